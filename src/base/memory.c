@@ -1,0 +1,110 @@
+#include "base/memory.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Header {
+    alignas(max_align_t) Memory *owner;
+    size_t size;
+} Header;
+
+static bool over_limit(const Memory *memory, size_t growth)
+{
+    return memory->limit != 0 &&
+           (memory->used > memory->limit || growth > memory->limit - memory->used);
+}
+
+void *mem_resize_sized(Memory *memory, void *block, size_t old_size, size_t new_size)
+{
+    if (new_size == 0) {
+        free(block);
+        memory->used -= old_size;
+        return NULL;
+    }
+    if (new_size > old_size && over_limit(memory, new_size - old_size)) {
+        memory->hit_limit = true;
+        return NULL;
+    }
+    void *resized = block ? realloc(block, new_size) : malloc(new_size);
+    if (!resized) {
+        memory->hit_limit = false;
+        return NULL;
+    }
+    memory->used += new_size - old_size;
+    return resized;
+}
+
+void *mem_resize(Memory *memory, void *block, size_t size)
+{
+    if (size > PTRDIFF_MAX - sizeof(Header)) {
+        return NULL;
+    }
+    Header *header = block ? (Header *)block - 1 : NULL;
+    header = mem_resize_sized(memory, header, header ? header->size : 0, size + sizeof(Header));
+    if (!header) {
+        return NULL;
+    }
+    header->owner = memory;
+    header->size = size + sizeof(Header);
+    return header + 1;
+}
+
+void *mem_alloc(Memory *memory, size_t size)
+{
+    return mem_resize(memory, NULL, size);
+}
+
+void *mem_zeroed(Memory *memory, size_t count, size_t size)
+{
+    if (size != 0 && count > SIZE_MAX / size) {
+        return NULL;
+    }
+    void *block = mem_alloc(memory, count * size);
+    return block ? memset(block, 0, count * size) : NULL;
+}
+
+void *mem_duplicate(Memory *memory, const void *bytes, size_t size)
+{
+    void *block = mem_alloc(memory, size);
+    return block && size > 0 ? memcpy(block, bytes, size) : block;
+}
+
+char *mem_string(Memory *memory, const char *string)
+{
+    return mem_duplicate(memory, string, strlen(string) + 1);
+}
+
+void mem_free(void *block)
+{
+    if (block) {
+        Header *header = (Header *)block - 1;
+        mem_resize_sized(header->owner, header, header->size, 0);
+    }
+}
+
+Memory *mem_owner(const void *block)
+{
+    return ((const Header *)block - 1)->owner;
+}
+
+bool mem_grow(Memory *memory, void *items, uint32_t *capacity, size_t needed, size_t item_size)
+{
+    size_t grown = *capacity < 2 ? 4 : (size_t)*capacity * 2;
+    if (grown < needed) {
+        grown = needed;
+    }
+    if (grown > UINT32_MAX) {
+        return false;
+    }
+    char *block;
+    memcpy(&block, items, sizeof block);
+    block = mem_resize(memory, block, grown * item_size);
+    if (!block) {
+        return false;
+    }
+    memset(block + *capacity * item_size, 0, (grown - *capacity) * item_size);
+    memcpy(items, &block, sizeof block);
+    *capacity = (uint32_t)grown;
+    return true;
+}

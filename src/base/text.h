@@ -1,0 +1,54 @@
+/* An immutable, reference-counted string of any bytes. NULL is the empty one. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include "base/memory.h"
+
+typedef struct Text {
+    size_t references;
+    size_t length;
+    char bytes[]; /* A NUL follows them. */
+} Text;
+
+/* False when memory ran out. */
+bool text_create(Memory *memory, const char *bytes, size_t length, Text **out);
+
+static inline Text *text_retain(Text *text)
+{
+    if (text) {
+        text->references++;
+    }
+    return text;
+}
+
+static inline void text_release(Text *text)
+{
+    if (text && --text->references == 0) {
+        mem_free(text);
+    }
+}
+
+static inline const char *text_bytes(const Text *text)
+{
+    return text ? text->bytes : "";
+}
+
+static inline size_t text_length(const Text *text)
+{
+    return text ? text->length : 0;
+}
+
+/* Byte order, whatever the locale. */
+int bytes_compare(const char *a, size_t a_length, const char *b, size_t b_length);
+int text_compare(const Text *a, const Text *b);
+
+/* Whether the bytes, which may hold NULs, are exactly `string`. */
+bool bytes_spell(const char *bytes, size_t length, const char *string);
+
+/* The length of the well-formed UTF-8 character at the start, or zero. */
+size_t utf8_character_length(const char *bytes, size_t length);
+
+/* How many bytes at the start are well-formed UTF-8. */
+size_t utf8_valid_length(const char *bytes, size_t length);
+
+#endif
