@@ -1,0 +1,75 @@
+/* Hands out entities. A spawn takes the lowest free slot. A destroyed entity's slot rests until the
+ * tick ends, so within a tick a slot names one entity only. Slot 0 is never an entity's: resources
+ * are stored under it. */
+#ifndef ECS_ENTITIES_H
+#define ECS_ENTITIES_H
+
+#include "base/bitset.h"
+#include "base/value.h"
+
+enum {
+    SLOT_BITS = 24,
+    GENERATION_BITS = 28,
+    SLOT_MASK = (1 << SLOT_BITS) - 1,
+    GENERATION_MAX = (1 << GENERATION_BITS) - 1,
+    MAX_ENTITIES = 16000000,
+    RESOURCE_SLOT = 0,
+};
+
+/* Set in the stamp of a slot that holds no entity. The rest is then its last generation. */
+#define STAMP_VACANT 0x80000000U
+
+typedef struct Slot {
+    uint32_t stamp;
+    uint32_t pool_hints; /* Bit `index % 32` is set for each component that it has ever had. */
+} Slot;
+
+typedef struct Entities {
+    ARRAY(Slot) slots;
+    Bitset alive;
+    Bitset free;
+    Bitset resting;
+    uint32_t count;
+    uint32_t free_count;
+    uint32_t resting_count;
+    uint32_t no_free_below;
+} Entities;
+
+static inline uint32_t entity_slot(Entity entity)
+{
+    return (uint32_t)(entity & SLOT_MASK);
+}
+
+static inline Entity entities_at(const Entities *entities, uint32_t slot)
+{
+    return (Entity)(entities->slots.items[slot].stamp & ~STAMP_VACANT) << SLOT_BITS | slot;
+}
+
+static inline bool entities_alive(const Entities *entities, Entity entity)
+{
+    uint32_t slot = entity_slot(entity);
+    return slot < entities->slots.count && !(entities->slots.items[slot].stamp & STAMP_VACANT) &&
+           entities->slots.items[slot].stamp == entity >> SLOT_BITS;
+}
+
+static inline bool entities_full(const Entities *entities)
+{
+    return entities->count >= MAX_ENTITIES ||
+           (entities->free_count == 0 && entities->slots.count > SLOT_MASK);
+}
+
+bool entities_init(Entities *entities, Memory *memory);
+bool entities_copy(Entities *copy, Memory *memory, const Entities *entities);
+void entities_free(Entities *entities);
+
+/* Zero when full or out of memory. */
+Entity entities_create(Entities *entities, Memory *memory);
+void entities_destroy(Entities *entities, uint32_t slot);
+
+/* Lets the slots that have been resting be taken again. */
+void entities_recycle(Entities *entities);
+
+/* Appends the slot that a save describes: one that holds, or last held, that generation. */
+bool entities_append(Entities *entities, Memory *memory, uint32_t generation, bool alive);
+
+#endif

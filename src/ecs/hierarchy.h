@@ -1,0 +1,44 @@
+/* Parents and children, by slot. Children keep the order in which they joined. A world with no
+ * parents holds nothing here. */
+#ifndef ECS_HIERARCHY_H
+#define ECS_HIERARCHY_H
+
+#include "base/memory.h"
+
+/* Zero means none. */
+typedef struct Kin {
+    uint32_t parent;
+    uint32_t first_child;
+    uint32_t next;
+    uint32_t previous; /* For a first child, the last one. */
+} Kin;
+
+typedef struct Hierarchy {
+    Kin *kin;
+    uint32_t capacity;
+} Hierarchy;
+
+static inline Kin hierarchy_kin(const Hierarchy *hierarchy, uint32_t slot)
+{
+    return slot < hierarchy->capacity ? hierarchy->kin[slot] : (Kin){0};
+}
+
+#define CHILDREN_EACH(child, hierarchy, parent)                                                    \
+    for (uint32_t child = hierarchy_kin((hierarchy), (parent)).first_child; (child) != 0;          \
+         (child) = (hierarchy)->kin[(child)].next)
+
+/* Whether `slot` is `root` or a descendant of it. */
+bool hierarchy_contains(const Hierarchy *hierarchy, uint32_t root, uint32_t slot);
+
+/* `parent` must not be within `child`. False, and nothing changed, when memory ran out. */
+bool hierarchy_attach(Hierarchy *hierarchy, Memory *memory, uint32_t child, uint32_t parent);
+void hierarchy_detach(Hierarchy *hierarchy, uint32_t child);
+
+/* Walks `root` and its descendants, parents first. Zero at the end. */
+uint32_t hierarchy_next_within(const Hierarchy *hierarchy, uint32_t root, uint32_t slot);
+
+/* `copy` must be empty. */
+bool hierarchy_copy(Hierarchy *copy, Memory *memory, const Hierarchy *hierarchy);
+void hierarchy_free(Hierarchy *hierarchy);
+
+#endif

@@ -1,0 +1,259 @@
+#include "ecs/pool.h"
+
+#include <string.h>
+
+enum {
+    FIRST_CAPACITY = 8,
+    TIDY_SHARE = 8, /* A rebuild touches every row, so it waits until one in this many needs it. */
+};
+
+static uint32_t cell_size(Kind kind)
+{
+    switch (kind) {
+    case KIND_BOOL:
+        return 1;
+    case KIND_I32:
+    case KIND_F32:
+    case KIND_COLOR:
+    case KIND_ENUM:
+        return 4;
+    default:
+        return sizeof(Value);
+    }
+}
+
+bool pool_init(Pool *pool, Memory *memory, const Schema *schema)
+{
+    *pool = (Pool){.schema = schema};
+    pool->columns = mem_zeroed(memory, schema->record.count, sizeof(Column));
+    if (!pool->columns) {
+        return false;
+    }
+    pool->column_count = schema->record.count;
+    for (uint32_t i = 0; i < pool->column_count; i++) {
+        const Type *type = schema->record.fields[i].type;
+        pool->columns[i] = (Column){NULL, type, type->kind, cell_size(type->kind)};
+        pool->owns_memory |= kind_owns_memory(type->kind);
+    }
+    return true;
+}
+
+static void release_cells(const Pool *pool, uint32_t row)
+{
+    for (uint32_t i = 0; i < pool->column_count; i++) {
+        column_replace(&pool->columns[i], row, (Value){0});
+    }
+}
+
+static void free_row_arrays(Pool *pool)
+{
+    for (uint32_t i = 0; i < pool->column_count; i++) {
+        mem_free(pool->columns[i].cells);
+    }
+    mem_free(pool->columns);
+    mem_free(pool->slots);
+    mem_free(pool->marks);
+}
+
+void pool_free(Pool *pool)
+{
+    for (uint32_t row = 0; pool->owns_memory && row < pool->rows; row++) {
+        release_cells(pool, row);
+    }
+    free_row_arrays(pool);
+    for (uint32_t i = 0; i < pool->page_count; i++) {
+        mem_free(pool->pages[i]);
+    }
+    mem_free(pool->pages);
+    bitset_free(&pool->present);
+    bitset_free(&pool->added);
+    *pool = (Pool){0};
+}
+
+static bool grow_array(const Pool *pool, Memory *memory, void *array, uint32_t rows, size_t size)
+{
+    uint32_t capacity = pool->capacity;
+    return mem_grow(memory, array, &capacity, rows, size);
+}
+
+/* `rows` must be at least twice the capacity. After a failure some arrays are merely roomier. */
+static bool grow_rows(Pool *pool, Memory *memory, uint32_t rows)
+{
+    for (uint32_t i = 0; i < pool->column_count; i++) {
+        Column *column = &pool->columns[i];
+        if (!grow_array(pool, memory, &column->cells, rows, column->cell_size)) {
+            return false;
+        }
+    }
+    if (!grow_array(pool, memory, &pool->slots, rows, sizeof(uint32_t)) ||
+        !grow_array(pool, memory, &pool->marks, rows, pool->column_count)) {
+        return false;
+    }
+    pool->capacity = rows;
+    return true;
+}
+
+static uint32_t *index_entry(const Pool *pool, uint32_t slot)
+{
+    uint32_t page = slot / PAGE_SLOTS;
+    return page < pool->page_count && pool->pages[page] ? &pool->pages[page][slot % PAGE_SLOTS]
+                                                        : NULL;
+}
+
+/* The bitsets are reserved a page at a time, so a slot that has an entry has its bits too. */
+static uint32_t *add_page(Pool *pool, Memory *memory, uint32_t slot)
+{
+    uint32_t page = slot / PAGE_SLOTS;
+    uint32_t last_slot = slot | (PAGE_SLOTS - 1);
+    if (!bitset_reserve(&pool->present, memory, last_slot) ||
+        !bitset_reserve(&pool->added, memory, last_slot) ||
+        (page >= pool->page_count &&
+         !mem_grow(memory, &pool->pages, &pool->page_count, page + 1, sizeof(uint32_t *)))) {
+        return NULL;
+    }
+    pool->pages[page] = mem_zeroed(memory, PAGE_SLOTS, sizeof(uint32_t));
+    return index_entry(pool, slot);
+}
+
+static bool append_row(Pool *pool, Memory *memory, uint32_t slot)
+{
+    uint32_t row = pool->rows;
+    if (row == pool->capacity && !grow_rows(pool, memory, row > 0 ? row * 2 : FIRST_CAPACITY)) {
+        return false;
+    }
+    pool->sorted_rows += pool->sorted_rows == row && (row == 0 || pool->slots[row - 1] < slot);
+    pool->slots[row] = slot;
+    pool->rows++;
+    return true;
+}
+
+uint32_t pool_insert(Pool *pool, Memory *memory, uint32_t slot)
+{
+    uint32_t *entry = index_entry(pool, slot);
+    entry = entry ? entry : add_page(pool, memory, slot);
+    if (!entry || (*entry == 0 && !append_row(pool, memory, slot))) {
+        return NOT_FOUND;
+    }
+    *entry = *entry != 0 ? *entry : pool->rows;
+    bitset_add(&pool->present, slot);
+    pool->count++;
+    return *entry - 1;
+}
+
+void pool_erase(Pool *pool, uint32_t slot)
+{
+    uint32_t row = pool_row(pool, slot);
+    if (pool->owns_memory) {
+        release_cells(pool, row);
+    }
+    memset(pool_marks(pool, row), 0, pool->column_count);
+    bitset_remove(&pool->present, slot);
+    bitset_remove(&pool->added, slot);
+    pool->count--;
+}
+
+bool pool_copy_rows(Pool *pool, Memory *memory, const Pool *from)
+{
+    if (from->count == 0) {
+        return true;
+    }
+    pool->pages = mem_zeroed(memory, from->page_count, sizeof(uint32_t *));
+    if (!pool->pages || !grow_rows(pool, memory, from->rows) ||
+        !bitset_copy(&pool->present, memory, &from->present) ||
+        !bitset_copy(&pool->added, memory, &from->added)) {
+        return false;
+    }
+    pool->page_count = from->page_count;
+    for (uint32_t i = 0; i < from->page_count; i++) {
+        if (from->pages[i]) {
+            pool->pages[i] = mem_duplicate(memory, from->pages[i], PAGE_SLOTS * sizeof(uint32_t));
+            if (!pool->pages[i]) {
+                return false;
+            }
+        }
+    }
+    memcpy(pool->slots, from->slots, from->rows * sizeof(uint32_t));
+    pool->count = from->count;
+    pool->rows = from->rows;
+    pool->sorted_rows = from->sorted_rows;
+    return true;
+}
+
+/* Fills `to`, whose `slots` are set, with the rows that `from` has for them. */
+static void gather(const Pool *to, const Pool *from, void *cells, const void *old, size_t size)
+{
+    for (uint32_t row = 0; row < to->rows; row++) {
+        size_t old_row = pool_row(from, to->slots[row]);
+        if (size == 4) {
+            ((uint32_t *)cells)[row] = ((const uint32_t *)old)[old_row];
+        } else {
+            memcpy((char *)cells + row * size, (const char *)old + old_row * size, size);
+        }
+    }
+}
+
+static void rebuild(Pool *pool, Pool *tidy)
+{
+    BITSET_EACH (slot, &pool->present) {
+        tidy->slots[tidy->rows++] = slot;
+    }
+    for (uint32_t i = 0; i < pool->column_count; i++) {
+        const Column *column = &pool->columns[i];
+        gather(tidy, pool, tidy->columns[i].cells, column->cells, column->cell_size);
+    }
+    gather(tidy, pool, tidy->marks, pool->marks, pool->column_count);
+    for (uint32_t row = 0; row < pool->rows; row++) {
+        *index_entry(pool, pool->slots[row]) = 0;
+    }
+    for (uint32_t row = 0; row < tidy->rows; row++) {
+        *index_entry(pool, tidy->slots[row]) = row + 1;
+    }
+}
+
+static void swap_pointers(void *a, void *b)
+{
+    void *held;
+    memcpy(&held, a, sizeof held);
+    memcpy(a, b, sizeof held);
+    memcpy(b, &held, sizeof held);
+}
+
+void pool_tidy(Pool *pool, Memory *memory)
+{
+    uint32_t untidy = (pool->rows - pool->count) + (pool->rows - pool->sorted_rows);
+    /* Holes in a pool that is wholly empty are in no loop's way, and wait for their slots. */
+    if (untidy <= pool->rows / TIDY_SHARE + FIRST_CAPACITY ||
+        (pool->count == 0 && pool->rows == pool->sorted_rows)) {
+        return;
+    }
+    Pool tidy;
+    if (pool_init(&tidy, memory, pool->schema) &&
+        grow_rows(&tidy, memory, pool->count + pool->count / 2 + FIRST_CAPACITY)) {
+        rebuild(pool, &tidy);
+        /* Bindings point at the columns, so those stay where they are and only the cells move. */
+        for (uint32_t i = 0; i < pool->column_count; i++) {
+            swap_pointers(&pool->columns[i].cells, &tidy.columns[i].cells);
+        }
+        swap_pointers(&pool->slots, &tidy.slots);
+        swap_pointers(&pool->marks, &tidy.marks);
+        pool->rows = pool->sorted_rows = tidy.rows;
+        pool->capacity = tidy.capacity;
+    }
+    free_row_arrays(&tidy);
+}
+
+bool pool_copy_record(const Pool *pool, Memory *memory, uint32_t row, Value *out)
+{
+    Container *record = container_create(memory, KIND_RECORD, pool->column_count);
+    *out = (Value){.container = record};
+    for (; record && record->count < pool->column_count; record->count++) {
+        const Column *column = &pool->columns[record->count];
+        if (!value_copy(memory, column->type, column_get(column, row),
+                        &record->items[record->count])) {
+            value_release(&pool->schema->record, *out);
+            *out = (Value){0};
+            return false;
+        }
+    }
+    return record != NULL;
+}

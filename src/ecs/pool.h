@@ -1,0 +1,122 @@
+/* The sparse set of one component: a presence bitset, a paged index from slot to row, a dense array
+ * from row to slot, and a column for each field.
+ *
+ * Removal leaves a hole that the same slot gets back, so a row keeps its number until pool_tidy,
+ * which runs between ticks. The first `sorted_rows` rows are in ascending slot order. Cells of
+ * holes and of unused rows own nothing. */
+#ifndef ECS_POOL_H
+#define ECS_POOL_H
+
+#include "base/bitset.h"
+#include "ecs/catalog.h"
+
+enum {
+    PAGE_SLOTS = 1024
+};
+
+/* Why a reload must leave something alone. A row has one byte of these for each field. */
+enum {
+    MARK_GIVEN = 1,   /* `spawn` or `add` gave the field. */
+    MARK_CHANGED = 2, /* A reload found the field changed at run time. */
+    MARK_UNFIT = 4,   /* Within a reload only: the value didn't survive a change of type. */
+};
+
+typedef struct Column {
+    void *cells;
+    const Type *type;
+    Kind kind;
+    uint32_t cell_size;
+} Column;
+
+typedef struct Pool {
+    Bitset present;
+    uint32_t **pages; /* An entry is a row plus one, or zero. */
+    uint32_t page_count;
+    uint32_t column_count;
+    Column *columns;
+    uint32_t *slots;
+    uint8_t *marks;
+    Bitset added; /* Slots whose component came from a script, not from a body. */
+    uint32_t count;
+    uint32_t rows;
+    uint32_t sorted_rows;
+    uint32_t capacity;
+    bool owns_memory;
+    bool tracked; /* Some system's `added` or `removed` depends on it. */
+    const Schema *schema;
+} Pool;
+
+static inline bool pool_has(const Pool *pool, uint32_t slot)
+{
+    return bitset_has(&pool->present, slot);
+}
+
+/* The slot must be present. */
+static inline uint32_t pool_row(const Pool *pool, uint32_t slot)
+{
+    return pool->pages[slot / PAGE_SLOTS][slot % PAGE_SLOTS] - 1;
+}
+
+static inline uint8_t *pool_marks(const Pool *pool, uint32_t row)
+{
+    return pool->marks + (size_t)row * pool->column_count;
+}
+
+/* The column still owns the result. */
+static inline Value column_get(const Column *column, uint32_t row)
+{
+    if (column->kind == KIND_F32) {
+        return (Value){.real = ((const float *)column->cells)[row]};
+    }
+    if (column->cell_size == sizeof(Value)) {
+        return ((const Value *)column->cells)[row];
+    }
+    if (column->kind == KIND_BOOL) {
+        return (Value){.integer = ((const uint8_t *)column->cells)[row]};
+    }
+    if (column->kind == KIND_COLOR) {
+        return (Value){.integer = ((const uint32_t *)column->cells)[row]};
+    }
+    return (Value){.integer = ((const int32_t *)column->cells)[row]};
+}
+
+/* For a cell that owns nothing. The column takes the value over. */
+static inline void column_put(const Column *column, uint32_t row, Value value)
+{
+    if (column->kind == KIND_F32) {
+        ((float *)column->cells)[row] = (float)value.real;
+    } else if (column->cell_size == sizeof(Value)) {
+        ((Value *)column->cells)[row] = value;
+    } else if (column->kind == KIND_BOOL) {
+        ((uint8_t *)column->cells)[row] = (uint8_t)value.integer;
+    } else {
+        ((uint32_t *)column->cells)[row] = (uint32_t)value.integer;
+    }
+}
+
+/* Releases what the cell held, and takes the value over. */
+static inline void column_replace(const Column *column, uint32_t row, Value value)
+{
+    if (kind_owns_memory(column->kind)) {
+        value_release(column->type, column_get(column, row));
+    }
+    column_put(column, row, value);
+}
+
+bool pool_init(Pool *pool, Memory *memory, const Schema *schema);
+void pool_free(Pool *pool);
+
+/* Gives an absent slot a row, whose cells the caller must fill. NOT_FOUND when memory ran out. */
+uint32_t pool_insert(Pool *pool, Memory *memory, uint32_t slot);
+void pool_erase(Pool *pool, uint32_t slot);
+
+/* Gives an empty pool the same slots in the same rows as `from`, with zeroed cells and marks. */
+bool pool_copy_rows(Pool *pool, Memory *memory, const Pool *from);
+
+/* Rebuilds in slot order, if enough rows are holes or out of order and there is memory to. */
+void pool_tidy(Pool *pool, Memory *memory);
+
+/* A live record of a row's values. */
+bool pool_copy_record(const Pool *pool, Memory *memory, uint32_t row, Value *out);
+
+#endif

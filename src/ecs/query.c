@@ -1,0 +1,98 @@
+#include "ecs/query.h"
+
+static inline uint64_t apply(AspectOp op, uint64_t top, uint64_t operand)
+{
+    if (op == ASPECT_OR_WITH || op == ASPECT_OR) {
+        return top | operand;
+    }
+    return top & (op == ASPECT_WITHOUT ? ~operand : operand);
+}
+
+static inline uint64_t evaluate(const Store *store, Aspect aspect, uint32_t index, uint32_t toggled)
+{
+    uint64_t stack[ASPECT_STACK];
+    uint32_t depth = 0;
+    uint64_t top = 0;
+    for (uint32_t i = 0; i < aspect.count; i++) {
+        AspectStep step = aspect.steps[i];
+        if (aspect_step_has_component(step)) {
+            uint64_t present = bitset_word(&store->components[step.component].present, index);
+            top = apply(step.op, top, step.component == toggled ? ~present : present);
+        } else if (step.op == ASPECT_EVERYTHING || step.op == ASPECT_NOTHING) {
+            stack[depth++] = top;
+            top = step.op == ASPECT_EVERYTHING ? ~(uint64_t)0 : 0;
+        } else if (depth > 0) {
+            top = apply(step.op, top, stack[--depth]);
+        }
+    }
+    return top & bitset_word(&store->entities.alive, index);
+}
+
+uint64_t query_word(const Store *store, Aspect aspect, uint32_t index)
+{
+    return evaluate(store, aspect, index, NOT_FOUND);
+}
+
+bool query_matches_toggled(const Store *store, Aspect aspect, uint32_t slot, uint32_t component)
+{
+    return evaluate(store, aspect, slot / 64, component) >> (slot % 64) & 1;
+}
+
+/* A set that holds every match: that of the rarest component that they must all have. Most of a
+ * rare component's words are empty, and those need no evaluation. */
+static const Bitset *candidates(const Store *store, Aspect aspect)
+{
+    const Bitset *set = &store->entities.alive;
+    uint32_t count = store->entities.count;
+    for (uint32_t i = 0; i < aspect.count && i < ASPECT_STACK; i++) {
+        AspectStep step = aspect.steps[i];
+        if (step.op == ASPECT_WITH && store->components[step.component].count < count &&
+            aspect_requires(aspect, step.component)) {
+            set = &store->components[step.component].present;
+            count = store->components[step.component].count;
+        }
+    }
+    return set;
+}
+
+/* Moves `word->index` on to the first word, at or after it, with a match. */
+static inline bool next_word(const Store *store, Aspect aspect, const Bitset *set, MatchWord *word)
+{
+    for (; word->index < set->word_count; word->index++) {
+        word->bits = set->words[word->index] ? evaluate(store, aspect, word->index, NOT_FOUND) : 0;
+        if (word->bits != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+uint32_t query_count(const Store *store, Aspect aspect)
+{
+    const Bitset *set = candidates(store, aspect);
+    uint32_t count = 0;
+    for (MatchWord word = {0}; next_word(store, aspect, set, &word); word.index++) {
+        count += (uint32_t)__builtin_popcountll(word.bits);
+    }
+    return count;
+}
+
+uint32_t query_first(const Store *store, Aspect aspect)
+{
+    MatchWord word = {0};
+    bool found = next_word(store, aspect, candidates(store, aspect), &word);
+    return found ? word.index * 64 + (uint32_t)__builtin_ctzll(word.bits) : 0;
+}
+
+bool query_snapshot(const Store *store, Aspect aspect, const Bitset *excluded, Matches *out)
+{
+    const Bitset *set = candidates(store, aspect);
+    out->count = 0;
+    for (MatchWord word = {0}; next_word(store, aspect, set, &word); word.index++) {
+        word.bits &= excluded ? ~bitset_word(excluded, word.index) : word.bits;
+        if (word.bits != 0 && !ARRAY_PUSH(store->memory, *out, word)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,176 @@
+#include "ecs/store.h"
+
+#include "ecs/tracker.h"
+
+enum {
+    HINT_BITS = 32
+};
+
+static bool create_pools(Store *store, Role role, Pool **pools, uint32_t *count)
+{
+    uint32_t wanted = store->catalog->schemas[role].count;
+    *pools = mem_zeroed(store->memory, wanted, sizeof(Pool));
+    for (; *pools && *count < wanted; ++*count) {
+        if (!pool_init(*pools + *count, store->memory,
+                       store->catalog->schemas[role].items[*count])) {
+            return false;
+        }
+    }
+    return *pools != NULL;
+}
+
+bool store_init(Store *store, Memory *memory, const Catalog *catalog)
+{
+    *store = (Store){.memory = memory, .catalog = catalog};
+    return entities_init(&store->entities, memory) &&
+           create_pools(store, ROLE_COMPONENT, &store->components, &store->component_count) &&
+           create_pools(store, ROLE_RESOURCE, &store->resources, &store->resource_count);
+}
+
+static void free_pools(Pool *pools, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        pool_free(&pools[i]);
+    }
+    mem_free(pools);
+}
+
+void store_free(Store *store)
+{
+    free_pools(store->components, store->component_count);
+    free_pools(store->resources, store->resource_count);
+    entities_free(&store->entities);
+    hierarchy_free(&store->hierarchy);
+    mem_free(store->trackers.items);
+    *store = (Store){0};
+}
+
+static bool announce_toggle(Store *store, const Pool *pool, uint32_t slot)
+{
+    for (uint32_t i = 0; i < store->trackers.count; i++) {
+        if (!tracker_before_toggle(store->trackers.items[i], store, slot, pool->schema->index)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void hint_at(Store *store, const Pool *pool, uint32_t slot)
+{
+    store->entities.slots.items[slot].pool_hints |= 1U << (pool->schema->index % HINT_BITS);
+}
+
+uint32_t store_add(Store *store, Pool *pool, uint32_t slot)
+{
+    if (pool->tracked && !announce_toggle(store, pool, slot)) {
+        return NOT_FOUND;
+    }
+    hint_at(store, pool, slot);
+    store->shape_version++;
+    return pool_insert(pool, store->memory, slot);
+}
+
+uint32_t store_add_from(Store *store, Pool *pool, uint32_t slot, const Value *templates,
+                        const Binder *binder)
+{
+    uint32_t row = store_add(store, pool, slot);
+    for (uint32_t i = 0; row != NOT_FOUND && i < pool->column_count; i++) {
+        const Column *column = &pool->columns[i];
+        Value value = templates[i];
+        if (column->kind >= KIND_ENTITY &&
+            !value_instantiate(store->memory, column->type, templates[i], binder, &value)) {
+            pool_erase(pool, slot);
+            return NOT_FOUND;
+        }
+        column_put(column, row, value);
+    }
+    return row;
+}
+
+bool store_remove(Store *store, Pool *pool, uint32_t slot)
+{
+    if (pool->tracked && !announce_toggle(store, pool, slot)) {
+        return false;
+    }
+    store->shape_version++;
+    pool_erase(pool, slot);
+    return true;
+}
+
+static inline Pool *next_component(const Store *store, uint32_t slot, const Pool *previous)
+{
+    uint32_t hints = store->entities.slots.items[slot].pool_hints;
+    uint32_t index = previous ? (uint32_t)(previous - store->components) : 0;
+    hints &= ~0U << (index % HINT_BITS);
+    for (bool resuming = previous != NULL; hints != 0; hints &= hints - 1, resuming = false) {
+        index = resuming ? index + HINT_BITS : (uint32_t)__builtin_ctz(hints);
+        for (; index < store->component_count; index += HINT_BITS) {
+            if (pool_has(&store->components[index], slot)) {
+                return &store->components[index];
+            }
+        }
+    }
+    return NULL;
+}
+
+Pool *store_next_component(const Store *store, uint32_t slot, const Pool *previous)
+{
+    return next_component(store, slot, previous);
+}
+
+static bool destroy_leaf(Store *store, uint32_t slot)
+{
+    for (uint32_t i = 0; i < store->trackers.count; i++) {
+        if (!tracker_before_destroy(store->trackers.items[i], store, slot)) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; i < store->trackers.count; i++) {
+        bitset_remove(&store->trackers.items[i]->known, slot);
+    }
+    for (Pool *pool = NULL; (pool = next_component(store, slot, pool));) {
+        pool_erase(pool, slot);
+    }
+    if (hierarchy_kin(&store->hierarchy, slot).parent != 0) {
+        hierarchy_detach(&store->hierarchy, slot);
+    }
+    entities_destroy(&store->entities, slot);
+    store->shape_version++;
+    return true;
+}
+
+bool store_destroy(Store *store, uint32_t slot)
+{
+    for (uint32_t at = slot;;) {
+        Kin kin = hierarchy_kin(&store->hierarchy, at);
+        if (kin.first_child != 0) {
+            at = kin.first_child;
+        } else if (!destroy_leaf(store, at)) {
+            return false;
+        } else if (at == slot) {
+            return true;
+        } else {
+            at = kin.parent;
+        }
+    }
+}
+
+void store_rebuild_hints(Store *store)
+{
+    for (uint32_t slot = 0; slot < store->entities.slots.count; slot++) {
+        store->entities.slots.items[slot].pool_hints = 0;
+    }
+    for (uint32_t i = 0; i < store->component_count; i++) {
+        BITSET_EACH (slot, &store->components[i].present) {
+            hint_at(store, &store->components[i], slot);
+        }
+    }
+}
+
+void store_settle(Store *store)
+{
+    entities_recycle(&store->entities);
+    for (uint32_t i = 0; i < store->component_count; i++) {
+        pool_tidy(&store->components[i], store->memory);
+    }
+}

@@ -1,0 +1,64 @@
+/* Entities, their components and their kinship, and the resources. Every change is immediate. */
+#ifndef ECS_STORE_H
+#define ECS_STORE_H
+
+#include "ecs/entities.h"
+#include "ecs/hierarchy.h"
+#include "ecs/pool.h"
+
+typedef struct Tracker Tracker;
+
+typedef struct Store {
+    Memory *memory;
+    const Catalog *catalog;
+    Entities entities;
+    Hierarchy hierarchy;
+    Pool *components;
+    Pool *resources; /* Each has at most one row, that of RESOURCE_SLOT. */
+    uint32_t component_count;
+    uint32_t resource_count;
+    ARRAY(Tracker *) trackers;
+    uint64_t shape_version; /* Rises whenever an entity may have stopped matching some aspect. */
+} Store;
+
+/* After a failure, the store must still be freed. */
+bool store_init(Store *store, Memory *memory, const Catalog *catalog);
+void store_free(Store *store);
+
+static inline Pool *store_pool(const Store *store, const Schema *schema)
+{
+    return &(schema->role == ROLE_RESOURCE ? store->resources : store->components)[schema->index];
+}
+
+static inline bool store_alive(const Store *store, Entity entity)
+{
+    return entities_alive(&store->entities, entity);
+}
+
+static inline Entity store_entity(const Store *store, uint32_t slot)
+{
+    return slot == 0 ? 0 : entities_at(&store->entities, slot);
+}
+
+/* Gives a slot a component that it lacks, and returns the row, whose cells the caller must fill.
+ * NOT_FOUND when memory ran out. */
+uint32_t store_add(Store *store, Pool *pool, uint32_t slot);
+
+/* As store_add, with the row filled from a template for each field. */
+uint32_t store_add_from(Store *store, Pool *pool, uint32_t slot, const Value *templates,
+                        const Binder *binder);
+
+/* These fail only when there is no memory for what a system's `removed` will be shown. */
+bool store_remove(Store *store, Pool *pool, uint32_t slot);
+bool store_destroy(Store *store, uint32_t slot); /* Its descendants too, children first. */
+
+/* Walks a slot's components, in no useful order. Start with NULL; NULL is the end. */
+Pool *store_next_component(const Store *store, uint32_t slot, const Pool *previous);
+
+/* Works out the slots' hints afresh, after pools were filled other than by store_add. */
+void store_rebuild_hints(Store *store);
+
+/* For between ticks: frees the slots of destroyed entities and puts untidy pools in order. */
+void store_settle(Store *store);
+
+#endif

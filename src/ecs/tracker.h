@@ -1,0 +1,48 @@
+/* Follows an aspect's net change between one system's turns.
+ *
+ * `known` holds the living entities that the system has been told match. A known entity that stops
+ * matching leaves a departure behind, with a copy of what it was, and stays known until that is
+ * delivered: if it matches again by then, nothing has happened. */
+#ifndef ECS_TRACKER_H
+#define ECS_TRACKER_H
+
+#include "base/idmap.h"
+#include "ecs/query.h"
+
+typedef struct Keepsake {
+    const Schema *schema;
+    Value record;
+} Keepsake;
+
+typedef struct Departure {
+    Entity entity;
+    ARRAY(Keepsake) last;
+} Departure;
+
+struct Tracker {
+    Aspect aspect;
+    bool keeps_last;
+    Bitset known;
+    ARRAY(Departure) departures; /* In the order of their first leaving. */
+    uint32_t delivered;          /* That many, at the front, are done with. */
+    IdMap positions;             /* From an entity to its departure's position plus one. */
+};
+
+/* Has the store tell the tracker of changes from now on. */
+bool tracker_attach(Tracker *tracker, Store *store);
+void tracker_free(Tracker *tracker);
+
+bool tracker_before_toggle(Tracker *tracker, const Store *store, uint32_t slot, uint32_t component);
+bool tracker_before_destroy(Tracker *tracker, const Store *store, uint32_t slot);
+
+/* After the aspect changed: notes each known entity that no longer matches. */
+bool tracker_sweep(Tracker *tracker, const Store *store);
+
+/* The entity's waiting departure, emptied, or a new one. NULL when memory ran out. */
+Departure *tracker_open_departure(Tracker *tracker, Memory *memory, Entity entity);
+
+/* The next departure, among the first `limit`, that is a net change. It is valid until the store
+ * next changes. NULL at the end, when those delivered are forgotten. */
+const Departure *tracker_next_departure(Tracker *tracker, const Store *store, uint32_t limit);
+
+#endif

@@ -1,0 +1,167 @@
+#include "ecs/world.h"
+
+#include "ecs/turn.h"
+
+#include <math.h>
+#include <string.h>
+
+bool world_init(World *world, Memory *memory, const Catalog *catalog, const SpecList *specs)
+{
+    *world = (World){0};
+    return store_init(&world->store, memory, catalog) &&
+           schedule_init(&world->schedule, &world->store, specs);
+}
+
+void world_free(World *world)
+{
+    timetable_free(&world->timetable);
+    schedule_free(&world->schedule);
+    store_free(&world->store);
+    mem_free(world->matches.items);
+    *world = (World){0};
+}
+
+double clock_seconds(const Clock *clock)
+{
+    return clock->seconds_at_rate_change +
+           (double)(clock->unpaused - clock->unpaused_at_rate_change) / clock->rate;
+}
+
+int64_t clock_ticks_in(const Clock *clock, double seconds)
+{
+    double ticks = round(seconds * clock->rate);
+    return ticks < (double)LONGEST_WAIT ? (int64_t)ticks : LONGEST_WAIT;
+}
+
+/* Room is made first, so that an event reaches all of its handlers or none. */
+static bool post(World *world, Event *event)
+{
+    Memory *memory = world->store.memory;
+    const SystemList *handlers = &world->schedule.handlers[event->schema->index];
+    for (uint32_t i = 0; i < handlers->count; i++) {
+        Inbox *inbox = &handlers->items[i]->inbox;
+        if (!ARRAY_RESERVE(memory, inbox->events, (size_t)inbox->events.count + 1)) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; i < handlers->count; i++) {
+        System *system = handlers->items[i];
+        if (system->enabled_this_tick || system->state.enabled) {
+            inbox_add(&system->inbox, memory, event);
+        }
+    }
+    return true;
+}
+
+bool world_emit(World *world, const Schema *schema, Entity target, Value payload, int64_t delay)
+{
+    Event *event = event_create(world->store.memory, schema, target, payload);
+    if (!event) {
+        return false;
+    }
+    uint64_t due = (uint64_t)(world->clock.unpaused + delay);
+    bool sent = delay > 0 ? timetable_add(&world->timetable, world->store.memory, event, due)
+                          : post(world, event);
+    event_release(event);
+    return sent;
+}
+
+static bool post_due_events(World *world)
+{
+    for (Event *event;
+         (event = timetable_due(&world->timetable, (uint64_t)world->clock.unpaused));) {
+        if (!post(world, event)) {
+            return false;
+        }
+        timetable_drop_first(&world->timetable);
+    }
+    return true;
+}
+
+/* Applies the enabling, disabling and reordering that have been asked for. */
+static void settle_schedule(Schedule *schedule)
+{
+    for (uint32_t i = 0; i < schedule->count; i++) {
+        System *system = schedule->tick_order[i] = schedule->order[i];
+        system->enabled_this_tick = system->state.enabled;
+        if (!system->state.enabled) {
+            inbox_free(&system->inbox);
+        }
+    }
+}
+
+static bool give_turn(World *world, System *system, double dt, const TurnObserver *observer)
+{
+    Turn turn = turn_begin(world, system, dt);
+    if (observer) {
+        observer->observe(observer->context, system, false);
+    }
+    bool succeeded = system->spec->run(system->spec->context, &turn);
+    inbox_forget_delivered(&system->inbox);
+    if (observer) {
+        observer->observe(observer->context, system, true);
+    }
+    return succeeded;
+}
+
+static bool give_turn_if_due(World *world, System *system, const TurnObserver *observer)
+{
+    const Clock *clock = &world->clock;
+    const SystemSpec *spec = system->spec;
+    if (!system->enabled_this_tick || (clock->paused && !spec->while_paused)) {
+        return true;
+    }
+    int64_t interval = 1;
+    if (spec->every > 0) {
+        interval = clock_ticks_in(clock, spec->every);
+        interval = interval > 0 ? interval : 1;
+        if (system->state.has_run && clock->unpaused - system->state.last_turn < interval) {
+            return true;
+        }
+    }
+    system->state.has_run = true;
+    system->state.last_turn = clock->unpaused;
+    return give_turn(world, system, (double)interval / clock->rate, observer);
+}
+
+static bool run_phases(World *world, Phase first, Phase last, const TurnObserver *observer)
+{
+    bool succeeded = true;
+    for (uint32_t i = 0; i < world->schedule.count; i++) {
+        System *system = world->schedule.tick_order[i];
+        if (system->spec->phase >= first && system->spec->phase <= last) {
+            succeeded &= give_turn_if_due(world, system, observer);
+        }
+    }
+    return succeeded;
+}
+
+TickResult world_tick(World *world, const TurnObserver *observer)
+{
+    entities_recycle(&world->store.entities);
+    settle_schedule(&world->schedule);
+    bool succeeded = run_phases(world, PHASE_INPUT, PHASE_UPDATE, observer);
+    /* Time passes in just those ticks whose built-in steps run. */
+    bool time_passes = !world->clock.paused;
+    succeeded &= run_phases(world, PHASE_BUILT_IN, PHASE_LATE, observer);
+    world->clock.tick++;
+    world->clock.unpaused += time_passes;
+    settle_schedule(&world->schedule);
+    store_settle(&world->store);
+    if (!post_due_events(world)) {
+        return TICK_OUT_OF_MEMORY;
+    }
+    return succeeded ? TICK_OK : TICK_SYSTEM_FAILED;
+}
+
+bool world_draw(World *world, double dt, const TurnObserver *observer)
+{
+    bool succeeded = true;
+    for (uint32_t i = 0; i < world->schedule.count; i++) {
+        System *system = world->schedule.order[i];
+        if (system->spec->phase == PHASE_DRAW && system->state.enabled) {
+            succeeded &= give_turn(world, system, dt, observer);
+        }
+    }
+    return succeeded;
+}
