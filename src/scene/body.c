@@ -1,0 +1,282 @@
+#include "scene/body.h"
+
+#include "ecs/entities.h"
+#include "scene/yaml_slips.h"
+
+#include <string.h>
+
+typedef enum Keyword {
+    KEYWORD_EXTENDS,
+    KEYWORD_ABSTRACT,
+    KEYWORD_WITHOUT,
+    KEYWORD_CHILDREN,
+    KEYWORD_PREFAB,
+    KEYWORD_COUNT,
+} Keyword;
+
+/* A prefab takes the first four, and an entity or a child the last four. */
+static const char *const KEYWORDS[] = {"extends",  "abstract", "without",
+                                       "children", "prefab",   "count"};
+
+enum {
+    KEYWORDS_EACH = 4
+};
+
+const Layer *layer_over(Arena *arena, const Layer *earlier, const Body *body)
+{
+    return arena_duplicate(arena, &(Layer){body, earlier}, 1, sizeof(Layer));
+}
+
+bool check_member_name(Reader *reader, const Node *name)
+{
+    if (!reader_expect_word(reader, name, "an entity")) {
+        return false;
+    }
+    const char *slip = slips_hint_for_key(name, name + 1);
+    if (*slip && strpbrk(name->text, ":=")) {
+        reader_error(reader, name->place, "'%s' has no body%s", name->text, slip);
+        return false;
+    }
+    if (strpbrk(name->text, "/#")) {
+        reader_error(
+            reader, name->place,
+            "an entity's name can't hold / or #, which paths use; to nest it, use 'children'");
+        return false;
+    }
+    return true;
+}
+
+static void report_bare_value(Reader *reader, const Schema *schema, const Node *node)
+{
+    Buffer *message = reader_message(reader);
+    buffer_format(message, "%s takes ", schema->name);
+    if (schema->record.count == 0) {
+        buffer_format(message, "no value: it has no fields, so write just '%s:'", schema->name);
+    } else {
+        buffer_format(message, "its fields by name, as in {%s: ...}, not ",
+                      schema->record.fields[0].name);
+        node_describe(node, message);
+        buffer_add(message, slips_hint_for_name(node));
+    }
+    reader_report(reader, node->place);
+}
+
+ComponentWrite read_component(Reader *reader, const Schema *schema, const Node *name,
+                              const Node *node)
+{
+    ComponentWrite write = {.schema = schema, .name = name};
+    if (node->kind != NODE_MAP) {
+        if (!node_is_null(node)) {
+            report_bare_value(reader, schema, node);
+        }
+        return write;
+    }
+    const Trail trail = {.name = schema->name};
+    FieldWrite *fields = ARENA_NEW(reader->arena, FieldWrite, node->count);
+    for (uint32_t i = 0; i < node->count; i++) {
+        uint32_t index = read_field_key(reader, &schema->record, node, i, &trail);
+        if (index != NOT_FOUND) {
+            const Field *field = &schema->record.fields[index];
+            Value value = read_value(reader, field->type, node_value(node, i), field->initial,
+                                     &(Trail){&trail, field->name, 0});
+            fields[write.field_count++] = (FieldWrite){index, value, node_value(node, i)};
+        }
+    }
+    write.fields = fields;
+    return write;
+}
+
+static void read_bases(Reader *reader, Body *body, const Node *node, const char *keyword)
+{
+    NodeSpan names =
+        node_is_blank(node) ? (NodeSpan){node, 1} : reader_items(reader, node, keyword);
+    body->has_bases = true;
+    body->bases = ARENA_NEW(reader->arena, Base, names.count);
+    for (uint32_t i = 0; i < names.count; i++) {
+        const Node *name = &names.items[i];
+        const Prefab *prefab =
+            reader_expect_word(reader, name, keyword) ? reader_find_prefab(reader, name) : NULL;
+        if (prefab) {
+            body->bases[body->base_count++] = (Base){prefab, name};
+        }
+    }
+    body->flawed = body->base_count < names.count;
+}
+
+static void read_children(Reader *reader, Body *body, const Node *node)
+{
+    if (!reader_expect_map(reader, node, "'children'")) {
+        return;
+    }
+    body->children = ARENA_NEW(reader->arena, ChildWrite, node->count);
+    for (uint32_t i = 0; i < node->count; i++) {
+        const Node *name = node_key(node, i);
+        if (check_member_name(reader, name)) {
+            BodyOf owner = body->pins ? BODY_OF_ENTITY : BODY_OF_PREFAB_CHILD;
+            Body *child = read_body(reader, name, node_value(node, i), owner);
+            body->children[body->child_count++] = (ChildWrite){name, child};
+        }
+    }
+}
+
+static void read_without(Reader *reader, Body *body, const Node *node)
+{
+    NodeSpan names = reader_items(reader, node, "'without'");
+    bool all_words = true;
+    for (uint32_t i = 0; i < names.count; i++) {
+        all_words &= reader_expect_word(reader, &names.items[i], "'without'");
+    }
+    body->without = all_words ? names : (NodeSpan){0};
+}
+
+static void read_count(Reader *reader, Body *body, const Node *node)
+{
+    static const Type natural = {.kind = KIND_INT, .has_min = true};
+    Value count;
+    if (!read_scalar(reader, &natural, node, "count", &count)) {
+        return;
+    }
+    if (count.integer > MAX_ENTITIES) {
+        reader_error(reader, node->place, "this count is past the limit of 16 million entities");
+        return;
+    }
+    body->has_count = true;
+    body->count = (uint32_t)count.integer;
+}
+
+static void read_keyword(Reader *reader, Body *body, Keyword keyword, const Node *value)
+{
+    switch (keyword) {
+    case KEYWORD_EXTENDS:
+    case KEYWORD_PREFAB:
+        read_bases(reader, body, value, keyword == KEYWORD_PREFAB ? "'prefab'" : "'extends'");
+        break;
+    case KEYWORD_ABSTRACT:
+        body->has_abstract = true;
+        body->abstract = read_bool(reader, value, "abstract", false);
+        break;
+    case KEYWORD_WITHOUT:
+        read_without(reader, body, value);
+        break;
+    case KEYWORD_CHILDREN:
+        read_children(reader, body, value);
+        break;
+    case KEYWORD_COUNT:
+        read_count(reader, body, value);
+        break;
+    }
+}
+
+static void report_misplaced(Reader *reader, const Node *key, Keyword keyword)
+{
+    static const char *const advice[] = {
+        [KEYWORD_EXTENDS] = "'extends' is for prefabs; an entity or a child says 'prefab'",
+        [KEYWORD_ABSTRACT] = "only a prefab can be abstract",
+        [KEYWORD_PREFAB] = "'prefab' is for entities and children; a prefab says 'extends'",
+        [KEYWORD_COUNT] = "'count' is for entities and children, not for a prefab itself",
+    };
+    reader_error(reader, key->place, "%s", advice[keyword]);
+}
+
+static const Schema *schema_with_field(const Catalog *catalog, const Node *name)
+{
+    for (uint32_t i = 0; i < catalog->schemas[ROLE_COMPONENT].count; i++) {
+        const Schema *schema = catalog->schemas[ROLE_COMPONENT].items[i];
+        if (type_find_field(&schema->record, name->text, name->count) != NOT_FOUND) {
+            return schema;
+        }
+    }
+    return NULL;
+}
+
+static void explain_unknown_key(Reader *reader, const Node *key, const char *const *keywords)
+{
+    const Catalog *catalog = &reader->definition->catalog;
+    Buffer *message = &reader->message;
+    bool capital = key->text[0] >= 'A' && key->text[0] <= 'Z';
+    Suggestion suggestion = suggestion_for(key->text);
+    suggestion_offer_all(&suggestion, keywords, KEYWORDS_EACH);
+    if (definition_find_prefab(reader->definition, key->text, key->count)) {
+        buffer_format(message, "'%s' is a prefab, not a component; to build on it write '%s: %s'",
+                      key->text, keywords == KEYWORDS ? "extends" : "prefab", key->text);
+        return;
+    }
+    if (capital && !(suggestion.nearest && suggestion.distance == 0)) {
+        catalog_explain_unknown(catalog, ROLE_COMPONENT, key->text, message);
+        return;
+    }
+    for (uint32_t i = 0; i < catalog->schemas[ROLE_COMPONENT].count; i++) {
+        suggestion_offer(&suggestion, catalog->schemas[ROLE_COMPONENT].items[i]->name);
+    }
+    const Schema *owner = schema_with_field(catalog, key);
+    buffer_format(message, "unknown key '%s'", key->text);
+    if (owner && !(suggestion.nearest && suggestion.distance == 0)) {
+        buffer_format(message, "; if it is the field of %s, indent it under '%s:'", owner->name,
+                      owner->name);
+    } else if (suggestion.nearest) {
+        buffer_add(message, suggestion_hint(&suggestion));
+    } else {
+        buffer_format(
+            message, "; a body holds components, which start with a capital, and %s, %s, %s and %s",
+            keywords[0], keywords[1], keywords[2], keywords[3]);
+    }
+}
+
+static void report_unknown_key(Reader *reader, const Node *key, const char *const *keywords)
+{
+    const char *slip = slips_hint_for_key(key, key + 1);
+    Buffer *message = reader_message(reader);
+    if (*slip) {
+        buffer_format(message, "unknown key '%s'%s", key->text, slip);
+    } else if (reader->definition->incomplete) {
+        return;
+    } else if (reader_wants_errors(reader)) {
+        explain_unknown_key(reader, key, keywords);
+    }
+    reader_report(reader, key->place);
+}
+
+static void read_entry(Reader *reader, Body *body, const Node *key, BodyOf owner)
+{
+    const Catalog *catalog = &reader->definition->catalog;
+    const Node *value = key + 1;
+    const Schema *schema =
+        key->text[0] < 'a' ? catalog_find(catalog, ROLE_COMPONENT, key->text, key->count) : NULL;
+    if (schema) {
+        body->components[body->component_count++] = read_component(reader, schema, key, value);
+        return;
+    }
+    Keyword first = owner == BODY_OF_PREFAB ? KEYWORD_EXTENDS : KEYWORD_WITHOUT;
+    for (Keyword keyword = 0; keyword < COUNT_OF(KEYWORDS); keyword++) {
+        if (!node_is(key, KEYWORDS[keyword])) {
+            continue;
+        }
+        if (keyword < first || keyword >= first + KEYWORDS_EACH) {
+            report_misplaced(reader, key, keyword);
+            body->flawed = true;
+        } else {
+            read_keyword(reader, body, keyword, value);
+        }
+        return;
+    }
+    report_unknown_key(reader, key, KEYWORDS + first);
+    body->flawed = true;
+}
+
+Body *read_body(Reader *reader, const Node *name, const Node *node, BodyOf owner)
+{
+    Body *body = ARENA_NEW(reader->arena, Body, 1);
+    body->place = name->place;
+    body->pins = owner == BODY_OF_ENTITY;
+    if (node->kind == NODE_SCALAR &&
+        definition_find_prefab(reader->definition, node->text, node->count)) {
+        reader_error(reader, node->place, "to build on a prefab, write {%s: %s}",
+                     owner == BODY_OF_PREFAB ? "extends" : "prefab", node->text);
+    } else if (reader_expect_map(reader, node, name->text)) {
+        body->components = ARENA_NEW(reader->arena, ComponentWrite, node->count);
+        for (uint32_t i = 0; i < node->count; i++) {
+            read_entry(reader, body, node_key(node, i), owner);
+        }
+    }
+    return body;
+}

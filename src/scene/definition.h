@@ -1,0 +1,136 @@
+/* One version of a scene: checked, resolved and immutable. It knows of no world.
+ *
+ * Inheritance is already applied. What is left is blueprints, each a flat list of components and
+ * children. The scene itself is one too: its parts are the resources, its members the entities. */
+#ifndef SCENE_DEFINITION_H
+#define SCENE_DEFINITION_H
+
+#include "ecs/catalog.h"
+#include "scene/files.h"
+
+enum {
+    SCENE_FORMAT = 1,
+    MAX_CHILD_DEPTH = 200,
+};
+
+typedef struct Blueprint Blueprint;
+typedef struct Body Body;
+typedef struct Prefab Prefab;
+
+/* The bodies that make up one prefab, entity or child, the latest first. Heirs share the tail. */
+typedef struct Layer {
+    const Body *body;
+    const struct Layer *earlier;
+} Layer;
+
+/* The prefabs that a blueprint descends from, once each, the last applied first. */
+typedef struct Lineage {
+    const Prefab *prefab;
+    const struct Lineage *earlier;
+} Lineage;
+
+typedef struct Part {
+    const Schema *schema;
+    const Value *values; /* A template for each field. */
+    const bool *pinned;  /* For each field, whether a scene entity's own body wrote it. Or NULL. */
+} Part;
+
+/* A child, or one of the scene's entities. */
+typedef struct Member {
+    const char *name;
+    const Blueprint *blueprint;
+    uint32_t count;
+    bool numbered; /* It has a `count`, so its copies are called name#1 and so on. */
+    Place place;
+    const Layer *layers;
+} Member;
+
+struct Blueprint {
+    const char *prefab; /* What e.prefab reads, or NULL. */
+    const Lineage *lineage;
+    const Part *parts;
+    const Member *members;
+    uint32_t part_count;
+    uint32_t member_count;
+    NameTable member_names; /* Empty when there are few. */
+    uint64_t size;          /* Entities in one instance. It stops counting past the limit. */
+    uint32_t depth;
+    bool has_links;                /* It or a descendant. */
+    bool flawed;                   /* One of its bodies is. */
+    struct Validation *validation; /* Scratch, valid only while the scene is being checked. */
+};
+
+struct Prefab {
+    const char *name;
+    uint32_t index;
+    bool abstract;
+    const Blueprint *blueprint;
+    const Link *dangling; /* A name that only its use within something else gives a meaning. */
+    Place place;
+    const Layer *layers;
+};
+
+typedef struct ScriptEntry {
+    const char *path;
+    const char *name; /* Or NULL. */
+    bool enabled;
+    Place place;
+} ScriptEntry;
+
+#define LEAST_RATE 0.001
+#define GREATEST_RATE 1e6
+
+typedef struct Settings {
+    double rate;
+    int64_t seed;
+    bool random_seed;
+} Settings;
+
+typedef ARRAY(Text *) TextList;
+
+/* Releases the texts and keeps the room. */
+void text_list_clear(TextList *texts);
+
+typedef struct Definition {
+    Arena arena;
+    TextList texts; /* Those of its templates. Live values share them. */
+    FileSet files;
+    const char *path; /* Of the scene's main file. */
+    Settings settings;
+    Catalog catalog;
+    ARRAY(Prefab *) prefabs;
+    NameTable prefab_names;
+    const Blueprint *scene;
+    ARRAY(ScriptEntry) scripts;
+    bool incomplete; /* Some file couldn't be parsed, so an unknown name may be no mistake. */
+} Definition;
+
+/* One with nothing in it, or NULL. */
+Definition *definition_create(Memory *memory);
+void definition_free(Definition *definition);
+
+const Prefab *definition_find_prefab(const Definition *definition, const char *name, size_t length);
+void definition_explain_unknown_prefab(const Definition *definition, const char *name, Buffer *out);
+
+/* Returns NULL for a blueprint that is NULL. */
+const Part *blueprint_find_part(const Blueprint *blueprint, const Schema *schema);
+const Member *blueprint_find_member(const Blueprint *blueprint, const char *name, size_t length);
+bool blueprint_descends_from(const Blueprint *blueprint, const Prefab *prefab);
+
+/* Sets `size`, `depth`, `has_links` and `member_names` from the parts and members. */
+void blueprint_finish(Blueprint *blueprint, Arena *arena);
+
+/* One step of a path such as ship#2/turret. */
+typedef struct PathStep {
+    const char *name;
+    size_t length;
+    uint32_t copy;    /* From 1. Zero if what follows the # isn't a number. */
+    const char *rest; /* NULL at the last step. */
+} PathStep;
+
+PathStep path_first_step(const char *path);
+
+/* The member that the path leads to, starting among the blueprint's own, or NULL. */
+const Member *blueprint_follow(const Blueprint *blueprint, const char *path);
+
+#endif

@@ -1,0 +1,68 @@
+/* The files that one load reads. A file whose bytes are as they were at the last good load is
+ * shared with it, parsed tree and all, which is what makes a reload cheap. */
+#ifndef SCENE_FILES_H
+#define SCENE_FILES_H
+
+#include "scene/yaml.h"
+
+#define MAX_FILE_BYTES ((size_t)256 << 20)
+
+typedef struct SceneFile {
+    uint32_t references;
+    Source source;
+    bool blank;
+    bool parsed; /* Without any mistake: a file with one is parsed again, to report it again. */
+    Arena arena;
+    ARRAY(Node) documents;
+} SceneFile;
+
+typedef enum Interest {
+    INTEREST_TEXT,
+    INTEREST_ASSET,   /* Known by its size and time, since it may be large. */
+    INTEREST_LISTING, /* The names that `include` takes from a folder. */
+} Interest;
+
+enum {
+    FINGERPRINT_MISSING,
+    FINGERPRINT_EMPTY,
+};
+
+/* Something on disk that the load depended on, found or not. */
+typedef struct Dependency {
+    char *path;
+    Interest interest;
+    uint64_t fingerprint;
+    SceneFile *file; /* For text that could be read. */
+} Dependency;
+
+typedef struct FileSet {
+    Memory *memory;
+    const struct FileSet *previous; /* Borrowed while loading. May be NULL. */
+    ARRAY(Dependency) dependencies;
+    IdMap positions;
+} FileSet;
+
+void files_free(FileSet *files);
+
+/* Reads a text file, or returns NULL after reporting why not at `named_at`. The set owns it. */
+SceneFile *files_read(FileSet *files, const char *path, Place named_at, Diagnostics *diagnostics);
+
+/* Fills in the file's documents. False if the file can't be read as YAML at all. */
+bool files_parse(SceneFile *file, Diagnostics *diagnostics);
+
+/* Notes a dependency that isn't read here. False when memory ran out. */
+bool files_note(FileSet *files, const char *path, Interest interest);
+
+/* Appends the names of the folder's YAML files and subfolders, in order, each followed by a NUL.
+ * Returns an errno. */
+int files_list(const char *folder, Buffer *names);
+
+/* Appends a whole file's bytes. Returns an errno: EFBIG past `limit`. */
+int file_read_bytes(const char *path, size_t limit, Buffer *bytes);
+
+void files_report_unreadable(const char *path, int error, Place named_at, Diagnostics *diagnostics);
+
+/* What the dependency's fingerprint would be if it were read now. */
+uint64_t dependency_probe(Memory *memory, const char *path, Interest interest);
+
+#endif

@@ -1,0 +1,372 @@
+/* Sections may stand in any order and any file, so loading goes over them in passes: names first,
+ * then schemas, then bodies, then patches. */
+#include "scene/load.h"
+
+#include "base/path.h"
+#include "scene/documents.h"
+#include "scene/resolve.h"
+#include "scene/yaml_slips.h"
+
+#include <string.h>
+
+typedef enum Section {
+    SECTION_COMPONENTS, /* The first three are in the order of Role. */
+    SECTION_RESOURCES,
+    SECTION_EVENTS,
+    SECTION_PREFABS,
+    SECTION_ENTITIES,
+    SECTION_PATCH,
+    SECTION_SETTINGS,
+    SECTION_SYSTEMS,
+    SECTION_USE,
+    SECTION_INCLUDE,
+    SECTION_FORMAT,
+    SECTION_COUNT,
+} Section;
+
+static const char *const SECTION_NAMES[SECTION_COUNT] = {
+    "components", "resources", "events", "prefabs", "entities", "patch",
+    "settings",   "systems",   "use",    "include", "format"};
+
+/* Something declared whose contents are still to be read. Its key is the node before them. */
+typedef struct Pending {
+    void *declared;
+    const Node *contents;
+} Pending;
+
+typedef ARRAY(Pending) PendingList;
+
+typedef struct Loader {
+    Reader reader;
+    Arena scratch;
+    jmp_buf escape;
+    DocumentList sections[SECTION_COUNT];
+    PendingList schemas;
+    PendingList prefabs;
+    MemberList entities;
+    NameTable entity_names;
+    const Layer *resource_patches;
+} Loader;
+
+static void sort_into_sections(Loader *loader, const Node *document)
+{
+    for (uint32_t i = 0; i < document->count; i++) {
+        uint32_t section =
+            reader_key_among(&loader->reader, document, i, "section", SECTION_NAMES, SECTION_COUNT);
+        const Node *contents = node_value(document, i);
+        if (section == NOT_FOUND) {
+            loader->reader.definition->incomplete |= contents->kind == NODE_MAP;
+        } else if (section > SECTION_SETTINGS ||
+                   reader_expect_map(&loader->reader, contents, SECTION_NAMES[section])) {
+            ARENA_PUSH(&loader->scratch, loader->sections[section], contents);
+        }
+    }
+}
+
+/* Calls `visit` with the key of each entry of each section of that kind. */
+static void each_entry(Loader *loader, Section section,
+                       void (*visit)(Loader *, Section, const Node *))
+{
+    for (uint32_t i = 0; i < loader->sections[section].count; i++) {
+        const Node *map = loader->sections[section].items[i];
+        for (uint32_t j = 0; j < map->count; j++) {
+            visit(loader, section, node_key(map, j));
+        }
+    }
+}
+
+static void each_item(Loader *loader, Section section, void (*visit)(Reader *, const Node *))
+{
+    for (uint32_t i = 0; i < loader->sections[section].count; i++) {
+        NodeSpan list = reader_items(&loader->reader, loader->sections[section].items[i],
+                                     SECTION_NAMES[section]);
+        for (uint32_t j = 0; j < list.count; j++) {
+            visit(&loader->reader, &list.items[j]);
+        }
+    }
+}
+
+static uint32_t count_entries(const Loader *loader, Section section)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < loader->sections[section].count; i++) {
+        count += loader->sections[section].items[i]->count;
+    }
+    return count;
+}
+
+static void declare_type(Loader *loader, Section section, const Node *name)
+{
+    Schema *schema = declare_schema(&loader->reader, (Role)section, name);
+    if (schema) {
+        ARENA_PUSH(&loader->scratch, loader->schemas, (Pending){schema, name + 1});
+    }
+}
+
+static void declare_prefab(Loader *loader, Section section, const Node *name)
+{
+    (void)section;
+    Reader *reader = &loader->reader;
+    Definition *definition = reader->definition;
+    check_capitalised_name(reader, name, "prefab");
+    Prefab *prefab = ARENA_NEW(reader->arena, Prefab, 1);
+    *prefab =
+        (Prefab){.name = name->text, .index = definition->prefabs.count, .place = name->place};
+    const Prefab *namesake =
+        names_add(&definition->prefab_names, reader->arena, name->text, name->count, prefab);
+    if (namesake) {
+        reader_report_duplicate(reader, name, "prefab", namesake->place);
+    } else {
+        ARENA_PUSH(reader->arena, definition->prefabs, prefab);
+    }
+    ARENA_PUSH(&loader->scratch, loader->prefabs, (Pending){prefab, name + 1});
+}
+
+static void add_to_prefab(Reader *reader, Prefab *prefab, const Node *name, const Node *contents)
+{
+    const Body *body = read_body(reader, name, contents, BODY_OF_PREFAB);
+    prefab->layers = layer_over(reader->arena, prefab->layers, body);
+    prefab->abstract = body->has_abstract ? body->abstract : prefab->abstract;
+}
+
+static void add_to_entity(Reader *reader, Member *entity, const Node *name, const Node *contents)
+{
+    entity->layers = layer_over(reader->arena, entity->layers,
+                                read_body(reader, name, contents, BODY_OF_ENTITY));
+}
+
+static void read_entity(Loader *loader, Section section, const Node *name)
+{
+    (void)section;
+    Reader *reader = &loader->reader;
+    Member *entity = &loader->entities.items[loader->entities.count];
+    *entity = (Member){.name = name->text, .place = name->place};
+    if (!check_member_name(reader, name)) {
+        return;
+    }
+    add_to_entity(reader, entity, name, name + 1);
+    const Member *namesake =
+        names_add(&loader->entity_names, &loader->scratch, name->text, name->count, entity);
+    if (namesake) {
+        reader_report_duplicate(reader, name, "entity", namesake->place);
+    } else {
+        loader->entities.count++;
+    }
+}
+
+static void patch_resource(Loader *loader, const Schema *resource, const Node *name)
+{
+    Reader *reader = &loader->reader;
+    Body *body = ARENA_NEW(reader->arena, Body, 1);
+    ComponentWrite write = read_component(reader, resource, name, name + 1);
+    *body = (Body){.place = name->place,
+                   .component_count = 1,
+                   .components = arena_duplicate(reader->arena, &write, 1, sizeof write)};
+    loader->resource_patches = layer_over(reader->arena, loader->resource_patches, body);
+}
+
+static void report_patch_target(Loader *loader, const Node *name)
+{
+    const Definition *definition = loader->reader.definition;
+    const Catalog *catalog = &definition->catalog;
+    Suggestion suggestion = suggestion_for(name->text);
+    for (uint32_t i = 0; i < definition->prefabs.count && reader_wants_errors(&loader->reader);
+         i++) {
+        suggestion_offer(&suggestion, definition->prefabs.items[i]->name);
+    }
+    for (uint32_t i = 0; i < loader->entities.count && reader_wants_errors(&loader->reader); i++) {
+        suggestion_offer(&suggestion, loader->entities.items[i].name);
+    }
+    for (uint32_t i = 0; i < catalog->schemas[ROLE_RESOURCE].count; i++) {
+        suggestion_offer(&suggestion, catalog->schemas[ROLE_RESOURCE].items[i]->name);
+    }
+    const char *hint = suggestion_hint(&suggestion);
+    if (strchr(name->text, '/')) {
+        hint = "; a child is reached through 'children', as in ship.children.turret";
+    } else if (strchr(name->text, '#')) {
+        hint = "; the copies of an entity share one body";
+    } else if (catalog_find(catalog, ROLE_COMPONENT, name->text, name->count)) {
+        hint = "; that is a component, so name the prefab or entity that has it";
+    }
+    buffer_format(reader_message(&loader->reader),
+                  "there is no prefab, entity or resource '%s' to patch%s", name->text, hint);
+    reader_report_unknown(&loader->reader, name);
+}
+
+/* False if nothing has that name. */
+static bool try_patch(Loader *loader, const Node *name)
+{
+    Reader *reader = &loader->reader;
+    Prefab *prefab = names_find(&reader->definition->prefab_names, name->text, name->count);
+    Member *entity = names_find(&loader->entity_names, name->text, name->count);
+    const Schema *resource =
+        catalog_find(&reader->definition->catalog, ROLE_RESOURCE, name->text, name->count);
+    if ((prefab != NULL) + (entity != NULL) + (resource != NULL) > 1) {
+        reader_error(reader, name->place, "'%s' names both %s and %s; rename one to patch it",
+                     name->text, prefab ? "a prefab" : "an entity",
+                     resource ? "a resource" : "an entity");
+    } else if (prefab) {
+        add_to_prefab(reader, prefab, name, name + 1);
+    } else if (entity) {
+        add_to_entity(reader, entity, name, name + 1);
+    } else if (resource) {
+        patch_resource(loader, resource, name);
+    }
+    return prefab || entity || resource;
+}
+
+static void read_patch(Loader *loader, Section section, const Node *name)
+{
+    (void)section;
+    if (!try_patch(loader, name)) {
+        report_patch_target(loader, name);
+    }
+}
+
+static void read_settings(Reader *reader, const Node *map)
+{
+    static const char *const keys[] = {"rate", "seed"};
+    static const Type rate = {.kind = KIND_FLOAT,
+                              .has_min = true,
+                              .has_max = true,
+                              .min = {.real = LEAST_RATE},
+                              .max = {.real = GREATEST_RATE}};
+    static const Type seed = {.kind = KIND_INT};
+    Settings *settings = &reader->definition->settings;
+    for (uint32_t i = 0; i < map->count; i++) {
+        uint32_t key = reader_key_among(reader, map, i, "setting", keys, COUNT_OF(keys));
+        const Node *node = node_value(map, i);
+        Value value;
+        if (key == 0 && read_scalar(reader, &rate, node, "rate", &value)) {
+            settings->rate = value.real;
+        } else if (key == 1) {
+            settings->random_seed = node_is(node, "random");
+            if (!settings->random_seed &&
+                read_scalar(reader, &seed, node, "seed, unless it is 'random',", &value)) {
+                settings->seed = value.integer;
+            }
+        }
+    }
+}
+
+static void read_script_entry(Reader *reader, const Node *item)
+{
+    static const char *const keys[] = {"script", "name", "enabled"};
+    const Node *given[COUNT_OF(keys)] = {item->kind == NODE_MAP ? NULL : item};
+    bool understood = true;
+    for (uint32_t i = 0; item->kind == NODE_MAP && i < item->count; i++) {
+        uint32_t key = reader_key_among(reader, item, i, "key", keys, COUNT_OF(keys));
+        understood &= key != NOT_FOUND;
+        if (key != NOT_FOUND) {
+            given[key] = node_value(item, i);
+        }
+    }
+    if (!given[0] && understood) {
+        reader_error(reader, item->place, "this entry needs a 'script', the path of a Lua file");
+    }
+    if (!given[0] || !reader_expect_word(reader, given[0], "an item of 'systems'")) {
+        return;
+    }
+    ScriptEntry entry = {
+        .path = reader_path(reader, given[0]),
+        .name = given[1] && reader_expect_word(reader, given[1], "'name'") ? given[1]->text : NULL,
+        .enabled = !given[2] || read_bool(reader, given[2], "enabled", true),
+        .place = given[0]->place,
+    };
+    const char *slip = slips_hint_for_name(given[0]);
+    if (*slip && !path_is_file(entry.path)) {
+        reader_error(reader, entry.place, "there is no script '%s'%s", given[0]->text, slip);
+    } else {
+        ARENA_PUSH(reader->arena, reader->definition->scripts, entry);
+    }
+}
+
+static void read_use(Reader *reader, const Node *item)
+{
+    if (reader_expect_word(reader, item, "'use'")) {
+        reader_error(reader, item->place, "there is no built-in module '%s'", item->text);
+        reader->definition->incomplete = true;
+    }
+}
+
+static void read_declarations(Loader *loader)
+{
+    Reader *reader = &loader->reader;
+    for (Section section = SECTION_COMPONENTS; section <= SECTION_EVENTS; section++) {
+        each_entry(loader, section, declare_type);
+    }
+    names_reserve(&reader->definition->prefab_names, reader->arena,
+                  count_entries(loader, SECTION_PREFABS));
+    each_entry(loader, SECTION_PREFABS, declare_prefab);
+    for (uint32_t i = 0; i < loader->schemas.count; i++) {
+        read_schema(reader, loader->schemas.items[i].declared, loader->schemas.items[i].contents);
+    }
+    for (uint32_t i = 0; i < loader->prefabs.count; i++) {
+        const Pending *prefab = &loader->prefabs.items[i];
+        add_to_prefab(reader, prefab->declared, prefab->contents - 1, prefab->contents);
+    }
+    loader->entities.capacity = count_entries(loader, SECTION_ENTITIES);
+    loader->entities.items = ARENA_NEW(&loader->scratch, Member, loader->entities.capacity);
+    names_reserve(&loader->entity_names, &loader->scratch, loader->entities.capacity);
+    each_entry(loader, SECTION_ENTITIES, read_entity);
+}
+
+static void read_scene(Loader *loader, const LoadRequest *request)
+{
+    Reader *reader = &loader->reader;
+    DocumentList documents = gather_documents(reader, &loader->scratch, request->path);
+    for (uint32_t i = 0; i < documents.count; i++) {
+        sort_into_sections(loader, documents.items[i]);
+    }
+    each_item(loader, SECTION_USE, read_use);
+    for (uint32_t i = 0; i < loader->sections[SECTION_SETTINGS].count; i++) {
+        read_settings(reader, loader->sections[SECTION_SETTINGS].items[i]);
+    }
+    each_item(loader, SECTION_SYSTEMS, read_script_entry);
+    read_declarations(loader);
+    each_entry(loader, SECTION_PATCH, read_patch);
+    for (uint32_t i = 0; i < request->override_count; i++) {
+        const Node *patch = read_override(reader, request->overrides[i]);
+        if (patch && !try_patch(loader, patch->items) && !request->overrides_optional) {
+            report_patch_target(loader, patch->items);
+        }
+    }
+    resolve_scene(reader, &loader->scratch, loader->entities, loader->resource_patches);
+    validate_scene(reader, &loader->scratch);
+}
+
+static bool try_read_scene(Loader *loader, const LoadRequest *request)
+{
+    if (setjmp(loader->escape)) {
+        return false;
+    }
+    read_scene(loader, request);
+    return true;
+}
+
+Definition *scene_load(Memory *memory, const LoadRequest *request, Diagnostics *diagnostics)
+{
+    Definition *definition = definition_create(memory);
+    if (!definition) {
+        diag_out_of_memory(diagnostics);
+        return NULL;
+    }
+    Loader loader = {.reader = {.definition = definition,
+                                .arena = &definition->arena,
+                                .texts = &definition->texts,
+                                .diagnostics = diagnostics,
+                                .message = {.memory = memory}},
+                     .scratch = {.memory = memory, .escape = &loader.escape}};
+    definition->arena.escape = &loader.escape;
+    definition->files.previous = request->previous ? &request->previous->files : NULL;
+    bool finished = try_read_scene(&loader, request);
+    definition->arena.escape = NULL;
+    arena_free(&loader.scratch);
+    buffer_free(&loader.reader.message);
+    if (!finished) {
+        diag_out_of_memory(diagnostics);
+        diag_forget_sources(diagnostics);
+        definition_free(definition);
+    }
+    return finished ? definition : NULL;
+}

@@ -1,0 +1,19 @@
+/* Reads a scene's files into a definition. */
+#ifndef SCENE_LOAD_H
+#define SCENE_LOAD_H
+
+#include "scene/definition.h"
+
+typedef struct LoadRequest {
+    const char *path;             /* A file, or a folder with a scene.yaml. */
+    const char *const *overrides; /* Each as in Orc.Health.hp=20. */
+    uint32_t override_count;
+    bool overrides_optional;    /* They were given for another scene: skip those with no target. */
+    const Definition *previous; /* Its unchanged files aren't parsed again. May be NULL. */
+} LoadRequest;
+
+/* After mistakes, which are in `diagnostics`, the result is good only for checking scripts against
+ * and for its list of files. NULL when memory ran out. */
+Definition *scene_load(Memory *memory, const LoadRequest *request, Diagnostics *diagnostics);
+
+#endif

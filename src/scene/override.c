@@ -1,0 +1,73 @@
+/* An override is a patch of one value, written on one line. That line is its source, so its
+ * mistakes are shown like any others. */
+#include "scene/documents.h"
+
+#include <string.h>
+
+static bool parse_value(Reader *reader, const Source *source, size_t start, Node *out)
+{
+    /* Blanking the key keeps the value's columns. */
+    char *text = arena_string(reader->arena, source->text, source->length);
+    memset(text, ' ', start);
+    YamlParser *parser =
+        yaml_open(reader->arena->memory, source, text, source->length, reader->diagnostics);
+    arena_require(reader->arena, parser != NULL);
+    jmp_buf *outer = reader->arena->escape;
+    jmp_buf escape;
+    reader->arena->escape = &escape;
+    if (setjmp(escape)) {
+        yaml_close(parser);
+        longjmp(*outer, 1);
+    }
+    Node extra;
+    bool parsed = yaml_next_document(parser, reader->arena, out) &&
+                  !yaml_next_document(parser, reader->arena, &extra) && !yaml_failed(parser);
+    reader->arena->escape = outer;
+    yaml_close(parser);
+    return parsed;
+}
+
+static Node scalar_at(Reader *reader, const Source *source, size_t start, size_t end)
+{
+    return (Node){.place = source_place_at(source, start),
+                  .text = arena_string(reader->arena, source->text + start, end - start),
+                  .count = (uint32_t)(end - start),
+                  .kind = NODE_SCALAR,
+                  .plain = end > start};
+}
+
+const Node *read_override(Reader *reader, const char *text)
+{
+    size_t length = strlen(text);
+    Source *source = ARENA_NEW(reader->arena, Source, 1);
+    *source = (Source){"--set", arena_string(reader->arena, text, length), length};
+    size_t end = strcspn(text, "=");
+    if (end == length || !memchr(text, '.', end)) {
+        reader_error(reader, source_place_at(source, 0),
+                     "expected NAME.FIELD=VALUE, as in Orc.Health.hp=20 or rabbit.count=50");
+        return NULL;
+    }
+    /* Only brackets and quotes make it YAML, so #ff0000 and "Score: 1" need no second quoting. */
+    Node node = scalar_at(reader, source, end + 1, length);
+    if (strspn(node.text, "[{\"'") > 0 && !parse_value(reader, source, end + 1, &node)) {
+        return NULL;
+    }
+    for (int depth = 0; depth < MAX_YAML_DEPTH; depth++) {
+        size_t start = end;
+        while (start > 0 && text[start - 1] != '.') {
+            start--;
+        }
+        const Node pair[] = {scalar_at(reader, source, start, end), node};
+        node = (Node){.place = pair[0].place,
+                      .count = 1,
+                      .kind = NODE_MAP,
+                      .items = arena_duplicate(reader->arena, pair, 2, sizeof(Node))};
+        if (start == 0) {
+            return arena_duplicate(reader->arena, &node, 1, sizeof node);
+        }
+        end = start - 1;
+    }
+    reader_error(reader, node.place, "this is nested deeper than the limit of %d levels",
+                 MAX_YAML_DEPTH);
+    return NULL;
+}

@@ -1,0 +1,211 @@
+/* A link is looked for among an entity's own children, then among those of each ancestor in the
+ * instance, then in the scene. So each blueprint hands up the links that it can't resolve. */
+#include "scene/resolve.h"
+
+#include <string.h>
+
+typedef struct Validation {
+    ARRAY(CheckedLink *) open_links;
+} Validation;
+
+typedef struct Validator {
+    Reader *reader;
+    Arena *scratch;
+    Validation nothing_open;
+} Validator;
+
+/* With no `scope`, only lists the link. */
+static void offer_link(Validator *validator, const Blueprint *scope, Validation *out,
+                       CheckedLink *link)
+{
+    if (scope && blueprint_follow(scope, link->link.path)) {
+        link->resolved_somewhere = true;
+    } else if (link->last_listed_for != out) {
+        link->last_listed_for = out;
+        ARENA_PUSH(validator->scratch, out->open_links, link);
+    }
+}
+
+static void offer_value(Validator *validator, const Blueprint *scope, Validation *out,
+                        const Type *type, Value value)
+{
+    if (type->kind == KIND_ENTITY && value.link) {
+        offer_link(validator, scope, out, (CheckedLink *)value.link);
+    }
+    for (uint32_t i = 0;
+         type->holds_entities && kind_is_container(type->kind) && i < value.container->count; i++) {
+        offer_value(validator, scope, out, type_of_item(type, i), value.container->items[i]);
+    }
+}
+
+static void offer_fields(Validator *validator, const Blueprint *scope, Validation *out,
+                         const Schema *schema, const Value *values)
+{
+    for (uint32_t i = 0; i < schema->record.count; i++) {
+        offer_value(validator, scope, out, schema->record.fields[i].type, values[i]);
+    }
+}
+
+static Validation *gather_open_links(Validator *validator, const Blueprint *blueprint)
+{
+    Validation *out = ARENA_NEW(validator->scratch, Validation, 1);
+    for (uint32_t i = 0; i < blueprint->part_count; i++) {
+        offer_fields(validator, blueprint, out, blueprint->parts[i].schema,
+                     blueprint->parts[i].values);
+    }
+    for (uint32_t i = 0; i < blueprint->member_count; i++) {
+        const Validation *child = blueprint->members[i].blueprint->validation;
+        for (uint32_t j = 0; child && j < child->open_links.count; j++) {
+            offer_link(validator, blueprint, out, child->open_links.items[j]);
+        }
+    }
+    return out;
+}
+
+static void check_requirements(Reader *reader, const Blueprint *blueprint, const char *name,
+                               Place place)
+{
+    for (uint32_t i = 0; i < blueprint->part_count; i++) {
+        const Schema *schema = blueprint->parts[i].schema;
+        for (uint32_t j = 0; j < schema->required.count; j++) {
+            const char *required = schema->required.items[j]->name;
+            if (!blueprint_find_part(blueprint, schema->required.items[j])) {
+                reader_error(reader, place, "%s has %s, which requires %s; add '%s:' to it", name,
+                             schema->name, required, required);
+            }
+        }
+    }
+}
+
+static void check_spawnable(Reader *reader, const Member *member)
+{
+    const Body *bases = member->blueprint->prefab ? NULL : layers_find_bases(member->layers);
+    if (bases && bases->base_count > 0 && !member->blueprint->flawed) {
+        reader_error(reader, bases->bases[0].name->place,
+                     "%s is abstract: it can be extended, not spawned",
+                     bases->bases[0].prefab->name);
+    }
+}
+
+/* Blueprints are shared, so each is checked once. Flawed ones would only give echoes. */
+static void validate(Validator *validator, const Blueprint *blueprint, const char *name,
+                     Place place)
+{
+    if (blueprint->validation || blueprint->flawed) {
+        return;
+    }
+    check_requirements(validator->reader, blueprint, name, place);
+    for (uint32_t i = 0; i < blueprint->member_count; i++) {
+        const Member *member = &blueprint->members[i];
+        check_spawnable(validator->reader, member);
+        validate(validator, member->blueprint, member->name, member->place);
+    }
+    ((Blueprint *)blueprint)->validation =
+        blueprint->has_links ? gather_open_links(validator, blueprint) : &validator->nothing_open;
+}
+
+static void offer_members(Suggestion *suggestion, const Blueprint *blueprint)
+{
+    for (uint32_t i = 0; blueprint && i < blueprint->member_count; i++) {
+        suggestion_offer(suggestion, blueprint->members[i].name);
+    }
+}
+
+/* Follows the path as far as it goes, and says what is wrong with the next step. */
+static void explain_link(Reader *reader, const Blueprint *scope, const Blueprint *outer,
+                         const char *path)
+{
+    PathStep step = path_first_step(path);
+    const Member *member = blueprint_find_member(scope, step.name, step.length);
+    member = member ? member : blueprint_find_member(outer, step.name, step.length);
+    if (!member) {
+        Suggestion suggestion = suggestion_for(arena_string(reader->arena, step.name, step.length));
+        offer_members(&suggestion, scope);
+        offer_members(&suggestion, outer);
+        buffer_add(&reader->message, suggestion_hint(&suggestion));
+    } else if (step.copy == 0 || step.copy > member->count) {
+        buffer_format(&reader->message, "; the count of '%s' is %u", member->name, member->count);
+    } else if (step.rest && !member->blueprint->flawed) {
+        explain_link(reader, member->blueprint, NULL, step.rest);
+    }
+}
+
+static void report_link(Reader *reader, const Blueprint *scope, const Link *link)
+{
+    const Definition *definition = reader->definition;
+    if (definition->incomplete) {
+        return;
+    }
+    buffer_format(reader_message(reader), "there is no entity '%s'", link->path);
+    if (definition_find_prefab(definition, link->path, strlen(link->path))) {
+        buffer_add(&reader->message, "; that is a prefab, and this field takes an entity");
+    } else if (reader_wants_errors(reader)) {
+        explain_link(reader, scope, definition->scene, link->path);
+    }
+    reader_report(reader, link->place);
+}
+
+/* Returns a link that the scene doesn't resolve but some instance does, and reports the rest. */
+static const Link *judge_open_links(Reader *reader, const Blueprint *scope,
+                                    const Validation *validation)
+{
+    const Link *dangling = NULL;
+    for (uint32_t i = 0; validation && i < validation->open_links.count; i++) {
+        const CheckedLink *link = validation->open_links.items[i];
+        if (blueprint_follow(reader->definition->scene, link->link.path)) {
+            continue;
+        }
+        dangling = &link->link;
+        if (!link->resolved_somewhere) {
+            report_link(reader, scope, dangling);
+        }
+    }
+    return dangling;
+}
+
+static void judge_defaults(Validator *validator)
+{
+    const Catalog *catalog = &validator->reader->definition->catalog;
+    Validation *defaults = ARENA_NEW(validator->scratch, Validation, 1);
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        for (uint32_t i = 0; i < catalog->schemas[role].count; i++) {
+            const Schema *schema = catalog->schemas[role].items[i];
+            offer_fields(validator, NULL, defaults, schema, schema->defaults);
+        }
+    }
+    judge_open_links(validator->reader, NULL, defaults);
+}
+
+static void judge_scene(Reader *reader, const Blueprint *scene)
+{
+    for (uint32_t i = 0; i <= scene->member_count; i++) {
+        const Blueprint *scope = i < scene->member_count ? scene->members[i].blueprint : scene;
+        for (uint32_t j = 0; scope->validation && j < scope->validation->open_links.count; j++) {
+            CheckedLink *link = scope->validation->open_links.items[j];
+            if (link->last_listed_for != reader && !blueprint_follow(scene, link->link.path)) {
+                link->last_listed_for = reader;
+                report_link(reader, scope, &link->link);
+            }
+        }
+    }
+}
+
+void validate_scene(Reader *reader, Arena *scratch)
+{
+    const Definition *definition = reader->definition;
+    Validator validator = {.reader = reader, .scratch = scratch};
+    for (uint32_t i = 0; i < definition->prefabs.count; i++) {
+        const Prefab *prefab = definition->prefabs.items[i];
+        if (!prefab->abstract) {
+            validate(&validator, prefab->blueprint, prefab->name, prefab->place);
+        }
+    }
+    validate(&validator, definition->scene, "the scene", (Place){0});
+    for (uint32_t i = 0; i < definition->prefabs.count; i++) {
+        Prefab *prefab = definition->prefabs.items[i];
+        prefab->dangling =
+            judge_open_links(reader, prefab->blueprint, prefab->blueprint->validation);
+    }
+    judge_scene(reader, definition->scene);
+    judge_defaults(&validator);
+}

@@ -1,0 +1,25 @@
+/* Plain words for the slips that people make when they type YAML. */
+#ifndef SCENE_YAML_SLIPS_H
+#define SCENE_YAML_SLIPS_H
+
+#include "scene/yaml.h"
+
+/* What libyaml says of a file that it can't parse. */
+typedef struct SyntaxProblem {
+    const char *problem;
+    const char *context; /* Or NULL. */
+    Place place;
+    Place context_place;
+} SyntaxProblem;
+
+/* Reports the likely cause, at the place where it can be mended. */
+void slips_report_syntax(Diagnostics *diagnostics, const SyntaxProblem *problem);
+
+/* For a scalar that YAML accepted and its reader can't: "; ..." naming the cause, or "". */
+const char *slips_hint_for_name(const Node *node);
+const char *slips_hint_for_number(const Node *node);
+
+/* The same for an unknown key. */
+const char *slips_hint_for_key(const Node *key, const Node *value);
+
+#endif
