@@ -1,0 +1,120 @@
+#include "live/convert.h"
+
+#include "base/scalar.h"
+
+#include <string.h>
+
+static uint32_t field_named(const Type *record, const char *name)
+{
+    return name ? type_find_field(record, name, strlen(name)) : NOT_FOUND;
+}
+
+static bool is_renamed_away(const Type *from, const Type *to, const char *name)
+{
+    for (uint32_t i = 0; i < to->count; i++) {
+        const Field *field = &to->fields[i];
+        if (field->was && strcmp(field->was, name) == 0 &&
+            field_named(from, field->name) == NOT_FOUND) {
+            return true;
+        }
+    }
+    return false;
+}
+
+uint32_t field_predecessor(const Type *from, const Type *to, uint32_t field)
+{
+    const char *name = to->fields[field].name;
+    uint32_t namesake = field_named(from, name);
+    if (namesake == NOT_FOUND) {
+        return field_named(from, to->fields[field].was);
+    }
+    return is_renamed_away(from, to, name) ? NOT_FOUND : namesake;
+}
+
+static bool is_number(Kind kind)
+{
+    return kind_is_integer(kind) || kind_is_real(kind);
+}
+
+/* A float may round into an f32, as any store to one does, but a whole number must stay exact. */
+static bool convert_number(Kind from, Kind to, Value value, Value *out)
+{
+    if (kind_is_real(from)) {
+        return scalar_from_real(to, value.real, out) == FIT_OK;
+    }
+    Value back;
+    return scalar_from_integer(to, value.integer, out) == FIT_OK &&
+           (kind_is_integer(to) || (scalar_from_real(KIND_INT, out->real, &back) == FIT_OK &&
+                                    back.integer == value.integer));
+}
+
+/* Other scalars go by way of their text, as if the author had written it in the new field. */
+static Conversion convert_scalar(Memory *memory, const Type *from, const Type *to, Value value,
+                                 Value *out)
+{
+    if (is_number(from->kind) && is_number(to->kind)) {
+        return convert_number(from->kind, to->kind, value, out) ? CONVERTED : CONVERSION_UNFIT;
+    }
+    char scratch[SCALAR_TEXT_SIZE];
+    size_t length;
+    const char *text = scalar_format(from, value, scratch, &length);
+    if (kind_is_text(to->kind)) {
+        return text_create(memory, text, length, &out->text) ? CONVERTED : CONVERSION_OUT_OF_MEMORY;
+    }
+    return scalar_parse(to, text, length, out) == FIT_OK ? CONVERTED : CONVERSION_UNFIT;
+}
+
+static Conversion convert_item(Memory *memory, const Type *from, const Type *to,
+                               const Container *container, uint32_t index, Value *out)
+{
+    uint32_t source = to->kind == KIND_RECORD ? field_predecessor(from, to, index) : index;
+    if (source != NOT_FOUND) {
+        return value_convert(memory, type_of_item(from, source), type_of_item(to, index),
+                             container->items[source], out);
+    }
+    const Field *added = &to->fields[index];
+    return value_instantiate(memory, added->type, added->initial, NULL, out)
+               ? CONVERTED
+               : CONVERSION_OUT_OF_MEMORY;
+}
+
+static Conversion convert_container(Memory *memory, const Type *from, const Type *to,
+                                    const Container *container, Value *out)
+{
+    uint32_t count = to->kind == KIND_RECORD ? to->count : container->count;
+    Container *converted = container_create(memory, to->kind, count);
+    if (!converted) {
+        return CONVERSION_OUT_OF_MEMORY;
+    }
+    out->container = converted;
+    for (; converted->count < count; converted->count++) {
+        uint32_t i = converted->count;
+        Conversion result = convert_item(memory, from, to, container, i, &converted->items[i]);
+        if (result != CONVERTED) {
+            value_release(to, *out);
+            return result;
+        }
+        if (converted->keys) {
+            converted->keys[i] = text_retain(container->keys[i]);
+        }
+    }
+    return CONVERTED;
+}
+
+Conversion value_convert(Memory *memory, const Type *from, const Type *to, Value value, Value *out)
+{
+    Conversion result = CONVERSION_UNFIT;
+    if (type_same_layout(from, to)) {
+        *out = value_retain(from, value);
+        result = CONVERTED;
+    } else if (kind_is_container(from->kind) || kind_is_container(to->kind)) {
+        result = from->kind == to->kind ? convert_container(memory, from, to, value.container, out)
+                                        : result;
+    } else if (from->kind != KIND_ENTITY && to->kind != KIND_ENTITY) {
+        result = convert_scalar(memory, from, to, value, out);
+    }
+    if (result != CONVERTED) {
+        *out = (Value){0};
+    }
+    return result;
+}

@@ -1,0 +1,21 @@
+/* Carries a value from one version of its type to another. */
+#ifndef LIVE_CONVERT_H
+#define LIVE_CONVERT_H
+
+#include "ecs/catalog.h"
+
+typedef enum Conversion {
+    CONVERTED,
+    CONVERSION_UNFIT,
+    CONVERSION_OUT_OF_MEMORY,
+} Conversion;
+
+/* The field of `from` whose values the field of `to` takes over, by name or by `was`; or NOT_FOUND.
+ */
+uint32_t field_predecessor(const Type *from, const Type *to, uint32_t field);
+
+/* Makes a live value of `to`. Where the types agree it shares the original, so the two must not
+ * both stay in use. Unless it succeeds, *out is empty. */
+Conversion value_convert(Memory *memory, const Type *from, const Type *to, Value value, Value *out);
+
+#endif

@@ -1,0 +1,265 @@
+#include "live/convert.h"
+#include "live/migration.h"
+
+#include <string.h>
+
+static const Schema *named(const Catalog *catalog, Role role, const char *name)
+{
+    return name ? catalog_find(catalog, role, name, strlen(name)) : NULL;
+}
+
+static void pair(Migration *migration, const Schema *old, const Schema *next)
+{
+    if (old && !migration->successors[old->role][old->index]) {
+        migration->successors[old->role][old->index] = next;
+        migration->predecessors[old->role][next->index] = old;
+    }
+}
+
+/* Renames go first, so that a new type may take the name that another has just given up. */
+static void pair_schemas(Migration *migration, Role role)
+{
+    const Catalog *old = &migration->old->definition->catalog;
+    const Catalog *next = &migration->next->definition->catalog;
+    migration->successors[role] =
+        ARENA_NEW(&migration->scratch, const Schema *, old->schemas[role].count);
+    migration->predecessors[role] =
+        ARENA_NEW(&migration->scratch, const Schema *, next->schemas[role].count);
+    for (uint32_t i = 0; i < next->schemas[role].count; i++) {
+        const Schema *schema = next->schemas[role].items[i];
+        pair(migration, named(old, role, schema->name) ? NULL : named(old, role, schema->was),
+             schema);
+    }
+    for (uint32_t i = 0; i < next->schemas[role].count; i++) {
+        const Schema *schema = next->schemas[role].items[i];
+        pair(migration, named(old, role, schema->name), schema);
+    }
+}
+
+static ReportLine *report_about(Migration *migration, const Trail *trail, const char *what,
+                                const char *detail)
+{
+    buffer_clear(&migration->text);
+    trail_write(trail, &migration->text);
+    buffer_format(&migration->text, " %s%s", what, detail);
+    return report_line(&migration->report, &migration->text);
+}
+
+static bool has_successor(const Type *from, const Type *to, uint32_t field)
+{
+    for (uint32_t i = 0; i < to->count; i++) {
+        if (field_predecessor(from, to, i) == field) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void report_type_changes(Migration *migration, const Type *from, const Type *to,
+                                const Trail *trail, uint32_t holders);
+
+static void report_field_changes(Migration *migration, const Type *from, const Type *to,
+                                 const Trail *trail, uint32_t holders)
+{
+    for (uint32_t i = 0; i < from->count; i++) {
+        if (!has_successor(from, to, i)) {
+            ReportLine *line =
+                report_about(migration, &(Trail){trail, from->fields[i].name, 0}, "dropped", "");
+            line->is_warning = holders > 0;
+            line->counts[OUTCOME_DISCARDED] = holders;
+        }
+    }
+    for (uint32_t i = 0; i < to->count; i++) {
+        const Trail inner = {trail, to->fields[i].name, 0};
+        uint32_t source = field_predecessor(from, to, i);
+        if (source == NOT_FOUND) {
+            report_about(migration, &inner, "is new", "");
+            continue;
+        }
+        if (strcmp(from->fields[source].name, inner.name) != 0) {
+            report_about(migration, &inner, "renamed from ", from->fields[source].name);
+        }
+        report_type_changes(migration, from->fields[source].type, to->fields[i].type, &inner,
+                            holders);
+    }
+}
+
+static void report_type_changes(Migration *migration, const Type *from, const Type *to,
+                                const Trail *trail, uint32_t holders)
+{
+    if (type_same_layout(from, to)) {
+        return;
+    }
+    if (from->kind != to->kind) {
+        const char *change = arena_format(&migration->scratch, "%s -> %s", KIND_NAMES[from->kind],
+                                          KIND_NAMES[to->kind]);
+        report_about(migration, trail, "changed type, ", change);
+    } else if (to->kind == KIND_ENUM) {
+        report_about(migration, trail, "has other values", "");
+    } else if (to->kind == KIND_RECORD) {
+        report_field_changes(migration, from, to, trail, holders);
+    } else {
+        report_type_changes(migration, from->of, to->of, trail, holders);
+    }
+}
+
+static void report_schema_changes(Migration *migration, const Schema *old)
+{
+    const Schema *next = migration->successors[old->role][old->index];
+    uint32_t holders =
+        old->role == ROLE_EVENT ? 0 : store_pool(&migration->old->world.store, old)->count;
+    if (!next) {
+        ReportLine *line = report_about(migration, &(Trail){.name = old->name}, "dropped", "");
+        line->is_warning = holders > 0;
+        line->counts[OUTCOME_DISCARDED] += holders;
+        return;
+    }
+    const Trail trail = {.name = next->name};
+    if (strcmp(old->name, next->name) != 0) {
+        report_about(migration, &trail, "renamed from ", old->name);
+    }
+    report_type_changes(migration, &old->record, &next->record, &trail, holders);
+}
+
+static void put_default(Migration *migration, const Pool *pool, uint32_t field, uint32_t row)
+{
+    const Column *column = &pool->columns[field];
+    Value value;
+    migration_require(migration, value_instantiate(migration->next->memory, column->type,
+                                                   pool->schema->defaults[field], NULL, &value));
+    column_put(column, row, value);
+}
+
+static void convert_column(Migration *migration, const Column *from, const Pool *pool,
+                           uint32_t field)
+{
+    const Column *to = &pool->columns[field];
+    BITSET_EACH (slot, &pool->present) {
+        uint32_t row = pool_row(pool, slot);
+        Value value;
+        Conversion result = from ? value_convert(migration->next->memory, from->type, to->type,
+                                                 column_get(from, row), &value)
+                                 : CONVERSION_UNFIT;
+        migration_require(migration, result != CONVERSION_OUT_OF_MEMORY);
+        if (result == CONVERTED) {
+            column_put(to, row, value);
+            continue;
+        }
+        put_default(migration, pool, field, row);
+        if (from) {
+            pool_marks(pool, row)[field] |= MARK_UNFIT;
+            migration->has_unfit_values = true;
+        }
+    }
+}
+
+static void share_column(const Column *from, const Pool *pool, uint32_t field)
+{
+    const Column *to = &pool->columns[field];
+    memcpy(to->cells, from->cells, (size_t)pool->rows * to->cell_size);
+    if (kind_owns_memory(to->kind)) {
+        BITSET_EACH (slot, &pool->present) {
+            value_retain(to->type, column_get(to, pool_row(pool, slot)));
+        }
+    }
+}
+
+static void copy_pool(Migration *migration, const Pool *from, Pool *pool)
+{
+    const Type *old_record = &from->schema->record;
+    bool same_fields = type_same_layout(old_record, &pool->schema->record);
+    migration_require(migration, pool_copy_rows(pool, migration->next->memory, from));
+    if (same_fields && pool->rows > 0) {
+        memcpy(pool->marks, from->marks, (size_t)pool->rows * pool->column_count);
+    }
+    for (uint32_t field = 0; pool->rows > 0 && field < pool->column_count; field++) {
+        uint32_t source =
+            same_fields ? field : field_predecessor(old_record, &pool->schema->record, field);
+        const Column *column = source != NOT_FOUND ? &from->columns[source] : NULL;
+        for (uint32_t row = 0; column && !same_fields && row < pool->rows; row++) {
+            pool_marks(pool, row)[field] = pool_marks(from, row)[source];
+        }
+        if (column && type_same_layout(column->type, pool->columns[field].type)) {
+            share_column(column, pool, field);
+        } else {
+            convert_column(migration, column, pool, field);
+        }
+    }
+}
+
+void migrate_pools(Migration *migration)
+{
+    const Catalog *old = &migration->old->definition->catalog;
+    Store *store = &migration->next->world.store;
+    bool renumbered = false;
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        pair_schemas(migration, role);
+        for (uint32_t i = 0; i < old->schemas[role].count; i++) {
+            const Schema *schema = old->schemas[role].items[i];
+            const Schema *next = migration->successors[role][i];
+            bool left_behind = migration->luggage && role == ROLE_RESOURCE &&
+                               !bitset_has(&migration->luggage->resources, i);
+            report_schema_changes(migration, schema);
+            if (next && role != ROLE_EVENT && !left_behind) {
+                copy_pool(migration, store_pool(&migration->old->world.store, schema),
+                          store_pool(store, next));
+                renumbered |= next->index != i;
+            }
+        }
+    }
+    if (renumbered) {
+        store_rebuild_hints(store);
+    }
+}
+
+static void refuse_field(Migration *migration, const Pool *pool, uint32_t field, uint32_t slot,
+                         uint32_t count)
+{
+    const Schema *old_schema = migration->predecessors[pool->schema->role][pool->schema->index];
+    const Pool *old = store_pool(&migration->old->world.store, old_schema);
+    const Column *column =
+        &old->columns[field_predecessor(&old_schema->record, &pool->schema->record, field)];
+    const Field *declared = &pool->schema->record.fields[field];
+    Buffer *text = &migration->text;
+    buffer_clear(text);
+    value_describe(text, column->type, column_get(column, pool_row(old, slot)));
+    if (slot != RESOURCE_SLOT) {
+        buffer_add(text, " on entity ");
+        live_describe(migration->old, store_entity(&migration->old->world.store, slot), text);
+    }
+    if (count > 1) {
+        buffer_format(text, " (and %u more)", count - 1);
+    }
+    diag_error(migration->diagnostics, declared->place,
+               "%s.%s can't become this %s: the live value %s doesn't fit. To start the field "
+               "afresh, give it a new name",
+               pool->schema->name, declared->name, KIND_NAMES[declared->type->kind],
+               buffer_string(text));
+}
+
+static void refuse_in_pool(Migration *migration, const Pool *pool)
+{
+    for (uint32_t field = 0; field < pool->column_count; field++) {
+        uint32_t first = 0;
+        uint32_t count = 0;
+        BITSET_EACH (slot, &pool->present) {
+            if (pool_marks(pool, pool_row(pool, slot))[field] & MARK_UNFIT) {
+                first = count++ == 0 ? slot : first;
+            }
+        }
+        if (count > 0) {
+            refuse_field(migration, pool, field, first, count);
+        }
+    }
+}
+
+void refuse_unfit_values(Migration *migration)
+{
+    const Store *store = &migration->next->world.store;
+    for (uint32_t i = 0; migration->has_unfit_values && i < store->component_count; i++) {
+        refuse_in_pool(migration, &store->components[i]);
+    }
+    for (uint32_t i = 0; migration->has_unfit_values && i < store->resource_count; i++) {
+        refuse_in_pool(migration, &store->resources[i]);
+    }
+}

@@ -1,0 +1,295 @@
+/* Only what differs between the old files and the new is acted on. So what a script removed or
+ * destroyed stays so with no record of it: the files never changed there. */
+#include "live/migration.h"
+#include "live/spawn.h"
+
+#include <string.h>
+
+typedef struct NewCopies {
+    const Member *member;
+    uint32_t first_copy;
+    ReportLine *line;
+} NewCopies;
+
+typedef struct PartChange {
+    const Schema *schema;
+    const Value *values; /* NULL for a part that was dropped. */
+    ReportLine *line;
+} PartChange;
+
+/* What every entity of one old origin gains and loses. */
+typedef struct Plan {
+    ARRAY(NewCopies) members;
+    ARRAY(PartChange) parts;
+    uint32_t copies_left; /* Copies numbered higher are destroyed. */
+    ReportLine *destroyed;
+} Plan;
+
+typedef struct Restructuring {
+    Migration *migration;
+    const Plan **plans; /* By old origin. */
+    ARRAY(uint32_t) changing;
+    ARRAY(uint32_t) spawned;
+} Restructuring;
+
+static const Member *member_at(const Live *live, uint32_t origin)
+{
+    const Origin *place = &live->origins.items[origin];
+    const Origin *parent = &live->origins.items[place->parent];
+    return place->blueprint && parent->blueprint
+               ? &parent->blueprint->members[origin - parent->first_child]
+               : NULL;
+}
+
+/* Whether the edit is to the prefab, or to the body of the one entity that has this origin. */
+static bool prefab_has(const Live *live, uint32_t origin, const Schema *schema)
+{
+    const char *name = live->origins.items[origin].prefab;
+    const Prefab *prefab =
+        name ? definition_find_prefab(live->definition, name, strlen(name)) : NULL;
+    return prefab && blueprint_find_part(prefab->blueprint, schema);
+}
+
+static ReportLine *line_for_count(Migration *migration, uint32_t holder, const char *name,
+                                  const Member *old, const Member *next)
+{
+    Buffer *text = &migration->text;
+    if (migration->report.silent) {
+        return &migration->report.unheard;
+    }
+    buffer_clear(text);
+    migration_write_label(migration, holder, false, text);
+    buffer_format(text, "%s%s", holder == ORIGIN_SCENE ? "" : "/", name);
+    if (old && next) {
+        buffer_format(text, " count %u -> %u", old->count, next->count);
+    } else {
+        buffer_add(text, next ? " added" : " deleted");
+    }
+    return report_line(&migration->report, text);
+}
+
+static void plan_members(Migration *migration, uint32_t origin, const Blueprint *old,
+                         const Blueprint *next, Plan *plan)
+{
+    for (uint32_t i = 0; i < next->member_count; i++) {
+        const Member *member = &next->members[i];
+        bool in_place =
+            old && i < old->member_count && strcmp(old->members[i].name, member->name) == 0;
+        const Member *before = in_place
+                                   ? &old->members[i]
+                                   : blueprint_find_member(old, member->name, strlen(member->name));
+        uint32_t had = before ? before->count : 0;
+        if (member->count > had) {
+            NewCopies copies = {member, had + 1,
+                                line_for_count(migration, origin, member->name, before, member)};
+            ARENA_PUSH(&migration->scratch, plan->members, copies);
+        }
+    }
+}
+
+static void plan_part(Migration *migration, uint32_t origin, PartChange change, bool in_prefab,
+                      Plan *plan)
+{
+    Buffer *text = &migration->text;
+    buffer_clear(text);
+    migration_write_label(migration, origin, !in_prefab, text);
+    buffer_format(text, "%s %s %s", origin == ORIGIN_SCENE ? "the world" : "",
+                  change.values ? "gains" : "loses", change.schema->name);
+    change.line = report_line(&migration->report, text);
+    ARENA_PUSH(&migration->scratch, plan->parts, change);
+}
+
+static void plan_parts(Migration *migration, uint32_t origin, const Blueprint *old,
+                       const Blueprint *next, Plan *plan)
+{
+    uint32_t next_origin = migration->successions[origin].origin;
+    for (uint32_t i = 0; old && i < old->part_count; i++) {
+        const Schema *before = old->parts[i].schema;
+        const Schema *schema = migration->successors[before->role][before->index];
+        if (schema && !blueprint_find_part(next, schema)) {
+            bool in_prefab = prefab_has(migration->old, origin, before) &&
+                             !prefab_has(migration->next, next_origin, schema);
+            plan_part(migration, origin, (PartChange){.schema = schema}, in_prefab, plan);
+        }
+    }
+    for (uint32_t i = 0; i < next->part_count; i++) {
+        const Part *part = &next->parts[i];
+        const Schema *before = migration->predecessors[part->schema->role][part->schema->index];
+        if (!blueprint_find_part(old, before)) {
+            bool in_prefab = prefab_has(migration->next, next_origin, part->schema) &&
+                             !prefab_has(migration->old, origin, before);
+            plan_part(migration, origin, (PartChange){part->schema, part->values, NULL}, in_prefab,
+                      plan);
+        }
+    }
+}
+
+static void plan_survivors(Migration *migration, uint32_t origin, Plan *plan)
+{
+    Succession succession = migration->successions[origin];
+    const Origin *place = &migration->old->origins.items[origin];
+    const Member *old = member_at(migration->old, origin);
+    const Member *next =
+        succession.fate == FATE_EDITED ? member_at(migration->next, succession.origin) : NULL;
+    plan->copies_left = succession.fate == FATE_DROPPED           ? 0
+                        : old && next && next->count < old->count ? next->count
+                                                                  : UINT32_MAX;
+    if (plan->copies_left != UINT32_MAX) {
+        bool with_parent = migration->successions[place->parent].fate == FATE_DROPPED;
+        plan->destroyed = with_parent
+                              ? &migration->report.unheard
+                              : line_for_count(migration, place->parent, place->name, old, next);
+    }
+}
+
+static const Plan *plan_for(Restructuring *work, uint32_t slot)
+{
+    static const Plan nothing_to_do = {.copies_left = UINT32_MAX};
+    Migration *migration = work->migration;
+    uint32_t origin = migration->old->births[slot].origin;
+    if (work->plans[origin]) {
+        return work->plans[origin];
+    }
+    Succession succession = migration->successions[origin];
+    const Blueprint *next = migration->next->origins.items[succession.origin].blueprint;
+    Plan plan = {0};
+    plan_survivors(migration, origin, &plan);
+    if (next && (succession.fate == FATE_EDITED || origin == ORIGIN_SCENE)) {
+        const Blueprint *old =
+            succession.fate == FATE_EDITED ? migration->old->origins.items[origin].blueprint : NULL;
+        plan_members(migration, origin, old, next, &plan);
+        plan_parts(migration, origin, old, next, &plan);
+    }
+    bool idle = plan.members.count == 0 && plan.parts.count == 0 && !plan.destroyed;
+    work->plans[origin] =
+        idle ? &nothing_to_do : arena_duplicate(&migration->scratch, &plan, 1, sizeof plan);
+    return work->plans[origin];
+}
+
+static bool survives(const Migration *migration, uint32_t slot)
+{
+    return slot == RESOURCE_SLOT || bitset_has(&migration->next->world.store.entities.alive, slot);
+}
+
+static void destroy_or_list(Restructuring *work, uint32_t slot)
+{
+    Migration *migration = work->migration;
+    const Plan *plan = plan_for(work, slot);
+    if (migration->old->births[slot].copy > plan->copies_left) {
+        plan->destroyed->counts[OUTCOME_DESTROYED]++;
+        migration_require(migration, !survives(migration, slot) ||
+                                         store_destroy(&migration->next->world.store, slot));
+    } else if (plan->members.count > 0 || plan->parts.count > 0) {
+        ARENA_PUSH(&migration->scratch, work->changing, slot);
+    }
+}
+
+/* False, after refusing the reload, when the world is full. */
+static bool spawn_copies(Restructuring *work, uint32_t parent, const NewCopies *copies)
+{
+    Migration *migration = work->migration;
+    Live *next = migration->next;
+    const Member *member = copies->member;
+    uint32_t origin = live_member_origin(next, next->births[parent].origin, member);
+    migration_require(migration, origin != NOT_FOUND);
+    for (uint32_t copy = copies->first_copy; copy <= member->count; copy++) {
+        if (live_find_in_roster(next, origin, copy)) {
+            continue; /* Its namesake was kept through a switch. */
+        }
+        uint32_t slot = live_create_instance(next, (Birth){origin, copy}, parent);
+        if (slot == 0 && entities_full(&next->world.store.entities)) {
+            diag_error(migration->diagnostics, member->place,
+                       "with this, the world is past the limit of 16 million entities");
+            return false;
+        }
+        migration_require(migration, slot != 0);
+        copies->line->counts[OUTCOME_SPAWNED]++;
+        if (member->blueprint->has_links) {
+            ARENA_PUSH(&migration->scratch, work->spawned, slot);
+        }
+    }
+    return true;
+}
+
+static void change_part(Migration *migration, uint32_t slot, const PartChange *change)
+{
+    Store *store = &migration->next->world.store;
+    Pool *pool = store_pool(store, change->schema);
+    if (change->values && !pool_has(pool, slot)) {
+        LinkScope scope;
+        const Binder *binder = link_scope_init_indexed(&scope, migration->next, slot);
+        migration_require(migration,
+                          store_add_from(store, pool, slot, change->values, binder) != NOT_FOUND);
+        change->line->counts[OUTCOME_ADDED]++;
+    } else if (change->values || bitset_has(&pool->added, slot)) {
+        change->line->counts[OUTCOME_KEPT_ADDED]++;
+    } else if (pool_has(pool, slot)) {
+        migration_require(migration, store_remove(store, pool, slot));
+        change->line->counts[OUTCOME_REMOVED]++;
+    }
+}
+
+static void destroy_all_but_luggage(Migration *migration)
+{
+    Store *store = &migration->next->world.store;
+    bool *kept = ARENA_NEW(&migration->scratch, bool, store->entities.slots.count);
+    for (uint32_t i = 0; i < migration->luggage->entities.count; i++) {
+        Entity entity = migration->luggage->entities.items[i];
+        uint32_t root =
+            store_alive(store, entity) && !kept[entity_slot(entity)] ? entity_slot(entity) : 0;
+        for (uint32_t slot = root; slot != 0;
+             slot = hierarchy_next_within(&store->hierarchy, root, slot)) {
+            kept[slot] = true;
+        }
+    }
+    BITSET_EACH (slot, &store->entities.alive) {
+        if (kept[slot] && !kept[hierarchy_kin(&store->hierarchy, slot).parent]) {
+            hierarchy_detach(&store->hierarchy, slot);
+        }
+    }
+    BITSET_EACH (slot, &store->entities.alive) {
+        migration_require(migration, kept[slot] || store_destroy(store, slot));
+    }
+}
+
+static bool spawn_new_members(Restructuring *work)
+{
+    for (uint32_t i = 0; i < work->changing.count; i++) {
+        uint32_t slot = work->changing.items[i];
+        const Plan *plan = plan_for(work, slot);
+        for (uint32_t j = 0; survives(work->migration, slot) && j < plan->members.count; j++) {
+            if (!spawn_copies(work, slot, &plan->members.items[j])) {
+                return false;
+            }
+        }
+    }
+    for (uint32_t i = 0; i < work->spawned.count; i++) {
+        migration_require(work->migration,
+                          live_bind_instance(work->migration->next, work->spawned.items[i]));
+    }
+    return true;
+}
+
+void migrate_structure(Migration *migration)
+{
+    Restructuring work = {
+        .migration = migration,
+        .plans = ARENA_NEW(&migration->scratch, const Plan *, migration->old->origins.count)};
+    if (migration->luggage) {
+        destroy_all_but_luggage(migration);
+    }
+    destroy_or_list(&work, RESOURCE_SLOT);
+    BITSET_EACH (slot, &migration->old->world.store.entities.alive) {
+        destroy_or_list(&work, slot);
+    }
+    if (!spawn_new_members(&work)) {
+        return;
+    }
+    for (uint32_t i = 0; i < work.changing.count; i++) {
+        uint32_t slot = work.changing.items[i];
+        const Plan *plan = plan_for(&work, slot);
+        for (uint32_t j = 0; survives(migration, slot) && j < plan->parts.count; j++) {
+            change_part(migration, slot, &plan->parts.items[j]);
+        }
+    }
+}

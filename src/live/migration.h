@@ -1,0 +1,65 @@
+/* The steps of a reload, in their order. A step that runs out of memory takes the scratch arena's
+ * escape, holding nothing that the new world doesn't own. */
+#ifndef LIVE_MIGRATION_H
+#define LIVE_MIGRATION_H
+
+#include "live/reload.h"
+#include "live/report.h"
+
+/* What becomes of an old origin's entities. */
+typedef enum Fate {
+    FATE_UNDECIDED,
+    FATE_EDITED,  /* They follow what differs between its old blueprint and its new one. */
+    FATE_CARRIED, /* They stay as they are, since there aren't two blueprints to compare. */
+    FATE_DROPPED,
+} Fate;
+
+typedef struct Succession {
+    Fate fate;
+    uint32_t origin; /* In the new world. */
+} Succession;
+
+typedef struct Migration {
+    Live *old;
+    Live *next;
+    const Luggage *luggage;
+    Diagnostics *diagnostics;
+    Arena scratch;
+    jmp_buf escape;
+    Report report;
+    const Schema **predecessors[ROLE_COUNT]; /* By new index. NULL for a new type. */
+    const Schema **successors[ROLE_COUNT];   /* By old index. NULL for a dropped one. */
+    Succession *successions;                 /* By old origin. */
+    bool has_unfit_values;
+    Buffer text;
+} Migration;
+
+static inline void migration_require(const Migration *migration, bool succeeded)
+{
+    arena_require(&migration->scratch, succeeded);
+}
+
+static inline Succession migration_succession(const Migration *migration, uint32_t slot)
+{
+    return migration->successions[migration->old->births[slot].origin];
+}
+
+/* Names an old origin as its author would: by the entity's own path, or else by its prefab. */
+void migration_write_label(const Migration *migration, uint32_t origin, bool by_path, Buffer *out);
+
+/* Pairs the old types with the new, and copies every pool across. A value that doesn't fit its new
+ * type is only marked, since a later step may replace or remove it. */
+void migrate_pools(Migration *migration);
+
+/* Time, the generator, pending events and what each system remembers. */
+void migrate_schedule(Migration *migration);
+
+/* Destroys and spawns entities, and removes and adds components. */
+void migrate_structure(Migration *migration);
+
+/* Brings edited values to the fields that aren't their entities' own. */
+void migrate_values(Migration *migration);
+
+void refuse_unfit_values(Migration *migration);
+
+#endif

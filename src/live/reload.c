@@ -1,0 +1,141 @@
+#include "live/migration.h"
+
+#include <string.h>
+
+void migration_write_label(const Migration *migration, uint32_t origin, bool by_path, Buffer *out)
+{
+    const Origin *place = &migration->old->origins.items[origin];
+    if (place->parent > ORIGIN_SCENE) {
+        migration_write_label(migration, place->parent, by_path, out);
+        buffer_format(out, "/%s", place->name);
+    } else if (place->name) {
+        Succession succession = migration->successions[origin];
+        const char *prefab = succession.fate == FATE_EDITED
+                                 ? migration->next->origins.items[succession.origin].prefab
+                                 : NULL;
+        bool same_prefab = prefab && place->prefab && strcmp(prefab, place->prefab) == 0;
+        buffer_add(out, !by_path && same_prefab ? prefab : place->name);
+    }
+}
+
+static Succession succession_of(Migration *migration, uint32_t origin)
+{
+    Succession *succession = &migration->successions[origin];
+    if (succession->fate != FATE_UNDECIDED) {
+        return *succession;
+    }
+    const Origin *old = &migration->old->origins.items[origin];
+    Succession parent = succession_of(migration, old->parent);
+    bool compares = old->blueprint && !migration->luggage && parent.fate != FATE_CARRIED;
+    const Blueprint *holder = migration->next->origins.items[parent.origin].blueprint;
+    const Member *member = blueprint_find_member(holder, old->name, strlen(old->name));
+    if (parent.fate == FATE_DROPPED || (compares && old->parent != ORIGIN_NONE && !member)) {
+        *succession = (Succession){FATE_DROPPED, ORIGIN_NONE};
+        return *succession;
+    }
+    uint32_t next = member ? live_member_origin(migration->next, parent.origin, member)
+                           : live_named_origin(migration->next, parent.origin, old);
+    migration_require(migration, next != NOT_FOUND);
+    compares = compares && migration->next->origins.items[next].blueprint;
+    *succession = (Succession){compares ? FATE_EDITED : FATE_CARRIED, next};
+    return *succession;
+}
+
+static void warn_of_orphan(Migration *migration, const Origin *old)
+{
+    buffer_clear(&migration->text);
+    buffer_format(&migration->text,
+                  "the prefab %s was deleted, and no edit reaches its instances until it is back",
+                  old->name);
+    ReportLine *line = report_line(&migration->report, &migration->text);
+    line->is_warning = true;
+    line->counts[OUTCOME_LIVE_ON]++;
+}
+
+static void migrate_entities(Migration *migration)
+{
+    const Store *old = &migration->old->world.store;
+    Live *next = migration->next;
+    migration_require(
+        migration,
+        entities_copy(&next->world.store.entities, next->memory, &old->entities) &&
+            hierarchy_copy(&next->world.store.hierarchy, next->memory, &old->hierarchy) &&
+            mem_grow(next->memory, &next->births, &next->birth_capacity, old->entities.slots.count,
+                     sizeof(Birth)));
+    migration->successions =
+        ARENA_NEW(&migration->scratch, Succession, migration->old->origins.count);
+    migration->successions[ORIGIN_NONE] = (Succession){FATE_EDITED, ORIGIN_NONE};
+    migration->successions[ORIGIN_SCENE] =
+        (Succession){migration->luggage ? FATE_CARRIED : FATE_EDITED, ORIGIN_SCENE};
+    BITSET_EACH (slot, &old->entities.alive) {
+        Birth birth = migration->old->births[slot];
+        Succession succession = succession_of(migration, birth.origin);
+        migration_require(migration,
+                          live_record_birth(next, slot, (Birth){succession.origin, birth.copy}));
+        const Origin *origin = live_origin(migration->old, slot);
+        if (succession.fate == FATE_CARRIED && origin->parent == ORIGIN_NONE && origin->blueprint) {
+            warn_of_orphan(migration, origin);
+        }
+    }
+}
+
+static void migrate(Migration *migration, const ReloadRequest *request)
+{
+    World *world = &migration->next->world;
+    migrate_entities(migration);
+    migrate_pools(migration);
+    if (request->old && !request->luggage) {
+        migrate_schedule(migration);
+    } else {
+        world->seed = request->seed;
+        world->random = random_seeded((uint64_t)request->seed);
+    }
+    migrate_structure(migration);
+    migrate_values(migration);
+    live_end_binding(migration->next);
+    refuse_unfit_values(migration);
+    store_settle(&world->store);
+}
+
+static bool try_migrate(Migration *migration, const ReloadRequest *request)
+{
+    Diagnostics *diagnostics = migration->diagnostics;
+    uint32_t errors_before = diagnostics->error_count;
+    if (setjmp(migration->escape)) {
+        return diag_out_of_memory(migration->diagnostics);
+    }
+    migrate(migration, request);
+    if (diagnostics->error_count == errors_before) {
+        report_publish(&migration->report, &migration->text, diagnostics);
+    }
+    return diagnostics->error_count == errors_before;
+}
+
+Live *live_reload(Memory *memory, const ReloadRequest *request, Diagnostics *diagnostics)
+{
+    static const Blueprint empty_scene = {.size = 1};
+    static const Definition nothing = {.scene = &empty_scene};
+    Live *empty = request->old ? NULL : live_create(memory, &nothing, &(SpecList){0});
+    Migration migration = {
+        .old = request->old ? request->old : empty,
+        .next = live_create(memory, request->definition, request->specs),
+        .luggage = request->old ? request->luggage : NULL,
+        .diagnostics = diagnostics,
+        .scratch = {.memory = memory, .escape = &migration.escape},
+        .report = {.arena = &migration.scratch, .silent = !request->old || request->luggage},
+        .text = {.memory = memory},
+    };
+    bool done = ((migration.old && migration.next) || diag_out_of_memory(diagnostics)) &&
+                schedule_sort(&migration.next->world.schedule, diagnostics) &&
+                try_migrate(&migration, request);
+    if (migration.old) {
+        live_end_binding(migration.old);
+    }
+    arena_free(&migration.scratch);
+    buffer_free(&migration.text);
+    live_free(empty);
+    if (!done) {
+        live_free(migration.next);
+    }
+    return done ? migration.next : NULL;
+}
