@@ -1,0 +1,189 @@
+/* Aspects as scripts write them: tables, and the values that `aspect` makes of them. */
+#include "script/vm.h"
+
+#include <string.h>
+
+/* Its steps hold components' numbers, not their indexes, so the console's survive reloads. */
+typedef struct AspectValue {
+    uint32_t count;
+    AspectStep steps[];
+} AspectValue;
+
+static const char METATABLE[] = "aspect";
+
+/* Appends the components of the list on top of the stack, and returns how many. */
+static uint32_t gather_list(lua_State *lua, int index, const char *what)
+{
+    Vm *vm = vm_of(lua);
+    if (lua_isnil(lua, index)) {
+        return 0;
+    }
+    if (!lua_istable(lua, index)) {
+        vm_argument_error(lua, index, what, "a list of components' names, such as {\"Position\"}");
+    }
+    lua_Unsigned count = lua_rawlen(lua, index);
+    lua_Unsigned entries = 0;
+    for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
+        entries++;
+    }
+    if (entries != count) {
+        vm_error(lua,
+                 "%s takes a plain list of components' names; to mix kinds, write {all = {...}, "
+                 "none = {...}}",
+                 what);
+    }
+    for (lua_Unsigned i = 1; i <= count; i++) {
+        lua_rawgeti(lua, index, (lua_Integer)i);
+        uint32_t component = vm_check_schema(lua, -1, ROLE_COMPONENT, what)->index;
+        require_memory(lua, ARRAY_PUSH(vm->host->memory, vm->aspect_components, component));
+        lua_pop(lua, 1);
+    }
+    return (uint32_t)count;
+}
+
+static void check_size(lua_State *lua, size_t steps)
+{
+    if (steps > MAX_ASPECT_STEPS) {
+        vm_error(lua, "this aspect is past the limit of %d terms", MAX_ASPECT_STEPS);
+    }
+    require_memory(lua, ARRAY_RESERVE(vm_of(lua)->host->memory, vm_of(lua)->aspect_steps, steps));
+}
+
+static Aspect compile_table(lua_State *lua, int index)
+{
+    static const char *const keys[] = {"all", "none", "any"};
+    static const char *const labels[] = {"'all'", "'none'", "'any'"};
+    Vm *vm = vm_of(lua);
+    uint32_t counts[COUNT_OF(keys)] = {0};
+    vm->aspect_components.count = 0;
+    require_memory(lua, ARRAY_RESERVE(vm->host->memory, vm->aspect_components, 1));
+    if (lua_rawlen(lua, index) > 0) {
+        counts[0] = gather_list(lua, index, "an aspect");
+    } else {
+        vm_check_keys(lua, index, "an aspect", keys, COUNT_OF(keys));
+        for (size_t i = 0; i < COUNT_OF(keys); i++) {
+            lua_pushstring(lua, keys[i]);
+            lua_rawget(lua, index);
+            counts[i] = gather_list(lua, lua_gettop(lua), labels[i]);
+            lua_pop(lua, 1);
+        }
+    }
+    check_size(lua, (size_t)vm->aspect_components.count + 1);
+    const uint32_t *items = vm->aspect_components.items;
+    return aspect_of_lists(vm->aspect_steps.items, (ComponentList){items, counts[0]},
+                           (ComponentList){items + counts[0], counts[1]},
+                           (ComponentList){items + counts[0] + counts[1], counts[2]});
+}
+
+static Aspect compile_value(lua_State *lua, const AspectValue *value)
+{
+    Vm *vm = vm_of(lua);
+    check_size(lua, value->count);
+    for (uint32_t i = 0; i < value->count; i++) {
+        AspectStep step = value->steps[i];
+        if (aspect_step_has_component(step)) {
+            const Binding *binding = &vm->bindings[ROLE_COMPONENT].items[step.component];
+            if (!binding->schema) {
+                vm_error(lua, "this aspect names %s, which is no longer declared", binding->name);
+            }
+            step.component = binding->schema->index;
+        }
+        vm->aspect_steps.items[i] = step;
+    }
+    return (Aspect){vm->aspect_steps.items, value->count};
+}
+
+Aspect vm_check_aspect(lua_State *lua, int index, const char *what)
+{
+    if (lua_istable(lua, index)) {
+        return compile_table(lua, lua_absindex(lua, index));
+    }
+    const AspectValue *value = luaL_testudata(lua, index, METATABLE);
+    if (!value) {
+        vm_argument_error(lua, index, what,
+                          "an aspect, such as {\"Position\"} or {all = {...}, none = {...}}");
+    }
+    return compile_value(lua, value);
+}
+
+static AspectValue *push_aspect_value(lua_State *lua, uint32_t count)
+{
+    AspectValue *value = lua_newuserdatauv(lua, sizeof *value + count * sizeof(AspectStep), 0);
+    value->count = count;
+    luaL_setmetatable(lua, METATABLE);
+    return value;
+}
+
+static Aspect to_aspect_value(lua_State *lua, int index, const char *what)
+{
+    const Vm *vm = vm_of(lua);
+    if (!vm->bound) {
+        vm_world(lua);
+    }
+    Aspect aspect = vm_check_aspect(lua, index, what);
+    AspectValue *value = push_aspect_value(lua, aspect.count);
+    for (uint32_t i = 0; i < aspect.count; i++) {
+        AspectStep step = aspect.steps[i];
+        value->steps[i] = (AspectStep){
+            step.op, aspect_step_has_component(step) ? vm->component_numbers[step.component] : 0};
+    }
+    return (Aspect){value->steps, value->count};
+}
+
+static int make_aspect(lua_State *lua)
+{
+    to_aspect_value(lua, 1, "aspect");
+    return 1;
+}
+
+static int combine(lua_State *lua, AspectOp op, const char *what)
+{
+    Aspect a = to_aspect_value(lua, 1, what);
+    Aspect b = to_aspect_value(lua, 2, what);
+    check_size(lua, (size_t)a.count + b.count + 1);
+    aspect_combine(push_aspect_value(lua, a.count + b.count + 1)->steps, op, a, b);
+    return 1;
+}
+
+static int both(lua_State *lua)
+{
+    return combine(lua, ASPECT_AND, "&");
+}
+
+static int either(lua_State *lua)
+{
+    return combine(lua, ASPECT_OR, "|");
+}
+
+static int matches(lua_State *lua)
+{
+    const Store *store = &vm_world(lua)->world.store;
+    Aspect aspect = vm_check_aspect(lua, 1, "matches, called with a colon,");
+    Entity entity = to_entity(lua, 2);
+    if (entity == 0) {
+        vm_argument_error(lua, 2, "matches", "an entity");
+    }
+    lua_pushboolean(lua, store_alive(store, entity) &&
+                             query_matches(store, aspect, entity_slot(entity)));
+    return 1;
+}
+
+static int index_aspect(lua_State *lua)
+{
+    const char *name = vm_check_string(lua, 2, "an aspect", "a name for a key");
+    if (strcmp(name, "matches") != 0) {
+        vm_error(lua, "an aspect has no '%s'; its one method is 'matches'", name);
+    }
+    lua_pushcfunction(lua, matches);
+    return 1;
+}
+
+void open_aspects(lua_State *lua)
+{
+    static const luaL_Reg functions[] = {
+        {"__band", both}, {"__bor", either}, {"__index", index_aspect}, {NULL, NULL}};
+    new_hidden_metatable(lua, METATABLE, functions);
+    lua_pop(lua, 1);
+    lua_pushcfunction(lua, make_aspect);
+    set_global(lua, "aspect");
+}

@@ -1,0 +1,159 @@
+/* Ties names, as Lua has interned them, to the definition's types. Indexing a handle then compares
+ * addresses and never reads a string. */
+#include "script/vm.h"
+
+#include <string.h>
+
+static const void *intern(lua_State *lua, const char *name, const char **characters)
+{
+    const char *lasting = vm_push_lasting(lua, name);
+    const void *interned = lua_topointer(lua, -1);
+    lua_pop(lua, 1);
+    if (characters) {
+        *characters = lasting;
+    }
+    return interned;
+}
+
+static void add_key(const KeyTable *table, Key key)
+{
+    *(Key *)key_find(table, key.interned) = key;
+}
+
+static void reset_keys(lua_State *lua, KeyTable *table, const Api *api, uint32_t type_count)
+{
+    uint32_t size = 128;
+    while (size < type_count * 4) {
+        size *= 2;
+    }
+    Key *keys = mem_zeroed(vm_of(lua)->host->memory, size, sizeof(Key));
+    require_memory(lua, keys != NULL);
+    mem_free(table->keys);
+    *table = (KeyTable){keys, size - 1};
+    for (; api->name; api++) {
+        add_key(table, (Key){intern(lua, api->name, NULL), 0, api->method, api->getter});
+    }
+}
+
+/* Names that an earlier definition had keep their numbers. */
+static uint32_t number_for(lua_State *lua, BindingList *bindings, uint32_t earlier_count,
+                           const char *name)
+{
+    for (uint32_t number = 1; number < earlier_count; number++) {
+        if (bindings->items[number].name == name) {
+            return number;
+        }
+    }
+    require_memory(lua, ARRAY_PUSH(vm_of(lua)->host->memory, *bindings, (Binding){.name = name}));
+    return bindings->count - 1;
+}
+
+static void bind_fields(lua_State *lua, Binding *binding, const Schema *schema)
+{
+    const void **keys =
+        mem_resize(vm_of(lua)->host->memory, binding->keys, schema->record.count * sizeof(void *));
+    require_memory(lua, keys != NULL);
+    binding->keys = keys;
+    for (uint32_t i = 0; i < schema->record.count; i++) {
+        keys[i] = intern(lua, schema->record.fields[i].name, NULL);
+    }
+    binding->schema = schema;
+}
+
+static void bind_role(lua_State *lua, Role role, KeyTable *table, const Api *api)
+{
+    Vm *vm = vm_of(lua);
+    BindingList *bindings = &vm->bindings[role];
+    uint32_t count = vm->definition->catalog.schemas[role].count;
+    reset_keys(lua, table, api, count);
+    require_memory(lua,
+                   bindings->count > 0 || ARRAY_PUSH(vm->host->memory, *bindings, (Binding){0}));
+    uint32_t earlier_count = bindings->count;
+    for (uint32_t i = 0; i < count; i++) {
+        const Schema *schema = vm->definition->catalog.schemas[role].items[i];
+        const char *name;
+        const void *interned = intern(lua, schema->name, &name);
+        uint32_t number = number_for(lua, bindings, earlier_count, name);
+        if (role == ROLE_COMPONENT && number >= RESOURCE_NUMBER && vm->is_console) {
+            vm_error(
+                lua,
+                "this console has seen more component names than it can tell apart; start another");
+        }
+        bind_fields(lua, &bindings->items[number], schema);
+        add_key(table, (Key){.interned = interned, .number = number});
+        if (role == ROLE_COMPONENT) {
+            vm->component_numbers[i] = number;
+        }
+    }
+}
+
+void vm_bind_names(lua_State *lua)
+{
+    Vm *vm = vm_of(lua);
+    uint32_t count = vm->definition->catalog.schemas[ROLE_COMPONENT].count;
+    uint32_t *numbers =
+        mem_resize(vm->host->memory, vm->component_numbers, count * sizeof(uint32_t));
+    require_memory(lua, numbers != NULL);
+    vm->component_numbers = numbers;
+    bind_role(lua, ROLE_COMPONENT, &vm->entity_keys, ENTITY_API);
+    bind_role(lua, ROLE_RESOURCE, &vm->world_keys, WORLD_API);
+    vm->bound = true;
+}
+
+void vm_attach(Vm *vm, Live *live)
+{
+    vm->live = live;
+    vm->store = &live->world.store;
+    for (Role role = ROLE_COMPONENT; role <= ROLE_RESOURCE; role++) {
+        for (uint32_t i = 0; i < vm->bindings[role].count; i++) {
+            Binding *binding = &vm->bindings[role].items[i];
+            binding->pool = binding->schema ? store_pool(vm->store, binding->schema) : NULL;
+            binding->key_count = binding->pool ? binding->pool->column_count : 0;
+        }
+    }
+}
+
+void vm_unbind(Vm *vm)
+{
+    vm->live = NULL;
+    vm->store = NULL;
+    vm->bound = false;
+    for (Role role = ROLE_COMPONENT; role <= ROLE_RESOURCE; role++) {
+        for (uint32_t i = 0; i < vm->bindings[role].count; i++) {
+            Binding *binding = &vm->bindings[role].items[i];
+            *binding = (Binding){.keys = binding->keys, .name = binding->name};
+        }
+    }
+}
+
+void vm_free_bindings(Vm *vm)
+{
+    for (Role role = ROLE_COMPONENT; role <= ROLE_RESOURCE; role++) {
+        for (uint32_t i = 0; i < vm->bindings[role].count; i++) {
+            mem_free(vm->bindings[role].items[i].keys);
+        }
+        mem_free(vm->bindings[role].items);
+    }
+    mem_free(vm->component_numbers);
+    mem_free(vm->entity_keys.keys);
+    mem_free(vm->world_keys.keys);
+}
+
+const Schema *vm_check_schema(lua_State *lua, int index, Role role, const char *what)
+{
+    static const char *const expected[ROLE_COUNT] = {"a component's name", "a resource's name",
+                                                     "an event's name"};
+    Vm *vm = vm_of(lua);
+    uint32_t number = role == ROLE_COMPONENT && vm->bound ? vm_component_number(vm, lua, index) : 0;
+    if (number != 0) {
+        return vm->bindings[role].items[number].schema;
+    }
+    const char *name = vm_check_string(lua, index, what, expected[role]);
+    const Schema *schema = catalog_find(&vm->definition->catalog, role, name, strlen(name));
+    if (!schema) {
+        vm->met_unknown_name = true;
+        catalog_explain_unknown(&vm->definition->catalog, role, name, vm_message(vm));
+        vm_raise(lua);
+    }
+    return schema;
+}

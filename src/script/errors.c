@@ -1,0 +1,350 @@
+/* Raising errors in Lua, and turning them into diagnostics with a place. */
+#include "script/systems.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_FRAMES_SHOWN = 8,
+    MOST_FRAMES_SEARCHED = 40,
+};
+
+static const char RENDERED = 0;
+
+Buffer *vm_message(Vm *vm)
+{
+    buffer_clear(&vm->message);
+    return &vm->message;
+}
+
+/* The innermost Lua function: C functions such as pcall may stand between it and us. */
+static bool find_lua_frame(lua_State *lua, int *level, lua_Debug *frame)
+{
+    for (; *level < MOST_FRAMES_SEARCHED && lua_getstack(lua, *level, frame); ++*level) {
+        lua_getinfo(lua, "Sln", frame);
+        if (frame->currentline > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static _Noreturn void raise_text(lua_State *lua, const char *text)
+{
+    lua_Debug frame;
+    int level = 0;
+    if (find_lua_frame(lua, &level, &frame)) {
+        lua_pushfstring(lua, "%s:%d: %s", frame.short_src, frame.currentline, text);
+    } else {
+        lua_pushstring(lua, text);
+    }
+    lua_error(lua);
+    abort();
+}
+
+static const char *out_of_memory_text(const Vm *vm, char *text, size_t size)
+{
+    if (!vm->host->memory->hit_limit) {
+        return "out of memory";
+    }
+    snprintf(text, size,
+             "out of memory: what scripts hold, spawn and emit is past the limit of %zu MiB",
+             vm->host->script_bytes >> 20);
+    return text;
+}
+
+void vm_raise_out_of_memory(lua_State *lua)
+{
+    char text[128];
+    raise_text(lua, out_of_memory_text(vm_of(lua), text, sizeof text));
+}
+
+bool vm_fail_out_of_memory(Vm *vm)
+{
+    vm_message(vm)->failed = true;
+    return false;
+}
+
+void vm_raise(lua_State *lua)
+{
+    const Buffer *message = &vm_of(lua)->message;
+    if (message->failed) {
+        vm_raise_out_of_memory(lua);
+    }
+    raise_text(lua, buffer_string(message));
+}
+
+void vm_error(lua_State *lua, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(vm_message(vm_of(lua)), format, arguments);
+    va_end(arguments);
+    vm_raise(lua);
+}
+
+void vm_raise_rendered(lua_State *lua, const char *rendered)
+{
+    lua_pushstring(lua, rendered);
+    lua_pushvalue(lua, -1);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &RENDERED);
+    lua_error(lua);
+    abort();
+}
+
+void describe_lua_value(lua_State *lua, int index, Buffer *out)
+{
+    const View *view = to_view(lua, index);
+    size_t length;
+    if (lua_type(lua, index) == LUA_TSTRING) {
+        const char *text = lua_tolstring(lua, index, &length);
+        buffer_format(out, "the string \"%.40s%s\"", text, length > 40 ? "..." : "");
+    } else if (lua_isinteger(lua, index)) {
+        buffer_format(out, "%lld", lua_tointeger(lua, index));
+    } else if (lua_type(lua, index) == LUA_TNUMBER) {
+        value_describe(out, &(Type){.kind = KIND_FLOAT}, (Value){.real = lua_tonumber(lua, index)});
+    } else if (lua_isboolean(lua, index)) {
+        buffer_add(out, lua_toboolean(lua, index) ? "true" : "false");
+    } else if (lua_islightuserdata(lua, index)) {
+        buffer_add(out, to_entity(lua, index) ? "an entity" : "a component");
+    } else if (lua_isnoneornil(lua, index)) {
+        buffer_add(out, "nil");
+    } else {
+        buffer_format(out, "a %s",
+                      view && view->type ? KIND_NAMES[view->type->kind]
+                                         : luaL_typename(lua, index));
+    }
+}
+
+void vm_argument_error(lua_State *lua, int index, const char *what, const char *expected)
+{
+    Buffer *message = vm_message(vm_of(lua));
+    buffer_format(message, "%s takes %s, not ", what, expected);
+    describe_lua_value(lua, index, message);
+    vm_raise(lua);
+}
+
+const char *vm_check_string(lua_State *lua, int index, const char *what, const char *expected)
+{
+    size_t length = 0;
+    const char *string =
+        lua_type(lua, index) == LUA_TSTRING ? lua_tolstring(lua, index, &length) : NULL;
+    if (!string || strlen(string) != length) {
+        vm_argument_error(lua, index, what, expected);
+    }
+    return string;
+}
+
+void vm_check_keys(lua_State *lua, int index, const char *what, const char *const *keys,
+                   size_t count)
+{
+    /* Lua's order of keys differs between runs, so the least wrong one is told. */
+    const char *unknown = NULL;
+    index = lua_absindex(lua, index);
+    for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
+        const char *key = vm_check_string(lua, -2, what, "names for keys");
+        size_t i = 0;
+        while (i < count && strcmp(key, keys[i]) != 0) {
+            i++;
+        }
+        unknown = i == count && (!unknown || strcmp(key, unknown) < 0) ? key : unknown;
+    }
+    if (!unknown) {
+        return;
+    }
+    Suggestion suggestion = suggestion_for(unknown);
+    suggestion_offer_all(&suggestion, keys, count);
+    Buffer *message = vm_message(vm_of(lua));
+    buffer_format(message, "%s has no key '%s'%s", what, unknown, suggestion_hint(&suggestion));
+    for (size_t i = 0; !suggestion.nearest && i < count; i++) {
+        buffer_format(message, "%s%s", i == 0 ? "; its keys are " : ", ", keys[i]);
+    }
+    vm_raise(lua);
+}
+
+static bool is_name_character(char c)
+{
+    return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+/* The offset of the word in the line's code, from `from` on, or SIZE_MAX. */
+static size_t find_word(const char *line, size_t length, size_t from, const char *word, size_t size)
+{
+    for (size_t at = from; size > 0 && at + size <= length && strncmp(line + at, "--", 2) != 0;
+         at++) {
+        if (memcmp(line + at, word, size) == 0 &&
+            (at == 0 || !is_name_character(line[at - 1]) || !is_name_character(word[0])) &&
+            (!is_name_character(line[at + size]) || !is_name_character(word[size - 1]))) {
+            return at;
+        }
+    }
+    return SIZE_MAX;
+}
+
+Place place_of_word(const Source *source, uint32_t from_line, const char *word)
+{
+    LineCursor cursor = {0};
+    size_t length;
+    const char *line;
+    for (Place place = {source, from_line, 0}; (line = source_line(&cursor, place, &length));
+         place.line++) {
+        size_t at = find_word(line, length, 0, word, strlen(word));
+        if (at != SIZE_MAX) {
+            return source_place_at(source, (size_t)(line - source->text) + at);
+        }
+    }
+    return (Place){source, from_line, 0};
+}
+
+/* Copies the first name that the message quotes. */
+static const char *quoted_word(const char *message, char *word, size_t size)
+{
+    const char *open = strstr(message, " '");
+    open = message[0] == '\'' ? message + 1 : open ? open + 2 : NULL;
+    size_t length = open ? strcspn(open, "'") : 0;
+    snprintf(word, size, "%.*s", (int)length, open ? open : "");
+    return word;
+}
+
+/* Lua gives no columns. If the name that the message quotes stands once in the line, it is there.
+ */
+static Place with_column(Place place, const char *word)
+{
+    LineCursor cursor = {0};
+    size_t length;
+    const char *line = source_line(&cursor, place, &length);
+    size_t at = line ? find_word(line, length, 0, word, strlen(word)) : SIZE_MAX;
+    bool once = at != SIZE_MAX && find_word(line, length, at + 1, word, strlen(word)) == SIZE_MAX;
+    return once ? source_place_at(place.source, (size_t)(line - place.source->text) + at) : place;
+}
+
+/* Takes a leading "chunk:line: " off the message. */
+static bool split_place(const Vm *vm, const char **message, Place *place)
+{
+    for (const char *colon = *message;
+         (colon = strchr(colon, ':')) && colon - *message < LUA_IDSIZE; colon++) {
+        const Chunk *chunk = chunk_named(vm, *message, (size_t)(colon - *message));
+        bool is_console =
+            vm->is_console && bytes_spell(*message, (size_t)(colon - *message), CONSOLE_CHUNK);
+        char *end;
+        unsigned long line = strtoul(colon + 1, &end, 10);
+        if ((chunk || is_console) && end > colon + 1 && strncmp(end, ": ", 2) == 0) {
+            *place = (Place){chunk ? chunk->source : NULL, (uint32_t)line, 0};
+            *message = end + 2;
+            return true;
+        }
+    }
+    return false;
+}
+
+static Place place_of_frame(const Vm *vm, const lua_Debug *frame)
+{
+    const Chunk *chunk = chunk_named(vm, frame->short_src, strlen(frame->short_src));
+    return (Place){chunk ? chunk->source : NULL, (uint32_t)frame->currentline, 0};
+}
+
+static void add_callers(const Vm *vm, Place shown, Buffer *out)
+{
+    lua_Debug frame;
+    int count = 0;
+    for (int level = 0; count <= MOST_FRAMES_SHOWN && find_lua_frame(vm->lua, &level, &frame);
+         level++) {
+        Place place = place_of_frame(vm, &frame);
+        if (!place.source || (place.source == shown.source && place.line == shown.line)) {
+            continue;
+        }
+        shown = place;
+        if (++count > MOST_FRAMES_SHOWN) {
+            buffer_add(out, "\n  ...");
+        } else {
+            buffer_format(out, "\n  called from %s:%u", place.source->path, place.line);
+        }
+    }
+}
+
+static void add_situation(const Vm *vm, Buffer *out)
+{
+    if (!vm->system || !vm->live) {
+        return;
+    }
+    buffer_format(out, "\n  in system '%s'", vm->system->spec.name);
+    if (vm->subject != 0) {
+        buffer_add(out, ", entity ");
+        live_describe(vm->live, vm->subject, out);
+    }
+    buffer_format(out, ", tick %" PRId64, vm->live->world.clock.tick);
+}
+
+static void add_advice(const Vm *vm, const char *message, const char *word, Buffer *out)
+{
+    if (vm->definition && strstr(message, "index a nil value (field") &&
+        catalog_find(&vm->definition->catalog, ROLE_COMPONENT, word, strlen(word))) {
+        buffer_format(out, "; that entity has no %s, so put it in the aspect or test for it first",
+                      word);
+    }
+}
+
+static void report(Vm *vm, const char *message, bool has_stack)
+{
+    Place place = {0};
+    lua_Debug frame;
+    int level = 0;
+    char word[LUA_IDSIZE];
+    bool placed = split_place(vm, &message, &place);
+    quoted_word(message, word, sizeof word);
+    if (placed || (has_stack && find_lua_frame(vm->lua, &level, &frame))) {
+        place = with_column(placed ? place : place_of_frame(vm, &frame), word);
+    } else if (vm->system) {
+        /* A mistake in a system's table has no line, but the name that it is about does. */
+        place = vm->system->spec.place;
+        place = vm->live ? place : place_of_word(place.source, place.line, word);
+    }
+    Memory *memory = vm->host->memory;
+    size_t limit = memory->limit;
+    memory->limit = 0;
+    Buffer text = {.memory = memory};
+    buffer_add(&text, message);
+    add_advice(vm, message, word, &text);
+    add_situation(vm, &text);
+    if (has_stack) {
+        add_callers(vm, place, &text);
+    }
+    diag_error(vm->host->diagnostics, place, "%s", text.failed ? message : buffer_string(&text));
+    buffer_free(&text);
+    memory->limit = limit;
+    vm->error_reported = true;
+}
+
+/* Lua's message handler: it runs where the error was raised, while the stack is still there. */
+int vm_report_error(lua_State *lua)
+{
+    Vm *vm = vm_of(lua);
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &RENDERED);
+    /* A name may be unknown only because the file that declares it has a mistake of its own. */
+    if (vm->error_reported || (vm->met_unknown_name && vm->definition->incomplete)) {
+        vm->error_reported = true;
+        return 1;
+    }
+    if (lua_type(lua, 1) == LUA_TSTRING && lua_rawequal(lua, 1, -1)) {
+        diag_repeat(vm->host->diagnostics, lua_tostring(lua, 1));
+        vm->error_reported = true;
+    } else if (lua_isstring(lua, 1)) {
+        report(vm, lua_tostring(lua, 1), true);
+    } else if (luaL_callmeta(lua, 1, "__tostring") && lua_isstring(lua, -1)) {
+        report(vm, lua_tostring(lua, -1), true);
+    } else {
+        report(vm, lua_pushfstring(lua, "error was called with a %s value", luaL_typename(lua, 1)),
+               true);
+    }
+    return 1;
+}
+
+void vm_report_unhandled(Vm *vm, int status)
+{
+    char text[128];
+    report(vm,
+           status == LUA_ERRMEM ? out_of_memory_text(vm, text, sizeof text)
+                                : "an error occurred while an error was being reported",
+           false);
+}

@@ -1,0 +1,130 @@
+/* What `world` hands out by name: prefabs and systems. Each holds only its name and looks it up at
+ * every use, so one that the console keeps follows reloads. */
+#include "script/vm.h"
+
+#include <string.h>
+
+static int push_named(lua_State *lua, const char *metatable, const luaL_Reg *functions)
+{
+    lua_newuserdatauv(lua, 0, 1);
+    lua_pushvalue(lua, 2);
+    lua_setiuservalue(lua, -2, 1);
+    if (luaL_getmetatable(lua, metatable) == LUA_TNIL) {
+        lua_pop(lua, 1);
+        new_hidden_metatable(lua, metatable, functions);
+    }
+    lua_setmetatable(lua, -2);
+    return 1;
+}
+
+static int index_prefab(lua_State *lua)
+{
+    const Live *live = vm_world(lua);
+    lua_getiuservalue(lua, 1, 1);
+    const Prefab *prefab = vm_check_prefab(lua, -1, "prefab");
+    const Part *part =
+        blueprint_find_part(prefab->blueprint, vm_check_schema(lua, 2, ROLE_COMPONENT, "a prefab"));
+    if (!part) {
+        lua_pushnil(lua);
+        return 1;
+    }
+    const Type *record = &part->schema->record;
+    View *view = push_empty_view(lua, record, part->schema->name, true);
+    Container written = {.count = record->count, .items = (Value *)part->values};
+    LinkScope scope;
+    Value copy;
+    require_memory(lua, value_instantiate(live->memory, record, (Value){.container = &written},
+                                          link_scope_init(&scope, live, RESOURCE_SLOT), &copy));
+    view->container = copy.container;
+    return 1;
+}
+
+static int assign_to_prefab(lua_State *lua)
+{
+    vm_error(lua, "a prefab is read-only here; edit its file, or give the value to spawn");
+}
+
+int world_prefab(lua_State *lua)
+{
+    static const luaL_Reg functions[] = {
+        {"__index", index_prefab}, {"__newindex", assign_to_prefab}, {NULL, NULL}};
+    check_world_self(lua, "prefab");
+    vm_check_prefab(lua, 2, "prefab");
+    return push_named(lua, "prefab", functions);
+}
+
+static System *check_system(lua_State *lua, int index, const char *what)
+{
+    const Schedule *schedule = &vm_world(lua)->world.schedule;
+    const char *name = vm_check_string(lua, index, what, "a system's name");
+    System *system = schedule_find(schedule, name);
+    if (!system) {
+        schedule_explain_unknown(schedule, name, vm_message(vm_of(lua)));
+        vm_raise(lua);
+    }
+    return system;
+}
+
+static System *check_enabled_key(lua_State *lua)
+{
+    const char *key = vm_check_string(lua, 2, "a system", "a name for a key");
+    if (strcmp(key, "enabled") != 0) {
+        vm_error(lua, "a system has no '%s' here; did you mean 'enabled'?", key);
+    }
+    lua_getiuservalue(lua, 1, 1);
+    return check_system(lua, -1, "system");
+}
+
+static int index_system(lua_State *lua)
+{
+    lua_pushboolean(lua, check_enabled_key(lua)->state.enabled);
+    return 1;
+}
+
+static int assign_to_system(lua_State *lua)
+{
+    System *system = check_enabled_key(lua);
+    vm_world_to_change(lua);
+    if (!lua_isboolean(lua, 3)) {
+        vm_argument_error(lua, 3, "'enabled'", "true or false");
+    }
+    system->state.enabled = lua_toboolean(lua, 3);
+    return 0;
+}
+
+int world_system(lua_State *lua)
+{
+    static const luaL_Reg functions[] = {
+        {"__index", index_system}, {"__newindex", assign_to_system}, {NULL, NULL}};
+    check_world_self(lua, "system");
+    check_system(lua, 2, "system");
+    return push_named(lua, "system", functions);
+}
+
+int world_reorder(lua_State *lua)
+{
+    static const char *const keys[] = {"before", "after"};
+    check_world_self(lua, "reorder");
+    Schedule *schedule = &vm_world_to_change(lua)->world.schedule;
+    System *system = check_system(lua, 2, "reorder");
+    if (!lua_istable(lua, 3)) {
+        vm_argument_error(lua, 3, "reorder", "{before = name} or {after = name}");
+    }
+    vm_check_keys(lua, 3, "reorder's table", keys, COUNT_OF(keys));
+    bool before = lua_getfield(lua, 3, "before") != LUA_TNIL;
+    bool after = lua_getfield(lua, 3, "after") != LUA_TNIL;
+    if (before == after) {
+        vm_error(lua, "reorder takes one of 'before' and 'after'");
+    }
+    const System *anchor = check_system(lua, after ? -1 : -2, "reorder");
+    if (anchor == system) {
+        vm_error(lua, "'%s' can't be put next to itself", system->spec->name);
+    }
+    if (anchor->spec->phase != system->spec->phase) {
+        vm_error(lua, "'%s' is in phase '%s' and '%s' in phase '%s'; reorder works within a phase",
+                 system->spec->name, PHASE_NAMES[system->spec->phase], anchor->spec->name,
+                 PHASE_NAMES[anchor->spec->phase]);
+    }
+    schedule_move(schedule, system, anchor, after);
+    return 0;
+}

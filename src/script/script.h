@@ -1,0 +1,82 @@
+/* Lua, as the runtime sees it. A Vm is one Lua state: either a scene's scripts, which a reload
+ * replaces whole, or the console, which outlives reloads. */
+#ifndef SCRIPT_SCRIPT_H
+#define SCRIPT_SCRIPT_H
+
+#include "live/reload.h"
+
+#include <stdatomic.h>
+
+typedef struct Vm Vm;
+
+typedef enum Ending {
+    ENDING_NONE,
+    ENDING_RESTART,
+    ENDING_SWITCH,
+    ENDING_RESTORE,
+} Ending;
+
+/* What scripts have asked to happen when the tick ends. */
+typedef struct Requests {
+    bool quit;
+    int quit_status;
+    ARRAY(char *) saves; /* Paths. */
+    Ending ending;
+    char *path; /* The scene to switch to, or the save to restore. */
+    Luggage luggage;
+} Requests;
+
+/* Forgets all but a request to quit. */
+void requests_clear(Requests *requests);
+
+/* What the console can do beyond what a script can. A failure leaves its text in *error. */
+typedef struct ConsoleHooks {
+    bool (*step)(void *context, Buffer *error);
+    bool (*reload)(void *context, Buffer *error);
+    bool (*save)(void *context, const char *path, Buffer *error);
+    bool (*restore)(void *context, const char *path, Buffer *error);
+} ConsoleHooks;
+
+typedef struct ScriptHost {
+    Memory *memory;
+    Diagnostics *diagnostics;
+    size_t lua_bytes;
+    size_t script_bytes; /* The cap, for messages. */
+    atomic_bool interrupted;
+    bool was_interrupted; /* An interrupt has ended a script since this was last cleared. */
+    Requests requests;
+    Buffer slots_folder; /* Empty if there is none. */
+    void *context;
+    void (*print)(void *context, const char *text, size_t length);
+    void (*renew_time)(void *context); /* After an interrupt, for the systems still to run. */
+    ConsoleHooks console;
+} ScriptHost;
+
+/* These return NULL when memory ran out. A Vm borrows its definition, and adds the files that it
+ * reads to the definition's. */
+Vm *vm_create(ScriptHost *host, Definition *definition);
+Vm *vm_create_console(ScriptHost *host);
+void vm_free(Vm *vm);
+
+/* Runs each script's top level, reporting every script's mistakes. The Vm owns the result. */
+const SpecList *vm_load_systems(Vm *vm);
+
+/* Lets scripts at a world of the Vm's definition. Can't fail. */
+void vm_attach(Vm *vm, Live *live);
+
+/* Points the console at another world. It lets go of the old one at once, and can't fail. */
+void vm_move_console(Vm *vm, Definition *definition, Live *live);
+
+typedef enum EvalResult {
+    EVAL_OK,
+    EVAL_FAILED,
+    EVAL_INCOMPLETE, /* More lines could finish the statement. Nothing was run or reported. */
+} EvalResult;
+
+/* Runs a statement, or prints an expression's values. */
+EvalResult vm_eval(Vm *vm, const char *text, size_t length);
+
+/* Makes a running script notice the host's `interrupted`. Safe in a signal handler. */
+void vm_arm_interrupt(Vm *vm);
+
+#endif

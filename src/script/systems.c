@@ -1,0 +1,256 @@
+/* Reads the tables that scripts return into system specs. */
+#include "script/systems.h"
+
+#include "base/path.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The first ones are in the order of Callback. */
+static const char *const SYSTEM_KEYS[] = {"start", "loaded", "removed",      "added", "update",
+                                          "each",  "name",   "aspect",       "phase", "before",
+                                          "after", "every",  "while_paused", "on"};
+
+typedef struct Script {
+    const ScriptEntry *entry;
+    const Source *source;
+} Script;
+
+static const char *lasting_string(lua_State *lua, const char *string)
+{
+    const char *lasting = vm_push_lasting(lua, string);
+    lua_pop(lua, 1);
+    return lasting;
+}
+
+/* Pushes the key's value. False for nil; an error for any type but that one. */
+static bool get_typed(lua_State *lua, int table, const char *key, int type, const char *expected)
+{
+    int found = lua_getfield(lua, table, key);
+    if (found != LUA_TNIL && found != type) {
+        vm_argument_error(lua, -2, lua_pushfstring(lua, "'%s'", key), expected);
+    }
+    return found != LUA_TNIL;
+}
+
+static const char *name_of_file(lua_State *lua, const char *path)
+{
+    const char *base = path + path_folder_length(path);
+    const char *dot = strrchr(base, '.');
+    return lua_pushlstring(lua, base, dot && dot > base ? (size_t)(dot - base) : strlen(base));
+}
+
+static void read_name(lua_State *lua, int table, const Script *script, bool in_list,
+                      SystemSpec *spec)
+{
+    const char *own = get_typed(lua, table, "name", LUA_TSTRING, "a string")
+                          ? vm_check_string(lua, -1, "'name'", "a name")
+                          : NULL;
+    if ((in_list && !own) || (own && own[0] == '\0')) {
+        vm_error(lua, in_list ? "each system in a list needs a 'name'" : "'name' can't be empty");
+    }
+    spec->name = lasting_string(lua, script->entry->name ? script->entry->name
+                                     : own               ? own
+                                                         : name_of_file(lua, script->source->path));
+    if (in_list) {
+        Place named = place_of_word(script->source, 1, lua_pushfstring(lua, "\"%s\"", own));
+        spec->place = named.column > 0 ? named : spec->place;
+    }
+}
+
+static void read_phase(lua_State *lua, int table, SystemSpec *spec)
+{
+    const char *name = get_typed(lua, table, "phase", LUA_TSTRING, "a phase's name")
+                           ? lua_tostring(lua, -1)
+                           : "update";
+    for (spec->phase = 0; spec->phase < PHASE_COUNT; spec->phase++) {
+        if (spec->phase != PHASE_BUILT_IN && strcmp(name, PHASE_NAMES[spec->phase]) == 0) {
+            return;
+        }
+    }
+    vm_error(lua, "unknown phase '%s'; choose from input, update, late, draw", name);
+}
+
+static NameList read_neighbours(lua_State *lua, int table, const char *key)
+{
+    const char *what = lua_pushfstring(lua, "'%s'", key);
+    int type = lua_getfield(lua, table, key);
+    uint32_t count = type == LUA_TTABLE ? (uint32_t)lua_rawlen(lua, -1) : type != LUA_TNIL;
+    NameList names = {vm_allocate(lua, count * sizeof(char *)), count, count};
+    for (uint32_t i = 0; i < count; i++) {
+        if (type == LUA_TTABLE) {
+            lua_rawgeti(lua, -1, i + 1);
+        }
+        names.items[i] = lasting_string(
+            lua, vm_check_string(lua, -1, what, "a system's name or a list of them"));
+        lua_pop(lua, type == LUA_TTABLE);
+    }
+    return names;
+}
+
+static void read_timing(lua_State *lua, int table, SystemSpec *spec)
+{
+    read_phase(lua, table, spec);
+    spec->before = read_neighbours(lua, table, "before");
+    spec->after = read_neighbours(lua, table, "after");
+    spec->while_paused = get_typed(lua, table, "while_paused", LUA_TBOOLEAN, "true or false") &&
+                         lua_toboolean(lua, -1);
+    if (get_typed(lua, table, "every", LUA_TNUMBER, "a number of seconds")) {
+        spec->every = lua_tonumber(lua, -1);
+        if (!isfinite(spec->every) || spec->every <= 0) {
+            vm_argument_error(lua, -1, "'every'", "a number of seconds above zero");
+        }
+    }
+}
+
+static void read_aspect(lua_State *lua, int table, SystemSpec *spec)
+{
+    if (lua_getfield(lua, table, "aspect") != LUA_TNIL) {
+        Aspect aspect = vm_check_aspect(lua, -1, "'aspect'");
+        size_t size = aspect.count * sizeof(AspectStep);
+        spec->aspect = (Aspect){memcpy(vm_allocate(lua, size), aspect.steps, size), aspect.count};
+    }
+}
+
+static void read_handlers(lua_State *lua, int table, ScriptSystem *system)
+{
+    if (!get_typed(lua, table, "on", LUA_TTABLE,
+                   "a table such as {Damage = function(e, event) end}")) {
+        return;
+    }
+    int handlers = lua_gettop(lua);
+    size_t most = system->vm->definition->catalog.schemas[ROLE_EVENT].count;
+    system->handlers = vm_allocate(lua, most * sizeof(int));
+    system->spec.handled.items = vm_allocate(lua, most * sizeof(Schema *));
+    for (lua_pushnil(lua); lua_next(lua, handlers);) {
+        const Schema *event = vm_check_schema(lua, -2, ROLE_EVENT, "'on'");
+        if (!lua_isfunction(lua, -1)) {
+            vm_argument_error(lua, -2, lua_pushfstring(lua, "'%s' in 'on'", event->name),
+                              "a function");
+        }
+        system->handlers[event->index] = luaL_ref(lua, LUA_REGISTRYINDEX);
+        system->spec.handled.items[system->spec.handled.count++] = event;
+    }
+}
+
+static void read_callbacks(lua_State *lua, int table, ScriptSystem *system)
+{
+    SystemSpec *spec = &system->spec;
+    for (Callback callback = 0; callback < CALLBACK_COUNT; callback++) {
+        bool given = get_typed(lua, table, SYSTEM_KEYS[callback], LUA_TFUNCTION, "a function");
+        bool takes_entity =
+            callback == CALLBACK_EACH || callback == CALLBACK_ADDED || callback == CALLBACK_REMOVED;
+        if (given && takes_entity && spec->aspect.count == 0) {
+            vm_error(lua, "'%s' needs an 'aspect', to say which entities it is for",
+                     SYSTEM_KEYS[callback]);
+        }
+        system->callbacks[callback] = luaL_ref(lua, LUA_REGISTRYINDEX);
+    }
+    spec->has_added = system->callbacks[CALLBACK_ADDED] != LUA_REFNIL;
+    spec->has_removed = system->callbacks[CALLBACK_REMOVED] != LUA_REFNIL;
+    read_handlers(lua, table, system);
+    const char *unsuited = spec->handled.count > 0 ? "on"
+                           : spec->has_added       ? "added"
+                           : spec->has_removed     ? "removed"
+                           : spec->every > 0       ? "every"
+                                                   : NULL;
+    if (spec->phase == PHASE_DRAW && unsuited) {
+        vm_error(lua, "'%s' doesn't go in a draw system, which runs only when a frame is drawn",
+                 unsuited);
+    }
+}
+
+static ScriptSystem *begin_system(lua_State *lua, const Script *script)
+{
+    Vm *vm = vm_of(lua);
+    ScriptSystem *system = vm_allocate(lua, sizeof *system);
+    system->vm = vm;
+    system->spec = (SystemSpec){.place = {script->source, 1, 0},
+                                .enabled = script->entry->enabled,
+                                .run = script_system_run,
+                                .context = system};
+    vm->system = system;
+    return system;
+}
+
+static void read_system(lua_State *lua, int table, const Script *script, bool in_list)
+{
+    Vm *vm = vm_of(lua);
+    int top = lua_gettop(lua);
+    luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
+    ScriptSystem *system = begin_system(lua, script);
+    if (!lua_istable(lua, table)) {
+        vm_argument_error(lua, table, "a list of systems", "tables");
+    }
+    read_name(lua, table, script, in_list, &system->spec);
+    vm_check_keys(lua, table, "a system", SYSTEM_KEYS, COUNT_OF(SYSTEM_KEYS));
+    read_timing(lua, table, &system->spec);
+    read_aspect(lua, table, &system->spec);
+    read_callbacks(lua, table, system);
+    if (!in_list) {
+        const SystemSpec *spec = &system->spec;
+        const char *word = spec->before.count > 0  ? "before"
+                           : spec->after.count > 0 ? "after"
+                                                   : "return";
+        system->spec.place = place_of_word(script->source, 1, word);
+    }
+    require_memory(lua, ARRAY_PUSH(vm->host->memory, vm->specs, &system->spec));
+    lua_settop(lua, top);
+}
+
+static void read_list(lua_State *lua, int list, const Script *script)
+{
+    lua_Integer count = (lua_Integer)lua_rawlen(lua, list);
+    for (lua_pushnil(lua); lua_next(lua, list); lua_pop(lua, 1)) {
+        if (!lua_isinteger(lua, -2)) {
+            vm_error(lua, "'%s' stands in a list of systems; put it in one of them",
+                     luaL_tolstring(lua, -2, NULL));
+        }
+    }
+    if (script->entry->name) {
+        diag_error(vm_of(lua)->host->diagnostics, script->entry->place,
+                   "this script returns a list of named systems, so it takes no 'name' here");
+        return;
+    }
+    for (lua_Integer i = 1; i <= count; i++) {
+        lua_rawgeti(lua, list, i);
+        read_system(lua, lua_gettop(lua), script, true);
+        lua_pop(lua, 1);
+    }
+}
+
+static int load_script(lua_State *lua)
+{
+    const Script *script = lua_touserdata(lua, 1);
+    begin_system(lua, script);
+    load_chunk(lua, script->source);
+    lua_call(lua, 0, 1);
+    if (!lua_istable(lua, 2)) {
+        Buffer *message = vm_message(vm_of(lua));
+        buffer_add(message, "a script must end with 'return' and a system, such as {update = "
+                            "function(dt) end}; this one returns ");
+        describe_lua_value(lua, 2, message);
+        vm_raise(lua);
+    }
+    if (lua_rawlen(lua, 2) > 0) {
+        read_list(lua, 2, script);
+    } else {
+        read_system(lua, 2, script, false);
+    }
+    return 0;
+}
+
+const SpecList *vm_load_systems(Vm *vm)
+{
+    Definition *definition = vm->definition;
+    for (uint32_t i = 0; i < definition->scripts.count; i++) {
+        const ScriptEntry *entry = &definition->scripts.items[i];
+        const SceneFile *file =
+            files_read(&definition->files, entry->path, entry->place, vm->host->diagnostics);
+        if (file) {
+            vm_protect(vm, load_script, &(Script){entry, &file->source});
+        }
+        vm->system = NULL;
+    }
+    return &vm->specs;
+}

@@ -1,0 +1,29 @@
+/* A system that a script has declared. */
+#ifndef SCRIPT_SYSTEMS_H
+#define SCRIPT_SYSTEMS_H
+
+#include "ecs/turn.h"
+#include "script/vm.h"
+
+/* In the order in which a turn calls them. Handlers come between `added` and `update`. */
+typedef enum Callback {
+    CALLBACK_START,
+    CALLBACK_LOADED,
+    CALLBACK_REMOVED,
+    CALLBACK_ADDED,
+    CALLBACK_UPDATE,
+    CALLBACK_EACH,
+    CALLBACK_COUNT,
+} Callback;
+
+struct ScriptSystem {
+    SystemSpec spec;
+    Vm *vm;
+    int callbacks[CALLBACK_COUNT]; /* References in the registry, or LUA_REFNIL. */
+    int *handlers;                 /* By event index. */
+    bool is_loaded;
+};
+
+bool script_system_run(void *context, Turn *turn);
+
+#endif

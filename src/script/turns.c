@@ -1,0 +1,124 @@
+/* Gives a script's system its turn, in one protected call. */
+#include "script/systems.h"
+
+static bool push_callback(lua_State *lua, const ScriptSystem *system, Callback callback)
+{
+    if (system->callbacks[callback] != LUA_REFNIL) {
+        lua_rawgeti(lua, LUA_REGISTRYINDEX, system->callbacks[callback]);
+    }
+    return system->callbacks[callback] != LUA_REFNIL;
+}
+
+static void call_first_times(lua_State *lua, ScriptSystem *system, SystemState *state)
+{
+    if (state->start == START_DUE) {
+        state->start = START_FAILED;
+        if (push_callback(lua, system, CALLBACK_START)) {
+            lua_call(lua, 0, 0);
+        }
+        state->start = START_DONE;
+    }
+    if (!system->is_loaded) {
+        system->is_loaded = true;
+        if (push_callback(lua, system, CALLBACK_LOADED)) {
+            lua_call(lua, 0, 0);
+        }
+    }
+}
+
+static int check_component_of_last(lua_State *lua)
+{
+    vm_check_schema(lua, 2, ROLE_COMPONENT, "'last'");
+    return 0;
+}
+
+static void push_last(lua_State *lua, const Departure *departure)
+{
+    static const luaL_Reg functions[] = {{"__index", check_component_of_last}, {NULL, NULL}};
+    lua_createtable(lua, 0, (int)departure->last.count);
+    for (uint32_t i = 0; i < departure->last.count; i++) {
+        const Keepsake *keepsake = &departure->last.items[i];
+        push_value(lua, &keepsake->schema->record, keepsake->record, keepsake->schema->name, false);
+        lua_setfield(lua, -2, keepsake->schema->name);
+    }
+    if (luaL_getmetatable(lua, "last") == LUA_TNIL) {
+        lua_pop(lua, 1);
+        new_hidden_metatable(lua, "last", functions);
+    }
+    lua_setmetatable(lua, -2);
+}
+
+static void call_membership(lua_State *lua, const ScriptSystem *system, Turn *turn)
+{
+    Vm *vm = system->vm;
+    for (const Departure *departure; (departure = turn_next_removed(turn));) {
+        if (push_callback(lua, system, CALLBACK_REMOVED)) {
+            push_entity(lua, vm->subject = departure->entity);
+            push_last(lua, departure);
+            lua_call(lua, 2, 0);
+        }
+    }
+    require_memory(lua, turn_begin_added(turn));
+    while ((vm->subject = turn_next_added(turn)) != 0) {
+        if (push_callback(lua, system, CALLBACK_ADDED)) {
+            push_entity(lua, vm->subject);
+            lua_call(lua, 1, 0);
+        }
+    }
+}
+
+static void call_handlers(lua_State *lua, const ScriptSystem *system, Turn *turn)
+{
+    for (const Event *event; (event = turn_next_event(turn));) {
+        lua_rawgeti(lua, LUA_REGISTRYINDEX, system->handlers[event->schema->index]);
+        push_entity(lua, system->vm->subject = event->target);
+        push_value(lua, &event->schema->record, event->payload, event->schema->name, true);
+        lua_call(lua, 2, 0);
+    }
+    system->vm->subject = 0;
+}
+
+static void call_each(lua_State *lua, const ScriptSystem *system, Turn *turn)
+{
+    Vm *vm = system->vm;
+    int each = lua_gettop(lua);
+    require_memory(lua, turn_begin_each(turn));
+    for (uint32_t slot; (slot = cursor_next(&turn->cursor)) != 0;) {
+        vm->subject = entities_at(&vm->store->entities, slot);
+        lua_pushvalue(lua, each);
+        push_handle(lua, vm->subject);
+        lua_pushnumber(lua, turn->dt);
+        lua_call(lua, 2, 0);
+    }
+}
+
+static int take_turn(lua_State *lua)
+{
+    Turn *turn = lua_touserdata(lua, 1);
+    ScriptSystem *system = turn->system->spec->context;
+    call_first_times(lua, system, &turn->system->state);
+    if (spec_tracks(&system->spec)) {
+        call_membership(lua, system, turn);
+    }
+    call_handlers(lua, system, turn);
+    if (push_callback(lua, system, CALLBACK_UPDATE)) {
+        lua_pushnumber(lua, turn->dt);
+        lua_call(lua, 1, 0);
+    }
+    if (push_callback(lua, system, CALLBACK_EACH)) {
+        call_each(lua, system, turn);
+    }
+    return 0;
+}
+
+bool script_system_run(void *context, Turn *turn)
+{
+    const ScriptSystem *system = context;
+    Vm *vm = system->vm;
+    vm->system = system;
+    vm->subject = 0;
+    vm->drawing = system->spec.phase == PHASE_DRAW;
+    bool succeeded = vm_protect(vm, take_turn, turn);
+    vm->system = NULL;
+    return succeeded;
+}

@@ -1,0 +1,289 @@
+/* Lists, maps and records as scripts see them. A view refers to the container itself, so changes
+ * are in place and an item stays the same item when others move. Storing a view stores a copy. */
+#include "script/vm.h"
+
+#include <string.h>
+
+static const char VIEW_METATABLE = 0;
+
+View *push_empty_view(lua_State *lua, const Type *type, const char *name, bool read_only)
+{
+    Vm *vm = vm_of(lua);
+    View *view = lua_newuserdatauv(lua, sizeof *view, 0);
+    *view = (View){type, NULL, name, read_only, vm->views, &vm->views};
+    if (view->next) {
+        view->next->link = &view->next;
+    }
+    vm->views = view;
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &VIEW_METATABLE);
+    lua_setmetatable(lua, -2);
+    return view;
+}
+
+static void release(View *view)
+{
+    if (view->type) {
+        value_release(view->type, (Value){.container = view->container});
+        *view->link = view->next;
+        if (view->next) {
+            view->next->link = view->link;
+        }
+        *view = (View){0};
+    }
+}
+
+void vm_release_views(Vm *vm)
+{
+    while (vm->views) {
+        release(vm->views);
+    }
+}
+
+static int collect(lua_State *lua)
+{
+    release(lua_touserdata(lua, 1));
+    return 0;
+}
+
+View *to_view(lua_State *lua, int index)
+{
+    View *view = lua_touserdata(lua, index);
+    if (lua_type(lua, index) != LUA_TUSERDATA || !lua_getmetatable(lua, index)) {
+        return NULL;
+    }
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &VIEW_METATABLE);
+    bool is_view = lua_rawequal(lua, -1, -2);
+    lua_pop(lua, 2);
+    return is_view ? view : NULL;
+}
+
+static View *check_current(lua_State *lua, View *view)
+{
+    if (!view->type) {
+        vm_error(lua, "this was read from the world before a reload; read it again");
+    }
+    return view;
+}
+
+View *check_view_to_change(lua_State *lua, int index)
+{
+    View *view = check_current(lua, lua_touserdata(lua, index));
+    if (view->read_only) {
+        vm_error(lua, "%s is read-only here; copy what you need into a table", view->name);
+    }
+    vm_world_to_change(lua);
+    return view;
+}
+
+static lua_Integer check_position(lua_State *lua, const View *view, int index)
+{
+    int is_integer = 0;
+    lua_Integer position =
+        lua_type(lua, index) == LUA_TNUMBER ? lua_tointegerx(lua, index, &is_integer) : 0;
+    if (!is_integer) {
+        vm_argument_error(lua, index, view->name, "a whole number for an index");
+    }
+    return position;
+}
+
+/* Whether the key at 2 is there. *at is then its place, or else where it would go. */
+static bool locate(lua_State *lua, const View *view, uint32_t *at)
+{
+    if (view->type->kind == KIND_LIST) {
+        lua_Integer position = check_position(lua, view, 2);
+        *at = position >= 1 && position <= view->container->count + (lua_Integer)1
+                  ? (uint32_t)position - 1
+                  : NOT_FOUND;
+        return *at < view->container->count;
+    }
+    if (lua_type(lua, 2) != LUA_TSTRING) {
+        vm_argument_error(lua, 2, view->name, "a string for a key");
+    }
+    size_t length;
+    const char *key = lua_tolstring(lua, 2, &length);
+    if (view->type->kind == KIND_MAP) {
+        return container_find_key(view->container, key, length, at);
+    }
+    *at = type_find_field(view->type, key, length);
+    if (*at == NOT_FOUND) {
+        record_explain_unknown(view->type, &(Trail){.name = view->name}, key,
+                               vm_message(vm_of(lua)));
+        vm_raise(lua);
+    }
+    return true;
+}
+
+static void push_item(lua_State *lua, const View *view, uint32_t at)
+{
+    const char *name = view->type->kind == KIND_RECORD ? view->type->fields[at].name : view->name;
+    push_value(lua, type_of_item(view->type, at), view->container->items[at], name,
+               view->read_only);
+}
+
+static int index_view(lua_State *lua)
+{
+    const View *view = check_current(lua, lua_touserdata(lua, 1));
+    uint32_t at;
+    if (locate(lua, view, &at)) {
+        push_item(lua, view, at);
+    } else {
+        lua_pushnil(lua);
+    }
+    return 1;
+}
+
+static Value check_item(lua_State *lua, const View *view, uint32_t at, int index)
+{
+    Vm *vm = vm_of(lua);
+    LinkScope scope;
+    Intake intake = {.binder = link_scope_init(&scope, vm->live, RESOURCE_SLOT)};
+    Trail trail = {&(Trail){.name = view->name},
+                   view->type->kind == KIND_LIST ? NULL : lua_tostring(lua, 2), at + 1};
+    Value item;
+    if (!take_value(vm, index, type_of_item(view->type, at), NULL, &intake, &trail, &item)) {
+        vm_raise(lua);
+    }
+    return item;
+}
+
+static void insert_item(lua_State *lua, const View *view, uint32_t at, int index)
+{
+    Value item = check_item(lua, view, at, index);
+    size_t length = 0;
+    const char *name = view->type->kind == KIND_MAP ? lua_tolstring(lua, 2, &length) : NULL;
+    Text *key;
+    if (!text_create(vm_of(lua)->host->memory, name, length, &key) ||
+        !container_insert(view->container, at, key, item)) {
+        text_release(key);
+        value_release(view->type->of, item);
+        vm_raise_out_of_memory(lua);
+    }
+}
+
+static int assign_to_view(lua_State *lua)
+{
+    const View *view = check_view_to_change(lua, 1);
+    Kind kind = view->type->kind;
+    uint32_t at;
+    bool present = locate(lua, view, &at);
+    bool removes =
+        lua_isnil(lua, 3) &&
+        (kind == KIND_MAP || (kind == KIND_LIST && (!present || at + 1 == view->container->count)));
+    if (removes && present) {
+        value_release(view->type->of, container_take(view->container, at));
+    } else if (present) {
+        Value item = check_item(lua, view, at, 3);
+        value_release(type_of_item(view->type, at), view->container->items[at]);
+        view->container->items[at] = item;
+    } else if (!removes && at == NOT_FOUND) {
+        vm_error(lua, "%s[%lld] would leave a gap: the list has %u items", view->name,
+                 lua_tointeger(lua, 2), view->container->count);
+    } else if (!removes) {
+        insert_item(lua, view, at, 3);
+    }
+    return 0;
+}
+
+static const View *check_list(lua_State *lua, const char *function)
+{
+    const View *view = check_view_to_change(lua, 1);
+    if (view->type->kind != KIND_LIST) {
+        vm_argument_error(lua, 1, function, "a list");
+    }
+    return view;
+}
+
+int view_insert(lua_State *lua)
+{
+    const View *view = check_list(lua, "table.insert");
+    lua_Integer end = view->container->count + (lua_Integer)1;
+    int arguments = lua_gettop(lua);
+    if (arguments != 2 && arguments != 3) {
+        vm_error(lua, "table.insert takes a list, an optional position and a value");
+    }
+    lua_Integer position = arguments == 3 ? check_position(lua, view, 2) : end;
+    luaL_argcheck(lua, position >= 1 && position <= end, 2, "position out of bounds");
+    insert_item(lua, view, (uint32_t)position - 1, arguments);
+    return 0;
+}
+
+int view_remove(lua_State *lua)
+{
+    const View *view = check_list(lua, "table.remove");
+    lua_Integer count = view->container->count;
+    lua_Integer position = lua_isnoneornil(lua, 2) ? count : check_position(lua, view, 2);
+    luaL_argcheck(lua, position == count || (position >= 1 && position <= count + 1), 2,
+                  "position out of bounds");
+    if (position < 1 || position > count) {
+        lua_pushnil(lua);
+        return 1;
+    }
+    push_item(lua, view, (uint32_t)position - 1);
+    value_release(view->type->of, container_take(view->container, (uint32_t)position - 1));
+    return 1;
+}
+
+static int view_length(lua_State *lua)
+{
+    lua_pushinteger(lua, check_current(lua, lua_touserdata(lua, 1))->container->count);
+    return 1;
+}
+
+/* A map goes on from where its last key is or was, so keys may be removed along the way. */
+static int next_item(lua_State *lua)
+{
+    const View *view = check_current(lua, lua_touserdata(lua, lua_upvalueindex(1)));
+    uint32_t at = 0;
+    lua_settop(lua, 2);
+    if (!lua_isnil(lua, 2)) {
+        bool present = locate(lua, view, &at);
+        at += present;
+    }
+    if (at >= view->container->count) {
+        return 0;
+    }
+    if (view->type->kind == KIND_LIST) {
+        lua_pushinteger(lua, at + 1);
+    } else if (view->type->kind == KIND_MAP) {
+        lua_pushlstring(lua, text_bytes(view->container->keys[at]),
+                        text_length(view->container->keys[at]));
+    } else {
+        lua_pushstring(lua, view->type->fields[at].name);
+    }
+    push_item(lua, view, at);
+    return 2;
+}
+
+static int view_pairs(lua_State *lua)
+{
+    lua_settop(lua, 1);
+    lua_pushcclosure(lua, next_item, 1);
+    return 1;
+}
+
+static int views_equal(lua_State *lua)
+{
+    const View *a = to_view(lua, 1);
+    const View *b = to_view(lua, 2);
+    lua_pushboolean(lua, a && b && a->container && a->container == b->container);
+    return 1;
+}
+
+static int view_to_string(lua_State *lua)
+{
+    const View *view = check_current(lua, lua_touserdata(lua, 1));
+    Buffer *text = &vm_of(lua)->text;
+    buffer_clear(text);
+    value_describe(text, view->type, (Value){.container = view->container});
+    return push_text(lua, text);
+}
+
+void open_views(lua_State *lua)
+{
+    static const luaL_Reg functions[] = {{"__index", index_view}, {"__newindex", assign_to_view},
+                                         {"__len", view_length},  {"__pairs", view_pairs},
+                                         {"__eq", views_equal},   {"__tostring", view_to_string},
+                                         {"__gc", collect},       {NULL, NULL}};
+    new_hidden_metatable(lua, "container", functions);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &VIEW_METATABLE);
+}

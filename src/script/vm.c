@@ -1,0 +1,217 @@
+#include "script/vm.h"
+
+#include <string.h>
+
+_Static_assert(sizeof(void *) == 8, "a handle needs a 64-bit pointer");
+_Static_assert(LUA_EXTRASPACE >= sizeof(Vm *), "the Vm is kept in the state's extra space");
+
+enum {
+    /* When the world fills the cap, Lua must still be able to say so. */
+    ROOM_FOR_ERRORS = 256 * 1024
+};
+
+static const char LASTING = 0;
+
+static void *allocate(void *context, void *block, size_t old_size, size_t new_size)
+{
+    ScriptHost *host = context;
+    Memory *memory = host->memory;
+    size_t limit = memory->limit;
+    old_size = block ? old_size : 0;
+    memory->limit += limit != 0 ? ROOM_FOR_ERRORS : 0;
+    void *resized = mem_resize_sized(memory, block, old_size, new_size);
+    memory->limit = limit;
+    host->lua_bytes += resized || new_size == 0 ? new_size - old_size : 0;
+    return resized;
+}
+
+static void keep(lua_State *lua)
+{
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &LASTING);
+    lua_pushvalue(lua, -2);
+    lua_pushboolean(lua, true);
+    lua_rawset(lua, -3);
+    lua_pop(lua, 1);
+}
+
+void *vm_allocate(lua_State *lua, size_t size)
+{
+    void *block = memset(lua_newuserdatauv(lua, size, 0), 0, size);
+    keep(lua);
+    lua_pop(lua, 1);
+    return block;
+}
+
+const char *vm_push_lasting(lua_State *lua, const char *string)
+{
+    const char *interned = lua_pushstring(lua, string);
+    if (strlen(string) <= MAX_NAME_BYTES) {
+        keep(lua);
+        return interned;
+    }
+    /* Equal long strings are one key but not one object, so each is kept under its own number. */
+    lua_pushvalue(lua, -1);
+    luaL_ref(lua, LUA_REGISTRYINDEX);
+    return interned;
+}
+
+void new_hidden_metatable(lua_State *lua, const char *name, const luaL_Reg *functions)
+{
+    luaL_newmetatable(lua, name);
+    luaL_setfuncs(lua, functions, 0);
+    lua_pushstring(lua, name);
+    lua_setfield(lua, -2, "__metatable");
+}
+
+void vm_check_interrupt(lua_State *lua)
+{
+    if (atomic_load_explicit(&vm_of(lua)->host->interrupted, memory_order_relaxed)) {
+        vm_error(lua, "interrupted while still running: is this an endless loop?");
+    }
+}
+
+/* It fires at every instruction until the host has seen the error, so `pcall` can't outlast it. */
+static void interrupt_hook(lua_State *lua, lua_Debug *event)
+{
+    (void)event;
+    lua_sethook(lua, NULL, 0, 0);
+    if (atomic_load(&vm_of(lua)->host->interrupted)) {
+        vm_arm_interrupt(vm_of(lua));
+        lua_Debug frame;
+        lua_getstack(lua, 0, &frame);
+        lua_getinfo(lua, "Sl", &frame);
+        lua_pushfstring(lua, "%s:%d: interrupted while still running: is this an endless loop?",
+                        frame.short_src, frame.currentline);
+        lua_error(lua);
+    }
+}
+
+void vm_arm_interrupt(Vm *vm)
+{
+    lua_sethook(vm->lua, interrupt_hook, LUA_MASKCOUNT, 1);
+}
+
+static int call_and_check(lua_State *lua)
+{
+    lua_call(lua, 1, 0);
+    vm_check_interrupt(lua);
+    return 0;
+}
+
+bool vm_protect(Vm *vm, lua_CFunction body, void *argument)
+{
+    lua_State *lua = vm->lua;
+    ScriptHost *host = vm->host;
+    int base = lua_gettop(lua);
+    if (atomic_load_explicit(&host->interrupted, memory_order_relaxed)) {
+        vm_arm_interrupt(vm);
+    }
+    vm->error_reported = vm->met_unknown_name = false;
+    lua_pushcfunction(lua, vm_report_error);
+    lua_pushcfunction(lua, call_and_check);
+    lua_pushcfunction(lua, body);
+    lua_pushlightuserdata(lua, argument);
+    int status = lua_pcall(lua, 2, 0, base + 1);
+    if (status != LUA_OK && !vm->error_reported) {
+        vm_report_unhandled(vm, status);
+    }
+    lua_settop(lua, base);
+    if (status != LUA_OK && atomic_exchange(&host->interrupted, false)) {
+        host->was_interrupted = true;
+        host->renew_time(host->context);
+    }
+    return status == LUA_OK;
+}
+
+Live *vm_world(lua_State *lua)
+{
+    Live *live = vm_of(lua)->live;
+    if (!live) {
+        vm_error(lua, vm_of(lua)->is_console ? "the console has lost the world, for lack of memory"
+                                             : "there is no world while a script's top level runs; "
+                                               "do this in 'start' or 'loaded'");
+    }
+    return live;
+}
+
+Live *vm_world_to_change(lua_State *lua)
+{
+    if (vm_of(lua)->drawing) {
+        vm_error(lua, "a draw system can't change the world; do this in another phase");
+    }
+    return vm_world(lua);
+}
+
+static int open_state(lua_State *lua)
+{
+    const Vm *vm = vm_of(lua);
+    lua_newtable(lua);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &LASTING);
+    open_sandbox(lua);
+    open_ordering(lua);
+    open_handles(lua);
+    open_views(lua);
+    open_aspects(lua);
+    open_world(lua);
+    if (vm->is_console) {
+        open_console(lua);
+    } else {
+        vm_bind_names(lua);
+    }
+    return 0;
+}
+
+static Vm *create(ScriptHost *host, Definition *definition)
+{
+    Vm *vm = mem_alloc(host->memory, sizeof *vm);
+    if (!vm) {
+        return NULL;
+    }
+    *vm = (Vm){.lua = lua_newstate(allocate, host),
+               .host = host,
+               .definition = definition,
+               .is_console = !definition,
+               .draw_random = random_seeded(0),
+               .message = {.memory = host->memory},
+               .text = {.memory = host->memory}};
+    if (vm->lua) {
+        *(Vm **)lua_getextraspace(vm->lua) = vm;
+        lua_pushcfunction(vm->lua, open_state);
+    }
+    if (!vm->lua || lua_pcall(vm->lua, 0, 0, 0) != LUA_OK) {
+        vm_free(vm);
+        return NULL;
+    }
+    return vm;
+}
+
+Vm *vm_create(ScriptHost *host, Definition *definition)
+{
+    return create(host, definition);
+}
+
+Vm *vm_create_console(ScriptHost *host)
+{
+    return create(host, NULL);
+}
+
+void vm_free(Vm *vm)
+{
+    if (!vm) {
+        return;
+    }
+    vm_release_views(vm);
+    if (vm->lua) {
+        lua_close(vm->lua);
+    }
+    vm_free_bindings(vm);
+    buffer_free(&vm->message);
+    buffer_free(&vm->text);
+    mem_free(vm->chunks.items);
+    mem_free(vm->specs.items);
+    mem_free(vm->aspect_steps.items);
+    mem_free(vm->aspect_components.items);
+    mem_free(vm->staged.items);
+    mem_free(vm->matches.items);
+    mem_free(vm);
+}
