@@ -1,0 +1,117 @@
+/* Tessera: an entity component system whose types and prefabs are YAML, whose systems are Lua, and
+ * whose files can all be edited while the world runs.
+ *
+ * Worlds share nothing, so each may be used on its own thread. Unless a declaration says otherwise,
+ * a pointer that is passed in is only used during the call. */
+#ifndef TESSERA_TESSERA_H
+#define TESSERA_TESSERA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define TESS_API __attribute__((visibility("default")))
+
+typedef struct tess_world tess_world;
+
+typedef enum tess_status {
+    TESS_OK,
+    TESS_ERROR, /* A mistake in a scene, a script or a save, or a file that can't be used. */
+    TESS_OUT_OF_MEMORY,
+    TESS_INVALID_ARGUMENT,
+    TESS_BUSY,        /* Called from a callback, while the world is in the middle of something. */
+    TESS_INTERRUPTED, /* By tess_interrupt. */
+    TESS_INCOMPLETE,  /* From tess_eval: more lines could finish the statement. */
+} tess_status;
+
+typedef enum tess_message_kind {
+    TESS_MESSAGE_WARNING,
+    TESS_MESSAGE_REPORT, /* What a reload did. */
+} tess_message_kind;
+
+/* Zero is each member's default. Members are only ever added at the end, and `size` tells which
+ * ones the caller knew of: start from `{.size = sizeof(tess_world_options)}`. */
+typedef struct tess_world_options {
+    size_t size;
+    void *user; /* Passed to the callbacks. */
+    /* What scripts print. By default it goes to stdout. */
+    void (*output)(void *user, const char *text, size_t length);
+    /* Whole lines for the author, other than errors. By default they go to stderr. */
+    void (*message)(void *user, tess_message_kind kind, const char *text);
+    /* For a host that limits scripts' time with tess_interrupt: called with true whenever their
+     * allowance should start afresh, and with false when none is running. */
+    void (*scripts_running)(void *user, bool running);
+    /* Patches such as "Orc.Health.hp=20", which apply to every load. They are copied. */
+    const char *const *overrides;
+    size_t override_count;
+    size_t script_bytes; /* The most that scripts may cause to be held. By default 2 GiB. */
+    int64_t seed;
+    bool has_seed; /* Use `seed` in place of the scene's. */
+} tess_world_options;
+
+/* As "1.2.3". The string is static. */
+TESS_API const char *tess_version(void);
+
+/* `options` may be NULL. The caller owns *out and ends it with tess_world_destroy().
+ * On failure *out is NULL and nothing stays allocated. */
+TESS_API tess_status tess_world_create(const tess_world_options *options, tess_world **out);
+
+/* Takes NULL too. It must not be called from one of the world's callbacks. */
+TESS_API void tess_world_destroy(tess_world *world);
+
+/* Why the last call that failed did so, in whole lines. It is valid until the next one fails. */
+TESS_API const char *tess_error(const tess_world *world);
+
+/* Starts the scene, a file or a folder with a scene.yaml, in place of whatever was running. Here
+ * and in every call that loads, a failure leaves the world exactly as it was. */
+TESS_API tess_status tess_load(tess_world *world, const char *path);
+
+/* Applies the scene's files, as they are now, to the running world. */
+TESS_API tess_status tess_reload(tess_world *world);
+
+/* Whether files have been edited since the last load, good or not, and have since been still for a
+ * moment. It costs a `stat` for each file; call it every 10 ms or so. */
+TESS_API bool tess_files_changed(tess_world *world);
+
+/* Runs one tick. After a script's error the other systems still finish it, and the world can go on.
+ */
+TESS_API tess_status tess_step(tess_world *world);
+
+/* Ends the running script with an error, or else the next one to run. It is safe in a signal
+ * handler that has interrupted the world's own thread, and must not be called from another thread.
+ */
+TESS_API void tess_interrupt(tess_world *world);
+
+/* Ticks completed, and ticks a second. Both are zero until a scene is loaded. */
+TESS_API int64_t tess_tick(const tess_world *world);
+TESS_API double tess_rate(const tess_world *world);
+
+/* Whether a script has called world:quit, and if `status` isn't NULL, with what. */
+TESS_API bool tess_quit_requested(const tess_world *world, int *status);
+
+/* Replaces the file all at once. */
+TESS_API tess_status tess_save(tess_world *world, const char *path);
+
+/* Goes back to a saved world, with the scene's files as they are now applied to it. */
+TESS_API tess_status tess_restore(tess_world *world, const char *path);
+
+/* Equal worlds give equal hashes, within one version of Tessera. */
+TESS_API tess_status tess_hash(tess_world *world, uint64_t *out);
+
+/* Runs Lua as the console does. An expression's values go to the output. Globals last. */
+TESS_API tess_status tess_eval(tess_world *world, const char *lua);
+
+/* Writes the world as JSON, in pieces. `write` returns false to give up. */
+TESS_API tess_status tess_dump(tess_world *world,
+                               bool (*write)(void *user, const char *text, size_t length),
+                               void *user);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

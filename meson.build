@@ -1,0 +1,41 @@
+project(
+  'tessera',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0.1',
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=release'],
+)
+
+cc = meson.get_compiler('c')
+if cc.sizeof('void *') != 8
+  error('Tessera needs a 64-bit target: a Lua handle packs 64 bits into a pointer.')
+endif
+
+add_project_arguments(
+  '-D_XOPEN_SOURCE=700',
+  cc.get_supported_arguments(
+    '-Wconversion',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wvla',
+    # A fused multiply-add rounds once where Lua rounds twice, and runs must repeat.
+    '-ffp-contract=off',
+    # Reading a field from Lua is a few calls into liblua, so a jump saved on each one shows.
+    '-fno-plt',
+  ),
+  language: 'c',
+)
+
+lua = dependency('lua5.4', 'lua-5.4', 'lua54', 'lua', version: ['>= 5.4', '< 5.5'], include_type: 'system')
+libyaml = dependency('yaml-0.1')
+jansson = dependency('jansson', version: '>= 2.14')
+libm = cc.find_library('m', required: false)
+
+subdir('src')
+subdir('tools/tessera')
+
+cmocka = dependency('cmocka', required: get_option('tests'))
+if cmocka.found() and not meson.is_subproject()
+  subdir('tests')
+endif

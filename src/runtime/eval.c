@@ -1,0 +1,80 @@
+/* The console's statements, and the commands by which they reach back into the runtime. */
+#include "runtime/runtime.h"
+
+#include <string.h>
+
+static tess_world *suspend(void *context)
+{
+    runtime_guard(context, false);
+    return context;
+}
+
+static bool resume(tess_world *world, Buffer *error)
+{
+    bool succeeded = runtime_flush(world, error) == TESS_OK;
+    runtime_guard(world, true);
+    return succeeded;
+}
+
+static bool hook_step(void *context, Buffer *error)
+{
+    runtime_step(context);
+    return resume(context, error);
+}
+
+/* What the statement has asked for so far names things of the world that is about to go. */
+static bool hook_reload(void *context, Buffer *error)
+{
+    if (runtime_serve_requests(suspend(context))) {
+        runtime_reload(context);
+    }
+    return resume(context, error);
+}
+
+static bool hook_save(void *context, const char *path, Buffer *error)
+{
+    runtime_save(suspend(context), path);
+    return resume(context, error);
+}
+
+static bool hook_restore(void *context, const char *path, Buffer *error)
+{
+    if (runtime_serve_requests(suspend(context))) {
+        runtime_restore(context, path);
+    }
+    return resume(context, error);
+}
+
+const ConsoleHooks CONSOLE_HOOKS = {hook_step, hook_reload, hook_save, hook_restore};
+
+static bool open_console(tess_world *world)
+{
+    Vm *console = vm_create_console(&world->host);
+    if (!console) {
+        return diag_out_of_memory(&world->diagnostics);
+    }
+    vm_move_console(console, world->current.definition, world->current.live);
+    world->console = console;
+    return true;
+}
+
+tess_status tess_eval(tess_world *world, const char *lua)
+{
+    tess_status status = runtime_enter(world, lua != NULL, true);
+    if (status != TESS_OK) {
+        return status;
+    }
+    EvalResult result = EVAL_FAILED;
+    if (world->console || open_console(world)) {
+        runtime_guard(world, true);
+        result = vm_eval(world->console, lua, strlen(lua));
+        runtime_guard(world, false);
+        atomic_store(&world->host.interrupted, false);
+        runtime_serve_requests(world);
+    }
+    if (result == EVAL_INCOMPLETE) {
+        diag_error(&world->diagnostics, (Place){0}, "the statement is unfinished");
+    }
+    status = runtime_leave(world);
+    return result == EVAL_INCOMPLETE ? TESS_INCOMPLETE : status;
+}

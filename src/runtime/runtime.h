@@ -1,0 +1,61 @@
+/* What stands behind a tess_world. The functions here report into `diagnostics` and return whether
+ * they succeeded; the public ones wrap them in runtime_enter and runtime_leave. */
+#ifndef RUNTIME_RUNTIME_H
+#define RUNTIME_RUNTIME_H
+
+#include "live/watcher.h"
+#include "script/script.h"
+#include "tessera/tessera.h"
+
+#include <locale.h>
+
+/* One version of the files and the world that runs them. A reload makes another and swaps. */
+typedef struct Edition {
+    Definition *definition;
+    Vm *volatile scripts; /* A signal handler reads this. */
+    Live *live;
+} Edition;
+
+struct tess_world {
+    Memory memory;
+    tess_world_options options;
+    Diagnostics diagnostics;
+    Buffer error;
+    ScriptHost host;
+    Edition current;
+    Edition candidate;
+    Vm *volatile console;
+    char *first_scene; /* The one that tess_load was given: scripts may switch to others. */
+    Watcher watcher;
+    uint32_t watched_count; /* Of the current definition's dependencies, which `require` adds to. */
+    size_t scene_bytes;     /* Held on the scene's account, not on its scripts'. */
+    locale_t c_locale;
+    locale_t host_locale;
+    bool busy;
+    bool scripts_running;
+};
+
+/* If this isn't TESS_OK the call must return it, and not leave. */
+tess_status runtime_enter(tess_world *world, bool arguments_valid, bool needs_scene);
+tess_status runtime_leave(tess_world *world);
+
+/* Passes on warnings and reports, appends the errors to `errors`, and forgets them all. */
+tess_status runtime_flush(tess_world *world, Buffer *errors);
+
+/* Puts scripts' limits on or off, and returns whether they were on. */
+bool runtime_guard(tess_world *world, bool on);
+
+bool runtime_load(tess_world *world, const char *path);
+bool runtime_reload(tess_world *world);
+bool runtime_restore(tess_world *world, const char *path);
+bool runtime_save(tess_world *world, const char *path);
+bool runtime_step(tess_world *world);
+
+/* Carries out what scripts asked to happen at the tick's end. */
+bool runtime_serve_requests(tess_world *world);
+
+void edition_free(Edition *edition);
+
+extern const ConsoleHooks CONSOLE_HOOKS;
+
+#endif

@@ -1,0 +1,29 @@
+support_dep = declare_dependency(
+  link_with: static_library('support', 'support/support.c', dependencies: [cmocka, tessera_internals_dep]),
+  include_directories: include_directories('.'),
+  dependencies: [cmocka, tessera_internals_dep],
+)
+
+test_environment = environment({'TESSERA_SOURCE': meson.project_source_root()})
+test_environment.prepend('PATH', meson.project_build_root() / 'tools' / 'tessera')
+
+transcript_test = executable('transcript_test', 'transcript_test.c', dependencies: support_dep)
+foreach topic : [
+  'reload',
+]
+  test(
+    'transcripts of ' + topic,
+    transcript_test,
+    args: meson.current_source_dir() / 'transcripts' / topic,
+    env: test_environment,
+    depends: tessera,
+    timeout: 300,
+  )
+endforeach
+
+# Each is a cmocka program, NAME_test.c.
+foreach name : [
+]
+  program = executable(name + '_test', name + '_test.c', dependencies: support_dep)
+  test(name, program, env: test_environment, depends: tessera, timeout: 300)
+endforeach

@@ -1,0 +1,277 @@
+#include "arguments.h"
+
+#include "nearest.h"
+#include "tessera/tessera.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+static const Command COMMANDS[] = {
+    {"run", "SCENE", 1, 1, "Run a scene with no window", command_run},
+    {"check", "SCENE", 1, 1, "Load everything and report every mistake, running no tick",
+     command_check},
+    {"console", "SCENE", 1, 1, "A Lua prompt on a world that moves only when told",
+     command_console},
+};
+
+typedef enum Takes {
+    TAKES_NOTHING,
+    TAKES_PATH,
+    TAKES_COUNT,
+    TAKES_SIZE,
+    TAKES_SEED,
+    TAKES_SECONDS,
+    TAKES_PATCH,
+} Takes;
+
+typedef struct Flag {
+    const char *name;
+    const char *value_name;
+    Takes takes;
+    size_t offset;        /* Of its member in Arguments. */
+    const char *commands; /* Each with a space on both sides. */
+    const char *summary;
+} Flag;
+
+#define AT(member) offsetof(Arguments, member)
+#define ON_A_WORLD " run console "
+#define ON_A_SCENE ON_A_WORLD "check "
+
+static const Flag FLAGS[] = {
+    {"ticks", "N", TAKES_COUNT, AT(ticks), " run ",
+     "Run N ticks flat out, not in real time until quit"},
+    {"watch", "", TAKES_NOTHING, AT(watch), " run ", "Apply each saved edit to the running world"},
+    {"dump", "FILE", TAKES_PATH, AT(dump), " run ",
+     "At the end, write the world as JSON; - is stdout"},
+    {"save", "FILE", TAKES_PATH, AT(save), " run ", "At the end, write a save"},
+    {"load", "FILE", TAKES_PATH, AT(load), ON_A_WORLD, "Start from a save"},
+    {"seed", "N", TAKES_SEED, AT(seed), ON_A_WORLD, "Seed the world's generator"},
+    {"set", "PATH=VALUE", TAKES_PATCH, AT(overrides), ON_A_SCENE,
+     "Patch a value, as in Orc.Health.hp=20; may be repeated"},
+    {"script-seconds", "S", TAKES_SECONDS, AT(script_seconds), ON_A_SCENE,
+     "The time that a tick's scripts get (5)"},
+    {"script-mib", "N", TAKES_SIZE, AT(script_mib), ON_A_SCENE,
+     "The memory that scripts may cause to be held (2048)"},
+};
+
+static bool applies_to(const Flag *flag, const Command *command)
+{
+    char padded[32];
+    snprintf(padded, sizeof padded, " %s ", command->name);
+    return strstr(flag->commands, padded) != NULL;
+}
+
+static void print_overview(FILE *out)
+{
+    fputs("Usage: tessera COMMAND ... [OPTION...]\n\n"
+          "Runs scenes written in YAML and Lua. A SCENE is a file, or a folder with a "
+          "scene.yaml.\n\nCommands:\n",
+          out);
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        fprintf(out, "  %-8s %-13s %s\n", COMMANDS[i].name, COMMANDS[i].operands,
+                COMMANDS[i].summary);
+    }
+    fputs("\nOptions:\n", out);
+    for (size_t i = 0; i < COUNT_OF(FLAGS); i++) {
+        fprintf(out, "  --%s %-*s %s\n", FLAGS[i].name, 19 - (int)strlen(FLAGS[i].name),
+                FLAGS[i].value_name, FLAGS[i].summary);
+    }
+    fputs("  --help                 After a command: the options that it takes\n"
+          "  --version              Print the version\n",
+          out);
+}
+
+static void print_help(const Command *command)
+{
+    printf("Usage: tessera %s %s [OPTION...]\n\n%s.\n\n", command->name, command->operands,
+           command->summary);
+    for (size_t i = 0; i < COUNT_OF(FLAGS); i++) {
+        if (applies_to(&FLAGS[i], command)) {
+            printf("  --%s %-*s %s\n", FLAGS[i].name, 19 - (int)strlen(FLAGS[i].name),
+                   FLAGS[i].value_name, FLAGS[i].summary);
+        }
+    }
+}
+
+static bool misuse(const Command *command, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+static bool misuse(const Command *command, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    fputs("tessera: ", stderr);
+    vfprintf(stderr, format, values);
+    va_end(values);
+    fprintf(stderr, "\nTry 'tessera %s%s--help'.\n", command ? command->name : "",
+            command ? " " : "");
+    return false;
+}
+
+static const Command *find_command(const char *name)
+{
+    Nearest nearest = {.typed = name};
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (strcmp(name, COMMANDS[i].name) == 0) {
+            return &COMMANDS[i];
+        }
+        nearest_offer(&nearest, COMMANDS[i].name);
+    }
+    if (name[0] == '-') {
+        misuse(NULL, "the command comes before '%s', as in 'tessera run SCENE %s'", name, name);
+    } else if (access(name, F_OK) == 0) {
+        misuse(NULL, "unknown command '%s'; did you mean 'tessera run %s'?", name, name);
+    } else {
+        misuse(NULL,
+               nearest.word ? "unknown command '%s'; did you mean '%s'?" : "unknown command '%s'%s",
+               name, nearest.word ? nearest.word : "");
+    }
+    return NULL;
+}
+
+static const Flag *find_flag(const Command *command, const char *word)
+{
+    char name[64];
+    const char *bare = word + strspn(word, "-");
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(bare, "="), bare);
+    Nearest nearest = {.typed = name};
+    for (const Flag *flag = FLAGS; flag < FLAGS + COUNT_OF(FLAGS); flag++) {
+        bool named = strcmp(name, flag->name) == 0 && bare == word + 2;
+        if (named && !applies_to(flag, command)) {
+            misuse(command, "'%s' doesn't take --%s", command->name, name);
+        }
+        if (named) {
+            return applies_to(flag, command) ? flag : NULL;
+        }
+        if (applies_to(flag, command)) {
+            nearest_offer(&nearest, flag->name);
+        }
+    }
+    misuse(command,
+           nearest.word ? "unknown option '%s'; did you mean '--%s'?" : "unknown option '%s'%s",
+           word, nearest.word ? nearest.word : "");
+    return NULL;
+}
+
+static bool read_whole_number(const char *text, int64_t least, int64_t most, int64_t *out)
+{
+    char *end;
+    errno = 0;
+    *out = strtoll(text, &end, 10);
+    return errno == 0 && end > text && *end == '\0' && *out >= least && *out <= most;
+}
+
+/* Returns what the value should have been, or NULL. */
+static const char *store_value(Arguments *arguments, const Flag *flag, const char *text)
+{
+    void *member = (char *)arguments + flag->offset;
+    char *end;
+    switch (flag->takes) {
+    case TAKES_NOTHING:
+        *(bool *)member = true;
+        return text ? "no value" : NULL;
+    case TAKES_PATH:
+        *(const char **)member = text;
+        return text[0] == '\0' || strncmp(text, "--", 2) == 0 ? "a name or a path" : NULL;
+    case TAKES_COUNT:
+        return read_whole_number(text, 0, INT64_MAX, member) ? NULL
+                                                             : "a whole number, zero or more";
+    case TAKES_SIZE:
+        return read_whole_number(text, 1, INT32_MAX, member) ? NULL : "a whole number above zero";
+    case TAKES_SEED:
+        arguments->has_seed = true;
+        return read_whole_number(text, INT64_MIN, INT64_MAX, member) ? NULL : "a whole number";
+    case TAKES_SECONDS:
+        *(double *)member = strtod(text, &end);
+        return *end == '\0' && isfinite(*(double *)member) && *(double *)member > 0
+                   ? NULL
+                   : "a number above zero";
+    default:
+        arguments->overrides[arguments->override_count++] = text;
+        return strchr(text, '=') && strcspn(text, ".") < strcspn(text, "=")
+                   ? NULL
+                   : "a patch such as Orc.Health.hp=20";
+    }
+}
+
+static bool read_flag(Arguments *arguments, char ***word)
+{
+    const Flag *flag = find_flag(arguments->command, **word);
+    if (!flag) {
+        return false;
+    }
+    const char *equals = strchr(**word, '=');
+    const char *text = equals ? equals + 1 : flag->takes == TAKES_NOTHING ? NULL : *++*word;
+    if (!text && flag->takes != TAKES_NOTHING) {
+        return misuse(arguments->command, "--%s needs %s", flag->name, flag->value_name);
+    }
+    const char *expected = store_value(arguments, flag, text);
+    return !expected ||
+           misuse(arguments->command, "--%s takes %s, not '%s'", flag->name, expected, text);
+}
+
+static bool asks_for_help(const char *word)
+{
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static bool read_words(Arguments *arguments, char **word, int *status)
+{
+    const Command *command = arguments->command;
+    for (bool flags_ended = false; *word; word++) {
+        if (flags_ended || (*word)[0] != '-' || (*word)[1] == '\0') {
+            arguments->operands[arguments->operand_count++] = *word;
+        } else if (strcmp(*word, "--") == 0) {
+            flags_ended = true;
+        } else if (asks_for_help(*word)) {
+            print_help(command);
+            *status = EXIT_SUCCESS;
+            return false;
+        } else if (!read_flag(arguments, &word)) {
+            return false;
+        }
+    }
+    if (arguments->operand_count > command->most_operands) {
+        return misuse(command, "'%s' takes %s, so '%s' is one too many", command->name,
+                      command->operands, arguments->operands[command->most_operands]);
+    }
+    return arguments->operand_count >= command->least_operands ||
+           misuse(command, "'%s' needs %s", command->name, command->operands);
+}
+
+bool arguments_read(int count, char **words, Arguments *arguments, int *status)
+{
+    *arguments = (Arguments){.ticks = -1, .script_seconds = 5};
+    *status = EXIT_USAGE;
+    if (count < 2) {
+        print_overview(stderr);
+        return false;
+    }
+    if (asks_for_help(words[1]) || strcmp(words[1], "--version") == 0) {
+        if (asks_for_help(words[1])) {
+            print_overview(stdout);
+        } else {
+            printf("tessera %s\n", tess_version());
+        }
+        *status = EXIT_SUCCESS;
+        return false;
+    }
+    arguments->command = find_command(words[1]);
+    arguments->operands = calloc((size_t)count, sizeof(char *));
+    arguments->overrides = calloc((size_t)count, sizeof(char *));
+    return arguments->command && arguments->operands && arguments->overrides &&
+           read_words(arguments, words + 2, status);
+}
+
+void arguments_free(Arguments *arguments)
+{
+    free(arguments->operands);
+    free(arguments->overrides);
+}

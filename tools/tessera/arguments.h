@@ -1,0 +1,51 @@
+/* The command line. */
+#ifndef TESSERA_ARGUMENTS_H
+#define TESSERA_ARGUMENTS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    EXIT_MISTAKE = 1,
+    EXIT_USAGE = 2,
+    EXIT_INTERRUPTED = 130,
+};
+
+typedef struct Arguments Arguments;
+
+typedef struct Command {
+    const char *name;
+    const char *operands; /* As the usage line shows them. */
+    int least_operands;
+    int most_operands;
+    const char *summary;
+    int (*run)(const Arguments *arguments);
+} Command;
+
+struct Arguments {
+    const Command *command;
+    const char **operands;
+    int operand_count;
+    const char **overrides;
+    size_t override_count;
+    const char *dump;
+    const char *save;
+    const char *load;
+    int64_t ticks; /* Negative: in real time. */
+    int64_t seed;
+    int64_t script_mib;
+    double script_seconds;
+    bool has_seed;
+    bool watch;
+};
+
+/* False if there is nothing to run: it has then printed help or a mistake, and set *status. */
+bool arguments_read(int count, char **words, Arguments *arguments, int *status);
+void arguments_free(Arguments *arguments);
+
+int command_run(const Arguments *arguments);
+int command_check(const Arguments *arguments);
+int command_console(const Arguments *arguments);
+
+#endif

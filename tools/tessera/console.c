@@ -1,0 +1,87 @@
+/* `tessera console`: gathers lines into statements and runs them. */
+#include "prompt.h"
+#include "stage.h"
+#include "watchdog.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Console {
+    const Arguments *arguments;
+    tess_world *world;
+    Prompt *prompt;
+    char *statement;
+    size_t length;
+    bool failed;
+    bool stopped;
+} Console;
+
+static bool add_line(Console *console, const char *line)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    line +=
+        strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0 ? strlen(byte_order_mark) : 0;
+    size_t length = strlen(line);
+    char *grown = realloc(console->statement, console->length + length + 1);
+    if (grown) {
+        memcpy(grown + console->length, line, length + 1);
+        console->statement = grown;
+        console->length += length;
+    }
+    return grown != NULL;
+}
+
+static void run_statement(Console *console)
+{
+    watchdog_catch_stop(true);
+    tess_status status = tess_eval(console->world, console->statement);
+    console->stopped = watchdog_stop_requested() && !prompt_is_interactive(console->prompt);
+    watchdog_catch_stop(false);
+    if (status != TESS_INCOMPLETE) {
+        console->failed |= !stage_check(console->arguments, console->world, status);
+        console->length = 0;
+        fflush(stdout);
+    }
+}
+
+static void converse(Console *console)
+{
+    while (!console->stopped && !tess_quit_requested(console->world, NULL)) {
+        const char *line;
+        PromptResult result = prompt_read(console->prompt, console->length > 0, &line);
+        if (result == PROMPT_CANCELLED) {
+            console->length = 0;
+        } else if (result == PROMPT_ENDED || !add_line(console, line)) {
+            break;
+        } else {
+            run_statement(console);
+        }
+    }
+    if (console->length > 0) {
+        stage_say("error: the input ended in the middle of a statement\n");
+        console->failed = true;
+    }
+}
+
+int command_console(const Arguments *arguments)
+{
+    Console console = {.arguments = arguments, .world = stage_open(arguments)};
+    console.prompt = console.world ? prompt_open() : NULL;
+    int status = EXIT_MISTAKE;
+    if (console.prompt) {
+        bool interactive = prompt_is_interactive(console.prompt);
+        if (interactive) {
+            stage_say("Lua, with world, step(n), reload(), save(path), restore(path) and hash(). "
+                      "Ctrl-D leaves.\n");
+        }
+        converse(&console);
+        status = console.stopped ? EXIT_INTERRUPTED : EXIT_SUCCESS;
+        tess_quit_requested(console.world, &status);
+        status = status == EXIT_SUCCESS && console.failed && !interactive ? EXIT_MISTAKE : status;
+    }
+    free(console.statement);
+    prompt_close(console.prompt);
+    stage_close(console.world);
+    return status;
+}

@@ -1,0 +1,106 @@
+#include "stage.h"
+
+#include "watchdog.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+static bool progress_shown;
+static bool output_shares_terminal;
+
+void stage_show_progress(int64_t done, int64_t total, double seconds_left)
+{
+    fflush(stdout);
+    fprintf(stderr, "\r\033[Ktick %" PRId64 " of %" PRId64 " (%.0f%%), about %.0f s left", done,
+            total, 100.0 * (double)done / (double)total, seconds_left);
+    progress_shown = true;
+    output_shares_terminal = isatty(STDOUT_FILENO);
+}
+
+void stage_clear_progress(void)
+{
+    if (progress_shown) {
+        fputs("\r\033[K", stderr);
+        progress_shown = false;
+    }
+}
+
+void stage_say(const char *text)
+{
+    stage_clear_progress();
+    fflush(stdout);
+    fputs(text, stderr);
+}
+
+static void write_output(void *user, const char *text, size_t length)
+{
+    (void)user;
+    if (output_shares_terminal) {
+        stage_clear_progress();
+    }
+    fwrite(text, 1, length, stdout);
+}
+
+static void write_message(void *user, tess_message_kind kind, const char *text)
+{
+    (void)user;
+    (void)kind;
+    stage_say(text);
+}
+
+bool stage_check(const Arguments *arguments, const tess_world *world, tess_status status)
+{
+    bool timed_out = watchdog_timed_out();
+    if (status == TESS_OK) {
+        return true;
+    }
+    stage_say(tess_error(world));
+    if (timed_out) {
+        fprintf(stderr, "note: it ran past the time limit of %g s, which --script-seconds sets\n",
+                arguments->script_seconds);
+    }
+    return false;
+}
+
+tess_world *stage_open(const Arguments *arguments)
+{
+    tess_world_options options = {
+        .size = sizeof options,
+        .output = write_output,
+        .message = write_message,
+        .scripts_running = watchdog_scripts_running,
+        .overrides = arguments->overrides,
+        .override_count = arguments->override_count,
+        .script_bytes = (size_t)arguments->script_mib << 20,
+        .seed = arguments->seed,
+        .has_seed = arguments->has_seed,
+    };
+    tess_world *world;
+    if (tess_world_create(&options, &world) != TESS_OK) {
+        stage_say("error: out of memory\n");
+        return NULL;
+    }
+    watchdog_guard(world, arguments->script_seconds);
+    if (!stage_check(arguments, world, tess_load(world, arguments->operands[0])) ||
+        (arguments->load && !stage_check(arguments, world, tess_restore(world, arguments->load)))) {
+        stage_close(world);
+        return NULL;
+    }
+    return world;
+}
+
+void stage_close(tess_world *world)
+{
+    stage_clear_progress();
+    watchdog_guard(NULL, 0);
+    tess_world_destroy(world);
+}
+
+double stage_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}

@@ -1,0 +1,24 @@
+/* A world set up from the command line, and the terminal that it speaks to. */
+#ifndef TESSERA_STAGE_H
+#define TESSERA_STAGE_H
+
+#include "arguments.h"
+#include "tessera/tessera.h"
+
+/* Loads the scene, and the save if there is one. NULL after printing why not. */
+tess_world *stage_open(const Arguments *arguments);
+void stage_close(tess_world *world);
+
+/* Prints the world's error unless the status is TESS_OK, which it returns true for. */
+bool stage_check(const Arguments *arguments, const tess_world *world, tess_status status);
+
+/* A line on stderr, in its place among what went to stdout. */
+void stage_say(const char *text);
+
+/* Shows a line on stderr that the next output wipes. */
+void stage_show_progress(int64_t done, int64_t total, double seconds_left);
+void stage_clear_progress(void);
+
+double stage_seconds(void);
+
+#endif
