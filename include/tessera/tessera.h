@@ -50,7 +50,8 @@ typedef struct tess_world_options {
     size_t override_count;
     size_t script_bytes; /* The most that scripts may cause to be held. By default 2 GiB. */
     int64_t seed;
-    bool has_seed; /* Use `seed` in place of the scene's. */
+    bool has_seed;   /* Use `seed` in place of the scene's. */
+    bool no_kernels; /* Run every system on the Lua VM. Only the speed differs. */
 } tess_world_options;
 
 /* As "1.2.3". The string is static. */

@@ -55,6 +55,7 @@ static const Flag FLAGS[] = {
     {"seed", "N", TAKES_SEED, AT(seed), ON_A_WORLD, "Seed the world's generator"},
     {"set", "PATH=VALUE", TAKES_PATCH, AT(overrides), ON_A_SCENE,
      "Patch a value, as in Orc.Health.hp=20; may be repeated"},
+    {"no-kernels", "", TAKES_NOTHING, AT(no_kernels), ON_A_WORLD, "Run every system on the Lua VM"},
     {"script-seconds", "S", TAKES_SECONDS, AT(script_seconds), ON_A_SCENE,
      "The time that a tick's scripts get (5)"},
     {"script-mib", "N", TAKES_SIZE, AT(script_mib), ON_A_SCENE,

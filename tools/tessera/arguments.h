@@ -37,6 +37,7 @@ struct Arguments {
     int64_t script_mib;
     double script_seconds;
     bool has_seed;
+    bool no_kernels;
     bool watch;
 };
 

@@ -76,6 +76,7 @@ tess_world *stage_open(const Arguments *arguments)
         .script_bytes = (size_t)arguments->script_mib << 20,
         .seed = arguments->seed,
         .has_seed = arguments->has_seed,
+        .no_kernels = arguments->no_kernels,
     };
     tess_world *world;
     if (tess_world_create(&options, &world) != TESS_OK) {
