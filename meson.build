@@ -34,6 +34,7 @@ libm = cc.find_library('m', required: false)
 
 subdir('src')
 subdir('tools/tessera')
+subdir('tools/benchmark')
 
 cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found() and not meson.is_subproject()

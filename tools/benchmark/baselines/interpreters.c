@@ -1,0 +1,70 @@
+/* The Lua baselines. Each runs in its own interpreter, under serve.lua, and times itself. */
+#include "bench.h"
+#include "child.h"
+
+#include <stdlib.h>
+
+static void *open_interpreter(const char *program, const char *module, const Job *job)
+{
+    static const char *const works[] = {"move",       "particles", "expiry",
+                                        "fragmented", "spawn",     "toggle"};
+    char text[4200];
+    snprintf(
+        text, sizeof text, "cd '%s' && command -v %s && exec %s baselines/serve.lua %s %s %d %d",
+        BENCHMARK_FOLDER, program, program, module, works[job->work], job->entities, job->systems);
+    Child *child = allocate(1, sizeof *child);
+    *child = child_start(text);
+    if (!fgets(text, sizeof text, child->output)) {
+        child_end(child);
+        free(child);
+        return NULL;
+    }
+    return child;
+}
+
+static void *open_tables(const Job *job)
+{
+    return open_interpreter("lua5.4", "baselines.tables", job);
+}
+
+static void *open_arrays(const Job *job)
+{
+    return open_interpreter("luajit", "baselines.arrays", job);
+}
+
+static double read_number(const Child *child)
+{
+    char line[64];
+    fflush(child->input);
+    if (!fgets(line, sizeof line, child->output)) {
+        die("a Lua baseline stopped");
+    }
+    return strtod(line, NULL);
+}
+
+static double run_interpreter(void *state, int ticks)
+{
+    const Child *child = state;
+    fprintf(child->input, "%d\n", ticks);
+    return read_number(child);
+}
+
+static void tally_interpreter(void *state, double *sums)
+{
+    const Child *child = state;
+    fputs("tally\n", child->input);
+    for (int i = 0; i < SUM_COUNT; i++) {
+        sums[i] = read_number(child);
+    }
+}
+
+static void close_interpreter(void *state)
+{
+    child_end(state);
+    free(state);
+}
+
+const Contender LUA_TABLES = {"Lua tables", open_tables, run_interpreter, tally_interpreter,
+                              close_interpreter};
+const Contender LUAJIT = {"LuaJIT arrays", open_arrays, run_interpreter, tally_interpreter,
+                          close_interpreter};

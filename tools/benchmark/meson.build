@@ -1,0 +1,47 @@
+# The baselines get all that the compiler can give them. The library is built as it is shipped.
+baseline_arguments = ['-O3', '-DNDEBUG'] + cc.get_supported_arguments(
+  '-march=native',
+  '-ffp-contract=fast',
+  '-fno-math-errno',
+  '-fno-trapping-math',
+)
+
+entt_source = 'baselines/no_entt.c'
+entt_arguments = []
+if get_option('entt') != '' and add_languages('cpp', native: false, required: false)
+  entt_source = 'baselines/entt.cpp'
+  entt_arguments = ['-std=c++20', '-idirafter', get_option('entt')]
+endif
+
+baselines = static_library(
+  'baselines',
+  'baselines/plain_c.c',
+  entt_source,
+  c_args: baseline_arguments,
+  cpp_args: baseline_arguments + entt_arguments,
+  build_by_default: false,
+)
+
+executable(
+  'bench',
+  files(
+    'baselines/interpreters.c',
+    'child.c',
+    'figures.c',
+    'from_c.c',
+    'loading.c',
+    'main.c',
+    'memory.c',
+    'project.c',
+    'race.c',
+    'subject.c',
+  ),
+  c_args: [
+    '-DBENCHMARK_FOLDER="@0@"'.format(meson.current_source_dir()),
+    '-DTESSERA_COMMAND="@0@"'.format(tessera.full_path()),
+  ],
+  link_args: ['-Wl,--wrap=malloc', '-Wl,--wrap=realloc'],
+  link_with: baselines,
+  dependencies: tessera_internals_dep,
+  build_by_default: false,
+)

@@ -1,0 +1,4 @@
+include: common.yaml
+patch:
+  Bench: {expires: true}
+systems: [populate.lua, expiry.lua]

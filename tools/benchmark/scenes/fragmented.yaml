@@ -1,0 +1,2 @@
+include: common.yaml
+systems: [scatter.lua, move.lua]

@@ -1,0 +1,2 @@
+include: common.yaml
+systems: [spawn.lua]
