@@ -22,11 +22,7 @@ static uint32_t gather_list(lua_State *lua, int index, const char *what)
         vm_argument_error(lua, index, what, "a list of components' names, such as {\"Position\"}");
     }
     lua_Unsigned count = lua_rawlen(lua, index);
-    lua_Unsigned entries = 0;
-    for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
-        entries++;
-    }
-    if (entries != count) {
+    if (!is_plain_list(lua, index)) {
         vm_error(lua,
                  "%s takes a plain list of components' names; to mix kinds, write {all = {...}, "
                  "none = {...}}",
@@ -132,6 +128,9 @@ static Aspect to_aspect_value(lua_State *lua, int index, const char *what)
 
 static int make_aspect(lua_State *lua)
 {
+    if (!lua_isnoneornil(lua, 2)) {
+        vm_error(lua, "aspect takes one table, as in aspect{\"Position\", \"Velocity\"}");
+    }
     to_aspect_value(lua, 1, "aspect");
     return 1;
 }

@@ -58,6 +58,7 @@ static int entity_add(lua_State *lua)
 static int entity_remove(lua_State *lua)
 {
     uint32_t slot = living_slot(lua, check_self(lua, "remove"));
+    vm_check_one_argument(lua, "remove", "component's name");
     Pool *pool = check_pool(lua, 2, "remove");
     Store *store = &vm_world_to_change(lua)->world.store;
     require_memory(lua, !pool_has(pool, slot) || store_remove(store, pool, slot));
@@ -67,6 +68,7 @@ static int entity_remove(lua_State *lua)
 static int entity_has(lua_State *lua)
 {
     uint32_t slot = living_slot(lua, check_self(lua, "has"));
+    vm_check_one_argument(lua, "has", "component's name");
     lua_pushboolean(lua, pool_has(check_pool(lua, 2, "has"), slot));
     return 1;
 }
@@ -95,7 +97,9 @@ static int entity_child(lua_State *lua)
     const Vm *vm = vm_of(lua);
     uint32_t slot = living_slot(lua, check_self(lua, "child"));
     const char *path = vm_check_string(lua, 2, "child", "a name or a path");
-    push_entity(lua, store_entity(vm->store, live_find_child(vm->live, slot, path)));
+    vm_check_one_argument(lua, "child", "name or path");
+    push_entity(lua,
+                slot != 0 ? store_entity(vm->store, live_find_child(vm->live, slot, path)) : 0);
     return 1;
 }
 
@@ -114,6 +118,7 @@ const Prefab *vm_check_prefab(lua_State *lua, int index, const char *what)
 static int entity_is(lua_State *lua)
 {
     uint32_t slot = living_slot(lua, check_self(lua, "is"));
+    vm_check_one_argument(lua, "is", "prefab's name");
     const Origin *origin = live_origin(vm_of(lua)->live, slot);
     const char *name = vm_check_string(lua, 2, "is", "a prefab's name");
     /* By name first, since an entity may outlive its prefab. */
@@ -128,6 +133,11 @@ int emit_event(lua_State *lua, Entity target, int first)
     Vm *vm = vm_of(lua);
     Live *live = vm_world_to_change(lua);
     const Schema *schema = vm_check_schema(lua, first, ROLE_EVENT, "emit");
+    if (lua_type(lua, first + 1) == LUA_TNUMBER) {
+        vm_error(lua,
+                 "emit takes the event's fields and then the delay, as in emit(\"%s\", {}, 0.5)",
+                 schema->name);
+    }
     double delay = lua_tonumber(lua, first + 2);
     if (!lua_isnoneornil(lua, first + 2) &&
         (lua_type(lua, first + 2) != LUA_TNUMBER || !isfinite(delay) || delay < 0)) {

@@ -22,7 +22,7 @@ Buffer *vm_message(Vm *vm)
 static bool find_lua_frame(lua_State *lua, int *level, lua_Debug *frame)
 {
     for (; *level < MOST_FRAMES_SEARCHED && lua_getstack(lua, *level, frame); ++*level) {
-        lua_getinfo(lua, "Sln", frame);
+        lua_getinfo(lua, "Sl", frame);
         if (frame->currentline > 0) {
             return true;
         }
@@ -49,7 +49,8 @@ static const char *out_of_memory_text(const Vm *vm, char *text, size_t size)
         return "out of memory";
     }
     snprintf(text, size,
-             "out of memory: what scripts hold, spawn and emit is past the limit of %zu MiB",
+             "out of memory: what scripts hold, spawn and emit is past the limit of %zu MiB "
+             "(--script-mib)",
              vm->host->script_bytes >> 20);
     return text;
 }
@@ -110,10 +111,10 @@ void describe_lua_value(lua_State *lua, int index, Buffer *out)
         buffer_add(out, to_entity(lua, index) ? "an entity" : "a component");
     } else if (lua_isnoneornil(lua, index)) {
         buffer_add(out, "nil");
+    } else if (view && !view->type) {
+        buffer_add(out, "something that was read before a reload");
     } else {
-        buffer_format(out, "a %s",
-                      view && view->type ? KIND_NAMES[view->type->kind]
-                                         : luaL_typename(lua, index));
+        buffer_format(out, "a %s", view ? KIND_NAMES[view->type->kind] : luaL_typename(lua, index));
     }
 }
 
@@ -123,6 +124,27 @@ void vm_argument_error(lua_State *lua, int index, const char *what, const char *
     buffer_format(message, "%s takes %s, not ", what, expected);
     describe_lua_value(lua, index, message);
     vm_raise(lua);
+}
+
+void vm_check_one_argument(lua_State *lua, const char *what, const char *expected)
+{
+    if (!lua_isnoneornil(lua, 3)) {
+        vm_error(lua, "%s takes one %s, not %d arguments", what, expected, lua_gettop(lua) - 1);
+    }
+}
+
+bool is_plain_list(lua_State *lua, int index)
+{
+    index = lua_absindex(lua, index);
+    lua_Unsigned length = lua_rawlen(lua, index);
+    lua_Unsigned within = 0;
+    for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1), within++) {
+        if (!lua_isinteger(lua, -2) || (lua_Unsigned)lua_tointeger(lua, -2) - 1 >= length) {
+            lua_pop(lua, 2);
+            return false;
+        }
+    }
+    return within == length;
 }
 
 const char *vm_check_string(lua_State *lua, int index, const char *what, const char *expected)
@@ -244,6 +266,15 @@ static Place place_of_frame(const Vm *vm, const lua_Debug *frame)
     return (Place){chunk ? chunk->source : NULL, (uint32_t)frame->currentline, 0};
 }
 
+void vm_note_stop(Vm *vm)
+{
+    lua_Debug frame;
+    int level = 0;
+    if (find_lua_frame(vm->lua, &level, &frame)) {
+        vm->stopped_at = place_of_frame(vm, &frame);
+    }
+}
+
 static void add_callers(const Vm *vm, Place shown, Buffer *out)
 {
     lua_Debug frame;
@@ -276,12 +307,52 @@ static void add_situation(const Vm *vm, Buffer *out)
     buffer_format(out, ", tick %" PRId64, vm->live->world.clock.tick);
 }
 
+/* What to do about Lua's own messages, which know nothing of entities. The first match is told. */
+static const char *const ADVICE[][2] = {
+    {"concatenate a nil value (field 'name')",
+     "a spawned or destroyed entity has no name, but tostring(e) describes any"},
+    {"concatenate a userdata value", "pass an entity or a component through tostring first"},
+    {"index a nil value (field 'parent')", "test that the entity has a parent first"},
+    {"call a nil value (field 'pow')", "in Lua 5.4, write x ^ y"},
+    {"call a nil value (field 'atan2')", "in Lua 5.4, write math.atan(y, x)"},
+    {"call a nil value (field 'getn')", "in Lua 5.4, write #list"},
+    {"bitwise operation on a table value", "to combine aspects, write aspect{...} & aspect{...}"},
+    {"stack overflow", "does a function call itself without end?"},
+    {"'}' expected", "look for a missing comma or brace"},
+    {"near '!'", "Lua writes ~= for 'not equal', and 'not' for negation"},
+    {"syntax error near '+'", "Lua has no += or ++, so write x = x + 1"},
+    {"syntax error near '-'", "Lua has no -=, so write x = x - 1"},
+};
+
+/* The component or resource that Lua's message is about, if it names one. */
+static const Schema *schema_in(const Vm *vm, const char *message, const char *word)
+{
+    if (!vm->definition || !strstr(message, " value (field '")) {
+        return NULL;
+    }
+    const Catalog *catalog = &vm->definition->catalog;
+    const Schema *component = catalog_find(catalog, ROLE_COMPONENT, word, strlen(word));
+    return component ? component : catalog_find(catalog, ROLE_RESOURCE, word, strlen(word));
+}
+
 static void add_advice(const Vm *vm, const char *message, const char *word, Buffer *out)
 {
-    if (vm->definition && strstr(message, "index a nil value (field") &&
-        catalog_find(&vm->definition->catalog, ROLE_COMPONENT, word, strlen(word))) {
+    const Schema *schema = schema_in(vm, message, word);
+    if (schema && schema->role == ROLE_COMPONENT && strstr(message, "index a nil value")) {
         buffer_format(out, "; that entity has no %s, so put it in the aspect or test for it first",
                       word);
+        return;
+    }
+    if (schema && schema->record.count > 0 && strstr(message, "a userdata value")) {
+        buffer_format(out, "; that is the whole %s, so name a field, as in %s.%s",
+                      ROLE_NAMES[schema->role], word, schema->record.fields[0].name);
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(ADVICE); i++) {
+        if (strstr(message, ADVICE[i][0])) {
+            buffer_format(out, "; %s", ADVICE[i][1]);
+            return;
+        }
     }
 }
 
@@ -295,6 +366,10 @@ static void report(Vm *vm, const char *message, bool has_stack)
     quoted_word(message, word, sizeof word);
     if (placed || (has_stack && find_lua_frame(vm->lua, &level, &frame))) {
         place = with_column(placed ? place : place_of_frame(vm, &frame), word);
+    } else if (vm->stopped_at.source) {
+        place = vm->stopped_at;
+    } else if (vm->system && !has_stack) {
+        place = (Place){vm->system->spec.place.source, 0, 0};
     } else if (vm->system) {
         /* A mistake in a system's table has no line, but the name that it is about does. */
         place = vm->system->spec.place;

@@ -40,14 +40,19 @@ static const char *name_of_file(lua_State *lua, const char *path)
     return lua_pushlstring(lua, base, dot && dot > base ? (size_t)(dot - base) : strlen(base));
 }
 
-static void read_name(lua_State *lua, int table, const Script *script, bool in_list,
+static void read_name(lua_State *lua, int table, const Script *script, uint32_t position,
                       SystemSpec *spec)
 {
+    bool in_list = position > 0;
     const char *own = get_typed(lua, table, "name", LUA_TSTRING, "a string")
                           ? vm_check_string(lua, -1, "'name'", "a name")
                           : NULL;
-    if ((in_list && !own) || (own && own[0] == '\0')) {
-        vm_error(lua, in_list ? "each system in a list needs a 'name'" : "'name' can't be empty");
+    if (in_list && !own) {
+        vm_error(lua, "system %u of this list has no name; each needs one, as in name = \"move\"",
+                 position);
+    }
+    if (own && own[0] == '\0') {
+        vm_error(lua, "'name' can't be empty");
     }
     spec->name = lasting_string(lua, script->entry->name ? script->entry->name
                                      : own               ? own
@@ -75,6 +80,9 @@ static NameList read_neighbours(lua_State *lua, int table, const char *key)
 {
     const char *what = lua_pushfstring(lua, "'%s'", key);
     int type = lua_getfield(lua, table, key);
+    if (type == LUA_TTABLE && !is_plain_list(lua, -1)) {
+        vm_error(lua, "%s takes a system's name or a plain list of them", what);
+    }
     uint32_t count = type == LUA_TTABLE ? (uint32_t)lua_rawlen(lua, -1) : type != LUA_TNIL;
     NameList names = {vm_allocate(lua, count * sizeof(char *)), count, count};
     for (uint32_t i = 0; i < count; i++) {
@@ -112,6 +120,18 @@ static void read_aspect(lua_State *lua, int table, SystemSpec *spec)
     }
 }
 
+/* Written with a colon, the function on top of the stack would get each argument one place early.
+ */
+static void refuse_method(lua_State *lua, const char *name)
+{
+    lua_pushvalue(lua, -1);
+    const char *first = lua_getlocal(lua, NULL, 1);
+    lua_pop(lua, 1);
+    if (first && strcmp(first, "self") == 0) {
+        vm_error(lua, "'%s' is given no 'self'; define it with a dot, not a colon", name);
+    }
+}
+
 static void read_handlers(lua_State *lua, int table, ScriptSystem *system)
 {
     if (!get_typed(lua, table, "on", LUA_TTABLE,
@@ -128,6 +148,7 @@ static void read_handlers(lua_State *lua, int table, ScriptSystem *system)
             vm_argument_error(lua, -2, lua_pushfstring(lua, "'%s' in 'on'", event->name),
                               "a function");
         }
+        refuse_method(lua, event->name);
         system->handlers[event->index] = luaL_ref(lua, LUA_REGISTRYINDEX);
         system->spec.handled.items[system->spec.handled.count++] = event;
     }
@@ -143,6 +164,9 @@ static void read_callbacks(lua_State *lua, int table, ScriptSystem *system)
         if (given && takes_entity && spec->aspect.count == 0) {
             vm_error(lua, "'%s' needs an 'aspect', to say which entities it is for",
                      SYSTEM_KEYS[callback]);
+        }
+        if (given) {
+            refuse_method(lua, SYSTEM_KEYS[callback]);
         }
         system->callbacks[callback] = luaL_ref(lua, LUA_REGISTRYINDEX);
     }
@@ -173,7 +197,8 @@ static ScriptSystem *begin_system(lua_State *lua, const Script *script)
     return system;
 }
 
-static void read_system(lua_State *lua, int table, const Script *script, bool in_list)
+/* `position` is the system's place in its script's list, or zero if it stands alone. */
+static void read_system(lua_State *lua, int table, const Script *script, uint32_t position)
 {
     Vm *vm = vm_of(lua);
     int top = lua_gettop(lua);
@@ -182,12 +207,12 @@ static void read_system(lua_State *lua, int table, const Script *script, bool in
     if (!lua_istable(lua, table)) {
         vm_argument_error(lua, table, "a list of systems", "tables");
     }
-    read_name(lua, table, script, in_list, &system->spec);
+    read_name(lua, table, script, position, &system->spec);
     vm_check_keys(lua, table, "a system", SYSTEM_KEYS, COUNT_OF(SYSTEM_KEYS));
     read_timing(lua, table, &system->spec);
     read_aspect(lua, table, &system->spec);
     read_callbacks(lua, table, system);
-    if (!in_list) {
+    if (position == 0) {
         const SystemSpec *spec = &system->spec;
         const char *word = spec->before.count > 0  ? "before"
                            : spec->after.count > 0 ? "after"
@@ -207,6 +232,9 @@ static void read_list(lua_State *lua, int list, const Script *script)
                      luaL_tolstring(lua, -2, NULL));
         }
     }
+    if (!is_plain_list(lua, list)) {
+        vm_error(lua, "this list of systems has a nil in it");
+    }
     if (script->entry->name) {
         diag_error(vm_of(lua)->host->diagnostics, script->entry->place,
                    "this script returns a list of named systems, so it takes no 'name' here");
@@ -214,7 +242,7 @@ static void read_list(lua_State *lua, int list, const Script *script)
     }
     for (lua_Integer i = 1; i <= count; i++) {
         lua_rawgeti(lua, list, i);
-        read_system(lua, lua_gettop(lua), script, true);
+        read_system(lua, lua_gettop(lua), script, (uint32_t)i);
         lua_pop(lua, 1);
     }
 }
@@ -235,7 +263,7 @@ static int load_script(lua_State *lua)
     if (lua_rawlen(lua, 2) > 0) {
         read_list(lua, 2, script);
     } else {
-        read_system(lua, 2, script, false);
+        read_system(lua, 2, script, 0);
     }
     return 0;
 }

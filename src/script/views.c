@@ -160,6 +160,11 @@ static void insert_item(lua_State *lua, const View *view, uint32_t at, int index
     }
 }
 
+static bool takes_nil(const Type *type)
+{
+    return type->kind == KIND_ENTITY || type->kind == KIND_PREFAB;
+}
+
 static int assign_to_view(lua_State *lua)
 {
     const View *view = check_view_to_change(lua, 1);
@@ -171,6 +176,8 @@ static int assign_to_view(lua_State *lua)
         (kind == KIND_MAP || (kind == KIND_LIST && (!present || at + 1 == view->container->count)));
     if (removes && present) {
         value_release(view->type->of, container_take(view->container, at));
+    } else if (present && kind == KIND_LIST && lua_isnil(lua, 3) && !takes_nil(view->type->of)) {
+        vm_error(lua, "%s[%u] = nil would leave a gap; use table.remove", view->name, at + 1);
     } else if (present) {
         Value item = check_item(lua, view, at, 3);
         value_release(type_of_item(view->type, at), view->container->items[at]);

@@ -12,9 +12,20 @@ enum {
 
 static const char LASTING = 0;
 
+/* Lua calls no handler for lack of memory, so the line must be noted at the refusal. Its frames
+ * can't be read while it is moving its stack, which only a new or a very large block rules out. */
+static void note_refusal(Vm *vm, size_t old_size)
+{
+    vm->stopped_at = (Place){0};
+    if (vm->lua && (old_size == 0 || old_size > (size_t)LUAI_MAXSTACK * 4 * sizeof(void *))) {
+        vm_note_stop(vm);
+    }
+}
+
 static void *allocate(void *context, void *block, size_t old_size, size_t new_size)
 {
-    ScriptHost *host = context;
+    Vm *vm = context;
+    ScriptHost *host = vm->host;
     Memory *memory = host->memory;
     size_t limit = memory->limit;
     old_size = block ? old_size : 0;
@@ -22,6 +33,9 @@ static void *allocate(void *context, void *block, size_t old_size, size_t new_si
     void *resized = mem_resize_sized(memory, block, old_size, new_size);
     memory->limit = limit;
     host->lua_bytes += resized || new_size == 0 ? new_size - old_size : 0;
+    if (!resized && new_size > 0) {
+        note_refusal(vm, old_size);
+    }
     return resized;
 }
 
@@ -70,6 +84,20 @@ void vm_check_interrupt(lua_State *lua)
     }
 }
 
+void vm_shed_garbage(lua_State *lua)
+{
+    Vm *vm = vm_of(lua);
+    const Memory *memory = vm->host->memory;
+    if (memory->limit == 0 || memory->used < memory->limit / 2) {
+        vm->collect_above = 0;
+    } else if (memory->used > vm->collect_above) {
+        lua_gc(lua, LUA_GCCOLLECT);
+        /* Halving the room each time keeps the number of collections small. */
+        size_t room = memory->used < memory->limit ? memory->limit - memory->used : 0;
+        vm->collect_above = memory->used + room / 2 + memory->limit / 256;
+    }
+}
+
 /* It fires at every instruction until the host has seen the error, so `pcall` can't outlast it. */
 static void interrupt_hook(lua_State *lua, lua_Debug *event)
 {
@@ -77,6 +105,7 @@ static void interrupt_hook(lua_State *lua, lua_Debug *event)
     lua_sethook(lua, NULL, 0, 0);
     if (atomic_load(&vm_of(lua)->host->interrupted)) {
         vm_arm_interrupt(vm_of(lua));
+        vm_note_stop(vm_of(lua));
         lua_Debug frame;
         lua_getstack(lua, 0, &frame);
         lua_getinfo(lua, "Sl", &frame);
@@ -93,6 +122,7 @@ void vm_arm_interrupt(Vm *vm)
 
 static int call_and_check(lua_State *lua)
 {
+    vm_shed_garbage(lua);
     lua_call(lua, 1, 0);
     vm_check_interrupt(lua);
     return 0;
@@ -107,6 +137,7 @@ bool vm_protect(Vm *vm, lua_CFunction body, void *argument)
         vm_arm_interrupt(vm);
     }
     vm->error_reported = vm->met_unknown_name = false;
+    vm->stopped_at = (Place){0};
     lua_pushcfunction(lua, vm_report_error);
     lua_pushcfunction(lua, call_and_check);
     lua_pushcfunction(lua, body);
@@ -139,6 +170,7 @@ Live *vm_world_to_change(lua_State *lua)
     if (vm_of(lua)->drawing) {
         vm_error(lua, "a draw system can't change the world; do this in another phase");
     }
+    vm_shed_garbage(lua);
     return vm_world(lua);
 }
 
@@ -167,13 +199,13 @@ static Vm *create(ScriptHost *host, Definition *definition)
     if (!vm) {
         return NULL;
     }
-    *vm = (Vm){.lua = lua_newstate(allocate, host),
-               .host = host,
+    *vm = (Vm){.host = host,
                .definition = definition,
                .is_console = !definition,
                .draw_random = random_seeded(0),
                .message = {.memory = host->memory},
                .text = {.memory = host->memory}};
+    vm->lua = lua_newstate(allocate, vm);
     if (vm->lua) {
         *(Vm **)lua_getextraspace(vm->lua) = vm;
         lua_pushcfunction(vm->lua, open_state);

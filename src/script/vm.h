@@ -86,8 +86,10 @@ struct Vm {
     Random draw_random;
     const ScriptSystem *system; /* Whose turn it is, and with which entity, for messages. */
     Entity subject;
+    Place stopped_at; /* Where a limit last struck, for errors that arrive with no stack. */
     bool error_reported;
     bool met_unknown_name;
+    size_t collect_above; /* See vm_shed_garbage. */
     Buffer message;
     Buffer text;
     ARRAY(AspectStep) aspect_steps;
@@ -151,6 +153,10 @@ const char *vm_push_lasting(lua_State *lua, const char *string);
 
 void vm_check_interrupt(lua_State *lua);
 
+/* Lua's garbage counts against the cap, and so do the containers that dead views hold, whose size
+ * Lua doesn't know. Call this before the world grows, so that garbage never takes its room. */
+void vm_shed_garbage(lua_State *lua);
+
 /* These raise if there is no world yet, or if it may not be changed. */
 Live *vm_world(lua_State *lua);
 Live *vm_world_to_change(lua_State *lua);
@@ -182,12 +188,21 @@ void describe_lua_value(lua_State *lua, int index, Buffer *out);
 /* "`what` takes `expected`, not ...". */
 _Noreturn void vm_argument_error(lua_State *lua, int index, const char *what, const char *expected);
 
+/* Raises if a method was given more than its one argument, which would be ignored. */
+void vm_check_one_argument(lua_State *lua, const char *what, const char *expected);
+
+/* Whether the table's keys are just 1 to its length. */
+bool is_plain_list(lua_State *lua, int index);
+
 /* A string, with no conversion from a number and no NUL in it. */
 const char *vm_check_string(lua_State *lua, int index, const char *what, const char *expected);
 
 /* Raises unless each key of the table is one of `keys`. */
 void vm_check_keys(lua_State *lua, int index, const char *what, const char *const *keys,
                    size_t count);
+
+/* Sets `stopped_at` to the running line. Allocates nothing. */
+void vm_note_stop(Vm *vm);
 
 int vm_report_error(lua_State *lua);
 void vm_report_unhandled(Vm *vm, int status);

@@ -73,17 +73,23 @@ static int world_find(lua_State *lua)
     return 1;
 }
 
+static Aspect check_sole_aspect(lua_State *lua, const char *method)
+{
+    vm_check_one_argument(lua, method, "aspect, such as {\"Position\", \"Velocity\"}");
+    return vm_check_aspect(lua, 2, method);
+}
+
 static int world_first(lua_State *lua)
 {
     const Store *store = &check_world_self(lua, "first")->world.store;
-    push_entity(lua, store_entity(store, query_first(store, vm_check_aspect(lua, 2, "first"))));
+    push_entity(lua, store_entity(store, query_first(store, check_sole_aspect(lua, "first"))));
     return 1;
 }
 
 static int world_count(lua_State *lua)
 {
     const Store *store = &check_world_self(lua, "count")->world.store;
-    lua_pushinteger(lua, query_count(store, vm_check_aspect(lua, 2, "count")));
+    lua_pushinteger(lua, query_count(store, check_sole_aspect(lua, "count")));
     return 1;
 }
 
@@ -113,7 +119,7 @@ static int world_each(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
     const World *world = &check_world_self(lua, "each")->world;
-    Aspect aspect = vm_check_aspect(lua, 2, "each");
+    Aspect aspect = check_sole_aspect(lua, "each");
     require_memory(lua, query_snapshot(&world->store, aspect, NULL, &vm->matches));
     uint32_t count = vm->matches.count;
     Loop *loop = lua_newuserdatauv(
