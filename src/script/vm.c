@@ -147,9 +147,11 @@ bool vm_protect(Vm *vm, lua_CFunction body, void *argument)
         vm_report_unhandled(vm, status);
     }
     lua_settop(lua, base);
-    if (status != LUA_OK && atomic_exchange(&host->interrupted, false)) {
-        host->was_interrupted = true;
+    if (status != LUA_OK && atomic_load(&host->interrupted)) {
+        /* In this order, or the expired timer could interrupt the next system too. */
         host->renew_time(host->context);
+        atomic_store(&host->interrupted, false);
+        host->was_interrupted = true;
     }
     return status == LUA_OK;
 }
