@@ -9,6 +9,7 @@ test_environment.prepend('PATH', meson.project_build_root() / 'tools' / 'tessera
 
 transcript_test = executable('transcript_test', 'transcript_test.c', dependencies: support_dep)
 foreach topic : [
+  'lua',
   'reload',
 ]
   test(
@@ -23,6 +24,7 @@ endforeach
 
 # Each is a cmocka program, NAME_test.c.
 foreach name : [
+  'storage',
 ]
   program = executable(name + '_test', name + '_test.c', dependencies: support_dep)
   test(name, program, env: test_environment, depends: tessera, timeout: 300)
