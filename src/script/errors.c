@@ -317,6 +317,7 @@ static const char *const ADVICE[][2] = {
     {"call a nil value (field 'atan2')", "in Lua 5.4, write math.atan(y, x)"},
     {"call a nil value (field 'getn')", "in Lua 5.4, write #list"},
     {"bitwise operation on a table value", "to combine aspects, write aspect{...} & aspect{...}"},
+    {"'pairs' (table expected, got function)", "an iterator such as world:each needs no pairs"},
     {"stack overflow", "does a function call itself without end?"},
     {"'}' expected", "look for a missing comma or brace"},
     {"near '!'", "Lua writes ~= for 'not equal', and 'not' for negation"},
@@ -347,6 +348,10 @@ static void add_advice(const Vm *vm, const char *message, const char *word, Buff
         buffer_format(out, "; that is the whole %s, so name a field, as in %s.%s",
                       ROLE_NAMES[schema->role], word, schema->record.fields[0].name);
         return;
+    }
+    /* Lua names the variable or field if there is one, so this is about a call's result. */
+    if (strcmp(message, "attempt to index a nil value") == 0) {
+        buffer_add(out, "; did a call such as world:find or world:first find nothing?");
     }
     for (size_t i = 0; i < COUNT_OF(ADVICE); i++) {
         if (strstr(message, ADVICE[i][0])) {

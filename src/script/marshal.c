@@ -46,6 +46,9 @@ static bool fail_mismatch(Vm *vm, int index, const Type *type, const Trail *trai
     buffer_format(message, " takes %s, not ",
                   type->kind == KIND_RECORD ? "a table of fields" : kind_expectation(type->kind));
     describe_lua_value(vm->lua, index, message);
+    if (type->kind == KIND_RECORD && type->count == 0) {
+        buffer_add(message, "; it has no fields, so write {}");
+    }
     return false;
 }
 

@@ -17,6 +17,15 @@ static int push_named(lua_State *lua, const char *metatable, const luaL_Reg *fun
     return 1;
 }
 
+/* Lua's own form holds an address, which differs between runs. */
+static int named_to_string(lua_State *lua)
+{
+    luaL_getmetafield(lua, 1, "__name");
+    lua_getiuservalue(lua, 1, 1);
+    lua_pushfstring(lua, "%s %s", lua_tostring(lua, -2), lua_tostring(lua, -1));
+    return 1;
+}
+
 static int index_prefab(lua_State *lua)
 {
     const Live *live = vm_world(lua);
@@ -46,8 +55,10 @@ static int assign_to_prefab(lua_State *lua)
 
 int world_prefab(lua_State *lua)
 {
-    static const luaL_Reg functions[] = {
-        {"__index", index_prefab}, {"__newindex", assign_to_prefab}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"__index", index_prefab},
+                                         {"__newindex", assign_to_prefab},
+                                         {"__tostring", named_to_string},
+                                         {NULL, NULL}};
     check_world_self(lua, "prefab");
     vm_check_prefab(lua, 2, "prefab");
     return push_named(lua, "prefab", functions);
@@ -94,8 +105,10 @@ static int assign_to_system(lua_State *lua)
 
 int world_system(lua_State *lua)
 {
-    static const luaL_Reg functions[] = {
-        {"__index", index_system}, {"__newindex", assign_to_system}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"__index", index_system},
+                                         {"__newindex", assign_to_system},
+                                         {"__tostring", named_to_string},
+                                         {NULL, NULL}};
     check_world_self(lua, "system");
     check_system(lua, 2, "system");
     return push_named(lua, "system", functions);

@@ -36,10 +36,9 @@ static Requests *check_requests(lua_State *lua, const char *method)
 int world_quit(lua_State *lua)
 {
     Requests *requests = check_requests(lua, "quit");
-    lua_Integer status = lua_isnoneornil(lua, 2) ? 0
-                         : lua_isinteger(lua, 2) ? lua_tointeger(lua, 2)
-                                                 : -1;
-    if (status < 0 || status > UINT8_MAX) {
+    int whole = lua_isnoneornil(lua, 2);
+    lua_Integer status = lua_type(lua, 2) == LUA_TNUMBER ? lua_tointegerx(lua, 2, &whole) : 0;
+    if (!whole || status < 0 || status > UINT8_MAX) {
         vm_argument_error(lua, 2, "quit", "a status from 0 to 255");
     }
     requests->quit = true;

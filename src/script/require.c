@@ -100,6 +100,10 @@ static const char *push_module_path(lua_State *lua, const char *name)
         buffer_format(message, " and %s", lua_tostring(lua, -1));
     }
     path_suggest(message, lua_tostring(lua, -2));
+    luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+    if (lua_getfield(lua, -1, name) != LUA_TNIL) {
+        vm_error(lua, "'%s' is built in, so use it without require", name);
+    }
     vm_raise(lua);
 }
 
