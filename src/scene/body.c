@@ -33,7 +33,7 @@ bool check_member_name(Reader *reader, const Node *name)
         return false;
     }
     const char *slip = slips_hint_for_key(name, name + 1);
-    if (*slip && strpbrk(name->text, ":=")) {
+    if (*slip && name[1].kind != NODE_MAP && strpbrk(name->text, ":=")) {
         reader_error(reader, name->place, "'%s' has no body%s", name->text, slip);
         return false;
     }
@@ -50,7 +50,9 @@ static void report_bare_value(Reader *reader, const Schema *schema, const Node *
 {
     Buffer *message = reader_message(reader);
     buffer_format(message, "%s takes ", schema->name);
-    if (schema->record.count == 0) {
+    if (schema->record.count == 0 && (node_is(node, "false") || node_is(node, "no"))) {
+        buffer_format(message, "no value: to drop it, write 'without: [%s]'", schema->name);
+    } else if (schema->record.count == 0) {
         buffer_format(message, "no value: it has no fields, so write just '%s:'", schema->name);
     } else {
         buffer_format(message, "its fields by name, as in {%s: ...}, not ",
@@ -66,7 +68,7 @@ ComponentWrite read_component(Reader *reader, const Schema *schema, const Node *
 {
     ComponentWrite write = {.schema = schema, .name = name};
     if (node->kind != NODE_MAP) {
-        if (!node_is_null(node)) {
+        if (!node_is_null(node) && !reader_is_flawed(reader, &schema->record)) {
             report_bare_value(reader, schema, node);
         }
         return write;
@@ -100,12 +102,13 @@ static void read_bases(Reader *reader, Body *body, const Node *node, const char 
             body->bases[body->base_count++] = (Base){prefab, name};
         }
     }
-    body->flawed = body->base_count < names.count;
+    body->flawed |= body->base_count < names.count || node->kind == NODE_MAP;
 }
 
 static void read_children(Reader *reader, Body *body, const Node *node)
 {
     if (!reader_expect_map(reader, node, "'children'")) {
+        body->flawed |= !node_is_null(node);
         return;
     }
     body->children = ARENA_NEW(reader->arena, ChildWrite, node->count);
@@ -201,6 +204,16 @@ static void explain_unknown_key(Reader *reader, const Node *key, const char *con
                       key->text, keywords == KEYWORDS ? "extends" : "prefab", key->text);
         return;
     }
+    size_t dot = strcspn(key->text, ".");
+    if (dot < key->count && catalog_find(catalog, ROLE_COMPONENT, key->text, dot)) {
+        buffer_format(message, "a field goes inside its component: write '%.*s: {%s: ...}'",
+                      (int)dot, key->text, key->text + dot + 1);
+        return;
+    }
+    if (node_is(key, "components")) {
+        buffer_add(message, "a body has no 'components' key: its components stand directly in it");
+        return;
+    }
     if (capital && !(suggestion.nearest && suggestion.distance == 0)) {
         catalog_explain_unknown(catalog, ROLE_COMPONENT, key->text, message);
         return;
@@ -263,16 +276,44 @@ static void read_entry(Reader *reader, Body *body, const Node *key, BodyOf owner
     body->flawed = true;
 }
 
+/* A component indented too little reads as the next prefab, entity or child. */
+static bool is_stray_component(Reader *reader, const Node *name, const Node *node)
+{
+    const Catalog *catalog = &reader->definition->catalog;
+    const Schema *schema =
+        name->text[0] < 'a' ? catalog_find(catalog, ROLE_COMPONENT, name->text, name->count) : NULL;
+    if (schema && node_is_blank(node)) {
+        diag_warning(reader->diagnostics, name->place,
+                     "%s is a component, and here it names an empty body; indent it under its "
+                     "owner, or write {} if you mean that",
+                     name->text);
+    }
+    if (!schema || node->kind != NODE_MAP || node->count == 0 || node->items->text[0] < 'a' ||
+        type_find_field(&schema->record, node->items->text, node->items->count) == NOT_FOUND) {
+        return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++) {
+        if (node_is(node->items, KEYWORDS[i])) {
+            return false;
+        }
+    }
+    reader_error(reader, name->place,
+                 "%s is a component; indent it under the prefab or entity that has it", name->text);
+    return true;
+}
+
 Body *read_body(Reader *reader, const Node *name, const Node *node, BodyOf owner)
 {
     Body *body = ARENA_NEW(reader->arena, Body, 1);
     body->place = name->place;
     body->pins = owner == BODY_OF_ENTITY;
+    body->flawed = node->kind != NODE_MAP && !node_is_null(node);
     if (node->kind == NODE_SCALAR &&
         definition_find_prefab(reader->definition, node->text, node->count)) {
         reader_error(reader, node->place, "to build on a prefab, write {%s: %s}",
                      owner == BODY_OF_PREFAB ? "extends" : "prefab", node->text);
-    } else if (reader_expect_map(reader, node, name->text)) {
+    } else if (!is_stray_component(reader, name, node) &&
+               reader_expect_map(reader, node, name->text)) {
         body->components = ARENA_NEW(reader->arena, ComponentWrite, node->count);
         for (uint32_t i = 0; i < node->count; i++) {
             read_entry(reader, body, node_key(node, i), owner);

@@ -102,7 +102,8 @@ typedef struct Definition {
     NameTable prefab_names;
     const Blueprint *scene;
     ARRAY(ScriptEntry) scripts;
-    bool incomplete; /* Some file couldn't be parsed, so an unknown name may be no mistake. */
+    bool incomplete; /* A mistake hid declarations, so an unknown name may be no mistake. */
+    NameTable flawed_records; /* By address: those with a field that a mistake hid. */
 } Definition;
 
 /* One with nothing in it, or NULL. */

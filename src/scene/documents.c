@@ -52,9 +52,12 @@ static void gather_includes(Gatherer *gatherer, const Node *document)
     Reader *reader = gatherer->reader;
     const Node *section = node_get(document, "include");
     NodeSpan paths = section ? reader_items(reader, section, "'include'") : (NodeSpan){0};
+    reader->definition->incomplete |= section && section->kind == NODE_MAP;
     for (const Node *path = paths.items; paths.count > 0; path++, paths.count--) {
         if (reader_expect_word(reader, path, "'include'")) {
             gather_path(gatherer, reader_path(reader, path), path->place);
+        } else {
+            reader->definition->incomplete = true;
         }
     }
 }
@@ -74,6 +77,8 @@ static void gather_file(Gatherer *gatherer, const char *path, Place named_at)
             has_known_format(reader, document)) {
             gather_includes(gatherer, document);
             ARENA_PUSH(gatherer->scratch, own, document);
+        } else if (!node_is_null(document)) {
+            reader->definition->incomplete = true;
         }
     }
     for (uint32_t i = 0; i < own.count; i++) {

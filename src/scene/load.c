@@ -48,17 +48,41 @@ typedef struct Loader {
     const Layer *resource_patches;
 } Loader;
 
+/* What is indented too little lands among the sections. */
+static uint32_t read_section_key(Reader *reader, const Node *document, uint32_t pair)
+{
+    const Node *key = node_key(document, pair);
+    Suggestion suggestion = suggestion_for(key->text);
+    suggestion_offer_all(&suggestion, SECTION_NAMES, SECTION_COUNT);
+    if (node_is(key, "rate") || node_is(key, "seed")) {
+        reader_error(reader, key->place, "'%s' is a setting; indent it under 'settings:'",
+                     key->text);
+    } else if (!suggestion.nearest && key->text[0] >= 'A' && key->text[0] <= 'Z') {
+        reader_error(reader, key->place,
+                     "'%s' is no section; indent it under one, such as 'components:' or 'prefabs:'",
+                     key->text);
+    } else {
+        return reader_key_among(reader, document, pair, "section", SECTION_NAMES, SECTION_COUNT);
+    }
+    return NOT_FOUND;
+}
+
 static void sort_into_sections(Loader *loader, const Node *document)
 {
+    Reader *reader = &loader->reader;
     for (uint32_t i = 0; i < document->count; i++) {
-        uint32_t section =
-            reader_key_among(&loader->reader, document, i, "section", SECTION_NAMES, SECTION_COUNT);
+        uint32_t section = read_section_key(reader, document, i);
         const Node *contents = node_value(document, i);
         if (section == NOT_FOUND) {
-            loader->reader.definition->incomplete |= contents->kind == NODE_MAP;
+            const Node *key = node_key(document, i);
+            Suggestion suggestion = suggestion_for(key->text);
+            suggestion_offer(&suggestion, SECTION_NAMES[SECTION_INCLUDE]);
+            reader->definition->incomplete |= contents->kind == NODE_MAP || suggestion.nearest;
         } else if (section > SECTION_SETTINGS ||
-                   reader_expect_map(&loader->reader, contents, SECTION_NAMES[section])) {
+                   reader_expect_map(reader, contents, SECTION_NAMES[section])) {
             ARENA_PUSH(&loader->scratch, loader->sections[section], contents);
+        } else if (section < SECTION_PATCH && !node_is_null(contents)) {
+            reader->definition->incomplete = true;
         }
     }
 }

@@ -82,6 +82,26 @@ static const char *read_doc(Reader *reader, const Node *node, const char *key)
     return node && node->kind == NODE_SCALAR ? node->text : NULL;
 }
 
+static void report_missing_type(Reader *reader, const Node *map)
+{
+    for (uint32_t i = 0; i < map->count; i++) {
+        const Node *key = node_key(map, i);
+        Suggestion suggestion = suggestion_for(key->text);
+        suggestion_offer(&suggestion, "type");
+        if (suggestion.nearest || *slips_hint_for_key(key, key + 1)) {
+            reader_key_among(reader, map, i, "key", SPEC_KEYS, SPEC_KEY_COUNT);
+            return;
+        }
+    }
+    bool is_spec = map->count == 0;
+    for (size_t i = 0; i < SPEC_KEY_COUNT; i++) {
+        is_spec |= node_get(map, SPEC_KEYS[i]) != NULL;
+    }
+    reader_error(reader, map->place, "a 'type' is missing%s",
+                 is_spec ? ", as in {type: float, default: 1}"
+                         : "; for fields within a field, write {type: record, fields: {x: float}}");
+}
+
 static bool gather_spec(Reader *reader, const Node *node, size_t key_count, Spec *spec)
 {
     if (node->kind != NODE_MAP) {
@@ -89,9 +109,7 @@ static bool gather_spec(Reader *reader, const Node *node, size_t key_count, Spec
         return true;
     }
     if (!node_get(node, "type")) {
-        const char *slip = node->count > 0 ? slips_hint_for_key(node->items, node->items + 1) : "";
-        reader_error(reader, node->place, "a 'type' is missing%s",
-                     *slip ? slip : ", as in {type: float, default: 1}");
+        report_missing_type(reader, node);
         return false;
     }
     for (uint32_t i = 0; i < node->count; i++) {
@@ -124,6 +142,19 @@ static uint32_t read_kind(Reader *reader, const Node *word)
     if (node_is_blank(word)) {
         reader_error(reader, word->place,
                      "a type is missing: write one such as float, int, bool or string");
+    } else if (word->kind == NODE_LIST ||
+               (word->kind == NODE_SCALAR && strpbrk(word->text, "<["))) {
+        reader_error(reader, word->place,
+                     "a list is declared as {type: list, of: int}, a map as {type: map, of: int}, "
+                     "and a choice as {type: enum, values: [idle, walk]}");
+    } else if (word->kind == NODE_SCALAR && strchr(word->text, '=')) {
+        reader_error(reader, word->place,
+                     "a default goes beside the type, as in {type: float, default: 1}");
+    } else if (node_is(word, "true") || node_is(word, "false")) {
+        reader_error(
+            reader, word->place,
+            "a field is declared with its type, not a value: write {type: bool, default: %s}",
+            word->text);
     } else if (usual_name_for(word)) {
         reader_error(reader, word->place, "unknown type '%s'; did you mean '%s'?", word->text,
                      usual_name_for(word));
@@ -186,6 +217,11 @@ static bool read_enum_values(Reader *reader, const Node *node, Type *type)
     for (const Node *item = node->items; item < node->items + node->count; item++) {
         if (!reader_expect_word(reader, item, "an item of 'values'")) {
             continue;
+        }
+        if (item->plain && item->in_flow && strchr(item->text, ' ')) {
+            diag_warning(reader->diagnostics, item->place,
+                         "'%s' is one value; put a comma between two, or quotes around one",
+                         item->text);
         }
         if (names_add(&seen, reader->arena, item->text, item->count, values)) {
             reader_error(reader, item->place, "'%s' is in 'values' twice", item->text);
@@ -260,14 +296,33 @@ static Field read_field(Reader *reader, const Node *name, const Node *node, cons
     return field;
 }
 
+/* Such as `requires: [Position]`, which would otherwise be a field of an unknown type. */
+static bool lacks_underscore(Reader *reader, const Node *name)
+{
+    const Node *value = name + 1;
+    bool is_type = value->kind == NODE_MAP;
+    for (size_t i = 0; i < KIND_COUNT; i++) {
+        is_type |= node_is(value, KIND_NAMES[i]);
+    }
+    if (is_type || !(node_is(name, "doc") || node_is(name, "was") || node_is(name, "requires"))) {
+        return false;
+    }
+    reader_error(reader, name->place, "write '_%s': a key with no _ declares a field", name->text);
+    return true;
+}
+
 static void read_fields(Reader *reader, const Node *map, Type *record, const Trail *trail)
 {
     Field *fields = ARENA_NEW(reader->arena, Field, map->count);
     record->fields = fields;
     for (uint32_t i = 0; i < map->count; i++) {
         const Node *name = node_key(map, i);
-        bool describes_schema = !trail->outer && name->text[0] == '_';
-        if (!describes_schema && check_identifier(reader, name, "field")) {
+        if (!trail->outer && (name->text[0] == '_' || lacks_underscore(reader, name))) {
+            continue;
+        }
+        if (!check_identifier(reader, name, "field")) {
+            reader_mark_flawed(reader, record);
+        } else {
             check_length(reader, name);
             fields[record->count] = read_field(reader, name, node_value(map, i), trail);
             record->holds_entities |= fields[record->count++].type->holds_entities;
@@ -313,6 +368,7 @@ Schema *declare_schema(Reader *reader, Role role, const Node *name)
     Catalog *catalog = &reader->definition->catalog;
     if (!check_capitalised_name(reader, name,
                                 role == ROLE_EVENT ? "type of event" : ROLE_NAMES[role])) {
+        reader->definition->incomplete = true;
         return NULL;
     }
     check_length(reader, name);
@@ -339,6 +395,8 @@ void read_schema(Reader *reader, Schema *schema, const Node *fields)
                 read_description(reader, schema, fields, i);
             }
         }
+    } else if (!node_is_null(fields)) {
+        reader_mark_flawed(reader, &schema->record);
     }
     schema->defaults = template_default(reader, &schema->record).container->items;
 }

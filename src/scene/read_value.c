@@ -63,6 +63,23 @@ static void report_blank(Reader *reader, const Type *type, const Node *node, con
     reader_report(reader, node->place);
 }
 
+static const char *hint_for_word(const Type *type, const Node *node)
+{
+    const char *slip = slips_hint_for_name(node);
+    if (*slip) {
+        return slip;
+    }
+    if (type->kind == KIND_LIST) {
+        return node_is_null(node) ? "; write [] for an empty one"
+                                  : "; put it in [ ], even if it is one item";
+    }
+    if (type->kind == KIND_COLOR && (node->count == 4 || node->count == 5) &&
+        node->text[0] == '#') {
+        return "; write two digits for each channel";
+    }
+    return "";
+}
+
 static void report_mismatch(Reader *reader, const Type *type, const Node *node, const Trail *trail)
 {
     Buffer *message = message_about(reader, trail);
@@ -73,7 +90,7 @@ static void report_mismatch(Reader *reader, const Type *type, const Node *node, 
     } else if (kind_is_integer(type->kind) || kind_is_real(type->kind)) {
         buffer_add(message, slips_hint_for_number(node));
     } else {
-        buffer_add(message, slips_hint_for_name(node));
+        buffer_add(message, hint_for_word(type, node));
     }
     reader_report(reader, node->place);
 }
@@ -122,7 +139,12 @@ static Value read_asset(Reader *reader, const Node *node, const Trail *trail)
     }
     const char *path = reader_path(reader, node);
     arena_require(reader->arena, files_note(&reader->definition->files, path, INTEREST_ASSET));
-    if (!path_is_file(path) || strlen(node->text) != node->count) {
+    if (strpbrk(node->text, "\n\t\r\b\f\a\v") || strlen(node->text) != node->count) {
+        buffer_add(message_about(reader, trail),
+                   " holds a control character: in double quotes a backslash starts an escape, so "
+                   "write paths with /");
+        reader_report(reader, node->place);
+    } else if (!path_is_file(path)) {
         buffer_format(message_about(reader, trail), ": there is no file '%s'", path);
         path_suggest(&reader->message, path);
         reader_report(reader, node->place);
@@ -145,6 +167,11 @@ static Value read_name(Reader *reader, const Type *type, const Node *node)
     if (node_is_null(node) || node->count == 0) {
         return (Value){0};
     }
+    if (!reader->from_save &&
+        !reader_expect_word(reader, node,
+                            type->kind == KIND_ENTITY ? "an entity field" : "a prefab field")) {
+        return (Value){0};
+    }
     if (type->kind == KIND_ENTITY) {
         return read_link(reader, node);
     }
@@ -160,6 +187,10 @@ static Value read_string(Reader *reader, const Node *node)
         diag_warning(reader->diagnostics, node->place,
                      "the text ends before the #, which starts a comment; to keep the rest, put it "
                      "all in quotes");
+    } else if (!reader->from_save && slips_in_curly_quotes(node)) {
+        diag_warning(reader->diagnostics, node->place,
+                     "curly quotes aren't quotes to YAML, so they become part of the text; use "
+                     "straight ones, around them if you mean that");
     }
     return make_text(reader, node->text, node->count);
 }
@@ -211,7 +242,7 @@ uint32_t read_field_key(Reader *reader, const Type *record, const Node *map, uin
 {
     const Node *key = node_key(map, pair);
     uint32_t field = type_find_field(record, key->text, key->count);
-    if (field != NOT_FOUND) {
+    if (field != NOT_FOUND || reader_is_flawed(reader, record)) {
         return field;
     }
     const Node *value = node_value(map, pair);
@@ -247,6 +278,9 @@ static Value read_record(Reader *reader, const Type *type, const Node *node, Val
 
 static bool has_shape(Reader *reader, const Type *type, const Node *node, const Trail *trail)
 {
+    if (node->reported) {
+        return false;
+    }
     NodeKind wanted = type->kind == KIND_LIST         ? NODE_LIST
                       : kind_is_container(type->kind) ? NODE_MAP
                                                       : NODE_SCALAR;

@@ -57,21 +57,41 @@ void node_describe(const Node *node, Buffer *out)
     }
 }
 
-static void report_shape(Reader *reader, const Node *node, const char *what, const char *expected)
+static const char *hint_for_shape(const Node *node)
 {
+    if (node->before_hashes && node_is_blank(node)) {
+        return "; YAML takes what follows a # for a comment, so put it in quotes";
+    }
+    if (node->kind == NODE_MAP && node->in_flow && node->count == 1 &&
+        node_is_blank(node_value(node, 0))) {
+        return "; text that starts with '?' or '{' needs quotes";
+    }
+    return slips_hint_for_name(node);
+}
+
+static void report_shape(Reader *reader, const Node *node, const char *what, const char *expected,
+                         const char *hint)
+{
+    if (node->reported) {
+        return;
+    }
     Buffer *message = reader_message(reader);
-    buffer_format(message, "%s takes %s, not ", what, expected);
-    node_describe(node, message);
-    buffer_add(message, node_is_blank(node) && node->before_hashes
-                            ? "; YAML takes what follows a # for a comment, so put it in quotes"
-                            : slips_hint_for_name(node));
+    if (node_is_blank(node)) {
+        buffer_format(message, "%s has no value; it takes %s", what, expected);
+    } else {
+        buffer_format(message, "%s takes %s, not ", what, expected);
+        node_describe(node, message);
+    }
+    buffer_add(message, *hint_for_shape(node) ? hint_for_shape(node) : hint);
     reader_report(reader, node->place);
 }
 
 bool reader_expect_map(Reader *reader, const Node *node, const char *what)
 {
     if (node->kind != NODE_MAP && !node_is_null(node)) {
-        report_shape(reader, node, what, "'name: value' entries");
+        report_shape(reader, node, what, "'name: value' entries",
+                     node->kind == NODE_LIST ? "; write each as 'name:', with no '- ' or [ ]"
+                                             : "; is a ':' missing after it?");
     }
     return node->kind == NODE_MAP;
 }
@@ -81,7 +101,7 @@ bool reader_expect_word(Reader *reader, const Node *node, const char *what)
     bool is_word =
         node->kind == NODE_SCALAR && node->count > 0 && strlen(node->text) == node->count;
     if (!is_word) {
-        report_shape(reader, node, what, "a name");
+        report_shape(reader, node, what, "a name", "");
     }
     return is_word;
 }
@@ -89,7 +109,7 @@ bool reader_expect_word(Reader *reader, const Node *node, const char *what)
 NodeSpan reader_items(Reader *reader, const Node *node, const char *what)
 {
     if (node->kind == NODE_MAP) {
-        report_shape(reader, node, what, "a list");
+        report_shape(reader, node, what, "a list", "; start each item with '- ', or write [a, b]");
         return (NodeSpan){0};
     }
     if (node->kind == NODE_LIST) {
@@ -179,4 +199,19 @@ void reader_report_duplicate(Reader *reader, const Node *name, const char *what,
 {
     reader_error(reader, name->place, "%s '%s' is already declared at %s:%u", what, name->text,
                  first.source->path, first.line);
+}
+
+void reader_mark_flawed(Reader *reader, const Type *record)
+{
+    uintptr_t *address = ARENA_NEW(reader->arena, uintptr_t, 1);
+    *address = (uintptr_t)record;
+    names_add(&reader->definition->flawed_records, reader->arena, (const char *)address,
+              sizeof *address, address);
+}
+
+bool reader_is_flawed(const Reader *reader, const Type *record)
+{
+    uintptr_t address = (uintptr_t)record;
+    return names_find(&reader->definition->flawed_records, (const char *)&address,
+                      sizeof address) != NULL;
 }

@@ -71,6 +71,11 @@ const char *reader_path(Reader *reader, const Node *node);
 Value read_value(Reader *reader, const Type *type, const Node *node, Value base,
                  const Trail *trail);
 
+/* Notes that a record's declaration lost a field, so that uses of that field aren't reported too.
+ */
+void reader_mark_flawed(Reader *reader, const Type *record);
+bool reader_is_flawed(const Reader *reader, const Type *record);
+
 /* The template of a field with no `default`. */
 Value template_default(Reader *reader, const Type *type);
 

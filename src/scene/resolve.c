@@ -11,6 +11,11 @@ enum {
     FEW_MEMBERS = 8,
     /* Merging children through several parents can multiply without end. */
     MAX_EXTRA_MERGES = 5000000,
+    /* A prefab copies what it inherits, so a chain whose links each add something is quadratic.
+     * Past this many things, the copying counts as merges too. */
+    FREELY_INHERITED = 64,
+    ANCESTORS_PER_MERGE = 16,
+    MERGES_PER_CHILD = 10,
 };
 
 typedef struct DraftPart {
@@ -26,11 +31,12 @@ typedef struct Resolver {
     Arena *arena;
     Arena *scratch;
     ARRAY(DraftPart)
-        parts;       /* The current draft's: its children wait until it is done with these. */
+    parts;           /* The current draft's: its children wait until it is done with these. */
     BodyList bodies; /* A stack, for going through layers earliest first. */
     ARRAY(const Prefab *) ancestors;
     const void **applied_to; /* For each prefab, the last draft whose lineage took it in. */
     uint64_t merges;
+    bool gave_up; /* The limit on merges has been reported. */
 } Resolver;
 
 typedef struct Draft {
@@ -43,6 +49,7 @@ typedef struct Draft {
 } Draft;
 
 static const Blueprint FLAWED_BLUEPRINT = {.size = 1, .flawed = true};
+static const Blueprint REFUSED_BLUEPRINT = {.size = 1, .flawed = true};
 
 static DraftPart *find_part(const Resolver *resolver, const Schema *schema)
 {
@@ -218,13 +225,20 @@ static void join_lineage(Resolver *resolver, Blueprint *blueprint, const Prefab 
     resolver->applied_to[prefab->index] = blueprint;
 }
 
+static uint64_t excess(uint64_t inherited)
+{
+    return inherited > FREELY_INHERITED ? inherited - FREELY_INHERITED : 0;
+}
+
 static void mix_in(Resolver *resolver, Draft *draft, const Blueprint *parent)
 {
-    for (const Lineage *at = parent->lineage; at; at = at->earlier) {
+    uint64_t walked = 0;
+    for (const Lineage *at = parent->lineage; at; at = at->earlier, walked++) {
         if (resolver->applied_to[at->prefab->index] != draft->blueprint) {
             ARENA_PUSH(resolver->scratch, resolver->ancestors, at->prefab);
         }
     }
+    resolver->merges += excess(walked) / ANCESTORS_PER_MERGE;
     while (resolver->ancestors.count > 0) {
         const Prefab *ancestor = resolver->ancestors.items[--resolver->ancestors.count];
         join_lineage(resolver, draft->blueprint, ancestor);
@@ -247,9 +261,12 @@ static void inherit(Resolver *resolver, Draft *draft, const Body *bases)
     for (uint32_t i = 0; i < blueprint->part_count; i++) {
         ARENA_PUSH(resolver->scratch, resolver->parts, (DraftPart){.part = blueprint->parts[i]});
     }
+    uint64_t walked = 0;
     for (const Lineage *at = blueprint->lineage; at && bases->base_count > 1; at = at->earlier) {
         resolver->applied_to[at->prefab->index] = blueprint;
+        walked++;
     }
+    resolver->merges += excess(walked) / ANCESTORS_PER_MERGE;
     for (uint32_t i = 0; i < bases->base_count; i++) {
         const Prefab *prefab = bases->bases[i].prefab;
         blueprint->prefab =
@@ -266,10 +283,15 @@ static void finish_members(Resolver *resolver, Draft *draft)
 {
     Member *members = ARENA_NEW(resolver->arena, Member, draft->members.count);
     uint32_t count = 0;
+    uint64_t size = 0;
     for (uint32_t i = 0; i < draft->members.count; i++) {
         if (draft->members.items[i].name) {
-            members[count] = draft->members.items[i];
-            resolve_member(resolver, &members[count++]);
+            Member *member = &members[count++];
+            *member = draft->members.items[i];
+            /* The whole is about to be refused, so the rest isn't worth its memory. */
+            member->blueprint = size > MAX_ENTITIES ? &FLAWED_BLUEPRINT : member->blueprint;
+            resolve_member(resolver, member);
+            size += member->count * member->blueprint->size;
         }
     }
     draft->blueprint->members = members;
@@ -292,6 +314,16 @@ static void finish(Resolver *resolver, Draft *draft)
     blueprint_finish(draft->blueprint, resolver->arena);
 }
 
+static bool holds_refused(const Draft *draft)
+{
+    for (uint32_t i = 0; draft->owns_members && i < draft->blueprint->member_count; i++) {
+        if (draft->blueprint->members[i].blueprint == &REFUSED_BLUEPRINT) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* What is past a limit is replaced, so that nothing that holds it is reported as well. */
 static const Blueprint *within_limits(Resolver *resolver, const Blueprint *blueprint, Place place)
 {
@@ -303,19 +335,22 @@ static const Blueprint *within_limits(Resolver *resolver, const Blueprint *bluep
         reader_error(resolver->reader, place, "children nest deeper than the limit of %d levels",
                      MAX_CHILD_DEPTH);
     } else if (resolver->merges > MAX_EXTRA_MERGES) {
-        reader_error(resolver->reader, place,
-                     "inheritance multiplies past the limit of 5 million merged bodies");
+        if (!resolver->gave_up) {
+            reader_error(resolver->reader, place,
+                         "inheritance multiplies past the limit of 5 million merges");
+        }
+        resolver->gave_up = resolver->reader->definition->incomplete = true;
     } else {
         return blueprint;
     }
-    return &FLAWED_BLUEPRINT;
+    return &REFUSED_BLUEPRINT;
 }
 
 /* `prefab` is NULL for an entity or a child. */
 static const Blueprint *resolve(Resolver *resolver, const Layer *layers, const Prefab *prefab)
 {
     if (resolver->merges > MAX_EXTRA_MERGES) {
-        return &FLAWED_BLUEPRINT;
+        return within_limits(resolver, &FLAWED_BLUEPRINT, layers->body->place);
     }
     Draft draft = {.blueprint = ARENA_NEW(resolver->arena, Blueprint, 1),
                    .is_abstract = prefab && prefab->abstract};
@@ -327,9 +362,13 @@ static const Blueprint *resolve(Resolver *resolver, const Layer *layers, const P
     if (prefab) {
         join_lineage(resolver, draft.blueprint, prefab);
         draft.blueprint->prefab = prefab->name;
+        resolver->merges +=
+            excess(draft.blueprint->part_count) +
+            (draft.owns_members ? MERGES_PER_CHILD * excess(draft.blueprint->member_count) : 0);
     }
     finish(resolver, &draft);
-    return within_limits(resolver, draft.blueprint, layers->body->place);
+    return holds_refused(&draft) ? &REFUSED_BLUEPRINT
+                                 : within_limits(resolver, draft.blueprint, layers->body->place);
 }
 
 static void resolve_member(Resolver *resolver, Member *member)

@@ -62,6 +62,19 @@ static Validation *gather_open_links(Validator *validator, const Blueprint *blue
     return out;
 }
 
+/* The ancestor is told of it, and mending that one mends its heirs. */
+static bool inherits_lack(const Blueprint *blueprint, const Schema *schema, const Schema *required)
+{
+    for (const Lineage *at = blueprint->lineage; at; at = at->earlier) {
+        const Blueprint *ancestor = at->prefab->blueprint;
+        if (ancestor != blueprint && !at->prefab->abstract &&
+            blueprint_find_part(ancestor, schema) && !blueprint_find_part(ancestor, required)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void check_requirements(Reader *reader, const Blueprint *blueprint, const char *name,
                                Place place)
 {
@@ -69,7 +82,9 @@ static void check_requirements(Reader *reader, const Blueprint *blueprint, const
         const Schema *schema = blueprint->parts[i].schema;
         for (uint32_t j = 0; j < schema->required.count; j++) {
             const char *required = schema->required.items[j]->name;
-            if (!blueprint_find_part(blueprint, schema->required.items[j])) {
+            if (!blueprint_find_part(blueprint, schema->required.items[j]) &&
+                !(reader_wants_errors(reader) &&
+                  inherits_lack(blueprint, schema, schema->required.items[j]))) {
                 reader_error(reader, place, "%s has %s, which requires %s; add '%s:' to it", name,
                              schema->name, required, required);
             }
@@ -111,8 +126,9 @@ static void offer_members(Suggestion *suggestion, const Blueprint *blueprint)
     }
 }
 
-/* Follows the path as far as it goes, and says what is wrong with the next step. */
-static void explain_link(Reader *reader, const Blueprint *scope, const Blueprint *outer,
+/* Follows the path as far as it goes, and says what is wrong with the next step. False if it
+ * leads into a flawed body, which may well have been meant to hold the rest. */
+static bool explain_link(Reader *reader, const Blueprint *scope, const Blueprint *outer,
                          const char *path)
 {
     PathStep step = path_first_step(path);
@@ -125,9 +141,11 @@ static void explain_link(Reader *reader, const Blueprint *scope, const Blueprint
         buffer_add(&reader->message, suggestion_hint(&suggestion));
     } else if (step.copy == 0 || step.copy > member->count) {
         buffer_format(&reader->message, "; the count of '%s' is %u", member->name, member->count);
-    } else if (step.rest && !member->blueprint->flawed) {
-        explain_link(reader, member->blueprint, NULL, step.rest);
+    } else if (step.rest) {
+        return !member->blueprint->flawed &&
+               explain_link(reader, member->blueprint, NULL, step.rest);
     }
+    return true;
 }
 
 static void report_link(Reader *reader, const Blueprint *scope, const Link *link)
@@ -139,8 +157,11 @@ static void report_link(Reader *reader, const Blueprint *scope, const Link *link
     buffer_format(reader_message(reader), "there is no entity '%s'", link->path);
     if (definition_find_prefab(definition, link->path, strlen(link->path))) {
         buffer_add(&reader->message, "; that is a prefab, and this field takes an entity");
-    } else if (reader_wants_errors(reader)) {
-        explain_link(reader, scope, definition->scene, link->path);
+    } else if (strcmp(link->path, "nil") == 0 || strcmp(link->path, "none") == 0) {
+        buffer_add(&reader->message, "; for no entity, write null");
+    } else if (reader_wants_errors(reader) &&
+               !explain_link(reader, scope, definition->scene, link->path)) {
+        return;
     }
     reader_report(reader, link->place);
 }

@@ -154,16 +154,21 @@ static bool hashes_follow(YamlParser *parser)
         } while (((unsigned char)text[at] & 0xc0) == 0x80);
     }
     parser->bytes_passed = at;
+    /* After a value, a wider gap is how people set a real comment off. */
+    while (parser->event.data.scalar.length == 0 && text[at] == ' ' && text[at + 1] == ' ') {
+        at++;
+    }
     return text[at] == ' ' && text[at + 1] == '#' && (unsigned char)text[at + 2] > ' ';
 }
 
 #define STANDARD_TAG "tag:yaml.org,2002:"
 
 /* Standard tags say nothing new, since a field types its value. Others are slips, as in [!Dead]. */
-static void check_tag(YamlParser *parser, const yaml_char_t *tag, Place place)
+static void check_tag(YamlParser *parser, const yaml_char_t *tag, Node *node)
 {
     if (tag && strncmp((const char *)tag, STANDARD_TAG, strlen(STANDARD_TAG)) != 0) {
-        diag_error(parser->diagnostics, place,
+        node->reported = true;
+        diag_error(parser->diagnostics, node->place,
                    "'%s' is a YAML tag, which means nothing here; text that starts with '!' needs "
                    "quotes",
                    (const char *)tag);
@@ -179,7 +184,7 @@ static void read_scalar(YamlParser *parser, Node *node, Extent *extent)
     if (tag && strcmp(tag, STANDARD_TAG "binary") == 0 && !base64_decode(text, &length)) {
         diag_error(parser->diagnostics, node->place, "a !!binary value must be base64");
     }
-    check_tag(parser, event->data.scalar.tag, node->place);
+    check_tag(parser, event->data.scalar.tag, node);
     node->kind = NODE_SCALAR;
     node->text = text;
     node->count = (uint32_t)length;
@@ -194,10 +199,10 @@ static bool read_alias(YamlParser *parser, uint32_t depth, Node *node, Extent *e
     const char *name = (const char *)parser->event.data.alias.anchor;
     const Anchor *anchor = names_find(&parser->anchors, name, strlen(name));
     if (!anchor) {
-        return fail(parser,
-                    "no anchor &%s is complete before this; text that starts with '*' "
-                    "needs quotes",
-                    name);
+        return fail(
+            parser,
+            "there is no anchor &%s earlier in this document; if this is text, put it in quotes",
+            name);
     }
     parser->alias_nodes += anchor->extent.nodes;
     if (parser->alias_nodes > MAX_ALIAS_NODES) {
@@ -344,7 +349,7 @@ static bool read_collection(YamlParser *parser, uint32_t depth, Node *node, Exte
     bool flow = is_map ? event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE
                        : event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
     check_tag(parser, is_map ? event->data.mapping_start.tag : event->data.sequence_start.tag,
-              node->place);
+              node);
     uint32_t first = parser->pending.count;
     parser->flow_depth += flow;
     if (!read_members(parser, depth, extent)) {
@@ -386,6 +391,12 @@ static bool read_node(YamlParser *parser, uint32_t depth, Node *node, Extent *ex
         read_scalar(parser, node, extent);
     } else if (!read_collection(parser, depth, node, extent)) {
         return false;
+    }
+    if (anchor && node_is_blank(node) && !node->reported) {
+        node->reported = true;
+        diag_error(parser->diagnostics, node->place,
+                   "&%s is an anchor with no value after it; if this is text, put it in quotes",
+                   anchor);
     }
     if (anchor) {
         remember_anchor(parser, anchor, (Anchor){*node, *extent});

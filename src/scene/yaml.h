@@ -25,9 +25,10 @@ typedef struct Node {
     };
     uint32_t count; /* Bytes, items or pairs. */
     uint8_t kind;
-    bool plain;         /* A scalar with no quotes. */
-    bool in_flow;       /* Within { } or [ ]. */
-    bool before_hashes; /* A comment such as #ff0000 or #1 follows, and may be meant as text. */
+    bool plain : 1;         /* A scalar with no quotes. */
+    bool in_flow : 1;       /* Within { } or [ ]. */
+    bool before_hashes : 1; /* A comment such as #ff0000 or #1 follows, and may be meant as text. */
+    bool reported : 1;      /* The parser has told of a mistake in it, so its reader needn't. */
 } Node;
 
 static inline const Node *node_key(const Node *map, uint32_t pair)

@@ -116,8 +116,8 @@ static Verdict misplaced_colon(const SyntaxProblem *problem)
     Place place = problem->place;
     Line line = line_at(place);
     if (find_in(line, 0, ": ") < offset_of_column(line, place.column)) {
-        return (Verdict){place, "a second ': ' on one line; if it is part of the text, put the "
-                                "whole value in quotes"};
+        return (Verdict){place, "a second ':' on one line; put text that holds one in quotes, and "
+                                "nested fields in { } or on lines of their own"};
     }
     Place above = previous_content(place);
     if (above.line > 0 && lacks_separator(line_at(above))) {
@@ -128,18 +128,24 @@ static Verdict misplaced_colon(const SyntaxProblem *problem)
 }
 
 /* A quote left open runs on to the next quote, and the trouble shows only after that one. */
-static Place unclosed_quote_above(Place place)
+static Place unclosed_quote_above(Place place, const char *quote)
 {
+    if (!holds(line_at(place), quote)) {
+        return (Place){0};
+    }
     for (int tries = 0; place.line > 1 && tries < 50; tries++) {
         place.line--;
         Line line = line_at(place);
         size_t quotes = 0;
-        for (size_t at = 0; (at = find_in(line, at, "\"")) != SIZE_MAX; at++) {
+        for (size_t at = 0; (at = find_in(line, at, quote)) != SIZE_MAX; at++) {
             quotes += at == 0 || line.text[at - 1] != '\\';
         }
         if (quotes > 0) {
-            bool open = quotes % 2 == 1 && holds(line, " \"");
-            return open ? place_in(place, line, find_in(line, 0, "\"")) : (Place){0};
+            size_t first = find_in(line, 0, quote);
+            bool open = quotes % 2 == 1 && first > 0 && line.text[first - 1] == ' ' &&
+                        !holds((Line){line.text, first}, "#") &&
+                        !holds((Line){line.text, first}, "\"");
+            return open ? place_in(place, line, first) : (Place){0};
         }
     }
     return (Place){0};
@@ -171,6 +177,17 @@ static Verdict stray_in_block(const SyntaxProblem *problem)
                             "the whole value in quotes"};
 }
 
+/* In `{a: 1 b: 2}` YAML stumbles at the second colon, and the comma belongs before its key. */
+static Place key_before(Place place)
+{
+    Line line = line_at(place);
+    size_t at = offset_of_column(line, place.column);
+    while (at > 0 && line.text[at - 1] != ' ') {
+        at--;
+    }
+    return place_in(place, line, at);
+}
+
 static Verdict stray_in_flow(const SyntaxProblem *problem)
 {
     bool brace = character_at(problem->context_place) == '{';
@@ -183,7 +200,7 @@ static Verdict stray_in_flow(const SyntaxProblem *problem)
     bool inside = problem->place.line == problem->context_place.line ||
                   indent_of(line) > indent_of(line_at(problem->context_place));
     if (inside && found != '\n') {
-        return (Verdict){problem->place,
+        return (Verdict){found == ':' ? key_before(problem->place) : problem->place,
                          brace ? "a ',' or the closing '}' is missing before this; text that holds "
                                  "any of :,{}[] needs quotes"
                                : "a ',' or the closing ']' is missing before this; text that holds "
@@ -195,8 +212,8 @@ static Verdict stray_in_flow(const SyntaxProblem *problem)
 
 static Verdict stray_token(const SyntaxProblem *problem)
 {
-    Place quote =
-        holds(line_at(problem->place), "\"") ? unclosed_quote_above(problem->place) : (Place){0};
+    Place quote = unclosed_quote_above(problem->place, "\"");
+    quote = quote.source ? quote : unclosed_quote_above(problem->place, "'");
     if (quote.source) {
         return (Verdict){quote, UNCLOSED_QUOTE};
     }
@@ -253,8 +270,29 @@ static Verdict list_on_key_line(const SyntaxProblem *problem)
 
 static Verdict outside_document(const SyntaxProblem *problem)
 {
-    return (Verdict){problem->place, "this line is indented less than the file's first line; line "
-                                     "them up"};
+    bool ended = find_in(line_at(previous_content(problem->place)), 0, "...") == 0;
+    return (Verdict){
+        problem->place,
+        ended ? "the '...' above ends the document; delete it, or write '---' to start another"
+              : "this line is indented less than the file's first line; line them up"};
+}
+
+static Verdict leading_question_mark(const SyntaxProblem *problem)
+{
+    return (Verdict){problem->place, "text that starts with '?' needs quotes"};
+}
+
+static Verdict surrogate_escape(const SyntaxProblem *problem)
+{
+    return (Verdict){problem->place, "this escape names no character; in place of a JSON surrogate "
+                                     "pair, type the character or write \\U and eight digits"};
+}
+
+static Verdict bad_directive(const SyntaxProblem *problem)
+{
+    return (Verdict){start_of(problem->place),
+                     "a line that starts with % is a YAML directive, and a scene needs none; "
+                     "delete it, or start a comment with #"};
 }
 
 static const struct {
@@ -279,21 +317,68 @@ static const struct {
     {"did not find expected node content", missing_value},
     {"block sequence entries are not allowed", list_on_key_line},
     {"did not find expected <document start>", outside_document},
+    {"mapping keys are not allowed", leading_question_mark},
+    {"invalid Unicode character escape", surrogate_escape},
+    {"incompatible YAML document", bad_directive},
+    {"directive", bad_directive},
 };
+
+static bool starts_foreign_comment(const char *text)
+{
+    return strncmp(text, "//", 2) == 0 || strncmp(text, "/*", 2) == 0 ||
+           strncmp(text, "-- ", 3) == 0;
+}
+
+/* In `{color: #ff0000}` the comment takes the closing bracket with it. */
+static Verdict comment_in_brackets(Place place)
+{
+    Line line = line_at(place);
+    int open = 0;
+    bool quoted = false;
+    for (size_t at = 0; at < line.length; at++) {
+        char found = line.text[at];
+        quoted ^= found == '"';
+        open += quoted ? 0 : (found == '{' || found == '[') - (found == '}' || found == ']');
+        if (!quoted && found == '#' && at > 0 && strchr(" [{,", line.text[at - 1])) {
+            Line rest = {line.text + at, line.length - at};
+            bool swallows =
+                open > 0 && line.text[at + 1] != ' ' && (holds(rest, "}") || holds(rest, "]"));
+            return swallows ? (Verdict){place_in(place, line, at),
+                                        "this # starts a comment, which hides the rest of the "
+                                        "line; put the value in quotes, as in \"#ff0000\""}
+                            : (Verdict){{0}, NULL};
+        }
+    }
+    return (Verdict){{0}, NULL};
+}
 
 /* Text pasted from a page or a chat brings characters that look right and aren't. */
 static Verdict foreign_character(Place place)
 {
     Line line = line_at(place);
-    size_t at = find_in(line, 0, NO_BREAK_SPACE);
-    if (at != SIZE_MAX && !holds((Line){line.text, at}, "\"")) {
-        return (Verdict){place_in(place, line, at),
-                         "this is a no-break space; type an ordinary one"};
+    static const char *const lookalikes[][2] = {
+        {NO_BREAK_SPACE, "this is a no-break space; type an ordinary one"},
+        {"\u3000", "this is a full-width space; type an ordinary one"},
+        {"\uff1a", "this is a full-width colon; type ':' and a space"},
+        {"\uff0c", "this is a full-width comma; type ','"},
+    };
+    for (size_t i = 0; i < COUNT_OF(lookalikes); i++) {
+        size_t at = find_in(line, 0, lookalikes[i][0]);
+        Line before = {line.text, at};
+        if (at != SIZE_MAX && !holds(before, "\"") && !holds(before, "#")) {
+            return (Verdict){place_in(place, line, at), lookalikes[i][1]};
+        }
+    }
+    if (starts_foreign_comment(line.text + indent_of(line))) {
+        return (Verdict){start_of(place), "a comment in YAML starts with #"};
+    }
+    if (find_in(line, 0, "```") == 0) {
+        return (Verdict){start_of(place), "this is a Markdown fence, not YAML; delete the line"};
     }
     if (find_in(line, 0, "<<<<<<<") == 0) {
         return (Verdict){start_of(place), "a merge conflict is still marked here"};
     }
-    return (Verdict){{0}, NULL};
+    return comment_in_brackets(place);
 }
 
 void slips_report_syntax(Diagnostics *diagnostics, const SyntaxProblem *problem)
@@ -340,7 +425,28 @@ static const char *hint_for_characters(const char *text)
     if (strstr(text, "\u200b") || strstr(text, "\ufeff")) {
         return "; it holds an invisible character, so type it again";
     }
+    if (strstr(text, "\uff1a") || strstr(text, "\uff0c") || strstr(text, "\u3000")) {
+        return "; it holds a full-width colon, comma or space, so type the ordinary one";
+    }
+    if (starts_foreign_comment(text) || strstr(text, " //") || strstr(text, " -- ")) {
+        return "; a comment in YAML starts with #";
+    }
     return "";
+}
+
+/* A line ended as it would be in JSON or C. */
+static const char *hint_for_ending(const Node *node)
+{
+    const char *last = node->text + node->count - (node->count > 0);
+    return *last == ','   ? "; delete the comma, which belongs only inside { } or [ ]"
+           : *last == ';' ? "; delete the ';'"
+                          : "";
+}
+
+bool slips_in_curly_quotes(const Node *node)
+{
+    return node->plain &&
+           (strncmp(node->text, "\u201c", 3) == 0 || strncmp(node->text, "\u2018", 3) == 0);
 }
 
 const char *slips_hint_for_name(const Node *node)
@@ -358,6 +464,12 @@ const char *slips_hint_for_name(const Node *node)
     if (strchr(node->text, ':')) {
         return "; a space must follow the ':'";
     }
+    if (strchr(node->text, '=')) {
+        return "; write 'name: value', with ':' in place of '='";
+    }
+    if (*hint_for_ending(node)) {
+        return hint_for_ending(node);
+    }
     if (strstr(node->text, ", ")) {
         return "; a list needs brackets, as in [a, b]";
     }
@@ -368,8 +480,15 @@ const char *slips_hint_for_number(const Node *node)
 {
     const char *text = node->text;
     const char *hint = hint_for_characters(text);
-    if (*hint) {
-        return hint;
+    if (*hint || *hint_for_ending(node)) {
+        return *hint ? hint : hint_for_ending(node);
+    }
+    if (strchr(text, '#')) {
+        return "; a comment needs a space before its #";
+    }
+    if (strpbrk(text, "0123456789") &&
+        (strpbrk(text, "*/^(") || strstr(text, " + ") || strstr(text, " - "))) {
+        return "; YAML does no arithmetic, so write the result";
     }
     if (strstr(text, "\u2212") || strstr(text, "\u2013")) {
         return "; that dash isn't the minus sign '-'";
@@ -389,17 +508,30 @@ const char *slips_hint_for_number(const Node *node)
 const char *slips_hint_for_key(const Node *key, const Node *value)
 {
     const char *hint = hint_for_characters(key->text);
-    if (*hint || !key->plain || !node_is_blank(value)) {
+    if (*hint || !key->plain) {
         return hint;
     }
     if (strchr(key->text, ':')) {
         return "; a space must follow the ':'";
     }
+    if (strstr(key->text, " {")) {
+        return "; a ':' is missing before the '{'";
+    }
+    if (!node_is_blank(value)) {
+        return "";
+    }
     if (strchr(key->text, '=')) {
         return "; write 'name: value', with ':' in place of '='";
     }
     if (key->in_flow && key->text[0] >= '0' && key->text[0] <= '9') {
-        return "; inside { } a comma starts the next field, so write a decimal point, not a comma";
+        return key->text[strspn(key->text, "0123456789")] == '\0'
+                   ? "; inside { } a comma starts the next field, so write a decimal point, not a "
+                     "comma"
+                   : "";
+    }
+    const char *space = strchr(key->text, ' ');
+    if (key->in_flow && space && space[1] >= '0' && space[1] <= '9') {
+        return "; a ':' is missing after the name";
     }
     return "";
 }

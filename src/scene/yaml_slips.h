@@ -19,7 +19,10 @@ void slips_report_syntax(Diagnostics *diagnostics, const SyntaxProblem *problem)
 const char *slips_hint_for_name(const Node *node);
 const char *slips_hint_for_number(const Node *node);
 
-/* The same for an unknown key. */
+/* Whether unquoted text opens as a word processor would quote it. */
+bool slips_in_curly_quotes(const Node *node);
+
+/* A hint for an unknown key. */
 const char *slips_hint_for_key(const Node *key, const Node *value);
 
 #endif
