@@ -314,6 +314,16 @@ static void finish(Resolver *resolver, Draft *draft)
     blueprint_finish(draft->blueprint, resolver->arena);
 }
 
+static bool extends_refused(const Body *bases)
+{
+    for (uint32_t i = 0; bases && i < bases->base_count; i++) {
+        if (bases->bases[i].prefab->blueprint == &REFUSED_BLUEPRINT) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool holds_refused(const Draft *draft)
 {
     for (uint32_t i = 0; draft->owns_members && i < draft->blueprint->member_count; i++) {
@@ -355,6 +365,9 @@ static const Blueprint *resolve(Resolver *resolver, const Layer *layers, const P
     Draft draft = {.blueprint = ARENA_NEW(resolver->arena, Blueprint, 1),
                    .is_abstract = prefab && prefab->abstract};
     const Body *bases = layers_find_bases(layers);
+    if (extends_refused(bases)) {
+        return &REFUSED_BLUEPRINT;
+    }
     if (bases && bases->base_count > 0) {
         inherit(resolver, &draft, bases);
     }
