@@ -9,6 +9,7 @@ test_environment.prepend('PATH', meson.project_build_root() / 'tools' / 'tessera
 
 transcript_test = executable('transcript_test', 'transcript_test.c', dependencies: support_dep)
 foreach topic : [
+  'yaml',
   'lua',
   'reload',
 ]
@@ -24,6 +25,7 @@ endforeach
 
 # Each is a cmocka program, NAME_test.c.
 foreach name : [
+  'locale',
   'storage',
 ]
   program = executable(name + '_test', name + '_test.c', dependencies: support_dep)
