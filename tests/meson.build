@@ -7,10 +7,15 @@ support_dep = declare_dependency(
 test_environment = environment({'TESSERA_SOURCE': meson.project_source_root()})
 test_environment.prepend('PATH', meson.project_build_root() / 'tools' / 'tessera')
 
+test('layers', find_program('layers.sh'), args: meson.project_source_root())
+test('exported symbols', find_program('exported_symbols.sh'), args: tessera_shared)
+
 transcript_test = executable('transcript_test', 'transcript_test.c', dependencies: support_dep)
 foreach topic : [
   'yaml',
   'lua',
+  'command',
+  'layers',
   'reload',
 ]
   test(
