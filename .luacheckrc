@@ -1,0 +1,9 @@
+-- Scripts run in Tessera's sandbox, which adds `world` and `aspect` and takes some of Lua away.
+std = "lua54"
+max_line_length = 100
+globals = { "world" }
+read_globals = { "aspect" }
+not_globals = { "coroutine", "debug", "dofile", "io", "loadfile", "os", "package" }
+
+-- These run in stock interpreters.
+files["tools/benchmark/baselines"] = { std = "min", read_globals = { "arg", "io", "os" } }
