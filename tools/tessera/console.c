@@ -37,6 +37,9 @@ static void run_statement(Console *console)
     watchdog_catch_stop(true);
     tess_status status = tess_eval(console->world, console->statement);
     console->stopped = watchdog_stop_requested() && !prompt_is_interactive(console->prompt);
+    if (watchdog_stop_requested() && !console->stopped) {
+        stage_say("\n"); /* After the ^C that the terminal echoed. */
+    }
     watchdog_catch_stop(false);
     if (status != TESS_INCOMPLETE) {
         console->failed |= !stage_check(console->arguments, console->world, status);

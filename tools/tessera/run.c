@@ -3,6 +3,7 @@
 #include "watchdog.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -103,6 +104,10 @@ static void run_ticks(Run *run)
         }
     }
     stage_clear_progress();
+    if (watchdog_stop_requested() && run->ticks_done < run->arguments->ticks) {
+        fprintf(stderr, "interrupted after %" PRId64 " of %" PRId64 " ticks\n", run->ticks_done,
+                run->arguments->ticks);
+    }
 }
 
 static bool write_to_file(void *file, const char *text, size_t length)
