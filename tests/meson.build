@@ -16,6 +16,7 @@ foreach topic : [
   'lua',
   'command',
   'layers',
+  'scenes',
   'reload',
 ]
   test(

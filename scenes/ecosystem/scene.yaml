@@ -1,0 +1,27 @@
+# Rabbits eat grass and foxes eat rabbits. The populations are printed as CSV:
+#
+#   tessera run scenes/ecosystem --ticks 3000 > populations.csv
+#
+# Under --watch, try a change to an animal in species.yaml, or to how fast the grass grows.
+settings: {rate: 20}
+include: species.yaml
+
+resources:
+  Meadow:
+    room: {type: int, default: 800, min: 1, doc: The most tufts that it can hold.}
+    growth: {type: float, default: 0.6, min: 0, doc: The share of bare ground that sprouts in a second.}
+  Toll:
+    _doc: Deaths of animals since the last census.
+    eaten: int
+    starved: int
+
+events:
+  Died:
+    cause: {type: enum, values: [eaten, starved]}
+
+entities:
+  grass: {prefab: Grass, count: 400}
+  rabbit: {prefab: Rabbit, count: 80}
+  fox: {prefab: Fox, count: 30}
+
+systems: [grow.lua, animals.lua, census.lua]
