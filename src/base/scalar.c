@@ -32,7 +32,7 @@ Fit scalar_from_real(Kind kind, double real, Value *out)
     if (floor(real) != real) {
         return FIT_NOT_WHOLE;
     }
-    if (real < -0x1p63 || real >= 0x1p63) {
+    if (real < (double)INT64_MIN || real >= -(double)INT64_MIN) {
         return FIT_TOO_LARGE;
     }
     return scalar_from_integer(kind, (int64_t)real, out);

@@ -93,7 +93,7 @@ bool base64_decode(char *text, size_t *length)
     int held_bits = 0;
     for (size_t at = 0; at < *length; at++) {
         const char *digit = memchr(BASE64, text[at], sizeof BASE64 - 1);
-        if (!digit && !memchr("= \n", text[at], 3)) {
+        if (!digit && text[at] != '=' && text[at] != ' ' && text[at] != '\n') {
             return false;
         }
         held = digit ? held << 6 | (uint32_t)(digit - BASE64) : held;
