@@ -100,8 +100,8 @@ static void show_difference(const char *path, const char *actual)
     write_file(".actual", actual);
     assert_int_equal(setenv("EXPECTED", path, true), 0);
     fflush(stdout);
-    assert_int_not_equal(system("diff -u \"$EXPECTED\" .actual >&2"),
-                         -1); /* NOLINT(cert-env33-c) */
+    /* NOLINTNEXTLINE(cert-env33-c): the command is fixed */
+    assert_int_not_equal(system("diff -u \"$EXPECTED\" .actual >&2"), -1);
 }
 
 static void transcript_replays_exactly(void **state)

@@ -61,7 +61,7 @@ static bool open_console(tess_world *world)
 tess_status tess_eval(tess_world *world, const char *lua)
 {
     tess_status status = runtime_enter(world, lua != NULL, true);
-    if (status != TESS_OK) {
+    if (status != TESS_OK || !lua) {
         return status;
     }
     EvalResult result = EVAL_FAILED;

@@ -70,8 +70,8 @@ static int script_random(lua_State *lua)
         return 1;
     }
     luaL_argcheck(lua, least <= most, count, "interval is empty");
-    uint64_t offset = random_up_to(random, (uint64_t)most - (uint64_t)least);
-    lua_pushinteger(lua, (lua_Integer)((uint64_t)least + offset));
+    uint64_t chosen = (uint64_t)least + random_up_to(random, (uint64_t)most - (uint64_t)least);
+    lua_pushinteger(lua, (lua_Integer)chosen);
     return 1;
 }
 
