@@ -428,6 +428,10 @@ static const char *hint_for_characters(const char *text)
     if (strstr(text, "\uff1a") || strstr(text, "\uff0c") || strstr(text, "\u3000")) {
         return "; it holds a full-width colon, comma or space, so type the ordinary one";
     }
+    /* In UTF-8 the full-width forms of ASCII, U+FF01 to U+FF5E, start with one of these. */
+    if (strstr(text, "\xef\xbc") || strstr(text, "\xef\xbd")) {
+        return "; it holds full-width characters, so type the ordinary ones";
+    }
     if (starts_foreign_comment(text) || strstr(text, " //") || strstr(text, " -- ")) {
         return "; a comment in YAML starts with #";
     }
