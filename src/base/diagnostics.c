@@ -128,6 +128,7 @@ static bool record(Diagnostics *diagnostics, Severity severity, Place place, con
         return false;
     }
     diagnostics->error_count += severity == SEVERITY_ERROR;
+    diagnostics->warning_count += severity == SEVERITY_WARNING;
     return true;
 }
 
@@ -139,11 +140,19 @@ void diag_add(Diagnostics *diagnostics, Severity severity, Place place, const ch
         diagnostics->omitted++;
         return;
     }
+    if (severity == SEVERITY_WARNING && diagnostics->warning_count > MAX_WARNINGS_SHOWN) {
+        return;
+    }
     /* The message may be about the cap on scripts' memory, so that cap can't apply to it. */
     size_t limit = diagnostics->memory->limit;
     diagnostics->memory->limit = 0;
     Buffer message = {.memory = diagnostics->memory};
-    buffer_vformat(&message, format, arguments);
+    if (severity == SEVERITY_WARNING && diagnostics->warning_count == MAX_WARNINGS_SHOWN) {
+        buffer_format(&message, "warnings after the first %d aren't shown", MAX_WARNINGS_SHOWN);
+        place = (Place){0};
+    } else {
+        buffer_vformat(&message, format, arguments);
+    }
     if (message.failed || !record(diagnostics, severity, place, &message)) {
         diag_out_of_memory(diagnostics);
     }

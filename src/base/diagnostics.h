@@ -34,13 +34,15 @@ typedef struct Diagnostics {
     IdMap seen; /* A mistake in a prefab is met again in each of its heirs, and told once. */
     LineCursor cursor;
     uint32_t error_count;
+    uint32_t warning_count;
     uint32_t omitted;
     bool out_of_memory;
 } Diagnostics;
 
 enum {
     /* Past this many, errors are only counted: one wrong file could otherwise give millions. */
-    MAX_ERRORS_SHOWN = 1000
+    MAX_ERRORS_SHOWN = 1000,
+    MAX_WARNINGS_SHOWN = 1000,
 };
 
 void diag_error(Diagnostics *diagnostics, Place place, const char *format, ...) PRINTF_LIKE(3, 4);

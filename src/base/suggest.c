@@ -46,6 +46,26 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
     return rows[a_length % 3][b_length];
 }
 
+/* What two names share at either end costs no edits, and in a large scene that is most of them. */
+static bool is_within(const char *a, size_t a_length, const char *b, size_t b_length,
+                      size_t allowed, size_t *distance)
+{
+    for (; a_length > 0 && b_length > 0 && alike(*a, *b); a++, b++) {
+        a_length--;
+        b_length--;
+    }
+    while (a_length > 0 && b_length > 0 && alike(a[a_length - 1], b[b_length - 1])) {
+        a_length--;
+        b_length--;
+    }
+    /* One edit spans at most two letters. */
+    if (allowed <= 1 && (a_length > 2 * allowed || b_length > 2 * allowed)) {
+        return false;
+    }
+    *distance = edit_distance(a, a_length, b, b_length);
+    return *distance <= allowed;
+}
+
 Suggestion suggestion_for(const char *typed)
 {
     return (Suggestion){.typed = typed, .typed_length = strlen(typed)};
@@ -62,11 +82,15 @@ void suggestion_offer(Suggestion *suggestion, const char *candidate)
     /* "integer" for "int" and "Pos" for "Position" are many edits apart, and plainly meant. */
     bool is_prefix = shorter >= 3 && memcmp(candidate, suggestion->typed, shorter) == 0;
     size_t allowed = is_prefix ? longer : (longer + 1) / 3;
-    if (longer - shorter > allowed) {
-        return;
+    if (suggestion->nearest) {
+        if (suggestion->distance == 0) {
+            return;
+        }
+        allowed = least(allowed, suggestion->distance - 1);
     }
-    size_t distance = edit_distance(suggestion->typed, suggestion->typed_length, candidate, length);
-    if (distance <= allowed && (!suggestion->nearest || distance < suggestion->distance)) {
+    size_t distance = 0;
+    if (longer - shorter <= allowed && is_within(suggestion->typed, suggestion->typed_length,
+                                                 candidate, length, allowed, &distance)) {
         suggestion->nearest = candidate;
         suggestion->distance = distance;
     }

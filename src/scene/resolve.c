@@ -14,7 +14,7 @@ enum {
     /* A prefab copies what it inherits, so a chain whose links each add something is quadratic.
      * Past this many things, the copying counts as merges too. */
     FREELY_INHERITED = 64,
-    ANCESTORS_PER_MERGE = 16,
+    VISITS_PER_MERGE = 16,
     MERGES_PER_CHILD = 10,
 };
 
@@ -230,6 +230,14 @@ static uint64_t excess(uint64_t inherited)
     return inherited > FREELY_INHERITED ? inherited - FREELY_INHERITED : 0;
 }
 
+/* Children that the draft leaves alone are only visited, not copied. */
+static uint64_t cost_of_inheriting(const Draft *draft)
+{
+    uint64_t children = excess(draft->blueprint->member_count);
+    return excess(draft->blueprint->part_count) +
+           (draft->owns_members ? children * MERGES_PER_CHILD : children / VISITS_PER_MERGE);
+}
+
 static void mix_in(Resolver *resolver, Draft *draft, const Blueprint *parent)
 {
     uint64_t walked = 0;
@@ -238,7 +246,7 @@ static void mix_in(Resolver *resolver, Draft *draft, const Blueprint *parent)
             ARENA_PUSH(resolver->scratch, resolver->ancestors, at->prefab);
         }
     }
-    resolver->merges += excess(walked) / ANCESTORS_PER_MERGE;
+    resolver->merges += excess(walked) / VISITS_PER_MERGE;
     while (resolver->ancestors.count > 0) {
         const Prefab *ancestor = resolver->ancestors.items[--resolver->ancestors.count];
         join_lineage(resolver, draft->blueprint, ancestor);
@@ -266,7 +274,7 @@ static void inherit(Resolver *resolver, Draft *draft, const Body *bases)
         resolver->applied_to[at->prefab->index] = blueprint;
         walked++;
     }
-    resolver->merges += excess(walked) / ANCESTORS_PER_MERGE;
+    resolver->merges += excess(walked) / VISITS_PER_MERGE;
     for (uint32_t i = 0; i < bases->base_count; i++) {
         const Prefab *prefab = bases->bases[i].prefab;
         blueprint->prefab =
@@ -375,9 +383,7 @@ static const Blueprint *resolve(Resolver *resolver, const Layer *layers, const P
     if (prefab) {
         join_lineage(resolver, draft.blueprint, prefab);
         draft.blueprint->prefab = prefab->name;
-        resolver->merges +=
-            excess(draft.blueprint->part_count) +
-            (draft.owns_members ? MERGES_PER_CHILD * excess(draft.blueprint->member_count) : 0);
+        resolver->merges += cost_of_inheriting(&draft);
     }
     finish(resolver, &draft);
     return holds_refused(&draft) ? &REFUSED_BLUEPRINT
