@@ -37,3 +37,5 @@ foreach name : [
   program = executable(name + '_test', name + '_test.c', dependencies: support_dep)
   test(name, program, env: test_environment, depends: tessera, timeout: 300)
 endforeach
+
+subdir('fuzz')
