@@ -18,6 +18,7 @@ foreach topic : [
   'layers',
   'scenes',
   'reload',
+  'saves',
 ]
   test(
     'transcripts of ' + topic,

@@ -2,7 +2,7 @@
 #ifndef LIVE_CONVERT_H
 #define LIVE_CONVERT_H
 
-#include "ecs/catalog.h"
+#include "live/live.h"
 
 typedef enum Conversion {
     CONVERTED,
@@ -14,8 +14,12 @@ typedef enum Conversion {
  */
 uint32_t field_predecessor(const Type *from, const Type *to, uint32_t field);
 
+/* Whether some field of `to` takes over the values of this field of `from`. */
+bool field_has_successor(const Type *from, const Type *to, uint32_t field);
+
 /* Makes a live value of `to`. Where the types agree it shares the original, so the two must not
  * both stay in use. Unless it succeeds, *out is empty. */
-Conversion value_convert(Memory *memory, const Type *from, const Type *to, Value value, Value *out);
+Conversion value_convert(const Live *into, const Type *from, const Type *to, Value value,
+                         Value *out);
 
 #endif

@@ -45,16 +45,6 @@ static ReportLine *report_about(Migration *migration, const Trail *trail, const 
     return report_line(&migration->report, &migration->text);
 }
 
-static bool has_successor(const Type *from, const Type *to, uint32_t field)
-{
-    for (uint32_t i = 0; i < to->count; i++) {
-        if (field_predecessor(from, to, i) == field) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void report_type_changes(Migration *migration, const Type *from, const Type *to,
                                 const Trail *trail, uint32_t holders);
 
@@ -62,7 +52,7 @@ static void report_field_changes(Migration *migration, const Type *from, const T
                                  const Trail *trail, uint32_t holders)
 {
     for (uint32_t i = 0; i < from->count; i++) {
-        if (!has_successor(from, to, i)) {
+        if (!field_has_successor(from, to, i)) {
             ReportLine *line =
                 report_about(migration, &(Trail){trail, from->fields[i].name, 0}, "dropped", "");
             line->is_warning = holders > 0;
@@ -137,7 +127,7 @@ static void convert_column(Migration *migration, const Column *from, const Pool 
     BITSET_EACH (slot, &pool->present) {
         uint32_t row = pool_row(pool, slot);
         Value value;
-        Conversion result = from ? value_convert(migration->next->memory, from->type, to->type,
+        Conversion result = from ? value_convert(migration->next, from->type, to->type,
                                                  column_get(from, row), &value)
                                  : CONVERSION_UNFIT;
         migration_require(migration, result != CONVERSION_OUT_OF_MEMORY);

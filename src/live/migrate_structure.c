@@ -1,5 +1,6 @@
 /* Only what differs between the old files and the new is acted on. So what a script removed or
  * destroyed stays so with no record of it: the files never changed there. */
+#include "live/convert.h"
 #include "live/migration.h"
 #include "live/spawn.h"
 
@@ -252,6 +253,40 @@ static void destroy_all_but_luggage(Migration *migration)
     }
 }
 
+/* A switch reports nothing else, since all is new, but these are values that play asked to keep. */
+static void warn_of_lost_luggage(const Migration *migration, const Schema *old)
+{
+    const Schema *next = migration->successors[old->role][old->index];
+    bool wanted =
+        old->role == ROLE_RESOURCE && bitset_has(&migration->luggage->resources, old->index);
+    BITSET_EACH (slot, &store_pool(&migration->old->world.store, old)->present) {
+        wanted |= slot != RESOURCE_SLOT && survives(migration, slot);
+    }
+    const char *path = migration->next->definition->path;
+    if (wanted && !next) {
+        diag_warning(migration->diagnostics, (Place){0}, "%s can't be kept: %s doesn't declare it",
+                     old->name, path);
+    }
+    for (uint32_t i = 0; wanted && next && i < old->record.count; i++) {
+        if (!field_has_successor(&old->record, &next->record, i)) {
+            diag_warning(migration->diagnostics, (Place){0},
+                         "%s.%s can't be kept: %s doesn't declare it", old->name,
+                         old->record.fields[i].name, path);
+        }
+    }
+}
+
+static void unpack_luggage(Migration *migration)
+{
+    const Catalog *old = &migration->old->definition->catalog;
+    destroy_all_but_luggage(migration);
+    for (Role role = ROLE_COMPONENT; role <= ROLE_RESOURCE; role++) {
+        for (uint32_t i = 0; i < old->schemas[role].count; i++) {
+            warn_of_lost_luggage(migration, old->schemas[role].items[i]);
+        }
+    }
+}
+
 static bool spawn_new_members(Restructuring *work)
 {
     for (uint32_t i = 0; i < work->changing.count; i++) {
@@ -276,7 +311,7 @@ void migrate_structure(Migration *migration)
         .migration = migration,
         .plans = ARENA_NEW(&migration->scratch, const Plan *, migration->old->origins.count)};
     if (migration->luggage) {
-        destroy_all_but_luggage(migration);
+        unpack_luggage(migration);
     }
     destroy_or_list(&work, RESOURCE_SLOT);
     BITSET_EACH (slot, &migration->old->world.store.entities.alive) {

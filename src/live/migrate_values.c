@@ -208,7 +208,7 @@ static bool prepare_edit(const PoolPair *pair, uint32_t slot, Value before, Valu
         !instantiate(migration->next, slot, edit->type, after, &edit->after)) {
         return false;
     }
-    Conversion result = value_convert(migration->next->memory, edit->old_type, edit->type,
+    Conversion result = value_convert(migration->next, edit->old_type, edit->type,
                                       edit->written_before, &edit->before);
     edit->before_fits = result == CONVERTED;
     return result != CONVERSION_OUT_OF_MEMORY;

@@ -175,6 +175,9 @@ static bool make_transition(tess_world *world, const Transition *transition)
         commit(world, transition, &trimmings);
     } else {
         diag_drop_reports(&world->diagnostics, first_message);
+    }
+    /* A refused edit isn't offered again. One that a failed restore happened to meet still is. */
+    if (transition->is_edit && !trimmed) {
         watcher_accept(&world->watcher);
     }
     if (!prepared && trimmed && transition->is_edit) {
