@@ -33,10 +33,28 @@ endforeach
 # Each is a cmocka program, NAME_test.c.
 foreach name : [
   'locale',
+  'save_file',
   'storage',
+  'watcher',
 ]
   program = executable(name + '_test', name + '_test.c', dependencies: support_dep)
   test(name, program, env: test_environment, depends: tessera, timeout: 300)
 endforeach
+
+reload_property_test = executable(
+  'reload_property_test',
+  'reload_property_test.c',
+  'support/random_scene.c',
+  dependencies: support_dep,
+)
+test('reload_property', reload_property_test, timeout: 300)
+
+reload_memory_test = executable(
+  'reload_memory_test',
+  'reload_memory_test.c',
+  link_args: '-Wl,--wrap=malloc,--wrap=realloc',
+  dependencies: support_dep,
+)
+test('reload_memory', reload_memory_test, timeout: 300)
 
 subdir('fuzz')

@@ -155,6 +155,18 @@ static void commit(tess_world *world, const Transition *transition, Trimmings *t
     }
 }
 
+/* A refused edit isn't offered again. One that a failed restore happened to meet still is. */
+static void watch_after_refusal(tess_world *world, const Transition *transition,
+                                Trimmings *trimmings)
+{
+    if (transition->is_edit && world->diagnostics.out_of_memory) {
+        watcher_accept(&world->watcher); /* The failed version's list of files may be partial. */
+    } else if (transition->is_edit) {
+        /* The mistake may be in a file that only the failed version names. */
+        SWAP(Watcher, world->watcher, trimmings->watcher);
+    }
+}
+
 static size_t bytes_outside_lua(const tess_world *world)
 {
     return world->memory.used - world->host.lua_bytes;
@@ -175,14 +187,7 @@ static bool make_transition(tess_world *world, const Transition *transition)
         commit(world, transition, &trimmings);
     } else {
         diag_drop_reports(&world->diagnostics, first_message);
-    }
-    /* A refused edit isn't offered again. One that a failed restore happened to meet still is. */
-    if (transition->is_edit && !trimmed) {
-        watcher_accept(&world->watcher);
-    }
-    if (!prepared && trimmed && transition->is_edit) {
-        /* The mistake may be in a file that only the failed version names. */
-        SWAP(Watcher, world->watcher, trimmings.watcher);
+        watch_after_refusal(world, transition, &trimmings);
     }
     diag_forget_sources(&world->diagnostics);
     edition_free(&world->candidate);

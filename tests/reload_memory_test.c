@@ -1,0 +1,197 @@
+/* Loads, reloads and restores when memory runs out, and what many reloads leave behind. It is
+ * linked with malloc and realloc wrapped, which reaches the library's calls and Lua's. */
+#include "runtime/runtime.h"
+#include "support/support.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static long countdown; /* The allocation that brings it to zero fails. */
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+ */
+void *__real_malloc(size_t size);
+void *__real_realloc(void *block, size_t size);
+void *__wrap_malloc(size_t size);
+void *__wrap_realloc(void *block, size_t size);
+
+void *__wrap_malloc(size_t size)
+{
+    return --countdown == 0 ? NULL : __real_malloc(size);
+}
+
+void *__wrap_realloc(void *block, size_t size)
+{
+    return --countdown == 0 ? NULL : __real_realloc(block, size);
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+ */
+
+static const char BEFORE[] =
+    "include: [parts]\n"
+    "components:\n"
+    "  Health: {hp: int, name: string, old: int}\n"
+    "  Bag: {items: {type: map, of: {type: record, fields: {n: int, from: entity}}}}\n"
+    "resources: {Score: {log: {type: list, of: string}}}\n"
+    "events: {Damage: {amount: int}}\n"
+    "prefabs:\n"
+    "  Orc: {Health: {hp: 1, name: orc}, children: {club: {Health: }}}\n"
+    "  Gone: {Health: , children: {part: }}\n"
+    "entities:\n"
+    "  hero: {Bag: {items: {coin: {n: 1, from: orc}}}}\n"
+    "  orc: {prefab: Orc, count: 3}\n";
+
+static const char AFTER[] =
+    "include: [parts]\n"
+    "components:\n"
+    "  Health: {life: {type: float, was: hp}, name: string, new: {type: list, of: int}}\n"
+    "  Bag: {items: {type: map, of: {type: record, fields: {n: string, from: entity}}}}\n"
+    "resources: {Score: {log: {type: list, of: string}}}\n"
+    "events: {Damage: {amount: string}}\n"
+    "prefabs:\n"
+    "  Orc: {Health: {life: 2, name: ork}, Bag: , children: {axe: {Bag: {items: {a: {from: "
+    "elf}}}}}}\n"
+    "entities:\n"
+    "  hero: {Bag: {items: {coin: {n: two, from: elf}}}}\n"
+    "  orc: {prefab: Orc, count: 2}\n"
+    "  elf:\n";
+
+static const char PLAY[] = "world:spawn('Gone'); step(1); world:find('orc').Health.hp = 5\n"
+                           "world:find('orc#2'):destroy(); world.Score.log = {'played'}\n"
+                           "world:emit('Damage', {amount = 1}); world:emit('Damage', {}, 1)";
+
+static uint64_t hash_of(Fixture *fixture)
+{
+    uint64_t hash = 0;
+    assert_ok(fixture, tess_hash(fixture->world, &hash));
+    return hash;
+}
+
+static void play_and_edit(Fixture *fixture)
+{
+    write_file("scene.yaml", BEFORE);
+    fixture_load(fixture, "scene.yaml");
+    fixture_eval(fixture, PLAY);
+    write_file("scene.yaml", AFTER);
+}
+
+static void write_parts(void)
+{
+    write_file("parts/systems.yaml", "systems: [watch.lua]\n");
+    write_file("parts/lib.lua", "return function() end\n");
+    write_file("parts/watch.lua", "local f = require 'lib'\n"
+                                  "return {aspect = {'Health'}, removed = f, on = {Damage = f}}\n");
+}
+
+/* Less the message and the list of files to watch, which a refusal is meant to change. */
+static size_t bytes_held(tess_world *world)
+{
+    buffer_free(&world->error);
+    watcher_clear(&world->watcher);
+    return world->memory.used;
+}
+
+/* Each failure must leave the same world, holding the same bytes, ready for the next attempt. */
+static void fail_each_allocation(Fixture *fixture, tess_status (*call)(tess_world *))
+{
+    write_parts();
+    play_and_edit(fixture);
+    uint64_t before = hash_of(fixture);
+    assert_ok(fixture, tess_save(fixture->world, "save.yaml"));
+    assert_ok(fixture, call(fixture->world));
+    uint64_t after = hash_of(fixture);
+    play_and_edit(fixture);
+    long refusals = 0;
+    for (long turn = 1, left = 0; left <= 0; turn++) {
+        size_t held = bytes_held(fixture->world);
+        /* So that gathering what the world says allocates nothing. */
+        buffer_clear(&fixture->said);
+        assert_true(buffer_reserve(&fixture->said, 4096));
+        countdown = turn;
+        tess_status status = call(fixture->world);
+        left = countdown;
+        countdown = 0;
+        if (status == TESS_OK) {
+            assert_int_equal(hash_of(fixture), after);
+            play_and_edit(fixture);
+            continue;
+        }
+        refusals++;
+        if (left > 0 || !strstr(tess_error(fixture->world), "out of memory")) {
+            fail_msg("allocation %ld: status %d:\n%s", turn, status, tess_error(fixture->world));
+        }
+        assert_int_equal(hash_of(fixture), before);
+        assert_int_equal(bytes_held(fixture->world), held);
+    }
+    assert_true(refusals > 0);
+}
+
+static tess_status load(tess_world *world)
+{
+    return tess_load(world, "scene.yaml");
+}
+
+static tess_status restore(tess_world *world)
+{
+    return tess_restore(world, "save.yaml");
+}
+
+static tess_status save(tess_world *world)
+{
+    return tess_save(world, "save.yaml");
+}
+
+static void load_survives_each_failed_allocation(void **state)
+{
+    fail_each_allocation(*state, load);
+}
+
+static void reload_survives_each_failed_allocation(void **state)
+{
+    fail_each_allocation(*state, tess_reload);
+}
+
+static void restore_survives_each_failed_allocation(void **state)
+{
+    fail_each_allocation(*state, restore);
+}
+
+static void save_survives_each_failed_allocation(void **state)
+{
+    fail_each_allocation(*state, save);
+}
+
+static void ten_thousand_reloads_leave_memory_flat(void **state)
+{
+    Fixture *fixture = *state;
+    size_t early = 0;
+    write_file("idle.lua", "return {update = function() end}\n");
+    for (int i = 0; i <= 10000; i++) {
+        /* Every name is new, so that anything kept by name would pile up. */
+        char text[200];
+        snprintf(text, sizeof text,
+                 "components: {Note: {text: string, f%05d: int}}\nsystems: [idle.lua]\n"
+                 "entities: {kept: {Note: {text: t%05d}}, e%05d: {Note: }}\n",
+                 i, i, i);
+        write_file("scene.yaml", text);
+        assert_ok(fixture,
+                  i == 0 ? fixture_try_load(fixture, "scene.yaml") : tess_reload(fixture->world));
+        buffer_clear(&fixture->said);
+        early = i == 100 ? fixture->world->memory.used : early;
+    }
+    assert_int_equal(fixture->world->memory.used, early);
+    assert_string_equal(fixture_eval(fixture, "world:find('kept').Note.text"), "t10000");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(load_survives_each_failed_allocation),
+        FIXTURE_TEST(reload_survives_each_failed_allocation),
+        FIXTURE_TEST(restore_survives_each_failed_allocation),
+        FIXTURE_TEST(save_survives_each_failed_allocation),
+        FIXTURE_TEST(ten_thousand_reloads_leave_memory_flat),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
