@@ -9,8 +9,6 @@
 
 static long countdown; /* The allocation that brings it to zero fails. */
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
- */
 void *__real_malloc(size_t size);
 void *__real_realloc(void *block, size_t size);
 void *__wrap_malloc(size_t size);
@@ -25,8 +23,6 @@ void *__wrap_realloc(void *block, size_t size)
 {
     return --countdown == 0 ? NULL : __real_realloc(block, size);
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
- */
 
 static const char BEFORE[] =
     "include: [parts]\n"
@@ -68,12 +64,19 @@ static uint64_t hash_of(Fixture *fixture)
     return hash;
 }
 
+/* As a new file, since some file systems wait for the disk when one is overwritten. */
+static void write_scene(const char *text)
+{
+    remove("scene.yaml");
+    write_file("scene.yaml", text);
+}
+
 static void play_and_edit(Fixture *fixture)
 {
-    write_file("scene.yaml", BEFORE);
+    write_scene(BEFORE);
     fixture_load(fixture, "scene.yaml");
     fixture_eval(fixture, PLAY);
-    write_file("scene.yaml", AFTER);
+    write_scene(AFTER);
 }
 
 static void write_parts(void)
@@ -174,7 +177,7 @@ static void ten_thousand_reloads_leave_memory_flat(void **state)
                  "components: {Note: {text: string, f%05d: int}}\nsystems: [idle.lua]\n"
                  "entities: {kept: {Note: {text: t%05d}}, e%05d: {Note: }}\n",
                  i, i, i);
-        write_file("scene.yaml", text);
+        write_scene(text);
         assert_ok(fixture,
                   i == 0 ? fixture_try_load(fixture, "scene.yaml") : tess_reload(fixture->world));
         buffer_clear(&fixture->said);

@@ -216,6 +216,7 @@ static void write_scene(Trial *trial, const char *ballast)
     buffer_clear(&trial->text);
     sketch_write(&trial->sketch, &trial->text);
     buffer_format(&trial->text, "resources: {Ballast: {n: %s}}\n", ballast);
+    remove("scene.yaml"); /* Overwriting it could wait for the disk. */
     write_file("scene.yaml", buffer_string(&trial->text));
 }
 

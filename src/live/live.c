@@ -160,6 +160,8 @@ bool live_record_birth(Live *live, uint32_t slot, Birth birth)
     uint32_t *entry = roster_entry(live, birth.origin, birth.copy);
     if (entry) {
         *entry = slot;
+    } else if (live->origins.items[birth.origin].parent == ORIGIN_SCENE) {
+        live->origins.items[birth.origin].has_strays = true;
     }
     return true;
 }

@@ -23,6 +23,8 @@ typedef struct Origin {
     uint32_t roster_start; /* For a scene entity. */
     bool numbered;
     bool owns_names;
+    bool has_strays; /* Copies numbered past its count, as a switch may keep. The roster lacks them.
+                      */
 } Origin;
 
 typedef struct Birth {

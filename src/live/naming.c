@@ -124,25 +124,28 @@ uint32_t live_find_child(const Live *live, uint32_t parent, const char *path)
     return descend(live, NULL, parent, path);
 }
 
-static uint32_t find_scene_entity(const Live *live, PathStep step)
+/* An entity kept through a switch keeps its name in a scene that doesn't declare it. */
+static uint32_t find_stray(const Live *live, uint32_t origin, PathStep step)
 {
-    const Blueprint *scene = live->definition->scene;
-    const Member *member = blueprint_find_member(scene, step.name, step.length);
-    if (member) {
-        uint32_t first = live->origins.items[ORIGIN_SCENE].first_child;
-        return live_find_in_roster(live, first + (uint32_t)(member - scene->members), step.copy);
-    }
-    /* An entity kept through a switch keeps its name in a scene that doesn't declare it. */
-    uint32_t orphan =
-        idmap_get(&live->orphans, hash_bytes(ORIGIN_SCENE, step.name, step.length) | 1);
-    if (orphan != 0) {
+    if (live->origins.items[origin].has_strays) {
         BITSET_EACH (slot, &live->world.store.entities.alive) {
-            if (live->births[slot].origin == orphan && is_named(live, slot, step)) {
+            if (live->births[slot].origin == origin && is_named(live, slot, step)) {
                 return slot;
             }
         }
     }
     return 0;
+}
+
+static uint32_t find_scene_entity(const Live *live, PathStep step)
+{
+    const Blueprint *scene = live->definition->scene;
+    const Member *member = blueprint_find_member(scene, step.name, step.length);
+    uint32_t origin =
+        member ? live->origins.items[ORIGIN_SCENE].first_child + (uint32_t)(member - scene->members)
+               : idmap_get(&live->orphans, hash_bytes(ORIGIN_SCENE, step.name, step.length) | 1);
+    return member && step.copy <= member->count ? live_find_in_roster(live, origin, step.copy)
+                                                : find_stray(live, origin, step);
 }
 
 static uint32_t find_in_scene(const Live *live, IdMap *index, const char *path)

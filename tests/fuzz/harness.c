@@ -16,8 +16,6 @@ static char first_folder[4096];
 static tess_world *world;
 static bool ran_out;
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming):
- * the linker's names */
 void *__real_malloc(size_t size);
 void *__real_realloc(void *block, size_t size);
 void __real_path_beside(Buffer *out, const char *file, const char *name);
@@ -46,8 +44,6 @@ void __wrap_path_beside(Buffer *out, const char *file, const char *name)
 {
     __real_path_beside(out, file, name[0] == '/' || strstr(name, "..") ? "outside" : name);
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
- */
 
 static void require(bool holds, const char *what)
 {
