@@ -39,7 +39,7 @@ typedef struct Job {
 typedef enum Sum {
     SUM_ENTITIES,
     SUM_TOUCHED, /* Entities spawned, or components added, since the start. */
-    SUM_X,       /* Of 1 / (1 + |x|): a plain sum would be all starting positions. */
+    SUM_X,       /* These two are weighted: in plain sums, opposite motions would cancel. */
     SUM_Y,
     SUM_SPEED,
     SUM_LIFE,

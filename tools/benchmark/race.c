@@ -85,8 +85,8 @@ void shuffle(int *order, int count)
 void tally_particle(double *sums, Particle particle)
 {
     sums[SUM_ENTITIES] += 1;
-    sums[SUM_X] += 1 / (1 + fabsf(particle.x));
-    sums[SUM_Y] += fabsf(particle.y);
+    sums[SUM_X] += fmaxf(particle.vx, 0) / powf(1 + fabsf(particle.x), 2);
+    sums[SUM_Y] += fmaxf(particle.vy, 0) * fabsf(particle.y);
     sums[SUM_SPEED] += fabsf(particle.vx) + fabsf(particle.vy);
     sums[SUM_LIFE] += particle.life;
 }

@@ -1,7 +1,7 @@
 -- The sums that show two contenders to have done the same work. See Sum in bench.h.
 local tally = {}
 
-local abs = math.abs
+local abs, max = math.abs, math.max
 local STILL = { x = 0, y = 0 }
 
 ---@alias Sums table<string, number>
@@ -14,8 +14,8 @@ end
 ---@param sums Sums
 function tally.add(sums, x, y, vx, vy, life)
   sums.entities = sums.entities + 1
-  sums.x = sums.x + 1 / (1 + abs(x))
-  sums.y = sums.y + abs(y)
+  sums.x = sums.x + max(vx, 0) / (1 + abs(x)) ^ 2
+  sums.y = sums.y + max(vy, 0) * abs(y)
   sums.speed = sums.speed + abs(vx) + abs(vy)
   sums.life = sums.life + life
 end
