@@ -21,6 +21,7 @@ add_project_arguments(
     '-Wvla',
     # A fused multiply-add rounds once where Lua rounds twice, and runs must repeat.
     '-ffp-contract=off',
+    '-fno-math-errno',
     # Reading a field from Lua is a few calls into liblua, so a jump saved on each one shows.
     '-fno-plt',
   ),

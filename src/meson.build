@@ -60,24 +60,41 @@ sources = files(
   'live/slots.c',
   'live/spawn.c',
   'live/watcher.c',
+  'kernel/block.c',
+  'kernel/graph.c',
+  'kernel/loops_portable.c',
+  'kernel/loops_scalar.c',
+  'kernel/program_build.c',
+  'kernel/program_run.c',
+  'kernel/sweep.c',
   'script/aspects.c',
   'script/bindings.c',
+  'script/bytecode.c',
   'script/console.c',
   'script/entity_api.c',
   'script/errors.c',
+  'script/explain.c',
   'script/handles.c',
+  'script/intrinsics.c',
+  'script/kernels.c',
   'script/marshal.c',
   'script/named_api.c',
   'script/ordering.c',
   'script/requests.c',
   'script/require.c',
   'script/sandbox.c',
+  'script/symbol_fields.c',
+  'script/symbol_numbers.c',
+  'script/symbols.c',
   'script/systems.c',
+  'script/translate.c',
   'script/turns.c',
+  'script/uniforms.c',
   'script/views.c',
   'script/vm.c',
   'script/world_api.c',
   'runtime/calls.c',
+  'runtime/describe.c',
   'runtime/dump.c',
   'runtime/editions.c',
   'runtime/eval.c',
@@ -89,11 +106,25 @@ public_headers = include_directories('../include')
 private_headers = include_directories('.')
 library_dependencies = [lua, libyaml, jansson, libm]
 
+library_arguments = ['-DTESSERA_VERSION="@0@"'.format(meson.project_version())]
+library_objects = []
+if host_machine.cpu_family() == 'x86_64'
+  library_arguments += '-DHAVE_AVX2_LOOPS'
+  library_objects += static_library(
+    'avx2_loops',
+    'kernel/loops_avx2.c',
+    c_args: '-mavx2',
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+  ).extract_all_objects(recursive: false)
+endif
+
 # Compiled once. The command, the tests and the benchmark link to this.
 tessera_static = static_library(
   'tessera',
   sources,
-  c_args: ['-DTESSERA_VERSION="@0@"'.format(meson.project_version())],
+  objects: library_objects,
+  c_args: library_arguments,
   include_directories: [public_headers, private_headers],
   dependencies: library_dependencies,
   gnu_symbol_visibility: 'hidden',

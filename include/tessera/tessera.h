@@ -52,7 +52,11 @@ typedef struct tess_world_options {
     int64_t seed;
     bool has_seed;   /* Use `seed` in place of the scene's. */
     bool no_kernels; /* Run every system on the Lua VM. Only the speed differs. */
+    bool profile;    /* Time each system, for tess_profile. */
 } tess_world_options;
+
+/* Takes the next piece of some text. It returns false to give up. */
+typedef bool (*tess_writer)(void *user, const char *text, size_t length);
 
 /* As "1.2.3". The string is static. */
 TESS_API const char *tess_version(void);
@@ -106,10 +110,17 @@ TESS_API tess_status tess_hash(tess_world *world, uint64_t *out);
 /* Runs Lua as the console does. An expression's values go to the output. Globals last. */
 TESS_API tess_status tess_eval(tess_world *world, const char *lua);
 
-/* Writes the world as JSON, in pieces. `write` returns false to give up. */
-TESS_API tess_status tess_dump(tess_world *world,
-                               bool (*write)(void *user, const char *text, size_t length),
-                               void *user);
+/* Writes the world as JSON. */
+TESS_API tess_status tess_dump(tess_world *world, tess_writer write, void *user);
+
+/* Writes, for people to read, the schedule and which systems are kernels. `name` must be NULL. A
+ * system that hasn't had its turn yet runs its `start` and `loaded` now, since its kernel depends
+ * on them. */
+TESS_API tess_status tess_describe(tess_world *world, const char *name, tess_writer write,
+                                   void *user);
+
+/* Writes, for people to read, each system's time, entities and share of bailed lanes. */
+TESS_API tess_status tess_profile(tess_world *world, tess_writer write, void *user);
 
 #ifdef __cplusplus
 }

@@ -81,7 +81,7 @@ static bool grow_rows(Pool *pool, Memory *memory, uint32_t rows)
 {
     for (uint32_t i = 0; i < pool->column_count; i++) {
         Column *column = &pool->columns[i];
-        if (!grow_array(pool, memory, &column->cells, rows, column->cell_size)) {
+        if (!grow_array(pool, memory, &column->cells, rows + SPARE_CELLS, column->cell_size)) {
             return false;
         }
     }

@@ -11,7 +11,8 @@
 #include "ecs/catalog.h"
 
 enum {
-    PAGE_SLOTS = 1024
+    PAGE_SLOTS = 1024,
+    SPARE_CELLS = 8, /* Past a column's capacity, so that a vector may start at its last row. */
 };
 
 /* Why a reload must leave something alone. A row has one byte of these for each field. */

@@ -55,6 +55,12 @@ static bool announce_toggle(Store *store, const Pool *pool, uint32_t slot)
     return true;
 }
 
+static void note_reshaping(Store *store, uint32_t slot)
+{
+    store->shape_version++;
+    store_touch(store, slot);
+}
+
 static void hint_at(Store *store, const Pool *pool, uint32_t slot)
 {
     store->entities.slots.items[slot].pool_hints |= 1U << (pool->schema->index % HINT_BITS);
@@ -66,7 +72,7 @@ uint32_t store_add(Store *store, Pool *pool, uint32_t slot)
         return NOT_FOUND;
     }
     hint_at(store, pool, slot);
-    store->shape_version++;
+    note_reshaping(store, slot);
     return pool_insert(pool, store->memory, slot);
 }
 
@@ -92,7 +98,7 @@ bool store_remove(Store *store, Pool *pool, uint32_t slot)
     if (pool->tracked && !announce_toggle(store, pool, slot)) {
         return false;
     }
-    store->shape_version++;
+    note_reshaping(store, slot);
     pool_erase(pool, slot);
     return true;
 }
@@ -135,7 +141,7 @@ static bool destroy_leaf(Store *store, uint32_t slot)
         hierarchy_detach(&store->hierarchy, slot);
     }
     entities_destroy(&store->entities, slot);
-    store->shape_version++;
+    note_reshaping(store, slot);
     return true;
 }
 

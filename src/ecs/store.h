@@ -8,6 +8,18 @@
 
 typedef struct Tracker Tracker;
 
+enum {
+    FENCE_ROOM = 8
+};
+
+/* Notes which slots in a range get changed, for a kernel that has worked ahead on them. */
+typedef struct Fence {
+    uint32_t first;
+    uint32_t span;
+    uint32_t count; /* It goes one past the room when there were more. */
+    uint32_t touched[FENCE_ROOM];
+} Fence;
+
 typedef struct Store {
     Memory *memory;
     const Catalog *catalog;
@@ -19,7 +31,22 @@ typedef struct Store {
     uint32_t resource_count;
     ARRAY(Tracker *) trackers;
     uint64_t shape_version; /* Rises whenever an entity may have stopped matching some aspect. */
+    Fence fence;
 } Store;
+
+/* Whoever writes a number, a bool or an enum to an entity's component must call this. */
+static inline void store_touch(Store *store, uint32_t slot)
+{
+    Fence *fence = &store->fence;
+    if (slot - fence->first >= fence->span || fence->count > FENCE_ROOM ||
+        (fence->count > 0 && fence->touched[fence->count - 1] == slot)) {
+        return;
+    }
+    if (fence->count < FENCE_ROOM) {
+        fence->touched[fence->count] = slot;
+    }
+    fence->count++;
+}
 
 /* After a failure, the store must still be freed. */
 bool store_init(Store *store, Memory *memory, const Catalog *catalog);

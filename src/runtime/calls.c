@@ -63,7 +63,9 @@ bool tess_files_changed(tess_world *world)
 bool runtime_step(tess_world *world)
 {
     runtime_guard(world, true);
-    TickResult result = world_tick(&world->current.live->world, NULL);
+    const TurnObserver timer = {runtime_time_turn, world};
+    TickResult result =
+        world_tick(&world->current.live->world, world->options.profile ? &timer : NULL);
     runtime_guard(world, false);
     if (result == TICK_OUT_OF_MEMORY) {
         diag_out_of_memory(&world->diagnostics);

@@ -9,7 +9,7 @@ typedef struct Dumper {
     const Live *live;
     JsonMaker maker;
     Buffer text;
-    bool (*write)(void *user, const char *text, size_t length);
+    tess_writer write;
     void *user;
     bool refused;
 } Dumper;
@@ -102,8 +102,7 @@ static void dump(Dumper *dumper)
                       (!dumper->maker.failed && !dumper->write(dumper->user, end, strlen(end)));
 }
 
-tess_status tess_dump(tess_world *world, bool (*write)(void *user, const char *text, size_t length),
-                      void *user)
+tess_status tess_dump(tess_world *world, tess_writer write, void *user)
 {
     tess_status status = runtime_enter(world, write != NULL, true);
     if (status != TESS_OK) {

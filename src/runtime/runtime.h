@@ -29,6 +29,7 @@ struct tess_world {
     Watcher watcher;
     uint32_t watched_count; /* Of the current definition's dependencies, which `require` adds to. */
     size_t scene_bytes;     /* Held on the scene's account, not on its scripts'. */
+    double turn_began;
     locale_t c_locale;
     locale_t host_locale;
     bool busy;
@@ -38,6 +39,12 @@ struct tess_world {
 /* If this isn't TESS_OK the call must return it, and not leave. */
 tess_status runtime_enter(tess_world *world, bool arguments_valid, bool needs_scene);
 tess_status runtime_leave(tess_world *world);
+
+/* Hands the text to the writer unless there are errors, frees it, and leaves. */
+tess_status runtime_leave_writing(tess_world *world, Buffer *text, tess_writer write, void *user);
+
+/* For a TurnObserver. */
+void runtime_time_turn(void *context, System *system, bool finished);
 
 /* Passes on warnings and reports, appends the errors to `errors`, and forgets them all. */
 tess_status runtime_flush(tess_world *world, Buffer *errors);

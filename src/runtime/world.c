@@ -1,4 +1,5 @@
 /* A world's lifetime, and the way into and out of every public call. */
+#include "kernel/loops.h"
 #include "runtime/runtime.h"
 
 #include <stdio.h>
@@ -116,6 +117,8 @@ tess_status tess_world_create(const tess_world_options *options, tess_world **ou
         .host = {.memory = memory,
                  .diagnostics = &world->diagnostics,
                  .script_bytes = checked.script_bytes,
+                 .no_kernels = checked.no_kernels,
+                 .loops = loops_for_this_processor(),
                  .slots_folder = {.memory = memory},
                  .context = world,
                  .print = print,

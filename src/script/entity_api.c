@@ -29,6 +29,7 @@ static Pool *check_pool(lua_State *lua, int index, const char *what)
 bool add_component(Vm *vm, uint32_t slot, Pool *pool, int fields)
 {
     bool had = pool_has(pool, slot);
+    store_touch(vm->store, slot);
     if (!had && live_add(vm->live, slot, pool) == NOT_FOUND) {
         return vm_fail_out_of_memory(vm);
     }

@@ -221,6 +221,7 @@ static int assign_to_handle(lua_State *lua)
         raise_bad_field(lua, handle);
     }
     const Column *column = &binding->pool->columns[field];
+    store_touch(vm->store, entity_slot(handle));
     if (kind_is_real(column->kind) && !vm->drawing && lua_type(lua, 3) == LUA_TNUMBER) {
         double real = lua_tonumber(lua, 3);
         if (fabs(real) <= F32_LARGEST) {

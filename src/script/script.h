@@ -42,6 +42,8 @@ typedef struct ScriptHost {
     Diagnostics *diagnostics;
     size_t lua_bytes;
     size_t script_bytes; /* The cap, for messages. */
+    bool no_kernels;
+    const struct LoopSet *loops;
     atomic_bool interrupted;
     bool was_interrupted; /* An interrupt has ended a script since this was last cleared. */
     Requests requests;
@@ -63,6 +65,15 @@ const SpecList *vm_load_systems(Vm *vm);
 
 /* Lets scripts at a world of the Vm's definition. Can't fail. */
 void vm_attach(Vm *vm, Live *live);
+
+bool is_script_system(const SystemSpec *spec);
+
+/* Runs the `start` and `loaded` that are due, and nothing else. False after reporting an error. */
+bool script_system_warm_up(System *system);
+
+/* Appends whether its `each` is a kernel as things are now, then a line for each place that bails.
+ */
+bool script_system_explain(const SystemSpec *spec, Buffer *out);
 
 /* Points the console at another world. It lets go of the old one at once, and can't fail. */
 void vm_move_console(Vm *vm, Definition *definition, Live *live);

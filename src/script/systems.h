@@ -2,8 +2,7 @@
 #ifndef SCRIPT_SYSTEMS_H
 #define SCRIPT_SYSTEMS_H
 
-#include "ecs/turn.h"
-#include "script/vm.h"
+#include "script/kernels.h"
 
 /* In the order in which a turn calls them. Handlers come between `added` and `update`. */
 typedef enum Callback {
@@ -22,7 +21,14 @@ struct ScriptSystem {
     int callbacks[CALLBACK_COUNT]; /* References in the registry, or LUA_REFNIL. */
     int *handlers;                 /* By event index. */
     bool is_loaded;
+    KernelSet kernels;
 };
+
+/* Before the state is closed, since that holds the systems. */
+void vm_free_kernels(Vm *vm);
+
+/* As vm_protect, with errors told as the system's. */
+bool protect_system(const ScriptSystem *system, lua_CFunction body, void *argument);
 
 bool script_system_run(void *context, Turn *turn);
 

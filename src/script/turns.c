@@ -78,20 +78,6 @@ static void call_handlers(lua_State *lua, const ScriptSystem *system, Turn *turn
     system->vm->subject = 0;
 }
 
-static void call_each(lua_State *lua, const ScriptSystem *system, Turn *turn)
-{
-    Vm *vm = system->vm;
-    int each = lua_gettop(lua);
-    require_memory(lua, turn_begin_each(turn));
-    for (uint32_t slot; (slot = cursor_next(&turn->cursor)) != 0;) {
-        vm->subject = entities_at(&vm->store->entities, slot);
-        lua_pushvalue(lua, each);
-        push_handle(lua, vm->subject);
-        lua_pushnumber(lua, turn->dt);
-        lua_call(lua, 2, 0);
-    }
-}
-
 static int take_turn(lua_State *lua)
 {
     Turn *turn = lua_touserdata(lua, 1);
@@ -106,19 +92,47 @@ static int take_turn(lua_State *lua)
         lua_call(lua, 1, 0);
     }
     if (push_callback(lua, system, CALLBACK_EACH)) {
-        call_each(lua, system, turn);
+        require_memory(lua, turn_begin_each(turn));
+        visit_matches(lua, &system->kernels, turn);
     }
     return 0;
 }
 
-bool script_system_run(void *context, Turn *turn)
+bool protect_system(const ScriptSystem *system, lua_CFunction body, void *argument)
 {
-    const ScriptSystem *system = context;
     Vm *vm = system->vm;
     vm->system = system;
     vm->subject = 0;
     vm->drawing = system->spec.phase == PHASE_DRAW;
-    bool succeeded = vm_protect(vm, take_turn, turn);
+    bool succeeded = vm_protect(vm, body, argument);
     vm->system = NULL;
     return succeeded;
+}
+
+bool script_system_run(void *context, Turn *turn)
+{
+    return protect_system(context, take_turn, turn);
+}
+
+void vm_free_kernels(Vm *vm)
+{
+    for (uint32_t i = 0; i < vm->specs.count; i++) {
+        ScriptSystem *system = vm->specs.items[i]->context;
+        for (size_t j = 0; j < KERNEL_VARIANTS; j++) {
+            kernel_free(NULL, &system->kernels.variants[j]);
+        }
+    }
+}
+
+static int warm_up(lua_State *lua)
+{
+    System *system = lua_touserdata(lua, 1);
+    call_first_times(lua, system->spec->context, &system->state);
+    return 0;
+}
+
+bool script_system_warm_up(System *system)
+{
+    const ScriptSystem *script = system->spec->context;
+    return protect_system(script, warm_up, system);
 }

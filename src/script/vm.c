@@ -1,4 +1,4 @@
-#include "script/vm.h"
+#include "script/systems.h"
 
 #include <string.h>
 
@@ -182,6 +182,7 @@ static int open_state(lua_State *lua)
     lua_newtable(lua);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &LASTING);
     open_sandbox(lua);
+    open_intrinsics(lua);
     open_ordering(lua);
     open_handles(lua);
     open_views(lua);
@@ -235,6 +236,7 @@ void vm_free(Vm *vm)
         return;
     }
     vm_release_views(vm);
+    vm_free_kernels(vm);
     if (vm->lua) {
         lua_close(vm->lua);
     }

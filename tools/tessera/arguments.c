@@ -19,6 +19,7 @@ static const Command COMMANDS[] = {
      command_check},
     {"console", "SCENE", 1, 1, "A Lua prompt on a world that moves only when told",
      command_console},
+    {"explain", "SCENE", 1, 1, "Show the schedule, and which systems are kernels", command_explain},
 };
 
 typedef enum Takes {
@@ -42,7 +43,7 @@ typedef struct Flag {
 
 #define AT(member) offsetof(Arguments, member)
 #define ON_A_WORLD " run console "
-#define ON_A_SCENE ON_A_WORLD "check "
+#define ON_A_SCENE ON_A_WORLD "check explain "
 
 static const Flag FLAGS[] = {
     {"ticks", "N", TAKES_COUNT, AT(ticks), " run ",
@@ -51,6 +52,8 @@ static const Flag FLAGS[] = {
     {"dump", "FILE", TAKES_PATH, AT(dump), " run ",
      "At the end, write the world as JSON; - is stdout"},
     {"save", "FILE", TAKES_PATH, AT(save), " run ", "At the end, write a save"},
+    {"profile", "", TAKES_NOTHING, AT(profile), " run ",
+     "At the end, print each system's time on stderr"},
     {"load", "FILE", TAKES_PATH, AT(load), ON_A_WORLD, "Start from a save"},
     {"seed", "N", TAKES_SEED, AT(seed), ON_A_WORLD, "Seed the world's generator"},
     {"set", "PATH=VALUE", TAKES_PATCH, AT(overrides), ON_A_SCENE,

@@ -39,6 +39,7 @@ struct Arguments {
     bool has_seed;
     bool no_kernels;
     bool watch;
+    bool profile;
 };
 
 /* False if there is nothing to run: it has then printed help or a mistake, and set *status. */
@@ -46,6 +47,7 @@ bool arguments_read(int count, char **words, Arguments *arguments, int *status);
 void arguments_free(Arguments *arguments);
 
 int command_run(const Arguments *arguments);
+int command_explain(const Arguments *arguments);
 int command_check(const Arguments *arguments);
 int command_console(const Arguments *arguments);
 

@@ -110,15 +110,10 @@ static void run_ticks(Run *run)
     }
 }
 
-static bool write_to_file(void *file, const char *text, size_t length)
-{
-    return fwrite(text, 1, length, file) == length;
-}
-
 static bool write_dump(const Run *run, const char *path)
 {
     FILE *file = strcmp(path, "-") == 0 ? stdout : fopen(path, "w");
-    tess_status status = file ? tess_dump(run->world, write_to_file, file) : TESS_OK;
+    tess_status status = file ? tess_dump(run->world, stage_write_to_file, file) : TESS_OK;
     bool written = file && !ferror(file);
     if (file && file != stdout) {
         written &= fclose(file) == 0;
@@ -132,6 +127,10 @@ static bool write_dump(const Run *run, const char *path)
 static int finish(const Run *run)
 {
     const Arguments *arguments = run->arguments;
+    if (arguments->profile) {
+        fflush(stdout);
+        stage_check(arguments, run->world, tess_profile(run->world, stage_write_to_file, stderr));
+    }
     if (run->halted) {
         return EXIT_MISTAKE;
     }

@@ -9,6 +9,7 @@
 
 static bool progress_shown;
 static bool output_shares_terminal;
+static bool scripts_muted;
 
 void stage_show_progress(int64_t done, int64_t total, double seconds_left)
 {
@@ -40,7 +41,19 @@ static void write_output(void *user, const char *text, size_t length)
     if (output_shares_terminal) {
         stage_clear_progress();
     }
-    fwrite(text, 1, length, stdout);
+    if (!scripts_muted) {
+        fwrite(text, 1, length, stdout);
+    }
+}
+
+void stage_mute_scripts(void)
+{
+    scripts_muted = true;
+}
+
+bool stage_write_to_file(void *file, const char *text, size_t length)
+{
+    return fwrite(text, 1, length, file) == length;
 }
 
 static void write_message(void *user, tess_message_kind kind, const char *text)
@@ -76,6 +89,7 @@ tess_world *stage_open(const Arguments *arguments)
         .script_bytes = (size_t)arguments->script_mib << 20,
         .seed = arguments->seed,
         .has_seed = arguments->has_seed,
+        .profile = arguments->profile,
         .no_kernels = arguments->no_kernels,
     };
     tess_world *world;

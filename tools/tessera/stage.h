@@ -12,6 +12,12 @@ void stage_close(tess_world *world);
 /* Prints the world's error unless the status is TESS_OK, which it returns true for. */
 bool stage_check(const Arguments *arguments, const tess_world *world, tess_status status);
 
+/* For a command whose stdout is data of its own. */
+void stage_mute_scripts(void);
+
+/* A tess_writer. */
+bool stage_write_to_file(void *file, const char *text, size_t length);
+
 /* A line on stderr, in its place among what went to stdout. */
 void stage_say(const char *text);
 

@@ -1,0 +1,298 @@
+#include "kernel/graph.h"
+
+#include <string.h>
+
+enum {
+    REASONING_DEPTH = 6
+};
+
+typedef struct KnownNode {
+    GraphNode node;
+    Ref ref;
+} KnownNode;
+
+static Ref intern(Graph *graph, Op op, LaneType type, int64_t argument, Ref a, Ref b, Ref c)
+{
+    GraphNode node = {argument, {a, b, c}, (uint8_t)op, (uint8_t)type, op < OP_COLUMN || op > OP_ID,
+                      0};
+    for (size_t i = 0; i < COUNT_OF(node.in); i++) {
+        node.uniform &= node.in[i] == REF_NONE || graph_node(graph, node.in[i])->uniform;
+    }
+    const KnownNode *known = names_find(&graph->known, (const char *)&node, sizeof node);
+    if (known) {
+        return known->ref;
+    }
+    KnownNode *added =
+        arena_duplicate(graph->arena, &(KnownNode){node, graph->nodes.count}, 1, sizeof *added);
+    names_add(&graph->known, graph->arena, (const char *)&added->node, sizeof node, added);
+    ARENA_PUSH(graph->arena, graph->nodes, node);
+    return added->ref;
+}
+
+static Ref leaf(Graph *graph, Op op, LaneType type, int64_t argument)
+{
+    return intern(graph, op, type, argument, REF_NONE, REF_NONE, REF_NONE);
+}
+
+void graph_init(Graph *graph, Arena *arena)
+{
+    *graph = (Graph){.arena = arena, .bail = REF_EMPTY};
+    ARENA_PUSH(arena, graph->nodes, (GraphNode){0});
+    leaf(graph, OP_CONSTANT, LANE_MASK, 1);
+    leaf(graph, OP_CONSTANT, LANE_MASK, 0);
+}
+
+Ref graph_real(Graph *graph, double real)
+{
+    return leaf(graph, OP_CONSTANT, LANE_F64, (Value){.real = real}.integer);
+}
+
+Ref graph_integer(Graph *graph, int64_t integer)
+{
+    return leaf(graph, OP_CONSTANT, LANE_I64, integer);
+}
+
+Ref graph_input(Graph *graph, uint32_t input, LaneType type)
+{
+    return leaf(graph, OP_INPUT, type, input);
+}
+
+Ref graph_has(Graph *graph, const Schema *component)
+{
+    return leaf(graph, OP_HAS, LANE_MASK, component->index);
+}
+
+bool graph_is_integer(const Graph *graph, Ref ref, int64_t *integer)
+{
+    const GraphNode *node = graph_node(graph, ref);
+    *integer = node->argument;
+    return node->op == OP_CONSTANT && node->type == LANE_I64;
+}
+
+static LaneType result_type(Op op)
+{
+    switch (op) {
+    case OP_NARROW:
+        return LANE_F32;
+    case OP_TO_I32:
+        return LANE_I32;
+    case OP_TO_BOOL:
+        return LANE_U8;
+    case OP_OVERFLOWED:
+    case OP_LESS:
+    case OP_LESS_OR_EQUAL:
+    case OP_EQUAL:
+    case OP_INT_LESS:
+    case OP_INT_EQUAL:
+    case OP_FROM_BOOL:
+        return LANE_MASK;
+    case OP_ID:
+    case OP_REAL_TO_INT:
+    case OP_FROM_I32:
+        return LANE_I64;
+    default:
+        return op >= OP_INT_ADD && op <= OP_INT_FUNCTION ? LANE_I64 : LANE_F64;
+    }
+}
+
+/* REF_NONE if the operation can't be done away with. */
+static Ref simplify(Graph *graph, Op op, Ref a, Ref b)
+{
+    const GraphNode first = *graph_node(graph, a);
+    int64_t x;
+    int64_t y;
+    bool constant = graph_is_integer(graph, a, &x);
+    if (op == OP_INT_TO_REAL && constant) {
+        return graph_real(graph, (double)x);
+    }
+    if ((op == OP_INT_LESS || op == OP_INT_EQUAL) && constant && graph_is_integer(graph, b, &y)) {
+        return (op == OP_INT_LESS ? x < y : x == y) ? REF_ALL : REF_EMPTY;
+    }
+    if ((op == OP_NARROW && first.type == LANE_F32) || (op == OP_WIDEN && first.type == LANE_F64)) {
+        return a;
+    }
+    return op == OP_OVERFLOWED && first.op != OP_NARROW ? REF_EMPTY : REF_NONE;
+}
+
+Ref graph_op(Graph *graph, Op op, Ref a, Ref b)
+{
+    Ref simpler = simplify(graph, op, a, b);
+    LaneType type = op == OP_COPY ? graph_node(graph, a)->type : result_type(op);
+    return simpler != REF_NONE ? simpler : intern(graph, op, type, 0, a, b, REF_NONE);
+}
+
+Ref graph_function(Graph *graph, RealFunction function, Ref a, Ref b)
+{
+    a = graph_op(graph, OP_WIDEN, a, REF_NONE);
+    b = b != REF_NONE ? graph_op(graph, OP_WIDEN, b, REF_NONE) : a;
+    return intern(graph, OP_FUNCTION, LANE_F64, function, a, b, REF_NONE);
+}
+
+Ref graph_int_function(Graph *graph, IntFunction function, Ref a, Ref b)
+{
+    return intern(graph, OP_INT_FUNCTION, LANE_I64, function, a, b, REF_NONE);
+}
+
+/* The mask that this one is the complement of, or REF_NONE. */
+static Ref complemented(const Graph *graph, Ref mask)
+{
+    const GraphNode *node = graph_node(graph, mask);
+    return node->op == OP_AND_NOT && node->in[0] == REF_ALL ? node->in[1] : REF_NONE;
+}
+
+/* Whether in each lane of `a`, `b` has the value `wanted`. */
+static bool decides(const Graph *graph, Ref a, Ref b, bool wanted, int depth)
+{
+    if (complemented(graph, b) != REF_NONE) {
+        b = complemented(graph, b);
+        wanted = !wanted;
+    }
+    if (a == REF_EMPTY || b == (wanted ? REF_ALL : REF_EMPTY) || (a == b && wanted)) {
+        return true;
+    }
+    const GraphNode *node = graph_node(graph, a);
+    if (depth == 0 || node->op < OP_AND || node->op > OP_OR) {
+        return false;
+    }
+    bool by_first = decides(graph, node->in[0], b, wanted, depth - 1);
+    if (node->op == OP_AND_NOT) {
+        return by_first || (node->in[1] == b && !wanted);
+    }
+    bool settled = by_first == (node->op == OP_AND);
+    return settled ? by_first : decides(graph, node->in[1], b, wanted, depth - 1);
+}
+
+bool graph_implies(const Graph *graph, Ref a, Ref b)
+{
+    return decides(graph, a, b, true, REASONING_DEPTH);
+}
+
+bool graph_excludes(const Graph *graph, Ref a, Ref b)
+{
+    return decides(graph, a, b, false, REASONING_DEPTH) ||
+           decides(graph, b, a, false, REASONING_DEPTH);
+}
+
+Ref graph_not(Graph *graph, Ref mask)
+{
+    if (mask == REF_ALL || mask == REF_EMPTY) {
+        return mask == REF_ALL ? REF_EMPTY : REF_ALL;
+    }
+    Ref original = complemented(graph, mask);
+    return original != REF_NONE ? original
+                                : intern(graph, OP_AND_NOT, LANE_MASK, 0, REF_ALL, mask, REF_NONE);
+}
+
+Ref graph_and(Graph *graph, Ref a, Ref b)
+{
+    if (graph_excludes(graph, a, b)) {
+        return REF_EMPTY;
+    }
+    if (graph_implies(graph, a, b) || graph_implies(graph, b, a)) {
+        return graph_implies(graph, a, b) ? a : b;
+    }
+    Ref excluded = complemented(graph, b);
+    return intern(graph, excluded != REF_NONE ? OP_AND_NOT : OP_AND, LANE_MASK, 0, a,
+                  excluded != REF_NONE ? excluded : b, REF_NONE);
+}
+
+/* If `a` and `b` are the two sides of one branch, the mask before it. */
+static Ref rejoined(const Graph *graph, Ref a, Ref b)
+{
+    const GraphNode *taken = graph_node(graph, a);
+    const GraphNode *passed = graph_node(graph, b);
+    if (passed->op != OP_AND_NOT) {
+        return REF_NONE;
+    }
+    bool sides =
+        complemented(graph, b) == a ||
+        (taken->op == OP_AND && taken->in[0] == passed->in[0] && taken->in[1] == passed->in[1]);
+    return sides ? passed->in[0] : REF_NONE;
+}
+
+Ref graph_or(Graph *graph, Ref a, Ref b)
+{
+    if (graph_implies(graph, a, b) || graph_implies(graph, b, a)) {
+        return graph_implies(graph, a, b) ? b : a;
+    }
+    Ref whole = rejoined(graph, a, b);
+    whole = whole != REF_NONE ? whole : rejoined(graph, b, a);
+    return whole != REF_NONE ? whole : intern(graph, OP_OR, LANE_MASK, 0, a, b, REF_NONE);
+}
+
+Ref graph_select(Graph *graph, Ref mask, Ref then, Ref otherwise)
+{
+    if (then == otherwise || mask == REF_ALL || mask == REF_EMPTY) {
+        return mask == REF_EMPTY ? otherwise : then;
+    }
+    if (complemented(graph, mask) != REF_NONE) {
+        return graph_select(graph, complemented(graph, mask), otherwise, then);
+    }
+    LaneType type = graph_node(graph, then)->type;
+    if (type == LANE_MASK) {
+        Ref when_true = graph_and(graph, mask, then);
+        return graph_or(graph, when_true, graph_and(graph, graph_not(graph, mask), otherwise));
+    }
+    if (type != graph_node(graph, otherwise)->type) {
+        then = graph_op(graph, OP_WIDEN, then, REF_NONE);
+        otherwise = graph_op(graph, OP_WIDEN, otherwise, REF_NONE);
+        type = LANE_F64;
+    }
+    return intern(graph, OP_SELECT, type, 0, mask, then, otherwise);
+}
+
+uint32_t graph_access(Graph *graph, const Schema *schema, uint32_t field)
+{
+    for (uint32_t i = 0; i < graph->accesses.count; i++) {
+        if (graph->accesses.items[i].schema == schema && graph->accesses.items[i].field == field) {
+            return i;
+        }
+    }
+    ARENA_PUSH(graph->arena, graph->accesses, (Access){schema, field, REF_NONE});
+    return graph->accesses.count - 1;
+}
+
+static LaneType column_type(const Graph *graph, uint32_t access)
+{
+    const Access *accessed = &graph->accesses.items[access];
+    switch (accessed->schema->record.fields[accessed->field].type->kind) {
+    case KIND_FLOAT:
+        return LANE_F64;
+    case KIND_F32:
+        return LANE_F32;
+    case KIND_INT:
+        return LANE_I64;
+    case KIND_BOOL:
+        return LANE_U8;
+    default:
+        return LANE_I32;
+    }
+}
+
+Ref graph_load(Graph *graph, uint32_t access)
+{
+    LaneType type = column_type(graph, access);
+    Ref column = leaf(graph, OP_COLUMN, type, access);
+    return type == LANE_U8 || type == LANE_I32
+               ? graph_op(graph, type == LANE_U8 ? OP_FROM_BOOL : OP_FROM_I32, column, REF_NONE)
+               : column;
+}
+
+void graph_store(Graph *graph, uint32_t access, Ref value)
+{
+    static const Op finishes[] = {
+        [LANE_F64] = OP_CANONICAL, [LANE_I32] = OP_TO_I32, [LANE_U8] = OP_TO_BOOL};
+    if (value == graph_load(graph, access)) {
+        return;
+    }
+    LaneType type = column_type(graph, access);
+    value = type == LANE_F32 || type == LANE_I64 ? value
+                                                 : graph_op(graph, finishes[type], value, REF_NONE);
+    /* Results wait in buffers of their own, while columns are overwritten and may move. */
+    const GraphNode *node = graph_node(graph, value);
+    if (node->op == OP_COLUMN || node->uniform) {
+        value = intern(graph, OP_COPY, type, 0, value, REF_NONE, REF_NONE);
+        graph->nodes.items[value].uniform = false;
+    }
+    graph->accesses.items[access].stored = value;
+}

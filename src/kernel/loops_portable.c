@@ -1,0 +1,31 @@
+/* The loops for any processor, on the 16-byte vectors that every 64-bit one has. */
+#include "kernel/loops.h"
+
+#include <math.h>
+
+#define WIDTH 2
+#define LOOP_SET PORTABLE_LOOPS
+
+#include "kernel/vectors.h"
+
+static inline Reals widen(Narrows lanes)
+{
+    return __builtin_convertvector(lanes, Reals);
+}
+
+static inline Reals square_root(Reals lanes)
+{
+    return (Reals){sqrt(lanes[0]), sqrt(lanes[1])};
+}
+
+static inline Reals round_down(Reals lanes)
+{
+    return (Reals){floor(lanes[0]), floor(lanes[1])};
+}
+
+static inline unsigned bits_of(Integers truths)
+{
+    return (unsigned)((truths[0] & 1) | (truths[1] & 2));
+}
+
+#include "kernel/vector_loops.h"

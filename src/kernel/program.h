@@ -1,0 +1,86 @@
+/* A graph put in order and given buffers, ready to run over one block after another. */
+#ifndef KERNEL_PROGRAM_H
+#define KERNEL_PROGRAM_H
+
+#include "ecs/aspect.h"
+#include "kernel/loops.h"
+
+/* A branch: the lanes of its parent in which a mask has one value. Region 0 is the whole block. A
+ * step whose result is used only within a region is skipped when that is empty. */
+typedef struct Region {
+    uint32_t parent;
+    uint32_t depth;
+    Ref condition;
+    bool holds;
+    const Mask *mask;
+    Mask lanes;
+    bool has_lanes;
+    uint64_t evaluated_for; /* The block that `lanes` is of. */
+} Region;
+
+typedef struct Step {
+    LoopCall call;
+    Loop loop;
+    Loop plain; /* The same with no finish. */
+    Finish finish;
+    Mask *overflowed; /* For FINISH_NARROW. */
+    uint32_t region;
+    bool makes_mask;
+} Step;
+
+typedef ARRAY(Step) StepList;
+
+/* A component that the program touches. */
+typedef struct Use {
+    uint32_t component;
+    bool required; /* By the aspect. */
+    bool has_fields;
+    Mask present;       /* For one that isn't required. */
+    uint32_t *rows;     /* Of each lane, unless they are consecutive. */
+    uint32_t first_row; /* NOT_FOUND unless they are. */
+} Use;
+
+typedef struct FieldUse {
+    uint32_t use;
+    uint32_t field;
+    void *gathered;            /* For a field that is read. */
+    ARRAY(Operand *) operands; /* Those that read it. */
+    const void *result;        /* For a field that is written. */
+} FieldUse;
+
+typedef struct Input {
+    void *lanes; /* NULL if nothing depends on it. */
+    LaneType type;
+} Input;
+
+typedef struct Program {
+    const LoopSet *loops;
+    Input *inputs;
+    uint32_t input_count;
+    StepList prologue; /* The uniform steps. */
+    StepList steps;
+    ARRAY(Region) regions;
+    Use *uses;
+    uint32_t use_count;
+    ARRAY(FieldUse) fields;
+    int64_t *ids;  /* If the lanes' entities are read. */
+    double *spare; /* For doing a step again. */
+    const Mask *bail;
+    uint64_t blocks_run;
+} Program;
+
+/* In the graph's arena. */
+Program *program_build(const Graph *graph, Aspect aspect, const LoopSet *loops);
+
+/* Takes a bool as 0 or 1. Returns whether the program depends on the input and it has changed. */
+bool program_set_input(Program *program, uint32_t input, Value value);
+
+/* Must follow any change to the inputs. */
+void program_run_prologue(Program *program);
+
+/* The operands that read fields must be pointing at the block's values. */
+void program_run(Program *program, const Mask *lanes, uint32_t count);
+
+void lanes_fill(void *lanes, LaneType type, Value value);
+
+#endif

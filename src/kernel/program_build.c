@@ -1,0 +1,350 @@
+/* Fuses what one loop can do at once, finds the region in which each result is needed, orders the
+ * steps and shares buffers between results that are never wanted together. */
+#include "kernel/program.h"
+
+#include <string.h>
+
+enum {
+    CACHE_LINE = 64
+};
+
+typedef struct Plan {
+    GraphNode node; /* After fusing. */
+    Finish finish;
+    uint32_t readers; /* Not yet scheduled. */
+    uint32_t region;
+    bool reached;
+    bool scheduled;
+    void *lanes;
+    Mask *overflowed;
+} Plan;
+
+typedef struct Builder {
+    const Graph *graph;
+    Arena *arena;
+    Program *program;
+    Aspect aspect;
+    Plan *plans;
+    ARRAY(Ref) order;
+    ARRAY(void *) free_buffers;
+} Builder;
+
+static void *aligned(Builder *builder, size_t size)
+{
+    char *block = arena_alloc(builder->arena, size + CACHE_LINE, 1);
+    return block + (CACHE_LINE - (uintptr_t)block % CACHE_LINE) % CACHE_LINE;
+}
+
+/* A node's operands have lower numbers, so one pass downwards reaches all that the results need. */
+static void count_readers(Builder *builder)
+{
+    const Graph *graph = builder->graph;
+    builder->plans[graph->bail].readers++;
+    for (uint32_t i = 0; i < graph->accesses.count; i++) {
+        builder->plans[graph->accesses.items[i].stored].readers++;
+    }
+    for (Ref ref = graph->nodes.count - 1; ref > REF_NONE; ref--) {
+        Plan *plan = &builder->plans[ref];
+        plan->node = *graph_node(graph, ref);
+        for (size_t i = 0; plan->readers > 0 && i < COUNT_OF(plan->node.in); i++) {
+            builder->plans[plan->node.in[i]].readers++;
+        }
+    }
+}
+
+static bool can_absorb(const Plan *plan, const Plan *operand)
+{
+    return operand->readers == 1 && operand->node.uniform == plan->node.uniform &&
+           operand->finish == FINISH_PLAIN;
+}
+
+static void fuse_product(Builder *builder, Plan *plan)
+{
+    GraphNode *node = &plan->node;
+    for (int side = 1; side >= (node->op == OP_ADD ? 0 : 1); side--) {
+        Plan *product = &builder->plans[node->in[side]];
+        if (product->node.op == OP_MUL && can_absorb(plan, product)) {
+            node->op = node->op == OP_ADD ? OP_ADD_PRODUCT : OP_SUB_PRODUCT;
+            node->in[0] = node->in[1 - side];
+            memcpy(&node->in[1], product->node.in, 2 * sizeof(Ref));
+            product->readers = 0;
+            return;
+        }
+    }
+}
+
+static void fuse_finish(Builder *builder, Plan *plan)
+{
+    Plan *operand = &builder->plans[plan->node.in[0]];
+    bool absorbs = operand->node.op >= OP_ADD && operand->node.op <= OP_SUB_PRODUCT &&
+                   can_absorb(plan, operand);
+    plan->finish = plan->node.op == OP_NARROW ? FINISH_NARROW : FINISH_CANONICAL;
+    plan->node.op = absorbs ? operand->node.op : OP_WIDEN;
+    if (absorbs) {
+        memcpy(plan->node.in, operand->node.in, sizeof plan->node.in);
+        operand->readers = 0;
+    }
+}
+
+static void fuse(Builder *builder)
+{
+    for (Ref ref = 1; ref < builder->graph->nodes.count; ref++) {
+        Plan *plan = &builder->plans[ref];
+        if (plan->readers > 0 && (plan->node.op == OP_ADD || plan->node.op == OP_SUB)) {
+            fuse_product(builder, plan);
+        } else if (plan->readers > 0 &&
+                   (plan->node.op == OP_NARROW || plan->node.op == OP_CANONICAL)) {
+            fuse_finish(builder, plan);
+        }
+    }
+}
+
+static uint32_t region_within(Builder *builder, uint32_t parent, Ref condition, bool holds)
+{
+    Program *program = builder->program;
+    if (condition == REF_ALL) {
+        return parent;
+    }
+    for (uint32_t i = program->regions.count - 1; i > parent; i--) {
+        const Region *region = &program->regions.items[i];
+        if (region->parent == parent && region->condition == condition && region->holds == holds) {
+            return i;
+        }
+    }
+    ARENA_PUSH(builder->arena, program->regions,
+               (Region){.parent = parent,
+                        .depth = program->regions.items[parent].depth + 1,
+                        .condition = condition,
+                        .holds = holds});
+    return program->regions.count - 1;
+}
+
+static void need_within(Builder *builder, Ref ref, uint32_t region)
+{
+    Plan *plan = &builder->plans[ref];
+    const Region *regions = builder->program->regions.items;
+    for (uint32_t other = plan->region; plan->reached && other != region;) {
+        uint32_t *deeper = regions[other].depth > regions[region].depth ? &other : &region;
+        *deeper = regions[*deeper].parent;
+    }
+    plan->region = region;
+    plan->reached = true;
+}
+
+static void find_regions(Builder *builder)
+{
+    const Graph *graph = builder->graph;
+    ARENA_PUSH(builder->arena, builder->program->regions, (Region){0});
+    need_within(builder, graph->bail, 0);
+    for (uint32_t i = 0; i < graph->accesses.count; i++) {
+        need_within(builder, graph->accesses.items[i].stored, 0);
+    }
+    for (Ref ref = graph->nodes.count - 1; ref > REF_NONE; ref--) {
+        const Plan *plan = &builder->plans[ref];
+        const Ref *in = plan->node.in;
+        bool branches =
+            !plan->node.uniform &&
+            (plan->node.op == OP_SELECT || plan->node.op == OP_AND || plan->node.op == OP_AND_NOT);
+        for (size_t i = 0; plan->reached && i < COUNT_OF(plan->node.in) && in[i] != REF_NONE; i++) {
+            need_within(builder, in[i],
+                        branches && i > 0 ? region_within(builder, plan->region, in[0], i == 1)
+                                          : plan->region);
+        }
+    }
+}
+
+/* Depth first, with a mask before what it selects from, so a region's condition is known before any
+ * step within it. The stack is explicit, since a long function makes a deep graph. */
+static void schedule(Builder *builder, Ref root)
+{
+    ARRAY(Ref) stack = {0};
+    ARENA_PUSH(builder->arena, stack, root);
+    while (stack.count > 0) {
+        Ref ref = stack.items[stack.count - 1];
+        Plan *plan = &builder->plans[ref];
+        size_t next = 0;
+        while (next < COUNT_OF(plan->node.in) && builder->plans[plan->node.in[next]].scheduled) {
+            next++;
+        }
+        if (!plan->scheduled && next < COUNT_OF(plan->node.in)) {
+            ARENA_PUSH(builder->arena, stack, plan->node.in[next]);
+            continue;
+        }
+        if (!plan->scheduled) {
+            ARENA_PUSH(builder->arena, builder->order, ref);
+        }
+        plan->scheduled = true;
+        stack.count--;
+    }
+}
+
+static uint32_t use_of(Builder *builder, uint32_t component)
+{
+    Program *program = builder->program;
+    for (uint32_t i = 0; i < program->use_count; i++) {
+        if (program->uses[i].component == component) {
+            return i;
+        }
+    }
+    program->uses[program->use_count] =
+        (Use){.component = component, .required = aspect_requires(builder->aspect, component)};
+    return program->use_count++;
+}
+
+static FieldUse *field_use_of(Builder *builder, uint32_t index)
+{
+    Program *program = builder->program;
+    const Access *access = &builder->graph->accesses.items[index];
+    uint32_t use = use_of(builder, access->schema->index);
+    for (uint32_t i = 0; i < program->fields.count; i++) {
+        if (program->fields.items[i].use == use &&
+            program->fields.items[i].field == access->field) {
+            return &program->fields.items[i];
+        }
+    }
+    if (!program->uses[use].has_fields) {
+        program->uses[use].has_fields = true;
+        program->uses[use].rows = ARENA_NEW(builder->arena, uint32_t, BLOCK_LANES);
+    }
+    ARENA_PUSH(builder->arena, program->fields, (FieldUse){.use = use, .field = access->field});
+    return &program->fields.items[program->fields.count - 1];
+}
+
+static bool has_shared_buffer(const Plan *plan)
+{
+    return !plan->node.uniform && plan->node.type != LANE_MASK && plan->node.op > OP_ID;
+}
+
+static void *buffer_for(Builder *builder, const Plan *plan)
+{
+    if (!has_shared_buffer(plan)) {
+        return aligned(builder,
+                       plan->node.type == LANE_MASK ? sizeof(Mask) : LANE_GROUP * sizeof(Value));
+    }
+    return builder->free_buffers.count > 0
+               ? builder->free_buffers.items[--builder->free_buffers.count]
+               : aligned(builder, BLOCK_LANES * sizeof(Value));
+}
+
+static void place_leaf(Builder *builder, Plan *plan)
+{
+    Program *program = builder->program;
+    const GraphNode *node = &plan->node;
+    if (node->op == OP_HAS) {
+        plan->lanes = &program->uses[use_of(builder, (uint32_t)node->argument)].present;
+    } else if (node->op == OP_ID) {
+        plan->lanes = program->ids = aligned(builder, BLOCK_LANES * sizeof(Value));
+    } else if (node->op == OP_COLUMN) {
+        field_use_of(builder, (uint32_t)node->argument)->gathered =
+            aligned(builder, BLOCK_LANES * sizeof(Value));
+    } else {
+        plan->lanes = buffer_for(builder, plan);
+        lanes_fill(plan->lanes, node->type,
+                   (Value){.integer = node->op == OP_CONSTANT ? node->argument : 0});
+    }
+    if (node->op == OP_INPUT) {
+        program->inputs[node->argument] = (Input){plan->lanes, node->type};
+    }
+}
+
+static void connect_operand(Builder *builder, Operand *operand, Ref ref)
+{
+    Plan *source = &builder->plans[ref];
+    *operand = (Operand){source->lanes, !source->node.uniform};
+    if (source->node.op == OP_COLUMN) {
+        FieldUse *field = field_use_of(builder, (uint32_t)source->node.argument);
+        ARENA_PUSH(builder->arena, field->operands, operand);
+    }
+    if (--source->readers == 0 && has_shared_buffer(source)) {
+        ARENA_PUSH(builder->arena, builder->free_buffers, source->lanes);
+    }
+}
+
+/* The result's buffer is taken before the operands' are freed: a step may be run twice. */
+static void place_step(Builder *builder, Plan *plan)
+{
+    Program *program = builder->program;
+    const GraphNode *node = &plan->node;
+    StepList *list = node->uniform ? &program->prologue : &program->steps;
+    Step *step = &list->items[list->count++];
+    plan->lanes = buffer_for(builder, plan);
+    plan->overflowed = plan->finish == FINISH_NARROW ? aligned(builder, sizeof(Mask)) : NULL;
+    *step = (Step){.call = {.out = plan->lanes, .argument = node->argument},
+                   .finish = plan->finish,
+                   .overflowed = plan->overflowed,
+                   .region = node->uniform ? 0 : plan->region,
+                   .makes_mask = node->type == LANE_MASK};
+    unsigned narrow_operands = 0;
+    for (unsigned i = 0; i < COUNT_OF(node->in) && node->in[i] != REF_NONE; i++) {
+        narrow_operands |= (unsigned)(builder->plans[node->in[i]].node.type == LANE_F32) << i;
+        connect_operand(builder, &step->call.in[i], node->in[i]);
+    }
+    step->loop = program->loops->find(node->op, node->type, narrow_operands, plan->finish);
+    step->plain = program->loops->find(node->op, node->type, narrow_operands, FINISH_PLAIN);
+    step->call.wanted = &program->regions.items[step->region].lanes;
+}
+
+static void place(Builder *builder, Plan *plan)
+{
+    if (plan->node.op <= OP_ID) {
+        place_leaf(builder, plan);
+    } else if (plan->node.op == OP_OVERFLOWED) {
+        Operand unused;
+        plan->lanes = builder->plans[plan->node.in[0]].overflowed;
+        connect_operand(builder, &unused, plan->node.in[0]);
+    } else {
+        place_step(builder, plan);
+    }
+}
+
+static void place_all(Builder *builder)
+{
+    Program *program = builder->program;
+    const Graph *graph = builder->graph;
+    uint32_t count = builder->order.count;
+    program->prologue.items = ARENA_NEW(builder->arena, Step, count);
+    program->steps.items = ARENA_NEW(builder->arena, Step, count);
+    uint32_t most_uses = graph->accesses.count;
+    for (uint32_t i = 0; i < count; i++) {
+        most_uses += builder->plans[builder->order.items[i]].node.op == OP_HAS;
+    }
+    program->uses = ARENA_NEW(builder->arena, Use, most_uses);
+    for (uint32_t i = 0; i < count; i++) {
+        place(builder, &builder->plans[builder->order.items[i]]);
+    }
+    for (uint32_t i = 1; i < program->regions.count; i++) {
+        program->regions.items[i].mask = builder->plans[program->regions.items[i].condition].lanes;
+    }
+    for (uint32_t i = 0; i < graph->accesses.count; i++) {
+        if (graph->accesses.items[i].stored != REF_NONE) {
+            field_use_of(builder, i)->result =
+                builder->plans[graph->accesses.items[i].stored].lanes;
+        }
+    }
+    program->bail = builder->plans[graph->bail].lanes;
+}
+
+Program *program_build(const Graph *graph, Aspect aspect, const LoopSet *loops)
+{
+    Arena *arena = graph->arena;
+    Program *program = ARENA_NEW(arena, Program, 1);
+    Builder builder = {.graph = graph,
+                       .arena = arena,
+                       .program = program,
+                       .aspect = aspect,
+                       .plans = ARENA_NEW(arena, Plan, graph->nodes.count)};
+    *program = (Program){.loops = loops,
+                         .inputs = ARENA_NEW(arena, Input, graph->input_count),
+                         .input_count = graph->input_count,
+                         .spare = aligned(&builder, BLOCK_LANES * sizeof(double))};
+    count_readers(&builder);
+    fuse(&builder);
+    find_regions(&builder);
+    builder.plans[REF_NONE].scheduled = true;
+    for (uint32_t i = 0; i < graph->accesses.count; i++) {
+        schedule(&builder, graph->accesses.items[i].stored);
+    }
+    schedule(&builder, graph->bail);
+    place_all(&builder);
+    return program;
+}

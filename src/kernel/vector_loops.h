@@ -1,0 +1,356 @@
+/* The body of a loop set. Its includer defines WIDTH, LOOP_SET, and widen, square_root, round_down
+ * and bits_of. Each generic loop takes constants that say what it does, and the macros below stamp
+ * out a function for each combination, so that nothing is decided inside a loop. */
+
+#include <math.h>
+#include <string.h>
+
+#define GENERIC static inline __attribute__((always_inline))
+
+enum {
+    VECTORS_A_GROUP = LANE_GROUP / WIDTH
+};
+
+/* Walks an operand, a group at a time. */
+typedef struct Stream {
+    const char *at;
+    size_t stride;
+} Stream;
+
+GENERIC Stream stream_of(Operand operand, size_t lane_size)
+{
+    return (Stream){operand.lanes, operand.advances * lane_size * LANE_GROUP};
+}
+
+GENERIC Stream real_stream(const LoopCall *call, unsigned narrow_operands, unsigned index)
+{
+    return stream_of(call->in[index],
+                     narrow_operands >> index & 1 ? sizeof(float) : sizeof(double));
+}
+
+GENERIC Reals read_reals(Stream stream, unsigned narrow_operands, unsigned index, size_t vector)
+{
+    return narrow_operands >> index & 1 ? widen(((const Narrows *)stream.at)[vector])
+                                        : ((const Reals *)stream.at)[vector];
+}
+
+GENERIC Reals magnitude(Reals lanes)
+{
+    return (Reals)((Integers)lanes & INT64_MAX);
+}
+
+GENERIC Reals compute(Op op, Reals a, Reals b, Reals c)
+{
+    switch (op) {
+    case OP_ADD:
+        return a + b;
+    case OP_SUB:
+        return a - b;
+    case OP_MUL:
+        return a * b;
+    case OP_DIV:
+        return a / b;
+    case OP_ADD_PRODUCT:
+        return a + b * c;
+    case OP_SUB_PRODUCT:
+        return a - b * c;
+    case OP_NEGATE:
+        return -a;
+    case OP_ABS:
+        return magnitude(a);
+    case OP_SQRT:
+        return square_root(a);
+    case OP_FLOOR:
+        return round_down(a);
+    case OP_CEIL:
+        return -round_down(-a);
+    default:
+        return a;
+    }
+}
+
+GENERIC unsigned operand_count(Op op)
+{
+    return op <= OP_DIV ? 2 : op <= OP_SUB_PRODUCT ? 3 : 1;
+}
+
+GENERIC bool any_set(Integers lanes)
+{
+    return bits_of(lanes != 0) != 0;
+}
+
+/* A finite number less itself is +0, and anything else gives NaN, so or-ing the differences tells
+ * whether all were finite. */
+GENERIC bool arithmetic(const LoopCall *call, uint32_t count, Op op, unsigned narrow, Finish finish)
+{
+    Stream a = real_stream(call, narrow, 0);
+    Stream b = operand_count(op) > 1 ? real_stream(call, narrow, 1) : a;
+    Stream c = operand_count(op) > 2 ? real_stream(call, narrow, 2) : a;
+    char *out = call->out;
+    Halves narrow_doubts = {0};
+    Integers doubts = {0};
+    for (size_t lane = 0; lane < count;
+         lane += LANE_GROUP, a.at += a.stride, b.at += b.stride, c.at += c.stride) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < VECTORS_A_GROUP; i++) {
+            Reals first = read_reals(a, narrow, 0, i);
+            Reals result =
+                compute(op, first, operand_count(op) > 1 ? read_reals(b, narrow, 1, i) : first,
+                        operand_count(op) > 2 ? read_reals(c, narrow, 2, i) : first);
+            if (finish == FINISH_NARROW) {
+                Narrows rounded = __builtin_convertvector(result, Narrows);
+                ((Narrows *)(out + lane * sizeof(float)))[i] = rounded;
+                narrow_doubts |=
+                    (Halves)(rounded - rounded); /* NOLINT(misc-redundant-expression) */
+            } else {
+                ((Reals *)(out + lane * sizeof(double)))[i] = result;
+                doubts |= finish == FINISH_CANONICAL
+                              ? (Integers)(result - result)
+                              : doubts; /* NOLINT(misc-redundant-expression) */
+            }
+        }
+    }
+    return finish != FINISH_PLAIN &&
+           any_set(doubts | __builtin_convertvector(narrow_doubts, Integers));
+}
+
+GENERIC Integers test(Op op, Reals a, Reals b)
+{
+    switch (op) {
+    case OP_LESS:
+        return (Integers)(a < b);
+    case OP_LESS_OR_EQUAL:
+        return (Integers)(a <= b);
+    case OP_EQUAL:
+        return (Integers)(a == b);
+    case OP_INT_LESS:
+        return (Integers)((Integers)a < (Integers)b);
+    default:
+        return (Integers)((Integers)a == (Integers)b);
+    }
+}
+
+/* A group's eight bits are a byte of the mask, wherever that stands in its word. */
+GENERIC size_t byte_of_group(size_t lane)
+{
+    return lane / LANE_GROUP ^ (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 7 : 0);
+}
+
+GENERIC bool comparison(const LoopCall *call, uint32_t count, Op op, unsigned narrow)
+{
+    Stream a = real_stream(call, narrow, 0);
+    Stream b = real_stream(call, narrow, 1);
+    uint8_t *out = call->out;
+    for (size_t lane = 0; lane < count; lane += LANE_GROUP, a.at += a.stride, b.at += b.stride) {
+        unsigned bits = 0;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < VECTORS_A_GROUP; i++) {
+            bits |= bits_of(test(op, read_reals(a, narrow, 0, i), read_reals(b, narrow, 1, i)))
+                    << (i * WIDTH);
+        }
+        out[byte_of_group(lane)] = (uint8_t)bits;
+    }
+    return false;
+}
+
+GENERIC bool integer_arithmetic(const LoopCall *call, uint32_t count, Op op)
+{
+    Stream a = stream_of(call->in[0], sizeof(int64_t));
+    Stream b = stream_of(call->in[1], sizeof(int64_t));
+    Words *out = call->out;
+    for (size_t lane = 0; lane < count; lane += LANE_GROUP, a.at += a.stride, b.at += b.stride) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < VECTORS_A_GROUP; i++) {
+            Words x = ((const Words *)a.at)[i];
+            Words y = ((const Words *)b.at)[i];
+            *out++ = op == OP_INT_ADD   ? x + y
+                     : op == OP_INT_SUB ? x - y
+                     : op == OP_INT_MUL ? x * y
+                     : op == OP_INT_AND ? x & y
+                     : op == OP_INT_OR  ? x | y
+                                        : x ^ y;
+        }
+    }
+    return false;
+}
+
+/* Works on 32-bit halves whatever the lane's size: a wide lane's two halves test the same bit. */
+GENERIC bool selection(const LoopCall *call, uint32_t count, size_t lane_size)
+{
+    static const int32_t bit_of_half[2][2 * LANE_GROUP] = {
+        {1, 2, 4, 8, 16, 32, 64, 128}, {1, 1, 2, 2, 4, 4, 8, 8, 16, 16, 32, 32, 64, 64, 128, 128}};
+    const uint8_t *mask = call->in[0].lanes;
+    Stream a = stream_of(call->in[1], lane_size);
+    Stream b = stream_of(call->in[2], lane_size);
+    ManyHalves *out = call->out;
+    for (size_t lane = 0; lane < count; lane += LANE_GROUP, a.at += a.stride, b.at += b.stride) {
+        int32_t bits = mask[byte_of_group(lane)];
+#pragma GCC unroll 4
+        for (size_t i = 0; i < lane_size * LANE_GROUP / sizeof(ManyHalves); i++) {
+            ManyHalves passed =
+                (((const ManyHalves *)bit_of_half[lane_size == sizeof(double)])[i] & bits) == 0;
+            *out++ = (((const ManyHalves *)a.at)[i] & ~passed) |
+                     (((const ManyHalves *)b.at)[i] & passed);
+        }
+    }
+    return false;
+}
+
+GENERIC bool copy(const LoopCall *call, uint32_t count, size_t lane_size)
+{
+    Stream a = stream_of(call->in[0], lane_size);
+    char *out = call->out;
+    for (size_t lane = 0; lane < count; lane += LANE_GROUP, a.at += a.stride) {
+        memcpy(out + lane * lane_size, a.at, lane_size * LANE_GROUP);
+    }
+    return false;
+}
+
+GENERIC bool conversion(const LoopCall *call, uint32_t count, Op op)
+{
+    Stream a = stream_of(call->in[0], op == OP_FROM_I32 ? sizeof(int32_t) : sizeof(int64_t));
+    void *out = call->out;
+    for (size_t lane = 0, vector = 0; lane < count; lane += LANE_GROUP, a.at += a.stride) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < VECTORS_A_GROUP; i++, vector++) {
+            if (op == OP_FROM_I32) {
+                ((Integers *)out)[vector] =
+                    __builtin_convertvector(((const Halves *)a.at)[i], Integers);
+            } else if (op == OP_TO_I32) {
+                ((Halves *)out)[vector] =
+                    __builtin_convertvector(((const Integers *)a.at)[i], Halves);
+            } else {
+                ((Reals *)out)[vector] =
+                    __builtin_convertvector(((const Integers *)a.at)[i], Reals);
+            }
+        }
+    }
+    return false;
+}
+
+/* A bool's byte is 0 or 1, so one multiplication gathers a group's into eight bits. */
+static bool from_bool(const LoopCall *call, uint32_t count)
+{
+    const uint8_t *bools = call->in[0].lanes;
+    uint8_t *out = call->out;
+    const uint64_t gatherer =
+        __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 0x8040201008040201U : 0x0102040810204080U;
+    for (size_t lane = 0; lane < count; lane += LANE_GROUP) {
+        uint64_t group;
+        memcpy(&group, bools + lane, sizeof group);
+        out[byte_of_group(lane)] = (uint8_t)((group & 0x0101010101010101U) * gatherer >> 56);
+    }
+    return false;
+}
+
+static bool to_bool(const LoopCall *call, uint32_t count)
+{
+    const uint8_t *mask = call->in[0].lanes;
+    uint8_t *out = call->out;
+    const uint64_t spreader =
+        __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 0x0102040810204080U : 0x8040201008040201U;
+    for (size_t lane = 0; lane < count; lane += LANE_GROUP) {
+        uint64_t own_bits = mask[byte_of_group(lane)] * 0x0101010101010101U & spreader;
+        uint64_t group = (own_bits + 0x7f7f7f7f7f7f7f7fU) >> 7 & 0x0101010101010101U;
+        memcpy(out + lane, &group, sizeof group);
+    }
+    return false;
+}
+
+GENERIC bool logic(const LoopCall *call, Op op)
+{
+    const Words *a = call->in[0].lanes;
+    const Words *b = call->in[1].lanes;
+    Words *out = call->out;
+    for (size_t i = 0; i < MASK_WORDS / WIDTH; i++) {
+        out[i] = op == OP_AND ? a[i] & b[i] : op == OP_OR ? a[i] | b[i] : a[i] & ~b[i];
+    }
+    return false;
+}
+
+GENERIC Reals with_one_nan(Reals lanes)
+{
+    Integers is_number = test(OP_EQUAL, lanes, lanes);
+    return (Reals)(((Integers)lanes & is_number) | ((Value){.real = NAN}.integer & ~is_number));
+}
+
+static void make_canonical(const double *wide, double *out, uint32_t count)
+{
+    for (size_t i = 0; i < count / WIDTH; i++) {
+        ((Reals *)out)[i] = with_one_nan(((const Reals *)wide)[i]);
+    }
+}
+
+static void narrow_carefully(const double *wide, float *out, Mask *overflowed, uint32_t count)
+{
+    const Reals infinity = (Reals){0} + INFINITY;
+    *overflowed = (Mask){0};
+    for (size_t i = 0; i < count / WIDTH; i++) {
+        Reals lanes = with_one_nan(((const Reals *)wide)[i]);
+        Narrows rounded = __builtin_convertvector(lanes, Narrows);
+        Integers lost = test(OP_LESS, magnitude(lanes), infinity) &
+                        test(OP_EQUAL, magnitude(widen(rounded)), infinity);
+        ((Narrows *)out)[i] = rounded;
+        overflowed->words[i * WIDTH / 64] |= (uint64_t)bits_of(lost) << (i * WIDTH % 64);
+    }
+}
+
+/* clang-format off */
+#define LOOP(name, body) static bool name(const LoopCall *call, uint32_t count) { (void)count; return body; }
+
+#define FORMS_1(X, op, finish) X(op, 0, finish) X(op, 1, finish)
+#define FORMS_2(X, op, finish) FORMS_1(X, op, finish) X(op, 2, finish) X(op, 3, finish)
+#define FORMS_3(X, op, finish) FORMS_2(X, op, finish) X(op, 4, finish) X(op, 5, finish) X(op, 6, finish) X(op, 7, finish)
+#define FINISHABLE(X, finish) \
+    FORMS_2(X, OP_ADD, finish) FORMS_2(X, OP_SUB, finish) FORMS_2(X, OP_MUL, finish) FORMS_2(X, OP_DIV, finish) \
+    FORMS_3(X, OP_ADD_PRODUCT, finish) FORMS_3(X, OP_SUB_PRODUCT, finish) FORMS_1(X, OP_WIDEN, finish)
+#define ARITHMETIC(X) \
+    FINISHABLE(X, FINISH_PLAIN) FINISHABLE(X, FINISH_NARROW) FINISHABLE(X, FINISH_CANONICAL) \
+    FORMS_1(X, OP_NEGATE, FINISH_PLAIN) FORMS_1(X, OP_ABS, FINISH_PLAIN) FORMS_1(X, OP_SQRT, FINISH_PLAIN) \
+    FORMS_1(X, OP_FLOOR, FINISH_PLAIN) FORMS_1(X, OP_CEIL, FINISH_PLAIN)
+#define COMPARISONS(X) \
+    FORMS_2(X, OP_LESS, FINISH_PLAIN) FORMS_2(X, OP_LESS_OR_EQUAL, FINISH_PLAIN) FORMS_2(X, OP_EQUAL, FINISH_PLAIN) \
+    X(OP_INT_LESS, 0, FINISH_PLAIN) X(OP_INT_EQUAL, 0, FINISH_PLAIN)
+#define OTHERS(X) \
+    X(OP_INT_ADD, integer_arithmetic(call, count, OP_INT_ADD)) X(OP_INT_SUB, integer_arithmetic(call, count, OP_INT_SUB)) \
+    X(OP_INT_MUL, integer_arithmetic(call, count, OP_INT_MUL)) X(OP_INT_AND, integer_arithmetic(call, count, OP_INT_AND)) \
+    X(OP_INT_OR, integer_arithmetic(call, count, OP_INT_OR)) X(OP_INT_XOR, integer_arithmetic(call, count, OP_INT_XOR)) \
+    X(OP_INT_TO_REAL, conversion(call, count, OP_INT_TO_REAL)) X(OP_FROM_I32, conversion(call, count, OP_FROM_I32)) \
+    X(OP_TO_I32, conversion(call, count, OP_TO_I32)) \
+    X(OP_AND, logic(call, OP_AND)) X(OP_AND_NOT, logic(call, OP_AND_NOT)) X(OP_OR, logic(call, OP_OR))
+
+#define DEFINE_ARITHMETIC(op, narrow, finish) LOOP(loop_##op##_##narrow##_##finish, arithmetic(call, count, op, narrow, finish))
+#define DEFINE_COMPARISON(op, narrow, finish) LOOP(loop_##op##_##narrow##_##finish, comparison(call, count, op, narrow))
+#define DEFINE_OTHER(op, body) LOOP(loop_##op, body)
+#define LIST_FORM(op, narrow, finish) [op][narrow][finish] = loop_##op##_##narrow##_##finish,
+#define LIST_OTHER(op, body) [op][0][FINISH_PLAIN] = loop_##op,
+
+ARITHMETIC(DEFINE_ARITHMETIC)
+COMPARISONS(DEFINE_COMPARISON)
+OTHERS(DEFINE_OTHER)
+LOOP(select_4, selection(call, count, 4))
+LOOP(select_8, selection(call, count, 8))
+LOOP(copy_1, copy(call, count, 1))
+LOOP(copy_4, copy(call, count, 4))
+LOOP(copy_8, copy(call, count, 8))
+
+static const Loop LOOPS[OP_SELECT][8][FINISH_COUNT] = {
+    ARITHMETIC(LIST_FORM) COMPARISONS(LIST_FORM) OTHERS(LIST_OTHER)
+    [OP_FUNCTION][0][0] = loop_real_function, [OP_INT_FUNCTION][0][0] = loop_int_function,
+    [OP_REAL_TO_INT][0][0] = loop_real_to_int, [OP_FROM_BOOL][0][0] = from_bool, [OP_TO_BOOL][0][0] = to_bool,
+};
+/* clang-format on */
+
+static Loop find_loop(Op op, LaneType type, unsigned narrow_operands, Finish finish)
+{
+    bool wide = type == LANE_F64 || type == LANE_I64;
+    if (op == OP_SELECT) {
+        return wide ? select_8 : select_4;
+    }
+    if (op == OP_COPY) {
+        return wide ? copy_8 : type == LANE_U8 ? copy_1 : copy_4;
+    }
+    return LOOPS[op][narrow_operands][finish];
+}
+
+const LoopSet LOOP_SET = {find_loop, narrow_carefully, make_canonical};

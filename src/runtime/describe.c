@@ -1,0 +1,135 @@
+/* The schedule in words: its order, which systems are kernels, and where the time went. */
+#include "runtime/runtime.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <time.h>
+
+static int widest_name(const Schedule *schedule)
+{
+    size_t width = strlen("system");
+    for (uint32_t i = 0; i < schedule->count; i++) {
+        size_t length = strlen(schedule->systems[i].spec->name);
+        width = length > width ? length : width;
+    }
+    return (int)width;
+}
+
+static void describe_system(const System *system, int width, Buffer *out)
+{
+    const SystemSpec *spec = system->spec;
+    buffer_format(out, "  %-*s  %s", width, spec->name, system->state.enabled ? "" : "(disabled) ");
+    if (spec->every > 0) {
+        buffer_format(out, "(every %g s) ", spec->every);
+    }
+    buffer_add(out, spec->while_paused ? "(also while paused) " : "");
+    if (is_script_system(spec)) {
+        script_system_explain(spec, out);
+    } else {
+        buffer_add(out, "native\n");
+    }
+}
+
+/* What a kernel can do depends on the locals that `loaded` fills, often from what `start` spawned.
+ */
+static void describe_schedule(tess_world *world, Buffer *out)
+{
+    const Schedule *schedule = &world->current.live->world.schedule;
+    runtime_guard(world, true);
+    for (uint32_t i = 0; i < schedule->count; i++) {
+        if (is_script_system(schedule->order[i]->spec) && schedule->order[i]->state.enabled) {
+            script_system_warm_up(schedule->order[i]);
+        }
+    }
+    for (uint32_t i = 0; i < schedule->count; i++) {
+        Phase phase = schedule->order[i]->spec->phase;
+        if (i == 0 || schedule->order[i - 1]->spec->phase != phase) {
+            buffer_format(out, "%s\n", PHASE_NAMES[phase]);
+        }
+        describe_system(schedule->order[i], widest_name(schedule), out);
+    }
+    buffer_add(out, schedule->count == 0 ? "the scene has no systems\n" : "");
+    runtime_guard(world, false);
+}
+
+tess_status runtime_leave_writing(tess_world *world, Buffer *text, tess_writer write, void *user)
+{
+    if (text->failed) {
+        diag_out_of_memory(&world->diagnostics);
+    } else if (world->diagnostics.error_count == 0 &&
+               !write(user, buffer_string(text), text->length)) {
+        diag_error(&world->diagnostics, (Place){0}, "the output couldn't be written");
+    }
+    buffer_free(text);
+    return runtime_leave(world);
+}
+
+tess_status tess_describe(tess_world *world, const char *name, tess_writer write, void *user)
+{
+    tess_status status = runtime_enter(world, write != NULL && !name, true);
+    if (status != TESS_OK) {
+        return status;
+    }
+    Buffer text = {.memory = &world->memory};
+    describe_schedule(world, &text);
+    return runtime_leave_writing(world, &text, write, user);
+}
+
+void runtime_time_turn(void *context, System *system, bool finished)
+{
+    tess_world *world = context;
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    double seconds = (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    if (finished) {
+        system->profile.seconds += seconds - world->turn_began;
+        system->profile.turns++;
+    }
+    world->turn_began = seconds;
+}
+
+static void profile_system(const System *system, int width, double total, Buffer *out)
+{
+    const SystemProfile *profile = &system->profile;
+    double turns = profile->turns > 0 ? (double)profile->turns : 1;
+    buffer_format(out, "%-*s %8" PRIu64 " %9.4f %5.1f%% %9.0f", width, system->spec->name,
+                  profile->turns, profile->seconds * 1e3 / turns,
+                  total > 0 ? 100 * profile->seconds / total : 0, (double)profile->visits / turns);
+    if (profile->visits == 0) {
+        buffer_format(out, " %9s  %s\n", "-", is_script_system(system->spec) ? "Lua VM" : "native");
+        return;
+    }
+    buffer_format(out, " %9.2f  ", profile->seconds * 1e9 / (double)profile->visits);
+    if (profile->kernel_lanes == 0) {
+        buffer_add(out, is_script_system(system->spec) ? "Lua VM\n" : "native\n");
+        return;
+    }
+    uint64_t on_the_vm = profile->visits - profile->kernel_lanes + profile->bailed_lanes;
+    buffer_format(out, "kernel, %.1f%% bailed\n",
+                  100 * (double)on_the_vm / (double)profile->visits);
+}
+
+tess_status tess_profile(tess_world *world, tess_writer write, void *user)
+{
+    tess_status status = runtime_enter(world, write != NULL, true);
+    if (status != TESS_OK) {
+        return status;
+    }
+    const Schedule *schedule = &world->current.live->world.schedule;
+    int width = widest_name(schedule);
+    double total = 0;
+    for (uint32_t i = 0; i < schedule->count; i++) {
+        total += schedule->systems[i].profile.seconds;
+    }
+    Buffer text = {.memory = &world->memory};
+    buffer_format(&text, "%-*s %8s %9s %6s %9s %9s  %s\n", width, "system", "turns", "ms/turn",
+                  "share", "entities", "ns/entity", "runs as");
+    for (uint32_t i = 0; i < schedule->count; i++) {
+        profile_system(schedule->order[i], width, total, &text);
+    }
+    if (!world->options.profile) {
+        diag_error(&world->diagnostics, (Place){0},
+                   "this world was created without the option 'profile'");
+    }
+    return runtime_leave_writing(world, &text, write, user);
+}

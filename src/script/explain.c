@@ -1,0 +1,51 @@
+/* Tells an author whether a system is a kernel, and which lines stand in the way. */
+#include "script/systems.h"
+
+typedef struct Explanation {
+    ScriptSystem *system;
+    Buffer *out;
+} Explanation;
+
+bool is_script_system(const SystemSpec *spec)
+{
+    return spec->run == script_system_run;
+}
+
+static void add_note(const BailNote *note, Buffer *out)
+{
+    buffer_add(out, "      ");
+    if (note->place.source) {
+        buffer_format(out, "%s:%u: ", note->place.source->path, note->place.line);
+    }
+    buffer_format(out, "%s\n", note->reason);
+}
+
+static int explain_each(lua_State *lua)
+{
+    const Explanation *explanation = lua_touserdata(lua, 1);
+    ScriptSystem *system = explanation->system;
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, system->callbacks[CALLBACK_EACH]);
+    const Kernel *kernel = kernels_choose(lua, &system->kernels, system->spec.aspect);
+    require_memory(lua, kernel != NULL);
+    buffer_add(explanation->out, !kernel->program ? "Lua VM, because every entity reaches one of:\n"
+                                 : kernel->notes.count > 0
+                                     ? "kernel; an entity bails to the Lua VM if it reaches:\n"
+                                     : "kernel\n");
+    for (uint32_t i = 0; i < kernel->notes.count; i++) {
+        add_note(&kernel->notes.items[i], explanation->out);
+    }
+    return 0;
+}
+
+bool script_system_explain(const SystemSpec *spec, Buffer *out)
+{
+    ScriptSystem *system = spec->context;
+    const char *plain = system->callbacks[CALLBACK_EACH] == LUA_REFNIL ? "Lua VM, with no 'each'\n"
+                        : spec->phase == PHASE_DRAW    ? "Lua VM, as every draw system is\n"
+                        : system->vm->host->no_kernels ? "Lua VM, since kernels are off\n"
+                                                       : NULL;
+    if (plain) {
+        buffer_add(out, plain);
+    }
+    return plain || protect_system(system, explain_each, &(Explanation){system, out});
+}
