@@ -31,10 +31,12 @@ sources = files(
   'scene/definition.c',
   'scene/documents.c',
   'scene/encoding.c',
+  'scene/extension.c',
   'scene/files.c',
   'scene/load.c',
   'scene/override.c',
   'scene/prefab_order.c',
+  'scene/provenance.c',
   'scene/read_schema.c',
   'scene/read_value.c',
   'scene/reader.c',
@@ -42,6 +44,7 @@ sources = files(
   'scene/validate.c',
   'scene/yaml.c',
   'scene/yaml_slips.c',
+  'plugin/module.c',
   'live/convert.c',
   'live/emitter.c',
   'live/live.c',
@@ -78,6 +81,7 @@ sources = files(
   'script/intrinsics.c',
   'script/kernels.c',
   'script/marshal.c',
+  'script/module_calls.c',
   'script/named_api.c',
   'script/ordering.c',
   'script/requests.c',
@@ -99,6 +103,8 @@ sources = files(
   'runtime/editions.c',
   'runtime/eval.c',
   'runtime/json.c',
+  'runtime/module_list.c',
+  'runtime/modules.c',
   'runtime/world.c',
 )
 
@@ -118,6 +124,8 @@ if host_machine.cpu_family() == 'x86_64'
     pic: true,
   ).extract_all_objects(recursive: false)
 endif
+
+subdir('modules')
 
 # Compiled once. The command, the tests and the benchmark link to this.
 tessera_static = static_library(

@@ -93,11 +93,13 @@ static void settle_schedule(Schedule *schedule)
 static bool give_turn(World *world, System *system, double dt, const TurnObserver *observer)
 {
     Turn turn = turn_begin(world, system, dt);
+    world->turn_number++;
     if (observer) {
         observer->observe(observer->context, system, false);
     }
     bool succeeded = system->spec->run(system->spec->context, &turn);
     inbox_forget_delivered(&system->inbox);
+    world->turn_number++;
     if (observer) {
         observer->observe(observer->context, system, true);
     }

@@ -25,6 +25,8 @@ typedef struct World {
     Clock clock;
     Random random;
     int64_t seed;
+    uint64_t
+        turn_number; /* Rises whenever a system, the console or the host may have changed things. */
     Matches matches; /* The running system's snapshot. */
 } World;
 

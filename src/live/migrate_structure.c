@@ -14,7 +14,7 @@ typedef struct NewCopies {
 
 typedef struct PartChange {
     const Schema *schema;
-    const Value *values; /* NULL for a part that was dropped. */
+    const Part *part; /* NULL for one that was dropped. */
     ReportLine *line;
 } PartChange;
 
@@ -95,7 +95,7 @@ static void plan_part(Migration *migration, uint32_t origin, PartChange change, 
     buffer_clear(text);
     migration_write_label(migration, origin, !in_prefab, text);
     buffer_format(text, "%s %s %s", origin == ORIGIN_SCENE ? "the world" : "",
-                  change.values ? "gains" : "loses", change.schema->name);
+                  change.part ? "gains" : "loses", change.schema->name);
     change.line = report_line(&migration->report, text);
     ARENA_PUSH(&migration->scratch, plan->parts, change);
 }
@@ -119,8 +119,7 @@ static void plan_parts(Migration *migration, uint32_t origin, const Blueprint *o
         if (!blueprint_find_part(old, before)) {
             bool in_prefab = prefab_has(migration->next, next_origin, part->schema) &&
                              !prefab_has(migration->old, origin, before);
-            plan_part(migration, origin, (PartChange){part->schema, part->values, NULL}, in_prefab,
-                      plan);
+            plan_part(migration, origin, (PartChange){part->schema, part, NULL}, in_prefab, plan);
         }
     }
 }
@@ -216,13 +215,15 @@ static void change_part(Migration *migration, uint32_t slot, const PartChange *c
 {
     Store *store = &migration->next->world.store;
     Pool *pool = store_pool(store, change->schema);
-    if (change->values && !pool_has(pool, slot)) {
+    if (change->part && !pool_has(pool, slot)) {
         LinkScope scope;
         const Binder *binder = link_scope_init_indexed(&scope, migration->next, slot);
-        migration_require(migration,
-                          store_add_from(store, pool, slot, change->values, binder) != NOT_FOUND);
+        migration_require(
+            migration, store_add_from(store, pool, slot,
+                                      part_values(change->part, migration->next->births[slot].copy),
+                                      binder) != NOT_FOUND);
         change->line->counts[OUTCOME_ADDED]++;
-    } else if (change->values || bitset_has(&pool->added, slot)) {
+    } else if (change->part || bitset_has(&pool->added, slot)) {
         change->line->counts[OUTCOME_KEPT_ADDED]++;
     } else if (pool_has(pool, slot)) {
         migration_require(migration, store_remove(store, pool, slot));

@@ -27,6 +27,7 @@ typedef struct Baseline {
     const Value *values;
     const bool *pinned;
     bool from_body;
+    bool per_copy;
 } Baseline;
 
 /* One field of one entity. The values are live, and are released together. */
@@ -44,8 +45,9 @@ typedef struct Edit {
 static Baseline baseline_of(const Live *live, uint32_t slot, const Schema *schema)
 {
     const Part *part = blueprint_find_part(live_origin(live, slot)->blueprint, schema);
-    return part ? (Baseline){part->values, part->pinned, true}
-                : (Baseline){schema->defaults, NULL, false};
+    return part ? (Baseline){part_values(part, live->births[slot].copy), part->pinned, true,
+                             part->copies > 0}
+                : (Baseline){schema->defaults, NULL, false, false};
 }
 
 static bool is_pinned(Baseline baseline, uint32_t field)
@@ -228,6 +230,7 @@ static void merge_field(const PoolPair *pair, uint32_t slot, uint32_t field, Bas
                  .is_pinned = both && is_pinned(next, field)};
     bool prepared = prepare_edit(pair, slot, old.values[source], next.values[field], &edit);
     Outcome outcome = prepared ? decide(pair, slot, field, &edit) : OUTCOME_COUNT;
+    *line = (old.per_copy || next.per_copy) && (edit.was_pinned || edit.is_pinned) ? NULL : *line;
     if (outcome != OUTCOME_COUNT && !*line) {
         describe_edit(pair, slot, field, &edit);
     }
@@ -267,7 +270,7 @@ static Verdict merge_row(const PoolPair *pair, uint32_t slot)
     Baseline old = baseline_of(migration->old, slot, pair->old->schema);
     Baseline next = baseline_of(migration->next, slot, pair->next->schema);
     uint32_t origin = migration->old->births[slot].origin;
-    Verdict verdict = VERDICT_SAME;
+    Verdict verdict = old.per_copy || next.per_copy ? VERDICT_DIFFERS : VERDICT_SAME;
     for (uint32_t field = 0; field < pair->next->column_count; field++) {
         if (!needs_a_look(pair, field, old, next)) {
             continue;

@@ -64,9 +64,18 @@ static void write_parts(Emitter *emitter, const Blueprint *blueprint)
 {
     for (uint32_t i = 0; i < blueprint->part_count; i++) {
         const Part *part = &blueprint->parts[i];
-        Container record = {.count = part->schema->record.count, .items = (Value *)part->values};
         emit_word(emitter, part->schema->name);
-        emit_template(emitter, &part->schema->record, (Value){.container = &record});
+        if (part->copies > 0) {
+            emit_list(emitter, LAYOUT_INLINE);
+        }
+        for (uint32_t copy = 1; copy == 1 || copy <= part->copies; copy++) {
+            Container record = {.count = part->schema->record.count,
+                                .items = (Value *)part_values(part, copy)};
+            emit_template(emitter, &part->schema->record, (Value){.container = &record});
+        }
+        if (part->copies > 0) {
+            emit_list_end(emitter);
+        }
     }
 }
 

@@ -17,6 +17,22 @@ static void read_schemas(SaveReader *save, Role role, const char *section)
     save_check(save);
 }
 
+static Part read_part(SaveReader *save, const Schema *schema, const Node *key)
+{
+    const Node *list = key + 1;
+    if (list->kind != NODE_LIST || list->count == 0) {
+        return (Part){.schema = schema, .values = save_record(save, schema, key).container->items};
+    }
+    uint32_t width = schema->record.count;
+    Value *values = ARENA_NEW(save->reader.arena, Value, (size_t)list->count * width);
+    for (uint32_t i = 0; i < list->count; i++) {
+        const Node pair[] = {*key, list->items[i]};
+        memcpy(values + (size_t)i * width, save_record(save, schema, pair).container->items,
+               width * sizeof(Value));
+    }
+    return (Part){.schema = schema, .values = values, .copies = list->count};
+}
+
 static void read_parts(SaveReader *save, Role role, const Node *map, Blueprint *blueprint)
 {
     Arena *arena = save->reader.arena;
@@ -25,8 +41,7 @@ static void read_parts(SaveReader *save, Role role, const Node *map, Blueprint *
     for (uint32_t i = 0; i < map->count; i++) {
         const Schema *schema = save_part(save, role, node_key(map, i));
         if (schema) {
-            parts[blueprint->part_count++] =
-                (Part){schema, save_record(save, schema, node_key(map, i)).container->items, NULL};
+            parts[blueprint->part_count++] = read_part(save, schema, node_key(map, i));
         }
     }
     NodeSpan written = save_items(save, map, "written");

@@ -62,8 +62,8 @@ static bool fill_instance(Live *live, uint32_t slot, Birth birth, uint32_t paren
     const Blueprint *blueprint = live->origins.items[birth.origin].blueprint;
     for (uint32_t i = 0; blueprint && i < blueprint->part_count; i++) {
         const Part *part = &blueprint->parts[i];
-        if (store_add_from(store, &store->components[part->schema->index], slot, part->values,
-                           NULL) == NOT_FOUND) {
+        if (store_add_from(store, &store->components[part->schema->index], slot,
+                           part_values(part, birth.copy), NULL) == NOT_FOUND) {
             return false;
         }
     }
@@ -130,7 +130,8 @@ uint32_t live_add(Live *live, uint32_t slot, Pool *pool)
     const Part *part = blueprint_find_part(live_origin(live, slot)->blueprint, pool->schema);
     LinkScope scope;
     uint32_t row =
-        store_add_from(&live->world.store, pool, slot, part ? part->values : pool->schema->defaults,
+        store_add_from(&live->world.store, pool, slot,
+                       part ? part_values(part, live->births[slot].copy) : pool->schema->defaults,
                        link_scope_init(&scope, live, slot));
     if (row != NOT_FOUND) {
         bitset_add(&pool->added, slot);

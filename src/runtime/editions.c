@@ -71,6 +71,7 @@ static const SpecList *read_files(tess_world *world, const Transition *transitio
         .override_count = (uint32_t)world->options.override_count,
         .overrides_optional =
             !transition->is_first && strcmp(transition->path, world->first_scene) != 0,
+        .extensions = MODULE_EXTENSIONS,
         .previous = transition->is_first ? NULL : world->current.definition,
     };
     candidate->definition = scene_load(&world->memory, &request, &world->diagnostics);
@@ -100,6 +101,11 @@ static bool prepare(tess_world *world, const Transition *transition)
     if (diagnostics->error_count != errors_before || !specs) {
         return false;
     }
+    Edition *candidate = &world->candidate;
+    candidate->modules = modules_create(candidate->definition, diagnostics, specs, &specs);
+    if (!candidate->modules) {
+        return diag_out_of_memory(diagnostics);
+    }
     if (transition->is_edit) {
         report_changed_files(world);
     } else if (transition->heading) {
@@ -108,7 +114,10 @@ static bool prepare(tess_world *world, const Transition *transition)
     ReloadRequest request = {transition->from, transition->luggage, world->candidate.definition,
                              specs, choose_seed(world, transition)};
     world->candidate.live = live_reload(&world->memory, &request, diagnostics);
-    return world->candidate.live && diagnostics->error_count == errors_before;
+    return candidate->live &&
+           modules_prepare(candidate->modules, candidate->live, world->current.modules,
+                           transition->is_edit) &&
+           diagnostics->error_count == errors_before;
 }
 
 /* What only a first load sets, and the watcher: all that the swap would otherwise allocate. */
@@ -149,6 +158,7 @@ static void commit(tess_world *world, const Transition *transition, Trimmings *t
         SWAP(Buffer, world->host.slots_folder, trimmings->slots_folder);
         world->host.requests.quit = false;
     }
+    modules_commit(world->current.modules, world->candidate.modules);
     vm_attach(world->current.scripts, world->current.live);
     if (world->console) {
         vm_move_console(world->console, world->current.definition, world->current.live);

@@ -4,6 +4,7 @@
 #define RUNTIME_RUNTIME_H
 
 #include "live/watcher.h"
+#include "runtime/modules.h"
 #include "script/script.h"
 #include "tessera/tessera.h"
 
@@ -13,6 +14,7 @@
 typedef struct Edition {
     Definition *definition;
     Vm *volatile scripts; /* A signal handler reads this. */
+    ModuleSet *modules;
     Live *live;
 } Edition;
 

@@ -56,6 +56,11 @@ static void renew_time(void *context)
     runtime_guard(context, world->scripts_running);
 }
 
+static void *instance_of(void *context, const Module *module)
+{
+    return modules_instance(((const tess_world *)context)->current.modules, module);
+}
+
 static bool copy_overrides(tess_world *world)
 {
     tess_world_options *options = &world->options;
@@ -123,7 +128,9 @@ tess_status tess_world_create(const tess_world_options *options, tess_world **ou
                  .context = world,
                  .print = print,
                  .renew_time = renew_time,
-                 .console = CONSOLE_HOOKS},
+                 .console = CONSOLE_HOOKS,
+                 .modules = MODULES,
+                 .instance_of = instance_of},
         .watcher = {.memory = memory},
         .c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0),
     };
@@ -139,7 +146,9 @@ void edition_free(Edition *edition)
 {
     Vm *scripts = edition->scripts;
     edition->scripts = NULL;
+    modules_end_instances(edition->modules);
     live_free(edition->live);
+    modules_free(edition->modules);
     vm_free(scripts);
     definition_free(edition->definition);
     *edition = (Edition){0};

@@ -1,6 +1,7 @@
 #include "scene/body.h"
 
 #include "ecs/entities.h"
+#include "scene/extension.h"
 #include "scene/yaml_slips.h"
 
 #include <string.h>
@@ -25,6 +26,14 @@ enum {
 const Layer *layer_over(Arena *arena, const Layer *earlier, const Body *body)
 {
     return arena_duplicate(arena, &(Layer){body, earlier}, 1, sizeof(Layer));
+}
+
+const Body *layers_find_count(const Layer *layers)
+{
+    while (layers && !layers->body->has_count) {
+        layers = layers->earlier;
+    }
+    return layers ? layers->body : NULL;
 }
 
 bool check_member_name(Reader *reader, const Node *name)
@@ -111,7 +120,12 @@ static void read_children(Reader *reader, Body *body, const Node *node)
         body->flawed |= !node_is_null(node);
         return;
     }
-    body->children = ARENA_NEW(reader->arena, ChildWrite, node->count);
+    /* A keyword's expansion may have given it some already. */
+    ChildWrite *children =
+        ARENA_NEW(reader->arena, ChildWrite, (size_t)body->child_count + node->count);
+    body->children = body->child_count > 0
+                         ? memcpy(children, body->children, body->child_count * sizeof *children)
+                         : children;
     for (uint32_t i = 0; i < node->count; i++) {
         const Node *name = node_key(node, i);
         if (check_member_name(reader, name)) {
@@ -249,7 +263,41 @@ static void report_unknown_key(Reader *reader, const Node *key, const char *cons
     reader_report(reader, key->place);
 }
 
-static void read_entry(Reader *reader, Body *body, const Node *key, BodyOf owner)
+static void read_copies(Reader *reader, Body *body, const Node *key, const Expansion *expansion)
+{
+    const Schema *schema = catalog_find(&reader->definition->catalog, ROLE_COMPONENT,
+                                        expansion->component, strlen(expansion->component));
+    const Node *list = expansion->copies;
+    ComponentWrite *copies = ARENA_NEW(reader->arena, ComponentWrite, (size_t)list->count + 1);
+    for (uint32_t i = 0; i < list->count; i++) {
+        copies[i] = read_component(reader, schema, key, &list->items[i]);
+    }
+    body->components[body->component_count++] = (ComponentWrite){.schema = schema, .name = key};
+    body->has_count = true;
+    body->count = list->count;
+    body->copies = copies;
+}
+
+static void expand_keyword(Reader *reader, Body *body, const Node *map, const Node *key,
+                           BodyOf owner)
+{
+    Expansion expansion = extensions_find_keyword(reader, key)->expand(reader, map, key + 1);
+    body->flawed |= expansion.flawed;
+    if (expansion.children) {
+        read_children(reader, body, expansion.children);
+    }
+    if (expansion.copies && owner == BODY_OF_PREFAB) {
+        reader_error(reader, key->place,
+                     "'%s' is for entities and children, not for a prefab itself", key->text);
+    } else if (expansion.copies && node_get(map, "count")) {
+        reader_error(reader, key->place,
+                     "'%s' says how many there are, so it doesn't go with 'count'", key->text);
+    } else if (expansion.copies) {
+        read_copies(reader, body, key, &expansion);
+    }
+}
+
+static void read_entry(Reader *reader, Body *body, const Node *map, const Node *key, BodyOf owner)
 {
     const Catalog *catalog = &reader->definition->catalog;
     const Node *value = key + 1;
@@ -272,7 +320,13 @@ static void read_entry(Reader *reader, Body *body, const Node *key, BodyOf owner
         }
         return;
     }
-    report_unknown_key(reader, key, KEYWORDS + first);
+    if (extensions_find_keyword(reader, key)) {
+        expand_keyword(reader, body, map, key, owner);
+        return;
+    }
+    if (!extensions_report_unused(reader, key)) {
+        report_unknown_key(reader, key, KEYWORDS + first);
+    }
     body->flawed = true;
 }
 
@@ -316,7 +370,7 @@ Body *read_body(Reader *reader, const Node *name, const Node *node, BodyOf owner
                reader_expect_map(reader, node, name->text)) {
         body->components = ARENA_NEW(reader->arena, ComponentWrite, node->count);
         for (uint32_t i = 0; i < node->count; i++) {
-            read_entry(reader, body, node_key(node, i), owner);
+            read_entry(reader, body, node, node_key(node, i), owner);
         }
     }
     return body;

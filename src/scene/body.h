@@ -42,6 +42,7 @@ struct Body {
     Base *bases;
     ComponentWrite *components;
     ChildWrite *children;
+    const ComponentWrite *copies; /* One for each of `count`, or NULL. */
     NodeSpan without;
     const Blueprint *alone; /* What it resolves to when nothing is merged with it, once known. */
 };
@@ -58,6 +59,9 @@ ComponentWrite read_component(Reader *reader, const Schema *schema, const Node *
 
 /* Reports a name that can't be an entity's or a child's. */
 bool check_member_name(Reader *reader, const Node *name);
+
+/* The latest of the layers that gives a count, or NULL. */
+const Body *layers_find_count(const Layer *layers);
 
 const Layer *layer_over(Arena *arena, const Layer *earlier, const Body *body);
 

@@ -15,6 +15,7 @@ enum {
 
 typedef struct Blueprint Blueprint;
 typedef struct Body Body;
+typedef struct Extension Extension;
 typedef struct Prefab Prefab;
 
 /* The bodies that make up one prefab, entity or child, the latest first. Heirs share the tail. */
@@ -33,7 +34,16 @@ typedef struct Part {
     const Schema *schema;
     const Value *values; /* A template for each field. */
     const bool *pinned;  /* For each field, whether a scene entity's own body wrote it. Or NULL. */
+    uint32_t copies;     /* If not zero, `values` has a set for each of that many copies. */
 } Part;
+
+/* `copy` counts from 1. */
+static inline const Value *part_values(const Part *part, uint32_t copy)
+{
+    return copy > 1 && copy <= part->copies
+               ? part->values + (size_t)(copy - 1) * part->schema->record.count
+               : part->values;
+}
 
 /* A child, or one of the scene's entities. */
 typedef struct Member {
@@ -48,6 +58,7 @@ typedef struct Member {
 struct Blueprint {
     const char *prefab; /* What e.prefab reads, or NULL. */
     const Lineage *lineage;
+    const Layer *layers; /* An entity's or a child's own. A prefab's are in its lineage. */
     const Part *parts;
     const Member *members;
     uint32_t part_count;
@@ -102,6 +113,8 @@ typedef struct Definition {
     NameTable prefab_names;
     const Blueprint *scene;
     ARRAY(ScriptEntry) scripts;
+    ARRAY(const Extension *) extensions; /* Those in use. */
+    NameTable sections;
     bool incomplete; /* A mistake hid declarations, so an unknown name may be no mistake. */
     NameTable flawed_records; /* By address: those with a field that a mistake hid. */
 } Definition;
@@ -109,6 +122,11 @@ typedef struct Definition {
 /* One with nothing in it, or NULL. */
 Definition *definition_create(Memory *memory);
 void definition_free(Definition *definition);
+
+bool definition_uses(const Definition *definition, const Extension *extension);
+
+/* What an extension in use made of its section. */
+const void *definition_section(const Definition *definition, const char *name);
 
 const Prefab *definition_find_prefab(const Definition *definition, const char *name, size_t length);
 void definition_explain_unknown_prefab(const Definition *definition, const char *name, Buffer *out);

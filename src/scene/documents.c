@@ -15,7 +15,7 @@ typedef struct Gatherer {
     Reader *reader;
     Arena *scratch;
     NameTable seen;
-    DocumentList documents;
+    NodeList documents;
     uint32_t depth;
 } Gatherer;
 
@@ -70,7 +70,7 @@ static void gather_file(Gatherer *gatherer, const char *path, Place named_at)
         reader->definition->incomplete = true;
         return;
     }
-    DocumentList own = {0};
+    NodeList own = {0};
     for (uint32_t i = 0; i < file->documents.count; i++) {
         const Node *document = &file->documents.items[i];
         if (reader_expect_map(reader, document, "a scene file") &&
@@ -130,7 +130,7 @@ static void gather_path(Gatherer *gatherer, const char *path, Place named_at)
     gatherer->depth--;
 }
 
-DocumentList gather_documents(Reader *reader, Arena *scratch, const char *path)
+NodeList gather_documents(Reader *reader, Arena *scratch, const char *path)
 {
     const char *file = path_is_folder(path) ? arena_format(scratch, "%s/scene.yaml", path) : path;
     Buffer *tidy = reader_message(reader);

@@ -2,12 +2,10 @@
 #ifndef SCENE_DOCUMENTS_H
 #define SCENE_DOCUMENTS_H
 
-#include "scene/reader.h"
-
-typedef ARRAY(const Node *) DocumentList;
+#include "scene/extension.h"
 
 /* Sets the definition's path. Each document is a map. The list is in `scratch`. */
-DocumentList gather_documents(Reader *reader, Arena *scratch, const char *path);
+NodeList gather_documents(Reader *reader, Arena *scratch, const char *path);
 
 /* Turns NAME.KEY...=VALUE into the map that a `patch` section would hold. NULL after a mistake. */
 const Node *read_override(Reader *reader, const char *text);

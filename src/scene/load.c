@@ -40,7 +40,7 @@ typedef struct Loader {
     Reader reader;
     Arena scratch;
     jmp_buf escape;
-    DocumentList sections[SECTION_COUNT];
+    NodeList sections[SECTION_COUNT];
     PendingList schemas;
     PendingList prefabs;
     MemberList entities;
@@ -71,6 +71,10 @@ static void sort_into_sections(Loader *loader, const Node *document)
 {
     Reader *reader = &loader->reader;
     for (uint32_t i = 0; i < document->count; i++) {
+        if (extensions_have_section(reader, node_key(document, i)) ||
+            extensions_report_unused(reader, node_key(document, i))) {
+            continue;
+        }
         uint32_t section = read_section_key(reader, document, i);
         const Node *contents = node_value(document, i);
         if (section == NOT_FOUND) {
@@ -191,6 +195,9 @@ static void patch_resource(Loader *loader, const Schema *resource, const Node *n
 
 static void report_patch_target(Loader *loader, const Node *name)
 {
+    if (extensions_report_unused(&loader->reader, name)) {
+        return;
+    }
     const Definition *definition = loader->reader.definition;
     const Catalog *catalog = &definition->catalog;
     Suggestion suggestion = suggestion_for(name->text);
@@ -305,14 +312,6 @@ static void read_script_entry(Reader *reader, const Node *item)
     }
 }
 
-static void read_use(Reader *reader, const Node *item)
-{
-    if (reader_expect_word(reader, item, "'use'")) {
-        reader_error(reader, item->place, "there is no built-in module '%s'", item->text);
-        reader->definition->incomplete = true;
-    }
-}
-
 static void read_declarations(Loader *loader)
 {
     Reader *reader = &loader->reader;
@@ -338,11 +337,15 @@ static void read_declarations(Loader *loader)
 static void read_scene(Loader *loader, const LoadRequest *request)
 {
     Reader *reader = &loader->reader;
-    DocumentList documents = gather_documents(reader, &loader->scratch, request->path);
+    NodeList documents = gather_documents(reader, &loader->scratch, request->path);
+    NodeList built_in = extensions_take_in(reader, &loader->scratch, &documents);
+    for (uint32_t i = 0; i < built_in.count; i++) {
+        sort_into_sections(loader, built_in.items[i]);
+    }
     for (uint32_t i = 0; i < documents.count; i++) {
         sort_into_sections(loader, documents.items[i]);
     }
-    each_item(loader, SECTION_USE, read_use);
+    extensions_read_sections(reader, &loader->scratch, &documents);
     for (uint32_t i = 0; i < loader->sections[SECTION_SETTINGS].count; i++) {
         read_settings(reader, loader->sections[SECTION_SETTINGS].items[i]);
     }
@@ -379,6 +382,7 @@ Definition *scene_load(Memory *memory, const LoadRequest *request, Diagnostics *
                                 .arena = &definition->arena,
                                 .texts = &definition->texts,
                                 .diagnostics = diagnostics,
+                                .extensions = request->extensions,
                                 .message = {.memory = memory}},
                      .scratch = {.memory = memory, .escape = &loader.escape}};
     definition->arena.escape = &loader.escape;

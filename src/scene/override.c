@@ -9,22 +9,7 @@ static bool parse_value(Reader *reader, const Source *source, size_t start, Node
     /* Blanking the key keeps the value's columns. */
     char *text = arena_string(reader->arena, source->text, source->length);
     memset(text, ' ', start);
-    YamlParser *parser =
-        yaml_open(reader->arena->memory, source, text, source->length, reader->diagnostics);
-    arena_require(reader->arena, parser != NULL);
-    jmp_buf *outer = reader->arena->escape;
-    jmp_buf escape;
-    reader->arena->escape = &escape;
-    if (setjmp(escape)) {
-        yaml_close(parser);
-        longjmp(*outer, 1);
-    }
-    Node extra;
-    bool parsed = yaml_next_document(parser, reader->arena, out) &&
-                  !yaml_next_document(parser, reader->arena, &extra) && !yaml_failed(parser);
-    reader->arena->escape = outer;
-    yaml_close(parser);
-    return parsed;
+    return reader_parse(reader, source, text, out);
 }
 
 static Node scalar_at(Reader *reader, const Source *source, size_t start, size_t end)

@@ -215,3 +215,23 @@ bool reader_is_flawed(const Reader *reader, const Type *record)
     return names_find(&reader->definition->flawed_records, (const char *)&address,
                       sizeof address) != NULL;
 }
+
+bool reader_parse(Reader *reader, const Source *source, const char *text, Node *out)
+{
+    YamlParser *parser =
+        yaml_open(reader->arena->memory, source, text, source->length, reader->diagnostics);
+    arena_require(reader->arena, parser != NULL);
+    jmp_buf *outer = reader->arena->escape;
+    jmp_buf escape;
+    reader->arena->escape = &escape;
+    if (setjmp(escape)) {
+        yaml_close(parser);
+        longjmp(*outer, 1);
+    }
+    Node extra;
+    bool parsed = yaml_next_document(parser, reader->arena, out) &&
+                  !yaml_next_document(parser, reader->arena, &extra) && !yaml_failed(parser);
+    reader->arena->escape = outer;
+    yaml_close(parser);
+    return parsed;
+}

@@ -19,6 +19,7 @@ typedef struct Reader {
     Diagnostics *diagnostics;
     Buffer message;
     bool from_save; /* Values are history: they need not be in range, nor name what exists. */
+    const Extension *const *extensions; /* All that `use` may name, ending with NULL. Or NULL. */
 } Reader;
 
 /* The type of a field whose declaration has a mistake. It takes any value without complaint. */
@@ -62,6 +63,9 @@ uint32_t reader_word_among(Reader *reader, const Node *node, const char *what,
 /* Finds a component, resource or event by name, or reports that there is none. */
 const Schema *reader_find_schema(Reader *reader, Role role, const Node *name);
 const Prefab *reader_find_prefab(Reader *reader, const Node *name);
+
+/* Parses one document. `text` has the source's length, lines and columns. False after a mistake. */
+bool reader_parse(Reader *reader, const Source *source, const char *text, Node *out);
 
 /* The path that the node names, as seen from the node's own file. */
 const char *reader_path(Reader *reader, const Node *node);

@@ -364,6 +364,25 @@ static const Blueprint *within_limits(Resolver *resolver, const Blueprint *bluep
     return &REFUSED_BLUEPRINT;
 }
 
+/* What is written for each copy wins over what is written for all. */
+static void write_copies(Resolver *resolver, const Body *counting)
+{
+    DraftPart *all =
+        counting && counting->copies ? find_part(resolver, counting->copies->schema) : NULL;
+    if (!all) {
+        return;
+    }
+    uint32_t width = all->part.schema->record.count;
+    Value *values = ARENA_NEW(resolver->arena, Value, (size_t)counting->count * width);
+    const Value *shared = all->part.values;
+    for (uint32_t i = 0; i < counting->count; i++) {
+        all->values = memcpy(values + (size_t)i * width, shared, width * sizeof(Value));
+        write_component(resolver, &counting->copies[i], counting->pins);
+    }
+    all->part.values = values;
+    all->part.copies = counting->count;
+}
+
 /* `prefab` is NULL for an entity or a child. */
 static const Blueprint *resolve(Resolver *resolver, const Layer *layers, const Prefab *prefab)
 {
@@ -380,6 +399,8 @@ static const Blueprint *resolve(Resolver *resolver, const Layer *layers, const P
         inherit(resolver, &draft, bases);
     }
     apply_layers(resolver, &draft, layers, true);
+    write_copies(resolver, layers_find_count(layers));
+    draft.blueprint->layers = prefab ? NULL : layers;
     if (prefab) {
         join_lineage(resolver, draft.blueprint, prefab);
         draft.blueprint->prefab = prefab->name;
@@ -395,12 +416,9 @@ static void resolve_member(Resolver *resolver, Member *member)
     if (member->blueprint) {
         return;
     }
-    const Layer *counted = member->layers;
-    while (counted && !counted->body->has_count) {
-        counted = counted->earlier;
-    }
-    member->numbered = counted != NULL;
-    member->count = counted ? counted->body->count : 1;
+    const Body *counting = layers_find_count(member->layers);
+    member->numbered = counting != NULL;
+    member->count = counting ? counting->count : 1;
     Body *only = member->layers->earlier ? NULL : (Body *)member->layers->body;
     member->blueprint = only && only->alone ? only->alone : resolve(resolver, member->layers, NULL);
     if (only) {
@@ -441,6 +459,7 @@ void resolve_scene(Reader *reader, Arena *scratch, MemberList entities,
         write_component(&resolver, &untouched, false);
     }
     apply_layers(&resolver, &scene, resource_patches, false);
+    scene.blueprint->layers = resource_patches;
     finish(&resolver, &scene);
     check_scene_size(reader, scene.blueprint);
     definition->scene = scene.blueprint;

@@ -1,5 +1,6 @@
 /* A link is looked for among an entity's own children, then among those of each ancestor in the
  * instance, then in the scene. So each blueprint hands up the links that it can't resolve. */
+#include "scene/extension.h"
 #include "scene/resolve.h"
 
 #include <string.h>
@@ -110,6 +111,7 @@ static void validate(Validator *validator, const Blueprint *blueprint, const cha
         return;
     }
     check_requirements(validator->reader, blueprint, name, place);
+    extensions_check(validator->reader, blueprint);
     for (uint32_t i = 0; i < blueprint->member_count; i++) {
         const Member *member = &blueprint->members[i];
         check_spawnable(validator->reader, member);

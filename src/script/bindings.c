@@ -97,6 +97,7 @@ void vm_bind_names(lua_State *lua)
     vm->component_numbers = numbers;
     bind_role(lua, ROLE_COMPONENT, &vm->entity_keys, ENTITY_API);
     bind_role(lua, ROLE_RESOURCE, &vm->world_keys, WORLD_API);
+    open_modules(lua);
     vm->bound = true;
 }
 

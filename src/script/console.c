@@ -127,6 +127,7 @@ static int evaluate(lua_State *lua)
 {
     Statement *statement = lua_touserdata(lua, 1);
     catch_up(lua);
+    vm_world(lua)->world.turn_number++;
     lua_pushliteral(lua, "return ");
     lua_pushlstring(lua, statement->text, statement->length);
     lua_concat(lua, 2);

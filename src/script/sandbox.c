@@ -224,6 +224,10 @@ static int read_undeclared(lua_State *lua)
     if (advice) {
         vm_error(lua, "%s", advice);
     }
+    if (module_offering(vm, name)) {
+        vm_error(lua, "'%s' isn't declared; for the built-in one, add 'use: [%s]' to the scene",
+                 name, module_offering(vm, name));
+    }
     if (catalog_find(&vm->definition->catalog, ROLE_RESOURCE, name, strlen(name))) {
         vm_error(lua, "'%s' isn't declared; the resource is world.%s", name, name);
     }

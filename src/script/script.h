@@ -52,6 +52,9 @@ typedef struct ScriptHost {
     void (*print)(void *context, const char *text, size_t length);
     void (*renew_time)(void *context); /* After an interrupt, for the systems still to run. */
     ConsoleHooks console;
+    /* Ending with NULL. One with no name is in use in every scene. */
+    const struct Module *const *modules;
+    void *(*instance_of)(void *context, const struct Module *module); /* NULL if it isn't in use. */
 } ScriptHost;
 
 /* These return NULL when memory ran out. A Vm borrows its definition, and adds the files that it

@@ -206,6 +206,7 @@ static Vm *create(ScriptHost *host, Definition *definition)
                .definition = definition,
                .is_console = !definition,
                .draw_random = random_seeded(0),
+               .call_arena = {.memory = host->memory},
                .message = {.memory = host->memory},
                .text = {.memory = host->memory}};
     vm->lua = lua_newstate(allocate, vm);
@@ -249,5 +250,6 @@ void vm_free(Vm *vm)
     mem_free(vm->aspect_components.items);
     mem_free(vm->staged.items);
     mem_free(vm->matches.items);
+    arena_free(&vm->call_arena);
     mem_free(vm);
 }

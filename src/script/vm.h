@@ -96,6 +96,7 @@ struct Vm {
     ARRAY(uint32_t) aspect_components;
     ARRAY(Value) staged;
     Matches matches;
+    Arena call_arena; /* For the module function that is running. */
 };
 
 static inline Vm *vm_of(lua_State *lua)
@@ -303,6 +304,15 @@ void open_sandbox(lua_State *lua);
 void open_ordering(lua_State *lua);
 void open_world(lua_State *lua);
 void open_console(lua_State *lua);
+void open_modules(lua_State *lua);
+
+/* Pushes the method that a module gives `world` under the key at that index. False if there is
+ * none. */
+bool push_module_method(lua_State *lua, int key);
+
+/* The name of the module that would declare that global, or NULL. */
+const char *module_offering(const Vm *vm, const char *global);
+
 int script_require(lua_State *lua);
 
 /* Pushes a file's compiled chunk, or raises. */

@@ -203,6 +203,10 @@ static const Key *check_key(lua_State *lua)
 
 static int index_world(lua_State *lua)
 {
+    if (vm_of(lua)->live && !key_find(&vm_of(lua)->world_keys, lua_topointer(lua, 2))->interned &&
+        push_module_method(lua, 2)) {
+        return 1;
+    }
     const Key *key = check_key(lua);
     if (key->getter) {
         return key->getter(lua);

@@ -1,0 +1,15 @@
+# Each module adds its sources, and what it links to, to the library's.
+embed = find_program(meson.project_source_root() / 'tools' / 'embed')
+foreach name : [
+  'transform',
+]
+  schema = meson.project_source_root() / 'schemas' / name + '.yaml'
+  sources += custom_target(
+    name + '_yaml',
+    input: schema,
+    output: name + '_yaml.c',
+    command: [embed, name.to_upper() + '_YAML', '@INPUT@'],
+    capture: true,
+  )
+  subdir(name)
+endforeach

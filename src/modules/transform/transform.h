@@ -1,0 +1,24 @@
+/* Position, Velocity and Offset; `near` and `nearest`; the keywords `at` and `grid`. */
+#ifndef MODULES_TRANSFORM_H
+#define MODULES_TRANSFORM_H
+
+#include "plugin/module.h"
+
+/* The fields of Position, of Velocity (whose third is `spin`), and the first two of Offset. */
+enum {
+    FIELD_X,
+    FIELD_Y,
+    FIELD_ANGLE,
+};
+
+/* Where other modules' built-in steps may go. */
+enum {
+    ORDER_MOVE = 100,
+    ORDER_FOLLOW = 300,
+};
+
+#define RADIANS_A_DEGREE (3.14159265358979323846 / 180)
+
+extern const Module TRANSFORM_MODULE;
+
+#endif

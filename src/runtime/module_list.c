@@ -1,0 +1,11 @@
+/* The one place that names the built-in modules. One comes after those that it brings in. */
+#include "modules/transform/transform.h"
+#include "runtime/modules.h"
+
+#define EACH_MODULE(X) X(TRANSFORM_MODULE)
+
+#define DESCRIPTOR(module) &(module),
+#define EXTENSION(module) &(module).extension,
+
+const Module *const MODULES[] = {EACH_MODULE(DESCRIPTOR) NULL};
+const Extension *const MODULE_EXTENSIONS[] = {EACH_MODULE(EXTENSION) NULL};

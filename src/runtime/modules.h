@@ -1,0 +1,30 @@
+/* The built-in modules, and their instances in one edition. */
+#ifndef RUNTIME_MODULES_H
+#define RUNTIME_MODULES_H
+
+#include "live/live.h"
+#include "plugin/module.h"
+
+/* These end with NULL, and are in the same order. */
+extern const Module *const MODULES[];
+extern const Extension *const MODULE_EXTENSIONS[];
+
+typedef struct ModuleSet ModuleSet;
+
+/* NULL when memory ran out. *specs is the modules' systems and then `scripts`, and the set owns it.
+ */
+ModuleSet *modules_create(const Definition *definition, Diagnostics *diagnostics,
+                          const SpecList *scripts, const SpecList **specs);
+
+/* `previous` may be NULL. */
+bool modules_prepare(ModuleSet *set, Live *live, const ModuleSet *previous, bool continues);
+void modules_commit(ModuleSet *set, ModuleSet *previous);
+
+/* The instances must go before their world, and the set after it. These take NULL too. */
+void modules_end_instances(ModuleSet *set);
+void modules_free(ModuleSet *set);
+
+/* NULL if the module isn't in use. */
+void *modules_instance(const ModuleSet *set, const Module *module);
+
+#endif

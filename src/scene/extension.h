@@ -1,0 +1,60 @@
+/* What a built-in module adds to the YAML that `use`s it: declarations, sections and body keywords.
+ * All of it is pure: it reads nodes, reports mistakes at their places, and touches no world. */
+#ifndef SCENE_EXTENSION_H
+#define SCENE_EXTENSION_H
+
+#include "scene/reader.h"
+
+typedef struct ExtensionSection {
+    const char *name;
+    /* Is given every section of that name, in include order, even if there is none. What it
+     * returns, in the reader's arena, is kept for definition_section. */
+    const void *(*read)(Reader *reader, const Node *const *sections, uint32_t count);
+} ExtensionSection;
+
+/* What a keyword stands for. Nodes are made in the reader's arena, with the places that they came
+ * from. */
+typedef struct Expansion {
+    const Node *children; /* As the value of `children`. Or NULL. */
+    /* A list with the fields of `component` for each copy, which also gives the count. Or NULL. */
+    const Node *copies;
+    const char *component;
+    bool flawed;
+} Expansion;
+
+typedef struct ExtensionKeyword {
+    const char *name;
+    Expansion (*expand)(Reader *reader, const Node *body, const Node *value);
+} ExtensionKeyword;
+
+/* Each list ends with a NULL name, and may itself be NULL. */
+struct Extension {
+    const char *name;
+    const char *yaml;
+    const char *const *brings_in;
+    const char *unavailable; /* If set, why this build can't offer it. */
+    const ExtensionSection *sections;
+    const ExtensionKeyword *keywords;
+    /* Is shown each blueprint that can be spawned, once, and the scene's own. May be NULL. */
+    void (*check)(Reader *reader, const Blueprint *blueprint);
+};
+
+typedef ARRAY(const Node *) NodeList;
+
+/* Takes in the modules that the documents' `use` sections name, and returns their own documents. */
+NodeList extensions_take_in(Reader *reader, Arena *scratch, const NodeList *documents);
+
+bool extensions_have_section(const Reader *reader, const Node *name);
+void extensions_read_sections(Reader *reader, Arena *scratch, const NodeList *documents);
+const ExtensionKeyword *extensions_find_keyword(const Reader *reader, const Node *name);
+void extensions_check(Reader *reader, const Blueprint *blueprint);
+
+/* If a module that isn't in use has a declaration, a section or a keyword of that name, reports
+ * that and returns true. */
+bool extensions_report_unused(Reader *reader, const Node *name);
+
+/* For making an expansion's nodes. A map's items are key, value, key, value... */
+Node node_scalar(Reader *reader, Place place, const char *format, ...) PRINTF_LIKE(3, 4);
+Node node_map(Reader *reader, Place place, const Node *items, uint32_t pair_count);
+
+#endif

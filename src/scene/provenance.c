@@ -1,0 +1,79 @@
+#include "scene/provenance.h"
+
+#include "scene/body.h"
+
+typedef struct Search {
+    const Schema *schema;
+    uint32_t field;
+    WritingVisitor visit;
+    void *context;
+} Search;
+
+static bool search_write(const Search *search, const ComponentWrite *write, const Prefab *prefab)
+{
+    if (write->schema != search->schema) {
+        return true;
+    }
+    for (uint32_t i = 0; i < write->field_count; i++) {
+        const FieldWrite *field = &write->fields[i];
+        if (field->field == search->field) {
+            return search->visit(search->context,
+                                 &(Writing){field->node->place, prefab, field->value});
+        }
+    }
+    return search->field != NOT_FOUND ||
+           search->visit(search->context,
+                         &(Writing){.place = write->name->place, .prefab = prefab});
+}
+
+/* False at the end: the visitor has stopped, or a body dropped all that came before it. */
+static bool search_layers(const Search *search, const Layer *layer, const Prefab *prefab)
+{
+    for (; layer; layer = layer->earlier) {
+        const Body *body = layer->body;
+        for (uint32_t i = 0; i < body->component_count; i++) {
+            if (!search_write(search, &body->components[i], prefab)) {
+                return false;
+            }
+        }
+        for (uint32_t i = 0; i < body->without.count; i++) {
+            if (node_is(&body->without.items[i], search->schema->name)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+void blueprint_each_writing(const Blueprint *blueprint, uint32_t copy, const Schema *schema,
+                            uint32_t field, WritingVisitor visit, void *context)
+{
+    const Search search = {schema, field, visit, context};
+    const Body *counting = layers_find_count(blueprint->layers);
+    bool goes_on = !counting || !counting->copies || copy < 1 || copy > counting->count ||
+                   search_write(&search, &counting->copies[copy - 1], NULL);
+    goes_on = goes_on && search_layers(&search, blueprint->layers, NULL);
+    for (const Lineage *at = blueprint->lineage; goes_on && at; at = at->earlier) {
+        goes_on = search_layers(&search, at->prefab->layers, at->prefab);
+    }
+}
+
+static bool take_place(void *place, const Writing *writing)
+{
+    *(Place *)place = writing->place;
+    return false;
+}
+
+Place blueprint_place_of(const Blueprint *blueprint, const Schema *schema, uint32_t field)
+{
+    Place place = {0};
+    if (blueprint) {
+        blueprint_each_writing(blueprint, 1, schema, field, take_place, &place);
+    }
+    if (blueprint && !place.source) {
+        blueprint_each_writing(blueprint, 1, schema, NOT_FOUND, take_place, &place);
+    }
+    return place.source         ? place
+           : field != NOT_FOUND ? schema->record.fields[field].place
+                                : schema->place;
+}
