@@ -189,7 +189,7 @@ static void scatter(const void *lanes, const Column *column, const uint32_t *row
 
 /* Visits each run of the mask's lanes within a range. */
 #define EACH_RUN(start, stop, mask, first, end)                                                    \
-    for (uint32_t start, stop = (first);                                                           \
+    for (uint32_t start, (stop) = (first);                                                         \
          ((start) = mask_find((mask), true, (stop), (end))) < (end) &&                             \
          ((stop) = mask_find((mask), false, (start), (end)), true);)
 

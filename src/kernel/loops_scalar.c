@@ -60,7 +60,7 @@ static Value lane_of(Operand operand, size_t lane)
 }
 
 #define EACH_WANTED(lane, call, count)                                                             \
-    for (size_t word = 0, lane = 0; word * 64 < (count); word++)                                   \
+    for (size_t word = 0, (lane) = 0; word * 64 < (count); word++)                                 \
         for (uint64_t bits = (call)->wanted->words[word];                                          \
              bits != 0 && ((lane) = word * 64 + (size_t)__builtin_ctzll(bits)) < (count);          \
              bits &= bits - 1)
@@ -90,6 +90,7 @@ bool loop_real_to_int(const LoopCall *call, uint32_t count)
     int64_t *out = call->out;
     for (size_t lane = 0; lane < count; lane++) {
         double real = lane_of(call->in[0], lane).real;
+        /* cppcheck-suppress incorrectLogicOperator ; it misreads hexadecimal floats */
         out[lane] = real >= -0x1p63 && real < 0x1p63 ? (int64_t)real : 0;
     }
     return false;

@@ -279,7 +279,9 @@ static void place_step(Builder *builder, Plan *plan)
         narrow_operands |= (unsigned)(builder->plans[node->in[i]].node.type == LANE_F32) << i;
         connect_operand(builder, &step->call.in[i], node->in[i]);
     }
+    /* cppcheck-suppress assignBoolToPointer ; it takes Loop for the type that a loop returns */
     step->loop = program->loops->find(node->op, node->type, narrow_operands, plan->finish);
+    /* cppcheck-suppress assignBoolToPointer */
     step->plain = program->loops->find(node->op, node->type, narrow_operands, FINISH_PLAIN);
     step->call.wanted = &program->regions.items[step->region].lanes;
 }

@@ -30,8 +30,9 @@ GENERIC Stream real_stream(const LoopCall *call, unsigned narrow_operands, unsig
 
 GENERIC Reals read_reals(Stream stream, unsigned narrow_operands, unsigned index, size_t vector)
 {
-    return narrow_operands >> index & 1 ? widen(((const Narrows *)stream.at)[vector])
-                                        : ((const Reals *)stream.at)[vector];
+    const void *lanes = stream.at;
+    return narrow_operands >> index & 1 ? widen(((const Narrows *)lanes)[vector])
+                                        : ((const Reals *)lanes)[vector];
 }
 
 GENERIC Reals magnitude(Reals lanes)
@@ -86,7 +87,8 @@ GENERIC bool arithmetic(const LoopCall *call, uint32_t count, Op op, unsigned na
     Stream a = real_stream(call, narrow, 0);
     Stream b = operand_count(op) > 1 ? real_stream(call, narrow, 1) : a;
     Stream c = operand_count(op) > 2 ? real_stream(call, narrow, 2) : a;
-    char *out = call->out;
+    Narrows *narrow_out = call->out;
+    Reals *out = call->out;
     Halves narrow_doubts = {0};
     Integers doubts = {0};
     for (size_t lane = 0; lane < count;
@@ -99,14 +101,13 @@ GENERIC bool arithmetic(const LoopCall *call, uint32_t count, Op op, unsigned na
                         operand_count(op) > 2 ? read_reals(c, narrow, 2, i) : first);
             if (finish == FINISH_NARROW) {
                 Narrows rounded = __builtin_convertvector(result, Narrows);
-                ((Narrows *)(out + lane * sizeof(float)))[i] = rounded;
+                *narrow_out++ = rounded;
                 narrow_doubts |=
                     (Halves)(rounded - rounded); /* NOLINT(misc-redundant-expression) */
             } else {
-                ((Reals *)(out + lane * sizeof(double)))[i] = result;
-                doubts |= finish == FINISH_CANONICAL
-                              ? (Integers)(result - result)
-                              : doubts; /* NOLINT(misc-redundant-expression) */
+                *out++ = result;
+                /* NOLINTNEXTLINE(misc-redundant-expression) */
+                doubts |= finish == FINISH_CANONICAL ? (Integers)(result - result) : doubts;
             }
         }
     }
