@@ -27,6 +27,10 @@ static int explain_each(lua_State *lua)
     lua_rawgeti(lua, LUA_REGISTRYINDEX, system->callbacks[CALLBACK_EACH]);
     const Kernel *kernel = kernels_choose(lua, &system->kernels, system->spec.aspect);
     require_memory(lua, kernel != NULL);
+    if (kernel->is_too_large) {
+        buffer_add(explanation->out, "Lua VM, because 'each' is too large to translate\n");
+        return 0;
+    }
     buffer_add(explanation->out, !kernel->program ? "Lua VM, because every entity reaches one of:\n"
                                  : kernel->notes.count > 0
                                      ? "kernel; an entity bails to the Lua VM if it reaches:\n"

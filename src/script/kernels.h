@@ -24,6 +24,7 @@ typedef struct Kernel {
     Uniforms uniforms;
     Program *program; /* NULL if every lane would bail. */
     bool is_whole;
+    bool is_too_large;
     ARRAY(BailNote) notes;
 } Kernel;
 

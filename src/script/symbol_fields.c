@@ -129,11 +129,14 @@ static uint32_t find_access(Translation *t, const Schema *schema, const Symbol *
     uint32_t field = key->kind == SYMBOL_STRING
                          ? type_find_field(&schema->record, key->text, key->length)
                          : NOT_FOUND;
-    Kind kind = field != NOT_FOUND ? schema->record.fields[field].type->kind : KIND_COUNT;
+    *unusable = NULL;
+    if (field == NOT_FOUND) {
+        return NOT_FOUND;
+    }
+    Kind kind = schema->record.fields[field].type->kind;
     if (kind > KIND_ENUM || kind == KIND_COLOR) {
-        *unusable = field == NOT_FOUND ? NULL
-                                       : symbol_opaque(t, "%s %s.%s, whose type is %s", verb,
-                                                       schema->name, key->text, KIND_NAMES[kind]);
+        *unusable = symbol_opaque(t, "%s %s.%s, whose type is %s", verb, schema->name, key->text,
+                                  KIND_NAMES[kind]);
         return NOT_FOUND;
     }
     uint32_t access = graph_access(&t->graph, schema, field);
@@ -218,26 +221,40 @@ static Ref number_for_field(Translation *t, const Path *path, Kind kind, const S
     return integer;
 }
 
-/* What the field would hold, or REF_NONE if all lanes bailed. */
-static Ref value_for_field(Translation *t, const Path *path, const Type *type, Symbol *value)
+static void bail_on_value(Translation *t, const Path *path, uint32_t access, const Symbol *value)
 {
-    if (kind_is_real(type->kind) || kind_is_integer(type->kind)) {
+    const Field *field = field_at(t, access);
+    const char *use = arena_format(t->scratch, "sets %s.%s to",
+                                   t->graph.accesses.items[access].schema->name, field->name);
+    if (field->type->kind == KIND_ENUM && value->kind == SYMBOL_STRING) {
+        bail_all(t, path, "%s '%s', which isn't one of its values", use, value->text);
+    } else {
+        bail_on(t, path, value, use);
+    }
+}
+
+/* What the field would hold, or REF_NONE if all lanes bailed. */
+static Ref value_for_field(Translation *t, const Path *path, uint32_t access, Symbol *value)
+{
+    const Type *type = field_at(t, access)->type;
+    value = symbol_within(t, path, value);
+    if ((kind_is_real(type->kind) || kind_is_integer(type->kind)) &&
+        symbol_numeric(t, value)->number) {
         const Symbol *number = symbol_number(t, path, value);
         return number ? number_for_field(t, path, type->kind, number) : REF_NONE;
     }
-    arena_require(t->scratch, t->budget-- > 0);
-    value = symbol_within(t, path, value);
-    if (type->kind == KIND_BOOL
-            ? value->kind == SYMBOL_BOOLEAN
-            : value->kind == SYMBOL_ENUM && type_same_layout(type, value->type)) {
+    spend(t, 1);
+    if ((type->kind == KIND_BOOL && value->kind == SYMBOL_BOOLEAN) ||
+        (type->kind == KIND_ENUM && value->kind == SYMBOL_ENUM &&
+         type_same_layout(type, value->type))) {
         return value->ref;
     }
     value = symbol_spelled_out(t, value);
     if (value->kind == SYMBOL_CHOICE) {
         Path side = {.mask = graph_and(&t->graph, path->mask, value->mask)};
-        Ref then = value_for_field(t, &side, type, value->then);
+        Ref then = value_for_field(t, &side, access, value->then);
         side.mask = graph_and(&t->graph, path->mask, graph_not(&t->graph, value->mask));
-        Ref otherwise = value_for_field(t, &side, type, value->otherwise);
+        Ref otherwise = value_for_field(t, &side, access, value->otherwise);
         return then == REF_NONE        ? otherwise
                : otherwise == REF_NONE ? then
                                        : graph_select(&t->graph, value->mask, then, otherwise);
@@ -246,7 +263,7 @@ static Ref value_for_field(Translation *t, const Path *path, const Type *type, S
                          ? type_find_enum_value(type, value->text, value->length)
                          : NOT_FOUND;
     if (index == NOT_FOUND) {
-        bail_on(t, path, value, "gives a field that doesn't take it");
+        bail_on_value(t, path, access, value);
     }
     return index != NOT_FOUND ? graph_integer(&t->graph, index) : REF_NONE;
 }
@@ -256,6 +273,9 @@ bool symbol_assign(Translation *t, Path *path, Symbol *object, Symbol *key, Symb
     if (object->kind == SYMBOL_OBJECT) {
         return bail_all(t, path, "writes to '%s', which isn't its own entity's",
                         object->name ? object->name : "a table");
+    }
+    if (object->kind == SYMBOL_SELF && key->kind == SYMBOL_STRING) {
+        return bail_all(t, path, "assigns to the entity's '%s'", key->text);
     }
     if (object->kind != SYMBOL_OWN_COMPONENT) {
         return bail_on(t, path, object, "writes to");
@@ -267,7 +287,7 @@ bool symbol_assign(Translation *t, Path *path, Symbol *object, Symbol *key, Symb
                         : bail_on_field(t, path, object->schema, key);
     }
     const Type *type = field_at(t, access)->type;
-    Ref stored = value_for_field(t, path, type, value);
+    Ref stored = value_for_field(t, path, access, value);
     path->fields[access] = stored != REF_NONE ? typed_as(t, type, stored) : NULL;
     return stored != REF_NONE;
 }

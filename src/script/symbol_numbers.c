@@ -175,18 +175,18 @@ static Symbol *on_mixed(Translation *t, const Path *path, Operator which, const 
     Graph *graph = &t->graph;
     Ref both = graph_and(graph, number_is_integer(a), number_is_integer(b));
     Ref left = number_as_real(t, a);
-    Ref result = on_reals(t, which, left, number_as_real(t, b));
-    if (which > OPERATOR_MUL) {
-        bail_where(
-            t, path, both,
-            "takes % or // of a value that is an integer for some entities and a float for others");
-        return mixed(t, result, REF_EMPTY);
+    Ref right = number_as_real(t, b);
+    Ref result = on_reals(t, which, left, right);
+    /* A quotient or a remainder is exact if the dividend is small. */
+    bool divides = which > OPERATOR_MUL;
+    Ref doubtful = op(t, OP_LESS_OR_EQUAL, graph_real(graph, (double)EXACT_LIMIT),
+                      op(t, OP_ABS, divides ? left : result, REF_NONE));
+    doubtful = graph_or(graph, doubtful, inexact_as_real(t, a->kind == SYMBOL_INTEGER ? a : b));
+    if (divides) {
+        doubtful = graph_or(graph, doubtful, op(t, OP_EQUAL, right, graph_real(graph, 0)));
     }
-    Ref too_large = op(t, OP_LESS_OR_EQUAL, graph_real(graph, (double)EXACT_LIMIT),
-                       op(t, OP_ABS, result, REF_NONE));
-    Ref inexact = inexact_as_real(t, a->kind == SYMBOL_INTEGER ? a : b);
-    bail_where(t, path, graph_and(graph, both, graph_or(graph, inexact, too_large)), NULL);
-    return mixed(t, which == OPERATOR_MUL ? with_plain_zero(t, both, result) : result, both);
+    bail_where(t, path, graph_and(graph, both, doubtful), NULL);
+    return mixed(t, which >= OPERATOR_MUL ? with_plain_zero(t, both, result) : result, both);
 }
 
 Symbol *symbol_arithmetic(Translation *t, const Path *path, Operator which, Symbol *a, Symbol *b)

@@ -161,7 +161,7 @@ Symbol *bail_on(Translation *t, const Path *path, const Symbol *symbol, const ch
 
 Ref symbol_truth(Translation *t, const Path *path, Symbol *symbol)
 {
-    arena_require(t->scratch, t->budget-- > 0);
+    spend(t, 1);
     symbol = symbol_within(t, path, symbol);
     if (symbol->kind == SYMBOL_CHOICE && symbol_numeric(t, symbol)->culprit) {
         Path side = {.mask = graph_and(&t->graph, path->mask, symbol->mask)};
@@ -176,6 +176,31 @@ Ref symbol_truth(Translation *t, const Path *path, Symbol *symbol)
     return symbol->kind == SYMBOL_BOOLEAN ? symbol->ref
            : symbol->kind == SYMBOL_NIL   ? REF_EMPTY
                                           : REF_ALL;
+}
+
+/* NULL if nothing is left. */
+static Symbol *without_false_sides(Translation *t, Symbol *symbol)
+{
+    if (symbol->kind != SYMBOL_CHOICE || !symbol_numeric(t, symbol)->culprit) {
+        bool is_false = symbol->kind == SYMBOL_BOOLEAN && symbol->ref == REF_EMPTY;
+        return is_false || symbol->kind == SYMBOL_NIL ? NULL : symbol;
+    }
+    spend(t, 1);
+    Symbol *then = without_false_sides(t, symbol->then);
+    Symbol *otherwise = without_false_sides(t, symbol->otherwise);
+    if (!then || !otherwise) {
+        return then ? then : otherwise;
+    }
+    return symbol_choice(t, symbol->mask, then, otherwise);
+}
+
+Symbol *symbol_once_tested(Translation *t, Symbol *symbol, bool truth)
+{
+    if (!truth) {
+        return symbol->kind == SYMBOL_BOOLEAN ? symbol_of(t, SYMBOL_BOOLEAN, REF_EMPTY) : symbol;
+    }
+    Symbol *rest = without_false_sides(t, symbol);
+    return rest ? rest : symbol;
 }
 
 static Shape shape_of(const Translation *t, const Symbol *symbol)

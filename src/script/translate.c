@@ -6,6 +6,7 @@
 
 enum {
     INSTRUCTION_BUDGET = 6000,
+    DUMP_BYTES_AN_INSTRUCTION = 512, /* Reading a function costs, however little of it runs. */
     DEEPEST_INLINING = 16,
     OPEN_RESULTS = -1,
     MOST_OPEN_RESULTS = 8,
@@ -195,8 +196,9 @@ static void branch(const Frame *frame, const Path *path, const Instruction *in)
     }
     Ref jumps = in->k ? condition : graph_not(&t->graph, condition);
     Path *jumping = path_fork(t, path, jumps);
-    if (jumping && in->opcode == BC_TESTSET) {
-        jumping->registers[in->a] = path->registers[in->b];
+    if (jumping && (in->opcode == BC_TEST || in->opcode == BC_TESTSET)) {
+        jumping->registers[in->a] =
+            symbol_once_tested(t, path->registers[in->opcode == BC_TEST ? in->a : in->b], in->k);
     }
     go_on(frame, jumping, 1);
     go_on(frame, path_fork(t, path, graph_not(&t->graph, jumps)), 2);
@@ -271,7 +273,7 @@ static void give_up(const Frame *frame, const Path *path, const Instruction *in)
                                                   [BC_VARARG] = "uses ..."};
     if (in->opcode == BC_SETUPVAL) {
         bail_all(frame->t, path, "assigns to '%s', which is outside the function",
-                 upvalue_name(frame, in->a));
+                 upvalue_name(frame, in->b));
     } else {
         bail_all(frame->t, path, "%s",
                  reasons[in->opcode] ? reasons[in->opcode] : "does something that kernels can't");
@@ -354,7 +356,7 @@ static void execute(Frame *frame, Path *path)
     const Instruction *in = &frame->prototype->code.items[frame->pc];
     const uint32_t operands[] = {in->a, in->b, in->c};
     t->place = (Place){frame->source, in->line, 0};
-    arena_require(t->scratch, t->budget-- > 0);
+    spend(t, 1);
     for (size_t i = 0; i < COUNT_OF(operands); i++) {
         const Symbol *choice = undecided(t, path, operands[i], NEEDS[in->opcode][i]);
         for (int side = 0; choice && side < 2; side++) {
@@ -388,6 +390,7 @@ static Frame frame_for(Translation *t, uint32_t function, int wanted)
     lua_dump(t->lua, gather_dump, dump, false);
     lua_getinfo(t->lua, ">S", &about);
     arena_require(t->scratch, !dump->failed);
+    spend(t, dump->length / DUMP_BYTES_AN_INSTRUCTION);
     const Chunk *chunk = chunk_named(t->vm, about.short_src, strlen(about.short_src));
     return (Frame){.t = t,
                    .prototype = bytecode_read(t->scratch, dump->bytes, dump->length),
@@ -484,7 +487,6 @@ static bool try_translating(Translation *t, int function)
 
 void kernel_translate(lua_State *lua, int function, Aspect aspect, Kernel *kernel)
 {
-    static const BailNote too_large = {.reason = "is too large to translate"};
     Vm *vm = vm_of(lua);
     int top = lua_gettop(lua);
     Translation t = {.lua = lua,
@@ -497,8 +499,7 @@ void kernel_translate(lua_State *lua, int function, Aspect aspect, Kernel *kerne
     uniforms_begin(lua, &kernel->uniforms);
     if (!try_translating(&t, function)) {
         kernel->uniforms.list.count = kernel->uniforms.observed.count = 0;
-        kernel->notes.items = (BailNote *)&too_large;
-        kernel->notes.count = 1;
+        kernel->is_too_large = true;
     }
     arena_free(&kernel->scratch);
     kernel->arena.escape = kernel->scratch.escape = NULL;

@@ -75,6 +75,13 @@ typedef struct Translation {
     jmp_buf escape;
 } Translation;
 
+/* Gives up on a function whose translation would take too much time, memory or stack. */
+static inline void spend(Translation *t, size_t cost)
+{
+    arena_require(t->scratch, cost <= t->budget);
+    t->budget -= (uint32_t)cost;
+}
+
 /* symbols.c */
 
 Symbol *symbol_of(Translation *t, SymbolKind kind, Ref ref);
@@ -100,6 +107,9 @@ Symbol *bail_all(Translation *t, const Path *path, const char *format, ...) PRIN
 Symbol *bail_on(Translation *t, const Path *path, const Symbol *symbol, const char *use);
 
 Ref symbol_truth(Translation *t, const Path *path, Symbol *symbol);
+
+/* The symbol in lanes where it has that truth, so that `a and b or c` isn't thought to give `a`. */
+Symbol *symbol_once_tested(Translation *t, Symbol *symbol, bool truth);
 
 /* For symbols that aren't choices, or that are numbers in every lane. REF_NONE if all lanes bailed.
  */

@@ -78,9 +78,12 @@ static Shape shape_of_top(lua_State *lua, uint64_t *identity, Value *value)
         value->integer = lua_toboolean(lua, -1);
         return SHAPE_BOOLEAN;
     case LUA_TNUMBER:
-        *value = lua_isinteger(lua, -1) ? (Value){.integer = lua_tointeger(lua, -1)}
-                                        : (Value){.real = lua_tonumber(lua, -1)};
-        return lua_isinteger(lua, -1) ? SHAPE_INTEGER : SHAPE_FLOAT;
+        if (lua_isinteger(lua, -1)) {
+            value->integer = lua_tointeger(lua, -1);
+            return SHAPE_INTEGER;
+        }
+        value->real = lua_tonumber(lua, -1);
+        return SHAPE_FLOAT;
     case LUA_TSTRING:
         /* Only a short string is known by its address. */
         *identity = lua_rawlen(lua, -1) <= MAX_NAME_BYTES ? (uintptr_t)lua_topointer(lua, -1) : 0;
