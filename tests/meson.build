@@ -14,6 +14,7 @@ transcript_test = executable('transcript_test', 'transcript_test.c', dependencie
 foreach topic : [
   'yaml',
   'lua',
+  'kernels',
   'command',
   'layers',
   'scenes',
@@ -32,6 +33,7 @@ endforeach
 
 # Each is a cmocka program, NAME_test.c.
 foreach name : [
+  'bytecode',
   'locale',
   'save_file',
   'storage',
@@ -48,6 +50,14 @@ reload_property_test = executable(
   dependencies: support_dep,
 )
 test('reload_property', reload_property_test, timeout: 300)
+
+kernel_property_test = executable(
+  'kernel_property_test',
+  'kernel_property_test.c',
+  'support/random_each.c',
+  dependencies: support_dep,
+)
+test('kernel_property', kernel_property_test, timeout: 300)
 
 reload_memory_test = executable(
   'reload_memory_test',
