@@ -13,3 +13,4 @@ foreach name : [
   )
   subdir(name)
 endforeach
+subdir('input') # It declares nothing, so it has no schema.

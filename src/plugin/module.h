@@ -53,6 +53,8 @@ typedef struct Module {
     /* The new world is now the current one. This may take over what `previous` holds, which is
      * destroyed next. It can't fail, and may be NULL. */
     void (*commit)(void *instance, void *previous);
+    /* Comes before every system of a tick, paused or not. It may be NULL. */
+    void (*begin_tick)(void *instance);
     void (*destroy)(void *instance);
 } Module;
 

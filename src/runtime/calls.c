@@ -62,6 +62,7 @@ bool tess_files_changed(tess_world *world)
 
 bool runtime_step(tess_world *world)
 {
+    modules_begin_tick(world->current.modules);
     runtime_guard(world, true);
     const TurnObserver timer = {runtime_time_turn, world};
     TickResult result =

@@ -1,8 +1,9 @@
 /* The one place that names the built-in modules. One comes after those that it brings in. */
+#include "modules/input/input.h"
 #include "modules/transform/transform.h"
 #include "runtime/modules.h"
 
-#define EACH_MODULE(X) X(TRANSFORM_MODULE)
+#define EACH_MODULE(X) X(TRANSFORM_MODULE) X(INPUT_MODULE)
 
 #define DESCRIPTOR(module) &(module),
 #define EXTENSION(module) &(module).extension,

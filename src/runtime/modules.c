@@ -172,6 +172,16 @@ void modules_commit(ModuleSet *set, ModuleSet *previous)
     }
 }
 
+void modules_begin_tick(const ModuleSet *set)
+{
+    for (uint32_t i = 0; i < set->instances.count; i++) {
+        const Instance *instance = &set->instances.items[i];
+        if (instance->module->begin_tick) {
+            instance->module->begin_tick(instance->state);
+        }
+    }
+}
+
 void modules_end_instances(ModuleSet *set)
 {
     while (set && set->instances.count > 0) {

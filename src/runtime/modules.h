@@ -20,6 +20,8 @@ ModuleSet *modules_create(const Definition *definition, Diagnostics *diagnostics
 bool modules_prepare(ModuleSet *set, Live *live, const ModuleSet *previous, bool continues);
 void modules_commit(ModuleSet *set, ModuleSet *previous);
 
+void modules_begin_tick(const ModuleSet *set);
+
 /* The instances must go before their world, and the set after it. These take NULL too. */
 void modules_end_instances(ModuleSet *set);
 void modules_free(ModuleSet *set);

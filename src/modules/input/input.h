@@ -1,0 +1,45 @@
+/* Named actions, and the keys, buttons and sticks that they are bound to.
+ *
+ * A window feeds controls in at any time. Each tick begins by taking what has gathered since the
+ * last one, so a press is seen by exactly one tick, however short it was. */
+#ifndef MODULES_INPUT_H
+#define MODULES_INPUT_H
+
+#include "plugin/module.h"
+
+/* A control is a number. Those below CONTROL_MOUSE are keys, by their USB HID usage. */
+enum {
+    CONTROL_MOUSE = 256, /* left, middle, right, back, forward */
+    MOUSE_BUTTON_COUNT = 5,
+    /* a, b, x, y, back, guide, start, left stick, right stick, left shoulder, right shoulder, up,
+     * down, left, right */
+    CONTROL_PAD = CONTROL_MOUSE + MOUSE_BUTTON_COUNT,
+    PAD_BUTTON_COUNT = 15,
+    /* The left stick's left, right, up and down, and then the right stick's. */
+    CONTROL_STICK = CONTROL_PAD + PAD_BUTTON_COUNT,
+    STICK_DIRECTION_COUNT = 8,
+    CONTROL_TRIGGER = CONTROL_STICK + STICK_DIRECTION_COUNT, /* left, right */
+    CONTROL_COUNT = CONTROL_TRIGGER + 2,
+};
+
+typedef struct Input Input; /* The module's instance. */
+
+typedef struct Mouse {
+    double x;
+    double y;
+    double screen_x;
+    double screen_y;
+} Mouse;
+
+extern const Module INPUT_MODULE;
+
+/* For a window. These take a NULL instance too, and ignore a control that has no name.
+ * `strength` goes from 0, which is up, to 1. Give a stick's as it is: the dead zone is cut here. */
+void input_set_control(Input *input, uint32_t control, double strength);
+void input_set_mouse(Input *input, Mouse mouse);
+void input_release_all(Input *input);
+
+/* Whether the scene has bound the control to some action. */
+bool input_binds(const Input *input, uint32_t control);
+
+#endif

@@ -1,0 +1,56 @@
+/* What the input module's own files share. */
+#ifndef MODULES_INPUT_STATE_H
+#define MODULES_INPUT_STATE_H
+
+#include "modules/input/input.h"
+
+typedef struct Binding {
+    const char *action;
+    uint32_t index;
+    ARRAY(uint32_t) controls;
+} Binding;
+
+/* What the `input` sections come to. */
+typedef struct Bindings {
+    ARRAY(Binding *) list;
+    NameTable names;
+} Bindings;
+
+/* An action as one tick sees it. */
+typedef struct Reading {
+    double strength;
+    bool pressed;
+    bool released;
+} Reading;
+
+typedef struct Action {
+    Reading seen; /* By the tick under way, or else the last one. */
+    Reading next;
+    bool held; /* By the console. */
+} Action;
+
+struct Input {
+    const Bindings *bindings;
+    double strengths[CONTROL_COUNT];
+    Mouse seen_mouse;
+    Mouse next_mouse;
+    Action actions[]; /* One for each binding. */
+};
+
+static inline void reading_move(Reading *reading, double strength)
+{
+    reading->pressed |= reading->strength == 0 && strength > 0;
+    reading->released |= reading->strength > 0 && strength == 0;
+    reading->strength = strength;
+}
+
+/* Brings what the next tick will see up to date with the controls. */
+void input_refresh(Input *input);
+
+const void *bindings_read(Reader *reader, const Node *const *sections, uint32_t count);
+
+/* An index, or NOT_FOUND. */
+uint32_t bindings_find(const Bindings *bindings, const char *action, size_t length);
+void bindings_explain_unknown(const Bindings *bindings, const char *action, Buffer *out);
+
+#endif
