@@ -126,6 +126,9 @@ static const Rule RULES[] = {
     {'c', "0;1;2;-3;0.0;(-0.0);0.5;2.0;-1.5;0.1;10;1000;1e30;(0/0);math.huge;2^53;$k", NULL},
     {'k', "1;2;3;-1;-2;5;7;63;200;-129;70000;$K", NULL},
     {'K', "0;64;0x7fffffff;(1 << 53);((1 << 53) + 1);math.maxinteger;math.mininteger", NULL},
+    /* An integer about where doubles stop being exact, and a float there. */
+    {'h', "((1 << 53) + A.k % 4 - 1);(A.k % 4 - 2 - (1 << 53));(math.maxinteger - A.k % 2)", NULL},
+    {'H', "2^53;(-2^53);2^63;(A.on and $h or 2^53);(A.on and 2^53 or $h)", NULL},
     {'l', "a;b;a + b;1 / b", NULL},
     {'E', "hero;outsider;fixed;world.R.chosen;world:find('hero');(world:first(tagged) or hero)",
      NULL},
@@ -144,7 +147,7 @@ static const Rule RULES[] = {
     /* An integer in some lanes and a float in others. */
     {'M', "b;speeds[$S];(p and $k or 0.5);(A.on and A.i or A.y)",
      "($B and $N or $I);($B and $I or $N);math.max($N, $I);math.min($I, $N, $N);"
-     "clamp($N, $k, $N);lib.unit($N);(math.tointeger($N) or $N);($M * $I)"},
+     "clamp($N, $k, $N);lib.unit($N);$H;(math.tointeger($N) or $N);($M * $I)"},
     /* An integer. */
     {'I', "n;e.A.i;A.j;e.A.k;e.B.k;e.id;$k;$k;count;config.deep.n;world.R.i;world.tick;$E.A.i",
      "($I + $I);($I - $I);($I * $I);($I // $D);($I % $D);($I & $I);($I | $k);($I ~ $I);(~ $I);"
@@ -156,7 +159,8 @@ static const Rule RULES[] = {
     {'B',
      "p;e.A.on;e.B.on;flag;world.R.on;e:has('Tag');(A.x > 0);(A.i < A.k);(e == $E);$E:has('Tag')",
      "($N $r $N);($N $r $N);($N $r $c);($c $r $N);($I $r $I);($I $r $N);($M $r $I);($I $r $k);"
-     "(not $V);($B and $B);($B or $B);($B == $B);($S == $S);($S ~= 'run');($V == $V);($V ~= nil);"
+     "($h $r $H);($H $r $h);(not $V);($B and $B);($B or $B);($B == $B);($S == $S);($S ~= "
+     "'run');($V == $V);($V ~= nil);"
      "(math.type($N) == 'integer');(math.type($M) == 'float');math.ult($I, $I);e:alive();"
      "(e.Extra ~= nil and e.Extra.on)"},
     /* An enum's value. */
@@ -168,7 +172,8 @@ static const Rule RULES[] = {
     /* A write to the entity. */
     {'W',
      "e.A.x = $N;A.y = $N;e.A.f = $N;A.g = A.g + $N * dt;e.B.f = $M;e.A.i = $I;e.A.k = $I % 1000;"
-     "e.B.k = $I;e.A.on = $B;e.A.mode = $S;A.x, A.y = A.y, A.x;A.f, A.g = A.g, A.f;A.y = $u;"
+     "A.i = $B and $h or 2.0;e.B.k = $I;e.A.on = $B;e.A.mode = $S;A.x, A.y = A.y, A.x;A.f, A.g = "
+     "A.g, A.f;A.y = $u;"
      "A[$B and 'x' or 'y'] = $N;A.i = clamp($N, -5, 5) // 1;p = lib.push(e.Extra or A, $N) or p;"
      "if e.Extra then e.Extra.x = $N e.Extra.on = $B end;"
      "if e:has('Extra') then e.Extra.i, e.Extra.f = $I, $N end",
@@ -190,7 +195,8 @@ static const Rule RULES[] = {
      "for _ = 1, 40 do world:spawn{ A = {}, Extra = {} } end;"
      "$O:add('$Y');$O:add('$Y');$O:remove('$Y');$O:remove('$Y');"
      "do local o = other(e, $k) o:remove('B') o:add('B', { k = 4 }) end;"
-     "$O.A.x = $N;$O.A.i = $I;$O.A.on = $B;for i = 1, 30 do other(e, i).A.y = i end;"
+     "for _, o in ipairs(all) do if o:has('A') then o.A.x = n end end;$O.A.x = $N;$O.A.i = "
+     "$I;$O.A.on = $B;for i = 1, 80 do other(e, i).A.y = i end;"
      "u = $N;u = $M;count = count + 1;flag = not flag;state = $S;config.x = $M;config.y = $N;"
      "config.missing = $B or nil;config = { x = 1, y = 2.5, deep = { n = n }, 3, 4 };"
      "world.R.x = $N;world.R.i = $I;world.R.chosen = other(e, $k);fixed = other(e, $k);"
