@@ -148,7 +148,14 @@ tessera_shared = shared_library(
 )
 install_headers('../include/tessera/tessera.h', subdir: 'tessera')
 
-tessera_static_dep = declare_dependency(link_with: tessera_static, include_directories: public_headers)
+# Programs take Lua's own archive where there is one, as the `lua` command does: a field access is a
+# dozen calls between Lua and us, and they are cheaper within one executable.
+lua_archive = dependency(lua.name(), static: true, required: false)
+tessera_static_dep = declare_dependency(
+  link_with: tessera_static,
+  dependencies: lua_archive.partial_dependency(link_args: true),
+  include_directories: public_headers,
+)
 tessera_internals_dep = declare_dependency(
   dependencies: [tessera_static_dep, library_dependencies],
   include_directories: private_headers,

@@ -175,6 +175,7 @@ void store_rebuild_hints(Store *store)
 
 void store_settle(Store *store)
 {
+    store->shape_version++;
     entities_recycle(&store->entities);
     for (uint32_t i = 0; i < store->component_count; i++) {
         pool_tidy(&store->components[i], store->memory);

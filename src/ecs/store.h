@@ -30,7 +30,7 @@ typedef struct Store {
     uint32_t component_count;
     uint32_t resource_count;
     ARRAY(Tracker *) trackers;
-    uint64_t shape_version; /* Rises whenever an entity may have stopped matching some aspect. */
+    uint64_t shape_version; /* Rises when an entity may have stopped matching, or rows moved. */
     Fence fence;
 } Store;
 

@@ -109,6 +109,7 @@ void vm_attach(Vm *vm, Live *live)
         for (uint32_t i = 0; i < vm->bindings[role].count; i++) {
             Binding *binding = &vm->bindings[role].items[i];
             binding->pool = binding->schema ? store_pool(vm->store, binding->schema) : NULL;
+            binding->columns = binding->pool ? binding->pool->columns : NULL;
             binding->key_count = binding->pool ? binding->pool->column_count : 0;
         }
     }

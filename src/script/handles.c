@@ -5,7 +5,11 @@
 
 #include <string.h>
 
-static const Binding *binding_of(const Vm *vm, uint64_t handle)
+/* These keep the rare cases' registers and stack out of the common one. */
+#define APART __attribute__((noinline))
+#define COLD __attribute__((noinline, cold))
+
+static inline Binding *binding_of(const Vm *vm, uint64_t handle)
 {
     uint32_t number = (uint32_t)(handle >> HANDLE_NUMBER_SHIFT);
     return number == RESOURCE_NUMBER
@@ -61,7 +65,7 @@ static Pool *check_located(lua_State *lua, uint64_t handle, uint32_t *row)
     return pool;
 }
 
-static _Noreturn void raise_bad_field(lua_State *lua, uint64_t handle)
+static COLD _Noreturn void raise_bad_field(lua_State *lua, uint64_t handle)
 {
     uint32_t row;
     const Schema *schema = check_located(lua, handle, &row)->schema;
@@ -98,7 +102,7 @@ static _Noreturn void raise_bad_member(lua_State *lua)
     vm_error(lua, "an entity has no '%s'%s", name, suggestion_hint(&suggestion));
 }
 
-static int index_entity_slowly(lua_State *lua, const Key *key, Entity entity)
+static COLD int index_entity_slowly(lua_State *lua, const Key *key, Entity entity)
 {
     vm_world(lua);
     if (key->method) {
@@ -121,32 +125,63 @@ static int index_entity_slowly(lua_State *lua, const Key *key, Entity entity)
     return 1;
 }
 
-static int index_handle(lua_State *lua)
+/* A script mostly uses a component several times running, so its row is remembered. */
+static inline bool find_row(const Vm *vm, Binding *binding, uint64_t handle)
 {
-    const Vm *vm = vm_of(lua);
-    uint64_t handle = (uintptr_t)lua_touserdata(lua, 1);
-    const void *interned = lua_topointer(lua, 2);
-    if (handle <= HANDLE_ENTITY_MASK) {
-        const Key *key = key_find(&vm->entity_keys, interned);
-        const Pool *pool = vm->bindings[ROLE_COMPONENT].items[key->number].pool;
-        if (!pool || !is_present(vm, pool, handle)) {
-            return index_entity_slowly(lua, key, handle);
-        }
-        push_handle(lua, handle | (uint64_t)key->number << HANDLE_NUMBER_SHIFT);
-        return 1;
+    if (!binding->pool || !is_present(vm, binding->pool, handle)) {
+        return false;
     }
-    const Binding *binding = binding_of(vm, handle);
+    binding->recent_handle = handle;
+    binding->recent_version = vm->store->shape_version;
+    binding->recent_row = pool_row(binding->pool, entity_slot(handle));
+    return true;
+}
+
+static inline int index_entity(lua_State *lua, const Vm *vm, Entity entity, const void *interned)
+{
+    const Key *key = key_find(&vm->entity_keys, interned);
+    uint64_t handle = entity | (uint64_t)key->number << HANDLE_NUMBER_SHIFT;
+    if (!find_row(vm, &vm->bindings[ROLE_COMPONENT].items[key->number], handle)) {
+        return index_entity_slowly(lua, key, entity);
+    }
+    push_handle(lua, handle);
+    return 1;
+}
+
+/* The field's index. The binding's recent row is then the handle's. */
+static inline uint32_t check_field(lua_State *lua, const Vm *vm, Binding *binding, uint64_t handle, const void *interned)
+{
     uint32_t field = field_keyed(binding, interned);
-    if (field == NOT_FOUND || !is_present(vm, binding->pool, handle)) {
+    if (field == NOT_FOUND || ((binding->recent_handle != handle || binding->recent_version != vm->store->shape_version) &&
+                               !find_row(vm, binding, handle))) {
         raise_bad_field(lua, handle);
     }
-    const Column *column = &binding->pool->columns[field];
-    Value value = column_get(column, pool_row(binding->pool, entity_slot(handle)));
-    if (kind_is_real(column->kind)) {
-        lua_pushnumber(lua, value.real);
-    } else {
-        push_value(lua, column->type, value, binding->schema->record.fields[field].name, false);
+    return field;
+}
+
+static APART int push_field(lua_State *lua, const Binding *binding, uint32_t field)
+{
+    const Column *column = &binding->columns[field];
+    push_value(lua, column->type, column_get(column, binding->recent_row), binding->schema->record.fields[field].name, false);
+    return 1;
+}
+
+static int index_handle(lua_State *lua)
+{
+    uint64_t handle = (uintptr_t)lua_touserdata(lua, 1);
+    const void *interned = lua_topointer(lua, 2);
+    const Vm *vm = vm_of(lua);
+    if (handle <= HANDLE_ENTITY_MASK) {
+        return index_entity(lua, vm, handle, interned);
     }
+    Binding *binding = binding_of(vm, handle);
+    uint32_t field = check_field(lua, vm, binding, handle, interned);
+    const Column *column = &binding->columns[field];
+    if (!kind_is_real(column->kind)) {
+        return push_field(lua, binding, field);
+    }
+    lua_pushnumber(lua, column->kind == KIND_F32 ? ((const float *)column->cells)[binding->recent_row]
+                                                 : ((const double *)column->cells)[binding->recent_row]);
     return 1;
 }
 
@@ -173,7 +208,7 @@ static int set_parent(lua_State *lua, Entity entity)
     return 0;
 }
 
-static int assign_to_entity(lua_State *lua, Entity entity)
+static COLD int assign_to_entity(lua_State *lua, Entity entity)
 {
     const Key *key = key_find(&vm_of(lua)->entity_keys, lua_topointer(lua, 2));
     if (!key->interned) {
@@ -193,7 +228,7 @@ static int assign_to_entity(lua_State *lua, Entity entity)
     return set_parent(lua, entity);
 }
 
-static int assign_slowly(lua_State *lua, const Pool *pool, uint32_t slot, uint32_t field)
+static APART int assign_slowly(lua_State *lua, const Pool *pool, uint32_t slot, uint32_t field)
 {
     const Column *column = &pool->columns[field];
     LinkScope scope;
@@ -210,26 +245,26 @@ static int assign_slowly(lua_State *lua, const Pool *pool, uint32_t slot, uint32
 
 static int assign_to_handle(lua_State *lua)
 {
-    const Vm *vm = vm_of(lua);
     uint64_t handle = (uintptr_t)lua_touserdata(lua, 1);
     if (handle <= HANDLE_ENTITY_MASK) {
         return assign_to_entity(lua, handle);
     }
-    const Binding *binding = binding_of(vm, handle);
-    uint32_t field = field_keyed(binding, lua_topointer(lua, 2));
-    if (field == NOT_FOUND || !is_present(vm, binding->pool, handle)) {
-        raise_bad_field(lua, handle);
-    }
-    const Column *column = &binding->pool->columns[field];
+    const Vm *vm = vm_of(lua);
+    Binding *binding = binding_of(vm, handle);
+    uint32_t field = check_field(lua, vm, binding, handle, lua_topointer(lua, 2));
+    const Column *column = &binding->columns[field];
     store_touch(vm->store, entity_slot(handle));
-    if (kind_is_real(column->kind) && !vm->drawing && lua_type(lua, 3) == LUA_TNUMBER) {
-        double real = lua_tonumber(lua, 3);
-        if (fabs(real) <= F32_LARGEST) {
-            column_put(column, pool_row(binding->pool, entity_slot(handle)), (Value){.real = real});
-            return 0;
-        }
+    bool plain = kind_is_real(column->kind) && !vm->drawing && lua_type(lua, 3) == LUA_TNUMBER;
+    double real = plain ? lua_tonumber(lua, 3) : NAN;
+    if (!(fabs(real) <= F32_LARGEST)) {
+        return assign_slowly(lua, binding->pool, entity_slot(handle), field);
     }
-    return assign_slowly(lua, binding->pool, entity_slot(handle), field);
+    if (column->kind == KIND_F32) {
+        ((float *)column->cells)[binding->recent_row] = (float)real;
+    } else {
+        ((double *)column->cells)[binding->recent_row] = real;
+    }
+    return 0;
 }
 
 static int next_field(lua_State *lua)

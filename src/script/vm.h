@@ -27,7 +27,11 @@ typedef struct Binding {
     Pool *pool;           /* NULL with no world, or if the type is gone. */
     const Schema *schema; /* NULL if the type is gone. */
     const void **keys;    /* Each field's name, as Lua has interned it. */
+    const Column *columns; /* The pool's. */
     uint32_t key_count;
+    uint32_t recent_row; /* That of `recent_handle`, while the store's shape version is the same. */
+    uint64_t recent_handle;
+    uint64_t recent_version;
     const char *name;
 } Binding;
 
