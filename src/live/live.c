@@ -12,6 +12,7 @@ static bool create_roster(Live *live)
             return false;
         }
         live->origins.items[origin].roster_start = total;
+        live->origins.items[origin].roster_count = scene->members[i].count;
         total += scene->members[i].count;
     }
     live->roster = mem_zeroed(live->memory, total, sizeof(uint32_t));
@@ -141,13 +142,7 @@ uint32_t live_named_origin(Live *live, uint32_t parent, const Origin *traits)
 static uint32_t *roster_entry(const Live *live, uint32_t origin, uint32_t copy)
 {
     const Origin *place = &live->origins.items[origin];
-    if (place->parent != ORIGIN_SCENE || !place->blueprint) {
-        return NULL;
-    }
-    const Member *member =
-        &live->definition->scene->members[origin - live->origins.items[ORIGIN_SCENE].first_child];
-    return copy >= 1 && copy <= member->count ? &live->roster[place->roster_start + copy - 1]
-                                              : NULL;
+    return copy - 1 < place->roster_count ? &live->roster[place->roster_start + copy - 1] : NULL;
 }
 
 bool live_record_birth(Live *live, uint32_t slot, Birth birth)

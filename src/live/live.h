@@ -20,6 +20,7 @@ typedef struct Origin {
     uint32_t parent;
     uint32_t
         first_child; /* The origins of the blueprint's members are consecutive. Zero: not made. */
+    uint32_t roster_count;
     uint32_t roster_start; /* For a scene entity. */
     bool numbered;
     bool owns_names;
@@ -53,6 +54,16 @@ void live_free(Live *live);
 static inline const Origin *live_origin(const Live *live, uint32_t slot)
 {
     return &live->origins.items[live->births[slot].origin];
+}
+
+/* NULL for an origin that is no member of a blueprint: a prefab's, or an orphan. */
+static inline const Member *live_member_of(const Live *live, uint32_t origin)
+{
+    const Origin *place = &live->origins.items[origin];
+    const Origin *parent = &live->origins.items[place->parent];
+    return place->blueprint && parent->blueprint
+               ? &parent->blueprint->members[origin - parent->first_child]
+               : NULL;
 }
 
 /* These return NOT_FOUND when memory ran out. */

@@ -36,6 +36,28 @@ static void pair_schemas(Migration *migration, Role role)
     }
 }
 
+static bool is_redeclared(const Schema *old, const Schema *next)
+{
+    Container before = {.count = old->record.count, .items = (Value *)old->defaults};
+    Container after = {.count = before.count, .items = next ? (Value *)next->defaults : NULL};
+    return !next || !type_same_layout(&old->record, &next->record) ||
+           !value_equal(&old->record, (Value){.container = &before}, (Value){.container = &after});
+}
+
+void pair_all_schemas(Migration *migration)
+{
+    const Catalog *old = &migration->old->definition->catalog;
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        pair_schemas(migration, role);
+        migration->redeclared[role] =
+            ARENA_NEW(&migration->scratch, bool, old->schemas[role].count);
+        for (uint32_t i = 0; i < old->schemas[role].count; i++) {
+            migration->redeclared[role][i] =
+                is_redeclared(old->schemas[role].items[i], migration->successors[role][i]);
+        }
+    }
+}
+
 static ReportLine *report_about(Migration *migration, const Trail *trail, const char *what,
                                 const char *detail)
 {
@@ -183,7 +205,6 @@ void migrate_pools(Migration *migration)
     Store *store = &migration->next->world.store;
     bool renumbered = false;
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        pair_schemas(migration, role);
         for (uint32_t i = 0; i < old->schemas[role].count; i++) {
             const Schema *schema = old->schemas[role].items[i];
             const Schema *next = migration->successors[role][i];

@@ -33,15 +33,6 @@ typedef struct Restructuring {
     ARRAY(uint32_t) spawned;
 } Restructuring;
 
-static const Member *member_at(const Live *live, uint32_t origin)
-{
-    const Origin *place = &live->origins.items[origin];
-    const Origin *parent = &live->origins.items[place->parent];
-    return place->blueprint && parent->blueprint
-               ? &parent->blueprint->members[origin - parent->first_child]
-               : NULL;
-}
-
 /* Whether the edit is to the prefab, or to the body of the one entity that has this origin. */
 static bool prefab_has(const Live *live, uint32_t origin, const Schema *schema)
 {
@@ -74,11 +65,7 @@ static void plan_members(Migration *migration, uint32_t origin, const Blueprint 
 {
     for (uint32_t i = 0; i < next->member_count; i++) {
         const Member *member = &next->members[i];
-        bool in_place =
-            old && i < old->member_count && strcmp(old->members[i].name, member->name) == 0;
-        const Member *before = in_place
-                                   ? &old->members[i]
-                                   : blueprint_find_member(old, member->name, strlen(member->name));
+        const Member *before = blueprint_find_counterpart(old, next, member);
         uint32_t had = before ? before->count : 0;
         if (member->count > had) {
             NewCopies copies = {member, had + 1,
@@ -128,9 +115,9 @@ static void plan_survivors(Migration *migration, uint32_t origin, Plan *plan)
 {
     Succession succession = migration->successions[origin];
     const Origin *place = &migration->old->origins.items[origin];
-    const Member *old = member_at(migration->old, origin);
+    const Member *old = live_member_of(migration->old, origin);
     const Member *next =
-        succession.fate == FATE_EDITED ? member_at(migration->next, succession.origin) : NULL;
+        succession.fate == FATE_EDITED ? live_member_of(migration->next, succession.origin) : NULL;
     plan->copies_left = succession.fate == FATE_DROPPED           ? 0
                         : old && next && next->count < old->count ? next->count
                                                                   : UINT32_MAX;
@@ -314,8 +301,7 @@ void migrate_structure(Migration *migration)
     if (migration->luggage) {
         unpack_luggage(migration);
     }
-    destroy_or_list(&work, RESOURCE_SLOT);
-    BITSET_EACH (slot, &migration->old->world.store.entities.alive) {
+    BITSET_EACH (slot, &migration->affected) {
         destroy_or_list(&work, slot);
     }
     if (!spawn_new_members(&work)) {

@@ -304,7 +304,12 @@ static void merge_pool(PoolPair *pair)
             type_same_layout(old_record->fields[source].type, pair->next->columns[i].type);
     }
     memset(pair->verdicts, VERDICT_UNKNOWN, migration->old->origins.count);
-    BITSET_EACH (slot, &pair->old->present) {
+    const Schema *schema = pair->old->schema;
+    BITSET_EACH (slot, migration->redeclared[schema->role][schema->index] ? &pair->old->present
+                                                                          : &migration->affected) {
+        if (!pool_has(pair->old, slot)) {
+            continue;
+        }
         uint32_t origin = migration->old->births[slot].origin;
         if (pair->verdicts[origin] == VERDICT_UNKNOWN) {
             pair->lines[origin] = NULL;

@@ -17,6 +17,7 @@ typedef enum Fate {
 typedef struct Succession {
     Fate fate;
     uint32_t origin; /* In the new world. */
+    bool untouched;  /* Its blueprint says just what it did, as most do after most edits. */
 } Succession;
 
 typedef struct Migration {
@@ -30,6 +31,8 @@ typedef struct Migration {
     const Schema **predecessors[ROLE_COUNT]; /* By new index. NULL for a new type. */
     const Schema **successors[ROLE_COUNT];   /* By old index. NULL for a dropped one. */
     Succession *successions;                 /* By old origin. */
+    bool *redeclared[ROLE_COUNT]; /* By old index: its fields or their defaults may differ. */
+    Bitset affected; /* The old slots, resources' too, whose origins aren't untouched. */
     bool has_unfit_values;
     Buffer text;
 } Migration;
@@ -47,7 +50,9 @@ static inline Succession migration_succession(const Migration *migration, uint32
 /* Names an old origin as its author would: by the entity's own path, or else by its prefab. */
 void migration_write_label(const Migration *migration, uint32_t origin, bool by_path, Buffer *out);
 
-/* Pairs the old types with the new, and copies every pool across. A value that doesn't fit its new
+void pair_all_schemas(Migration *migration);
+
+/* Copies every pool across. A value that doesn't fit its new
  * type is only marked, since a later step may replace or remove it. */
 void migrate_pools(Migration *migration);
 

@@ -18,6 +18,40 @@ void migration_write_label(const Migration *migration, uint32_t origin, bool by_
     }
 }
 
+/* Two links are never equal as templates, so whatever has one gets a closer look. */
+static bool says_the_same(const Migration *migration, const Part *old, const Part *next)
+{
+    const Schema *schema = old->schema;
+    if (migration->successors[schema->role][schema->index] != next->schema ||
+        migration->redeclared[schema->role][schema->index] || old->copies != next->copies ||
+        !old->pinned != !next->pinned) {
+        return false;
+    }
+    uint32_t width = schema->record.count;
+    for (size_t i = 0; i < (size_t)width * (old->copies > 0 ? old->copies : 1); i++) {
+        uint32_t field = (uint32_t)(i < width ? i : i % width);
+        if ((old->values[i].integer != next->values[i].integer &&
+             !value_equal(schema->record.fields[field].type, old->values[i], next->values[i])) ||
+            (old->pinned && old->pinned[field] != next->pinned[field])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_untouched(const Migration *migration, const Blueprint *old, const Blueprint *next)
+{
+    bool same = old->part_count == next->part_count && old->member_count == next->member_count;
+    for (uint32_t i = 0; same && i < old->part_count; i++) {
+        same = says_the_same(migration, &old->parts[i], &next->parts[i]);
+    }
+    for (uint32_t i = 0; same && i < old->member_count; i++) {
+        same = old->members[i].count == next->members[i].count &&
+               names_match(old->members[i].name, next->members[i].name);
+    }
+    return same;
+}
+
 static Succession succession_of(Migration *migration, uint32_t origin)
 {
     Succession *succession = &migration->successions[origin];
@@ -28,16 +62,23 @@ static Succession succession_of(Migration *migration, uint32_t origin)
     Succession parent = succession_of(migration, old->parent);
     bool compares = old->blueprint && !migration->luggage && parent.fate != FATE_CARRIED;
     const Blueprint *holder = migration->next->origins.items[parent.origin].blueprint;
-    const Member *member = blueprint_find_member(holder, old->name, strlen(old->name));
+    const Member *before = live_member_of(migration->old, origin);
+    const Member *member =
+        before ? blueprint_find_counterpart(
+                     holder, migration->old->origins.items[old->parent].blueprint, before)
+               : blueprint_find_member(holder, old->name, strlen(old->name));
     if (parent.fate == FATE_DROPPED || (compares && old->parent != ORIGIN_NONE && !member)) {
-        *succession = (Succession){FATE_DROPPED, ORIGIN_NONE};
+        *succession = (Succession){FATE_DROPPED, ORIGIN_NONE, false};
         return *succession;
     }
     uint32_t next = member ? live_member_origin(migration->next, parent.origin, member)
                            : live_named_origin(migration->next, parent.origin, old);
     migration_require(migration, next != NOT_FOUND);
-    compares = compares && migration->next->origins.items[next].blueprint;
-    *succession = (Succession){compares ? FATE_EDITED : FATE_CARRIED, next};
+    const Blueprint *blueprint = migration->next->origins.items[next].blueprint;
+    compares = compares && blueprint;
+    bool untouched = compares && (!member || (before && before->count == member->count)) &&
+                     is_untouched(migration, old->blueprint, blueprint);
+    *succession = (Succession){compares ? FATE_EDITED : FATE_CARRIED, next, untouched};
     return *succession;
 }
 
@@ -64,14 +105,23 @@ static void migrate_entities(Migration *migration)
                      sizeof(Birth)));
     migration->successions =
         ARENA_NEW(&migration->scratch, Succession, migration->old->origins.count);
-    migration->successions[ORIGIN_NONE] = (Succession){FATE_EDITED, ORIGIN_NONE};
+    migration->successions[ORIGIN_NONE] = (Succession){FATE_EDITED, ORIGIN_NONE, true};
     migration->successions[ORIGIN_SCENE] =
-        (Succession){migration->luggage ? FATE_CARRIED : FATE_EDITED, ORIGIN_SCENE};
+        (Succession){migration->luggage ? FATE_CARRIED : FATE_EDITED, ORIGIN_SCENE, false};
+    uint32_t words = old->entities.alive.word_count;
+    migration->affected = (Bitset){ARENA_NEW(&migration->scratch, uint64_t, words), words};
+    bitset_add(&migration->affected, RESOURCE_SLOT);
     BITSET_EACH (slot, &old->entities.alive) {
         Birth birth = migration->old->births[slot];
-        Succession succession = succession_of(migration, birth.origin);
+        Succession succession = migration->successions[birth.origin];
+        succession =
+            succession.fate != FATE_UNDECIDED ? succession : succession_of(migration, birth.origin);
         migration_require(migration,
                           live_record_birth(next, slot, (Birth){succession.origin, birth.copy}));
+        if (succession.untouched) {
+            continue;
+        }
+        bitset_add(&migration->affected, slot);
         const Origin *origin = live_origin(migration->old, slot);
         if (succession.fate == FATE_CARRIED && origin->parent == ORIGIN_NONE && origin->blueprint) {
             warn_of_orphan(migration, origin);
@@ -82,6 +132,7 @@ static void migrate_entities(Migration *migration)
 static void migrate(Migration *migration, const ReloadRequest *request)
 {
     World *world = &migration->next->world;
+    pair_all_schemas(migration);
     migrate_entities(migration);
     migrate_pools(migration);
     if (request->old && !request->luggage) {

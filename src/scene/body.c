@@ -41,8 +41,9 @@ bool check_member_name(Reader *reader, const Node *name)
     if (!reader_expect_word(reader, name, "an entity")) {
         return false;
     }
-    const char *slip = slips_hint_for_key(name, name + 1);
-    if (*slip && name[1].kind != NODE_MAP && strpbrk(name->text, ":=")) {
+    bool lacks_body = name[1].kind != NODE_MAP && strpbrk(name->text, ":=");
+    const char *slip = lacks_body ? slips_hint_for_key(name, name + 1) : "";
+    if (*slip) {
         reader_error(reader, name->place, "'%s' has no body%s", name->text, slip);
         return false;
     }

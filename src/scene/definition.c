@@ -82,6 +82,17 @@ const Member *blueprint_find_member(const Blueprint *blueprint, const char *name
     return NULL;
 }
 
+const Member *blueprint_find_counterpart(const Blueprint *blueprint, const Blueprint *other,
+                                         const Member *member)
+{
+    size_t position = (size_t)(member - other->members);
+    if (blueprint && position < blueprint->member_count &&
+        names_match(blueprint->members[position].name, member->name)) {
+        return &blueprint->members[position];
+    }
+    return blueprint_find_member(blueprint, member->name, strlen(member->name));
+}
+
 bool blueprint_descends_from(const Blueprint *blueprint, const Prefab *prefab)
 {
     for (const Lineage *at = blueprint ? blueprint->lineage : NULL; at; at = at->earlier) {

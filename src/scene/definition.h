@@ -8,6 +8,8 @@
 #include "ecs/catalog.h"
 #include "scene/files.h"
 
+#include <string.h>
+
 enum {
     SCENE_FORMAT = 1,
     MAX_CHILD_DEPTH = 200,
@@ -134,6 +136,17 @@ void definition_explain_unknown_prefab(const Definition *definition, const char 
 /* Returns NULL for a blueprint that is NULL. */
 const Part *blueprint_find_part(const Blueprint *blueprint, const Schema *schema);
 const Member *blueprint_find_member(const Blueprint *blueprint, const char *name, size_t length);
+
+/* The namesake of a member of another version, which is quick to find if it hasn't moved. */
+const Member *blueprint_find_counterpart(const Blueprint *blueprint, const Blueprint *other,
+                                         const Member *member);
+
+/* Versions share the text of files that haven't changed, so their names mostly have one address. */
+static inline bool names_match(const char *a, const char *b)
+{
+    return a == b || strcmp(a, b) == 0;
+}
+
 bool blueprint_descends_from(const Blueprint *blueprint, const Prefab *prefab);
 
 /* Sets `size`, `depth`, `has_links` and `member_names` from the parts and members. */

@@ -29,14 +29,16 @@ typedef struct Spec {
 
 static bool is_identifier(const Node *name)
 {
+    bool ascii = true;
     for (uint32_t i = 0; i < name->count; i++) {
         char c = name->text[i];
+        ascii &= (unsigned char)c < 0x80;
         bool letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (unsigned char)c >= 0x80;
         if (!letter && (i == 0 || (c != '_' && (c < '0' || c > '9')))) {
             return false;
         }
     }
-    return name->count > 0 && !*slips_hint_for_name(name);
+    return name->count > 0 && (ascii || !*slips_hint_for_name(name));
 }
 
 static bool check_identifier(Reader *reader, const Node *name, const char *what)

@@ -149,10 +149,12 @@ static inline int index_entity(lua_State *lua, const Vm *vm, Entity entity, cons
 }
 
 /* The field's index. The binding's recent row is then the handle's. */
-static inline uint32_t check_field(lua_State *lua, const Vm *vm, Binding *binding, uint64_t handle, const void *interned)
+static inline uint32_t check_field(lua_State *lua, const Vm *vm, Binding *binding, uint64_t handle,
+                                   const void *interned)
 {
     uint32_t field = field_keyed(binding, interned);
-    if (field == NOT_FOUND || ((binding->recent_handle != handle || binding->recent_version != vm->store->shape_version) &&
+    if (field == NOT_FOUND || ((binding->recent_handle != handle ||
+                                binding->recent_version != vm->store->shape_version) &&
                                !find_row(vm, binding, handle))) {
         raise_bad_field(lua, handle);
     }
@@ -162,7 +164,8 @@ static inline uint32_t check_field(lua_State *lua, const Vm *vm, Binding *bindin
 static APART int push_field(lua_State *lua, const Binding *binding, uint32_t field)
 {
     const Column *column = &binding->columns[field];
-    push_value(lua, column->type, column_get(column, binding->recent_row), binding->schema->record.fields[field].name, false);
+    push_value(lua, column->type, column_get(column, binding->recent_row),
+               binding->schema->record.fields[field].name, false);
     return 1;
 }
 
@@ -180,8 +183,9 @@ static int index_handle(lua_State *lua)
     if (!kind_is_real(column->kind)) {
         return push_field(lua, binding, field);
     }
-    lua_pushnumber(lua, column->kind == KIND_F32 ? ((const float *)column->cells)[binding->recent_row]
-                                                 : ((const double *)column->cells)[binding->recent_row]);
+    lua_pushnumber(lua, column->kind == KIND_F32
+                            ? ((const float *)column->cells)[binding->recent_row]
+                            : ((const double *)column->cells)[binding->recent_row]);
     return 1;
 }
 

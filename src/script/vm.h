@@ -24,9 +24,9 @@ enum {
 /* What a handle's number stands for. Numbers go by name, so the console's handles survive reloads.
  */
 typedef struct Binding {
-    Pool *pool;           /* NULL with no world, or if the type is gone. */
-    const Schema *schema; /* NULL if the type is gone. */
-    const void **keys;    /* Each field's name, as Lua has interned it. */
+    Pool *pool;            /* NULL with no world, or if the type is gone. */
+    const Schema *schema;  /* NULL if the type is gone. */
+    const void **keys;     /* Each field's name, as Lua has interned it. */
     const Column *columns; /* The pool's. */
     uint32_t key_count;
     uint32_t recent_row; /* That of `recent_handle`, while the store's shape version is the same. */
