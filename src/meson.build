@@ -105,6 +105,7 @@ sources = files(
   'runtime/json.c',
   'runtime/module_list.c',
   'runtime/modules.c',
+  'runtime/recordings.c',
   'runtime/world.c',
 )
 

@@ -62,6 +62,7 @@ bool tess_files_changed(tess_world *world)
 
 bool runtime_step(tess_world *world)
 {
+    recordings_begin_step(world);
     modules_begin_tick(world->current.modules);
     runtime_guard(world, true);
     const TurnObserver timer = {runtime_time_turn, world};
@@ -75,7 +76,9 @@ bool runtime_step(tess_world *world)
         world->host.was_interrupted = true;
         diag_error(&world->diagnostics, (Place){0}, "interrupted");
     }
-    return runtime_serve_requests(world) && world->diagnostics.error_count == 0;
+    bool served = runtime_serve_requests(world);
+    recordings_end_step(world);
+    return served && world->diagnostics.error_count == 0;
 }
 
 tess_status tess_step(tess_world *world)

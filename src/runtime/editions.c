@@ -28,6 +28,9 @@ typedef struct Transition {
 static int64_t choose_seed(tess_world *world, const Transition *transition)
 {
     const Settings *settings = &world->candidate.definition->settings;
+    if (world->replay) {
+        return replay_seed(world->replay);
+    }
     if (world->options.has_seed || !settings->random_seed) {
         return world->options.has_seed ? world->options.seed : settings->seed;
     }

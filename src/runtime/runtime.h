@@ -4,6 +4,7 @@
 #define RUNTIME_RUNTIME_H
 
 #include "live/watcher.h"
+#include "modules/input/recording.h"
 #include "runtime/modules.h"
 #include "script/script.h"
 #include "tessera/tessera.h"
@@ -28,6 +29,8 @@ struct tess_world {
     Edition candidate;
     Vm *volatile console;
     char *first_scene; /* The one that tess_load was given: scripts may switch to others. */
+    Recorder *recorder;
+    Replay *replay;
     Watcher watcher;
     uint32_t watched_count; /* Of the current definition's dependencies, which `require` adds to. */
     size_t scene_bytes;     /* Held on the scene's account, not on its scripts'. */
@@ -62,6 +65,9 @@ bool runtime_step(tess_world *world);
 
 /* Carries out what scripts asked to happen at the tick's end. */
 bool runtime_serve_requests(tess_world *world);
+
+void recordings_begin_step(tess_world *world);
+void recordings_end_step(tess_world *world);
 
 void edition_free(Edition *edition);
 

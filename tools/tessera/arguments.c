@@ -55,6 +55,9 @@ static const Flag FLAGS[] = {
     {"profile", "", TAKES_NOTHING, AT(profile), " run ",
      "At the end, print each system's time on stderr"},
     {"load", "FILE", TAKES_PATH, AT(load), ON_A_WORLD, "Start from a save"},
+    {"record", "FILE", TAKES_PATH, AT(record), " play ", "Write the input to a recording"},
+    {"replay", "FILE", TAKES_PATH, AT(replay), ON_A_WORLD,
+     "Take the input and the seed from a recording"},
     {"seed", "N", TAKES_SEED, AT(seed), ON_A_WORLD, "Seed the world's generator"},
     {"set", "PATH=VALUE", TAKES_PATCH, AT(overrides), ON_A_SCENE,
      "Patch a value, as in Orc.Health.hp=20; may be repeated"},
@@ -245,6 +248,9 @@ static bool read_words(Arguments *arguments, char **word, int *status)
     if (arguments->operand_count > command->most_operands) {
         return misuse(command, "'%s' takes %s, so '%s' is one too many", command->name,
                       command->operands, arguments->operands[command->most_operands]);
+    }
+    if (arguments->replay && arguments->has_seed) {
+        return misuse(command, "--seed doesn't go with --replay, since a recording has its seed");
     }
     return arguments->operand_count >= command->least_operands ||
            misuse(command, "'%s' needs %s", command->name, command->operands);

@@ -32,6 +32,8 @@ struct Arguments {
     const char *dump;
     const char *save;
     const char *load;
+    const char *record;
+    const char *replay;
     int64_t ticks; /* Negative: in real time. */
     int64_t seed;
     int64_t script_mib;

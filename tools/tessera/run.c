@@ -144,12 +144,17 @@ static int finish(const Run *run)
 
 int command_run(const Arguments *arguments)
 {
-    Run run = {.arguments = arguments,
-               .world = stage_open(arguments),
-               .shows_progress = arguments->ticks > 0 && isatty(STDERR_FILENO)};
-    if (!run.world) {
+    tess_world *world = stage_open(arguments);
+    if (!world) {
         return EXIT_MISTAKE;
     }
+    Arguments settled = *arguments;
+    if (arguments->replay && arguments->ticks < 0) {
+        settled.ticks = stage_replay_steps();
+    }
+    Run run = {.arguments = &settled,
+               .world = world,
+               .shows_progress = settled.ticks > 0 && isatty(STDERR_FILENO)};
     watchdog_catch_stop(true);
     run_ticks(&run);
     int status = finish(&run);

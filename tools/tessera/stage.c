@@ -10,6 +10,7 @@
 static bool progress_shown;
 static bool output_shares_terminal;
 static bool scripts_muted;
+static int64_t replay_steps;
 
 void stage_show_progress(int64_t done, int64_t total, double seconds_left)
 {
@@ -77,6 +78,24 @@ bool stage_check(const Arguments *arguments, const tess_world *world, tess_statu
     return false;
 }
 
+static tess_status start(const Arguments *arguments, tess_world *world)
+{
+    tess_status status =
+        arguments->replay ? tess_replay(world, arguments->replay, &replay_steps) : TESS_OK;
+    if (status == TESS_OK) {
+        status = tess_load(world, arguments->operands[0]);
+    }
+    if (status == TESS_OK && arguments->load) {
+        status = tess_restore(world, arguments->load);
+    }
+    return status == TESS_OK && arguments->record ? tess_record(world, arguments->record) : status;
+}
+
+int64_t stage_replay_steps(void)
+{
+    return replay_steps;
+}
+
 tess_world *stage_open(const Arguments *arguments)
 {
     tess_world_options options = {
@@ -98,19 +117,23 @@ tess_world *stage_open(const Arguments *arguments)
         return NULL;
     }
     watchdog_guard(world, arguments->script_seconds);
-    if (!stage_check(arguments, world, tess_load(world, arguments->operands[0])) ||
-        (arguments->load && !stage_check(arguments, world, tess_restore(world, arguments->load)))) {
+    if (!stage_check(arguments, world, start(arguments, world))) {
         stage_close(world);
         return NULL;
     }
     return world;
 }
 
-void stage_close(tess_world *world)
+bool stage_close(tess_world *world)
 {
+    bool recorded = tess_record(world, NULL) == TESS_OK;
+    if (!recorded) {
+        stage_say(tess_error(world));
+    }
     stage_clear_progress();
     watchdog_guard(NULL, 0);
     tess_world_destroy(world);
+    return recorded;
 }
 
 double stage_seconds(void)

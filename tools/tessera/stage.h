@@ -5,9 +5,14 @@
 #include "arguments.h"
 #include "tessera/tessera.h"
 
-/* Loads the scene, and the save if there is one. NULL after printing why not. */
+/* Loads the scene, with any save, replay and recording. NULL after printing why not. */
 tess_world *stage_open(const Arguments *arguments);
-void stage_close(tess_world *world);
+
+/* False after printing why --record's file couldn't be finished. */
+bool stage_close(tess_world *world);
+
+/* The length of the recording that --replay named. */
+int64_t stage_replay_steps(void);
 
 /* Prints the world's error unless the status is TESS_OK, which it returns true for. */
 bool stage_check(const Arguments *arguments, const tess_world *world, tess_status status);

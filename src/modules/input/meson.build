@@ -1,1 +1,1 @@
-sources += files('bindings.c', 'input.c')
+sources += files('bindings.c', 'input.c', 'recorder.c', 'replay.c')

@@ -1,0 +1,53 @@
+/* Recording and replay, which span a world's editions. */
+#include "runtime/runtime.h"
+
+tess_status tess_record(tess_world *world, const char *path)
+{
+    tess_status status = runtime_enter(world, true, path != NULL);
+    if (status != TESS_OK) {
+        return status;
+    }
+    recorder_close(world->recorder, &world->diagnostics);
+    world->recorder =
+        path ? recorder_open(path, world->current.live->world.seed, &world->diagnostics) : NULL;
+    return runtime_leave(world);
+}
+
+tess_status tess_replay(tess_world *world, const char *path, int64_t *steps)
+{
+    tess_status status = runtime_enter(world, path != NULL, false);
+    if (status != TESS_OK) {
+        return status;
+    }
+    Replay *replay = replay_open(path, &world->diagnostics);
+    if (replay) {
+        replay_free(world->replay);
+        world->replay = replay;
+    }
+    if (replay && steps) {
+        *steps = replay_length(replay);
+    }
+    return runtime_leave(world);
+}
+
+void recordings_begin_step(tess_world *world)
+{
+    if (!world->replay && !world->recorder) {
+        return;
+    }
+    Input *input = modules_instance(world->current.modules, &INPUT_MODULE);
+    if (world->replay && !replay_begin_step(world->replay, input, &world->diagnostics)) {
+        replay_free(world->replay);
+        world->replay = NULL;
+    }
+    if (world->recorder) {
+        recorder_begin_step(world->recorder, input);
+    }
+}
+
+void recordings_end_step(tess_world *world)
+{
+    if (world->recorder) {
+        recorder_end_step(world->recorder, world->current.live->world.seed);
+    }
+}
