@@ -116,14 +116,16 @@ library_dependencies = [lua, libyaml, jansson, libm]
 library_arguments = ['-DTESSERA_VERSION="@0@"'.format(meson.project_version())]
 library_objects = []
 if host_machine.cpu_family() == 'x86_64'
-  library_arguments += '-DHAVE_AVX2_LOOPS'
-  library_objects += static_library(
-    'avx2_loops',
-    'kernel/loops_avx2.c',
-    c_args: '-mavx2',
-    gnu_symbol_visibility: 'hidden',
-    pic: true,
-  ).extract_all_objects(recursive: false)
+  library_arguments += '-DHAVE_X86_LOOPS'
+  foreach name, flags : {'avx2': ['-mavx2'], 'avx512': ['-mavx512f', '-mavx512dq']}
+    library_objects += static_library(
+      name + '_loops',
+      'kernel/loops_@0@.c'.format(name),
+      c_args: flags,
+      gnu_symbol_visibility: 'hidden',
+      pic: true,
+    ).extract_all_objects(recursive: false)
+  endforeach
 endif
 
 subdir('modules')

@@ -64,7 +64,6 @@ static void tally(const Fixture *fixture, Trial *trial)
 
 static void try_seed(Fixture *fixture, Trial *trial, uint64_t seed)
 {
-    const LoopSet *loop_sets[] = {loops_for_this_processor(), &PORTABLE_LOOPS};
     buffer_clear(&trial->script);
     random_each_script(seed, &trial->script);
     remove("subject.lua"); /* Some file systems flush a file that is overwritten. */
@@ -72,14 +71,13 @@ static void try_seed(Fixture *fixture, Trial *trial, uint64_t seed)
     run(fixture, seed, NULL);
     buffer_clear(&trial->expected);
     buffer_append(&trial->expected, fixture->said.bytes, fixture->said.length);
-    for (size_t i = 0; i < COUNT_OF(loop_sets); i++) {
-        run(fixture, seed, loop_sets[i]);
+    for (unsigned rank = 0; loops_ranked(rank); rank++) {
+        run(fixture, seed, loops_ranked(rank));
         if (strcmp(buffer_string(&trial->expected), buffer_string(&fixture->said)) != 0) {
             fprintf(stderr, "%s\nOn the VM:\n%s\nWith kernels:\n%s\n",
                     buffer_string(&trial->script), buffer_string(&trial->expected),
                     buffer_string(&fixture->said));
-            fail_msg("seed %" PRIu64 " differs on %s loops", seed,
-                     i == 0 ? "this processor's" : "the portable");
+            fail_msg("seed %" PRIu64 " differs on the loops of rank %u", seed, rank);
         }
     }
     tally(fixture, trial);

@@ -1,5 +1,11 @@
 #include "ecs/query.h"
 
+#include <string.h>
+
+enum {
+    CHUNK_WORDS = 64
+};
+
 static inline uint64_t apply(AspectOp op, uint64_t top, uint64_t operand)
 {
     if (op == ASPECT_OR_WITH || op == ASPECT_OR) {
@@ -84,15 +90,72 @@ uint32_t query_first(const Store *store, Aspect aspect)
     return found ? word.index * 64 + (uint32_t)__builtin_ctzll(word.bits) : 0;
 }
 
+/* Whether it only asks for components and their absence, as most aspects do. */
+static bool is_plain(Aspect aspect)
+{
+    bool plain = aspect.steps[0].op == ASPECT_EVERYTHING;
+    for (uint32_t i = 1; plain && i < aspect.count; i++) {
+        plain = aspect.steps[i].op == ASPECT_WITH || aspect.steps[i].op == ASPECT_WITHOUT;
+    }
+    return plain;
+}
+
+static void keep_where(uint64_t *chunk, uint32_t first, uint32_t count, const Bitset *set,
+                       bool present)
+{
+    size_t held = set->word_count > first ? set->word_count - first : 0;
+    uint64_t flip = present ? 0 : ~(uint64_t)0;
+    held = held < count ? held : count;
+    for (size_t i = 0; i < held; i++) {
+        chunk[i] &= set->words[first + i] ^ flip;
+    }
+    for (size_t i = held; present && i < count; i++) {
+        chunk[i] = 0;
+    }
+}
+
+/* A plain aspect goes a step at a time over the whole chunk, which the compiler vectorises. */
+static void match_chunk(const Store *store, Aspect aspect, uint64_t *chunk, uint32_t first,
+                        uint32_t count)
+{
+    bool plain = is_plain(aspect);
+    for (uint32_t i = 1; plain && i < aspect.count; i++) {
+        AspectStep step = aspect.steps[i];
+        keep_where(chunk, first, count, &store->components[step.component].present,
+                   step.op == ASPECT_WITH);
+    }
+    for (uint32_t i = 0; !plain && i < count; i++) {
+        chunk[i] = chunk[i] != 0 ? evaluate(store, aspect, first + i, NOT_FOUND) : 0;
+    }
+}
+
 bool query_snapshot(const Store *store, Aspect aspect, const Bitset *excluded, Matches *out)
 {
     const Bitset *set = candidates(store, aspect);
+    uint32_t end = (store->entities.slots.count + 63) / 64;
+    end = end < set->word_count ? end : set->word_count;
     out->count = 0;
-    for (MatchWord word = {0}; next_word(store, aspect, set, &word); word.index++) {
-        word.bits &= excluded ? ~bitset_word(excluded, word.index) : word.bits;
-        if (word.bits != 0 && !ARRAY_PUSH(store->memory, *out, word)) {
+    for (uint32_t first = 0; first < end; first++) {
+        if (set->words[first] == 0) {
+            continue;
+        }
+        uint64_t chunk[CHUNK_WORDS];
+        uint32_t count = end - first < CHUNK_WORDS ? end - first : CHUNK_WORDS;
+        if (!ARRAY_RESERVE(store->memory, *out, (size_t)out->count + count)) {
             return false;
         }
+        memcpy(chunk, set->words + first, count * sizeof *chunk);
+        match_chunk(store, aspect, chunk, first, count);
+        if (excluded) {
+            keep_where(chunk, first, count, excluded, false);
+        }
+        MatchWord *word = out->items + out->count;
+        for (uint32_t i = 0; i < count; i++) {
+            *word = (MatchWord){chunk[i], first + i};
+            word += chunk[i] != 0;
+        }
+        out->count = (uint32_t)(word - out->items);
+        first += count - 1;
     }
     return true;
 }

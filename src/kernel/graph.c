@@ -233,11 +233,7 @@ Ref graph_select(Graph *graph, Ref mask, Ref then, Ref otherwise)
         Ref when_true = graph_and(graph, mask, then);
         return graph_or(graph, when_true, graph_and(graph, graph_not(graph, mask), otherwise));
     }
-    if (type != graph_node(graph, otherwise)->type) {
-        then = graph_op(graph, OP_WIDEN, then, REF_NONE);
-        otherwise = graph_op(graph, OP_WIDEN, otherwise, REF_NONE);
-        type = LANE_F64;
-    }
+    type = type == graph_node(graph, otherwise)->type ? type : LANE_F64;
     return intern(graph, OP_SELECT, type, 0, mask, then, otherwise);
 }
 

@@ -40,17 +40,22 @@ typedef enum Finish {
 } Finish;
 
 typedef struct LoopSet {
-    /* Bit i of `narrow_operands` says that operand i is an f32. `type` is the result's. */
+    /* Bit i of `narrow_operands` says that operand i is an f32. `type` is the result's, before its
+     * finish. */
     Loop (*find)(Op op, LaneType type, unsigned narrow_operands, Finish finish);
     void (*narrow_carefully)(const double *wide, float *out, Mask *overflowed, uint32_t count);
     void (*make_canonical)(const double *wide, double *out, uint32_t count);
 } LoopSet;
 
 extern const LoopSet PORTABLE_LOOPS;
-extern const LoopSet AVX2_LOOPS; /* Only in builds for x86-64. */
+extern const LoopSet AVX2_LOOPS; /* These two are only in builds for x86-64. */
+extern const LoopSet AVX512_LOOPS;
 
 /* The fastest that this processor can run. */
 const LoopSet *loops_for_this_processor(void);
+
+/* The one that is so many places slower than that, or NULL past the portable one. */
+const LoopSet *loops_ranked(unsigned rank);
 
 /* Those that go lane by lane, which every set shares. */
 bool loop_real_function(const LoopCall *call, uint32_t count);

@@ -23,6 +23,13 @@ static inline Reals round_down(Reals lanes)
     return (Reals){floor(lanes[0]), floor(lanes[1])};
 }
 
+/* `then` where the bits, from number `first` on, are set. */
+static inline Reals choose(unsigned bits, size_t first, Reals then, Reals otherwise)
+{
+    Integers chosen = -(Integers){bits >> first & 1, bits >> (first + 1) & 1};
+    return (Reals)(((Integers)then & chosen) | ((Integers)otherwise & ~chosen));
+}
+
 static inline unsigned bits_of(Integers truths)
 {
     return (unsigned)((truths[0] & 1) | (truths[1] & 2));

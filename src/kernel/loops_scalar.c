@@ -96,12 +96,23 @@ bool loop_real_to_int(const LoopCall *call, uint32_t count)
     return false;
 }
 
-const LoopSet *loops_for_this_processor(void)
+const LoopSet *loops_ranked(unsigned rank)
 {
-#ifdef HAVE_AVX2_LOOPS
+    const LoopSet *usable[3];
+    unsigned count = 0;
+#ifdef HAVE_X86_LOOPS
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq")) {
+        usable[count++] = &AVX512_LOOPS;
+    }
     if (__builtin_cpu_supports("avx2")) {
-        return &AVX2_LOOPS;
+        usable[count++] = &AVX2_LOOPS;
     }
 #endif
-    return &PORTABLE_LOOPS;
+    usable[count++] = &PORTABLE_LOOPS;
+    return rank < count ? usable[rank] : NULL;
+}
+
+const LoopSet *loops_for_this_processor(void)
+{
+    return loops_ranked(0);
 }

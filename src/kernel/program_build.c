@@ -76,8 +76,10 @@ static void fuse_product(Builder *builder, Plan *plan)
 static void fuse_finish(Builder *builder, Plan *plan)
 {
     Plan *operand = &builder->plans[plan->node.in[0]];
-    bool absorbs = operand->node.op >= OP_ADD && operand->node.op <= OP_SUB_PRODUCT &&
-                   can_absorb(plan, operand);
+    Op op = operand->node.op;
+    bool finishable = (op >= OP_ADD && op <= OP_SUB_PRODUCT) ||
+                      (op == OP_SELECT && operand->node.type == LANE_F64);
+    bool absorbs = finishable && can_absorb(plan, operand);
     plan->finish = plan->node.op == OP_NARROW ? FINISH_NARROW : FINISH_CANONICAL;
     plan->node.op = absorbs ? operand->node.op : OP_WIDEN;
     if (absorbs) {
@@ -279,10 +281,11 @@ static void place_step(Builder *builder, Plan *plan)
         narrow_operands |= (unsigned)(builder->plans[node->in[i]].node.type == LANE_F32) << i;
         connect_operand(builder, &step->call.in[i], node->in[i]);
     }
+    LaneType type = plan->finish == FINISH_PLAIN ? node->type : LANE_F64;
     /* cppcheck-suppress assignBoolToPointer ; it takes Loop for the type that a loop returns */
-    step->loop = program->loops->find(node->op, node->type, narrow_operands, plan->finish);
+    step->loop = program->loops->find(node->op, type, narrow_operands, plan->finish);
     /* cppcheck-suppress assignBoolToPointer */
-    step->plain = program->loops->find(node->op, node->type, narrow_operands, FINISH_PLAIN);
+    step->plain = program->loops->find(node->op, type, narrow_operands, FINISH_PLAIN);
     step->call.wanted = &program->regions.items[step->region].lanes;
 }
 

@@ -72,7 +72,7 @@ GENERIC Reals compute(Op op, Reals a, Reals b, Reals c)
 
 GENERIC unsigned operand_count(Op op)
 {
-    return op <= OP_DIV ? 2 : op <= OP_SUB_PRODUCT ? 3 : 1;
+    return op <= OP_DIV ? 2 : op <= OP_SUB_PRODUCT || op == OP_SELECT ? 3 : 1;
 }
 
 GENERIC bool any_set(Integers lanes)
@@ -80,35 +80,53 @@ GENERIC bool any_set(Integers lanes)
     return bits_of(lanes != 0) != 0;
 }
 
+/* A group's eight bits are a byte of the mask, wherever that stands in its word. */
+GENERIC size_t byte_of_group(size_t lane)
+{
+    return lane / LANE_GROUP ^ (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 7 : 0);
+}
+
+GENERIC Reals result_of(Op op, unsigned narrow, const Stream *in, unsigned mask_bits, size_t vector)
+{
+    if (op == OP_SELECT) {
+        return choose(mask_bits, vector * WIDTH, read_reals(in[1], narrow, 1, vector),
+                      read_reals(in[2], narrow, 2, vector));
+    }
+    Reals first = read_reals(in[0], narrow, 0, vector);
+    return compute(op, first, operand_count(op) > 1 ? read_reals(in[1], narrow, 1, vector) : first,
+                   operand_count(op) > 2 ? read_reals(in[2], narrow, 2, vector) : first);
+}
+
 /* A finite number less itself is +0, and anything else gives NaN, so or-ing the differences tells
  * whether all were finite. */
 GENERIC bool arithmetic(const LoopCall *call, uint32_t count, Op op, unsigned narrow, Finish finish)
 {
-    Stream a = real_stream(call, narrow, 0);
-    Stream b = operand_count(op) > 1 ? real_stream(call, narrow, 1) : a;
-    Stream c = operand_count(op) > 2 ? real_stream(call, narrow, 2) : a;
-    Narrows *narrow_out = call->out;
-    Reals *out = call->out;
+    Stream in[] = {real_stream(call, narrow, 0), real_stream(call, narrow, 1),
+                   real_stream(call, narrow, 2)};
+    const uint8_t *mask = call->in[0].lanes;
+    char *out = call->out;
     Halves narrow_doubts = {0};
     Integers doubts = {0};
-    for (size_t lane = 0; lane < count;
-         lane += LANE_GROUP, a.at += a.stride, b.at += b.stride, c.at += c.stride) {
+    for (size_t lane = 0; lane < count; lane += LANE_GROUP) {
+        unsigned mask_bits = op == OP_SELECT ? mask[byte_of_group(lane)] : 0;
 #pragma GCC unroll 4
         for (size_t i = 0; i < VECTORS_A_GROUP; i++) {
-            Reals first = read_reals(a, narrow, 0, i);
-            Reals result =
-                compute(op, first, operand_count(op) > 1 ? read_reals(b, narrow, 1, i) : first,
-                        operand_count(op) > 2 ? read_reals(c, narrow, 2, i) : first);
+            Reals result = result_of(op, narrow, in, mask_bits, i);
             if (finish == FINISH_NARROW) {
                 Narrows rounded = __builtin_convertvector(result, Narrows);
-                *narrow_out++ = rounded;
+                ((Narrows *)(out + lane * sizeof(float)))[i] = rounded;
                 narrow_doubts |=
                     (Halves)(rounded - rounded); /* NOLINT(misc-redundant-expression) */
             } else {
-                *out++ = result;
-                /* NOLINTNEXTLINE(misc-redundant-expression) */
-                doubts |= finish == FINISH_CANONICAL ? (Integers)(result - result) : doubts;
+                ((Reals *)(out + lane * sizeof(double)))[i] = result;
+                Integers doubt =
+                    (Integers)(result - result); /* NOLINT(misc-redundant-expression) */
+                doubts |= finish == FINISH_CANONICAL ? doubt : doubts;
             }
+        }
+#pragma GCC unroll 3
+        for (unsigned i = op == OP_SELECT; i < operand_count(op); i++) {
+            in[i].at += in[i].stride;
         }
     }
     return finish != FINISH_PLAIN &&
@@ -129,12 +147,6 @@ GENERIC Integers test(Op op, Reals a, Reals b)
     default:
         return (Integers)((Integers)a == (Integers)b);
     }
-}
-
-/* A group's eight bits are a byte of the mask, wherever that stands in its word. */
-GENERIC size_t byte_of_group(size_t lane)
-{
-    return lane / LANE_GROUP ^ (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 7 : 0);
 }
 
 GENERIC bool comparison(const LoopCall *call, uint32_t count, Op op, unsigned narrow)
@@ -175,21 +187,17 @@ GENERIC bool integer_arithmetic(const LoopCall *call, uint32_t count, Op op)
     return false;
 }
 
-/* Works on 32-bit halves whatever the lane's size: a wide lane's two halves test the same bit. */
-GENERIC bool selection(const LoopCall *call, uint32_t count, size_t lane_size)
+static bool select_narrow(const LoopCall *call, uint32_t count)
 {
-    static const int32_t bit_of_half[2][2 * LANE_GROUP] = {
-        {1, 2, 4, 8, 16, 32, 64, 128}, {1, 1, 2, 2, 4, 4, 8, 8, 16, 16, 32, 32, 64, 64, 128, 128}};
+    static const int32_t bit_of_lane[LANE_GROUP] = {1, 2, 4, 8, 16, 32, 64, 128};
     const uint8_t *mask = call->in[0].lanes;
-    Stream a = stream_of(call->in[1], lane_size);
-    Stream b = stream_of(call->in[2], lane_size);
+    Stream a = stream_of(call->in[1], sizeof(float));
+    Stream b = stream_of(call->in[2], sizeof(float));
     ManyHalves *out = call->out;
     for (size_t lane = 0; lane < count; lane += LANE_GROUP, a.at += a.stride, b.at += b.stride) {
         int32_t bits = mask[byte_of_group(lane)];
-#pragma GCC unroll 4
-        for (size_t i = 0; i < lane_size * LANE_GROUP / sizeof(ManyHalves); i++) {
-            ManyHalves passed =
-                (((const ManyHalves *)bit_of_half[lane_size == sizeof(double)])[i] & bits) == 0;
+        for (size_t i = 0; i * sizeof(ManyHalves) < sizeof bit_of_lane; i++) {
+            ManyHalves passed = (((const ManyHalves *)bit_of_lane)[i] & bits) == 0;
             *out++ = (((const ManyHalves *)a.at)[i] & ~passed) |
                      (((const ManyHalves *)b.at)[i] & passed);
         }
@@ -304,7 +312,8 @@ static void narrow_carefully(const double *wide, float *out, Mask *overflowed, u
 #define FORMS_3(X, op, finish) FORMS_2(X, op, finish) X(op, 4, finish) X(op, 5, finish) X(op, 6, finish) X(op, 7, finish)
 #define FINISHABLE(X, finish) \
     FORMS_2(X, OP_ADD, finish) FORMS_2(X, OP_SUB, finish) FORMS_2(X, OP_MUL, finish) FORMS_2(X, OP_DIV, finish) \
-    FORMS_3(X, OP_ADD_PRODUCT, finish) FORMS_3(X, OP_SUB_PRODUCT, finish) FORMS_1(X, OP_WIDEN, finish)
+    FORMS_3(X, OP_ADD_PRODUCT, finish) FORMS_3(X, OP_SUB_PRODUCT, finish) FORMS_1(X, OP_WIDEN, finish) \
+    X(OP_SELECT, 0, finish) X(OP_SELECT, 2, finish) X(OP_SELECT, 4, finish)
 #define ARITHMETIC(X) \
     FINISHABLE(X, FINISH_PLAIN) FINISHABLE(X, FINISH_NARROW) FINISHABLE(X, FINISH_CANONICAL) \
     FORMS_1(X, OP_NEGATE, FINISH_PLAIN) FORMS_1(X, OP_ABS, FINISH_PLAIN) FORMS_1(X, OP_SQRT, FINISH_PLAIN) \
@@ -329,13 +338,11 @@ static void narrow_carefully(const double *wide, float *out, Mask *overflowed, u
 ARITHMETIC(DEFINE_ARITHMETIC)
 COMPARISONS(DEFINE_COMPARISON)
 OTHERS(DEFINE_OTHER)
-LOOP(select_4, selection(call, count, 4))
-LOOP(select_8, selection(call, count, 8))
 LOOP(copy_1, copy(call, count, 1))
 LOOP(copy_4, copy(call, count, 4))
 LOOP(copy_8, copy(call, count, 8))
 
-static const Loop LOOPS[OP_SELECT][8][FINISH_COUNT] = {
+static const Loop LOOPS[OP_SELECT + 1][8][FINISH_COUNT] = {
     ARITHMETIC(LIST_FORM) COMPARISONS(LIST_FORM) OTHERS(LIST_OTHER)
     [OP_FUNCTION][0][0] = loop_real_function, [OP_INT_FUNCTION][0][0] = loop_int_function,
     [OP_REAL_TO_INT][0][0] = loop_real_to_int, [OP_FROM_BOOL][0][0] = from_bool, [OP_TO_BOOL][0][0] = to_bool,
@@ -345,8 +352,8 @@ static const Loop LOOPS[OP_SELECT][8][FINISH_COUNT] = {
 static Loop find_loop(Op op, LaneType type, unsigned narrow_operands, Finish finish)
 {
     bool wide = type == LANE_F64 || type == LANE_I64;
-    if (op == OP_SELECT) {
-        return wide ? select_8 : select_4;
+    if (op == OP_SELECT && !wide) {
+        return select_narrow;
     }
     if (op == OP_COPY) {
         return wide ? copy_8 : type == LANE_U8 ? copy_1 : copy_4;

@@ -12,7 +12,7 @@ typedef uint64_t Words VECTOR_OF(WIDTH * 8);
 typedef float Narrows VECTOR_OF(WIDTH * 4);
 typedef int32_t Halves VECTOR_OF(WIDTH * 4);
 
-/* Twice as many lanes, in a vector of the full size. */
-typedef int32_t ManyHalves VECTOR_OF(WIDTH * 8);
+/* As many as a vector of the full size holds, up to a group. */
+typedef int32_t ManyHalves VECTOR_OF(WIDTH < 4 ? WIDTH * 8 : 32);
 
 #endif

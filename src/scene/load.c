@@ -174,7 +174,7 @@ static void read_entity(Loader *loader, Section section, const Node *name)
     }
     add_to_entity(reader, entity, name, name + 1);
     const Member *namesake =
-        names_add(&loader->entity_names, &loader->scratch, name->text, name->count, entity);
+        names_add(&loader->entity_names, reader->arena, name->text, name->count, entity);
     if (namesake) {
         reader_report_duplicate(reader, name, "entity", namesake->place);
     } else {
@@ -329,8 +329,8 @@ static void read_declarations(Loader *loader)
         add_to_prefab(reader, prefab->declared, prefab->contents - 1, prefab->contents);
     }
     loader->entities.capacity = count_entries(loader, SECTION_ENTITIES);
-    loader->entities.items = ARENA_NEW(&loader->scratch, Member, loader->entities.capacity);
-    names_reserve(&loader->entity_names, &loader->scratch, loader->entities.capacity);
+    loader->entities.items = ARENA_NEW(reader->arena, Member, loader->entities.capacity);
+    names_reserve(&loader->entity_names, reader->arena, loader->entities.capacity);
     each_entry(loader, SECTION_ENTITIES, read_entity);
 }
 
@@ -358,7 +358,8 @@ static void read_scene(Loader *loader, const LoadRequest *request)
             report_patch_target(loader, patch->items);
         }
     }
-    resolve_scene(reader, &loader->scratch, loader->entities, loader->resource_patches);
+    resolve_scene(reader, &loader->scratch, loader->entities, loader->entity_names,
+                  loader->resource_patches);
     validate_scene(reader, &loader->scratch);
 }
 

@@ -287,21 +287,27 @@ static void inherit(Resolver *resolver, Draft *draft, const Body *bases)
 
 static void resolve_member(Resolver *resolver, Member *member);
 
+static void resolve_members(Resolver *resolver, Member *members, uint32_t count)
+{
+    uint64_t size = 0;
+    for (Member *member = members; member < members + count; member++) {
+        /* The whole is about to be refused, so the rest isn't worth its memory. */
+        member->blueprint = size > MAX_ENTITIES ? &FLAWED_BLUEPRINT : member->blueprint;
+        resolve_member(resolver, member);
+        size += member->count * member->blueprint->size;
+    }
+}
+
 static void finish_members(Resolver *resolver, Draft *draft)
 {
     Member *members = ARENA_NEW(resolver->arena, Member, draft->members.count);
     uint32_t count = 0;
-    uint64_t size = 0;
     for (uint32_t i = 0; i < draft->members.count; i++) {
         if (draft->members.items[i].name) {
-            Member *member = &members[count++];
-            *member = draft->members.items[i];
-            /* The whole is about to be refused, so the rest isn't worth its memory. */
-            member->blueprint = size > MAX_ENTITIES ? &FLAWED_BLUEPRINT : member->blueprint;
-            resolve_member(resolver, member);
-            size += member->count * member->blueprint->size;
+            members[count++] = draft->members.items[i];
         }
     }
+    resolve_members(resolver, members, count);
     draft->blueprint->members = members;
     draft->blueprint->member_count = count;
     draft->blueprint->member_names = (NameTable){0};
@@ -439,7 +445,7 @@ static void check_scene_size(Reader *reader, const Blueprint *scene)
     }
 }
 
-void resolve_scene(Reader *reader, Arena *scratch, MemberList entities,
+void resolve_scene(Reader *reader, Arena *scratch, MemberList entities, NameTable entity_names,
                    const Layer *resource_patches)
 {
     Definition *definition = reader->definition;
@@ -451,9 +457,10 @@ void resolve_scene(Reader *reader, Arena *scratch, MemberList entities,
     for (uint32_t i = 0; i < definition->prefabs.count; i++) {
         order[i]->blueprint = resolve(&resolver, order[i]->layers, order[i]);
     }
-    Draft scene = {.blueprint = ARENA_NEW(reader->arena, Blueprint, 1),
-                   .members = entities,
-                   .owns_members = true};
+    resolve_members(&resolver, entities.items, entities.count);
+    Draft scene = {.blueprint = ARENA_NEW(reader->arena, Blueprint, 1)};
+    *scene.blueprint = (Blueprint){
+        .members = entities.items, .member_count = entities.count, .member_names = entity_names};
     for (uint32_t i = 0; i < definition->catalog.schemas[ROLE_RESOURCE].count; i++) {
         ComponentWrite untouched = {.schema = definition->catalog.schemas[ROLE_RESOURCE].items[i]};
         write_component(&resolver, &untouched, false);
