@@ -102,6 +102,7 @@ sources = files(
   'runtime/dump.c',
   'runtime/editions.c',
   'runtime/eval.c',
+  'runtime/frames.c',
   'runtime/json.c',
   'runtime/module_list.c',
   'runtime/modules.c',

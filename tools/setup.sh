@@ -3,8 +3,9 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 
 BUILD_PACKAGES="gcc libc6-dev meson ninja-build pkgconf
-    libedit-dev libjansson-dev liblua5.4-dev libyaml-dev"
-TEST_PACKAGES="libcmocka-dev locales"
+    libedit-dev libjansson-dev liblua5.4-dev libyaml-dev
+    libsdl2-dev libsdl2-image-dev libsdl2-mixer-dev libsdl2-ttf-dev fonts-dejavu-core"
+TEST_PACKAGES="libcmocka-dev locales xdotool xvfb"
 BENCH_PACKAGES="g++ lua5.4 luajit"
 LINT_PACKAGES="clang-format clang-tidy cppcheck lua-check shellcheck"
 

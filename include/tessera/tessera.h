@@ -130,6 +130,10 @@ TESS_API tess_status tess_describe(tess_world *world, const char *name, tess_wri
 /* Writes, for people to read, each system's time, entities and share of bailed lanes. */
 TESS_API tess_status tess_profile(tess_world *world, tess_writer write, void *user);
 
+/* Draws the world as it is, with no need of a display, and replaces the file with that as a PNG.
+ * The scene must use `view`. */
+TESS_API tess_status tess_screenshot(tess_world *world, const char *path);
+
 #ifdef __cplusplus
 }
 #endif

@@ -52,6 +52,8 @@ static const Flag FLAGS[] = {
     {"dump", "FILE", TAKES_PATH, AT(dump), " run ",
      "At the end, write the world as JSON; - is stdout"},
     {"save", "FILE", TAKES_PATH, AT(save), " run ", "At the end, write a save"},
+    {"screenshot", "PNG", TAKES_PATH, AT(screenshot), " run ",
+     "At the end, draw the world to an image"},
     {"profile", "", TAKES_NOTHING, AT(profile), " run ",
      "At the end, print each system's time on stderr"},
     {"load", "FILE", TAKES_PATH, AT(load), ON_A_WORLD, "Start from a save"},

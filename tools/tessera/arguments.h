@@ -31,6 +31,7 @@ struct Arguments {
     size_t override_count;
     const char *dump;
     const char *save;
+    const char *screenshot;
     const char *load;
     const char *record;
     const char *replay;

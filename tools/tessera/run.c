@@ -137,9 +137,12 @@ static int finish(const Run *run)
     bool saved = !arguments->save ||
                  stage_check(arguments, run->world, tess_save(run->world, arguments->save));
     bool dumped = !arguments->dump || write_dump(run, arguments->dump);
+    bool drawn =
+        !arguments->screenshot ||
+        stage_check(arguments, run->world, tess_screenshot(run->world, arguments->screenshot));
     int status = run->ticks_done < arguments->ticks ? EXIT_INTERRUPTED : EXIT_SUCCESS;
     tess_quit_requested(run->world, &status);
-    return saved && dumped ? status : EXIT_MISTAKE;
+    return saved && dumped && drawn ? status : EXIT_MISTAKE;
 }
 
 int command_run(const Arguments *arguments)

@@ -1,0 +1,95 @@
+/* The built-in step that plays clips. All of its state is in the component, so it is saved and
+ * hashed, and is the same with a window and without. */
+#include "modules/view/view.h"
+
+#include <math.h>
+
+/* Time is summed tick by tick, and so may fall just short of a frame's exact start. */
+static const double SLACK_FRAMES = 1e-6;
+
+const Value *animation_find_clip(const Container *clips, const Text *name, Buffer *problem)
+{
+    uint32_t at;
+    if (clips && container_find_key(clips, text_bytes(name), text_length(name), &at)) {
+        return clips->items[at].container->items;
+    }
+    Suggestion suggestion = suggestion_for(text_bytes(name));
+    for (uint32_t i = 0; clips && i < clips->count; i++) {
+        suggestion_offer(&suggestion, text_bytes(clips->keys[i]));
+    }
+    buffer_clear(problem);
+    buffer_format(problem, "Animation.clips has no clip '%s'%s", text_bytes(name),
+                  suggestion_hint(&suggestion));
+    return NULL;
+}
+
+static bool start_clip(const View *view, uint32_t slot, Text *from, Text *to)
+{
+    World *world = view->context->world;
+    Container *payload = container_create(view->context->memory, KIND_RECORD, 2);
+    if (!payload) {
+        return false;
+    }
+    payload->items[0].text = text_retain(from);
+    payload->items[1].text = text_retain(to);
+    payload->count = 2;
+    if (!world_emit(world, view->animation_changed, store_entity(&world->store, slot),
+                    (Value){.container = payload}, 0)) {
+        return false;
+    }
+    column_replace(&view->animations->columns[ANIMATION_PLAYING], pool_row(view->animations, slot),
+                   (Value){.text = text_retain(to)});
+    pool_put_real(view->animations, slot, ANIMATION_ELAPSED, 0);
+    return true;
+}
+
+static void show_frame(const View *view, uint32_t slot, const Value *clip, double dt)
+{
+    const Container *frames = clip[CLIP_FRAMES].container;
+    double elapsed = pool_get(view->animations, slot, ANIMATION_ELAPSED).real;
+    pool_put_real(view->animations, slot, ANIMATION_ELAPSED, elapsed + dt);
+    if (!frames || frames->count == 0) {
+        return;
+    }
+    double passed = floor(elapsed * clip[CLIP_FPS].real + SLACK_FRAMES);
+    passed = isfinite(passed) && passed > 0 ? passed : 0;
+    double index =
+        clip[CLIP_LOOP].integer ? fmod(passed, frames->count) : fmin(passed, frames->count - 1);
+    column_put(&view->sprites->columns[SPRITE_FRAME], pool_row(view->sprites, slot),
+               frames->items[(uint32_t)index]);
+}
+
+static bool animate(View *view, uint32_t slot, double dt)
+{
+    const Pool *animations = view->animations;
+    const Container *clips = pool_get(animations, slot, ANIMATION_CLIPS).container;
+    Text *current = pool_get(animations, slot, ANIMATION_CURRENT).text;
+    Text *playing = pool_get(animations, slot, ANIMATION_PLAYING).text;
+    const Value *clip = current ? animation_find_clip(clips, current, &view->assets.problem) : NULL;
+    if (current && !clip) {
+        module_report(view->context, slot, animations->schema, ANIMATION_CLIPS, "%s",
+                      assets_problem(&view->assets));
+        return false;
+    }
+    if (text_compare(current, playing) != 0 && !start_clip(view, slot, playing, current)) {
+        return diag_out_of_memory(view->context->diagnostics);
+    }
+    if (clip) {
+        show_frame(view, slot, clip, dt);
+    }
+    return true;
+}
+
+bool animation_step(void *instance, Turn *turn)
+{
+    View *view = instance;
+    if (!turn_begin_each(turn)) {
+        return diag_out_of_memory(view->context->diagnostics);
+    }
+    for (uint32_t slot; (slot = cursor_next(&turn->cursor)) != 0;) {
+        if (!animate(view, slot, turn->dt)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,136 @@
+#include "modules/view/assets.h"
+
+#include "base/hash.h"
+#include "base/path.h"
+#include "modules/view/device.h"
+
+#include <errno.h>
+#include <inttypes.h>
+
+static const char *const KIND_WORDS[] = {"image", "sound", "font"};
+
+static uint64_t key_of(AssetKind kind, const char *name)
+{
+    return hash_string(kind, name) | 1;
+}
+
+Asset *assets_find(const Assets *assets, AssetKind kind, const char *name)
+{
+    uint32_t position = assets ? idmap_get(&assets->positions, key_of(kind, name)) : 0;
+    Asset *found = position > 0 ? assets->all.items[position - 1] : NULL;
+    return found && strcmp(found->name, name) == 0 ? found : NULL;
+}
+
+void asset_release(Asset *asset)
+{
+    if (asset && --asset->references == 0) {
+        media_free(asset);
+        buffer_free(&asset->bytes);
+        mem_free(asset);
+    }
+}
+
+static Asset *load(Assets *assets, AssetKind kind, const char *name, const char *path)
+{
+    Memory *memory = assets->context->memory;
+    uint64_t fingerprint = dependency_probe(memory, path, INTEREST_ASSET);
+    Asset *asset = assets_find(assets->previous, kind, name);
+    if (asset && asset->fingerprint == fingerprint) {
+        asset->references++;
+        return asset;
+    }
+    asset = mem_alloc(memory, sizeof *asset + strlen(name) + 1);
+    if (!asset) {
+        return NULL;
+    }
+    *asset = (Asset){1, kind, fingerprint, .bytes = {.memory = memory}};
+    memcpy(asset->name, name, strlen(name) + 1);
+    int error = file_read_bytes(path, MAX_FILE_BYTES, &asset->bytes);
+    const char *flaw = error == ENOENT            ? "there is no such file"
+                       : error != 0               ? strerror(error)
+                       : asset->bytes.length == 0 ? "the file is empty"
+                                                  : media_decode(asset);
+    if (!flaw) {
+        return asset;
+    }
+    buffer_format(&assets->problem, "can't read the %s '%s': %s", KIND_WORDS[kind], path, flaw);
+    assets->was_missing = error == ENOENT;
+    if (assets->was_missing) {
+        path_suggest(&assets->problem, path);
+    }
+    asset_release(asset);
+    return NULL;
+}
+
+static bool keep(Assets *assets, Asset *asset)
+{
+    Memory *memory = assets->context->memory;
+    uint32_t position = assets->all.count + 1;
+    if (!ARRAY_RESERVE(memory, assets->all, position) ||
+        !idmap_put(&assets->positions, memory, key_of(asset->kind, asset->name), position)) {
+        asset_release(asset);
+        return false;
+    }
+    assets->all.items[assets->all.count++] = asset;
+    return true;
+}
+
+Asset *assets_get(Assets *assets, AssetKind kind, const char *name)
+{
+    Asset *asset = assets_find(assets, kind, name);
+    if (asset) {
+        return asset;
+    }
+    buffer_clear(&assets->problem);
+    assets->was_missing = false;
+    /* Like `require`, this adds to the one part of a definition that grows: its list of files. */
+    Definition *definition = (Definition *)assets->context->definition;
+    Buffer path = {.memory = assets->context->memory};
+    path_beside(&path, definition->path, name);
+    if (!path.failed && files_note(&definition->files, buffer_string(&path), INTEREST_ASSET)) {
+        asset = load(assets, kind, name, buffer_string(&path));
+    }
+    buffer_free(&path);
+    return asset && keep(assets, asset) ? asset : NULL;
+}
+
+const char *assets_problem(const Assets *assets)
+{
+    const Buffer *problem = &assets->problem;
+    return problem->failed || problem->length == 0 ? "out of memory" : problem->bytes;
+}
+
+void assets_free(Assets *assets)
+{
+    for (uint32_t i = 0; i < assets->all.count; i++) {
+        asset_release(assets->all.items[i]);
+    }
+    mem_free(assets->all.items);
+    idmap_free(&assets->positions);
+    buffer_free(&assets->problem);
+}
+
+bool assets_cut(Assets *assets, Sheet sheet, int64_t frame, Cutout *out)
+{
+    const Asset *image = sheet.image;
+    *out = (Cutout){0};
+    if (image->width == 0) {
+        return true;
+    }
+    int64_t width = sheet.frame_width != 0 ? sheet.frame_width : image->width;
+    int64_t height = sheet.frame_height != 0 ? sheet.frame_height : image->height;
+    int64_t columns = width > 0 ? image->width / width : 0;
+    int64_t count = height > 0 ? columns * (image->height / height) : 0;
+    if (frame >= 0 && frame < count) {
+        *out = (Cutout){(int)(frame % columns * width), (int)(frame / columns * height), (int)width,
+                        (int)height};
+        return true;
+    }
+    buffer_clear(&assets->problem);
+    buffer_format(&assets->problem,
+                  "there is no frame %" PRId64 " in '%s': at %d by %d it holds %" PRId64
+                  " of %" PRId64 " by %" PRId64 "%s",
+                  frame, image->name, image->width, image->height, count, width, height,
+                  count > 0 ? ", numbered from 0" : "");
+    return false;
+}

@@ -1,0 +1,23 @@
+sources += files('animation.c', 'assets.c', 'calls.c', 'gather.c', 'motion.c', 'picture.c', 'preload.c', 'view.c')
+
+sdl = []
+have_sdl = true
+foreach library : [['sdl2', '2.0.18'], ['SDL2_image', '2'], ['SDL2_ttf', '2.0.18'], ['SDL2_mixer', '2']]
+  found = dependency(library[0], version: '>= ' + library[1], required: get_option('sdl'))
+  have_sdl = have_sdl and found.found()
+  if have_sdl
+    # Their own flags come with those of every codec, which redefine _XOPEN_SOURCE.
+    headers = found.get_variable(pkgconfig: 'includedir') / 'SDL2'
+    sdl += declare_dependency(
+      compile_args: '-isystem' + headers,
+      dependencies: found.partial_dependency(link_args: true),
+    )
+  endif
+endforeach
+
+if have_sdl
+  sources += files('sdl_atlas.c', 'sdl_canvas.c', 'sdl_fonts.c', 'sdl_media.c', 'sdl_polygon.c', 'sdl_screenshot.c')
+  library_dependencies += sdl
+else
+  sources += files('no_sdl.c')
+endif

@@ -1,0 +1,133 @@
+/* Reads a scene's media before its world becomes the current one, so that `check` finds a corrupt
+ * file, and a reload that meets one leaves the game with what it had. */
+#include "base/path.h"
+#include "modules/view/view.h"
+#include "scene/provenance.h"
+
+#include <string.h>
+
+typedef struct Preload {
+    View *view;
+    Diagnostics *diagnostics;
+    IdMap seen; /* Blueprints are shared. */
+} Preload;
+
+static void blame(const Preload *preload, const Blueprint *blueprint, const Pool *pool,
+                  uint32_t field)
+{
+    diag_error(preload->diagnostics, blueprint_place_of(blueprint, pool->schema, field), "%s",
+               assets_problem(&preload->view->assets));
+}
+
+static bool has_clip_frames(Assets *assets, Sheet sheet, const Container *clips)
+{
+    Cutout cutout;
+    for (uint32_t i = 0; clips && i < clips->count; i++) {
+        const Container *frames = clips->items[i].container->items[CLIP_FRAMES].container;
+        for (uint32_t j = 0; frames && j < frames->count; j++) {
+            if (!assets_cut(assets, sheet, frames->items[j].integer, &cutout)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static void load_sprite(const Preload *preload, const Blueprint *blueprint, const Value *sprite,
+                        const Container *clips)
+{
+    View *view = preload->view;
+    Sheet sheet = {assets_get(&view->assets, ASSET_IMAGE, text_bytes(sprite[SPRITE_IMAGE].text)),
+                   sprite[SPRITE_FRAME_WIDTH].integer, sprite[SPRITE_FRAME_HEIGHT].integer};
+    Cutout cutout;
+    if (!sheet.image) {
+        blame(preload, blueprint, view->sprites, SPRITE_IMAGE);
+    } else if (!assets_cut(&view->assets, sheet, sprite[SPRITE_FRAME].integer, &cutout)) {
+        blame(preload, blueprint, view->sprites, SPRITE_FRAME);
+    } else if (!has_clip_frames(&view->assets, sheet, clips)) {
+        blame(preload, blueprint, view->animations, ANIMATION_CLIPS);
+    }
+}
+
+static void load_blueprint(Preload *preload, const Blueprint *blueprint)
+{
+    View *view = preload->view;
+    if (!blueprint || idmap_get(&preload->seen, (uintptr_t)blueprint)) {
+        return;
+    }
+    if (!idmap_put(&preload->seen, view->context->memory, (uintptr_t)blueprint, 1)) {
+        diag_out_of_memory(preload->diagnostics);
+        return;
+    }
+    const Part *sprite = blueprint_find_part(blueprint, view->sprites->schema);
+    const Part *animation = blueprint_find_part(blueprint, view->animations->schema);
+    const Container *clips = animation ? animation->values[ANIMATION_CLIPS].container : NULL;
+    const Text *current = animation ? animation->values[ANIMATION_CURRENT].text : NULL;
+    if (sprite && sprite->values[SPRITE_IMAGE].text) {
+        load_sprite(preload, blueprint, sprite->values, clips);
+    }
+    if (current && !animation_find_clip(clips, current, &view->assets.problem)) {
+        blame(preload, blueprint, view->animations, ANIMATION_CURRENT);
+    }
+    for (uint32_t i = 0; i < blueprint->member_count; i++) {
+        load_blueprint(preload, blueprint->members[i].blueprint);
+    }
+}
+
+/* The first place in the scene's files where the name follows one of those characters. */
+static Place find_mention(const FileSet *files, const char *name, const char *after)
+{
+    for (uint32_t i = 0; i < files->dependencies.count; i++) {
+        const SceneFile *file = files->dependencies.items[i].file;
+        const char *text = file ? file->source.text : "";
+        for (const char *at = strstr(text, name); file && at; at = strstr(at + 1, name)) {
+            if (at > text && strchr(after, at[-1])) {
+                return source_place_at(&file->source, (size_t)(at - text));
+            }
+        }
+    }
+    return (Place){0};
+}
+
+/* What scripts asked for is known only from the world before. A file that has gone is no mistake
+ * unless a script still names it. */
+static void load_again(const Preload *preload, const Asset *old)
+{
+    Assets *assets = &preload->view->assets;
+    const FileSet *files = &assets->context->definition->files;
+    if (assets_get(assets, old->kind, old->name)) {
+        return;
+    }
+    Place place = assets->was_missing
+                      ? find_mention(files, old->name, "\"'")
+                      : find_mention(files, old->name + path_folder_length(old->name), "\"'/ ");
+    if (place.source) {
+        diag_error(preload->diagnostics, place, "%s", assets_problem(assets));
+    }
+}
+
+void view_preload(View *view, const View *previous)
+{
+    const Definition *definition = view->context->definition;
+    Preload preload = {.view = view, .diagnostics = view->context->diagnostics};
+    uint32_t errors_before = preload.diagnostics->error_count;
+    view->assets.previous = previous ? &previous->assets : NULL;
+    for (uint32_t i = 0; i < definition->prefabs.count; i++) {
+        if (!definition->prefabs.items[i]->abstract) {
+            load_blueprint(&preload, definition->prefabs.items[i]->blueprint);
+        }
+    }
+    load_blueprint(&preload, definition->scene);
+    const Text *font = pool_get(view->window, RESOURCE_SLOT, WINDOW_FONT).text;
+    if (font && !assets_get(&view->assets, ASSET_FONT, font->bytes)) {
+        blame(&preload, definition->scene, view->window, WINDOW_FONT);
+    }
+    /* Otherwise a file that was just reported would be reported again. */
+    if (previous && preload.diagnostics->error_count == errors_before) {
+        for (uint32_t i = 0; i < previous->assets.all.count; i++) {
+            load_again(&preload, previous->assets.all.items[i]);
+        }
+    }
+    view->assets.previous = NULL;
+    idmap_free(&preload.seen);
+}

@@ -1,0 +1,78 @@
+#include "modules/view/view.h"
+
+#include "modules/transform/transform.h"
+
+extern const char VIEW_YAML[];
+
+static void destroy(void *instance)
+{
+    View *view = instance;
+    assets_free(&view->assets);
+    picture_free(&view->picture);
+    mem_free(view->motion.pasts.items);
+    mem_free(view);
+}
+
+static void *prepare(const ModuleContext *context, const void *previous, bool continues)
+{
+    (void)continues;
+    View *view = mem_alloc(context->memory, sizeof *view);
+    if (!view) {
+        return NULL;
+    }
+    *view = (View){
+        .context = context,
+        .shapes = module_pool(context, "Shape"),
+        .sprites = module_pool(context, "Sprite"),
+        .animations = module_pool(context, "Animation"),
+        .texts = module_pool(context, "Text"),
+        .cameras = module_pool(context, "Camera"),
+        .window = module_pool(context, "Window"),
+        .animation_changed = module_event(context, "AnimationChanged"),
+        .assets = {.context = context, .problem = {.memory = context->memory}},
+        .motion = {.world = context->world,
+                   .positions = module_pool(context, "Position"),
+                   .velocities = module_pool(context, "Velocity")},
+    };
+    uint32_t errors_before = context->diagnostics->error_count;
+    view_preload(view, previous);
+    if (context->diagnostics->error_count != errors_before) {
+        destroy(view);
+        return NULL;
+    }
+    return view;
+}
+
+static void commit(void *instance, void *previous)
+{
+    ((View *)instance)->in_window = previous && ((const View *)previous)->in_window;
+}
+
+static void begin_tick(void *instance)
+{
+    View *view = instance;
+    if (view->in_window) {
+        motion_remember(&view->motion);
+    }
+}
+
+static const char *const BRINGS_IN[] = {"transform", NULL};
+
+static const ModuleSystem SYSTEMS[] = {
+    {.name = "view.animate",
+     .phase = PHASE_BUILT_IN,
+     .order = ORDER_FOLLOW + 100,
+     .all = {"Animation", "Sprite"},
+     .run = animation_step},
+    {0},
+};
+
+const Module VIEW_MODULE = {
+    .extension = {.name = "view", .yaml = VIEW_YAML, .brings_in = BRINGS_IN},
+    .systems = SYSTEMS,
+    .functions = VIEW_FUNCTIONS,
+    .prepare = prepare,
+    .commit = commit,
+    .begin_tick = begin_tick,
+    .destroy = destroy,
+};
