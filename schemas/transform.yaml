@@ -13,5 +13,5 @@ components:
   Offset:
     _doc: Keeps the entity's Position at this place on its parent, turning with it.
     _requires: Position
-    x: float
-    y: float
+    x: {type: float, doc: Pixels to the right of the parent when its angle is zero.}
+    y: {type: float, doc: Pixels below the parent when its angle is zero.}

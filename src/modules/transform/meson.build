@@ -1,1 +1,1 @@
-sources += files('transform.c')
+sources += files('grid_rows.c', 'keywords.c', 'spatial.c', 'transform.c')

@@ -1,14 +1,239 @@
 #include "modules/transform/transform.h"
 
+#include "modules/transform/keywords.h"
+#include "modules/transform/spatial.h"
+
 extern const char TRANSFORM_YAML[];
+
+static const char FOLLOW[] = "transform.follow";
+
+typedef struct Transform {
+    const ModuleContext *context;
+    const Pool *positions;
+    const Pool *velocities;
+    const Pool *offsets;
+    SpatialIndex index;
+    uint64_t indexed_turn;
+    bool indexed;
+} Transform;
+
+static inline double *cell(const Pool *pool, uint32_t field, uint32_t row)
+{
+    return (double *)pool->columns[field].cells + row;
+}
+
+static inline void advance(double *restrict values, const double *restrict rates, uint32_t count,
+                           double dt)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        values[i] = canonical_real(values[i] + rates[i] * dt);
+    }
+}
+
+/* Moves `count` slots whose rows are consecutive in both pools. */
+static inline void move_run(const Transform *transform, uint32_t slot, uint32_t count, double dt)
+{
+    uint32_t position = pool_row(transform->positions, slot);
+    uint32_t velocity = pool_row(transform->velocities, slot);
+    for (uint32_t field = FIELD_X; field <= FIELD_ANGLE; field++) {
+        advance(cell(transform->positions, field, position),
+                cell(transform->velocities, field, velocity), count, dt);
+    }
+}
+
+/* For 64 slots that are all present. */
+static bool rows_are_consecutive(const Pool *pool, uint32_t first)
+{
+    uint32_t row = pool_row(pool, first);
+    return row + 63 < pool->sorted_rows && pool_row(pool, first + 63) == row + 63;
+}
+
+static bool move(void *instance, Turn *turn)
+{
+    const Transform *transform = instance;
+    if (!turn_begin_each(turn)) {
+        return diag_out_of_memory(transform->context->diagnostics);
+    }
+    for (const MatchWord *word = turn->cursor.next; word != turn->cursor.end; word++) {
+        uint32_t first = word->index * 64;
+        if (word->bits == UINT64_MAX && rows_are_consecutive(transform->positions, first) &&
+            rows_are_consecutive(transform->velocities, first)) {
+            move_run(transform, first, 64, turn->dt);
+            continue;
+        }
+        for (uint64_t bits = word->bits; bits != 0; bits &= bits - 1) {
+            move_run(transform, first + (uint32_t)__builtin_ctzll(bits), 1, turn->dt);
+        }
+    }
+    return true;
+}
+
+static void place_on_parent(const Transform *transform, uint32_t slot, uint32_t parent)
+{
+    const Pool *positions = transform->positions;
+    if (parent == 0 || !pool_has(positions, parent)) {
+        return;
+    }
+    double angle = pool_get(positions, parent, FIELD_ANGLE).real;
+    double x = pool_get(transform->offsets, slot, FIELD_X).real;
+    double y = pool_get(transform->offsets, slot, FIELD_Y).real;
+    double cosine = angle == 0 ? 1 : cos(angle * RADIANS_A_DEGREE);
+    double sine = angle == 0 ? 0 : sin(angle * RADIANS_A_DEGREE);
+    pool_put_real(positions, slot, FIELD_X,
+                  pool_get(positions, parent, FIELD_X).real + (x * cosine - y * sine));
+    pool_put_real(positions, slot, FIELD_Y,
+                  pool_get(positions, parent, FIELD_Y).real + (x * sine + y * cosine));
+    pool_put_real(positions, slot, FIELD_ANGLE, angle);
+}
+
+/* Places `root` and the followers that hang from it, parents first. Chains may be of any length, so
+ * this doesn't recurse. */
+static void place_chain(const Transform *transform, Aspect followers, uint32_t root)
+{
+    const Store *store = &transform->context->world->store;
+    for (uint32_t slot = root;;) {
+        Kin kin = hierarchy_kin(&store->hierarchy, slot);
+        if (query_matches(store, followers, slot)) {
+            place_on_parent(transform, slot, kin.parent);
+            if (kin.first_child != 0) {
+                slot = kin.first_child;
+                continue;
+            }
+        }
+        for (; slot != root && kin.next == 0; kin = hierarchy_kin(&store->hierarchy, slot)) {
+            slot = kin.parent;
+        }
+        if (slot == root) {
+            return;
+        }
+        slot = kin.next;
+    }
+}
+
+static void place_followers(const Transform *transform, Aspect followers)
+{
+    const Store *store = &transform->context->world->store;
+    for (uint32_t word = 0; word < transform->offsets->present.word_count; word++) {
+        for (uint64_t bits = query_word(store, followers, word); bits != 0; bits &= bits - 1) {
+            uint32_t slot = word * 64 + (uint32_t)__builtin_ctzll(bits);
+            uint32_t parent = hierarchy_kin(&store->hierarchy, slot).parent;
+            if (parent == 0 || !query_matches(store, followers, parent)) {
+                place_chain(transform, followers, slot);
+            }
+        }
+    }
+}
+
+static bool follow(void *instance, Turn *turn)
+{
+    place_followers(instance, turn->system->spec->aspect);
+    return true;
+}
+
+static bool search(ModuleCall *call, bool nearest_only)
+{
+    Transform *transform = call->instance;
+    const Datum *arguments = call->arguments;
+    Circle circle = {arguments[0].number, arguments[1].number,
+                     arguments[2].kind == DATUM_NUMBER    ? arguments[2].number
+                     : arguments[2].kind == DATUM_INTEGER ? (double)arguments[2].integer
+                                                          : NAN};
+    if (!(circle.radius >= 0)) {
+        return call_fail(call, "'radius' of world:%s must be a number, zero or more",
+                         nearest_only ? "nearest" : "near");
+    }
+    uint64_t turn = transform->context->world->turn_number;
+    if (!transform->indexed || transform->indexed_turn != turn) {
+        transform->indexed = spatial_snapshot(&transform->index);
+        transform->indexed_turn = turn;
+    }
+    if (!transform->indexed) {
+        return call_fail_out_of_memory(call);
+    }
+    spatial_search(&transform->index, circle,
+                   arguments[3].kind == DATUM_ASPECT ? arguments[3].aspect : NULL, nearest_only);
+    return true;
+}
+
+static bool call_near(ModuleCall *call)
+{
+    if (!search(call, false)) {
+        return false;
+    }
+    const SpatialIndex *index = &((const Transform *)call->instance)->index;
+    Datum *items = ARENA_NEW(call->arena, Datum, index->found.count);
+    for (uint32_t i = 0; i < index->found.count; i++) {
+        items[i] = datum_entity(index->found.items[i]);
+    }
+    return call_return(call,
+                       (Datum){.kind = DATUM_TABLE, .count = index->found.count, .items = items});
+}
+
+static bool call_nearest(ModuleCall *call)
+{
+    const SpatialIndex *index = &((const Transform *)call->instance)->index;
+    return search(call, true) &&
+           call_return(call, datum_entity(index->found.count > 0 ? index->found.items[0] : 0));
+}
 
 static void *prepare(const ModuleContext *context, const void *previous, bool continues)
 {
     (void)previous;
     (void)continues;
-    return mem_alloc(context->memory, 1);
+    Transform *transform = mem_alloc(context->memory, sizeof *transform);
+    if (!transform) {
+        return NULL;
+    }
+    const World *world = context->world;
+    const Pool *positions = module_pool(context, "Position");
+    *transform = (Transform){.context = context,
+                             .positions = positions,
+                             .velocities = module_pool(context, "Velocity"),
+                             .offsets = module_pool(context, "Offset"),
+                             .index = {.store = &world->store, .positions = positions}};
+    /* Only a new world: one that has run must come through a restore or a reload as it was. */
+    if (world->clock.tick == 0) {
+        place_followers(transform, schedule_find(&world->schedule, FOLLOW)->spec->aspect);
+    }
+    return transform;
 }
 
-const Module TRANSFORM_MODULE = {.extension = {.name = "transform", .yaml = TRANSFORM_YAML},
-                                 .prepare = prepare,
-                                 .destroy = mem_free};
+static void destroy(void *instance)
+{
+    spatial_free(&((Transform *)instance)->index);
+    mem_free(instance);
+}
+
+static const ModuleSystem SYSTEMS[] = {
+    {"transform.move", PHASE_BUILT_IN, ORDER_MOVE, false, {"Position", "Velocity"}, move},
+    {FOLLOW, PHASE_BUILT_IN, ORDER_FOLLOW, true, {"Position", "Offset"}, follow},
+    {0},
+};
+
+/* The radius is checked by hand, since it may be math.huge. */
+#define SEARCH_PARAMETERS                                                                          \
+    {                                                                                              \
+        {.name = "x", .kind = DATUM_NUMBER}, {.name = "y", .kind = DATUM_NUMBER},                  \
+            {.name = "radius", .kind = DATUM_ANY},                                                 \
+        {                                                                                          \
+            .name = "aspect", .kind = DATUM_ASPECT, .optional = true                               \
+        }                                                                                          \
+    }
+
+static const ModuleFunction FUNCTIONS[] = {
+    {"world:near", CONDUCT_LOOKS, SEARCH_PARAMETERS, "Entity[]",
+     "The matches whose Position is within the radius.", call_near},
+    {"world:nearest", CONDUCT_LOOKS, SEARCH_PARAMETERS, "Entity?",
+     "The nearest match within the radius, or nil.", call_nearest},
+    {0},
+};
+
+static const ExtensionKeyword KEYWORDS[] = {{"at", expand_at}, {"grid", expand_grid}, {0}};
+
+const Module TRANSFORM_MODULE = {
+    .extension = {.name = "transform", .yaml = TRANSFORM_YAML, .keywords = KEYWORDS},
+    .systems = SYSTEMS,
+    .functions = FUNCTIONS,
+    .prepare = prepare,
+    .destroy = destroy,
+};

@@ -1,0 +1,165 @@
+#include "modules/transform/grid_rows.h"
+
+#include <string.h>
+
+typedef struct Line {
+    const char *text; /* NULL past the file's end. */
+    size_t length;
+} Line;
+
+static Line line_at(LineCursor *cursor, Place place)
+{
+    Line line = {0};
+    line.text = place.source ? source_line(cursor, place, &line.length) : NULL;
+    return line;
+}
+
+size_t grid_character_length(const char *text, size_t length)
+{
+    size_t size = utf8_character_length(text, length);
+    return size > 0 ? size : 1;
+}
+
+uint32_t legend_find(const Node *legend, const char *character, size_t length)
+{
+    for (uint32_t i = 0; legend->kind == NODE_MAP && i < legend->count; i++) {
+        const Node *key = node_key(legend, i);
+        if (key->count == length && memcmp(key->text, character, length) == 0) {
+            return i;
+        }
+    }
+    return NOT_FOUND;
+}
+
+/* What the node's line has from the node on. */
+static Line source_from(LineCursor *cursor, const Node *node)
+{
+    Line line = line_at(cursor, node->place);
+    for (uint32_t column = 1; column < node->place.column && line.length > 0; column++) {
+        size_t size = grid_character_length(line.text, line.length);
+        line = (Line){line.text + size, line.length - size};
+    }
+    return line;
+}
+
+static bool spells_at(Line line, size_t offset, const char *text, size_t length)
+{
+    return line.text && offset + length <= line.length &&
+           memcmp(line.text + offset, text, length) == 0;
+}
+
+static GridRow read_line(Reader *reader, LineCursor *cursor, const Node *node)
+{
+    GridRow row = {"", 0, node->place, false};
+    if (node->kind != NODE_SCALAR || node_is_blank(node)) {
+        reader_error(reader, node->place,
+                     node->kind == NODE_SCALAR
+                         ? "this row is empty, since YAML takes # for a comment; put it in quotes"
+                         : "a row is text; put it in quotes");
+        return row;
+    }
+    Line source = source_from(cursor, node);
+    uint32_t quote = node->plain ? 0 : 1;
+    row = (GridRow){node->text, node->count, node->place,
+                    spells_at(source, quote, node->text, node->count)};
+    row.place.column += row.verbatim ? quote : 0;
+    if (node->plain && !node->in_flow && row.verbatim &&
+        memchr(source.text + node->count, '#', source.length - node->count)) {
+        reader_error(
+            reader, node->place,
+            "YAML takes the end of this row, from #, for a comment; put the row in quotes");
+    }
+    return row;
+}
+
+static bool is_drawn_with(Line line, const Node *legend)
+{
+    for (size_t at = 0, size; at < line.length; at += size) {
+        size = grid_character_length(line.text + at, line.length - at);
+        if (!grid_is_empty(line.text[at]) &&
+            legend_find(legend, line.text + at, size) == NOT_FOUND) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Goes through the comments that follow a block. One that is indented past `rows` itself with no
+ * space after its #, or that has only the legend's characters, was meant as a row. */
+static void find_lost_rows(Reader *reader, const Node *block, uint32_t first_line,
+                           const Node *legend)
+{
+    LineCursor cursor = {0};
+    Line header = line_at(&cursor, block->place);
+    size_t key_indent = header.text ? strspn(header.text, " ") : 0;
+    for (Place place = {block->place.source, first_line, 1};; place.line++) {
+        Line line = line_at(&cursor, place);
+        size_t indent = line.text ? strspn(line.text, " ") : 0;
+        if (!line.text || (indent < line.length && line.text[indent] != '#')) {
+            return;
+        }
+        bool is_solid =
+            indent > key_indent && indent + 1 < line.length && line.text[indent + 1] != ' ';
+        if (indent < line.length && (is_solid || is_drawn_with(line, legend))) {
+            place.column = (uint32_t)indent + 1;
+            reader_error(
+                reader, place,
+                "this row is indented less than the first, so YAML takes it for a comment; "
+                "line the rows up, with '.' for empty cells at the start");
+        }
+    }
+}
+
+static GridRows read_text(Reader *reader, const Node *node, const Node *legend)
+{
+    GridRows rows = {0};
+    LineCursor cursor = {0};
+    Line source = source_from(&cursor, node);
+    bool is_block = !node->plain && source.text && memchr(source.text, '|', source.length) &&
+                    !strchr("\"'", source.text[0]);
+    if (!is_block && !memchr(node->text, '\n', node->count > 0 ? node->count - 1 : 0) &&
+        !spells_at(source, 0, ">", 1) && !node_is_blank(node)) {
+        ARENA_PUSH(reader->arena, rows, read_line(reader, &cursor, node));
+        if (rows.items[0].verbatim) {
+            return rows;
+        }
+    }
+    if (!is_block && (rows.count > 0 || node->plain || spells_at(source, 0, ">", 1))) {
+        reader_error(reader, node->place,
+                     "write 'rows: |' above the rows, so that YAML keeps each as it is");
+        return (GridRows){0};
+    }
+    for (const char *text = node->text, *end = text + node->count; text < end;) {
+        const char *line_end = memchr(text, '\n', (size_t)(end - text));
+        GridRow row = {text, (size_t)((line_end ? line_end : end) - text), node->place, false};
+        Place place = {node->place.source, node->place.line + rows.count + 1, 1};
+        Line line = is_block ? line_at(&cursor, place) : (Line){0};
+        row.verbatim = line.length >= row.length &&
+                       spells_at(line, line.length - row.length, text, row.length);
+        if (row.verbatim) {
+            row.place = (Place){place.source, place.line, (uint32_t)(line.length - row.length) + 1};
+        }
+        ARENA_PUSH(reader->arena, rows, row);
+        text += row.length + 1;
+    }
+    if (is_block) {
+        find_lost_rows(reader, node, node->place.line + rows.count + 1, legend);
+    }
+    return rows;
+}
+
+GridRows grid_rows_read(Reader *reader, const Node *rows, const Node *legend)
+{
+    if (rows->kind == NODE_SCALAR) {
+        return read_text(reader, rows, legend);
+    }
+    GridRows result = {0};
+    LineCursor cursor = {0};
+    if (rows->kind == NODE_MAP) {
+        reader_error(reader, rows->place, "'rows' is text, after 'rows: |', or a list of lines");
+    }
+    for (uint32_t i = 0; rows->kind == NODE_LIST && i < rows->count; i++) {
+        ARENA_PUSH(reader->arena, result, read_line(reader, &cursor, &rows->items[i]));
+    }
+    return result;
+}

@@ -1,0 +1,30 @@
+/* A grid's `rows`, each with its place in the file. A wall is usually drawn as #, which YAML is
+ * quick to take for a comment, so this also looks at the source for rows that went missing. */
+#ifndef MODULES_TRANSFORM_GRID_ROWS_H
+#define MODULES_TRANSFORM_GRID_ROWS_H
+
+#include "scene/reader.h"
+
+typedef struct GridRow {
+    const char *text;
+    size_t length;
+    Place place;
+    bool verbatim; /* The place is its first character's, and the others follow it in the file. */
+} GridRow;
+
+typedef ARRAY(GridRow) GridRows;
+
+GridRows grid_rows_read(Reader *reader, const Node *rows, const Node *legend);
+
+/* The bytes of the first character: at least one. */
+size_t grid_character_length(const char *text, size_t length);
+
+static inline bool grid_is_empty(char character)
+{
+    return character == '.' || character == ' ';
+}
+
+/* The legend's pair for the character, or NOT_FOUND. */
+uint32_t legend_find(const Node *legend, const char *character, size_t length);
+
+#endif

@@ -1,0 +1,223 @@
+#include "modules/transform/keywords.h"
+
+#include "base/scalar.h"
+#include "modules/transform/grid_rows.h"
+
+#include <string.h>
+
+static const Type REAL = {.kind = KIND_FLOAT};
+
+typedef struct Grid {
+    Reader *reader;
+    const Node *legend;
+    double origin[2];
+    double cell[2];
+    ARRAY(Node) children; /* Name, body, name, body... */
+} Grid;
+
+static Node word(Place place, const char *text)
+{
+    return (Node){
+        .place = place, .text = text, .count = (uint32_t)strlen(text), .kind = NODE_SCALAR};
+}
+
+static bool is_pair(const Node *node)
+{
+    return node->kind == NODE_LIST && node->count == 2;
+}
+
+Expansion expand_at(Reader *reader, const Node *body, const Node *value)
+{
+    (void)body;
+    static const char SHAPE[] = "'at' takes a list of points, as in [[0, 0], [40, 0]]";
+    if (value->kind != NODE_LIST || (value->count > 0 && value->items[0].kind == NODE_SCALAR)) {
+        reader_error(reader, value->place, SHAPE);
+        return (Expansion){.flawed = true};
+    }
+    Node *copies = ARENA_NEW(reader->arena, Node, value->count);
+    for (uint32_t i = 0; i < value->count; i++) {
+        const Node *point = &value->items[i];
+        if (is_pair(point)) {
+            Node fields[] = {word(point->place, "x"), point->items[0], word(point->place, "y"),
+                             point->items[1]};
+            copies[i] = node_map(reader, point->place, fields, 2);
+        } else {
+            reader_error(reader, point->place, "a point is two numbers, as in [40, 0]");
+            copies[i] = (Node){.place = point->place, .kind = NODE_MAP};
+        }
+    }
+    Node *list = ARENA_NEW(reader->arena, Node, 1);
+    *list =
+        (Node){.place = value->place, .items = copies, .count = value->count, .kind = NODE_LIST};
+    return (Expansion){.copies = list, .component = "Position"};
+}
+
+static void read_cell_size(Grid *grid, const Node *node)
+{
+    for (uint32_t i = 0; i < 2; i++) {
+        Value size = {.real = 1};
+        if (!is_pair(node) || (read_scalar(grid->reader, &REAL, &node->items[i], "cell", &size) &&
+                               !(size.real > 0 && isfinite(size.real)))) {
+            reader_error(grid->reader, node->place,
+                         "'cell' is a width and a height above zero, as in [40, 40]");
+            return;
+        }
+        grid->cell[i] = size.real;
+    }
+}
+
+/* A mistake in it is reported when the body's Position is read. */
+static double written_coordinate(const Node *body, const char *field)
+{
+    const Node *position = node_get(body, "Position");
+    const Node *node = position ? node_get(position, field) : NULL;
+    Value value;
+    return node && node->kind == NODE_SCALAR &&
+                   scalar_parse(&REAL, node->text, node->count, &value) == FIT_OK
+               ? value.real
+               : 0;
+}
+
+static void check_legend_entry(Reader *reader, const Node *key, const Node *value)
+{
+    if (key->count == 0 || grid_character_length(key->text, key->count) != key->count) {
+        reader_error(reader, key->place, "a legend's key is one character, not '%s'", key->text);
+    } else if (grid_is_empty(key->text[0])) {
+        reader_error(reader, key->place, "'%s' is always an empty cell", key->text);
+    }
+    if (node_is_null(value)) {
+        reader_error(reader, key->place, "'%s' needs a prefab, a list of them or a body",
+                     key->text);
+        return;
+    }
+    const Node *position = node_get(value, "Position");
+    if (node_get(value, "at") ||
+        (position && (node_get(position, "x") || node_get(position, "y")))) {
+        reader_error(reader, value->place, "a cell's x and y come from its place in the grid");
+    }
+    /* Those of a character that no row has yet would otherwise go unchecked. */
+    const Node *prefabs = value->kind == NODE_MAP ? node_get(value, "prefab") : value;
+    NodeSpan names = prefabs ? reader_items(reader, prefabs, "'prefab'") : (NodeSpan){0};
+    for (uint32_t i = 0; i < names.count; i++) {
+        reader_find_prefab(reader, &names.items[i]);
+    }
+}
+
+/* The map's pairs, if it is one, with `pairs` in place of their namesakes. */
+static Node map_with(Reader *reader, const Node *map, Place place, const Node *pairs,
+                     uint32_t count)
+{
+    const Node added = {.items = pairs, .count = count, .kind = NODE_MAP};
+    uint32_t given = map && map->kind == NODE_MAP ? map->count : 0;
+    Node *items = ARENA_NEW(reader->arena, Node, ((size_t)given + count) * 2);
+    memcpy(items, pairs, (size_t)count * 2 * sizeof *items);
+    for (uint32_t i = 0; i < given; i++) {
+        if (!node_get(&added, node_key(map, i)->text)) {
+            memcpy(&items[(size_t)count++ * 2], node_key(map, i), 2 * sizeof *items);
+        }
+    }
+    return (Node){.place = place, .items = items, .count = count, .kind = NODE_MAP};
+}
+
+static Node centre(const Grid *grid, Place place, uint32_t axis, uint32_t number)
+{
+    double real = grid->origin[axis] + (number - 0.5) * grid->cell[axis];
+    Node node = node_scalar(grid->reader, place, "%.17g", real);
+    node.plain = true;
+    return node;
+}
+
+static void add_cell(Grid *grid, const Node *meaning, Place place, uint32_t column, uint32_t row)
+{
+    Reader *reader = grid->reader;
+    const Node *written = node_get(meaning, "Position");
+    Node fields[] = {word(place, "x"), centre(grid, place, 0, column), word(place, "y"),
+                     centre(grid, place, 1, row)};
+    bool misshapen = written && written->kind != NODE_MAP && !node_is_null(written);
+    Node pairs[] = {word(place, "Position"),
+                    misshapen ? *written : map_with(reader, written, place, fields, 2),
+                    word(meaning->place, "prefab"), *meaning};
+    Node name = node_scalar(reader, place, "%u,%u", column, row);
+    Node body = map_with(reader, meaning, place, pairs, meaning->kind == NODE_MAP ? 1 : 2);
+    ARENA_PUSH(reader->arena, grid->children, name);
+    ARENA_PUSH(reader->arena, grid->children, body);
+}
+
+/* Each character is reported once, at its first place. */
+static void report_stranger(Grid *grid, NameTable *reported, const char *text, size_t length,
+                            Place place)
+{
+    if (names_add(reported, grid->reader->arena, text, length, grid)) {
+        return;
+    }
+    if (text[0] == '\t') {
+        reader_error(grid->reader, place, "a row can't hold a tab; use spaces or '.'");
+    } else {
+        reader_error(grid->reader, place, "the legend has no '%.*s'%s", (int)length, text,
+                     text[0] == '#'
+                         ? "; write its key in quotes, as \"#\", or YAML takes it for a comment"
+                         : "");
+    }
+}
+
+static void add_cells(Grid *grid, const GridRows *rows)
+{
+    NameTable reported = {0};
+    for (uint32_t i = 0; i < rows->count; i++) {
+        const GridRow *row = &rows->items[i];
+        Place place = row->place;
+        uint32_t column = 1;
+        for (size_t at = 0, size; at < row->length; at += size, column++) {
+            size = grid_character_length(row->text + at, row->length - at);
+            bool is_empty = grid_is_empty(row->text[at]);
+            uint32_t pair = is_empty ? NOT_FOUND : legend_find(grid->legend, row->text + at, size);
+            if (pair != NOT_FOUND) {
+                add_cell(grid, node_value(grid->legend, pair), place, column, i + 1);
+            } else if (!is_empty) {
+                report_stranger(grid, &reported, row->text + at, size, place);
+            }
+            place.column += row->verbatim;
+        }
+    }
+}
+
+static bool has_grid_keys(Reader *reader, const Node *value)
+{
+    static const char *const KEYS[] = {"cell", "legend", "rows"};
+    bool known = true;
+    for (uint32_t i = 0; value->kind == NODE_MAP && i < value->count; i++) {
+        known &= reader_key_among(reader, value, i, "'grid'", KEYS, COUNT_OF(KEYS)) != NOT_FOUND;
+    }
+    bool complete = node_get(value, "cell") && node_get(value, "legend") && node_get(value, "rows");
+    if (known && !complete) {
+        reader_error(reader, value->place, "'grid' needs 'cell', 'legend' and 'rows'");
+    }
+    return complete;
+}
+
+Expansion expand_grid(Reader *reader, const Node *body, const Node *value)
+{
+    uint32_t errors_before = reader->diagnostics->error_count;
+    if (!has_grid_keys(reader, value)) {
+        return (Expansion){.flawed = true};
+    }
+    Grid grid = {.reader = reader,
+                 .legend = node_get(value, "legend"),
+                 .origin = {written_coordinate(body, "x"), written_coordinate(body, "y")}};
+    read_cell_size(&grid, node_get(value, "cell"));
+    if (!reader_expect_map(reader, grid.legend, "'legend'") && !node_is_null(grid.legend)) {
+        return (Expansion){.flawed = true};
+    }
+    for (uint32_t i = 0; grid.legend->kind == NODE_MAP && i < grid.legend->count; i++) {
+        check_legend_entry(reader, node_key(grid.legend, i), node_value(grid.legend, i));
+    }
+    GridRows rows = grid_rows_read(reader, node_get(value, "rows"), grid.legend);
+    add_cells(&grid, &rows);
+    Node *children = ARENA_NEW(reader->arena, Node, 1);
+    *children = (Node){.place = value->place,
+                       .items = grid.children.items,
+                       .count = grid.children.count / 2,
+                       .kind = NODE_MAP};
+    return (Expansion){.children = children,
+                       .flawed = reader->diagnostics->error_count != errors_before};
+}
