@@ -1,5 +1,5 @@
-/* Kernels change nothing but the speed. Each random `each` runs on the Lua VM, on this processor's
- * loops and on the portable ones, and all three must give the same hashes, output and errors.
+/* Kernels change nothing but the speed. Each random `each` runs on the Lua VM and on every set
+ * of loops that this processor has, and all must give the same hashes, output and errors.
  *
  *     kernel_property_test [COUNT [FIRST_SEED]]
  */
