@@ -20,6 +20,8 @@ foreach topic : [
   'scenes',
   'reload',
   'saves',
+  'input',
+  'transform',
 ]
   test(
     'transcripts of ' + topic,
@@ -34,6 +36,7 @@ endforeach
 # Each is a cmocka program, NAME_test.c.
 foreach name : [
   'bytecode',
+  'input',
   'locale',
   'save_file',
   'storage',

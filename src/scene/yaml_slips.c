@@ -381,6 +381,61 @@ static Verdict foreign_character(Place place)
     return comment_in_brackets(place);
 }
 
+static Line line_above(const Source *source, Line line)
+{
+    const char *end = line.text > source->text ? line.text - 1 : line.text;
+    const char *start = end;
+    while (start > source->text && start[-1] != '\n') {
+        start--;
+    }
+    return (Line){start, (size_t)(end - start) - (end > start && end[-1] == '\r')};
+}
+
+static bool opens_block(Line line)
+{
+    size_t end = line.length;
+    while (end > 0 && strchr(" +-", line.text[end - 1])) {
+        end--;
+    }
+    return end > 1 && line.text[end - 1] == '|' && line.text[end - 2] == ' ';
+}
+
+/* A line of a `|` block that starts with # and is indented too little is a comment. It ends the
+ * block, and the parser then trips over the block's next line. */
+static Verdict comment_in_block(Place place)
+{
+    Line line = line_at(place);
+    if (line.length == 0 || holds(line, ": ") || line.text[line.length - 1] == ':') {
+        return (Verdict){{0}, NULL};
+    }
+    size_t own = indent_of(line);
+    size_t first = own;
+    Line comment = {0};
+    while (line.text > place.source->text) {
+        line = line_above(place.source, line);
+        size_t indent = indent_of(line);
+        if (indent == line.length) {
+            continue;
+        }
+        if (indent < own && opens_block(line)) {
+            bool is_short = comment.text && indent_of(comment) < (first > own ? first : own);
+            return is_short ? (Verdict){place_in(place, comment, indent_of(comment)),
+                                        "this line is indented less than the first after the '|', "
+                                        "so YAML takes it for a comment and the text ends here; "
+                                        "line them up"}
+                            : (Verdict){{0}, NULL};
+        }
+        if (line.text[indent] != '#' && indent < own) {
+            break;
+        }
+        first = indent;
+        if (line.text[indent] == '#' && (!comment.text || indent <= indent_of(comment))) {
+            comment = line;
+        }
+    }
+    return (Verdict){{0}, NULL};
+}
+
 void slips_report_syntax(Diagnostics *diagnostics, const SyntaxProblem *problem)
 {
     const Place suspects[] = {problem->place, problem->context_place,
@@ -388,6 +443,9 @@ void slips_report_syntax(Diagnostics *diagnostics, const SyntaxProblem *problem)
     Verdict verdict = {{0}, NULL};
     for (size_t i = 0; i < COUNT_OF(suspects) && !verdict.text; i++) {
         verdict = foreign_character(suspects[i]);
+    }
+    if (!verdict.text) {
+        verdict = comment_in_block(problem->place);
     }
     for (size_t i = 0; i < COUNT_OF(KNOWN_PROBLEMS) && !verdict.text; i++) {
         if (strstr(problem->problem, KNOWN_PROBLEMS[i].problem)) {

@@ -32,6 +32,7 @@ executable(
     'loading.c',
     'main.c',
     'memory.c',
+    'near.c',
     'project.c',
     'race.c',
     'subject.c',

@@ -94,7 +94,7 @@ static void read_change(Replay *replay, const Node *map)
     Change change = {0};
     uint32_t kinds = 0;
     for (uint32_t i = 0; map->kind == NODE_MAP && i < map->count; i++) {
-        uint32_t key = reader_key_among(reader, map, i, "a change", KEYS, COUNT_OF(KEYS));
+        uint32_t key = reader_key_among(reader, map, i, "key", KEYS, COUNT_OF(KEYS));
         if (key == NOT_FOUND) {
             return;
         }
@@ -139,7 +139,7 @@ static void read_recording(Replay *replay, const SceneFile *file)
         return;
     }
     for (uint32_t i = 0; i < root->count; i++) {
-        reader_key_among(reader, root, i, "a recording", KEYS, COUNT_OF(KEYS));
+        reader_key_among(reader, root, i, "key", KEYS, COUNT_OF(KEYS));
     }
     replay->seed = read_whole(reader, root, "seed", INT64_MIN);
     NodeSpan changes = reader_items(reader, node_get(root, "changes"), "'changes'");

@@ -84,51 +84,36 @@ static bool is_drawn_with(Line line, const Node *legend)
     return true;
 }
 
-/* Goes through the comments that follow a block. One that is indented past `rows` itself with no
- * space after its #, or that has only the legend's characters, was meant as a row. */
-static void find_lost_rows(Reader *reader, const Node *block, uint32_t first_line,
-                           const Node *legend)
+static const char LOST_FROM_BLOCK[] =
+    "indent each row as far as the first, and further than 'rows'";
+static const char LOST_FROM_LINE[] = "write 'rows: |' above the rows";
+static const char LOST_FROM_LIST[] = "start it with '- ' and put it in quotes";
+
+/* Goes through the comments that come `lines_on` after a node. One that has only the legend's
+ * characters, or is indented past the node's line with no space after its #, was meant as a row. */
+static void find_lost_rows(Reader *reader, LineCursor cursor, const Node *node, uint32_t lines_on,
+                           const Node *legend, const char *hint)
 {
-    LineCursor cursor = {0};
-    Line header = line_at(&cursor, block->place);
-    size_t key_indent = header.text ? strspn(header.text, " ") : 0;
-    for (Place place = {block->place.source, first_line, 1};; place.line++) {
+    Line header = line_at(&cursor, node->place);
+    size_t own_indent = header.text ? strspn(header.text, " ") : 0;
+    for (Place place = {node->place.source, node->place.line + lines_on, 1};; place.line++) {
         Line line = line_at(&cursor, place);
         size_t indent = line.text ? strspn(line.text, " ") : 0;
         if (!line.text || (indent < line.length && line.text[indent] != '#')) {
             return;
         }
         bool is_solid =
-            indent > key_indent && indent + 1 < line.length && line.text[indent + 1] != ' ';
+            indent > own_indent && indent + 1 < line.length && line.text[indent + 1] != ' ';
         if (indent < line.length && (is_solid || is_drawn_with(line, legend))) {
             place.column = (uint32_t)indent + 1;
-            reader_error(
-                reader, place,
-                "this row is indented less than the first, so YAML takes it for a comment; "
-                "line the rows up, with '.' for empty cells at the start");
+            reader_error(reader, place, "YAML takes this row for a comment; %s", hint);
         }
     }
 }
 
-static GridRows read_text(Reader *reader, const Node *node, const Node *legend)
+static GridRows split_text(Reader *reader, LineCursor cursor, const Node *node, bool is_block)
 {
     GridRows rows = {0};
-    LineCursor cursor = {0};
-    Line source = source_from(&cursor, node);
-    bool is_block = !node->plain && source.text && memchr(source.text, '|', source.length) &&
-                    !strchr("\"'", source.text[0]);
-    if (!is_block && !memchr(node->text, '\n', node->count > 0 ? node->count - 1 : 0) &&
-        !spells_at(source, 0, ">", 1) && !node_is_blank(node)) {
-        ARENA_PUSH(reader->arena, rows, read_line(reader, &cursor, node));
-        if (rows.items[0].verbatim) {
-            return rows;
-        }
-    }
-    if (!is_block && (rows.count > 0 || node->plain || spells_at(source, 0, ">", 1))) {
-        reader_error(reader, node->place,
-                     "write 'rows: |' above the rows, so that YAML keeps each as it is");
-        return (GridRows){0};
-    }
     for (const char *text = node->text, *end = text + node->count; text < end;) {
         const char *line_end = memchr(text, '\n', (size_t)(end - text));
         GridRow row = {text, (size_t)((line_end ? line_end : end) - text), node->place, false};
@@ -142,8 +127,25 @@ static GridRows read_text(Reader *reader, const Node *node, const Node *legend)
         ARENA_PUSH(reader->arena, rows, row);
         text += row.length + 1;
     }
-    if (is_block) {
-        find_lost_rows(reader, node, node->place.line + rows.count + 1, legend);
+    return rows;
+}
+
+static GridRows read_text(Reader *reader, const Node *node, const Node *legend)
+{
+    GridRows rows = {0};
+    LineCursor cursor = {0};
+    Line source = source_from(&cursor, node);
+    bool is_quoted = spells_at(source, 0, "\"", 1) || spells_at(source, 0, "'", 1);
+    if (!node->plain && !is_quoted && source.text && memchr(source.text, '|', source.length)) {
+        rows = split_text(reader, cursor, node, true);
+        find_lost_rows(reader, cursor, node, rows.count + 1, legend, LOST_FROM_BLOCK);
+    } else if (is_quoted && memchr(node->text, '\n', node->count)) {
+        rows = split_text(reader, cursor, node, false);
+    } else if (!node_is_blank(node) && spells_at(source, is_quoted, node->text, node->count)) {
+        ARENA_PUSH(reader->arena, rows, read_line(reader, &cursor, node));
+        find_lost_rows(reader, cursor, node, 1, legend, LOST_FROM_LINE);
+    } else {
+        reader_error(reader, node->place, "%s, so that YAML keeps each as it is", LOST_FROM_LINE);
     }
     return rows;
 }
@@ -160,6 +162,7 @@ GridRows grid_rows_read(Reader *reader, const Node *rows, const Node *legend)
     }
     for (uint32_t i = 0; rows->kind == NODE_LIST && i < rows->count; i++) {
         ARENA_PUSH(reader->arena, result, read_line(reader, &cursor, &rows->items[i]));
+        find_lost_rows(reader, cursor, &rows->items[i], 1, legend, LOST_FROM_LIST);
     }
     return result;
 }

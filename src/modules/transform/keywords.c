@@ -186,7 +186,7 @@ static bool has_grid_keys(Reader *reader, const Node *value)
     static const char *const KEYS[] = {"cell", "legend", "rows"};
     bool known = true;
     for (uint32_t i = 0; value->kind == NODE_MAP && i < value->count; i++) {
-        known &= reader_key_among(reader, value, i, "'grid'", KEYS, COUNT_OF(KEYS)) != NOT_FOUND;
+        known &= reader_key_among(reader, value, i, "grid key", KEYS, COUNT_OF(KEYS)) != NOT_FOUND;
     }
     bool complete = node_get(value, "cell") && node_get(value, "legend") && node_get(value, "rows");
     if (known && !complete) {

@@ -27,7 +27,7 @@ typedef struct Search {
     double x;
     double y;
     double reach; /* As `measure` gives it. */
-    bool squares; /* Squared distances will do: the radius's neither overflows nor vanishes. */
+    bool squares; /* Squared distances will do: they are only held against a sound one. */
     bool nearest_only;
 } Search;
 
@@ -113,9 +113,19 @@ static void split(SpatialIndex *index, uint32_t at, uint32_t depth)
     }
 }
 
+/* Whether a square has neither overflowed nor lost digits by being tiny. */
+static inline bool is_sound(double square)
+{
+    return square > 1e-290 && square < 1e290;
+}
+
 static inline double measure(const Search *search, double dx, double dy)
 {
-    return search->squares ? dx * dx + dy * dy : hypot(dx, dy);
+    double square = dx * dx + dy * dy;
+    if (search->squares) {
+        return square;
+    }
+    return is_sound(square) ? sqrt(square) : hypot(dx, dy);
 }
 
 static inline double measure_region(const Search *search, const Region *region)
@@ -229,7 +239,7 @@ static void sort_by_slot(Entity *entities, uint32_t count)
 void spatial_search(SpatialIndex *index, Circle circle, const Aspect *aspect, bool nearest_only)
 {
     Search search = {index,       aspect, circle.x,
-                     circle.y,    0,      circle.radius > 1e-150 && circle.radius < 1e150,
+                     circle.y,    0,      !nearest_only && is_sound(circle.radius * circle.radius),
                      nearest_only};
     search.reach = measure(&search, circle.radius, 0);
     index->found.count = 0;

@@ -1,0 +1,2 @@
+include: near_common.yaml
+systems: [near.lua]
