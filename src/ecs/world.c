@@ -141,6 +141,7 @@ static bool run_phases(World *world, Phase first, Phase last, const TurnObserver
 TickResult world_tick(World *world, const TurnObserver *observer)
 {
     entities_recycle(&world->store.entities);
+    world->turn_number++;
     settle_schedule(&world->schedule);
     bool succeeded = run_phases(world, PHASE_INPUT, PHASE_UPDATE, observer);
     /* Time passes in just those ticks whose built-in steps run. */
@@ -150,6 +151,7 @@ TickResult world_tick(World *world, const TurnObserver *observer)
     world->clock.unpaused += time_passes;
     settle_schedule(&world->schedule);
     store_settle(&world->store);
+    world->turn_number++;
     if (!post_due_events(world)) {
         return TICK_OUT_OF_MEMORY;
     }

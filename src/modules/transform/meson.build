@@ -1,1 +1,1 @@
-sources += files('grid_rows.c', 'keywords.c', 'spatial.c', 'transform.c')
+sources += files('buckets.c', 'grid_rows.c', 'keywords.c', 'spatial.c', 'transform.c')

@@ -7,14 +7,13 @@
 enum {
     LEAF_SPOTS = 32,
     DEEPEST = 64,
+    MOST_BUCKET_ROWS = 24,
+    MOST_BUCKET_SPOTS = 400,
     FEW = 32, /* Up to this many are quicker to go through than to be clever about. */
 };
 
 struct Region {
-    double left;
-    double right;
-    double top;
-    double bottom;
+    Box box;
     uint32_t first;
     uint32_t count;
     uint32_t halves; /* The first of the two. Zero until it is split. */
@@ -55,6 +54,7 @@ bool spatial_snapshot(SpatialIndex *index)
     const double *xs = positions->columns[FIELD_X].cells;
     const double *ys = positions->columns[FIELD_Y].cells;
     index->by_slot.count = slots;
+    index->has_buckets = false;
     index->spots.count = index->regions.count = 0;
     for (uint32_t slot = 0; slot < slots; slot++) {
         Spot spot = {0};
@@ -70,13 +70,13 @@ bool spatial_snapshot(SpatialIndex *index)
 
 static void add_region(SpatialIndex *index, uint32_t first, uint32_t count)
 {
-    Region region = {INFINITY, -INFINITY, INFINITY, -INFINITY,
-                     first,    count,     0,        count <= LEAF_SPOTS};
+    Region region = {
+        {INFINITY, -INFINITY, INFINITY, -INFINITY}, first, count, 0, count <= LEAF_SPOTS};
     for (const Spot *spot = index->spots.items + first; count > 0; spot++, count--) {
-        region.left = lesser(region.left, spot->x);
-        region.right = greater(region.right, spot->x);
-        region.top = lesser(region.top, spot->y);
-        region.bottom = greater(region.bottom, spot->y);
+        region.box.left = lesser(region.box.left, spot->x);
+        region.box.right = greater(region.box.right, spot->x);
+        region.box.top = lesser(region.box.top, spot->y);
+        region.box.bottom = greater(region.box.bottom, spot->y);
     }
     index->regions.items[index->regions.count++] = region;
 }
@@ -85,9 +85,9 @@ static void add_region(SpatialIndex *index, uint32_t first, uint32_t count)
  * branch here would be mispredicted half of the time. */
 static uint32_t partition(Spot *spots, const Region *region)
 {
-    bool by_x = region->right - region->left > region->bottom - region->top;
-    double middle =
-        by_x ? region->left / 2 + region->right / 2 : region->top / 2 + region->bottom / 2;
+    bool by_x = region->box.right - region->box.left > region->box.bottom - region->box.top;
+    double middle = by_x ? region->box.left / 2 + region->box.right / 2
+                         : region->box.top / 2 + region->box.bottom / 2;
     uint32_t before = 0;
     for (uint32_t i = 0; i < region->count; i++) {
         Spot spot = spots[i];
@@ -130,28 +130,24 @@ static inline double measure(const Search *search, double dx, double dy)
 
 static inline double measure_region(const Search *search, const Region *region)
 {
-    return measure(search, lesser(greater(search->x, region->left), region->right) - search->x,
-                   lesser(greater(search->y, region->top), region->bottom) - search->y);
+    return measure(search,
+                   lesser(greater(search->x, region->box.left), region->box.right) - search->x,
+                   lesser(greater(search->y, region->box.top), region->box.bottom) - search->y);
 }
 
+/* Within a turn a slot names one entity, so one that still has a Position is still alive. */
 static bool qualifies(const Search *search, Entity entity)
 {
     const SpatialIndex *index = search->index;
     uint32_t slot = entity_slot(entity);
-    return store_alive(index->store, entity) && pool_has(index->positions, slot) &&
+    return pool_has(index->positions, slot) &&
            (!search->aspect || query_matches(index->store, *search->aspect, slot));
 }
 
-static inline void consider(Search *search, const Spot *spot)
+static void consider_as_nearest(Search *search, const Spot *spot)
 {
     SpatialIndex *index = search->index;
     double distance = measure(search, spot->x - search->x, spot->y - search->y);
-    if (!search->nearest_only) {
-        /* Written either way, to save a branch. Those that are kept are qualified afterwards. */
-        index->found.items[index->found.count] = spot->entity;
-        index->found.count += distance <= search->reach;
-        return;
-    }
     bool wins_tie =
         index->found.count == 0 || entity_slot(spot->entity) < entity_slot(index->found.items[0]);
     if ((distance < search->reach || (distance == search->reach && wins_tie)) &&
@@ -162,6 +158,25 @@ static inline void consider(Search *search, const Spot *spot)
     }
 }
 
+static void consider(Search *search, const Spot *spots, uint32_t count)
+{
+    if (search->nearest_only) {
+        for (uint32_t i = 0; i < count; i++) {
+            consider_as_nearest(search, &spots[i]);
+        }
+        return;
+    }
+    /* Each is written either way, to save a branch. Those kept are qualified afterwards. */
+    const Search own = *search;
+    Entity *found = own.index->found.items;
+    uint32_t kept = own.index->found.count;
+    for (uint32_t i = 0; i < count; i++) {
+        found[kept] = spots[i].entity;
+        kept += measure(&own, spots[i].x - own.x, spots[i].y - own.y) <= own.reach;
+    }
+    own.index->found.count = kept;
+}
+
 static void visit(Search *search, uint32_t at, uint32_t depth)
 {
     SpatialIndex *index = search->index;
@@ -170,10 +185,7 @@ static void visit(Search *search, uint32_t at, uint32_t depth)
     }
     const Region *region = &index->regions.items[at];
     if (region->is_leaf) {
-        const Spot *spots = index->spots.items + region->first;
-        for (uint32_t i = 0, count = region->count; i < count; i++) {
-            consider(search, &spots[i]);
-        }
+        consider(search, index->spots.items + region->first, region->count);
         return;
     }
     uint32_t halves = region->halves;
@@ -185,6 +197,46 @@ static void visit(Search *search, uint32_t at, uint32_t depth)
     }
     if (greater(first, second) <= search->reach) {
         visit(search, halves + 1 - nearer, depth + 1);
+    }
+}
+
+/* False, with nothing done, if the circle's cells hold too many spots. */
+static bool visit_buckets(Search *search, double radius)
+{
+    const Buckets *buckets = &search->index->buckets;
+    double reach = radius * (1 + 1e-9); /* Past anything that rounding may bring within it. */
+    uint32_t left = axis_cell(&buckets->across, search->x - reach);
+    uint32_t width = axis_cell(&buckets->across, search->x + reach) - left + 1;
+    uint32_t top = axis_cell(&buckets->down, search->y - reach);
+    uint32_t height = axis_cell(&buckets->down, search->y + reach) - top + 1;
+    if (height > MOST_BUCKET_ROWS) {
+        return false;
+    }
+    size_t stride = buckets->across.cells;
+    const uint32_t *starts = buckets->starts.items + top * stride + left;
+    uint32_t total = 0;
+    for (size_t at = 0; at < height * stride; at += stride) {
+        total += starts[at + width] - starts[at];
+        __builtin_prefetch(buckets->spots.items + starts[at]);
+        __builtin_prefetch(buckets->spots.items + (starts[at] + starts[at + width]) / 2);
+    }
+    for (size_t at = 0; total <= MOST_BUCKET_SPOTS && at < height * stride; at += stride) {
+        consider(search, buckets->spots.items + starts[at], starts[at + width] - starts[at]);
+    }
+    return total <= MOST_BUCKET_SPOTS;
+}
+
+static void visit_all(Search *search, double radius)
+{
+    SpatialIndex *index = search->index;
+    if (index->regions.count == 0) {
+        add_region(index, 0, index->spots.count);
+        index->has_buckets = index->spots.count > FEW &&
+                             buckets_fill(&index->buckets, index->store->memory, index->spots.items,
+                                          index->spots.count, index->regions.items[0].box);
+    }
+    if (!index->has_buckets || !is_sound(radius * radius) || !visit_buckets(search, radius)) {
+        visit(search, 0, 0);
     }
 }
 
@@ -210,7 +262,7 @@ static void visit_pool(Search *search, const Pool *pool)
         uint32_t slot = pool->slots[row];
         if (slot < index->by_slot.count && index->by_slot.items[slot].entity != 0 &&
             pool_has(pool, slot) && pool_row(pool, slot) == row) {
-            consider(search, &index->by_slot.items[slot]);
+            consider(search, &index->by_slot.items[slot], 1);
         }
     }
 }
@@ -247,10 +299,7 @@ void spatial_search(SpatialIndex *index, Circle circle, const Aspect *aspect, bo
     if (few) {
         visit_pool(&search, few);
     } else {
-        if (index->regions.count == 0) {
-            add_region(index, 0, index->spots.count);
-        }
-        visit(&search, 0, 0);
+        visit_all(&search, circle.radius);
     }
     uint32_t kept = 0;
     for (uint32_t i = 0; i < index->found.count; i++) {
@@ -268,4 +317,5 @@ void spatial_free(SpatialIndex *index)
     mem_free(index->spots.items);
     mem_free(index->regions.items);
     mem_free(index->found.items);
+    buckets_free(&index->buckets);
 }

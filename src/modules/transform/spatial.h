@@ -2,17 +2,13 @@
  *
  * It is a tree of boxes, each halved across its longer side. Boxes fit their points tightly, so
  * clusters and far outliers cost nothing extra and there is no cell size to choose. A box is split
- * only when a search first reaches it, so a turn with one query doesn't pay for a whole tree. */
+ * only when a search first reaches it, so a turn with one query doesn't pay for a whole tree.
+ * A search that a flat grid narrows down to a few spots skips the tree. */
 #ifndef MODULES_TRANSFORM_SPATIAL_H
 #define MODULES_TRANSFORM_SPATIAL_H
 
 #include "ecs/query.h"
-
-typedef struct Spot {
-    double x;
-    double y;
-    Entity entity;
-} Spot;
+#include "modules/transform/buckets.h"
 
 typedef struct Region Region;
 
@@ -23,6 +19,8 @@ typedef struct SpatialIndex {
     ARRAY(Spot) spots;   /* Each region's are together. */
     ARRAY(Region) regions;
     ARRAY(Entity) found;
+    Buckets buckets;
+    bool has_buckets;
 } SpatialIndex;
 
 typedef struct Circle {
