@@ -22,7 +22,7 @@ foreach topic : [
   'saves',
   'input',
   'transform',
-]
+] + (have_box2d ? ['physics'] : [])
   test(
     'transcripts of ' + topic,
     transcript_test,

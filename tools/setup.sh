@@ -2,11 +2,11 @@
 # that each needs, and how to get them and build. Everything here speaks on stderr only.
 # shellcheck shell=sh disable=SC2034,SC2154
 
-BUILD_PACKAGES="gcc libc6-dev meson ninja-build pkgconf
-    libedit-dev libjansson-dev liblua5.4-dev libyaml-dev
+BUILD_PACKAGES="gcc g++ libc6-dev meson ninja-build pkgconf
+    libbox2d-dev libedit-dev libjansson-dev liblua5.4-dev libyaml-dev
     libsdl2-dev libsdl2-image-dev libsdl2-mixer-dev libsdl2-ttf-dev fonts-dejavu-core"
 TEST_PACKAGES="libcmocka-dev locales xdotool xvfb"
-BENCH_PACKAGES="g++ lua5.4 luajit"
+BENCH_PACKAGES="lua5.4 luajit"
 LINT_PACKAGES="clang-format clang-tidy cppcheck lua-check shellcheck"
 
 say() {

@@ -2,6 +2,7 @@
 embed = find_program(meson.project_source_root() / 'tools' / 'embed')
 foreach name : [
   'transform',
+  'physics',
   'view',
 ]
   schema = meson.project_source_root() / 'schemas' / name + '.yaml'

@@ -50,6 +50,7 @@ typedef struct ModuleCall {
     void *instance;
     const Datum *arguments;  /* One for each parameter, already checked. */
     uint32_t argument_count; /* How many the script gave. */
+    bool drawing;            /* A draw system made the call, so the run must not depend on it. */
     Datum results[MAX_RESULTS];
     uint32_t result_count;
     /* For results. It is reset after the call, and jumps out when memory runs out, so allocate from

@@ -212,6 +212,7 @@ static int make_call(lua_State *lua, const ModuleFunction *function, void *insta
     ModuleCall call = {.instance = instance,
                        .arguments = arguments,
                        .argument_count = (uint32_t)given,
+                       .drawing = vm->drawing,
                        .arena = &vm->call_arena,
                        .error = vm_message(vm),
                        .run_action = run_action,

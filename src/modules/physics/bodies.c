@@ -1,0 +1,216 @@
+/* Keeps the engine's bodies and the components Body, Position and Velocity in agreement. */
+#include "modules/physics/simulation.h"
+
+#include <string.h>
+
+static Pose pose_of(const Simulation *simulation, const Value *values)
+{
+    Vector at = in_metres(simulation, values[FIELD_X].real, values[FIELD_Y].real);
+    return (Pose){at.x, at.y, (float)(values[FIELD_ANGLE].real * RADIANS_A_DEGREE)};
+}
+
+static bool needs_body(const Pools *pools, uint32_t slot)
+{
+    return pool_has(pools->position, slot) &&
+           (pool_has(pools->body, slot) ||
+            (pool_has(pools->collider, slot) && mount_on_ancestor(pools, slot).slot == slot));
+}
+
+static void drop(Simulation *simulation, uint32_t slot)
+{
+    const BodyRecord *body = records_find(&simulation->bodies, slot);
+    if (body->handle) {
+        engine_body_destroy(simulation->engine, body->handle);
+    }
+    records_remove(&simulation->bodies, slot);
+}
+
+void bodies_drop_all(Simulation *simulation)
+{
+    BITSET_EACH (slot, &simulation->bodies.slots) {
+        drop(simulation, slot);
+    }
+}
+
+/* True if the values are new and fit, and so are now the agreed ones. */
+static bool agree(Physics *physics, const Pool *pool, const BodyRecord *body, Agreed *agreed,
+                  const Value *values)
+{
+    Fault fault;
+    if (body->handle && same_values(values, agreed->values, POSE_FIELDS)) {
+        return false;
+    }
+    if (!pose_is_fit(values, physics->simulation->scale, &fault)) {
+        physics_report(physics, pool, entity_slot(body->entity), &fault, &agreed->reported);
+        return false;
+    }
+    memcpy(agreed->values, values, sizeof agreed->values);
+    agreed->engine = pose_of(physics->simulation, values);
+    agreed->reported = false;
+    return true;
+}
+
+/* Makes the engine's body if there is none. True if it made or changed it. */
+static bool sync_fields(Physics *physics, BodyRecord *body, uint32_t slot)
+{
+    Simulation *simulation = physics->simulation;
+    Value fields[BODY_FIELDS] = {[BODY_TYPE] = {.integer = BODY_STATIC}};
+    Fault fault;
+    if (pool_has(physics->pools.body, slot)) {
+        read_fields(physics->pools.body, slot, fields, BODY_FIELDS);
+    }
+    if (body->handle && same_values(fields, body->fields, BODY_FIELDS)) {
+        body->reported = false;
+        return false;
+    }
+    if (!body_is_fit(fields, simulation->scale, &fault)) {
+        physics_report(physics, physics->pools.body, slot, &fault, &body->reported);
+        return false;
+    }
+    memcpy(body->fields, fields, sizeof fields);
+    BodySpec spec = {(BodyType)fields[BODY_TYPE].integer, (float)fields[BODY_GRAVITY_SCALE].real,
+                     (float)fields[BODY_DAMPING].real, fields[BODY_FIXED_ROTATION].integer != 0,
+                     fields[BODY_BULLET].integer != 0};
+    if (body->handle) {
+        engine_body_change(body->handle, &spec);
+    } else {
+        body->handle = engine_body_create(simulation->engine, &spec, body->position.engine);
+        body->serial = ++simulation->serials;
+        physics->out_of_memory |= !body->handle;
+    }
+    return body->handle != NULL;
+}
+
+static void sync_velocity(Physics *physics, BodyRecord *body, uint32_t slot, bool body_changed)
+{
+    const Pool *pool = physics->pools.velocity;
+    Value values[POSE_FIELDS] = {0};
+    if (pool_has(pool, slot)) {
+        read_fields(pool, slot, values, POSE_FIELDS);
+    }
+    if (agree(physics, pool, body, &body->velocity, values) || body_changed) {
+        engine_body_set_velocity(body->handle, body->velocity.engine);
+    }
+    if (body_changed) {
+        body->stepped_velocity = (Vector){body->velocity.engine.x, body->velocity.engine.y};
+    }
+}
+
+static void update(Physics *physics, BodyRecord *body, uint32_t slot)
+{
+    Value position[POSE_FIELDS];
+    read_position(&physics->pools, slot, position);
+    bool moved = agree(physics, physics->pools.position, body, &body->position, position);
+    if (moved && body->handle) {
+        engine_body_place(body->handle, body->position.engine);
+    }
+    bool changed = (moved || body->handle) && sync_fields(physics, body, slot);
+    if (body->handle && body->fields[BODY_TYPE].integer != BODY_STATIC) {
+        sync_velocity(physics, body, slot, changed);
+    }
+}
+
+BodyRecord *body_sync(Physics *physics, uint32_t slot)
+{
+    Records *bodies = &physics->simulation->bodies;
+    BodyRecord *body = records_find(bodies, slot);
+    bool needed = needs_body(&physics->pools, slot);
+    if (body && (!needed || body->entity != store_entity(physics->pools.store, slot))) {
+        drop(physics->simulation, slot);
+        body = NULL;
+    }
+    if (needed && !body) {
+        body = records_add(physics, bodies, slot, sizeof *body);
+    }
+    if (body) {
+        update(physics, body, slot);
+    }
+    return body && body->handle ? body : NULL;
+}
+
+void bodies_sync(Physics *physics)
+{
+    const Bitset *known = &physics->simulation->bodies.slots;
+    const Bitset *bodies = &physics->pools.body->present;
+    const Bitset *colliders = &physics->pools.collider->present;
+    physics->lifts.count = 0;
+    for (uint32_t i = 0;
+         i < known->word_count || i < bodies->word_count || i < colliders->word_count; i++) {
+        uint64_t word = bitset_word(known, i) | bitset_word(bodies, i) | bitset_word(colliders, i);
+        for (; word != 0; word &= word - 1) {
+            BodyRecord *body = body_sync(physics, i * 64 + (uint32_t)__builtin_ctzll(word));
+            if (body && body->fields[BODY_TYPE].integer == BODY_KINEMATIC &&
+                !ARRAY_PUSH(physics->context->memory, physics->lifts, body)) {
+                physics->out_of_memory = true;
+            }
+        }
+    }
+}
+
+/* A number that the engine left alone keeps all of its digits. */
+static void write_pose(const Pool *pool, uint32_t slot, Agreed *agreed, Pose now, double scale)
+{
+    if (now.x != agreed->engine.x) {
+        agreed->values[FIELD_X].real = canonical_real(now.x * scale);
+    }
+    if (now.y != agreed->engine.y) {
+        agreed->values[FIELD_Y].real = canonical_real(now.y * scale);
+    }
+    if (now.angle != agreed->engine.angle) {
+        agreed->values[FIELD_ANGLE].real = canonical_real(now.angle / RADIANS_A_DEGREE);
+    }
+    agreed->engine = now;
+    if (pool_has(pool, slot)) {
+        uint32_t row = pool_row(pool, slot);
+        for (uint32_t i = 0; i < POSE_FIELDS; i++) {
+            ((Value *)pool->columns[i].cells)[row] = agreed->values[i];
+        }
+    }
+}
+
+/* Components are the truth, so a dynamic body's speed needs one to be saved in. */
+static void give_velocity(Physics *physics, uint32_t slot)
+{
+    Pool *pool = physics->pools.velocity;
+    if (bitset_reserve(&pool->added, physics->context->memory, slot) &&
+        store_add_from(physics->pools.store, pool, slot, pool->schema->defaults, NULL) !=
+            NOT_FOUND) {
+        bitset_add(&pool->added, slot);
+    } else {
+        physics->out_of_memory = true;
+    }
+}
+
+static Pose write_velocity(Physics *physics, BodyRecord *body)
+{
+    uint32_t slot = entity_slot(body->entity);
+    Pose position;
+    Pose velocity;
+    engine_body_read(body->handle, &position, &velocity);
+    if (!pool_has(physics->pools.velocity, slot) &&
+        body->fields[BODY_TYPE].integer == BODY_DYNAMIC) {
+        give_velocity(physics, slot);
+    }
+    write_pose(physics->pools.velocity, slot, &body->velocity, velocity,
+               physics->simulation->scale);
+    return position;
+}
+
+void body_write_velocity(Physics *physics, BodyRecord *body)
+{
+    write_velocity(physics, body);
+    store_touch(physics->pools.store, entity_slot(body->entity));
+}
+
+void bodies_write_back(Physics *physics)
+{
+    Simulation *simulation = physics->simulation;
+    BITSET_EACH (slot, &simulation->bodies.slots) {
+        BodyRecord *body = records_find(&simulation->bodies, slot);
+        if (body->handle && body->fields[BODY_TYPE].integer != BODY_STATIC) {
+            write_pose(physics->pools.position, slot, &body->position,
+                       write_velocity(physics, body), simulation->scale);
+            body->stepped_velocity = (Vector){body->velocity.engine.x, body->velocity.engine.y};
+        }
+    }
+}

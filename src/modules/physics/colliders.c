@@ -1,0 +1,196 @@
+/* Keeps the engine's shapes in agreement with the Colliders. */
+#include "base/hash.h"
+#include "modules/physics/figure.h"
+#include "modules/physics/simulation.h"
+
+#include <string.h>
+
+enum {
+    MOUNT_X = COLLIDER_FIELDS,
+    MOUNT_Y,
+    REMEMBERED_FIELDS,
+};
+
+/* Lists change in place, so only their contents tell. */
+static int64_t hash_points(Value points)
+{
+    uint64_t hash = list_count(points);
+    for (uint32_t i = 0; i < list_count(points); i++) {
+        Value point = points.container->items[i];
+        hash = hash_word(hash, list_count(point));
+        for (uint32_t j = 0; j < list_count(point); j++) {
+            hash = hash_word(hash, (uint64_t)point.container->items[j].integer);
+        }
+    }
+    return (int64_t)hash;
+}
+
+static int64_t hash_names(Value names)
+{
+    uint64_t hash = list_count(names);
+    for (uint32_t i = 0; i < list_count(names); i++) {
+        const Text *name = names.container->items[i].text;
+        hash = hash_bytes(hash_word(hash, text_length(name)), text_bytes(name), text_length(name));
+    }
+    return (int64_t)hash;
+}
+
+static bool add_layer(Simulation *simulation, Text *name, uint32_t field, uint64_t *bits,
+                      Fault *fault)
+{
+    uint32_t index = 0;
+    while (index < simulation->layer_count && text_compare(simulation->layers[index], name) != 0) {
+        index++;
+    }
+    if (index == MAX_LAYERS) {
+        return fault_at(fault, field, "names '%.40s', but a world can have only %d layers",
+                        text_bytes(name), MAX_LAYERS);
+    }
+    if (index == simulation->layer_count) {
+        simulation->layers[simulation->layer_count++] = text_retain(name);
+    }
+    *bits |= (uint64_t)1 << index;
+    return true;
+}
+
+static bool make_spec(Simulation *simulation, const Value *fields, Mount mount, ShapeSpec *spec,
+                      Fault *fault)
+{
+    if (!collider_is_fit(fields, simulation->scale, fault)) {
+        return false;
+    }
+    Value others = fields[COLLIDER_COLLIDES_WITH];
+    Outline outline = outline_of(fields, simulation->scale);
+    outline_move(&outline, mount.x, mount.y, 0);
+    *spec = (ShapeSpec){.figure = figure_of(&outline, simulation->scale),
+                        .density = (float)fields[COLLIDER_DENSITY].real,
+                        .friction = (float)fields[COLLIDER_FRICTION].real,
+                        .restitution = (float)fields[COLLIDER_RESTITUTION].real,
+                        .sensor = fields[COLLIDER_SENSOR].integer != 0,
+                        .one_way = fields[COLLIDER_ONE_WAY].integer != 0,
+                        .mask = list_count(others) == 0 ? UINT64_MAX : 0};
+    bool fit =
+        add_layer(simulation, fields[COLLIDER_LAYER].text, COLLIDER_LAYER, &spec->layer, fault);
+    for (uint32_t i = 0; fit && i < list_count(others); i++) {
+        fit = add_layer(simulation, others.container->items[i].text, COLLIDER_COLLIDES_WITH,
+                        &spec->mask, fault);
+    }
+    return fit;
+}
+
+static void remove_shape(const Simulation *simulation, ColliderRecord *collider)
+{
+    if (collider->handle && body_lives(simulation, collider->body)) {
+        engine_shape_destroy(collider->handle);
+    }
+    collider->handle = NULL;
+}
+
+static void apply(Physics *physics, ColliderRecord *collider, Mount mount, const Value *remembered)
+{
+    Simulation *simulation = physics->simulation;
+    uint32_t slot = entity_slot(collider->entity);
+    Value fields[COLLIDER_FIELDS];
+    ShapeSpec spec;
+    Fault fault;
+    read_fields(physics->pools.collider, slot, fields, COLLIDER_FIELDS);
+    if (!offset_is_fit(&remembered[MOUNT_X], simulation->scale, &fault)) {
+        physics_report(physics, physics->pools.offset, slot, &fault, &collider->reported);
+        return;
+    }
+    if (!make_spec(simulation, fields, mount, &spec, &fault)) {
+        physics_report(physics, physics->pools.collider, slot, &fault, &collider->reported);
+        return;
+    }
+    spec.tag = collider->entity;
+    if (fields[COLLIDER_SHAPE].integer != collider->fields[COLLIDER_SHAPE].integer) {
+        remove_shape(simulation, collider);
+    }
+    if (collider->handle) {
+        engine_shape_change(collider->handle, &spec);
+    } else {
+        collider->handle = engine_shape_create(body_at(simulation, collider->body)->handle, &spec);
+        physics->out_of_memory |= !collider->handle;
+    }
+    text_retain(fields[COLLIDER_LAYER].text);
+    text_release(collider->fields[COLLIDER_LAYER].text);
+    memcpy(collider->fields, remembered, sizeof collider->fields);
+    collider->reported = false;
+}
+
+static void drop(Simulation *simulation, ColliderRecord *collider)
+{
+    remove_shape(simulation, collider);
+    text_release(collider->fields[COLLIDER_LAYER].text);
+    records_remove(&simulation->colliders, entity_slot(collider->entity));
+}
+
+static void update(Physics *physics, ColliderRecord *collider, uint32_t slot)
+{
+    Mount mount = mount_of(&physics->pools, slot);
+    BodyKey body = body_key(physics->simulation, mount.slot);
+    if (body.serial != collider->body.serial) {
+        remove_shape(physics->simulation, collider);
+        collider->body = body;
+    }
+    Value now[REMEMBERED_FIELDS];
+    read_fields(physics->pools.collider, slot, now, COLLIDER_FIELDS);
+    bool is_polygon = now[COLLIDER_SHAPE].integer == COLLIDER_POLYGON;
+    now[COLLIDER_POINTS].integer = is_polygon ? hash_points(now[COLLIDER_POINTS]) : 0;
+    now[COLLIDER_COLLIDES_WITH].integer = hash_names(now[COLLIDER_COLLIDES_WITH]);
+    now[MOUNT_X].real = mount.x;
+    now[MOUNT_Y].real = mount.y;
+    if (collider->handle && same_values(now, collider->fields, REMEMBERED_FIELDS)) {
+        collider->reported = false;
+    } else if (body.serial != 0) {
+        apply(physics, collider, mount, now);
+    }
+}
+
+const ColliderRecord *collider_sync(Physics *physics, uint32_t slot)
+{
+    Records *colliders = &physics->simulation->colliders;
+    ColliderRecord *collider = records_find(colliders, slot);
+    bool needed = pool_has(physics->pools.collider, slot);
+    if (collider && (!needed || collider->entity != store_entity(physics->pools.store, slot))) {
+        drop(physics->simulation, collider);
+        collider = NULL;
+    }
+    if (needed && !collider) {
+        collider = records_add(physics, colliders, slot, sizeof *collider);
+    }
+    if (collider) {
+        update(physics, collider, slot);
+    }
+    return collider;
+}
+
+void colliders_sync(Physics *physics)
+{
+    const Bitset *known = &physics->simulation->colliders.slots;
+    const Bitset *present = &physics->pools.collider->present;
+    physics->sensors.count = 0;
+    for (uint32_t i = 0; i < known->word_count || i < present->word_count; i++) {
+        for (uint64_t word = bitset_word(known, i) | bitset_word(present, i); word != 0;
+             word &= word - 1) {
+            const ColliderRecord *collider =
+                collider_sync(physics, i * 64 + (uint32_t)__builtin_ctzll(word));
+            if (collider && collider->handle && collider->fields[COLLIDER_SENSOR].integer &&
+                !ARRAY_PUSH(physics->context->memory, physics->sensors, collider->handle)) {
+                physics->out_of_memory = true;
+            }
+        }
+    }
+}
+
+const ColliderRecord *collider_of(const Physics *physics, Entity entity)
+{
+    uint32_t slot = entity_slot(entity);
+    const ColliderRecord *collider = records_find(&physics->simulation->colliders, slot);
+    bool is_current = collider && collider->entity == entity &&
+                      store_alive(physics->pools.store, entity) &&
+                      pool_has(physics->pools.collider, slot);
+    return is_current && collider->handle && body_lives(physics->simulation, collider->body)
+               ? collider
+               : NULL;
+}

@@ -1,0 +1,172 @@
+/* Turns the engine's changes into events. Only a pair's net change over a step is announced, so a
+ * shape or a body that is made afresh in the same place keeps its contacts. */
+#include "modules/physics/simulation.h"
+
+#include <stdlib.h>
+
+#define SETTLED_SPEED 0.25 /* Metres a second. */
+
+static Contact reversed(Contact contact)
+{
+    return (Contact){contact.other, contact.tag,    {-contact.normal.x, -contact.normal.y},
+                     contact.speed, contact.sensor, contact.ended};
+}
+
+static int compare_pairs(const void *left, const void *right)
+{
+    const Contact *a = &((const Touch *)left)->contact;
+    const Contact *b = &((const Touch *)right)->contact;
+    return a->tag != b->tag ? (a->tag > b->tag) - (a->tag < b->tag)
+                            : (a->other > b->other) - (a->other < b->other);
+}
+
+static int compare_changes(const void *left, const void *right)
+{
+    int order = compare_pairs(left, right);
+    uint32_t a = ((const Touch *)left)->sequence;
+    uint32_t b = ((const Touch *)right)->sequence;
+    return order != 0 ? order : (a > b) - (a < b);
+}
+
+static void sort(TouchList *list)
+{
+    if (list->count > 1) {
+        qsort(list->items, list->count, sizeof(Touch), compare_changes);
+    }
+}
+
+const Touch *contacts_find(const Simulation *simulation, Entity a, Entity b)
+{
+    const TouchList *touches = &simulation->touches;
+    Touch key = {.contact = {.tag = a < b ? a : b, .other = a < b ? b : a}};
+    return touches->count == 0
+               ? NULL
+               : bsearch(&key, touches->items, touches->count, sizeof key, compare_pairs);
+}
+
+void contacts_collect(void *instance, const Contact *contact)
+{
+    Physics *physics = instance;
+    physics->out_of_memory |= !ARRAY_PUSH(physics->context->memory, physics->found, *contact);
+}
+
+void contacts_note(void *instance, const Contact *contact)
+{
+    Physics *physics = instance;
+    TouchList *changes = &physics->simulation->changes;
+    Touch change = {contact->tag < contact->other ? *contact : reversed(*contact), changes->count,
+                    contact->sensor};
+    physics->out_of_memory |= !ARRAY_PUSH(physics->context->memory, *changes, change);
+}
+
+static void emit_to_one(Physics *physics, const Schema *event, Contact contact)
+{
+    Value payload;
+    if (!store_alive(physics->pools.store, contact.tag)) {
+        return;
+    }
+    if (!value_default(physics->context->memory, &event->record, NULL, &payload)) {
+        physics->out_of_memory = true;
+        return;
+    }
+    Value *fields = payload.container->items;
+    fields[CONTACT_OTHER].entity = contact.other;
+    fields[CONTACT_NORMAL_X].real = plain_real(contact.normal.x);
+    fields[CONTACT_NORMAL_Y].real = plain_real(contact.normal.y);
+    fields[CONTACT_SPEED].real = plain_real(contact.speed * physics->simulation->scale);
+    fields[CONTACT_SENSOR].integer = contact.sensor;
+    physics->out_of_memory |= !world_emit(physics->context->world, event, contact.tag, payload, 0);
+}
+
+static void emit(Physics *physics, const Schema *event, const Touch *touch)
+{
+    if (physics->context->world->schedule.handlers[event->index].count > 0) {
+        emit_to_one(physics, event, touch->contact);
+        emit_to_one(physics, event, reversed(touch->contact));
+    }
+}
+
+/* For one pair: what was announced, or NULL, and its changes in order. */
+static void settle(Physics *physics, const Touch *old, const Touch *changes, uint32_t count)
+{
+    const Touch *began = NULL;
+    for (uint32_t i = 0; i < count && !began; i++) {
+        began = changes[i].contact.ended ? NULL : &changes[i];
+    }
+    const Touch *current = old;
+    if (began && (!old || old->contact.sensor != began->contact.sensor)) {
+        if (old) {
+            emit(physics, physics->ended, old);
+        }
+        emit(physics, physics->began, began);
+        current = began;
+    }
+    if (!current) {
+        return;
+    }
+    if (count > 0 ? changes[count - 1].contact.ended : current->fleeting) {
+        emit(physics, physics->ended, current);
+    } else {
+        TouchList *merged = &physics->simulation->merged;
+        merged->items[merged->count++] = (Touch){current->contact, 0, current->contact.sensor};
+    }
+}
+
+static void merge_changes(Physics *physics)
+{
+    const TouchList *touches = &physics->simulation->touches;
+    const TouchList *changes = &physics->simulation->changes;
+    for (uint32_t t = 0, c = 0; t < touches->count || c < changes->count;) {
+        int order = t == touches->count   ? 1
+                    : c == changes->count ? -1
+                                          : compare_pairs(&touches->items[t], &changes->items[c]);
+        const Touch *first = order >= 0 ? &changes->items[c] : NULL;
+        uint32_t count = 0;
+        for (; first && c < changes->count && compare_pairs(first, &changes->items[c]) == 0; c++) {
+            count++;
+        }
+        settle(physics, order <= 0 ? &touches->items[t++] : NULL, first, count);
+    }
+}
+
+void contacts_announce(Physics *physics)
+{
+    Simulation *simulation = physics->simulation;
+    for (uint32_t i = 0; i < physics->sensors.count; i++) {
+        engine_shape_contacts(simulation->engine, physics->sensors.items[i], contacts_note,
+                              physics);
+    }
+    if (!ARRAY_RESERVE(physics->context->memory, simulation->merged,
+                       (size_t)simulation->touches.count + simulation->changes.count)) {
+        physics->out_of_memory = true;
+        return;
+    }
+    sort(&simulation->changes);
+    merge_changes(physics);
+    TouchList spare = simulation->touches;
+    simulation->touches = simulation->merged;
+    simulation->merged = spare;
+    simulation->merged.count = simulation->changes.count = 0;
+}
+
+/* Solids that are still closing have only just met, and the step after the save would have told. */
+static void assume_announced(void *instance, const Contact *contact)
+{
+    Physics *physics = instance;
+    if (contact->tag < contact->other && (contact->sensor || contact->speed < SETTLED_SPEED)) {
+        physics->out_of_memory |= !ARRAY_PUSH(
+            physics->context->memory, physics->simulation->touches, (Touch){*contact, 0, true});
+    }
+}
+
+void contacts_assume_announced(Physics *physics)
+{
+    Simulation *simulation = physics->simulation;
+    BITSET_EACH (slot, &simulation->colliders.slots) {
+        const ColliderRecord *collider = records_find(&simulation->colliders, slot);
+        if (collider->handle) {
+            engine_shape_contacts(simulation->engine, collider->handle, assume_announced, physics);
+        }
+    }
+    sort(&simulation->touches);
+}

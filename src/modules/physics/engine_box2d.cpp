@@ -1,0 +1,722 @@
+/* engine.h on Box2D 2.4. Handles are Box2D's own pointers, and a fixture's user data is its
+ * ShapeSpec. Only allocation throws, and each place that allocates catches it. */
+#include "modules/physics/engine.h"
+
+#include <box2d/box2d.h>
+
+#include <algorithm>
+#include <new>
+#include <unordered_set>
+#include <vector>
+
+namespace
+{
+
+constexpr int VELOCITY_ITERATIONS = 8;
+constexpr int POSITION_ITERATIONS = 3;
+constexpr float SKIN = 2 * b2_polygonRadius; /* Polygons this far apart already touch. */
+constexpr float SAME_DIRECTION = 0.9998F;    /* The cosine of about a degree. */
+
+b2Body *native(EngineBody *body)
+{
+    return reinterpret_cast<b2Body *>(body);
+}
+
+b2Fixture *native(EngineShape *shape)
+{
+    return reinterpret_cast<b2Fixture *>(shape);
+}
+
+b2Vec2 native(Vector vector)
+{
+    return {vector.x, vector.y};
+}
+
+ShapeSpec &spec_of(b2Fixture *fixture)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): Box2D keeps user data as an integer. */
+    return *reinterpret_cast<ShapeSpec *>(fixture->GetUserData().pointer);
+}
+
+b2BodyType type_of(b2Fixture *fixture)
+{
+    return fixture->GetBody()->GetType();
+}
+
+b2Vec2 top_of(b2Fixture *fixture)
+{
+    return -fixture->GetBody()->GetTransform().q.GetYAxis();
+}
+
+bool layers_meet(b2Fixture *a, b2Fixture *b)
+{
+    return (spec_of(a).layer & spec_of(b).mask) != 0 && (spec_of(b).layer & spec_of(a).mask) != 0;
+}
+
+template <typename Visit> void each_within(const b2World &world, b2AABB box, Visit visit)
+{
+    struct Callback : b2QueryCallback {
+        Visit &visit;
+        explicit Callback(Visit &given) : visit(given)
+        {
+        }
+        bool ReportFixture(b2Fixture *fixture) override
+        {
+            visit(fixture);
+            return true;
+        }
+    } callback(visit);
+    world.QueryAABB(&callback, box);
+}
+
+template <typename Visit> void each_near(b2Fixture *fixture, Visit visit)
+{
+    b2AABB box;
+    fixture->GetShape()->ComputeAABB(&box, fixture->GetBody()->GetTransform(), 0);
+    each_within(*fixture->GetBody()->GetWorld(), box, visit);
+}
+
+/* Box2D leaves sleepers hanging when what they lie on is changed. */
+void wake_near(b2Fixture *fixture)
+{
+    each_near(fixture, [](b2Fixture *other) { other->GetBody()->SetAwake(true); });
+}
+
+/* Filled in directly, since b2PolygonShape::Set welds close corners and then asserts. */
+void fill_shape(b2Shape *shape, const Figure &figure)
+{
+    if (figure.corner_count == 0) {
+        shape->m_radius = figure.radius;
+        static_cast<b2CircleShape *>(shape)->m_p = native(figure.centre);
+        return;
+    }
+    auto *polygon = static_cast<b2PolygonShape *>(shape);
+    polygon->m_count = static_cast<int32>(figure.corner_count);
+    polygon->m_centroid = native(figure.centre);
+    for (uint32_t i = 0; i < figure.corner_count; i++) {
+        b2Vec2 corner = native(figure.corners[i]);
+        b2Vec2 next = native(figure.corners[(i + 1) % figure.corner_count]);
+        polygon->m_vertices[i] = native(figure.centre) + corner;
+        polygon->m_normals[i] = b2Cross(next - corner, 1.0F);
+        polygon->m_normals[i].Normalize();
+        polygon->m_centroid += 1.0F / static_cast<float>(figure.corner_count) * corner;
+    }
+}
+
+struct AnyShape {
+    b2CircleShape circle;
+    b2PolygonShape polygon;
+
+    b2Shape *of(const Figure &figure)
+    {
+        b2Shape *shape = figure.corner_count > 0 ? static_cast<b2Shape *>(&polygon) : &circle;
+        fill_shape(shape, figure);
+        return shape;
+    }
+};
+
+bool same_figure(const Figure &a, const Figure &b)
+{
+    auto same = [](Vector p, Vector q) { return native(p) == native(q); };
+    return same(a.centre, b.centre) && a.radius == b.radius && a.corner_count == b.corner_count &&
+           std::equal(a.corners, a.corners + a.corner_count, b.corners, same);
+}
+
+/* Fixtures have no density of Box2D's, whose own sum asserts on a small shape far from the origin,
+ * and leaves a body with no shape unable to fall. Moving the centre of mass alters the velocity,
+ * so the caller passes the one that is to stay. */
+void weigh(b2Body *body, b2Vec2 velocity)
+{
+    if (body->GetType() != b2_dynamicBody) {
+        return;
+    }
+    b2MassData sum = {0, {0, 0}, 0};
+    for (b2Fixture *fixture = body->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
+        b2MassData part;
+        fixture->GetShape()->ComputeMass(&part,
+                                         spec_of(fixture).sensor ? 0 : spec_of(fixture).density);
+        sum = {sum.mass + part.mass, sum.center + part.mass * part.center, sum.I + part.I};
+    }
+    if (sum.mass > 0) {
+        sum.center *= 1 / sum.mass;
+        sum.I = std::max(sum.I, sum.mass * b2Dot(sum.center, sum.center) * 1.00001F);
+    } else {
+        sum = {1, {0, 0}, 1};
+    }
+    body->SetMassData(&sum);
+    body->SetLinearVelocity(velocity);
+}
+
+/* Two shapes that touch. The normal points from `a` to `b`. */
+struct Meeting {
+    b2Fixture *a;
+    b2Fixture *b;
+    b2WorldManifold at;
+    int count;
+
+    Meeting(b2Fixture *first, b2Fixture *second, const b2Manifold &manifold)
+        : a(first), b(second), at(), count(manifold.pointCount)
+    {
+        at.Initialize(&manifold, a->GetBody()->GetTransform(), a->GetShape()->m_radius,
+                      b->GetBody()->GetTransform(), b->GetShape()->m_radius);
+    }
+
+    explicit Meeting(b2Contact *contact)
+        : Meeting(contact->GetFixtureA(), contact->GetFixtureB(), *contact->GetManifold())
+    {
+    }
+
+    Meeting reversed() const
+    {
+        Meeting other = *this;
+        std::swap(other.a, other.b);
+        other.at.normal = -at.normal;
+        return other;
+    }
+
+    float closing_speed() const
+    {
+        b2Vec2 point = 0.5F * (at.points[0] + at.points[count - 1]);
+        return b2Dot(at.normal, a->GetBody()->GetLinearVelocityFromWorldPoint(point) -
+                                    b->GetBody()->GetLinearVelocityFromWorldPoint(point));
+    }
+
+    Contact contact() const
+    {
+        return {spec_of(a).tag,
+                spec_of(b).tag,
+                {at.normal.x, at.normal.y},
+                std::max(0.0F, closing_speed()),
+                spec_of(a).sensor || spec_of(b).sensor,
+                false};
+    }
+};
+
+/* Its count is zero if they are apart. */
+Meeting meet(b2Fixture *a, b2Fixture *b)
+{
+    if (a->GetType() == b2Shape::e_circle && b->GetType() == b2Shape::e_polygon) {
+        return meet(b, a).reversed();
+    }
+    auto circle = [](b2Fixture *of) { return static_cast<b2CircleShape *>(of->GetShape()); };
+    auto polygon = [](b2Fixture *of) { return static_cast<b2PolygonShape *>(of->GetShape()); };
+    const b2Transform &at_a = a->GetBody()->GetTransform();
+    const b2Transform &at_b = b->GetBody()->GetTransform();
+    b2Manifold manifold;
+    if (a->GetType() == b2Shape::e_circle) {
+        b2CollideCircles(&manifold, circle(a), at_a, circle(b), at_b);
+    } else if (b->GetType() == b2Shape::e_circle) {
+        b2CollidePolygonAndCircle(&manifold, polygon(a), at_a, circle(b), at_b);
+    } else {
+        b2CollidePolygons(&manifold, polygon(a), at_a, polygon(b), at_b);
+    }
+    return {a, b, manifold};
+}
+
+/* Whether the face of `a` with that normal goes on past its corner, as a neighbour's face. */
+bool face_continues(const Meeting &meeting, b2Vec2 corner, b2Vec2 normal, b2Vec2 onward)
+{
+    constexpr float PAST = 0.03F;
+    constexpr float BELOW = 0.0005F;
+    b2Vec2 probe = corner + PAST * onward - BELOW * normal;
+    b2Body *body = meeting.a->GetBody();
+    bool continues = false;
+    each_within(*body->GetWorld(), {probe, probe}, [&](b2Fixture *other) {
+        bool moves_alike = other->GetBody() == body ||
+                           (type_of(other) == b2_staticBody && body->GetType() == b2_staticBody);
+        continues |= moves_alike && !spec_of(other).sensor && layers_meet(other, meeting.b) &&
+                     (!spec_of(other).one_way || b2Dot(top_of(other), normal) > SAME_DIRECTION) &&
+                     other->TestPoint(probe);
+    });
+    return continues;
+}
+
+/* Whether `b` has caught on a corner of `a` that is only a seam in a flat surface. */
+bool is_on_seam(const Meeting &meeting)
+{
+    constexpr float REACH = 0.1F;
+    if (type_of(meeting.a) == b2_dynamicBody || meeting.a->GetType() != b2Shape::e_polygon) {
+        return false;
+    }
+    const auto *polygon = static_cast<b2PolygonShape *>(meeting.a->GetShape());
+    const b2Transform &at = meeting.a->GetBody()->GetTransform();
+    for (int i = 0; i < polygon->m_count; i++) {
+        b2Vec2 corner = b2Mul(at, polygon->m_vertices[i]);
+        if (b2DistanceSquared(corner, meeting.at.points[0]) > REACH * REACH ||
+            b2DistanceSquared(corner, meeting.at.points[meeting.count - 1]) > REACH * REACH) {
+            continue;
+        }
+        auto hides = [&](int face, float turn) {
+            b2Vec2 normal = b2Mul(at.q, polygon->m_normals[face]);
+            return b2Dot(normal, meeting.at.normal) < SAME_DIRECTION &&
+                   face_continues(meeting, corner, normal, b2Cross(turn, normal));
+        };
+        return hides((i + polygon->m_count - 1) % polygon->m_count, 1) || hides(i, -1);
+    }
+    return false;
+}
+
+enum class Verdict {
+    PASSES,
+    LEAVES, /* It has just cleared a one-way top, which would stop it but isn't under it yet. */
+    HOLDS,
+};
+
+Verdict judge_side(const Meeting &meeting, bool held, float dt)
+{
+    constexpr float LEAST_UPWARD = 0.5F; /* The cosine of 60 degrees. */
+    constexpr float LEAVING_SPEED = 0.5F;
+    if (is_on_seam(meeting)) {
+        return Verdict::PASSES;
+    }
+    if (!spec_of(meeting.a).one_way) {
+        return Verdict::HOLDS;
+    }
+    if (b2Dot(meeting.at.normal, top_of(meeting.a)) < LEAST_UPWARD) {
+        return Verdict::PASSES;
+    }
+    float depth = -std::min(meeting.at.separations[0], meeting.at.separations[meeting.count - 1]);
+    float closing = meeting.closing_speed();
+    bool was_above = depth <= 2 * SKIN + std::max(0.0F, closing) * dt;
+    return held                       ? Verdict::HOLDS
+           : !was_above               ? Verdict::PASSES
+           : closing < -LEAVING_SPEED ? Verdict::LEAVES
+                                      : Verdict::HOLDS;
+}
+
+Verdict judge(const Meeting &meeting, bool held, float dt)
+{
+    return std::min(judge_side(meeting, held, dt), judge_side(meeting.reversed(), held, dt));
+}
+
+bool needs_judging(b2Contact *contact)
+{
+    b2Fixture *a = contact->GetFixtureA();
+    b2Fixture *b = contact->GetFixtureB();
+    return type_of(a) != b2_dynamicBody || type_of(b) != b2_dynamicBody ||
+           a->GetFilterData().groupIndex != 0 || b->GetFilterData().groupIndex != 0;
+}
+
+/* Box2D's own filter is unused. Its group marks one-way shapes, which saves every contact of every
+ * step a look at two specs. Setting it also has the fixture's pairs filtered again. */
+void refilter(b2Fixture *fixture)
+{
+    b2Filter filter;
+    filter.groupIndex = spec_of(fixture).one_way ? 1 : 0;
+    fixture->SetFilterData(filter);
+}
+
+bool may_touch(b2Fixture *a, b2Fixture *b)
+{
+    bool sensed = spec_of(a).sensor || spec_of(b).sensor;
+    bool types_meet = sensed ? type_of(a) != b2_staticBody || type_of(b) != b2_staticBody
+                             : type_of(a) == b2_dynamicBody || type_of(b) == b2_dynamicBody;
+    if (a->GetBody() == b->GetBody() || !types_meet || !layers_meet(a, b)) {
+        return false;
+    }
+    for (b2JointEdge *edge = a->GetBody()->GetJointList(); edge; edge = edge->next) {
+        if (edge->other == b->GetBody() && !edge->joint->GetCollideConnected()) {
+            return false;
+        }
+    }
+    return true;
+}
+
+template <typename Def> Def joint_def(const JointSpec &spec)
+{
+    Def def;
+    def.bodyA = native(spec.base);
+    def.bodyB = native(spec.body);
+    def.localAnchorA = native(spec.base_anchor);
+    def.localAnchorB = native(spec.anchor);
+    def.collideConnected = spec.collide;
+    return def;
+}
+
+template <typename Def> Def driven_joint_def(const JointSpec &spec)
+{
+    Def def = joint_def<Def>(spec);
+    def.referenceAngle = spec.angle;
+    def.enableLimit = spec.lower != 0 || spec.upper != 0;
+    def.enableMotor = spec.motor_force > 0;
+    def.motorSpeed = spec.motor_speed;
+    return def;
+}
+
+b2Joint *create_joint(b2World &world, const JointSpec &spec)
+{
+    if (spec.type == JOINT_DISTANCE) {
+        auto def = joint_def<b2DistanceJointDef>(spec);
+        def.length = def.minLength = def.maxLength = std::max(spec.length, b2_linearSlop);
+        if (spec.frequency > 0) {
+            def.minLength = 0;
+            def.maxLength = b2_maxFloat;
+            b2LinearStiffness(def.stiffness, def.damping, spec.frequency, spec.damping, def.bodyA,
+                              def.bodyB);
+        }
+        return world.CreateJoint(&def);
+    }
+    if (spec.type == JOINT_REVOLUTE) {
+        auto def = driven_joint_def<b2RevoluteJointDef>(spec);
+        def.lowerAngle = spec.lower;
+        def.upperAngle = spec.upper;
+        def.maxMotorTorque = spec.motor_force;
+        return world.CreateJoint(&def);
+    }
+    if (spec.type == JOINT_PRISMATIC) {
+        auto def = driven_joint_def<b2PrismaticJointDef>(spec);
+        def.localAxisA = b2Rot(spec.axis).GetXAxis();
+        def.lowerTranslation = spec.lower;
+        def.upperTranslation = spec.upper;
+        def.maxMotorForce = spec.motor_force;
+        return world.CreateJoint(&def);
+    }
+    auto def = joint_def<b2WeldJointDef>(spec);
+    def.referenceAngle = spec.angle;
+    b2AngularStiffness(def.stiffness, def.damping, spec.frequency, spec.damping, def.bodyA,
+                       def.bodyB);
+    return world.CreateJoint(&def);
+}
+
+} // namespace
+
+struct Engine final : b2ContactListener, b2ContactFilter {
+    std::vector<Contact> changes;
+    std::unordered_set<b2Contact *> withheld; /* Box2D has them touching, but they don't hold. */
+    bool out_of_memory = false;
+    float dt = 0;
+    b2World world{b2Vec2(0, 0)};
+
+    /* An exception that crossed Box2D would leave its world locked. */
+    template <typename Action> void allocating(Action action) noexcept
+    {
+        try {
+            action();
+        } catch (const std::bad_alloc &) {
+            out_of_memory = true;
+        }
+    }
+
+    void note_end(b2Contact *contact)
+    {
+        uint64_t a = spec_of(contact->GetFixtureA()).tag;
+        uint64_t b = spec_of(contact->GetFixtureB()).tag;
+        changes.push_back({a, b, {0, 0}, 0, false, true});
+    }
+
+    /* Sensors are found by queries: Box2D's own don't see kinematic bodies. */
+    bool ShouldCollide(b2Fixture *a, b2Fixture *b) override
+    {
+        return !spec_of(a).sensor && !spec_of(b).sensor && layers_meet(a, b);
+    }
+
+    void BeginContact(b2Contact *contact) override
+    {
+        allocating([&] { withheld.insert(contact); });
+    }
+
+    void EndContact(b2Contact *contact) override
+    {
+        if (withheld.erase(contact) == 0) {
+            allocating([&] { note_end(contact); });
+        }
+    }
+
+    void PreSolve(b2Contact *contact, const b2Manifold * /*old*/) override
+    {
+        bool held = withheld.empty() || withheld.count(contact) == 0;
+        if (held && !needs_judging(contact)) {
+            return;
+        }
+        Meeting meeting(contact);
+        Verdict verdict = judge(meeting, held, dt);
+        contact->SetEnabled(verdict != Verdict::PASSES);
+        if (held && verdict != Verdict::HOLDS) {
+            allocating([&] {
+                withheld.insert(contact);
+                note_end(contact);
+            });
+        } else if (!held && verdict == Verdict::HOLDS) {
+            withheld.erase(contact);
+            allocating([&] { changes.push_back(meeting.contact()); });
+        }
+    }
+
+    bool holds(b2Fixture *a, b2Fixture *b) const
+    {
+        b2Body *mover = (type_of(a) == b2_dynamicBody ? a : b)->GetBody();
+        for (b2ContactEdge *edge = mover->GetContactList(); edge; edge = edge->next) {
+            b2Fixture *first = edge->contact->GetFixtureA();
+            b2Fixture *second = edge->contact->GetFixtureB();
+            if ((first == a && second == b) || (first == b && second == a)) {
+                return edge->contact->IsTouching() && withheld.count(edge->contact) == 0;
+            }
+        }
+        return false;
+    }
+};
+
+Engine *engine_create(void)
+{
+    auto *engine = new (std::nothrow) Engine;
+    if (engine) {
+        engine->world.SetContactListener(engine);
+        engine->world.SetContactFilter(engine);
+    }
+    return engine;
+}
+
+void engine_destroy(Engine *engine)
+{
+    for (b2Body *body = engine->world.GetBodyList(); body; body = body->GetNext()) {
+        for (b2Fixture *fixture = body->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
+            delete &spec_of(fixture);
+        }
+    }
+    delete engine;
+}
+
+void engine_set_gravity(Engine *engine, Vector gravity)
+{
+    engine->world.SetGravity(native(gravity));
+    for (b2Body *body = engine->world.GetBodyList(); body; body = body->GetNext()) {
+        body->SetAwake(true);
+    }
+}
+
+bool engine_step(Engine *engine, float dt, ContactVisitor visit, void *context)
+{
+    engine->dt = dt;
+    engine->world.Step(dt, VELOCITY_ITERATIONS, POSITION_ITERATIONS);
+    for (const Contact &change : engine->changes) {
+        visit(context, &change);
+    }
+    engine->changes.clear();
+    bool complete = !engine->out_of_memory;
+    engine->out_of_memory = false;
+    return complete;
+}
+
+EngineBody *engine_body_create(Engine *engine, const BodySpec *spec, Pose pose)
+{
+    b2BodyDef def;
+    def.position.Set(pose.x, pose.y);
+    def.angle = pose.angle;
+    auto *body = reinterpret_cast<EngineBody *>(engine->world.CreateBody(&def));
+    engine_body_change(body, spec);
+    return body;
+}
+
+void engine_body_destroy(Engine *engine, EngineBody *body)
+{
+    while (b2Fixture *fixture = native(body)->GetFixtureList()) {
+        ShapeSpec *spec = &spec_of(fixture);
+        native(body)->DestroyFixture(fixture);
+        delete spec;
+    }
+    engine->world.DestroyBody(native(body));
+}
+
+void engine_body_change(EngineBody *body, const BodySpec *spec)
+{
+    static constexpr b2BodyType TYPES[] = {b2_dynamicBody, b2_staticBody, b2_kinematicBody};
+    b2Body *it = native(body);
+    b2Vec2 velocity = it->GetLinearVelocity();
+    it->SetType(TYPES[spec->type]);
+    it->SetGravityScale(spec->gravity_scale);
+    it->SetLinearDamping(spec->damping);
+    it->SetAngularDamping(spec->damping);
+    it->SetFixedRotation(spec->fixed_rotation);
+    it->SetBullet(spec->bullet);
+    it->SetAwake(true);
+    weigh(it, velocity);
+    if (it->GetFixtureList()) {
+        engine_body_place(body, {it->GetPosition().x, it->GetPosition().y, it->GetAngle()});
+    }
+}
+
+void engine_body_place(EngineBody *body, Pose pose)
+{
+    b2Body *it = native(body);
+    for (b2ContactEdge *edge = it->GetContactList(); edge; edge = edge->next) {
+        edge->other->SetAwake(true);
+    }
+    for (b2JointEdge *edge = it->GetJointList(); edge; edge = edge->next) {
+        edge->other->SetAwake(true);
+    }
+    it->SetTransform({pose.x, pose.y}, pose.angle);
+    it->SetAwake(true);
+    for (b2Fixture *fixture = it->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
+        wake_near(fixture);
+    }
+}
+
+void engine_body_set_velocity(EngineBody *body, Pose velocity)
+{
+    native(body)->SetLinearVelocity({velocity.x, velocity.y});
+    native(body)->SetAngularVelocity(native(body)->IsFixedRotation() ? 0 : velocity.angle);
+}
+
+void engine_body_read(const EngineBody *body, Pose *pose, Pose *velocity)
+{
+    const auto *it = reinterpret_cast<const b2Body *>(body);
+    *pose = {it->GetPosition().x, it->GetPosition().y, it->GetAngle()};
+    *velocity = {it->GetLinearVelocity().x, it->GetLinearVelocity().y, it->GetAngularVelocity()};
+}
+
+void engine_body_impulse(EngineBody *body, Vector impulse, const Vector *at)
+{
+    b2Body *it = native(body);
+    it->ApplyLinearImpulse(native(impulse), at ? native(*at) : it->GetWorldCenter(), true);
+}
+
+void engine_body_force(EngineBody *body, Vector force, const Vector *at)
+{
+    b2Body *it = native(body);
+    it->ApplyForce(native(force), at ? native(*at) : it->GetWorldCenter(), true);
+}
+
+EngineShape *engine_shape_create(EngineBody *body, const ShapeSpec *spec)
+{
+    auto *kept = new (std::nothrow) ShapeSpec(*spec);
+    if (!kept) {
+        return nullptr;
+    }
+    AnyShape shape;
+    b2FixtureDef def;
+    def.shape = shape.of(spec->figure);
+    def.friction = spec->friction;
+    def.restitution = spec->restitution;
+    def.userData.pointer = reinterpret_cast<uintptr_t>(kept);
+    b2Fixture *fixture = native(body)->CreateFixture(&def);
+    refilter(fixture);
+    weigh(native(body), native(body)->GetLinearVelocity());
+    wake_near(fixture);
+    return reinterpret_cast<EngineShape *>(fixture);
+}
+
+void engine_shape_destroy(EngineShape *shape)
+{
+    ShapeSpec *spec = &spec_of(native(shape));
+    b2Body *body = native(shape)->GetBody();
+    b2Vec2 velocity = body->GetLinearVelocity();
+    body->DestroyFixture(native(shape));
+    weigh(body, velocity);
+    delete spec;
+}
+
+void engine_shape_change(EngineShape *shape, const ShapeSpec *spec)
+{
+    b2Fixture *fixture = native(shape);
+    b2Body *body = fixture->GetBody();
+    ShapeSpec old = spec_of(fixture);
+    spec_of(fixture) = *spec;
+    fixture->SetFriction(spec->friction);
+    fixture->SetRestitution(spec->restitution);
+    for (b2ContactEdge *edge = body->GetContactList(); edge; edge = edge->next) {
+        edge->contact->ResetFriction();
+        edge->contact->ResetRestitution();
+        edge->other->SetAwake(true);
+    }
+    body->SetAwake(true);
+    if (same_figure(old.figure, spec->figure) && old.density == spec->density &&
+        old.sensor == spec->sensor && old.one_way == spec->one_way && old.layer == spec->layer &&
+        old.mask == spec->mask) {
+        return;
+    }
+    fill_shape(fixture->GetShape(), spec->figure);
+    refilter(fixture);
+    weigh(body, body->GetLinearVelocity());
+    body->SetTransform(body->GetPosition(), body->GetAngle()); /* For the broad phase. */
+    wake_near(fixture);
+}
+
+EngineJoint *engine_joint_create(Engine *engine, const JointSpec *spec)
+{
+    native(spec->base)->SetAwake(true);
+    native(spec->body)->SetAwake(true);
+    return reinterpret_cast<EngineJoint *>(create_joint(engine->world, *spec));
+}
+
+void engine_joint_destroy(Engine *engine, EngineJoint *joint)
+{
+    auto *it = reinterpret_cast<b2Joint *>(joint);
+    /* The two may overlap already, and the broad phase offers only pairs that have moved. */
+    for (b2Fixture *fixture = it->GetBodyB()->GetFixtureList(); fixture;
+         fixture = fixture->GetNext()) {
+        fixture->Refilter();
+    }
+    engine->world.DestroyJoint(it);
+}
+
+void engine_shape_contacts(const Engine *engine, EngineShape *shape, ContactVisitor visit,
+                           void *context)
+{
+    b2Fixture *own = native(shape);
+    each_near(own, [&](b2Fixture *other) {
+        if (!may_touch(own, other)) {
+            return;
+        }
+        /* Always in one order, so that both sides get one answer. */
+        Meeting meeting =
+            spec_of(own).tag < spec_of(other).tag ? meet(own, other) : meet(other, own).reversed();
+        if (meeting.count == 0) {
+            return;
+        }
+        Contact contact = meeting.contact();
+        bool one_way = spec_of(own).one_way || spec_of(other).one_way;
+        if (contact.sensor ||
+            judge(meeting, one_way && engine->holds(own, other), engine->dt) == Verdict::HOLDS) {
+            visit(context, &contact);
+        }
+    });
+}
+
+void engine_body_contacts(const Engine *engine, EngineBody *body, ContactVisitor visit,
+                          void *context)
+{
+    for (b2Fixture *fixture = native(body)->GetFixtureList(); fixture;
+         fixture = fixture->GetNext()) {
+        engine_shape_contacts(engine, reinterpret_cast<EngineShape *>(fixture), visit, context);
+    }
+}
+
+void engine_raycast(const Engine *engine, Vector from, Vector to, HitVisitor visit, void *context)
+{
+    struct Callback : b2RayCastCallback {
+        HitVisitor visit = nullptr;
+        void *context = nullptr;
+        float ReportFixture(b2Fixture *fixture, const b2Vec2 & /*point*/, const b2Vec2 &normal,
+                            float fraction) override
+        {
+            if (!spec_of(fixture).one_way || b2Dot(normal, top_of(fixture)) > 0.5F) {
+                RayHit hit = {spec_of(fixture).tag, {normal.x, normal.y}, fraction};
+                visit(context, &hit);
+            }
+            return 1;
+        }
+    } callback;
+    callback.visit = visit;
+    callback.context = context;
+    if (b2Distance(native(from), native(to)) > b2_epsilon) {
+        engine->world.RayCast(&callback, native(from), native(to));
+    }
+}
+
+void engine_overlap(const Engine *engine, const Figure *figure, TagVisitor visit, void *context)
+{
+    AnyShape any;
+    b2Shape *shape = any.of(*figure);
+    b2Transform origin;
+    origin.SetIdentity();
+    b2AABB box;
+    shape->ComputeAABB(&box, origin, 0);
+    bool is_point = figure->corner_count == 0 && figure->radius == 0;
+    each_within(engine->world, box, [&](b2Fixture *other) {
+        if (is_point ? other->TestPoint(native(figure->centre))
+                     : b2TestOverlap(shape, 0, other->GetShape(), 0, origin,
+                                     other->GetBody()->GetTransform())) {
+            visit(context, spec_of(other).tag);
+        }
+    });
+}

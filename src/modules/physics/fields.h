@@ -1,0 +1,102 @@
+/* The fields of schemas/physics.yaml, in its order. */
+#ifndef MODULES_PHYSICS_FIELDS_H
+#define MODULES_PHYSICS_FIELDS_H
+
+#include "modules/transform/transform.h"
+
+enum {
+    POSE_FIELDS = FIELD_ANGLE + 1
+};
+
+enum {
+    BODY_TYPE,
+    BODY_GRAVITY_SCALE,
+    BODY_DAMPING,
+    BODY_FIXED_ROTATION,
+    BODY_BULLET,
+    BODY_FIELDS,
+};
+
+enum {
+    COLLIDER_SHAPE,
+    COLLIDER_WIDTH,
+    COLLIDER_HEIGHT,
+    COLLIDER_RADIUS,
+    COLLIDER_POINTS,
+    COLLIDER_BEVEL,
+    COLLIDER_DENSITY,
+    COLLIDER_FRICTION,
+    COLLIDER_RESTITUTION,
+    COLLIDER_SENSOR,
+    COLLIDER_ONE_WAY,
+    COLLIDER_LAYER,
+    COLLIDER_COLLIDES_WITH,
+    COLLIDER_FIELDS,
+};
+
+enum {
+    COLLIDER_BOX,
+    COLLIDER_CIRCLE,
+    COLLIDER_POLYGON,
+};
+
+enum {
+    JOINT_TYPE,
+    JOINT_OTHER,
+    JOINT_ANCHOR_X,
+    JOINT_ANCHOR_Y,
+    JOINT_OTHER_X,
+    JOINT_OTHER_Y,
+    JOINT_LENGTH,
+    JOINT_FREQUENCY,
+    JOINT_DAMPING,
+    JOINT_ANGLE,
+    JOINT_AXIS,
+    JOINT_LOWER,
+    JOINT_UPPER,
+    JOINT_MOTOR_SPEED,
+    JOINT_MOTOR_FORCE,
+    JOINT_COLLIDE,
+    JOINT_FIELDS,
+};
+
+enum {
+    SETTING_GRAVITY_X,
+    SETTING_GRAVITY_Y,
+    SETTING_SCALE,
+    SETTING_FIELDS,
+};
+
+enum {
+    CONTACT_OTHER,
+    CONTACT_NORMAL_X,
+    CONTACT_NORMAL_Y,
+    CONTACT_SPEED,
+    CONTACT_SENSOR,
+    CONTACT_FIELDS,
+};
+
+static inline uint32_t list_count(Value list)
+{
+    return list.container ? list.container->count : 0;
+}
+
+/* Bit for bit. */
+static inline bool same_values(const Value *a, const Value *b, uint32_t count)
+{
+    int64_t difference = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        difference |= a[i].integer ^ b[i].integer;
+    }
+    return difference == 0;
+}
+
+static inline void read_fields(const Pool *pool, uint32_t slot, Value *values, uint32_t count)
+{
+    uint32_t row = pool_row(pool, slot);
+    for (uint32_t i = 0; i < count; i++) {
+        values[i] = column_get(&pool->columns[i], row);
+    }
+}
+
+#endif

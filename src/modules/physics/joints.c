@@ -1,0 +1,142 @@
+/* Keeps the engine's joints in agreement with the Joints. A changed one is made afresh. */
+#include "modules/physics/figure.h"
+#include "modules/physics/simulation.h"
+
+#include <math.h>
+#include <string.h>
+
+static void remove_joint(const Simulation *simulation, JointRecord *joint)
+{
+    if (joint->handle && body_lives(simulation, joint->body) &&
+        body_lives(simulation, joint->base)) {
+        engine_joint_destroy(simulation->engine, joint->handle);
+    }
+    joint->handle = NULL;
+}
+
+static Outline anchor_in_world(const BodyRecord *body, const Value *anchor)
+{
+    const Value *at = body->position.values;
+    Outline point = {.x = anchor[0].real, .y = anchor[1].real};
+    outline_move(&point, at[FIELD_X].real, at[FIELD_Y].real, at[FIELD_ANGLE].real);
+    return point;
+}
+
+/* It goes into the component, so that a save of a stretched spring remembers its rest. */
+static void measure_length(const Physics *physics, const JointRecord *joint, Value *fields)
+{
+    const Simulation *simulation = physics->simulation;
+    Outline own = anchor_in_world(body_at(simulation, joint->body), &fields[JOINT_ANCHOR_X]);
+    Outline other = anchor_in_world(body_at(simulation, joint->base), &fields[JOINT_OTHER_X]);
+    fields[JOINT_LENGTH].real =
+        fmax(hypot(own.x - other.x, own.y - other.y), SMALLEST * simulation->scale);
+    pool_put_real(physics->pools.joint, entity_slot(joint->entity), JOINT_LENGTH,
+                  fields[JOINT_LENGTH].real);
+}
+
+static JointSpec spec_of(const Simulation *simulation, const JointRecord *joint)
+{
+    const Value *fields = joint->fields;
+    double scale = simulation->scale;
+    bool turns = fields[JOINT_TYPE].integer == JOINT_REVOLUTE;
+    double travel = turns ? RADIANS_A_DEGREE : 1 / scale;
+    return (JointSpec){
+        .type = (JointType)fields[JOINT_TYPE].integer,
+        .base = body_at(simulation, joint->base)->handle,
+        .body = body_at(simulation, joint->body)->handle,
+        .base_anchor =
+            in_metres(simulation, fields[JOINT_OTHER_X].real, fields[JOINT_OTHER_Y].real),
+        .anchor = in_metres(simulation, fields[JOINT_ANCHOR_X].real, fields[JOINT_ANCHOR_Y].real),
+        .length = (float)(fields[JOINT_LENGTH].real / scale),
+        .frequency = (float)fields[JOINT_FREQUENCY].real,
+        .damping = (float)fields[JOINT_DAMPING].real,
+        .angle = (float)(fields[JOINT_ANGLE].real * RADIANS_A_DEGREE),
+        .axis = (float)(fields[JOINT_AXIS].real * RADIANS_A_DEGREE),
+        .lower = (float)(fields[JOINT_LOWER].real * travel),
+        .upper = (float)(fields[JOINT_UPPER].real * travel),
+        .motor_speed = (float)(fields[JOINT_MOTOR_SPEED].real * travel),
+        .motor_force = (float)(fields[JOINT_MOTOR_FORCE].real / (turns ? scale * scale : scale)),
+        .collide = fields[JOINT_COLLIDE].integer != 0,
+    };
+}
+
+static bool ends_are_fit(const Physics *physics, Mount own, Mount other, Fault *fault)
+{
+    const Records *bodies = &physics->simulation->bodies;
+    if (!records_find(bodies, own.slot)) {
+        return fault_at(fault, JOINT_OTHER, "has nothing to hold: this entity has no Body");
+    }
+    if (!records_find(bodies, other.slot)) {
+        return fault_at(fault, JOINT_OTHER, "has no Body; for a fixed point, give it a static one");
+    }
+    return own.slot != other.slot ||
+           fault_at(fault, JOINT_OTHER, "is on the same body; a joint needs two");
+}
+
+static void update(Physics *physics, JointRecord *joint, uint32_t slot)
+{
+    Simulation *simulation = physics->simulation;
+    Value fields[JOINT_FIELDS];
+    Fault fault;
+    read_fields(physics->pools.joint, slot, fields, JOINT_FIELDS);
+    if (!store_alive(physics->pools.store, fields[JOINT_OTHER].entity)) {
+        remove_joint(simulation, joint);
+        return;
+    }
+    Mount own = mount_of(&physics->pools, slot);
+    Mount other = mount_of(&physics->pools, entity_slot(fields[JOINT_OTHER].entity));
+    BodyKey body = body_key(simulation, own.slot);
+    BodyKey base = body_key(simulation, other.slot);
+    if (body.serial != joint->body.serial || base.serial != joint->base.serial) {
+        remove_joint(simulation, joint);
+        joint->body = body;
+        joint->base = base;
+    }
+    fields[JOINT_ANCHOR_X].real += own.x;
+    fields[JOINT_ANCHOR_Y].real += own.y;
+    fields[JOINT_OTHER_X].real += other.x;
+    fields[JOINT_OTHER_Y].real += other.y;
+    if (joint->handle && same_values(fields, joint->fields, JOINT_FIELDS)) {
+        joint->reported = false;
+        return;
+    }
+    if (!ends_are_fit(physics, own, other, &fault) ||
+        !joint_is_fit(fields, simulation->scale, &fault)) {
+        physics_report(physics, physics->pools.joint, slot, &fault, &joint->reported);
+        return;
+    }
+    bool unmeasured =
+        fields[JOINT_TYPE].integer == JOINT_DISTANCE && fields[JOINT_LENGTH].real == 0;
+    /* A query writes no component. */
+    if (body.serial == 0 || base.serial == 0 || (unmeasured && !physics->stepping)) {
+        return;
+    }
+    if (unmeasured) {
+        measure_length(physics, joint, fields);
+    }
+    remove_joint(simulation, joint);
+    memcpy(joint->fields, fields, sizeof fields);
+    JointSpec spec = spec_of(simulation, joint);
+    joint->handle = engine_joint_create(simulation->engine, &spec);
+    physics->out_of_memory |= !joint->handle;
+}
+
+void joints_sync(Physics *physics)
+{
+    Records *joints = &physics->simulation->joints;
+    BITSET_EACH (slot, &joints->slots) {
+        JointRecord *joint = records_find(joints, slot);
+        if (!pool_has(physics->pools.joint, slot) ||
+            !store_alive(physics->pools.store, joint->entity)) {
+            remove_joint(physics->simulation, joint);
+            records_remove(joints, slot);
+        }
+    }
+    BITSET_EACH (slot, &physics->pools.joint->present) {
+        JointRecord *joint = records_find(joints, slot);
+        joint = joint ? joint : records_add(physics, joints, slot, sizeof *joint);
+        if (joint) {
+            update(physics, joint, slot);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+sources += files('faults.c', 'figure.c', 'mounts.c', 'physics.c')
+
+box2d = dependency(
+  'box2d',
+  version: ['>= 2.4.1', '< 3'],
+  include_type: 'system',
+  required: get_option('box2d'),
+)
+have_box2d = box2d.found() and add_languages('cpp', native: false, required: get_option('box2d'))
+if have_box2d
+  sources += files(
+    'bodies.c',
+    'colliders.c',
+    'contacts.c',
+    'joints.c',
+    'queries.c',
+    'riders.c',
+    'simulation.c',
+  )
+  library_objects += static_library(
+    'box2d_adapter',
+    'engine_box2d.cpp',
+    cpp_args: ['-Wconversion', '-Wshadow', '-ffp-contract=off'],
+    include_directories: private_headers,
+    dependencies: box2d,
+    gnu_symbol_visibility: 'inlineshidden',
+    pic: true,
+  ).extract_all_objects(recursive: false)
+  library_arguments += '-DHAVE_BOX2D'
+  # Named outright, so that a program in C links with its own compiler.
+  library_dependencies += [box2d, cc.find_library('stdc++', required: false)]
+endif

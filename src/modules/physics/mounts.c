@@ -1,0 +1,81 @@
+#include "modules/physics/mounts.h"
+
+#include "modules/physics/faults.h"
+#include "modules/physics/figure.h"
+
+Pools pools_of(const ModuleContext *context)
+{
+    return (Pools){&context->world->store,           module_pool(context, "Position"),
+                   module_pool(context, "Velocity"), module_pool(context, "Offset"),
+                   module_pool(context, "Body"),     module_pool(context, "Collider"),
+                   module_pool(context, "Joint"),    module_pool(context, "Physics")};
+}
+
+static uint32_t parent_of(const Pools *pools, uint32_t slot)
+{
+    return hierarchy_kin(&pools->store->hierarchy, slot).parent;
+}
+
+static void add_offset(const Pools *pools, Mount *mount)
+{
+    if (pool_has(pools->offset, mount->slot)) {
+        mount->x += pool_get(pools->offset, mount->slot, FIELD_X).real;
+        mount->y += pool_get(pools->offset, mount->slot, FIELD_Y).real;
+    }
+    mount->slot = parent_of(pools, mount->slot);
+}
+
+Mount mount_on_ancestor(const Pools *pools, uint32_t slot)
+{
+    Mount mount = {.slot = slot};
+    while (mount.slot != 0 && !pool_has(pools->body, mount.slot)) {
+        add_offset(pools, &mount);
+    }
+    return mount.slot != 0 ? mount : (Mount){.slot = slot};
+}
+
+void read_position(const Pools *pools, uint32_t slot, Value *position)
+{
+    Mount root = {.slot = slot};
+    while (pool_has(pools->offset, root.slot) && !pool_has(pools->body, root.slot) &&
+           pool_has(pools->position, parent_of(pools, root.slot))) {
+        add_offset(pools, &root);
+    }
+    read_fields(pools->position, root.slot, position, POSE_FIELDS);
+    if (root.slot != slot) {
+        Outline point = {.x = root.x, .y = root.y};
+        outline_move(&point, position[FIELD_X].real, position[FIELD_Y].real,
+                     position[FIELD_ANGLE].real);
+        position[FIELD_X].real = point.x;
+        position[FIELD_Y].real = point.y;
+    }
+}
+
+void physics_each_outline(const ModuleContext *module, OutlineVisitor visit, void *context)
+{
+    if (!definition_uses(module->definition, &PHYSICS_MODULE.extension)) {
+        return;
+    }
+    Pools pools = pools_of(module);
+    double scale = pool_get(pools.settings, RESOURCE_SLOT, SETTING_SCALE).real;
+    BITSET_EACH (slot, &pools.collider->present) {
+        Value collider[COLLIDER_FIELDS];
+        Value at[POSE_FIELDS];
+        Fault fault;
+        Mount mount = mount_of(&pools, slot);
+        read_fields(pools.collider, slot, collider, COLLIDER_FIELDS);
+        if (!pool_has(pools.position, mount.slot) || !collider_is_fit(collider, scale, &fault)) {
+            continue;
+        }
+        read_position(&pools, mount.slot, at);
+        Outline outline = outline_of(collider, scale);
+        outline_move(&outline, mount.x, mount.y, 0);
+        outline_move(&outline, at[FIELD_X].real, at[FIELD_Y].real, at[FIELD_ANGLE].real);
+        outline.sensor = collider[COLLIDER_SENSOR].integer != 0;
+        outline.is_static = !pool_has(pools.body, mount.slot) ||
+                            pool_get(pools.body, mount.slot, BODY_TYPE).integer == BODY_STATIC;
+        if (pose_is_fit(at, scale, &fault)) {
+            visit(context, &outline);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+/* The module's descriptor, and an instance's life. */
+#include "modules/physics/physics.h"
+
+#include "modules/physics/simulation.h"
+
+extern const char PHYSICS_YAML[];
+
+static const char *const BRINGS_IN[] = {"transform", NULL};
+
+#ifdef HAVE_BOX2D
+
+static void destroy(void *instance)
+{
+    Physics *physics = instance;
+    simulation_destroy(physics->simulation);
+    mem_free(physics->sensors.items);
+    mem_free(physics->lifts.items);
+    mem_free(physics->found.items);
+    mem_free(physics);
+}
+
+static void *prepare(const ModuleContext *context, const void *previous, bool continues)
+{
+    Physics *physics = mem_alloc(context->memory, sizeof *physics);
+    if (!physics) {
+        return NULL;
+    }
+    *physics = (Physics){.context = context,
+                         .pools = pools_of(context),
+                         .began = module_event(context, "ContactBegan"),
+                         .ended = module_event(context, "ContactEnded"),
+                         .continues = continues};
+    if (continues && previous) {
+        return physics;
+    }
+    physics->simulation = simulation_create(context->memory);
+    if (!physics->simulation) {
+        destroy(physics);
+        return NULL;
+    }
+    return physics;
+}
+
+/* Whatever this has no memory for, the next sync tries again. */
+static void commit(void *instance, void *previous)
+{
+    Physics *physics = instance;
+    if (!physics->simulation) {
+        Physics *old = previous;
+        physics->simulation = old->simulation;
+        old->simulation = NULL;
+    }
+    physics_sync(physics);
+    bool is_restored = !physics->continues && physics->context->world->clock.unpaused > 0;
+    if (is_restored) {
+        contacts_assume_announced(physics);
+    }
+}
+
+static const ModuleSystem SYSTEMS[] = {
+    {.name = "physics.step",
+     .phase = PHASE_BUILT_IN,
+     .order = (ORDER_MOVE + ORDER_FOLLOW) / 2,
+     .run = physics_step},
+    {0},
+};
+
+static const Takeover TAKEOVERS[] = {{"transform.move", "Body"}, {0}};
+
+const Module PHYSICS_MODULE = {
+    .extension = {.name = "physics",
+                  .yaml = PHYSICS_YAML,
+                  .brings_in = BRINGS_IN,
+                  .check = physics_check_blueprint},
+    .systems = SYSTEMS,
+    .takeovers = TAKEOVERS,
+    .functions = PHYSICS_FUNCTIONS,
+    .prepare = prepare,
+    .commit = commit,
+    .destroy = destroy,
+};
+
+#else
+
+const Module PHYSICS_MODULE = {
+    .extension = {.name = "physics",
+                  .yaml = PHYSICS_YAML,
+                  .brings_in = BRINGS_IN,
+                  .unavailable = "this build of Tessera has no physics; install Box2D 2.4 "
+                                 "(libbox2d-dev) and build again with -Dbox2d=enabled"},
+};
+
+#endif

@@ -1,0 +1,54 @@
+/* A kinematic body changes speed at once, which would throw or trip whoever stands on it. So an
+ * upright body that was resting on one is given the same change. */
+#include "modules/physics/simulation.h"
+
+#include <math.h>
+
+#define STEEPEST_FLOOR 0.7 /* The cosine of 45 degrees, and a little more. */
+#define RESTING_SPEED 0.25 /* Metres a second. */
+
+static bool is_floor(const Simulation *simulation, const BodyRecord *rider, Vector normal)
+{
+    double weight = rider->fields[BODY_GRAVITY_SCALE].real;
+    double x = simulation->settings[SETTING_GRAVITY_X].real * weight;
+    double y = simulation->settings[SETTING_GRAVITY_Y].real * weight;
+    return -(normal.x * x + normal.y * y) > STEEPEST_FLOOR * hypot(x, y);
+}
+
+static void carry(Physics *physics, const BodyRecord *lift, const Contact *contact)
+{
+    Simulation *simulation = physics->simulation;
+    const ColliderRecord *collider = collider_of(physics, contact->other);
+    BodyRecord *rider = collider ? body_at(simulation, collider->body) : NULL;
+    if (!rider || contact->sensor || !rider->fields[BODY_FIXED_ROTATION].integer ||
+        rider->carried_in == simulation->steps || !is_floor(simulation, rider, contact->normal)) {
+        return;
+    }
+    Pose position;
+    Pose velocity;
+    engine_body_read(rider->handle, &position, &velocity);
+    float own_x = velocity.x - lift->stepped_velocity.x;
+    float own_y = velocity.y - lift->stepped_velocity.y;
+    if (fabsf(own_x * contact->normal.x + own_y * contact->normal.y) < RESTING_SPEED) {
+        engine_body_set_velocity(rider->handle, (Pose){lift->velocity.engine.x + own_x,
+                                                       lift->velocity.engine.y + own_y, 0});
+        rider->carried_in = simulation->steps;
+    }
+}
+
+void riders_follow_lifts(Physics *physics)
+{
+    Simulation *simulation = physics->simulation;
+    simulation->steps++;
+    for (uint32_t i = 0; i < physics->lifts.count; i++) {
+        const BodyRecord *lift = physics->lifts.items[i];
+        Vector now = {lift->velocity.engine.x, lift->velocity.engine.y};
+        if (now.x != lift->stepped_velocity.x || now.y != lift->stepped_velocity.y) {
+            physics->found.count = 0;
+            engine_body_contacts(simulation->engine, lift->handle, contacts_collect, physics);
+            for (uint32_t j = 0; j < physics->found.count; j++) {
+                carry(physics, lift, &physics->found.items[j]);
+            }
+        }
+    }
+}
