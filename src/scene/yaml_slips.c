@@ -425,7 +425,7 @@ static Verdict comment_in_block(Place place)
                                         "line them up"}
                             : (Verdict){{0}, NULL};
         }
-        if (line.text[indent] != '#' && indent < own) {
+        if (indent < own && line.text[indent] != '#') {
             break;
         }
         first = indent;
