@@ -90,6 +90,7 @@ void measure_load(int rounds);
 void measure_reload(int rounds);
 void measure_latency(int rounds);
 void measure_saves(int rounds);
+void measure_physics(int rounds);
 void measure_near(int rounds);
 
 double processor_seconds(void);

@@ -138,7 +138,7 @@ static const struct {
     {"million", measure_million},   {"memory", measure_memory},
     {"load", measure_load},         {"reload", measure_reload},
     {"latency", measure_latency},   {"saves", measure_saves},
-    {"near", measure_near},
+    {"near", measure_near},         {"physics", measure_physics},
 };
 
 static int usage(FILE *out, int status)

@@ -32,14 +32,10 @@ void bodies_drop_all(Simulation *simulation)
     }
 }
 
-/* True if the values are new and fit, and so are now the agreed ones. */
-static bool agree(Physics *physics, const Pool *pool, const BodyRecord *body, Agreed *agreed,
+static bool adopt(Physics *physics, const Pool *pool, const BodyRecord *body, Agreed *agreed,
                   const Value *values)
 {
     Fault fault;
-    if (body->handle && same_values(values, agreed->values, POSE_FIELDS)) {
-        return false;
-    }
     if (!pose_is_fit(values, physics->simulation->scale, &fault)) {
         physics_report(physics, pool, entity_slot(body->entity), &fault, &agreed->reported);
         return false;
@@ -50,6 +46,14 @@ static bool agree(Physics *physics, const Pool *pool, const BodyRecord *body, Ag
     return true;
 }
 
+/* True if the values are new and fit, and so are now the agreed ones. */
+static inline bool agree(Physics *physics, const Pool *pool, const BodyRecord *body, Agreed *agreed,
+                         const Value *values)
+{
+    return (!body->handle || !same_values(values, agreed->values, POSE_FIELDS)) &&
+           adopt(physics, pool, body, agreed, values);
+}
+
 /* Makes the engine's body if there is none. True if it made or changed it. */
 static bool sync_fields(Physics *physics, BodyRecord *body, uint32_t slot)
 {
@@ -57,7 +61,7 @@ static bool sync_fields(Physics *physics, BodyRecord *body, uint32_t slot)
     Value fields[BODY_FIELDS] = {[BODY_TYPE] = {.integer = BODY_STATIC}};
     Fault fault;
     if (pool_has(physics->pools.body, slot)) {
-        read_fields(physics->pools.body, slot, fields, BODY_FIELDS);
+        read_fields(physics->pools.body, slot, fields, BODY_LAYOUT);
     }
     if (body->handle && same_values(fields, body->fields, BODY_FIELDS)) {
         body->reported = false;
@@ -86,7 +90,7 @@ static void sync_velocity(Physics *physics, BodyRecord *body, uint32_t slot, boo
     const Pool *pool = physics->pools.velocity;
     Value values[POSE_FIELDS] = {0};
     if (pool_has(pool, slot)) {
-        read_fields(pool, slot, values, POSE_FIELDS);
+        read_fields(pool, slot, values, POSE_LAYOUT);
     }
     if (agree(physics, pool, body, &body->velocity, values) || body_changed) {
         engine_body_set_velocity(body->handle, body->velocity.engine);
@@ -99,7 +103,11 @@ static void sync_velocity(Physics *physics, BodyRecord *body, uint32_t slot, boo
 static void update(Physics *physics, BodyRecord *body, uint32_t slot)
 {
     Value position[POSE_FIELDS];
-    read_position(&physics->pools, slot, position);
+    if (pool_has(physics->pools.offset, slot)) {
+        read_position(&physics->pools, slot, position);
+    } else {
+        read_fields(physics->pools.position, slot, position, POSE_LAYOUT);
+    }
     bool moved = agree(physics, physics->pools.position, body, &body->position, position);
     if (moved && body->handle) {
         engine_body_place(body->handle, body->position.engine);
@@ -148,7 +156,8 @@ void bodies_sync(Physics *physics)
 }
 
 /* A number that the engine left alone keeps all of its digits. */
-static void write_pose(const Pool *pool, uint32_t slot, Agreed *agreed, Pose now, double scale)
+static inline void write_pose(const Pool *pool, uint32_t slot, Agreed *agreed, Pose now,
+                              double scale)
 {
     if (now.x != agreed->engine.x) {
         agreed->values[FIELD_X].real = canonical_real(now.x * scale);

@@ -93,7 +93,7 @@ static void apply(Physics *physics, ColliderRecord *collider, Mount mount, const
     Value fields[COLLIDER_FIELDS];
     ShapeSpec spec;
     Fault fault;
-    read_fields(physics->pools.collider, slot, fields, COLLIDER_FIELDS);
+    read_fields(physics->pools.collider, slot, fields, COLLIDER_LAYOUT);
     if (!offset_is_fit(&remembered[MOUNT_X], simulation->scale, &fault)) {
         physics_report(physics, physics->pools.offset, slot, &fault, &collider->reported);
         return;
@@ -134,7 +134,7 @@ static void update(Physics *physics, ColliderRecord *collider, uint32_t slot)
         collider->body = body;
     }
     Value now[REMEMBERED_FIELDS];
-    read_fields(physics->pools.collider, slot, now, COLLIDER_FIELDS);
+    read_fields(physics->pools.collider, slot, now, COLLIDER_LAYOUT);
     bool is_polygon = now[COLLIDER_SHAPE].integer == COLLIDER_POLYGON;
     now[COLLIDER_POINTS].integer = is_polygon ? hash_points(now[COLLIDER_POINTS]) : 0;
     now[COLLIDER_COLLIDES_WITH].integer = hash_names(now[COLLIDER_COLLIDES_WITH]);

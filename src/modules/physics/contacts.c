@@ -109,6 +109,7 @@ static void settle(Physics *physics, const Touch *old, const Touch *changes, uin
     } else {
         TouchList *merged = &physics->simulation->merged;
         merged->items[merged->count++] = (Touch){current->contact, 0, current->contact.sensor};
+        physics->simulation->any_fleeting |= current->contact.sensor;
     }
 }
 
@@ -136,12 +137,16 @@ void contacts_announce(Physics *physics)
         engine_shape_contacts(simulation->engine, physics->sensors.items[i], contacts_note,
                               physics);
     }
+    if (simulation->changes.count == 0 && !simulation->any_fleeting) {
+        return;
+    }
     if (!ARRAY_RESERVE(physics->context->memory, simulation->merged,
                        (size_t)simulation->touches.count + simulation->changes.count)) {
         physics->out_of_memory = true;
         return;
     }
     sort(&simulation->changes);
+    simulation->any_fleeting = false;
     merge_changes(physics);
     TouchList spare = simulation->touches;
     simulation->touches = simulation->merged;
@@ -169,4 +174,5 @@ void contacts_assume_announced(Physics *physics)
         }
     }
     sort(&simulation->touches);
+    simulation->any_fleeting = true;
 }

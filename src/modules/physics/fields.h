@@ -84,18 +84,45 @@ static inline uint32_t list_count(Value list)
 /* Bit for bit. */
 static inline bool same_values(const Value *a, const Value *b, uint32_t count)
 {
-    int64_t difference = 0;
+#pragma GCC unroll 16
     for (uint32_t i = 0; i < count; i++) {
-        difference |= a[i].integer ^ b[i].integer;
+        if (a[i].integer != b[i].integer) {
+            return false;
+        }
     }
-    return difference == 0;
+    return true;
 }
 
-static inline void read_fields(const Pool *pool, uint32_t slot, Value *values, uint32_t count)
+/* Which of a component's cells are narrower than a Value. Every body's are read each tick, and with
+ * this known to the compiler a read is one load. */
+typedef struct Layout {
+    uint32_t count;
+    uint32_t enums, bools; /* A bit for each field. */
+} Layout;
+
+#define POSE_LAYOUT ((Layout){POSE_FIELDS, 0, 0})
+#define SETTING_LAYOUT ((Layout){SETTING_FIELDS, 0, 0})
+#define BODY_LAYOUT                                                                                \
+    ((Layout){BODY_FIELDS, 1U << BODY_TYPE, 1U << BODY_FIXED_ROTATION | 1U << BODY_BULLET})
+#define COLLIDER_LAYOUT                                                                            \
+    ((Layout){COLLIDER_FIELDS, 1U << COLLIDER_SHAPE,                                               \
+              1U << COLLIDER_SENSOR | 1U << COLLIDER_ONE_WAY})
+#define JOINT_LAYOUT ((Layout){JOINT_FIELDS, 1U << JOINT_TYPE, 1U << JOINT_COLLIDE})
+
+__attribute__((always_inline)) static inline void read_fields(const Pool *pool, uint32_t slot,
+                                                              Value *values, Layout layout)
 {
     uint32_t row = pool_row(pool, slot);
-    for (uint32_t i = 0; i < count; i++) {
-        values[i] = column_get(&pool->columns[i], row);
+    const Column *columns = pool->columns;
+#pragma GCC unroll 16
+    for (uint32_t i = 0; i < layout.count; i++) {
+        if (layout.enums >> i & 1) {
+            values[i].integer = ((const int32_t *)columns[i].cells)[row];
+        } else if (layout.bools >> i & 1) {
+            values[i].integer = ((const uint8_t *)columns[i].cells)[row];
+        } else {
+            values[i] = ((const Value *)columns[i].cells)[row];
+        }
     }
 }
 

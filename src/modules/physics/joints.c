@@ -78,7 +78,7 @@ static void update(Physics *physics, JointRecord *joint, uint32_t slot)
     Simulation *simulation = physics->simulation;
     Value fields[JOINT_FIELDS];
     Fault fault;
-    read_fields(physics->pools.joint, slot, fields, JOINT_FIELDS);
+    read_fields(physics->pools.joint, slot, fields, JOINT_LAYOUT);
     if (!store_alive(physics->pools.store, fields[JOINT_OTHER].entity)) {
         remove_joint(simulation, joint);
         return;

@@ -41,7 +41,7 @@ void read_position(const Pools *pools, uint32_t slot, Value *position)
            pool_has(pools->position, parent_of(pools, root.slot))) {
         add_offset(pools, &root);
     }
-    read_fields(pools->position, root.slot, position, POSE_FIELDS);
+    read_fields(pools->position, root.slot, position, POSE_LAYOUT);
     if (root.slot != slot) {
         Outline point = {.x = root.x, .y = root.y};
         outline_move(&point, position[FIELD_X].real, position[FIELD_Y].real,
@@ -63,7 +63,7 @@ void physics_each_outline(const ModuleContext *module, OutlineVisitor visit, voi
         Value at[POSE_FIELDS];
         Fault fault;
         Mount mount = mount_of(&pools, slot);
-        read_fields(pools.collider, slot, collider, COLLIDER_FIELDS);
+        read_fields(pools.collider, slot, collider, COLLIDER_LAYOUT);
         if (!pool_has(pools.position, mount.slot) || !collider_is_fit(collider, scale, &fault)) {
             continue;
         }

@@ -85,7 +85,7 @@ static void sync_settings(Physics *physics)
     Simulation *simulation = physics->simulation;
     Value settings[SETTING_FIELDS];
     Fault fault;
-    read_fields(physics->pools.settings, RESOURCE_SLOT, settings, SETTING_FIELDS);
+    read_fields(physics->pools.settings, RESOURCE_SLOT, settings, SETTING_LAYOUT);
     if (!settings_are_fit(settings, 0, &fault)) {
         physics_report(physics, physics->pools.settings, RESOURCE_SLOT, &fault,
                        &simulation->settings_reported);

@@ -83,6 +83,7 @@ typedef struct Simulation {
     uint32_t layer_count;
     TouchList touches; /* In order of their two entities. */
     TouchList changes, merged;
+    bool any_fleeting;
 } Simulation;
 
 /* What a query compares, to tell whether to sync first. */
