@@ -106,7 +106,9 @@ sources = files(
   'runtime/json.c',
   'runtime/module_list.c',
   'runtime/modules.c',
+  'runtime/outlines.c',
   'runtime/recordings.c',
+  'runtime/window.c',
   'runtime/world.c',
 )
 

@@ -20,6 +20,8 @@ foreach topic : [
   'scenes',
   'reload',
   'saves',
+  'view',
+  have_sdl ? 'view_with_sdl' : 'view_without_sdl',
   'input',
   'transform',
 ] + (have_box2d ? ['physics'] : [])
@@ -69,5 +71,22 @@ reload_memory_test = executable(
   dependencies: support_dep,
 )
 test('reload_memory', reload_memory_test, timeout: 300)
+
+if have_sdl
+  view_tests = ['screenshot', 'window']
+  if find_program('Xvfb', required: get_option('tests')).found() and find_program('xdotool', required: get_option('tests')).found()
+    view_tests += 'play'
+  endif
+  foreach name : view_tests
+    program = executable(
+      name + '_test',
+      name + '_test.c',
+      'support/pixels.c',
+      c_args: have_box2d ? ['-DHAVE_BOX2D'] : [],
+      dependencies: support_dep,
+    )
+    test(name, program, env: test_environment, depends: tessera, timeout: 300)
+  endforeach
+endif
 
 subdir('fuzz')

@@ -134,6 +134,29 @@ TESS_API tess_status tess_profile(tess_world *world, tess_writer write, void *us
  * The scene must use `view`. */
 TESS_API tess_status tess_screenshot(tess_world *world, const char *path);
 
+/* What the player asks of the host. More may be added: pass over any that you don't know. */
+typedef enum tess_window_request {
+    TESS_WINDOW_NOTHING,
+    TESS_WINDOW_CLOSE,
+    TESS_WINDOW_PAUSE, /* Or go on again. */
+    TESS_WINDOW_STEP,
+    TESS_WINDOW_RESTART,
+} tess_window_request;
+
+/* Opens a window on a scene that uses `view`, and turns on its sound. It lasts as long as the
+ * world. Only one world in a process may have one, and only on the main thread. */
+TESS_API tess_status tess_window_open(tess_world *world);
+
+/* Gives the scene the keys, mouse and gamepads, up to the next request. Each frame, call it until
+ * it returns TESS_WINDOW_NOTHING. */
+TESS_API tess_window_request tess_window_poll(tess_world *world);
+
+/* Draws a frame and waits until the display wants another. Things are shown `progress`, from 0 to
+ * 1, of the way through the last tick. The two texts go over the scene, and may be NULL. After a
+ * draw system's error, none runs until a scene is next loaded or reloaded. */
+TESS_API tess_status tess_window_draw(tess_world *world, double progress, const char *notice,
+                                      const char *error);
+
 #ifdef __cplusplus
 }
 #endif

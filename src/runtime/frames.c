@@ -22,12 +22,14 @@ bool runtime_require_view(tess_world *world, const char *wanted)
     return !device_lack() && runtime_view(world);
 }
 
-void runtime_run_draw_systems(tess_world *world, double dt)
+bool runtime_run_draw_systems(tess_world *world, double dt)
 {
     const TurnObserver timer = {runtime_time_turn, world};
     runtime_guard(world, true);
-    world_draw(&world->current.live->world, dt, world->options.profile ? &timer : NULL);
+    bool succeeded =
+        world_draw(&world->current.live->world, dt, world->options.profile ? &timer : NULL);
     runtime_guard(world, false);
+    return succeeded;
 }
 
 static int write_file(Memory *memory, const char *path, const Buffer *bytes)

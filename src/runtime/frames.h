@@ -11,6 +11,9 @@ View *runtime_view(const tess_world *world);
 /* False after reporting why the build or the scene can't do what is `wanted`. */
 bool runtime_require_view(tess_world *world, const char *wanted);
 
-void runtime_run_draw_systems(tess_world *world, double dt);
+/* False if one failed. */
+bool runtime_run_draw_systems(tess_world *world, double dt);
+
+void runtime_draw_colliders(View *view);
 
 #endif

@@ -19,6 +19,8 @@ typedef struct Edition {
     Live *live;
 } Edition;
 
+typedef struct Display Display;
+
 struct tess_world {
     Memory memory;
     tess_world_options options;
@@ -31,6 +33,7 @@ struct tess_world {
     char *first_scene; /* The one that tess_load was given: scripts may switch to others. */
     Recorder *recorder;
     Replay *replay;
+    Display *display; /* NULL until a window is opened. */
     Watcher watcher;
     uint32_t watched_count; /* Of the current definition's dependencies, which `require` adds to. */
     size_t scene_bytes;     /* Held on the scene's account, not on its scripts'. */
@@ -70,6 +73,7 @@ void recordings_begin_step(tess_world *world);
 void recordings_end_step(tess_world *world);
 
 void edition_free(Edition *edition);
+void display_free(Display *display);
 
 extern const ConsoleHooks CONSOLE_HOOKS;
 

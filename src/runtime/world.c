@@ -163,6 +163,7 @@ void tess_world_destroy(tess_world *world)
     world->console = NULL;
     vm_free(console);
     edition_free(&world->current);
+    display_free(world->display);
     recorder_close(world->recorder, &world->diagnostics);
     replay_free(world->replay);
     for (size_t i = 0; i < world->options.override_count; i++) {

@@ -15,6 +15,7 @@
 
 static const Command COMMANDS[] = {
     {"run", "SCENE", 1, 1, "Run a scene with no window", command_run},
+    {"play", "SCENE", 1, 1, "Play a scene in a window, applying each saved edit", command_play},
     {"check", "SCENE", 1, 1, "Load everything and report every mistake, running no tick",
      command_check},
     {"console", "SCENE", 1, 1, "A Lua prompt on a world that moves only when told",
@@ -42,13 +43,14 @@ typedef struct Flag {
 } Flag;
 
 #define AT(member) offsetof(Arguments, member)
-#define ON_A_WORLD " run console "
+#define ON_A_WORLD " run play console "
 #define ON_A_SCENE ON_A_WORLD "check explain "
 
 static const Flag FLAGS[] = {
     {"ticks", "N", TAKES_COUNT, AT(ticks), " run ",
      "Run N ticks flat out, not in real time until quit"},
     {"watch", "", TAKES_NOTHING, AT(watch), " run ", "Apply each saved edit to the running world"},
+    {"no-watch", "", TAKES_NOTHING, AT(no_watch), " play ", "Don't apply saved edits"},
     {"dump", "FILE", TAKES_PATH, AT(dump), " run ",
      "At the end, write the world as JSON; - is stdout"},
     {"save", "FILE", TAKES_PATH, AT(save), " run ", "At the end, write a save"},

@@ -42,6 +42,7 @@ struct Arguments {
     bool has_seed;
     bool no_kernels;
     bool watch;
+    bool no_watch;
     bool profile;
 };
 
@@ -50,6 +51,7 @@ bool arguments_read(int count, char **words, Arguments *arguments, int *status);
 void arguments_free(Arguments *arguments);
 
 int command_run(const Arguments *arguments);
+int command_play(const Arguments *arguments);
 int command_explain(const Arguments *arguments);
 int command_check(const Arguments *arguments);
 int command_console(const Arguments *arguments);

@@ -4,12 +4,14 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
 static bool progress_shown;
 static bool output_shares_terminal;
 static bool scripts_muted;
+static char reports[1024];
 static int64_t replay_steps;
 
 void stage_show_progress(int64_t done, int64_t total, double seconds_left)
@@ -62,6 +64,18 @@ static void write_message(void *user, tess_message_kind kind, const char *text)
     (void)user;
     (void)kind;
     stage_say(text);
+    size_t used = strlen(reports);
+    snprintf(reports + used, sizeof reports - used, "%s", text);
+}
+
+const char *stage_reports(void)
+{
+    return reports;
+}
+
+void stage_forget_reports(void)
+{
+    reports[0] = '\0';
 }
 
 bool stage_check(const Arguments *arguments, const tess_world *world, tess_status status)

@@ -26,6 +26,10 @@ bool stage_write_to_file(void *file, const char *text, size_t length);
 /* A line on stderr, in its place among what went to stdout. */
 void stage_say(const char *text);
 
+/* The start of the reports and warnings that have been printed since they were last forgotten. */
+const char *stage_reports(void);
+void stage_forget_reports(void);
+
 /* Shows a line on stderr that the next output wipes. */
 void stage_show_progress(int64_t done, int64_t total, double seconds_left);
 void stage_clear_progress(void);

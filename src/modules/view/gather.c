@@ -151,13 +151,24 @@ static void find_font(View *view)
     }
 }
 
-void view_begin_frame(View *view, double progress)
+const char *view_title(const View *view)
+{
+    return text_bytes(pool_get(view->window, RESOURCE_SLOT, WINDOW_TITLE).text);
+}
+
+void view_begin_picture(View *view)
 {
     Picture *picture = &view->picture;
     picture_begin(picture, view->context->memory, side_of(view, WINDOW_WIDTH),
                   side_of(view, WINDOW_HEIGHT));
     picture->background =
         (uint32_t)pool_get(view->window, RESOURCE_SLOT, WINDOW_BACKGROUND).integer;
+}
+
+void view_begin_frame(View *view, double progress)
+{
+    const Picture *picture = &view->picture;
+    view_begin_picture(view);
     Gathering gathering = {view, progress, .middle = {picture->width / 2.0, picture->height / 2.0}};
     find_camera(&gathering);
     find_font(view);

@@ -1,4 +1,4 @@
-sources += files('animation.c', 'assets.c', 'calls.c', 'gather.c', 'motion.c', 'picture.c', 'preload.c', 'view.c')
+sources += files('animation.c', 'assets.c', 'calls.c', 'gather.c', 'motion.c', 'overlay.c', 'picture.c', 'preload.c', 'view.c')
 
 sdl = []
 have_sdl = true
@@ -16,7 +16,16 @@ foreach library : [['sdl2', '2.0.18'], ['SDL2_image', '2'], ['SDL2_ttf', '2.0.18
 endforeach
 
 if have_sdl
-  sources += files('sdl_atlas.c', 'sdl_canvas.c', 'sdl_fonts.c', 'sdl_media.c', 'sdl_polygon.c', 'sdl_screenshot.c')
+  sources += files(
+    'sdl_atlas.c',
+    'sdl_canvas.c',
+    'sdl_events.c',
+    'sdl_fonts.c',
+    'sdl_media.c',
+    'sdl_polygon.c',
+    'sdl_screenshot.c',
+    'sdl_window.c',
+  )
   library_dependencies += sdl
 else
   sources += files('no_sdl.c')

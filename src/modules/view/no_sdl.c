@@ -1,5 +1,6 @@
 /* The device of a build without SDL: files are taken on trust, and nothing is seen or heard. */
 #include "modules/view/device.h"
+#include "modules/view/window.h"
 
 const char *device_lack(void)
 {
@@ -28,5 +29,49 @@ const char *picture_to_png(const Picture *picture, Buffer *png)
 {
     (void)picture;
     (void)png;
+    return device_lack();
+}
+
+Window *window_open(Memory *memory, const char *title, int width, int height, const char **why)
+{
+    (void)memory;
+    (void)title;
+    (void)width;
+    (void)height;
+    *why = device_lack();
+    return NULL;
+}
+
+void window_close(Window *window)
+{
+    (void)window;
+}
+
+bool window_next_event(Window *window, WindowEvent *event)
+{
+    (void)window;
+    (void)event;
+    return false;
+}
+
+Point window_pointer(const Window *window)
+{
+    (void)window;
+    return (Point){0};
+}
+
+Point window_size(const Window *window)
+{
+    (void)window;
+    return (Point){0};
+}
+
+const char *window_show(Window *window, const char *title, const Picture *picture,
+                        const Picture *overlay)
+{
+    (void)window;
+    (void)title;
+    (void)picture;
+    (void)overlay;
     return device_lack();
 }

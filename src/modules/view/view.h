@@ -70,10 +70,16 @@ typedef struct View {
     Picture picture;
     Asset *font; /* This frame's. NULL is the system's. */
     bool in_window;
+    bool draw_systems_failed;
 } View;
 
 extern const Module VIEW_MODULE;
 extern const ModuleFunction VIEW_FUNCTIONS[];
+
+const char *view_title(const View *view);
+
+/* Leaves the picture empty, with the Window's size and background. */
+void view_begin_picture(View *view);
 
 /* `progress` is as for motion_pose. What can't be drawn is reported and left out. The picture's
  * lens is then the camera's. */

@@ -1,0 +1,37 @@
+/* A window, with the keyboard, mouse, gamepads and speakers that go with it. It is the part of the
+ * device that needs a display, and belongs to the process's main thread. */
+#ifndef MODULES_VIEW_WINDOW_H
+#define MODULES_VIEW_WINDOW_H
+
+#include "modules/view/picture.h"
+
+typedef struct Window Window;
+
+/* NULL after setting *why. */
+Window *window_open(Memory *memory, const char *title, int width, int height, const char **why);
+
+/* Takes NULL too. */
+void window_close(Window *window);
+
+typedef struct WindowEvent {
+    bool closes;
+    bool repeats; /* A key that is being held. */
+    /* Consecutive controls, as input.h numbers them, that have a new strength. */
+    uint32_t control;
+    uint32_t count;
+    double strengths[32];
+} WindowEvent;
+
+/* False when no more are waiting. */
+bool window_next_event(Window *window, WindowEvent *event);
+
+/* The mouse, in the pixels of the last picture shown. */
+Point window_pointer(const Window *window);
+Point window_size(const Window *window);
+
+/* Shows the picture under the overlay, and waits until the display wants another. Returns why part
+ * of the picture is missing, or NULL. */
+const char *window_show(Window *window, const char *title, const Picture *picture,
+                        const Picture *overlay);
+
+#endif

@@ -1,0 +1,337 @@
+/* What the view draws, checked in the pixels of screenshots. */
+#include "support/pixels.h"
+
+#include <SDL_image.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum {
+    SIDE = 100
+};
+
+static uint32_t pixels[SIDE][SIDE];
+
+#define assert_pixel(x, y, color) assert_int_equal(pixels[y][x], color)
+
+static void shoot(const Fixture *fixture)
+{
+    assert_ok(fixture, tess_screenshot(fixture->world, "shot.png"));
+    SDL_Surface *shot = IMG_Load("shot.png");
+    assert_non_null(shot);
+    assert_true(shot->w == SIDE && shot->h == SIDE);
+    SDL_ConvertPixels(SIDE, SIDE, shot->format->format, shot->pixels, shot->pitch,
+                      SDL_PIXELFORMAT_RGB888, pixels, sizeof pixels[0]);
+    SDL_FreeSurface(shot);
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        pixels[i / SIDE][i % SIDE] &= 0xffffff;
+    }
+}
+
+static void write_drawing(const char *statements)
+{
+    char text[1024];
+    snprintf(text, sizeof text, "return {phase = 'draw', update = function()\n%s\nend}\n",
+             statements);
+    write_file("draw.lua", text);
+}
+
+/* The entities start on line 5, and the statements on line 2. */
+static void show(Fixture *fixture, const char *entities, const char *statements)
+{
+    char text[2048];
+    snprintf(text, sizeof text,
+             "use: [view]\npatch: {Window: {width: 100, height: 100}}\nsystems: [draw.lua]\n"
+             "entities:\n%s",
+             entities);
+    write_file("scene.yaml", text);
+    write_drawing(statements);
+    write_sheet("sheet.png", 10, 2, (const uint32_t[]){RED, GREEN, BLUE, YELLOW}, 4);
+    fixture_load(fixture, "scene.yaml");
+    shoot(fixture);
+}
+
+/* The smallest rectangle around all that isn't black. */
+static SDL_Rect ink(void)
+{
+    SDL_Rect found = {0};
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        if (pixels[i / SIDE][i % SIDE] != BLACK) {
+            SDL_UnionRect(&found, &(SDL_Rect){i % SIDE, i / SIDE, 1, 1}, &found);
+        }
+    }
+    return found;
+}
+
+static void assert_ink(int x, int y, int width, int height)
+{
+    SDL_Rect found = ink();
+    assert_int_equal(found.x, x);
+    assert_int_equal(found.y, y);
+    assert_int_equal(found.w, width);
+    assert_int_equal(found.h, height);
+}
+
+static void shapes_are_centred_and_turn_clockwise(void **state)
+{
+    show(*state,
+         "  a: {Position: {x: 50, y: 40}, Shape: {width: 60, height: 10, color: '#ff0000'}}", "");
+    assert_ink(20, 35, 60, 10);
+    fixture_eval(*state, "world:find('a').Position.angle = 45");
+    shoot(*state);
+    assert_pixel(65, 55, RED);
+    assert_pixel(65, 25, BLACK);
+    fixture_eval(*state, "world:find('a').Shape.kind = 'circle'");
+    shoot(*state);
+    assert_ink(34, 24, 32, 32);
+    assert_pixel(50, 40, RED);
+    assert_pixel(36, 26, BLACK);
+}
+
+static void layers_order_components_and_draw_calls_alike(void **state)
+{
+    show(*state,
+         "  top: {Position: {x: 50, y: 50}, Shape: {width: 10, color: '#ff0000', layer: 2}}\n"
+         "  low: {Position: {x: 50, y: 50}, Shape: {width: 60, color: '#0000ff', layer: -1}}\n",
+         "draw.screen(function() draw.rect(48, 40, 4, 2, '#ff00ff', {layer = -9}) end)\n"
+         "draw.rect(0, 40, 100, 2, '#ffff00')\n"
+         "draw.rect(30, 0, 40, 100, '#00ff00', {layer = 0})");
+    assert_pixel(50, 50, RED);
+    assert_pixel(35, 50, GREEN);
+    assert_pixel(25, 50, BLUE);
+    assert_pixel(46, 40, YELLOW);
+    assert_pixel(50, 40, 0xff00ff);
+}
+
+static void translucent_colors_blend_with_the_background(void **state)
+{
+    show(*state, "", "draw.rect(0, 0, 50, 50, '#ff000080')");
+    fixture_eval(*state, "world.Window.background = '#0000ff'");
+    shoot(*state);
+    assert_pixel(70, 70, BLUE);
+    assert_in_range(pixels[10][10] >> 16, 0x7e, 0x81);
+    assert_in_range(pixels[10][10] & 0xff, 0x7e, 0x81);
+}
+
+static void sprites_show_their_frame_flipped_offset_or_not_at_all(void **state)
+{
+    show(*state, "  a: {Position: {x: 50, y: 50}, Sprite: {image: sheet.png, offset_x: 20}}", "");
+    assert_ink(60, 40, 20, 20);
+    assert_pixel(62, 42, RED);
+    fixture_eval(*state, "s = world:find('a').Sprite; s.flip = true");
+    shoot(*state);
+    assert_ink(20, 40, 20, 20);
+    assert_pixel(22, 42, GREEN);
+    fixture_eval(*state, "s.frame_width, s.frame_height, s.frame = 10, 10, 2");
+    shoot(*state);
+    assert_ink(25, 45, 10, 10);
+    assert_pixel(25, 45, BLUE);
+    fixture_eval(*state, "s.visible = false");
+    shoot(*state);
+    assert_ink(0, 0, 0, 0);
+}
+
+static void the_camera_moves_and_zooms_all_but_the_screen(void **state)
+{
+    show(*state,
+         "  eye: {Position: {x: 1000, y: 1000}, Camera: {zoom: 2}}\n"
+         "  a: {Position: {x: 1010, y: 1000}, Shape: {width: 4, height: 4, color: '#ff0000'}}\n",
+         "draw.screen(function() draw.rect(0, 0, 5, 5, '#0000ff') end)\n"
+         "draw.rect(990, 1010, 5, 5, '#00ff00')");
+    assert_ink(0, 0, 74, 80);
+    assert_pixel(66, 46, RED);
+    assert_pixel(30, 70, GREEN);
+    assert_pixel(4, 4, BLUE);
+    assert_pixel(5, 5, BLACK);
+}
+
+static void parallax_shows_a_share_of_the_cameras_movement(void **state)
+{
+    show(*state,
+         "  eye: {Position: {x: 90, y: 50}, Camera: }\n"
+         "  hill: {Position: {x: 50, y: 50}, Sprite: {image: sheet.png, parallax: 0.25}}\n",
+         "");
+    assert_ink(30, 40, 20, 20);
+}
+
+static void draw_calls_put_things_where_the_manual_says(void **state)
+{
+    show(*state, "", "draw.rect(10, 20, 30, 40, '#ff0000', {outline = 2})");
+    assert_ink(10, 20, 30, 40);
+    assert_pixel(11, 30, RED);
+    assert_pixel(12, 30, BLACK);
+    show(*state, "", "draw.circle(50, 50, 30, '#ff0000', {outline = 6})");
+    assert_pixel(77, 52, RED);
+    assert_pixel(70, 50, BLACK);
+    show(*state, "", "draw.line(10, 10, 90, 90, '#00ff00', {width = 4})");
+    assert_pixel(70, 70, GREEN);
+    assert_pixel(70, 60, BLACK);
+    show(*state, "",
+         "draw.image('sheet.png', 5, 6, {frame = 3, frame_width = 10, frame_height = 10,\n"
+         "  scale = 3, color = '#00ffff'})");
+    assert_ink(5, 6, 30, 30);
+    assert_pixel(34, 35, GREEN);
+}
+
+static void text_is_centred_as_a_component_and_aligned_when_drawn(void **state)
+{
+    show(*state, "  a: {Position: {x: 50, y: 50}, Text: {text: \"HH\\nHH\", size: 24}}", "");
+    SDL_Rect found = ink();
+    assert_in_range(found.x + found.w / 2, 48, 52);
+    assert_in_range(found.y + found.h / 2, 46, 54);
+    assert_in_range(found.h, 40, 56);
+    show(*state, "", "draw.text(88, 60, 10, nil, {align = 'right'})");
+    found = ink();
+    assert_in_range(found.x + found.w, 57, 60);
+    assert_in_range(found.y, 10, 18);
+}
+
+static void more_sizes_than_the_atlas_holds_are_all_drawn(void **state)
+{
+    show(*state, "",
+         "draw.circle(90, 10, 5, '#0000ff')\n"
+         "for r = 60, 127 do draw.circle(20 - r, 50, r, '#ff0000') end\n"
+         "draw.circle(90, 90, 5, '#00ff00')");
+    assert_pixel(90, 10, BLUE);
+    assert_pixel(90, 90, GREEN);
+    assert_pixel(85, 85, BLACK);
+    assert_pixel(18, 50, RED);
+}
+
+static void enormous_things_are_drawn_and_impossible_ones_left_out(void **state)
+{
+    show(*state, "  a: {Position: , Shape: , Sprite: {image: sheet.png}, Text: {text: x}}",
+         "draw.circle(50, 50, 1e7, '#0000ff')\n"
+         "draw.line(-1e9, -1e9, 1e9, 1e9, '#ff0000', {width = 6})\n"
+         "draw.rect(0, 0, -5, 1e308); draw.circle(1e308, 0, 1e308); draw.text('', 0, 0)\n"
+         "draw.text('x\\xff', 0, 0, nil, {size = 1e300})");
+    fixture_eval(*state, "world:find('a').Position.x = 0/0");
+    shoot(*state);
+    assert_pixel(80, 20, BLUE);
+    assert_pixel(30, 30, RED);
+}
+
+static void saved_image_reloads_and_a_corrupt_one_leaves_the_old(void **state)
+{
+    Fixture *fixture = *state;
+    show(fixture, "  a: {Position: {x: 50, y: 50}, Sprite: {image: sheet.png}}", "");
+    write_sheet("sheet.png", 30, 1, (const uint32_t[]){GREEN}, 1);
+    assert_ok(fixture, tess_reload(fixture->world));
+    write_file("sheet.png", "\x89PNG and no more");
+    assert_int_equal(tess_reload(fixture->world), TESS_ERROR);
+    assert_contains(tess_error(fixture->world),
+                    "scene.yaml:5:49: error: can't read the image 'sheet.png'");
+    shoot(fixture);
+    assert_ink(35, 35, 30, 30);
+    assert_pixel(40, 40, GREEN);
+}
+
+static void image_that_only_a_script_names_reloads_too(void **state)
+{
+    Fixture *fixture = *state;
+    show(fixture, "", "draw.image('sheet.png', 0, 0)");
+    write_sheet("sheet.png", 30, 1, (const uint32_t[]){GREEN}, 1);
+    assert_ok(fixture, tess_reload(fixture->world));
+    assert_int_equal(unlink("sheet.png"), 0);
+    assert_int_equal(tess_reload(fixture->world), TESS_ERROR);
+    assert_contains(tess_error(fixture->world), "draw.lua:2:13: error: can't read the image");
+    shoot(fixture);
+    assert_pixel(25, 25, GREEN);
+    write_drawing("");
+    assert_ok(fixture, tess_reload(fixture->world));
+}
+
+static void frame_outside_the_sheet_is_an_error_at_its_line(void **state)
+{
+    Fixture *fixture = *state;
+    show(fixture, "  a: {Position: , Sprite: {image: sheet.png, frame_width: 10}}", "");
+    fixture_eval(fixture, "world:find('a').Sprite.frame = 2");
+    assert_int_equal(tess_screenshot(fixture->world, "shot.png"), TESS_ERROR);
+    assert_contains(tess_error(fixture->world),
+                    "scene.yaml:5:19: error: there is no frame 2 in 'sheet.png': at 20 by 20 it "
+                    "holds 2 of 10 by 20, numbered from 0");
+    write_file("clip.yaml", "use: [view]\nprefabs:\n  A:\n    Position:\n"
+                            "    Sprite: {image: sheet.png}\n"
+                            "    Animation: {clips: {run: {frames: [0, 1]}}}\n");
+    assert_int_equal(tess_load(fixture->world, "clip.yaml"), TESS_ERROR);
+    assert_contains(tess_error(fixture->world), "clip.yaml:6:24: error: there is no frame 1");
+}
+
+static void corrupt_sound_is_refused_at_the_line_that_plays_it(void **state)
+{
+    Fixture *fixture = *state;
+    write_sound("beep.wav", 1000);
+    show(fixture, "", "sound.play('beep.wav')");
+    write_file("beep.wav", "RIFF and no more");
+    assert_int_equal(tess_reload(fixture->world), TESS_ERROR);
+    assert_contains(tess_error(fixture->world), "draw.lua:2:13: error: can't read the sound");
+    shoot(fixture);
+}
+
+static void draw_system_cannot_change_the_world(void **state)
+{
+    static const char *const attempts[] = {
+        "e.Position.x = 1",
+        "e.Shape.layer = 1",
+        "e.Animation.clips.x = {}",
+        "e:destroy()",
+        "e:add('Camera')",
+        "e:remove('Shape')",
+        "e.parent = nil",
+        "world:spawn{}",
+        "world.Window.width = 5",
+        "world.paused = true",
+        "world:restart()",
+        "world:quit()",
+        "world:save('slot')",
+        "e:emit('AnimationChanged')",
+        "world:system('draw').enabled = false",
+    };
+    Fixture *fixture = *state;
+    show(fixture, "  a: {Position: , Shape: , Sprite: , Animation: }", "");
+    for (size_t i = 0; i < COUNT_OF(attempts); i++) {
+        char statements[128];
+        snprintf(statements, sizeof statements, "local e = world:find('a'); %s", attempts[i]);
+        write_drawing(statements);
+        assert_ok(fixture, tess_reload(fixture->world));
+        assert_int_equal(tess_screenshot(fixture->world, "shot.png"), TESS_ERROR);
+        assert_contains(tess_error(fixture->world), "a draw system can't change the world");
+    }
+}
+
+static void drawing_leaves_the_hash_and_the_worlds_generator_alone(void **state)
+{
+    Fixture *fixture = *state;
+    show(fixture, "  a: {Position: }", "");
+    write_file("draw.lua", "return {phase = 'draw', aspect = {'Position'}, start = print,\n"
+                           "  each = function() print(math.random(9, 9)) end}");
+    fixture_load(fixture, "scene.yaml");
+    fixture_eval(fixture, "before = hash()");
+    shoot(fixture);
+    assert_contains(buffer_string(&fixture->said), "9\n");
+    assert_string_equal(fixture_eval(fixture, "hash() == before"), "true");
+    assert_string_equal(fixture_eval(fixture, "math.random(9, 9); return hash() == before"),
+                        "false");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(shapes_are_centred_and_turn_clockwise),
+        FIXTURE_TEST(layers_order_components_and_draw_calls_alike),
+        FIXTURE_TEST(translucent_colors_blend_with_the_background),
+        FIXTURE_TEST(sprites_show_their_frame_flipped_offset_or_not_at_all),
+        FIXTURE_TEST(the_camera_moves_and_zooms_all_but_the_screen),
+        FIXTURE_TEST(parallax_shows_a_share_of_the_cameras_movement),
+        FIXTURE_TEST(draw_calls_put_things_where_the_manual_says),
+        FIXTURE_TEST(text_is_centred_as_a_component_and_aligned_when_drawn),
+        FIXTURE_TEST(more_sizes_than_the_atlas_holds_are_all_drawn),
+        FIXTURE_TEST(enormous_things_are_drawn_and_impossible_ones_left_out),
+        FIXTURE_TEST(saved_image_reloads_and_a_corrupt_one_leaves_the_old),
+        FIXTURE_TEST(image_that_only_a_script_names_reloads_too),
+        FIXTURE_TEST(frame_outside_the_sheet_is_an_error_at_its_line),
+        FIXTURE_TEST(corrupt_sound_is_refused_at_the_line_that_plays_it),
+        FIXTURE_TEST(draw_system_cannot_change_the_world),
+        FIXTURE_TEST(drawing_leaves_the_hash_and_the_worlds_generator_alone),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,75 @@
+#include "loop.h"
+
+#include "watchdog.h"
+
+#include <stdio.h>
+#include <time.h>
+
+static const double POLL_SECONDS = 0.01;
+
+/* Further behind than this, as after a suspension, it gives up catching up. */
+static const double LONGEST_LAG = 0.25;
+
+Edit loop_apply_edits(Loop *loop, double now)
+{
+    if (!loop->watches || now < loop->next_poll) {
+        return EDIT_NONE;
+    }
+    loop->next_poll = now + POLL_SECONDS;
+    if (!tess_files_changed(loop->world)) {
+        return EDIT_NONE;
+    }
+    if (!stage_check(loop->arguments, loop->world, tess_reload(loop->world))) {
+        stage_say("nothing was applied; the world is as it was\n");
+        return EDIT_REFUSED;
+    }
+    if (loop->halted) {
+        stage_say("the world goes on\n");
+        loop->halted = false;
+        loop->next_tick = now;
+    }
+    return EDIT_APPLIED;
+}
+
+bool loop_tick_is_due(Loop *loop, double now)
+{
+    /* After a reload to a faster rate, the wait that the slower one began is cut short. */
+    double latest = now + 1 / tess_rate(loop->world);
+    loop->next_tick = loop->next_tick < latest ? loop->next_tick : latest;
+    return !loop->halted && now >= loop->next_tick;
+}
+
+bool loop_check(Loop *loop, tess_status status)
+{
+    loop->halted = !stage_check(loop->arguments, loop->world, status);
+    if (loop->halted && loop->watches && !watchdog_stop_requested()) {
+        stage_say("the world is stopped until the next good save\n");
+    }
+    return !loop->halted;
+}
+
+bool loop_tick(Loop *loop, double now)
+{
+    bool succeeded = loop_check(loop, tess_step(loop->world));
+    if (loop->arguments->ticks < 0) {
+        fflush(stdout);
+        loop->next_tick = (now - loop->next_tick > LONGEST_LAG ? now : loop->next_tick) +
+                          1 / tess_rate(loop->world);
+    }
+    return succeeded;
+}
+
+void loop_wait(const Loop *loop, double now)
+{
+    double seconds = loop->halted ? POLL_SECONDS : loop->next_tick - now;
+    if (seconds > 0) {
+        seconds = seconds < POLL_SECONDS ? seconds : POLL_SECONDS;
+        nanosleep(&(struct timespec){.tv_nsec = (long)(seconds * 1e9)}, NULL);
+    }
+}
+
+bool loop_goes_on(const Loop *loop)
+{
+    return (!loop->halted || loop->watches) && !tess_quit_requested(loop->world, NULL) &&
+           !watchdog_stop_requested() && !ferror(stdout);
+}

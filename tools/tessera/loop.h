@@ -1,0 +1,39 @@
+/* What `run` and `play` share: ticks on time, edits applied between them, and a world that an error
+ * stops until the next good save. */
+#ifndef TESSERA_LOOP_H
+#define TESSERA_LOOP_H
+
+#include "stage.h"
+
+typedef struct Loop {
+    const Arguments *arguments;
+    tess_world *world;
+    bool watches;
+    bool halted;
+    double next_tick;
+    double next_poll;
+} Loop;
+
+typedef enum Edit {
+    EDIT_NONE,
+    EDIT_APPLIED,
+    EDIT_REFUSED,
+} Edit;
+
+Edit loop_apply_edits(Loop *loop, double now);
+
+bool loop_tick_is_due(Loop *loop, double now);
+
+/* Runs a tick, and returns as loop_check does. In real time, the next is then due one tick later.
+ */
+bool loop_tick(Loop *loop, double now);
+
+/* True for TESS_OK. Otherwise it prints the error and halts the world. */
+bool loop_check(Loop *loop, tess_status status);
+
+/* Sleeps until there may be something to do. */
+void loop_wait(const Loop *loop, double now);
+
+bool loop_goes_on(const Loop *loop);
+
+#endif

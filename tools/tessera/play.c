@@ -1,0 +1,160 @@
+/* `tessera play`: each frame takes the player's input, applies edits, runs the ticks that are due
+ * and draws. */
+#include "loop.h"
+#include "watchdog.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const double NOTICE_SECONDS = 3;
+
+/* A world too slow for its rate is slowed down, so that frames still come. */
+static const double LONGEST_TICKING = 0.05;
+
+enum {
+    MESSAGE_BYTES = 4096 /* More than a window shows. */
+};
+
+typedef struct Play {
+    Loop loop;
+    bool closed;
+    bool paused;
+    double notice_ends;
+    char notice[MESSAGE_BYTES];
+    char refusal[MESSAGE_BYTES]; /* Why the last edit wasn't applied. */
+    char failure[MESSAGE_BYTES]; /* What halted the world. */
+} Play;
+
+static void notify(Play *play, const char *text)
+{
+    snprintf(play->notice, sizeof play->notice, "%s", text);
+    play->notice_ends = stage_seconds() + NOTICE_SECONDS;
+}
+
+static void keep_error(const Play *play, char *message)
+{
+    snprintf(message, MESSAGE_BYTES, "%s", tess_error(play->loop.world));
+}
+
+static void tick(Play *play, double now)
+{
+    if (!loop_tick(&play->loop, now)) {
+        keep_error(play, play->failure);
+    }
+}
+
+static void restart(Play *play)
+{
+    Loop *loop = &play->loop;
+    if (loop->arguments->record || loop->arguments->replay) {
+        notify(play, "a recording can't hold a restart");
+    } else if (stage_check(loop->arguments, loop->world,
+                           tess_eval(loop->world, "world:restart()"))) {
+        loop->halted = false;
+        loop->next_tick = stage_seconds();
+        play->refusal[0] = '\0';
+        notify(play, "restarted");
+    } else {
+        keep_error(play, play->refusal);
+    }
+}
+
+static void serve(Play *play, tess_window_request request)
+{
+    switch (request) {
+    case TESS_WINDOW_CLOSE:
+        play->closed = true;
+        break;
+    case TESS_WINDOW_PAUSE:
+        play->paused = !play->paused;
+        play->loop.next_tick = stage_seconds();
+        break;
+    case TESS_WINDOW_STEP:
+        play->paused = true;
+        if (!play->loop.halted) {
+            tick(play, stage_seconds());
+        }
+        break;
+    case TESS_WINDOW_RESTART:
+        restart(play);
+        break;
+    default:
+        break;
+    }
+}
+
+static void apply_edits(Play *play)
+{
+    Edit edit = loop_apply_edits(&play->loop, stage_seconds());
+    if (edit == EDIT_REFUSED) {
+        keep_error(play, play->refusal);
+    } else if (edit == EDIT_APPLIED) {
+        play->refusal[0] = '\0';
+    }
+    if (stage_reports()[0] != '\0') {
+        notify(play, stage_reports());
+        stage_forget_reports();
+    }
+}
+
+static void run_due_ticks(Play *play)
+{
+    double began = stage_seconds();
+    while (!play->paused && loop_goes_on(&play->loop) && loop_tick_is_due(&play->loop, began) &&
+           stage_seconds() - began < LONGEST_TICKING) {
+        tick(play, began);
+    }
+}
+
+static void draw(Play *play)
+{
+    Loop *loop = &play->loop;
+    double now = stage_seconds();
+    double progress =
+        play->paused || loop->halted ? 1 : 1 - (loop->next_tick - now) * tess_rate(loop->world);
+    char status[80] = "";
+    if (play->paused) {
+        snprintf(status, sizeof status, "paused at tick %" PRId64 ": F6 goes on, F7 runs one tick",
+                 tess_tick(loop->world));
+    }
+    const char *error = play->refusal[0] == '\0' && loop->halted ? play->failure : play->refusal;
+    tess_status drawn = tess_window_draw(loop->world, progress,
+                                         now < play->notice_ends ? play->notice : status, error);
+    /* A halted world is drawn as it is, mistakes and all, and they were told of once. */
+    if (!loop->halted && !loop_check(loop, drawn)) {
+        keep_error(play, play->failure);
+    }
+    fflush(stdout);
+}
+
+static int play_until_closed(Play *play)
+{
+    Loop *loop = &play->loop;
+    watchdog_catch_stop(true);
+    loop->next_tick = stage_seconds();
+    while (!play->closed && loop_goes_on(loop)) {
+        for (tess_window_request request;
+             (request = tess_window_poll(loop->world)) != TESS_WINDOW_NOTHING;) {
+            serve(play, request);
+        }
+        apply_edits(play);
+        run_due_ticks(play);
+        draw(play);
+    }
+    int status = EXIT_SUCCESS;
+    tess_quit_requested(loop->world, &status);
+    return loop->halted ? EXIT_MISTAKE : status;
+}
+
+int command_play(const Arguments *arguments)
+{
+    tess_world *world = stage_open(arguments);
+    if (!world) {
+        return EXIT_MISTAKE;
+    }
+    Play play = {.loop = {arguments, world, .watches = !arguments->no_watch}};
+    int status = stage_check(arguments, world, tess_window_open(world)) ? play_until_closed(&play)
+                                                                        : EXIT_MISTAKE;
+    return stage_close(world) ? status : EXIT_MISTAKE;
+}
