@@ -36,7 +36,7 @@ prefabs:
     Body:
   Crate:
     extends: Loose
-    Shape: {width: 29, height: 29, color: "#f4b860"}
+    Shape: {width: 28, height: 28, color: "#f4b860"}
     Collider: {width: 29, height: 29}
   RedCrate:
     extends: Crate

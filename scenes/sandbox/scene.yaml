@@ -25,15 +25,15 @@ entities:
     Collider: {width: 1400, height: 200}
 
   # A wrecking ball, and a stack for it.
-  hook: {prefab: Peg, Position: {x: 250, y: 250}}
+  hook: {prefab: Peg, Position: {x: 270, y: 250}}
   wrecker:
     prefab: Ball
-    Position: {x: 40, y: 120}
+    Position: {x: 60, y: 170}
     Shape: {radius: 28, color: "#8d99ae"}
     Collider: {radius: 28, density: 6, restitution: 0.1}
     Joint: {type: distance, other: hook}
   stack:
-    Position: {x: 265, y: 395}
+    Position: {x: 235, y: 410}
     grid:
       cell: [15, 30]
       legend: {a: Crate, b: RedCrate}

@@ -2,6 +2,7 @@
  * come from the atlas too. */
 #include "modules/view/sdl_canvas.h"
 
+#include "modules/transform/transform.h"
 #include "modules/view/sdl_polygon.h"
 
 #include <math.h>
@@ -101,9 +102,11 @@ static void fill(const Canvas *canvas, SDL_FRect area, uint32_t rgba)
 static void paint_box(Canvas *canvas, const Mark *mark)
 {
     bool is_small = mark->width + mark->height < LARGEST_COPY;
+    /* A tilt too slight to see would only put a step in each edge. */
+    bool is_upright = fabs(mark->angle) * RADIANS_A_DEGREE * (mark->width + mark->height) < 1;
     if (is_small && !canvas->in_software) {
         copy(canvas, canvas->atlas.texture, atlas_solid(&canvas->atlas).area, mark);
-    } else if (is_small && mark->angle == 0) {
+    } else if (is_small && is_upright) {
         fill(canvas, rectangle_of(mark), mark->color);
     } else {
         double x = fmax(mark->width, 1) / 2;
