@@ -24,7 +24,7 @@ foreach topic : [
   have_sdl ? 'view_with_sdl' : 'view_without_sdl',
   'input',
   'transform',
-] + (have_box2d ? ['physics'] : [])
+] + (have_box2d ? ['physics'] : ['no_physics'])
   test(
     'transcripts of ' + topic,
     transcript_test,

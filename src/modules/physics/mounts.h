@@ -19,7 +19,8 @@ Mount mount_on_ancestor(const Pools *pools, uint32_t slot);
 
 static inline Mount mount_of(const Pools *pools, uint32_t slot)
 {
-    return pool_has(pools->body, slot) ? (Mount){.slot = slot} : mount_on_ancestor(pools, slot);
+    Mount own = {.slot = slot};
+    return pool_has(pools->body, slot) ? own : mount_on_ancestor(pools, slot);
 }
 
 /* The Position of a mount's entity, which it must have. For one with no Body that follows its
