@@ -2,6 +2,7 @@
 #include "support/pixels.h"
 
 #include <SDL_image.h>
+#include <glob.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -185,6 +186,21 @@ static void text_is_centred_as_a_component_and_aligned_when_drawn(void **state)
     assert_in_range(found.y, 10, 18);
 }
 
+static void text_takes_the_font_that_the_scene_names(void **state)
+{
+    glob_t found = {0};
+    glob("/usr/share/fonts/*/DejaVuSansMono.ttf", 0, NULL, &found);
+    glob("/usr/share/fonts/*/*/DejaVuSansMono.ttf", GLOB_APPEND, NULL, &found);
+    assert_true(found.gl_pathc > 0);
+    assert_int_equal(symlink(found.gl_pathv[0], "wide.ttf"), 0);
+    globfree(&found);
+    show(*state, "", "draw.text('iiiiii', 0, 0)");
+    int narrow = ink().w;
+    fixture_eval(*state, "world.Window.font = 'wide.ttf'");
+    shoot(*state);
+    assert_true(narrow > 0 && ink().w > narrow * 3 / 2);
+}
+
 static void more_sizes_than_the_atlas_holds_are_all_drawn(void **state)
 {
     show(*state, "",
@@ -324,6 +340,7 @@ int main(void)
         FIXTURE_TEST(parallax_shows_a_share_of_the_cameras_movement),
         FIXTURE_TEST(draw_calls_put_things_where_the_manual_says),
         FIXTURE_TEST(text_is_centred_as_a_component_and_aligned_when_drawn),
+        FIXTURE_TEST(text_takes_the_font_that_the_scene_names),
         FIXTURE_TEST(more_sizes_than_the_atlas_holds_are_all_drawn),
         FIXTURE_TEST(enormous_things_are_drawn_and_impossible_ones_left_out),
         FIXTURE_TEST(saved_image_reloads_and_a_corrupt_one_leaves_the_old),
