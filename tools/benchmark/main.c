@@ -139,6 +139,7 @@ static const struct {
     {"load", measure_load},         {"reload", measure_reload},
     {"latency", measure_latency},   {"saves", measure_saves},
     {"near", measure_near},         {"physics", measure_physics},
+    {"swarm", measure_swarm},
 };
 
 static int usage(FILE *out, int status)

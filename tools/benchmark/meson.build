@@ -39,6 +39,7 @@ executable(
     'project.c',
     'race.c',
     'subject.c',
+    'swarm.c',
   ),
   c_args: [
     '-DBENCHMARK_FOLDER="@0@"'.format(meson.current_source_dir()),

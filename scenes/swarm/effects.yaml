@@ -1,0 +1,14 @@
+components:
+  Lifetime:
+    left: {type: float, default: 1, doc: Seconds until it is destroyed.}
+  Shrink:
+    _requires: Shape
+    rate: {type: float, doc: Pixels of radius a second.}
+
+prefabs:
+  Spark:
+    Position:
+    Velocity:
+    Shape: {kind: circle, radius: 4, color: "#fff3c4", layer: 3}
+    Shrink: {rate: 12}
+    Lifetime: {left: 0.3}

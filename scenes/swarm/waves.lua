@@ -1,0 +1,66 @@
+-- Waves of enemies, which arrive a flock a tick so that no frame is late.
+local vec = require("vec")
+
+local NEAREST_ORBIT, FARTHEST_ORBIT = 200, 900
+local OUT_OF_SIGHT = 820
+local FLOCK_RADIUS = 70
+
+local ENEMY = aspect({ "Enemy" })
+
+---@param kind string
+---@param size integer
+local function spawn_flock(kind, size)
+  local player = assert(world:find("player"))
+  local orbit = math.random(NEAREST_ORBIT, FARTHEST_ORBIT)
+  local x, y = vec.polar(math.random(360), OUT_OF_SIGHT + orbit / 4)
+  local swirl = math.random() < 0.75 and 1 or -1
+  local chase = world:prefab(kind).Chase
+  local haste = 1 + world.Waves.haste * (world.Wave.number - 1)
+  for _ = 1, size do
+    local dx, dy = vec.polar(math.random() * 360, math.random() * FLOCK_RADIUS)
+    -- No two are quite alike, which draws the flock out into a stream.
+    world:spawn(kind, {
+      Position = { x = player.Position.x + x + dx, y = player.Position.y + y + dy },
+      Chase = {
+        orbit = orbit + dx / 2,
+        swirl = swirl,
+        speed = chase.speed * haste * (0.8 + 0.4 * math.random()),
+        closing = chase.closing * haste,
+      },
+    })
+  end
+end
+
+---@type System
+local begin_wave = {
+  name = "begin_wave",
+  update = function()
+    local wave, waves = world.Wave, world.Waves
+    if wave.number == 0 or world.time >= wave.began_at + waves.seconds then
+      wave.number = wave.number + 1
+      wave.began_at = world.time
+      wave.to_come = math.max(waves.size - world:count(ENEMY), 0)
+    end
+  end,
+}
+
+---@type System
+local arrive = {
+  name = "arrive",
+  update = function()
+    local wave, flocks = world.Wave, world.Waves.flocks
+    if wave.to_come == 0 or #flocks == 0 then
+      return
+    end
+    wave.flock = wave.flock % #flocks + 1
+    local flock = flocks[wave.flock]
+    if wave.number >= flock.from_wave then
+      local size = math.min(flock.size, wave.to_come)
+      spawn_flock(flock.kind, size)
+      wave.to_come = wave.to_come - size
+    end
+  end,
+}
+
+---@type System[]
+return { begin_wave, arrive }
