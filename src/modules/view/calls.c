@@ -42,7 +42,7 @@ static const double DEFAULT_TEXT_SIZE = 16;
 
 static Datum option(const Datum *options, uint32_t index)
 {
-    return options->kind == DATUM_NIL ? (Datum){0} : options->items[index];
+    return options->kind == DATUM_NIL ? *options : options->items[index];
 }
 
 static double number_or(Datum datum, double fallback)
