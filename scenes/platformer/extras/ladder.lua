@@ -18,10 +18,10 @@ end
 ---@return boolean
 local function wants_to_hold(e)
   if e.Ground.grounded then
-    return e.Intent.y < 0
+    return e.Intent.y < -0.5
   end
   -- Not while rising fast, or a leap with up held would end at once.
-  return e.Climb.holding or e.Intent.y ~= 0 and e.Velocity.y >= -e.Climb.speed
+  return e.Climb.holding or math.abs(e.Intent.y) > 0.5 and e.Velocity.y >= -e.Climb.speed
 end
 
 ---@type System
@@ -40,6 +40,9 @@ return {
       claims.movement.climb = PRIORITY
       claims.animation.climb = PRIORITY
       claims.spare_clips.climb = { frames = climb.frames, fps = 8 }
+      if e.Animation and intent.x == 0 and intent.y == 0 then
+        e.Animation.elapsed = 0
+      end
       -- Cancelling this tick's gravity, rather than turning it off, leaves nothing to undo.
       local fall = world.Physics.gravity_y * e.Body.gravity_scale * dt
       e.Velocity.x, e.Velocity.y = intent.x * climb.speed, intent.y * climb.speed - fall

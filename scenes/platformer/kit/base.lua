@@ -33,7 +33,8 @@ local function find_ground(e)
   for _, contact in ipairs(physics.contacts(e)) do
     if not contact.sensor and contact.normal_y > flattest then
       flattest = contact.normal_y
-      ground.entity, ground.normal_x, ground.normal_y = contact.other, contact.normal_x, contact.normal_y
+      ground.entity = contact.other
+      ground.normal_x, ground.normal_y = contact.normal_x, contact.normal_y
     end
   end
   ground.grounded = ground.entity ~= nil
@@ -114,6 +115,7 @@ end
 ---@type System[]
 return {
   { name = "kit.keys", phase = "input", aspect = { "Controls", "Intent" }, each = read_keys },
+  { name = "kit.first_ground", phase = "input", aspect = { "Ground" }, added = find_ground },
   { name = "kit.claims", aspect = { "Claims" }, each = settle_movement },
   { name = "kit.ground", phase = "late", aspect = { "Ground" }, each = find_ground },
   { name = "kit.enemies", phase = "late", aspect = { "Team" }, each = find_enemies },

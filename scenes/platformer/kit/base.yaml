@@ -4,8 +4,8 @@ use: [input, physics, view]
 input:
   left: [left, a, pad_left, left_stick_left]
   right: [right, d, pad_right, left_stick_right]
-  up: [up, w, pad_up]
-  down: [down, s, pad_down]
+  up: [up, w, pad_up, left_stick_up]
+  down: [down, s, pad_down, left_stick_down]
   jump: [space, z, pad_a]
 
 patch:
@@ -24,7 +24,7 @@ components:
   Ground:
     _doc: What a character stands on, as of the last physics step.
     max_slope: {type: float, default: 45, min: 0, max: 89, doc: "The steepest ground, in degrees."}
-    grounded: {type: bool, doc: A solid contact's normal is within max_slope of down.}
+    grounded: {type: bool, doc: A solid contact's normal is within max_slope of down. A take-off clears it.}
     entity: {type: entity, doc: "The ground, or nil."}
     normal_x: {type: float, doc: Of the unit vector into the ground. It points down in the air.}
     normal_y: {type: float, default: 1, doc: Of the unit vector into the ground.}

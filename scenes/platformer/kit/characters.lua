@@ -24,7 +24,8 @@ end
 ---@param e Entity
 local function patrol(e)
   local route, x = e.Patrol, e.Position.x
-  local is_at_bound = route.direction < 0 and x <= route.left or route.direction > 0 and x >= route.right
+  local bound = route.direction < 0 and route.left or route.right
+  local is_at_bound = (x - bound) * route.direction >= 0
   if is_at_bound or faces_wall(e) or route.turns_at_ledges and faces_ledge(e) then
     route.direction = -route.direction
   end

@@ -6,7 +6,8 @@ return {
   after = "kit.keys",
   aspect = { "Duck", "Intent", "Ground", "Claims", "Position" },
   each = function(e)
-    if not (e.Duck.allowed and e.Intent.y > 0.5 and e.Ground.grounded and e.Claims.priority <= PRIORITY) then
+    local can_duck = e.Duck.allowed and e.Ground.grounded and e.Claims.priority <= PRIORITY
+    if not (can_duck and e.Intent.y > 0.5) then
       return
     end
     e.Claims.movement.duck = PRIORITY

@@ -9,7 +9,7 @@ return {
     hurtable.left = hurtable.left > dt * 1.5 and hurtable.left - dt or 0
 
     for _, enemy in pairs(e.Team.touching) do
-      if hurtable.left == 0 then
+      if enemy and hurtable.left == 0 then
         hurtable.left = math.max(hurtable.duration, dt)
         e.Velocity.x = enemy.Position.x > e.Position.x and -hurtable.fling_x or hurtable.fling_x
         e.Velocity.y = -hurtable.fling_y

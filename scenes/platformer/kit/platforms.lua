@@ -30,7 +30,8 @@ local function travel(e, dt)
   e.Velocity.x, e.Velocity.y = shuttle.x / length * stride / dt, shuttle.y / length * stride / dt
   shuttle.travelled = shuttle.travelled + stride
   if stride == remaining then
-    shuttle.travelled, shuttle.returning, shuttle.pause_left = goal, not shuttle.returning, shuttle.pause
+    shuttle.travelled, shuttle.pause_left = goal, shuttle.pause
+    shuttle.returning = not shuttle.returning
   end
 end
 

@@ -48,7 +48,8 @@ local function give_reward(e, contact)
   local box = e.Reward
   if player_in(contact) and contact.normal_y > 0.7 and box.count > 0 and box.prefab then
     box.count = box.count - 1
-    local reward = world:spawn(box.prefab, { Position = { x = e.Position.x, y = e.Position.y - box.rise } })
+    local above = { x = e.Position.x, y = e.Position.y - box.rise }
+    local reward = world:spawn(box.prefab, { Position = above })
     e:emit("Rewarded", { other = contact.other, reward = reward })
   end
 end
@@ -62,7 +63,8 @@ local function fire(e, dt)
     return
   end
   gun.elapsed = 0
-  local x, y = gun.direction * math.cos(math.rad(from.angle)), gun.direction * math.sin(math.rad(from.angle))
+  local angle = math.rad(from.angle)
+  local x, y = gun.direction * math.cos(angle), gun.direction * math.sin(angle)
   local shot = world:spawn(gun.prefab, {
     Position = { x = from.x + x * gun.muzzle, y = from.y + y * gun.muzzle, angle = from.angle },
     Velocity = { x = x * gun.speed, y = y * gun.speed },
@@ -98,7 +100,12 @@ end
 
 ---@type System[]
 return {
-  { name = "kit.pickup", phase = "late", aspect = { "Pickup", "Position" }, on = { ContactBegan = collect } },
+  {
+    name = "kit.pickup",
+    phase = "late",
+    aspect = { "Pickup", "Position" },
+    on = { ContactBegan = collect },
+  },
   {
     name = "kit.trigger",
     phase = "late",
@@ -106,7 +113,12 @@ return {
     on = { ContactBegan = announce("Entered"), ContactEnded = announce("Exited") },
   },
   { name = "kit.portal", phase = "late", aspect = { "Portal" }, on = { ContactBegan = teleport } },
-  { name = "kit.reward", phase = "late", aspect = { "Reward", "Position" }, on = { ContactBegan = give_reward } },
+  {
+    name = "kit.reward",
+    phase = "late",
+    aspect = { "Reward", "Position" },
+    on = { ContactBegan = give_reward },
+  },
   { name = "kit.gun", aspect = { "Gun", "Position" }, each = fire },
   {
     name = "kit.projectile",

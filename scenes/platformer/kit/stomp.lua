@@ -1,3 +1,21 @@
+---@param e Entity
+---@param enemy Entity
+---@return boolean
+local function can_land_on(e, enemy)
+  return not enemy.Spiky and enemy.Position.y > e.Position.y
+end
+
+---@param e Entity
+---@param enemy Entity
+local function spring_off(e, enemy)
+  e.Velocity.y = -(e.Intent.jump_held and e.Stomp.held_spring or e.Stomp.spring)
+  if e.Ground then
+    e.Ground.grounded = false
+  end
+  e:emit("GaveDamage", { other = enemy })
+  enemy:emit("TookDamage", { other = e })
+end
+
 ---@type System
 return {
   phase = "late",
@@ -9,19 +27,16 @@ return {
     local is_fast = math.max(stomp.fall_speed, e.Velocity.y) >= stomp.min_speed
     local stomped, victims = {}, {}
     for _, victim in pairs(stomp.victims) do
-      stomped[victim] = true
+      if victim then
+        stomped[victim] = true
+      end
     end
 
     for i = #touching, 1, -1 do
       local enemy = touching[i]
-      if enemy and not stomped[enemy] and is_fast and not enemy.Spiky and enemy.Position.y > e.Position.y then
-        e.Velocity.y = -(e.Intent.jump_held and stomp.held_spring or stomp.spring)
-        e:emit("GaveDamage", { other = enemy })
-        enemy:emit("TookDamage", { other = e })
+      if enemy and not stomped[enemy] and is_fast and can_land_on(e, enemy) then
+        spring_off(e, enemy)
         stomped[enemy] = true
-        if e.Ground then
-          e.Ground.grounded = false
-        end
       end
       if stomped[enemy] then
         victims[#victims + 1] = table.remove(touching, i)

@@ -1,7 +1,7 @@
 components:
   Walk:
     _doc: Moves along the ground, or sideways in the air, as Intent.x asks.
-    _requires: [Intent, Ground, Claims, Velocity, Collider]
+    _requires: [Intent, Ground, Claims, Velocity, Body, Collider]
     acceleration: {type: float, default: 5400, min: 0, doc: Pixels a second squared.}
     speed: {type: float, default: 720, min: 0, doc: "The most, in pixels a second over the ground."}
     moving_friction: {type: float, default: 0, min: 0, doc: The collider's while a direction is held.}
