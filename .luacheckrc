@@ -7,3 +7,13 @@ not_globals = { "coroutine", "debug", "dofile", "io", "loadfile", "os", "package
 
 -- These run in stock interpreters.
 files["tools/benchmark/baselines"] = { std = "min", read_globals = { "arg", "io", "os" } }
+
+files["**/*_test.lua"] = {
+  read_globals = {
+    "edit", "expect_equal", "expect_error", "expect_near", "hash", "press", "release", "reload",
+    "restore", "save", "scene", "step", "test",
+  },
+}
+
+-- It declares the globals, as functions with no bodies.
+files["src/runtime/definitions.lua"] = { allow_defined_top = true, unused = false, ignore = { "121", "131" } }

@@ -34,6 +34,7 @@ sources = files(
   'scene/extension.c',
   'scene/files.c',
   'scene/load.c',
+  'scene/overlay.c',
   'scene/override.c',
   'scene/prefab_order.c',
   'scene/provenance.c',
@@ -74,6 +75,7 @@ sources = files(
   'script/bindings.c',
   'script/bytecode.c',
   'script/console.c',
+  'script/console_library.c',
   'script/entity_api.c',
   'script/errors.c',
   'script/explain.c',
@@ -91,23 +93,30 @@ sources = files(
   'script/symbol_numbers.c',
   'script/symbols.c',
   'script/systems.c',
+  'script/testing.c',
   'script/translate.c',
   'script/turns.c',
   'script/uniforms.c',
   'script/views.c',
   'script/vm.c',
   'script/world_api.c',
+  'runtime/advice.c',
   'runtime/calls.c',
   'runtime/describe.c',
   'runtime/dump.c',
   'runtime/editions.c',
+  'runtime/editor_annotations.c',
+  'runtime/editor_files.c',
+  'runtime/editor_schema.c',
   'runtime/eval.c',
+  'runtime/explain_body.c',
   'runtime/frames.c',
   'runtime/json.c',
   'runtime/module_list.c',
   'runtime/modules.c',
   'runtime/outlines.c',
   'runtime/recordings.c',
+  'runtime/testing.c',
   'runtime/window.c',
   'runtime/world.c',
 )
@@ -130,6 +139,17 @@ if host_machine.cpu_family() == 'x86_64'
     ).extract_all_objects(recursive: false)
   endforeach
 endif
+
+embed = find_program(meson.project_source_root() / 'tools' / 'embed')
+foreach name, file : {'CONSOLE_LUA': 'script/console.lua', 'DEFINITIONS_LUA': 'runtime/definitions.lua', 'SKELETON_JSON': 'runtime/skeleton.json'}
+  sources += custom_target(
+    name.to_lower(),
+    input: file,
+    output: name.to_lower() + '.c',
+    command: [embed, name, '@INPUT@'],
+    capture: true,
+  )
+endforeach
 
 subdir('modules')
 

@@ -16,6 +16,7 @@ foreach topic : [
   'lua',
   'kernels',
   'command',
+  'authoring',
   'layers',
   'scenes',
   'reload',
@@ -38,6 +39,7 @@ endforeach
 # Each is a cmocka program, NAME_test.c.
 foreach name : [
   'bytecode',
+  'completion',
   'input',
   'locale',
   'save_file',

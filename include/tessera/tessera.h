@@ -53,6 +53,13 @@ typedef struct tess_world_options {
     bool has_seed;   /* Use `seed` in place of the scene's. */
     bool no_kernels; /* Run every system on the Lua VM. Only the speed differs. */
     bool profile;    /* Time each system, for tess_profile. */
+    /* With `profile`: told of each turn that a system has had. Times are seconds of a steady clock.
+     */
+    void (*timed)(void *user, const char *system, double began, double seconds);
+    /* For tools: each error and warning in its parts, as well as in the usual ways. `path` is NULL,
+     * and `line` or `column` zero, where they aren't known. */
+    void (*diagnostic)(void *user, bool is_error, const char *path, uint32_t line, uint32_t column,
+                       const char *message);
 } tess_world_options;
 
 /* Takes the next piece of some text. It returns false to give up. */
@@ -121,9 +128,9 @@ TESS_API tess_status tess_eval(tess_world *world, const char *lua);
 /* Writes the world as JSON. */
 TESS_API tess_status tess_dump(tess_world *world, tess_writer write, void *user);
 
-/* Writes, for people to read, the schedule and which systems are kernels. `name` must be NULL. A
- * system that hasn't had its turn yet runs its `start` and `loaded` now, since its kernel depends
- * on them. */
+/* Writes, for people to read, where each field of a prefab, an entity or a resource comes from.
+ * With no name, the schedule and which systems are kernels: a system that hasn't had its turn yet
+ * then runs its `start`, `loaded` and `update` now, since its kernel depends on them. */
 TESS_API tess_status tess_describe(tess_world *world, const char *name, tess_writer write,
                                    void *user);
 
@@ -156,6 +163,25 @@ TESS_API tess_window_request tess_window_poll(tess_world *world);
  * draw system's error, none runs until a scene is next loaded or reloaded. */
 TESS_API tess_status tess_window_draw(tess_world *world, double progress, const char *notice,
                                       const char *error);
+
+/* Warns of what is legal and probably a mistake, such as an event that no system handles. */
+TESS_API tess_status tess_check(tess_world *world);
+
+/* Writes, one to a line, the names that could finish the last word of some Lua for tess_eval. */
+TESS_API tess_status tess_complete(tess_world *world, const char *lua, tess_writer write,
+                                   void *user);
+
+/* `failure` is NULL for a test that passed, and otherwise whole lines. It returns false to stop. */
+typedef bool (*tess_test_result)(void *user, const char *name, const char *failure);
+
+/* Runs a Lua file's tests, each on a freshly loaded scene, and leaves no scene loaded. The status
+ * is an error only if the file can't be run or has no tests. */
+TESS_API tess_status tess_test(tess_world *world, const char *path, tess_test_result on_result,
+                               void *user);
+
+/* Writes completion files for editors beside the scene, and points the editors' settings at them.
+ * Unless `create`, it only brings up to date those that are there already. */
+TESS_API tess_status tess_write_editor_files(tess_world *world, bool create);
 
 #ifdef __cplusplus
 }

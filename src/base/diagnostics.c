@@ -101,6 +101,10 @@ static char *render(Diagnostics *diagnostics, Severity severity, Place place, co
         add_printable(&out, newline + 1, length - first_length - 1);
         buffer_add(&out, "\n");
     }
+    buffer_append(&out, "", 1);
+    buffer_add(&out, place.source ? place.source->path : "");
+    buffer_append(&out, "", 1);
+    add_printable(&out, text, length);
     if (out.failed) {
         buffer_free(&out);
     }
@@ -119,8 +123,15 @@ static bool record(Diagnostics *diagnostics, Severity severity, Place place, con
     uint32_t rank = idmap_get(&diagnostics->file_ranks, file);
     rank = rank ? rank : diagnostics->file_ranks.count + 1;
     char *rendered = render(diagnostics, severity, place, message);
-    Diagnostic entry = {severity, rank, place.line, place.column, diagnostics->list.count,
-                        rendered};
+    const char *path = rendered ? rendered + strlen(rendered) + 1 : NULL;
+    Diagnostic entry = {severity,
+                        rank,
+                        place.line,
+                        place.column,
+                        diagnostics->list.count,
+                        rendered,
+                        place.source ? path : NULL,
+                        path ? path + strlen(path) + 1 : NULL};
     if (!rendered || !idmap_put(&diagnostics->file_ranks, memory, file, rank) ||
         !idmap_put(&diagnostics->seen, memory, identity, 1) ||
         !ARRAY_PUSH(memory, diagnostics->list, entry)) {
@@ -188,6 +199,7 @@ void diag_repeat(Diagnostics *diagnostics, const char *rendered)
 {
     Diagnostic entry = {.sequence = diagnostics->list.count,
                         .rendered = mem_string(diagnostics->memory, rendered)};
+    entry.message = entry.rendered;
     if (entry.rendered && ARRAY_PUSH(diagnostics->memory, diagnostics->list, entry)) {
         diagnostics->error_count++;
     } else {

@@ -24,7 +24,9 @@ typedef struct Diagnostic {
     uint32_t line;
     uint32_t column;
     uint32_t sequence;
-    char *rendered; /* Whole lines. */
+    char *rendered;      /* Whole lines. The two below are in the same block. */
+    const char *path;    /* Or NULL. */
+    const char *message; /* With no place and no source line. */
 } Diagnostic;
 
 typedef struct Diagnostics {

@@ -212,7 +212,10 @@ static void describe_text(Buffer *out, const Text *text)
     buffer_format(out, "\"%.*s%s\"", (int)shown, bytes, shown < text_length(text) ? "..." : "");
 }
 
-static void describe_container(Buffer *out, const Type *type, const Container *container)
+static void describe(Buffer *out, const Type *type, Value value, bool is_template);
+
+static void describe_container(Buffer *out, const Type *type, const Container *container,
+                               bool is_template)
 {
     buffer_add(out, type->kind == KIND_LIST ? "[" : "{");
     for (uint32_t i = 0; i < container->count; i++) {
@@ -227,19 +230,21 @@ static void describe_container(Buffer *out, const Type *type, const Container *c
         } else if (type->kind == KIND_RECORD) {
             buffer_format(out, "%s: ", type->fields[i].name);
         }
-        value_describe(out, type_of_item(type, i), container->items[i]);
+        describe(out, type_of_item(type, i), container->items[i], is_template);
     }
     buffer_add(out, type->kind == KIND_LIST ? "]" : "}");
 }
 
-void value_describe(Buffer *out, const Type *type, Value value)
+static void describe(Buffer *out, const Type *type, Value value, bool is_template)
 {
     char scratch[SCALAR_TEXT_SIZE];
     size_t length;
     if (kind_is_container(type->kind)) {
-        describe_container(out, type, value.container);
+        describe_container(out, type, value.container, is_template);
     } else if ((type->kind == KIND_ENTITY || type->kind == KIND_PREFAB) && value.integer == 0) {
         buffer_add(out, "nil");
+    } else if (type->kind == KIND_ENTITY && is_template) {
+        buffer_add(out, value.link->path);
     } else if (type->kind == KIND_ENTITY) {
         buffer_format(out, "entity %" PRIu64, value.entity);
     } else if (type->kind == KIND_STRING || type->kind == KIND_ASSET) {
@@ -247,4 +252,14 @@ void value_describe(Buffer *out, const Type *type, Value value)
     } else {
         buffer_add(out, scalar_format(type, value, scratch, &length));
     }
+}
+
+void value_describe(Buffer *out, const Type *type, Value value)
+{
+    describe(out, type, value, false);
+}
+
+void template_describe(Buffer *out, const Type *type, Value template)
+{
+    describe(out, type, template, true);
 }

@@ -156,6 +156,7 @@ bool value_in_range(const Type *type, Value value);
 
 /* A short form of a live value, for messages. */
 void value_describe(Buffer *out, const Type *type, Value value);
+void template_describe(Buffer *out, const Type *type, Value template);
 
 /* An empty container with room for `capacity` items, or NULL. */
 Container *container_create(Memory *memory, Kind kind, uint32_t capacity);

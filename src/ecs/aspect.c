@@ -29,35 +29,66 @@ Aspect aspect_combine(AspectStep *steps, AspectOp op, Aspect a, Aspect b)
     return (Aspect){steps, a.count + b.count + 1};
 }
 
-/* Asks whether a match could lack the component, were every other test to go its way. */
-bool aspect_requires(Aspect aspect, uint32_t component)
+/* Whether an entity could match if the components in `fixed` were present just where `present` has
+ * their bit, and every other test went its way. */
+static bool could_match(Aspect aspect, ComponentList fixed, uint32_t present)
 {
     uint32_t stack = 0;
     for (uint32_t i = 0; i < aspect.count; i++) {
         AspectStep step = aspect.steps[i];
-        uint32_t top = stack & 1;
-        switch (step.op) {
-        case ASPECT_EVERYTHING:
-        case ASPECT_NOTHING:
+        uint32_t passes = 1;
+        for (uint32_t j = 0; j < fixed.count; j++) {
+            passes = fixed.items[j] == step.component
+                         ? (present >> j & 1) ^ (step.op == ASPECT_WITHOUT)
+                         : passes;
+        }
+        if (step.op == ASPECT_EVERYTHING || step.op == ASPECT_NOTHING) {
             stack = stack << 1 | (step.op == ASPECT_EVERYTHING);
-            break;
-        case ASPECT_WITH:
-            stack &= step.component == component ? ~1U : ~0U;
-            break;
-        case ASPECT_WITHOUT:
-            break;
-        case ASPECT_OR_WITH:
-            stack |= step.component != component;
-            break;
-        case ASPECT_AND:
-            stack = stack >> 1 & (~1U | top);
-            break;
-        case ASPECT_OR:
-            stack = stack >> 1 | top;
-            break;
+            continue;
+        }
+        if (!aspect_step_has_component(step)) {
+            passes = stack & 1;
+            stack >>= 1;
+        }
+        stack = step.op == ASPECT_OR_WITH || step.op == ASPECT_OR ? stack | passes
+                                                                  : stack & (~1U | passes);
+    }
+    return stack & 1;
+}
+
+bool aspect_requires(Aspect aspect, uint32_t component)
+{
+    return !could_match(aspect, (ComponentList){&component, 1}, 0);
+}
+
+static bool asks_for(Aspect aspect, uint32_t component)
+{
+    for (uint32_t i = 0; i < aspect.count; i++) {
+        AspectStep step = aspect.steps[i];
+        if ((step.op == ASPECT_WITH || step.op == ASPECT_OR_WITH) && step.component == component) {
+            return true;
         }
     }
-    return !(stack & 1);
+    return false;
+}
+
+/* Only the components that are tested both ways can stand in the way, so each mix of those is
+ * tried. */
+uint32_t aspect_contradiction(Aspect aspect)
+{
+    uint32_t disputed[12];
+    ComponentList fixed = {disputed, 0};
+    for (uint32_t i = 0; i < aspect.count && fixed.count < COUNT_OF(disputed); i++) {
+        if (aspect.steps[i].op == ASPECT_WITHOUT && asks_for(aspect, aspect.steps[i].component)) {
+            disputed[fixed.count++] = aspect.steps[i].component;
+        }
+    }
+    for (uint32_t present = 0; present < 1U << fixed.count; present++) {
+        if (could_match(aspect, fixed, present)) {
+            return UINT32_MAX;
+        }
+    }
+    return fixed.count > 0 ? disputed[0] : UINT32_MAX;
 }
 
 bool aspect_lists(Aspect aspect, uint32_t component)

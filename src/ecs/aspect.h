@@ -50,6 +50,10 @@ static inline bool aspect_step_has_component(AspectStep step)
 /* Whether every match has the component. It may say no where only deeper reasoning says yes. */
 bool aspect_requires(Aspect aspect, uint32_t component);
 
+/* If no entity could ever match, a component that the aspect both asks for and rules out.
+ * Otherwise, or if it is too tangled to tell, UINT32_MAX. */
+uint32_t aspect_contradiction(Aspect aspect);
+
 /* Whether some branch lists the component under `all`. */
 bool aspect_lists(Aspect aspect, uint32_t component);
 

@@ -1,20 +1,32 @@
 #include "live/migration.h"
 
+#include "scene/body.h"
+
 #include <string.h>
+
+/* Whether all that isn't the prefab's is written in the body of one of the scene's entities. */
+static bool is_written_in_scene(const Blueprint *blueprint)
+{
+    const Layer *first = blueprint->layers;
+    while (first && first->earlier) {
+        first = first->earlier;
+    }
+    return first && first->body->pins;
+}
 
 void migration_write_label(const Migration *migration, uint32_t origin, bool by_path, Buffer *out)
 {
     const Origin *place = &migration->old->origins.items[origin];
-    if (place->parent > ORIGIN_SCENE) {
+    Succession succession = migration->successions[origin];
+    const Origin *next = &migration->next->origins.items[succession.origin];
+    if (!by_path && succession.fate == FATE_EDITED && next->prefab && place->prefab &&
+        strcmp(next->prefab, place->prefab) == 0 && is_written_in_scene(next->blueprint)) {
+        buffer_add(out, next->prefab);
+    } else if (place->parent > ORIGIN_SCENE) {
         migration_write_label(migration, place->parent, by_path, out);
         buffer_format(out, "/%s", place->name);
     } else if (place->name) {
-        Succession succession = migration->successions[origin];
-        const char *prefab = succession.fate == FATE_EDITED
-                                 ? migration->next->origins.items[succession.origin].prefab
-                                 : NULL;
-        bool same_prefab = prefab && place->prefab && strcmp(prefab, place->prefab) == 0;
-        buffer_add(out, !by_path && same_prefab ? prefab : place->name);
+        buffer_add(out, place->name);
     }
 }
 

@@ -1,5 +1,4 @@
 # Each module adds its sources, and what it links to, to the library's.
-embed = find_program(meson.project_source_root() / 'tools' / 'embed')
 foreach name : [
   'transform',
   'physics',

@@ -66,12 +66,16 @@ tess_status runtime_leave_writing(tess_world *world, Buffer *text, tess_writer w
 
 tess_status tess_describe(tess_world *world, const char *name, tess_writer write, void *user)
 {
-    tess_status status = runtime_enter(world, write != NULL && !name, true);
+    tess_status status = runtime_enter(world, write != NULL, true);
     if (status != TESS_OK) {
         return status;
     }
     Buffer text = {.memory = &world->memory};
-    describe_schedule(world, &text);
+    if (name) {
+        runtime_explain_body(world, name, &text);
+    } else {
+        describe_schedule(world, &text);
+    }
     return runtime_leave_writing(world, &text, write, user);
 }
 
@@ -84,6 +88,10 @@ void runtime_time_turn(void *context, System *system, bool finished)
     if (finished) {
         system->profile.seconds += seconds - world->turn_began;
         system->profile.turns++;
+    }
+    if (finished && world->options.timed) {
+        world->options.timed(world->options.user, system->spec->name, world->turn_began,
+                             seconds - world->turn_began);
     }
     world->turn_began = seconds;
 }

@@ -14,12 +14,6 @@ typedef struct Dumper {
     bool refused;
 } Dumper;
 
-static int gather(const char *text, size_t length, void *buffer)
-{
-    buffer_append(buffer, text, length);
-    return 0;
-}
-
 /* Takes the value over. */
 static void write_json(Dumper *dumper, const char *before, json_t *value)
 {
@@ -27,7 +21,7 @@ static void write_json(Dumper *dumper, const char *before, json_t *value)
     buffer_clear(text);
     buffer_add(text, before);
     size_t flags = JSON_ENCODE_ANY | JSON_REAL_PRECISION((size_t)dumper->maker.digits);
-    dumper->maker.failed |= json_dump_callback(value, gather, text, flags) != 0 || text->failed;
+    json_append_text(&dumper->maker, value, flags, text);
     dumper->maker.digits = 0;
     json_decref(value);
     dumper->refused = dumper->refused || (!dumper->maker.failed &&

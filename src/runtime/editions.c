@@ -75,6 +75,7 @@ static const SpecList *read_files(tess_world *world, const Transition *transitio
         .overrides_optional =
             !transition->is_first && strcmp(transition->path, world->first_scene) != 0,
         .extensions = MODULE_EXTENSIONS,
+        .overlay = &world->host.overlay,
         .previous = transition->is_first ? NULL : world->current.definition,
     };
     candidate->definition = scene_load(&world->memory, &request, &world->diagnostics);

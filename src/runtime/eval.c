@@ -49,7 +49,7 @@ const ConsoleHooks CONSOLE_HOOKS = {hook_step, hook_reload, hook_save, hook_rest
 
 static bool open_console(tess_world *world)
 {
-    Vm *console = vm_create_console(&world->host);
+    Vm *console = vm_create_console(&world->host, false);
     if (!console) {
         return diag_out_of_memory(&world->diagnostics);
     }
@@ -77,4 +77,19 @@ tess_status tess_eval(tess_world *world, const char *lua)
     }
     status = runtime_leave(world);
     return result == EVAL_INCOMPLETE ? TESS_INCOMPLETE : status;
+}
+
+tess_status tess_complete(tess_world *world, const char *lua, tess_writer write, void *user)
+{
+    tess_status status = runtime_enter(world, lua && write, true);
+    if (status != TESS_OK) {
+        return status;
+    }
+    Buffer names = {.memory = &world->memory};
+    if (world->console || open_console(world)) {
+        runtime_guard(world, true);
+        vm_complete(world->console, lua, &names);
+        runtime_guard(world, false);
+    }
+    return runtime_leave_writing(world, &names, write, user);
 }

@@ -78,3 +78,14 @@ json_t *json_of_value(JsonMaker *maker, const Type *type, Value value)
     const char *text = scalar_format(type, value, scratch, &length);
     return json_of_bytes(maker, text, length);
 }
+
+static int gather(const char *text, size_t length, void *buffer)
+{
+    buffer_append(buffer, text, length);
+    return 0;
+}
+
+void json_append_text(JsonMaker *maker, const json_t *value, size_t flags, Buffer *out)
+{
+    maker->failed |= json_dump_callback(value, gather, out, flags) != 0 || out->failed;
+}

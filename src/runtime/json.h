@@ -19,6 +19,9 @@ json_t *json_of_bytes(JsonMaker *maker, const char *bytes, size_t length);
 json_t *json_of_real(JsonMaker *maker, double real);
 json_t *json_of_value(JsonMaker *maker, const Type *type, Value value);
 
+/* `flags` are Jansson's. Notes a failure. */
+void json_append_text(JsonMaker *maker, const json_t *value, size_t flags, Buffer *out);
+
 /* These take the value over, and note a failure. */
 void json_put(JsonMaker *maker, json_t *object, const char *key, json_t *value);
 void json_push(JsonMaker *maker, json_t *array, json_t *value);

@@ -51,6 +51,9 @@ tess_status runtime_leave(tess_world *world);
 /* Hands the text to the writer unless there are errors, frees it, and leaves. */
 tess_status runtime_leave_writing(tess_world *world, Buffer *text, tess_writer write, void *user);
 
+/* Reports a name that isn't declared. */
+void runtime_explain_body(tess_world *world, const char *name, Buffer *out);
+
 /* For a TurnObserver. */
 void runtime_time_turn(void *context, System *system, bool finished);
 

@@ -125,6 +125,7 @@ tess_status tess_world_create(const tess_world_options *options, tess_world **ou
                  .no_kernels = checked.no_kernels,
                  .loops = loops_for_this_processor(),
                  .slots_folder = {.memory = memory},
+                 .overlay = {.memory = memory},
                  .context = world,
                  .print = print,
                  .renew_time = renew_time,
@@ -224,8 +225,13 @@ tess_status runtime_flush(tess_world *world, Buffer *errors)
         return TESS_OK;
     }
     for (uint32_t i = 0; i < diagnostics->list.count; i++) {
-        if (diagnostics->list.items[i].severity != SEVERITY_ERROR) {
-            tell(world, &diagnostics->list.items[i]);
+        const Diagnostic *entry = &diagnostics->list.items[i];
+        if (entry->severity != SEVERITY_ERROR) {
+            tell(world, entry);
+        }
+        if (entry->severity != SEVERITY_INFO && world->options.diagnostic) {
+            world->options.diagnostic(world->options.user, entry->severity == SEVERITY_ERROR,
+                                      entry->path, entry->line, entry->column, entry->message);
         }
     }
     tess_status status = diagnostics->error_count == 0 ? TESS_OK

@@ -10,6 +10,11 @@ typedef struct ExtensionSection {
     /* Is given every section of that name, in include order, even if there is none. What it
      * returns, in the reader's arena, is kept for definition_section. */
     const void *(*read)(Reader *reader, const Node *const *sections, uint32_t count);
+    void (*write_schema)(Buffer *out); /* For editors: a JSON Schema of the section. */
+    /* If the section declares the names that the module's functions take: what editors call their
+     * type, and each of them in turn, then NULL. */
+    const char *names_type;
+    const char *(*name_at)(const void *contents, uint32_t index);
 } ExtensionSection;
 
 /* What a keyword stands for. Nodes are made in the reader's arena, with the places that they came
@@ -25,6 +30,7 @@ typedef struct Expansion {
 typedef struct ExtensionKeyword {
     const char *name;
     Expansion (*expand)(Reader *reader, const Node *body, const Node *value);
+    const char *schema; /* For editors: a JSON Schema of its value. */
 } ExtensionKeyword;
 
 /* Each list ends with a NULL name, and may itself be NULL. */

@@ -214,7 +214,13 @@ void files_report_unreadable(const char *path, int error, Place named_at, Diagno
 static int load(const FileSet *files, Dependency *dependency, const Dependency *earlier)
 {
     Buffer bytes = {.memory = files->memory};
-    int error = file_read_bytes(dependency->path, MAX_FILE_BYTES, &bytes);
+    const Buffer *edited = overlay_find(files->overlay, dependency->path);
+    if (edited) {
+        buffer_append(&bytes, edited->bytes, edited->length);
+    }
+    int error = bytes.failed ? ENOMEM
+                : edited     ? 0
+                             : file_read_bytes(dependency->path, MAX_FILE_BYTES, &bytes);
     dependency->fingerprint = fingerprint_of(&bytes, error);
     if (error == 0 && earlier && earlier->file && earlier->fingerprint == dependency->fingerprint) {
         dependency->file = earlier->file;

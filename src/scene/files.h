@@ -3,6 +3,7 @@
 #ifndef SCENE_FILES_H
 #define SCENE_FILES_H
 
+#include "scene/overlay.h"
 #include "scene/yaml.h"
 
 #define MAX_FILE_BYTES ((size_t)256 << 20)
@@ -38,6 +39,7 @@ typedef struct Dependency {
 typedef struct FileSet {
     Memory *memory;
     const struct FileSet *previous; /* Borrowed while loading. May be NULL. */
+    const Overlay *overlay;         /* May be NULL. */
     ARRAY(Dependency) dependencies;
     IdMap positions;
 } FileSet;

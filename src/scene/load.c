@@ -387,6 +387,7 @@ Definition *scene_load(Memory *memory, const LoadRequest *request, Diagnostics *
                                 .message = {.memory = memory}},
                      .scratch = {.memory = memory, .escape = &loader.escape}};
     definition->arena.escape = &loader.escape;
+    definition->files.overlay = request->overlay;
     definition->files.previous = request->previous ? &request->previous->files : NULL;
     bool finished = try_read_scene(&loader, request);
     definition->arena.escape = NULL;

@@ -17,7 +17,11 @@ void vm_move_console(Vm *vm, Definition *definition, Live *live)
     vm_release_views(vm);
     vm_unbind(vm);
     vm->epoch++;
-    vm->chunks.count = 0;
+    if (!vm->for_tests) {
+        /* What the console requires is read again, since it may have been edited too. */
+        vm->chunks.count = 0;
+        files_free(&vm->own_files);
+    }
     vm->definition = definition;
     vm->next_live = live;
 }
@@ -27,7 +31,9 @@ static void catch_up(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
     if (!vm->bound) {
-        forget_modules(lua);
+        if (!vm->for_tests) {
+            forget_modules(lua);
+        }
         vm_bind_names(lua);
         vm_attach(vm, vm->next_live);
     }
@@ -43,8 +49,10 @@ static void raise_unless(lua_State *lua, bool succeeded)
     }
 }
 
+/* For a command, which needs a world. */
 static Buffer *error_text(lua_State *lua)
 {
+    vm_world(lua);
     buffer_clear(&vm_of(lua)->text);
     return &vm_of(lua)->text;
 }
@@ -109,9 +117,14 @@ void open_console(lua_State *lua)
     static const luaL_Reg commands[] = {{"step", console_step}, {"reload", console_reload},
                                         {"save", console_save}, {"restore", console_restore},
                                         {"hash", console_hash}, {NULL, NULL}};
-    lua_pushglobaltable(lua);
-    luaL_setfuncs(lua, commands, 0);
-    lua_pop(lua, 1);
+    for (const luaL_Reg *command = commands; command->name; command++) {
+        lua_pushcfunction(lua, command->func);
+        set_global(lua, command->name);
+    }
+    open_console_library(lua);
+    if (vm_of(lua)->for_tests) {
+        open_testing(lua);
+    }
 }
 
 static bool ran_out_of_text(lua_State *lua, int status)
@@ -142,7 +155,7 @@ static int evaluate(lua_State *lua)
     if (status != LUA_OK) {
         return statement->incomplete ? 0 : lua_error(lua);
     }
-    lua_pushcfunction(lua, script_print);
+    push_console_function(lua, "print");
     lua_insert(lua, -2);
     int printer = lua_gettop(lua) - 1;
     lua_call(lua, 0, LUA_MULTRET);
@@ -159,4 +172,25 @@ EvalResult vm_eval(Vm *vm, const char *text, size_t length)
         return EVAL_FAILED;
     }
     return statement.incomplete ? EVAL_INCOMPLETE : EVAL_OK;
+}
+
+typedef struct Completion {
+    const char *text;
+    Buffer *names;
+} Completion;
+
+static int complete(lua_State *lua)
+{
+    const Completion *completion = lua_touserdata(lua, 1);
+    catch_up(lua);
+    push_console_function(lua, "complete");
+    lua_pushstring(lua, completion->text);
+    lua_call(lua, 1, 1);
+    buffer_add(completion->names, lua_tostring(lua, -1));
+    return 0;
+}
+
+bool vm_complete(Vm *vm, const char *text, Buffer *names)
+{
+    return vm_protect(vm, complete, &(Completion){text, names});
 }

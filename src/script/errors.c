@@ -23,7 +23,7 @@ static bool find_lua_frame(lua_State *lua, int *level, lua_Debug *frame)
 {
     for (; *level < MOST_FRAMES_SEARCHED && lua_getstack(lua, *level, frame); ++*level) {
         lua_getinfo(lua, "Sl", frame);
-        if (frame->currentline > 0) {
+        if (frame->currentline > 0 && strcmp(frame->short_src, LIBRARY_CHUNK) != 0) {
             return true;
         }
     }

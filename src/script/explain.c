@@ -11,6 +11,15 @@ bool is_script_system(const SystemSpec *spec)
     return spec->run == script_system_run;
 }
 
+Place script_place_of(const SystemSpec *spec, const char *key)
+{
+    if (!spec->place.source) {
+        return spec->place;
+    }
+    Place place = place_of_word(spec->place.source, spec->place.line, key);
+    return place.column > 0 ? place : spec->place;
+}
+
 static void add_note(const BailNote *note, Buffer *out)
 {
     buffer_add(out, "      ");

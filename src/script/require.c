@@ -76,7 +76,7 @@ static bool push_candidate(lua_State *lua, const char *beside, const char *relat
     push_text(lua, &vm->text);
     const char *path = lua_tostring(lua, -1);
     bool exists = path_is_file(path);
-    require_memory(lua, exists || files_note(&vm->definition->files, path, INTEREST_TEXT));
+    require_memory(lua, exists || files_note(vm_files(vm), path, INTEREST_TEXT));
     return exists;
 }
 
@@ -149,8 +149,7 @@ int script_require(lua_State *lua)
         }
         return 1;
     }
-    const SceneFile *file =
-        files_read(&vm->definition->files, path, (Place){0}, vm->host->diagnostics);
+    const SceneFile *file = files_read(vm_files(vm), path, (Place){0}, vm->host->diagnostics);
     if (!file) {
         vm_error(lua, "can't load module '%s'", name);
     }

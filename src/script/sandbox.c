@@ -28,7 +28,7 @@ void wrap_function(lua_State *lua, const char *library, const char *name, lua_CF
     lua_pop(lua, 1);
 }
 
-int script_print(lua_State *lua)
+static int script_print(lua_State *lua)
 {
     const ScriptHost *host = vm_of(lua)->host;
     int count = lua_gettop(lua);
@@ -299,7 +299,7 @@ void open_sandbox(lua_State *lua)
     wrap_function(lua, LUA_MATHLIBNAME, "randomseed", script_randomseed);
     lua_register(lua, "print", script_print);
     lua_register(lua, "require", script_require);
-    if (!vm_of(lua)->is_console) {
+    if (!vm_of(lua)->is_console || vm_of(lua)->for_tests) {
         lua_pushglobaltable(lua);
         new_hidden_metatable(lua, "globals", strict);
         lua_setmetatable(lua, -2);

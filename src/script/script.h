@@ -47,6 +47,7 @@ typedef struct ScriptHost {
     atomic_bool interrupted;
     bool was_interrupted; /* An interrupt has ended a script since this was last cleared. */
     Requests requests;
+    Overlay overlay;
     Buffer slots_folder; /* Empty if there is none. */
     void *context;
     void (*print)(void *context, const char *text, size_t length);
@@ -60,7 +61,7 @@ typedef struct ScriptHost {
 /* These return NULL when memory ran out. A Vm borrows its definition, and adds the files that it
  * reads to the definition's. */
 Vm *vm_create(ScriptHost *host, Definition *definition);
-Vm *vm_create_console(ScriptHost *host);
+Vm *vm_create_console(ScriptHost *host, bool for_tests);
 void vm_free(Vm *vm);
 
 /* Runs each script's top level, reporting every script's mistakes. The Vm owns the result. */
@@ -71,7 +72,11 @@ void vm_attach(Vm *vm, Live *live);
 
 bool is_script_system(const SystemSpec *spec);
 
-/* Runs the `start` and `loaded` that are due, and nothing else. False after reporting an error. */
+/* Where that key of a script's system stands. */
+Place script_place_of(const SystemSpec *spec, const char *key);
+
+/* Runs what fills the locals of a system's `each` before its first turn: `start`, `loaded` and
+ * `update`. False after reporting an error. */
 bool script_system_warm_up(System *system);
 
 /* Appends whether its `each` is a kernel as things are now, then a line for each place that bails.
@@ -89,6 +94,21 @@ typedef enum EvalResult {
 
 /* Runs a statement, or prints an expression's values. */
 EvalResult vm_eval(Vm *vm, const char *text, size_t length);
+
+/* Appends, one to a line, the names that could finish the text's last word. */
+bool vm_complete(Vm *vm, const char *text, Buffer *names);
+
+/* Its strings live as long as the Vm that listed it. */
+typedef struct TestCase {
+    const char *name;
+    const char *scene;
+} TestCase;
+
+typedef ARRAY(TestCase) TestList;
+
+/* Each takes a new console for tests, and is false after reporting an error. */
+bool vm_list_tests(Vm *vm, const char *path, TestList *list);
+bool vm_run_test(Vm *vm, const char *path, uint32_t index);
 
 /* Makes a running script notice the host's `interrupted`. Safe in a signal handler. */
 void vm_arm_interrupt(Vm *vm);

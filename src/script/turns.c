@@ -127,7 +127,14 @@ void vm_free_kernels(Vm *vm)
 static int warm_up(lua_State *lua)
 {
     System *system = lua_touserdata(lua, 1);
-    call_first_times(lua, system->spec->context, &system->state);
+    ScriptSystem *script = system->spec->context;
+    bool is_first = !script->is_loaded && script->spec.phase != PHASE_DRAW;
+    call_first_times(lua, script, &system->state);
+    if (is_first && script->callbacks[CALLBACK_EACH] != LUA_REFNIL &&
+        push_callback(lua, script, CALLBACK_UPDATE)) {
+        lua_pushnumber(lua, 1 / script->vm->live->world.clock.rate);
+        lua_call(lua, 1, 0);
+    }
     return 0;
 }
 

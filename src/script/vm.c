@@ -160,9 +160,12 @@ Live *vm_world(lua_State *lua)
 {
     Live *live = vm_of(lua)->live;
     if (!live) {
-        vm_error(lua, vm_of(lua)->is_console ? "the console has lost the world, for lack of memory"
-                                             : "there is no world while a script's top level runs; "
-                                               "do this in 'start' or 'loaded'");
+        vm_error(lua,
+                 vm_of(lua)->for_tests
+                     ? "there is no world while a test file's top level runs; do this in a test"
+                 : vm_of(lua)->is_console ? "the console has lost the world, for lack of memory"
+                                          : "there is no world while a script's top level runs; "
+                                            "do this in 'start' or 'loaded'");
     }
     return live;
 }
@@ -196,7 +199,7 @@ static int open_state(lua_State *lua)
     return 0;
 }
 
-static Vm *create(ScriptHost *host, Definition *definition)
+static Vm *create(ScriptHost *host, Definition *definition, bool for_tests)
 {
     Vm *vm = mem_alloc(host->memory, sizeof *vm);
     if (!vm) {
@@ -205,6 +208,8 @@ static Vm *create(ScriptHost *host, Definition *definition)
     *vm = (Vm){.host = host,
                .definition = definition,
                .is_console = !definition,
+               .for_tests = for_tests,
+               .own_files = {.memory = host->memory},
                .draw_random = random_seeded(0),
                .call_arena = {.memory = host->memory},
                .message = {.memory = host->memory},
@@ -223,12 +228,12 @@ static Vm *create(ScriptHost *host, Definition *definition)
 
 Vm *vm_create(ScriptHost *host, Definition *definition)
 {
-    return create(host, definition);
+    return create(host, definition, false);
 }
 
-Vm *vm_create_console(ScriptHost *host)
+Vm *vm_create_console(ScriptHost *host, bool for_tests)
 {
-    return create(host, NULL);
+    return create(host, NULL, for_tests);
 }
 
 void vm_free(Vm *vm)
@@ -245,6 +250,7 @@ void vm_free(Vm *vm)
     buffer_free(&vm->message);
     buffer_free(&vm->text);
     mem_free(vm->chunks.items);
+    files_free(&vm->own_files);
     mem_free(vm->specs.items);
     mem_free(vm->aspect_steps.items);
     mem_free(vm->aspect_components.items);

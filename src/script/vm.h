@@ -20,6 +20,7 @@ enum {
 #define HANDLE_ENTITY_MASK (((uint64_t)1 << HANDLE_NUMBER_SHIFT) - 1)
 
 #define CONSOLE_CHUNK "console"
+#define LIBRARY_CHUNK "[console library]"
 
 /* What a handle's number stands for. Numbers go by name, so the console's handles survive reloads.
  */
@@ -77,7 +78,9 @@ struct Vm {
     Live *next_live; /* The one that the console is yet to bind to. */
     bool drawing;
     bool is_console;
-    bool bound;     /* The bindings are those of `definition`. */
+    bool
+        for_tests; /* A console, but with no globals of its own and with the functions for tests. */
+    bool bound;    /* The bindings are those of `definition`. */
     uint32_t epoch; /* Rises when the console moves to another world. */
     BindingList bindings[ROLE_EVENT];
     uint32_t *component_numbers; /* By component index. */
@@ -85,6 +88,7 @@ struct Vm {
     KeyTable entity_keys;
     KeyTable world_keys;
     ARRAY(Chunk) chunks;
+    FileSet own_files; /* A console's, which aren't the scene's to watch. */
     SpecList specs;
     View *views;
     Random draw_random;
@@ -106,6 +110,11 @@ struct Vm {
 static inline Vm *vm_of(lua_State *lua)
 {
     return *(Vm **)lua_getextraspace(lua);
+}
+
+static inline FileSet *vm_files(Vm *vm)
+{
+    return vm->is_console ? &vm->own_files : &vm->definition->files;
 }
 
 static inline const Key *key_find(const KeyTable *table, const void *interned)
@@ -303,12 +312,16 @@ void set_global(lua_State *lua, const char *name);
 void wrap_function(lua_State *lua, const char *library, const char *name, lua_CFunction wrapper);
 int call_original(lua_State *lua);
 
-int script_print(lua_State *lua);
 void open_sandbox(lua_State *lua);
 void open_ordering(lua_State *lua);
 void open_world(lua_State *lua);
 void open_console(lua_State *lua);
+void open_console_library(lua_State *lua);
+void open_testing(lua_State *lua);
 void open_modules(lua_State *lua);
+
+/* One of those that console.lua returns. */
+void push_console_function(lua_State *lua, const char *name);
 
 /* Pushes the method that a module gives `world` under the key at that index. False if there is
  * none. */

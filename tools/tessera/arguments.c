@@ -4,6 +4,7 @@
 #include "tessera/tessera.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -20,7 +21,12 @@ static const Command COMMANDS[] = {
      command_check},
     {"console", "SCENE", 1, 1, "A Lua prompt on a world that moves only when told",
      command_console},
-    {"explain", "SCENE", 1, 1, "Show the schedule, and which systems are kernels", command_explain},
+    {"test", "FILE...", 1, INT_MAX, "Run scene tests written in Lua", command_test},
+    {"explain", "SCENE [NAME]", 1, 2,
+     "Show which systems are kernels, or where a prefab's or entity's fields come from",
+     command_explain},
+    {"new", "DIR", 1, 1, "Start a project from a template", command_new},
+    {"editor", "SCENE", 1, 1, "Write completion files for editors", command_editor},
 };
 
 typedef enum Takes {
@@ -58,6 +64,12 @@ static const Flag FLAGS[] = {
      "At the end, draw the world to an image"},
     {"profile", "", TAKES_NOTHING, AT(profile), " run ",
      "At the end, print each system's time on stderr"},
+    {"trace", "FILE", TAKES_PATH, AT(trace), " run ",
+     "As --profile, and write each turn in the Chrome trace format"},
+    {"json", "", TAKES_NOTHING, AT(json), " check ", "Report as JSON on stdout"},
+    {"tap", "", TAKES_NOTHING, AT(tap), " test ", "Report in the Test Anything Protocol"},
+    {"template", "NAME", TAKES_PATH, AT(template_name), " new ",
+     "The example scene to copy (starter)"},
     {"load", "FILE", TAKES_PATH, AT(load), ON_A_WORLD, "Start from a save"},
     {"record", "FILE", TAKES_PATH, AT(record), " play ", "Write the input to a recording"},
     {"replay", "FILE", TAKES_PATH, AT(replay), ON_A_WORLD,
@@ -65,10 +77,11 @@ static const Flag FLAGS[] = {
     {"seed", "N", TAKES_SEED, AT(seed), ON_A_WORLD, "Seed the world's generator"},
     {"set", "PATH=VALUE", TAKES_PATCH, AT(overrides), ON_A_SCENE,
      "Patch a value, as in Orc.Health.hp=20; may be repeated"},
-    {"no-kernels", "", TAKES_NOTHING, AT(no_kernels), ON_A_WORLD, "Run every system on the Lua VM"},
-    {"script-seconds", "S", TAKES_SECONDS, AT(script_seconds), ON_A_SCENE,
+    {"no-kernels", "", TAKES_NOTHING, AT(no_kernels), ON_A_WORLD "test ",
+     "Run every system on the Lua VM"},
+    {"script-seconds", "S", TAKES_SECONDS, AT(script_seconds), ON_A_SCENE "test ",
      "The time that a tick's scripts get (5)"},
-    {"script-mib", "N", TAKES_SIZE, AT(script_mib), ON_A_SCENE,
+    {"script-mib", "N", TAKES_SIZE, AT(script_mib), ON_A_SCENE "test ",
      "The memory that scripts may cause to be held (2048)"},
 };
 

@@ -33,6 +33,8 @@ struct Arguments {
     const char *save;
     const char *screenshot;
     const char *load;
+    const char *trace;
+    const char *template_name;
     const char *record;
     const char *replay;
     int64_t ticks; /* Negative: in real time. */
@@ -44,6 +46,8 @@ struct Arguments {
     bool watch;
     bool no_watch;
     bool profile;
+    bool json;
+    bool tap;
 };
 
 /* False if there is nothing to run: it has then printed help or a mistake, and set *status. */
@@ -53,6 +57,9 @@ void arguments_free(Arguments *arguments);
 int command_run(const Arguments *arguments);
 int command_play(const Arguments *arguments);
 int command_explain(const Arguments *arguments);
+int command_test(const Arguments *arguments);
+int command_new(const Arguments *arguments);
+int command_editor(const Arguments *arguments);
 int command_check(const Arguments *arguments);
 int command_console(const Arguments *arguments);
 

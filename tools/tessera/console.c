@@ -70,7 +70,7 @@ static void converse(Console *console)
 int command_console(const Arguments *arguments)
 {
     Console console = {.arguments = arguments, .world = stage_open(arguments)};
-    console.prompt = console.world ? prompt_open() : NULL;
+    console.prompt = console.world ? prompt_open(console.world) : NULL;
     int status = EXIT_MISTAKE;
     if (console.prompt) {
         bool interactive = prompt_is_interactive(console.prompt);

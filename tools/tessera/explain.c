@@ -11,7 +11,8 @@ int command_explain(const Arguments *arguments)
         return EXIT_MISTAKE;
     }
     bool explained =
-        stage_check(arguments, world, tess_describe(world, NULL, stage_write_to_file, stdout));
+        stage_check(arguments, world,
+                    tess_describe(world, arguments->operands[1], stage_write_to_file, stdout));
     stage_close(world);
     return explained ? EXIT_SUCCESS : EXIT_MISTAKE;
 }

@@ -10,10 +10,19 @@ static const double POLL_SECONDS = 0.01;
 /* Further behind than this, as after a suspension, it gives up catching up. */
 static const double LONGEST_LAG = 0.25;
 
+/* A failure is told, and is no reason to stop the game. */
+static void refresh_editor_files(const Loop *loop)
+{
+    stage_check(loop->arguments, loop->world, tess_write_editor_files(loop->world, false));
+}
+
 Edit loop_apply_edits(Loop *loop, double now)
 {
     if (!loop->watches || now < loop->next_poll) {
         return EDIT_NONE;
+    }
+    if (loop->next_poll == 0) {
+        refresh_editor_files(loop);
     }
     loop->next_poll = now + POLL_SECONDS;
     if (!tess_files_changed(loop->world)) {
@@ -23,6 +32,7 @@ Edit loop_apply_edits(Loop *loop, double now)
         stage_say("nothing was applied; the world is as it was\n");
         return EDIT_REFUSED;
     }
+    refresh_editor_files(loop);
     if (loop->halted) {
         stage_say("the world goes on\n");
         loop->halted = false;

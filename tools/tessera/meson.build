@@ -1,9 +1,39 @@
 libedit = dependency('libedit', required: get_option('libedit'))
 
+# The templates of `tessera new` are the example scenes.
+templates = get_option('datadir') / 'tessera' / 'templates'
+install_subdir(meson.project_source_root() / 'scenes', install_dir: templates, strip_directory: true)
+run_command('ln', '-sfn', meson.project_source_root() / 'scenes', meson.current_build_dir() / 'templates', check: true)
+
+command_arguments = [
+  '-DTEMPLATES_INSTALLED="@0@"'.format(get_option('prefix') / templates),
+  '-DTEMPLATES_FROM_PROGRAM="@0@"'.format('..' / templates),
+]
+if libedit.found()
+  command_arguments += '-DHAVE_LIBEDIT'
+endif
+
 tessera = executable(
   'tessera',
-  files('arguments.c', 'check.c', 'console.c', 'explain.c', 'loop.c', 'main.c', 'nearest.c', 'play.c', 'prompt.c', 'run.c', 'stage.c', 'watchdog.c'),
-  c_args: libedit.found() ? ['-DHAVE_LIBEDIT'] : [],
-  dependencies: [tessera_static_dep, libedit, dependency('threads')],
+  files(
+    'arguments.c',
+    'check.c',
+    'console.c',
+    'editor.c',
+    'explain.c',
+    'loop.c',
+    'main.c',
+    'nearest.c',
+    'new.c',
+    'play.c',
+    'prompt.c',
+    'run.c',
+    'stage.c',
+    'test.c',
+    'trace.c',
+    'watchdog.c',
+  ),
+  c_args: command_arguments,
+  dependencies: [tessera_static_dep, libedit, jansson, dependency('threads')],
   install: true,
 )

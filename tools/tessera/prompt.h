@@ -7,8 +7,8 @@
 
 typedef struct Prompt Prompt;
 
-/* NULL when memory ran out. */
-Prompt *prompt_open(void);
+/* Tab completes names from the world. NULL when memory ran out. */
+Prompt *prompt_open(tess_world *world);
 void prompt_close(Prompt *prompt);
 
 bool prompt_is_interactive(const Prompt *prompt);

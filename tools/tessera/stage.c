@@ -1,5 +1,6 @@
 #include "stage.h"
 
+#include "trace.h"
 #include "watchdog.h"
 
 #include <inttypes.h>
@@ -12,6 +13,9 @@ static bool progress_shown;
 static bool output_shares_terminal;
 static bool scripts_muted;
 static char reports[1024];
+static bool reports_muted;
+static const char *output_prefix = "";
+static DiagnosticSink diverted;
 static int64_t replay_steps;
 
 void stage_show_progress(int64_t done, int64_t total, double seconds_left)
@@ -45,8 +49,35 @@ static void write_output(void *user, const char *text, size_t length)
         stage_clear_progress();
     }
     if (!scripts_muted) {
-        fwrite(text, 1, length, stdout);
+        stage_print_indented(output_prefix, text, length);
     }
+}
+
+void stage_print_indented(const char *prefix, const char *text, size_t length)
+{
+    for (const char *end = text + length; text < end;) {
+        const char *newline = *prefix ? memchr(text, '\n', (size_t)(end - text)) : NULL;
+        size_t line = (size_t)((newline ? newline + 1 : end) - text);
+        fputs(prefix, stdout);
+        fwrite(text, 1, line, stdout);
+        text += line;
+    }
+}
+
+void stage_mute_reports(void)
+{
+    reports_muted = true;
+}
+
+void stage_set_for_tests(const char *prefix)
+{
+    reports_muted = true;
+    output_prefix = prefix;
+}
+
+void stage_divert_diagnostics(DiagnosticSink sink)
+{
+    diverted = sink;
 }
 
 void stage_mute_scripts(void)
@@ -62,8 +93,9 @@ bool stage_write_to_file(void *file, const char *text, size_t length)
 static void write_message(void *user, tess_message_kind kind, const char *text)
 {
     (void)user;
-    (void)kind;
-    stage_say(text);
+    if (kind == TESS_MESSAGE_REPORT ? !reports_muted : !diverted) {
+        stage_say(text);
+    }
     size_t used = strlen(reports);
     snprintf(reports + used, sizeof reports - used, "%s", text);
 }
@@ -81,8 +113,8 @@ void stage_forget_reports(void)
 bool stage_check(const Arguments *arguments, const tess_world *world, tess_status status)
 {
     bool timed_out = watchdog_timed_out();
-    if (status == TESS_OK) {
-        return true;
+    if (status == TESS_OK || diverted) {
+        return status == TESS_OK;
     }
     stage_say(tess_error(world));
     if (timed_out) {
@@ -110,7 +142,7 @@ int64_t stage_replay_steps(void)
     return replay_steps;
 }
 
-tess_world *stage_open(const Arguments *arguments)
+tess_world *stage_create(const Arguments *arguments)
 {
     tess_world_options options = {
         .size = sizeof options,
@@ -122,7 +154,9 @@ tess_world *stage_open(const Arguments *arguments)
         .script_bytes = (size_t)arguments->script_mib << 20,
         .seed = arguments->seed,
         .has_seed = arguments->has_seed,
-        .profile = arguments->profile,
+        .profile = arguments->profile || arguments->trace,
+        .timed = arguments->trace ? trace_turn : NULL,
+        .diagnostic = diverted,
         .no_kernels = arguments->no_kernels,
     };
     tess_world *world;
@@ -131,7 +165,14 @@ tess_world *stage_open(const Arguments *arguments)
         return NULL;
     }
     watchdog_guard(world, arguments->script_seconds);
-    if (!stage_check(arguments, world, start(arguments, world))) {
+    return world;
+}
+
+tess_world *stage_open(const Arguments *arguments)
+{
+    tess_world *world = stage_create(arguments);
+    if (world && !(stage_check(arguments, world, start(arguments, world)) &&
+                   (!arguments->trace || trace_open(arguments->trace)))) {
         stage_close(world);
         return NULL;
     }
@@ -147,7 +188,7 @@ bool stage_close(tess_world *world)
     stage_clear_progress();
     watchdog_guard(NULL, 0);
     tess_world_destroy(world);
-    return recorded;
+    return trace_close() && recorded;
 }
 
 double stage_seconds(void)

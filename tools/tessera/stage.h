@@ -8,7 +8,10 @@
 /* Loads the scene, with any save, replay and recording. NULL after printing why not. */
 tess_world *stage_open(const Arguments *arguments);
 
-/* False after printing why --record's file couldn't be finished. */
+/* The same with nothing loaded. */
+tess_world *stage_create(const Arguments *arguments);
+
+/* False after printing why --record's or --trace's file couldn't be finished. */
 bool stage_close(tess_world *world);
 
 /* The length of the recording that --replay named. */
@@ -19,6 +22,17 @@ bool stage_check(const Arguments *arguments, const tess_world *world, tess_statu
 
 /* For a command whose stdout is data of its own. */
 void stage_mute_scripts(void);
+
+void stage_mute_reports(void);
+
+/* Mutes reports, and starts each line that scripts print with the prefix. */
+void stage_set_for_tests(const char *prefix);
+void stage_print_indented(const char *prefix, const char *text, size_t length);
+
+/* Errors and warnings then go there, and not to stderr. */
+typedef void (*DiagnosticSink)(void *user, bool is_error, const char *path, uint32_t line,
+                               uint32_t column, const char *message);
+void stage_divert_diagnostics(DiagnosticSink sink);
 
 /* A tess_writer. */
 bool stage_write_to_file(void *file, const char *text, size_t length);

@@ -123,3 +123,27 @@ void bindings_explain_unknown(const Bindings *bindings, const char *action, Buff
                   suggestion.nearest ? suggestion_hint(&suggestion)
                                      : "; the scene's 'input' section declares them");
 }
+
+const char *bindings_action_at(const void *bindings, uint32_t index)
+{
+    const Bindings *all = bindings;
+    return index < all->list.count ? all->list.items[index]->action : NULL;
+}
+
+/* A digit is a number to a validator. No control's name needs escaping. */
+void bindings_write_schema(Buffer *out)
+{
+    buffer_add(
+        out,
+        "{\"description\": \"Action: its keys and buttons.\", \"type\": [\"object\", \"null\"], "
+        "\"definitions\": {\"control\": {\"enum\": [0, 1, 2, 3, 4, 5, 6, 7, 8, 9");
+    for (uint32_t control = 0; control < CONTROL_COUNT; control++) {
+        if (CONTROL_NAMES[control]) {
+            buffer_format(out, ", \"%s\"", CONTROL_NAMES[control]);
+        }
+    }
+    buffer_add(out, "]}}, \"additionalProperties\": {\"anyOf\": [{\"type\": \"null\"}, "
+                    "{\"$ref\": \"#/properties/input/definitions/control\"}, "
+                    "{\"type\": \"array\", \"items\": {\"$ref\": "
+                    "\"#/properties/input/definitions/control\"}}]}}");
+}

@@ -230,7 +230,8 @@ static const ModuleFunction FUNCTIONS[] = {
     {0},
 };
 
-static const ExtensionSection SECTIONS[] = {{"input", bindings_read}, {0}};
+static const ExtensionSection SECTIONS[] = {
+    {"input", bindings_read, bindings_write_schema, "ActionName", bindings_action_at}, {0}};
 
 const Module INPUT_MODULE = {
     .extension = {.name = "input", .sections = SECTIONS},

@@ -49,6 +49,9 @@ void input_refresh(Input *input);
 
 const void *bindings_read(Reader *reader, const Node *const *sections, uint32_t count);
 
+void bindings_write_schema(Buffer *out);
+const char *bindings_action_at(const void *bindings, uint32_t index);
+
 /* An index, or NOT_FOUND. */
 uint32_t bindings_find(const Bindings *bindings, const char *action, size_t length);
 void bindings_explain_unknown(const Bindings *bindings, const char *action, Buffer *out);

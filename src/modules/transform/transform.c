@@ -228,7 +228,22 @@ static const ModuleFunction FUNCTIONS[] = {
     {0},
 };
 
-static const ExtensionKeyword KEYWORDS[] = {{"at", expand_at}, {"grid", expand_grid}, {0}};
+#define PAIR_SCHEMA "{\"type\": \"array\", \"items\": {\"$ref\": \"#/definitions/float\"}}"
+
+static const ExtensionKeyword KEYWORDS[] = {
+    {"at", expand_at,
+     "{\"description\": \"A copy at each point: [[x, y], ...].\", \"type\": \"array\", "
+     "\"items\": " PAIR_SCHEMA "}"},
+    {"grid", expand_grid,
+     "{\"description\": \"A level drawn as text. A dot and a space are empty.\", \"type\": "
+     "\"object\", "
+     "\"additionalProperties\": false, \"properties\": {\"<<\": true, \"cell\": " PAIR_SCHEMA ", "
+     "\"rows\": {\"type\": [\"string\", \"array\"]}, \"legend\": {\"type\": \"object\", "
+     "\"additionalProperties\": {\"anyOf\": ["
+     "{\"$ref\": \"#/definitions/prefabName\"}, {\"$ref\": \"#/definitions/entityBody\"}, "
+     "{\"type\": \"array\", \"items\": {\"$ref\": \"#/definitions/prefabName\"}}]}}}}"},
+    {0},
+};
 
 const Module TRANSFORM_MODULE = {
     .extension = {.name = "transform", .yaml = TRANSFORM_YAML, .keywords = KEYWORDS},

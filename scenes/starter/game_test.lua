@@ -1,0 +1,20 @@
+test("the hero runs right at his speed", function()
+  local hero = world:find("hero")
+  press("right")
+  step(15)
+  expect_near(hero.Position.x, 400 + hero.Player.speed / 4, 0.001)
+end)
+
+test("a coin adds its points to the score", function()
+  local coin = world:find("coin#1")
+  world:find("hero"):add("Position", coin.Position)
+  step(1)
+  expect_equal(world.Score.points, coin.Treasure.points)
+end)
+
+test("a ghost takes the score, and leaves the best", function()
+  world.Score.points, world.Score.best = 5, 5
+  world:find("ghost#1"):add("Position", world:find("hero").Position)
+  step(1)
+  expect_equal(world.Score, { points = 0, best = 5 })
+end)

@@ -1,0 +1,47 @@
+/* Warnings about what is legal and is probably a mistake. */
+#include "runtime/runtime.h"
+
+static bool is_built_in(const Schema *schema)
+{
+    return schema->place.source->path[0] == '<';
+}
+
+static void warn_of_unhandled_events(tess_world *world)
+{
+    const Catalog *catalog = &world->current.definition->catalog;
+    for (uint32_t i = 0; i < catalog->schemas[ROLE_EVENT].count; i++) {
+        const Schema *event = catalog->schemas[ROLE_EVENT].items[i];
+        if (!is_built_in(event) && world->current.live->world.schedule.handlers[i].count == 0) {
+            diag_warning(&world->diagnostics, event->place, "no system handles the event %s",
+                         event->name);
+        }
+    }
+}
+
+static void warn_of_hopeless_aspects(tess_world *world)
+{
+    const Schedule *schedule = &world->current.live->world.schedule;
+    for (uint32_t i = 0; i < schedule->count; i++) {
+        const SystemSpec *spec = schedule->systems[i].spec;
+        uint32_t culprit = spec->aspect.count > 0 ? aspect_contradiction(spec->aspect) : NOT_FOUND;
+        if (culprit != NOT_FOUND) {
+            diag_warning(
+                &world->diagnostics, script_place_of(spec, "aspect"),
+                "the aspect of system '%s' can never match: it both asks for %s and rules it out",
+                spec->name,
+                world->current.definition->catalog.schemas[ROLE_COMPONENT].items[culprit]->name);
+        }
+    }
+}
+
+tess_status tess_check(tess_world *world)
+{
+    tess_status status = runtime_enter(world, true, true);
+    if (status != TESS_OK) {
+        return status;
+    }
+    warn_of_unhandled_events(world);
+    warn_of_hopeless_aspects(world);
+    diag_forget_sources(&world->diagnostics);
+    return runtime_leave(world);
+}

@@ -1,0 +1,198 @@
+---@meta
+-- Written by `tessera editor` for lua-language-server. Edits here are lost when it runs again.
+
+---@class Aspect
+---@operator band(AspectLike): Aspect
+---@operator bor(AspectLike): Aspect
+local Aspect = {}
+
+---@param e Entity
+---@return boolean
+function Aspect:matches(e) end
+
+---@class AspectTable
+---@field all? ComponentName[]
+---@field none? ComponentName[]
+---@field any? ComponentName[]
+---@field [integer] ComponentName
+
+---@alias AspectLike Aspect|AspectTable
+
+---Makes an aspect that composes: `a & b` matches both, and `a | b` either.
+---@param components AspectLike
+---@return Aspect
+function aspect(components) end
+
+---@class Entity: Components
+---@field id integer
+---@field name? string Nil for an entity that a script spawned.
+---@field prefab? PrefabName
+---@field parent? Entity It can be set.
+---@field children Entity[]
+local Entity = {}
+
+---Adds the component, or if it is there, sets the fields given.
+---@param component ComponentName
+---@param fields? table
+function Entity:add(component, fields) end
+
+---@param component ComponentName
+function Entity:remove(component) end
+
+---@param component ComponentName
+---@return boolean
+function Entity:has(component) end
+
+---Destroys the entity and its descendants.
+function Entity:destroy() end
+
+---@return boolean
+function Entity:alive() end
+
+---@param path string
+---@return Entity?
+function Entity:child(path) end
+
+---Whether it comes from the prefab, or from one that extends it.
+---@param prefab PrefabName
+---@return boolean
+function Entity:is(prefab) end
+
+---@param event EventName
+---@param fields? table
+---@param delay? number Seconds.
+function Entity:emit(event, fields, delay) end
+
+---@class World: Resources
+---@field tick integer Ticks completed.
+---@field time number Seconds that weren't paused.
+---@field seed integer
+---@field paused boolean
+world = {}
+
+---@param prefab PrefabName
+---@param components? table
+---@return Entity
+---@overload fun(self: World, components?: table): Entity
+function world:spawn(prefab, components) end
+
+---@param path string A name, or a path such as "ship/turret".
+---@return Entity?
+function world:find(path) end
+
+---@param aspect AspectLike
+---@return Entity?
+function world:first(aspect) end
+
+---@param aspect AspectLike
+---@return integer
+function world:count(aspect) end
+
+---@param aspect AspectLike
+---@return fun(): Entity
+function world:each(aspect) end
+
+---Sends an event with no target.
+---@param event EventName
+---@param fields? table
+---@param delay? number Seconds.
+function world:emit(event, fields, delay) end
+
+---A prefab's resolved values, read-only.
+---@param name PrefabName
+---@return Components
+function world:prefab(name) end
+
+---@param name string
+---@return {enabled: boolean}
+function world:system(name) end
+
+---@param name string
+---@param place {before?: string, after?: string}
+function world:reorder(name, place) end
+
+---@param status? integer
+function world:quit(status) end
+
+function world:restart() end
+
+---@param scene string
+---@param options? {keep?: (Entity|ResourceName)[]}
+function world:switch(scene, options) end
+
+---@param slot string|integer
+function world:save(slot) end
+
+---@param slot string|integer
+function world:restore(slot) end
+
+---@return string[]
+function world:saves() end
+
+---Write `---@type System` above a script's `return`, or `---@type System[]` for a list of them, and the
+---functions' parameters get their types.
+---@class System
+---@field name? string
+---@field aspect? AspectLike
+---@field phase? "input"|"update"|"late"|"draw"
+---@field before? string|string[]
+---@field after? string|string[]
+---@field every? number Seconds between turns.
+---@field while_paused? boolean
+---@field start? fun() Once for each world. Spawn things here.
+---@field loaded? fun() Whenever the script's locals are fresh. Fill them here.
+---@field removed? fun(e: Entity, last: Components)
+---@field added? fun(e: Entity)
+---@field on? Handlers
+---@field update? fun(dt: number)
+---@field each? fun(e: Entity, dt: number)
+
+---For tests and the console.
+---@param ticks? integer
+function step(ticks) end
+
+---For tests and the console.
+---@return boolean reloaded, string? why_not
+function reload() end
+
+---For tests and the console.
+---@param path string
+function save(path) end
+
+---For tests and the console.
+---@param path string
+function restore(path) end
+
+---For tests and the console. Equal worlds give equal strings.
+---@return string
+function hash() end
+
+---Declares a test, which runs on a fresh world.
+---@param name string
+---@param body fun()
+function test(name, body) end
+
+---Names the scene of the tests that follow. Without it, that is the scene.yaml beside the file.
+---@param path string
+function scene(path) end
+
+---For tests: replaces text in one of the scene's files, in memory only, for the next reload().
+---@param path string
+---@param old string
+---@param new string
+function edit(path, old, new) end
+
+---@param found any
+---@param expected any
+---@param note? string
+function expect_equal(found, expected, note) end
+
+---@param found any
+---@param expected any
+---@param tolerance number
+---@param note? string
+function expect_near(found, expected, tolerance, note) end
+
+---@param action function
+---@param part string Of the error that it should raise.
+function expect_error(action, part) end

@@ -1,0 +1,202 @@
+/* `tessera new`: copies one of the example scenes, and never over anything. */
+#include "nearest.h"
+#include "stage.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char DEFAULT_TEMPLATE[] = "starter";
+
+typedef struct Path {
+    char text[PATH_MAX];
+} Path;
+
+static bool join(Path *path, const char *folder, const char *name)
+{
+    int length = snprintf(path->text, sizeof path->text, "%s/%s", folder, name);
+    errno = ENAMETOOLONG;
+    return length > 0 && (size_t)length < sizeof path->text;
+}
+
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool complain(const char *verb, const char *path)
+{
+    fprintf(stderr, "error: can't %s '%s': %s\n", verb, path, strerror(errno));
+    return false;
+}
+
+/* Beside the program in a build folder; otherwise where it was installed, even if that has been
+ * moved. */
+static bool find_templates(Path *templates)
+{
+    static const char *const places[] = {"templates", TEMPLATES_FROM_PROGRAM};
+    Path program = {{0}};
+    char *slash = readlink("/proc/self/exe", program.text, sizeof program.text - 1) > 0
+                      ? strrchr(program.text, '/')
+                      : NULL;
+    for (size_t i = 0; slash && i < sizeof places / sizeof *places; i++) {
+        *slash = '\0';
+        if (join(templates, program.text, places[i]) && is_folder(templates->text)) {
+            return true;
+        }
+    }
+    snprintf(templates->text, sizeof templates->text, "%s", TEMPLATES_INSTALLED);
+    return is_folder(templates->text) || complain("find the templates in", templates->text);
+}
+
+static int is_visible(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+static void report_unknown(const char *name, struct dirent *const *entries, int count)
+{
+    Nearest nearest = {.typed = name};
+    for (int i = 0; i < count; i++) {
+        nearest_offer(&nearest, entries[i]->d_name);
+    }
+    fprintf(stderr, "tessera: unknown template '%s'; ", name);
+    if (nearest.word) {
+        fprintf(stderr, "did you mean '%s'?", nearest.word);
+    }
+    for (int i = 0; !nearest.word && i < count; i++) {
+        fprintf(stderr, "%s%s", i == 0 ? "choose from " : ", ", entries[i]->d_name);
+    }
+    fputc('\n', stderr);
+}
+
+static bool is_template(const char *templates, const char *name)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(templates, &entries, is_visible, alphasort);
+    bool known = false;
+    for (int i = 0; i < count; i++) {
+        known |= strcmp(entries[i]->d_name, name) == 0;
+    }
+    if (!known) {
+        report_unknown(name, entries, count);
+    }
+    for (int i = 0; i < count; i++) {
+        free(entries[i]);
+    }
+    free(entries);
+    return known;
+}
+
+typedef bool (*Visitor)(const char *from, const char *to, bool folder);
+
+/* Folders before what they hold. */
+static bool walk(const char *from, const char *to, Visitor visit)
+{
+    bool folder = is_folder(from);
+    bool goes_on = visit(from, to, folder);
+    struct dirent **entries = NULL;
+    int count = folder && goes_on ? scandir(from, &entries, is_visible, alphasort) : 0;
+    for (int i = 0; i < count; i++) {
+        Path inner_from;
+        Path inner_to;
+        bool named =
+            join(&inner_from, from, entries[i]->d_name) && join(&inner_to, to, entries[i]->d_name);
+        goes_on = goes_on &&
+                  (named ? walk(inner_from.text, inner_to.text, visit) : complain("write in", to));
+        free(entries[i]);
+    }
+    free(entries);
+    return goes_on && (count >= 0 || complain("read", from));
+}
+
+static bool is_free(const char *from, const char *to, bool folder)
+{
+    (void)from;
+    struct stat status;
+    if (lstat(to, &status) != 0 || (folder && is_folder(to))) {
+        return true;
+    }
+    fprintf(stderr, "error: '%s' is there already, so nothing was written\n", to);
+    return false;
+}
+
+static bool make_folders(const char *folder)
+{
+    Path path;
+    if (!join(&path, folder, "")) {
+        return complain("create", folder);
+    }
+    for (char *slash = path.text; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        if (!is_folder(path.text) && mkdir(path.text, 0777) != 0) {
+            return complain("create", path.text);
+        }
+    }
+    return true;
+}
+
+static bool copy(const char *from, const char *to, bool folder)
+{
+    if (folder) {
+        return make_folders(to);
+    }
+    FILE *in = fopen(from, "rb");
+    if (!in) {
+        return complain("read", from);
+    }
+    FILE *out = fopen(to, "wbx");
+    bool copied = out != NULL;
+    char bytes[BUFSIZ];
+    for (size_t length; copied && (length = fread(bytes, 1, sizeof bytes, in)) > 0;) {
+        copied = fwrite(bytes, 1, length, out) == length;
+    }
+    copied &= !ferror(in) && out && fclose(out) == 0;
+    bool result = copied || complain("write", to);
+    fclose(in);
+    return result;
+}
+
+/* Settings that the author has there already are not ours to amend unasked. */
+static bool has_editor_files(const char *folder)
+{
+    static const char *const names[] = {".tessera", ".luarc.json", ".vscode/settings.json"};
+    Path path;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        if (join(&path, folder, names[i]) && access(path.text, F_OK) == 0) {
+            fprintf(stderr, "note: '%s' is there already; 'tessera editor' adds to it\n",
+                    path.text);
+            return true;
+        }
+    }
+    return false;
+}
+
+int command_new(const Arguments *arguments)
+{
+    const char *folder = arguments->operands[0];
+    const char *name = arguments->template_name ? arguments->template_name : DEFAULT_TEMPLATE;
+    Path templates;
+    Path source;
+    if (!find_templates(&templates)) {
+        return EXIT_MISTAKE;
+    }
+    if (!is_template(templates.text, name)) {
+        return EXIT_USAGE;
+    }
+    if (!join(&source, templates.text, name) || !walk(source.text, folder, is_free) ||
+        !walk(source.text, folder, copy)) {
+        return EXIT_MISTAKE;
+    }
+    stage_mute_reports();
+    int status = has_editor_files(folder) ? EXIT_SUCCESS : command_editor(arguments);
+    fprintf(stderr, "Made %s from the template '%s'. Its scene.yaml says how to run it.\n", folder,
+            name);
+    return status;
+}

@@ -1,0 +1,112 @@
+/* `tessera test`: runs test files, and reports for people or in TAP. */
+#include "stage.h"
+#include "watchdog.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Tally {
+    const Arguments *arguments;
+    const char *file;
+    char slots[4096]; /* Stands in for the user's data folder, so no test touches a player's saves.
+                       */
+    int passed;
+    int failed;
+} Tally;
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status;
+    (void)kind;
+    return walk->level > 0 ? remove(path) : 0;
+}
+
+/* In TAP a line break would end the name, and a # would start a directive. */
+static void print_tap_name(const char *text)
+{
+    for (; *text; text++) {
+        if (*text == '#' || *text == '\\') {
+            putchar('\\');
+        }
+        putchar((unsigned char)*text < ' ' ? ' ' : *text);
+    }
+}
+
+static void print_heading(const Tally *tally, const char *name, bool passed)
+{
+    if (!tally->arguments->tap) {
+        printf("%s %s%s%s\n", passed ? "ok  " : "FAIL", tally->file, name ? ": " : "",
+               name ? name : "");
+        return;
+    }
+    printf("%s %d - ", passed ? "ok" : "not ok", tally->passed + tally->failed);
+    print_tap_name(tally->file);
+    fputs(name ? ": " : "", stdout);
+    print_tap_name(name ? name : "");
+    putchar('\n');
+}
+
+/* `name` is NULL when the whole file failed. */
+static bool report(void *user, const char *name, const char *failure)
+{
+    Tally *tally = user;
+    tally->passed += !failure;
+    tally->failed += failure != NULL;
+    print_heading(tally, name, !failure);
+    stage_print_indented(tally->arguments->tap ? "# " : "    ", failure ? failure : "",
+                         failure ? strlen(failure) : 0);
+    fflush(stdout);
+    nftw(tally->slots, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    return !watchdog_stop_requested();
+}
+
+static bool make_slots_folder(Tally *tally)
+{
+    const char *parent = getenv("TMPDIR");
+    snprintf(tally->slots, sizeof tally->slots, "%s/tessera-slots-XXXXXX",
+             parent && parent[0] == '/' ? parent : "/tmp");
+    if (!mkdtemp(tally->slots) || setenv("XDG_DATA_HOME", tally->slots, true) != 0) {
+        perror("error: can't make a folder for the tests' saves");
+        return false;
+    }
+    return true;
+}
+
+static void run_files(Tally *tally, tess_world *world)
+{
+    for (int i = 0; i < tally->arguments->operand_count && !watchdog_stop_requested(); i++) {
+        tally->file = tally->arguments->operands[i];
+        if (tess_test(world, tally->file, report, tally) != TESS_OK) {
+            report(tally, NULL, tess_error(world));
+        }
+    }
+}
+
+int command_test(const Arguments *arguments)
+{
+    Tally tally = {.arguments = arguments};
+    if (!make_slots_folder(&tally)) {
+        return EXIT_MISTAKE;
+    }
+    stage_set_for_tests(arguments->tap ? "# " : "");
+    tess_world *world = stage_create(arguments);
+    if (world) {
+        fputs(arguments->tap ? "TAP version 13\n" : "", stdout);
+        watchdog_catch_stop(true);
+        run_files(&tally, world);
+        stage_close(world);
+    }
+    remove(tally.slots);
+    if (watchdog_stop_requested() || !world) {
+        fputs(arguments->tap ? "Bail out!\n" : "", stdout);
+        return world ? EXIT_INTERRUPTED : EXIT_MISTAKE;
+    }
+    if (arguments->tap) {
+        printf("1..%d\n", tally.passed + tally.failed);
+    } else {
+        printf("%d passed, %d failed\n", tally.passed, tally.failed);
+    }
+    return tally.failed > 0 ? EXIT_MISTAKE : EXIT_SUCCESS;
+}

@@ -1,0 +1,51 @@
+#include "trace.h"
+
+#include <errno.h>
+#include <jansson.h>
+#include <stdio.h>
+#include <string.h>
+
+static FILE *file;
+static const char *file_path;
+static double first_began;
+static bool has_events;
+
+static bool complain(void)
+{
+    fprintf(stderr, "error: can't write '%s': %s\n", file_path, strerror(errno));
+    return false;
+}
+
+bool trace_open(const char *path)
+{
+    file_path = path;
+    file = fopen(path, "w");
+    return (file && fputs("{\"traceEvents\": [", file) >= 0) || complain();
+}
+
+void trace_turn(void *user, const char *system, double began, double seconds)
+{
+    (void)user;
+    first_began = has_events ? first_began : began;
+    json_t *name = json_string(system);
+    json_t *event =
+        json_pack("{s:o, s:s, s:f, s:f, s:i, s:i}", "name", name ? name : json_string("?"), "ph",
+                  "X", "ts", (began - first_began) * 1e6, "dur", seconds * 1e6, "pid", 1, "tid", 1);
+    if (file && event) {
+        fputs(has_events ? ",\n" : "\n", file);
+        json_dumpf(event, file, JSON_REAL_PRECISION(12));
+        has_events = true;
+    }
+    json_decref(event);
+}
+
+bool trace_close(void)
+{
+    if (!file) {
+        return true;
+    }
+    bool written = fputs("\n]}\n", file) >= 0 && !ferror(file);
+    written &= fclose(file) == 0;
+    file = NULL;
+    return written || complain();
+}
