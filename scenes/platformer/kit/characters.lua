@@ -60,6 +60,11 @@ return {
     aspect = { "Patrol", "Intent", "Ground", "Collider", "Position" },
     each = patrol,
   },
-  { name = "kit.mortal", phase = "input", aspect = { "Mortal" }, on = { TookDamage = start_dying } },
+  {
+    name = "kit.mortal",
+    phase = "input",
+    aspect = { "Mortal" },
+    on = { TookDamage = start_dying },
+  },
   { name = "kit.dying", aspect = { "Dying" }, each = die },
 }

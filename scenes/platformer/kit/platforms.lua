@@ -47,5 +47,10 @@ end
 ---@type System[]
 return {
   { name = "kit.shuttle", aspect = { "Shuttle", "Velocity" }, each = travel },
-  { name = "kit.belt", phase = "late", aspect = { "Belt", "Position", "Velocity" }, each = run_belt },
+  {
+    name = "kit.belt",
+    phase = "late",
+    aspect = { "Belt", "Position", "Velocity" },
+    each = run_belt,
+  },
 }

@@ -1,0 +1,220 @@
+local stage = require("stage")
+
+local function board(platform)
+  local hero = stage.hero()
+  stage.place(hero, platform.Position.x, platform.Position.y - platform.Collider.height / 2 - 31)
+  step(1)
+  stage.land(hero)
+  step(15)
+  return hero
+end
+
+test("a baddy patrols at 117 px/s between its bounds", function()
+  local baddy = stage.spawn("Baddy", 1000, -18.45, { Patrol = { left = 900, right = 1100 } })
+  step(10)
+  expect_near(baddy.Velocity.x, -117, 0.01)
+  local least, most = 1000, 1000
+  for _ = 1, 240 do
+    step(1)
+    least, most = math.min(least, baddy.Position.x), math.max(most, baddy.Position.x)
+  end
+  expect_near(least, 900, 3)
+  expect_near(most, 1100, 3)
+end)
+
+test("a baddy turns at a wall and at a ledge, but not at a coin", function()
+  local baddy = stage.spawn("Baddy", 3900, -18.45)
+  stage.spawn("Platform", 3800, -20)
+  stage.spawn("Coin", 3865, -20)
+  for _, turn in ipairs({ { 1, 3838 }, { -1, 3982 } }) do
+    stage.wait(function()
+      return baddy.Patrol.direction == turn[1]
+    end)
+    expect_near(baddy.Position.x, turn[2], 3)
+  end
+  baddy.Patrol.turns_at_ledges, baddy.Patrol.direction = false, 1
+  step(60)
+  assert(baddy.Position.y > 100)
+end)
+
+test("an idle hero rides a lift for 100 cycles, always grounded and without drift", function()
+  local lift = stage.spawn("MovingPlatform", 0, -300, { Shuttle = { x = 30, y = -40 } })
+  lift.Shuttle.speed = 300
+  local hero = board(lift)
+  local x, y = hero.Position.x - lift.Position.x, hero.Position.y - lift.Position.y
+  local cycles, was_returning = 0, false
+  while cycles < 100 do
+    step(1)
+    assert(hero.Ground.grounded)
+    expect_equal(hero.Animation.current, "idle")
+    cycles = cycles + (was_returning and not lift.Shuttle.returning and 1 or 0)
+    was_returning = lift.Shuttle.returning
+  end
+  expect_near(hero.Position.x - lift.Position.x, x, 0.1)
+  expect_near(hero.Position.y - lift.Position.y, y, 0.5)
+  expect_near(lift.Position.x, 0, 0.01)
+  expect_near(lift.Position.y, -300, 0.01)
+end)
+
+test("a restore finds him on his lift, and a baddy on its way", function()
+  local hero = board(stage.spawn("MovingPlatform", 0, -300, { Shuttle = { y = -200 } }))
+  stage.spawn("Baddy", 1000, -18.45)
+  step(5)
+  local y = hero.Position.y
+  world:save("lift")
+  step(30)
+  world:restore("lift")
+  step(1)
+  step(30)
+  expect_near(world:find("hero").Position.y, y - 62, 0.5)
+  expect_near(world:first({ "Patrol" }).Velocity.x, -117, 0.01)
+end)
+
+test("a rising one-way platform carries him", function()
+  local hero = stage.hero()
+  local lift = stage.spawn("MovingPlatform", 0, 30, { Shuttle = { y = -400 } })
+  lift.Collider.one_way = true
+  step(120)
+  expect_equal(hero.Ground.entity, lift)
+  expect_near(hero.Position.y, -250.45, 1)
+end)
+
+test("a platform can wait for a passenger, and pause at the far end", function()
+  local lift = stage.spawn("MovingPlatform", 0, -300, { Shuttle = { x = 120, pause = 0.5 } })
+  lift.Shuttle.waits = true
+  stage.spawn("Crate", 40, -330)
+  step(60)
+  expect_equal(lift.Position.x, 0)
+  local hero = board(lift)
+  step(50)
+  expect_near(lift.Position.x, 120, 0.01)
+  step(20)
+  expect_near(lift.Position.x, 120, 0.01)
+  stage.place(hero, 1000, -31)
+  step(200)
+  expect_near(lift.Position.x, 0, 0.01)
+end)
+
+test("a treadmill carries him and stays put, and walking is measured against it", function()
+  local belt = stage.spawn("Treadmill", 777, -300, { Collider = { width = 3000 } })
+  local hero = board(belt)
+  expect_near(hero.Velocity.x, 180, 0.01)
+  expect_equal(hero.Animation.current, "idle")
+  hero.Walk.speed = 180
+  press("left")
+  step(600)
+  expect_near(hero.Velocity.x, 0, 0.01)
+  expect_equal(hero.Animation.current, "walk")
+  expect_near(belt.Position.x, 777, 0.01)
+end)
+
+test("a row of treadmill tiles carries him over the seams", function()
+  local first = stage.spawn("Treadmill", 0, -300)
+  for i = 1, 40 do
+    stage.spawn("Treadmill", i * 40, -300)
+  end
+  local hero = board(first)
+  for _ = 1, 60 do
+    step(1)
+    expect_near(hero.Velocity.x, 180, 1)
+  end
+  press("right")
+  step(10)
+  for _ = 1, 60 do
+    step(1)
+    expect_near(hero.Velocity.x, 900, 1)
+  end
+end)
+
+test("he pushes a crate, and can stand on it", function()
+  local crate = stage.spawn("Crate", 100, -19.5)
+  press("right")
+  step(60)
+  release("right")
+  step(60)
+  assert(crate.Position.x > 200)
+  expect_equal(board(crate).Ground.entity, crate)
+end)
+
+test("a coin that two heroes touch is collected once", function()
+  local first, second = stage.hero(), stage.spawn("Hero", 44, -30.45)
+  step(2)
+  local coin = stage.spawn("Coin", 22, -30, { Pickup = { value = 5 } })
+  expect_equal(#physics.overlap(22, -30, { radius = 12 }), 2)
+  step(5)
+  assert(not coin:alive())
+  expect_equal(world.Purse.coins, 5)
+  expect_equal(stage.count("Collected", first) + stage.count("Collected", second), 1)
+end)
+
+test("a sensor hears a player come and go, and no one else", function()
+  local hero, sensor = stage.hero(), stage.spawn("Sensor", 200, -20)
+  stage.spawn("Baddy", 200, -18.45, { Patrol = { direction = 1 } })
+  step(90)
+  press("right")
+  stage.wait_for("Entered", sensor)
+  expect_equal(stage.count("Exited", sensor), 0)
+  stage.wait_for("Exited", sensor)
+  expect_equal(stage.count("Entered", sensor), 1)
+  expect_equal(stage.heard("Exited", sensor)[1].other, hero.id)
+end)
+
+test("a pair of teleporters sends him once, and back when he enters again", function()
+  local hero = stage.hero()
+  local far = stage.spawn("Teleporter", 2000, -30.45)
+  far.Portal.to = stage.spawn("Teleporter", 45, -30.45, { Portal = { to = far } })
+  press("right")
+  stage.wait_for("Teleported", hero)
+  release("right")
+  stage.place(hero, hero.Position.x, hero.Position.y)
+  step(30)
+  expect_near(hero.Position.x, 2000, 0.01)
+  press("right")
+  step(15)
+  release("right")
+  press("left")
+  stage.wait_for("Teleported", hero)
+  expect_near(hero.Position.x, 45, 0.01)
+end)
+
+test("a reward box gives what it has when hit from below, and not from above", function()
+  local box = stage.spawn("RewardBox", 0, -130, { Reward = { count = 2 } })
+  local hero = board(box)
+  expect_equal(box.Reward.count, 2)
+  stage.place(hero, 0, -30.45)
+  for _, coins in ipairs({ 1, 2, 2 }) do
+    step(40)
+    stage.tap("jump")
+    step(20)
+    expect_equal(world:count({ "Pickup" }), coins)
+  end
+  expect_equal(stage.count("Rewarded", box), 2)
+  expect_equal(world:first({ "Pickup" }).Position.y, -170)
+end)
+
+test("a cannon fires steadily, and its missiles end at a wall or with age", function()
+  local cannon = stage.spawn("Cannon", 1000, -300)
+  expect_equal(stage.wait_for("Fired", cannon), 120)
+  local missile = world:first({ "Projectile" })
+  expect_near(missile.Velocity.x, -300, 0.01)
+  local wall = stage.spawn("Platform", 700, -300)
+  step(40)
+  assert(missile:alive())
+  step(10)
+  assert(not missile:alive())
+  wall:destroy()
+  expect_equal(stage.wait_for("Fired", cannon), 70)
+  cannon:destroy()
+  step(355)
+  expect_equal(world:count({ "Projectile" }), 1)
+  step(10)
+  expect_equal(world:count({ "Projectile" }), 0)
+end)
+
+test("a missile can be stomped", function()
+  local hero, missile = stage.hero(), stage.spawn("Missile", 0, -200)
+  stage.place(hero, 0, -300)
+  stage.wait_for("GaveDamage", hero)
+  step(1)
+  assert(not missile:alive())
+end)
