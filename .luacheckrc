@@ -14,6 +14,7 @@ files["**/*_test.lua"] = {
     "restore", "save", "scene", "step", "test",
   },
 }
+files["tests/platformer_kit/stage.lua"] = files["**/*_test.lua"]
 
 -- It declares the globals, as functions with no bodies.
 files["src/runtime/definitions.lua"] = { allow_defined_top = true, unused = false, ignore = { "121", "131" } }

@@ -36,6 +36,17 @@ foreach topic : [
   )
 endforeach
 
+if have_box2d
+  foreach name : ['combat', 'modularity', 'movement', 'prefabs']
+    test(
+      'platformer kit ' + name,
+      tessera,
+      args: ['test', files('platformer_kit' / name + '_test.lua')],
+      timeout: 300,
+    )
+  endforeach
+endif
+
 # Each is a cmocka program, NAME_test.c.
 foreach name : [
   'bytecode',

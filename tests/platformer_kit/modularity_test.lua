@@ -53,6 +53,15 @@ for ability in pairs(TRIALS) do
   end)
 end
 
+test("losing Walk in mid-stride doesn't leave him sliding", function()
+  local hero = stage.hero()
+  press("right")
+  step(10)
+  hero:remove("Walk")
+  step(20)
+  expect_near(hero.Velocity.x, 0, 0.01)
+end)
+
 local function include(extra)
   edit("scene.yaml", KIT .. "]", KIT .. ", " .. KIT .. "/../extras/" .. extra .. ".yaml]")
   reload()
