@@ -8,7 +8,7 @@ BUILD_PACKAGES="gcc g++ libc6-dev meson ninja-build pkgconf
 TEST_PACKAGES="libcmocka-dev locales xdotool xvfb"
 BENCH_PACKAGES="lua5.4 luajit"
 TYPECHECK_PACKAGES="python3 python3-jsonschema python3-yaml"
-LINT_PACKAGES="clang-format clang-tidy cppcheck flake8 lua-check mypy shellcheck"
+LINT_PACKAGES="clang-format clang-tidy cppcheck flake8 lua-check mypy python3-typeshed shellcheck"
 
 say() {
     printf '%s\n' "$*" >&2

@@ -1,4 +1,4 @@
-"""Validates YAML files against the schemas that the editor's settings under this folder give them."""
+"""Validates YAML files against the schemas that editor settings in this folder give them."""
 
 import json
 import sys

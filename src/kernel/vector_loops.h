@@ -104,7 +104,7 @@ GENERIC bool arithmetic(const LoopCall *call, uint32_t count, Op op, unsigned na
     Stream in[] = {real_stream(call, narrow, 0), real_stream(call, narrow, 1),
                    real_stream(call, narrow, 2)};
     const uint8_t *mask = call->in[0].lanes;
-    char *out = call->out;
+    void *out = call->out;
     Halves narrow_doubts = {0};
     Integers doubts = {0};
     for (size_t lane = 0; lane < count; lane += LANE_GROUP) {
@@ -114,11 +114,11 @@ GENERIC bool arithmetic(const LoopCall *call, uint32_t count, Op op, unsigned na
             Reals result = result_of(op, narrow, in, mask_bits, i);
             if (finish == FINISH_NARROW) {
                 Narrows rounded = __builtin_convertvector(result, Narrows);
-                ((Narrows *)(out + lane * sizeof(float)))[i] = rounded;
+                ((Narrows *)((float *)out + lane))[i] = rounded;
                 narrow_doubts |=
                     (Halves)(rounded - rounded); /* NOLINT(misc-redundant-expression) */
             } else {
-                ((Reals *)(out + lane * sizeof(double)))[i] = result;
+                ((Reals *)((double *)out + lane))[i] = result;
                 Integers doubt =
                     (Integers)(result - result); /* NOLINT(misc-redundant-expression) */
                 doubts |= finish == FINISH_CANONICAL ? doubt : doubts;

@@ -38,10 +38,11 @@ static void pair_schemas(Migration *migration, Role role)
 
 static bool is_redeclared(const Schema *old, const Schema *next)
 {
-    Container before = {.count = old->record.count, .items = (Value *)old->defaults};
-    Container after = {.count = before.count, .items = next ? (Value *)next->defaults : NULL};
-    return !next || !type_same_layout(&old->record, &next->record) ||
-           !value_equal(&old->record, (Value){.container = &before}, (Value){.container = &after});
+    bool same = next && type_same_layout(&old->record, &next->record);
+    for (uint32_t i = 0; same && i < old->record.count; i++) {
+        same = value_equal(old->record.fields[i].type, old->defaults[i], next->defaults[i]);
+    }
+    return !same;
 }
 
 void pair_all_schemas(Migration *migration)

@@ -221,7 +221,7 @@ static bool read_text(Memory *memory, const char *path, const Buffer *text, Save
                    true,
                    NULL},
         .saved = saved,
-        .source = {path, buffer_string(text), text->length},
+        .source = {path, buffer_string(text), text->length, false},
         .errors_before = diagnostics->error_count,
         .scratch = {.memory = memory, .escape = &save.escape},
     };

@@ -10,8 +10,8 @@ Pool *module_pool(const ModuleContext *context, const char *name)
     const Catalog *catalog = &context->definition->catalog;
     const Schema *component = catalog_find(catalog, ROLE_COMPONENT, name, strlen(name));
     const Schema *resource = catalog_find(catalog, ROLE_RESOURCE, name, strlen(name));
-    /* A scene may declare the name in the other role. A module's sources have names in brackets. */
-    bool is_component = component && component->place.source->path[0] == '<';
+    /* A scene may declare the name in the other role. */
+    bool is_component = component && component->place.source->built_in;
     return store_pool(&context->world->store, is_component || !resource ? component : resource);
 }
 
@@ -34,8 +34,8 @@ void module_report(const ModuleContext *context, uint32_t slot, const Schema *sc
         buffer_format(&text, ", tick %" PRId64, context->world->clock.tick);
     }
     Place place = blueprint_place_of(context->blueprint_of(context, slot), schema, field);
-    diag_error(context->diagnostics, place.source->path[0] == '<' ? (Place){0} : place, "%s",
-               text.failed ? "out of memory" : text.bytes);
+    place.source = place.source->built_in ? NULL : place.source;
+    diag_error(context->diagnostics, place, "%s", text.failed ? "out of memory" : text.bytes);
     buffer_free(&text);
 }
 

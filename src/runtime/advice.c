@@ -1,17 +1,13 @@
 /* Warnings about what is legal and is probably a mistake. */
 #include "runtime/runtime.h"
 
-static bool is_built_in(const Schema *schema)
-{
-    return schema->place.source->path[0] == '<';
-}
-
 static void warn_of_unhandled_events(tess_world *world)
 {
     const Catalog *catalog = &world->current.definition->catalog;
     for (uint32_t i = 0; i < catalog->schemas[ROLE_EVENT].count; i++) {
         const Schema *event = catalog->schemas[ROLE_EVENT].items[i];
-        if (!is_built_in(event) && world->current.live->world.schedule.handlers[i].count == 0) {
+        if (!event->place.source->built_in &&
+            world->current.live->world.schedule.handlers[i].count == 0) {
             diag_warning(&world->diagnostics, event->place, "no system handles the event %s",
                          event->name);
         }

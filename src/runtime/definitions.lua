@@ -129,8 +129,8 @@ function world:restore(slot) end
 ---@return string[]
 function world:saves() end
 
----Write `---@type System` above a script's `return`, or `---@type System[]` for a list of them, and the
----functions' parameters get their types.
+---Write `---@type System` above a script's `return`, or `---@type System[]` for a list of them,
+---and the functions' parameters get their types.
 ---@class System
 ---@field name? string
 ---@field aspect? AspectLike

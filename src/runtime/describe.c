@@ -56,7 +56,7 @@ tess_status runtime_leave_writing(tess_world *world, Buffer *text, tess_writer w
 {
     if (text->failed) {
         diag_out_of_memory(&world->diagnostics);
-    } else if (world->diagnostics.error_count == 0 &&
+    } else if (world->diagnostics.error_count == 0 && write &&
                !write(user, buffer_string(text), text->length)) {
         diag_error(&world->diagnostics, (Place){0}, "the output couldn't be written");
     }

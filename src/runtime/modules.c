@@ -48,10 +48,11 @@ static Aspect aspect_of(ModuleSet *set, const ModuleSystem *declared)
         }
     }
     AspectStep *steps = ARENA_NEW(&set->arena, AspectStep, all.count + none.count + 1);
-    return all.count == 0
-               ? (Aspect){0}
-               : aspect_of_lists(steps, (ComponentList){all.items, all.count},
-                                 (ComponentList){none.items, none.count}, (ComponentList){0});
+    if (all.count == 0) {
+        return (Aspect){0};
+    }
+    return aspect_of_lists(steps, (ComponentList){all.items, all.count},
+                           (ComponentList){none.items, none.count}, (ComponentList){0});
 }
 
 static void add_system(ModuleSet *set, const Instance *instance, const ModuleSystem *declared)

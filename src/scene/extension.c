@@ -3,8 +3,10 @@
 #include <stdio.h>
 #include <string.h>
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declaration can't take them */
 #define EACH_NAMED(Item, item, list)                                                               \
     for (const Item *item = (list); (item) && (item)->name; (item)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static const Extension *extension_named(const Reader *reader, const char *name)
 {
@@ -74,7 +76,7 @@ NodeList extensions_take_in(Reader *reader, Arena *scratch, const NodeList *docu
         if ((*each)->yaml && definition_uses(reader->definition, *each)) {
             Source *source = ARENA_NEW(reader->arena, Source, 1);
             *source = (Source){arena_format(reader->arena, "<%s>", (*each)->name), (*each)->yaml,
-                               strlen((*each)->yaml)};
+                               strlen((*each)->yaml), true};
             Node *document = ARENA_NEW(reader->arena, Node, 1);
             if (reader_parse(reader, source, source->text, document)) {
                 ARENA_PUSH(scratch, own, document);

@@ -184,7 +184,7 @@ static SceneFile *create_file(Memory *memory, const char *path, Buffer *bytes)
         return NULL;
     }
     *file = (SceneFile){.references = 1,
-                        .source = {path_copy, bytes->bytes, bytes->length},
+                        .source = {path_copy, bytes->bytes, bytes->length, false},
                         .blank = strspn(bytes->bytes, " \t\r\n") == bytes->length,
                         .arena = {.memory = memory}};
     *bytes = (Buffer){.memory = memory};

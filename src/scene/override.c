@@ -25,7 +25,7 @@ const Node *read_override(Reader *reader, const char *text)
 {
     size_t length = strlen(text);
     Source *source = ARENA_NEW(reader->arena, Source, 1);
-    *source = (Source){"--set", arena_string(reader->arena, text, length), length};
+    *source = (Source){"--set", arena_string(reader->arena, text, length), length, false};
     size_t end = strcspn(text, "=");
     if (end == length || !memchr(text, '.', end)) {
         reader_error(reader, source_place_at(source, 0),

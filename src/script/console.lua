@@ -10,6 +10,7 @@ local host = ...
 
 local WIDTH = 80
 local DEEPEST = 6
+local CONTAINERS = { table = true, component = true, list = true, map = true, record = true }
 
 ---@param key any
 ---@return boolean
@@ -36,7 +37,7 @@ local function has_members(value)
   if type(metatable) == "table" and rawget(metatable, "__tostring") then
     return false
   end
-  return kind == "table" or kind == "component" or kind == "list" or kind == "map" or kind == "record"
+  return CONTAINERS[kind] == true
 end
 
 ---@param value any
@@ -135,7 +136,10 @@ local function members_after(before, methods)
   end
   -- What a call returns isn't known, but a component's name says what its fields are.
   local fields = host.names("fields", chain:match("[%w_]*$"))
-  return kind ~= "entity" and #fields > 0 and fields or host.names(methods and "entity methods" or "entity members")
+  if kind ~= "entity" and #fields > 0 then
+    return fields
+  end
+  return host.names(methods and "entity methods" or "entity members")
 end
 
 local STRING_ARGUMENTS = {
@@ -143,12 +147,13 @@ local STRING_ARGUMENTS = {
   system = "systems", reorder = "systems",
 }
 
--- Prints, one to a line, the names that could finish the last word of the text.
+-- Returns, one to a line, the names that could finish the last word of the text.
 ---@param text string
 ---@return string
 function console.complete(text)
   local before, word = text:match("^(.-)([%w_]*)$")
-  local last, names = before:sub(-1), nil
+  local last = before:sub(-1)
+  local names
   if last == '"' or last == "'" then
     names = host.names(STRING_ARGUMENTS[before:match("([%w_]+)%s*%(?%s*.$")] or "components")
   elseif (last == "." and before:sub(-2) ~= "..") or last == ":" then
@@ -164,8 +169,8 @@ function console.complete(text)
   return table.concat(lines)
 end
 
--- Numbers may differ by the tolerance. A component, a list or a map equals a table that has the same
--- contents.
+-- Numbers may differ by the tolerance. A component, a list or a map equals a table that has the
+-- same contents.
 ---@param found any
 ---@param expected any
 ---@param tolerance number
@@ -175,7 +180,8 @@ local function equal(found, expected, tolerance, depth)
   if found == expected then
     return true
   elseif type(found) == "number" and type(expected) == "number" then
-    return (tolerance > 0 and math.abs(found - expected) <= tolerance) or (found ~= found and expected ~= expected)
+    local both_nan = found ~= found and expected ~= expected
+    return both_nan or (tolerance > 0 and math.abs(found - expected) <= tolerance)
   elseif not (has_members(found) and has_members(expected)) or depth > 100 then
     return false
   end
@@ -196,7 +202,8 @@ end
 ---@param expected string
 ---@param found string
 local function fail(note, expected, found)
-  error(("%sexpected %s, found %s"):format(note and tostring(note) .. ": " or "", expected, found), 3)
+  local heading = note and tostring(note) .. ": " or ""
+  error(("%sexpected %s, found %s"):format(heading, expected, found), 3)
 end
 
 ---@param found any
@@ -228,7 +235,8 @@ function console.expect_error(action, part)
   end
   local succeeded, message = pcall(action)
   if succeeded or not tostring(message):find(part, 1, true) then
-    fail(nil, "an error with " .. show(part, "", {}), succeeded and "no error" or show(tostring(message), "", {}))
+    local found = succeeded and "no error" or show(tostring(message), "", {})
+    fail(nil, "an error with " .. show(part, "", {}), found)
   end
 end
 
