@@ -9,6 +9,6 @@ prefabs:
   Spark:
     Position:
     Velocity:
-    Shape: {kind: circle, radius: 4, color: "#fff3c4", layer: 3}
-    Shrink: {rate: 12}
+    Shape: {kind: circle, radius: 3, color: "#ffd9a0", layer: 3}
+    Shrink: {rate: 9}
     Lifetime: {left: 0.3}
