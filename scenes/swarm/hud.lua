@@ -62,8 +62,11 @@ local function draw_news()
     draw_banner("OVERRUN", result .. "  R starts again.")
   elseif world.paused then
     draw_banner("PAUSED", "P goes on.  R starts again.")
+  elseif world.time < BANNER_SECONDS then
+    draw_banner("SWARM", CONTROLS)
   elseif world.time < wave.began_at + BANNER_SECONDS then
-    draw_banner("WAVE " .. wave.number, wave.number == 1 and CONTROLS or "They are getting faster.")
+    local middle = world.Window.width / 2
+    draw.text("WAVE " .. wave.number, middle, 70, INK, { size = 44, align = "center" })
   end
 end
 
