@@ -47,6 +47,10 @@ if have_box2d
   endforeach
 endif
 
+foreach name : ['rules', 'waves']
+  test('swarm ' + name, tessera, args: ['test', files('swarm' / name + '_test.lua')], timeout: 300)
+endforeach
+
 # Each is a cmocka program, NAME_test.c.
 foreach name : [
   'bytecode',
