@@ -186,3 +186,5 @@ tessera_internals_dep = declare_dependency(
   dependencies: [tessera_static_dep, library_dependencies],
   include_directories: private_headers,
 )
+
+subdir('script/jojo')

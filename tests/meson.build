@@ -107,3 +107,4 @@ if have_sdl
 endif
 
 subdir('fuzz')
+subdir('jojo')

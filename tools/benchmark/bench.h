@@ -58,7 +58,7 @@ typedef struct Contender {
     void (*close)(void *state);
 } Contender;
 
-extern const Contender TESSERA, TESSERA_VM, TESSERA_FROM_C, PLAIN_C, LUA_TABLES, LUAJIT, ENTT;
+extern const Contender TESSERA, TESSERA_VM, TESSERA_FROM_C, PLAIN_C, LUA_TABLES, LUAJIT, ENTT, JOJO;
 
 typedef struct Entrant {
     const Contender *contender;

@@ -127,6 +127,27 @@ static void measure_million(int rounds)
            race_sizes("particles", WORK_PARTICLES, rounds), AT_MOST, 2);
 }
 
+static double race_jojo(const char *name, Work work, int rounds)
+{
+    Job job = {name, work, ENTITIES, 1, TICKS, ENTITIES};
+    Entrant entrants[] = {
+        {.contender = &JOJO, .job = &job},
+        {.contender = &LUA_TABLES, .job = &job},
+    };
+    race(entrants, COUNT_OF(entrants), rounds);
+    return entrants[0].nanoseconds / entrants[1].nanoseconds;
+}
+
+static void measure_jojo(int rounds)
+{
+    figure("move in jojo: time over Lua tables'", race_jojo("move", WORK_MOVE, rounds), AT_MOST,
+           1.25);
+    figure("particles in jojo: time over Lua tables'",
+           race_jojo("particles", WORK_PARTICLES, rounds), AT_MOST, 1.25);
+    figure("expiry in jojo: time over Lua tables'", race_jojo("expiry", WORK_EXPIRY, rounds),
+           AT_MOST, 1.25);
+}
+
 static const struct {
     const char *name;
     void (*measure)(int rounds);
@@ -139,7 +160,7 @@ static const struct {
     {"load", measure_load},         {"reload", measure_reload},
     {"latency", measure_latency},   {"saves", measure_saves},
     {"near", measure_near},         {"physics", measure_physics},
-    {"swarm", measure_swarm},
+    {"swarm", measure_swarm},       {"jojo", measure_jojo},
 };
 
 static int usage(FILE *out, int status)

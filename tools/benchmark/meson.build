@@ -44,6 +44,7 @@ executable(
   c_args: [
     '-DBENCHMARK_FOLDER="@0@"'.format(meson.current_source_dir()),
     '-DTESSERA_COMMAND="@0@"'.format(tessera.full_path()),
+    '-DJOJO_MODULE="@0@"'.format(jojo.full_path()),
     have_box2d ? '-DHAVE_BOX2D' : '-UHAVE_BOX2D',
   ],
   link_args: ['-Wl,--wrap=malloc', '-Wl,--wrap=realloc'],

@@ -1,4 +1,5 @@
-/* The Lua baselines. Each runs in its own interpreter, under serve.lua, and times itself. */
+/* The Lua baselines and the jojo module. Each runs in its own interpreter, under serve.lua, and
+ * times itself. */
 #include "bench.h"
 #include "child.h"
 
@@ -30,6 +31,14 @@ static void *open_tables(const Job *job)
 static void *open_arrays(const Job *job)
 {
     return open_interpreter("luajit", "baselines.arrays", job);
+}
+
+static void *open_jojo(const Job *job)
+{
+    if (setenv("LUA_CPATH_5_4", JOJO_MODULE, 1) != 0) {
+        die("can't set LUA_CPATH_5_4");
+    }
+    return open_interpreter("lua5.4", "scenes.jojo", job);
 }
 
 static double read_number(const Child *child)
@@ -68,3 +77,4 @@ const Contender LUA_TABLES = {"Lua tables", open_tables, run_interpreter, tally_
                               close_interpreter};
 const Contender LUAJIT = {"LuaJIT arrays", open_arrays, run_interpreter, tally_interpreter,
                           close_interpreter};
+const Contender JOJO = {"jojo", open_jojo, run_interpreter, tally_interpreter, close_interpreter};
