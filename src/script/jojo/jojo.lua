@@ -19,7 +19,7 @@
 local native = ...
 
 local error, ipairs, next, setmetatable, type = error, ipairs, next, setmetatable, type
-local pack, running = table.pack, coroutine.running
+local pack, running, select = table.pack, coroutine.running, select
 
 -- Objects and arguments ---------------------------------------------------------------------------
 
@@ -61,17 +61,6 @@ end
 local function check_self(states, self, name, what)
   return states[self]
     or error(("'%s' is a method: call it as %s:%s(...)"):format(name, what, name), 3)
-end
-
----@return table[] entities
-local function check_entities(name, ...)
-  local list = pack(...)
-  for i = 1, list.n do
-    if type(list[i]) ~= "table" then
-      bad_argument(name, i, expected("table", list[i]))
-    end
-  end
-  return list
 end
 
 ---@return table[] objects
@@ -521,6 +510,25 @@ local function check_index(world, index)
   return whole
 end
 
+-- One entity needs no list. Garbage made between a program's entities scatters them in memory,
+-- which slows every later update.
+---@param world WorldState
+local function plan_entities(world, name, action, ...)
+  if select("#", ...) == 1 and type((...)) == "table" then
+    push(world.changes, action, ...)
+    return
+  end
+  local list = pack(...)
+  for i = 1, list.n do
+    if type(list[i]) ~= "table" then
+      bad_argument(name, i, expected("table", list[i]))
+    end
+  end
+  for i = 1, list.n do
+    push(world.changes, action, list[i])
+  end
+end
+
 ---@param world WorldState
 local function plan_systems(world, list)
   for i = 1, #list do
@@ -552,18 +560,12 @@ end
 
 ---@param ... table
 function World:add(...)
-  local world, list = check_self(worlds, self, "add", "world"), check_entities("add", ...)
-  for i = 1, #list do
-    push(world.changes, add_entity, list[i])
-  end
+  plan_entities(check_self(worlds, self, "add", "world"), "add", add_entity, ...)
 end
 
 ---@param ... table
 function World:remove(...)
-  local world, list = check_self(worlds, self, "remove", "world"), check_entities("remove", ...)
-  for i = 1, #list do
-    push(world.changes, remove_entity, list[i])
-  end
+  plan_entities(check_self(worlds, self, "remove", "world"), "remove", remove_entity, ...)
 end
 
 function World:clearEntities()
