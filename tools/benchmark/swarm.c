@@ -1,4 +1,5 @@
 /* The example game's whole tick, in the thick of a fight, with and without kernels. */
+#include "project.h"
 #include "subject.h"
 
 #include <stdio.h>
@@ -10,12 +11,27 @@ enum {
     TICKS = 10,
 };
 
-static void *open_game(bool no_kernels)
+static Subject *load_game(bool no_kernels)
 {
     Subject *subject = subject_create(NULL, no_kernels);
     subject_check(subject, tess_load(subject->world, BENCHMARK_FOLDER "/scenes/swarm.yaml"));
     subject_eval(subject, "press('fire_right')");
+    return subject;
+}
+
+/* Both entrants start from this save, since the VM alone would take long to get there. */
+static void save_the_fight(void)
+{
+    Subject *subject = load_game(false);
     subject_run(subject, TICKS_TO_CLOSE_IN);
+    subject_eval(subject, "save('fight.yaml')");
+    subject_close(subject);
+}
+
+static void *open_game(bool no_kernels)
+{
+    Subject *subject = load_game(no_kernels);
+    subject_eval(subject, "restore('fight.yaml')");
     return subject;
 }
 
@@ -50,6 +66,8 @@ void measure_swarm(int rounds)
     Job job = {
         .name = "swarm", .entities = ENEMIES, .systems = 1, .ticks = TICKS, .units = ENEMIES};
     Entrant entrants[] = {{.contender = &KERNELS, .job = &job}, {.contender = &VM, .job = &job}};
+    enter_scratch_folder();
+    save_the_fight();
     race(entrants, sizeof entrants / sizeof *entrants, rounds);
     double seconds = entrants[0].nanoseconds * ENEMIES * 1e-9;
     printf("  A tick takes %.2f ms, or %.1f%% of a 60 Hz frame.\n", seconds * 1e3,
