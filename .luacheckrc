@@ -7,7 +7,6 @@ not_globals = { "coroutine", "debug", "dofile", "io", "loadfile", "os", "package
 
 -- These run in stock interpreters.
 files["tools/benchmark/baselines"] = { std = "min", read_globals = { "arg", "io", "os" } }
-<<<<<<< HEAD
 
 files["**/*_test.lua"] = {
   read_globals = {
@@ -19,8 +18,7 @@ files["tests/platformer_kit/stage.lua"] = files["**/*_test.lua"]
 
 -- It declares the globals, as functions with no bodies.
 files["src/runtime/definitions.lua"] = { allow_defined_top = true, unused = false, ignore = { "121", "131" } }
-=======
+
 local stock = { read_globals = { "coroutine", "debug", "io", "os" }, not_globals = { "world" } }
 files["src/script/jojo"] = stock
 files["tests/jojo"] = stock
->>>>>>> cf0ad80 (Add the jojo module for stock Lua)
