@@ -1,6 +1,6 @@
 # Rabbits eat grass and foxes eat rabbits. The populations are printed as CSV:
 #
-#   tessera run scenes/ecosystem --ticks 3000 > populations.csv
+#   tessera run . --ticks 3000 > populations.csv      (in this folder)
 #
 # Under --watch, try a change to an animal in species.yaml, or to how fast the grass grows.
 settings: {rate: 20}

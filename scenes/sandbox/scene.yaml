@@ -1,4 +1,4 @@
-# Things to knock about with the mouse: tessera play scenes/sandbox
+# Things to knock about with the mouse. In this folder: tessera play .
 use: [view, physics, input]
 include: [parts.yaml]
 

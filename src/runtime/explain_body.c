@@ -122,13 +122,22 @@ static void explain_prefab(const Prefab *prefab, Buffer *out)
     explain_blueprint(prefab->blueprint, 1, prefab, out);
 }
 
+static void offer_members(Suggestion *suggestion, const Blueprint *scope)
+{
+    for (uint32_t i = 0; scope && i < scope->member_count; i++) {
+        suggestion_offer(suggestion, scope->members[i].name);
+    }
+}
+
 static void report_unknown(tess_world *world, const char *name, const Blueprint *scope)
 {
     const Definition *definition = world->current.definition;
     const char *last = name + path_folder_length(name);
     Suggestion suggestion = suggestion_for(last);
-    for (uint32_t i = 0; scope && i < scope->member_count; i++) {
-        suggestion_offer(&suggestion, scope->members[i].name);
+    /* The first offer wins a tie, and a capital means Ghost the prefab, not ghost the entity. */
+    bool capital = last[0] >= 'A' && last[0] <= 'Z';
+    if (!capital) {
+        offer_members(&suggestion, scope);
     }
     for (uint32_t i = 0; last == name && i < definition->prefabs.count; i++) {
         suggestion_offer(&suggestion, definition->prefabs.items[i]->name);
@@ -136,8 +145,12 @@ static void report_unknown(tess_world *world, const char *name, const Blueprint 
     for (uint32_t i = 0; last == name && i < definition->scene->part_count; i++) {
         suggestion_offer(&suggestion, definition->scene->parts[i].schema->name);
     }
+    offer_members(&suggestion, scope);
+    const char *hint = catalog_find(&definition->catalog, ROLE_COMPONENT, name, strlen(name))
+                           ? "; that is a component, so name the prefab or entity that has it"
+                           : suggestion_hint(&suggestion);
     diag_error(&world->diagnostics, (Place){0}, "there is no prefab, entity or resource '%s'%s",
-               name, suggestion_hint(&suggestion));
+               name, hint);
 }
 
 /* The blueprint among whose members the path's last step is looked for, or NULL. */

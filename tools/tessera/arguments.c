@@ -17,13 +17,11 @@
 static const Command COMMANDS[] = {
     {"run", "SCENE", 1, 1, "Run a scene with no window", command_run},
     {"play", "SCENE", 1, 1, "Play a scene in a window, applying each saved edit", command_play},
-    {"check", "SCENE", 1, 1, "Load everything and report every mistake, running no tick",
-     command_check},
+    {"check", "SCENE", 1, 1, "Report every mistake in a scene, running no tick", command_check},
     {"console", "SCENE", 1, 1, "A Lua prompt on a world that moves only when told",
      command_console},
     {"test", "FILE...", 1, INT_MAX, "Run scene tests written in Lua", command_test},
-    {"explain", "SCENE [NAME]", 1, 2,
-     "Show which systems are kernels, or where a prefab's or entity's fields come from",
+    {"explain", "SCENE [NAME]", 1, 2, "Show the schedule, or where NAME's fields come from",
      command_explain},
     {"new", "DIR", 1, 1, "Start a project from a template", command_new},
     {"editor", "SCENE", 1, 1, "Write completion files for editors", command_editor},
@@ -65,7 +63,7 @@ static const Flag FLAGS[] = {
     {"profile", "", TAKES_NOTHING, AT(profile), " run ",
      "At the end, print each system's time on stderr"},
     {"trace", "FILE", TAKES_PATH, AT(trace), " run ",
-     "As --profile, and write each turn in the Chrome trace format"},
+     "As --profile, and write each turn as a Chrome trace"},
     {"json", "", TAKES_NOTHING, AT(json), " check ", "Report as JSON on stdout"},
     {"tap", "", TAKES_NOTHING, AT(tap), " test ", "Report in the Test Anything Protocol"},
     {"template", "NAME", TAKES_PATH, AT(template_name), " new ",
@@ -114,12 +112,14 @@ static void print_overview(FILE *out)
 
 static void print_help(const Command *command)
 {
-    printf("Usage: tessera %s %s [OPTION...]\n\n%s.\n\n", command->name, command->operands,
+    printf("Usage: tessera %s %s [OPTION...]\n\n%s.\n", command->name, command->operands,
            command->summary);
+    const char *gap = "\n";
     for (size_t i = 0; i < COUNT_OF(FLAGS); i++) {
         if (applies_to(&FLAGS[i], command)) {
-            printf("  --%s %-*s %s\n", FLAGS[i].name, 19 - (int)strlen(FLAGS[i].name),
+            printf("%s  --%s %-*s %s\n", gap, FLAGS[i].name, 19 - (int)strlen(FLAGS[i].name),
                    FLAGS[i].value_name, FLAGS[i].summary);
+            gap = "";
         }
     }
 }
@@ -148,7 +148,13 @@ static const Command *find_command(const char *name)
         }
         nearest_offer(&nearest, COMMANDS[i].name);
     }
-    if (name[0] == '-') {
+    Nearest option = {.typed = name + strspn(name, "-")};
+    nearest_offer(&option, "help");
+    nearest_offer(&option, "version");
+    if (option.word && !nearest.word) {
+        misuse(NULL, "unknown %s '%s'; did you mean '--%s'?", name[0] == '-' ? "option" : "command",
+               name, option.word);
+    } else if (name[0] == '-') {
         misuse(NULL, "the command comes before '%s', as in 'tessera run SCENE %s'", name, name);
     } else if (access(name, F_OK) == 0) {
         misuse(NULL, "unknown command '%s'; did you mean 'tessera run %s'?", name, name);
@@ -250,6 +256,11 @@ static bool read_words(Arguments *arguments, char **word, int *status)
 {
     const Command *command = arguments->command;
     for (bool flags_ended = false; *word; word++) {
+        if ((*word)[0] == '\0') {
+            /* Most likely an unset variable. Joined to a file's name, it would be the root. */
+            return misuse(command, "'%s' takes %s, not an empty word", command->name,
+                          command->operands);
+        }
         if (flags_ended || (*word)[0] != '-' || (*word)[1] == '\0') {
             arguments->operands[arguments->operand_count++] = *word;
         } else if (strcmp(*word, "--") == 0) {
@@ -269,8 +280,10 @@ static bool read_words(Arguments *arguments, char **word, int *status)
     if (arguments->replay && arguments->has_seed) {
         return misuse(command, "--seed doesn't go with --replay, since a recording has its seed");
     }
+    bool beside_scene = strstr(command->operands, "SCENE") && access("scene.yaml", F_OK) == 0;
     return arguments->operand_count >= command->least_operands ||
-           misuse(command, "'%s' needs %s", command->name, command->operands);
+           misuse(command, "'%s' needs %s%s", command->name, command->operands,
+                  beside_scene ? "; the one in this folder is '.'" : "");
 }
 
 bool arguments_read(int count, char **words, Arguments *arguments, int *status)

@@ -48,6 +48,20 @@ static void run_statement(Console *console)
     }
 }
 
+static void greet(void)
+{
+    stage_say("Lua, with world, step(n), reload(), save(path), restore(path) and hash().\n"
+              "Tab completes, and Ctrl-D leaves.\n");
+}
+
+/* To Lua these are unset globals, and "nil" is no answer to someone who is lost. */
+static bool asks_the_way(const Console *console, const char *line)
+{
+    return prompt_is_interactive(console->prompt) && console->length == 0 &&
+           (strcmp(line, "help\n") == 0 || strcmp(line, "exit\n") == 0 ||
+            strcmp(line, "quit\n") == 0);
+}
+
 static void converse(Console *console)
 {
     while (!console->stopped && !tess_quit_requested(console->world, NULL)) {
@@ -55,6 +69,8 @@ static void converse(Console *console)
         PromptResult result = prompt_read(console->prompt, console->length > 0, &line);
         if (result == PROMPT_CANCELLED) {
             console->length = 0;
+        } else if (result == PROMPT_LINE && asks_the_way(console, line)) {
+            greet();
         } else if (result == PROMPT_ENDED || !add_line(console, line)) {
             break;
         } else {
@@ -75,8 +91,7 @@ int command_console(const Arguments *arguments)
     if (console.prompt) {
         bool interactive = prompt_is_interactive(console.prompt);
         if (interactive) {
-            stage_say("Lua, with world, step(n), reload(), save(path), restore(path) and hash(). "
-                      "Ctrl-D leaves.\n");
+            greet();
         }
         converse(&console);
         status = console.stopped ? EXIT_INTERRUPTED : EXIT_SUCCESS;

@@ -195,8 +195,12 @@ int command_new(const Arguments *arguments)
         return EXIT_MISTAKE;
     }
     stage_mute_reports();
-    int status = has_editor_files(folder) ? EXIT_SUCCESS : command_editor(arguments);
+    if (!has_editor_files(folder) && command_editor(arguments) != EXIT_SUCCESS) {
+        fprintf(stderr, "Copied the template '%s' to %s, but wrote no editor files.\n", name,
+                folder);
+        return EXIT_MISTAKE;
+    }
     fprintf(stderr, "Made %s from the template '%s'. Its scene.yaml says how to run it.\n", folder,
             name);
-    return status;
+    return EXIT_SUCCESS;
 }

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 typedef struct Tally {
     const Arguments *arguments;
@@ -74,11 +75,24 @@ static bool make_slots_folder(Tally *tally)
     return true;
 }
 
+/* Every other command takes a scene, so giving one here is an easy slip. */
+static bool looks_like_scene(const char *path)
+{
+    struct stat status;
+    const char *extension = strrchr(path, '.');
+    return (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) ||
+           (extension && (strcmp(extension, ".yaml") == 0 || strcmp(extension, ".yml") == 0));
+}
+
 static void run_files(Tally *tally, tess_world *world)
 {
     for (int i = 0; i < tally->arguments->operand_count && !watchdog_stop_requested(); i++) {
         tally->file = tally->arguments->operands[i];
-        if (tess_test(world, tally->file, report, tally) != TESS_OK) {
+        if (looks_like_scene(tally->file)) {
+            report(tally, NULL,
+                   "error: 'test' takes Lua files, not a scene or a folder; "
+                   "try 'tessera test *_test.lua'\n");
+        } else if (tess_test(world, tally->file, report, tally) != TESS_OK) {
             report(tally, NULL, tess_error(world));
         }
     }
