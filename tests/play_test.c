@@ -221,6 +221,18 @@ static void pause_holds_a_press_for_the_one_tick_and_the_recording_replays(void 
     assert_string_equal(contents("replayed"), "at\t1000.0\n");
 }
 
+static void scripts_own_restore_shows_no_notice(void **state)
+{
+    (void)state;
+    write_script("e.Position.x = e.Position.x + 100; world:save(1); world:restore(1)");
+    play("");
+    run("xdotool key space");
+    await_text("said", "restored");
+    run("xdotool key space");
+    await_pixel(300, 150, RED);
+    assert_int_equal(pixel_at(398, 298), BLUE);
+}
+
 static void resized_window_scales_the_picture_and_the_mouse(void **state)
 {
     (void)state;
@@ -245,6 +257,7 @@ int main(void)
         PLAY_TEST(edits_reach_the_window_and_mistakes_stay_until_mended),
         PLAY_TEST(script_error_stops_the_world_until_the_next_good_save),
         PLAY_TEST(pause_holds_a_press_for_the_one_tick_and_the_recording_replays),
+        PLAY_TEST(scripts_own_restore_shows_no_notice),
         PLAY_TEST(resized_window_scales_the_picture_and_the_mouse),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -140,6 +140,7 @@ static int play_until_closed(Play *play)
         }
         apply_edits(play);
         run_due_ticks(play);
+        stage_forget_reports(); /* A script's own restore is part of the game, and no news. */
         draw(play);
     }
     int status = EXIT_SUCCESS;
