@@ -14,6 +14,7 @@ files["**/*_test.lua"] = {
     "restore", "save", "scene", "step", "test",
   },
 }
+files["tests/platformer/route.lua"] = files["**/*_test.lua"]
 files["tests/platformer_kit/stage.lua"] = files["**/*_test.lua"]
 
 -- It declares the globals, as functions with no bodies.

@@ -25,7 +25,7 @@ foreach topic : [
   have_sdl ? 'view_with_sdl' : 'view_without_sdl',
   'input',
   'transform',
-] + (have_box2d ? ['physics'] : ['no_physics'])
+] + (have_box2d ? ['physics', 'platformer'] : ['no_physics'])
   test(
     'transcripts of ' + topic,
     transcript_test,
@@ -45,6 +45,7 @@ if have_box2d
       timeout: 300,
     )
   endforeach
+  test('platformer', tessera, args: ['test', files('../scenes/platformer/game_test.lua')], timeout: 300)
 endif
 
 foreach name : ['rules', 'waves']
