@@ -52,6 +52,18 @@ foreach name : ['rules', 'waves']
   test('swarm ' + name, tessera, args: ['test', files('swarm' / name + '_test.lua')], timeout: 300)
 endforeach
 
+test('manual', find_program('manual.sh'), args: meson.project_source_root(), env: test_environment, depends: tessera)
+
+doc_examples = find_program('doc_examples.py')
+foreach name, arguments : {
+  'docs': [],
+  'docs that need SDL': ['--needing=sdl'] + (have_sdl ? [] : ['--lacking=sdl']),
+  'docs that need Box2D': ['--needing=box2d'] + (have_box2d ? [] : ['--lacking=box2d']),
+  'docs that need GNU parallel': ['--needing=parallel'] + (find_program('parallel', required: false).found() ? [] : ['--lacking=parallel']),
+}
+  test(name, doc_examples, args: [meson.project_source_root(), arguments], env: test_environment, depends: tessera, timeout: 300)
+endforeach
+
 # Each is a cmocka program, NAME_test.c.
 foreach name : [
   'bytecode',

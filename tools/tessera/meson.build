@@ -5,6 +5,8 @@ templates = get_option('datadir') / 'tessera' / 'templates'
 install_subdir(meson.project_source_root() / 'scenes', install_dir: templates, strip_directory: true)
 run_command('ln', '-sfn', meson.project_source_root() / 'scenes', meson.current_build_dir() / 'templates', check: true)
 
+install_man(meson.project_source_root() / 'docs' / 'tessera.1')
+
 command_arguments = [
   '-DTEMPLATES_INSTALLED="@0@"'.format(get_option('prefix') / templates),
   '-DTEMPLATES_FROM_PROGRAM="@0@"'.format('..' / templates),
