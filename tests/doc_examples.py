@@ -1,11 +1,11 @@
 #!/usr/bin/env python3
 """Runs the examples in Markdown pages. docs/development.md says how a page marks them.
 
-    doc_examples.py ROOT [--needing WHAT] [--lacking WHAT]... [PAGE...]
+    doc_examples.py ROOT [--needing WHAT]... [--lacking WHAT]... [PAGE...]
 
-Each page runs from top to bottom in a folder of its own, which starts with a copy of scenes/.
-Without pages, it takes those of the README and docs/ that need just WHAT (sdl, box2d or parallel),
-or nothing.
+Each page runs from top to bottom in a folder of its own, with copies of the COPIED folders.
+Without pages, it takes those of the README and docs/ that need exactly what --needing names
+(sdl, box2d, parallel), and it skips them if any of that is lacking.
 """
 import argparse
 import difflib
@@ -21,11 +21,14 @@ from pathlib import Path
 from typing import Callable, Iterator, Optional
 
 PAGES_WITH_THEIR_OWN_TESTS = {"c-api.md", "jojo.md", "ladder.md", "platformer-kit.md"}
+COPIED = ["scenes", "tests/platformer"]
 NEEDS = {
     "box2d": r"use: .*\bphysics\b|scenes/(sandbox|platformer)|--template (sandbox|platformer)",
     "sdl": r"tessera play|--screenshot",
     "parallel": r"\bparallel ",
 }
+# tests/meson.build has a test for each.
+MIXES = [set(), {"sdl"}, {"box2d"}, {"box2d", "sdl"}, {"parallel"}]
 SKIPPED = 77  # The status that meson takes for a skip.
 PATIENCE_SECONDS = 60
 
@@ -71,9 +74,12 @@ def examples_of(page: Path) -> list[Block]:
     return [block for block in blocks if block.is_example()]
 
 
-def need_of(page: Path) -> Optional[str]:
+def needs_of(page: Path) -> set[str]:
     text = "".join(block.text for block in examples_of(page) if not block.is_excused())
-    return next((need for need, sign in NEEDS.items() if re.search(sign, text)), None)
+    needs = {need for need, sign in NEEDS.items() if re.search(sign, text)}
+    if needs not in MIXES:
+        sys.exit(f"{page.name} isn't run: no test takes pages that need {sorted(needs)}")
+    return needs
 
 
 def commands_of(text: str) -> Iterator[tuple[str, str, str]]:
@@ -143,11 +149,12 @@ class Reader:
             self.write(self.folder / named[1], block.text)
 
     def converse(self, block: Block) -> None:
-        blur = without_figures if block.note == "figures vary" else str
         for command, typed, shown in commands_of(block.text):
             status, printed = self.run(command, typed)
             self.untried = [path for path in self.untried if path.name not in command.split()]
-            compare(f"'{command}'", blur(shown), blur(printed))
+            if block.note == "figures vary":
+                shown, printed = without_figures(shown), without_figures(printed)
+            compare(f"'{command}'", shown, printed)
             if (status != 0) != ("error: " in shown):
                 raise Failure(f"'{command}' ended with status {status}")
 
@@ -196,9 +203,9 @@ class Reader:
         return self.log.read_text(encoding="utf-8")[self.log_read:]
 
     def expect_log(self, shown: str) -> None:
-        game = self.game
-        if not game:
+        if not self.game:
             raise Failure("no game is running to print this")
+        game = self.game
         wait_until(lambda: self.unread_log().count("\n") >= shown.count("\n")
                    or game.poll() is not None)
         printed = self.unread_log()
@@ -244,7 +251,9 @@ def run_page(root: Path, page: Path) -> int:
     """Returns how many examples it ran."""
     count = line = 0
     with tempfile.TemporaryDirectory(prefix="tessera-docs-") as home:
-        shutil.copytree(root / "scenes", Path(home) / "scenes")
+        for folder in COPIED:
+            if (root / folder).is_dir():
+                shutil.copytree(root / folder, Path(home) / folder)
         reader = Reader(Path(home))
         try:
             for block in examples_of(page):
@@ -269,15 +278,16 @@ def main() -> int:
     parser = argparse.ArgumentParser()
     parser.add_argument("root", type=Path)
     parser.add_argument("pages", type=Path, nargs="*")
-    parser.add_argument("--needing", choices=NEEDS)
+    parser.add_argument("--needing", choices=NEEDS, action="append", default=[])
     parser.add_argument("--lacking", choices=NEEDS, action="append", default=[])
     options = parser.parse_args()
     pages = options.pages or [
         page for page in [options.root / "README.md", *sorted(options.root.glob("docs/*.md"))]
-        if page.name not in PAGES_WITH_THEIR_OWN_TESTS and need_of(page) == options.needing
+        if page.name not in PAGES_WITH_THEIR_OWN_TESTS and needs_of(page) == set(options.needing)
     ]
-    if options.needing in options.lacking:
-        print(f"skipped, for lack of {options.needing}:", *(page.name for page in pages))
+    lacked = " and ".join(need for need in options.needing if need in options.lacking)
+    if lacked:
+        print(f"skipped, for lack of {lacked}:", *(page.name for page in pages))
         return SKIPPED
     total = failures = 0
     for page in pages:

@@ -55,13 +55,24 @@ endforeach
 test('manual', find_program('manual.sh'), args: meson.project_source_root(), env: test_environment, depends: tessera)
 
 doc_examples = find_program('doc_examples.py')
-foreach name, arguments : {
+lacking = have_sdl ? [] : ['--lacking=sdl']
+lacking += have_box2d ? [] : ['--lacking=box2d']
+lacking += find_program('parallel', required: false).found() ? [] : ['--lacking=parallel']
+foreach name, needs : {
   'docs': [],
-  'docs that need SDL': ['--needing=sdl'] + (have_sdl ? [] : ['--lacking=sdl']),
-  'docs that need Box2D': ['--needing=box2d'] + (have_box2d ? [] : ['--lacking=box2d']),
-  'docs that need GNU parallel': ['--needing=parallel'] + (find_program('parallel', required: false).found() ? [] : ['--lacking=parallel']),
+  'docs that need SDL': ['--needing=sdl'],
+  'docs that need Box2D': ['--needing=box2d'],
+  'docs that need SDL and Box2D': ['--needing=sdl', '--needing=box2d'],
+  'docs that need GNU parallel': ['--needing=parallel'],
 }
-  test(name, doc_examples, args: [meson.project_source_root(), arguments], env: test_environment, depends: tessera, timeout: 300)
+  test(
+    name,
+    doc_examples,
+    args: [meson.project_source_root(), needs, lacking],
+    env: test_environment,
+    depends: tessera,
+    timeout: 300,
+  )
 endforeach
 
 # Each is a cmocka program, NAME_test.c.

@@ -359,6 +359,12 @@ static void add_advice(const Vm *vm, const char *message, const char *word, Buff
             return;
         }
     }
+    /* Only the console lets an unset global be read, so only there does a typo get this far. */
+    if (strstr(message, "a nil value (global '") && lua_checkstack(vm->lua, 3)) {
+        Suggestion suggestion = suggestion_for(word);
+        offer_globals(vm->lua, &suggestion);
+        buffer_add(out, suggestion_hint(&suggestion));
+    }
 }
 
 static void report(Vm *vm, const char *message, bool has_stack)

@@ -177,11 +177,12 @@ static void offer_locals(lua_State *lua, Suggestion *suggestion)
     }
 }
 
-static void offer_globals(lua_State *lua, Suggestion *suggestion)
+void offer_globals(lua_State *lua, Suggestion *suggestion)
 {
     /* In Lua's order a tie would go either way, so an equally near one that sorts first wins. */
     const char *nearest_local = suggestion->nearest;
-    for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1)) {
+    lua_pushglobaltable(lua);
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
         Suggestion trial = suggestion_for(suggestion->typed);
         suggestion_offer(&trial, lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "");
         bool ties = trial.nearest && suggestion->nearest != nearest_local &&
@@ -192,6 +193,7 @@ static void offer_globals(lua_State *lua, Suggestion *suggestion)
             suggestion_offer(suggestion, trial.nearest);
         }
     }
+    lua_pop(lua, 1);
 }
 
 static const char *advice_for_global(const char *name)

@@ -4,6 +4,7 @@
 #ifndef SCRIPT_VM_H
 #define SCRIPT_VM_H
 
+#include "base/suggest.h"
 #include "script/script.h"
 
 #include <lauxlib.h>
@@ -311,6 +312,7 @@ void set_global(lua_State *lua, const char *name);
 /* Replaces a function of the standard library. The wrapper reaches it by call_original. */
 void wrap_function(lua_State *lua, const char *library, const char *name, lua_CFunction wrapper);
 int call_original(lua_State *lua);
+void offer_globals(lua_State *lua, Suggestion *suggestion);
 
 void open_sandbox(lua_State *lua);
 void open_ordering(lua_State *lua);
