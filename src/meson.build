@@ -100,17 +100,28 @@ sources = files(
   'script/views.c',
   'script/vm.c',
   'script/world_api.c',
+  'runtime/access.c',
   'runtime/advice.c',
   'runtime/calls.c',
+  'runtime/cells.c',
   'runtime/describe.c',
   'runtime/dump.c',
   'runtime/editions.c',
   'runtime/editor_annotations.c',
   'runtime/editor_files.c',
   'runtime/editor_schema.c',
+  'runtime/embedding.c',
+  'runtime/entity_calls.c',
   'runtime/eval.c',
   'runtime/explain_body.c',
+  'runtime/field_calls.c',
   'runtime/frames.c',
+  'runtime/host_binding.c',
+  'runtime/host_block.c',
+  'runtime/host_functions.c',
+  'runtime/host_systems.c',
+  'runtime/host_turns.c',
+  'runtime/ids.c',
   'runtime/json.c',
   'runtime/module_list.c',
   'runtime/modules.c',
@@ -172,7 +183,7 @@ tessera_shared = shared_library(
   version: meson.project_version(),
   install: true,
 )
-install_headers('../include/tessera/tessera.h', subdir: 'tessera')
+install_headers('../include/tessera/entities.h', '../include/tessera/host.h', '../include/tessera/tessera.h', subdir: 'tessera')
 
 # Programs take Lua's own archive where there is one, as the `lua` command does: a field access is a
 # dozen calls between Lua and us, and they are cheaper within one executable.

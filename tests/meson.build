@@ -79,6 +79,8 @@ endforeach
 foreach name : [
   'bytecode',
   'completion',
+  'entity_calls',
+  'host_code',
   'input',
   'locale',
   'save_file',
@@ -88,6 +90,9 @@ foreach name : [
   program = executable(name + '_test', name + '_test.c', dependencies: support_dep)
   test(name, program, env: test_environment, depends: tessera, timeout: 300)
 endforeach
+
+threads_test = executable('threads_test', 'threads_test.c', dependencies: [support_dep, dependency('threads')])
+test('threads', threads_test, timeout: 300)
 
 reload_property_test = executable(
   'reload_property_test',

@@ -23,9 +23,12 @@ typedef enum tess_status {
     TESS_ERROR, /* A mistake in a scene, a script or a save, or a file that can't be used. */
     TESS_OUT_OF_MEMORY,
     TESS_INVALID_ARGUMENT,
-    TESS_BUSY,        /* Called from a callback, while the world is in the middle of something. */
-    TESS_INTERRUPTED, /* By tess_interrupt. */
-    TESS_INCOMPLETE,  /* From tess_eval: more lines could finish the statement. */
+    TESS_BUSY,         /* Called from a callback, while the world is in the middle of something. */
+    TESS_INTERRUPTED,  /* By tess_interrupt. */
+    TESS_INCOMPLETE,   /* From tess_eval: more lines could finish the statement. */
+    TESS_STALE_ENTITY, /* It has been destroyed, or is zero. */
+    TESS_NOT_FOUND,    /* The scene has no such name, or the entity no such component. */
+    TESS_WRONG_TYPE,   /* A value doesn't suit its field, or an id its use. */
 } tess_status;
 
 typedef enum tess_message_kind {
@@ -72,7 +75,7 @@ TESS_API const char *tess_version(void);
  * On failure *out is NULL and nothing stays allocated. */
 TESS_API tess_status tess_world_create(const tess_world_options *options, tess_world **out);
 
-/* Takes NULL too. It must not be called from one of the world's callbacks. */
+/* Takes NULL too. From one of the world's callbacks it does nothing. */
 TESS_API void tess_world_destroy(tess_world *world);
 
 /* Why the last call that failed did so, in whole lines. It is valid until the next one fails. */
@@ -186,5 +189,8 @@ TESS_API tess_status tess_write_editor_files(tess_world *world, bool create);
 #ifdef __cplusplus
 }
 #endif
+
+#include "tessera/entities.h"
+#include "tessera/host.h"
 
 #endif

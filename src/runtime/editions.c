@@ -106,6 +106,10 @@ static bool prepare(tess_world *world, const Transition *transition)
         return false;
     }
     Edition *candidate = &world->candidate;
+    candidate->host_systems = host_systems_bind(world, candidate->definition, specs, &specs);
+    if (!candidate->host_systems) {
+        return false;
+    }
     candidate->modules = modules_create(candidate->definition, diagnostics, specs, &specs);
     if (!candidate->modules) {
         return diag_out_of_memory(diagnostics);
@@ -163,6 +167,7 @@ static void commit(tess_world *world, const Transition *transition, Trimmings *t
         world->host.requests.quit = false;
     }
     modules_commit(world->current.modules, world->candidate.modules);
+    ids_rebind(world);
     vm_attach(world->current.scripts, world->current.live);
     if (world->console) {
         vm_move_console(world->console, world->current.definition, world->current.live);

@@ -5,6 +5,7 @@
 
 #include "live/watcher.h"
 #include "modules/input/recording.h"
+#include "runtime/embedding.h"
 #include "runtime/modules.h"
 #include "script/script.h"
 #include "tessera/tessera.h"
@@ -15,6 +16,7 @@
 typedef struct Edition {
     Definition *definition;
     Vm *volatile scripts; /* A signal handler reads this. */
+    BoundSystems *host_systems;
     ModuleSet *modules;
     Live *live;
 } Edition;
@@ -27,6 +29,7 @@ struct tess_world {
     Diagnostics diagnostics;
     Buffer error;
     ScriptHost host;
+    Embedding embedding;
     Edition current;
     Edition candidate;
     Vm *volatile console;
@@ -43,6 +46,10 @@ struct tess_world {
     bool busy;
     bool scripts_running;
 };
+
+/* Sets the world's error and returns the status. */
+tess_status runtime_refuse(tess_world *world, tess_status status, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 
 /* If this isn't TESS_OK the call must return it, and not leave. */
 tess_status runtime_enter(tess_world *world, bool arguments_valid, bool needs_scene);

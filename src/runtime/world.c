@@ -1,6 +1,6 @@
 /* A world's lifetime, and the way into and out of every public call. */
 #include "kernel/loops.h"
-#include "runtime/runtime.h"
+#include "runtime/access.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -58,7 +58,9 @@ static void renew_time(void *context)
 
 static void *instance_of(void *context, const Module *module)
 {
-    return modules_instance(((const tess_world *)context)->current.modules, module);
+    return is_host_module(module)
+               ? (void *)module
+               : modules_instance(((const tess_world *)context)->current.modules, module);
 }
 
 static bool copy_overrides(tess_world *world)
@@ -82,12 +84,8 @@ static bool copy_overrides(tess_world *world)
 static bool read_options(const tess_world_options *given, tess_world_options *options)
 {
     *options = (tess_world_options){0};
-    if (given &&
-        (given->size < offsetof(tess_world_options, user) || given->size > sizeof *options)) {
+    if (given && !read_sized(given, options, sizeof *options)) {
         return false;
-    }
-    if (given) {
-        memcpy(options, given, given->size);
     }
     for (size_t i = 0; i < options->override_count; i++) {
         if (!options->overrides || !options->overrides[i]) {
@@ -150,6 +148,7 @@ void edition_free(Edition *edition)
     modules_end_instances(edition->modules);
     live_free(edition->live);
     modules_free(edition->modules);
+    bound_systems_free(edition->host_systems);
     vm_free(scripts);
     definition_free(edition->definition);
     *edition = (Edition){0};
@@ -157,13 +156,17 @@ void edition_free(Edition *edition)
 
 void tess_world_destroy(tess_world *world)
 {
-    if (!world) {
+    if (!world || world->busy) {
         return;
     }
     Vm *console = world->console;
     world->console = NULL;
     vm_free(console);
     edition_free(&world->current);
+    ids_free(&world->embedding);
+    host_systems_free(&world->embedding);
+    host_functions_free(&world->embedding);
+    mem_free(world->embedding.matches.items);
     display_free(world->display);
     recorder_close(world->recorder, &world->diagnostics);
     replay_free(world->replay);
@@ -190,11 +193,13 @@ const char *tess_error(const tess_world *world)
                                  : buffer_string(&world->error);
 }
 
-static tess_status refuse(tess_world *world, tess_status status, const char *why)
+tess_status runtime_refuse(tess_world *world, tess_status status, const char *format, ...)
 {
-    buffer_clear(&world->error);
-    buffer_format(&world->error, "error: %s\n", why);
-    return status;
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(refusal_begin(world), format, arguments);
+    va_end(arguments);
+    return refusal_end(world, status);
 }
 
 tess_status runtime_enter(tess_world *world, bool arguments_valid, bool needs_scene)
@@ -203,13 +208,14 @@ tess_status runtime_enter(tess_world *world, bool arguments_valid, bool needs_sc
         return TESS_INVALID_ARGUMENT;
     }
     if (!arguments_valid) {
-        return refuse(world, TESS_INVALID_ARGUMENT, "an argument is NULL");
+        return runtime_refuse(world, TESS_INVALID_ARGUMENT, "an argument is NULL");
     }
     if (world->busy) {
-        return refuse(world, TESS_BUSY, "this can't be called from one of the world's callbacks");
+        return runtime_refuse(world, TESS_BUSY,
+                              "this can't be called from one of the world's callbacks");
     }
     if (needs_scene && !world->current.live) {
-        return refuse(world, TESS_INVALID_ARGUMENT, "no scene is loaded");
+        return runtime_refuse(world, TESS_INVALID_ARGUMENT, "no scene is loaded");
     }
     world->busy = true;
     world->host.was_interrupted = false;

@@ -92,6 +92,18 @@ static void measure_toggle(int rounds)
     figure("toggle from C: time over EnTT's", ratio, AT_MOST, 1.25);
 }
 
+static void measure_c_system(int rounds)
+{
+    Job job = {"c_system", WORK_MOVE, ENTITIES, 1, 8 * TICKS, ENTITIES};
+    Entrant entrants[] = {
+        {.contender = &TESSERA_FROM_C, .job = &job},
+        {.contender = &PLAIN_C, .job = &job},
+    };
+    race(entrants, COUNT_OF(entrants), rounds);
+    figure("move in a C system: time over plain C's",
+           entrants[0].nanoseconds / entrants[1].nanoseconds, AT_MOST, 1.5);
+}
+
 static void measure_bail(int rounds)
 {
     Job job = {"bail", WORK_MOVE, ENTITIES, 1, TICKS / 2, ENTITIES};
@@ -161,6 +173,7 @@ static const struct {
     {"latency", measure_latency},   {"saves", measure_saves},
     {"near", measure_near},         {"physics", measure_physics},
     {"swarm", measure_swarm},       {"jojo", measure_jojo},
+    {"c_system", measure_c_system},
 };
 
 static int usage(FILE *out, int status)

@@ -16,9 +16,11 @@ endif
 baselines = static_library(
   'baselines',
   'baselines/plain_c.c',
+  'c_system.c',
   entt_source,
   have_box2d ? ['baselines/box2d.cpp'] : [],
   dependencies: have_box2d ? [box2d] : [],
+  include_directories: public_headers,
   c_args: baseline_arguments,
   cpp_args: baseline_arguments + entt_arguments,
   build_by_default: false,

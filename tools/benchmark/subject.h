@@ -21,6 +21,9 @@ void subject_check(const Subject *subject, tess_status status);
 /* Returns what the statement printed. */
 const char *subject_eval(Subject *subject, const char *lua);
 
+/* The `each` of a C system that does the move. */
+const char *move_block(tess_world *world, const tess_block *block);
+
 /* As a Contender's. */
 double subject_run(void *state, int ticks);
 void subject_tally(void *state, double *sums);

@@ -1,0 +1,56 @@
+/* The cells that a C system has in hand. Where a block's rows lie side by side it is lent the
+ * pool's own cells, and elsewhere a copy that is written back. The system can't tell which: the
+ * entity calls keep a copy and its pool in step, and a pool that is about to grow first moves out
+ * and leaves the lent cells behind as the copy. */
+#ifndef RUNTIME_HOST_BLOCK_H
+#define RUNTIME_HOST_BLOCK_H
+
+#include "ecs/query.h"
+
+enum {
+    HOST_LANES = 1024
+};
+
+typedef struct HostColumn {
+    uint32_t component;
+    uint32_t field;
+    void *room; /* For a copy: HOST_LANES cells. */
+    bool lent;
+    void *left_behind; /* By the pool, for the block to free. */
+} HostColumn;
+
+typedef struct HostBlock {
+    Store *store;
+    HostColumn *columns; /* Those that are written come first. */
+    void **cells;        /* For each column. */
+    uint32_t column_count;
+    uint32_t write_count;
+    uint32_t count;
+    uint32_t first_slot;
+    uint32_t last_slot;
+    bool lends;                 /* Off for the rest of a turn in which a pool has had to move. */
+    const HostColumn *unfit;    /* An enum or an entity column that was given what it can't hold. */
+    uint32_t slots[HOST_LANES]; /* Filled only if there are gaps between them. */
+} HostBlock;
+
+/* Takes the next of the cursor's entities that still match. False when there are none. */
+bool host_block_take(HostBlock *block, Cursor *cursor);
+
+/* Leaves the pools with what was written, made valid. */
+void host_block_finish(HostBlock *block);
+
+static inline uint32_t host_block_slot(const HostBlock *block, uint32_t lane)
+{
+    return block->last_slot - block->first_slot < block->count ? block->first_slot + lane
+                                                               : block->slots[lane];
+}
+
+/* Call the first before looking at or changing an entity, and the second after changing it. They
+ * do nothing if it isn't in the block. */
+void host_block_put(HostBlock *block, uint32_t slot);
+void host_block_fetch(const HostBlock *block, uint32_t slot);
+
+/* Call before adding up to that many rows to any pool. False when memory ran out. */
+bool host_block_expect_rows(HostBlock *block, uint64_t rows);
+
+#endif
