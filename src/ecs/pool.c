@@ -146,7 +146,13 @@ void pool_erase(Pool *pool, uint32_t slot)
     if (pool->owns_memory) {
         release_cells(pool, row);
     }
-    memset(pool_marks(pool, row), 0, pool->column_count);
+    /* Few rows have marks, and looking is cheaper than a call to memset. */
+    uint8_t *marks = pool_marks(pool, row);
+    for (uint32_t i = 0, count = pool->column_count; i < count; i++) {
+        if (marks[i] != 0) {
+            marks[i] = 0;
+        }
+    }
     bitset_remove(&pool->present, slot);
     bitset_remove(&pool->added, slot);
     pool->count--;

@@ -129,10 +129,10 @@ uint32_t live_add(Live *live, uint32_t slot, Pool *pool)
 {
     const Part *part = blueprint_find_part(live_origin(live, slot)->blueprint, pool->schema);
     LinkScope scope;
-    uint32_t row =
-        store_add_from(&live->world.store, pool, slot,
-                       part ? part_values(part, live->births[slot].copy) : pool->schema->defaults,
-                       link_scope_init(&scope, live, slot));
+    uint32_t row = store_add_from(
+        &live->world.store, pool, slot,
+        part ? part_values(part, live->births[slot].copy) : pool->schema->defaults,
+        pool->schema->record.holds_entities ? link_scope_init(&scope, live, slot) : NULL);
     if (row != NOT_FOUND) {
         bitset_add(&pool->added, slot);
     }
