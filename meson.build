@@ -34,10 +34,14 @@ jansson = dependency('jansson', version: '>= 2.14')
 libm = cc.find_library('m', required: false)
 
 subdir('src')
+if meson.is_subproject()
+  subdir_done()
+endif
+
 subdir('tools/tessera')
 subdir('tools/benchmark')
 
 cmocka = dependency('cmocka', required: get_option('tests'))
-if cmocka.found() and not meson.is_subproject()
+if cmocka.found()
   subdir('tests')
 endif

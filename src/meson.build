@@ -166,7 +166,7 @@ subdir('modules')
 
 # Compiled once. The command, the tests and the benchmark link to this.
 tessera_static = static_library(
-  'tessera',
+  'tessera_internals',
   sources,
   objects: library_objects,
   c_args: library_arguments,
@@ -183,7 +183,60 @@ tessera_shared = shared_library(
   version: meson.project_version(),
   install: true,
 )
-install_headers('../include/tessera/entities.h', '../include/tessera/host.h', '../include/tessera/tessera.h', subdir: 'tessera')
+
+# The static library for other programs, whose names ours must not clash with.
+tessera_sealed = custom_target(
+  'sealed',
+  input: tessera_static,
+  output: 'libtessera.a',
+  command: [
+    find_program(meson.project_source_root() / 'tools' / 'seal'),
+    '@OUTPUT@',
+    '@INPUT@',
+    find_program('objcopy'),
+    find_program('ar'),
+    cc.cmd_array(),
+  ],
+  install: true,
+  install_dir: get_option('libdir'),
+)
+
+install_headers(
+  '../include/tessera/entities.h',
+  '../include/tessera/host.h',
+  '../include/tessera/tessera.h',
+  subdir: 'tessera',
+)
+
+# The headers show nothing of these, so a program needs only to link to them.
+library_links = []
+foreach library : library_dependencies
+  library_links += library.partial_dependency(link_args: true)
+endforeach
+
+import('pkgconfig').generate(
+  name: 'tessera',
+  description: 'An entity component system with YAML scenes, Lua systems and hot reload',
+  libraries: ['-L${libdir}', '-ltessera'],
+  libraries_private: library_links,
+)
+
+# The first override also answers a `dependency` that doesn't say `static`.
+foreach static : get_option('default_library') == 'static' ? [true, false] : [false, true]
+  meson.override_dependency(
+    'tessera',
+    declare_dependency(
+      link_with: static ? tessera_sealed : tessera_shared,
+      dependencies: static ? library_links : [],
+      include_directories: public_headers,
+    ),
+    static: static,
+  )
+endforeach
+
+if meson.is_subproject()
+  subdir_done()
+endif
 
 # Programs take Lua's own archive where there is one, as the `lua` command does: a field access is a
 # dozen calls between Lua and us, and they are cheaper within one executable.

@@ -9,6 +9,12 @@ test_environment.prepend('PATH', meson.project_build_root() / 'tools' / 'tessera
 
 test('layers', find_program('layers.sh'), args: meson.project_source_root())
 test('exported symbols', find_program('exported_symbols.sh'), args: tessera_shared)
+test('exported symbols of the static library', find_program('exported_symbols.sh'), args: tessera_sealed)
+test('C example', find_program('c_example_test.sh'), args: [tessera_shared, get_option('b_sanitize'), cc.cmd_array()])
+test('headers as C', find_program('headers.sh'), args: ['c', 'c11', cc.cmd_array()])
+if add_languages('cpp', native: false, required: false)
+  test('headers as C++', find_program('headers.sh'), args: ['c++', 'c++11', meson.get_compiler('cpp').cmd_array()])
+endif
 
 transcript_test = executable('transcript_test', 'transcript_test.c', dependencies: support_dep)
 foreach topic : [
