@@ -20,6 +20,23 @@ typedef struct Fence {
     uint32_t touched[FENCE_ROOM];
 } Fence;
 
+/* What an entity is called. Either may be NULL. */
+typedef struct Identity {
+    Text *name;
+    Text *prefab;
+} Identity;
+
+static inline Identity identity_retain(Identity identity)
+{
+    return (Identity){text_retain(identity.name), text_retain(identity.prefab)};
+}
+
+static inline void identity_release(Identity identity)
+{
+    text_release(identity.name);
+    text_release(identity.prefab);
+}
+
 typedef struct Store {
     Memory *memory;
     const Catalog *catalog;
@@ -32,6 +49,9 @@ typedef struct Store {
     ARRAY(Tracker *) trackers;
     uint64_t shape_version; /* Rises when an entity may have stopped matching, or rows moved. */
     Fence fence;
+    /* Whoever names entities sets these, so that `removed` can be told who has gone. */
+    bool (*identify)(const void *namer, uint32_t slot, Identity *out);
+    const void *namer;
 } Store;
 
 /* Whoever writes a number, a bool or an enum to an entity's component must call this. */

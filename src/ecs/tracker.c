@@ -19,6 +19,7 @@ static void empty_departure(Departure *departure)
         value_release(&keepsake->schema->record, keepsake->record);
     }
     mem_free(departure->last.items);
+    identity_release(departure->identity);
     *departure = (Departure){.entity = departure->entity};
 }
 
@@ -62,6 +63,9 @@ static bool note_departure(Tracker *tracker, const Store *store, uint32_t slot)
     Departure *departure = tracker_open_departure(tracker, memory, store_entity(store, slot));
     if (!departure || !tracker->keeps_last) {
         return departure != NULL;
+    }
+    if (store->identify && !store->identify(store->namer, slot, &departure->identity)) {
+        return false;
     }
     for (const Pool *pool = NULL; (pool = store_next_component(store, slot, pool));) {
         if (!aspect_lists(tracker->aspect, pool->schema->index)) {

@@ -16,6 +16,7 @@ typedef struct Keepsake {
 
 typedef struct Departure {
     Entity entity;
+    Identity identity;
     ARRAY(Keepsake) last;
 } Departure;
 

@@ -19,6 +19,18 @@ static bool create_roster(Live *live)
     return live->roster != NULL;
 }
 
+static bool identify(const void *namer, uint32_t slot, Identity *out)
+{
+    const Live *live = namer;
+    const char *prefab = live_origin(live, slot)->prefab;
+    Buffer name = {.memory = live->memory};
+    live_write_name(live, slot, &name);
+    bool made = !name.failed && text_create(live->memory, name.bytes, name.length, &out->name) &&
+                text_create(live->memory, prefab, prefab ? strlen(prefab) : 0, &out->prefab);
+    buffer_free(&name);
+    return made;
+}
+
 Live *live_create(Memory *memory, const Definition *definition, const SpecList *specs)
 {
     Live *live = mem_zeroed(memory, 1, sizeof *live);
@@ -35,6 +47,8 @@ Live *live_create(Memory *memory, const Definition *definition, const SpecList *
         live_free(live);
         return NULL;
     }
+    live->world.store.identify = identify;
+    live->world.store.namer = live;
     live->world.clock.rate = definition->settings.rate;
     return live;
 }

@@ -99,6 +99,7 @@ static void migrate_departure(Migration *migration, const Departure *old, Tracke
     Departure *departure = tracker_open_departure(tracker, memory, old->entity);
     migration_require(migration,
                       departure && ARRAY_RESERVE(memory, departure->last, old->last.count));
+    departure->identity = identity_retain(old->identity);
     for (uint32_t i = 0; i < old->last.count; i++) {
         const Keepsake *keepsake = &old->last.items[i];
         Keepsake converted = {.schema =

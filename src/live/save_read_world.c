@@ -147,14 +147,22 @@ static SpecList read_specs(SaveReader *save, const Node *list)
     return specs;
 }
 
+static void read_text(SaveReader *save, const Node *node, Text **out)
+{
+    require(save,
+            !node || text_create(save->scratch.memory, save_word(save, node), node->count, out));
+}
+
 static void read_departure(SaveReader *save, const Node *map, Tracker *tracker)
 {
-    static const char *const keys[] = {"id"};
+    static const char *const keys[] = {"id", "name", "prefab"};
     Memory *memory = save->scratch.memory;
     save_allow_keys(save, map, true, keys, COUNT_OF(keys));
     Departure *departure = tracker_open_departure(
         tracker, memory, read_id(save, save_get(save, map, "id", NODE_SCALAR)));
     require(save, departure && ARRAY_RESERVE(memory, departure->last, map->count));
+    read_text(save, node_get(map, "name"), &departure->identity.name);
+    read_text(save, node_get(map, "prefab"), &departure->identity.prefab);
     for (uint32_t i = 0; i < map->count; i++) {
         const Schema *schema = save_part(save, ROLE_COMPONENT, node_key(map, i));
         if (schema) {

@@ -158,6 +158,12 @@ static void write_tracker(Emitter *emitter, const Tracker *tracker)
         const Departure *departure = &tracker->departures.items[i];
         emit_map(emitter, LAYOUT_INLINE);
         emit_integer_at(emitter, "id", (int64_t)departure->entity);
+        if (departure->identity.name) {
+            emit_string_at(emitter, "name", departure->identity.name->bytes);
+        }
+        if (departure->identity.prefab) {
+            emit_string_at(emitter, "prefab", departure->identity.prefab->bytes);
+        }
         for (uint32_t j = 0; j < departure->last.count; j++) {
             const Keepsake *keepsake = &departure->last.items[j];
             emit_word(emitter, keepsake->schema->name);

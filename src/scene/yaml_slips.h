@@ -4,6 +4,8 @@
 
 #include "scene/yaml.h"
 
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 /* What libyaml says of a file that it can't parse. */
 typedef struct SyntaxProblem {
     const char *problem;
@@ -14,6 +16,9 @@ typedef struct SyntaxProblem {
 
 /* Reports the likely cause, at the place where it can be mended. */
 void slips_report_syntax(Diagnostics *diagnostics, const SyntaxProblem *problem);
+
+/* Whether it starts as a comment of another language does. */
+bool slips_starts_foreign_comment(const char *text);
 
 /* For a scalar that YAML accepted and its reader can't: "; ..." naming the cause, or "". */
 const char *slips_hint_for_name(const Node *node);

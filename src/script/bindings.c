@@ -159,3 +159,26 @@ const Schema *vm_check_schema(lua_State *lua, int index, Role role, const char *
     }
     return schema;
 }
+
+void vm_check_schema_keys(lua_State *lua, int table, Role role, const char *what)
+{
+    const Vm *vm = vm_of(lua);
+    const char *unknown = NULL;
+    for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
+        if (role == ROLE_COMPONENT && vm_component_number(vm, lua, -2) != 0) {
+            continue;
+        }
+        const char *name = vm_check_string(
+            lua, -2, what,
+            role == ROLE_EVENT ? "an event's name"
+                               : "components by name, as in {Position = {x = 1}, Frozen = {}}");
+        if (!catalog_find(&vm->definition->catalog, role, name, strlen(name)) &&
+            (!unknown || strcmp(name, unknown) < 0)) {
+            unknown = name;
+        }
+    }
+    if (unknown) {
+        lua_pushstring(lua, unknown);
+        vm_check_schema(lua, -1, role, what);
+    }
+}

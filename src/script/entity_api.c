@@ -169,9 +169,22 @@ static int get_id(lua_State *lua)
     return 1;
 }
 
+/* Within `removed`, a destroyed entity still says what it was called. */
+static bool push_if_departed(lua_State *lua, const Text *text)
+{
+    bool departed = to_entity(lua, 1) == vm_of(lua)->departed;
+    if (departed) {
+        lua_pushstring(lua, text ? text->bytes : NULL);
+    }
+    return departed;
+}
+
 static int get_name(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
+    if (push_if_departed(lua, vm->departed_identity.name)) {
+        return 1;
+    }
     uint32_t slot = living_slot(lua, to_entity(lua, 1));
     if (!live_name(vm->live, slot)) {
         lua_pushnil(lua);
@@ -184,6 +197,9 @@ static int get_name(lua_State *lua)
 
 static int get_prefab(lua_State *lua)
 {
+    if (push_if_departed(lua, vm_of(lua)->departed_identity.prefab)) {
+        return 1;
+    }
     lua_pushstring(lua, live_origin(vm_of(lua)->live, living_slot(lua, to_entity(lua, 1)))->prefab);
     return 1;
 }

@@ -1,16 +1,12 @@
-/* Raising errors in Lua, and turning them into diagnostics with a place. */
-#include "script/systems.h"
+/* Raising errors in Lua, and checking arguments. */
+#include "script/vm.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    MOST_FRAMES_SHOWN = 8,
     MOST_FRAMES_SEARCHED = 40,
 };
-
-static const char RENDERED = 0;
 
 Buffer *vm_message(Vm *vm)
 {
@@ -18,8 +14,7 @@ Buffer *vm_message(Vm *vm)
     return &vm->message;
 }
 
-/* The innermost Lua function: C functions such as pcall may stand between it and us. */
-static bool find_lua_frame(lua_State *lua, int *level, lua_Debug *frame)
+bool find_lua_frame(lua_State *lua, int *level, lua_Debug *frame)
 {
     for (; *level < MOST_FRAMES_SEARCHED && lua_getstack(lua, *level, frame); ++*level) {
         lua_getinfo(lua, "Sl", frame);
@@ -43,7 +38,7 @@ static _Noreturn void raise_text(lua_State *lua, const char *text)
     abort();
 }
 
-static const char *out_of_memory_text(const Vm *vm, char *text, size_t size)
+const char *out_of_memory_text(const Vm *vm, char *text, size_t size)
 {
     if (!vm->host->memory->hit_limit) {
         return "out of memory";
@@ -89,7 +84,7 @@ void vm_raise_rendered(lua_State *lua, const char *rendered)
 {
     lua_pushstring(lua, rendered);
     lua_pushvalue(lua, -1);
-    lua_rawsetp(lua, LUA_REGISTRYINDEX, &RENDERED);
+    lua_setfield(lua, LUA_REGISTRYINDEX, RENDERED_ERROR);
     lua_error(lua);
     abort();
 }
@@ -183,254 +178,4 @@ void vm_check_keys(lua_State *lua, int index, const char *what, const char *cons
         buffer_format(message, "%s%s", i == 0 ? "; its keys are " : ", ", keys[i]);
     }
     vm_raise(lua);
-}
-
-static bool is_name_character(char c)
-{
-    return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
-/* The offset of the word in the line's code, from `from` on, or SIZE_MAX. */
-static size_t find_word(const char *line, size_t length, size_t from, const char *word, size_t size)
-{
-    for (size_t at = from; size > 0 && at + size <= length && strncmp(line + at, "--", 2) != 0;
-         at++) {
-        if (memcmp(line + at, word, size) == 0 &&
-            (at == 0 || !is_name_character(line[at - 1]) || !is_name_character(word[0])) &&
-            (!is_name_character(line[at + size]) || !is_name_character(word[size - 1]))) {
-            return at;
-        }
-    }
-    return SIZE_MAX;
-}
-
-Place place_of_word(const Source *source, uint32_t from_line, const char *word)
-{
-    LineCursor cursor = {0};
-    size_t length;
-    const char *line;
-    for (Place place = {source, from_line, 0}; (line = source_line(&cursor, place, &length));
-         place.line++) {
-        size_t at = find_word(line, length, 0, word, strlen(word));
-        if (at != SIZE_MAX) {
-            return source_place_at(source, (size_t)(line - source->text) + at);
-        }
-    }
-    return (Place){source, from_line, 0};
-}
-
-/* Copies the first name that the message quotes. */
-static const char *quoted_word(const char *message, char *word, size_t size)
-{
-    const char *open = strstr(message, " '");
-    open = message[0] == '\'' ? message + 1 : open ? open + 2 : NULL;
-    size_t length = open ? strcspn(open, "'") : 0;
-    snprintf(word, size, "%.*s", (int)length, open ? open : "");
-    return word;
-}
-
-/* Lua gives no columns. If the name that the message quotes stands once in the line, it is there.
- */
-static Place with_column(Place place, const char *word)
-{
-    LineCursor cursor = {0};
-    size_t length;
-    const char *line = source_line(&cursor, place, &length);
-    size_t at = line ? find_word(line, length, 0, word, strlen(word)) : SIZE_MAX;
-    bool once = at != SIZE_MAX && find_word(line, length, at + 1, word, strlen(word)) == SIZE_MAX;
-    return once ? source_place_at(place.source, (size_t)(line - place.source->text) + at) : place;
-}
-
-/* Takes a leading "chunk:line: " off the message. */
-static bool split_place(const Vm *vm, const char **message, Place *place)
-{
-    for (const char *colon = *message;
-         (colon = strchr(colon, ':')) && colon - *message < LUA_IDSIZE; colon++) {
-        const Chunk *chunk = chunk_named(vm, *message, (size_t)(colon - *message));
-        bool is_console =
-            vm->is_console && bytes_spell(*message, (size_t)(colon - *message), CONSOLE_CHUNK);
-        char *end;
-        unsigned long line = strtoul(colon + 1, &end, 10);
-        if ((chunk || is_console) && end > colon + 1 && strncmp(end, ": ", 2) == 0) {
-            *place = (Place){chunk ? chunk->source : NULL, (uint32_t)line, 0};
-            *message = end + 2;
-            return true;
-        }
-    }
-    return false;
-}
-
-static Place place_of_frame(const Vm *vm, const lua_Debug *frame)
-{
-    const Chunk *chunk = chunk_named(vm, frame->short_src, strlen(frame->short_src));
-    return (Place){chunk ? chunk->source : NULL, (uint32_t)frame->currentline, 0};
-}
-
-void vm_note_stop(Vm *vm)
-{
-    lua_Debug frame;
-    int level = 0;
-    if (find_lua_frame(vm->lua, &level, &frame)) {
-        vm->stopped_at = place_of_frame(vm, &frame);
-    }
-}
-
-static void add_callers(const Vm *vm, Place shown, Buffer *out)
-{
-    lua_Debug frame;
-    int count = 0;
-    for (int level = 0; count <= MOST_FRAMES_SHOWN && find_lua_frame(vm->lua, &level, &frame);
-         level++) {
-        Place place = place_of_frame(vm, &frame);
-        if (!place.source || (place.source == shown.source && place.line == shown.line)) {
-            continue;
-        }
-        shown = place;
-        if (++count > MOST_FRAMES_SHOWN) {
-            buffer_add(out, "\n  ...");
-        } else {
-            buffer_format(out, "\n  called from %s:%u", place.source->path, place.line);
-        }
-    }
-}
-
-static void add_situation(const Vm *vm, Buffer *out)
-{
-    if (!vm->system || !vm->live) {
-        return;
-    }
-    buffer_format(out, "\n  in system '%s'", vm->system->spec.name);
-    if (vm->subject != 0) {
-        buffer_add(out, ", entity ");
-        live_describe(vm->live, vm->subject, out);
-    }
-    buffer_format(out, ", tick %" PRId64, vm->live->world.clock.tick);
-}
-
-/* What to do about Lua's own messages, which know nothing of entities. The first match is told. */
-static const char *const ADVICE[][2] = {
-    {"concatenate a nil value (field 'name')",
-     "a spawned or destroyed entity has no name, but tostring(e) describes any"},
-    {"concatenate a userdata value", "pass an entity or a component through tostring first"},
-    {"index a nil value (field 'parent')", "test that the entity has a parent first"},
-    {"call a nil value (field 'pow')", "in Lua 5.4, write x ^ y"},
-    {"call a nil value (field 'atan2')", "in Lua 5.4, write math.atan(y, x)"},
-    {"call a nil value (field 'getn')", "in Lua 5.4, write #list"},
-    {"bitwise operation on a table value", "to combine aspects, write aspect{...} & aspect{...}"},
-    {"'pairs' (table expected, got function)", "an iterator such as world:each needs no pairs"},
-    {"stack overflow", "does a function call itself without end?"},
-    {"'}' expected", "look for a missing comma or brace"},
-    {"near '!'", "Lua writes ~= for 'not equal', and 'not' for negation"},
-    {"syntax error near '+'", "Lua has no += or ++, so write x = x + 1"},
-    {"syntax error near '-'", "Lua has no -=, so write x = x - 1"},
-};
-
-/* The component or resource that Lua's message is about, if it names one. */
-static const Schema *schema_in(const Vm *vm, const char *message, const char *word)
-{
-    if (!vm->definition || !strstr(message, " value (field '")) {
-        return NULL;
-    }
-    const Catalog *catalog = &vm->definition->catalog;
-    const Schema *component = catalog_find(catalog, ROLE_COMPONENT, word, strlen(word));
-    return component ? component : catalog_find(catalog, ROLE_RESOURCE, word, strlen(word));
-}
-
-static void add_advice(const Vm *vm, const char *message, const char *word, Buffer *out)
-{
-    const Schema *schema = schema_in(vm, message, word);
-    if (schema && schema->role == ROLE_COMPONENT && strstr(message, "index a nil value")) {
-        buffer_format(out, "; that entity has no %s, so put it in the aspect or test for it first",
-                      word);
-        return;
-    }
-    if (schema && schema->record.count > 0 && strstr(message, "a userdata value")) {
-        buffer_format(out, "; that is the whole %s, so name a field, as in %s.%s",
-                      ROLE_NAMES[schema->role], word, schema->record.fields[0].name);
-        return;
-    }
-    /* Lua names the variable or field if there is one, so this is about a call's result. */
-    if (strcmp(message, "attempt to index a nil value") == 0) {
-        buffer_add(out, "; did a call such as world:find or world:first find nothing?");
-    }
-    for (size_t i = 0; i < COUNT_OF(ADVICE); i++) {
-        if (strstr(message, ADVICE[i][0])) {
-            buffer_format(out, "; %s", ADVICE[i][1]);
-            return;
-        }
-    }
-    /* Only the console lets an unset global be read, so only there does a typo get this far. */
-    if (strstr(message, "a nil value (global '") && lua_checkstack(vm->lua, 3)) {
-        Suggestion suggestion = suggestion_for(word);
-        offer_globals(vm->lua, &suggestion);
-        buffer_add(out, suggestion_hint(&suggestion));
-    }
-}
-
-static void report(Vm *vm, const char *message, bool has_stack)
-{
-    Place place = {0};
-    lua_Debug frame;
-    int level = 0;
-    char word[LUA_IDSIZE];
-    bool placed = split_place(vm, &message, &place);
-    quoted_word(message, word, sizeof word);
-    if (placed || (has_stack && find_lua_frame(vm->lua, &level, &frame))) {
-        place = with_column(placed ? place : place_of_frame(vm, &frame), word);
-    } else if (vm->stopped_at.source) {
-        place = vm->stopped_at;
-    } else if (vm->system && !has_stack) {
-        place = (Place){vm->system->spec.place.source, 0, 0};
-    } else if (vm->system) {
-        /* A mistake in a system's table has no line, but the name that it is about does. */
-        place = vm->system->spec.place;
-        place = vm->live ? place : place_of_word(place.source, place.line, word);
-    }
-    Memory *memory = vm->host->memory;
-    size_t limit = memory->limit;
-    memory->limit = 0;
-    Buffer text = {.memory = memory};
-    buffer_add(&text, message);
-    add_advice(vm, message, word, &text);
-    add_situation(vm, &text);
-    if (has_stack) {
-        add_callers(vm, place, &text);
-    }
-    diag_error(vm->host->diagnostics, place, "%s", text.failed ? message : buffer_string(&text));
-    buffer_free(&text);
-    memory->limit = limit;
-    vm->error_reported = true;
-}
-
-/* Lua's message handler: it runs where the error was raised, while the stack is still there. */
-int vm_report_error(lua_State *lua)
-{
-    Vm *vm = vm_of(lua);
-    lua_rawgetp(lua, LUA_REGISTRYINDEX, &RENDERED);
-    /* A name may be unknown only because the file that declares it has a mistake of its own. */
-    if (vm->error_reported || (vm->met_unknown_name && vm->definition->incomplete)) {
-        vm->error_reported = true;
-        return 1;
-    }
-    if (lua_type(lua, 1) == LUA_TSTRING && lua_rawequal(lua, 1, -1)) {
-        diag_repeat(vm->host->diagnostics, lua_tostring(lua, 1));
-        vm->error_reported = true;
-    } else if (lua_isstring(lua, 1)) {
-        report(vm, lua_tostring(lua, 1), true);
-    } else if (luaL_callmeta(lua, 1, "__tostring") && lua_isstring(lua, -1)) {
-        report(vm, lua_tostring(lua, -1), true);
-    } else {
-        report(vm, lua_pushfstring(lua, "error was called with a %s value", luaL_typename(lua, 1)),
-               true);
-    }
-    return 1;
-}
-
-void vm_report_unhandled(Vm *vm, int status)
-{
-    char text[128];
-    report(vm,
-           status == LUA_ERRMEM ? out_of_memory_text(vm, text, sizeof text)
-                                : "an error occurred while an error was being reported",
-           false);
 }

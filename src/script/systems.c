@@ -139,6 +139,7 @@ static void read_handlers(lua_State *lua, int table, ScriptSystem *system)
         return;
     }
     int handlers = lua_gettop(lua);
+    vm_check_schema_keys(lua, handlers, ROLE_EVENT, "'on'");
     size_t most = system->vm->definition->catalog.schemas[ROLE_EVENT].count;
     system->handlers = vm_allocate(lua, most * sizeof(int));
     system->spec.handled.items = vm_allocate(lua, most * sizeof(Schema *));

@@ -55,7 +55,11 @@ static void call_membership(lua_State *lua, const ScriptSystem *system, Turn *tu
         if (push_callback(lua, system, CALLBACK_REMOVED)) {
             push_entity(lua, vm->subject = departure->entity);
             push_last(lua, departure);
+            identity_release(vm->departed_identity);
+            vm->departed_identity = identity_retain(departure->identity);
+            vm->departed = departure->entity;
             lua_call(lua, 2, 0);
+            vm->departed = 0;
         }
     }
     require_memory(lua, turn_begin_added(turn));
@@ -106,6 +110,7 @@ bool protect_system(const ScriptSystem *system, lua_CFunction body, void *argume
     vm->drawing = system->spec.phase == PHASE_DRAW;
     bool succeeded = vm_protect(vm, body, argument);
     vm->system = NULL;
+    vm->departed = 0;
     return succeeded;
 }
 

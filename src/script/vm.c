@@ -242,6 +242,7 @@ void vm_free(Vm *vm)
         return;
     }
     vm_release_views(vm);
+    identity_release(vm->departed_identity);
     vm_free_kernels(vm);
     if (vm->lua) {
         lua_close(vm->lua);

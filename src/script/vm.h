@@ -20,6 +20,9 @@ enum {
 
 #define HANDLE_ENTITY_MASK (((uint64_t)1 << HANDLE_NUMBER_SHIFT) - 1)
 
+/* In the registry: the last error that vm_raise_rendered raised. */
+#define RENDERED_ERROR "tessera.rendered"
+
 #define CONSOLE_CHUNK "console"
 #define LIBRARY_CHUNK "[console library]"
 
@@ -95,6 +98,8 @@ struct Vm {
     Random draw_random;
     const ScriptSystem *system; /* Whose turn it is, and with which entity, for messages. */
     Entity subject;
+    Entity departed; /* The one that `removed` is being told of, which may have been destroyed. */
+    Identity departed_identity;
     Place stopped_at; /* Where a limit last struck, for errors that arrive with no stack. */
     bool error_reported;
     bool met_unknown_name;
@@ -216,6 +221,12 @@ const char *vm_check_string(lua_State *lua, int index, const char *what, const c
 void vm_check_keys(lua_State *lua, int index, const char *what, const char *const *keys,
                    size_t count);
 
+/* The innermost Lua function from that level on: C functions such as pcall may stand in between. */
+bool find_lua_frame(lua_State *lua, int *level, lua_Debug *frame);
+const char *out_of_memory_text(const Vm *vm, char *text, size_t size);
+
+/* error_reports.c */
+
 /* Sets `stopped_at` to the running line. Allocates nothing. */
 void vm_note_stop(Vm *vm);
 
@@ -233,6 +244,10 @@ void vm_free_bindings(Vm *vm);
 
 /* The type that the string at `index` names. */
 const Schema *vm_check_schema(lua_State *lua, int index, Role role, const char *what);
+
+/* Raises unless each key of the table names a type. Lua's order of keys differs between runs, so it
+ * is the least wrong one that is told. */
+void vm_check_schema_keys(lua_State *lua, int table, Role role, const char *what);
 
 /* The number of the component that the value names, or zero. Never raises. */
 static inline uint32_t vm_component_number(const Vm *vm, lua_State *lua, int index)

@@ -14,28 +14,19 @@ Live *check_world_self(lua_State *lua, const char *method)
     return vm_world(lua);
 }
 
-/* Checks the names first, so that nothing is raised while the entity is half made. */
-static void check_component_names(lua_State *lua, int index)
-{
-    for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
-        if (lua_type(lua, -2) != LUA_TSTRING) {
-            vm_error(lua,
-                     "spawn takes components by name, as in {Position = {x = 1}, Frozen = {}}");
-        }
-        vm_check_schema(lua, -2, ROLE_COMPONENT, "spawn");
-    }
-}
-
+/* Lua's order of keys differs between runs, so after a mistake it goes on with the components that
+ * are declared earlier, and the first of all is the one told. */
 static bool add_components(Vm *vm, uint32_t slot, int index)
 {
     lua_State *lua = vm->lua;
+    const Pool *wrong = NULL;
     for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
         Pool *pool = vm->bindings[ROLE_COMPONENT].items[vm_component_number(vm, lua, -2)].pool;
-        if (!add_component(vm, slot, pool, lua_gettop(lua))) {
-            return false;
+        if ((!wrong || pool < wrong) && !add_component(vm, slot, pool, lua_gettop(lua))) {
+            wrong = pool;
         }
     }
-    return true;
+    return !wrong;
 }
 
 static int world_spawn(lua_State *lua)
@@ -47,7 +38,8 @@ static int world_spawn(lua_State *lua)
     const Prefab *prefab = bare ? NULL : vm_check_prefab(lua, 2, "spawn");
     int components = bare ? 2 : 3;
     if (lua_istable(lua, components)) {
-        check_component_names(lua, components);
+        /* The names first, so that nothing is raised while the entity is half made. */
+        vm_check_schema_keys(lua, components, ROLE_COMPONENT, "spawn");
     } else if (!lua_isnoneornil(lua, components)) {
         vm_argument_error(lua, components, "spawn", "a table of components");
     }
