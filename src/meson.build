@@ -140,6 +140,7 @@ library_dependencies = [lua, libyaml, jansson, libm]
 
 library_arguments = ['-DTESSERA_VERSION="@0@"'.format(meson.project_version())]
 library_objects = []
+package_libraries = [] # For tessera.pc.
 if host_machine.cpu_family() == 'x86_64'
   library_arguments += '-DHAVE_X86_LOOPS'
   foreach name, flags : {'avx2': ['-mavx2'], 'avx512': ['-mavx512f', '-mavx512dq']}
@@ -214,13 +215,15 @@ install_headers(
 library_links = []
 foreach library : library_dependencies
   library_links += library.partial_dependency(link_args: true)
+  # SDL is named by its flags: to require it would give programs those of every codec.
+  package_libraries += library.type_name() == 'internal' ? [] : [library]
 endforeach
 
 import('pkgconfig').generate(
   name: 'tessera',
   description: 'An entity component system with YAML scenes, Lua systems and hot reload',
   libraries: ['-L${libdir}', '-ltessera'],
-  libraries_private: library_links,
+  libraries_private: package_libraries,
 )
 
 # The first override also answers a `dependency` that doesn't say `static`.

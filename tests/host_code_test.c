@@ -55,7 +55,7 @@ static tess_status add_adder(tess_world *world)
 static void blocks_are_right_on_churned_and_fragmented_pools(void **state)
 {
     tess_world *world = open_scene(
-        state, TYPES "entities: {crowd: {prefab: Both, count: 2500}}\nsystems: [script.lua]\n",
+        state, TYPES "entities: {crowd: {prefab: Both, count: 4500}}\nsystems: [script.lua]\n",
         "local expected = {}\n"
         "return {phase = 'input', update = function()\n"
         "  local rate = ({0, 0.0005, 0.002, 0, 0.02, 0.3})[world.tick // 3 % 6 + 1]\n"
@@ -162,6 +162,10 @@ static const char *write_oddities(tess_world *world, const tess_block *block)
 {
     (void)world;
     size_t last = block->count - 1;
+    for (size_t i = 0; i < 2; i++) { /* Early cells are looked at in another way than the last. */
+        ((double *)block->writes[0])[40 + i * 150] = -NAN;
+        ((float *)block->writes[1])[100 + i * 150] = -NAN;
+    }
     ((double *)block->writes[0])[last] = -NAN;
     ((float *)block->writes[1])[last] = -NAN;
     ((uint8_t *)block->writes[2])[last] = 7;
@@ -172,7 +176,7 @@ static const char *write_oddities(tess_world *world, const tess_block *block)
 
 static void what_a_system_writes_is_made_valid(void **state)
 {
-    tess_world *world = open_scene(state, TYPES "entities: {e: {Odd: , count: 37}}\n", "");
+    tess_world *world = open_scene(state, TYPES "entities: {e: {Odd: , count: 301}}\n", "");
     int mistake = 0;
     assert_ok(*state, tess_add_system(
                           world, SYSTEM(.name = "odd", .each = write_oddities, .user = &mistake,
@@ -183,14 +187,25 @@ static void what_a_system_writes_is_made_valid(void **state)
     mistake = 1;
     assert_int_equal(tess_step(world), TESS_ERROR);
     assert_contains(tess_error(world), "Odd.mood was given a number that is none of its values");
-    assert_string_equal(fixture_eval(*state, "world:find('e#37').Odd.mood"), "calm");
+    assert_string_equal(fixture_eval(*state, "world:find('e#301').Odd.mood"), "calm");
     mistake = 2;
     assert_int_equal(tess_step(world), TESS_ERROR);
     assert_contains(tess_error(world), "Odd.friend was given an entity that never existed");
+    const char *const places[][2] = {{"e#41", "Odd.wide"},    {"e#191", "Odd.wide"},
+                                     {"e#301", "Odd.wide"},   {"e#101", "Odd.narrow"},
+                                     {"e#251", "Odd.narrow"}, {"e#301", "Odd.narrow"}};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        tess_entity entity;
+        tess_value value;
+        assert_ok(*state, tess_find(world, places[i][0], &entity));
+        assert_ok(*state, tess_get(world, entity, id(world, TESS_COMPONENT, places[i][1]),
+                                   TESS_FLOAT, &value));
+        assert_true(isnan(value.number) && !signbit(value.number));
+    }
     uint64_t from_c;
     uint64_t from_lua;
     assert_ok(*state, tess_hash(world, &from_c));
-    fixture_eval(*state, "local odd = world:find('e#37').Odd assert(odd.wide ~= odd.wide) "
+    fixture_eval(*state, "local odd = world:find('e#301').Odd assert(odd.wide ~= odd.wide) "
                          "odd.wide, odd.narrow, odd.flag, odd.friend = 0/0, 0/0, true, nil");
     assert_ok(*state, tess_hash(world, &from_lua));
     assert_int_equal(from_c, from_lua);
@@ -222,7 +237,7 @@ static const char *mix_cells_and_calls(tess_world *world, const tess_block *bloc
 
 static void cells_and_entity_calls_agree_while_pools_grow(void **state)
 {
-    tess_world *world = open_scene(state, TYPES "entities: {e: {prefab: Both, count: 1500}}\n", "");
+    tess_world *world = open_scene(state, TYPES "entities: {e: {prefab: Both, count: 2500}}\n", "");
     assert_ok(*state,
               tess_add_system(world, SYSTEM(.name = "mix", .each = mix_cells_and_calls,
                                             .writes = NAMES("A.n: int"), .reads = NAMES("B.n: i32"),
@@ -231,7 +246,7 @@ static void cells_and_entity_calls_agree_while_pools_grow(void **state)
         fixture_eval(*state, "step(2) local seen = {[0] = 0, [67] = 0} "
                              "for e in world:each{'A'} do seen[e.A.n] = seen[e.A.n] + 1 end "
                              "print(seen[0], seen[67])"),
-        "3000\t3000");
+        "5000\t5000");
 }
 
 static const char *destroy_all(tess_world *world, const tess_block *block)

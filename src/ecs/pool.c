@@ -4,6 +4,7 @@
 
 enum {
     FIRST_CAPACITY = 8,
+    CACHE_LINE = 64,
     TIDY_SHARE = 8, /* A rebuild touches every row, so it waits until one in this many needs it. */
 };
 
@@ -32,7 +33,7 @@ bool pool_init(Pool *pool, Memory *memory, const Schema *schema)
     pool->column_count = schema->record.count;
     for (uint32_t i = 0; i < pool->column_count; i++) {
         const Type *type = schema->record.fields[i].type;
-        pool->columns[i] = (Column){NULL, type, type->kind, cell_size(type->kind)};
+        pool->columns[i] = (Column){NULL, type, type->kind, cell_size(type->kind), NULL};
         pool->owns_memory |= kind_owns_memory(type->kind);
     }
     return true;
@@ -48,7 +49,7 @@ static void release_cells(const Pool *pool, uint32_t row)
 static void free_row_arrays(Pool *pool)
 {
     for (uint32_t i = 0; i < pool->column_count; i++) {
-        mem_free(pool->columns[i].cells);
+        mem_free(pool->columns[i].allocation);
     }
     mem_free(pool->columns);
     mem_free(pool->slots);
@@ -76,12 +77,48 @@ static bool grow_array(const Pool *pool, Memory *memory, void *array, uint32_t r
     return mem_grow(memory, array, &capacity, rows, size);
 }
 
+static size_t bytes_to_next_line(const void *address)
+{
+    return -(uintptr_t)address % CACHE_LINE;
+}
+
+static bool grow_column(const Pool *pool, Memory *memory, Column *column, uint32_t rows)
+{
+    size_t held = (size_t)pool->capacity * column->cell_size;
+    size_t size = ((size_t)rows + SPARE_CELLS) * column->cell_size;
+    size_t old_offset = bytes_to_next_line(column->allocation);
+    char *allocation = mem_resize(memory, column->allocation, size + CACHE_LINE);
+    if (!allocation) {
+        return false;
+    }
+    char *cells = allocation + bytes_to_next_line(allocation);
+    if (cells != allocation + old_offset) {
+        memmove(cells, allocation + old_offset, held);
+    }
+    memset(cells + held, 0, size - held);
+    column->allocation = allocation;
+    column->cells = cells;
+    return true;
+}
+
+void *pool_move_column(const Pool *pool, Memory *memory, Column *column)
+{
+    size_t size = ((size_t)pool->capacity + SPARE_CELLS) * column->cell_size;
+    char *allocation = mem_alloc(memory, size + CACHE_LINE);
+    if (!allocation) {
+        return NULL;
+    }
+    void *old = column->allocation;
+    column->cells = memcpy(allocation + bytes_to_next_line(allocation), column->cells, size);
+    column->allocation = allocation;
+    return old;
+}
+
 /* `rows` must be at least twice the capacity. After a failure some arrays are merely roomier. */
 static bool grow_rows(Pool *pool, Memory *memory, uint32_t rows)
 {
     for (uint32_t i = 0; i < pool->column_count; i++) {
-        Column *column = &pool->columns[i];
-        if (!grow_array(pool, memory, &column->cells, rows + SPARE_CELLS, column->cell_size)) {
+        if (!grow_column(pool, memory, &pool->columns[i], rows)) {
             return false;
         }
     }
@@ -127,17 +164,15 @@ static bool append_row(Pool *pool, Memory *memory, uint32_t slot)
     return true;
 }
 
-uint32_t pool_insert(Pool *pool, Memory *memory, uint32_t slot)
+uint32_t pool_append(Pool *pool, Memory *memory, uint32_t slot)
 {
     uint32_t *entry = index_entry(pool, slot);
     entry = entry ? entry : add_page(pool, memory, slot);
-    if (!entry || (*entry == 0 && !append_row(pool, memory, slot))) {
-        return NOT_FOUND;
+    if (!entry || !append_row(pool, memory, slot)) {
+        return 0;
     }
-    *entry = *entry != 0 ? *entry : pool->rows;
-    bitset_add(&pool->present, slot);
-    pool->count++;
-    return *entry - 1;
+    *entry = pool->rows;
+    return *entry;
 }
 
 void pool_erase(Pool *pool, uint32_t slot)
@@ -224,21 +259,23 @@ static void swap_pointers(void *a, void *b)
     memcpy(b, &held, sizeof held);
 }
 
-void pool_tidy(Pool *pool, Memory *memory)
+bool pool_tidy(Pool *pool, Memory *memory)
 {
     uint32_t untidy = (pool->rows - pool->count) + (pool->rows - pool->sorted_rows);
     /* Holes in a pool that is wholly empty are in no loop's way, and wait for their slots. */
     if (untidy <= pool->rows / TIDY_SHARE + FIRST_CAPACITY ||
         (pool->count == 0 && pool->rows == pool->sorted_rows)) {
-        return;
+        return false;
     }
     Pool tidy;
-    if (pool_init(&tidy, memory, pool->schema) &&
-        grow_rows(&tidy, memory, pool->count + pool->count / 2 + FIRST_CAPACITY)) {
+    bool has_room = pool_init(&tidy, memory, pool->schema) &&
+                    grow_rows(&tidy, memory, pool->count + pool->count / 2 + FIRST_CAPACITY);
+    if (has_room) {
         rebuild(pool, &tidy);
         /* Bindings point at the columns, so those stay where they are and only the cells move. */
         for (uint32_t i = 0; i < pool->column_count; i++) {
             swap_pointers(&pool->columns[i].cells, &tidy.columns[i].cells);
+            swap_pointers(&pool->columns[i].allocation, &tidy.columns[i].allocation);
         }
         swap_pointers(&pool->slots, &tidy.slots);
         swap_pointers(&pool->marks, &tidy.marks);
@@ -246,6 +283,7 @@ void pool_tidy(Pool *pool, Memory *memory)
         pool->capacity = tidy.capacity;
     }
     free_row_arrays(&tidy);
+    return has_room;
 }
 
 bool pool_copy_record(const Pool *pool, Memory *memory, uint32_t row, Value *out)

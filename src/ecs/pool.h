@@ -23,10 +23,11 @@ enum {
 };
 
 typedef struct Column {
-    void *cells;
+    void *cells; /* At the start of a cache line, so that vectors straddle none. */
     const Type *type;
     Kind kind;
     uint32_t cell_size;
+    void *allocation; /* The block that holds the cells. */
 } Column;
 
 typedef struct Pool {
@@ -107,15 +108,36 @@ static inline void column_replace(const Column *column, uint32_t row, Value valu
 bool pool_init(Pool *pool, Memory *memory, const Schema *schema);
 void pool_free(Pool *pool);
 
+/* For pool_insert: gives a slot that has no hole a row, and returns that plus one, or zero. */
+uint32_t pool_append(Pool *pool, Memory *memory, uint32_t slot);
+
 /* Gives an absent slot a row, whose cells the caller must fill. NOT_FOUND when memory ran out. */
-uint32_t pool_insert(Pool *pool, Memory *memory, uint32_t slot);
+static inline uint32_t pool_insert(Pool *pool, Memory *memory, uint32_t slot)
+{
+    uint32_t page = slot / PAGE_SLOTS;
+    uint32_t entry =
+        page < pool->page_count && pool->pages[page] ? pool->pages[page][slot % PAGE_SLOTS] : 0;
+    entry = entry != 0 ? entry : pool_append(pool, memory, slot);
+    if (entry == 0) {
+        return NOT_FOUND;
+    }
+    bitset_add(&pool->present, slot);
+    pool->count++;
+    return entry - 1;
+}
+
 void pool_erase(Pool *pool, uint32_t slot);
+
+/* Moves a column's cells to a new block. The caller owns the old one, which is returned. NULL when
+ * memory ran out. */
+void *pool_move_column(const Pool *pool, Memory *memory, Column *column);
 
 /* Gives an empty pool the same slots in the same rows as `from`, with zeroed cells and marks. */
 bool pool_copy_rows(Pool *pool, Memory *memory, const Pool *from);
 
-/* Rebuilds in slot order, if enough rows are holes or out of order and there is memory to. */
-void pool_tidy(Pool *pool, Memory *memory);
+/* Rebuilds in slot order, if enough rows are holes or out of order and there is memory to. True if
+ * it did. */
+bool pool_tidy(Pool *pool, Memory *memory);
 
 /* A live record of a row's values. */
 bool pool_copy_record(const Pool *pool, Memory *memory, uint32_t row, Value *out);

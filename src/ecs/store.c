@@ -66,7 +66,7 @@ static void hint_at(Store *store, const Pool *pool, uint32_t slot)
     store->entities.slots.items[slot].pool_hints |= 1U << (pool->schema->index % HINT_BITS);
 }
 
-uint32_t store_add(Store *store, Pool *pool, uint32_t slot)
+static inline uint32_t add_row(Store *store, Pool *pool, uint32_t slot)
 {
     if (pool->tracked && !announce_toggle(store, pool, slot)) {
         return NOT_FOUND;
@@ -76,10 +76,15 @@ uint32_t store_add(Store *store, Pool *pool, uint32_t slot)
     return pool_insert(pool, store->memory, slot);
 }
 
+uint32_t store_add(Store *store, Pool *pool, uint32_t slot)
+{
+    return add_row(store, pool, slot);
+}
+
 uint32_t store_add_from(Store *store, Pool *pool, uint32_t slot, const Value *templates,
                         const Binder *binder)
 {
-    uint32_t row = store_add(store, pool, slot);
+    uint32_t row = add_row(store, pool, slot);
     for (uint32_t i = 0; row != NOT_FOUND && i < pool->column_count; i++) {
         const Column *column = &pool->columns[i];
         Value value = templates[i];
@@ -175,9 +180,8 @@ void store_rebuild_hints(Store *store)
 
 void store_settle(Store *store)
 {
-    store->shape_version++;
     entities_recycle(&store->entities);
     for (uint32_t i = 0; i < store->component_count; i++) {
-        pool_tidy(&store->components[i], store->memory);
+        store->shape_version += pool_tidy(&store->components[i], store->memory);
     }
 }

@@ -47,7 +47,7 @@ typedef struct Store {
     uint32_t component_count;
     uint32_t resource_count;
     ARRAY(Tracker *) trackers;
-    uint64_t shape_version; /* Rises when an entity may have stopped matching, or rows moved. */
+    uint64_t shape_version; /* Rises with each add, remove and destroy, and when rows move. */
     Fence fence;
     /* Whoever names entities sets these, so that `removed` can be told who has gone. */
     bool (*identify)(const void *namer, uint32_t slot, Identity *out);

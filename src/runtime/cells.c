@@ -2,48 +2,77 @@
 
 #include "base/scalar.h"
 
-/* A NaN is rare, so this only looks. One comparison covers a cell of each half. */
-#define FIND_NAN(Real, Bits)                                                                       \
-    const Real *front = cells;                                                                     \
-    const Real *back = front + count / 2;                                                          \
-    Bits found = 0;                                                                                \
-    for (size_t i = 0; i < count - count / 2; i++) {                                               \
-        found |= -(Bits)isunordered(front[i], back[i]);                                            \
-    }                                                                                              \
-    return found != 0
+#ifdef HAVE_X86_LOOPS
+#include <immintrin.h>
 
-static inline __attribute__((always_inline)) bool find_nan(Kind kind, const void *cells,
-                                                           size_t count)
+/* These look at four vectors at a time, two to a comparison, and return how many bytes at the
+ * start are certainly no NaN's. */
+__attribute__((target("avx512f"))) static size_t skip_with_avx512(Kind kind, const char *bytes,
+                                                                  size_t size)
 {
-    if (kind == KIND_F32) {
-        FIND_NAN(float, int32_t);
+    size_t at = 0;
+    for (; at + 4 * sizeof(__m512) <= size; at += 4 * sizeof(__m512)) {
+        __m512d a = _mm512_loadu_pd(bytes + at);
+        __m512d b = _mm512_loadu_pd(bytes + at + sizeof a);
+        __m512d c = _mm512_loadu_pd(bytes + at + 2 * sizeof a);
+        __m512d d = _mm512_loadu_pd(bytes + at + 3 * sizeof a);
+        if (kind == KIND_F32
+                ? !_mm512_kortestz(_mm512_cmpunord_ps_mask((__m512)a, (__m512)b),
+                                   _mm512_cmpunord_ps_mask((__m512)c, (__m512)d))
+                : (_mm512_cmpunord_pd_mask(a, b) | _mm512_cmpunord_pd_mask(c, d)) != 0) {
+            break;
+        }
     }
-    FIND_NAN(double, int64_t);
+    return at;
 }
 
-#ifdef HAVE_X86_LOOPS
-__attribute__((target("avx2"))) static bool find_nan_with_avx2(Kind kind, const void *cells,
-                                                               size_t count)
+__attribute__((target("avx2"))) static size_t skip_with_avx2(Kind kind, const char *bytes,
+                                                             size_t size)
 {
-    return find_nan(kind, cells, count);
+    size_t at = 0;
+    for (; at + 4 * sizeof(__m256) <= size; at += 4 * sizeof(__m256)) {
+        const __m256i *vectors = (const void *)(bytes + at);
+        __m256d a = (__m256d)_mm256_loadu_si256(vectors);
+        __m256d b = (__m256d)_mm256_loadu_si256(vectors + 1);
+        __m256d c = (__m256d)_mm256_loadu_si256(vectors + 2);
+        __m256d d = (__m256d)_mm256_loadu_si256(vectors + 3);
+        __m256 found = kind == KIND_F32
+                           ? _mm256_or_ps(_mm256_cmp_ps((__m256)a, (__m256)b, _CMP_UNORD_Q),
+                                          _mm256_cmp_ps((__m256)c, (__m256)d, _CMP_UNORD_Q))
+                           : (__m256)_mm256_or_pd(_mm256_cmp_pd(a, b, _CMP_UNORD_Q),
+                                                  _mm256_cmp_pd(c, d, _CMP_UNORD_Q));
+        if (_mm256_movemask_ps(found) != 0) {
+            break;
+        }
+    }
+    return at;
+}
+
+/* How many cells at the start are known to be no NaN. Looking must cost far less than the system's
+ * own loop, and a NaN is rare. */
+static uint32_t skip_numbers(Kind kind, const void *cells, uint32_t count)
+{
+    size_t size = kind == KIND_F32 ? sizeof(float) : sizeof(double);
+    size_t bytes = __builtin_cpu_supports("avx512f") ? skip_with_avx512(kind, cells, count * size)
+                   : __builtin_cpu_supports("avx2")  ? skip_with_avx2(kind, cells, count * size)
+                                                     : 0;
+    return (uint32_t)(kind == KIND_F32 ? bytes / sizeof(float) : bytes / sizeof(double));
+}
+#else
+static uint32_t skip_numbers(Kind kind, const void *cells, uint32_t count)
+{
+    (void)kind;
+    (void)cells;
+    (void)count;
+    return 0;
 }
 #endif
-
-static bool has_nan(Kind kind, const void *cells, size_t count)
-{
-#ifdef HAVE_X86_LOOPS
-    if (__builtin_cpu_supports("avx2")) {
-        return find_nan_with_avx2(kind, cells, count);
-    }
-#endif
-    return find_nan(kind, cells, count);
-}
 
 static void make_canonical(Kind kind, void *cells, uint32_t count)
 {
-    for (uint32_t i = 0; i < count; i++) {
+    for (size_t i = skip_numbers(kind, cells, count); i < count; i++) {
         if (kind == KIND_F32) {
-            ((float *)cells)[i] = (float)canonical_real(((float *)cells)[i]);
+            ((float *)cells)[i] = isnan(((float *)cells)[i]) ? NAN : ((float *)cells)[i];
         } else {
             ((double *)cells)[i] = canonical_real(((double *)cells)[i]);
         }
@@ -84,7 +113,7 @@ static bool keep_issued(Entity *cells, uint32_t count, const Entities *entities)
 
 bool cells_make_valid(const Type *type, void *cells, uint32_t count, const Entities *entities)
 {
-    if (kind_is_real(type->kind) && has_nan(type->kind, cells, count)) {
+    if (kind_is_real(type->kind)) {
         make_canonical(type->kind, cells, count);
     } else if (type->kind == KIND_BOOL) {
         make_boolean(cells, count);

@@ -92,7 +92,8 @@ static COLD tess_status refuse_pool(tess_world *world, Permission access, tess_e
                : refuse_entity(world, entity);
 }
 
-static bool add_within_block(HostBlock *block, Live *live, uint32_t slot, Pool *pool)
+static __attribute__((noinline)) bool add_within_block(HostBlock *block, Live *live, uint32_t slot,
+                                                       Pool *pool)
 {
     host_block_put(block, slot);
     bool added = host_block_expect_rows(block, 1) && live_add(live, slot, pool) != NOT_FOUND;

@@ -5,6 +5,7 @@
 
 struct BoundSystems {
     Arena arena;
+    ARRAY(BoundSystem *) systems;
     SpecList specs;
     const Definition *definition;
     Buffer why_not;
@@ -141,6 +142,7 @@ static void bind_system(BoundSystems *bound, tess_world *world, const tess_syste
                                 .enabled = true,
                                 .run = host_system_run,
                                 .context = system};
+    ARENA_PUSH(&bound->arena, bound->systems, system);
     ARENA_PUSH(&bound->arena, bound->specs, &system->spec);
     buffer_clear(&bound->why_not);
     if (!bind_columns(bound, system) || !bind_aspect(bound, system)) {
@@ -190,6 +192,9 @@ BoundSystems *host_systems_bind(tess_world *world, const Definition *definition,
 void bound_systems_free(BoundSystems *bound)
 {
     if (bound) {
+        for (uint32_t i = 0; i < bound->systems.count; i++) {
+            mem_free(bound->systems.items[i]->matches.items);
+        }
         arena_free(&bound->arena);
         buffer_free(&bound->why_not);
         mem_free(bound);

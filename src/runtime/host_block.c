@@ -4,6 +4,11 @@
 
 #include <string.h>
 
+enum {
+    BLOCK_WORDS = HOST_LANES / 64,
+    SHORTEST_RUN = 128,
+};
+
 static Pool *pool_of(const HostBlock *block, uint32_t index)
 {
     return &block->store->components[block->columns[index].component];
@@ -19,43 +24,78 @@ static void *cell_at(void *cells, const Column *column, uint32_t index)
     return (char *)cells + (size_t)index * column->cell_size;
 }
 
-static uint64_t still_matching(const Cursor *cursor, const MatchWord *word)
+/* False at the end. */
+static bool load_word(Cursor *cursor)
 {
-    return cursor->shape_version == cursor->store->shape_version
-               ? word->bits
-               : word->bits & query_word(cursor->store, cursor->aspect, word->index);
+    if (cursor->bits == 0 && cursor->next < cursor->end) {
+        cursor->bits = cursor->next->bits;
+        cursor->base = cursor->next++->index * 64;
+    }
+    return cursor->bits != 0;
 }
 
-/* The usual block: every slot of some words in a row. Slot 0 is no entity's, so a word may lack its
- * first bits. */
+/* Whether the words after the cursor's own are full, as far as a block reaches. */
+static bool fills_block(const Cursor *cursor)
+{
+    const MatchWord *words = cursor->next;
+    if (cursor->end - words < BLOCK_WORDS - 1 ||
+        words[BLOCK_WORDS - 2].index != cursor->base / 64 + BLOCK_WORDS - 1) {
+        return false;
+    }
+    uint64_t common = UINT64_MAX;
+    for (size_t i = 0; i < BLOCK_WORDS - 1; i++) {
+        common &= words[i].bits;
+    }
+    return common == UINT64_MAX;
+}
+
+/* The usual block: a long run of slots, which need no listing. */
 static bool take_unbroken(HostBlock *block, Cursor *cursor)
 {
-    const uint32_t words = HOST_LANES / 64;
-    const MatchWord *first = cursor->next;
-    if (cursor->shape_version != cursor->store->shape_version || cursor->end - first < words ||
-        first[words - 1].index - first->index != words - 1) {
+    Cursor ahead = *cursor;
+    if (ahead.shape_version != ahead.store->shape_version || !load_word(&ahead) ||
+        (ahead.bits | (ahead.bits - 1)) != UINT64_MAX) {
         return false;
     }
-    uint64_t common = first->bits | (first->bits - 1);
-    for (uint32_t i = 1; i < words; i++) {
-        common &= first[i].bits;
+    uint32_t first = ahead.base + (uint32_t)__builtin_ctzll(ahead.bits);
+    uint32_t end = ahead.base + 64;
+    if (fills_block(&ahead)) {
+        ahead.next += BLOCK_WORDS - 1;
+        end = ahead.base + HOST_LANES;
     }
-    if (common != ~(uint64_t)0) {
+    for (; end + 64 <= first + HOST_LANES && ahead.next < ahead.end &&
+           ahead.next->bits == UINT64_MAX && ahead.next->index * 64 == end;
+         ahead.next++) {
+        end += 64;
+    }
+    /* Going on into the next word fills the block, so that the next starts as well aligned. */
+    ahead.bits = 0;
+    if (load_word(&ahead) && ahead.base == end) {
+        uint32_t room = first + HOST_LANES - end;
+        uint32_t run =
+            (uint32_t)__builtin_ctzll(~ahead.bits | (uint64_t)1 << (room < 63 ? room : 63));
+        ahead.bits &= UINT64_MAX << run;
+        end += run;
+    }
+    if (end - first < SHORTEST_RUN) {
         return false;
     }
-    block->first_slot = first->index * 64 + (uint32_t)__builtin_ctzll(first->bits);
-    block->last_slot = first->index * 64 + HOST_LANES - 1;
-    block->count = block->last_slot - block->first_slot + 1;
-    cursor->next += words;
+    block->first_slot = first;
+    block->last_slot = end - 1;
+    block->count = end - first;
+    *cursor = ahead;
     return true;
 }
 
 static bool take_listed(HostBlock *block, Cursor *cursor)
 {
     uint32_t count = 0;
-    for (; cursor->next < cursor->end && count <= HOST_LANES - 64; cursor->next++) {
-        uint32_t base = cursor->next->index * 64;
-        for (uint64_t bits = still_matching(cursor, cursor->next); bits != 0; bits &= bits - 1) {
+    for (; count <= HOST_LANES - 64 && load_word(cursor); cursor->bits = 0) {
+        uint64_t bits = cursor->bits;
+        if (cursor->shape_version != cursor->store->shape_version) {
+            bits &= query_word(cursor->store, cursor->aspect, cursor->base / 64);
+        }
+        for (uint32_t base = cursor->base; bits != 0; bits &= bits - 1) {
             block->slots[count++] = base + (uint32_t)__builtin_ctzll(bits);
         }
     }
@@ -65,14 +105,22 @@ static bool take_listed(HostBlock *block, Cursor *cursor)
     return count > 0;
 }
 
-/* Sorted rows between those of the first and the last slot are the block's and no others, if there
- * are as many as lanes and no lane's row can be elsewhere. */
-static bool rows_line_up(const HostBlock *block, const Pool *pool)
+/* The first lane's row if the others follow it, and else NOT_FOUND. Sorted rows between those of
+ * the first and the last slot are the block's and no others, if there are as many as lanes and no
+ * lane's row can be elsewhere. */
+static uint32_t first_row_in_line(const HostBlock *block, const Pool *pool)
 {
-    uint32_t last_row = pool_row(pool, block->last_slot);
-    return last_row < pool->sorted_rows &&
-           last_row - pool_row(pool, block->first_slot) == block->count - 1 &&
-           (block->last_slot - block->first_slot < block->count || pool->rows == pool->sorted_rows);
+    bool unbroken = block->last_slot - block->first_slot < block->count;
+    bool sorted = pool->rows == pool->sorted_rows;
+    /* A pool with no gaps needs no look at its index, which has seldom stayed in the cache. */
+    if (sorted && pool->slots[pool->rows - 1] - pool->slots[0] < pool->rows) {
+        return unbroken ? block->first_slot - pool->slots[0] : NOT_FOUND;
+    }
+    uint32_t first = pool_row(pool, block->first_slot);
+    uint32_t last = pool_row(pool, block->last_slot);
+    return last < pool->sorted_rows && last - first == block->count - 1 && (unbroken || sorted)
+               ? first
+               : NOT_FOUND;
 }
 
 /* An entity that has lost the component keeps its row, as a hole, for the rest of the tick. */
@@ -111,17 +159,19 @@ static inline void copy_lanes(const HostBlock *block, uint32_t index, uint32_t f
 
 bool host_block_take(HostBlock *block, Cursor *cursor)
 {
-    if (cursor->next == cursor->end ||
-        !(take_unbroken(block, cursor) || take_listed(block, cursor))) {
+    if (!take_unbroken(block, cursor) && !take_listed(block, cursor)) {
         return false;
     }
+    uint32_t row = NOT_FOUND;
     for (uint32_t i = 0; i < block->column_count; i++) {
-        const Pool *pool = pool_of(block, i);
         const Column *column = column_of(block, i);
-        block->columns[i].lent = block->lends && rows_line_up(block, pool);
-        block->cells[i] = block->columns[i].lent
-                              ? cell_at(column->cells, column, pool_row(pool, block->first_slot))
-                              : block->columns[i].room;
+        if (block->lends &&
+            (i == 0 || block->columns[i].component != block->columns[i - 1].component)) {
+            row = first_row_in_line(block, pool_of(block, i));
+        }
+        block->columns[i].lent = row != NOT_FOUND;
+        block->cells[i] =
+            block->columns[i].lent ? cell_at(column->cells, column, row) : block->columns[i].room;
         copy_lanes(block, i, 0, block->count, false);
     }
     return true;
@@ -188,15 +238,12 @@ bool host_block_expect_rows(HostBlock *block, uint64_t rows)
         if (!block->columns[i].lent || pool->rows + rows <= pool->capacity) {
             continue;
         }
-        Column *column = column_of(block, i);
-        void *moved = mem_duplicate(block->store->memory, column->cells,
-                                    ((size_t)pool->capacity + SPARE_CELLS) * column->cell_size);
-        if (!moved) {
+        block->columns[i].left_behind =
+            pool_move_column(pool, block->store->memory, column_of(block, i));
+        if (!block->columns[i].left_behind) {
             return false;
         }
-        block->columns[i].left_behind = column->cells;
         block->columns[i].lent = block->lends = false;
-        column->cells = moved;
     }
     return true;
 }

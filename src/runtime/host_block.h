@@ -8,7 +8,7 @@
 #include "ecs/query.h"
 
 enum {
-    HOST_LANES = 1024
+    HOST_LANES = 2048
 };
 
 typedef struct HostColumn {

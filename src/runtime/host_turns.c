@@ -23,6 +23,22 @@ static const char *visit_block(BoundSystem *system, Turn *turn)
     return failure;
 }
 
+/* Finding the matches costs a good share of what a simple system does with them, so they are kept
+ * until something changes shape. An empty entity's spawn doesn't count as that, but a system with a
+ * column can't match one. */
+static bool find_matches(BoundSystem *system, const Store *store, Cursor *cursor)
+{
+    Matches *matches = &system->matches;
+    if (system->matched_at != store->shape_version + 1 || system->block.column_count == 0) {
+        if (!query_snapshot(store, system->spec.aspect, NULL, matches)) {
+            return false;
+        }
+        system->matched_at = store->shape_version + 1;
+    }
+    *cursor = cursor_over(store, system->spec.aspect, matches->items, matches->count);
+    return true;
+}
+
 /* Returns why it failed, or NULL. */
 static const char *take_turn(BoundSystem *system, Turn *turn)
 {
@@ -34,7 +50,7 @@ static const char *take_turn(BoundSystem *system, Turn *turn)
     if (failure || !given->each) {
         return failure;
     }
-    if (!turn_begin_each(turn)) {
+    if (!find_matches(system, &turn->world->store, &turn->cursor)) {
         return "out of memory";
     }
     while (!failure && !system->block.unfit && host_block_take(&system->block, &turn->cursor)) {

@@ -59,16 +59,6 @@ void definition_explain_unknown_prefab(const Definition *definition, const char 
     buffer_format(out, "unknown prefab '%s'%s", name, suggestion_hint(&suggestion));
 }
 
-const Part *blueprint_find_part(const Blueprint *blueprint, const Schema *schema)
-{
-    for (uint32_t i = 0; blueprint && i < blueprint->part_count; i++) {
-        if (blueprint->parts[i].schema == schema) {
-            return &blueprint->parts[i];
-        }
-    }
-    return NULL;
-}
-
 const Member *blueprint_find_member(const Blueprint *blueprint, const char *name, size_t length)
 {
     if (blueprint && blueprint->member_names.count > 0) {

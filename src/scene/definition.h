@@ -134,7 +134,16 @@ const Prefab *definition_find_prefab(const Definition *definition, const char *n
 void definition_explain_unknown_prefab(const Definition *definition, const char *name, Buffer *out);
 
 /* Returns NULL for a blueprint that is NULL. */
-const Part *blueprint_find_part(const Blueprint *blueprint, const Schema *schema);
+static inline const Part *blueprint_find_part(const Blueprint *blueprint, const Schema *schema)
+{
+    for (uint32_t i = 0; blueprint && i < blueprint->part_count; i++) {
+        if (blueprint->parts[i].schema == schema) {
+            return &blueprint->parts[i];
+        }
+    }
+    return NULL;
+}
+
 const Member *blueprint_find_member(const Blueprint *blueprint, const char *name, size_t length);
 
 /* The namesake of a member of another version, which is quick to find if it hasn't moved. */
