@@ -55,7 +55,7 @@ bool meaning_find(Meaning *meaning, const Definition *definition, Buffer *why_no
     return meaning->prefab != NULL;
 }
 
-static bool bind(const tess_world *world, Meaning *meaning)
+static bool bind_meaning(const tess_world *world, Meaning *meaning)
 {
     bool found = meaning_find(meaning, world->current.definition, NULL);
     if (found && meaning->kind == TESS_COMPONENT && meaning->field == NOT_FOUND) {
@@ -67,7 +67,7 @@ static bool bind(const tess_world *world, Meaning *meaning)
 void ids_rebind(tess_world *world)
 {
     for (uint32_t i = 0; i < world->embedding.meanings.count; i++) {
-        bind(world, &world->embedding.meanings.items[i]);
+        bind_meaning(world, &world->embedding.meanings.items[i]);
     }
 }
 
@@ -116,7 +116,7 @@ tess_status tess_resolve(tess_world *world, tess_id_kind kind, const char *name,
         return runtime_refuse(world, TESS_INVALID_ARGUMENT, "%d is no tess_id_kind", (int)kind);
     }
     Meaning meaning = {.kind = kind, .name = (char *)name};
-    if (!bind(world, &meaning)) {
+    if (!bind_meaning(world, &meaning)) {
         meaning_find(&meaning, world->current.definition, refusal_begin(world));
         return refusal_end(world, TESS_NOT_FOUND);
     }
