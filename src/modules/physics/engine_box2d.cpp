@@ -1,80 +1,18 @@
-/* engine.h on Box2D 2.4. Handles are Box2D's own pointers, and a fixture's user data is its
- * ShapeSpec. Only allocation throws, and each place that allocates catches it. */
-#include "modules/physics/engine.h"
-
-#include <box2d/box2d.h>
+/* engine.h on Box2D 2.4. Only allocation throws, and each place that allocates catches it. */
+#include "modules/physics/box2d_meetings.hpp"
 
 #include <algorithm>
 #include <new>
 #include <unordered_set>
 #include <vector>
 
+using namespace tessera_box2d;
+
 namespace
 {
 
 constexpr int VELOCITY_ITERATIONS = 8;
 constexpr int POSITION_ITERATIONS = 3;
-constexpr float SKIN = 2 * b2_polygonRadius; /* Polygons this far apart already touch. */
-constexpr float SAME_DIRECTION = 0.9998F;    /* The cosine of about a degree. */
-
-b2Body *native(EngineBody *body)
-{
-    return reinterpret_cast<b2Body *>(body);
-}
-
-b2Fixture *native(EngineShape *shape)
-{
-    return reinterpret_cast<b2Fixture *>(shape);
-}
-
-b2Vec2 native(Vector vector)
-{
-    return {vector.x, vector.y};
-}
-
-ShapeSpec &spec_of(b2Fixture *fixture)
-{
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): Box2D keeps user data as an integer. */
-    return *reinterpret_cast<ShapeSpec *>(fixture->GetUserData().pointer);
-}
-
-b2BodyType type_of(b2Fixture *fixture)
-{
-    return fixture->GetBody()->GetType();
-}
-
-b2Vec2 top_of(b2Fixture *fixture)
-{
-    return -fixture->GetBody()->GetTransform().q.GetYAxis();
-}
-
-bool layers_meet(b2Fixture *a, b2Fixture *b)
-{
-    return (spec_of(a).layer & spec_of(b).mask) != 0 && (spec_of(b).layer & spec_of(a).mask) != 0;
-}
-
-template <typename Visit> void each_within(const b2World &world, b2AABB box, Visit visit)
-{
-    struct Callback : b2QueryCallback {
-        Visit &visit;
-        explicit Callback(Visit &given) : visit(given)
-        {
-        }
-        bool ReportFixture(b2Fixture *fixture) override
-        {
-            visit(fixture);
-            return true;
-        }
-    } callback(visit);
-    world.QueryAABB(&callback, box);
-}
-
-template <typename Visit> void each_near(b2Fixture *fixture, Visit visit)
-{
-    b2AABB box;
-    fixture->GetShape()->ComputeAABB(&box, fixture->GetBody()->GetTransform(), 0);
-    each_within(*fixture->GetBody()->GetWorld(), box, visit);
-}
 
 /* Box2D leaves sleepers hanging when what they lie on is changed. */
 void wake_near(b2Fixture *fixture)
@@ -147,148 +85,6 @@ void weigh(b2Body *body, b2Vec2 velocity)
     body->SetLinearVelocity(velocity);
 }
 
-/* Two shapes that touch. The normal points from `a` to `b`. */
-struct Meeting {
-    b2Fixture *a;
-    b2Fixture *b;
-    b2WorldManifold at;
-    int count;
-
-    Meeting(b2Fixture *first, b2Fixture *second, const b2Manifold &manifold)
-        : a(first), b(second), at(), count(manifold.pointCount)
-    {
-        at.Initialize(&manifold, a->GetBody()->GetTransform(), a->GetShape()->m_radius,
-                      b->GetBody()->GetTransform(), b->GetShape()->m_radius);
-    }
-
-    explicit Meeting(b2Contact *contact)
-        : Meeting(contact->GetFixtureA(), contact->GetFixtureB(), *contact->GetManifold())
-    {
-    }
-
-    Meeting reversed() const
-    {
-        Meeting other = *this;
-        std::swap(other.a, other.b);
-        other.at.normal = -at.normal;
-        return other;
-    }
-
-    float closing_speed() const
-    {
-        b2Vec2 point = 0.5F * (at.points[0] + at.points[count - 1]);
-        return b2Dot(at.normal, a->GetBody()->GetLinearVelocityFromWorldPoint(point) -
-                                    b->GetBody()->GetLinearVelocityFromWorldPoint(point));
-    }
-
-    Contact contact() const
-    {
-        return {spec_of(a).tag,
-                spec_of(b).tag,
-                {at.normal.x, at.normal.y},
-                std::max(0.0F, closing_speed()),
-                spec_of(a).sensor || spec_of(b).sensor,
-                false};
-    }
-};
-
-/* Its count is zero if they are apart. */
-Meeting meet(b2Fixture *a, b2Fixture *b)
-{
-    if (a->GetType() == b2Shape::e_circle && b->GetType() == b2Shape::e_polygon) {
-        return meet(b, a).reversed();
-    }
-    auto circle = [](b2Fixture *of) { return static_cast<b2CircleShape *>(of->GetShape()); };
-    auto polygon = [](b2Fixture *of) { return static_cast<b2PolygonShape *>(of->GetShape()); };
-    const b2Transform &at_a = a->GetBody()->GetTransform();
-    const b2Transform &at_b = b->GetBody()->GetTransform();
-    b2Manifold manifold;
-    if (a->GetType() == b2Shape::e_circle) {
-        b2CollideCircles(&manifold, circle(a), at_a, circle(b), at_b);
-    } else if (b->GetType() == b2Shape::e_circle) {
-        b2CollidePolygonAndCircle(&manifold, polygon(a), at_a, circle(b), at_b);
-    } else {
-        b2CollidePolygons(&manifold, polygon(a), at_a, polygon(b), at_b);
-    }
-    return {a, b, manifold};
-}
-
-/* Whether the face of `a` with that normal goes on past its corner, as a neighbour's face. */
-bool face_continues(const Meeting &meeting, b2Vec2 corner, b2Vec2 normal, b2Vec2 onward)
-{
-    constexpr float PAST = 0.03F;
-    constexpr float BELOW = 0.0005F;
-    b2Vec2 probe = corner + PAST * onward - BELOW * normal;
-    b2Body *body = meeting.a->GetBody();
-    bool continues = false;
-    each_within(*body->GetWorld(), {probe, probe}, [&](b2Fixture *other) {
-        bool moves_alike = other->GetBody() == body ||
-                           (type_of(other) == b2_staticBody && body->GetType() == b2_staticBody);
-        continues |= moves_alike && !spec_of(other).sensor && layers_meet(other, meeting.b) &&
-                     (!spec_of(other).one_way || b2Dot(top_of(other), normal) > SAME_DIRECTION) &&
-                     other->TestPoint(probe);
-    });
-    return continues;
-}
-
-/* Whether `b` has caught on a corner of `a` that is only a seam in a flat surface. */
-bool is_on_seam(const Meeting &meeting)
-{
-    constexpr float REACH = 0.1F;
-    if (type_of(meeting.a) == b2_dynamicBody || meeting.a->GetType() != b2Shape::e_polygon) {
-        return false;
-    }
-    const auto *polygon = static_cast<b2PolygonShape *>(meeting.a->GetShape());
-    const b2Transform &at = meeting.a->GetBody()->GetTransform();
-    for (int i = 0; i < polygon->m_count; i++) {
-        b2Vec2 corner = b2Mul(at, polygon->m_vertices[i]);
-        if (b2DistanceSquared(corner, meeting.at.points[0]) > REACH * REACH ||
-            b2DistanceSquared(corner, meeting.at.points[meeting.count - 1]) > REACH * REACH) {
-            continue;
-        }
-        auto hides = [&](int face, float turn) {
-            b2Vec2 normal = b2Mul(at.q, polygon->m_normals[face]);
-            return b2Dot(normal, meeting.at.normal) < SAME_DIRECTION &&
-                   face_continues(meeting, corner, normal, b2Cross(turn, normal));
-        };
-        return hides((i + polygon->m_count - 1) % polygon->m_count, 1) || hides(i, -1);
-    }
-    return false;
-}
-
-enum class Verdict {
-    PASSES,
-    LEAVES, /* It has just cleared a one-way top, which would stop it but isn't under it yet. */
-    HOLDS,
-};
-
-Verdict judge_side(const Meeting &meeting, bool held, float dt)
-{
-    constexpr float LEAST_UPWARD = 0.5F; /* The cosine of 60 degrees. */
-    constexpr float LEAVING_SPEED = 0.5F;
-    if (is_on_seam(meeting)) {
-        return Verdict::PASSES;
-    }
-    if (!spec_of(meeting.a).one_way) {
-        return Verdict::HOLDS;
-    }
-    if (b2Dot(meeting.at.normal, top_of(meeting.a)) < LEAST_UPWARD) {
-        return Verdict::PASSES;
-    }
-    float depth = -std::min(meeting.at.separations[0], meeting.at.separations[meeting.count - 1]);
-    float closing = meeting.closing_speed();
-    bool was_above = depth <= 2 * SKIN + std::max(0.0F, closing) * dt;
-    return held                       ? Verdict::HOLDS
-           : !was_above               ? Verdict::PASSES
-           : closing < -LEAVING_SPEED ? Verdict::LEAVES
-                                      : Verdict::HOLDS;
-}
-
-Verdict judge(const Meeting &meeting, bool held, float dt)
-{
-    return std::min(judge_side(meeting, held, dt), judge_side(meeting.reversed(), held, dt));
-}
-
 bool needs_judging(b2Contact *contact)
 {
     b2Fixture *a = contact->GetFixtureA();
@@ -320,62 +116,6 @@ bool may_touch(b2Fixture *a, b2Fixture *b)
         }
     }
     return true;
-}
-
-template <typename Def> Def joint_def(const JointSpec &spec)
-{
-    Def def;
-    def.bodyA = native(spec.base);
-    def.bodyB = native(spec.body);
-    def.localAnchorA = native(spec.base_anchor);
-    def.localAnchorB = native(spec.anchor);
-    def.collideConnected = spec.collide;
-    return def;
-}
-
-template <typename Def> Def driven_joint_def(const JointSpec &spec)
-{
-    Def def = joint_def<Def>(spec);
-    def.referenceAngle = spec.angle;
-    def.enableLimit = spec.lower != 0 || spec.upper != 0;
-    def.enableMotor = spec.motor_force > 0;
-    def.motorSpeed = spec.motor_speed;
-    return def;
-}
-
-b2Joint *create_joint(b2World &world, const JointSpec &spec)
-{
-    if (spec.type == JOINT_DISTANCE) {
-        auto def = joint_def<b2DistanceJointDef>(spec);
-        def.length = def.minLength = def.maxLength = std::max(spec.length, b2_linearSlop);
-        if (spec.frequency > 0) {
-            def.minLength = 0;
-            def.maxLength = b2_maxFloat;
-            b2LinearStiffness(def.stiffness, def.damping, spec.frequency, spec.damping, def.bodyA,
-                              def.bodyB);
-        }
-        return world.CreateJoint(&def);
-    }
-    if (spec.type == JOINT_REVOLUTE) {
-        auto def = driven_joint_def<b2RevoluteJointDef>(spec);
-        def.lowerAngle = spec.lower;
-        def.upperAngle = spec.upper;
-        def.maxMotorTorque = spec.motor_force;
-        return world.CreateJoint(&def);
-    }
-    if (spec.type == JOINT_PRISMATIC) {
-        auto def = driven_joint_def<b2PrismaticJointDef>(spec);
-        def.localAxisA = b2Rot(spec.axis).GetXAxis();
-        def.lowerTranslation = spec.lower;
-        def.upperTranslation = spec.upper;
-        def.maxMotorForce = spec.motor_force;
-        return world.CreateJoint(&def);
-    }
-    auto def = joint_def<b2WeldJointDef>(spec);
-    def.referenceAngle = spec.angle;
-    b2AngularStiffness(def.stiffness, def.damping, spec.frequency, spec.damping, def.bodyA,
-                       def.bodyB);
-    return world.CreateJoint(&def);
 }
 
 } // namespace

@@ -19,6 +19,8 @@ if have_box2d
   )
   library_objects += static_library(
     'box2d_adapter',
+    'box2d_joints.cpp',
+    'box2d_meetings.cpp',
     'engine_box2d.cpp',
     cpp_args: ['-Wconversion', '-Wshadow', '-ffp-contract=off'],
     include_directories: private_headers,
