@@ -24,6 +24,7 @@ foreach topic : [
   'command',
   'authoring',
   'layers',
+  'public_names',
   'scenes',
   'reload',
   'saves',
