@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <jansson.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -23,14 +24,20 @@ bool trace_open(const char *path)
     return (file && fputs("{\"traceEvents\": [", file) >= 0) || complain();
 }
 
+/* To the nanosecond, since further digits are only rounding errors. */
+static double microseconds(double seconds)
+{
+    return round(seconds * 1e9) / 1e3;
+}
+
 void trace_turn(void *user, const char *system, double began, double seconds)
 {
     (void)user;
     first_began = has_events ? first_began : began;
     json_t *name = json_string(system);
-    json_t *event =
-        json_pack("{s:o, s:s, s:f, s:f, s:i, s:i}", "name", name ? name : json_string("?"), "ph",
-                  "X", "ts", (began - first_began) * 1e6, "dur", seconds * 1e6, "pid", 1, "tid", 1);
+    json_t *event = json_pack(
+        "{s:o, s:s, s:f, s:f, s:i, s:i}", "name", name ? name : json_string("?"), "ph", "X", "ts",
+        microseconds(began - first_began), "dur", microseconds(seconds), "pid", 1, "tid", 1);
     if (file && event) {
         fputs(has_events ? ",\n" : "\n", file);
         json_dumpf(event, file, JSON_REAL_PRECISION(12));
