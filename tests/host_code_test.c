@@ -76,6 +76,23 @@ static void blocks_are_right_on_churned_and_fragmented_pools(void **state)
     fixture_eval(*state, "step(40)");
 }
 
+/* The second's row of B comes last, and the third's, which is no match, makes up the number. */
+static void rows_that_only_seem_to_line_up_are_copied(void **state)
+{
+    tess_world *world = open_scene(state,
+                                   TYPES "entities:\n"
+                                         "  first: {prefab: Both}\n"
+                                         "  second: {A: }\n"
+                                         "  third: {prefab: Both, Off: }\n"
+                                         "  fourth: {prefab: Both}\n",
+                                   "");
+    assert_ok(*state, add_adder(world));
+    assert_string_equal(
+        fixture_eval(*state,
+                     "local e = world:find('second') e:add('B', {n = 7}) step() print(e.A.n)"),
+        "7");
+}
+
 static void system_is_checked_against_each_definition(void **state)
 {
     tess_world *world = open_scene(state, TYPES "entities: {e: {prefab: Both}}\n", "");
@@ -446,6 +463,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(blocks_are_right_on_churned_and_fragmented_pools),
+        FIXTURE_TEST(rows_that_only_seem_to_line_up_are_copied),
         FIXTURE_TEST(system_is_checked_against_each_definition),
         FIXTURE_TEST(flawed_system_is_refused_and_not_added),
         FIXTURE_TEST(systems_take_their_places_in_the_schedule),

@@ -187,9 +187,74 @@ static void ten_thousand_reloads_leave_memory_flat(void **state)
     assert_string_equal(fixture_eval(fixture, "world:find('kept').Note.text"), "t10000");
 }
 
+static const char *spawn_an_orc(tess_world *world, const tess_block *block)
+{
+    tess_id orc;
+    bool spawned = tess_resolve(world, TESS_PREFAB, "Orc", &orc) == TESS_OK &&
+                   tess_spawn(world, orc, NULL) == TESS_OK;
+    ((int64_t *)block->writes[0])[block->count - 1]++;
+    return spawned ? NULL : tess_error(world);
+}
+
+static const char *say_hello(tess_world *world, tess_call *call)
+{
+    (void)world;
+    call->results[call->result_count++] = (tess_value){.type = TESS_STRING, .string = "hello"};
+    return NULL;
+}
+
+/* Returns the first status that isn't TESS_OK. */
+static tess_status be_a_host(tess_world *world)
+{
+    const tess_system system = {.size = sizeof system,
+                                .name = "breed",
+                                .each = spawn_an_orc,
+                                .writes = (const char *const[]){"Health.hp: int", NULL}};
+    const tess_function function = {.size = sizeof function, .name = "hello", .call = say_hello};
+    tess_id name = {0};
+    tess_id damage = {0};
+    tess_entity orc = {0};
+    tess_status status = tess_add_function(world, &function);
+    status = status ? status : tess_add_system(world, &system);
+    status = status ? status : tess_resolve(world, TESS_COMPONENT, "Health.name", &name);
+    status = status ? status : tess_resolve(world, TESS_EVENT, "Damage", &damage);
+    status = status ? status
+                    : tess_query(world, (const char *const[]){"Health", NULL}, NULL, NULL, &orc, 1,
+                                 &(size_t){0});
+    status = status
+                 ? status
+                 : tess_set(world, orc, name, (tess_value){.type = TESS_STRING, .string = "ork"});
+    status = status ? status : tess_emit(world, orc, damage, NULL, NULL, 0, 0);
+    return status ? status : tess_step(world);
+}
+
+static void host_code_that_runs_out_of_memory_leaves_a_world_that_runs(void **state)
+{
+    Fixture *fixture = *state;
+    write_scene("components: {Health: {hp: int, name: string}}\n"
+                "events: {Damage: {}}\n"
+                "prefabs: {Orc: {Health: }}\n"
+                "entities: {orc: {prefab: Orc, count: 8}}\n");
+    for (long turn = 1, left = 0; left <= 0; turn++) {
+        fixture_load(fixture, "scene.yaml");
+        countdown = turn;
+        tess_status status = be_a_host(fixture->world);
+        left = countdown;
+        countdown = 0;
+        assert_true(left <= 0 || status == TESS_OK);
+        if (status != TESS_OK) {
+            assert_contains(tess_error(fixture->world), "memory");
+        }
+        assert_ok(fixture, tess_step(fixture->world));
+    }
+    assert_string_equal(fixture_eval(fixture, "print(host.hello(), world:count{'Health'})"),
+                        "hello\t10");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(host_code_that_runs_out_of_memory_leaves_a_world_that_runs),
         FIXTURE_TEST(load_survives_each_failed_allocation),
         FIXTURE_TEST(reload_survives_each_failed_allocation),
         FIXTURE_TEST(restore_survives_each_failed_allocation),

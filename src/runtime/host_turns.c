@@ -20,7 +20,7 @@ static const char *visit_block(BoundSystem *system, Turn *turn)
     system->world->embedding.block = NULL;
     host_block_finish(block);
     turn->system->profile.visits += block->count;
-    // cppcheck-suppress returnDanglingLifetime ; the text is the host's, not part of the block
+    /* cppcheck-suppress returnDanglingLifetime ; the text is the host's, not the block's */
     return failure;
 }
 
