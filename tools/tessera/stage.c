@@ -181,7 +181,7 @@ tess_world *stage_open(const Arguments *arguments)
 
 bool stage_close(tess_world *world)
 {
-    bool recorded = tess_record(world, NULL) == TESS_OK;
+    bool recorded = !world || tess_record(world, NULL) == TESS_OK;
     if (!recorded) {
         stage_say(tess_error(world));
     }
