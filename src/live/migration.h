@@ -42,11 +42,6 @@ static inline void migration_require(const Migration *migration, bool succeeded)
     arena_require(&migration->scratch, succeeded);
 }
 
-static inline Succession migration_succession(const Migration *migration, uint32_t slot)
-{
-    return migration->successions[migration->old->births[slot].origin];
-}
-
 /* Names an old origin as its author would: by the entity's own path, or else by its prefab. */
 void migration_write_label(const Migration *migration, uint32_t origin, bool by_path, Buffer *out);
 
