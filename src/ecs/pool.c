@@ -4,7 +4,6 @@
 
 enum {
     FIRST_CAPACITY = 8,
-    CACHE_LINE = 64,
     TIDY_SHARE = 8, /* A rebuild touches every row, so it waits until one in this many needs it. */
 };
 

@@ -12,6 +12,7 @@
 
 enum {
     PAGE_SLOTS = 1024,
+    CACHE_LINE = 64,
     SPARE_CELLS = 8, /* Past a column's capacity, so that a vector may start at its last row. */
 };
 
@@ -57,6 +58,16 @@ static inline bool pool_has(const Pool *pool, uint32_t slot)
 static inline uint32_t pool_row(const Pool *pool, uint32_t slot)
 {
     return pool->pages[slot / PAGE_SLOTS][slot % PAGE_SLOTS] - 1;
+}
+
+/* For any slot. Always inlined, or gcc finds that the call has no effect and drops it. */
+__attribute__((always_inline)) static inline void pool_prefetch_row(const Pool *pool, uint32_t slot)
+{
+    const uint32_t *page =
+        slot / PAGE_SLOTS < pool->page_count ? pool->pages[slot / PAGE_SLOTS] : NULL;
+    if (page) {
+        __builtin_prefetch(page + slot % PAGE_SLOTS);
+    }
 }
 
 static inline uint8_t *pool_marks(const Pool *pool, uint32_t row)

@@ -5,6 +5,10 @@
 _Static_assert((int)LANE_GROUP <= (int)SPARE_CELLS,
                "loops read a whole group past a column's last row");
 
+enum {
+    LEAST_ROWS_PREFETCHED = 1 << 18,
+};
+
 /* Whether the pool's rows from one slot's to another's are in slot order, and that many apart. */
 static bool rows_span(const Pool *pool, uint32_t first_slot, uint32_t last_slot, uint32_t distance)
 {
@@ -143,6 +147,8 @@ static void find_rows(const Block *block, Use *use, const Pool *pool)
     } else if (block->dense || (pool->rows == pool->sorted_rows &&
                                 rows_span(pool, block->first_slot, block->last_slot, count - 1))) {
         use->first_row = pool_row(pool, block->first_slot);
+        pool_prefetch_row(pool, block->last_slot + BLOCK_LANES);
+        pool_prefetch_row(pool, block->last_slot + BLOCK_LANES + 1);
     } else if (rows_span(pool, block->first_slot, block->last_slot,
                          block->last_slot - block->first_slot)) {
         uint32_t offset = pool_row(pool, block->first_slot) - block->first_slot;
@@ -198,6 +204,20 @@ static const Column *column_of(const Program *program, const Store *store, const
     return &store->components[program->uses[field->use].component].columns[field->field];
 }
 
+/* A block reads a little of many arrays by turns, which the processor's own prefetching follows
+ * badly once they outgrow its cache. */
+__attribute__((always_inline)) static inline void
+prefetch_next_cells(const Pool *pool, const Column *column, uint32_t first_row)
+{
+    if (pool->rows < LEAST_ROWS_PREFETCHED || first_row + BLOCK_LANES > pool->rows) {
+        return;
+    }
+    const char *cells = (const char *)column->cells + (size_t)first_row * column->cell_size;
+    for (size_t at = 0; at < (size_t)BLOCK_LANES * column->cell_size; at += CACHE_LINE) {
+        __builtin_prefetch(cells + at, 0, 2);
+    }
+}
+
 static void load_field(const Block *block, const Program *program, const Store *store,
                        const FieldUse *field)
 {
@@ -206,6 +226,8 @@ static void load_field(const Block *block, const Program *program, const Store *
     const void *lanes = field->gathered;
     if (use->first_row != NOT_FOUND) {
         lanes = (const char *)column->cells + (size_t)use->first_row * column->cell_size;
+        prefetch_next_cells(&store->components[use->component], column,
+                            use->first_row + block->count);
     } else {
         EACH_RUN (start, stop, use->required ? &block->active : &use->present, 0, block->count) {
             gather(field->gathered, column, use->rows, start, stop);
