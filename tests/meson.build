@@ -89,6 +89,7 @@ foreach name : [
   'entity_calls',
   'host_code',
   'input',
+  'inspector',
   'locale',
   'save_file',
   'storage',

@@ -17,6 +17,8 @@ enum {
     TRIES = 6000, /* A hundredth of a second apart. */
     ERROR_PANEL = 0x8c1414,
     NOTICE_PANEL = 0x14283c,
+    INSPECTOR_TITLE = 0x2d3b55,
+    SELECTION = 0xff40ff,
 };
 
 static pid_t server;
@@ -244,6 +246,24 @@ static void resized_window_scales_the_picture_and_the_mouse(void **state)
     await_text("said", "900.0\t-100.0\t100.0\t50.0\n");
 }
 
+static void inspector_keeps_its_click_from_the_game_and_the_recording(void **state)
+{
+    (void)state;
+    play("--record keys.txt --trace trace.json");
+    run("xdotool key F1");
+    await_pixel(390, 8, INSPECTOR_TITLE);
+    run("xdotool mousemove 100 150 click 1");
+    await_pixel(100, 131, SELECTION);
+    run("xdotool key F1");
+    await_pixel(100, 131, BLUE);
+    run("xdotool key q");
+    assert_int_equal(finish(&game), 7);
+    assert_contains(contents("keys.txt"), "quit");
+    assert_null(strstr(contents("keys.txt"), "point"));
+    assert_contains(contents("said"), "ms/turn");
+    assert_contains(contents("trace.json"), "\"hop\"");
+}
+
 #define PLAY_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
@@ -258,6 +278,7 @@ int main(void)
         PLAY_TEST(script_error_stops_the_world_until_the_next_good_save),
         PLAY_TEST(pause_holds_a_press_for_the_one_tick_and_the_recording_replays),
         PLAY_TEST(scripts_own_restore_shows_no_notice),
+        PLAY_TEST(inspector_keeps_its_click_from_the_game_and_the_recording),
         PLAY_TEST(resized_window_scales_the_picture_and_the_mouse),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,6 @@
 /* A window within this process, on SDL's drivers that need no hardware. */
 #include "runtime/frames.h"
+#include "runtime/inspector.h"
 #include "support/pixels.h"
 
 #include <SDL.h>
@@ -76,6 +77,70 @@ static void key_that_the_scene_binds_is_the_scenes(void **state)
     assert_int_equal(press(*state, SDL_SCANCODE_F5), TESS_WINDOW_NOTHING);
     step(*state);
     assert_string_equal(fixture_eval(*state, "input.pressed('save')"), "true");
+}
+
+static const Inspector *inspector_of(const Fixture *fixture)
+{
+    draw(fixture, 1);
+    return display_inspector(fixture->world->display);
+}
+
+static const char *inspected(const Fixture *fixture)
+{
+    return buffer_string(&inspector_of(fixture)->entity.listing.text);
+}
+
+static const char *click(const Fixture *fixture, int x, int y)
+{
+    draw(fixture, 1);
+    SDL_PushEvent(&(SDL_Event){.button = {.type = SDL_MOUSEBUTTONDOWN,
+                                          .button = SDL_BUTTON_LEFT,
+                                          .state = SDL_PRESSED,
+                                          .x = x,
+                                          .y = y}});
+    step(fixture);
+    return inspected(fixture);
+}
+
+static void inspector_picks_the_topmost_or_else_the_nearest(void **state)
+{
+    open_window(*state, "use: [view]\nentities:\n"
+                        "  over: {Position: {x: 100, y: 100}, Shape: {kind: circle, layer: 1}}\n"
+                        "  under: {Position: {x: 110, y: 100}, Shape: {width: 90}}\n"
+                        "  unseen: {Position: {x: 100, y: 300}, children: {kid: }}\n");
+    press(*state, SDL_SCANCODE_F1);
+    assert_contains(click(*state, 110, 100), "over\t");
+    assert_contains(click(*state, 86, 86), "under\t"); /* Just off the circle. */
+    assert_contains(click(*state, 90, 250), "child\tunseen/kid");
+    const Pane *pane = &inspector_of(*state)->entity;
+    assert_contains(click(*state, 700, (int)(pane->corner.y + pane->size.y) - 10),
+                    "parent\tunseen");
+    assert_true(inspector_of(*state)->timings.items[0].turns > 0);
+}
+
+static void selection_outlives_an_edit_and_a_death_but_not_a_restart(void **state)
+{
+    Fixture *fixture = *state;
+    open_window(fixture, "use: [view]\nentities: {a: {Position: , Shape: }}\n");
+    press(fixture, SDL_SCANCODE_F1);
+    click(fixture, 5, 5);
+    write_file("scene.yaml", "use: [view]\nentities: {a: {Position: , Shape: {width: 77}}}\n");
+    assert_ok(fixture, tess_reload(fixture->world));
+    assert_contains(inspected(fixture), "width\t77\town: scene.yaml:2\nheight\t32\tdefault");
+    fixture_eval(fixture, "world:find('a'):destroy()");
+    assert_string_equal(inspected(fixture), "entity 1 (destroyed)");
+    fixture_eval(fixture, "world:restart()");
+    assert_contains(inspected(fixture), "Click an entity");
+}
+
+static void wheel_scrolls_the_inspector_no_further_than_its_list(void **state)
+{
+    open_window(*state, "use: [view]\nentities: {a: {Position: , children: {b: {count: 99}}}}\n");
+    press(*state, SDL_SCANCODE_F1);
+    click(*state, 5, 5);
+    SDL_PushEvent(&(SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .y = -1000}});
+    step(*state);
+    assert_in_range(inspector_of(*state)->entity.scrolled, 50, 99);
 }
 
 #ifdef HAVE_BOX2D
@@ -165,6 +230,9 @@ int main(void)
         FIXTURE_TEST(teleports_and_spawns_do_not_smear),
         FIXTURE_TEST(what_is_out_of_sight_never_reaches_the_device),
         FIXTURE_TEST(key_that_the_scene_binds_is_the_scenes),
+        FIXTURE_TEST(inspector_picks_the_topmost_or_else_the_nearest),
+        FIXTURE_TEST(selection_outlives_an_edit_and_a_death_but_not_a_restart),
+        FIXTURE_TEST(wheel_scrolls_the_inspector_no_further_than_its_list),
 #ifdef HAVE_BOX2D
         FIXTURE_TEST(key_shows_and_hides_collider_outlines),
 #endif

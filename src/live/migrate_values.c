@@ -75,6 +75,21 @@ static bool reads_the_same(const Store *store, const Type *type, Value a, Value 
     return same;
 }
 
+bool live_field_was_changed(const Live *live, const Pool *pool, uint32_t slot, uint32_t field)
+{
+    const Column *column = &pool->columns[field];
+    uint32_t row = pool_row(pool, slot);
+    LinkScope scope;
+    Value written;
+    bool differs =
+        value_instantiate(live->memory, column->type,
+                          baseline_of(live, slot, pool->schema).values[field],
+                          link_scope_init(&scope, live, slot), &written) &&
+        !reads_the_same(&live->world.store, column->type, column_get(column, row), written);
+    value_release(column->type, written);
+    return differs || (pool_marks(pool, row)[field] & MARK_CHANGED);
+}
+
 /* Records are compared and replaced field by field, so that an edit to one leaves the others. */
 static bool changed_where_edited(const Store *store, const Type *type, Value live, Value before,
                                  Value after)

@@ -25,4 +25,7 @@ typedef struct ReloadRequest {
  * NULL after reporting why it can't be done. On success the diagnostics say what was done. */
 Live *live_reload(Memory *memory, const ReloadRequest *request, Diagnostics *diagnostics);
 
+/* Whether a reload would take the field as changed at run time. */
+bool live_field_was_changed(const Live *live, const Pool *pool, uint32_t slot, uint32_t field);
+
 #endif

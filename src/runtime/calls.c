@@ -67,7 +67,7 @@ bool runtime_step(tess_world *world)
     runtime_guard(world, true);
     const TurnObserver timer = {runtime_time_turn, world};
     TickResult result =
-        world_tick(&world->current.live->world, world->options.profile ? &timer : NULL);
+        world_tick(&world->current.live->world, runtime_is_timing(world) ? &timer : NULL);
     runtime_guard(world, false);
     if (result == TICK_OUT_OF_MEMORY) {
         diag_out_of_memory(&world->diagnostics);

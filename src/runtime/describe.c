@@ -79,6 +79,11 @@ tess_status tess_describe(tess_world *world, const char *name, tess_writer write
     return runtime_leave_writing(world, &text, write, user);
 }
 
+bool runtime_is_timing(const tess_world *world)
+{
+    return world->options.profile || display_inspector(world->display);
+}
+
 void runtime_time_turn(void *context, System *system, bool finished)
 {
     tess_world *world = context;
@@ -89,7 +94,7 @@ void runtime_time_turn(void *context, System *system, bool finished)
         system->profile.seconds += seconds - world->turn_began;
         system->profile.turns++;
     }
-    if (finished && world->options.timed) {
+    if (finished && world->options.profile && world->options.timed) {
         world->options.timed(world->options.user, system->spec->name, world->turn_began,
                              seconds - world->turn_began);
     }

@@ -169,6 +169,7 @@ static void commit(tess_world *world, const Transition *transition, Trimmings *t
     modules_commit(world->current.modules, world->candidate.modules);
     ids_rebind(world);
     vm_attach(world->current.scripts, world->current.live);
+    display_follow_edition(world->display, transition->is_edit);
     if (world->console) {
         vm_move_console(world->console, world->current.definition, world->current.live);
     }

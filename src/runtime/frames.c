@@ -27,7 +27,7 @@ bool runtime_run_draw_systems(tess_world *world, double dt)
     const TurnObserver timer = {runtime_time_turn, world};
     runtime_guard(world, true);
     bool succeeded =
-        world_draw(&world->current.live->world, dt, world->options.profile ? &timer : NULL);
+        world_draw(&world->current.live->world, dt, runtime_is_timing(world) ? &timer : NULL);
     runtime_guard(world, false);
     return succeeded;
 }

@@ -22,6 +22,7 @@ typedef struct Edition {
 } Edition;
 
 typedef struct Display Display;
+typedef struct Inspector Inspector;
 
 struct tess_world {
     Memory memory;
@@ -61,6 +62,8 @@ tess_status runtime_leave_writing(tess_world *world, Buffer *text, tess_writer w
 /* Reports a name that isn't declared. */
 void runtime_explain_body(tess_world *world, const char *name, Buffer *out);
 
+bool runtime_is_timing(const tess_world *world);
+
 /* For a TurnObserver. */
 void runtime_time_turn(void *context, System *system, bool finished);
 
@@ -83,7 +86,11 @@ void recordings_begin_step(tess_world *world);
 void recordings_end_step(tess_world *world);
 
 void edition_free(Edition *edition);
+
+/* These take NULL too. The inspector is NULL unless it is open. */
 void display_free(Display *display);
+const Inspector *display_inspector(const Display *display);
+void display_follow_edition(Display *display, bool is_edit);
 
 extern const ConsoleHooks CONSOLE_HOOKS;
 

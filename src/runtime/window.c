@@ -1,16 +1,19 @@
 /* Joins a window to whichever edition is current: its events go to `input`, and its frames come
- * from `view`, the draw systems and the overlay. */
+ * from `view`, the draw systems, the inspector and the overlay. */
 #include "modules/view/window.h"
 
 #include "modules/input/input.h"
 #include "modules/view/overlay.h"
+#include "modules/view/picking.h"
 #include "runtime/frames.h"
+#include "runtime/inspector.h"
 
 #include <math.h>
 #include <time.h>
 
 /* By USB HID usage. */
 enum {
+    KEY_F1 = 58,
     KEY_F3 = 60,
     KEY_F5 = 62,
     KEY_F6 = 63,
@@ -21,6 +24,7 @@ struct Display {
     Window *window;
     Picture blank; /* For a scene that has stopped using `view`. */
     Picture overlay;
+    Inspector inspector;
     double drawn_at;
     bool shows_colliders;
 };
@@ -30,7 +34,20 @@ void display_free(Display *display)
     if (display) {
         window_close(display->window);
         picture_free(&display->overlay);
+        inspector_free(&display->inspector);
         mem_free(display);
+    }
+}
+
+const Inspector *display_inspector(const Display *display)
+{
+    return display && display->inspector.is_open ? &display->inspector : NULL;
+}
+
+void display_follow_edition(Display *display, bool is_edit)
+{
+    if (display) {
+        inspector_follow_edition(&display->inspector, is_edit);
     }
 }
 
@@ -79,11 +96,29 @@ static tess_window_request press_own_key(Display *display, const WindowEvent *ev
     if (event->repeats && event->control != KEY_F7) {
         return TESS_WINDOW_NOTHING;
     }
+    if (event->control == KEY_F1) {
+        inspector_toggle(&display->inspector);
+    }
     display->shows_colliders ^= event->control == KEY_F3;
     return event->control == KEY_F5   ? TESS_WINDOW_RESTART
            : event->control == KEY_F6 ? TESS_WINDOW_PAUSE
            : event->control == KEY_F7 ? TESS_WINDOW_STEP
                                       : TESS_WINDOW_NOTHING;
+}
+
+/* A release stays the game's, which may have had the press. */
+static bool offer_to_inspector(Display *display, const View *view, const WindowEvent *event)
+{
+    Inspector *inspector = &display->inspector;
+    bool clicks = event->control == CONTROL_MOUSE && event->strengths[0] > 0;
+    if (!inspector->is_open) {
+        return false;
+    }
+    inspector_scroll(inspector, event->at, event->notches);
+    if (clicks && !inspector_click(inspector, event->at) && view) {
+        inspector_select(inspector, view_pick(view, window_to_picture(display->window, event->at)));
+    }
+    return clicks;
 }
 
 static tess_window_request take_event(Display *display, Input *input, const WindowEvent *event)
@@ -120,7 +155,9 @@ tess_window_request tess_window_poll(tess_world *world)
     tess_window_request request = TESS_WINDOW_NOTHING;
     WindowEvent event;
     while (request == TESS_WINDOW_NOTHING && window_next_event(display->window, &event)) {
-        request = take_event(display, input, &event);
+        if (!offer_to_inspector(display, runtime_view(world), &event)) {
+            request = take_event(display, input, &event);
+        }
     }
     feed_mouse(display, runtime_view(world), input);
     return request;
@@ -131,7 +168,8 @@ static void compose(tess_world *world, View *view, double progress)
     Display *display = world->display;
     double now = seconds_now();
     view->in_window = true;
-    view_begin_frame(view, progress >= 0 ? fmin(progress, 1) : 0);
+    progress = progress >= 0 ? fmin(progress, 1) : 0;
+    view_begin_frame(view, progress);
     /* One that never ends would otherwise hold up every frame for the whole time limit. */
     if (!view->draw_systems_failed) {
         view->draw_systems_failed = !runtime_run_draw_systems(world, now - display->drawn_at);
@@ -141,6 +179,10 @@ static void compose(tess_world *world, View *view, double progress)
     }
     display->drawn_at = now;
     picture_sort(&view->picture);
+    Entity selection = display->inspector.is_open ? display->inspector.selection : 0;
+    if (selection != 0 && store_alive(&world->current.live->world.store, selection)) {
+        view_outline(view, selection, progress);
+    }
 }
 
 static void draw(tess_world *world, double progress, const char *notice, const char *error)
@@ -152,6 +194,9 @@ static void draw(tess_world *world, double progress, const char *notice, const c
     }
     Point size = window_size(display->window);
     picture_begin(&display->overlay, &world->memory, (int)size.x, (int)size.y);
+    if (display->inspector.is_open) {
+        inspector_draw(&display->inspector, world->current.live, &display->overlay);
+    }
     overlay_add_notice(&display->overlay, view ? notice : "This scene has no 'use: [view]'.");
     overlay_add_error(&display->overlay, error);
     const char *flaw = window_show(display->window, view ? view_title(view) : "Tessera",

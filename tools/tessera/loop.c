@@ -83,3 +83,12 @@ bool loop_goes_on(const Loop *loop)
     return (!loop->halted || loop->watches) && !tess_quit_requested(loop->world, NULL) &&
            !watchdog_stop_requested() && !ferror(stdout);
 }
+
+void loop_print_profile(const Loop *loop)
+{
+    if (loop->arguments->profile || loop->arguments->trace) {
+        fflush(stdout);
+        stage_check(loop->arguments, loop->world,
+                    tess_profile(loop->world, stage_write_to_file, stderr));
+    }
+}

@@ -36,4 +36,7 @@ void loop_wait(const Loop *loop, double now);
 
 bool loop_goes_on(const Loop *loop);
 
+/* Prints nothing unless the arguments ask for it. */
+void loop_print_profile(const Loop *loop);
+
 #endif

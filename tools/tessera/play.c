@@ -143,6 +143,7 @@ static int play_until_closed(Play *play)
         stage_forget_reports(); /* A script's own restore is part of the game, and no news. */
         draw(play);
     }
+    loop_print_profile(loop);
     int status = EXIT_SUCCESS;
     tess_quit_requested(loop->world, &status);
     return loop->halted ? EXIT_MISTAKE : status;

@@ -70,11 +70,7 @@ static bool write_dump(const Run *run, const char *path)
 static int finish(const Run *run)
 {
     const Arguments *arguments = run->loop.arguments;
-    if (arguments->profile || arguments->trace) {
-        fflush(stdout);
-        stage_check(arguments, run->loop.world,
-                    tess_profile(run->loop.world, stage_write_to_file, stderr));
-    }
+    loop_print_profile(&run->loop);
     if (run->loop.halted) {
         return EXIT_MISTAKE;
     }

@@ -127,11 +127,13 @@ static void add_all(Gathering *gathering, const Pool *pool,
     View *view = gathering->view;
     view->picture.lens = lens_at(gathering, 1);
     BITSET_EACH (slot, &pool->present) {
+        view->picture.owner = store_entity(&view->motion.world->store, slot);
         if (is_placed(view, slot) &&
             !add(gathering, slot, motion_pose(&view->motion, slot, gathering->progress))) {
-            return;
+            break;
         }
     }
+    view->picture.owner = 0;
 }
 
 /* A script may assign a size past the field's bounds. */

@@ -1,4 +1,17 @@
-sources += files('animation.c', 'assets.c', 'calls.c', 'gather.c', 'motion.c', 'overlay.c', 'picture.c', 'preload.c', 'view.c')
+sources += files(
+  'animation.c',
+  'assets.c',
+  'calls.c',
+  'gather.c',
+  'listing.c',
+  'motion.c',
+  'overlay.c',
+  'pane.c',
+  'picking.c',
+  'picture.c',
+  'preload.c',
+  'view.c',
+)
 
 sdl = []
 sdl_flags = []

@@ -60,6 +60,12 @@ Point window_pointer(const Window *window)
     return (Point){0};
 }
 
+Point window_to_picture(const Window *window, Point in_window)
+{
+    (void)window;
+    return in_window;
+}
+
 Point window_size(const Window *window)
 {
     (void)window;

@@ -48,6 +48,7 @@ void picture_add(Picture *picture, Mark mark)
     mark.width *= lens->zoom;
     mark.height *= lens->zoom;
     mark.on_screen = picture->on_screen;
+    mark.owner = picture->owner;
     mark.sequence = picture->marks.count;
     if (can_be_seen(picture, &mark) && !ARRAY_PUSH(picture->memory, picture->marks, mark)) {
         picture->failed = true;

@@ -28,6 +28,7 @@ typedef struct Mark {
     MarkKind kind;
     uint32_t color;
     int64_t layer;
+    Entity owner; /* Whose component it shows, or zero. */
     uint32_t sequence;
     bool on_screen; /* It is above all marks that aren't. */
     bool flip;
@@ -54,6 +55,7 @@ typedef struct Picture {
     uint32_t background;
     Lens lens;      /* For the marks that are added next. */
     bool on_screen; /* Likewise. */
+    Entity owner;   /* Likewise. */
     bool failed;    /* Memory ran out. */
     ARRAY(Mark) marks;
     Buffer words;

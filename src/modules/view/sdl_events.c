@@ -11,6 +11,21 @@ static WindowEvent button(uint32_t first, uint32_t count, uint32_t number, bool 
     return (WindowEvent){.control = first + number, .count = number < count, .strengths = {down}};
 }
 
+static WindowEvent click(const SDL_MouseButtonEvent *raw)
+{
+    WindowEvent event = button(CONTROL_MOUSE, MOUSE_BUTTON_COUNT, raw->button - 1U, raw->state);
+    event.at = (Point){raw->x, raw->y};
+    return event;
+}
+
+static WindowEvent wheel(int notches)
+{
+    int x;
+    int y;
+    SDL_GetMouseState(&x, &y);
+    return (WindowEvent){.notches = notches, .at = {x, y}};
+}
+
 static WindowEvent axis(uint32_t number, double position)
 {
     if (number >= SDL_CONTROLLER_AXIS_TRIGGERLEFT) {
@@ -36,8 +51,9 @@ WindowEvent event_translate(const SDL_Event *event)
     }
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
-        return button(CONTROL_MOUSE, MOUSE_BUTTON_COUNT, event->button.button - 1U,
-                      event->button.state);
+        return click(&event->button);
+    case SDL_MOUSEWHEEL:
+        return wheel(event->wheel.y);
     case SDL_CONTROLLERBUTTONDOWN:
     case SDL_CONTROLLERBUTTONUP:
         return button(CONTROL_PAD, PAD_BUTTON_COUNT, event->cbutton.button, event->cbutton.state);

@@ -131,7 +131,7 @@ bool window_next_event(Window *window, WindowEvent *event)
     (void)window;
     for (SDL_Event raw; SDL_PollEvent(&raw);) {
         *event = event_translate(&raw);
-        if (event->closes || event->count > 0) {
+        if (event->closes || event->count > 0 || event->notches != 0) {
             return true;
         }
     }
@@ -150,13 +150,18 @@ Point window_pointer(const Window *window)
 {
     int x;
     int y;
-    int pixels_across = 0;
     SDL_GetMouseState(&x, &y);
+    return window_to_picture(window, (Point){x, y});
+}
+
+Point window_to_picture(const Window *window, Point in_window)
+{
+    int pixels_across = 0;
     SDL_GetRendererOutputSize(window->renderer, &pixels_across, NULL);
     double density = pixels_across / window_size(window).x;
     const Canvas *scene = &window->scene;
-    return (Point){(x * density - scene->area.x) / scene->scale,
-                   (y * density - scene->area.y) / scene->scale};
+    return (Point){(in_window.x * density - scene->area.x) / scene->scale,
+                   (in_window.y * density - scene->area.y) / scene->scale};
 }
 
 static void follow_settings(Window *window, const char *title, const Picture *picture)

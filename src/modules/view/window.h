@@ -16,6 +16,8 @@ void window_close(Window *window);
 typedef struct WindowEvent {
     bool closes;
     bool repeats; /* A key that is being held. */
+    int notches;  /* Of the wheel. Away from the player is positive. */
+    Point at;     /* For the wheel and mouse buttons: the mouse, in the window. */
     /* Consecutive controls, as input.h numbers them, that have a new strength. */
     uint32_t control;
     uint32_t count;
@@ -27,6 +29,7 @@ bool window_next_event(Window *window, WindowEvent *event);
 
 /* The mouse, in the pixels of the last picture shown. */
 Point window_pointer(const Window *window);
+Point window_to_picture(const Window *window, Point in_window);
 Point window_size(const Window *window);
 
 /* Shows the picture under the overlay, and waits until the display wants another. Returns why part
