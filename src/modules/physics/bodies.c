@@ -146,7 +146,9 @@ void bodies_sync(Physics *physics)
          i < known->word_count || i < bodies->word_count || i < colliders->word_count; i++) {
         uint64_t word = bitset_word(known, i) | bitset_word(bodies, i) | bitset_word(colliders, i);
         for (; word != 0; word &= word - 1) {
-            BodyRecord *body = body_sync(physics, i * 64 + (uint32_t)__builtin_ctzll(word));
+            uint32_t slot = i * 64 + (uint32_t)__builtin_ctzll(word);
+            records_prefetch_after(&physics->simulation->bodies, slot, sizeof(BodyRecord));
+            BodyRecord *body = body_sync(physics, slot);
             if (body && body->fields[BODY_TYPE].integer == BODY_KINEMATIC &&
                 !ARRAY_PUSH(physics->context->memory, physics->lifts, body)) {
                 physics->out_of_memory = true;
@@ -215,6 +217,7 @@ void bodies_write_back(Physics *physics)
 {
     Simulation *simulation = physics->simulation;
     BITSET_EACH (slot, &simulation->bodies.slots) {
+        records_prefetch_after(&simulation->bodies, slot, sizeof(BodyRecord));
         BodyRecord *body = records_find(&simulation->bodies, slot);
         if (body->handle && body->fields[BODY_TYPE].integer != BODY_STATIC) {
             write_pose(physics->pools.position, slot, &body->position,

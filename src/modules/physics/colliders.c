@@ -165,16 +165,29 @@ const ColliderRecord *collider_sync(Physics *physics, uint32_t slot)
     return collider;
 }
 
+/* Each list is an allocation of its own, which the last step has pushed out of the cache. */
+__attribute__((always_inline)) static inline void prefetch_layer_lists(const Pool *pool,
+                                                                       uint32_t word_index)
+{
+    const Value *lists = pool->columns[COLLIDER_COLLIDES_WITH].cells;
+    for (uint64_t word = bitset_word(&pool->present, word_index); word != 0; word &= word - 1) {
+        uint32_t slot = word_index * 64 + (uint32_t)__builtin_ctzll(word);
+        __builtin_prefetch(lists[pool_row(pool, slot)].container);
+    }
+}
+
 void colliders_sync(Physics *physics)
 {
     const Bitset *known = &physics->simulation->colliders.slots;
     const Bitset *present = &physics->pools.collider->present;
     physics->sensors.count = 0;
     for (uint32_t i = 0; i < known->word_count || i < present->word_count; i++) {
+        prefetch_layer_lists(physics->pools.collider, i);
         for (uint64_t word = bitset_word(known, i) | bitset_word(present, i); word != 0;
              word &= word - 1) {
-            const ColliderRecord *collider =
-                collider_sync(physics, i * 64 + (uint32_t)__builtin_ctzll(word));
+            uint32_t slot = i * 64 + (uint32_t)__builtin_ctzll(word);
+            records_prefetch_after(&physics->simulation->colliders, slot, sizeof(ColliderRecord));
+            const ColliderRecord *collider = collider_sync(physics, slot);
             if (collider && collider->handle && collider->fields[COLLIDER_SENSOR].integer &&
                 !ARRAY_PUSH(physics->context->memory, physics->sensors, collider->handle)) {
                 physics->out_of_memory = true;

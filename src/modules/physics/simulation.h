@@ -57,6 +57,10 @@ typedef struct JointRecord {
     bool reported;
 } JointRecord;
 
+enum {
+    RECORDS_AHEAD = 8,
+};
+
 typedef struct Records {
     ARRAY(void *) by_slot;
     Bitset slots;
@@ -123,6 +127,16 @@ void records_remove(Records *records, uint32_t slot);
 static inline void *records_find(const Records *records, uint32_t slot)
 {
     return slot < records->by_slot.capacity ? records->by_slot.items[slot] : NULL;
+}
+
+/* For loops in slot order. The engine's step pushes every record out of the cache. */
+__attribute__((always_inline)) static inline void records_prefetch_after(const Records *records,
+                                                                         uint32_t slot, size_t size)
+{
+    const char *record = records_find(records, slot + RECORDS_AHEAD);
+    for (size_t at = 0; record && at < size; at += CACHE_LINE) {
+        __builtin_prefetch(record + at);
+    }
 }
 
 /* bodies.c */
