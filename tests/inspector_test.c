@@ -53,6 +53,22 @@ static void what_a_script_gave_is_listed_item_by_item(void **state)
                                             "friend\torc/axe\town: changed in play\n");
 }
 
+static void looking_at_a_changed_field_leaves_the_save_as_it_was(void **state)
+{
+    load_orc(*state);
+    fixture_eval(*state, "world:find('orc').Stats.c = 3; before = hash(); save('before.yaml')");
+    said_of(*state, "orc");
+    assert_string_equal(fixture_eval(*state, "save('after.yaml'); print(hash() == before)"),
+                        "true");
+    Buffer before = {0};
+    Buffer after = {0};
+    read_file("before.yaml", &before);
+    read_file("after.yaml", &after);
+    assert_string_equal(buffer_string(&after), buffer_string(&before));
+    buffer_free(&before);
+    buffer_free(&after);
+}
+
 static void system_times_forget_old_turns(void **state)
 {
     Fixture *fixture = *state;
@@ -80,6 +96,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(each_field_says_why_it_has_its_value),
         FIXTURE_TEST(what_a_script_gave_is_listed_item_by_item),
+        FIXTURE_TEST(looking_at_a_changed_field_leaves_the_save_as_it_was),
         FIXTURE_TEST(system_times_forget_old_turns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
