@@ -60,8 +60,9 @@ static void looking_at_a_changed_field_leaves_the_save_as_it_was(void **state)
     said_of(*state, "orc");
     assert_string_equal(fixture_eval(*state, "save('after.yaml'); print(hash() == before)"),
                         "true");
-    Buffer before = {0};
-    Buffer after = {0};
+    Memory memory = {0};
+    Buffer before = {.memory = &memory};
+    Buffer after = {.memory = &memory};
     read_file("before.yaml", &before);
     read_file("after.yaml", &after);
     assert_string_equal(buffer_string(&after), buffer_string(&before));
