@@ -44,16 +44,9 @@ static tess_world *open_scene(void **state)
     return ((Fixture *)*state)->world;
 }
 
-static tess_id id(tess_world *world, tess_id_kind kind, const char *name)
-{
-    tess_id resolved;
-    assert_int_equal(tess_resolve(world, kind, name, &resolved), TESS_OK);
-    return resolved;
-}
-
 static tess_id field(tess_world *world, const char *name)
 {
-    return id(world, TESS_COMPONENT, name);
+    return id_of(world, TESS_COMPONENT, name);
 }
 
 static tess_entity find(tess_world *world, const char *path)
@@ -93,7 +86,7 @@ static void entities_are_spawned_reshaped_and_destroyed(void **state)
     tess_id hp = field(world, "Health.hp");
     tess_entity orc;
     bool has;
-    assert_ok(*state, tess_spawn(world, id(world, TESS_PREFAB, "Orc"), &orc));
+    assert_ok(*state, tess_spawn(world, id_of(world, TESS_PREFAB, "Orc"), &orc));
     assert_string_equal(fixture_eval(*state, "world:count{'Frozen'}"), "2");
     assert_ok(*state, tess_set(world, orc, hp, integer(3)));
     assert_ok(*state, tess_add(world, orc, health));
@@ -151,7 +144,7 @@ static void each_type_of_field_goes_to_lua_and_back(void **state)
     assert_string_equal(fixture_eval(*state, "print(world:find('hero').Kit.kind)"), "nil");
     assert_ok(*state, tess_entity_destroy(world, find(world, "boss")));
     assert_int_equal(get(world, hero, field(world, "Kit.friend"), TESS_ENTITY).entity.bits, 0);
-    tess_id points = id(world, TESS_RESOURCE, "Score.points");
+    tess_id points = id_of(world, TESS_RESOURCE, "Score.points");
     assert_ok(*state, tess_set(world, NONE, points, integer(7)));
     fixture_eval(*state, "world.Score.points = world.Score.points * 6");
     assert_int_equal(get(world, NONE, points, TESS_INT).integer, 42);
@@ -164,7 +157,7 @@ static void values_and_ids_of_the_wrong_type_are_refused(void **state)
     tess_world *world = open_scene(state);
     tess_entity hero = find(world, "hero");
     tess_id hp = field(world, "Health.hp");
-    tess_id points = id(world, TESS_RESOURCE, "Score.points");
+    tess_id points = id_of(world, TESS_RESOURCE, "Score.points");
     tess_value value;
     uint64_t before;
     uint64_t after;
@@ -189,11 +182,12 @@ static void values_and_ids_of_the_wrong_type_are_refused(void **state)
                    "takes a field");
     assert_refused(tess_get(world, hero, points, TESS_INT, &value), TESS_INVALID_ARGUMENT, "zero");
     assert_refused(tess_add(world, hero, hp), TESS_WRONG_TYPE, "takes a component");
-    assert_refused(tess_add(world, hero, id(world, TESS_RESOURCE, "Score")), TESS_WRONG_TYPE,
+    assert_refused(tess_add(world, hero, id_of(world, TESS_RESOURCE, "Score")), TESS_WRONG_TYPE,
                    "takes a component");
     assert_refused(tess_add(world, hero, (tess_id){0}), TESS_INVALID_ARGUMENT, "resolved");
     assert_refused(tess_spawn(world, hp, NULL), TESS_WRONG_TYPE, "takes a prefab");
-    assert_refused(tess_spawn(world, id(world, TESS_PREFAB, "Base"), NULL), TESS_ERROR, "abstract");
+    assert_refused(tess_spawn(world, id_of(world, TESS_PREFAB, "Base"), NULL), TESS_ERROR,
+                   "abstract");
     assert_refused(tess_emit(world, hero, hp, NULL, NULL, 0, 0), TESS_WRONG_TYPE, "takes an event");
     assert_ok(*state, tess_hash(world, &after));
     assert_int_equal(before, after);
@@ -240,7 +234,7 @@ static void stale_handle_cannot_reach_the_entity_that_reused_its_slot(void **sta
         assert_int_equal(tess_get(world, wrong[i], hp, TESS_INT, &value), TESS_STALE_ENTITY);
         assert_int_equal(tess_set(world, wrong[i], hp, integer(1)), TESS_STALE_ENTITY);
     }
-    assert_int_equal(tess_emit(world, stale, id(world, TESS_EVENT, "Hit"), NULL, NULL, 0, 0),
+    assert_int_equal(tess_emit(world, stale, id_of(world, TESS_EVENT, "Hit"), NULL, NULL, 0, 0),
                      TESS_STALE_ENTITY);
     assert_int_equal(tess_set(world, find(world, "hero"), field(world, "Kit.friend"),
                               (tess_value){.type = TESS_ENTITY, .entity = stale}),
@@ -286,7 +280,7 @@ static void null_pointers_and_empty_worlds_give_a_status(void **state)
         tess_has(world, hero, field(world, "Kit"), NULL),
         tess_get(world, hero, text, TESS_STRING, NULL),
         tess_set(world, hero, text, string(NULL)),
-        tess_emit(world, hero, id(world, TESS_EVENT, "Hit"), NULL, NULL, 1, 0),
+        tess_emit(world, hero, id_of(world, TESS_EVENT, "Hit"), NULL, NULL, 1, 0),
         tess_query(world, NULL, NULL, NULL, NULL, 1, &count),
         tess_query(world, NULL, NULL, NULL, NULL, 0, NULL),
         tess_add_system(world, NULL),
@@ -322,7 +316,7 @@ static void ids_follow_their_names_through_reloads(void **state)
     tess_entity hero = find(world, "hero");
     tess_id hp = field(world, "Health.hp");
     tess_id frozen = field(world, "Frozen");
-    tess_id orc = id(world, TESS_PREFAB, "Orc");
+    tess_id orc = id_of(world, TESS_PREFAB, "Orc");
     assert_int_equal(field(world, "Health.hp").bits, hp.bits);
     assert_ok(*state, tess_set(world, hero, hp, integer(4)));
     write_file("scene.yaml", "components: {New: {}, Health: {armour: f32, hp: int}}\n"
@@ -341,9 +335,9 @@ static void ids_follow_their_names_through_reloads(void **state)
 static void events_carry_their_fields_and_wait_their_delay(void **state)
 {
     tess_world *world = open_scene(state);
-    tess_id hit = id(world, TESS_EVENT, "Hit");
-    tess_id by = id(world, TESS_EVENT, "Hit.by");
-    tess_id other = id(world, TESS_EVENT, "Heal.amount");
+    tess_id hit = id_of(world, TESS_EVENT, "Hit");
+    tess_id by = id_of(world, TESS_EVENT, "Hit.by");
+    tess_id other = id_of(world, TESS_EVENT, "Heal.amount");
     tess_value name = {.type = TESS_STRING, .length = 3, .string = "axehead"};
     assert_ok(*state, tess_emit(world, find(world, "hero"), hit, &by, &name, 1, 2.0 / 60));
     assert_ok(*state, tess_emit(world, NONE, hit, NULL, NULL, 0, 0));

@@ -25,13 +25,6 @@ static tess_world *open_scene(void **state, const char *yaml, const char *lua)
     return ((Fixture *)*state)->world;
 }
 
-static tess_id id(tess_world *world, tess_id_kind kind, const char *name)
-{
-    tess_id resolved;
-    assert_int_equal(tess_resolve(world, kind, name, &resolved), TESS_OK);
-    return resolved;
-}
-
 static const char *add_b_to_a(tess_world *world, const tess_block *block)
 {
     (void)world;
@@ -215,7 +208,7 @@ static void what_a_system_writes_is_made_valid(void **state)
         tess_entity entity;
         tess_value value;
         assert_ok(*state, tess_find(world, places[i][0], &entity));
-        assert_ok(*state, tess_get(world, entity, id(world, TESS_COMPONENT, places[i][1]),
+        assert_ok(*state, tess_get(world, entity, id_of(world, TESS_COMPONENT, places[i][1]),
                                    TESS_FLOAT, &value));
         assert_true(isnan(value.number) && !signbit(value.number));
     }
@@ -233,20 +226,20 @@ static const char *mix_cells_and_calls(tess_world *world, const tess_block *bloc
 {
     int64_t *a = block->writes[0];
     const int32_t *b = block->reads[0];
-    tess_id a_n = id(world, TESS_COMPONENT, "A.n");
-    tess_id b_n = id(world, TESS_COMPONENT, "B.n");
+    tess_id a_n = id_of(world, TESS_COMPONENT, "A.n");
+    tess_id b_n = id_of(world, TESS_COMPONENT, "B.n");
     for (size_t i = 0; i < block->count; i++) {
         tess_entity entity = block->entities[i];
         tess_value value;
         a[i] = 5;
-        assert_int_equal(tess_spawn(world, id(world, TESS_PREFAB, "Both"), NULL), TESS_OK);
+        assert_int_equal(tess_spawn(world, id_of(world, TESS_PREFAB, "Both"), NULL), TESS_OK);
         a[i]++;
         assert_int_equal(tess_get(world, entity, a_n, TESS_INT, &value), TESS_OK);
         value.integer *= 10;
         assert_int_equal(tess_set(world, entity, b_n, value), TESS_OK);
         a[i] += b[i];
-        assert_int_equal(tess_remove(world, entity, id(world, TESS_COMPONENT, "B")), TESS_OK);
-        assert_int_equal(tess_add(world, entity, id(world, TESS_COMPONENT, "B")), TESS_OK);
+        assert_int_equal(tess_remove(world, entity, id_of(world, TESS_COMPONENT, "B")), TESS_OK);
+        assert_int_equal(tess_add(world, entity, id_of(world, TESS_COMPONENT, "B")), TESS_OK);
         a[i] += b[i];
     }
     return NULL;
@@ -412,8 +405,8 @@ static const char *poke(tess_world *world, tess_call *call)
 {
     tess_entity entity;
     return tess_find(world, "e#9", &entity) == TESS_OK &&
-                   tess_set(world, entity, id(world, TESS_COMPONENT, "A.n"), call->arguments[0]) ==
-                       TESS_OK
+                   tess_set(world, entity, id_of(world, TESS_COMPONENT, "A.n"),
+                            call->arguments[0]) == TESS_OK
                ? NULL
                : tess_error(world);
 }

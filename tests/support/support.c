@@ -106,6 +106,13 @@ const char *fixture_eval(Fixture *fixture, const char *lua)
     return buffer_string(&fixture->answer);
 }
 
+tess_id id_of(tess_world *world, tess_id_kind kind, const char *name)
+{
+    tess_id resolved;
+    assert_int_equal(tess_resolve(world, kind, name, &resolved), TESS_OK);
+    return resolved;
+}
+
 void assert_ok(const Fixture *fixture, tess_status status)
 {
     if (status != TESS_OK) {

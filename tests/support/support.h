@@ -40,6 +40,9 @@ void fixture_load(Fixture *fixture, const char *path);
 /* Runs a console statement that must succeed, and returns what was said, less its last line end. */
 const char *fixture_eval(Fixture *fixture, const char *lua);
 
+/* The name must resolve. */
+tess_id id_of(tess_world *world, tess_id_kind kind, const char *name);
+
 /* Fails the test, with the world's error, unless the status is TESS_OK. */
 void assert_ok(const Fixture *fixture, tess_status status);
 void assert_contains(const char *text, const char *part);
