@@ -92,6 +92,7 @@ foreach name : [
   'inspector',
   'locale',
   'save_file',
+  'stack',
   'storage',
   'watcher',
 ]

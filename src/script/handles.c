@@ -1,45 +1,15 @@
-/* Indexing entities, components and resources. Reading and writing a field is the hottest path that
- * the Lua VM has, so those two functions do the common case and leave all else to others. */
-#include "base/scalar.h"
-#include "script/vm.h"
+/* Indexing entities, components and resources. */
+#include "script/handles.h"
+
+#include "script/stack.h"
 
 #include <string.h>
-
-/* These keep the rare cases' registers and stack out of the common one. */
-#define APART __attribute__((noinline))
-#define COLD __attribute__((noinline, cold))
-
-static inline Binding *binding_of(const Vm *vm, uint64_t handle)
-{
-    uint32_t number = (uint32_t)(handle >> HANDLE_NUMBER_SHIFT);
-    return number == RESOURCE_NUMBER
-               ? &vm->bindings[ROLE_RESOURCE].items[(handle & HANDLE_ENTITY_MASK) >> SLOT_BITS]
-               : &vm->bindings[ROLE_COMPONENT].items[number];
-}
-
-static inline uint32_t field_keyed(const Binding *binding, const void *interned)
-{
-    for (uint32_t i = 0; i < binding->key_count; i++) {
-        if (binding->keys[i] == interned) {
-            return i;
-        }
-    }
-    return NOT_FOUND;
-}
-
-static inline bool is_present(const Vm *vm, const Pool *pool, uint64_t handle)
-{
-    uint32_t slot = entity_slot(handle);
-    return pool_has(pool, slot) &&
-           (slot == RESOURCE_SLOT || vm->store->entities.slots.items[slot].stamp ==
-                                         (handle & HANDLE_ENTITY_MASK) >> SLOT_BITS);
-}
 
 bool handle_locate(Vm *vm, uint64_t handle, Pool **pool, uint32_t *row)
 {
     const Binding *binding = binding_of(vm, handle);
     Entity entity = handle & HANDLE_ENTITY_MASK;
-    if (binding->pool && is_present(vm, binding->pool, handle)) {
+    if (handle_is_present(vm, binding, handle)) {
         *pool = binding->pool;
         *row = pool_row(*pool, entity_slot(handle));
         return true;
@@ -65,14 +35,19 @@ static Pool *check_located(lua_State *lua, uint64_t handle, uint32_t *row)
     return pool;
 }
 
-static COLD _Noreturn void raise_bad_field(lua_State *lua, uint64_t handle)
+/* The index of the field that the metamethod's key names. */
+static uint32_t check_field(lua_State *lua, uint64_t handle)
 {
-    uint32_t row;
-    const Schema *schema = check_located(lua, handle, &row)->schema;
-    const char *name = vm_check_string(lua, 2, schema->name, "a field's name for a key");
-    record_explain_unknown(&schema->record, &(Trail){.name = schema->name}, name,
-                           vm_message(vm_of(lua)));
-    vm_raise(lua);
+    const Binding *binding = binding_of(vm_of(lua), handle);
+    uint32_t field = field_keyed(binding, lua_topointer(lua, 2));
+    if (field == NOT_FOUND) {
+        const Schema *schema = binding->schema;
+        const char *name = vm_check_string(lua, 2, schema->name, "a field's name for a key");
+        record_explain_unknown(&schema->record, &(Trail){.name = schema->name}, name,
+                               vm_message(vm_of(lua)));
+        vm_raise(lua);
+    }
+    return field;
 }
 
 static _Noreturn void raise_bad_member(lua_State *lua)
@@ -102,7 +77,7 @@ static _Noreturn void raise_bad_member(lua_State *lua)
     vm_error(lua, "an entity has no '%s'%s", name, suggestion_hint(&suggestion));
 }
 
-static COLD int index_entity_slowly(lua_State *lua, const Key *key, Entity entity)
+int index_entity_otherwise(lua_State *lua, const Key *key, Entity entity)
 {
     vm_world(lua);
     if (key->method) {
@@ -125,68 +100,35 @@ static COLD int index_entity_slowly(lua_State *lua, const Key *key, Entity entit
     return 1;
 }
 
-/* A script mostly uses a component several times running, so its row is remembered. */
-static inline bool find_row(const Vm *vm, Binding *binding, uint64_t handle)
+static int index_entity(lua_State *lua, Entity entity)
 {
-    if (!binding->pool || !is_present(vm, binding->pool, handle)) {
-        return false;
-    }
-    binding->recent_handle = handle;
-    binding->recent_version = vm->store->shape_version;
-    binding->recent_row = pool_row(binding->pool, entity_slot(handle));
-    return true;
-}
-
-static inline int index_entity(lua_State *lua, const Vm *vm, Entity entity, const void *interned)
-{
-    const Key *key = key_find(&vm->entity_keys, interned);
+    const Vm *vm = vm_of(lua);
+    const Key *key = key_find(&vm->entity_keys, lua_topointer(lua, 2));
     uint64_t handle = entity | (uint64_t)key->number << HANDLE_NUMBER_SHIFT;
-    if (!find_row(vm, &vm->bindings[ROLE_COMPONENT].items[key->number], handle)) {
-        return index_entity_slowly(lua, key, entity);
+    if (!handle_is_present(vm, binding_of(vm, handle), handle)) {
+        return index_entity_otherwise(lua, key, entity);
     }
     push_handle(lua, handle);
     return 1;
 }
 
-/* The field's index. The binding's recent row is then the handle's. */
-static inline uint32_t check_field(lua_State *lua, const Vm *vm, Binding *binding, uint64_t handle,
-                                   const void *interned)
+static int push_field(lua_State *lua, const Pool *pool, uint32_t row, uint32_t field)
 {
-    uint32_t field = field_keyed(binding, interned);
-    if (field == NOT_FOUND || ((binding->recent_handle != handle ||
-                                binding->recent_version != vm->store->shape_version) &&
-                               !find_row(vm, binding, handle))) {
-        raise_bad_field(lua, handle);
-    }
-    return field;
-}
-
-static APART int push_field(lua_State *lua, const Binding *binding, uint32_t field)
-{
-    const Column *column = &binding->columns[field];
-    push_value(lua, column->type, column_get(column, binding->recent_row),
-               binding->schema->record.fields[field].name, false);
+    const Column *column = &pool->columns[field];
+    push_value(lua, column->type, column_get(column, row), pool->schema->record.fields[field].name,
+               false);
     return 1;
 }
 
-static int index_handle(lua_State *lua)
+int index_handle(lua_State *lua)
 {
     uint64_t handle = (uintptr_t)lua_touserdata(lua, 1);
-    const void *interned = lua_topointer(lua, 2);
-    const Vm *vm = vm_of(lua);
     if (handle <= HANDLE_ENTITY_MASK) {
-        return index_entity(lua, vm, handle, interned);
+        return index_entity(lua, handle);
     }
-    Binding *binding = binding_of(vm, handle);
-    uint32_t field = check_field(lua, vm, binding, handle, interned);
-    const Column *column = &binding->columns[field];
-    if (!kind_is_real(column->kind)) {
-        return push_field(lua, binding, field);
-    }
-    lua_pushnumber(lua, column->kind == KIND_F32
-                            ? ((const float *)column->cells)[binding->recent_row]
-                            : ((const double *)column->cells)[binding->recent_row]);
-    return 1;
+    uint32_t row;
+    const Pool *pool = check_located(lua, handle, &row);
+    return push_field(lua, pool, row, check_field(lua, handle));
 }
 
 static int set_parent(lua_State *lua, Entity entity)
@@ -212,7 +154,7 @@ static int set_parent(lua_State *lua, Entity entity)
     return 0;
 }
 
-static COLD int assign_to_entity(lua_State *lua, Entity entity)
+static int assign_to_entity(lua_State *lua, Entity entity)
 {
     const Key *key = key_find(&vm_of(lua)->entity_keys, lua_topointer(lua, 2));
     if (!key->interned) {
@@ -232,7 +174,7 @@ static COLD int assign_to_entity(lua_State *lua, Entity entity)
     return set_parent(lua, entity);
 }
 
-static APART int assign_slowly(lua_State *lua, const Pool *pool, uint32_t slot, uint32_t field)
+static int assign_to_field(lua_State *lua, const Pool *pool, uint32_t slot, uint32_t field)
 {
     const Column *column = &pool->columns[field];
     LinkScope scope;
@@ -247,28 +189,17 @@ static APART int assign_slowly(lua_State *lua, const Pool *pool, uint32_t slot, 
     return 0;
 }
 
-static int assign_to_handle(lua_State *lua)
+int assign_to_handle(lua_State *lua)
 {
     uint64_t handle = (uintptr_t)lua_touserdata(lua, 1);
     if (handle <= HANDLE_ENTITY_MASK) {
         return assign_to_entity(lua, handle);
     }
-    const Vm *vm = vm_of(lua);
-    Binding *binding = binding_of(vm, handle);
-    uint32_t field = check_field(lua, vm, binding, handle, lua_topointer(lua, 2));
-    const Column *column = &binding->columns[field];
-    store_touch(vm->store, entity_slot(handle));
-    bool plain = kind_is_real(column->kind) && !vm->drawing && lua_type(lua, 3) == LUA_TNUMBER;
-    double real = plain ? lua_tonumber(lua, 3) : NAN;
-    if (!(fabs(real) <= F32_LARGEST)) {
-        return assign_slowly(lua, binding->pool, entity_slot(handle), field);
-    }
-    if (column->kind == KIND_F32) {
-        ((float *)column->cells)[binding->recent_row] = (float)real;
-    } else {
-        ((double *)column->cells)[binding->recent_row] = real;
-    }
-    return 0;
+    uint32_t row;
+    const Pool *pool = check_located(lua, handle, &row);
+    uint32_t field = check_field(lua, handle);
+    store_touch(vm_of(lua)->store, entity_slot(handle));
+    return assign_to_field(lua, pool, entity_slot(handle), field);
 }
 
 static int next_field(lua_State *lua)
@@ -281,10 +212,8 @@ static int next_field(lua_State *lua)
     if (field >= pool->column_count) {
         return 0;
     }
-    const char *name = pool->schema->record.fields[field].name;
-    lua_pushstring(lua, name);
-    push_value(lua, pool->columns[field].type, column_get(&pool->columns[field], row), name, false);
-    return 2;
+    lua_pushstring(lua, pool->schema->record.fields[field].name);
+    return 1 + push_field(lua, pool, row, field);
 }
 
 static int handle_pairs(lua_State *lua)
@@ -323,11 +252,14 @@ static int handle_to_string(lua_State *lua)
 
 void open_handles(lua_State *lua)
 {
-    static const luaL_Reg functions[] = {{"__index", index_handle},
-                                         {"__newindex", assign_to_handle},
-                                         {"__pairs", handle_pairs},
-                                         {"__tostring", handle_to_string},
-                                         {NULL, NULL}};
+    bool in_place = stack_layout_is_known(lua);
+    const luaL_Reg functions[] = {
+        {"__index", in_place ? index_handle_in_place : index_handle},
+        {"__newindex", in_place ? assign_to_handle_in_place : assign_to_handle},
+        {"__pairs", handle_pairs},
+        {"__tostring", handle_to_string},
+        {NULL, NULL},
+    };
     push_handle(lua, 0);
     new_hidden_metatable(lua, "handle", functions);
     lua_setmetatable(lua, -2);

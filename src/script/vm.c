@@ -7,7 +7,8 @@ _Static_assert(LUA_EXTRASPACE >= sizeof(Vm *), "the Vm is kept in the state's ex
 
 enum {
     /* When the world fills the cap, Lua must still be able to say so. */
-    ROOM_FOR_ERRORS = 256 * 1024
+    ROOM_FOR_ERRORS = 256 * 1024,
+    METATABLE_ROOM = 32,
 };
 
 static const char LASTING = 0;
@@ -71,10 +72,16 @@ const char *vm_push_lasting(lua_State *lua, const char *string)
 
 void new_hidden_metatable(lua_State *lua, const char *name, const luaL_Reg *functions)
 {
-    luaL_newmetatable(lua, name);
+    /* Lua looks the metamethod up at each access. In a roomy table, those that are put in first
+     * are found at the first probe, whatever this process's hash seed is. */
+    lua_createtable(lua, 0, METATABLE_ROOM);
     luaL_setfuncs(lua, functions, 0);
     lua_pushstring(lua, name);
+    lua_setfield(lua, -2, "__name");
+    lua_pushstring(lua, name);
     lua_setfield(lua, -2, "__metatable");
+    lua_pushvalue(lua, -1);
+    lua_setfield(lua, LUA_REGISTRYINDEX, name);
 }
 
 void vm_check_interrupt(lua_State *lua)
