@@ -91,6 +91,7 @@ foreach name : [
   'input',
   'inspector',
   'locale',
+  'reparse_property',
   'save_file',
   'stack',
   'storage',

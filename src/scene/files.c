@@ -253,34 +253,8 @@ SceneFile *files_read(FileSet *files, const char *path, Place named_at, Diagnost
     return file;
 }
 
-static bool parse_documents(SceneFile *file, YamlParser *parser)
+const SceneFile *files_earlier_version(const FileSet *files, const SceneFile *file)
 {
-    jmp_buf escape;
-    file->arena.escape = &escape;
-    if (setjmp(escape)) {
-        file->arena.escape = NULL;
-        return false;
-    }
-    for (Node document; yaml_next_document(parser, &file->arena, &document);) {
-        ARENA_PUSH(&file->arena, file->documents, document);
-    }
-    file->arena.escape = NULL;
-    return true;
-}
-
-bool files_parse(SceneFile *file, Diagnostics *diagnostics)
-{
-    if (file->parsed) {
-        return true;
-    }
-    uint32_t errors_before = diagnostics->error_count;
-    const Source *source = &file->source;
-    YamlParser *parser =
-        yaml_open(file->arena.memory, source, source->text, source->length, diagnostics);
-    file->documents.count = 0;
-    bool whole = (parser && parse_documents(file, parser)) || diag_out_of_memory(diagnostics);
-    whole = whole && !yaml_failed(parser);
-    yaml_close(parser);
-    file->parsed = whole && diagnostics->error_count == errors_before;
-    return whole;
+    const Dependency *earlier = find(files->previous, file->source.path, INTEREST_TEXT);
+    return earlier ? earlier->file : NULL;
 }

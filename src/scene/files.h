@@ -1,10 +1,11 @@
 /* The files that one load reads. A file whose bytes are as they were at the last good load is
- * shared with it, parsed tree and all, which is what makes a reload cheap. */
+ * shared with it, parsed tree and all, and of one that has changed only the changed part is parsed.
+ * That is what makes a reload cheap. */
 #ifndef SCENE_FILES_H
 #define SCENE_FILES_H
 
+#include "scene/abridge.h"
 #include "scene/overlay.h"
-#include "scene/yaml.h"
 
 #define MAX_FILE_BYTES ((size_t)256 << 20)
 
@@ -13,8 +14,10 @@ typedef struct SceneFile {
     Source source;
     bool blank;
     bool parsed; /* Without any mistake: a file with one is parsed again, to report it again. */
+    bool is_simple;      /* See yaml_is_simple. */
+    size_t bytes_parsed; /* Less than its length if an earlier version gave some of the tree. */
     Arena arena;
-    ARRAY(Node) documents;
+    DocumentList documents;
 } SceneFile;
 
 typedef enum Interest {
@@ -49,8 +52,11 @@ void files_free(FileSet *files);
 /* Reads a text file, or returns NULL after reporting why not at `named_at`. The set owns it. */
 SceneFile *files_read(FileSet *files, const char *path, Place named_at, Diagnostics *diagnostics);
 
-/* Fills in the file's documents. False if the file can't be read as YAML at all. */
-bool files_parse(SceneFile *file, Diagnostics *diagnostics);
+/* Fills in the documents of a file of the set. False if it can't be read as YAML at all. */
+bool files_parse(const FileSet *files, SceneFile *file, Diagnostics *diagnostics);
+
+/* The version of the file that the last good load read, or NULL. */
+const SceneFile *files_earlier_version(const FileSet *files, const SceneFile *file);
 
 /* Notes a dependency that isn't read here. False when memory ran out. */
 bool files_note(FileSet *files, const char *path, Interest interest);

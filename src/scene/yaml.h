@@ -64,6 +64,9 @@ void yaml_close(YamlParser *parser);
 /* Whether it has met something that it can't go on from. It has reported that. */
 bool yaml_failed(const YamlParser *parser);
 
+/* Whether it has met no anchor, tag or `<<`, so that each node depends on its own text alone. */
+bool yaml_is_simple(const YamlParser *parser);
+
 /* The next document, allocated in `arena`. False at the end or on failure. Like every function
  * here that takes an arena, it may take that arena's escape; the parser can then only be closed. */
 bool yaml_next_document(YamlParser *parser, Arena *arena, Node *out);

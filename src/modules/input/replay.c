@@ -160,7 +160,7 @@ static void read_file(Replay *replay, const char *path, Diagnostics *diagnostics
         return;
     }
     SceneFile *file = files_read(&replay->files, path, (Place){0}, diagnostics);
-    if (file && files_parse(file, diagnostics)) {
+    if (file && files_parse(&replay->files, file, diagnostics)) {
         replay->reader.definition = ARENA_NEW(&replay->arena, Definition, 1);
         read_recording(replay, file);
     }
