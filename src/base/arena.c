@@ -7,12 +7,14 @@
 enum {
     ALIGNMENT = 8,
     FIRST_CHUNK = 2048,
-    LARGEST_CHUNK = 64 * 1024,
+    LARGEST_DOUBLED_CHUNK = 64 * 1024,
+    SPARE_SHARE = 2,
 };
 
 struct ArenaChunk {
     ArenaChunk *older;
     size_t size;
+    size_t total; /* With all the older ones. */
 };
 
 void arena_require(const Arena *arena, bool succeeded)
@@ -22,16 +24,25 @@ void arena_require(const Arena *arena, bool succeeded)
     }
 }
 
+/* Small arenas double. Large ones grow by a share, which wastes little and still comes to blocks
+ * that can have huge pages. */
+static size_t next_chunk_size(size_t total)
+{
+    size_t doubled = total + FIRST_CHUNK;
+    doubled = doubled < LARGEST_DOUBLED_CHUNK ? doubled : LARGEST_DOUBLED_CHUNK;
+    return total / SPARE_SHARE > doubled ? total / SPARE_SHARE : doubled;
+}
+
 static void add_chunk(Arena *arena, size_t needed)
 {
-    size_t size = arena->chunks ? arena->chunks->size * 2 : FIRST_CHUNK;
-    size = size > LARGEST_CHUNK ? LARGEST_CHUNK : size;
+    size_t total = arena->chunks ? arena->chunks->total : 0;
+    size_t size = next_chunk_size(total);
     size = size < needed ? needed : size;
     ArenaChunk *chunk = mem_alloc(arena->memory, sizeof *chunk + size);
     if (!chunk) {
         longjmp(*arena->escape, 1);
     }
-    *chunk = (ArenaChunk){arena->chunks, size};
+    *chunk = (ArenaChunk){arena->chunks, size, total + size};
     arena->chunks = chunk;
     arena->next = (char *)(chunk + 1);
     arena->room = size;
@@ -112,6 +123,7 @@ void arena_reset(Arena *arena)
     if (arena->chunks) {
         free_chunks(arena->chunks->older);
         arena->chunks->older = NULL;
+        arena->chunks->total = arena->chunks->size;
         arena->next = (char *)(arena->chunks + 1);
         arena->room = arena->chunks->size;
     }

@@ -29,6 +29,20 @@ static inline uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t lengt
     return hash_word(hash, tail);
 }
 
+/* For whole files. Four chains run side by side, where one would wait for each multiplication. */
+static inline uint64_t hash_many_bytes(const char *bytes, size_t length)
+{
+    uint64_t chains[4] = {0};
+    for (; length >= sizeof chains; bytes += sizeof chains, length -= sizeof chains) {
+        uint64_t words[4];
+        memcpy(words, bytes, sizeof words);
+        for (size_t i = 0; i < 4; i++) {
+            chains[i] = hash_word(chains[i], words[i]);
+        }
+    }
+    return hash_bytes(hash_bytes(0, (const char *)chains, sizeof chains), bytes, length);
+}
+
 static inline uint64_t hash_string(uint64_t hash, const char *string)
 {
     return hash_bytes(hash, string, strlen(string));

@@ -1,8 +1,16 @@
+#define _DEFAULT_SOURCE /* NOLINT: for madvise */
+
 #include "base/memory.h"
 
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    LEAST_HUGE_BLOCK = 2 << 20
+};
 
 typedef struct Header {
     alignas(max_align_t) Memory *owner;
@@ -13,6 +21,19 @@ static bool over_limit(const Memory *memory, size_t growth)
 {
     return memory->limit != 0 &&
            (memory->used > memory->limit || growth > memory->limit - memory->used);
+}
+
+/* With small pages, a large world spends much of its load in page faults. The advice covers
+ * every page that the block touches: if it split a mapping, realloc would have to copy. */
+static void ask_for_huge_pages(void *block, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    size_t lead = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)block - lead, lead + size, MADV_HUGEPAGE);
+#else
+    (void)block;
+    (void)size;
+#endif
 }
 
 void *mem_resize_sized(Memory *memory, void *block, size_t old_size, size_t new_size)
@@ -30,6 +51,9 @@ void *mem_resize_sized(Memory *memory, void *block, size_t old_size, size_t new_
     if (!resized) {
         memory->hit_limit = false;
         return NULL;
+    }
+    if (new_size >= LEAST_HUGE_BLOCK) {
+        ask_for_huge_pages(resized, new_size);
     }
     memory->used += new_size - old_size;
     return resized;

@@ -2,6 +2,10 @@
 
 #include "base/hash.h"
 
+enum {
+    LEAST_PREFETCHED = 1 << 14
+};
+
 static NameEntry *probe(const NameTable *table, const char *name, size_t length, uint32_t hash)
 {
     for (uint32_t i = hash;; i++) {
@@ -19,6 +23,13 @@ void *names_find(const NameTable *table, const char *name, size_t length)
         return NULL;
     }
     return probe(table, name, length, (uint32_t)hash_bytes(0, name, length))->item;
+}
+
+void names_prefetch(const NameTable *table, const char *name, size_t length)
+{
+    if (table->capacity >= LEAST_PREFETCHED) {
+        __builtin_prefetch(&table->entries[hash_bytes(0, name, length) & (table->capacity - 1)]);
+    }
 }
 
 void names_reserve(NameTable *table, Arena *arena, uint32_t count)

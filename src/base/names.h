@@ -23,6 +23,9 @@ void *names_find(const NameTable *table, const char *name, size_t length);
 /* Returns what already stood under that name and leaves it there, or NULL after adding `item`. */
 void *names_add(NameTable *table, Arena *arena, const char *name, size_t length, void *item);
 
+/* Tells of a name that is soon to be added, since a large table is mostly out of the cache. */
+void names_prefetch(const NameTable *table, const char *name, size_t length);
+
 /* Makes room for `count` names in all, so that adding them leaves no outgrown tables behind. */
 void names_reserve(NameTable *table, Arena *arena, uint32_t count);
 

@@ -129,6 +129,13 @@ static bool grow_rows(Pool *pool, Memory *memory, uint32_t rows)
     return true;
 }
 
+bool pool_reserve(Pool *pool, Memory *memory, uint32_t more)
+{
+    uint32_t needed = pool->count + more;
+    uint32_t doubled = pool->capacity * 2;
+    return needed <= pool->capacity || grow_rows(pool, memory, needed > doubled ? needed : doubled);
+}
+
 static uint32_t *index_entry(const Pool *pool, uint32_t slot)
 {
     uint32_t page = slot / PAGE_SLOTS;

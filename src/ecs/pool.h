@@ -119,6 +119,9 @@ static inline void column_replace(const Column *column, uint32_t row, Value valu
 bool pool_init(Pool *pool, Memory *memory, const Schema *schema);
 void pool_free(Pool *pool);
 
+/* Makes room in one step for that many more than it has. */
+bool pool_reserve(Pool *pool, Memory *memory, uint32_t more);
+
 /* For pool_insert: gives a slot that has no hole a row, and returns that plus one, or zero. */
 uint32_t pool_append(Pool *pool, Memory *memory, uint32_t slot);
 

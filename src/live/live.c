@@ -153,32 +153,11 @@ uint32_t live_named_origin(Live *live, uint32_t parent, const Origin *traits)
                     : orphan_origin(live, parent, traits);
 }
 
-static uint32_t *roster_entry(const Live *live, uint32_t origin, uint32_t copy)
-{
-    const Origin *place = &live->origins.items[origin];
-    return copy - 1 < place->roster_count ? &live->roster[place->roster_start + copy - 1] : NULL;
-}
-
-bool live_record_birth(Live *live, uint32_t slot, Birth birth)
-{
-    if (slot >= live->birth_capacity &&
-        !mem_grow(live->memory, &live->births, &live->birth_capacity, slot + 1, sizeof(Birth))) {
-        return false;
-    }
-    live->births[slot] = birth;
-    uint32_t *entry = roster_entry(live, birth.origin, birth.copy);
-    if (entry) {
-        *entry = slot;
-    } else if (live->origins.items[birth.origin].parent == ORIGIN_SCENE) {
-        live->origins.items[birth.origin].has_strays = true;
-    }
-    return true;
-}
-
 uint32_t live_find_in_roster(const Live *live, uint32_t origin, uint32_t copy)
 {
-    const uint32_t *entry = roster_entry(live, origin, copy);
-    uint32_t slot = entry ? *entry : 0;
+    const Origin *place = &live->origins.items[origin];
+    uint32_t slot =
+        copy - 1 < place->roster_count ? live->roster[place->roster_start + copy - 1] : 0;
     bool current = bitset_has(&live->world.store.entities.alive, slot) &&
                    live->births[slot].origin == origin && live->births[slot].copy == copy;
     return current ? slot : 0;

@@ -74,7 +74,26 @@ uint32_t live_member_origin(Live *live, uint32_t parent, const Member *member);
  * place in the definition. */
 uint32_t live_named_origin(Live *live, uint32_t parent, const Origin *traits);
 
-bool live_record_birth(Live *live, uint32_t slot, Birth birth);
+static inline bool live_reserve_births(Live *live, uint32_t count)
+{
+    return count <= live->birth_capacity ||
+           mem_grow(live->memory, &live->births, &live->birth_capacity, count, sizeof(Birth));
+}
+
+static inline bool live_record_birth(Live *live, uint32_t slot, Birth birth)
+{
+    if (!live_reserve_births(live, slot + 1)) {
+        return false;
+    }
+    Origin *place = &live->origins.items[birth.origin];
+    live->births[slot] = birth;
+    if (birth.copy - 1 < place->roster_count) {
+        live->roster[place->roster_start + birth.copy - 1] = slot;
+    } else if (place->parent == ORIGIN_SCENE) {
+        place->has_strays = true;
+    }
+    return true;
+}
 
 /* Appends "Ship/turret" for an origin in a prefab, and "/ship/turret" for one in the scene. */
 void live_write_origin(const Live *live, uint32_t origin, Buffer *out);

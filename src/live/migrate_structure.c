@@ -275,6 +275,44 @@ static void unpack_luggage(Migration *migration)
     }
 }
 
+/* Adds to what each component is wanted by, and returns the number of entities. */
+static uint64_t tally_instances(const Blueprint *blueprint, uint64_t copies, uint64_t *wanted)
+{
+    for (uint32_t i = 0; i < blueprint->part_count; i++) {
+        wanted[blueprint->parts[i].schema->index] += copies;
+    }
+    for (uint32_t i = 0; i < blueprint->member_count; i++) {
+        const Member *member = &blueprint->members[i];
+        if (member->count > 0) {
+            tally_instances(member->blueprint, copies * member->count, wanted);
+        }
+    }
+    return copies * blueprint->size;
+}
+
+/* A first load would otherwise double each array twenty times, and leave half of it unused. */
+static void make_room_for(Migration *migration, const Plan *plan)
+{
+    Live *next = migration->next;
+    Store *store = &next->world.store;
+    uint64_t *wanted = ARENA_NEW(&migration->scratch, uint64_t, store->component_count);
+    uint64_t total = store->entities.count + 1;
+    for (uint32_t i = 0; i < plan->members.count; i++) {
+        const NewCopies *copies = &plan->members.items[i];
+        total += tally_instances(copies->member->blueprint,
+                                 copies->member->count - copies->first_copy + 1, wanted);
+    }
+    if (total > MAX_ENTITIES) {
+        return;
+    }
+    migration_require(migration, ARRAY_RESERVE(next->memory, store->entities.slots, total) &&
+                                     live_reserve_births(next, (uint32_t)total));
+    for (uint32_t i = 0; i < store->component_count; i++) {
+        migration_require(migration,
+                          pool_reserve(&store->components[i], next->memory, (uint32_t)wanted[i]));
+    }
+}
+
 static bool spawn_new_members(Restructuring *work)
 {
     for (uint32_t i = 0; i < work->changing.count; i++) {
@@ -304,6 +342,7 @@ void migrate_structure(Migration *migration)
     BITSET_EACH (slot, &migration->affected) {
         destroy_or_list(&work, slot);
     }
+    make_room_for(migration, plan_for(&work, RESOURCE_SLOT));
     if (!spawn_new_members(&work)) {
         return;
     }

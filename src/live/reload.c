@@ -113,8 +113,7 @@ static void migrate_entities(Migration *migration)
         migration,
         entities_copy(&next->world.store.entities, next->memory, &old->entities) &&
             hierarchy_copy(&next->world.store.hierarchy, next->memory, &old->hierarchy) &&
-            mem_grow(next->memory, &next->births, &next->birth_capacity, old->entities.slots.count,
-                     sizeof(Birth)));
+            live_reserve_births(next, old->entities.slots.count));
     migration->successions =
         ARENA_NEW(&migration->scratch, Succession, migration->old->origins.count);
     migration->successions[ORIGIN_NONE] = (Succession){FATE_EDITED, ORIGIN_NONE, true};

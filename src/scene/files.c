@@ -88,7 +88,7 @@ static uint64_t fingerprint_of(const Buffer *bytes, int error)
     if (error != 0 || bytes->length == 0) {
         return error != 0 ? FINGERPRINT_MISSING : FINGERPRINT_EMPTY;
     }
-    return hash_bytes(0, bytes->bytes, bytes->length) | 2;
+    return hash_many_bytes(bytes->bytes, bytes->length) | 2;
 }
 
 static uint64_t fingerprint_of_asset(const char *path)

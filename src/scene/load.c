@@ -172,6 +172,7 @@ static void read_entity(Loader *loader, Section section, const Node *name)
     if (!check_member_name(reader, name)) {
         return;
     }
+    names_prefetch(&loader->entity_names, name->text, name->count);
     add_to_entity(reader, entity, name, name + 1);
     const Member *namesake =
         names_add(&loader->entity_names, reader->arena, name->text, name->count, entity);

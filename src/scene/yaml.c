@@ -10,6 +10,7 @@
 
 enum {
     FEW_KEYS = 12,
+    NODES_AHEAD = 16,
     BYTES_PER_NODE = 256, /* A long text behind an alias costs memory as many nodes would. */
 };
 
@@ -311,6 +312,10 @@ static void build_map(YamlParser *parser, const Node *members, size_t count, Nod
         names_reserve(&map.keys, &parser->scratch, (uint32_t)most);
     }
     for (size_t i = 0; i < count; i += 2) {
+        if (i + NODES_AHEAD < count && members[i + NODES_AHEAD].kind == NODE_SCALAR) {
+            names_prefetch(&map.keys, members[i + NODES_AHEAD].text,
+                           members[i + NODES_AHEAD].count);
+        }
         if (!is_merge_key(&members[i])) {
             add_written_pair(parser, &map, &members[i]);
         }
