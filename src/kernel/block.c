@@ -5,10 +5,6 @@
 _Static_assert((int)LANE_GROUP <= (int)SPARE_CELLS,
                "loops read a whole group past a column's last row");
 
-enum {
-    LEAST_ROWS_PREFETCHED = 1 << 18,
-};
-
 /* Whether the pool's rows from one slot's to another's are in slot order, and that many apart. */
 static bool rows_span(const Pool *pool, uint32_t first_slot, uint32_t last_slot, uint32_t distance)
 {
@@ -204,20 +200,6 @@ static const Column *column_of(const Program *program, const Store *store, const
     return &store->components[program->uses[field->use].component].columns[field->field];
 }
 
-/* A block reads a little of many arrays by turns, which the processor's own prefetching follows
- * badly once they outgrow its cache. */
-__attribute__((always_inline)) static inline void
-prefetch_next_cells(const Pool *pool, const Column *column, uint32_t first_row)
-{
-    if (pool->rows < LEAST_ROWS_PREFETCHED || first_row + BLOCK_LANES > pool->rows) {
-        return;
-    }
-    const char *cells = (const char *)column->cells + (size_t)first_row * column->cell_size;
-    for (size_t at = 0; at < (size_t)BLOCK_LANES * column->cell_size; at += CACHE_LINE) {
-        __builtin_prefetch(cells + at, 0, 2);
-    }
-}
-
 static void load_field(const Block *block, const Program *program, const Store *store,
                        const FieldUse *field)
 {
@@ -226,8 +208,6 @@ static void load_field(const Block *block, const Program *program, const Store *
     const void *lanes = field->gathered;
     if (use->first_row != NOT_FOUND) {
         lanes = (const char *)column->cells + (size_t)use->first_row * column->cell_size;
-        prefetch_next_cells(&store->components[use->component], column,
-                            use->first_row + block->count);
     } else {
         EACH_RUN (start, stop, use->required ? &block->active : &use->present, 0, block->count) {
             gather(field->gathered, column, use->rows, start, stop);

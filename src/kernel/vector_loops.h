@@ -35,6 +35,17 @@ GENERIC Reals read_reals(Stream stream, unsigned narrow_operands, unsigned index
                                         : ((const Reals *)lanes)[vector];
 }
 
+/* An f32 operand is mostly a column. A block reads a little of many columns by turns, which the
+ * processor's own prefetching follows badly, so the next block's cells are asked for. Asking for
+ * them all at once would stall. */
+GENERIC void advance(Stream *stream, bool is_narrow)
+{
+    if (is_narrow) {
+        __builtin_prefetch(stream->at + BLOCK_LANES * sizeof(float), 0, 2);
+    }
+    stream->at += stream->stride;
+}
+
 GENERIC Reals magnitude(Reals lanes)
 {
     return (Reals)((Integers)lanes & INT64_MAX);
@@ -126,7 +137,7 @@ GENERIC bool arithmetic(const LoopCall *call, uint32_t count, Op op, unsigned na
         }
 #pragma GCC unroll 3
         for (unsigned i = op == OP_SELECT; i < operand_count(op); i++) {
-            in[i].at += in[i].stride;
+            advance(&in[i], narrow >> i & 1);
         }
     }
     return finish != FINISH_PLAIN &&
