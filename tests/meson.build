@@ -120,11 +120,13 @@ kernel_property_test = executable(
 )
 test('kernel_property', kernel_property_test, timeout: 300)
 
+# Wrapping reaches only what is linked statically.
+yaml_archive = dependency(libyaml.name(), static: true, required: false)
 reload_memory_test = executable(
   'reload_memory_test',
   'reload_memory_test.c',
-  link_args: '-Wl,--wrap=malloc,--wrap=realloc',
-  dependencies: support_dep,
+  link_args: '-Wl,--wrap=malloc,--wrap=realloc,--wrap=strdup',
+  dependencies: [yaml_archive, support_dep],
 )
 test('reload_memory', reload_memory_test, timeout: 300)
 

@@ -1,5 +1,5 @@
 /* Loads, reloads and restores when memory runs out, and what many reloads leave behind. It is
- * linked with malloc and realloc wrapped, which reaches the library's calls and Lua's. */
+ * linked with the allocators wrapped, which reaches the library's calls, Lua's and libyaml's. */
 #include "runtime/runtime.h"
 #include "support/support.h"
 
@@ -11,8 +11,10 @@ static long countdown; /* The allocation that brings it to zero fails. */
 
 void *__real_malloc(size_t size);
 void *__real_realloc(void *block, size_t size);
+char *__real_strdup(const char *string);
 void *__wrap_malloc(size_t size);
 void *__wrap_realloc(void *block, size_t size);
+char *__wrap_strdup(const char *string);
 
 void *__wrap_malloc(size_t size)
 {
@@ -23,6 +25,14 @@ void *__wrap_realloc(void *block, size_t size)
 {
     return --countdown == 0 ? NULL : __real_realloc(block, size);
 }
+
+char *__wrap_strdup(const char *string)
+{
+    return --countdown == 0 ? NULL : __real_strdup(string);
+}
+
+/* Entries that the edit leaves alone, and that so aren't parsed again. */
+#define UNCHANGED "  rock: {Health: {name: rock}}\n  tree:\n  pond:\n"
 
 static const char BEFORE[] =
     "include: [parts]\n"
@@ -36,7 +46,7 @@ static const char BEFORE[] =
     "  Gone: {Health: , children: {part: }}\n"
     "entities:\n"
     "  hero: {Bag: {items: {coin: {n: 1, from: orc}}}}\n"
-    "  orc: {prefab: Orc, count: 3}\n";
+    "  orc: {prefab: Orc, count: 3}\n" UNCHANGED;
 
 static const char AFTER[] =
     "include: [parts]\n"
@@ -51,7 +61,7 @@ static const char AFTER[] =
     "entities:\n"
     "  hero: {Bag: {items: {coin: {n: two, from: elf}}}}\n"
     "  orc: {prefab: Orc, count: 2}\n"
-    "  elf:\n";
+    "  elf:\n" UNCHANGED;
 
 static const char PLAY[] = "world:spawn('Gone'); step(1); world:find('orc').Health.hp = 5\n"
                            "world:find('orc#2'):destroy(); world.Score.log = {'played'}\n"
