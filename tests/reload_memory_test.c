@@ -261,9 +261,39 @@ static void host_code_that_runs_out_of_memory_leaves_a_world_that_runs(void **st
                         "hello\t10");
 }
 
+static bool gather(void *buffer, const char *text, size_t length)
+{
+    buffer_append(buffer, text, length);
+    return true;
+}
+
+static void a_kernel_that_found_no_memory_is_made_later(void **state)
+{
+    Fixture *fixture = *state;
+    write_scene("components: {Health: {hp: int}}\nentities: {orc: {Health: }}\n"
+                "systems: [heal.lua]\n");
+    write_file(
+        "heal.lua",
+        "return {aspect = {'Health'}, each = function(e) e.Health.hp = e.Health.hp + 1 end}");
+    for (long turn = 1, left = 0; left <= 0; turn++) {
+        fixture_load(fixture, "scene.yaml");
+        countdown = turn;
+        bool ticked = tess_step(fixture->world) == TESS_OK;
+        left = countdown;
+        countdown = 0;
+        assert_ok(fixture, tess_step(fixture->world));
+        assert_string_equal(fixture_eval(fixture, "world:find('orc').Health.hp"),
+                            ticked ? "2" : "1");
+        buffer_clear(&fixture->answer);
+        assert_ok(fixture, tess_describe(fixture->world, NULL, gather, &fixture->answer));
+        assert_contains(fixture->answer.bytes, "  kernel\n");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(a_kernel_that_found_no_memory_is_made_later),
         FIXTURE_TEST(host_code_that_runs_out_of_memory_leaves_a_world_that_runs),
         FIXTURE_TEST(load_survives_each_failed_allocation),
         FIXTURE_TEST(reload_survives_each_failed_allocation),

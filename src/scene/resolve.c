@@ -16,6 +16,8 @@ enum {
     FREELY_INHERITED = 64,
     VISITS_PER_MERGE = 16,
     MERGES_PER_CHILD = 10,
+    /* Less, since a large scene may well have many entities that each override a child. */
+    MERGES_PER_CHILD_OF_ENTITY = 2,
 };
 
 typedef struct DraftPart {
@@ -231,11 +233,11 @@ static uint64_t excess(uint64_t inherited)
 }
 
 /* Children that the draft leaves alone are only visited, not copied. */
-static uint64_t cost_of_inheriting(const Draft *draft)
+static uint64_t cost_of_inheriting(const Draft *draft, uint64_t merges_per_child)
 {
     uint64_t children = excess(draft->blueprint->member_count);
     return excess(draft->blueprint->part_count) +
-           (draft->owns_members ? children * MERGES_PER_CHILD : children / VISITS_PER_MERGE);
+           (draft->owns_members ? children * merges_per_child : children / VISITS_PER_MERGE);
 }
 
 static void mix_in(Resolver *resolver, Draft *draft, const Blueprint *parent)
@@ -410,8 +412,9 @@ static const Blueprint *resolve(Resolver *resolver, const Layer *layers, const P
     if (prefab) {
         join_lineage(resolver, draft.blueprint, prefab);
         draft.blueprint->prefab = prefab->name;
-        resolver->merges += cost_of_inheriting(&draft);
     }
+    resolver->merges +=
+        cost_of_inheriting(&draft, prefab ? MERGES_PER_CHILD : MERGES_PER_CHILD_OF_ENTITY);
     finish(resolver, &draft);
     return holds_refused(&draft) ? &REFUSED_BLUEPRINT
                                  : within_limits(resolver, draft.blueprint, layers->body->place);

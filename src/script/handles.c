@@ -1,8 +1,6 @@
 /* Indexing entities, components and resources. */
 #include "script/handles.h"
 
-#include "script/stack.h"
-
 #include <string.h>
 
 bool handle_locate(Vm *vm, uint64_t handle, Pool **pool, uint32_t *row)
@@ -252,7 +250,7 @@ static int handle_to_string(lua_State *lua)
 
 void open_handles(lua_State *lua)
 {
-    bool in_place = stack_layout_is_known(lua);
+    bool in_place = vm_of(lua)->knows_stack_layout;
     const luaL_Reg functions[] = {
         {"__index", in_place ? index_handle_in_place : index_handle},
         {"__newindex", in_place ? assign_to_handle_in_place : assign_to_handle},

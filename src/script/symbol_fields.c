@@ -140,7 +140,7 @@ static uint32_t find_access(Translation *t, const Schema *schema, const Symbol *
         return NOT_FOUND;
     }
     uint32_t access = graph_access(&t->graph, schema, field);
-    arena_require(t->scratch, access < MAX_ACCESSES);
+    require_within_limit(t, access < MAX_ACCESSES);
     return access;
 }
 

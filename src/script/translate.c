@@ -497,12 +497,14 @@ void kernel_translate(lua_State *lua, int function, Aspect aspect, Kernel *kerne
                      .budget = INSTRUCTION_BUDGET};
     kernel->arena = kernel->scratch = (Arena){.memory = vm->host->memory, .escape = &t.escape};
     uniforms_begin(lua, &kernel->uniforms);
-    if (!try_translating(&t, function)) {
+    bool translated = try_translating(&t, function);
+    if (!translated) {
+        kernel->is_too_large |= kernel->uniforms.list.count == MAX_UNIFORMS;
         kernel->uniforms.list.count = kernel->uniforms.observed.count = 0;
-        kernel->is_too_large = true;
     }
     arena_free(&kernel->scratch);
     kernel->arena.escape = kernel->scratch.escape = NULL;
-    kernel->is_whole = true;
+    /* One that only ran out of memory is tried again later. */
+    kernel->is_whole = translated || kernel->is_too_large;
     lua_settop(lua, top);
 }

@@ -76,9 +76,15 @@ typedef struct Translation {
 } Translation;
 
 /* Gives up on a function whose translation would take too much time, memory or stack. */
+static inline void require_within_limit(Translation *t, bool within)
+{
+    t->kernel->is_too_large = !within;
+    arena_require(t->scratch, within);
+}
+
 static inline void spend(Translation *t, size_t cost)
 {
-    arena_require(t->scratch, cost <= t->budget);
+    require_within_limit(t, cost <= t->budget);
     t->budget -= (uint32_t)cost;
 }
 

@@ -1,3 +1,4 @@
+#include "script/stack.h"
 #include "script/systems.h"
 
 #include <string.h>
@@ -13,12 +14,23 @@ enum {
 
 static const char LASTING = 0;
 
-/* Lua calls no handler for lack of memory, so the line must be noted at the refusal. Its frames
- * can't be read while it is moving its stack, which only a new or a very large block rules out. */
-static void note_refusal(Vm *vm, size_t old_size)
+/* While Lua moves its stack, the top is either within the block or an offset into it. */
+static bool may_be_the_stack(const Vm *vm, const void *block, size_t size)
 {
-    vm->stopped_at = (Place){0};
-    if (vm->lua && (old_size == 0 || old_size > (size_t)LUAI_MAXSTACK * 4 * sizeof(void *))) {
+    if (!vm->knows_stack_layout) {
+        return size > 0 && size <= (size_t)LUAI_MAXSTACK * 4 * sizeof(void *);
+    }
+    uintptr_t top = (uintptr_t)stack_top(vm->lua);
+    return top <= size || top - (uintptr_t)block <= size;
+}
+
+/* Lua calls no handler for lack of memory, so the line must be noted at the refusal. Its frames
+ * can't be read while it is moving its stack. */
+static void note_refusal(Vm *vm, const void *block, size_t old_size)
+{
+    if (!vm->lua || may_be_the_stack(vm, block, old_size)) {
+        vm->stopped_at = (Place){0};
+    } else {
         vm_note_stop(vm);
     }
 }
@@ -35,7 +47,7 @@ static void *allocate(void *context, void *block, size_t old_size, size_t new_si
     memory->limit = limit;
     host->lua_bytes += resized || new_size == 0 ? new_size - old_size : 0;
     if (!resized && new_size > 0) {
-        note_refusal(vm, old_size);
+        note_refusal(vm, block, old_size);
     }
     return resized;
 }
@@ -188,7 +200,8 @@ Live *vm_world_to_change(lua_State *lua)
 
 static int open_state(lua_State *lua)
 {
-    const Vm *vm = vm_of(lua);
+    Vm *vm = vm_of(lua);
+    vm->knows_stack_layout = stack_layout_is_known(lua);
     lua_newtable(lua);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &LASTING);
     open_sandbox(lua);

@@ -77,9 +77,10 @@ struct Vm {
     lua_State *lua;
     ScriptHost *host;
     Definition *definition;
-    Live *live;      /* NULL while top levels run. */
-    Store *store;    /* The same world's. */
-    Live *next_live; /* The one that the console is yet to bind to. */
+    Live *live;              /* NULL while top levels run. */
+    Store *store;            /* The same world's. */
+    Live *next_live;         /* The one that the console is yet to bind to. */
+    bool knows_stack_layout; /* See script/stack.h. */
     bool drawing;
     bool is_console;
     bool
