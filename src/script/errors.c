@@ -56,6 +56,15 @@ void vm_raise_out_of_memory(lua_State *lua)
     raise_text(lua, out_of_memory_text(vm_of(lua), text, sizeof text));
 }
 
+void require_stack(lua_State *lua, int cells)
+{
+    uint32_t refusals = vm_of(lua)->refusals;
+    if (!lua_checkstack(lua, cells)) {
+        require_memory(lua, vm_of(lua)->refusals == refusals);
+        raise_text(lua, "stack overflow");
+    }
+}
+
 bool vm_fail_out_of_memory(Vm *vm)
 {
     vm_message(vm)->failed = true;

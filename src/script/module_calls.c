@@ -88,7 +88,7 @@ static Datum take_options(lua_State *lua, int index, const ModuleFunction *funct
         names[count] = options[count].name;
     }
     vm_check_keys(lua, index, function->name, names, count);
-    luaL_checkstack(lua, (int)count + LUA_MINSTACK, NULL);
+    require_stack(lua, (int)count + LUA_MINSTACK);
     Datum *items = ARENA_NEW(&vm_of(lua)->call_arena, Datum, count);
     for (uint32_t i = 0; i < count; i++) {
         /* It stays on the stack, which keeps a string alive. */
@@ -126,7 +126,7 @@ static void push_datum(lua_State *lua, const Datum *datum);
 
 static void push_table(lua_State *lua, const Datum *table)
 {
-    luaL_checkstack(lua, 2, NULL);
+    require_stack(lua, 2);
     lua_createtable(lua, table->keys ? 0 : (int)table->count, table->keys ? (int)table->count : 0);
     for (uint32_t i = 0; i < table->count; i++) {
         push_datum(lua, &table->items[i]);
@@ -223,7 +223,7 @@ static int make_call(lua_State *lua, const ModuleFunction *function, void *insta
         }
         vm_raise(lua);
     }
-    luaL_checkstack(lua, MAX_RESULTS, NULL);
+    require_stack(lua, MAX_RESULTS);
     for (uint32_t i = 0; i < call.result_count; i++) {
         push_datum(lua, &call.results[i]);
     }

@@ -203,7 +203,7 @@ static void read_system(lua_State *lua, int table, const Script *script, uint32_
 {
     Vm *vm = vm_of(lua);
     int top = lua_gettop(lua);
-    luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
+    require_stack(lua, 2 * LUA_MINSTACK);
     ScriptSystem *system = begin_system(lua, script);
     if (!lua_istable(lua, table)) {
         vm_argument_error(lua, table, "a list of systems", "tables");

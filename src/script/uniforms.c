@@ -109,7 +109,7 @@ static Shape push_shaped(lua_State *lua, const Uniforms *uniforms, uint32_t numb
 
 void uniforms_begin(lua_State *lua, Uniforms *uniforms)
 {
-    luaL_checkstack(lua, MAX_UNIFORMS + 2 * LUA_MINSTACK, NULL);
+    require_stack(lua, MAX_UNIFORMS + 2 * LUA_MINSTACK);
     lua_newtable(lua);
     lua_pushvalue(lua, -1);
     uniforms->anchors = luaL_ref(lua, LUA_REGISTRYINDEX);
@@ -198,7 +198,7 @@ static Freshness evaluate(lua_State *lua, Uniforms *uniforms, Program *program, 
 
 Freshness uniforms_push(lua_State *lua, Uniforms *uniforms, Program *program)
 {
-    luaL_checkstack(lua, (int)uniforms->list.count + LUA_MINSTACK, NULL);
+    require_stack(lua, (int)uniforms->list.count + LUA_MINSTACK);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, uniforms->anchors);
     uniforms->base = lua_gettop(lua);
     return evaluate(lua, uniforms, program, false);

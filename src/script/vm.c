@@ -28,6 +28,7 @@ static bool may_be_the_stack(const Vm *vm, const void *block, size_t size)
  * can't be read while it is moving its stack. */
 static void note_refusal(Vm *vm, const void *block, size_t old_size)
 {
+    vm->refusals++;
     if (!vm->lua || may_be_the_stack(vm, block, old_size)) {
         vm->stopped_at = (Place){0};
     } else {

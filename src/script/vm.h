@@ -101,7 +101,8 @@ struct Vm {
     Entity subject;
     Entity departed; /* The one that `removed` is being told of, which may have been destroyed. */
     Identity departed_identity;
-    Place stopped_at; /* Where a limit last struck, for errors that arrive with no stack. */
+    Place stopped_at;  /* Where a limit last struck, for errors that arrive with no stack. */
+    uint32_t refusals; /* Of memory, to Lua. */
     bool error_reported;
     bool met_unknown_name;
     size_t collect_above; /* See vm_shed_garbage. */
@@ -196,6 +197,9 @@ static inline void require_memory(lua_State *lua, bool succeeded)
         vm_raise_out_of_memory(lua);
     }
 }
+
+/* As luaL_checkstack, which would call a lack of memory an overflow. */
+void require_stack(lua_State *lua, int cells);
 
 /* Raises errors that are rendered already. */
 _Noreturn void vm_raise_rendered(lua_State *lua, const char *rendered);
