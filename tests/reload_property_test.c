@@ -1,19 +1,21 @@
 /* Random scenes under random edits, against a fresh load and against a naive model of the table in
- * docs/reload.md. */
+ * docs/reload.md. Usage: reload_property_test [SEEDS] */
 #include "support/random_scene.h"
 #include "support/support.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
-    SEEDS = 25,
     ROUNDS = 10,
     /* Every entity that could exist has a cell. A family is a root and then its children. */
     FAMILY = 1 + CHILDREN * COPIES,
     SCENE_CELLS = ENTITIES * COPIES * FAMILY,
     CELLS = SCENE_CELLS + PREFABS * FAMILY, /* A script spawns one of each prefab. */
 };
+
+static long seed_count = 25;
 
 typedef struct ModelField {
     int value;
@@ -38,6 +40,7 @@ typedef struct Trial {
     Sketch sketch;
     Cell cells[CELLS];
     Buffer text;
+    Buffer literal;
     int seed;
 } Trial;
 
@@ -56,7 +59,8 @@ static Resolved resolve(const Sketch *sketch, int cell)
     if (cell < SCENE_CELLS) {
         return sketch_resolve(sketch, &sketch->entities[cell / FAMILY / COPIES], child_of(cell));
     }
-    SketchThing spawned = {.prefab = (cell - SCENE_CELLS) / FAMILY, .body = {.count = COPIES}};
+    SketchThing spawned = {
+        .prefab = (cell - SCENE_CELLS) / FAMILY, .mixin = NONE, .body = {.count = COPIES}};
     return sketch_resolve(sketch, &spawned, child_of(cell));
 }
 
@@ -154,6 +158,11 @@ static const char LOOKING[] =
     "  return root and root:alive() and (place == 0 and root or root:child('k' .. name(place - "
     "1)))\n"
     "end\n"
+    "local function digit(v)\n"
+    "  if type(v) == 'string' then return v:sub(2) end\n"
+    "  if type(v) == 'number' then return math.floor(v) end\n"
+    "  for _, item in pairs(v) do return math.floor(item) end\n"
+    "end\n"
     "function listing(declared)\n"
     "  local out = {}\n"
     "  for i = 0, CELLS - 1 do\n"
@@ -163,8 +172,7 @@ static const char LOOKING[] =
     "      local part = e['C' .. c]\n"
     "      out[#out + 1] = part and ' C' .. c .. ':'\n"
     "      for f = 0, part and FIELDS - 1 or -1 do\n"
-    "        out[#out + 1] = declared >> c * FIELDS + f & 1 == 1 and math.floor(part['f' .. f]) or "
-    "nil\n"
+    "        out[#out + 1] = declared >> c * FIELDS + f & 1 == 1 and digit(part['f' .. f]) or nil\n"
     "      end\n"
     "    end\n"
     "  end\n"
@@ -232,6 +240,7 @@ static Trial begin(Fixture *fixture, int seed, Rule last_rule)
     Trial trial = {.fixture = fixture,
                    .random = random_seeded((uint64_t)seed),
                    .text = {.memory = &fixture->memory},
+                   .literal = {.memory = &fixture->memory},
                    .seed = seed};
     trial.sketch = sketch_create(&trial.random, last_rule);
     write_scene(&trial, "float");
@@ -240,12 +249,25 @@ static Trial begin(Fixture *fixture, int seed, Rule last_rule)
     return trial;
 }
 
+static void end(Trial *trial)
+{
+    buffer_free(&trial->text);
+    buffer_free(&trial->literal);
+}
+
 static void edit(Trial *trial, Rule last_rule)
 {
     for (int edits = 1 + pick(&trial->random, 12); edits > 0; edits--) {
         sketch_edit(&trial->sketch, &trial->random, last_rule);
     }
     write_scene(trial, "float");
+}
+
+static const char *literal(Trial *trial, int c, int f, int value)
+{
+    buffer_clear(&trial->literal);
+    sketch_write_value(&trial->sketch.fields[c][f], value, true, &trial->literal);
+    return buffer_string(&trial->literal);
 }
 
 static void play_add(Trial *trial, int cell, int c, int f, int value)
@@ -258,7 +280,7 @@ static void play_add(Trial *trial, int cell, int c, int f, int value)
     }
     part->fields[f].value = value;
     part->fields[f].given = true;
-    run(trial, "at(%d):add('C%d', {f%d = %d})", cell, c, f, value);
+    run(trial, "at(%d):add('C%d', {f%d = %s})", cell, c, f, literal(trial, c, f, value));
 }
 
 static void play(Trial *trial)
@@ -282,7 +304,7 @@ static void play(Trial *trial)
         play_add(trial, cell, c, f, value);
     } else if (part->present) {
         part->fields[f].value = value;
-        run(trial, "at(%d).C%d.f%d = %d", cell, c, f, value);
+        run(trial, "at(%d).C%d.f%d = %s", cell, c, f, literal(trial, c, f, value));
     }
 }
 
@@ -296,7 +318,7 @@ static uint64_t hash_of(const Trial *trial)
 static void reload_of_an_untouched_world_equals_a_fresh_load(void **state)
 {
     Fixture *fixture = *state;
-    for (int seed = 0; seed < SEEDS; seed++) {
+    for (int seed = 0; seed < seed_count; seed++) {
         Trial trial = begin(fixture, seed, RULE_ALWAYS);
         for (int round = 0; round < ROUNDS; round++) {
             Buffer reloaded = {.memory = &fixture->memory};
@@ -310,7 +332,7 @@ static void reload_of_an_untouched_world_equals_a_fresh_load(void **state)
             tess_world_destroy(fixture->world);
             fixture->world = running;
         }
-        buffer_free(&trial.text);
+        end(&trial);
     }
 }
 
@@ -342,7 +364,7 @@ static void play_a_round(Trial *trial)
 static void reloads_and_restores_of_a_played_world_follow_the_table(void **state)
 {
     Fixture *fixture = *state;
-    for (int seed = 0; seed < SEEDS; seed++) {
+    for (int seed = 0; seed < seed_count; seed++) {
         Trial trial = begin(fixture, seed, RULE_NEVER);
         for (int round = 0; round < ROUNDS; round++) {
             Buffer expected = {.memory = &fixture->memory};
@@ -350,12 +372,13 @@ static void reloads_and_restores_of_a_played_world_follow_the_table(void **state
             model_listing(&trial, &expected);
             assert_lists_as(&trial, &expected);
         }
-        buffer_free(&trial.text);
+        end(&trial);
     }
 }
 
-int main(void)
+int main(int count, char **arguments)
 {
+    seed_count = count > 1 ? strtol(arguments[1], NULL, 10) : seed_count;
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(reload_of_an_untouched_world_equals_a_fresh_load),
         FIXTURE_TEST(reloads_and_restores_of_a_played_world_follow_the_table),

@@ -20,11 +20,13 @@ static void edit_body(SketchBody *body, Random *random)
 {
     int component = pick(random, COMPONENTS);
     int field = pick(random, FIELDS);
-    int kind = pick(random, 6);
+    int kind = pick(random, 7);
     if (kind == 0) {
         body->count = pick(random, COPIES + 1);
+    } else if (kind == 1) {
+        body->drops[component] = pick(random, 2);
     } else {
-        body->has[component] = kind > 1;
+        body->has[component] = kind > 2;
         body->values[component][field] = pick(random, NUMBERS);
     }
 }
@@ -37,6 +39,8 @@ void sketch_edit(Sketch *sketch, Random *random, Rule last_rule)
     int kind = pick(random, 12);
     if (kind == 0) {
         thing->prefab = pick(random, (of_prefab ? index : PREFABS) + 1) - 1;
+        thing->mixin = pick(random, (of_prefab ? index : PREFABS) + 1) - 1;
+        thing->mixin = thing->prefab == NONE || thing->mixin == thing->prefab ? NONE : thing->mixin;
     } else if (kind <= 2) {
         SketchField *fields = sketch->fields[pick(random, COMPONENTS)];
         edit_field(&fields[pick(random, FIELDS)], random, last_rule);
@@ -51,15 +55,48 @@ Sketch sketch_create(Random *random, Rule last_rule)
     Sketch sketch = {0};
     for (int i = 0; i < PREFABS; i++) {
         sketch.prefabs[i].prefab = i - 1;
+        sketch.prefabs[i].mixin = NONE;
         sketch.prefabs[i].children[i % CHILDREN].count = 1;
     }
     for (int i = 0; i < ENTITIES; i++) {
         sketch.entities[i].body.count = 1;
+        sketch.entities[i].mixin = NONE;
+    }
+    for (int i = 0; i < COMPONENTS * FIELDS; i++) {
+        sketch.fields[i / FIELDS][i % FIELDS].shape = (Shape)pick(random, SHAPE_COUNT);
     }
     for (int i = 0; i < 100; i++) {
         sketch_edit(&sketch, random, last_rule);
     }
     return sketch;
+}
+
+void sketch_write_value(const SketchField *field, int number, bool as_lua, Buffer *out)
+{
+    static const char *const brackets[2][SHAPE_COUNT][2] = {
+        {{"", ""}, {"v", ""}, {"v", ""}, {"[", "]"}, {"{n: ", "}"}, {"{n: ", "}"}},
+        {{"", ""}, {"'v", "'"}, {"'v", "'"}, {"{", "}"}, {"{n = ", "}"}, {"{n = ", "}"}},
+    };
+    const char *const *around = brackets[as_lua][field->shape];
+    buffer_format(out, "%s%d%s", around[0], number, around[1]);
+}
+
+static void write_type(const SketchField *field, Buffer *out)
+{
+    const char *number = TYPES[field->type];
+    if (field->shape == SHAPE_ENUM) {
+        buffer_add(out, "enum, values: [");
+        for (int i = 0; i < NUMBERS; i++) {
+            buffer_format(out, "v%d, ", (i + field->type) % NUMBERS);
+        }
+        buffer_add(out, "]");
+    } else if (field->shape == SHAPE_RECORD) {
+        buffer_format(out, "record, fields: {n: %s}", number);
+    } else if (field->shape >= SHAPE_LIST) {
+        buffer_format(out, "%s, of: %s", field->shape == SHAPE_LIST ? "list" : "map", number);
+    } else {
+        buffer_add(out, field->shape == SHAPE_STRING ? "string" : number);
+    }
 }
 
 static void write_components(const Sketch *sketch, Buffer *out)
@@ -70,8 +107,11 @@ static void write_components(const Sketch *sketch, Buffer *out)
             int f = (i + sketch->first_field) % FIELDS;
             const SketchField *field = &sketch->fields[c][f];
             if (field->declared) {
-                buffer_format(out, "f%d: {type: %s, default: %d%s}, ", f, TYPES[field->type],
-                              field->initial, RULES[field->rule]);
+                buffer_format(out, "f%d: {type: ", f);
+                write_type(field, out);
+                buffer_add(out, ", default: ");
+                sketch_write_value(field, field->initial, false, out);
+                buffer_format(out, "%s}, ", RULES[field->rule]);
             }
         }
         buffer_add(out, "}\n");
@@ -80,6 +120,13 @@ static void write_components(const Sketch *sketch, Buffer *out)
 
 static void write_body(const Sketch *sketch, const SketchBody *body, Buffer *out)
 {
+    buffer_add(out, "without: [");
+    for (int c = 0; c < COMPONENTS; c++) {
+        if (body->drops[c]) {
+            buffer_format(out, "C%d, ", c);
+        }
+    }
+    buffer_add(out, "], ");
     for (int c = 0; c < COMPONENTS; c++) {
         if (!body->has[c]) {
             continue;
@@ -87,7 +134,9 @@ static void write_body(const Sketch *sketch, const SketchBody *body, Buffer *out
         buffer_format(out, "C%d: {", c);
         for (int f = 0; f < FIELDS; f++) {
             if (sketch->fields[c][f].declared && body->values[c][f] != 0) {
-                buffer_format(out, "f%d: %d, ", f, body->values[c][f]);
+                buffer_format(out, "f%d: ", f);
+                sketch_write_value(&sketch->fields[c][f], body->values[c][f], false, out);
+                buffer_add(out, ", ");
             }
         }
         buffer_add(out, "}, ");
@@ -97,7 +146,9 @@ static void write_body(const Sketch *sketch, const SketchBody *body, Buffer *out
 static void write_thing(const Sketch *sketch, const SketchThing *thing, const char *keyword,
                         Buffer *out)
 {
-    if (thing->prefab != NONE) {
+    if (thing->mixin != NONE) {
+        buffer_format(out, "%s: [P%d, P%d], ", keyword, thing->prefab, thing->mixin);
+    } else if (thing->prefab != NONE) {
         buffer_format(out, "%s: P%d, ", keyword, thing->prefab);
     }
     write_body(sketch, &thing->body, out);
@@ -130,18 +181,21 @@ void sketch_write(const Sketch *sketch, Buffer *out)
     }
 }
 
-static void apply(const Sketch *sketch, const SketchThing *thing, int child, bool own,
-                  Resolved *out)
+static void drop(const Sketch *sketch, int c, Resolved *out)
 {
-    const SketchBody *body = child == NONE ? &thing->body : &thing->children[child];
-    if (thing->prefab != NONE) {
-        apply(sketch, &sketch->prefabs[thing->prefab], child, false, out);
+    out->has[c] = false;
+    for (int f = 0; f < FIELDS; f++) {
+        out->values[c][f] = sketch->fields[c][f].initial;
     }
-    if (child != NONE && body->count == 0) {
-        return;
-    }
+}
+
+static void apply_body(const Sketch *sketch, const SketchBody *body, bool own, Resolved *out)
+{
     out->count = body->count;
     for (int c = 0; c < COMPONENTS; c++) {
+        if (body->drops[c]) {
+            drop(sketch, c, out);
+        }
         out->has[c] |= body->has[c];
         for (int f = 0; f < FIELDS; f++) {
             if (body->has[c] && body->values[c][f] != 0) {
@@ -152,14 +206,29 @@ static void apply(const Sketch *sketch, const SketchThing *thing, int child, boo
     }
 }
 
+/* Ancestors apply once each, parents first, left to right. */
+static void apply(const Sketch *sketch, const SketchThing *thing, int child, bool own,
+                  bool *applied, Resolved *out)
+{
+    const int parents[] = {thing->prefab, thing->mixin};
+    for (size_t i = 0; i < COUNT_OF(parents); i++) {
+        if (parents[i] != NONE && !applied[parents[i]]) {
+            applied[parents[i]] = true;
+            apply(sketch, &sketch->prefabs[parents[i]], child, false, applied, out);
+        }
+    }
+    if (child == NONE || thing->children[child].count > 0) {
+        apply_body(sketch, child == NONE ? &thing->body : &thing->children[child], own, out);
+    }
+}
+
 Resolved sketch_resolve(const Sketch *sketch, const SketchThing *thing, int child)
 {
     Resolved resolved = {0};
+    bool applied[PREFABS] = {0};
     for (int c = 0; c < COMPONENTS; c++) {
-        for (int f = 0; f < FIELDS; f++) {
-            resolved.values[c][f] = sketch->fields[c][f].initial;
-        }
+        drop(sketch, c, &resolved);
     }
-    apply(sketch, thing, child, true, &resolved);
+    apply(sketch, thing, child, true, applied, &resolved);
     return resolved;
 }

@@ -9,7 +9,7 @@
 enum {
     COMPONENTS = 3,
     FIELDS = 3,
-    PREFABS = 3,
+    PREFABS = 4,
     ENTITIES = 3,
     CHILDREN = 2,
     COPIES = 2,
@@ -23,21 +23,35 @@ typedef enum Rule {
     RULE_NEVER,
 } Rule;
 
+/* What a field wraps its one number in. It stays the same through edits. */
+typedef enum Shape {
+    SHAPE_NUMBER,
+    SHAPE_STRING,
+    SHAPE_ENUM,
+    SHAPE_LIST,
+    SHAPE_MAP,
+    SHAPE_RECORD,
+    SHAPE_COUNT,
+} Shape;
+
 typedef struct SketchField {
     bool declared;
-    int type;
+    Shape shape;
+    int type; /* Of the number. For an enum, the order of its values. */
     int initial;
     Rule rule;
 } SketchField;
 
 typedef struct SketchBody {
     int count; /* For entities and children. Zero leaves them out. */
+    bool drops[COMPONENTS];
     bool has[COMPONENTS];
     int values[COMPONENTS][FIELDS]; /* Zero isn't written. */
 } SketchBody;
 
 typedef struct SketchThing {
     int prefab; /* Or NONE. */
+    int mixin;  /* A second parent, or NONE. */
     SketchBody body;
     SketchBody children[CHILDREN];
 } SketchThing;
@@ -62,6 +76,9 @@ int pick(Random *random, int choices);
 Sketch sketch_create(Random *random, Rule last_rule);
 void sketch_edit(Sketch *sketch, Random *random, Rule last_rule);
 void sketch_write(const Sketch *sketch, Buffer *out);
+
+/* The number in the field's shape, as Lua or as YAML. */
+void sketch_write_value(const SketchField *field, int number, bool as_lua, Buffer *out);
 
 /* Of the thing itself if `child` is NONE. */
 Resolved sketch_resolve(const Sketch *sketch, const SketchThing *thing, int child);
