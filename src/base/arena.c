@@ -14,7 +14,7 @@ enum {
 struct ArenaChunk {
     ArenaChunk *older;
     size_t size;
-    size_t total; /* With all the older ones. */
+    size_t total; /* With the older ones, less what single large requests added. */
 };
 
 void arena_require(const Arena *arena, bool succeeded)
@@ -24,8 +24,7 @@ void arena_require(const Arena *arena, bool succeeded)
     }
 }
 
-/* Small arenas double. Large ones grow by a share, which wastes little and still comes to blocks
- * that can have huge pages. */
+/* Small arenas double. Large ones grow by half, to come to blocks that can have huge pages. */
 static size_t next_chunk_size(size_t total)
 {
     size_t doubled = total + FIRST_CHUNK;
@@ -37,12 +36,13 @@ static void add_chunk(Arena *arena, size_t needed)
 {
     size_t total = arena->chunks ? arena->chunks->total : 0;
     size_t size = next_chunk_size(total);
+    total += size;
     size = size < needed ? needed : size;
     ArenaChunk *chunk = mem_alloc(arena->memory, sizeof *chunk + size);
     if (!chunk) {
         longjmp(*arena->escape, 1);
     }
-    *chunk = (ArenaChunk){arena->chunks, size, total + size};
+    *chunk = (ArenaChunk){arena->chunks, size, total};
     arena->chunks = chunk;
     arena->next = (char *)(chunk + 1);
     arena->room = size;
@@ -123,7 +123,7 @@ void arena_reset(Arena *arena)
     if (arena->chunks) {
         free_chunks(arena->chunks->older);
         arena->chunks->older = NULL;
-        arena->chunks->total = arena->chunks->size;
+        arena->chunks->total = 0;
         arena->next = (char *)(arena->chunks + 1);
         arena->room = arena->chunks->size;
     }

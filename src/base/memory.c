@@ -9,7 +9,9 @@
 #include <unistd.h>
 
 enum {
-    LEAST_HUGE_BLOCK = 2 << 20
+    LEAST_HUGE_BLOCK = 2 << 20,
+    MOST_ITEMS_DOUBLED = 1 << 16,
+    GROWTH_SHARE = 8,
 };
 
 typedef struct Header {
@@ -112,9 +114,17 @@ Memory *mem_owner(const void *block)
     return ((const Header *)block - 1)->owner;
 }
 
+size_t mem_next_capacity(size_t capacity)
+{
+    if (capacity >= MOST_ITEMS_DOUBLED) {
+        return capacity + capacity / GROWTH_SHARE;
+    }
+    return capacity < 2 ? 4 : capacity * 2;
+}
+
 bool mem_grow(Memory *memory, void *items, uint32_t *capacity, size_t needed, size_t item_size)
 {
-    size_t grown = *capacity < 2 ? 4 : (size_t)*capacity * 2;
+    size_t grown = mem_next_capacity(*capacity);
     if (grown < needed) {
         grown = needed;
     }

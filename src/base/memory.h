@@ -43,6 +43,9 @@ Memory *mem_owner(const void *block);
     (ARRAY_RESERVE(memory, array, (size_t)(array).count + 1) &&                                    \
      ((array).items[(array).count++] = (__VA_ARGS__), true))
 
+/* Small arrays double. Large ones grow by an eighth, or one spawn could double a world's memory. */
+size_t mem_next_capacity(size_t capacity);
+
 /* `items` is the address of a pointer to the items. */
 bool mem_grow(Memory *memory, void *items, uint32_t *capacity, size_t needed, size_t item_size);
 

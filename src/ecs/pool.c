@@ -113,7 +113,7 @@ void *pool_move_column(const Pool *pool, Memory *memory, Column *column)
     return old;
 }
 
-/* `rows` must be at least twice the capacity. After a failure some arrays are merely roomier. */
+/* After a failure some arrays are merely roomier. */
 static bool grow_rows(Pool *pool, Memory *memory, uint32_t rows)
 {
     for (uint32_t i = 0; i < pool->column_count; i++) {
@@ -132,8 +132,7 @@ static bool grow_rows(Pool *pool, Memory *memory, uint32_t rows)
 bool pool_reserve(Pool *pool, Memory *memory, uint32_t more)
 {
     uint32_t needed = pool->count + more;
-    uint32_t doubled = pool->capacity * 2;
-    return needed <= pool->capacity || grow_rows(pool, memory, needed > doubled ? needed : doubled);
+    return needed <= pool->capacity || grow_rows(pool, memory, needed);
 }
 
 static uint32_t *index_entry(const Pool *pool, uint32_t slot)
@@ -161,7 +160,8 @@ static uint32_t *add_page(Pool *pool, Memory *memory, uint32_t slot)
 static bool append_row(Pool *pool, Memory *memory, uint32_t slot)
 {
     uint32_t row = pool->rows;
-    if (row == pool->capacity && !grow_rows(pool, memory, row > 0 ? row * 2 : FIRST_CAPACITY)) {
+    if (row == pool->capacity &&
+        !grow_rows(pool, memory, row > 0 ? (uint32_t)mem_next_capacity(row) : FIRST_CAPACITY)) {
         return false;
     }
     pool->sorted_rows += pool->sorted_rows == row && (row == 0 || pool->slots[row - 1] < slot);

@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+enum {
+    HEADROOM_SHARE = 16
+};
+
 typedef struct NewCopies {
     const Member *member;
     uint32_t first_copy;
@@ -290,26 +294,33 @@ static uint64_t tally_instances(const Blueprint *blueprint, uint64_t copies, uin
     return copies * blueprint->size;
 }
 
-/* A first load would otherwise double each array twenty times, and leave half of it unused. */
+/* So that the first spawns after a load move no array. */
+static uint32_t with_headroom(uint64_t count)
+{
+    return (uint32_t)(count + count / HEADROOM_SHARE);
+}
+
+/* A first load would otherwise grow each array dozens of times. */
 static void make_room_for(Migration *migration, const Plan *plan)
 {
     Live *next = migration->next;
     Store *store = &next->world.store;
     uint64_t *wanted = ARENA_NEW(&migration->scratch, uint64_t, store->component_count);
-    uint64_t total = store->entities.count + 1;
+    uint64_t added = 0;
     for (uint32_t i = 0; i < plan->members.count; i++) {
         const NewCopies *copies = &plan->members.items[i];
-        total += tally_instances(copies->member->blueprint,
+        added += tally_instances(copies->member->blueprint,
                                  copies->member->count - copies->first_copy + 1, wanted);
     }
-    if (total > MAX_ENTITIES) {
+    if (store->entities.count + added > MAX_ENTITIES) {
         return;
     }
+    uint32_t total = store->entities.count + 1 + with_headroom(added);
     migration_require(migration, ARRAY_RESERVE(next->memory, store->entities.slots, total) &&
-                                     live_reserve_births(next, (uint32_t)total));
+                                     live_reserve_births(next, total));
     for (uint32_t i = 0; i < store->component_count; i++) {
         migration_require(migration,
-                          pool_reserve(&store->components[i], next->memory, (uint32_t)wanted[i]));
+                          pool_reserve(&store->components[i], next->memory, with_headroom(wanted[i])));
     }
 }
 

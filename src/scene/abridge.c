@@ -77,7 +77,7 @@ static bool has_unicode_line_ends(const char *text)
     return strstr(text, "\xc2\x85") || strstr(text, "\xe2\x80\xa8") || strstr(text, "\xe2\x80\xa9");
 }
 
-/* A key that follows a `?` doesn't, whether on that line, further in, or as a block of text. */
+/* False for a key that follows a `?`: on that line, further in, or as a block of text. */
 static bool starts_entry(const char *line, const Node *map, const Node *key)
 {
     size_t indent = strspn(line, " ");

@@ -15,7 +15,7 @@ typedef struct SceneFile {
     bool blank;
     bool parsed; /* Without any mistake: a file with one is parsed again, to report it again. */
     bool is_simple;      /* See yaml_is_simple. */
-    size_t bytes_parsed; /* Less than its length if an earlier version gave some of the tree. */
+    size_t bytes_parsed; /* The length of the text that libyaml was given. */
     Arena arena;
     DocumentList documents;
 } SceneFile;

@@ -76,14 +76,17 @@ int index_handle_in_place(lua_State *lua)
     return column && read_cell(column, binding->recent_row, key) ? 1 : index_handle(lua);
 }
 
-/* False for a value that needs converting or checking. */
+/* False for a value that needs a closer look. */
 static inline bool write_cell(const Column *column, uint32_t row, const StackCell *value)
 {
     Kind kind = column->kind;
-    if (value->tag == CELL_REAL && kind == KIND_F32 && fabs(value->real) <= F32_LARGEST) {
-        ((float *)column->cells)[row] = (float)value->real;
-    } else if (value->tag == CELL_REAL && kind == KIND_FLOAT && !isnan(value->real)) {
-        ((double *)column->cells)[row] = value->real;
+    double real = value->tag == CELL_REAL      ? value->real
+                  : value->tag == CELL_INTEGER ? (double)value->integer
+                                               : NAN;
+    if (kind == KIND_F32 && fabs(real) <= F32_LARGEST) {
+        ((float *)column->cells)[row] = (float)real;
+    } else if (kind == KIND_FLOAT && !isnan(real)) {
+        ((double *)column->cells)[row] = real;
     } else if (value->tag == CELL_INTEGER && kind == KIND_INT) {
         ((int64_t *)column->cells)[row] = value->integer;
     } else if (value->tag == CELL_INTEGER && kind == KIND_I32 && value->integer >= INT32_MIN &&

@@ -85,8 +85,8 @@ const char *vm_push_lasting(lua_State *lua, const char *string)
 
 void new_hidden_metatable(lua_State *lua, const char *name, const luaL_Reg *functions)
 {
-    /* Lua looks the metamethod up at each access. In a roomy table, those that are put in first
-     * are found at the first probe, whatever this process's hash seed is. */
+    /* Lua looks the metamethod up at each access. The first one that is put in is found at the
+     * first probe, and in a roomy table the others mostly are too. */
     lua_createtable(lua, 0, METATABLE_ROOM);
     luaL_setfuncs(lua, functions, 0);
     lua_pushstring(lua, name);
