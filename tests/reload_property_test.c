@@ -104,11 +104,11 @@ static void model_part(Trial *trial, const Sketch *old, int cell, int c)
     for (int f = 0; f < FIELDS; f++) {
         bool rewritten = after.in_own_body[c][f] && before.values[c][f] != after.values[c][f];
         bool moved = before.in_own_body[c][f] != after.in_own_body[c][f];
-        if (old->fields[c][f].declared) {
+        if (!old->fields[c][f].declared) {
+            part->fields[f] = (ModelField){.value = after.values[c][f]};
+        } else if (after.has[c] || !before.has[c]) {
             model_field(&part->fields[f], trial->sketch.fields[c][f].rule, before.values[c][f],
                         after.values[c][f], before.has[c] && after.has[c] && (rewritten || moved));
-        } else {
-            part->fields[f] = (ModelField){.value = after.values[c][f]};
         }
     }
 }

@@ -19,6 +19,9 @@ bool path_has_extension(const char *path, const char *extension);
 bool path_is_file(const char *path);
 bool path_is_folder(const char *path);
 
+/* False unless both exist. */
+bool paths_name_one_file(const char *a, const char *b);
+
 /* Appends "; did you mean 'x'?" if the missing file's folder holds a similar name. */
 void path_suggest(Buffer *out, const char *missing);
 

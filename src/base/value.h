@@ -64,9 +64,14 @@ typedef enum ReloadRule {
 
 typedef struct Type Type;
 
+typedef struct FormerNames {
+    const char **names;
+    uint32_t count;
+} FormerNames;
+
 typedef struct Field {
     const char *name;
-    const char *was; /* Or NULL. */
+    FormerNames was;
     const char *doc; /* Or NULL. */
     const Type *type;
     Value initial; /* A template. */

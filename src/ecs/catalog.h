@@ -22,7 +22,7 @@ typedef struct Schema Schema;
 
 struct Schema {
     const char *name;
-    const char *was; /* Or NULL. */
+    FormerNames was;
     const char *doc; /* Or NULL. */
     Role role;
     uint32_t index; /* Among those of its role. */

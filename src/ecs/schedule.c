@@ -60,11 +60,25 @@ void schedule_free(Schedule *schedule)
     for (uint32_t i = 0; i < schedule->event_count; i++) {
         mem_free(schedule->handlers[i].items);
     }
+    for (uint32_t i = 0; i < schedule->retired.count; i++) {
+        mem_free(schedule->retired.items[i]);
+    }
+    mem_free(schedule->retired.items);
     mem_free(schedule->systems);
     mem_free(schedule->order);
     mem_free(schedule->tick_order);
     mem_free(schedule->handlers);
     *schedule = (Schedule){0};
+}
+
+bool schedule_retire(Schedule *schedule, Memory *memory, const char *name)
+{
+    char *copy = mem_string(memory, name);
+    bool added = copy && ARRAY_PUSH(memory, schedule->retired, copy);
+    if (!added) {
+        mem_free(copy);
+    }
+    return added;
 }
 
 System *schedule_find(const Schedule *schedule, const char *name)

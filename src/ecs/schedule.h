@@ -82,7 +82,14 @@ typedef struct Schedule {
     System **tick_order;  /* Of the tick under way. */
     SystemList *handlers; /* For each event type. */
     uint32_t event_count;
+    ARRAY(char *) retired; /* Names of systems that had started and are no longer listed. */
 } Schedule;
+
+/* Whether a frame was ever drawn must not tell two runs apart, so a draw system never has. */
+static inline bool system_has_started(const System *system)
+{
+    return system->state.start == START_DONE && system->spec->phase != PHASE_DRAW;
+}
 
 static inline bool spec_tracks(const SystemSpec *spec)
 {
@@ -97,6 +104,9 @@ void schedule_free(Schedule *schedule);
 
 System *schedule_find(const Schedule *schedule, const char *name);
 void schedule_explain_unknown(const Schedule *schedule, const char *name, Buffer *out);
+
+/* Copies the name. False when memory ran out. */
+bool schedule_retire(Schedule *schedule, Memory *memory, const char *name);
 
 /* Orders by phase, then as listed, adjusted by `before` and `after`. Reports what can't be. */
 bool schedule_sort(Schedule *schedule, Diagnostics *diagnostics);

@@ -7,29 +7,31 @@
 
 static uint32_t field_named(const Type *record, const char *name)
 {
-    return name ? type_find_field(record, name, strlen(name)) : NOT_FOUND;
+    return type_find_field(record, name, strlen(name));
 }
 
-static bool is_renamed_away(const Type *from, const Type *to, const char *name)
+/* Where the old record lacks the field's name, the first of its former names that it has. */
+static uint32_t renamed_from(const Type *from, const Field *field)
 {
-    for (uint32_t i = 0; i < to->count; i++) {
-        const Field *field = &to->fields[i];
-        if (field->was && strcmp(field->was, name) == 0 &&
-            field_named(from, field->name) == NOT_FOUND) {
-            return true;
-        }
+    uint32_t found = NOT_FOUND;
+    for (uint32_t i = 0; found == NOT_FOUND && i < field->was.count; i++) {
+        found = field_named(from, field->was.names[i]);
     }
-    return false;
+    return found != NOT_FOUND && field_named(from, field->name) == NOT_FOUND ? found : NOT_FOUND;
 }
 
 uint32_t field_predecessor(const Type *from, const Type *to, uint32_t field)
 {
-    const char *name = to->fields[field].name;
-    uint32_t namesake = field_named(from, name);
+    uint32_t namesake = field_named(from, to->fields[field].name);
     if (namesake == NOT_FOUND) {
-        return field_named(from, to->fields[field].was);
+        return renamed_from(from, &to->fields[field]);
     }
-    return is_renamed_away(from, to, name) ? NOT_FOUND : namesake;
+    for (uint32_t i = 0; i < to->count; i++) {
+        if (renamed_from(from, &to->fields[i]) == namesake) {
+            return NOT_FOUND;
+        }
+    }
+    return namesake;
 }
 
 bool field_has_successor(const Type *from, const Type *to, uint32_t field)

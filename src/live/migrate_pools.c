@@ -5,7 +5,17 @@
 
 static const Schema *named(const Catalog *catalog, Role role, const char *name)
 {
-    return name ? catalog_find(catalog, role, name, strlen(name)) : NULL;
+    return catalog_find(catalog, role, name, strlen(name));
+}
+
+/* Where the old catalog lacks the type's name, the first of its former names that it has. */
+static const Schema *renamed_from(const Catalog *old, const Schema *schema)
+{
+    const Schema *found = NULL;
+    for (uint32_t i = 0; !found && i < schema->was.count; i++) {
+        found = named(old, schema->role, schema->was.names[i]);
+    }
+    return named(old, schema->role, schema->name) ? NULL : found;
 }
 
 static void pair(Migration *migration, const Schema *old, const Schema *next)
@@ -27,8 +37,7 @@ static void pair_schemas(Migration *migration, Role role)
         ARENA_NEW(&migration->scratch, const Schema *, next->schemas[role].count);
     for (uint32_t i = 0; i < next->schemas[role].count; i++) {
         const Schema *schema = next->schemas[role].items[i];
-        pair(migration, named(old, role, schema->name) ? NULL : named(old, role, schema->was),
-             schema);
+        pair(migration, renamed_from(old, schema), schema);
     }
     for (uint32_t i = 0; i < next->schemas[role].count; i++) {
         const Schema *schema = next->schemas[role].items[i];
@@ -221,57 +230,5 @@ void migrate_pools(Migration *migration)
     }
     if (renumbered) {
         store_rebuild_hints(store);
-    }
-}
-
-static void refuse_field(Migration *migration, const Pool *pool, uint32_t field, uint32_t slot,
-                         uint32_t count)
-{
-    const Schema *old_schema = migration->predecessors[pool->schema->role][pool->schema->index];
-    const Pool *old = store_pool(&migration->old->world.store, old_schema);
-    const Column *column =
-        &old->columns[field_predecessor(&old_schema->record, &pool->schema->record, field)];
-    const Field *declared = &pool->schema->record.fields[field];
-    Buffer *text = &migration->text;
-    buffer_clear(text);
-    value_describe(text, column->type, column_get(column, pool_row(old, slot)));
-    if (slot != RESOURCE_SLOT) {
-        buffer_add(text, " on entity ");
-        live_describe(migration->old, store_entity(&migration->old->world.store, slot), text);
-    }
-    if (count > 1) {
-        buffer_format(text, " (and %u more)", count - 1);
-    }
-    diag_error(migration->diagnostics, declared->place,
-               "%s.%s can't become this %s: the live value %s doesn't fit. To start the field "
-               "afresh, give it a new name",
-               pool->schema->name, declared->name, KIND_NAMES[declared->type->kind],
-               buffer_string(text));
-}
-
-static void refuse_in_pool(Migration *migration, const Pool *pool)
-{
-    for (uint32_t field = 0; field < pool->column_count; field++) {
-        uint32_t first = 0;
-        uint32_t count = 0;
-        BITSET_EACH (slot, &pool->present) {
-            if (pool_marks(pool, pool_row(pool, slot))[field] & MARK_UNFIT) {
-                first = count++ == 0 ? slot : first;
-            }
-        }
-        if (count > 0) {
-            refuse_field(migration, pool, field, first, count);
-        }
-    }
-}
-
-void refuse_unfit_values(Migration *migration)
-{
-    const Store *store = &migration->next->world.store;
-    for (uint32_t i = 0; migration->has_unfit_values && i < store->component_count; i++) {
-        refuse_in_pool(migration, &store->components[i]);
-    }
-    for (uint32_t i = 0; migration->has_unfit_values && i < store->resource_count; i++) {
-        refuse_in_pool(migration, &store->resources[i]);
     }
 }

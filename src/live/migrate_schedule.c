@@ -112,6 +112,37 @@ static void migrate_departure(Migration *migration, const Departure *old, Tracke
     }
 }
 
+static void keep_defaults(Migration *migration, Departure *departure, const Schema *schema)
+{
+    for (uint32_t i = 0; i < departure->last.count; i++) {
+        if (departure->last.items[i].schema == schema) {
+            return;
+        }
+    }
+    Memory *memory = migration->next->memory;
+    Container defaults = {.count = schema->record.count, .items = (Value *)schema->defaults};
+    Keepsake keepsake = {.schema = schema};
+    migration_require(
+        migration, ARRAY_RESERVE(memory, departure->last, departure->last.count + 1) &&
+                       value_instantiate(memory, &schema->record, (Value){.container = &defaults},
+                                         NULL, &keepsake.record));
+    departure->last.items[departure->last.count++] = keepsake;
+}
+
+/* `removed` may count on each component that its aspect requires, though the aspect is new. */
+static void complete_departures(Migration *migration, const Tracker *tracker)
+{
+    const Catalog *catalog = &migration->next->definition->catalog;
+    for (uint32_t i = 0; tracker->keeps_last && i < tracker->aspect.count; i++) {
+        AspectStep step = tracker->aspect.steps[i];
+        bool required = step.op == ASPECT_WITH && aspect_requires(tracker->aspect, step.component);
+        for (uint32_t j = 0; required && j < tracker->departures.count; j++) {
+            keep_defaults(migration, &tracker->departures.items[j],
+                          catalog->schemas[ROLE_COMPONENT].items[step.component]);
+        }
+    }
+}
+
 static void migrate_tracker(Migration *migration, const Tracker *old, Tracker *next)
 {
     migration_require(migration, bitset_copy(&next->known, migration->next->memory, &old->known));
@@ -119,6 +150,7 @@ static void migrate_tracker(Migration *migration, const Tracker *old, Tracker *n
         migrate_departure(migration, &old->departures.items[i], next);
     }
     migration_require(migration, tracker_sweep(next, &migration->next->world.store));
+    complete_departures(migration, next);
 }
 
 static void report_system(Migration *migration, const System *system, const char *what)
@@ -146,6 +178,52 @@ static void migrate_system(Migration *migration, const System *old, System *next
     }
 }
 
+static void retire(const Migration *migration, const char *name)
+{
+    Schedule *schedule = &migration->next->world.schedule;
+    System *returned = schedule_find(schedule, name);
+    if (!returned) {
+        migration_require(migration, schedule_retire(schedule, migration->next->memory, name));
+    } else if (returned->spec->phase != PHASE_DRAW) {
+        returned->state.start = START_DONE;
+    }
+}
+
+/* Commenting a system out for a moment mustn't spawn again all that its `start` did. */
+static void migrate_unlisted(Migration *migration, const Schedule *old, const Schedule *next)
+{
+    for (uint32_t i = 0; i < old->retired.count; i++) {
+        retire(migration, old->retired.items[i]);
+    }
+    for (uint32_t i = 0; i < old->count; i++) {
+        const System *system = old->order[i];
+        if (schedule_find(next, system->spec->name)) {
+            continue;
+        }
+        report_system(migration, system, "removed");
+        if (system_has_started(system)) {
+            retire(migration, system->spec->name);
+        }
+    }
+}
+
+static void report_new_order(Migration *migration, const Schedule *old, const Schedule *next)
+{
+    uint32_t at = 0;
+    for (uint32_t i = 0; i < next->count && at <= old->count; i++) {
+        const System *before = schedule_find(old, next->order[i]->spec->name);
+        while (before && at < old->count && old->order[at] != before) {
+            at++;
+        }
+        at += before != NULL;
+    }
+    if (at > old->count) {
+        buffer_clear(&migration->text);
+        buffer_add(&migration->text, "systems reordered");
+        report_line(&migration->report, &migration->text);
+    }
+}
+
 void migrate_schedule(Migration *migration)
 {
     const Schedule *old = &migration->old->world.schedule;
@@ -160,10 +238,7 @@ void migrate_schedule(Migration *migration)
             report_system(migration, &next->systems[i], "added");
         }
     }
-    for (uint32_t i = 0; i < old->count; i++) {
-        if (!schedule_find(next, old->systems[i].spec->name)) {
-            report_system(migration, &old->systems[i], "removed");
-        }
-    }
+    migrate_unlisted(migration, old, next);
     schedule_repeat_moves(next, old);
+    report_new_order(migration, old, next);
 }

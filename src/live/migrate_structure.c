@@ -126,10 +126,7 @@ static void plan_survivors(Migration *migration, uint32_t origin, Plan *plan)
                         : old && next && next->count < old->count ? next->count
                                                                   : UINT32_MAX;
     if (plan->copies_left != UINT32_MAX) {
-        bool with_parent = migration->successions[place->parent].fate == FATE_DROPPED;
-        plan->destroyed = with_parent
-                              ? &migration->report.unheard
-                              : line_for_count(migration, place->parent, place->name, old, next);
+        plan->destroyed = line_for_count(migration, place->parent, place->name, old, next);
     }
 }
 
@@ -319,8 +316,8 @@ static void make_room_for(Migration *migration, const Plan *plan)
     migration_require(migration, ARRAY_RESERVE(next->memory, store->entities.slots, total) &&
                                      live_reserve_births(next, total));
     for (uint32_t i = 0; i < store->component_count; i++) {
-        migration_require(migration,
-                          pool_reserve(&store->components[i], next->memory, with_headroom(wanted[i])));
+        migration_require(
+            migration, pool_reserve(&store->components[i], next->memory, with_headroom(wanted[i])));
     }
 }
 

@@ -285,6 +285,8 @@ static Verdict merge_row(const PoolPair *pair, uint32_t slot)
     Baseline old = baseline_of(migration->old, slot, pair->old->schema);
     Baseline next = baseline_of(migration->next, slot, pair->next->schema);
     uint32_t origin = migration->old->births[slot].origin;
+    /* The body has dropped it, and a script had added it. */
+    bool outlives_body = old.from_body && !next.from_body;
     Verdict verdict = old.per_copy || next.per_copy ? VERDICT_DIFFERS : VERDICT_SAME;
     for (uint32_t field = 0; field < pair->next->column_count; field++) {
         if (!needs_a_look(pair, field, old, next)) {
@@ -293,7 +295,7 @@ static Verdict merge_row(const PoolPair *pair, uint32_t slot)
         verdict = VERDICT_DIFFERS;
         if (pair->sources[field] == NOT_FOUND) {
             fill_new_field(pair, slot, field, next.values[field]);
-        } else if (migration->successions[origin].fate == FATE_EDITED) {
+        } else if (migration->successions[origin].fate == FATE_EDITED && !outlives_body) {
             if (!pair->lines[origin]) {
                 pair->lines[origin] =
                     ARENA_NEW(&migration->scratch, ReportLine *, pair->next->column_count);

@@ -16,7 +16,7 @@ typedef enum Fate {
 
 typedef struct Succession {
     Fate fate;
-    uint32_t origin; /* In the new world. */
+    uint32_t origin; /* In the new world. An orphan if the place is gone. */
     bool untouched;  /* Its blueprint says just what it did, as most do after most edits. */
 } Succession;
 
@@ -61,5 +61,6 @@ void migrate_structure(Migration *migration);
 void migrate_values(Migration *migration);
 
 void refuse_unfit_values(Migration *migration);
+void warn_of_missing_prefabs(Migration *migration);
 
 #endif

@@ -72,20 +72,21 @@ static Succession succession_of(Migration *migration, uint32_t origin)
     }
     const Origin *old = &migration->old->origins.items[origin];
     Succession parent = succession_of(migration, old->parent);
-    bool compares = old->blueprint && !migration->luggage && parent.fate != FATE_CARRIED;
+    /* The children of what is dropped go with it, but one that play has moved elsewhere stays. */
+    bool compares = old->blueprint && !migration->luggage && parent.fate == FATE_EDITED;
     const Blueprint *holder = migration->next->origins.items[parent.origin].blueprint;
     const Member *before = live_member_of(migration->old, origin);
     const Member *member =
         before ? blueprint_find_counterpart(
                      holder, migration->old->origins.items[old->parent].blueprint, before)
                : blueprint_find_member(holder, old->name, strlen(old->name));
-    if (parent.fate == FATE_DROPPED || (compares && old->parent != ORIGIN_NONE && !member)) {
-        *succession = (Succession){FATE_DROPPED, ORIGIN_NONE, false};
-        return *succession;
-    }
     uint32_t next = member ? live_member_origin(migration->next, parent.origin, member)
                            : live_named_origin(migration->next, parent.origin, old);
     migration_require(migration, next != NOT_FOUND);
+    if (compares && old->parent != ORIGIN_NONE && !member) {
+        *succession = (Succession){FATE_DROPPED, next, false};
+        return *succession;
+    }
     const Blueprint *blueprint = migration->next->origins.items[next].blueprint;
     compares = compares && blueprint;
     bool untouched = compares && (!member || (before && before->count == member->count)) &&
@@ -114,6 +115,8 @@ static void migrate_entities(Migration *migration)
         entities_copy(&next->world.store.entities, next->memory, &old->entities) &&
             hierarchy_copy(&next->world.store.hierarchy, next->memory, &old->hierarchy) &&
             live_reserve_births(next, old->entities.slots.count));
+    /* As a restore does. A slot that was emptied since the last tick may be taken. */
+    entities_recycle(&next->world.store.entities);
     migration->successions =
         ARENA_NEW(&migration->scratch, Succession, migration->old->origins.count);
     migration->successions[ORIGIN_NONE] = (Succession){FATE_EDITED, ORIGIN_NONE, true};
@@ -156,6 +159,7 @@ static void migrate(Migration *migration, const ReloadRequest *request)
     migrate_values(migration);
     live_end_binding(migration->next);
     refuse_unfit_values(migration);
+    warn_of_missing_prefabs(migration);
     store_settle(&world->store);
 }
 

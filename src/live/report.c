@@ -30,6 +30,7 @@ static void write_line(const ReportLine *line, Buffer *out)
         [OUTCOME_DESTROYED] = "destroyed",
         [OUTCOME_DISCARDED] = "discarded",
         [OUTCOME_LIVE_ON] = "left alive",
+        [OUTCOME_KEPT] = "kept",
         [OUTCOME_KEPT_CHANGED] = "kept (changed at run time)",
         [OUTCOME_KEPT_GIVEN] = "kept (given by spawn or add)",
         [OUTCOME_KEPT_ADDED] = "kept (added by a script)",

@@ -129,7 +129,7 @@ static SpecList read_specs(SaveReader *save, const Node *list)
                                        "members", "departed"};
     SpecList specs = {0};
     NameTable names = {0};
-    for (uint32_t i = 0; i < list->count; i++) {
+    for (uint32_t i = 0; i < list->count && !node_get(&list->items[i], "retired"); i++) {
         const Node *map = &list->items[i];
         save_allow_keys(save, map, false, keys, COUNT_OF(keys));
         SystemSpec *spec = ARENA_NEW(save->reader.arena, SystemSpec, 1);
@@ -200,6 +200,14 @@ static void read_system(SaveReader *save, const Node *map, System *system)
     for (uint32_t i = 0; i < departed.count; i++) {
         read_departure(save, &departed.items[i], &system->tracker);
     }
+}
+
+static void read_retired_system(SaveReader *save, const Node *map, Schedule *schedule)
+{
+    static const char *const keys[] = {"retired"};
+    save_allow_keys(save, map, false, keys, COUNT_OF(keys));
+    const char *name = save_word(save, save_get(save, map, "retired", NODE_SCALAR));
+    require(save, schedule_retire(schedule, save->scratch.memory, name));
 }
 
 static void read_marks(SaveReader *save, const Node *map, uint32_t slot, const char *key,
@@ -344,7 +352,10 @@ void save_read_world(SaveReader *save)
     read_delayed(save, save_section(save, "delayed", NODE_LIST), world);
     read_resources(save);
     read_entities(save);
-    for (uint32_t i = 0; i < systems->count; i++) {
+    for (uint32_t i = 0; i < specs.count; i++) {
         read_system(save, &systems->items[i], &world->schedule.systems[i]);
+    }
+    for (uint32_t i = specs.count; i < systems->count; i++) {
+        read_retired_system(save, &systems->items[i], &world->schedule);
     }
 }

@@ -183,9 +183,7 @@ static void write_system(Emitter *emitter, const System *system)
     emit_bool_at(emitter, "listed_enabled", system->spec->enabled);
     emit_bool_at(emitter, "enabled", state->enabled);
     emit_bool_at(emitter, "moved", state->moved);
-    /* Whether a frame was ever drawn must not tell two runs apart. */
-    emit_bool_at(emitter, "started",
-                 state->start == START_DONE && system->spec->phase != PHASE_DRAW);
+    emit_bool_at(emitter, "started", system_has_started(system));
     if (state->has_run) {
         emit_integer_at(emitter, "last_turn", state->last_turn);
     }
@@ -207,6 +205,11 @@ static void write_world(Emitter *emitter, const Live *live)
     emit_list(emitter, LAYOUT_LINES);
     for (uint32_t i = 0; i < world->schedule.count; i++) {
         write_system(emitter, world->schedule.order[i]);
+    }
+    for (uint32_t i = 0; i < world->schedule.retired.count; i++) {
+        emit_map(emitter, LAYOUT_INLINE);
+        emit_string_at(emitter, "retired", world->schedule.retired.items[i]);
+        emit_map_end(emitter);
     }
     emit_list_end(emitter);
     timetable_sort(&world->timetable);

@@ -90,6 +90,8 @@ static const SpecList *read_files(tess_world *world, const Transition *transitio
     world->scene_bytes = world->memory.used;
     runtime_guard(world, true);
     const SpecList *specs = vm_load_systems(candidate->scripts);
+    vm_compile_modules_ahead(candidate->scripts,
+                             transition->is_edit ? world->current.scripts : NULL);
     runtime_guard(world, false);
     world->scene_bytes = scene_bytes;
     candidate->definition->files.previous = NULL;
@@ -255,8 +257,25 @@ bool runtime_restore(tess_world *world, const char *path)
     return restored;
 }
 
+static bool is_of_the_scene(const Definition *definition, const char *path)
+{
+    for (uint32_t i = 0; i < definition->files.dependencies.count; i++) {
+        if (paths_name_one_file(definition->files.dependencies.items[i].path, path)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool runtime_save(tess_world *world, const char *path)
 {
+    if (path_is_file(path) && is_of_the_scene(world->current.definition, path)) {
+        diag_error(&world->diagnostics, (Place){0},
+                   "can't save to '%s': it is one of the scene's own files", path);
+        return false;
+    }
+    /* A save doesn't tell resting slots from free ones, and this run must go on as its restore. */
+    entities_recycle(&world->current.live->world.store.entities);
     const char *current = world->current.definition->path;
     bool switched = strcmp(current, world->first_scene) != 0;
     Buffer scene = {.memory = &world->memory};

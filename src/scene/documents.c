@@ -47,6 +47,21 @@ static bool has_known_format(Reader *reader, const Node *document)
     return true;
 }
 
+/* Saves and recordings are YAML too, and each of their sections would be an error. */
+static bool is_of_a_scene(Reader *reader, const Node *document)
+{
+    const Node *kind = node_get(document, "tessera");
+    bool is_save = kind && node_is(kind, "save");
+    if (!is_save && !(node_get(document, "seed") && node_get(document, "changes"))) {
+        return true;
+    }
+    reader_error(reader, (Place){document->place.source, 0, 0},
+                 "this is a %s, not part of a scene; keep it out of included folders, and open it "
+                 "with %s",
+                 is_save ? "save" : "recording", is_save ? "--load" : "--replay");
+    return false;
+}
+
 static void gather_includes(Gatherer *gatherer, const Node *document)
 {
     Reader *reader = gatherer->reader;
@@ -74,7 +89,7 @@ static void gather_file(Gatherer *gatherer, const char *path, Place named_at)
     for (uint32_t i = 0; i < file->documents.count; i++) {
         const Node *document = &file->documents.items[i];
         if (reader_expect_map(reader, document, "a scene file") &&
-            has_known_format(reader, document)) {
+            is_of_a_scene(reader, document) && has_known_format(reader, document)) {
             gather_includes(gatherer, document);
             ARENA_PUSH(gatherer->scratch, own, document);
         } else if (!node_is_null(document)) {

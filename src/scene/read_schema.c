@@ -273,6 +273,21 @@ static ReloadRule read_reload_rule(Reader *reader, const Node *node, const Trail
     return rule == NOT_FOUND ? RELOAD_UNLESS_OWN : rule == 0 ? RELOAD_ALWAYS : RELOAD_NEVER;
 }
 
+static FormerNames read_former_names(Reader *reader, const Node *node, const char *key)
+{
+    if (!node) {
+        return (FormerNames){0};
+    }
+    NodeSpan items = node_is_blank(node) ? (NodeSpan){node, 1} : reader_items(reader, node, key);
+    FormerNames was = {ARENA_NEW(reader->arena, const char *, items.count), 0};
+    for (uint32_t i = 0; i < items.count; i++) {
+        if (reader_expect_word(reader, &items.items[i], key)) {
+            was.names[was.count++] = items.items[i].text;
+        }
+    }
+    return was;
+}
+
 static Field read_field(Reader *reader, const Node *name, const Node *node, const Trail *owner)
 {
     Field field = {.name = name->text, .type = &BROKEN_TYPE, .place = name->place};
@@ -291,8 +306,7 @@ static Field read_field(Reader *reader, const Node *name, const Node *node, cons
                      "'%s' would start at 0, outside its 'min' and 'max'; give it a 'default'",
                      name->text);
     }
-    const Node *was = spec.at[SPEC_WAS];
-    field.was = was && reader_expect_word(reader, was, "'was'") ? was->text : NULL;
+    field.was = read_former_names(reader, spec.at[SPEC_WAS], "'was'");
     field.doc = read_doc(reader, spec.at[SPEC_DOC], "doc");
     field.reload = read_reload_rule(reader, spec.at[SPEC_RELOAD], &trail);
     return field;
@@ -355,7 +369,7 @@ static void read_description(Reader *reader, Schema *schema, const Node *map, ui
         schema->doc = read_doc(reader, value, "_doc");
         break;
     case 1:
-        schema->was = reader_expect_word(reader, value, "'_was'") ? value->text : NULL;
+        schema->was = read_former_names(reader, value, "'_was'");
         break;
     case 2:
         read_requirements(reader, schema, value);

@@ -23,6 +23,7 @@ typedef struct Extent {
 typedef struct Anchor {
     Node node;
     Extent extent;
+    bool used;
 } Anchor;
 
 struct YamlParser {
@@ -206,7 +207,7 @@ static void read_scalar(YamlParser *parser, Node *node, Extent *extent)
 static bool read_alias(YamlParser *parser, uint32_t depth, Node *node, Extent *extent)
 {
     const char *name = (const char *)parser->event.data.alias.anchor;
-    const Anchor *anchor = names_find(&parser->anchors, name, strlen(name));
+    Anchor *anchor = names_find(&parser->anchors, name, strlen(name));
     if (!anchor) {
         return fail(
             parser,
@@ -220,6 +221,7 @@ static bool read_alias(YamlParser *parser, uint32_t depth, Node *node, Extent *e
     if (depth + anchor->extent.depth > MAX_YAML_DEPTH) {
         return fail(parser, "this is nested deeper than the limit of %d levels", MAX_YAML_DEPTH);
     }
+    anchor->used = true;
     *node = anchor->node;
     *extent = anchor->extent;
     return true;
@@ -414,9 +416,25 @@ static bool read_node(YamlParser *parser, uint32_t depth, Node *node, Extent *ex
                    anchor);
     }
     if (anchor) {
-        remember_anchor(parser, anchor, (Anchor){*node, *extent});
+        remember_anchor(parser, anchor, (Anchor){*node, *extent, false});
     }
     return true;
+}
+
+/* `text: &more words` is valid YAML for "words". */
+static void warn_of_lost_words(const YamlParser *parser)
+{
+    for (uint32_t i = 0; i < parser->anchors.capacity; i++) {
+        const Anchor *anchor = parser->anchors.entries[i].item;
+        const Node *node = anchor && !anchor->used ? &anchor->node : NULL;
+        if (node && node->plain && (unsigned char)node->text[0] >= 'A') {
+            diag_warning(
+                parser->diagnostics, node->place,
+                "&%s is an anchor that nothing uses; if it is part of the text, put all of "
+                "that in quotes",
+                parser->anchors.entries[i].name);
+        }
+    }
 }
 
 static bool read_tree(YamlParser *parser, Arena *arena, Node *out)
@@ -426,7 +444,11 @@ static bool read_tree(YamlParser *parser, Arena *arena, Node *out)
     parser->scratch.escape = arena->escape;
     parser->anchors = (NameTable){0};
     arena_reset(&parser->scratch);
-    return read_node(parser, 0, out, &extent);
+    if (!read_node(parser, 0, out, &extent)) {
+        return false;
+    }
+    warn_of_lost_words(parser);
+    return true;
 }
 
 /* Moves on to the next event that starts a node or ends a collection. */

@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+enum {
+    MOST_SAVES_A_TICK = 64 /* They are written after the tick, beyond its time limit. */
+};
+
 static void clear_ending(Requests *requests)
 {
     mem_free(requests->path);
@@ -49,6 +53,10 @@ int world_quit(lua_State *lua)
 int world_restart(lua_State *lua)
 {
     Requests *requests = check_requests(lua, "restart");
+    if (!lua_isnoneornil(lua, 2)) {
+        vm_error(lua, "restart takes no argument; to keep things, write world:switch(scene, "
+                      "{keep = {...}})");
+    }
     clear_ending(requests);
     requests->ending = ENDING_RESTART;
     return 0;
@@ -168,6 +176,9 @@ int world_save(lua_State *lua)
     Requests *requests = check_requests(lua, "save");
     const Buffer *path = check_slot(lua, "save");
     if (!will_be_saved(requests, path)) {
+        if (requests->saves.count == MOST_SAVES_A_TICK) {
+            vm_error(lua, "this is past the limit of %d saves in one tick", MOST_SAVES_A_TICK);
+        }
         require_memory(lua,
                        ARRAY_RESERVE(path->memory, requests->saves, requests->saves.count + 1));
         char *copy = mem_string(path->memory, path->bytes);

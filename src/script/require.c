@@ -18,7 +18,7 @@ const Chunk *chunk_named(const Vm *vm, const char *name, size_t length)
 }
 
 /* Lua would cut a long name short in its messages. Doing that here keeps it recognisable. */
-static const Chunk *chunk_for(lua_State *lua, const Source *source)
+static Chunk *chunk_for(lua_State *lua, const Source *source)
 {
     Vm *vm = vm_of(lua);
     Chunk chunk = {.source = source};
@@ -28,7 +28,7 @@ static const Chunk *chunk_for(lua_State *lua, const Source *source)
              source->path + (length > room ? length - room + 3 : 0));
     const Chunk *known = chunk_named(vm, chunk.name, strlen(chunk.name));
     if (known && known->source == source) {
-        return known;
+        return (Chunk *)known;
     }
     if (known) {
         snprintf(chunk.name, sizeof chunk.name, "(%u)...%s", vm->chunks.count,
@@ -68,7 +68,7 @@ const char *calling_file(lua_State *lua)
 }
 
 /* A place where the module isn't yet is watched too: a file put there would take its place. */
-static bool push_candidate(lua_State *lua, const char *beside, const char *relative)
+bool push_candidate(lua_State *lua, const char *beside, const char *relative)
 {
     Vm *vm = vm_of(lua);
     buffer_clear(&vm->text);
@@ -80,16 +80,24 @@ static bool push_candidate(lua_State *lua, const char *beside, const char *relat
     return exists;
 }
 
+const char *push_module_file(lua_State *lua, const char *name)
+{
+    if (name[0] == '\0' || name[0] == '.' || strpbrk(name, "/\\") || strstr(name, "..") ||
+        path_has_extension(name, ".lua")) {
+        return NULL;
+    }
+    return lua_pushfstring(lua, "%s.lua", luaL_gsub(lua, name, ".", "/"));
+}
+
 static const char *push_module_path(lua_State *lua, const char *name)
 {
     Vm *vm = vm_of(lua);
-    if (name[0] == '\0' || name[0] == '.' || strpbrk(name, "/\\") || strstr(name, "..") ||
-        path_has_extension(name, ".lua")) {
+    const char *relative = push_module_file(lua, name);
+    if (!relative) {
         vm_error(lua,
                  "'%s' isn't a module's name; for the file lib/vec.lua, write require \"lib.vec\"",
                  name);
     }
-    const char *relative = lua_pushfstring(lua, "%s.lua", luaL_gsub(lua, name, ".", "/"));
     if (push_candidate(lua, calling_file(lua), relative) ||
         push_candidate(lua, vm->definition->path, relative)) {
         return lua_tostring(lua, -1);
@@ -153,6 +161,7 @@ int script_require(lua_State *lua)
     if (!file) {
         vm_error(lua, "can't load module '%s'", name);
     }
+    chunk_for(lua, &file->source)->was_required_in_play = vm->live != NULL;
     mark_loading(lua, modules, path_index);
     load_chunk(lua, &file->source);
     lua_pushvalue(lua, 1);

@@ -67,6 +67,10 @@ void vm_free(Vm *vm);
 /* Runs each script's top level, reporting every script's mistakes. The Vm owns the result. */
 const SpecList *vm_load_systems(Vm *vm);
 
+/* Then reports syntax errors in the modules that they name, and in those that the scripts which
+ * they replace have required in play. `running` may be NULL. */
+void vm_compile_modules_ahead(Vm *vm, const Vm *running);
+
 /* Lets scripts at a world of the Vm's definition. Can't fail. */
 void vm_attach(Vm *vm, Live *live);
 

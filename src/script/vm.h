@@ -68,6 +68,7 @@ extern const Api WORLD_API[];
 typedef struct Chunk {
     char name[LUA_IDSIZE]; /* As it stands in Lua's messages. */
     const Source *source;
+    bool was_required_in_play;
 } Chunk;
 
 typedef struct View View;
@@ -353,6 +354,12 @@ bool push_module_method(lua_State *lua, int key);
 const char *module_offering(const Vm *vm, const char *global);
 
 int script_require(lua_State *lua);
+
+/* Pushes lib/vec.lua for lib.vec. NULL, with nothing pushed, if that is no module's name. */
+const char *push_module_file(lua_State *lua, const char *name);
+
+/* Pushes the path of that file beside the other, and returns whether it exists. */
+bool push_candidate(lua_State *lua, const char *beside, const char *relative);
 
 /* Pushes a file's compiled chunk, or raises. */
 void load_chunk(lua_State *lua, const Source *source);

@@ -1,6 +1,7 @@
 #include "arguments.h"
 
 #include "nearest.h"
+#include "sources.h"
 #include "tessera/tessera.h"
 
 #include <errno.h>
@@ -252,6 +253,20 @@ static bool asks_for_help(const char *word)
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
+static bool spares_sources(const Arguments *arguments)
+{
+    const char *const outputs[] = {arguments->dump, arguments->save, arguments->screenshot,
+                                   arguments->trace, arguments->record};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        if (outputs[i] && looks_like_source(outputs[i])) {
+            return misuse(arguments->command,
+                          "'%s' looks like a scene or a script, so it won't be written over",
+                          outputs[i]);
+        }
+    }
+    return true;
+}
+
 static bool read_words(Arguments *arguments, char **word, int *status)
 {
     const Command *command = arguments->command;
@@ -279,6 +294,12 @@ static bool read_words(Arguments *arguments, char **word, int *status)
     }
     if (arguments->replay && arguments->has_seed) {
         return misuse(command, "--seed doesn't go with --replay, since a recording has its seed");
+    }
+    if (arguments->load && arguments->has_seed) {
+        return misuse(command, "--seed doesn't go with --load, since a save has its seed");
+    }
+    if (!spares_sources(arguments)) {
+        return false;
     }
     bool beside_scene = strstr(command->operands, "SCENE") && access("scene.yaml", F_OK) == 0;
     return arguments->operand_count >= command->least_operands ||

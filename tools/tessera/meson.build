@@ -30,6 +30,7 @@ tessera = executable(
     'play.c',
     'prompt.c',
     'run.c',
+    'sources.c',
     'stage.c',
     'test.c',
     'trace.c',
