@@ -150,15 +150,27 @@ static void describe_baseline(const Live *live, const Type *type, Value value, B
     }
 }
 
+/* Only for the report, so a look at the first and last copies will do. */
+static bool is_of_one_copy(const Part *part, uint32_t copy, uint32_t field)
+{
+    int64_t bits = part_values(part, copy)[field].integer;
+    return bits != part_values(part, 1)[field].integer ||
+           bits != part_values(part, part->copies)[field].integer;
+}
+
 static void describe_edit(const PoolPair *pair, uint32_t slot, uint32_t field, const Edit *edit)
 {
     Migration *migration = pair->migration;
     const Schema *schema = pair->next->schema;
     Buffer *text = &migration->text;
     buffer_clear(text);
-    if (baseline_of(migration->next, slot, schema).from_body) {
-        migration_write_label(migration, migration->old->births[slot].origin,
-                              edit->was_pinned || edit->is_pinned, text);
+    const Part *part = blueprint_find_part(live_origin(migration->next, slot)->blueprint, schema);
+    Birth birth = migration->old->births[slot];
+    if (part) {
+        migration_write_label(migration, birth.origin, edit->was_pinned || edit->is_pinned, text);
+    }
+    if (part && is_of_one_copy(part, birth.copy, field)) {
+        buffer_format(text, "#%u", birth.copy);
     }
     buffer_format(text, "%s%s.%s ", text->length > 0 ? "." : "", schema->name,
                   schema->record.fields[field].name);
@@ -245,7 +257,7 @@ static void merge_field(const PoolPair *pair, uint32_t slot, uint32_t field, Bas
                  .is_pinned = both && is_pinned(next, field)};
     bool prepared = prepare_edit(pair, slot, old.values[source], next.values[field], &edit);
     Outcome outcome = prepared ? decide(pair, slot, field, &edit) : OUTCOME_COUNT;
-    *line = (old.per_copy || next.per_copy) && (edit.was_pinned || edit.is_pinned) ? NULL : *line;
+    *line = old.per_copy || next.per_copy ? NULL : *line;
     if (outcome != OUTCOME_COUNT && !*line) {
         describe_edit(pair, slot, field, &edit);
     }

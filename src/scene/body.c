@@ -214,6 +214,7 @@ static void explain_unknown_key(Reader *reader, const Node *key, const char *con
     bool capital = key->text[0] >= 'A' && key->text[0] <= 'Z';
     Suggestion suggestion = suggestion_for(key->text);
     suggestion_offer_all(&suggestion, keywords, KEYWORDS_EACH);
+    extensions_offer_keywords(reader, &suggestion);
     if (definition_find_prefab(reader->definition, key->text, key->count)) {
         buffer_format(message, "'%s' is a prefab, not a component; to build on it write '%s: %s'",
                       key->text, keywords == KEYWORDS ? "extends" : "prefab", key->text);

@@ -149,6 +149,16 @@ const ExtensionKeyword *extensions_find_keyword(const Reader *reader, const Node
     return keyword;
 }
 
+void extensions_offer_keywords(const Reader *reader, Suggestion *suggestion)
+{
+    for (uint32_t i = 0; i < reader->definition->extensions.count; i++) {
+        const ExtensionKeyword *keyword = reader->definition->extensions.items[i]->keywords;
+        for (; keyword && keyword->name; keyword++) {
+            suggestion_offer(suggestion, keyword->name);
+        }
+    }
+}
+
 void extensions_check(Reader *reader, const Blueprint *blueprint)
 {
     for (uint32_t i = 0; i < reader->definition->extensions.count; i++) {

@@ -53,6 +53,7 @@ NodeList extensions_take_in(Reader *reader, Arena *scratch, const NodeList *docu
 bool extensions_have_section(const Reader *reader, const Node *name);
 void extensions_read_sections(Reader *reader, Arena *scratch, const NodeList *documents);
 const ExtensionKeyword *extensions_find_keyword(const Reader *reader, const Node *name);
+void extensions_offer_keywords(const Reader *reader, Suggestion *suggestion);
 void extensions_check(Reader *reader, const Blueprint *blueprint);
 
 /* If a module that isn't in use has a declaration, a section or a keyword of that name, reports
