@@ -61,7 +61,8 @@ void schedule_free(Schedule *schedule)
         mem_free(schedule->handlers[i].items);
     }
     for (uint32_t i = 0; i < schedule->retired.count; i++) {
-        mem_free(schedule->retired.items[i]);
+        mem_free(schedule->retired.items[i].name);
+        mem_free(schedule->retired.items[i].members.items);
     }
     mem_free(schedule->retired.items);
     mem_free(schedule->systems);
@@ -71,14 +72,14 @@ void schedule_free(Schedule *schedule)
     *schedule = (Schedule){0};
 }
 
-bool schedule_retire(Schedule *schedule, Memory *memory, const char *name)
+RetiredSystem *schedule_retire(Schedule *schedule, Memory *memory, const char *name)
 {
     char *copy = mem_string(memory, name);
-    bool added = copy && ARRAY_PUSH(memory, schedule->retired, copy);
-    if (!added) {
+    if (!copy || !ARRAY_PUSH(memory, schedule->retired, (RetiredSystem){.name = copy})) {
         mem_free(copy);
+        return NULL;
     }
-    return added;
+    return &schedule->retired.items[schedule->retired.count - 1];
 }
 
 System *schedule_find(const Schedule *schedule, const char *name)

@@ -75,6 +75,13 @@ typedef struct System {
 
 typedef ARRAY(System *) SystemList;
 
+/* One that had started and is no longer listed. If it comes back, it mustn't do again what its
+ * `start` and `added` did. */
+typedef struct RetiredSystem {
+    char *name;
+    ARRAY(Entity) members; /* Those that it had been told of. Some may have been destroyed. */
+} RetiredSystem;
+
 typedef struct Schedule {
     System *systems; /* As listed. */
     uint32_t count;
@@ -82,7 +89,7 @@ typedef struct Schedule {
     System **tick_order;  /* Of the tick under way. */
     SystemList *handlers; /* For each event type. */
     uint32_t event_count;
-    ARRAY(char *) retired; /* Names of systems that had started and are no longer listed. */
+    ARRAY(RetiredSystem) retired;
 } Schedule;
 
 /* Whether a frame was ever drawn must not tell two runs apart, so a draw system never has. */
@@ -105,8 +112,8 @@ void schedule_free(Schedule *schedule);
 System *schedule_find(const Schedule *schedule, const char *name);
 void schedule_explain_unknown(const Schedule *schedule, const char *name, Buffer *out);
 
-/* Copies the name. False when memory ran out. */
-bool schedule_retire(Schedule *schedule, Memory *memory, const char *name);
+/* Adds one with a copy of the name and no members. NULL when memory ran out. */
+RetiredSystem *schedule_retire(Schedule *schedule, Memory *memory, const char *name);
 
 /* Orders by phase, then as listed, adjusted by `before` and `after`. Reports what can't be. */
 bool schedule_sort(Schedule *schedule, Diagnostics *diagnostics);

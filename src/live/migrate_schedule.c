@@ -153,11 +153,11 @@ static void migrate_tracker(Migration *migration, const Tracker *old, Tracker *n
     complete_departures(migration, next);
 }
 
-static void report_system(Migration *migration, const System *system, const char *what)
+static ReportLine *report_system(Migration *migration, const System *system, const char *what)
 {
     buffer_clear(&migration->text);
     buffer_format(&migration->text, "system %s %s", system->spec->name, what);
-    report_line(&migration->report, &migration->text);
+    return report_line(&migration->report, &migration->text);
 }
 
 static void migrate_system(Migration *migration, const System *old, System *next)
@@ -178,31 +178,66 @@ static void migrate_system(Migration *migration, const System *old, System *next
     }
 }
 
-static void retire(const Migration *migration, const char *name)
+static void bring_back(Migration *migration, const RetiredSystem *retired, System *system)
 {
-    Schedule *schedule = &migration->next->world.schedule;
-    System *returned = schedule_find(schedule, name);
-    if (!returned) {
-        migration_require(migration, schedule_retire(schedule, migration->next->memory, name));
-    } else if (returned->spec->phase != PHASE_DRAW) {
-        returned->state.start = START_DONE;
+    const Store *store = &migration->next->world.store;
+    Tracker *tracker = &system->tracker;
+    system->state.start = system->spec->phase == PHASE_DRAW ? START_DUE : START_DONE;
+    for (uint32_t i = 0; spec_tracks(system->spec) && i < retired->members.count; i++) {
+        uint32_t slot = entity_slot(retired->members.items[i]);
+        if (store_alive(store, retired->members.items[i])) {
+            migration_require(migration, bitset_reserve(&tracker->known, store->memory, slot));
+            bitset_add(&tracker->known, slot);
+        }
+    }
+    migration_require(migration, tracker_sweep(tracker, store));
+    complete_departures(migration, tracker);
+}
+
+static RetiredSystem *retire(const Migration *migration, const char *name)
+{
+    RetiredSystem *retired =
+        schedule_retire(&migration->next->world.schedule, migration->next->memory, name);
+    migration_require(migration, retired != NULL);
+    return retired;
+}
+
+static void migrate_retired(Migration *migration, const RetiredSystem *old)
+{
+    System *listed = schedule_find(&migration->next->world.schedule, old->name);
+    if (listed) {
+        bring_back(migration, old, listed);
+        return;
+    }
+    RetiredSystem *next = retire(migration, old->name);
+    for (uint32_t i = 0; i < old->members.count; i++) {
+        migration_require(
+            migration, ARRAY_PUSH(migration->next->memory, next->members, old->members.items[i]));
     }
 }
 
-/* Commenting a system out for a moment mustn't spawn again all that its `start` did. */
+static void remove_system(Migration *migration, const System *system)
+{
+    ReportLine *line = report_system(migration, system, "removed");
+    line->counts[OUTCOME_EVENTS_DISCARDED] = system->inbox.events.count - system->inbox.delivered;
+    if (!system_has_started(system)) {
+        return;
+    }
+    RetiredSystem *retired = retire(migration, system->spec->name);
+    BITSET_EACH (slot, &system->tracker.known) {
+        Entity member = store_entity(&migration->old->world.store, slot);
+        migration_require(migration, ARRAY_PUSH(migration->next->memory, retired->members, member));
+    }
+}
+
 static void migrate_unlisted(Migration *migration, const Schedule *old, const Schedule *next)
 {
     for (uint32_t i = 0; i < old->retired.count; i++) {
-        retire(migration, old->retired.items[i]);
+        migrate_retired(migration, &old->retired.items[i]);
     }
     for (uint32_t i = 0; i < old->count; i++) {
-        const System *system = old->order[i];
-        if (schedule_find(next, system->spec->name)) {
-            continue;
-        }
-        report_system(migration, system, "removed");
-        if (system_has_started(system)) {
-            retire(migration, system->spec->name);
+        if (!schedule_find(next, old->order[i]->spec->name)) {
+            remove_system(migration, old->order[i]);
         }
     }
 }

@@ -29,6 +29,7 @@ static void write_line(const ReportLine *line, Buffer *out)
         [OUTCOME_SPAWNED] = "spawned",
         [OUTCOME_DESTROYED] = "destroyed",
         [OUTCOME_DISCARDED] = "discarded",
+        [OUTCOME_EVENTS_DISCARDED] = "of its events discarded",
         [OUTCOME_LIVE_ON] = "left alive",
         [OUTCOME_KEPT] = "kept",
         [OUTCOME_KEPT_CHANGED] = "kept (changed at run time)",

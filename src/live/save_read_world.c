@@ -204,10 +204,16 @@ static void read_system(SaveReader *save, const Node *map, System *system)
 
 static void read_retired_system(SaveReader *save, const Node *map, Schedule *schedule)
 {
-    static const char *const keys[] = {"retired"};
+    static const char *const keys[] = {"retired", "members"};
     save_allow_keys(save, map, false, keys, COUNT_OF(keys));
     const char *name = save_word(save, save_get(save, map, "retired", NODE_SCALAR));
-    require(save, schedule_retire(schedule, save->scratch.memory, name));
+    RetiredSystem *system = schedule_retire(schedule, save->scratch.memory, name);
+    require(save, system != NULL);
+    NodeSpan members = save_items(save, map, "members");
+    for (uint32_t i = 0; i < members.count; i++) {
+        Entity member = read_id(save, &members.items[i]);
+        require(save, ARRAY_PUSH(save->scratch.memory, system->members, member));
+    }
 }
 
 static void read_marks(SaveReader *save, const Node *map, uint32_t slot, const char *key,

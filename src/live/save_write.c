@@ -197,6 +197,21 @@ static void write_system(Emitter *emitter, const System *system)
     emit_map_end(emitter);
 }
 
+static void write_retired_system(Emitter *emitter, const RetiredSystem *system)
+{
+    emit_map(emitter, LAYOUT_INLINE);
+    emit_string_at(emitter, "retired", system->name);
+    emit_word(emitter, "members");
+    emit_list(emitter, LAYOUT_INLINE);
+    for (uint32_t i = 0; i < system->members.count; i++) {
+        if (store_alive(emitter->store, system->members.items[i])) {
+            emit_integer(emitter, (int64_t)system->members.items[i]);
+        }
+    }
+    emit_list_end(emitter);
+    emit_map_end(emitter);
+}
+
 static void write_world(Emitter *emitter, const Live *live)
 {
     const World *world = &live->world;
@@ -207,9 +222,7 @@ static void write_world(Emitter *emitter, const Live *live)
         write_system(emitter, world->schedule.order[i]);
     }
     for (uint32_t i = 0; i < world->schedule.retired.count; i++) {
-        emit_map(emitter, LAYOUT_INLINE);
-        emit_string_at(emitter, "retired", world->schedule.retired.items[i]);
-        emit_map_end(emitter);
+        write_retired_system(emitter, &world->schedule.retired.items[i]);
     }
     emit_list_end(emitter);
     timetable_sort(&world->timetable);

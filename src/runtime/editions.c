@@ -235,6 +235,18 @@ bool runtime_reload(tess_world *world)
                                                 .is_edit = true});
 }
 
+static bool check_saved_scene(tess_world *world, const Transition *transition)
+{
+    bool exists = path_is_file(transition->path) || path_is_folder(transition->path);
+    if (!exists) {
+        diag_error(&world->diagnostics, (Place){0},
+                   "'%s' was saved in the scene '%s', which is no longer there; if that has moved, "
+                   "edit the save's 'scene'",
+                   transition->heading, transition->path);
+    }
+    return exists;
+}
+
 bool runtime_restore(tess_world *world, const char *path)
 {
     SavedWorld saved;
@@ -246,10 +258,10 @@ bool runtime_restore(tess_world *world, const char *path)
         path_beside(&scene, world->first_scene,
                     saved.scene ? saved.scene
                                 : world->first_scene + path_folder_length(world->first_scene));
-        restored = scene.failed ? diag_out_of_memory(&world->diagnostics)
-                                : make_transition(world, &(Transition){.path = scene.bytes,
-                                                                       .from = saved.live,
-                                                                       .heading = path});
+        Transition transition = {.path = scene.bytes, .from = saved.live, .heading = path};
+        restored = (!scene.failed || diag_out_of_memory(&world->diagnostics)) &&
+                   (!saved.scene || check_saved_scene(world, &transition)) &&
+                   make_transition(world, &transition);
     }
     world->scene_bytes -= restored && world->scene_bytes > saved_bytes ? saved_bytes : 0;
     saved_world_free(&saved);
