@@ -79,12 +79,14 @@ static ModelPart new_part(const Resolved *resolved, int c)
     return part;
 }
 
+/* `before` is NONE if the value is not to be compared with it. */
 static void model_field(ModelField *field, Rule rule, int before, int after, bool pointed_at)
 {
     if (rule == RULE_NEVER || (!pointed_at && (before == after || field->given))) {
         return;
     }
-    if (!pointed_at && rule == RULE_USUAL && (field->changed || field->value != before)) {
+    if (!pointed_at && rule == RULE_USUAL &&
+        (field->changed || (before != NONE && field->value != before))) {
         field->changed = true;
     } else {
         *field = (ModelField){.value = after};
@@ -107,8 +109,12 @@ static void model_part(Trial *trial, const Sketch *old, int cell, int c)
         if (!old->fields[c][f].declared) {
             part->fields[f] = (ModelField){.value = after.values[c][f]};
         } else if (after.has[c] || !before.has[c]) {
-            model_field(&part->fields[f], trial->sketch.fields[c][f].rule, before.values[c][f],
-                        after.values[c][f], before.has[c] && after.has[c] && (rewritten || moved));
+            ModelField *field = &part->fields[f];
+            bool as_in_body = !before.has[c] && after.has[c] && field->value == after.values[c][f];
+            bool edited = before.values[c][f] != after.values[c][f];
+            model_field(field, trial->sketch.fields[c][f].rule,
+                        edited && as_in_body ? NONE : before.values[c][f], after.values[c][f],
+                        rewritten || moved);
         }
     }
 }

@@ -101,6 +101,8 @@ void live_write_origin(const Live *live, uint32_t origin, Buffer *out);
 /* NULL for an entity that a script spawned itself. A numbered one's copy is in its birth. */
 const char *live_name(const Live *live, uint32_t slot);
 
+bool live_is_named(const Live *live, uint32_t slot, PathStep step);
+
 /* Appends the name with its number, if it has a name. */
 void live_write_name(const Live *live, uint32_t slot, Buffer *out);
 

@@ -159,14 +159,49 @@ static bool survives(const Migration *migration, uint32_t slot)
     return slot == RESOURCE_SLOT || bitset_has(&migration->next->world.store.entities.alive, slot);
 }
 
+static void warn_about(Migration *migration, uint32_t slot, const char *what, Outcome outcome)
+{
+    buffer_clear(&migration->text);
+    migration_write_label(migration, migration->old->births[slot].origin, true, &migration->text);
+    buffer_add(&migration->text, what);
+    ReportLine *line = report_line(&migration->report, &migration->text);
+    line->is_warning = true;
+    line->counts[outcome]++;
+}
+
+static void destroy_family(Migration *migration, uint32_t root)
+{
+    Store *store = &migration->next->world.store;
+    for (uint32_t slot = root;
+         (slot = hierarchy_next_within(&store->hierarchy, root, slot)) != 0;) {
+        if (live_origin(migration->old, slot)->parent == ORIGIN_SCENE &&
+            migration->successions[migration->old->births[slot].origin].fate == FATE_EDITED) {
+            warn_about(migration, slot, " was made a child of what this edit destroys",
+                       OUTCOME_DESTROYED);
+        }
+    }
+    migration_require(migration, store_destroy(store, root));
+}
+
+static void warn_if_left_behind(Migration *migration, uint32_t slot)
+{
+    uint32_t place = live_origin(migration->old, slot)->parent;
+    if (migration->successions[place].fate == FATE_DROPPED && survives(migration, slot)) {
+        warn_about(migration, slot,
+                   " was moved away from what this edit deletes, and no edit reaches it now",
+                   OUTCOME_LIVE_ON);
+    }
+}
+
 static void destroy_or_list(Restructuring *work, uint32_t slot)
 {
     Migration *migration = work->migration;
     const Plan *plan = plan_for(work, slot);
     if (migration->old->births[slot].copy > plan->copies_left) {
         plan->destroyed->counts[OUTCOME_DESTROYED]++;
-        migration_require(migration, !survives(migration, slot) ||
-                                         store_destroy(&migration->next->world.store, slot));
+        if (survives(migration, slot)) {
+            destroy_family(migration, slot);
+        }
     } else if (plan->members.count > 0 || plan->parts.count > 0) {
         ARENA_PUSH(&migration->scratch, work->changing, slot);
     }
@@ -349,6 +384,9 @@ void migrate_structure(Migration *migration)
     }
     BITSET_EACH (slot, &migration->affected) {
         destroy_or_list(&work, slot);
+    }
+    BITSET_EACH (slot, &migration->affected) {
+        warn_if_left_behind(migration, slot);
     }
     make_room_for(migration, plan_for(&work, RESOURCE_SLOT));
     if (!spawn_new_members(&work)) {

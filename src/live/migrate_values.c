@@ -40,6 +40,7 @@ typedef struct Edit {
     bool before_fits;
     bool was_pinned;
     bool is_pinned;
+    bool joins_body; /* A script added the component, and now the body has it too. */
 } Edit;
 
 static Baseline baseline_of(const Live *live, uint32_t slot, const Schema *schema)
@@ -200,6 +201,10 @@ static Outcome decide(const PoolPair *pair, uint32_t slot, uint32_t field, const
                                               column_get(&pair->next->columns[field], row),
                                               edit->before, edit->after)
                        : !reads_the_same(old_store, edit->old_type, old_live, edit->written_before);
+    /* It may have come from this very body, before the component was dropped and put back. */
+    changed &=
+        !(edit->joins_body && comparable &&
+          value_equal(edit->type, column_get(&pair->next->columns[field], row), edit->after));
     if (!rewritten && !forced) {
         return changed || *marks ? OUTCOME_COUNT : OUTCOME_UPDATED;
     }
@@ -230,12 +235,32 @@ static void apply(const PoolPair *pair, uint32_t slot, uint32_t field, Edit *edi
     *marks = 0;
 }
 
-static bool prepare_edit(const PoolPair *pair, uint32_t slot, Value before, Value after, Edit *edit)
+/* A path leads nowhere once play has moved the child that it names. A field that still holds a
+ * child of that name is taken to hold that one. */
+static void follow_moved_child(const PoolPair *pair, uint32_t slot, uint32_t source, Value template,
+                               Value *bound)
+{
+    const Live *old = pair->migration->old;
+    const char *slash = template.link ? strrchr(template.link->path, '/') : NULL;
+    Entity held = column_get(&pair->old->columns[source], pool_row(pair->old, slot)).entity;
+    if (template.link && bound->entity == 0 && store_alive(&old->world.store, held) &&
+        live_is_named(old, entity_slot(held),
+                      path_first_step(slash ? slash + 1 : template.link->path))) {
+        bound->entity = held;
+    }
+}
+
+static bool prepare_edit(const PoolPair *pair, uint32_t slot, uint32_t source, Value before,
+                         Value after, Edit *edit)
 {
     Migration *migration = pair->migration;
     if (!instantiate(migration->old, slot, edit->old_type, before, &edit->written_before) ||
         !instantiate(migration->next, slot, edit->type, after, &edit->after)) {
         return false;
+    }
+    if (edit->old_type->kind == KIND_ENTITY && edit->type->kind == KIND_ENTITY) {
+        follow_moved_child(pair, slot, source, before, &edit->written_before);
+        follow_moved_child(pair, slot, source, after, &edit->after);
     }
     Conversion result = value_convert(migration->next, edit->old_type, edit->type,
                                       edit->written_before, &edit->before);
@@ -249,13 +274,12 @@ static void merge_field(const PoolPair *pair, uint32_t slot, uint32_t field, Bas
     Migration *migration = pair->migration;
     uint32_t source = pair->sources[field];
     ReportLine **line = &pair->lines[migration->old->births[slot].origin][field];
-    /* A component that a script added is no part of the body that loses or gains it. */
-    bool both = old.from_body && next.from_body;
     Edit edit = {.old_type = pair->old->columns[source].type,
                  .type = pair->next->columns[field].type,
-                 .was_pinned = both && is_pinned(old, source),
-                 .is_pinned = both && is_pinned(next, field)};
-    bool prepared = prepare_edit(pair, slot, old.values[source], next.values[field], &edit);
+                 .was_pinned = is_pinned(old, source),
+                 .is_pinned = is_pinned(next, field),
+                 .joins_body = !old.from_body && next.from_body};
+    bool prepared = prepare_edit(pair, slot, source, old.values[source], next.values[field], &edit);
     Outcome outcome = prepared ? decide(pair, slot, field, &edit) : OUTCOME_COUNT;
     *line = old.per_copy || next.per_copy ? NULL : *line;
     if (outcome != OUTCOME_COUNT && !*line) {

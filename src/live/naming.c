@@ -67,7 +67,7 @@ void live_describe(const Live *live, Entity entity, Buffer *out)
     }
 }
 
-static bool is_named(const Live *live, uint32_t slot, PathStep step)
+bool live_is_named(const Live *live, uint32_t slot, PathStep step)
 {
     const char *name = live->births[slot].copy == step.copy ? live_name(live, slot) : NULL;
     return name && bytes_spell(step.name, step.length, name);
@@ -102,7 +102,7 @@ static uint32_t find_child(const Live *live, IdMap *index, uint32_t parent, Path
         return idmap_get(index, child_key(parent, step.name, step.length, step.copy));
     }
     CHILDREN_EACH (child, &live->world.store.hierarchy, parent) {
-        if (is_named(live, child, step)) {
+        if (live_is_named(live, child, step)) {
             return child;
         }
     }
@@ -129,7 +129,7 @@ static uint32_t find_stray(const Live *live, uint32_t origin, PathStep step)
 {
     if (live->origins.items[origin].has_strays) {
         BITSET_EACH (slot, &live->world.store.entities.alive) {
-            if (live->births[slot].origin == origin && is_named(live, slot, step)) {
+            if (live->births[slot].origin == origin && live_is_named(live, slot, step)) {
                 return slot;
             }
         }

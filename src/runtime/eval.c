@@ -1,4 +1,5 @@
 /* The console's statements, and the commands by which they reach back into the runtime. */
+#include "base/path.h"
 #include "runtime/runtime.h"
 
 #include <string.h>
@@ -31,9 +32,27 @@ static bool hook_reload(void *context, Buffer *error)
     return resume(context, error);
 }
 
+/* Saves are YAML too, so a slip of the Tab key could cost a scene. */
+static bool looks_like_source(tess_world *world, const char *path)
+{
+    bool is_yaml = path_has_extension(path, ".yaml") || path_has_extension(path, ".yml");
+    Buffer bytes = {.memory = &world->memory};
+    bool is_source = (is_yaml || path_has_extension(path, ".lua")) &&
+                     file_read_bytes(path, MAX_FILE_BYTES, &bytes) == 0 && bytes.length > 0 &&
+                     !strstr(bytes.bytes, "\ntessera: save");
+    buffer_free(&bytes);
+    return is_source;
+}
+
 static bool hook_save(void *context, const char *path, Buffer *error)
 {
-    runtime_save(suspend(context), path);
+    tess_world *world = suspend(context);
+    if (looks_like_source(world, path)) {
+        diag_error(&world->diagnostics, (Place){0},
+                   "'%s' looks like a scene or a script, so it won't be written over", path);
+    } else {
+        runtime_save(world, path);
+    }
     return resume(context, error);
 }
 

@@ -281,8 +281,13 @@ static FormerNames read_former_names(Reader *reader, const Node *node, const cha
     NodeSpan items = node_is_blank(node) ? (NodeSpan){node, 1} : reader_items(reader, node, key);
     FormerNames was = {ARENA_NEW(reader->arena, const char *, items.count), 0};
     for (uint32_t i = 0; i < items.count; i++) {
-        if (reader_expect_word(reader, &items.items[i], key)) {
-            was.names[was.count++] = items.items[i].text;
+        const Node *name = &items.items[i];
+        if (reader_expect_word(reader, name, key) && !is_identifier(name)) {
+            reader_error(reader, name->place,
+                         "'%s' can't have been a name; write several as %.*s: [latest, first]",
+                         name->text, (int)strlen(key) - 2, key + 1);
+        } else if (name->kind == NODE_SCALAR) {
+            was.names[was.count++] = name->text;
         }
     }
     return was;

@@ -427,7 +427,8 @@ static void warn_of_lost_words(const YamlParser *parser)
     for (uint32_t i = 0; i < parser->anchors.capacity; i++) {
         const Anchor *anchor = parser->anchors.entries[i].item;
         const Node *node = anchor && !anchor->used ? &anchor->node : NULL;
-        if (node && node->plain && (unsigned char)node->text[0] >= 'A') {
+        if (node && node->plain &&
+            ((unsigned char)node->text[0] >= 'A' || strchr(node->text, ' '))) {
             diag_warning(
                 parser->diagnostics, node->place,
                 "&%s is an anchor that nothing uses; if it is part of the text, put all of "

@@ -158,6 +158,7 @@ static int matches(lua_State *lua)
 {
     const Store *store = &vm_world(lua)->world.store;
     Aspect aspect = vm_check_aspect(lua, 1, "matches, called with a colon,");
+    vm_check_no_surplus(lua, 2, "a:matches(e)");
     Entity entity = to_entity(lua, 2);
     if (entity == 0) {
         vm_argument_error(lua, 2, "matches", "an entity");

@@ -62,7 +62,8 @@ static int console_step(lua_State *lua)
     const ScriptHost *host = vm_of(lua)->host;
     int whole = true;
     lua_Integer count = lua_isnoneornil(lua, 1) ? 1 : lua_tointegerx(lua, 1, &whole);
-    if (!whole || count < 0) {
+    vm_check_no_surplus(lua, 1, "step(ticks)");
+    if (!whole || count < 0 || lua_type(lua, 1) == LUA_TSTRING) {
         vm_argument_error(lua, 1, "step", "a number of ticks");
     }
     for (; count > 0 && !host->requests.quit; count--) {
@@ -75,6 +76,7 @@ static int console_step(lua_State *lua)
 static int console_reload(lua_State *lua)
 {
     const Vm *vm = vm_of(lua);
+    vm_check_no_surplus(lua, 0, "reload()");
     bool reloaded = vm->host->console.reload(vm->host->context, error_text(lua));
     catch_up(lua);
     lua_pushboolean(lua, reloaded);
@@ -84,21 +86,29 @@ static int console_reload(lua_State *lua)
     return reloaded ? 1 : 2;
 }
 
+static const char *check_path(lua_State *lua, const char *command, const char *usage)
+{
+    vm_check_no_surplus(lua, 1, usage);
+    if (lua_rawlen(lua, 1) == 0) {
+        vm_argument_error(lua, 1, command, "a file's path");
+    }
+    return vm_check_string(lua, 1, command, "a file's path");
+}
+
 static int console_save(lua_State *lua)
 {
     const ScriptHost *host = vm_of(lua)->host;
-    raise_unless(lua,
-                 host->console.save(host->context, vm_check_string(lua, 1, "save", "a file's path"),
-                                    error_text(lua)));
+    raise_unless(lua, host->console.save(host->context, check_path(lua, "save", "save(path)"),
+                                         error_text(lua)));
     return 0;
 }
 
 static int console_restore(lua_State *lua)
 {
     const ScriptHost *host = vm_of(lua)->host;
-    raise_unless(lua, host->console.restore(host->context,
-                                            vm_check_string(lua, 1, "restore", "a file's path"),
-                                            error_text(lua)));
+    raise_unless(lua,
+                 host->console.restore(host->context, check_path(lua, "restore", "restore(path)"),
+                                       error_text(lua)));
     return 0;
 }
 
@@ -106,6 +116,7 @@ static int console_hash(lua_State *lua)
 {
     uint64_t hash;
     char text[17];
+    vm_check_no_surplus(lua, 0, "hash()");
     require_memory(lua, live_hash(vm_world(lua), &hash));
     snprintf(text, sizeof text, "%016" PRIx64, hash);
     lua_pushstring(lua, text);

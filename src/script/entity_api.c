@@ -45,6 +45,7 @@ bool add_component(Vm *vm, uint32_t slot, Pool *pool, int fields)
 static int entity_add(lua_State *lua)
 {
     uint32_t slot = living_slot(lua, check_self(lua, "add"));
+    vm_check_no_surplus(lua, 3, "e:add(component, fields)");
     Pool *pool = check_pool(lua, 2, "add");
     vm_world_to_change(lua);
     if (slot == 0) {
@@ -77,6 +78,7 @@ static int entity_has(lua_State *lua)
 static int entity_destroy(lua_State *lua)
 {
     uint32_t slot = living_slot(lua, check_self(lua, "destroy"));
+    vm_check_no_surplus(lua, 1, "e:destroy()");
     Store *store = &vm_world_to_change(lua)->world.store;
     /* A script must be able to shed what has filled the cap, even if `removed` needs a copy. */
     size_t limit = store->memory->limit;
@@ -89,7 +91,9 @@ static int entity_destroy(lua_State *lua)
 
 static int entity_alive(lua_State *lua)
 {
-    lua_pushboolean(lua, living_slot(lua, check_self(lua, "alive")) != 0);
+    Entity entity = check_self(lua, "alive");
+    vm_check_no_surplus(lua, 1, "e:alive()");
+    lua_pushboolean(lua, living_slot(lua, entity) != 0);
     return 1;
 }
 
@@ -134,6 +138,7 @@ int emit_event(lua_State *lua, Entity target, int first)
     Vm *vm = vm_of(lua);
     Live *live = vm_world_to_change(lua);
     const Schema *schema = vm_check_schema(lua, first, ROLE_EVENT, "emit");
+    vm_check_no_surplus(lua, first + 2, "emit(event, fields, delay)");
     if (lua_type(lua, first + 1) == LUA_TNUMBER) {
         vm_error(lua,
                  "emit takes the event's fields and then the delay, as in emit(\"%s\", {}, 0.5)",

@@ -144,6 +144,8 @@ static const char *const ADVICE[][2] = {
     {"'pairs' (table expected, got function)", "an iterator such as world:each needs no pairs"},
     {"stack overflow", "does a function call itself without end?"},
     {"'}' expected", "look for a missing comma or brace"},
+    {"near '<\\194>'", "if that is a no-break space, type an ordinary one"},
+    {"near '<\\226>'", "if that is a curly quote or a dash, type the plain one"},
     {"near '!'", "Lua writes ~= for 'not equal', and 'not' for negation"},
     {"syntax error near '+'", "Lua has no += or ++, so write x = x + 1"},
     {"syntax error near '-'", "Lua has no -=, so write x = x - 1"},

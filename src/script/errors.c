@@ -137,6 +137,15 @@ void vm_check_one_argument(lua_State *lua, const char *what, const char *expecte
     }
 }
 
+void vm_check_no_surplus(lua_State *lua, int last, const char *usage)
+{
+    for (int index = lua_gettop(lua); index > last; index--) {
+        if (!lua_isnil(lua, index)) {
+            vm_error(lua, "too many arguments: the call is %s", usage);
+        }
+    }
+}
+
 bool is_plain_list(lua_State *lua, int index)
 {
     index = lua_absindex(lua, index);
@@ -156,8 +165,11 @@ const char *vm_check_string(lua_State *lua, int index, const char *what, const c
     size_t length = 0;
     const char *string =
         lua_type(lua, index) == LUA_TSTRING ? lua_tolstring(lua, index, &length) : NULL;
-    if (!string || strlen(string) != length) {
+    if (!string) {
         vm_argument_error(lua, index, what, expected);
+    }
+    if (strlen(string) != length) {
+        vm_error(lua, "%s takes %s, which can't hold a NUL byte", what, expected);
     }
     return string;
 }

@@ -60,6 +60,7 @@ int world_prefab(lua_State *lua)
                                          {"__tostring", named_to_string},
                                          {NULL, NULL}};
     check_world_self(lua, "prefab");
+    vm_check_no_surplus(lua, 2, "world:prefab(name)");
     vm_check_prefab(lua, 2, "prefab");
     return push_named(lua, "prefab", functions);
 }
@@ -110,6 +111,7 @@ int world_system(lua_State *lua)
                                          {"__tostring", named_to_string},
                                          {NULL, NULL}};
     check_world_self(lua, "system");
+    vm_check_no_surplus(lua, 2, "world:system(name)");
     check_system(lua, 2, "system");
     return push_named(lua, "system", functions);
 }
@@ -118,6 +120,7 @@ int world_reorder(lua_State *lua)
 {
     static const char *const keys[] = {"before", "after"};
     check_world_self(lua, "reorder");
+    vm_check_no_surplus(lua, 3, "world:reorder(name, {before = other})");
     Schedule *schedule = &vm_world_to_change(lua)->world.schedule;
     System *system = check_system(lua, 2, "reorder");
     if (!lua_istable(lua, 3)) {

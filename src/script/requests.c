@@ -40,6 +40,7 @@ static Requests *check_requests(lua_State *lua, const char *method)
 int world_quit(lua_State *lua)
 {
     Requests *requests = check_requests(lua, "quit");
+    vm_check_no_surplus(lua, 2, "world:quit(status)");
     int whole = lua_isnoneornil(lua, 2);
     lua_Integer status = lua_type(lua, 2) == LUA_TNUMBER ? lua_tointegerx(lua, 2, &whole) : 0;
     if (!whole || status < 0 || status > UINT8_MAX) {
@@ -53,10 +54,7 @@ int world_quit(lua_State *lua)
 int world_restart(lua_State *lua)
 {
     Requests *requests = check_requests(lua, "restart");
-    if (!lua_isnoneornil(lua, 2)) {
-        vm_error(lua, "restart takes no argument; to keep things, write world:switch(scene, "
-                      "{keep = {...}})");
-    }
+    vm_check_no_surplus(lua, 1, "world:restart(); only world:switch takes 'keep'");
     clear_ending(requests);
     requests->ending = ENDING_RESTART;
     return 0;
@@ -120,6 +118,7 @@ int world_switch(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
     Requests *requests = check_requests(lua, "switch");
+    vm_check_no_surplus(lua, 3, "world:switch(scene, {keep = {...}})");
     const char *name = vm_check_string(lua, 2, "switch", "a scene's path");
     int keep = check_keep(lua);
     if (!scene_exists(&vm->text, calling_file(lua), name) &&
@@ -147,6 +146,12 @@ static const Buffer *check_slot(lua_State *lua, const char *method)
 {
     Vm *vm = vm_of(lua);
     size_t length = 0;
+    int whole = false;
+    lua_Integer number = lua_type(lua, 2) == LUA_TNUMBER ? lua_tointegerx(lua, 2, &whole) : 0;
+    if (whole) {
+        lua_pushinteger(lua, number);
+        lua_replace(lua, 2);
+    }
     const char *name = lua_isinteger(lua, 2) || lua_type(lua, 2) == LUA_TSTRING
                            ? lua_tolstring(lua, 2, &length)
                            : "";
@@ -174,6 +179,7 @@ static bool will_be_saved(const Requests *requests, const Buffer *path)
 int world_save(lua_State *lua)
 {
     Requests *requests = check_requests(lua, "save");
+    vm_check_no_surplus(lua, 2, "world:save(slot)");
     const Buffer *path = check_slot(lua, "save");
     if (!will_be_saved(requests, path)) {
         if (requests->saves.count == MOST_SAVES_A_TICK) {
@@ -191,6 +197,7 @@ int world_save(lua_State *lua)
 int world_restore(lua_State *lua)
 {
     Requests *requests = check_requests(lua, "restore");
+    vm_check_no_surplus(lua, 2, "world:restore(slot)");
     const Buffer *path = check_slot(lua, "restore");
     if (!path_is_file(path->bytes) && !will_be_saved(requests, path)) {
         vm_error(lua, "there is no save '%s'; world:saves() lists those there are",
@@ -205,6 +212,7 @@ int world_saves(lua_State *lua)
 {
     Buffer *names = &vm_of(lua)->text;
     check_world_self(lua, "saves");
+    vm_check_no_surplus(lua, 1, "world:saves()");
     buffer_clear(names);
     slots_list(check_folder(lua), names);
     require_memory(lua, !names->failed);

@@ -161,7 +161,7 @@ int script_require(lua_State *lua)
     if (!file) {
         vm_error(lua, "can't load module '%s'", name);
     }
-    chunk_for(lua, &file->source)->was_required_in_play = vm->live != NULL;
+    chunk_for(lua, &file->source)->required_in_play_by = vm->live ? calling_file(lua) : NULL;
     mark_loading(lua, modules, path_index);
     load_chunk(lua, &file->source);
     lua_pushvalue(lua, 1);

@@ -59,48 +59,80 @@ static bool push_required_file(lua_State *lua, const char *at)
     return push_module_file(lua, name) != NULL;
 }
 
+static Chunk *chunk_at(const Vm *vm, const char *path)
+{
+    for (uint32_t i = 0; i < vm->chunks.count; i++) {
+        if (strcmp(vm->chunks.items[i].source->path, path) == 0) {
+            return &vm->chunks.items[i];
+        }
+    }
+    return NULL;
+}
+
 static int compile_file(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
     const char *path = lua_touserdata(lua, 1);
-    for (uint32_t i = 0; i < vm->chunks.count; i++) {
-        if (strcmp(vm->chunks.items[i].source->path, path) == 0) {
-            return 0;
-        }
-    }
-    const SceneFile *file = files_read(vm_files(vm), path, (Place){0}, vm->host->diagnostics);
+    const SceneFile *file = chunk_at(vm, path)
+                                ? NULL
+                                : files_read(vm_files(vm), path, (Place){0}, vm->host->diagnostics);
     if (file) {
         load_chunk(lua, &file->source);
     }
     return 0;
 }
 
+/* It is no error, since the call may never be reached, or may be within a `pcall`. */
+static void warn_of_missing(const Vm *vm, const Source *source, const char *call, const char *file)
+{
+    if (vm->host->diagnostics->error_count == 0) {
+        diag_warning(vm->host->diagnostics, source_place_at(source, (size_t)(call - source->text)),
+                     "there is no %s for this to require", file);
+    }
+}
+
 static int compile_what_is_named(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
     const Source *source = lua_touserdata(lua, 1);
-    for (const char *at = source->text, *end; *at; at = end) {
+    for (const char *at = source->text, *end; *at; at = end, lua_settop(lua, 1)) {
         end = skip_token(at);
-        if (bytes_spell(at, (size_t)(end - at), "require") && push_required_file(lua, end) &&
-            (push_candidate(lua, source->path, lua_tostring(lua, -1)) ||
-             push_candidate(lua, vm->definition->path, lua_tostring(lua, -2)))) {
-            vm_protect(vm, compile_file, (void *)lua_tostring(lua, -1));
+        if (!bytes_spell(at, (size_t)(end - at), "require") || !push_required_file(lua, end)) {
+            continue;
         }
-        lua_settop(lua, 1);
+        const char *file = lua_tostring(lua, -1);
+        if (push_candidate(lua, source->path, file) ||
+            push_candidate(lua, vm->definition->path, file)) {
+            vm_protect(vm, compile_file, (void *)lua_tostring(lua, -1));
+        } else {
+            warn_of_missing(vm, source, at, file);
+        }
     }
     return 0;
 }
 
-void vm_compile_modules_ahead(Vm *vm, const Vm *running)
+/* Only while that script is unchanged, and so has the very same Source: an edit to it may have
+ * taken the `require` out. */
+static void compile_what_play_required(Vm *vm, const Vm *running, const Source *script)
 {
     for (uint32_t i = 0; running && i < running->chunks.count; i++) {
-        const Chunk *chunk = &running->chunks.items[i];
-        if (chunk->was_required_in_play && path_is_file(chunk->source->path)) {
-            vm_protect(vm, compile_file, (void *)chunk->source->path);
+        const char *path = running->chunks.items[i].source->path;
+        if (running->chunks.items[i].required_in_play_by != script->path || !path_is_file(path)) {
+            continue;
+        }
+        Chunk *chunk = vm_protect(vm, compile_file, (void *)path) ? chunk_at(vm, path) : NULL;
+        if (chunk) {
+            chunk->required_in_play_by = script->path;
         }
     }
+}
+
+void vm_compile_modules_ahead(Vm *vm, const Vm *running)
+{
     /* The list grows by each module that is found. */
     for (uint32_t i = 0; i < vm->chunks.count; i++) {
-        vm_protect(vm, compile_what_is_named, (void *)vm->chunks.items[i].source);
+        const Source *source = vm->chunks.items[i].source;
+        vm_protect(vm, compile_what_is_named, (void *)source);
+        compile_what_play_required(vm, running, source);
     }
 }

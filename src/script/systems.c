@@ -253,7 +253,12 @@ static int load_script(lua_State *lua)
     const Script *script = lua_touserdata(lua, 1);
     begin_system(lua, script);
     load_chunk(lua, script->source);
-    lua_call(lua, 0, 1);
+    lua_call(lua, 0, 2);
+    if (lua_istable(lua, 2) && lua_istable(lua, 3)) {
+        vm_error(lua, "this script returns several systems; put them in one list, as in "
+                      "'return {a, b}'");
+    }
+    lua_settop(lua, 2);
     if (!lua_istable(lua, 2)) {
         Buffer *message = vm_message(vm_of(lua));
         buffer_add(message, "a script must end with 'return' and a system, such as {update = "

@@ -68,7 +68,7 @@ extern const Api WORLD_API[];
 typedef struct Chunk {
     char name[LUA_IDSIZE]; /* As it stands in Lua's messages. */
     const Source *source;
-    bool was_required_in_play;
+    const char *required_in_play_by; /* The path in that script's Source, or NULL. */
 } Chunk;
 
 typedef struct View View;
@@ -216,6 +216,9 @@ _Noreturn void vm_argument_error(lua_State *lua, int index, const char *what, co
 
 /* Raises if a method was given more than its one argument, which would be ignored. */
 void vm_check_one_argument(lua_State *lua, const char *what, const char *expected);
+
+/* Raises if anything but nil follows the argument at `last`. `usage` is the call written out. */
+void vm_check_no_surplus(lua_State *lua, int last, const char *usage);
 
 /* Whether the table's keys are just 1 to its length. */
 bool is_plain_list(lua_State *lua, int index);

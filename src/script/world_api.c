@@ -33,6 +33,7 @@ static int world_spawn(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
     check_world_self(lua, "spawn");
+    vm_check_no_surplus(lua, 3, "world:spawn(prefab, components)");
     Live *live = vm_world_to_change(lua);
     bool bare = lua_isnone(lua, 2) || (lua_istable(lua, 2) && lua_isnone(lua, 3));
     const Prefab *prefab = bare ? NULL : vm_check_prefab(lua, 2, "spawn");
@@ -59,6 +60,7 @@ static int world_spawn(lua_State *lua)
 static int world_find(lua_State *lua)
 {
     const Live *live = check_world_self(lua, "find");
+    vm_check_no_surplus(lua, 2, "world:find(path)");
     push_entity(lua,
                 store_entity(&live->world.store,
                              live_find(live, vm_check_string(lua, 2, "find", "a name or a path"))));

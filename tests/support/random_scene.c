@@ -186,6 +186,7 @@ static void drop(const Sketch *sketch, int c, Resolved *out)
     out->has[c] = false;
     for (int f = 0; f < FIELDS; f++) {
         out->values[c][f] = sketch->fields[c][f].initial;
+        out->in_own_body[c][f] = false;
     }
 }
 

@@ -1,7 +1,7 @@
 #include "arguments.h"
 
 #include "nearest.h"
-#include "sources.h"
+#include "outputs.h"
 #include "tessera/tessera.h"
 
 #include <errno.h>
@@ -253,20 +253,6 @@ static bool asks_for_help(const char *word)
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
-static bool spares_sources(const Arguments *arguments)
-{
-    const char *const outputs[] = {arguments->dump, arguments->save, arguments->screenshot,
-                                   arguments->trace, arguments->record};
-    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
-        if (outputs[i] && looks_like_source(outputs[i])) {
-            return misuse(arguments->command,
-                          "'%s' looks like a scene or a script, so it won't be written over",
-                          outputs[i]);
-        }
-    }
-    return true;
-}
-
 static bool read_words(Arguments *arguments, char **word, int *status)
 {
     const Command *command = arguments->command;
@@ -298,7 +284,11 @@ static bool read_words(Arguments *arguments, char **word, int *status)
     if (arguments->load && arguments->has_seed) {
         return misuse(command, "--seed doesn't go with --load, since a save has its seed");
     }
-    if (!spares_sources(arguments)) {
+    const char *output;
+    const char *objection = object_to_outputs(arguments, &output);
+    if (objection) {
+        fprintf(stderr, "error: can't write '%s': %s\n", output, objection);
+        *status = EXIT_MISTAKE;
         return false;
     }
     bool beside_scene = strstr(command->operands, "SCENE") && access("scene.yaml", F_OK) == 0;
