@@ -53,6 +53,7 @@ sources = files(
   'live/emitter.c',
   'live/live.c',
   'live/migrate_checks.c',
+  'live/migrate_luggage.c',
   'live/migrate_pools.c',
   'live/migrate_schedule.c',
   'live/migrate_structure.c',

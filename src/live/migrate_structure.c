@@ -1,6 +1,5 @@
 /* Only what differs between the old files and the new is acted on. So what a script removed or
  * destroyed stays so with no record of it: the files never changed there. */
-#include "live/convert.h"
 #include "live/migration.h"
 #include "live/spawn.h"
 
@@ -154,11 +153,6 @@ static const Plan *plan_for(Restructuring *work, uint32_t slot)
     return work->plans[origin];
 }
 
-static bool survives(const Migration *migration, uint32_t slot)
-{
-    return slot == RESOURCE_SLOT || bitset_has(&migration->next->world.store.entities.alive, slot);
-}
-
 static void warn_about(Migration *migration, uint32_t slot, const char *what, Outcome outcome)
 {
     buffer_clear(&migration->text);
@@ -186,7 +180,7 @@ static void destroy_family(Migration *migration, uint32_t root)
 static void warn_if_left_behind(Migration *migration, uint32_t slot)
 {
     uint32_t place = live_origin(migration->old, slot)->parent;
-    if (migration->successions[place].fate == FATE_DROPPED && survives(migration, slot)) {
+    if (migration->successions[place].fate == FATE_DROPPED && migration_keeps(migration, slot)) {
         warn_about(migration, slot,
                    " was moved away from what this edit deletes, and no edit reaches it now",
                    OUTCOME_LIVE_ON);
@@ -199,7 +193,7 @@ static void destroy_or_list(Restructuring *work, uint32_t slot)
     const Plan *plan = plan_for(work, slot);
     if (migration->old->births[slot].copy > plan->copies_left) {
         plan->destroyed->counts[OUTCOME_DESTROYED]++;
-        if (survives(migration, slot)) {
+        if (migration_keeps(migration, slot)) {
             destroy_family(migration, slot);
         }
     } else if (plan->members.count > 0 || plan->parts.count > 0) {
@@ -254,63 +248,6 @@ static void change_part(Migration *migration, uint32_t slot, const PartChange *c
     }
 }
 
-static void destroy_all_but_luggage(Migration *migration)
-{
-    Store *store = &migration->next->world.store;
-    bool *kept = ARENA_NEW(&migration->scratch, bool, store->entities.slots.count);
-    for (uint32_t i = 0; i < migration->luggage->entities.count; i++) {
-        Entity entity = migration->luggage->entities.items[i];
-        uint32_t root =
-            store_alive(store, entity) && !kept[entity_slot(entity)] ? entity_slot(entity) : 0;
-        for (uint32_t slot = root; slot != 0;
-             slot = hierarchy_next_within(&store->hierarchy, root, slot)) {
-            kept[slot] = true;
-        }
-    }
-    BITSET_EACH (slot, &store->entities.alive) {
-        if (kept[slot] && !kept[hierarchy_kin(&store->hierarchy, slot).parent]) {
-            hierarchy_detach(&store->hierarchy, slot);
-        }
-    }
-    BITSET_EACH (slot, &store->entities.alive) {
-        migration_require(migration, kept[slot] || store_destroy(store, slot));
-    }
-}
-
-/* A switch reports nothing else, since all is new, but these are values that play asked to keep. */
-static void warn_of_lost_luggage(const Migration *migration, const Schema *old)
-{
-    const Schema *next = migration->successors[old->role][old->index];
-    bool wanted =
-        old->role == ROLE_RESOURCE && bitset_has(&migration->luggage->resources, old->index);
-    BITSET_EACH (slot, &store_pool(&migration->old->world.store, old)->present) {
-        wanted |= slot != RESOURCE_SLOT && survives(migration, slot);
-    }
-    const char *path = migration->next->definition->path;
-    if (wanted && !next) {
-        diag_warning(migration->diagnostics, (Place){0}, "%s can't be kept: %s doesn't declare it",
-                     old->name, path);
-    }
-    for (uint32_t i = 0; wanted && next && i < old->record.count; i++) {
-        if (!field_has_successor(&old->record, &next->record, i)) {
-            diag_warning(migration->diagnostics, (Place){0},
-                         "%s.%s can't be kept: %s doesn't declare it", old->name,
-                         old->record.fields[i].name, path);
-        }
-    }
-}
-
-static void unpack_luggage(Migration *migration)
-{
-    const Catalog *old = &migration->old->definition->catalog;
-    destroy_all_but_luggage(migration);
-    for (Role role = ROLE_COMPONENT; role <= ROLE_RESOURCE; role++) {
-        for (uint32_t i = 0; i < old->schemas[role].count; i++) {
-            warn_of_lost_luggage(migration, old->schemas[role].items[i]);
-        }
-    }
-}
-
 /* Adds to what each component is wanted by, and returns the number of entities. */
 static uint64_t tally_instances(const Blueprint *blueprint, uint64_t copies, uint64_t *wanted)
 {
@@ -361,7 +298,8 @@ static bool spawn_new_members(Restructuring *work)
     for (uint32_t i = 0; i < work->changing.count; i++) {
         uint32_t slot = work->changing.items[i];
         const Plan *plan = plan_for(work, slot);
-        for (uint32_t j = 0; survives(work->migration, slot) && j < plan->members.count; j++) {
+        for (uint32_t j = 0; migration_keeps(work->migration, slot) && j < plan->members.count;
+             j++) {
             if (!spawn_copies(work, slot, &plan->members.items[j])) {
                 return false;
             }
@@ -379,9 +317,6 @@ void migrate_structure(Migration *migration)
     Restructuring work = {
         .migration = migration,
         .plans = ARENA_NEW(&migration->scratch, const Plan *, migration->old->origins.count)};
-    if (migration->luggage) {
-        unpack_luggage(migration);
-    }
     BITSET_EACH (slot, &migration->affected) {
         destroy_or_list(&work, slot);
     }
@@ -395,7 +330,7 @@ void migrate_structure(Migration *migration)
     for (uint32_t i = 0; i < work.changing.count; i++) {
         uint32_t slot = work.changing.items[i];
         const Plan *plan = plan_for(&work, slot);
-        for (uint32_t j = 0; survives(migration, slot) && j < plan->parts.count; j++) {
+        for (uint32_t j = 0; migration_keeps(migration, slot) && j < plan->parts.count; j++) {
             change_part(migration, slot, &plan->parts.items[j]);
         }
     }

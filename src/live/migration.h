@@ -42,6 +42,12 @@ static inline void migration_require(const Migration *migration, bool succeeded)
     arena_require(&migration->scratch, succeeded);
 }
 
+/* Whether an old slot's entity is still in the new world. */
+static inline bool migration_keeps(const Migration *migration, uint32_t slot)
+{
+    return slot == RESOURCE_SLOT || bitset_has(&migration->next->world.store.entities.alive, slot);
+}
+
 /* Names an old origin as its author would: by the entity's own path, or else by its prefab. */
 void migration_write_label(const Migration *migration, uint32_t origin, bool by_path, Buffer *out);
 
@@ -53,6 +59,9 @@ void migrate_pools(Migration *migration);
 
 /* Time, the generator, pending events and what each system remembers. */
 void migrate_schedule(Migration *migration);
+
+/* For a switch: destroys the entities that aren't kept. */
+void unpack_luggage(Migration *migration);
 
 /* Destroys and spawns entities, and removes and adds components. */
 void migrate_structure(Migration *migration);

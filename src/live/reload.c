@@ -155,6 +155,9 @@ static void migrate(Migration *migration, const ReloadRequest *request)
         world->seed = request->seed;
         world->random = random_seeded((uint64_t)request->seed);
     }
+    if (migration->luggage) {
+        unpack_luggage(migration);
+    }
     migrate_structure(migration);
     migrate_values(migration);
     live_end_binding(migration->next);
