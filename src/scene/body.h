@@ -43,6 +43,7 @@ struct Body {
     ComponentWrite *components;
     ChildWrite *children;
     const ComponentWrite *copies; /* One for each of `count`, or NULL. */
+    const Node *count_node;       /* The value of `count`, or NULL. */
     NodeSpan without;
     const Blueprint *alone; /* What it resolves to when nothing is merged with it, once known. */
 };
@@ -62,6 +63,9 @@ bool check_member_name(Reader *reader, const Node *name);
 
 /* The latest of the layers that gives a count, or NULL. */
 const Body *layers_find_count(const Layer *layers);
+
+/* Reports what the layers write that a keyword's copies would silently undo, or be undone by. */
+void layers_check_copies(Reader *reader, const Layer *layers);
 
 const Layer *layer_over(Arena *arena, const Layer *earlier, const Body *body);
 

@@ -425,6 +425,7 @@ static void resolve_member(Resolver *resolver, Member *member)
     if (member->blueprint) {
         return;
     }
+    layers_check_copies(resolver->reader, member->layers);
     const Body *counting = layers_find_count(member->layers);
     member->numbered = counting != NULL;
     member->count = counting ? counting->count : 1;

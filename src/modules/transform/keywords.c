@@ -26,6 +26,16 @@ static bool is_pair(const Node *node)
     return node->kind == NODE_LIST && node->count == 2;
 }
 
+/* What is no number at all is reported when the point is read as a Position. */
+static void check_finite(Reader *reader, const Node *node)
+{
+    Value value;
+    if (node->kind == NODE_SCALAR &&
+        scalar_parse(&REAL, node->text, node->count, &value) == FIT_OK && !isfinite(value.real)) {
+        reader_error(reader, node->place, "a point is two finite numbers, as in [40, 0]");
+    }
+}
+
 Expansion expand_at(Reader *reader, const Node *body, const Node *value)
 {
     (void)body;
@@ -38,6 +48,8 @@ Expansion expand_at(Reader *reader, const Node *body, const Node *value)
     for (uint32_t i = 0; i < value->count; i++) {
         const Node *point = &value->items[i];
         if (is_pair(point)) {
+            check_finite(reader, &point->items[0]);
+            check_finite(reader, &point->items[1]);
             Node fields[] = {word(point->place, "x"), point->items[0], word(point->place, "y"),
                              point->items[1]};
             copies[i] = node_map(reader, point->place, fields, 2);
