@@ -35,21 +35,37 @@ static int64_t hash_names(Value names)
     return (int64_t)hash;
 }
 
-static bool add_layer(Simulation *simulation, Text *name, uint32_t field, uint64_t *bits,
+/* MAX_LAYERS if every one is named, by a collider or in `named`. */
+static uint32_t unused_layer(const Simulation *simulation, uint64_t named)
+{
+    if (simulation->layer_count < MAX_LAYERS) {
+        return simulation->layer_count;
+    }
+    BITSET_EACH (slot, &simulation->colliders.slots) {
+        named |= ((const ColliderRecord *)records_find(&simulation->colliders, slot))->layers;
+    }
+    return named == UINT64_MAX ? MAX_LAYERS : (uint32_t)__builtin_ctzll(~named);
+}
+
+/* Gives the name's bit to the spec's layer or to its mask, as `field` says. */
+static bool add_layer(Simulation *simulation, Text *name, uint32_t field, ShapeSpec *spec,
                       Fault *fault)
 {
     uint32_t index = 0;
     while (index < simulation->layer_count && text_compare(simulation->layers[index], name) != 0) {
         index++;
     }
-    if (index == MAX_LAYERS) {
-        return fault_at(fault, field, "names '%.40s', but a world can have only %d layers",
-                        text_bytes(name), MAX_LAYERS);
-    }
     if (index == simulation->layer_count) {
-        simulation->layers[simulation->layer_count++] = text_retain(name);
+        index = unused_layer(simulation, spec->layer | spec->mask);
+        if (index == MAX_LAYERS) {
+            return fault_at(fault, field, "names '%.40s', but a world can have only %d layers",
+                            text_bytes(name), MAX_LAYERS);
+        }
+        text_release(simulation->layers[index]);
+        simulation->layers[index] = text_retain(name);
+        simulation->layer_count += index == simulation->layer_count;
     }
-    *bits |= (uint64_t)1 << index;
+    *(field == COLLIDER_LAYER ? &spec->layer : &spec->mask) |= (uint64_t)1 << index;
     return true;
 }
 
@@ -67,13 +83,11 @@ static bool make_spec(Simulation *simulation, const Value *fields, Mount mount, 
                         .friction = (float)fields[COLLIDER_FRICTION].real,
                         .restitution = (float)fields[COLLIDER_RESTITUTION].real,
                         .sensor = fields[COLLIDER_SENSOR].integer != 0,
-                        .one_way = fields[COLLIDER_ONE_WAY].integer != 0,
-                        .mask = list_count(others) == 0 ? UINT64_MAX : 0};
-    bool fit =
-        add_layer(simulation, fields[COLLIDER_LAYER].text, COLLIDER_LAYER, &spec->layer, fault);
+                        .one_way = fields[COLLIDER_ONE_WAY].integer != 0};
+    bool fit = add_layer(simulation, fields[COLLIDER_LAYER].text, COLLIDER_LAYER, spec, fault);
     for (uint32_t i = 0; fit && i < list_count(others); i++) {
-        fit = add_layer(simulation, others.container->items[i].text, COLLIDER_COLLIDES_WITH,
-                        &spec->mask, fault);
+        fit = add_layer(simulation, others.container->items[i].text, COLLIDER_COLLIDES_WITH, spec,
+                        fault);
     }
     return fit;
 }
@@ -103,6 +117,8 @@ static void apply(Physics *physics, ColliderRecord *collider, Mount mount, const
         return;
     }
     spec.tag = collider->entity;
+    collider->layers = spec.layer | spec.mask;
+    spec.mask = spec.mask != 0 ? spec.mask : UINT64_MAX; /* An empty collides_with means all. */
     if (fields[COLLIDER_SHAPE].integer != collider->fields[COLLIDER_SHAPE].integer) {
         remove_shape(simulation, collider);
     }

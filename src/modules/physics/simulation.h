@@ -46,6 +46,7 @@ typedef struct ColliderRecord {
     BodyKey body;
     /* With a hash for each list and a reference to the layer's text; then the mount's x and y. */
     Value fields[COLLIDER_FIELDS + 2];
+    uint64_t layers; /* A bit for each that it names. */
     bool reported;
 } ColliderRecord;
 
