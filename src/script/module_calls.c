@@ -114,6 +114,10 @@ static Datum take_argument(lua_State *lua, int index, const ModuleFunction *func
                        .aspect = arena_duplicate(arena, &aspect, 1, sizeof aspect)};
     }
     if (!take_plain(lua, index, parameter->kind, &datum)) {
+        if (parameter->kind == DATUM_ENTITY && datum.entity != 0) {
+            vm_error(lua, "'%s' of %s takes a living entity, and this one was destroyed",
+                     parameter->name, function->name);
+        }
         vm_argument_error(lua, index,
                           lua_pushfstring(lua, "'%s' of %s", parameter->name, function->name),
                           expectation(parameter->kind));
@@ -230,7 +234,7 @@ static int make_call(lua_State *lua, const ModuleFunction *function, void *insta
     return (int)call.result_count;
 }
 
-/* Upvalues: the function's descriptor, and its module's. */
+/* Upvalues: the function's descriptor, its module's, and its library's table if it has one. */
 static int call_function(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
@@ -239,6 +243,9 @@ static int call_function(lua_State *lua)
     bool is_method = strncmp(function->name, WORLD_PREFIX, strlen(WORLD_PREFIX)) == 0;
     if (is_method) {
         check_world_self(lua, function->name + strlen(WORLD_PREFIX));
+    } else if (lua_istable(lua, 1) && lua_rawequal(lua, 1, lua_upvalueindex(3))) {
+        vm_error(lua, "call '%s' with a dot, as in %s(...)", strchr(function->name, '.') + 1,
+                 function->name);
     }
     check_conduct(lua, function);
     void *instance = vm->host->instance_of(vm->host->context, module);
@@ -270,22 +277,68 @@ static int index_library(lua_State *lua)
     vm_error(lua, "%s has no '%s'%s", library, suggestion.typed, suggestion_hint(&suggestion));
 }
 
-/* Pushes the global table of that name, made if need be. */
+static int assign_to_library(lua_State *lua)
+{
+    const Catalog *catalog = &vm_of(lua)->definition->catalog;
+    const char *library = lua_tostring(lua, lua_upvalueindex(1));
+    size_t length;
+    const char *key = luaL_tolstring(lua, 2, &length);
+    for (uint32_t i = 0; i < catalog->schemas[ROLE_RESOURCE].count; i++) {
+        const Schema *resource = catalog->schemas[ROLE_RESOURCE].items[i];
+        if (type_find_field(&resource->record, key, length) != NOT_FOUND) {
+            vm_error(lua, "%s.%s can't be assigned; did you mean world.%s.%s?", library, key,
+                     resource->name, key);
+        }
+    }
+    vm_error(lua, "%s.%s can't be assigned: '%s' is read-only", library, key, library);
+}
+
+static int library_pairs(lua_State *lua)
+{
+    lua_getglobal(lua, "pairs");
+    luaL_getmetafield(lua, 1, "__index");
+    lua_call(lua, 1, 3);
+    return 3;
+}
+
+/* Pushes an empty table whose metatable has these functions, with the name as their upvalue. */
+static void push_guarded_table(lua_State *lua, const char *library, const luaL_Reg *functions)
+{
+    lua_newtable(lua);
+    lua_newtable(lua);
+    lua_pushstring(lua, library);
+    luaL_setfuncs(lua, functions, 1);
+    lua_pushstring(lua, library);
+    lua_setfield(lua, -2, "__metatable");
+    lua_setmetatable(lua, -2);
+}
+
+/* The global stays empty, since __newindex sees only the keys that a table lacks. Its __index is a
+ * table, which kernels can look through. */
+static void push_new_library(lua_State *lua, const char *library)
+{
+    static const luaL_Reg outer[] = {
+        {"__newindex", assign_to_library}, {"__pairs", library_pairs}, {NULL, NULL}};
+    static const luaL_Reg inner[] = {{"__index", index_library}, {NULL, NULL}};
+    push_guarded_table(lua, library, outer);
+    lua_getmetatable(lua, -1);
+    push_guarded_table(lua, library, inner);
+    lua_setfield(lua, -2, "__index");
+    lua_pop(lua, 1);
+}
+
+/* Pushes the global of that name, made if need be, and then the table of its functions. */
 static void push_library(lua_State *lua, const char *name, size_t length)
 {
     const char *library = lua_pushlstring(lua, name, length);
     lua_pushglobaltable(lua);
     lua_pushvalue(lua, -2);
     if (lua_rawget(lua, -2) != LUA_TTABLE) {
-        lua_newtable(lua);
-        lua_newtable(lua);
-        lua_pushstring(lua, library);
-        lua_pushcclosure(lua, index_library, 1);
-        lua_setfield(lua, -2, "__index");
-        lua_setmetatable(lua, -2);
+        push_new_library(lua, library);
         lua_pushvalue(lua, -1);
         set_global(lua, library);
     }
+    luaL_getmetafield(lua, -1, "__index");
 }
 
 static void offer(lua_State *lua, const Module *module, const ModuleFunction *function)
@@ -303,7 +356,10 @@ static void offer(lua_State *lua, const Module *module, const ModuleFunction *fu
     lua_pushstring(lua, separator ? function->name + prefix + 1 : function->name);
     lua_pushlightuserdata(lua, (void *)function);
     lua_pushlightuserdata(lua, (void *)module);
-    lua_pushcclosure(lua, call_function, 2);
+    if (separator == '.') {
+        lua_pushvalue(lua, -5);
+    }
+    lua_pushcclosure(lua, call_function, separator == '.' ? 3 : 2);
     if (function->conduct == CONDUCT_STEADY) {
         declare_look_up(lua);
     }
