@@ -7,6 +7,7 @@ typedef struct Search {
     uint32_t field;
     WritingVisitor visit;
     void *context;
+    uint32_t depth;
 } Search;
 
 static bool search_write(const Search *search, const ComponentWrite *write, const Prefab *prefab)
@@ -17,19 +18,20 @@ static bool search_write(const Search *search, const ComponentWrite *write, cons
     for (uint32_t i = 0; i < write->field_count; i++) {
         const FieldWrite *field = &write->fields[i];
         if (field->field == search->field) {
-            return search->visit(search->context,
-                                 &(Writing){field->node->place, prefab, field->value});
+            return search->visit(search->context, &(Writing){field->node->place, prefab,
+                                                             search->depth, field->value});
         }
     }
     return search->field != NOT_FOUND ||
-           search->visit(search->context,
-                         &(Writing){.place = write->name->place, .prefab = prefab});
+           search->visit(
+               search->context,
+               &(Writing){.place = write->name->place, .prefab = prefab, .depth = search->depth});
 }
 
 /* False at the end: the visitor has stopped, or a body dropped all that came before it. */
-static bool search_layers(const Search *search, const Layer *layer, const Prefab *prefab)
+static bool search_layers(Search *search, const Layer *layer, const Prefab *prefab)
 {
-    for (; layer; layer = layer->earlier) {
+    for (; layer; layer = layer->earlier, search->depth++) {
         const Body *body = layer->body;
         for (uint32_t i = 0; i < body->component_count; i++) {
             if (!search_write(search, &body->components[i], prefab)) {
@@ -48,7 +50,7 @@ static bool search_layers(const Search *search, const Layer *layer, const Prefab
 void blueprint_each_writing(const Blueprint *blueprint, uint32_t copy, const Schema *schema,
                             uint32_t field, WritingVisitor visit, void *context)
 {
-    const Search search = {schema, field, visit, context};
+    Search search = {schema, field, visit, context, 0};
     const Body *counting = layers_find_count(blueprint->layers);
     bool goes_on = !counting || !counting->copies || copy < 1 || copy > counting->count ||
                    search_write(&search, &counting->copies[copy - 1], NULL);

@@ -8,6 +8,7 @@
 typedef struct Writing {
     Place place;
     const Prefab *prefab; /* NULL for the entity's or the child's own body. */
+    uint32_t depth;       /* How many bodies are applied after the one that wrote it. */
     Value value;          /* A template. Only for a field. */
 } Writing;
 

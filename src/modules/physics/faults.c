@@ -1,11 +1,9 @@
 #include "modules/physics/faults.h"
 
 #include "modules/physics/figure.h"
-#include "scene/provenance.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 #define MOST_DEGREES 1e9
 #define MOST_FACTOR 1e6
@@ -159,7 +157,7 @@ bool collider_is_fit(const Value *values, double scale, Fault *fault)
     const Range ranges[] = {
         {COLLIDER_DENSITY, values[COLLIDER_DENSITY].real > 0 ? LEAST_DENSITY : 0, MOST_FACTOR},
         {COLLIDER_FRICTION, 0, MOST_FACTOR},
-        {COLLIDER_RESTITUTION, 0, MOST_FACTOR}};
+        {COLLIDER_RESTITUTION, 0, 1}};
     return figure_is_fit(values, scale, fault) && within(values, ranges, COUNT_OF(ranges), fault);
 }
 
@@ -182,56 +180,4 @@ bool joint_is_fit(const Value *values, double scale, Fault *fault)
         {JOINT_MOTOR_FORCE, 0, MOST_FORCE},
     };
     return within(values, ranges, COUNT_OF(ranges), fault);
-}
-
-static const Part *part_named(const Reader *reader, const Blueprint *blueprint, Role role,
-                              const char *name)
-{
-    const Schema *schema = catalog_find(&reader->definition->catalog, role, name, strlen(name));
-    return blueprint_find_part(blueprint, schema);
-}
-
-static void check_part(Reader *reader, const Blueprint *blueprint, const Part *part, Check check,
-                       double scale)
-{
-    Fault fault;
-    for (uint32_t copy = 1; part && (copy == 1 || copy <= part->copies); copy++) {
-        if (!check(part_values(part, copy), scale, &fault)) {
-            reader_error(reader, blueprint_place_of(blueprint, part->schema, fault.field),
-                         "%s.%s %s", part->schema->name,
-                         part->schema->record.fields[fault.field].name, fault.text);
-            return;
-        }
-    }
-}
-
-void physics_check_blueprint(Reader *reader, const Blueprint *blueprint)
-{
-    const Blueprint *scene = reader->definition->scene;
-    const Part *settings = part_named(reader, scene, ROLE_RESOURCE, "Physics");
-    Fault fault;
-    if (blueprint == scene) {
-        check_part(reader, scene, settings, settings_are_fit, 0);
-    }
-    if (blueprint == scene || !settings || !settings_are_fit(settings->values, 0, &fault)) {
-        return;
-    }
-    double scale = settings->values[SETTING_SCALE].real;
-    const Part *body = part_named(reader, blueprint, ROLE_COMPONENT, "Body");
-    const Part *collider = part_named(reader, blueprint, ROLE_COMPONENT, "Collider");
-    const struct {
-        const Part *part;
-        Check check;
-    } checks[] = {
-        {body, body_is_fit},
-        {collider, collider_is_fit},
-        {part_named(reader, blueprint, ROLE_COMPONENT, "Joint"), joint_is_fit},
-        {body || collider ? part_named(reader, blueprint, ROLE_COMPONENT, "Position") : NULL,
-         pose_is_fit},
-        {body ? part_named(reader, blueprint, ROLE_COMPONENT, "Velocity") : NULL, pose_is_fit},
-        {collider ? part_named(reader, blueprint, ROLE_COMPONENT, "Offset") : NULL, offset_is_fit},
-    };
-    for (size_t i = 0; i < COUNT_OF(checks); i++) {
-        check_part(reader, blueprint, checks[i].part, checks[i].check, scale);
-    }
 }

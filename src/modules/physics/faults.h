@@ -9,6 +9,8 @@
 #define LARGEST 1e4
 #define SMALLEST 0.01
 
+#define NO_BODY_TO_HOLD "has no Body; for a fixed point, give it a static one"
+
 typedef struct Fault {
     uint32_t field;
     char text[160]; /* It follows the field's name. */
@@ -26,8 +28,5 @@ bool joint_is_fit(const Value *values, double scale, Fault *fault);
 
 /* Fills in the fault and returns false. */
 bool fault_at(Fault *fault, uint32_t field, const char *format, ...) PRINTF_LIKE(3, 4);
-
-/* The module's Extension.check. */
-void physics_check_blueprint(Reader *reader, const Blueprint *blueprint);
 
 #endif

@@ -67,7 +67,7 @@ static bool ends_are_fit(const Physics *physics, Mount own, Mount other, Fault *
         return fault_at(fault, JOINT_OTHER, "has nothing to hold: this entity has no Body");
     }
     if (!records_find(bodies, other.slot)) {
-        return fault_at(fault, JOINT_OTHER, "has no Body; for a fixed point, give it a static one");
+        return fault_at(fault, JOINT_OTHER, NO_BODY_TO_HOLD);
     }
     return own.slot != other.slot ||
            fault_at(fault, JOINT_OTHER, "is on the same body; a joint needs two");

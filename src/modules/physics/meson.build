@@ -1,4 +1,4 @@
-sources += files('faults.c', 'figure.c', 'mounts.c', 'physics.c')
+sources += files('blueprints.c', 'faults.c', 'figure.c', 'mounts.c', 'physics.c')
 
 box2d = dependency(
   'box2d',
