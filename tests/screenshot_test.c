@@ -218,7 +218,7 @@ static void enormous_things_are_drawn_and_impossible_ones_left_out(void **state)
     show(*state, "  a: {Position: , Shape: , Sprite: {image: sheet.png}, Text: {text: x}}",
          "draw.circle(50, 50, 1e7, '#0000ff')\n"
          "draw.line(-1e9, -1e9, 1e9, 1e9, '#ff0000', {width = 6})\n"
-         "draw.rect(0, 0, -5, 1e308); draw.circle(1e308, 0, 1e308); draw.text('', 0, 0)\n"
+         "draw.rect(0, 0, 0, 1e308); draw.circle(1e308, 0, 1e308); draw.text('', 0, 0)\n"
          "draw.text('x\\xff', 0, 0, nil, {size = 1e300})");
     fixture_eval(*state, "world:find('a').Position.x = 0/0");
     shoot(*state);

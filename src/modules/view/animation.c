@@ -86,10 +86,9 @@ bool animation_step(void *instance, Turn *turn)
     if (!turn_begin_each(turn)) {
         return diag_out_of_memory(view->context->diagnostics);
     }
+    bool succeeded = true;
     for (uint32_t slot; (slot = cursor_next(&turn->cursor)) != 0;) {
-        if (!animate(view, slot, turn->dt)) {
-            return false;
-        }
+        succeeded &= animate(view, slot, turn->dt);
     }
-    return true;
+    return succeeded;
 }

@@ -55,6 +55,12 @@ static int64_t integer_or(Datum datum, int64_t fallback)
     return datum.kind == DATUM_NIL ? fallback : datum.integer;
 }
 
+/* One that was left out is zero. */
+static bool check_size(ModuleCall *call, const char *what, Datum size)
+{
+    return size.number >= 0 || call_fail(call, "%s takes zero or more, not %g", what, size.number);
+}
+
 static Point point_at(const Datum *arguments)
 {
     return (Point){arguments[0].number, arguments[1].number};
@@ -89,6 +95,11 @@ static void add_frame(Picture *picture, Mark box, double thickness)
 static bool draw_rect(ModuleCall *call)
 {
     const Datum *given = call->arguments;
+    if (!check_size(call, "'width' of draw.rect", given[2]) ||
+        !check_size(call, "'height' of draw.rect", given[3]) ||
+        !check_size(call, "'outline' of draw.rect", option(&given[5], RECT_OUTLINE))) {
+        return false;
+    }
     Mark mark = styled(given[4], &given[5]);
     mark.at = (Point){given[0].number + given[2].number / 2, given[1].number + given[3].number / 2};
     mark.width = given[2].number;
@@ -106,6 +117,10 @@ static bool draw_rect(ModuleCall *call)
 static bool draw_circle(ModuleCall *call)
 {
     const Datum *given = call->arguments;
+    if (!check_size(call, "'radius' of draw.circle", given[2]) ||
+        !check_size(call, "'outline' of draw.circle", option(&given[4], CIRCLE_OUTLINE))) {
+        return false;
+    }
     Mark mark = styled(given[3], &given[4]);
     mark.kind = MARK_DISC;
     mark.at = point_at(given);
@@ -122,6 +137,9 @@ static bool draw_circle(ModuleCall *call)
 static bool draw_line(ModuleCall *call)
 {
     const Datum *given = call->arguments;
+    if (!check_size(call, "'width' of draw.line", option(&given[5], LINE_WIDTH))) {
+        return false;
+    }
     picture_add_line(picture_of(call), styled(given[4], &given[5]), point_at(given),
                      point_at(given + 2), number_or(option(&given[5], LINE_WIDTH), 1));
     return true;
@@ -143,6 +161,9 @@ static bool read_alignment(ModuleCall *call, Datum align, float *across)
 static bool draw_text(ModuleCall *call)
 {
     const Datum *given = call->arguments;
+    if (!check_size(call, "'size' of draw.text", option(&given[4], WRITING_SIZE))) {
+        return false;
+    }
     char digits[32];
     Datum text = given[0];
     if (text.kind == DATUM_INTEGER || text.kind == DATUM_NUMBER) {
@@ -169,6 +190,12 @@ static bool draw_image(ModuleCall *call)
 {
     Assets *assets = &((View *)call->instance)->assets;
     const Datum *options = &call->arguments[3];
+    if (!check_size(call, "'scale' of draw.image", option(options, IMAGE_SCALE))) {
+        return false;
+    }
+    if (call->arguments[0].count == 0) {
+        return call_fail(call, "'path' of draw.image takes a file's path, not an empty string");
+    }
     Mark mark = styled(option(options, IMAGE_COLOR), options);
     mark.kind = MARK_IMAGE;
     mark.asset = assets_get(assets, ASSET_IMAGE, call->arguments[0].string);
@@ -206,6 +233,10 @@ static bool draw_screen(ModuleCall *call)
 static bool play_sound(ModuleCall *call)
 {
     View *view = call->instance;
+    double volume = number_or(option(&call->arguments[1], SOUND_VOLUME), 1);
+    if (volume < 0 || volume > 1) {
+        return call_fail(call, "'volume' of sound.play takes a number from 0 to 1, not %g", volume);
+    }
     if (call->arguments[0].count == 0) {
         return true;
     }
@@ -213,8 +244,7 @@ static bool play_sound(ModuleCall *call)
     if (!sound) {
         return call_fail(call, "%s", assets_problem(&view->assets));
     }
-    double volume = number_or(option(&call->arguments[1], SOUND_VOLUME), 1);
-    const char *flaw = view->in_window ? media_play(sound, fmin(fmax(volume, 0), 1)) : NULL;
+    const char *flaw = view->in_window ? media_play(sound, volume) : NULL;
     return !flaw || call_fail(call, "can't play '%s': %s", sound->name, flaw);
 }
 
