@@ -343,6 +343,10 @@ static void events_carry_their_fields_and_wait_their_delay(void **state)
     assert_ok(*state, tess_emit(world, NONE, hit, NULL, NULL, 0, 0));
     assert_refused(tess_emit(world, NONE, hit, &other, &name, 1, 0), TESS_WRONG_TYPE,
                    "Heal.amount");
+    const tess_id twice[] = {by, by};
+    const tess_value names[] = {name, name};
+    assert_refused(tess_emit(world, NONE, hit, twice, names, 2, 0), TESS_INVALID_ARGUMENT,
+                   "Hit.by is given twice");
     assert_refused(tess_emit(world, NONE, hit, NULL, NULL, 0, NAN), TESS_INVALID_ARGUMENT, "delay");
     assert_string_equal(fixture_eval(*state, "step(4)"), "0\tnil\t1\t\n2\thero\t1\taxe");
 }

@@ -389,6 +389,8 @@ static void host_function_takes_and_returns_checked_values(void **state)
     const tess_function *flawed[] = {
         function,
         FUNCTION(.name = "a.b", .call = echo),
+        FUNCTION(.name = "end", .call = echo),
+        FUNCTION(.name = "f", .call = echo, .parameters = NAMES("x: int", "xy: int", "x: bool")),
         FUNCTION(.name = "f"),
         FUNCTION(.name = "f", .call = echo, .parameters = NAMES("x: real")),
         FUNCTION(.name = "f", .call = echo, .parameters = NAMES("float")),

@@ -113,6 +113,17 @@ static uint64_t step_and_hash(Fixture *fixture)
     return hash;
 }
 
+/* Returns the recording's length. */
+static int64_t start_replay(Fixture *fixture)
+{
+    int64_t steps = 0;
+    tess_world_destroy(fixture->world);
+    assert_int_equal(tess_world_create(&fixture->options, &fixture->world), TESS_OK);
+    assert_ok(fixture, tess_replay(fixture->world, "run.yaml", &steps));
+    assert_ok(fixture, tess_load(fixture->world, "scene.yaml"));
+    return steps;
+}
+
 static void a_replay_gives_the_recorded_hash_at_every_step(void **state)
 {
     Fixture *fixture = *state;
@@ -128,11 +139,7 @@ static void a_replay_gives_the_recorded_hash_at_every_step(void **state)
     assert_true(tess_tick(fixture->world) < STEPS);
     assert_ok(fixture, tess_record(fixture->world, NULL));
 
-    int64_t steps = 0;
-    fixture_load(fixture, "third.yaml");
-    assert_ok(fixture, tess_replay(fixture->world, "run.yaml", &steps));
-    assert_ok(fixture, tess_load(fixture->world, "scene.yaml"));
-    assert_int_equal(steps, STEPS);
+    assert_int_equal(start_replay(fixture), STEPS);
     for (int i = 0; i < STEPS; i++) {
         fidget(input_of(fixture), &noise); /* Other input, which the replay must ignore. */
         assert_int_equal(step_and_hash(fixture), hashes[i]);
@@ -144,8 +151,7 @@ static void the_controls_take_over_when_a_replay_ends(void **state)
     Fixture *fixture = *state;
     write_file("scene.yaml", "use: [input]\ninput: {jump: space}\n");
     write_file("run.yaml", "{format: 1, seed: 1, changes: [{step: 1, down: jump}]}");
-    fixture_load(fixture, "scene.yaml");
-    assert_ok(fixture, tess_replay(fixture->world, "run.yaml", NULL));
+    start_replay(fixture);
     assert_string_equal(next_jump(fixture), "true\ttrue\tfalse");
     assert_string_equal(next_jump(fixture), "false\tfalse\ttrue");
     input_set_control(input_of(fixture), KEY_SPACE, 1);
@@ -161,6 +167,23 @@ static void a_recording_that_cannot_be_written_is_an_error(void **state)
     assert_contains(tess_error(fixture->world), "can't write 'nowhere/run.yaml'");
 }
 
+static void a_late_replay_or_recording_is_refused(void **state)
+{
+    Fixture *fixture = *state;
+    write_file("scene.yaml", "use: [input]\n");
+    fixture_load(fixture, "scene.yaml");
+    fixture_eval(fixture, "step(3) save('save.yaml')");
+    assert_int_equal(tess_record(fixture->world, "run.yaml"), TESS_INVALID_ARGUMENT);
+    assert_contains(tess_error(fixture->world), "before the world's first step");
+
+    fixture_load(fixture, "scene.yaml");
+    assert_ok(fixture, tess_restore(fixture->world, "save.yaml"));
+    assert_ok(fixture, tess_record(fixture->world, "run.yaml"));
+    assert_ok(fixture, tess_record(fixture->world, NULL));
+    assert_int_equal(tess_replay(fixture->world, "run.yaml", NULL), TESS_INVALID_ARGUMENT);
+    assert_contains(tess_error(fixture->world), "before the world's first tess_load");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -168,6 +191,7 @@ int main(void)
         FIXTURE_TEST(a_later_file_rebinds_and_held_keys_survive_a_reload),
         FIXTURE_TEST(a_stick_has_a_dead_zone_and_then_a_strength),
         FIXTURE_TEST(a_replay_gives_the_recorded_hash_at_every_step),
+        FIXTURE_TEST(a_late_replay_or_recording_is_refused),
         FIXTURE_TEST(the_controls_take_over_when_a_replay_ends),
         FIXTURE_TEST(a_recording_that_cannot_be_written_is_an_error),
     };

@@ -90,7 +90,7 @@ TESS_API tess_status tess_set(tess_world *world, tess_entity entity, tess_id fie
                               tess_value value);
 
 /* Sends an event at `target`, or for zero at none, after `delay` seconds. `count` of its fields
- * take the given values, which are copied, and the others their defaults. */
+ * take the given values, which are copied, and the others their defaults. None may come twice. */
 TESS_API tess_status tess_emit(tess_world *world, tess_entity target, tess_id event,
                                const tess_id *fields, const tess_value *values, size_t count,
                                double delay);

@@ -114,12 +114,14 @@ TESS_API tess_status tess_save(tess_world *world, const char *path);
 /* Goes back to a saved world, with the scene's files as they are now applied to it. */
 TESS_API tess_status tess_restore(tess_world *world, const char *path);
 
-/* Writes the input of each step from now on to a file. Start before the first step. A NULL path
- * ends the recording and tells whether all of it was written; destroying the world also ends it. */
+/* Writes the input of each step from now on to a file. It is refused once the world has stepped.
+ * A NULL path ends the recording and tells whether all of it was written; destroying the world also
+ * ends it. */
 TESS_API tess_status tess_record(tess_world *world, const char *path);
 
-/* Takes the next steps' input from a recording. Call it before tess_load, which then takes the
- * recording's seed. `steps` may be NULL, and is otherwise set to the recording's length. */
+/* Takes the next steps' input from a recording. It is refused once a scene is loaded, since
+ * tess_load takes the recording's seed. `steps` may be NULL, and is otherwise set to the
+ * recording's length. */
 TESS_API tess_status tess_replay(tess_world *world, const char *path, int64_t *steps);
 
 /* Equal worlds give equal hashes, within one version of Tessera. */

@@ -250,6 +250,20 @@ static tess_status fill_field(tess_world *world, const Schema *event, tess_id id
     return status;
 }
 
+/* The fields up to `last` are known to be the event's. */
+static tess_status check_given_once(tess_world *world, const tess_id *fields, size_t last)
+{
+    const Meaning *field = meaning_of(world, fields[last]);
+    for (size_t i = 0; i < last; i++) {
+        if (meaning_of(world, fields[i])->field == field->field) {
+            return runtime_refuse(world, TESS_INVALID_ARGUMENT, "%s.%s is given twice",
+                                  field->schema->name,
+                                  field->schema->record.fields[field->field].name);
+        }
+    }
+    return TESS_OK;
+}
+
 static tess_status check_emit(tess_world *world, tess_entity target, tess_id event, double delay)
 {
     bool is_event = id_is(world, event, TESS_EVENT, false);
@@ -284,6 +298,7 @@ tess_status tess_emit(tess_world *world, tess_entity target, tess_id event, cons
     }
     for (size_t i = 0; i < count; i++) {
         status = fill_field(world, schema, fields[i], values[i], payload.container);
+        status = status == TESS_OK ? check_given_once(world, fields, i) : status;
         if (status != TESS_OK) {
             value_release(&schema->record, payload);
             return status;

@@ -121,11 +121,48 @@ static bool read_parameter(const char *declaration, Parameter *out)
     return false;
 }
 
+static bool is_lua_keyword(const char *name)
+{
+    static const char *const keywords[] = {"and",   "break", "do",       "else", "elseif", "end",
+                                           "false", "for",   "function", "goto", "if",     "in",
+                                           "local", "nil",   "not",      "or",   "repeat", "return",
+                                           "then",  "true",  "until",    "while"};
+    for (size_t i = 0; i < COUNT_OF(keywords); i++) {
+        if (strcmp(name, keywords[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *flaw_in_parameters(const char *const *parameters)
+{
+    uint32_t count = list_length(parameters);
+    if (count > MAX_PARAMETERS) {
+        return "it has more than TESS_MAX_PARAMETERS";
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (!read_parameter(parameters[i], &(Parameter){0})) {
+            return "write each parameter as in \"volume: float\"; the types are bool, int, float, "
+                   "string, entity and any";
+        }
+        for (uint32_t j = 0; j < i; j++) {
+            if (strncmp(parameters[i], parameters[j], strcspn(parameters[i], ":") + 1) == 0) {
+                return "two of its parameters have the same name";
+            }
+        }
+    }
+    return NULL;
+}
+
 static const char *flaw_in(const tess_world *world, const tess_function *given)
 {
     const char *name = given->name;
     if (strspn(name, LETTERS) == 0 || name[strspn(name, LETTERS "0123456789")] != '\0') {
         return "a name has letters, digits and _, and doesn't start with a digit";
+    }
+    if (is_lua_keyword(name)) {
+        return "that is a keyword of Lua, so no script could call it";
     }
     for (const Module *const *module = world->host.modules; *module; module++) {
         if (is_host_module(*module) &&
@@ -133,16 +170,7 @@ static const char *flaw_in(const tess_world *world, const tess_function *given)
             return "there is already one of that name";
         }
     }
-    if (list_length(given->parameters) > MAX_PARAMETERS) {
-        return "it has more than TESS_MAX_PARAMETERS";
-    }
-    for (const char *const *parameter = given->parameters; parameter && *parameter; parameter++) {
-        if (!read_parameter(*parameter, &(Parameter){0})) {
-            return "write each parameter as in \"volume: float\"; the types are bool, int, float, "
-                   "string, entity and any";
-        }
-    }
-    return NULL;
+    return flaw_in_parameters(given->parameters);
 }
 
 static bool declare(HostFunction *function, const tess_function *given)

@@ -3,6 +3,10 @@
 
 tess_status tess_record(tess_world *world, const char *path)
 {
+    if (world && !world->busy && path && world->has_stepped) {
+        return runtime_refuse(world, TESS_INVALID_ARGUMENT,
+                              "a recording must start before the world's first step");
+    }
     tess_status status = runtime_enter(world, true, path != NULL);
     if (status != TESS_OK) {
         return status;
@@ -15,6 +19,10 @@ tess_status tess_record(tess_world *world, const char *path)
 
 tess_status tess_replay(tess_world *world, const char *path, int64_t *steps)
 {
+    if (world && !world->busy && path && world->current.live) {
+        return runtime_refuse(world, TESS_INVALID_ARGUMENT,
+                              "tess_replay must come before the world's first tess_load");
+    }
     tess_status status = runtime_enter(world, path != NULL, false);
     if (status != TESS_OK) {
         return status;
@@ -32,6 +40,7 @@ tess_status tess_replay(tess_world *world, const char *path, int64_t *steps)
 
 void recordings_begin_step(tess_world *world)
 {
+    world->has_stepped = true;
     if (!world->replay && !world->recorder) {
         return;
     }

@@ -44,6 +44,7 @@ struct tess_world {
     double turn_began;
     locale_t c_locale;
     locale_t host_locale;
+    bool has_stepped; /* The tick can't tell, since a restore sets it. */
     bool busy;
     bool scripts_running;
 };
