@@ -62,6 +62,7 @@ sources = files(
   'live/reload.c',
   'live/report.c',
   'live/save_baselines.c',
+  'live/save_modules.c',
   'live/save_read.c',
   'live/save_read_baselines.c',
   'live/save_read_world.c',

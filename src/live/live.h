@@ -45,6 +45,8 @@ typedef struct Live {
     uint32_t
         *roster; /* The slot of each copy of each scene entity, if it is still that entity's. */
     IdMap child_index; /* For parents of many children, only while links are being bound. */
+    const struct ModuleInstance *modules; /* Borrowed, for what they add to a save or a hash. */
+    uint32_t module_count;
 } Live;
 
 /* A world with no entities and no resources yet. It borrows the definition and the specs. */

@@ -6,6 +6,7 @@
 
 #include "live/emitter.h"
 #include "live/live.h"
+#include "plugin/module.h"
 
 enum {
     SAVE_FORMAT = 1
@@ -17,17 +18,28 @@ bool save_write(const Live *live, const char *scene, const char *path, Diagnosti
 /* Of all that a save holds of the running world. False when memory ran out. */
 bool live_hash(const Live *live, uint64_t *hash);
 
+typedef struct SavedRows {
+    const Module *module;
+    const SavedTable *table;
+    const Value *cells;
+    uint32_t count, width;
+} SavedRows;
+
 typedef struct SavedWorld {
     Definition *definition;
     Live *live;
     const char *scene;
+    ARRAY(SavedRows) tables; /* In the definition's arena. */
 } SavedWorld;
 
-/* False after reporting why not. Either way, free the result. */
-bool save_read(Memory *memory, const char *path, SavedWorld *saved, Diagnostics *diagnostics);
+/* False after reporting why not. Either way, free the result. `modules` ends with NULL. */
+bool save_read(Memory *memory, const char *path, const Module *const *modules, SavedWorld *saved,
+               Diagnostics *diagnostics);
 void saved_world_free(SavedWorld *saved);
 
 /* The sections from `components` to `root`. */
 void save_write_baselines(Emitter *emitter, const Live *live);
+
+void save_write_modules(Emitter *emitter, const Live *live);
 
 #endif

@@ -34,12 +34,16 @@ static const Node *next_node(SaveReader *save, const char *expected)
     return node;
 }
 
-void save_expect_key(SaveReader *save, const char *key)
+static void check_key(SaveReader *save, const Node *node, const char *key)
 {
-    const Node *node = next_node(save, key);
     if (!node_is(node, key)) {
         save_refuse(save, node->place, "expected the save's '%s' here", key);
     }
+}
+
+void save_expect_key(SaveReader *save, const char *key)
+{
+    check_key(save, next_node(save, key), key);
 }
 
 const Node *save_section(SaveReader *save, const char *key, NodeKind kind)
@@ -189,6 +193,17 @@ static void read_heading(SaveReader *save)
     save->saved->scene = scene->count > 0 ? save_word(save, scene) : NULL;
 }
 
+static void read_ending(SaveReader *save)
+{
+    const Node *key = next_node(save, "complete");
+    if (node_is(key, "modules")) {
+        save_read_modules(save, next_node(save, "complete"));
+        key = next_node(save, "complete");
+    }
+    check_key(save, key, "complete");
+    save_expect(save, next_node(save, "complete"), NODE_SCALAR);
+}
+
 static bool try_read(SaveReader *save)
 {
     if (setjmp(save->escape)) {
@@ -198,7 +213,7 @@ static bool try_read(SaveReader *save)
     read_heading(save);
     save_read_baselines(save);
     save_read_world(save);
-    save_section(save, "complete", NODE_SCALAR);
+    read_ending(save);
     Node extra;
     if (yaml_next_member(save->parser, &save->scratch, &extra) ||
         yaml_next_document(save->parser, &save->scratch, &extra)) {
@@ -208,8 +223,8 @@ static bool try_read(SaveReader *save)
     return true;
 }
 
-static bool read_text(Memory *memory, const char *path, const Buffer *text, SavedWorld *saved,
-                      Diagnostics *diagnostics)
+static bool read_text(Memory *memory, const char *path, const Buffer *text,
+                      const Module *const *modules, SavedWorld *saved, Diagnostics *diagnostics)
 {
     Definition *definition = saved->definition;
     SaveReader save = {
@@ -221,6 +236,7 @@ static bool read_text(Memory *memory, const char *path, const Buffer *text, Save
                    true,
                    NULL},
         .saved = saved,
+        .modules = modules,
         .source = {path, buffer_string(text), text->length, false},
         .errors_before = diagnostics->error_count,
         .scratch = {.memory = memory, .escape = &save.escape},
@@ -240,7 +256,8 @@ static bool read_text(Memory *memory, const char *path, const Buffer *text, Save
     return read;
 }
 
-bool save_read(Memory *memory, const char *path, SavedWorld *saved, Diagnostics *diagnostics)
+bool save_read(Memory *memory, const char *path, const Module *const *modules, SavedWorld *saved,
+               Diagnostics *diagnostics)
 {
     *saved = (SavedWorld){.definition = definition_create(memory)};
     Buffer text = {.memory = memory};
@@ -249,7 +266,8 @@ bool save_read(Memory *memory, const char *path, SavedWorld *saved, Diagnostics 
     if (error != 0 || text.failed) {
         files_report_unreadable(path, error != 0 ? error : ENOMEM, (Place){0}, diagnostics);
     }
-    bool read = error == 0 && !text.failed && read_text(memory, path, &text, saved, diagnostics);
+    bool read =
+        error == 0 && !text.failed && read_text(memory, path, &text, modules, saved, diagnostics);
     buffer_free(&text);
     return read;
 }

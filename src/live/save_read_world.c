@@ -10,7 +10,7 @@ static void require(const SaveReader *save, bool succeeded)
     arena_require(&save->scratch, succeeded);
 }
 
-static Entity read_id(SaveReader *save, const Node *node)
+Entity save_id(SaveReader *save, const Node *node)
 {
     return (Entity)save_integer(save, node, 1, LARGEST_ID);
 }
@@ -98,7 +98,7 @@ static Event *read_event(SaveReader *save, const Node *map)
     static const char *const keys[] = {"target", "due"};
     save_allow_keys(save, map, true, keys, COUNT_OF(keys));
     const Node *target = node_get(map, "target");
-    Entity entity = target ? read_id(save, target) : 0;
+    Entity entity = target ? save_id(save, target) : 0;
     for (uint32_t i = 0; i < map->count; i++) {
         const Schema *schema = save_part(save, ROLE_EVENT, node_key(map, i));
         if (schema) {
@@ -159,7 +159,7 @@ static void read_departure(SaveReader *save, const Node *map, Tracker *tracker)
     Memory *memory = save->scratch.memory;
     save_allow_keys(save, map, true, keys, COUNT_OF(keys));
     Departure *departure = tracker_open_departure(
-        tracker, memory, read_id(save, save_get(save, map, "id", NODE_SCALAR)));
+        tracker, memory, save_id(save, save_get(save, map, "id", NODE_SCALAR)));
     require(save, departure && ARRAY_RESERVE(memory, departure->last, map->count));
     read_text(save, node_get(map, "name"), &departure->identity.name);
     read_text(save, node_get(map, "prefab"), &departure->identity.prefab);
@@ -192,7 +192,7 @@ static void read_system(SaveReader *save, const Node *map, System *system)
     }
     NodeSpan members = save_items(save, map, "members");
     for (uint32_t i = 0; i < members.count; i++) {
-        uint32_t slot = living_slot(save, read_id(save, &members.items[i]), members.items[i].place);
+        uint32_t slot = living_slot(save, save_id(save, &members.items[i]), members.items[i].place);
         require(save, bitset_reserve(&system->tracker.known, memory, slot));
         bitset_add(&system->tracker.known, slot);
     }
@@ -211,7 +211,7 @@ static void read_retired_system(SaveReader *save, const Node *map, Schedule *sch
     require(save, system != NULL);
     NodeSpan members = save_items(save, map, "members");
     for (uint32_t i = 0; i < members.count; i++) {
-        Entity member = read_id(save, &members.items[i]);
+        Entity member = save_id(save, &members.items[i]);
         require(save, ARRAY_PUSH(save->scratch.memory, system->members, member));
     }
 }
@@ -293,7 +293,7 @@ static void read_slot(SaveReader *save, const Node *map)
     Entities *entities = &live->world.store.entities;
     save_allow_keys(save, map, true, keys, COUNT_OF(keys));
     bool alive = map->count != 1 || !node_get(map, "destroyed");
-    Entity id = read_id(save, save_get(save, map, alive ? "id" : "destroyed", NODE_SCALAR));
+    Entity id = save_id(save, save_get(save, map, alive ? "id" : "destroyed", NODE_SCALAR));
     uint32_t slot = entities->slots.count;
     if (entity_slot(id) != slot || (alive && entities->count >= MAX_ENTITIES)) {
         save_refuse(save, map->place, "entities are listed by slot, and slot %u is due here", slot);
@@ -303,7 +303,7 @@ static void read_slot(SaveReader *save, const Node *map)
     read_components(save, map, slot);
     NodeSpan children = save_items(save, map, "children");
     for (uint32_t i = 0; i < children.count; i++) {
-        Kinship kinship = {slot, read_id(save, &children.items[i]), children.items[i].place};
+        Kinship kinship = {slot, save_id(save, &children.items[i]), children.items[i].place};
         require(save, ARRAY_PUSH(live->memory, save->kinships, kinship));
     }
 }

@@ -15,6 +15,7 @@ typedef struct Kinship {
 typedef struct SaveReader {
     Reader reader;
     SavedWorld *saved;
+    const Module *const *modules;
     YamlParser *parser;
     Source source;
     jmp_buf escape;
@@ -50,6 +51,7 @@ NodeSpan save_items(SaveReader *save, const Node *map, const char *key);
 
 const char *save_word(SaveReader *save, const Node *node);
 int64_t save_integer(SaveReader *save, const Node *node, int64_t least, int64_t most);
+Entity save_id(SaveReader *save, const Node *node);
 bool save_bool(SaveReader *save, const Node *map, const char *key);
 
 /* The schema that a capitalised key names, or NULL for any other key. */
@@ -64,5 +66,6 @@ const Schema *save_field_name(SaveReader *save, Role role, const Node *node, uin
 /* These read the sections in turn. */
 void save_read_baselines(SaveReader *save);
 void save_read_world(SaveReader *save);
+void save_read_modules(SaveReader *save, const Node *map);
 
 #endif

@@ -229,6 +229,7 @@ static void write_world(Emitter *emitter, const Live *live)
     write_events(emitter, "delayed", world->timetable.heap.items, 0, world->timetable.heap.count,
                  true);
     write_store(emitter, live);
+    save_write_modules(emitter, live);
 }
 
 bool live_hash(const Live *live, uint64_t *hash)

@@ -2,13 +2,14 @@
  * them, and everything else goes through this.
  *
  * Each version of a scene's files has its own instance of each module that it uses. Components are
- * the truth, and an instance holds only caches of them, and devices. */
+ * the truth, and an instance holds only caches of them, devices, and what it declares `saved`. */
 #ifndef PLUGIN_MODULE_H
 #define PLUGIN_MODULE_H
 
 #include "base/scalar.h"
 #include "ecs/turn.h"
 #include "plugin/call.h"
+#include "plugin/saved.h"
 #include "scene/extension.h"
 
 /* What an instance is given of its world. It lasts as long as the instance. */
@@ -45,6 +46,7 @@ typedef struct Module {
     const ModuleSystem *systems;
     const Takeover *takeovers;
     const ModuleFunction *functions;
+    const SavedTable *const *saved; /* This one ends with NULL. */
     /* Makes the instance for a world that is about to become the current one, or returns NULL after
      * reporting why it can't. It changes nothing. `previous` is the current world's instance, or
      * NULL. `continues` says that this is the same world with edited files, so each entity id means
@@ -57,6 +59,11 @@ typedef struct Module {
     void (*begin_tick)(void *instance);
     void (*destroy)(void *instance);
 } Module;
+
+typedef struct ModuleInstance {
+    const Module *module;
+    void *state;
+} ModuleInstance;
 
 /* The pool of a component or resource, and an event's type, that the module's own YAML declares.
  * Fields are numbered in the order of that file. */

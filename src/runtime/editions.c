@@ -20,8 +20,9 @@ typedef struct Transition {
     const char *path;
     Live *from; /* NULL for a new world. */
     const Luggage *luggage;
-    bool is_first; /* By tess_load. */
-    bool is_edit;  /* The running world, with its files read again. */
+    const SavedWorld *saved; /* For a restore. */
+    bool is_first;           /* By tess_load. */
+    bool is_edit;            /* The running world, with its files read again. */
     const char *heading;
 } Transition;
 
@@ -127,6 +128,7 @@ static bool prepare(tess_world *world, const Transition *transition)
     return candidate->live &&
            modules_prepare(candidate->modules, candidate->live, world->current.modules,
                            transition->is_edit) &&
+           (!transition->saved || modules_restore(candidate->modules, transition->saved)) &&
            diagnostics->error_count == errors_before;
 }
 
@@ -252,13 +254,14 @@ bool runtime_restore(tess_world *world, const char *path)
     SavedWorld saved;
     Buffer scene = {.memory = &world->memory};
     size_t bytes_before = world->memory.used;
-    bool restored = save_read(&world->memory, path, &saved, &world->diagnostics);
+    bool restored = save_read(&world->memory, path, MODULES, &saved, &world->diagnostics);
     size_t saved_bytes = world->memory.used - bytes_before;
     if (restored) {
         path_beside(&scene, world->first_scene,
                     saved.scene ? saved.scene
                                 : world->first_scene + path_folder_length(world->first_scene));
-        Transition transition = {.path = scene.bytes, .from = saved.live, .heading = path};
+        Transition transition = {
+            .path = scene.bytes, .from = saved.live, .saved = &saved, .heading = path};
         restored = (!scene.failed || diag_out_of_memory(&world->diagnostics)) &&
                    (!saved.scene || check_saved_scene(world, &transition)) &&
                    make_transition(world, &transition);

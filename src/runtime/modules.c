@@ -2,21 +2,16 @@
 
 #include <string.h>
 
-typedef struct Instance {
-    const Module *module;
-    void *state;
-} Instance;
-
 typedef struct NativeSystem {
     SystemSpec spec;
     const ModuleSystem *declared;
-    const Instance *instance;
+    const ModuleInstance *instance;
 } NativeSystem;
 
 struct ModuleSet {
     Arena arena;
     ModuleContext context;
-    ARRAY(Instance) instances;
+    ARRAY(ModuleInstance) instances;
     SpecList specs;
 };
 
@@ -55,7 +50,7 @@ static Aspect aspect_of(ModuleSet *set, const ModuleSystem *declared)
                            (ComponentList){none.items, none.count}, (ComponentList){0});
 }
 
-static void add_system(ModuleSet *set, const Instance *instance, const ModuleSystem *declared)
+static void add_system(ModuleSet *set, const ModuleInstance *instance, const ModuleSystem *declared)
 {
     NativeSystem *system = ARENA_NEW(&set->arena, NativeSystem, 1);
     *system = (NativeSystem){
@@ -88,11 +83,11 @@ static bool gather(ModuleSet *set, const SpecList *scripts)
     }
     for (const Module *const *module = MODULES; *module; module++) {
         if (definition_uses(set->context.definition, &(*module)->extension)) {
-            ARENA_PUSH(&set->arena, set->instances, (Instance){*module, NULL});
+            ARENA_PUSH(&set->arena, set->instances, (ModuleInstance){*module, NULL});
         }
     }
     for (uint32_t i = 0; i < set->instances.count; i++) {
-        const Instance *instance = &set->instances.items[i];
+        const ModuleInstance *instance = &set->instances.items[i];
         for (const ModuleSystem *declared = instance->module->systems; declared && declared->name;
              declared++) {
             add_system(set, instance, declared);
@@ -152,8 +147,10 @@ bool modules_prepare(ModuleSet *set, Live *live, const ModuleSet *previous, bool
     bool prepared = true;
     set->context.world = &live->world;
     set->context.owner = live;
+    live->modules = set->instances.items;
+    live->module_count = set->instances.count;
     for (uint32_t i = 0; i < set->instances.count; i++) {
-        Instance *instance = &set->instances.items[i];
+        ModuleInstance *instance = &set->instances.items[i];
         instance->state = instance->module->prepare(
             &set->context, modules_instance(previous, instance->module), continues);
         prepared &= instance->state != NULL;
@@ -163,10 +160,24 @@ bool modules_prepare(ModuleSet *set, Live *live, const ModuleSet *previous, bool
            (diagnostics->error_count == errors_before && diag_out_of_memory(diagnostics));
 }
 
+bool modules_restore(const ModuleSet *set, const SavedWorld *saved)
+{
+    for (uint32_t i = 0; i < saved->tables.count; i++) {
+        const SavedRows *rows = &saved->tables.items[i];
+        void *instance = modules_instance(set, rows->module);
+        for (uint32_t j = 0; instance && j < rows->count; j++) {
+            if (!rows->table->restore_row(instance, rows->cells + (size_t)j * rows->width)) {
+                return diag_out_of_memory(set->context.diagnostics);
+            }
+        }
+    }
+    return true;
+}
+
 void modules_commit(ModuleSet *set, ModuleSet *previous)
 {
     for (uint32_t i = 0; i < set->instances.count; i++) {
-        const Instance *instance = &set->instances.items[i];
+        const ModuleInstance *instance = &set->instances.items[i];
         if (instance->module->commit) {
             instance->module->commit(instance->state, modules_instance(previous, instance->module));
         }
@@ -176,7 +187,7 @@ void modules_commit(ModuleSet *set, ModuleSet *previous)
 void modules_begin_tick(const ModuleSet *set)
 {
     for (uint32_t i = 0; i < set->instances.count; i++) {
-        const Instance *instance = &set->instances.items[i];
+        const ModuleInstance *instance = &set->instances.items[i];
         if (instance->module->begin_tick) {
             instance->module->begin_tick(instance->state);
         }
@@ -186,7 +197,7 @@ void modules_begin_tick(const ModuleSet *set)
 void modules_end_instances(ModuleSet *set)
 {
     while (set && set->instances.count > 0) {
-        const Instance *instance = &set->instances.items[--set->instances.count];
+        const ModuleInstance *instance = &set->instances.items[--set->instances.count];
         if (instance->state) {
             instance->module->destroy(instance->state);
         }

@@ -2,7 +2,7 @@
 #ifndef RUNTIME_MODULES_H
 #define RUNTIME_MODULES_H
 
-#include "live/live.h"
+#include "live/save.h"
 #include "plugin/module.h"
 
 /* These end with NULL, and are in the same order. */
@@ -19,6 +19,9 @@ ModuleSet *modules_create(const Definition *definition, Diagnostics *diagnostics
 /* `previous` may be NULL. */
 bool modules_prepare(ModuleSet *set, Live *live, const ModuleSet *previous, bool continues);
 void modules_commit(ModuleSet *set, ModuleSet *previous);
+
+/* Between those two, for a restore. What is for a module that isn't in use is dropped. */
+bool modules_restore(const ModuleSet *set, const SavedWorld *saved);
 
 void modules_begin_tick(const ModuleSet *set);
 

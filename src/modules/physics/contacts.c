@@ -4,7 +4,14 @@
 
 #include <stdlib.h>
 
-#define SETTLED_SPEED 0.25 /* Metres a second. */
+enum {
+    SAVED_ID,
+    SAVED_OTHER,
+    SAVED_NORMAL_X,
+    SAVED_NORMAL_Y,
+    SAVED_SPEED,
+    SAVED_SENSOR,
+};
 
 static Contact reversed(Contact contact)
 {
@@ -154,25 +161,62 @@ void contacts_announce(Physics *physics)
     simulation->merged.count = simulation->changes.count = 0;
 }
 
-/* Solids that are still closing have only just met, and the step after the save would have told. */
-static void assume_announced(void *instance, const Contact *contact)
+/* A pair with a destroyed entity is among them, since the other is still owed its ContactEnded. */
+static void each_row(const void *instance, RowVisitor visit, void *context)
 {
-    Physics *physics = instance;
-    if (contact->tag < contact->other && (contact->sensor || contact->speed < SETTLED_SPEED)) {
-        physics->out_of_memory |= !ARRAY_PUSH(
-            physics->context->memory, physics->simulation->touches, (Touch){*contact, 0, true});
+    const TouchList *touches = &((const Physics *)instance)->simulation->touches;
+    for (uint32_t i = 0; i < touches->count; i++) {
+        const Contact *contact = &touches->items[i].contact;
+        const Value row[] = {[SAVED_ID] = {.entity = contact->tag},
+                             [SAVED_OTHER] = {.entity = contact->other},
+                             [SAVED_NORMAL_X] = {.real = plain_real(contact->normal.x)},
+                             [SAVED_NORMAL_Y] = {.real = plain_real(contact->normal.y)},
+                             [SAVED_SPEED] = {.real = plain_real(contact->speed)},
+                             [SAVED_SENSOR] = {.integer = contact->sensor}};
+        visit(context, row);
     }
 }
 
-void contacts_assume_announced(Physics *physics)
+/* It is fleeting because a fresh engine tells of every pair that touches, and of none that parted.
+ */
+static Touch touch_of(const Value *row)
 {
-    Simulation *simulation = physics->simulation;
-    BITSET_EACH (slot, &simulation->colliders.slots) {
-        const ColliderRecord *collider = records_find(&simulation->colliders, slot);
-        if (collider->handle) {
-            engine_shape_contacts(simulation->engine, collider->handle, assume_announced, physics);
-        }
-    }
-    sort(&simulation->touches);
-    simulation->any_fleeting = true;
+    Contact contact = {.tag = row[SAVED_ID].entity,
+                       .other = row[SAVED_OTHER].entity,
+                       .normal = {(float)row[SAVED_NORMAL_X].real, (float)row[SAVED_NORMAL_Y].real},
+                       .speed = (float)row[SAVED_SPEED].real,
+                       .sensor = row[SAVED_SENSOR].integer != 0};
+    return (Touch){.contact = contact, .fleeting = true};
 }
+
+static const char *flaw_in(const Value *row, const Value *previous)
+{
+    Touch touch = touch_of(row);
+    Touch before = previous ? touch_of(previous) : (Touch){0};
+    if (touch.contact.tag >= touch.contact.other) {
+        return "a contact's 'id' must be less than its 'other'";
+    }
+    return compare_pairs(&before, &touch) < 0
+               ? NULL
+               : "contacts are listed once each, by 'id' and then by 'other'";
+}
+
+static bool restore_row(void *instance, const Value *row)
+{
+    Physics *physics = instance;
+    physics->simulation->any_fleeting = true;
+    return ARRAY_PUSH(physics->context->memory, physics->simulation->touches, touch_of(row));
+}
+
+const SavedTable SAVED_CONTACTS = {
+    .name = "contacts",
+    .columns = {{"id", KIND_ENTITY},
+                {"other", KIND_ENTITY},
+                {"normal_x", KIND_F32},
+                {"normal_y", KIND_F32},
+                {"speed", KIND_F32},
+                {"sensor", KIND_BOOL}},
+    .each_row = each_row,
+    .flaw_in = flaw_in,
+    .restore_row = restore_row,
+};

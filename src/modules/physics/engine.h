@@ -112,7 +112,10 @@ void engine_body_read(const EngineBody *body, Pose *pose, Pose *velocity);
 
 /* `at` is a point of the world, or NULL for the centre of mass. */
 void engine_body_impulse(EngineBody *body, Vector impulse, const Vector *at);
-void engine_body_force(EngineBody *body, Vector force, const Vector *at);
+
+/* Torque is about the centre of mass. A force lasts for the next step. */
+float engine_body_torque(EngineBody *body, Vector force, Vector at);
+void engine_body_force(EngineBody *body, Vector force, float torque);
 
 EngineShape *engine_shape_create(EngineBody *body, const ShapeSpec *spec);
 void engine_shape_destroy(EngineShape *shape);

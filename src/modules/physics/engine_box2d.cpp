@@ -310,10 +310,15 @@ void engine_body_impulse(EngineBody *body, Vector impulse, const Vector *at)
     it->ApplyLinearImpulse(native(impulse), at ? native(*at) : it->GetWorldCenter(), true);
 }
 
-void engine_body_force(EngineBody *body, Vector force, const Vector *at)
+float engine_body_torque(EngineBody *body, Vector force, Vector at)
 {
-    b2Body *it = native(body);
-    it->ApplyForce(native(force), at ? native(*at) : it->GetWorldCenter(), true);
+    return b2Cross(native(at) - native(body)->GetWorldCenter(), native(force));
+}
+
+void engine_body_force(EngineBody *body, Vector force, float torque)
+{
+    native(body)->ApplyForceToCenter(native(force), true);
+    native(body)->ApplyTorque(torque, true);
 }
 
 EngineShape *engine_shape_create(EngineBody *body, const ShapeSpec *spec)

@@ -9,6 +9,8 @@
 #define LARGEST 1e4
 #define SMALLEST 0.01
 
+#define STRONGEST_PUSH 1e12 /* Newtons, or newton seconds. */
+
 #define NO_BODY_TO_HOLD "has no Body; for a fixed point, give it a static one"
 
 typedef struct Fault {

@@ -12,6 +12,7 @@ if have_box2d
     'bodies.c',
     'colliders.c',
     'contacts.c',
+    'forces.c',
     'joints.c',
     'queries.c',
     'riders.c',

@@ -29,8 +29,7 @@ static void *prepare(const ModuleContext *context, const void *previous, bool co
     *physics = (Physics){.context = context,
                          .pools = pools_of(context),
                          .began = module_event(context, "ContactBegan"),
-                         .ended = module_event(context, "ContactEnded"),
-                         .continues = continues};
+                         .ended = module_event(context, "ContactEnded")};
     if (continues && previous) {
         return physics;
     }
@@ -52,10 +51,6 @@ static void commit(void *instance, void *previous)
         old->simulation = NULL;
     }
     physics_sync(physics);
-    bool is_restored = !physics->continues && physics->context->world->clock.unpaused > 0;
-    if (is_restored) {
-        contacts_assume_announced(physics);
-    }
 }
 
 static const ModuleSystem SYSTEMS[] = {
@@ -65,6 +60,8 @@ static const ModuleSystem SYSTEMS[] = {
      .run = physics_step},
     {0},
 };
+
+static const SavedTable *const SAVED[] = {&SAVED_CONTACTS, &SAVED_FORCES, NULL};
 
 static const Takeover TAKEOVERS[] = {{"transform.move", "Body"}, {0}};
 
@@ -76,6 +73,7 @@ const Module PHYSICS_MODULE = {
     .systems = SYSTEMS,
     .takeovers = TAKEOVERS,
     .functions = PHYSICS_FUNCTIONS,
+    .saved = SAVED,
     .prepare = prepare,
     .commit = commit,
     .destroy = destroy,

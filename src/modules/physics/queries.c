@@ -5,8 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define STRONGEST_PUSH 1e12 /* Newtons, or newton seconds. */
-
 /* The options of raycast, which overlap's start with. */
 enum {
     OPTION_LAYER,
@@ -221,7 +219,7 @@ static bool call_overlap(ModuleCall *call)
 }
 
 static bool push(ModuleCall *call, const char *function,
-                 void (*apply)(EngineBody *, Vector, const Vector *))
+                 void (*apply)(Physics *, const BodyRecord *, Vector, const Vector *))
 {
     const Datum *given = call->arguments;
     Physics *physics = current(call, given[0].entity);
@@ -240,21 +238,27 @@ static bool push(ModuleCall *call, const char *function,
     BodyRecord *body = records_find(&simulation->bodies, slot);
     if (body && body->handle && body->fields[BODY_TYPE].integer == BODY_DYNAMIC) {
         Vector at = in_metres(simulation, given[3].number, given[4].number);
-        apply(body->handle, in_metres(simulation, given[1].number, given[2].number),
+        apply(physics, body, in_metres(simulation, given[1].number, given[2].number),
               given[3].kind == DATUM_NIL ? NULL : &at);
         body_write_velocity(physics, body);
     }
     return !physics->out_of_memory || call_fail_out_of_memory(call);
 }
 
+static void give_impulse(Physics *physics, const BodyRecord *body, Vector impulse, const Vector *at)
+{
+    (void)physics;
+    engine_body_impulse(body->handle, impulse, at);
+}
+
 static bool call_impulse(ModuleCall *call)
 {
-    return push(call, "physics.impulse", engine_body_impulse);
+    return push(call, "physics.impulse", give_impulse);
 }
 
 static bool call_force(ModuleCall *call)
 {
-    return push(call, "physics.force", engine_body_force);
+    return push(call, "physics.force", forces_add);
 }
 
 #define REQUIRED(name, kind)                                                                       \

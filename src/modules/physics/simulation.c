@@ -37,6 +37,7 @@ void simulation_destroy(Simulation *simulation)
     records_free(&simulation->bodies);
     records_free(&simulation->colliders);
     records_free(&simulation->joints);
+    records_free(&simulation->forces);
     for (uint32_t i = 0; i < simulation->layer_count; i++) {
         text_release(simulation->layers[i]);
     }
@@ -139,6 +140,7 @@ bool physics_step(void *instance, Turn *turn)
     physics->failed = physics->out_of_memory = false;
     physics_sync(physics);
     riders_follow_lifts(physics);
+    forces_apply(physics->simulation);
     if (!engine_step(physics->simulation->engine, (float)turn->dt, contacts_note, physics)) {
         physics->out_of_memory = true;
     }

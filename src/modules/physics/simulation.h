@@ -83,7 +83,7 @@ typedef struct Simulation {
     bool settings_reported;
     double scale; /* Pixels a metre. Zero until the settings have been fit. */
     uint64_t serials, steps;
-    Records bodies, colliders, joints;
+    Records bodies, colliders, joints, forces;
     Text *layers[MAX_LAYERS];
     uint32_t layer_count;
     TouchList touches; /* In order of their two entities. */
@@ -103,7 +103,6 @@ typedef struct Physics {
     Pools pools;
     const Schema *began, *ended;
     Simulation *simulation;
-    bool continues;
     SyncStamp synced;
     ARRAY(EngineShape *) sensors; /* Valid just after a sync. */
     ARRAY(BodyRecord *) lifts;    /* The kinematic bodies, likewise. */
@@ -184,14 +183,19 @@ const ColliderRecord *collider_of(const Physics *physics, Entity entity);
 /* joints.c */
 void joints_sync(Physics *physics);
 
+/* forces.c */
+void forces_add(Physics *physics, const BodyRecord *body, Vector force, const Vector *at);
+void forces_apply(Simulation *simulation);
+extern const SavedTable SAVED_FORCES;
+
 /* riders.c */
 void riders_follow_lifts(Physics *physics);
 
 /* contacts.c */
 void contacts_note(void *instance, const Contact *contact);
 void contacts_announce(Physics *physics);
-void contacts_assume_announced(Physics *physics);
 const Touch *contacts_find(const Simulation *simulation, Entity a, Entity b);
+extern const SavedTable SAVED_CONTACTS;
 
 /* A ContactVisitor that adds to `found`. */
 void contacts_collect(void *instance, const Contact *contact);
