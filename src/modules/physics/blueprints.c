@@ -67,8 +67,10 @@ static void check_sizes(Reader *reader, const Blueprint *blueprint, const Part *
     int64_t shape = collider->values[COLLIDER_SHAPE].integer;
     uint32_t chosen_at = last_writing(blueprint, collider, COLLIDER_SHAPE).depth;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        Writing size = sizes[i].shape == shape ? (Writing){0}
-                                               : last_writing(blueprint, collider, sizes[i].field);
+        if (sizes[i].shape == shape) {
+            continue;
+        }
+        Writing size = last_writing(blueprint, collider, sizes[i].field);
         if (size.place.source && size.depth <= chosen_at) {
             diag_warning(reader->diagnostics, size.place,
                          "Collider.%s does nothing to a %s; write 'shape: %s', or leave it out",
