@@ -125,6 +125,7 @@ yaml_archive = dependency(libyaml.name(), static: true, required: false)
 reload_memory_test = executable(
   'reload_memory_test',
   'reload_memory_test.c',
+  c_args: have_box2d ? ['-DHAVE_BOX2D'] : [],
   link_args: '-Wl,--wrap=malloc,--wrap=realloc,--wrap=strdup',
   dependencies: [yaml_archive, support_dep],
 )

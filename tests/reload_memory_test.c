@@ -261,6 +261,34 @@ static void host_code_that_runs_out_of_memory_leaves_a_world_that_runs(void **st
                         "hello\t10");
 }
 
+#ifdef HAVE_BOX2D
+static void module_tables_survive_each_failed_allocation(void **state)
+{
+    Fixture *fixture = *state;
+    write_scene("use: [physics]\n"
+                "entities:\n"
+                "  ball: {Position: , Body: , Collider: }\n"
+                "  zone: {Position: , Collider: {sensor: true}}\n");
+    fixture_load(fixture, "scene.yaml");
+    fixture_eval(fixture, "step(2); physics.force(world:find('ball'), 5, 0); save('save.yaml')");
+    uint64_t saved = hash_of(fixture);
+    read_file("save.yaml", &fixture->answer);
+    assert_contains(fixture->answer.bytes, "contacts:");
+    assert_contains(fixture->answer.bytes, "forces:");
+    for (long turn = 1, left = 0; left <= 0; turn++) {
+        assert_ok(fixture, tess_step(fixture->world));
+        uint64_t before = hash_of(fixture);
+        buffer_clear(&fixture->said);
+        assert_true(buffer_reserve(&fixture->said, 4096));
+        countdown = turn;
+        tess_status status = restore(fixture->world);
+        left = countdown;
+        countdown = 0;
+        assert_int_equal(hash_of(fixture), status == TESS_OK ? saved : before);
+    }
+}
+#endif
+
 static bool gather(void *buffer, const char *text, size_t length)
 {
     buffer_append(buffer, text, length);
@@ -296,6 +324,9 @@ int main(void)
         FIXTURE_TEST(a_kernel_that_found_no_memory_is_made_later),
         FIXTURE_TEST(host_code_that_runs_out_of_memory_leaves_a_world_that_runs),
         FIXTURE_TEST(load_survives_each_failed_allocation),
+#ifdef HAVE_BOX2D
+        FIXTURE_TEST(module_tables_survive_each_failed_allocation),
+#endif
         FIXTURE_TEST(reload_survives_each_failed_allocation),
         FIXTURE_TEST(restore_survives_each_failed_allocation),
         FIXTURE_TEST(save_survives_each_failed_allocation),
