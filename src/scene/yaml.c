@@ -339,6 +339,15 @@ static bool at_collection_end(const YamlParser *parser)
 
 static bool read_node(YamlParser *parser, uint32_t depth, Node *node, Extent *extent);
 
+/* It doubles however large it is, since it doesn't outlast the parse. */
+static void push_pending(YamlParser *parser, Node member)
+{
+    size_t count = parser->pending.count;
+    size_t needed = count == parser->pending.capacity ? count * 2 + 1 : count + 1;
+    arena_require(parser->arena, ARRAY_RESERVE(parser->memory, parser->pending, needed));
+    parser->pending.items[parser->pending.count++] = member;
+}
+
 static bool read_members(YamlParser *parser, uint32_t depth, Extent *extent)
 {
     *extent = (Extent){1, 1};
@@ -348,7 +357,7 @@ static bool read_members(YamlParser *parser, uint32_t depth, Extent *extent)
         if (!read_node(parser, depth + 1, &member, &inner)) {
             return false;
         }
-        arena_require(parser->arena, ARRAY_PUSH(parser->memory, parser->pending, member));
+        push_pending(parser, member);
         extent->nodes += inner.nodes;
         extent->depth = inner.depth >= extent->depth ? inner.depth + 1 : extent->depth;
     }
