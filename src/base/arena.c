@@ -24,11 +24,14 @@ void arena_require(const Arena *arena, bool succeeded)
     }
 }
 
-/* Small arenas double. Large ones grow by half, to come to blocks that can have huge pages. */
+/* Small arenas double. Larger ones grow by half, and the largest in whole huge pages. */
 static size_t next_chunk_size(size_t total)
 {
     size_t doubled = total + FIRST_CHUNK;
     doubled = doubled < LARGEST_DOUBLED_CHUNK ? doubled : LARGEST_DOUBLED_CHUNK;
+    if (total >= HUGE_PAGE) {
+        return (total / SPARE_SHARE / HUGE_PAGE + 1) * HUGE_PAGE;
+    }
     return total / SPARE_SHARE > doubled ? total / SPARE_SHARE : doubled;
 }
 

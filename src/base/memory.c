@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 enum {
-    LEAST_HUGE_BLOCK = 2 << 20,
     MOST_ITEMS_DOUBLED = 1 << 16,
     GROWTH_SHARE = 8,
 };
@@ -38,6 +37,16 @@ static void ask_for_huge_pages(void *block, size_t size)
 #endif
 }
 
+/* Only whole, aligned stretches of a block can be huge pages. */
+static void *allocate(size_t size)
+{
+    void *block;
+    if (size < HUGE_PAGE) {
+        return malloc(size);
+    }
+    return posix_memalign(&block, HUGE_PAGE, size) == 0 ? block : NULL;
+}
+
 void *mem_resize_sized(Memory *memory, void *block, size_t old_size, size_t new_size)
 {
     if (new_size == 0) {
@@ -49,12 +58,12 @@ void *mem_resize_sized(Memory *memory, void *block, size_t old_size, size_t new_
         memory->hit_limit = true;
         return NULL;
     }
-    void *resized = block ? realloc(block, new_size) : malloc(new_size);
+    void *resized = block ? realloc(block, new_size) : allocate(new_size);
     if (!resized) {
         memory->hit_limit = false;
         return NULL;
     }
-    if (new_size >= LEAST_HUGE_BLOCK) {
+    if (new_size >= HUGE_PAGE) {
         ask_for_huge_pages(resized, new_size);
     }
     memory->used += new_size - old_size;

@@ -2,6 +2,7 @@
 
 #include "runtime/runtime.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,9 +19,11 @@ static bool ran_out;
 
 void *__real_malloc(size_t size);
 void *__real_realloc(void *block, size_t size);
+int __real_posix_memalign(void **block, size_t alignment, size_t size);
 void __real_path_beside(Buffer *out, const char *file, const char *name);
 void *__wrap_malloc(size_t size);
 void *__wrap_realloc(void *block, size_t size);
+int __wrap_posix_memalign(void **block, size_t alignment, size_t size);
 void __wrap_path_beside(Buffer *out, const char *file, const char *name);
 
 static bool is_too_much(size_t size)
@@ -38,6 +41,11 @@ void *__wrap_malloc(size_t size)
 void *__wrap_realloc(void *block, size_t size)
 {
     return is_too_much(size) ? NULL : __real_realloc(block, size);
+}
+
+int __wrap_posix_memalign(void **block, size_t alignment, size_t size)
+{
+    return is_too_much(size) ? ENOMEM : __real_posix_memalign(block, alignment, size);
 }
 
 void __wrap_path_beside(Buffer *out, const char *file, const char *name)

@@ -17,7 +17,7 @@ foreach target : ['scene', 'save']
     target + '_fuzzer.c',
     fuzzing ? [] : 'replay.c',
     link_with: fuzz_harness,
-    link_args: ['-Wl,--wrap=malloc,--wrap=realloc,--wrap=path_beside', fuzzing ? '-fsanitize=fuzzer' : []],
+    link_args: ['-Wl,--wrap=malloc,--wrap=realloc,--wrap=posix_memalign,--wrap=path_beside', fuzzing ? '-fsanitize=fuzzer' : []],
     dependencies: tessera_internals_dep,
   )
   if not fuzzing

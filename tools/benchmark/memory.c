@@ -7,8 +7,10 @@
 /* The linker sends the library's allocations, and so Lua's, through these. */
 void *real_malloc(size_t size) __asm__("__real_malloc");
 void *real_realloc(void *block, size_t size) __asm__("__real_realloc");
+int real_memalign(void **block, size_t alignment, size_t size) __asm__("__real_posix_memalign");
 void *counted_malloc(size_t size) __asm__("__wrap_malloc");
 void *counted_realloc(void *block, size_t size) __asm__("__wrap_realloc");
+int counted_memalign(void **block, size_t alignment, size_t size) __asm__("__wrap_posix_memalign");
 
 static size_t bytes_requested;
 
@@ -22,6 +24,12 @@ void *counted_realloc(void *block, size_t size)
 {
     bytes_requested += size;
     return real_realloc(block, size);
+}
+
+int counted_memalign(void **block, size_t alignment, size_t size)
+{
+    bytes_requested += size;
+    return real_memalign(block, alignment, size);
 }
 
 static double bytes_held_an_entity(int entities)

@@ -49,7 +49,7 @@ executable(
     '-DJOJO_MODULE="@0@"'.format(jojo.full_path()),
     have_box2d ? '-DHAVE_BOX2D' : '-UHAVE_BOX2D',
   ],
-  link_args: ['-Wl,--wrap=malloc', '-Wl,--wrap=realloc'],
+  link_args: ['-Wl,--wrap=malloc', '-Wl,--wrap=realloc', '-Wl,--wrap=posix_memalign'],
   link_with: baselines,
   dependencies: tessera_internals_dep,
   build_by_default: false,
