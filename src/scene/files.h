@@ -13,8 +13,8 @@ typedef struct SceneFile {
     uint32_t references;
     Source source;
     bool blank;
-    bool parsed; /* Without any mistake: a file with one is parsed again, to report it again. */
-    bool is_simple;      /* See yaml_is_simple. */
+    bool parsed;    /* Without any mistake: a file with one is parsed again, to report it again. */
+    bool is_simple; /* See yaml_is_simple. */
     size_t bytes_parsed; /* The length of the text that libyaml was given. */
     Arena arena;
     DocumentList documents;
