@@ -1,15 +1,9 @@
 #include "support/support.h"
 
-static bool gather(void *buffer, const char *text, size_t length)
-{
-    buffer_append(buffer, text, length);
-    return true;
-}
-
 static const char *completions(Fixture *fixture, const char *typed)
 {
     buffer_clear(&fixture->answer);
-    assert_ok(fixture, tess_complete(fixture->world, typed, gather, &fixture->answer));
+    assert_ok(fixture, tess_complete(fixture->world, typed, append_to_buffer, &fixture->answer));
     return buffer_string(&fixture->answer);
 }
 

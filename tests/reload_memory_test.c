@@ -105,6 +105,20 @@ static size_t bytes_held(tess_world *world)
     return world->memory.used;
 }
 
+/* Makes the call with that allocation failing. `*left` is above zero if it made fewer. */
+static tess_status call_failing(Fixture *fixture, tess_status (*call)(tess_world *), long turn,
+                                long *left)
+{
+    /* So that gathering what the world says allocates nothing. */
+    buffer_clear(&fixture->said);
+    assert_true(buffer_reserve(&fixture->said, 4096));
+    countdown = turn;
+    tess_status status = call(fixture->world);
+    *left = countdown;
+    countdown = 0;
+    return status;
+}
+
 /* Each failure must leave the same world, holding the same bytes, ready for the next attempt. */
 static void fail_each_allocation(Fixture *fixture, tess_status (*call)(tess_world *))
 {
@@ -118,13 +132,7 @@ static void fail_each_allocation(Fixture *fixture, tess_status (*call)(tess_worl
     long refusals = 0;
     for (long turn = 1, left = 0; left <= 0; turn++) {
         size_t held = bytes_held(fixture->world);
-        /* So that gathering what the world says allocates nothing. */
-        buffer_clear(&fixture->said);
-        assert_true(buffer_reserve(&fixture->said, 4096));
-        countdown = turn;
-        tess_status status = call(fixture->world);
-        left = countdown;
-        countdown = 0;
+        tess_status status = call_failing(fixture, call, turn, &left);
         if (status == TESS_OK) {
             assert_int_equal(hash_of(fixture), after);
             play_and_edit(fixture);
@@ -247,10 +255,7 @@ static void host_code_that_runs_out_of_memory_leaves_a_world_that_runs(void **st
                 "entities: {orc: {prefab: Orc, count: 8}}\n");
     for (long turn = 1, left = 0; left <= 0; turn++) {
         fixture_load(fixture, "scene.yaml");
-        countdown = turn;
-        tess_status status = be_a_host(fixture->world);
-        left = countdown;
-        countdown = 0;
+        tess_status status = call_failing(fixture, be_a_host, turn, &left);
         assert_true(left <= 0 || status == TESS_OK);
         if (status != TESS_OK) {
             assert_contains(tess_error(fixture->world), "memory");
@@ -278,22 +283,11 @@ static void module_tables_survive_each_failed_allocation(void **state)
     for (long turn = 1, left = 0; left <= 0; turn++) {
         assert_ok(fixture, tess_step(fixture->world));
         uint64_t before = hash_of(fixture);
-        buffer_clear(&fixture->said);
-        assert_true(buffer_reserve(&fixture->said, 4096));
-        countdown = turn;
-        tess_status status = restore(fixture->world);
-        left = countdown;
-        countdown = 0;
+        tess_status status = call_failing(fixture, restore, turn, &left);
         assert_int_equal(hash_of(fixture), status == TESS_OK ? saved : before);
     }
 }
 #endif
-
-static bool gather(void *buffer, const char *text, size_t length)
-{
-    buffer_append(buffer, text, length);
-    return true;
-}
 
 static void a_kernel_that_found_no_memory_is_made_later(void **state)
 {
@@ -305,15 +299,12 @@ static void a_kernel_that_found_no_memory_is_made_later(void **state)
         "return {aspect = {'Health'}, each = function(e) e.Health.hp = e.Health.hp + 1 end}");
     for (long turn = 1, left = 0; left <= 0; turn++) {
         fixture_load(fixture, "scene.yaml");
-        countdown = turn;
-        bool ticked = tess_step(fixture->world) == TESS_OK;
-        left = countdown;
-        countdown = 0;
+        bool ticked = call_failing(fixture, tess_step, turn, &left) == TESS_OK;
         assert_ok(fixture, tess_step(fixture->world));
         assert_string_equal(fixture_eval(fixture, "world:find('orc').Health.hp"),
                             ticked ? "2" : "1");
         buffer_clear(&fixture->answer);
-        assert_ok(fixture, tess_describe(fixture->world, NULL, gather, &fixture->answer));
+        assert_ok(fixture, tess_describe(fixture->world, NULL, append_to_buffer, &fixture->answer));
         assert_contains(fixture->answer.bytes, "  kernel\n");
     }
 }

@@ -155,9 +155,8 @@ uint32_t live_named_origin(Live *live, uint32_t parent, const Origin *traits)
 
 uint32_t live_find_in_roster(const Live *live, uint32_t origin, uint32_t copy)
 {
-    const Origin *place = &live->origins.items[origin];
-    uint32_t slot =
-        copy - 1 < place->roster_count ? live->roster[place->roster_start + copy - 1] : 0;
+    const uint32_t *entry = live_roster_entry(live, origin, copy);
+    uint32_t slot = entry ? *entry : 0;
     bool current = bitset_has(&live->world.store.entities.alive, slot) &&
                    live->births[slot].origin == origin && live->births[slot].copy == copy;
     return current ? slot : 0;

@@ -76,6 +76,13 @@ uint32_t live_member_origin(Live *live, uint32_t parent, const Member *member);
  * place in the definition. */
 uint32_t live_named_origin(Live *live, uint32_t parent, const Origin *traits);
 
+/* NULL for a copy that the roster has no place for. */
+static inline uint32_t *live_roster_entry(const Live *live, uint32_t origin, uint32_t copy)
+{
+    const Origin *place = &live->origins.items[origin];
+    return copy - 1 < place->roster_count ? &live->roster[place->roster_start + copy - 1] : NULL;
+}
+
 static inline bool live_reserve_births(Live *live, uint32_t count)
 {
     return count <= live->birth_capacity ||
@@ -88,9 +95,10 @@ static inline bool live_record_birth(Live *live, uint32_t slot, Birth birth)
         return false;
     }
     Origin *place = &live->origins.items[birth.origin];
+    uint32_t *entry = live_roster_entry(live, birth.origin, birth.copy);
     live->births[slot] = birth;
-    if (birth.copy - 1 < place->roster_count) {
-        live->roster[place->roster_start + birth.copy - 1] = slot;
+    if (entry) {
+        *entry = slot;
     } else if (place->parent == ORIGIN_SCENE) {
         place->has_strays = true;
     }

@@ -81,9 +81,7 @@ static void warn_in_value(Migration *migration, const Trail *field, const Type *
     trail_write(field, &migration->text);
     buffer_format(&migration->text, " still names %s, which is no longer a prefab",
                   value.text->bytes);
-    ReportLine *line = report_line(&migration->report, &migration->text);
-    line->is_warning = true;
-    line->counts[OUTCOME_KEPT]++;
+    report_warning(&migration->report, &migration->text, OUTCOME_KEPT);
 }
 
 static void warn_in_pool(Migration *migration, const Pool *pool)

@@ -120,19 +120,19 @@ static void keep_defaults(Migration *migration, Departure *departure, const Sche
         }
     }
     Memory *memory = migration->next->memory;
-    Container defaults = {.count = schema->record.count, .items = (Value *)schema->defaults};
     Keepsake keepsake = {.schema = schema};
-    migration_require(
-        migration, ARRAY_RESERVE(memory, departure->last, departure->last.count + 1) &&
-                       value_instantiate(memory, &schema->record, (Value){.container = &defaults},
-                                         NULL, &keepsake.record));
+    migration_require(migration,
+                      ARRAY_RESERVE(memory, departure->last, departure->last.count + 1) &&
+                          value_default(memory, &schema->record, NULL, &keepsake.record));
     departure->last.items[departure->last.count++] = keepsake;
 }
 
-/* `removed` may count on each component that its aspect requires, though the aspect is new. */
-static void complete_departures(Migration *migration, const Tracker *tracker)
+/* Notes the members that the aspect no longer takes. `removed` may count on each component that the
+ * aspect requires, though the aspect is new. */
+static void settle_departures(Migration *migration, Tracker *tracker)
 {
     const Catalog *catalog = &migration->next->definition->catalog;
+    migration_require(migration, tracker_sweep(tracker, &migration->next->world.store));
     for (uint32_t i = 0; tracker->keeps_last && i < tracker->aspect.count; i++) {
         AspectStep step = tracker->aspect.steps[i];
         bool required = step.op == ASPECT_WITH && aspect_requires(tracker->aspect, step.component);
@@ -149,8 +149,7 @@ static void migrate_tracker(Migration *migration, const Tracker *old, Tracker *n
     for (uint32_t i = old->delivered; i < old->departures.count; i++) {
         migrate_departure(migration, &old->departures.items[i], next);
     }
-    migration_require(migration, tracker_sweep(next, &migration->next->world.store));
-    complete_departures(migration, next);
+    settle_departures(migration, next);
 }
 
 static ReportLine *report_system(Migration *migration, const System *system, const char *what)
@@ -190,8 +189,7 @@ static void bring_back(Migration *migration, const RetiredSystem *retired, Syste
             bitset_add(&tracker->known, slot);
         }
     }
-    migration_require(migration, tracker_sweep(tracker, store));
-    complete_departures(migration, tracker);
+    settle_departures(migration, tracker);
 }
 
 static RetiredSystem *retire(const Migration *migration, const char *name)

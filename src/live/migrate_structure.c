@@ -158,9 +158,7 @@ static void warn_about(Migration *migration, uint32_t slot, const char *what, Ou
     buffer_clear(&migration->text);
     migration_write_label(migration, migration->old->births[slot].origin, true, &migration->text);
     buffer_add(&migration->text, what);
-    ReportLine *line = report_line(&migration->report, &migration->text);
-    line->is_warning = true;
-    line->counts[outcome]++;
+    report_warning(&migration->report, &migration->text, outcome);
 }
 
 static void destroy_family(Migration *migration, uint32_t root)

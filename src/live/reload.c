@@ -101,9 +101,7 @@ static void warn_of_orphan(Migration *migration, const Origin *old)
     buffer_format(&migration->text,
                   "the prefab %s was deleted, and no edit reaches its instances until it is back",
                   old->name);
-    ReportLine *line = report_line(&migration->report, &migration->text);
-    line->is_warning = true;
-    line->counts[OUTCOME_LIVE_ON]++;
+    report_warning(&migration->report, &migration->text, OUTCOME_LIVE_ON);
 }
 
 static void migrate_entities(Migration *migration)

@@ -20,6 +20,13 @@ ReportLine *report_line(Report *report, const Buffer *text)
     return line;
 }
 
+void report_warning(Report *report, const Buffer *text, Outcome outcome)
+{
+    ReportLine *line = report_line(report, text);
+    line->is_warning = true;
+    line->counts[outcome]++;
+}
+
 static void write_line(const ReportLine *line, Buffer *out)
 {
     static const char *const outcomes[OUTCOME_COUNT] = {

@@ -39,6 +39,9 @@ typedef struct Report {
 /* The line with that text, which is added if it is new. */
 ReportLine *report_line(Report *report, const Buffer *text);
 
+/* Makes that line a warning, and counts one more of the outcome on it. */
+void report_warning(Report *report, const Buffer *text, Outcome outcome);
+
 void report_publish(const Report *report, Buffer *scratch, Diagnostics *diagnostics);
 
 #endif

@@ -68,7 +68,7 @@ const char *calling_file(lua_State *lua)
 }
 
 /* A place where the module isn't yet is watched too: a file put there would take its place. */
-bool push_candidate(lua_State *lua, const char *beside, const char *relative)
+static bool push_candidate(lua_State *lua, const char *beside, const char *relative)
 {
     Vm *vm = vm_of(lua);
     buffer_clear(&vm->text);
@@ -78,6 +78,12 @@ bool push_candidate(lua_State *lua, const char *beside, const char *relative)
     bool exists = path_is_file(path);
     require_memory(lua, exists || files_note(vm_files(vm), path, INTEREST_TEXT));
     return exists;
+}
+
+bool find_module_file(lua_State *lua, const char *requirer, const char *relative)
+{
+    return push_candidate(lua, requirer, relative) ||
+           push_candidate(lua, vm_of(lua)->definition->path, relative);
 }
 
 const char *push_module_file(lua_State *lua, const char *name)
@@ -98,8 +104,7 @@ static const char *push_module_path(lua_State *lua, const char *name)
                  "'%s' isn't a module's name; for the file lib/vec.lua, write require \"lib.vec\"",
                  name);
     }
-    if (push_candidate(lua, calling_file(lua), relative) ||
-        push_candidate(lua, vm->definition->path, relative)) {
+    if (find_module_file(lua, calling_file(lua), relative)) {
         return lua_tostring(lua, -1);
     }
     Buffer *message = vm_message(vm);

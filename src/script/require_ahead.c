@@ -101,8 +101,7 @@ static int compile_what_is_named(lua_State *lua)
             continue;
         }
         const char *file = lua_tostring(lua, -1);
-        if (push_candidate(lua, source->path, file) ||
-            push_candidate(lua, vm->definition->path, file)) {
+        if (find_module_file(lua, source->path, file)) {
             vm_protect(vm, compile_file, (void *)lua_tostring(lua, -1));
         } else {
             warn_of_missing(vm, source, at, file);

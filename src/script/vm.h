@@ -361,8 +361,9 @@ int script_require(lua_State *lua);
 /* Pushes lib/vec.lua for lib.vec. NULL, with nothing pushed, if that is no module's name. */
 const char *push_module_file(lua_State *lua, const char *name);
 
-/* Pushes the path of that file beside the other, and returns whether it exists. */
-bool push_candidate(lua_State *lua, const char *beside, const char *relative);
+/* Looks beside the requiring file and then beside the scene, and pushes each path that it tries. If
+ * true, the last is the module's. */
+bool find_module_file(lua_State *lua, const char *requirer, const char *relative);
 
 /* Pushes a file's compiled chunk, or raises. */
 void load_chunk(lua_State *lua, const Source *source);

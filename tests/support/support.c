@@ -106,6 +106,12 @@ const char *fixture_eval(Fixture *fixture, const char *lua)
     return buffer_string(&fixture->answer);
 }
 
+bool append_to_buffer(void *buffer, const char *text, size_t length)
+{
+    buffer_append(buffer, text, length);
+    return true;
+}
+
 tess_id id_of(tess_world *world, tess_id_kind kind, const char *name)
 {
     tess_id resolved;

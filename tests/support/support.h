@@ -40,6 +40,9 @@ void fixture_load(Fixture *fixture, const char *path);
 /* Runs a console statement that must succeed, and returns what was said, less its last line end. */
 const char *fixture_eval(Fixture *fixture, const char *lua);
 
+/* A tess_writer. */
+bool append_to_buffer(void *buffer, const char *text, size_t length);
+
 /* The name must resolve. */
 tess_id id_of(tess_world *world, tess_id_kind kind, const char *name);
 
