@@ -26,6 +26,7 @@ foreach topic : [
   'layers',
   'public_names',
   'scenes',
+  'release',
   'reload',
   'saves',
   'view',
@@ -147,6 +148,28 @@ if have_sdl
     test(name, program, env: test_environment, depends: tessera, timeout: 300)
   endforeach
 endif
+
+# The release's own headers stand for a program that was built then and is only linked anew.
+foreach name, headers : {
+  'current': public_headers,
+  'released': include_directories('fixtures/release-0.1/include'),
+}
+  program = executable(
+    'host_with_' + name + '_headers',
+    'fixtures/release-0.1/host.c',
+    include_directories: headers,
+    link_with: tessera_shared,
+    # It can't be edited to please a later compiler.
+    override_options: ['werror=false'],
+  )
+  test(
+    'released host with ' + name + ' headers',
+    find_program('support/in_empty_folder.sh'),
+    args: [program, have_sdl ? ['--sdl'] : []],
+    env: {'SDL_VIDEODRIVER': 'dummy', 'SDL_AUDIODRIVER': 'dummy'},
+    timeout: 300,
+  )
+endforeach
 
 subdir('fuzz')
 subdir('jojo')
