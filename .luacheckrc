@@ -14,12 +14,12 @@ files["**/*_test.lua"] = {
     "restore", "save", "scene", "step", "test",
   },
 }
-files["tests/platformer/route.lua"] = files["**/*_test.lua"]
-files["tests/platformer_kit/stage.lua"] = files["**/*_test.lua"]
+files["tests/games/platformer/route.lua"] = files["**/*_test.lua"]
+files["tests/games/platformer_kit/stage.lua"] = files["**/*_test.lua"]
 
 -- It declares the globals, as functions with no bodies.
-files["src/runtime/definitions.lua"] = { allow_defined_top = true, unused = false, ignore = { "121", "131" } }
+files["src/runtime/editor/definitions.lua"] = { allow_defined_top = true, unused = false, ignore = { "121", "131" } }
 
 local stock = { read_globals = { "coroutine", "debug", "io", "os" }, not_globals = { "world" } }
-files["src/script/jojo"] = stock
+files["src/jojo"] = stock
 files["tests/jojo"] = stock

@@ -7,16 +7,16 @@ support_dep = declare_dependency(
 test_environment = environment({'TESSERA_SOURCE': meson.project_source_root()})
 test_environment.prepend('PATH', meson.project_build_root() / 'tools' / 'tessera')
 
-test('layers', find_program('layers.sh'), args: meson.project_source_root())
-test('exported symbols', find_program('exported_symbols.sh'), args: tessera_shared)
-test('exported symbols of the static library', find_program('exported_symbols.sh'), args: tessera_sealed)
-test('C example', find_program('c_example_test.sh'), args: [tessera_shared, get_option('b_sanitize'), cc.cmd_array()])
-test('headers as C', find_program('headers.sh'), args: ['c', 'c11', cc.cmd_array()])
+test('layers', find_program('project/layers.sh'), args: meson.project_source_root())
+test('exported symbols', find_program('project/exported_symbols.sh'), args: tessera_shared)
+test('exported symbols of the static library', find_program('project/exported_symbols.sh'), args: tessera_sealed)
+test('C example', find_program('project/c_example_test.sh'), args: [tessera_shared, get_option('b_sanitize'), cc.cmd_array()])
+test('headers as C', find_program('project/headers.sh'), args: ['c', 'c11', cc.cmd_array()])
 if add_languages('cpp', native: false, required: false)
-  test('headers as C++', find_program('headers.sh'), args: ['c++', 'c++11', meson.get_compiler('cpp').cmd_array()])
+  test('headers as C++', find_program('project/headers.sh'), args: ['c++', 'c++11', meson.get_compiler('cpp').cmd_array()])
 endif
 
-transcript_test = executable('transcript_test', 'transcript_test.c', dependencies: support_dep)
+transcript_test = executable('transcript_test', 'support/transcript_test.c', dependencies: support_dep)
 foreach topic : [
   'yaml',
   'lua',
@@ -49,7 +49,7 @@ if have_box2d
     test(
       'platformer kit ' + name,
       tessera,
-      args: ['test', files('platformer_kit' / name + '_test.lua')],
+      args: ['test', files('games/platformer_kit' / name + '_test.lua')],
       timeout: 300,
     )
   endforeach
@@ -57,12 +57,12 @@ if have_box2d
 endif
 
 foreach name : ['rules', 'waves']
-  test('swarm ' + name, tessera, args: ['test', files('swarm' / name + '_test.lua')], timeout: 300)
+  test('swarm ' + name, tessera, args: ['test', files('games/swarm' / name + '_test.lua')], timeout: 300)
 endforeach
 
-test('manual', find_program('manual.sh'), args: meson.project_source_root(), env: test_environment, depends: tessera)
+test('manual', find_program('project/manual.sh'), args: meson.project_source_root(), env: test_environment, depends: tessera)
 
-doc_examples = find_program('doc_examples.py')
+doc_examples = find_program('project/doc_examples.py')
 lacking = have_sdl ? [] : ['--lacking=sdl']
 lacking += have_box2d ? [] : ['--lacking=box2d']
 lacking += find_program('parallel', required: false).found() ? [] : ['--lacking=parallel']
@@ -83,7 +83,7 @@ foreach name, needs : {
   )
 endforeach
 
-# Each is a cmocka program, NAME_test.c.
+# Each is a cmocka program, unit/NAME_test.c.
 foreach name : [
   'bytecode',
   'completion',
@@ -92,22 +92,24 @@ foreach name : [
   'input',
   'inspector',
   'locale',
-  'reparse_property',
+  'lua_internals',
   'save_file',
-  'stack',
   'storage',
   'watcher',
 ]
-  program = executable(name + '_test', name + '_test.c', dependencies: support_dep)
+  program = executable(name + '_test', 'unit' / name + '_test.c', dependencies: support_dep)
   test(name, program, env: test_environment, depends: tessera, timeout: 300)
 endforeach
 
-threads_test = executable('threads_test', 'threads_test.c', dependencies: [support_dep, dependency('threads')])
+reparse_property_test = executable('reparse_property_test', 'property/reparse_test.c', dependencies: support_dep)
+test('reparse_property', reparse_property_test, timeout: 300)
+
+threads_test = executable('threads_test', 'unit/threads_test.c', dependencies: [support_dep, dependency('threads')])
 test('threads', threads_test, timeout: 300)
 
 reload_property_test = executable(
   'reload_property_test',
-  'reload_property_test.c',
+  'property/reload_test.c',
   'support/random_scene.c',
   dependencies: support_dep,
 )
@@ -115,7 +117,7 @@ test('reload_property', reload_property_test, timeout: 300)
 
 kernel_property_test = executable(
   'kernel_property_test',
-  'kernel_property_test.c',
+  'property/kernel_test.c',
   'support/random_each.c',
   dependencies: support_dep,
 )
@@ -125,7 +127,7 @@ test('kernel_property', kernel_property_test, timeout: 300)
 yaml_archive = dependency(libyaml.name(), static: true, required: false)
 reload_memory_test = executable(
   'reload_memory_test',
-  'reload_memory_test.c',
+  'unit/reload_memory_test.c',
   c_args: have_box2d ? ['-DHAVE_BOX2D'] : [],
   link_args: '-Wl,--wrap=malloc,--wrap=realloc,--wrap=strdup',
   dependencies: [yaml_archive, support_dep],
@@ -140,7 +142,7 @@ if have_sdl
   foreach name : view_tests
     program = executable(
       name + '_test',
-      name + '_test.c',
+      'unit' / name + '_test.c',
       'support/pixels.c',
       c_args: have_box2d ? ['-DHAVE_BOX2D'] : [],
       dependencies: support_dep,

@@ -5,7 +5,7 @@
 #define ECS_ENTITIES_H
 
 #include "base/bitset.h"
-#include "base/value.h"
+#include "types/value.h"
 
 enum {
     SLOT_BITS = 24,

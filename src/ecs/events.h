@@ -3,7 +3,7 @@
 #ifndef ECS_EVENTS_H
 #define ECS_EVENTS_H
 
-#include "ecs/catalog.h"
+#include "types/catalog.h"
 
 typedef struct Event {
     uint32_t references;

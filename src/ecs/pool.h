@@ -8,7 +8,7 @@
 #define ECS_POOL_H
 
 #include "base/bitset.h"
-#include "ecs/catalog.h"
+#include "types/catalog.h"
 
 enum {
     PAGE_SLOTS = 1024,

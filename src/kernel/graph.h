@@ -6,7 +6,7 @@
 #ifndef KERNEL_GRAPH_H
 #define KERNEL_GRAPH_H
 
-#include "ecs/catalog.h"
+#include "types/catalog.h"
 
 typedef uint32_t Ref;
 

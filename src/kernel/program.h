@@ -3,7 +3,7 @@
 #define KERNEL_PROGRAM_H
 
 #include "ecs/aspect.h"
-#include "kernel/loops.h"
+#include "kernel/simd/loops.h"
 
 /* A branch: the lanes of its parent in which a mask has one value. Region 0 is the whole block. A
  * step whose result is used only within a region is skipped when that is empty. */

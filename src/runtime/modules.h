@@ -2,8 +2,8 @@
 #ifndef RUNTIME_MODULES_H
 #define RUNTIME_MODULES_H
 
-#include "live/save.h"
-#include "plugin/module.h"
+#include "module/module.h"
+#include "save/save.h"
 
 /* These end with NULL, and are in the same order. */
 extern const Module *const MODULES[];

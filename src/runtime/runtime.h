@@ -3,10 +3,10 @@
 #ifndef RUNTIME_RUNTIME_H
 #define RUNTIME_RUNTIME_H
 
-#include "live/watcher.h"
 #include "modules/input/recording.h"
-#include "runtime/embedding.h"
+#include "runtime/host/host.h"
 #include "runtime/modules.h"
+#include "scene/files/watcher.h"
 #include "script/script.h"
 #include "tessera/tessera.h"
 

@@ -5,8 +5,8 @@
 #ifndef SCENE_DEFINITION_H
 #define SCENE_DEFINITION_H
 
-#include "ecs/catalog.h"
-#include "scene/files.h"
+#include "scene/files/file_set.h"
+#include "types/catalog.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef SCENE_EXTENSION_H
 #define SCENE_EXTENSION_H
 
-#include "scene/reader.h"
+#include "scene/read/reader.h"
 
 typedef struct ExtensionSection {
     const char *name;

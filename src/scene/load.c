@@ -2,10 +2,10 @@
  * then schemas, then bodies, then patches. */
 #include "scene/load.h"
 
-#include "base/path.h"
-#include "scene/documents.h"
-#include "scene/resolve.h"
-#include "scene/yaml_slips.h"
+#include "os/path.h"
+#include "scene/includes.h"
+#include "scene/inherit.h"
+#include "yaml/syntax_errors.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* An override is a patch of one value, written on one line. That line is its source, so its
  * mistakes are shown like any others. */
-#include "scene/documents.h"
+#include "scene/includes.h"
 
 #include <string.h>
 

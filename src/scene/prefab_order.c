@@ -1,5 +1,5 @@
 /* A depth-first walk with its own stack, since a chain of `extends` can be as long as the file. */
-#include "scene/resolve.h"
+#include "scene/inherit.h"
 
 typedef enum Progress {
     UNSEEN,

@@ -1,6 +1,6 @@
 #include "scene/provenance.h"
 
-#include "scene/body.h"
+#include "scene/read/body.h"
 
 typedef struct Search {
     const Schema *schema;

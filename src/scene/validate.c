@@ -1,7 +1,7 @@
 /* A link is looked for among an entity's own children, then among those of each ancestor in the
  * instance, then in the scene. So each blueprint hands up the links that it can't resolve. */
 #include "scene/extension.h"
-#include "scene/resolve.h"
+#include "scene/inherit.h"
 
 #include <string.h>
 

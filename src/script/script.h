@@ -3,7 +3,7 @@
 #ifndef SCRIPT_SCRIPT_H
 #define SCRIPT_SCRIPT_H
 
-#include "live/reload.h"
+#include "reload/reload.h"
 
 #include <stdatomic.h>
 

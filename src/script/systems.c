@@ -1,7 +1,7 @@
 /* Reads the tables that scripts return into system specs. */
 #include "script/systems.h"
 
-#include "base/path.h"
+#include "os/path.h"
 
 #include <math.h>
 #include <string.h>

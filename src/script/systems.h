@@ -2,7 +2,7 @@
 #ifndef SCRIPT_SYSTEMS_H
 #define SCRIPT_SYSTEMS_H
 
-#include "script/kernels.h"
+#include "script/compiler/vector/kernel_cache.h"
 
 /* In the order in which a turn calls them. Handlers come between `added` and `update`. */
 typedef enum Callback {

@@ -1,4 +1,4 @@
-#include "script/stack.h"
+#include "script/lua_internals.h"
 #include "script/systems.h"
 
 #include <string.h>

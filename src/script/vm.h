@@ -81,7 +81,7 @@ struct Vm {
     Live *live;              /* NULL while top levels run. */
     Store *store;            /* The same world's. */
     Live *next_live;         /* The one that the console is yet to bind to. */
-    bool knows_stack_layout; /* See script/stack.h. */
+    bool knows_stack_layout; /* See script/lua_internals.h. */
     bool drawing;
     bool is_console;
     bool

@@ -1,7 +1,7 @@
 /* Stands in for libFuzzer: gives the target each file of the folder that it is given. */
 #include "harness.h"
 
-#include "scene/files.h"
+#include "scene/files/file_set.h"
 
 #include <glob.h>
 #include <stdio.h>

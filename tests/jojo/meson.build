@@ -4,7 +4,7 @@ if get_option('b_sanitize') != 'none' or not jojo_host.found()
 endif
 
 jojo_environment = {
-  'LUA_CPATH_5_4': meson.project_build_root() / 'src' / 'script' / 'jojo' / '?.so',
+  'LUA_CPATH_5_4': meson.project_build_root() / 'src' / 'jojo' / '?.so',
   'LUA_PATH_5_4': meson.current_source_dir() / '?.lua',
   'TESSERA_SOURCE': meson.project_source_root(),
 }

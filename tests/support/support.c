@@ -1,7 +1,7 @@
 #include "support/support.h"
 
-#include "base/atomic_file.h"
-#include "scene/files.h"
+#include "os/atomic_file.h"
+#include "scene/files/file_set.h"
 
 #include <ftw.h>
 #include <stdlib.h>

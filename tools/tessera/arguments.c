@@ -1,7 +1,7 @@
 #include "arguments.h"
 
-#include "nearest.h"
 #include "outputs.h"
+#include "suggest.h"
 #include "tessera/tessera.h"
 
 #include <errno.h>

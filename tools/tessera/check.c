@@ -1,5 +1,5 @@
 /* `tessera check`, for people or, as JSON, for editors and CI. */
-#include "stage.h"
+#include "session.h"
 
 #include <jansson.h>
 #include <stdio.h>

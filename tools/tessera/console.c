@@ -1,6 +1,6 @@
 /* `tessera console`: gathers lines into statements and runs them. */
 #include "prompt.h"
-#include "stage.h"
+#include "session.h"
 #include "watchdog.h"
 
 #include <stdio.h>

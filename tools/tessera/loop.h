@@ -3,7 +3,7 @@
 #ifndef TESSERA_LOOP_H
 #define TESSERA_LOOP_H
 
-#include "stage.h"
+#include "session.h"
 
 typedef struct Loop {
     const Arguments *arguments;

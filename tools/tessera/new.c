@@ -1,6 +1,6 @@
 /* `tessera new`: copies one of the example scenes, and never over anything. */
-#include "nearest.h"
-#include "stage.h"
+#include "session.h"
+#include "suggest.h"
 
 #include <dirent.h>
 #include <errno.h>

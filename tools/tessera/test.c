@@ -1,5 +1,5 @@
 /* `tessera test`: runs test files, and reports for people or in TAP. */
-#include "stage.h"
+#include "session.h"
 #include "watchdog.h"
 
 #include <ftw.h>

@@ -2,10 +2,10 @@
  *
  * A window feeds controls in at any time. Each tick begins by taking what has gathered since the
  * last one, so a press is seen by exactly one tick, however short it was. */
-#ifndef MODULES_INPUT_H
-#define MODULES_INPUT_H
+#ifndef MODULES_INPUT_INPUT_H
+#define MODULES_INPUT_INPUT_H
 
-#include "plugin/module.h"
+#include "module/module.h"
 
 /* A control is a number. Those below CONTROL_MOUSE are keys, by their USB HID usage. */
 enum {

@@ -1,6 +1,6 @@
 /* Keeps the engine's shapes in agreement with the Colliders. */
 #include "base/hash.h"
-#include "modules/physics/figure.h"
+#include "modules/physics/geometry.h"
 #include "modules/physics/simulation.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Keeps the engine's joints in agreement with the Joints. A changed one is made afresh. */
-#include "modules/physics/figure.h"
+#include "modules/physics/geometry.h"
 #include "modules/physics/simulation.h"
 
 #include <math.h>

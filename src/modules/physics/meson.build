@@ -1,4 +1,4 @@
-sources += files('blueprints.c', 'faults.c', 'figure.c', 'mounts.c', 'physics.c')
+sources += files('check_scene.c', 'check_values.c', 'geometry.c', 'mounts.c', 'physics.c')
 
 box2d = dependency(
   'box2d',
@@ -14,15 +14,15 @@ if have_box2d
     'contacts.c',
     'forces.c',
     'joints.c',
-    'queries.c',
-    'riders.c',
+    'lua_api.c',
+    'moving_platforms.c',
     'simulation.c',
   )
   library_objects += static_library(
     'box2d_adapter',
-    'box2d_joints.cpp',
-    'box2d_meetings.cpp',
-    'engine_box2d.cpp',
+    'box2d2/contact_filter.cpp',
+    'box2d2/engine.cpp',
+    'box2d2/joints.cpp',
     cpp_args: ['-Wconversion', '-Wshadow', '-ffp-contract=off'],
     include_directories: private_headers,
     dependencies: box2d,

@@ -1,7 +1,7 @@
 #include "modules/physics/mounts.h"
 
-#include "modules/physics/faults.h"
-#include "modules/physics/figure.h"
+#include "modules/physics/check_values.h"
+#include "modules/physics/geometry.h"
 
 Pools pools_of(const ModuleContext *context)
 {

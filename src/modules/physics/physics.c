@@ -1,7 +1,7 @@
 /* The module's descriptor, and an instance's life. */
 #include "modules/physics/physics.h"
 
-#include "modules/physics/blueprints.h"
+#include "modules/physics/check_scene.h"
 #include "modules/physics/simulation.h"
 
 extern const char PHYSICS_YAML[];

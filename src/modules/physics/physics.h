@@ -1,8 +1,8 @@
 /* Bodies, colliders, joints, contacts and queries. */
-#ifndef MODULES_PHYSICS_H
-#define MODULES_PHYSICS_H
+#ifndef MODULES_PHYSICS_PHYSICS_H
+#define MODULES_PHYSICS_PHYSICS_H
 
-#include "plugin/module.h"
+#include "module/module.h"
 
 enum {
     OUTLINE_CORNERS = 8

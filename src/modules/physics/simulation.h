@@ -6,8 +6,8 @@
 #ifndef MODULES_PHYSICS_SIMULATION_H
 #define MODULES_PHYSICS_SIMULATION_H
 
+#include "modules/physics/check_values.h"
 #include "modules/physics/engine.h"
-#include "modules/physics/faults.h"
 #include "modules/physics/mounts.h"
 
 enum {

@@ -3,7 +3,7 @@
 #ifndef MODULES_TRANSFORM_GRID_ROWS_H
 #define MODULES_TRANSFORM_GRID_ROWS_H
 
-#include "scene/reader.h"
+#include "scene/read/reader.h"
 
 typedef struct GridRow {
     const char *text;

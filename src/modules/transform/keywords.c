@@ -1,7 +1,7 @@
 #include "modules/transform/keywords.h"
 
-#include "base/scalar.h"
 #include "modules/transform/grid_rows.h"
+#include "types/scalar.h"
 
 #include <string.h>
 

@@ -1,1 +1,1 @@
-sources += files('buckets.c', 'grid_rows.c', 'keywords.c', 'spatial.c', 'transform.c')
+sources += files('grid_rows.c', 'kd_tree.c', 'keywords.c', 'transform.c', 'uniform_grid.c')

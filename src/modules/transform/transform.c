@@ -1,7 +1,7 @@
 #include "modules/transform/transform.h"
 
+#include "modules/transform/kd_tree.h"
 #include "modules/transform/keywords.h"
-#include "modules/transform/spatial.h"
 
 extern const char TRANSFORM_YAML[];
 

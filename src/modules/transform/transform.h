@@ -1,8 +1,8 @@
 /* Position, Velocity and Offset; `near` and `nearest`; the keywords `at` and `grid`. */
-#ifndef MODULES_TRANSFORM_H
-#define MODULES_TRANSFORM_H
+#ifndef MODULES_TRANSFORM_TRANSFORM_H
+#define MODULES_TRANSFORM_TRANSFORM_H
 
-#include "plugin/module.h"
+#include "module/module.h"
 
 /* The fields of Position, of Velocity (whose third is `spin`), and the first two of Offset. */
 enum {

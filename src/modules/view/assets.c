@@ -1,8 +1,8 @@
 #include "modules/view/assets.h"
 
 #include "base/hash.h"
-#include "base/path.h"
 #include "modules/view/device.h"
+#include "os/path.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -3,7 +3,7 @@
 #ifndef MODULES_VIEW_ASSETS_H
 #define MODULES_VIEW_ASSETS_H
 
-#include "plugin/module.h"
+#include "module/module.h"
 
 typedef enum AssetKind {
     ASSET_IMAGE,

@@ -3,7 +3,7 @@
 #ifndef MODULES_VIEW_DEVICE_H
 #define MODULES_VIEW_DEVICE_H
 
-#include "modules/view/picture.h"
+#include "modules/view/draw_list.h"
 
 /* Why this build can't show anything, or NULL. */
 const char *device_lack(void);

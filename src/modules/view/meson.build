@@ -1,16 +1,16 @@
 sources += files(
   'animation.c',
   'assets.c',
-  'calls.c',
-  'gather.c',
-  'listing.c',
-  'motion.c',
-  'overlay.c',
-  'pane.c',
+  'collect_draws.c',
+  'draw_list.c',
+  'interpolation.c',
+  'lua_api.c',
   'picking.c',
-  'picture.c',
   'preload.c',
   'view.c',
+  'ui/pane.c',
+  'ui/status_overlay.c',
+  'ui/text_table.c',
 )
 
 sdl = []
@@ -32,17 +32,17 @@ endforeach
 
 if have_sdl
   sources += files(
-    'sdl_atlas.c',
-    'sdl_canvas.c',
-    'sdl_events.c',
-    'sdl_fonts.c',
-    'sdl_media.c',
-    'sdl_polygon.c',
-    'sdl_screenshot.c',
-    'sdl_window.c',
+    'sdl/atlas.c',
+    'sdl/events.c',
+    'sdl/fonts.c',
+    'sdl/media.c',
+    'sdl/polygon.c',
+    'sdl/renderer.c',
+    'sdl/screenshot.c',
+    'sdl/window.c',
   )
   library_dependencies += sdl
   package_libraries += sdl_flags
 else
-  sources += files('no_sdl.c')
+  sources += files('sdl/none.c')
 endif

@@ -1,7 +1,7 @@
 /* Reads a scene's media before its world becomes the current one, so that `check` finds a corrupt
  * file, and a reload that meets one leaves the game with what it had. */
-#include "base/path.h"
 #include "modules/view/view.h"
+#include "os/path.h"
 #include "scene/provenance.h"
 
 #include <string.h>

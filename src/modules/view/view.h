@@ -1,9 +1,9 @@
 /* What a world looks and sounds like. A frame is made in three steps: view_begin_frame gathers the
  * components into a picture, the draw systems add to it, and a device paints it. */
-#ifndef MODULES_VIEW_H
-#define MODULES_VIEW_H
+#ifndef MODULES_VIEW_VIEW_H
+#define MODULES_VIEW_VIEW_H
 
-#include "modules/view/motion.h"
+#include "modules/view/interpolation.h"
 
 /* Fields, in the order of schemas/view.yaml. */
 enum {

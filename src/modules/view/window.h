@@ -3,7 +3,7 @@
 #ifndef MODULES_VIEW_WINDOW_H
 #define MODULES_VIEW_WINDOW_H
 
-#include "modules/view/picture.h"
+#include "modules/view/draw_list.h"
 
 typedef struct Window Window;
 

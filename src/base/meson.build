@@ -1,0 +1,13 @@
+sources += files(
+  'arena.c',
+  'buffer.c',
+  'diagnostics.c',
+  'encoding.c',
+  'idmap.c',
+  'memory.c',
+  'names.c',
+  'random.c',
+  'source.c',
+  'suggest.c',
+  'text.c',
+)

@@ -1,0 +1,1 @@
+sources += files('entity_paths.c', 'instance.c', 'spawn.c')

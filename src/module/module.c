@@ -1,0 +1,56 @@
+#include "module/module.h"
+
+#include "scene/provenance.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+Pool *module_pool(const ModuleContext *context, const char *name)
+{
+    const Catalog *catalog = &context->definition->catalog;
+    const Schema *component = catalog_find(catalog, ROLE_COMPONENT, name, strlen(name));
+    const Schema *resource = catalog_find(catalog, ROLE_RESOURCE, name, strlen(name));
+    /* A scene may declare the name in the other role. */
+    bool is_component = component && component->place.source->built_in;
+    return store_pool(&context->world->store, is_component || !resource ? component : resource);
+}
+
+const Schema *module_event(const ModuleContext *context, const char *name)
+{
+    return catalog_find(&context->definition->catalog, ROLE_EVENT, name, strlen(name));
+}
+
+void module_report(const ModuleContext *context, uint32_t slot, const Schema *schema,
+                   uint32_t field, const char *format, ...)
+{
+    Buffer text = {.memory = context->memory};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&text, format, arguments);
+    va_end(arguments);
+    if (slot != RESOURCE_SLOT) {
+        buffer_add(&text, "\n  on entity ");
+        context->describe(context, store_entity(&context->world->store, slot), &text);
+        buffer_format(&text, ", tick %" PRId64, context->world->clock.tick);
+    }
+    Place place = blueprint_place_of(context->blueprint_of(context, slot), schema, field);
+    place.source = place.source->built_in ? NULL : place.source;
+    diag_error(context->diagnostics, place, "%s", text.failed ? "out of memory" : text.bytes);
+    buffer_free(&text);
+}
+
+bool call_fail(ModuleCall *call, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_clear(call->error);
+    buffer_vformat(call->error, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool call_fail_out_of_memory(ModuleCall *call)
+{
+    call->error->failed = true;
+    return false;
+}

@@ -1,0 +1,467 @@
+/* engine.h on Box2D 2.4. Only allocation throws, and each place that allocates catches it. */
+#include "modules/physics/box2d2/contact_filter.hpp"
+
+#include <algorithm>
+#include <new>
+#include <unordered_set>
+#include <vector>
+
+using namespace tessera_box2d;
+
+namespace
+{
+
+constexpr int VELOCITY_ITERATIONS = 8;
+constexpr int POSITION_ITERATIONS = 3;
+
+/* Box2D leaves sleepers hanging when what they lie on is changed. */
+void wake_near(b2Fixture *fixture)
+{
+    each_near(fixture, [](b2Fixture *other) { other->GetBody()->SetAwake(true); });
+}
+
+/* Filled in directly, since b2PolygonShape::Set welds close corners and then asserts. */
+void fill_shape(b2Shape *shape, const Figure &figure)
+{
+    if (figure.corner_count == 0) {
+        shape->m_radius = figure.radius;
+        static_cast<b2CircleShape *>(shape)->m_p = native(figure.centre);
+        return;
+    }
+    auto *polygon = static_cast<b2PolygonShape *>(shape);
+    polygon->m_count = static_cast<int32>(figure.corner_count);
+    polygon->m_centroid = native(figure.centre);
+    for (uint32_t i = 0; i < figure.corner_count; i++) {
+        b2Vec2 corner = native(figure.corners[i]);
+        b2Vec2 next = native(figure.corners[(i + 1) % figure.corner_count]);
+        polygon->m_vertices[i] = native(figure.centre) + corner;
+        polygon->m_normals[i] = b2Cross(next - corner, 1.0F);
+        polygon->m_normals[i].Normalize();
+        polygon->m_centroid += 1.0F / static_cast<float>(figure.corner_count) * corner;
+    }
+}
+
+struct AnyShape {
+    b2CircleShape circle;
+    b2PolygonShape polygon;
+
+    b2Shape *of(const Figure &figure)
+    {
+        b2Shape *shape = figure.corner_count > 0 ? static_cast<b2Shape *>(&polygon) : &circle;
+        fill_shape(shape, figure);
+        return shape;
+    }
+};
+
+bool same_figure(const Figure &a, const Figure &b)
+{
+    auto same = [](Vector p, Vector q) { return native(p) == native(q); };
+    return same(a.centre, b.centre) && a.radius == b.radius && a.corner_count == b.corner_count &&
+           std::equal(a.corners, a.corners + a.corner_count, b.corners, same);
+}
+
+/* Fixtures have no density of Box2D's, whose own sum asserts on a small shape far from the origin,
+ * and leaves a body with no shape unable to fall. Moving the centre of mass alters the velocity,
+ * so the caller passes the one that is to stay. */
+void weigh(b2Body *body, b2Vec2 velocity)
+{
+    if (body->GetType() != b2_dynamicBody) {
+        return;
+    }
+    b2MassData sum = {0, {0, 0}, 0};
+    for (b2Fixture *fixture = body->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
+        b2MassData part;
+        fixture->GetShape()->ComputeMass(&part,
+                                         spec_of(fixture).sensor ? 0 : spec_of(fixture).density);
+        sum = {sum.mass + part.mass, sum.center + part.mass * part.center, sum.I + part.I};
+    }
+    if (sum.mass > 0) {
+        sum.center *= 1 / sum.mass;
+        sum.I = std::max(sum.I, sum.mass * b2Dot(sum.center, sum.center) * 1.00001F);
+    } else {
+        sum = {1, {0, 0}, 1};
+    }
+    body->SetMassData(&sum);
+    body->SetLinearVelocity(velocity);
+}
+
+bool needs_judging(b2Contact *contact)
+{
+    b2Fixture *a = contact->GetFixtureA();
+    b2Fixture *b = contact->GetFixtureB();
+    return type_of(a) != b2_dynamicBody || type_of(b) != b2_dynamicBody ||
+           a->GetFilterData().groupIndex != 0 || b->GetFilterData().groupIndex != 0;
+}
+
+/* Box2D's own filter is unused. Its group marks one-way shapes, which saves every contact of every
+ * step a look at two specs. Setting it also has the fixture's pairs filtered again. */
+void refilter(b2Fixture *fixture)
+{
+    b2Filter filter;
+    filter.groupIndex = spec_of(fixture).one_way ? 1 : 0;
+    fixture->SetFilterData(filter);
+}
+
+bool may_touch(b2Fixture *a, b2Fixture *b)
+{
+    bool sensed = spec_of(a).sensor || spec_of(b).sensor;
+    bool types_meet = sensed ? type_of(a) != b2_staticBody || type_of(b) != b2_staticBody
+                             : type_of(a) == b2_dynamicBody || type_of(b) == b2_dynamicBody;
+    if (a->GetBody() == b->GetBody() || !types_meet || !layers_meet(a, b)) {
+        return false;
+    }
+    for (b2JointEdge *edge = a->GetBody()->GetJointList(); edge; edge = edge->next) {
+        if (edge->other == b->GetBody() && !edge->joint->GetCollideConnected()) {
+            return false;
+        }
+    }
+    return true;
+}
+
+} // namespace
+
+struct Engine final : b2ContactListener, b2ContactFilter {
+    std::vector<Contact> changes;
+    std::unordered_set<b2Contact *> withheld; /* Box2D has them touching, but they don't hold. */
+    bool out_of_memory = false;
+    float dt = 0;
+    b2World world{b2Vec2(0, 0)};
+
+    /* An exception that crossed Box2D would leave its world locked. */
+    template <typename Action> void allocating(Action action) noexcept
+    {
+        try {
+            action();
+        } catch (const std::bad_alloc &) {
+            out_of_memory = true;
+        }
+    }
+
+    void note_end(b2Contact *contact)
+    {
+        uint64_t a = spec_of(contact->GetFixtureA()).tag;
+        uint64_t b = spec_of(contact->GetFixtureB()).tag;
+        changes.push_back({a, b, {0, 0}, 0, false, true});
+    }
+
+    /* Sensors are found by queries: Box2D's own don't see kinematic bodies. */
+    bool ShouldCollide(b2Fixture *a, b2Fixture *b) override
+    {
+        return !spec_of(a).sensor && !spec_of(b).sensor && layers_meet(a, b);
+    }
+
+    void BeginContact(b2Contact *contact) override
+    {
+        allocating([&] { withheld.insert(contact); });
+    }
+
+    void EndContact(b2Contact *contact) override
+    {
+        if (withheld.erase(contact) == 0) {
+            allocating([&] { note_end(contact); });
+        }
+    }
+
+    void PreSolve(b2Contact *contact, const b2Manifold * /*old*/) override
+    {
+        bool held = withheld.empty() || withheld.count(contact) == 0;
+        if (held && !needs_judging(contact)) {
+            return;
+        }
+        Meeting meeting(contact);
+        Verdict verdict = judge(meeting, held, dt);
+        contact->SetEnabled(verdict != Verdict::PASSES);
+        if (held && verdict != Verdict::HOLDS) {
+            allocating([&] {
+                withheld.insert(contact);
+                note_end(contact);
+            });
+        } else if (!held && verdict == Verdict::HOLDS) {
+            withheld.erase(contact);
+            allocating([&] { changes.push_back(meeting.contact()); });
+        }
+    }
+
+    bool holds(b2Fixture *a, b2Fixture *b) const
+    {
+        b2Body *mover = (type_of(a) == b2_dynamicBody ? a : b)->GetBody();
+        for (b2ContactEdge *edge = mover->GetContactList(); edge; edge = edge->next) {
+            b2Fixture *first = edge->contact->GetFixtureA();
+            b2Fixture *second = edge->contact->GetFixtureB();
+            if ((first == a && second == b) || (first == b && second == a)) {
+                return edge->contact->IsTouching() && withheld.count(edge->contact) == 0;
+            }
+        }
+        return false;
+    }
+};
+
+Engine *engine_create(void)
+{
+    auto *engine = new (std::nothrow) Engine;
+    if (engine) {
+        engine->world.SetContactListener(engine);
+        engine->world.SetContactFilter(engine);
+    }
+    return engine;
+}
+
+void engine_destroy(Engine *engine)
+{
+    for (b2Body *body = engine->world.GetBodyList(); body; body = body->GetNext()) {
+        for (b2Fixture *fixture = body->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
+            delete &spec_of(fixture);
+        }
+    }
+    delete engine;
+}
+
+void engine_set_gravity(Engine *engine, Vector gravity)
+{
+    engine->world.SetGravity(native(gravity));
+    for (b2Body *body = engine->world.GetBodyList(); body; body = body->GetNext()) {
+        body->SetAwake(true);
+    }
+}
+
+bool engine_step(Engine *engine, float dt, ContactVisitor visit, void *context)
+{
+    engine->dt = dt;
+    engine->world.Step(dt, VELOCITY_ITERATIONS, POSITION_ITERATIONS);
+    for (const Contact &change : engine->changes) {
+        visit(context, &change);
+    }
+    engine->changes.clear();
+    bool complete = !engine->out_of_memory;
+    engine->out_of_memory = false;
+    return complete;
+}
+
+EngineBody *engine_body_create(Engine *engine, const BodySpec *spec, Pose pose)
+{
+    b2BodyDef def;
+    def.position.Set(pose.x, pose.y);
+    def.angle = pose.angle;
+    auto *body = reinterpret_cast<EngineBody *>(engine->world.CreateBody(&def));
+    engine_body_change(body, spec);
+    return body;
+}
+
+void engine_body_destroy(Engine *engine, EngineBody *body)
+{
+    while (b2Fixture *fixture = native(body)->GetFixtureList()) {
+        ShapeSpec *spec = &spec_of(fixture);
+        native(body)->DestroyFixture(fixture);
+        delete spec;
+    }
+    engine->world.DestroyBody(native(body));
+}
+
+void engine_body_change(EngineBody *body, const BodySpec *spec)
+{
+    static constexpr b2BodyType TYPES[] = {b2_dynamicBody, b2_staticBody, b2_kinematicBody};
+    b2Body *it = native(body);
+    b2Vec2 velocity = it->GetLinearVelocity();
+    it->SetType(TYPES[spec->type]);
+    it->SetGravityScale(spec->gravity_scale);
+    it->SetLinearDamping(spec->damping);
+    it->SetAngularDamping(spec->damping);
+    it->SetFixedRotation(spec->fixed_rotation);
+    it->SetBullet(spec->bullet);
+    it->SetAwake(true);
+    weigh(it, velocity);
+    if (it->GetFixtureList()) {
+        engine_body_place(body, {it->GetPosition().x, it->GetPosition().y, it->GetAngle()});
+    }
+}
+
+void engine_body_place(EngineBody *body, Pose pose)
+{
+    b2Body *it = native(body);
+    for (b2ContactEdge *edge = it->GetContactList(); edge; edge = edge->next) {
+        edge->other->SetAwake(true);
+    }
+    for (b2JointEdge *edge = it->GetJointList(); edge; edge = edge->next) {
+        edge->other->SetAwake(true);
+    }
+    it->SetTransform({pose.x, pose.y}, pose.angle);
+    it->SetAwake(true);
+    for (b2Fixture *fixture = it->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
+        wake_near(fixture);
+    }
+}
+
+void engine_body_set_velocity(EngineBody *body, Pose velocity)
+{
+    native(body)->SetLinearVelocity({velocity.x, velocity.y});
+    native(body)->SetAngularVelocity(native(body)->IsFixedRotation() ? 0 : velocity.angle);
+}
+
+void engine_body_read(const EngineBody *body, Pose *pose, Pose *velocity)
+{
+    const auto *it = reinterpret_cast<const b2Body *>(body);
+    *pose = {it->GetPosition().x, it->GetPosition().y, it->GetAngle()};
+    *velocity = {it->GetLinearVelocity().x, it->GetLinearVelocity().y, it->GetAngularVelocity()};
+}
+
+void engine_body_impulse(EngineBody *body, Vector impulse, const Vector *at)
+{
+    b2Body *it = native(body);
+    it->ApplyLinearImpulse(native(impulse), at ? native(*at) : it->GetWorldCenter(), true);
+}
+
+float engine_body_torque(EngineBody *body, Vector force, Vector at)
+{
+    return b2Cross(native(at) - native(body)->GetWorldCenter(), native(force));
+}
+
+void engine_body_force(EngineBody *body, Vector force, float torque)
+{
+    native(body)->ApplyForceToCenter(native(force), true);
+    native(body)->ApplyTorque(torque, true);
+}
+
+EngineShape *engine_shape_create(EngineBody *body, const ShapeSpec *spec)
+{
+    auto *kept = new (std::nothrow) ShapeSpec(*spec);
+    if (!kept) {
+        return nullptr;
+    }
+    AnyShape shape;
+    b2FixtureDef def;
+    def.shape = shape.of(spec->figure);
+    def.friction = spec->friction;
+    def.restitution = spec->restitution;
+    def.userData.pointer = reinterpret_cast<uintptr_t>(kept);
+    b2Fixture *fixture = native(body)->CreateFixture(&def);
+    refilter(fixture);
+    weigh(native(body), native(body)->GetLinearVelocity());
+    wake_near(fixture);
+    return reinterpret_cast<EngineShape *>(fixture);
+}
+
+void engine_shape_destroy(EngineShape *shape)
+{
+    ShapeSpec *spec = &spec_of(native(shape));
+    b2Body *body = native(shape)->GetBody();
+    b2Vec2 velocity = body->GetLinearVelocity();
+    body->DestroyFixture(native(shape));
+    weigh(body, velocity);
+    delete spec;
+}
+
+void engine_shape_change(EngineShape *shape, const ShapeSpec *spec)
+{
+    b2Fixture *fixture = native(shape);
+    b2Body *body = fixture->GetBody();
+    ShapeSpec old = spec_of(fixture);
+    spec_of(fixture) = *spec;
+    fixture->SetFriction(spec->friction);
+    fixture->SetRestitution(spec->restitution);
+    for (b2ContactEdge *edge = body->GetContactList(); edge; edge = edge->next) {
+        edge->contact->ResetFriction();
+        edge->contact->ResetRestitution();
+        edge->other->SetAwake(true);
+    }
+    body->SetAwake(true);
+    if (same_figure(old.figure, spec->figure) && old.density == spec->density &&
+        old.sensor == spec->sensor && old.one_way == spec->one_way && old.layer == spec->layer &&
+        old.mask == spec->mask) {
+        return;
+    }
+    fill_shape(fixture->GetShape(), spec->figure);
+    refilter(fixture);
+    weigh(body, body->GetLinearVelocity());
+    body->SetTransform(body->GetPosition(), body->GetAngle()); /* For the broad phase. */
+    wake_near(fixture);
+}
+
+EngineJoint *engine_joint_create(Engine *engine, const JointSpec *spec)
+{
+    native(spec->base)->SetAwake(true);
+    native(spec->body)->SetAwake(true);
+    return reinterpret_cast<EngineJoint *>(create_joint(engine->world, *spec));
+}
+
+void engine_joint_destroy(Engine *engine, EngineJoint *joint)
+{
+    auto *it = reinterpret_cast<b2Joint *>(joint);
+    /* The two may overlap already, and the broad phase offers only pairs that have moved. */
+    for (b2Fixture *fixture = it->GetBodyB()->GetFixtureList(); fixture;
+         fixture = fixture->GetNext()) {
+        fixture->Refilter();
+    }
+    engine->world.DestroyJoint(it);
+}
+
+void engine_shape_contacts(const Engine *engine, EngineShape *shape, ContactVisitor visit,
+                           void *context)
+{
+    b2Fixture *own = native(shape);
+    each_near(own, [&](b2Fixture *other) {
+        if (!may_touch(own, other)) {
+            return;
+        }
+        /* Always in one order, so that both sides get one answer. */
+        Meeting meeting =
+            spec_of(own).tag < spec_of(other).tag ? meet(own, other) : meet(other, own).reversed();
+        if (meeting.count == 0) {
+            return;
+        }
+        Contact contact = meeting.contact();
+        bool one_way = spec_of(own).one_way || spec_of(other).one_way;
+        if (contact.sensor ||
+            judge(meeting, one_way && engine->holds(own, other), engine->dt) == Verdict::HOLDS) {
+            visit(context, &contact);
+        }
+    });
+}
+
+void engine_body_contacts(const Engine *engine, EngineBody *body, ContactVisitor visit,
+                          void *context)
+{
+    for (b2Fixture *fixture = native(body)->GetFixtureList(); fixture;
+         fixture = fixture->GetNext()) {
+        engine_shape_contacts(engine, reinterpret_cast<EngineShape *>(fixture), visit, context);
+    }
+}
+
+void engine_raycast(const Engine *engine, Vector from, Vector to, HitVisitor visit, void *context)
+{
+    struct Callback : b2RayCastCallback {
+        HitVisitor visit = nullptr;
+        void *context = nullptr;
+        float ReportFixture(b2Fixture *fixture, const b2Vec2 & /*point*/, const b2Vec2 &normal,
+                            float fraction) override
+        {
+            if (!spec_of(fixture).one_way || b2Dot(normal, top_of(fixture)) > 0.5F) {
+                RayHit hit = {spec_of(fixture).tag, {normal.x, normal.y}, fraction};
+                visit(context, &hit);
+            }
+            return 1;
+        }
+    } callback;
+    callback.visit = visit;
+    callback.context = context;
+    if (b2Distance(native(from), native(to)) > b2_epsilon) {
+        engine->world.RayCast(&callback, native(from), native(to));
+    }
+}
+
+void engine_overlap(const Engine *engine, const Figure *figure, TagVisitor visit, void *context)
+{
+    AnyShape any;
+    b2Shape *shape = any.of(*figure);
+    b2Transform origin;
+    origin.SetIdentity();
+    b2AABB box;
+    shape->ComputeAABB(&box, origin, 0);
+    bool is_point = figure->corner_count == 0 && figure->radius == 0;
+    each_within(engine->world, box, [&](b2Fixture *other) {
+        if (is_point ? other->TestPoint(native(figure->centre))
+                     : b2TestOverlap(shape, 0, other->GetShape(), 0, origin,
+                                     other->GetBody()->GetTransform())) {
+            visit(context, spec_of(other).tag);
+        }
+    });
+}

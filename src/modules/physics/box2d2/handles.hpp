@@ -1,0 +1,75 @@
+/* Handles are Box2D's own pointers, and a fixture's user data is its ShapeSpec. */
+#ifndef MODULES_PHYSICS_BOX2D2_HANDLES_HPP
+#define MODULES_PHYSICS_BOX2D2_HANDLES_HPP
+
+#include "modules/physics/engine.h"
+
+#include <box2d/box2d.h>
+
+namespace tessera_box2d
+{
+
+inline b2Body *native(EngineBody *body)
+{
+    return reinterpret_cast<b2Body *>(body);
+}
+
+inline b2Fixture *native(EngineShape *shape)
+{
+    return reinterpret_cast<b2Fixture *>(shape);
+}
+
+inline b2Vec2 native(Vector vector)
+{
+    return {vector.x, vector.y};
+}
+
+inline ShapeSpec &spec_of(b2Fixture *fixture)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): Box2D keeps user data as an integer. */
+    return *reinterpret_cast<ShapeSpec *>(fixture->GetUserData().pointer);
+}
+
+inline b2BodyType type_of(b2Fixture *fixture)
+{
+    return fixture->GetBody()->GetType();
+}
+
+inline b2Vec2 top_of(b2Fixture *fixture)
+{
+    return -fixture->GetBody()->GetTransform().q.GetYAxis();
+}
+
+inline bool layers_meet(b2Fixture *a, b2Fixture *b)
+{
+    return (spec_of(a).layer & spec_of(b).mask) != 0 && (spec_of(b).layer & spec_of(a).mask) != 0;
+}
+
+template <typename Visit> void each_within(const b2World &world, b2AABB box, Visit visit)
+{
+    struct Callback : b2QueryCallback {
+        Visit &visit;
+        explicit Callback(Visit &given) : visit(given)
+        {
+        }
+        bool ReportFixture(b2Fixture *fixture) override
+        {
+            visit(fixture);
+            return true;
+        }
+    } callback(visit);
+    world.QueryAABB(&callback, box);
+}
+
+template <typename Visit> void each_near(b2Fixture *fixture, Visit visit)
+{
+    b2AABB box;
+    fixture->GetShape()->ComputeAABB(&box, fixture->GetBody()->GetTransform(), 0);
+    each_within(*fixture->GetBody()->GetWorld(), box, visit);
+}
+
+b2Joint *create_joint(b2World &world, const JointSpec &spec);
+
+} // namespace tessera_box2d
+
+#endif

@@ -1,0 +1,218 @@
+#include "modules/physics/check_scene.h"
+
+#include "modules/physics/check_values.h"
+#include "scene/provenance.h"
+
+#include <string.h>
+
+/* An entity of the scene, within its ancestors. */
+typedef struct Scope {
+    const Blueprint *blueprint;
+    const struct Scope *outer;
+    bool on_body; /* It or an ancestor has a Body. */
+} Scope;
+
+static const Part *part_named(const Reader *reader, const Blueprint *blueprint, Role role,
+                              const char *name)
+{
+    const Schema *schema = catalog_find(&reader->definition->catalog, role, name, strlen(name));
+    return blueprint_find_part(blueprint, schema);
+}
+
+static const Part *component(const Reader *reader, const Blueprint *blueprint, const char *name)
+{
+    return part_named(reader, blueprint, ROLE_COMPONENT, name);
+}
+
+static void check_part(Reader *reader, const Blueprint *blueprint, const Part *part, Check check,
+                       double scale)
+{
+    Fault fault;
+    for (uint32_t copy = 1; part && (copy == 1 || copy <= part->copies); copy++) {
+        if (!check(part_values(part, copy), scale, &fault)) {
+            reader_error(reader, blueprint_place_of(blueprint, part->schema, fault.field),
+                         "%s.%s %s", part->schema->name,
+                         part->schema->record.fields[fault.field].name, fault.text);
+            return;
+        }
+    }
+}
+
+static bool take_writing(void *out, const Writing *writing)
+{
+    *(Writing *)out = *writing;
+    return false;
+}
+
+/* Its place has no source if no body writes the field. */
+static Writing last_writing(const Blueprint *blueprint, const Part *part, uint32_t field)
+{
+    Writing writing = {.depth = UINT32_MAX};
+    blueprint_each_writing(blueprint, 1, part->schema, field, take_writing, &writing);
+    return writing;
+}
+
+/* A size that was written before the shape was chosen is only a leftover. */
+static void check_sizes(Reader *reader, const Blueprint *blueprint, const Part *collider)
+{
+    static const char *const shapes[] = {"box", "circle", "polygon"};
+    static const struct {
+        uint32_t field;
+        int64_t shape;
+    } sizes[] = {{COLLIDER_WIDTH, COLLIDER_BOX},
+                 {COLLIDER_HEIGHT, COLLIDER_BOX},
+                 {COLLIDER_BEVEL, COLLIDER_BOX},
+                 {COLLIDER_RADIUS, COLLIDER_CIRCLE},
+                 {COLLIDER_POINTS, COLLIDER_POLYGON}};
+    int64_t shape = collider->values[COLLIDER_SHAPE].integer;
+    uint32_t chosen_at = last_writing(blueprint, collider, COLLIDER_SHAPE).depth;
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        if (sizes[i].shape == shape) {
+            continue;
+        }
+        Writing size = last_writing(blueprint, collider, sizes[i].field);
+        if (size.place.source && size.depth <= chosen_at) {
+            diag_warning(reader->diagnostics, size.place,
+                         "Collider.%s does nothing to a %s; write 'shape: %s', or leave it out",
+                         collider->schema->record.fields[sizes[i].field].name, shapes[shape],
+                         shapes[sizes[i].shape]);
+        }
+    }
+}
+
+/* Whether the member's colliders and joints go on an ancestor's Body, if there is one. */
+static bool is_carried(const Reader *reader, const Member *member)
+{
+    return member->count > 0 && !member->blueprint->flawed &&
+           !component(reader, member->blueprint, "Body");
+}
+
+static bool brings_collider(const Reader *reader, const Blueprint *blueprint)
+{
+    bool brings = component(reader, blueprint, "Collider") != NULL;
+    for (uint32_t i = 0; !brings && i < blueprint->member_count; i++) {
+        const Member *member = &blueprint->members[i];
+        brings = is_carried(reader, member) && brings_collider(reader, member->blueprint);
+    }
+    return brings;
+}
+
+/* A Position of 0, 0 that `at` didn't give is one that nobody wrote. */
+static bool is_placed_apart(const Part *position, const Value *centre)
+{
+    for (uint32_t copy = 1; position && (copy == 1 || copy <= position->copies); copy++) {
+        double x = part_values(position, copy)[FIELD_X].real;
+        double y = part_values(position, copy)[FIELD_Y].real;
+        if ((position->copies > 0 || x != 0 || y != 0) &&
+            (x != centre[FIELD_X].real || y != centre[FIELD_Y].real)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Only an Offset places a collider on an ancestor's Body. This stops at the first that relies on
+ * its Position, since a grid has many. */
+static bool check_mounts(Reader *reader, const Blueprint *blueprint, const Value *centre)
+{
+    for (uint32_t i = 0; i < blueprint->member_count; i++) {
+        const Blueprint *child = blueprint->members[i].blueprint;
+        if (!is_carried(reader, &blueprint->members[i])) {
+            continue;
+        }
+        const Part *position = component(reader, child, "Position");
+        if (is_placed_apart(position, centre) && !component(reader, child, "Offset") &&
+            brings_collider(reader, child)) {
+            uint32_t field = position->values[FIELD_X].real != 0 ? FIELD_X : FIELD_Y;
+            reader_error(reader, blueprint_place_of(child, position->schema, field),
+                         "a Collider placed here would sit at the centre of its ancestor's Body; "
+                         "remove that Body, give this a Body too, or place it with an Offset");
+            return false;
+        }
+        if (!check_mounts(reader, child, centre)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A Collider with no Body is given a static one. */
+static bool leads_to_no_body(const Reader *reader, const Scope *scope, const char *path)
+{
+    while (scope && !blueprint_follow(scope->blueprint, path)) {
+        scope = scope->outer;
+    }
+    if (!scope || scope->on_body) {
+        return false;
+    }
+    const Blueprint *at = scope->blueprint;
+    for (PathStep step = {.rest = path}; step.rest;) {
+        step = path_first_step(step.rest);
+        at = blueprint_find_member(at, step.name, step.length)->blueprint;
+        if (at->flawed || component(reader, at, "Body")) {
+            return false;
+        }
+    }
+    return !component(reader, at, "Collider");
+}
+
+static void check_joints(Reader *reader, const Scope *scope)
+{
+    const Part *joint = component(reader, scope->blueprint, "Joint");
+    const Link *other = joint ? joint->values[JOINT_OTHER].link : NULL;
+    if (other && leads_to_no_body(reader, scope, other->path)) {
+        reader_error(reader, other->place, "Joint.other " NO_BODY_TO_HOLD);
+    }
+    for (uint32_t i = 0; i < scope->blueprint->member_count; i++) {
+        const Member *member = &scope->blueprint->members[i];
+        if (member->count > 0 && member->blueprint->has_links && !member->blueprint->flawed) {
+            bool on_body = scope->on_body || component(reader, member->blueprint, "Body");
+            check_joints(reader, &(Scope){member->blueprint, scope, on_body});
+        }
+    }
+}
+
+static void check_values(Reader *reader, const Blueprint *blueprint, double scale)
+{
+    const Part *body = component(reader, blueprint, "Body");
+    const Part *collider = component(reader, blueprint, "Collider");
+    const struct {
+        const Part *part;
+        Check check;
+    } checks[] = {
+        {body, body_is_fit},
+        {collider, collider_is_fit},
+        {component(reader, blueprint, "Joint"), joint_is_fit},
+        {body || collider ? component(reader, blueprint, "Position") : NULL, pose_is_fit},
+        {body ? component(reader, blueprint, "Velocity") : NULL, pose_is_fit},
+        {collider ? component(reader, blueprint, "Offset") : NULL, offset_is_fit},
+    };
+    for (size_t i = 0; i < COUNT_OF(checks); i++) {
+        check_part(reader, blueprint, checks[i].part, checks[i].check, scale);
+    }
+}
+
+void physics_check_blueprint(Reader *reader, const Blueprint *blueprint)
+{
+    const Blueprint *scene = reader->definition->scene;
+    const Part *settings = part_named(reader, scene, ROLE_RESOURCE, "Physics");
+    Fault fault;
+    if (blueprint == scene) {
+        check_part(reader, scene, settings, settings_are_fit, 0);
+    }
+    if (blueprint == scene && scene->size <= MAX_ENTITIES) {
+        check_joints(reader, &(Scope){.blueprint = scene});
+    }
+    if (blueprint == scene || !settings || !settings_are_fit(settings->values, 0, &fault)) {
+        return;
+    }
+    check_values(reader, blueprint, settings->values[SETTING_SCALE].real);
+    const Part *collider = component(reader, blueprint, "Collider");
+    const Part *position = component(reader, blueprint, "Position");
+    if (collider) {
+        check_sizes(reader, blueprint, collider);
+    }
+    if (position && component(reader, blueprint, "Body")) {
+        check_mounts(reader, blueprint, position->values);
+    }
+}

@@ -1,0 +1,183 @@
+#include "modules/physics/check_values.h"
+
+#include "modules/physics/geometry.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#define MOST_DEGREES 1e9
+#define MOST_FACTOR 1e6
+#define MOST_FORCE 1e15
+#define LEAST_DENSITY 1e-6
+
+typedef struct Range {
+    uint32_t field;
+    double least, most;
+} Range;
+
+bool fault_at(Fault *fault, uint32_t field, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fault->field = field;
+    vsnprintf(fault->text, sizeof fault->text, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+static bool within(const Value *values, const Range *ranges, size_t count, Fault *fault)
+{
+    for (const Range *range = ranges; range < ranges + count; range++) {
+        double value = values[range->field].real;
+        if (isnan(value)) {
+            return fault_at(fault, range->field, "is not a number (NaN)");
+        }
+        if (value < range->least || value > range->most) {
+            bool low = value < range->least;
+            return fault_at(fault, range->field, "is %g, but physics needs at %s %g", value,
+                            low ? "least" : "most", low ? range->least : range->most);
+        }
+    }
+    return true;
+}
+
+static Range either_way(uint32_t field, double most)
+{
+    return (Range){field, -most, most};
+}
+
+static Range size_range(uint32_t field, double scale)
+{
+    return (Range){field, SMALLEST * scale, LARGEST * scale};
+}
+
+bool settings_are_fit(const Value *values, double scale, Fault *fault)
+{
+    (void)scale;
+    double most = FARTHEST * values[SETTING_SCALE].real;
+    const Range ranges[] = {{SETTING_SCALE, 1 / MOST_FACTOR, MOST_FACTOR},
+                            either_way(SETTING_GRAVITY_X, most),
+                            either_way(SETTING_GRAVITY_Y, most)};
+    return within(values, ranges, COUNT_OF(ranges), fault);
+}
+
+bool pose_is_fit(const Value *values, double scale, Fault *fault)
+{
+    const Range ranges[] = {either_way(FIELD_X, FARTHEST * scale),
+                            either_way(FIELD_Y, FARTHEST * scale),
+                            either_way(FIELD_ANGLE, MOST_DEGREES)};
+    return within(values, ranges, COUNT_OF(ranges), fault);
+}
+
+bool offset_is_fit(const Value *values, double scale, Fault *fault)
+{
+    const Range ranges[] = {either_way(FIELD_X, LARGEST * scale),
+                            either_way(FIELD_Y, LARGEST * scale)};
+    return within(values, ranges, COUNT_OF(ranges), fault);
+}
+
+bool body_is_fit(const Value *values, double scale, Fault *fault)
+{
+    (void)scale;
+    const Range ranges[] = {either_way(BODY_GRAVITY_SCALE, MOST_FACTOR),
+                            {BODY_DAMPING, 0, MOST_FACTOR}};
+    return within(values, ranges, COUNT_OF(ranges), fault);
+}
+
+static bool points_are_fit(Value points, double scale, Fault *fault)
+{
+    uint32_t count = list_count(points);
+    if (count < 3 || count > MAX_CORNERS) {
+        return fault_at(fault, COLLIDER_POINTS, "has %u corners, but a polygon needs 3 to %d%s",
+                        count, MAX_CORNERS,
+                        count < 3 ? "" : "; build a larger one from children's colliders");
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        Value point = points.container->items[i];
+        if (list_count(point) != 2 || !(fabs(point.container->items[0].real) <= LARGEST * scale) ||
+            !(fabs(point.container->items[1].real) <= LARGEST * scale)) {
+            return fault_at(fault, COLLIDER_POINTS,
+                            "needs corner %u to be [x, y], with numbers from %g to %g", i + 1,
+                            -LARGEST * scale, LARGEST * scale);
+        }
+    }
+    return true;
+}
+
+/* Every other corner must be well inside each edge, which also rules out stars. */
+static bool polygon_is_convex(const Outline *outline, double scale, Fault *fault)
+{
+    for (uint32_t i = 0; i < outline->corner_count; i++) {
+        const double *from = outline->corners[i];
+        const double *to = outline->corners[(i + 1) % outline->corner_count];
+        double length = hypot(to[0] - from[0], to[1] - from[1]);
+        double thickness = 0;
+        if (length < SMALLEST * scale) {
+            return fault_at(fault, COLLIDER_POINTS, "has two corners at or near [%g, %g]", to[0],
+                            to[1]);
+        }
+        for (uint32_t j = 2; j < outline->corner_count; j++) {
+            double inside =
+                turn_of(from, to, outline->corners[(i + j) % outline->corner_count]) / length;
+            if (inside < 0) {
+                return fault_at(fault, COLLIDER_POINTS,
+                                "isn't convex; build a concave shape from children's colliders");
+            }
+            thickness = fmax(thickness, inside);
+        }
+        if (thickness < SMALLEST * scale) {
+            return fault_at(fault, COLLIDER_POINTS, "has no area: its corners are in a line");
+        }
+    }
+    return true;
+}
+
+static bool figure_is_fit(const Value *values, double scale, Fault *fault)
+{
+    if (values[COLLIDER_SHAPE].integer == COLLIDER_POLYGON) {
+        if (!points_are_fit(values[COLLIDER_POINTS], scale, fault)) {
+            return false;
+        }
+        Outline outline = outline_of(values, scale);
+        return polygon_is_convex(&outline, scale, fault);
+    }
+    if (values[COLLIDER_SHAPE].integer == COLLIDER_CIRCLE) {
+        const Range radius = size_range(COLLIDER_RADIUS, scale);
+        return within(values, &radius, 1, fault);
+    }
+    double side = fmin(values[COLLIDER_WIDTH].real, values[COLLIDER_HEIGHT].real);
+    const Range ranges[] = {size_range(COLLIDER_WIDTH, scale),
+                            size_range(COLLIDER_HEIGHT, scale),
+                            {COLLIDER_BEVEL, 0, side / 2}};
+    return within(values, ranges, COUNT_OF(ranges), fault);
+}
+
+bool collider_is_fit(const Value *values, double scale, Fault *fault)
+{
+    const Range ranges[] = {
+        {COLLIDER_DENSITY, values[COLLIDER_DENSITY].real > 0 ? LEAST_DENSITY : 0, MOST_FACTOR},
+        {COLLIDER_FRICTION, 0, MOST_FACTOR},
+        {COLLIDER_RESTITUTION, 0, 1}};
+    return figure_is_fit(values, scale, fault) && within(values, ranges, COUNT_OF(ranges), fault);
+}
+
+bool joint_is_fit(const Value *values, double scale, Fault *fault)
+{
+    double reach = LARGEST * scale;
+    const Range ranges[] = {
+        either_way(JOINT_ANCHOR_X, reach),
+        either_way(JOINT_ANCHOR_Y, reach),
+        either_way(JOINT_OTHER_X, reach),
+        either_way(JOINT_OTHER_Y, reach),
+        {JOINT_LENGTH, 0, FARTHEST * scale},
+        {JOINT_FREQUENCY, 0, MOST_FACTOR},
+        {JOINT_DAMPING, 0, MOST_FACTOR},
+        either_way(JOINT_ANGLE, MOST_DEGREES),
+        either_way(JOINT_AXIS, MOST_DEGREES),
+        either_way(JOINT_LOWER, MOST_DEGREES),
+        {JOINT_UPPER, values[JOINT_LOWER].real, MOST_DEGREES},
+        either_way(JOINT_MOTOR_SPEED, MOST_DEGREES),
+        {JOINT_MOTOR_FORCE, 0, MOST_FORCE},
+    };
+    return within(values, ranges, COUNT_OF(ranges), fault);
+}

@@ -1,0 +1,41 @@
+/* A snapshot of the positions, and searches in it.
+ *
+ * It is a tree of boxes, each halved across its longer side. Boxes fit their points tightly, so
+ * clusters and far outliers cost nothing extra and there is no cell size to choose. A box is split
+ * only when a search first reaches it, so a turn with one query doesn't pay for a whole tree.
+ * A search that a flat grid narrows down to a few spots skips the tree. */
+#ifndef MODULES_TRANSFORM_KD_TREE_H
+#define MODULES_TRANSFORM_KD_TREE_H
+
+#include "ecs/query.h"
+#include "modules/transform/uniform_grid.h"
+
+typedef struct Region Region;
+
+typedef struct SpatialIndex {
+    const Store *store;
+    const Pool *positions;
+    ARRAY(Spot) by_slot; /* With no entity where there is no finite position. */
+    ARRAY(Spot) spots;   /* Each region's are together. */
+    ARRAY(Region) regions;
+    ARRAY(Entity) found;
+    Buckets buckets;
+    bool has_buckets;
+} SpatialIndex;
+
+typedef struct Circle {
+    double x;
+    double y;
+    double radius;
+} Circle;
+
+/* False when memory ran out. */
+bool spatial_snapshot(SpatialIndex *index);
+
+/* Fills `found` with the matches in the circle, in slot order, or with just the nearest, of which
+ * the lowest slot wins a tie. `aspect` may be NULL. */
+void spatial_search(SpatialIndex *index, Circle circle, const Aspect *aspect, bool nearest_only);
+
+void spatial_free(SpatialIndex *index);
+
+#endif

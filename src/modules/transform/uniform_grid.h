@@ -1,0 +1,45 @@
+/* Spots sorted into a flat grid over their bounds, about two to a cell. Where they are spread
+ * evenly enough, it narrows a small search down in constant time. */
+#ifndef MODULES_TRANSFORM_UNIFORM_GRID_H
+#define MODULES_TRANSFORM_UNIFORM_GRID_H
+
+#include "types/value.h"
+
+typedef struct Spot {
+    double x;
+    double y;
+    Entity entity;
+} Spot;
+
+typedef struct Box {
+    double left;
+    double right;
+    double top;
+    double bottom;
+} Box;
+
+typedef struct Axis {
+    double start;
+    double cells_a_pixel;
+    uint32_t cells;
+} Axis;
+
+typedef struct Buckets {
+    Axis across;
+    Axis down;
+    ARRAY(Spot) spots;      /* Cell by cell, row by row. */
+    ARRAY(uint32_t) starts; /* Of each cell's spots, and then their end. */
+} Buckets;
+
+/* It never falls as the coordinate rises, whatever overflows. */
+static inline uint32_t axis_cell(const Axis *axis, double coordinate)
+{
+    double cell = (coordinate - axis->start) * axis->cells_a_pixel;
+    return cell >= axis->cells ? axis->cells - 1 : cell > 0 ? (uint32_t)cell : 0;
+}
+
+/* False when memory ran out. */
+bool buckets_fill(Buckets *buckets, Memory *memory, const Spot *spots, uint32_t count, Box bounds);
+void buckets_free(Buckets *buckets);
+
+#endif

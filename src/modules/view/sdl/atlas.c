@@ -1,0 +1,141 @@
+#include "modules/view/sdl/atlas.h"
+
+#include <math.h>
+
+enum {
+    SIDE = 1024,
+    GAP = 1,
+    SOLID_SIDE = 3,
+    FIRST_FONT_SIZE = 16,
+};
+
+/* The top half of a key. The bottom half is a letter's size or a disc's diameter. */
+static const uint64_t DISC = (uint64_t)1 << 62;
+static const uint64_t SOLID = (uint64_t)1 << 63;
+
+bool atlas_init(Atlas *atlas, Memory *memory, SDL_Renderer *renderer, bool fixed_width)
+{
+    *atlas = (Atlas){.memory = memory,
+                     .fixed_width = fixed_width,
+                     .texture = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_ARGB8888,
+                                                  SDL_TEXTUREACCESS_STATIC, SIDE, SIDE)};
+    return atlas->texture && SDL_SetTextureBlendMode(atlas->texture, SDL_BLENDMODE_BLEND) == 0;
+}
+
+/* SDL draws what is waiting on a texture before it changes it, so this is safe within a frame. */
+void atlas_clear(Atlas *atlas)
+{
+    idmap_free(&atlas->positions);
+    atlas->stamps.count = 0;
+    atlas->shelf = (SDL_Rect){0};
+}
+
+void atlas_free(Atlas *atlas)
+{
+    atlas_clear(atlas);
+    mem_free(atlas->stamps.items);
+    font_close(atlas->font);
+    asset_release(atlas->font_asset);
+    if (atlas->texture) {
+        SDL_DestroyTexture(atlas->texture);
+    }
+}
+
+static SDL_Rect find_room(Atlas *atlas, int width, int height)
+{
+    SDL_Rect *shelf = &atlas->shelf;
+    if (shelf->x + width > SIDE) {
+        *shelf = (SDL_Rect){.y = shelf->y + shelf->h + GAP};
+    }
+    if (shelf->y + height > SIDE) {
+        atlas_clear(atlas);
+    }
+    SDL_Rect room = {shelf->x, shelf->y, width, height};
+    shelf->x += width + GAP;
+    shelf->h = SDL_max(shelf->h, height);
+    return room;
+}
+
+/* Takes the surface over, which may be NULL. A stamp that can't be remembered is made again. */
+static Stamp add(Atlas *atlas, uint64_t key, Stamp stamp, SDL_Surface *surface)
+{
+    if (surface && surface->w <= SIDE && surface->h <= SIDE) {
+        stamp.area = find_room(atlas, surface->w, surface->h);
+        SDL_UpdateTexture(atlas->texture, &stamp.area, surface->pixels, surface->pitch);
+    }
+    SDL_FreeSurface(surface);
+    if (ARRAY_PUSH(atlas->memory, atlas->stamps, stamp)) {
+        idmap_put(&atlas->positions, atlas->memory, key, atlas->stamps.count);
+    }
+    return stamp;
+}
+
+static const Stamp *find(const Atlas *atlas, uint64_t key)
+{
+    uint32_t position = idmap_get(&atlas->positions, key);
+    return position > 0 ? &atlas->stamps.items[position - 1] : NULL;
+}
+
+/* A square, white within that distance of its centre. */
+static SDL_Surface *make_blot(int side, double radius)
+{
+    SDL_Surface *surface =
+        SDL_CreateRGBSurfaceWithFormat(0, side, side, 32, SDL_PIXELFORMAT_ARGB8888);
+    for (int y = 0; surface && y < side; y++) {
+        Uint32 *row = (Uint32 *)surface->pixels + (ptrdiff_t)y * (surface->pitch / 4);
+        for (int x = 0; x < side; x++) {
+            double inside = radius - hypot(x + 0.5 - side / 2.0, y + 0.5 - side / 2.0) + 0.5;
+            row[x] = (Uint32)(255 * fmin(fmax(inside, 0), 1)) << 24 | 0xffffff;
+        }
+    }
+    return surface;
+}
+
+Stamp atlas_solid(Atlas *atlas)
+{
+    const Stamp *known = find(atlas, SOLID);
+    Stamp stamp = known ? *known : add(atlas, SOLID, (Stamp){0}, make_blot(SOLID_SIDE, SOLID_SIDE));
+    return (Stamp){.area = {stamp.area.x + 1, stamp.area.y + 1, 1, 1}};
+}
+
+Stamp atlas_disc(Atlas *atlas, int diameter)
+{
+    uint64_t key = DISC | (uint32_t)diameter;
+    const Stamp *known = find(atlas, key);
+    return known ? *known : add(atlas, key, (Stamp){0}, make_blot(diameter, diameter / 2.0));
+}
+
+bool atlas_use_font(Atlas *atlas, Asset *font)
+{
+    if (atlas->font && font == atlas->font_asset) {
+        return true;
+    }
+    atlas_clear(atlas);
+    font_close(atlas->font);
+    if (font) {
+        font->references++;
+    }
+    asset_release(atlas->font_asset);
+    atlas->font_asset = font;
+    atlas->font_size = FIRST_FONT_SIZE;
+    atlas->font = font_open(font, atlas->fixed_width, atlas->font_size);
+    return atlas->font != NULL;
+}
+
+Stamp atlas_letter(Atlas *atlas, uint32_t letter, int size)
+{
+    uint64_t key = (uint64_t)letter << 32 | (uint32_t)size;
+    const Stamp *known = find(atlas, key);
+    if (known) {
+        return *known;
+    }
+    if (size != atlas->font_size) {
+        TTF_SetFontSize(atlas->font, size);
+        atlas->font_size = size;
+    }
+    Stamp stamp = {0};
+    TTF_GlyphMetrics32(atlas->font, letter, &stamp.left, NULL, NULL, NULL, &stamp.advance);
+    stamp.left = SDL_min(stamp.left, 0);
+    return add(atlas, key, stamp,
+               TTF_RenderGlyph32_Blended(atlas->font, letter, (SDL_Color){255, 255, 255, 255}));
+}

@@ -1,0 +1,43 @@
+/* One white texture with every disc and letter in use, each at the size that it is shown at. They
+ * are sharp at any scale, and thousands of them are one batch. When it is full it starts again. */
+#ifndef MODULES_VIEW_SDL_ATLAS_H
+#define MODULES_VIEW_SDL_ATLAS_H
+
+#include "modules/view/sdl/fonts.h"
+
+enum {
+    LARGEST_DISC = 256,
+    LARGEST_LETTER = 256,
+};
+
+typedef struct Stamp {
+    SDL_Rect area; /* Empty if there is nothing to show. */
+    int left;      /* For a letter: where it starts from the pen, and how far the pen then moves. */
+    int advance;
+} Stamp;
+
+typedef struct Atlas {
+    Memory *memory;
+    SDL_Texture *texture;
+    ARRAY(Stamp) stamps;
+    IdMap positions;
+    SDL_Rect shelf; /* The last stamp's right edge and top, and its row's height. */
+    Asset *font_asset;
+    TTF_Font *font;
+    int font_size;
+    bool fixed_width;
+} Atlas;
+
+bool atlas_init(Atlas *atlas, Memory *memory, SDL_Renderer *renderer, bool fixed_width);
+void atlas_free(Atlas *atlas);
+void atlas_clear(Atlas *atlas);
+
+/* A stamp is valid until the next is asked for. */
+Stamp atlas_solid(Atlas *atlas);
+Stamp atlas_disc(Atlas *atlas, int diameter);
+
+/* NULL is the system's font. False if it can't be opened. */
+bool atlas_use_font(Atlas *atlas, Asset *font);
+Stamp atlas_letter(Atlas *atlas, uint32_t letter, int size);
+
+#endif

@@ -1,0 +1,106 @@
+/* Decodes images, sounds and fonts, none of which needs a display. */
+#include "modules/view/device.h"
+#include "modules/view/sdl/fonts.h"
+
+#include <SDL_image.h>
+#include <SDL_mixer.h>
+
+/* SDL_image sets up its decoders on first use, and worlds may be on different threads. */
+static SDL_SpinLock decoding;
+
+const char *device_lack(void)
+{
+    return NULL;
+}
+
+static SDL_RWops *stream_of(const Asset *asset)
+{
+    return SDL_RWFromConstMem(asset->bytes.bytes, (int)asset->bytes.length);
+}
+
+static const char *decode_image(Asset *image)
+{
+    SDL_AtomicLock(&decoding);
+    SDL_Surface *surface = IMG_Load_RW(stream_of(image), true);
+    SDL_AtomicUnlock(&decoding);
+    buffer_free(&image->bytes);
+    if (!surface) {
+        return "it is damaged, or isn't an image such as a PNG or a JPEG";
+    }
+    image->width = surface->w;
+    image->height = surface->h;
+    image->decoded = SDL_ConvertSurfaceFormat(surface, SDL_PIXELFORMAT_ARGB8888, 0);
+    SDL_FreeSurface(surface);
+    return image->decoded ? NULL : SDL_GetError();
+}
+
+static bool mixer_is_open(void)
+{
+    return Mix_QuerySpec(NULL, NULL, NULL) != 0;
+}
+
+/* The mixer decodes only for an open device. Without one, a WAV is read and the rest are known by
+ * how they start. */
+static bool seems_a_sound(const Asset *sound)
+{
+    static const char *const starts[] = {"OggS", "fLaC", "ID3", "FORM", "\xff"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        if (strncmp(sound->bytes.bytes, starts[i], strlen(starts[i])) == 0) {
+            return true;
+        }
+    }
+    SDL_AudioSpec format;
+    Uint8 *samples = NULL;
+    Uint32 length;
+    bool is_wav = SDL_LoadWAV_RW(stream_of(sound), true, &format, &samples, &length) != NULL;
+    SDL_FreeWAV(samples);
+    return is_wav;
+}
+
+static const char *decode_sound(Asset *sound)
+{
+    bool readable = seems_a_sound(sound);
+    if (readable && mixer_is_open()) {
+        sound->decoded = Mix_LoadWAV_RW(stream_of(sound), true);
+        readable = sound->decoded != NULL;
+    }
+    return readable ? NULL : "it is damaged, or isn't a WAV, Ogg, FLAC or MP3 file";
+}
+
+static const char *decode_font(const Asset *font)
+{
+    TTF_Font *opened = font_open(font, false, 16);
+    font_close(opened);
+    return opened ? NULL : "it is damaged, or isn't a TrueType or OpenType font";
+}
+
+const char *media_decode(Asset *asset)
+{
+    return asset->kind == ASSET_IMAGE   ? decode_image(asset)
+           : asset->kind == ASSET_SOUND ? decode_sound(asset)
+                                        : decode_font(asset);
+}
+
+void media_free(Asset *asset)
+{
+    if (asset->kind == ASSET_IMAGE) {
+        SDL_FreeSurface(asset->decoded);
+    } else if (asset->decoded) {
+        Mix_FreeChunk(asset->decoded);
+    }
+}
+
+const char *media_play(Asset *sound, double volume)
+{
+    if (!mixer_is_open()) {
+        return NULL;
+    }
+    const char *flaw = sound->decoded ? NULL : decode_sound(sound);
+    if (!flaw) {
+        int channel = Mix_GroupAvailable(-1);
+        channel = channel >= 0 ? channel : Mix_GroupOldest(-1);
+        Mix_Volume(channel, (int)(volume * MIX_MAX_VOLUME));
+        Mix_PlayChannel(channel, sound->decoded, 0);
+    }
+    return flaw;
+}

@@ -1,0 +1,34 @@
+/* Paints pictures with an SDL renderer: a window's, or one that draws into memory. */
+#ifndef MODULES_VIEW_SDL_RENDERER_H
+#define MODULES_VIEW_SDL_RENDERER_H
+
+#include "modules/view/draw_list.h"
+#include "modules/view/sdl/atlas.h"
+
+typedef struct Upload {
+    Asset *image;
+    SDL_Texture *texture;
+} Upload;
+
+typedef struct Canvas {
+    Memory *memory;
+    SDL_Renderer *renderer;
+    bool in_software;
+    Atlas atlas;
+    ARRAY(Upload) uploads;
+    SDL_Rect area; /* Where the last picture went, and how much it was enlarged. */
+    double scale;
+} Canvas;
+
+/* It borrows the renderer. After a failure it must still be freed. */
+bool canvas_init(Canvas *canvas, Memory *memory, SDL_Renderer *renderer, bool fixed_width_font);
+void canvas_free(Canvas *canvas);
+
+/* Paints the picture as large as fits, over what is there. Returns why part of it is missing, or
+ * NULL. */
+const char *canvas_paint(Canvas *canvas, const Picture *picture);
+
+/* Paints the picture's background, with black around it. */
+void canvas_clear(Canvas *canvas, const Picture *picture);
+
+#endif

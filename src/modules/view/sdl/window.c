@@ -1,0 +1,204 @@
+#include "modules/view/sdl/events.h"
+#include "modules/view/sdl/renderer.h"
+
+#include <SDL_mixer.h>
+
+enum {
+    SAMPLE_RATE = 44100,
+    SAMPLES_A_BUFFER = 512,
+    VOICES = 32,
+    USUAL_REFRESH_RATE = 60,
+};
+
+struct Window {
+    SDL_Window *handle;
+    SDL_Renderer *renderer;
+    Canvas scene;
+    Canvas overlay;
+    int width; /* As last asked for. The player may have resized it since. */
+    int height;
+    Uint64 shown_at;
+    Uint32 subsystems;
+    bool has_mixer;
+};
+
+static bool start_subsystem(Window *window, Uint32 subsystem)
+{
+    bool started = SDL_InitSubSystem(subsystem) == 0;
+    window->subsystems |= started ? subsystem : 0;
+    return started;
+}
+
+/* With no display SDL falls back on a driver that shows nothing, which only a user who names it
+ * can want. */
+static bool start_video(Window *window)
+{
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    SDL_SetHint(SDL_HINT_RENDER_BATCHING, "1");
+#ifdef __linux__
+    /* Wayland can't be there, and would print an error of its own if it were tried. */
+    if (!SDL_getenv("XDG_RUNTIME_DIR") && !SDL_getenv("WAYLAND_DISPLAY")) {
+        SDL_SetHint("SDL_VIDEODRIVER", "x11,kmsdrm");
+    }
+#endif
+    if (!start_subsystem(window, SDL_INIT_VIDEO)) {
+        return false;
+    }
+    const char *driver = SDL_GetCurrentVideoDriver();
+    const char *named = SDL_getenv("SDL_VIDEODRIVER");
+    return (named && named[0] != '\0') ||
+           (SDL_strcmp(driver, "offscreen") != 0 && SDL_strcmp(driver, "dummy") != 0 &&
+            SDL_strcmp(driver, "evdev") != 0);
+}
+
+/* A game can be played without these. */
+static void start_pads_and_sound(Window *window)
+{
+    start_subsystem(window, SDL_INIT_GAMECONTROLLER);
+    window->has_mixer = start_subsystem(window, SDL_INIT_AUDIO) &&
+                        Mix_OpenAudio(SAMPLE_RATE, MIX_DEFAULT_FORMAT, 2, SAMPLES_A_BUFFER) == 0;
+    if (window->has_mixer) {
+        Mix_AllocateChannels(VOICES);
+    }
+}
+
+static const char *create(Window *window, Memory *memory, const char *title)
+{
+    if (!start_video(window)) {
+        return "there is no display; 'tessera run' needs none, and its --screenshot draws a frame";
+    }
+    window->handle =
+        SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, window->width,
+                         window->height, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    window->renderer =
+        window->handle ? SDL_CreateRenderer(window->handle, -1, SDL_RENDERER_PRESENTVSYNC) : NULL;
+    if (!window->renderer || !canvas_init(&window->scene, memory, window->renderer, false) ||
+        !canvas_init(&window->overlay, memory, window->renderer, true)) {
+        return SDL_GetError();
+    }
+    /* Otherwise holding a letter may bring up the system's list of accents. */
+    SDL_StopTextInput();
+    start_pads_and_sound(window);
+    return NULL;
+}
+
+Window *window_open(Memory *memory, const char *title, int width, int height, const char **why)
+{
+    Window *window = mem_alloc(memory, sizeof *window);
+    if (!window) {
+        *why = "out of memory";
+        return NULL;
+    }
+    *window = (Window){.width = width, .height = height};
+    const char *flaw = create(window, memory, title);
+    if (!flaw) {
+        return window;
+    }
+    /* Closing may leave an error of its own in SDL's one message. */
+    char reason[256];
+    SDL_strlcpy(reason, flaw, sizeof reason);
+    window_close(window);
+    SDL_SetError("%s", reason);
+    *why = SDL_GetError();
+    return NULL;
+}
+
+void window_close(Window *window)
+{
+    if (!window) {
+        return;
+    }
+    canvas_free(&window->scene);
+    canvas_free(&window->overlay);
+    if (window->renderer) {
+        SDL_DestroyRenderer(window->renderer);
+    }
+    if (window->handle) {
+        SDL_DestroyWindow(window->handle);
+    }
+    if (window->has_mixer) {
+        Mix_CloseAudio();
+    }
+    SDL_QuitSubSystem(window->subsystems);
+    if (SDL_WasInit(0) == 0) {
+        SDL_Quit();
+    }
+    mem_free(window);
+}
+
+bool window_next_event(Window *window, WindowEvent *event)
+{
+    (void)window;
+    for (SDL_Event raw; SDL_PollEvent(&raw);) {
+        *event = event_translate(&raw);
+        if (event->closes || event->count > 0 || event->notches != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Point window_size(const Window *window)
+{
+    int width;
+    int height;
+    SDL_GetWindowSize(window->handle, &width, &height);
+    return (Point){width, height};
+}
+
+Point window_pointer(const Window *window)
+{
+    int x;
+    int y;
+    SDL_GetMouseState(&x, &y);
+    return window_to_picture(window, (Point){x, y});
+}
+
+Point window_to_picture(const Window *window, Point in_window)
+{
+    int pixels_across = 0;
+    SDL_GetRendererOutputSize(window->renderer, &pixels_across, NULL);
+    double density = pixels_across / window_size(window).x;
+    const Canvas *scene = &window->scene;
+    return (Point){(in_window.x * density - scene->area.x) / scene->scale,
+                   (in_window.y * density - scene->area.y) / scene->scale};
+}
+
+static void follow_settings(Window *window, const char *title, const Picture *picture)
+{
+    if (SDL_strcmp(title, SDL_GetWindowTitle(window->handle)) != 0) {
+        SDL_SetWindowTitle(window->handle, title);
+    }
+    if (picture->width != window->width || picture->height != window->height) {
+        window->width = picture->width;
+        window->height = picture->height;
+        SDL_SetWindowSize(window->handle, window->width, window->height);
+    }
+}
+
+/* Presenting doesn't wait on every driver, nor while the window is hidden. The wait here is a
+ * little short, so that it never makes a display that does wait miss its turn. */
+static void keep_pace(Window *window)
+{
+    SDL_DisplayMode mode = {0};
+    SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(window->handle), &mode);
+    Uint64 least = (Uint64)(850 / (mode.refresh_rate > 0 ? mode.refresh_rate : USUAL_REFRESH_RATE));
+    Uint64 passed = SDL_GetTicks64() - window->shown_at;
+    if (passed < least) {
+        SDL_Delay((Uint32)(least - passed));
+    }
+    window->shown_at = SDL_GetTicks64();
+}
+
+const char *window_show(Window *window, const char *title, const Picture *picture,
+                        const Picture *overlay)
+{
+    follow_settings(window, title, picture);
+    canvas_clear(&window->scene, picture);
+    const char *flaw = canvas_paint(&window->scene, picture);
+    /* With no font for it, its words are still on the terminal. */
+    canvas_paint(&window->overlay, overlay);
+    SDL_RenderPresent(window->renderer);
+    keep_pace(window);
+    return flaw;
+}

@@ -1,0 +1,24 @@
+/* A listing on the overlay. Its first row is a title, which stays while the others scroll. */
+#ifndef MODULES_VIEW_UI_PANE_H
+#define MODULES_VIEW_UI_PANE_H
+
+#include "modules/view/draw_list.h"
+#include "modules/view/ui/text_table.h"
+
+typedef struct Pane {
+    Listing listing;
+    int scrolled; /* Rows hidden under the title. Drawing brings it within bounds. */
+    Point corner; /* The top left. */
+    Point size;
+} Pane;
+
+/* The size that shows as many rows as fit in `room`. */
+Point pane_measure(const Pane *pane, Point room);
+void pane_draw(Pane *pane, Picture *overlay);
+
+bool pane_contains(const Pane *pane, Point at);
+
+/* NULL if there is none. */
+const Row *pane_row_at(const Pane *pane, Point at);
+
+#endif

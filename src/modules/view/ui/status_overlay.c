@@ -1,0 +1,76 @@
+#include "modules/view/ui/status_overlay.h"
+
+#include <string.h>
+
+enum {
+    TEXT_SIZE = 13,
+    LETTER_WIDTH = 8, /* In a font of fixed width at that size. */
+    LINE_HEIGHT = 16,
+    MARGIN = 8,
+    MOST_NOTICE_LINES = 4,
+};
+
+static const uint32_t ERROR_COLOR = 0x8c1414ff;
+static const uint32_t NOTICE_COLOR = 0x14283cff;
+static const uint32_t TEXT_COLOR = 0xffffffff;
+
+/* The end of the first row: the line's end, or else the last space that fits, or else the edge. */
+static const char *end_of_row(const char *text, int columns)
+{
+    const char *space = NULL;
+    const char *at = text;
+    for (int used = 0; *at != '\0' && *at != '\n'; at++) {
+        bool starts_letter = (*at & 0xc0) != 0x80;
+        space = *at == ' ' && used > columns / 2 ? at : space;
+        if (starts_letter && ++used > columns) {
+            return space ? space : at;
+        }
+    }
+    return at;
+}
+
+/* Returns the number of rows. */
+static int wrap(const char *text, int columns, int most_rows, Buffer *out)
+{
+    int rows = 0;
+    while (*text != '\0' && rows < most_rows) {
+        const char *end = end_of_row(text, columns);
+        buffer_add(out, rows++ > 0 ? "\n" : "");
+        buffer_append(out, text, (size_t)(end - text));
+        text = end + (*end == '\n' || *end == ' ');
+    }
+    buffer_add(out, *text != '\0' ? " ..." : "");
+    return rows;
+}
+
+static void add_panel(Picture *overlay, const char *text, uint32_t color, int most_rows,
+                      bool at_top)
+{
+    if (!text || text[0] == '\0') {
+        return;
+    }
+    Buffer wrapped = {.memory = overlay->memory};
+    int columns = (overlay->width - 2 * MARGIN) / LETTER_WIDTH;
+    int rows = wrap(text, columns > 1 ? columns : 1, most_rows, &wrapped);
+    double height = rows * LINE_HEIGHT + 2 * MARGIN;
+    double top = at_top ? 0 : overlay->height - height;
+    picture_add(overlay, (Mark){.kind = MARK_BOX,
+                                .color = color,
+                                .at = {overlay->width / 2.0, top + height / 2},
+                                .width = overlay->width,
+                                .height = height});
+    picture_add_text(overlay,
+                     (Mark){.color = TEXT_COLOR, .at = {MARGIN, top + MARGIN}, .height = TEXT_SIZE},
+                     buffer_string(&wrapped), wrapped.length);
+    buffer_free(&wrapped);
+}
+
+void overlay_add_error(Picture *overlay, const char *text)
+{
+    add_panel(overlay, text, ERROR_COLOR, overlay->height / 2 / LINE_HEIGHT + 1, true);
+}
+
+void overlay_add_notice(Picture *overlay, const char *text)
+{
+    add_panel(overlay, text, NOTICE_COLOR, MOST_NOTICE_LINES, false);
+}

@@ -1,0 +1,11 @@
+/* What the window itself has to say, over the game and at the same size whatever the game's. */
+#ifndef MODULES_VIEW_UI_STATUS_OVERLAY_H
+#define MODULES_VIEW_UI_STATUS_OVERLAY_H
+
+#include "modules/view/draw_list.h"
+
+/* These take NULL and empty text too. The error goes at the top and the notice at the bottom. */
+void overlay_add_error(Picture *overlay, const char *text);
+void overlay_add_notice(Picture *overlay, const char *text);
+
+#endif

@@ -1,0 +1,1 @@
+sources += files('atomic_file.c', 'path.c')

@@ -1,0 +1,25 @@
+/* Carries a value from one version of its type to another. */
+#ifndef RELOAD_CONVERT_H
+#define RELOAD_CONVERT_H
+
+#include "instance/instance.h"
+
+typedef enum Conversion {
+    CONVERTED,
+    CONVERSION_UNFIT,
+    CONVERSION_OUT_OF_MEMORY,
+} Conversion;
+
+/* The field of `from` whose values the field of `to` takes over, by name or by `was`; or NOT_FOUND.
+ */
+uint32_t field_predecessor(const Type *from, const Type *to, uint32_t field);
+
+/* Whether some field of `to` takes over the values of this field of `from`. */
+bool field_has_successor(const Type *from, const Type *to, uint32_t field);
+
+/* Makes a live value of `to`. Where the types agree it shares the original, so the two must not
+ * both stay in use. Unless it succeeds, *out is empty. */
+Conversion value_convert(const Live *into, const Type *from, const Type *to, Value value,
+                         Value *out);
+
+#endif

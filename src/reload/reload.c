@@ -1,0 +1,208 @@
+#include "reload/migration.h"
+
+#include "scene/read/body.h"
+
+#include <string.h>
+
+/* Whether all that isn't the prefab's is written in the body of one of the scene's entities. */
+static bool is_written_in_scene(const Blueprint *blueprint)
+{
+    const Layer *first = blueprint->layers;
+    while (first && first->earlier) {
+        first = first->earlier;
+    }
+    return first && first->body->pins;
+}
+
+void migration_write_label(const Migration *migration, uint32_t origin, bool by_path, Buffer *out)
+{
+    const Origin *place = &migration->old->origins.items[origin];
+    Succession succession = migration->successions[origin];
+    const Origin *next = &migration->next->origins.items[succession.origin];
+    if (!by_path && succession.fate == FATE_EDITED && next->prefab && place->prefab &&
+        strcmp(next->prefab, place->prefab) == 0 && is_written_in_scene(next->blueprint)) {
+        buffer_add(out, next->prefab);
+    } else if (place->parent > ORIGIN_SCENE) {
+        migration_write_label(migration, place->parent, by_path, out);
+        buffer_format(out, "/%s", place->name);
+    } else if (place->name) {
+        buffer_add(out, place->name);
+    }
+}
+
+/* Two links are never equal as templates, so whatever has one gets a closer look. */
+static bool says_the_same(const Migration *migration, const Part *old, const Part *next)
+{
+    const Schema *schema = old->schema;
+    if (migration->successors[schema->role][schema->index] != next->schema ||
+        migration->redeclared[schema->role][schema->index] || old->copies != next->copies ||
+        !old->pinned != !next->pinned) {
+        return false;
+    }
+    uint32_t width = schema->record.count;
+    for (size_t i = 0; i < (size_t)width * (old->copies > 0 ? old->copies : 1); i++) {
+        uint32_t field = (uint32_t)(i < width ? i : i % width);
+        if ((old->values[i].integer != next->values[i].integer &&
+             !value_equal(schema->record.fields[field].type, old->values[i], next->values[i])) ||
+            (old->pinned && old->pinned[field] != next->pinned[field])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_untouched(const Migration *migration, const Blueprint *old, const Blueprint *next)
+{
+    bool same = old->part_count == next->part_count && old->member_count == next->member_count;
+    for (uint32_t i = 0; same && i < old->part_count; i++) {
+        same = says_the_same(migration, &old->parts[i], &next->parts[i]);
+    }
+    for (uint32_t i = 0; same && i < old->member_count; i++) {
+        same = old->members[i].count == next->members[i].count &&
+               names_match(old->members[i].name, next->members[i].name);
+    }
+    return same;
+}
+
+static Succession succession_of(Migration *migration, uint32_t origin)
+{
+    Succession *succession = &migration->successions[origin];
+    if (succession->fate != FATE_UNDECIDED) {
+        return *succession;
+    }
+    const Origin *old = &migration->old->origins.items[origin];
+    Succession parent = succession_of(migration, old->parent);
+    /* The children of what is dropped go with it, but one that play has moved elsewhere stays. */
+    bool compares = old->blueprint && !migration->luggage && parent.fate == FATE_EDITED;
+    const Blueprint *holder = migration->next->origins.items[parent.origin].blueprint;
+    const Member *before = live_member_of(migration->old, origin);
+    const Member *member =
+        before ? blueprint_find_counterpart(
+                     holder, migration->old->origins.items[old->parent].blueprint, before)
+               : blueprint_find_member(holder, old->name, strlen(old->name));
+    uint32_t next = member ? live_member_origin(migration->next, parent.origin, member)
+                           : live_named_origin(migration->next, parent.origin, old);
+    migration_require(migration, next != NOT_FOUND);
+    if (compares && old->parent != ORIGIN_NONE && !member) {
+        *succession = (Succession){FATE_DROPPED, next, false};
+        return *succession;
+    }
+    const Blueprint *blueprint = migration->next->origins.items[next].blueprint;
+    compares = compares && blueprint;
+    bool untouched = compares && (!member || (before && before->count == member->count)) &&
+                     is_untouched(migration, old->blueprint, blueprint);
+    *succession = (Succession){compares ? FATE_EDITED : FATE_CARRIED, next, untouched};
+    return *succession;
+}
+
+static void warn_of_orphan(Migration *migration, const Origin *old)
+{
+    buffer_clear(&migration->text);
+    buffer_format(&migration->text,
+                  "the prefab %s was deleted, and no edit reaches its instances until it is back",
+                  old->name);
+    report_warning(&migration->report, &migration->text, OUTCOME_LIVE_ON);
+}
+
+static void migrate_entities(Migration *migration)
+{
+    const Store *old = &migration->old->world.store;
+    Live *next = migration->next;
+    migration_require(
+        migration,
+        entities_copy(&next->world.store.entities, next->memory, &old->entities) &&
+            hierarchy_copy(&next->world.store.hierarchy, next->memory, &old->hierarchy) &&
+            live_reserve_births(next, old->entities.slots.count));
+    /* As a restore does. A slot that was emptied since the last tick may be taken. */
+    entities_recycle(&next->world.store.entities);
+    migration->successions =
+        ARENA_NEW(&migration->scratch, Succession, migration->old->origins.count);
+    migration->successions[ORIGIN_NONE] = (Succession){FATE_EDITED, ORIGIN_NONE, true};
+    migration->successions[ORIGIN_SCENE] =
+        (Succession){migration->luggage ? FATE_CARRIED : FATE_EDITED, ORIGIN_SCENE, false};
+    uint32_t words = old->entities.alive.word_count;
+    migration->affected = (Bitset){ARENA_NEW(&migration->scratch, uint64_t, words), words};
+    bitset_add(&migration->affected, RESOURCE_SLOT);
+    BITSET_EACH (slot, &old->entities.alive) {
+        Birth birth = migration->old->births[slot];
+        Succession succession = migration->successions[birth.origin];
+        succession =
+            succession.fate != FATE_UNDECIDED ? succession : succession_of(migration, birth.origin);
+        migration_require(migration,
+                          live_record_birth(next, slot, (Birth){succession.origin, birth.copy}));
+        if (succession.untouched) {
+            continue;
+        }
+        bitset_add(&migration->affected, slot);
+        const Origin *origin = live_origin(migration->old, slot);
+        if (succession.fate == FATE_CARRIED && origin->parent == ORIGIN_NONE && origin->blueprint) {
+            warn_of_orphan(migration, origin);
+        }
+    }
+}
+
+static void migrate(Migration *migration, const ReloadRequest *request)
+{
+    World *world = &migration->next->world;
+    pair_all_schemas(migration);
+    migrate_entities(migration);
+    migrate_pools(migration);
+    if (request->old && !request->luggage) {
+        migrate_schedule(migration);
+    } else {
+        world->seed = request->seed;
+        world->random = random_seeded((uint64_t)request->seed);
+    }
+    if (migration->luggage) {
+        unpack_luggage(migration);
+    }
+    migrate_structure(migration);
+    migrate_values(migration);
+    live_end_binding(migration->next);
+    refuse_unfit_values(migration);
+    warn_of_missing_prefabs(migration);
+    store_settle(&world->store);
+}
+
+static bool try_migrate(Migration *migration, const ReloadRequest *request)
+{
+    Diagnostics *diagnostics = migration->diagnostics;
+    uint32_t errors_before = diagnostics->error_count;
+    if (setjmp(migration->escape)) {
+        return diag_out_of_memory(migration->diagnostics);
+    }
+    migrate(migration, request);
+    if (diagnostics->error_count == errors_before) {
+        report_publish(&migration->report, &migration->text, diagnostics);
+    }
+    return diagnostics->error_count == errors_before;
+}
+
+Live *live_reload(Memory *memory, const ReloadRequest *request, Diagnostics *diagnostics)
+{
+    static const Blueprint empty_scene = {.size = 1};
+    static const Definition nothing = {.scene = &empty_scene};
+    Live *empty = request->old ? NULL : live_create(memory, &nothing, &(SpecList){0});
+    Migration migration = {
+        .old = request->old ? request->old : empty,
+        .next = live_create(memory, request->definition, request->specs),
+        .luggage = request->old ? request->luggage : NULL,
+        .diagnostics = diagnostics,
+        .scratch = {.memory = memory, .escape = &migration.escape},
+        .report = {.arena = &migration.scratch, .silent = !request->old || request->luggage},
+        .text = {.memory = memory},
+    };
+    bool done = ((migration.old && migration.next) || diag_out_of_memory(diagnostics)) &&
+                schedule_sort(&migration.next->world.schedule, diagnostics) &&
+                try_migrate(&migration, request);
+    if (migration.old) {
+        live_end_binding(migration.old);
+    }
+    arena_free(&migration.scratch);
+    buffer_free(&migration.text);
+    live_free(empty);
+    if (!done) {
+        live_free(migration.next);
+    }
+    return done ? migration.next : NULL;
+}

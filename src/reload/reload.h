@@ -1,0 +1,31 @@
+/* Applies a definition to a world. The result is a new world, built beside the old one, which is
+ * not changed: that is what makes a reload all or nothing. The first load is a reload of nothing.
+ */
+#ifndef RELOAD_RELOAD_H
+#define RELOAD_RELOAD_H
+
+#include "instance/instance.h"
+
+/* What goes on into a new world. */
+typedef struct Luggage {
+    ARRAY(Entity) entities; /* With their descendants. */
+    Bitset resources;       /* By index in the old catalog. */
+} Luggage;
+
+typedef struct ReloadRequest {
+    Live *old; /* NULL to start from nothing. */
+    /* If set, only this much of `old` is kept, and time, events and systems start afresh. */
+    const Luggage *luggage;
+    const Definition *definition;
+    const SpecList *specs;
+    int64_t seed; /* For a new world. */
+} ReloadRequest;
+
+/* The new world shares values with the old, so one of the two must be freed before either changes.
+ * NULL after reporting why it can't be done. On success the diagnostics say what was done. */
+Live *live_reload(Memory *memory, const ReloadRequest *request, Diagnostics *diagnostics);
+
+/* Whether a reload would take the field as changed at run time. */
+bool live_field_was_changed(const Live *live, const Pool *pool, uint32_t slot, uint32_t field);
+
+#endif

@@ -1,0 +1,277 @@
+#include "reload/convert.h"
+#include "reload/migration.h"
+
+/* A wait keeps its length in seconds when the rate changes. */
+static int64_t rescaled(const Migration *migration, int64_t ticks)
+{
+    const Clock *old = &migration->old->world.clock;
+    const Clock *next = &migration->next->world.clock;
+    return old->rate == next->rate ? ticks : clock_ticks_in(next, (double)ticks / old->rate);
+}
+
+static void migrate_clock(Migration *migration)
+{
+    const World *old = &migration->old->world;
+    World *next = &migration->next->world;
+    double rate = next->clock.rate;
+    next->clock = old->clock;
+    next->random = old->random;
+    next->seed = old->seed;
+    if (rate != old->clock.rate) {
+        next->clock.seconds_at_rate_change = clock_seconds(&old->clock);
+        next->clock.unpaused_at_rate_change = old->clock.unpaused;
+        next->clock.rate = rate;
+        buffer_clear(&migration->text);
+        buffer_format(&migration->text, "rate %g -> %g", old->clock.rate, rate);
+        report_line(&migration->report, &migration->text);
+    }
+}
+
+/* False, after refusing the reload, if it doesn't fit. */
+static bool convert_record(Migration *migration, const Schema *old, Value record, const char *what,
+                           Value *out)
+{
+    const Schema *next = migration->successors[old->role][old->index];
+    Conversion result = value_convert(migration->next, &old->record, &next->record, record, out);
+    migration_require(migration, result != CONVERSION_OUT_OF_MEMORY);
+    if (result == CONVERSION_UNFIT) {
+        buffer_clear(&migration->text);
+        value_describe(&migration->text, &old->record, record);
+        diag_error(migration->diagnostics, next->place,
+                   "%s can't change like this: %s, %s, doesn't fit", next->name, what,
+                   buffer_string(&migration->text));
+    }
+    return result == CONVERTED;
+}
+
+/* NULL if the event goes no further. */
+static Event *convert_event(Migration *migration, const Event *old)
+{
+    const Schema *schema = migration->successors[ROLE_EVENT][old->schema->index];
+    Value payload;
+    if (!schema) {
+        buffer_clear(&migration->text);
+        buffer_format(&migration->text, "%s dropped", old->schema->name);
+        report_line(&migration->report, &migration->text)->counts[OUTCOME_DISCARDED]++;
+    }
+    if (!schema ||
+        !convert_record(migration, old->schema, old->payload, "a pending event", &payload)) {
+        return NULL;
+    }
+    Event *event = event_create(migration->next->memory, schema, old->target, payload);
+    migration_require(migration, event != NULL);
+    return event;
+}
+
+static void migrate_timetable(Migration *migration)
+{
+    const World *old = &migration->old->world;
+    World *next = &migration->next->world;
+    timetable_sort(&old->timetable);
+    for (uint32_t i = 0; i < old->timetable.heap.count; i++) {
+        const Event *waiting = old->timetable.heap.items[i];
+        int64_t wait = (int64_t)waiting->due - old->clock.unpaused;
+        wait = wait > 0 ? rescaled(migration, wait) : 0;
+        Event *event = convert_event(migration, waiting);
+        bool added = !event || timetable_add(&next->timetable, migration->next->memory, event,
+                                             (uint64_t)(next->clock.unpaused + wait));
+        event_release(event);
+        migration_require(migration, added);
+    }
+}
+
+static void migrate_inbox(Migration *migration, const System *old, System *next)
+{
+    for (uint32_t i = old->inbox.delivered; i < old->inbox.events.count; i++) {
+        const Event *waiting = old->inbox.events.items[i];
+        const Schema *schema = migration->successors[ROLE_EVENT][waiting->schema->index];
+        Event *event =
+            !schema || spec_handles(next->spec, schema) ? convert_event(migration, waiting) : NULL;
+        bool added = !event || inbox_add(&next->inbox, migration->next->memory, event);
+        event_release(event);
+        migration_require(migration, added);
+    }
+}
+
+static void migrate_departure(Migration *migration, const Departure *old, Tracker *tracker)
+{
+    Memory *memory = migration->next->memory;
+    Departure *departure = tracker_open_departure(tracker, memory, old->entity);
+    migration_require(migration,
+                      departure && ARRAY_RESERVE(memory, departure->last, old->last.count));
+    departure->identity = identity_retain(old->identity);
+    for (uint32_t i = 0; i < old->last.count; i++) {
+        const Keepsake *keepsake = &old->last.items[i];
+        Keepsake converted = {.schema =
+                                  migration->successors[ROLE_COMPONENT][keepsake->schema->index]};
+        if (converted.schema &&
+            convert_record(migration, keepsake->schema, keepsake->record,
+                           "a value that a system's 'removed' has yet to see", &converted.record)) {
+            departure->last.items[departure->last.count++] = converted;
+        }
+    }
+}
+
+static void keep_defaults(Migration *migration, Departure *departure, const Schema *schema)
+{
+    for (uint32_t i = 0; i < departure->last.count; i++) {
+        if (departure->last.items[i].schema == schema) {
+            return;
+        }
+    }
+    Memory *memory = migration->next->memory;
+    Keepsake keepsake = {.schema = schema};
+    migration_require(migration,
+                      ARRAY_RESERVE(memory, departure->last, departure->last.count + 1) &&
+                          value_default(memory, &schema->record, NULL, &keepsake.record));
+    departure->last.items[departure->last.count++] = keepsake;
+}
+
+/* Notes the members that the aspect no longer takes. `removed` may count on each component that the
+ * aspect requires, though the aspect is new. */
+static void settle_departures(Migration *migration, Tracker *tracker)
+{
+    const Catalog *catalog = &migration->next->definition->catalog;
+    migration_require(migration, tracker_sweep(tracker, &migration->next->world.store));
+    for (uint32_t i = 0; tracker->keeps_last && i < tracker->aspect.count; i++) {
+        AspectStep step = tracker->aspect.steps[i];
+        bool required = step.op == ASPECT_WITH && aspect_requires(tracker->aspect, step.component);
+        for (uint32_t j = 0; required && j < tracker->departures.count; j++) {
+            keep_defaults(migration, &tracker->departures.items[j],
+                          catalog->schemas[ROLE_COMPONENT].items[step.component]);
+        }
+    }
+}
+
+static void migrate_tracker(Migration *migration, const Tracker *old, Tracker *next)
+{
+    migration_require(migration, bitset_copy(&next->known, migration->next->memory, &old->known));
+    for (uint32_t i = old->delivered; i < old->departures.count; i++) {
+        migrate_departure(migration, &old->departures.items[i], next);
+    }
+    settle_departures(migration, next);
+}
+
+static ReportLine *report_system(Migration *migration, const System *system, const char *what)
+{
+    buffer_clear(&migration->text);
+    buffer_format(&migration->text, "system %s %s", system->spec->name, what);
+    return report_line(&migration->report, &migration->text);
+}
+
+static void migrate_system(Migration *migration, const System *old, System *next)
+{
+    int64_t now = migration->next->world.clock.unpaused;
+    next->state = old->state;
+    next->state.last_turn = now - rescaled(migration, now - old->state.last_turn);
+    next->state.start = old->state.start == START_FAILED ? START_DUE : old->state.start;
+    next->profile = old->profile;
+    if (old->spec->enabled != next->spec->enabled) {
+        next->state.enabled = next->spec->enabled;
+        report_system(migration, next, next->spec->enabled ? "enabled" : "disabled");
+    }
+    next->enabled_this_tick = next->state.enabled;
+    migrate_inbox(migration, old, next);
+    if (spec_tracks(next->spec)) {
+        migrate_tracker(migration, &old->tracker, &next->tracker);
+    }
+}
+
+static void bring_back(Migration *migration, const RetiredSystem *retired, System *system)
+{
+    const Store *store = &migration->next->world.store;
+    Tracker *tracker = &system->tracker;
+    system->state.start = system->spec->phase == PHASE_DRAW ? START_DUE : START_DONE;
+    for (uint32_t i = 0; spec_tracks(system->spec) && i < retired->members.count; i++) {
+        uint32_t slot = entity_slot(retired->members.items[i]);
+        if (store_alive(store, retired->members.items[i])) {
+            migration_require(migration, bitset_reserve(&tracker->known, store->memory, slot));
+            bitset_add(&tracker->known, slot);
+        }
+    }
+    settle_departures(migration, tracker);
+}
+
+static RetiredSystem *retire(const Migration *migration, const char *name)
+{
+    RetiredSystem *retired =
+        schedule_retire(&migration->next->world.schedule, migration->next->memory, name);
+    migration_require(migration, retired != NULL);
+    return retired;
+}
+
+static void migrate_retired(Migration *migration, const RetiredSystem *old)
+{
+    System *listed = schedule_find(&migration->next->world.schedule, old->name);
+    if (listed) {
+        bring_back(migration, old, listed);
+        return;
+    }
+    RetiredSystem *next = retire(migration, old->name);
+    for (uint32_t i = 0; i < old->members.count; i++) {
+        migration_require(
+            migration, ARRAY_PUSH(migration->next->memory, next->members, old->members.items[i]));
+    }
+}
+
+static void remove_system(Migration *migration, const System *system)
+{
+    ReportLine *line = report_system(migration, system, "removed");
+    line->counts[OUTCOME_EVENTS_DISCARDED] = system->inbox.events.count - system->inbox.delivered;
+    if (!system_has_started(system)) {
+        return;
+    }
+    RetiredSystem *retired = retire(migration, system->spec->name);
+    BITSET_EACH (slot, &system->tracker.known) {
+        Entity member = store_entity(&migration->old->world.store, slot);
+        migration_require(migration, ARRAY_PUSH(migration->next->memory, retired->members, member));
+    }
+}
+
+static void migrate_unlisted(Migration *migration, const Schedule *old, const Schedule *next)
+{
+    for (uint32_t i = 0; i < old->retired.count; i++) {
+        migrate_retired(migration, &old->retired.items[i]);
+    }
+    for (uint32_t i = 0; i < old->count; i++) {
+        if (!schedule_find(next, old->order[i]->spec->name)) {
+            remove_system(migration, old->order[i]);
+        }
+    }
+}
+
+static void report_new_order(Migration *migration, const Schedule *old, const Schedule *next)
+{
+    uint32_t at = 0;
+    for (uint32_t i = 0; i < next->count && at <= old->count; i++) {
+        const System *before = schedule_find(old, next->order[i]->spec->name);
+        while (before && at < old->count && old->order[at] != before) {
+            at++;
+        }
+        at += before != NULL;
+    }
+    if (at > old->count) {
+        buffer_clear(&migration->text);
+        buffer_add(&migration->text, "systems reordered");
+        report_line(&migration->report, &migration->text);
+    }
+}
+
+void migrate_schedule(Migration *migration)
+{
+    const Schedule *old = &migration->old->world.schedule;
+    Schedule *next = &migration->next->world.schedule;
+    migrate_clock(migration);
+    migrate_timetable(migration);
+    for (uint32_t i = 0; i < next->count; i++) {
+        const System *before = schedule_find(old, next->systems[i].spec->name);
+        if (before) {
+            migrate_system(migration, before, &next->systems[i]);
+        } else {
+            report_system(migration, &next->systems[i], "added");
+        }
+    }
+    migrate_unlisted(migration, old, next);
+    schedule_repeat_moves(next, old);
+    report_new_order(migration, old, next);
+}

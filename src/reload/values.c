@@ -1,0 +1,393 @@
+/* A three-way merge for each field: its old baseline, its new baseline and its live value. The
+ * baseline is what the entity's body says, or else the default. Nothing watches writes at run time:
+ * a field was changed if it differs from its old baseline. */
+#include "reload/convert.h"
+#include "reload/migration.h"
+
+#include <string.h>
+
+typedef enum Verdict {
+    VERDICT_UNKNOWN,
+    VERDICT_SAME,
+    VERDICT_DIFFERS,
+} Verdict;
+
+/* One component, before and after. */
+typedef struct PoolPair {
+    Migration *migration;
+    const Pool *old;
+    const Pool *next;
+    uint32_t *sources; /* The old field of each new one. */
+    bool *same_layout;
+    uint8_t *verdicts;   /* By old origin: whether its entities need a look. */
+    ReportLine ***lines; /* By old origin, then by field. */
+} PoolPair;
+
+typedef struct Baseline {
+    const Value *values;
+    const bool *pinned;
+    bool from_body;
+    bool per_copy;
+} Baseline;
+
+/* One field of one entity. The values are live, and are released together. */
+typedef struct Edit {
+    const Type *old_type;
+    const Type *type;
+    Value written_before; /* Of the old type. */
+    Value before;         /* The same, converted, unless it didn't fit. */
+    Value after;
+    bool before_fits;
+    bool was_pinned;
+    bool is_pinned;
+    bool joins_body; /* A script added the component, and now the body has it too. */
+} Edit;
+
+static Baseline baseline_of(const Live *live, uint32_t slot, const Schema *schema)
+{
+    const Part *part = blueprint_find_part(live_origin(live, slot)->blueprint, schema);
+    return part ? (Baseline){part_values(part, live->births[slot].copy), part->pinned, true,
+                             part->copies > 0}
+                : (Baseline){schema->defaults, NULL, false, false};
+}
+
+static bool is_pinned(Baseline baseline, uint32_t field)
+{
+    return baseline.pinned && baseline.pinned[field];
+}
+
+/* As value_equal, but a destroyed entity is no entity. */
+static bool reads_the_same(const Store *store, const Type *type, Value a, Value b)
+{
+    if (!type->holds_entities) {
+        return value_equal(type, a, b);
+    }
+    if (type->kind == KIND_ENTITY) {
+        return a.entity == b.entity ||
+               (!store_alive(store, a.entity) && !store_alive(store, b.entity));
+    }
+    bool same = a.container->count == b.container->count;
+    for (uint32_t i = 0; same && i < a.container->count; i++) {
+        same = (type->kind != KIND_MAP ||
+                text_compare(a.container->keys[i], b.container->keys[i]) == 0) &&
+               reads_the_same(store, type_of_item(type, i), a.container->items[i],
+                              b.container->items[i]);
+    }
+    return same;
+}
+
+bool live_field_was_changed(const Live *live, const Pool *pool, uint32_t slot, uint32_t field)
+{
+    const Column *column = &pool->columns[field];
+    uint32_t row = pool_row(pool, slot);
+    LinkScope scope;
+    Value written;
+    bool differs =
+        value_instantiate(live->memory, column->type,
+                          baseline_of(live, slot, pool->schema).values[field],
+                          link_scope_init(&scope, live, slot), &written) &&
+        !reads_the_same(&live->world.store, column->type, column_get(column, row), written);
+    value_release(column->type, written);
+    return differs || (pool_marks(pool, row)[field] & MARK_CHANGED);
+}
+
+/* Records are compared and replaced field by field, so that an edit to one leaves the others. */
+static bool changed_where_edited(const Store *store, const Type *type, Value live, Value before,
+                                 Value after)
+{
+    if (type->kind != KIND_RECORD) {
+        return !value_equal(type, before, after) && !reads_the_same(store, type, live, before);
+    }
+    for (uint32_t i = 0; i < type->count; i++) {
+        if (changed_where_edited(store, type->fields[i].type, live.container->items[i],
+                                 before.container->items[i], after.container->items[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Puts the live value back into `after` wherever that is no edit. */
+static void keep_unedited(const Type *type, Value live, Value before, Value *after)
+{
+    if (value_equal(type, before, *after)) {
+        value_release(type, *after);
+        *after = value_retain(type, live);
+        return;
+    }
+    for (uint32_t i = 0; type->kind == KIND_RECORD && i < type->count; i++) {
+        keep_unedited(type->fields[i].type, live.container->items[i], before.container->items[i],
+                      &after->container->items[i]);
+    }
+}
+
+static void release_edit(const Edit *edit)
+{
+    value_release(edit->old_type, edit->written_before);
+    value_release(edit->type, edit->before);
+    value_release(edit->type, edit->after);
+}
+
+static bool instantiate(Live *live, uint32_t slot, const Type *type, Value template, Value *out)
+{
+    LinkScope scope;
+    return value_instantiate(live->memory, type, template,
+                             link_scope_init_indexed(&scope, live, slot), out);
+}
+
+/* Going from f32 to float alters 0.1, though the author wrote nothing new. */
+static bool only_precision_differs(const Edit *edit)
+{
+    return edit->old_type->kind == KIND_F32 && edit->type->kind == KIND_FLOAT &&
+           (double)(float)edit->after.real == edit->written_before.real;
+}
+
+static void describe_baseline(const Live *live, const Type *type, Value value, Buffer *out)
+{
+    if (type->kind == KIND_ENTITY && value.entity != 0) {
+        live_describe(live, value.entity, out);
+    } else {
+        value_describe(out, type, value);
+    }
+}
+
+/* Only for the report, so a look at the first and last copies will do. */
+static bool is_of_one_copy(const Part *part, uint32_t copy, uint32_t field)
+{
+    int64_t bits = part_values(part, copy)[field].integer;
+    return bits != part_values(part, 1)[field].integer ||
+           bits != part_values(part, part->copies)[field].integer;
+}
+
+static void describe_edit(const PoolPair *pair, uint32_t slot, uint32_t field, const Edit *edit)
+{
+    Migration *migration = pair->migration;
+    const Schema *schema = pair->next->schema;
+    Buffer *text = &migration->text;
+    buffer_clear(text);
+    const Part *part = blueprint_find_part(live_origin(migration->next, slot)->blueprint, schema);
+    Birth birth = migration->old->births[slot];
+    if (part) {
+        migration_write_label(migration, birth.origin, edit->was_pinned || edit->is_pinned, text);
+    }
+    if (part && is_of_one_copy(part, birth.copy, field)) {
+        buffer_format(text, "#%u", birth.copy);
+    }
+    buffer_format(text, "%s%s.%s ", text->length > 0 ? "." : "", schema->name,
+                  schema->record.fields[field].name);
+    describe_baseline(migration->old, edit->old_type, edit->written_before, text);
+    buffer_add(text, " -> ");
+    describe_baseline(migration->next, edit->type, edit->after, text);
+}
+
+/* Returns what became of the field, or OUTCOME_COUNT for nothing worth telling. */
+static Outcome decide(const PoolPair *pair, uint32_t slot, uint32_t field, const Edit *edit)
+{
+    const Store *old_store = &pair->migration->old->world.store;
+    uint32_t row = pool_row(pair->next, slot);
+    uint8_t *marks = &pool_marks(pair->next, row)[field];
+    ReloadRule rule = pair->next->schema->record.fields[field].reload;
+    bool differs = !edit->before_fits || !value_equal(edit->type, edit->before, edit->after);
+    bool rewritten = differs && !only_precision_differs(edit);
+    bool forced = edit->is_pinned != edit->was_pinned || (edit->is_pinned && rewritten);
+    if (!differs && !forced) {
+        return OUTCOME_COUNT;
+    }
+    Value old_live =
+        column_get(&pair->old->columns[pair->sources[field]], pool_row(pair->old, slot));
+    bool comparable = edit->before_fits && !(*marks & MARK_UNFIT);
+    bool changed = comparable
+                       ? changed_where_edited(old_store, edit->type,
+                                              column_get(&pair->next->columns[field], row),
+                                              edit->before, edit->after)
+                       : !reads_the_same(old_store, edit->old_type, old_live, edit->written_before);
+    /* It may have come from this very body, before the component was dropped and put back. */
+    changed &=
+        !(edit->joins_body && comparable &&
+          value_equal(edit->type, column_get(&pair->next->columns[field], row), edit->after));
+    if (!rewritten && !forced) {
+        return changed || *marks ? OUTCOME_COUNT : OUTCOME_UPDATED;
+    }
+    if (rule == RELOAD_NEVER && (changed || !(*marks & MARK_UNFIT))) {
+        return OUTCOME_KEPT_BY_RULE;
+    }
+    if (!forced && (*marks & MARK_GIVEN)) {
+        return OUTCOME_KEPT_GIVEN;
+    }
+    if (!forced && rule != RELOAD_ALWAYS && (changed || (*marks & MARK_CHANGED))) {
+        *marks |= MARK_CHANGED;
+        return OUTCOME_KEPT_CHANGED;
+    }
+    return OUTCOME_UPDATED;
+}
+
+static void apply(const PoolPair *pair, uint32_t slot, uint32_t field, Edit *edit)
+{
+    const Column *column = &pair->next->columns[field];
+    uint32_t row = pool_row(pair->next, slot);
+    uint8_t *marks = &pool_marks(pair->next, row)[field];
+    if (edit->before_fits && !(*marks & MARK_UNFIT) &&
+        !value_equal(edit->type, edit->before, edit->after)) {
+        keep_unedited(edit->type, column_get(column, row), edit->before, &edit->after);
+    }
+    column_replace(column, row, edit->after);
+    edit->after = (Value){0};
+    *marks = 0;
+}
+
+/* A path leads nowhere once play has moved the child that it names. A field that still holds a
+ * child of that name is taken to hold that one. */
+static void follow_moved_child(const PoolPair *pair, uint32_t slot, uint32_t source, Value template,
+                               Value *bound)
+{
+    const Live *old = pair->migration->old;
+    const char *slash = template.link ? strrchr(template.link->path, '/') : NULL;
+    Entity held = column_get(&pair->old->columns[source], pool_row(pair->old, slot)).entity;
+    if (template.link && bound->entity == 0 && store_alive(&old->world.store, held) &&
+        live_is_named(old, entity_slot(held),
+                      path_first_step(slash ? slash + 1 : template.link->path))) {
+        bound->entity = held;
+    }
+}
+
+static bool prepare_edit(const PoolPair *pair, uint32_t slot, uint32_t source, Value before,
+                         Value after, Edit *edit)
+{
+    Migration *migration = pair->migration;
+    if (!instantiate(migration->old, slot, edit->old_type, before, &edit->written_before) ||
+        !instantiate(migration->next, slot, edit->type, after, &edit->after)) {
+        return false;
+    }
+    if (edit->old_type->kind == KIND_ENTITY && edit->type->kind == KIND_ENTITY) {
+        follow_moved_child(pair, slot, source, before, &edit->written_before);
+        follow_moved_child(pair, slot, source, after, &edit->after);
+    }
+    Conversion result = value_convert(migration->next, edit->old_type, edit->type,
+                                      edit->written_before, &edit->before);
+    edit->before_fits = result == CONVERTED;
+    return result != CONVERSION_OUT_OF_MEMORY;
+}
+
+static void merge_field(const PoolPair *pair, uint32_t slot, uint32_t field, Baseline old,
+                        Baseline next)
+{
+    Migration *migration = pair->migration;
+    uint32_t source = pair->sources[field];
+    ReportLine **line = &pair->lines[migration->old->births[slot].origin][field];
+    Edit edit = {.old_type = pair->old->columns[source].type,
+                 .type = pair->next->columns[field].type,
+                 .was_pinned = is_pinned(old, source),
+                 .is_pinned = is_pinned(next, field),
+                 .joins_body = !old.from_body && next.from_body};
+    bool prepared = prepare_edit(pair, slot, source, old.values[source], next.values[field], &edit);
+    Outcome outcome = prepared ? decide(pair, slot, field, &edit) : OUTCOME_COUNT;
+    *line = old.per_copy || next.per_copy ? NULL : *line;
+    if (outcome != OUTCOME_COUNT && !*line) {
+        describe_edit(pair, slot, field, &edit);
+    }
+    if (outcome == OUTCOME_UPDATED) {
+        apply(pair, slot, field, &edit);
+    }
+    release_edit(&edit);
+    migration_require(migration, prepared);
+    if (outcome != OUTCOME_COUNT) {
+        *line = *line ? *line : report_line(&migration->report, &migration->text);
+        (*line)->counts[outcome]++;
+    }
+}
+
+/* Links can't be judged by their text: the same path may now lead to another entity. */
+static bool needs_a_look(const PoolPair *pair, uint32_t field, Baseline old, Baseline next)
+{
+    uint32_t source = pair->sources[field];
+    const Type *type = pair->next->columns[field].type;
+    return source == NOT_FOUND || !pair->same_layout[field] ||
+           is_pinned(old, source) != is_pinned(next, field) ||
+           !value_equal(type, old.values[source], next.values[field]);
+}
+
+static void fill_new_field(const PoolPair *pair, uint32_t slot, uint32_t field, Value template)
+{
+    const Column *column = &pair->next->columns[field];
+    Value value;
+    migration_require(pair->migration,
+                      instantiate(pair->migration->next, slot, column->type, template, &value));
+    column_replace(column, pool_row(pair->next, slot), value);
+}
+
+static Verdict merge_row(const PoolPair *pair, uint32_t slot)
+{
+    Migration *migration = pair->migration;
+    Baseline old = baseline_of(migration->old, slot, pair->old->schema);
+    Baseline next = baseline_of(migration->next, slot, pair->next->schema);
+    uint32_t origin = migration->old->births[slot].origin;
+    /* The body has dropped it, and a script had added it. */
+    bool outlives_body = old.from_body && !next.from_body;
+    Verdict verdict = old.per_copy || next.per_copy ? VERDICT_DIFFERS : VERDICT_SAME;
+    for (uint32_t field = 0; field < pair->next->column_count; field++) {
+        if (!needs_a_look(pair, field, old, next)) {
+            continue;
+        }
+        verdict = VERDICT_DIFFERS;
+        if (pair->sources[field] == NOT_FOUND) {
+            fill_new_field(pair, slot, field, next.values[field]);
+        } else if (migration->successions[origin].fate == FATE_EDITED && !outlives_body) {
+            if (!pair->lines[origin]) {
+                pair->lines[origin] =
+                    ARENA_NEW(&migration->scratch, ReportLine *, pair->next->column_count);
+            }
+            merge_field(pair, slot, field, old, next);
+        }
+    }
+    return verdict;
+}
+
+static void merge_pool(PoolPair *pair)
+{
+    Migration *migration = pair->migration;
+    const Type *old_record = &pair->old->schema->record;
+    uint32_t count = pair->next->column_count;
+    pair->sources = ARENA_NEW(&migration->scratch, uint32_t, count);
+    pair->same_layout = ARENA_NEW(&migration->scratch, bool, count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t source = pair->sources[i] =
+            field_predecessor(old_record, &pair->next->schema->record, i);
+        pair->same_layout[i] =
+            source != NOT_FOUND &&
+            type_same_layout(old_record->fields[source].type, pair->next->columns[i].type);
+    }
+    memset(pair->verdicts, VERDICT_UNKNOWN, migration->old->origins.count);
+    const Schema *schema = pair->old->schema;
+    BITSET_EACH (slot, migration->redeclared[schema->role][schema->index] ? &pair->old->present
+                                                                          : &migration->affected) {
+        if (!pool_has(pair->old, slot)) {
+            continue;
+        }
+        uint32_t origin = migration->old->births[slot].origin;
+        if (pair->verdicts[origin] == VERDICT_UNKNOWN) {
+            pair->lines[origin] = NULL;
+        }
+        if (pair->verdicts[origin] != VERDICT_SAME && pool_has(pair->next, slot)) {
+            pair->verdicts[origin] = (uint8_t)merge_row(pair, slot);
+        }
+    }
+}
+
+void migrate_values(Migration *migration)
+{
+    const Catalog *catalog = &migration->old->definition->catalog;
+    uint32_t origin_count = migration->old->origins.count;
+    PoolPair pair = {.migration = migration,
+                     .verdicts = ARENA_NEW(&migration->scratch, uint8_t, origin_count),
+                     .lines = ARENA_NEW(&migration->scratch, ReportLine **, origin_count)};
+    for (Role role = ROLE_COMPONENT; role <= ROLE_RESOURCE; role++) {
+        for (uint32_t i = 0; i < catalog->schemas[role].count; i++) {
+            const Schema *next = migration->successors[role][i];
+            pair.old = store_pool(&migration->old->world.store, catalog->schemas[role].items[i]);
+            if (next && pair.old->count > 0 && next->record.count > 0) {
+                pair.next = store_pool(&migration->next->world.store, next);
+                merge_pool(&pair);
+            }
+        }
+    }
+}

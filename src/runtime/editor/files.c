@@ -1,0 +1,199 @@
+/* Writes the files for editors. Those in .tessera/ are ours, and are replaced. The editors'
+ * settings are the author's: our keys are added to them, and all else is kept. */
+#include "os/atomic_file.h"
+#include "os/path.h"
+#include "runtime/editor/editor.h"
+#include "runtime/runtime.h"
+
+#include <string.h>
+
+extern const char DEFINITIONS_LUA[];
+
+typedef struct Writer {
+    tess_world *world;
+    const Definition *definition;
+    bool creates;
+    JsonMaker maker;
+    Buffer schema_name; /* As seen from the scene's folder. */
+    Buffer path;
+    Buffer text;
+} Writer;
+
+static const char *aim_at(Writer *writer, const char *name)
+{
+    buffer_clear(&writer->path);
+    buffer_clear(&writer->text);
+    path_beside(&writer->path, writer->definition->path, name);
+    writer->maker.failed |= writer->path.failed;
+    return buffer_string(&writer->path);
+}
+
+static bool holds_already(const Writer *writer)
+{
+    Buffer old = {.memory = writer->text.memory};
+    bool same = file_read_bytes(writer->path.bytes, writer->text.length, &old) == 0 &&
+                bytes_compare(buffer_string(&old), old.length, buffer_string(&writer->text),
+                              writer->text.length) == 0;
+    buffer_free(&old);
+    return same;
+}
+
+/* An unchanged file is left alone, so that editors don't read it again at every reload. */
+static void write_text(Writer *writer)
+{
+    Diagnostics *diagnostics = &writer->world->diagnostics;
+    writer->maker.failed |= writer->text.failed;
+    if (writer->maker.failed || holds_already(writer)) {
+        return;
+    }
+    AtomicFile file;
+    int error = create_folders_for(writer->text.memory, writer->path.bytes);
+    error = error != 0 ? error : atomic_file_open(&file, writer->text.memory, writer->path.bytes);
+    if (error == 0) {
+        fwrite(writer->text.bytes, 1, writer->text.length, file.stream);
+        error = atomic_file_close(&file, true);
+    }
+    if (error != 0) {
+        diag_error(diagnostics, (Place){0}, "can't write '%s': %s", writer->path.bytes,
+                   strerror(error));
+    } else if (writer->creates) {
+        diag_info(diagnostics, "wrote %s", writer->path.bytes);
+    }
+}
+
+static void write_json(Writer *writer, const json_t *json)
+{
+    json_append_text(&writer->maker, json, JSON_INDENT(2), &writer->text);
+    buffer_add(&writer->text, "\n");
+    write_text(writer);
+}
+
+/* The object under that key, made if there is none. */
+static json_t *branch(Writer *writer, json_t *object, const char *key, json_t *(*make)(void))
+{
+    if (!json_object_get(object, key)) {
+        json_put(&writer->maker, object, key, make());
+    }
+    return json_object_get(object, key);
+}
+
+/* False if the author has put something of another shape there. */
+static bool add_to_list(Writer *writer, json_t *list, const char *item)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *present = json_string_value(json_array_get(list, i));
+        if (present && strcmp(present, item) == 0) {
+            return true;
+        }
+    }
+    if (json_is_array(list)) {
+        json_push(&writer->maker, list, json_of_bytes(&writer->maker, item, strlen(item)));
+    }
+    return json_is_array(list);
+}
+
+static bool amend_lua_settings(Writer *writer, json_t *settings)
+{
+    bool is_new = json_object_size(settings) == 0;
+    if (is_new) {
+        /* An absent component is nil, and an aspect has mostly ruled that out already. */
+        writer->maker.failed |=
+            json_object_update_new(
+                settings, json_pack("{s:s, s:{s:s, s:s, s:s, s:s}, s:b, s:[s]}", "runtime.version",
+                                    "Lua 5.4", "runtime.builtin", "io", "disable", "os", "disable",
+                                    "debug", "disable", "coroutine", "disable", "type.weakNilCheck",
+                                    true, "diagnostics.disable", "need-check-nil")) != 0;
+    }
+    json_t *nested = json_object_get(json_object_get(settings, "workspace"), "library");
+    return add_to_list(writer,
+                       nested ? nested : branch(writer, settings, "workspace.library", json_array),
+                       ".tessera");
+}
+
+static bool amend_yaml_settings(Writer *writer, json_t *settings)
+{
+    json_t *schemas = branch(writer, settings, "yaml.schemas", json_object);
+    json_t *files = json_array();
+    const FileSet *set = &writer->definition->files;
+    Buffer name = {.memory = writer->text.memory};
+    for (uint32_t i = 0; i < set->dependencies.count; i++) {
+        const Dependency *dependency = &set->dependencies.items[i];
+        if (dependency->file && dependency->file->parsed) {
+            buffer_clear(&name);
+            path_relative_to(&name, writer->definition->path, dependency->path);
+            writer->maker.failed |=
+                name.failed || !add_to_list(writer, files, buffer_string(&name));
+        }
+    }
+    buffer_free(&name);
+    return json_object_set_new(schemas, buffer_string(&writer->schema_name), files) == 0;
+}
+
+static void amend_settings(Writer *writer, const char *name, bool (*amend)(Writer *, json_t *),
+                           const char *advice)
+{
+    const char *path = aim_at(writer, name);
+    bool exists = path_is_file(path);
+    if (!exists && !writer->creates) {
+        return;
+    }
+    json_t *settings = exists ? json_load_file(path, JSON_REJECT_DUPLICATES, NULL) : json_object();
+    json_t *before = json_deep_copy(settings);
+    bool amended = json_is_object(settings) && amend(writer, settings);
+    if (amended && !json_equal(before, settings)) {
+        write_json(writer, settings);
+    } else if (!amended && writer->creates) {
+        diag_warning(
+            &writer->world->diagnostics, (Place){0},
+            "%s was left as it is, since it has comments or isn't laid out as expected; %s", path,
+            advice);
+    }
+    json_decref(before);
+    json_decref(settings);
+}
+
+static void write_all(Writer *writer)
+{
+    const char *file = writer->definition->path + path_folder_length(writer->definition->path);
+    const char *dot = strrchr(file, '.');
+    int stem = (int)(dot && dot > file ? (size_t)(dot - file) : strlen(file));
+    buffer_format(&writer->schema_name, "./.tessera/%.*s.schema.json", stem, file);
+    if (!path_is_file(aim_at(writer, buffer_string(&writer->schema_name))) && !writer->creates) {
+        return;
+    }
+    json_t *schema = editor_schema(&writer->maker, writer->definition);
+    write_json(writer, schema);
+    json_decref(schema);
+    aim_at(writer, ".tessera/");
+    buffer_format(&writer->path, "%.*s.names.lua", stem, file);
+    writer->maker.failed |= writer->path.failed || writer->schema_name.failed;
+    editor_annotations(writer->definition, &writer->text);
+    write_text(writer);
+    aim_at(writer, ".tessera/tessera.lua");
+    buffer_add(&writer->text, DEFINITIONS_LUA);
+    write_text(writer);
+    amend_settings(writer, ".luarc.json", amend_lua_settings,
+                   "add \".tessera\" to its workspace.library");
+    amend_settings(writer, ".vscode/settings.json", amend_yaml_settings,
+                   "map the schema in .tessera/ to the scene's files under its yaml.schemas");
+}
+
+tess_status tess_write_editor_files(tess_world *world, bool create)
+{
+    tess_status status = runtime_enter(world, true, true);
+    if (status != TESS_OK) {
+        return status;
+    }
+    const Buffer empty = {.memory = &world->memory};
+    Writer writer = {world, world->current.definition, create, {.scratch = empty}, empty, empty,
+                     empty};
+    write_all(&writer);
+    if (writer.maker.failed) {
+        diag_out_of_memory(&world->diagnostics);
+    }
+    buffer_free(&writer.maker.scratch);
+    buffer_free(&writer.schema_name);
+    buffer_free(&writer.path);
+    buffer_free(&writer.text);
+    return runtime_leave(world);
+}

@@ -1,0 +1,196 @@
+/* Whatever an author wrote goes into comments, so a line break in it must never end one. */
+#include "runtime/editor/editor.h"
+#include "runtime/modules.h"
+
+#include <string.h>
+
+static const char *const CLASS_PREFIXES[ROLE_COUNT] = {"Component", "Resource", "Event"};
+
+/* It follows other words on its line, so that a leading @ can't make an annotation of it. */
+static void add_doc(Buffer *out, const char *doc)
+{
+    buffer_add(out, doc ? " # " : "");
+    for (; doc && *doc; doc++) {
+        buffer_append(out, (unsigned char)*doc < ' ' ? " " : doc, 1);
+    }
+    buffer_add(out, "\n");
+}
+
+/* What can't be written as a literal makes the whole union any string. */
+static void add_literal(Buffer *out, const char *text, bool first)
+{
+    bool plain = !strpbrk(text, "\"\\");
+    for (const char *at = text; *at; at++) {
+        plain &= (unsigned char)*at >= ' ';
+    }
+    buffer_format(out, plain ? "%s\"%s\"" : "%s%s", first ? "" : "|", plain ? text : "string");
+}
+
+static bool is_plain_name(const char *name)
+{
+    return name[strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")] ==
+           '\0';
+}
+
+static void add_key(Buffer *out, const char *name)
+{
+    static const char *const modifiers[] = {"public", "private", "protected", "package"};
+    bool plain = is_plain_name(name);
+    for (size_t i = 0; i < COUNT_OF(modifiers); i++) {
+        plain &= strcmp(name, modifiers[i]) != 0;
+    }
+    buffer_format(out, plain ? "%s" : "[\"%s\"]", name);
+}
+
+static void add_type(Buffer *out, const Type *type)
+{
+    static const char *const simple[KIND_COUNT] = {
+        [KIND_BOOL] = "boolean",         [KIND_INT] = "integer",  [KIND_I32] = "integer",
+        [KIND_FLOAT] = "number",         [KIND_F32] = "number",   [KIND_COLOR] = "string",
+        [KIND_STRING] = "string",        [KIND_ASSET] = "string", [KIND_ENTITY] = "Entity|nil",
+        [KIND_PREFAB] = "PrefabName|nil"};
+    if (type->of) {
+        buffer_add(out, type->kind == KIND_LIST ? "(" : "table<string, ");
+        add_type(out, type->of);
+        buffer_add(out, type->kind == KIND_LIST ? ")[]" : ">");
+        return;
+    }
+    buffer_add(out, simple[type->kind] ? simple[type->kind] : type->kind == KIND_RECORD ? "{" : "");
+    for (uint32_t i = 0; i < type->count; i++) {
+        if (type->kind == KIND_ENUM) {
+            add_literal(out, type->values[i], i == 0);
+            continue;
+        }
+        buffer_add(out, i > 0 ? ", " : "");
+        add_key(out, type->fields[i].name);
+        buffer_add(out, ": ");
+        add_type(out, type->fields[i].type);
+    }
+    buffer_add(out, type->kind == KIND_RECORD ? "}" : "");
+}
+
+static void add_class(Buffer *out, const Schema *schema)
+{
+    buffer_format(out, "\n---@class %s.%s\n", CLASS_PREFIXES[schema->role], schema->name);
+    for (uint32_t i = 0; i < schema->record.count; i++) {
+        buffer_add(out, "---@field ");
+        add_key(out, schema->record.fields[i].name);
+        buffer_add(out, " ");
+        add_type(out, schema->record.fields[i].type);
+        add_doc(out, schema->record.fields[i].doc);
+    }
+}
+
+static void add_role(Buffer *out, const Catalog *catalog, Role role)
+{
+    static const char *const holders[ROLE_COUNT] = {"Components", "Resources", "Handlers"};
+    Schema *const *schemas = catalog->schemas[role].items;
+    uint32_t count = catalog->schemas[role].count;
+    buffer_format(out, "\n---@alias %sName %s", CLASS_PREFIXES[role], count == 0 ? "\"\"" : "");
+    for (uint32_t i = 0; i < count; i++) {
+        add_literal(out, schemas[i]->name, i == 0);
+    }
+    buffer_format(out, "\n\n---@class %s\n", holders[role]);
+    for (uint32_t i = 0; i < count; i++) {
+        buffer_add(out, "---@field ");
+        add_key(out, schemas[i]->name);
+        buffer_format(out, role == ROLE_EVENT ? "? fun(e: Entity, event: %s.%s)" : " %s.%s",
+                      CLASS_PREFIXES[role], schemas[i]->name);
+        add_doc(out, schemas[i]->doc);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        add_class(out, schemas[i]);
+    }
+}
+
+static void add_parameter_type(Buffer *out, const Parameter *parameter, const char *strings)
+{
+    static const char *const types[] = {
+        [DATUM_BOOL] = "boolean",  [DATUM_INTEGER] = "integer", [DATUM_NUMBER] = "number",
+        [DATUM_ENTITY] = "Entity", [DATUM_COLOR] = "string",    [DATUM_ASPECT] = "AspectLike",
+        [DATUM_ACTION] = "fun()",  [DATUM_TABLE] = "{",         [DATUM_ANY] = "any"};
+    buffer_add(out, parameter->kind == DATUM_STRING ? strings : types[parameter->kind]);
+    for (const Parameter *option = parameter->options; option && option->name; option++) {
+        buffer_format(out, "%s%s%s: ", option > parameter->options ? ", " : "", option->name,
+                      option->optional ? "?" : "");
+        add_parameter_type(out, option, strings);
+    }
+    buffer_add(out, parameter->kind == DATUM_TABLE ? "}" : "");
+}
+
+static void add_function(Buffer *out, const ModuleFunction *function, const char *strings)
+{
+    buffer_format(out, "\n---%s\n", function->doc);
+    for (const Parameter *parameter = function->parameters; parameter->name; parameter++) {
+        buffer_format(out, "---@param %s%s ", parameter->name, parameter->optional ? "?" : "");
+        add_parameter_type(out, parameter, strings);
+        buffer_add(out, "\n");
+    }
+    if (function->returns) {
+        buffer_format(out, "---@return %s\n", function->returns);
+    }
+    buffer_format(out, "function %s(", function->name);
+    for (const Parameter *parameter = function->parameters; parameter->name; parameter++) {
+        buffer_format(out, "%s%s", parameter > function->parameters ? ", " : "", parameter->name);
+    }
+    buffer_add(out, ") end\n");
+}
+
+/* Returns the type of the strings that the module's functions take. */
+static const char *add_section_names(Buffer *out, const Definition *definition,
+                                     const Extension *extension)
+{
+    const ExtensionSection *section = extension->sections;
+    if (!section || !section->names_type) {
+        return "string";
+    }
+    const void *contents = definition_section(definition, section->name);
+    buffer_format(out, "\n---@alias %s %s", section->names_type,
+                  section->name_at(contents, 0) ? "" : "\"\"");
+    for (uint32_t i = 0; section->name_at(contents, i); i++) {
+        add_literal(out, section->name_at(contents, i), i == 0);
+    }
+    buffer_add(out, "\n");
+    return section->names_type;
+}
+
+static void add_module(Buffer *out, const Definition *definition, const Module *module)
+{
+    const char *strings = add_section_names(out, definition, &module->extension);
+    const char *previous = "";
+    for (const ModuleFunction *function = module->functions; function && function->name;
+         function++) {
+        int prefix = (int)strcspn(function->name, ".");
+        if (function->name[prefix] == '.' &&
+            strncmp(previous, function->name, (size_t)prefix + 1) != 0) {
+            buffer_format(out, "\n---@class Module.%.*s\n%.*s = {}\n", prefix, function->name,
+                          prefix, function->name);
+            previous = function->name;
+        }
+        add_function(out, function, strings);
+    }
+}
+
+void editor_annotations(const Definition *definition, Buffer *out)
+{
+    buffer_add(out, "---@meta\n-- Written by `tessera editor` from the scene. Edits here are lost "
+                    "when it runs again.\n");
+    buffer_add(
+        out,
+        "-- Scenes that share a folder each declare what they share.\n"
+        "---@diagnostic disable: duplicate-doc-field, duplicate-doc-alias, duplicate-set-field\n");
+    buffer_format(out, "\n---@class World\nworld = {}\n\n---@alias PrefabName %s",
+                  definition->prefabs.count == 0 ? "\"\"" : "");
+    for (uint32_t i = 0; i < definition->prefabs.count; i++) {
+        add_literal(out, definition->prefabs.items[i]->name, i == 0);
+    }
+    buffer_add(out, "\n");
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        add_role(out, &definition->catalog, role);
+    }
+    for (const Module *const *module = MODULES; *module; module++) {
+        if (definition_uses(definition, &(*module)->extension)) {
+            add_module(out, definition, *module);
+        }
+    }
+}

@@ -1,0 +1,282 @@
+/* The host's functions for Lua. Each is a module with no name, which every scene uses, and is its
+ * own instance. They are all in one table, so no later version's global can clash with one. */
+#include "runtime/host/guards.h"
+
+#include <string.h>
+
+_Static_assert((int)TESS_MAX_PARAMETERS == (int)MAX_PARAMETERS &&
+                   (int)TESS_MAX_RESULTS == (int)MAX_RESULTS,
+               "a host function is a module's function");
+
+#define TABLE "host."
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+
+typedef struct HostFunction {
+    Module module;
+    ModuleFunction functions[2]; /* The second ends the list. */
+    tess_world *world;
+    void *user;
+    const char *(*call)(tess_world *world, tess_call *call);
+    Buffer names; /* Its own and then its parameters', each with a NUL. */
+} HostFunction;
+
+static tess_value value_of(Datum datum)
+{
+    switch (datum.kind) {
+    case DATUM_BOOL:
+        return (tess_value){.type = TESS_BOOL, .boolean = datum.integer != 0};
+    case DATUM_INTEGER:
+        return (tess_value){.type = TESS_INT, .integer = datum.integer};
+    case DATUM_NUMBER:
+        return (tess_value){.type = TESS_FLOAT, .number = datum.number};
+    case DATUM_STRING:
+        return (tess_value){.type = TESS_STRING, .length = datum.count, .string = datum.string};
+    case DATUM_ENTITY:
+        return (tess_value){.type = TESS_ENTITY, .entity = {datum.entity}};
+    default:
+        return (tess_value){0};
+    }
+}
+
+static bool return_string(ModuleCall *call, tess_value value)
+{
+    size_t length = value.length > 0 ? value.length : strlen(value.string);
+    return call_return(call, (Datum){.kind = DATUM_STRING,
+                                     .count = (uint32_t)length,
+                                     .string = arena_string(call->arena, value.string, length)});
+}
+
+static bool return_value(ModuleCall *call, const HostFunction *function, tess_value value)
+{
+    switch (value.type) {
+    case TESS_NIL:
+        return call_return(call, (Datum){0});
+    case TESS_BOOL:
+        return call_return(call, datum_bool(value.boolean));
+    case TESS_INT:
+        return call_return(call, (Datum){.kind = DATUM_INTEGER, .integer = value.integer});
+    case TESS_FLOAT:
+        return call_return(call, datum_number(value.number));
+    case TESS_STRING:
+        return value.string ? return_string(call, value) : call_return(call, (Datum){0});
+    case TESS_ENTITY:
+        return call_return(
+            call,
+            datum_entity(tess_entity_alive(function->world, value.entity) ? value.entity.bits : 0));
+    default:
+        return call_fail(call, "%s returned a value of no known type", function->functions->name);
+    }
+}
+
+static bool call_host(ModuleCall *call)
+{
+    const HostFunction *function = call->instance;
+    const ModuleFunction *declared = function->functions;
+    tess_value arguments[MAX_PARAMETERS] = {0};
+    tess_value results[MAX_RESULTS] = {0};
+    for (size_t i = 0; declared->parameters[i].name; i++) {
+        arguments[i] = value_of(call->arguments[i]);
+    }
+    tess_call shown = {.user = function->user, .arguments = arguments, .results = results};
+    callback_begin(function->world, call->drawing);
+    const char *failure = function->call(function->world, &shown);
+    callback_end(function->world);
+    if (failure) {
+        buffer_format(call->error, "%s: ", declared->name);
+        callback_explain(failure, call->error);
+        return false;
+    }
+    if (shown.result_count > MAX_RESULTS) {
+        return call_fail(call, "%s returned more than %d results", declared->name, MAX_RESULTS);
+    }
+    for (size_t i = 0; i < shown.result_count; i++) {
+        if (!return_value(call, function, results[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool is_host_module(const Module *module)
+{
+    return module->functions && module->functions->call == call_host;
+}
+
+/* Fills in all but the name. False if the declaration is none. */
+static bool read_parameter(const char *declaration, Parameter *out)
+{
+    static const Parameter types[] = {
+        {.name = "bool", .kind = DATUM_BOOL},     {.name = "int", .kind = DATUM_INTEGER},
+        {.name = "float", .kind = DATUM_NUMBER},  {.name = "string", .kind = DATUM_STRING},
+        {.name = "entity", .kind = DATUM_ENTITY}, {.name = "any", .kind = DATUM_ANY}};
+    size_t length;
+    const char *type = split_declaration(declaration, &length);
+    for (size_t i = 0; type && i < COUNT_OF(types); i++) {
+        bool optional = type[strlen(type) - 1] == '?';
+        if (bytes_spell(type, strlen(type) - optional, types[i].name)) {
+            *out = (Parameter){.kind = types[i].kind, .optional = optional};
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_lua_keyword(const char *name)
+{
+    static const char *const keywords[] = {"and",   "break", "do",       "else", "elseif", "end",
+                                           "false", "for",   "function", "goto", "if",     "in",
+                                           "local", "nil",   "not",      "or",   "repeat", "return",
+                                           "then",  "true",  "until",    "while"};
+    for (size_t i = 0; i < COUNT_OF(keywords); i++) {
+        if (strcmp(name, keywords[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *flaw_in_parameters(const char *const *parameters)
+{
+    uint32_t count = list_length(parameters);
+    if (count > MAX_PARAMETERS) {
+        return "it has more than TESS_MAX_PARAMETERS";
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (!read_parameter(parameters[i], &(Parameter){0})) {
+            return "write each parameter as in \"volume: float\"; the types are bool, int, float, "
+                   "string, entity and any";
+        }
+        for (uint32_t j = 0; j < i; j++) {
+            if (strncmp(parameters[i], parameters[j], strcspn(parameters[i], ":") + 1) == 0) {
+                return "two of its parameters have the same name";
+            }
+        }
+    }
+    return NULL;
+}
+
+static const char *flaw_in(const tess_world *world, const tess_function *given)
+{
+    const char *name = given->name;
+    if (strspn(name, LETTERS) == 0 || name[strspn(name, LETTERS "0123456789")] != '\0') {
+        return "a name has letters, digits and _, and doesn't start with a digit";
+    }
+    if (is_lua_keyword(name)) {
+        return "that is a keyword of Lua, so no script could call it";
+    }
+    for (const Module *const *module = world->host.modules; *module; module++) {
+        if (is_host_module(*module) &&
+            strcmp((*module)->functions->name + strlen(TABLE), name) == 0) {
+            return "there is already one of that name";
+        }
+    }
+    return flaw_in_parameters(given->parameters);
+}
+
+static bool declare(HostFunction *function, const tess_function *given)
+{
+    uint32_t count = list_length(given->parameters);
+    Buffer *names = &function->names;
+    buffer_format(names, TABLE "%s", given->name);
+    for (uint32_t i = 0; i < count; i++) {
+        buffer_append(names, "", 1);
+        buffer_append(names, given->parameters[i], strcspn(given->parameters[i], ":"));
+    }
+    if (names->failed) {
+        return false;
+    }
+    const char *name = names->bytes;
+    ModuleFunction *declared = function->functions;
+    /* Whether it changes the world is known only when it does, so the entity calls check that. */
+    *declared =
+        (ModuleFunction){.name = name, .conduct = CONDUCT_LOOKS, .doc = "", .call = call_host};
+    for (uint32_t i = 0; i < count; i++) {
+        name += strlen(name) + 1;
+        read_parameter(given->parameters[i], &declared->parameters[i]);
+        declared->parameters[i].name = name;
+    }
+    function->module.functions = declared;
+    return true;
+}
+
+static void free_function(HostFunction *function)
+{
+    buffer_free(&function->names);
+    mem_free(function);
+}
+
+/* Makes the list that scripts see the world's own, with room for one more. */
+static bool make_room(tess_world *world)
+{
+    Embedding *embedding = &world->embedding;
+    uint32_t count = 0;
+    while (world->host.modules[count]) {
+        count++;
+    }
+    if (!ARRAY_RESERVE(&world->memory, embedding->modules, (size_t)count + 2)) {
+        return false;
+    }
+    for (uint32_t i = embedding->modules.count; i < count; i++) {
+        embedding->modules.items[i] = world->host.modules[i];
+    }
+    embedding->modules.count = count;
+    world->host.modules = embedding->modules.items;
+    return true;
+}
+
+static void add_function(tess_world *world, const tess_function *given)
+{
+    Embedding *embedding = &world->embedding;
+    HostFunction *function = mem_alloc(&world->memory, sizeof *function);
+    if (!function) {
+        diag_out_of_memory(&world->diagnostics);
+        return;
+    }
+    *function = (HostFunction){.world = world,
+                               .user = given->user,
+                               .call = given->call,
+                               .names = {.memory = &world->memory}};
+    if (!declare(function, given) || !make_room(world)) {
+        diag_out_of_memory(&world->diagnostics);
+        free_function(function);
+        return;
+    }
+    embedding->modules.items[embedding->modules.count++] = &function->module;
+    if (world->current.live && !runtime_reload(world)) {
+        embedding->modules.items[--embedding->modules.count] = NULL;
+        free_function(function);
+    }
+}
+
+tess_status tess_add_function(tess_world *world, const tess_function *function)
+{
+    tess_function given;
+    if (!world || !function) {
+        return refuse_access(world, false);
+    }
+    if (!read_sized(function, &given, sizeof given) || !given.name || !given.call) {
+        return runtime_refuse(world, TESS_INVALID_ARGUMENT,
+                              "a tess_function needs its 'size', a 'name' and a 'call'");
+    }
+    const char *flaw = flaw_in(world, &given);
+    if (flaw) {
+        return runtime_refuse(world, TESS_INVALID_ARGUMENT, "host function '%s': %s", given.name,
+                              flaw);
+    }
+    tess_status status = runtime_enter(world, true, false);
+    if (status != TESS_OK) {
+        return status;
+    }
+    add_function(world, &given);
+    return runtime_leave(world);
+}
+
+void host_functions_free(Embedding *embedding)
+{
+    for (uint32_t i = 0; i < embedding->modules.count; i++) {
+        if (is_host_module(embedding->modules.items[i])) {
+            free_function((HostFunction *)embedding->modules.items[i]);
+        }
+    }
+    mem_free(embedding->modules.items);
+}

@@ -1,0 +1,96 @@
+/* A C system's turn. */
+#include "runtime/host/systems.h"
+
+#include <inttypes.h>
+
+static const char *visit_block(BoundSystem *system, Turn *turn)
+{
+    HostBlock *block = &system->block;
+    for (uint32_t lane = 0; system->entities && lane < block->count; lane++) {
+        system->entities[lane].bits = store_entity(block->store, host_block_slot(block, lane));
+    }
+    const tess_block shown = {.user = system->given->user,
+                              .dt = turn->dt,
+                              .count = block->count,
+                              .writes = block->cells,
+                              .reads = (const void *const *)block->cells + block->write_count,
+                              .entities = system->entities};
+    system->world->embedding.block = block;
+    const char *failure = system->given->each(system->world, &shown);
+    system->world->embedding.block = NULL;
+    host_block_finish(block);
+    turn->system->profile.visits += block->count;
+    /* cppcheck-suppress returnDanglingLifetime ; the text is the host's, not the block's */
+    return failure;
+}
+
+/* Finding the matches costs a good share of what a simple system does with them, so they are kept
+ * until something changes shape. An empty entity's spawn doesn't count as that, but a system with a
+ * column can't match one. */
+static bool find_matches(BoundSystem *system, const Store *store, Cursor *cursor)
+{
+    Matches *matches = &system->matches;
+    if (system->matched_at != store->shape_version + 1 || system->block.column_count == 0) {
+        if (!query_snapshot(store, system->spec.aspect, NULL, matches)) {
+            return false;
+        }
+        system->matched_at = store->shape_version + 1;
+    }
+    *cursor = cursor_over(store, system->spec.aspect, matches->items, matches->count);
+    return true;
+}
+
+/* Returns why it failed, or NULL. */
+static const char *take_turn(BoundSystem *system, Turn *turn)
+{
+    const tess_system *given = system->given;
+    const char *failure =
+        given->update
+            ? given->update(system->world, &(tess_block){.user = given->user, .dt = turn->dt})
+            : NULL;
+    if (failure || !given->each) {
+        return failure;
+    }
+    if (!find_matches(system, &turn->world->store, &turn->cursor)) {
+        return "out of memory";
+    }
+    while (!failure && !system->block.unfit && host_block_take(&system->block, &turn->cursor)) {
+        failure = visit_block(system, turn);
+    }
+    return failure;
+}
+
+static void explain_unfit(const HostBlock *block, Buffer *out)
+{
+    const Schema *schema = block->store->components[block->unfit->component].schema;
+    const Field *field = &schema->record.fields[block->unfit->field];
+    buffer_format(out, "%s.%s was given %s", schema->name, field->name,
+                  field->type->kind == KIND_ENUM
+                      ? "a number that is none of its values, and has its first instead"
+                      : "an entity that never existed, and has none instead");
+}
+
+bool host_system_run(void *context, Turn *turn)
+{
+    BoundSystem *system = context;
+    tess_world *world = system->world;
+    system->block.store = &turn->world->store;
+    system->block.lends = true;
+    system->block.unfit = NULL;
+    callback_begin(world, system->spec.phase == PHASE_DRAW);
+    const char *failure = take_turn(system, turn);
+    callback_end(world);
+    if (!failure && !system->block.unfit) {
+        return true;
+    }
+    Buffer why = {.memory = &world->memory};
+    if (failure) {
+        callback_explain(failure, &why);
+    } else {
+        explain_unfit(&system->block, &why);
+    }
+    diag_error(&world->diagnostics, (Place){0}, "%s\n  in C system '%s', tick %" PRId64,
+               buffer_string(&why), system->spec.name, turn->world->clock.tick);
+    buffer_free(&why);
+    return false;
+}

@@ -1,0 +1,146 @@
+/* Takes in the host's description of a system. All that needs a scene is checked in host_binding.c.
+ */
+#include "runtime/host/systems.h"
+
+#include "runtime/host/guards.h"
+
+#include <string.h>
+
+static bool columns_are_declared(const char *const *columns)
+{
+    for (; columns && *columns; columns++) {
+        size_t length;
+        if (!split_declaration(*columns, &length) || !memchr(*columns, '.', length)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool name_is_taken(const Embedding *embedding, const char *name)
+{
+    for (uint32_t i = 0; i < embedding->systems.count; i++) {
+        if (strcmp(embedding->systems.items[i]->given.name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *flaw_in_lists(const tess_system *system)
+{
+    const char *const *const matching[] = {system->writes, system->reads, system->all, system->none,
+                                           system->any};
+    uint32_t terms = 0;
+    bool too_long =
+        list_length(system->before) > LONGEST_LIST || list_length(system->after) > LONGEST_LIST;
+    for (size_t i = 0; i < COUNT_OF(matching); i++) {
+        terms += list_length(matching[i]);
+        too_long |= list_length(matching[i]) > LONGEST_LIST;
+    }
+    if (too_long) {
+        return "one of its lists is too long, or lacks the NULL at its end";
+    }
+    if (!columns_are_declared(system->writes) || !columns_are_declared(system->reads)) {
+        return "write each column as in \"Position.x: f32\"";
+    }
+    return system->each && terms == 0 ? "'each' needs a column or an aspect" : NULL;
+}
+
+static const char *flaw_in(const Embedding *embedding, const tess_system *system)
+{
+    if (name_is_taken(embedding, system->name)) {
+        return "there is already one of that name";
+    }
+    if (!system->update && !system->each) {
+        return "it needs 'update' or 'each'";
+    }
+    if ((unsigned)system->phase > TESS_PHASE_DRAW) {
+        return "its phase is no tess_phase";
+    }
+    if (!isfinite(system->every) || system->every < 0) {
+        return "'every' is zero or more seconds";
+    }
+    if (system->phase == TESS_PHASE_DRAW &&
+        (list_length(system->writes) > 0 || system->every > 0)) {
+        return "a draw system can't have 'writes' or 'every'";
+    }
+    return flaw_in_lists(system);
+}
+
+static bool copy_description(HostSystem *system)
+{
+    tess_system *given = &system->given;
+    const char *const **const lists[] = {&given->writes, &given->reads,  &given->all,  &given->none,
+                                         &given->any,    &given->before, &given->after};
+    jmp_buf escape;
+    system->arena.escape = &escape;
+    if (setjmp(escape)) {
+        return false;
+    }
+    given->name = arena_string(&system->arena, given->name, strlen(given->name));
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        uint32_t length = list_length(*lists[i]);
+        const char **copies = ARENA_NEW(&system->arena, const char *, length + 1);
+        for (uint32_t j = 0; j < length; j++) {
+            copies[j] = arena_string(&system->arena, (*lists[i])[j], strlen((*lists[i])[j]));
+        }
+        *lists[i] = copies;
+    }
+    return true;
+}
+
+static void free_system(HostSystem *system)
+{
+    arena_free(&system->arena);
+    mem_free(system);
+}
+
+static void add_system(tess_world *world, const tess_system *given)
+{
+    HostSystem *system = mem_alloc(&world->memory, sizeof *system);
+    if (!system) {
+        diag_out_of_memory(&world->diagnostics);
+        return;
+    }
+    *system = (HostSystem){.arena = {.memory = &world->memory}, .given = *given};
+    bool copied = copy_description(system);
+    system->arena.escape = NULL;
+    if (!copied || !ARRAY_PUSH(&world->memory, world->embedding.systems, system)) {
+        diag_out_of_memory(&world->diagnostics);
+        free_system(system);
+    } else if (world->current.live && !runtime_reload(world)) {
+        world->embedding.systems.count--;
+        free_system(system);
+    }
+}
+
+tess_status tess_add_system(tess_world *world, const tess_system *system)
+{
+    tess_system given;
+    if (!world || !system) {
+        return refuse_access(world, false);
+    }
+    if (!read_sized(system, &given, sizeof given) || !given.name || !*given.name) {
+        return runtime_refuse(world, TESS_INVALID_ARGUMENT,
+                              "a tess_system needs its 'size' and a 'name'");
+    }
+    const char *flaw = flaw_in(&world->embedding, &given);
+    if (flaw) {
+        return runtime_refuse(world, TESS_INVALID_ARGUMENT, "C system '%s': %s", given.name, flaw);
+    }
+    tess_status status = runtime_enter(world, true, false);
+    if (status != TESS_OK) {
+        return status;
+    }
+    add_system(world, &given);
+    return runtime_leave(world);
+}
+
+void host_systems_free(Embedding *embedding)
+{
+    for (uint32_t i = 0; i < embedding->systems.count; i++) {
+        free_system(embedding->systems.items[i]);
+    }
+    mem_free(embedding->systems.items);
+}

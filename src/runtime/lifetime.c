@@ -1,0 +1,261 @@
+/* A world's lifetime, and the way into and out of every public call. */
+#include "kernel/simd/loops.h"
+#include "runtime/host/guards.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DEFAULT_SCRIPT_BYTES ((size_t)2 << 30)
+
+const char *tess_version(void)
+{
+    return TESSERA_VERSION;
+}
+
+/* The host's callbacks run in the host's locale. */
+static void print(void *context, const char *text, size_t length)
+{
+    const tess_world *world = context;
+    if (world->options.output) {
+        uselocale(world->host_locale);
+        world->options.output(world->options.user, text, length);
+        uselocale(world->c_locale);
+    } else {
+        fwrite(text, 1, length, stdout);
+    }
+}
+
+static void tell(const tess_world *world, const Diagnostic *diagnostic)
+{
+    tess_message_kind kind =
+        diagnostic->severity == SEVERITY_WARNING ? TESS_MESSAGE_WARNING : TESS_MESSAGE_REPORT;
+    if (world->options.message) {
+        uselocale(world->host_locale);
+        world->options.message(world->options.user, kind, diagnostic->rendered);
+        uselocale(world->c_locale);
+    } else {
+        fputs(diagnostic->rendered, stderr);
+    }
+}
+
+bool runtime_guard(tess_world *world, bool on)
+{
+    bool was_on = world->scripts_running;
+    world->scripts_running = on;
+    world->memory.limit = on ? world->scene_bytes + world->options.script_bytes : 0;
+    if (world->options.scripts_running && (on || was_on)) {
+        world->options.scripts_running(world->options.user, on);
+    }
+    return was_on;
+}
+
+static void renew_time(void *context)
+{
+    const tess_world *world = context;
+    runtime_guard(context, world->scripts_running);
+}
+
+static void *instance_of(void *context, const Module *module)
+{
+    return is_host_module(module)
+               ? (void *)module
+               : modules_instance(((const tess_world *)context)->current.modules, module);
+}
+
+static bool copy_overrides(tess_world *world)
+{
+    tess_world_options *options = &world->options;
+    const char *const *given = options->overrides;
+    size_t count = options->override_count;
+    const char **copies = mem_zeroed(&world->memory, count, sizeof *copies);
+    options->overrides = copies;
+    for (options->override_count = 0; copies && options->override_count < count;
+         options->override_count++) {
+        copies[options->override_count] =
+            mem_string(&world->memory, given[options->override_count]);
+        if (!copies[options->override_count]) {
+            return false;
+        }
+    }
+    return copies != NULL;
+}
+
+static bool read_options(const tess_world_options *given, tess_world_options *options)
+{
+    *options = (tess_world_options){0};
+    if (given && !read_sized(given, options, sizeof *options)) {
+        return false;
+    }
+    for (size_t i = 0; i < options->override_count; i++) {
+        if (!options->overrides || !options->overrides[i]) {
+            return false;
+        }
+    }
+    options->script_bytes =
+        options->script_bytes == 0 ? DEFAULT_SCRIPT_BYTES : options->script_bytes;
+    options->script_bytes =
+        options->script_bytes > SIZE_MAX / 8 ? SIZE_MAX / 8 : options->script_bytes;
+    return true;
+}
+
+tess_status tess_world_create(const tess_world_options *options, tess_world **out)
+{
+    tess_world_options checked;
+    if (out) {
+        *out = NULL;
+    }
+    if (!out || !read_options(options, &checked)) {
+        return TESS_INVALID_ARGUMENT;
+    }
+    tess_world *world = malloc(sizeof *world);
+    if (!world) {
+        return TESS_OUT_OF_MEMORY;
+    }
+    Memory *memory = &world->memory;
+    *world = (tess_world){
+        .options = checked,
+        .diagnostics = {.memory = memory},
+        .error = {.memory = memory},
+        .host = {.memory = memory,
+                 .diagnostics = &world->diagnostics,
+                 .script_bytes = checked.script_bytes,
+                 .no_kernels = checked.no_kernels,
+                 .loops = loops_for_this_processor(),
+                 .slots_folder = {.memory = memory},
+                 .overlay = {.memory = memory},
+                 .context = world,
+                 .print = print,
+                 .renew_time = renew_time,
+                 .console = CONSOLE_HOOKS,
+                 .modules = MODULES,
+                 .instance_of = instance_of},
+        .watcher = {.memory = memory},
+        .c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0),
+    };
+    if (!copy_overrides(world) || !world->c_locale) {
+        tess_world_destroy(world);
+        return TESS_OUT_OF_MEMORY;
+    }
+    *out = world;
+    return TESS_OK;
+}
+
+void edition_free(Edition *edition)
+{
+    Vm *scripts = edition->scripts;
+    edition->scripts = NULL;
+    modules_end_instances(edition->modules);
+    live_free(edition->live);
+    modules_free(edition->modules);
+    bound_systems_free(edition->host_systems);
+    vm_free(scripts);
+    definition_free(edition->definition);
+    *edition = (Edition){0};
+}
+
+void tess_world_destroy(tess_world *world)
+{
+    if (!world || world->busy) {
+        return;
+    }
+    Vm *console = world->console;
+    world->console = NULL;
+    vm_free(console);
+    edition_free(&world->current);
+    ids_free(&world->embedding);
+    host_systems_free(&world->embedding);
+    host_functions_free(&world->embedding);
+    mem_free(world->embedding.matches.items);
+    display_free(world->display);
+    recorder_close(world->recorder, &world->diagnostics);
+    replay_free(world->replay);
+    for (size_t i = 0; i < world->options.override_count; i++) {
+        mem_free((char *)world->options.overrides[i]);
+    }
+    mem_free((void *)world->options.overrides);
+    mem_free(world->first_scene);
+    requests_clear(&world->host.requests);
+    buffer_free(&world->host.slots_folder);
+    watcher_clear(&world->watcher);
+    diag_clear(&world->diagnostics);
+    buffer_free(&world->error);
+    if (world->c_locale) {
+        freelocale(world->c_locale);
+    }
+    free(world);
+}
+
+const char *tess_error(const tess_world *world)
+{
+    return !world                ? "error: the world is NULL\n"
+           : world->error.failed ? "error: out of memory\n"
+                                 : buffer_string(&world->error);
+}
+
+tess_status runtime_refuse(tess_world *world, tess_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(refusal_begin(world), format, arguments);
+    va_end(arguments);
+    return refusal_end(world, status);
+}
+
+tess_status runtime_enter(tess_world *world, bool arguments_valid, bool needs_scene)
+{
+    if (!world) {
+        return TESS_INVALID_ARGUMENT;
+    }
+    if (!arguments_valid) {
+        return runtime_refuse(world, TESS_INVALID_ARGUMENT, "an argument is NULL");
+    }
+    if (world->busy) {
+        return runtime_refuse(world, TESS_BUSY,
+                              "this can't be called from one of the world's callbacks");
+    }
+    if (needs_scene && !world->current.live) {
+        return runtime_refuse(world, TESS_INVALID_ARGUMENT, "no scene is loaded");
+    }
+    world->busy = true;
+    world->host.was_interrupted = false;
+    /* Numbers read and print the same, in C and in Lua, whatever locale the host has set. */
+    world->host_locale = uselocale(world->c_locale);
+    return TESS_OK;
+}
+
+tess_status runtime_flush(tess_world *world, Buffer *errors)
+{
+    Diagnostics *diagnostics = &world->diagnostics;
+    if (diagnostics->list.count == 0 && diagnostics->error_count == 0) {
+        return TESS_OK;
+    }
+    for (uint32_t i = 0; i < diagnostics->list.count; i++) {
+        const Diagnostic *entry = &diagnostics->list.items[i];
+        if (entry->severity != SEVERITY_ERROR) {
+            tell(world, entry);
+        }
+        if (entry->severity != SEVERITY_INFO && world->options.diagnostic) {
+            world->options.diagnostic(world->options.user, entry->severity == SEVERITY_ERROR,
+                                      entry->path, entry->line, entry->column, entry->message);
+        }
+    }
+    tess_status status = diagnostics->error_count == 0 ? TESS_OK
+                         : world->host.was_interrupted ? TESS_INTERRUPTED
+                         : diagnostics->out_of_memory  ? TESS_OUT_OF_MEMORY
+                                                       : TESS_ERROR;
+    if (status != TESS_OK) {
+        buffer_clear(errors);
+        diag_render_errors(diagnostics, errors);
+    }
+    diag_clear(diagnostics);
+    return status;
+}
+
+tess_status runtime_leave(tess_world *world)
+{
+    tess_status status = runtime_flush(world, &world->error);
+    uselocale(world->host_locale);
+    world->busy = false;
+    return status;
+}

@@ -1,0 +1,12 @@
+sources += files(
+  'lifetime.c',
+  'module_list.c',
+  'modules.c',
+  'recordings.c',
+  'step.c',
+  'transition.c',
+)
+subdir('editor')
+subdir('host')
+subdir('tools')
+subdir('window')

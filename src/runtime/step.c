@@ -1,0 +1,132 @@
+/* The public calls that load, step, save and evaluate. */
+#include "runtime/runtime.h"
+#include "save/save.h"
+
+#include <string.h>
+#include <time.h>
+
+static tess_status call_with_path(tess_world *world, const char *path, bool needs_scene,
+                                  bool (*call)(tess_world *, const char *))
+{
+    tess_status status = runtime_enter(world, path != NULL, needs_scene);
+    if (status != TESS_OK) {
+        return status;
+    }
+    call(world, path);
+    return runtime_leave(world);
+}
+
+static tess_status call_on_scene(tess_world *world, bool (*call)(tess_world *))
+{
+    tess_status status = runtime_enter(world, true, true);
+    if (status != TESS_OK) {
+        return status;
+    }
+    call(world);
+    return runtime_leave(world);
+}
+
+tess_status tess_load(tess_world *world, const char *path)
+{
+    return call_with_path(world, path, false, runtime_load);
+}
+
+tess_status tess_reload(tess_world *world)
+{
+    return call_on_scene(world, runtime_reload);
+}
+
+tess_status tess_save(tess_world *world, const char *path)
+{
+    return call_with_path(world, path, true, runtime_save);
+}
+
+tess_status tess_restore(tess_world *world, const char *path)
+{
+    return call_with_path(world, path, true, runtime_restore);
+}
+
+bool tess_files_changed(tess_world *world)
+{
+    struct timespec now;
+    if (!world || world->busy || !world->current.definition ||
+        clock_gettime(CLOCK_MONOTONIC, &now) != 0) {
+        return false;
+    }
+    const FileSet *files = &world->current.definition->files;
+    if (watcher_add(&world->watcher, files, world->watched_count)) {
+        world->watched_count = files->dependencies.count;
+    }
+    return watcher_poll(&world->watcher, (double)now.tv_sec + (double)now.tv_nsec * 1e-9);
+}
+
+bool runtime_step(tess_world *world)
+{
+    recordings_begin_step(world);
+    modules_begin_tick(world->current.modules);
+    runtime_guard(world, true);
+    const TurnObserver timer = {runtime_time_turn, world};
+    TickResult result =
+        world_tick(&world->current.live->world, runtime_is_timing(world) ? &timer : NULL);
+    runtime_guard(world, false);
+    if (result == TICK_OUT_OF_MEMORY) {
+        diag_out_of_memory(&world->diagnostics);
+    }
+    if (atomic_exchange(&world->host.interrupted, false)) {
+        world->host.was_interrupted = true;
+        diag_error(&world->diagnostics, (Place){0}, "interrupted");
+    }
+    bool served = runtime_serve_requests(world);
+    recordings_end_step(world);
+    return served && world->diagnostics.error_count == 0;
+}
+
+tess_status tess_step(tess_world *world)
+{
+    return call_on_scene(world, runtime_step);
+}
+
+void tess_interrupt(tess_world *world)
+{
+    if (!world) {
+        return;
+    }
+    atomic_store(&world->host.interrupted, true);
+    Vm *const states[] = {world->current.scripts, world->candidate.scripts, world->console};
+    for (size_t i = 0; i < COUNT_OF(states); i++) {
+        if (states[i]) {
+            vm_arm_interrupt(states[i]);
+        }
+    }
+}
+
+int64_t tess_tick(const tess_world *world)
+{
+    return world && world->current.live ? world->current.live->world.clock.tick : 0;
+}
+
+double tess_rate(const tess_world *world)
+{
+    return world && world->current.live ? world->current.live->world.clock.rate : 0;
+}
+
+bool tess_quit_requested(const tess_world *world, int *status)
+{
+    bool requested = world && world->host.requests.quit;
+    if (requested && status) {
+        *status = world->host.requests.quit_status;
+    }
+    return requested;
+}
+
+tess_status tess_hash(tess_world *world, uint64_t *out)
+{
+    tess_status status = runtime_enter(world, out != NULL, true);
+    if (status != TESS_OK) {
+        return status;
+    }
+    if (!live_hash(world->current.live, out)) {
+        diag_out_of_memory(&world->diagnostics);
+    }
+    return runtime_leave(world);
+}

@@ -1,0 +1,121 @@
+/* The world as JSON, an entity to a line. Each is built and written by itself, so a dump of a
+ * million entities needs no more memory than one of ten. */
+#include "runtime/runtime.h"
+#include "runtime/tools/json.h"
+
+#include <string.h>
+
+typedef struct Dumper {
+    const Live *live;
+    JsonMaker maker;
+    Buffer text;
+    tess_writer write;
+    void *user;
+    bool refused;
+} Dumper;
+
+/* Takes the value over. */
+static void write_json(Dumper *dumper, const char *before, json_t *value)
+{
+    Buffer *text = &dumper->text;
+    buffer_clear(text);
+    buffer_add(text, before);
+    size_t flags = JSON_ENCODE_ANY | JSON_REAL_PRECISION((size_t)dumper->maker.digits);
+    json_append_text(&dumper->maker, value, flags, text);
+    dumper->maker.digits = 0;
+    json_decref(value);
+    dumper->refused = dumper->refused || (!dumper->maker.failed &&
+                                          !dumper->write(dumper->user, text->bytes, text->length));
+}
+
+static void put_row(Dumper *dumper, json_t *object, const Pool *pool, uint32_t slot)
+{
+    json_t *fields = json_object();
+    for (uint32_t i = 0; i < pool->column_count; i++) {
+        const Column *column = &pool->columns[i];
+        json_put(
+            &dumper->maker, fields, pool->schema->record.fields[i].name,
+            json_of_value(&dumper->maker, column->type, column_get(column, pool_row(pool, slot))));
+    }
+    json_put(&dumper->maker, object, pool->schema->name, fields);
+}
+
+static json_t *name_or_null(Dumper *dumper, uint32_t slot)
+{
+    buffer_clear(&dumper->text);
+    live_write_name(dumper->live, slot, &dumper->text);
+    dumper->maker.failed |= dumper->text.failed;
+    return dumper->text.length > 0
+               ? json_of_bytes(&dumper->maker, dumper->text.bytes, dumper->text.length)
+               : json_null();
+}
+
+static json_t *json_of_entity(Dumper *dumper, uint32_t slot)
+{
+    const Store *store = &dumper->live->world.store;
+    JsonMaker *maker = &dumper->maker;
+    const char *prefab = live_origin(dumper->live, slot)->prefab;
+    Entity parent = store_entity(store, hierarchy_kin(&store->hierarchy, slot).parent);
+    json_t *entity = json_object();
+    json_t *components = json_object();
+    for (const Pool *pool = NULL; (pool = store_next_component(store, slot, pool));) {
+        put_row(dumper, components, pool, slot);
+    }
+    json_put(maker, entity, "id", json_integer((json_int_t)store_entity(store, slot)));
+    json_put(maker, entity, "name", name_or_null(dumper, slot));
+    json_put(maker, entity, "prefab",
+             prefab ? json_of_bytes(maker, prefab, strlen(prefab)) : json_null());
+    json_put(maker, entity, "parent", parent != 0 ? json_integer((json_int_t)parent) : json_null());
+    json_put(maker, entity, "components", components);
+    return entity;
+}
+
+static void dump(Dumper *dumper)
+{
+    const World *world = &dumper->live->world;
+    write_json(dumper, "{\n  \"tick\": ", json_integer(world->clock.tick));
+    write_json(dumper,
+               ",\n  \"time\": ", json_of_real(&dumper->maker, clock_seconds(&world->clock)));
+    write_json(dumper, ",\n  \"seed\": ", json_integer(world->seed));
+    write_json(dumper, ",\n  \"paused\": ", json_boolean(world->clock.paused));
+    json_t *resources = json_object();
+    for (uint32_t i = 0; i < world->store.resource_count; i++) {
+        put_row(dumper, resources, &world->store.resources[i], RESOURCE_SLOT);
+    }
+    write_json(dumper, ",\n  \"resources\": ", resources);
+    const char *before = ",\n  \"entities\": [\n    ";
+    BITSET_EACH (slot, &world->store.entities.alive) {
+        if (dumper->refused || dumper->maker.failed) {
+            return;
+        }
+        write_json(dumper, before, json_of_entity(dumper, slot));
+        before = ",\n    ";
+    }
+    const char *end = world->store.entities.count > 0 ? "\n  ]\n}\n" : ",\n  \"entities\": []\n}\n";
+    dumper->refused = dumper->refused ||
+                      (!dumper->maker.failed && !dumper->write(dumper->user, end, strlen(end)));
+}
+
+tess_status tess_dump(tess_world *world, tess_writer write, void *user)
+{
+    tess_status status = runtime_enter(world, write != NULL, true);
+    if (status != TESS_OK) {
+        return status;
+    }
+    const Live *live = world->current.live;
+    Dumper dumper = {live,
+                     {&live->world.store, {.memory = live->memory}, 0, false},
+                     {.memory = live->memory},
+                     write,
+                     user,
+                     false};
+    dump(&dumper);
+    if (dumper.maker.failed) {
+        diag_out_of_memory(&world->diagnostics);
+    } else if (dumper.refused) {
+        diag_error(&world->diagnostics, (Place){0}, "the dump couldn't be written");
+    }
+    buffer_free(&dumper.maker.scratch);
+    buffer_free(&dumper.text);
+    return runtime_leave(world);
+}

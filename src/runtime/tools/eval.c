@@ -1,0 +1,114 @@
+/* The console's statements, and the commands by which they reach back into the runtime. */
+#include "os/path.h"
+#include "runtime/runtime.h"
+
+#include <string.h>
+
+static tess_world *suspend(void *context)
+{
+    runtime_guard(context, false);
+    return context;
+}
+
+static bool resume(tess_world *world, Buffer *error)
+{
+    bool succeeded = runtime_flush(world, error) == TESS_OK;
+    runtime_guard(world, true);
+    return succeeded;
+}
+
+static bool hook_step(void *context, Buffer *error)
+{
+    runtime_step(context);
+    return resume(context, error);
+}
+
+/* What the statement has asked for so far names things of the world that is about to go. */
+static bool hook_reload(void *context, Buffer *error)
+{
+    if (runtime_serve_requests(suspend(context))) {
+        runtime_reload(context);
+    }
+    return resume(context, error);
+}
+
+/* Saves are YAML too, so a slip of the Tab key could cost a scene. */
+static bool looks_like_source(tess_world *world, const char *path)
+{
+    bool is_yaml = path_has_extension(path, ".yaml") || path_has_extension(path, ".yml");
+    Buffer bytes = {.memory = &world->memory};
+    bool is_source = (is_yaml || path_has_extension(path, ".lua")) &&
+                     file_read_bytes(path, MAX_FILE_BYTES, &bytes) == 0 && bytes.length > 0 &&
+                     !strstr(bytes.bytes, "\ntessera: save");
+    buffer_free(&bytes);
+    return is_source;
+}
+
+static bool hook_save(void *context, const char *path, Buffer *error)
+{
+    tess_world *world = suspend(context);
+    if (looks_like_source(world, path)) {
+        diag_error(&world->diagnostics, (Place){0},
+                   "'%s' looks like a scene or a script, so it won't be written over", path);
+    } else {
+        runtime_save(world, path);
+    }
+    return resume(context, error);
+}
+
+static bool hook_restore(void *context, const char *path, Buffer *error)
+{
+    if (runtime_serve_requests(suspend(context))) {
+        runtime_restore(context, path);
+    }
+    return resume(context, error);
+}
+
+const ConsoleHooks CONSOLE_HOOKS = {hook_step, hook_reload, hook_save, hook_restore};
+
+static bool open_console(tess_world *world)
+{
+    Vm *console = vm_create_console(&world->host, false);
+    if (!console) {
+        return diag_out_of_memory(&world->diagnostics);
+    }
+    vm_move_console(console, world->current.definition, world->current.live);
+    world->console = console;
+    return true;
+}
+
+tess_status tess_eval(tess_world *world, const char *lua)
+{
+    tess_status status = runtime_enter(world, lua != NULL, true);
+    if (status != TESS_OK || !lua) {
+        return status;
+    }
+    EvalResult result = EVAL_FAILED;
+    if (world->console || open_console(world)) {
+        runtime_guard(world, true);
+        result = vm_eval(world->console, lua, strlen(lua));
+        runtime_guard(world, false);
+        atomic_store(&world->host.interrupted, false);
+        runtime_serve_requests(world);
+    }
+    if (result == EVAL_INCOMPLETE) {
+        diag_error(&world->diagnostics, (Place){0}, "the statement is unfinished");
+    }
+    status = runtime_leave(world);
+    return result == EVAL_INCOMPLETE ? TESS_INCOMPLETE : status;
+}
+
+tess_status tess_complete(tess_world *world, const char *lua, tess_writer write, void *user)
+{
+    tess_status status = runtime_enter(world, lua && write, true);
+    if (status != TESS_OK) {
+        return status;
+    }
+    Buffer names = {.memory = &world->memory};
+    if (world->console || open_console(world)) {
+        runtime_guard(world, true);
+        vm_complete(world->console, lua, &names);
+        runtime_guard(world, false);
+    }
+    return runtime_leave_writing(world, &names, write, user);
+}

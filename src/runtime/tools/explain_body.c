@@ -1,0 +1,191 @@
+/* A prefab's or an entity's resolved fields, each with the line that it came from and what it
+ * overrode. */
+#include "os/path.h"
+#include "runtime/runtime.h"
+#include "scene/provenance.h"
+
+#include <string.h>
+
+enum {
+    VALUE_COLUMN = 34
+};
+
+typedef struct Explainer {
+    Buffer *out;
+    const Type *type;
+    size_t line_start;
+    uint32_t writings;
+} Explainer;
+
+static void align(const Explainer *explainer)
+{
+    size_t width = explainer->out->length - explainer->line_start;
+    buffer_format(explainer->out, "%*s", width + 2 < VALUE_COLUMN ? (int)(VALUE_COLUMN - width) : 2,
+                  "");
+}
+
+static void add_origin(Buffer *out, Place place, const char *owner)
+{
+    if (place.source->text && strcmp(place.source->path, "--set") == 0) {
+        buffer_format(out, "--set %s\n", place.source->text);
+    } else {
+        buffer_format(out, "%s:%u%s%s%s\n", place.source->path, place.line, owner ? " (" : "",
+                      owner ? owner : "", owner ? ")" : "");
+    }
+}
+
+static void add_overridden(Explainer *explainer, Value value)
+{
+    explainer->line_start = explainer->out->length;
+    buffer_add(explainer->out, "      overrides ");
+    template_describe(explainer->out, explainer->type, value);
+}
+
+static bool add_writing(void *context, const Writing *writing)
+{
+    Explainer *explainer = context;
+    if (explainer->writings++ > 0) {
+        add_overridden(explainer, writing->value);
+    }
+    align(explainer);
+    add_origin(explainer->out, writing->place, writing->prefab ? writing->prefab->name : NULL);
+    return true;
+}
+
+static void explain_part(const Blueprint *blueprint, uint32_t copy, const Part *part, Buffer *out)
+{
+    const Schema *schema = part->schema;
+    Explainer heading = {out, NULL, out->length, 0};
+    buffer_format(out, "  %s", schema->name);
+    if (schema->record.count == 0) {
+        align(&heading);
+        add_origin(out, blueprint_place_of(blueprint, schema, NOT_FOUND), NULL);
+        return;
+    }
+    buffer_add(out, "\n");
+    for (uint32_t i = 0; i < schema->record.count; i++) {
+        const Field *field = &schema->record.fields[i];
+        Explainer explainer = {out, field->type, out->length, 0};
+        buffer_format(out, "    %s: ", field->name);
+        template_describe(out, field->type, part_values(part, copy)[i]);
+        blueprint_each_writing(blueprint, copy, schema, i, add_writing, &explainer);
+        if (explainer.writings > 0) {
+            add_overridden(&explainer, field->initial);
+        }
+        align(&explainer);
+        add_origin(out, field->place, "default");
+    }
+}
+
+static void explain_blueprint(const Blueprint *blueprint, uint32_t copy, const Prefab *self,
+                              Buffer *out)
+{
+    const char *joint = "  from ";
+    for (const Lineage *at = blueprint->lineage; at; at = at->earlier) {
+        if (at->prefab != self) {
+            buffer_format(out, "%s%s", joint, at->prefab->name);
+            joint = ", ";
+        }
+    }
+    buffer_add(out, joint[0] == ',' ? "\n" : "");
+    for (uint32_t i = 0; i < blueprint->part_count; i++) {
+        explain_part(blueprint, copy, &blueprint->parts[i], out);
+    }
+    for (uint32_t i = 0; i < blueprint->member_count; i++) {
+        const Member *child = &blueprint->members[i];
+        Explainer line = {out, NULL, out->length, 0};
+        buffer_format(out, "  child %s", child->name);
+        if (child->numbered) {
+            buffer_format(out, ", count %u", child->count);
+        }
+        align(&line);
+        add_origin(out, child->place, child->blueprint->prefab);
+    }
+}
+
+static void explain_member(const Member *member, const char *name, Buffer *out)
+{
+    Explainer line = {out, NULL, out->length, 0};
+    buffer_format(out, "entity %s", name);
+    align(&line);
+    add_origin(out, member->place, NULL);
+    explain_blueprint(member->blueprint, path_first_step(name + path_folder_length(name)).copy,
+                      NULL, out);
+}
+
+static void explain_prefab(const Prefab *prefab, Buffer *out)
+{
+    Explainer line = {out, NULL, out->length, 0};
+    buffer_format(out, "%sprefab %s", prefab->abstract ? "abstract " : "", prefab->name);
+    align(&line);
+    add_origin(out, prefab->place, NULL);
+    explain_blueprint(prefab->blueprint, 1, prefab, out);
+}
+
+static void offer_members(Suggestion *suggestion, const Blueprint *scope)
+{
+    for (uint32_t i = 0; scope && i < scope->member_count; i++) {
+        suggestion_offer(suggestion, scope->members[i].name);
+    }
+}
+
+static void report_unknown(tess_world *world, const char *name, const Blueprint *scope)
+{
+    const Definition *definition = world->current.definition;
+    const char *last = name + path_folder_length(name);
+    Suggestion suggestion = suggestion_for(last);
+    /* The first offer wins a tie, and a capital means Ghost the prefab, not ghost the entity. */
+    bool capital = last[0] >= 'A' && last[0] <= 'Z';
+    if (!capital) {
+        offer_members(&suggestion, scope);
+    }
+    for (uint32_t i = 0; last == name && i < definition->prefabs.count; i++) {
+        suggestion_offer(&suggestion, definition->prefabs.items[i]->name);
+    }
+    for (uint32_t i = 0; last == name && i < definition->scene->part_count; i++) {
+        suggestion_offer(&suggestion, definition->scene->parts[i].schema->name);
+    }
+    offer_members(&suggestion, scope);
+    const char *hint = catalog_find(&definition->catalog, ROLE_COMPONENT, name, strlen(name))
+                           ? "; that is a component, so name the prefab or entity that has it"
+                           : suggestion_hint(&suggestion);
+    diag_error(&world->diagnostics, (Place){0}, "there is no prefab, entity or resource '%s'%s",
+               name, hint);
+}
+
+/* The blueprint among whose members the path's last step is looked for, or NULL. */
+static const Blueprint *scope_of(const Definition *definition, const char *path)
+{
+    const Blueprint *scope = definition->scene;
+    for (PathStep step = path_first_step(path); scope && step.rest;
+         step = path_first_step(step.rest)) {
+        const Prefab *prefab = scope == definition->scene
+                                   ? definition_find_prefab(definition, step.name, step.length)
+                                   : NULL;
+        const Member *member = blueprint_find_member(scope, step.name, step.length);
+        scope = member ? member->blueprint : prefab ? prefab->blueprint : NULL;
+    }
+    return scope;
+}
+
+void runtime_explain_body(tess_world *world, const char *name, Buffer *out)
+{
+    const Definition *definition = world->current.definition;
+    const Prefab *prefab = definition_find_prefab(definition, name, strlen(name));
+    const Schema *resource = catalog_find(&definition->catalog, ROLE_RESOURCE, name, strlen(name));
+    const Blueprint *scope = scope_of(definition, name);
+    const Member *member = blueprint_follow(scope, name + path_folder_length(name));
+    if (prefab) {
+        explain_prefab(prefab, out);
+    }
+    if (member) {
+        explain_member(member, name, out);
+    }
+    if (resource) {
+        buffer_add(out, "resource\n");
+        explain_part(definition->scene, 1, blueprint_find_part(definition->scene, resource), out);
+    }
+    if (!prefab && !member && !resource) {
+        report_unknown(world, name, scope);
+    }
+}

@@ -1,0 +1,91 @@
+#include "runtime/tools/json.h"
+
+#include "types/scalar.h"
+
+json_t *json_of_bytes(JsonMaker *maker, const char *bytes, size_t length)
+{
+    Buffer *clean = &maker->scratch;
+    buffer_clear(clean);
+    for (size_t at = 0; at < length; at++) {
+        size_t valid = utf8_valid_length(bytes + at, length - at);
+        buffer_append(clean, bytes + at, valid);
+        at += valid;
+        buffer_add(clean, at < length ? "\ufffd" : "");
+    }
+    return clean->failed ? NULL : json_stringn(buffer_string(clean), clean->length);
+}
+
+json_t *json_of_real(JsonMaker *maker, double real)
+{
+    if (!isfinite(real)) {
+        return json_string(isnan(real) ? "nan" : real < 0 ? "-inf" : "inf");
+    }
+    int digits = maker->digits < 17 ? real_exact_digits(real) : 17;
+    maker->digits = digits > maker->digits ? digits : maker->digits;
+    return json_real(real);
+}
+
+void json_put(JsonMaker *maker, json_t *object, const char *key, json_t *value)
+{
+    maker->failed |= json_object_set_new(object, key, value) != 0;
+}
+
+void json_push(JsonMaker *maker, json_t *array, json_t *value)
+{
+    maker->failed |= json_array_append_new(array, value) != 0;
+}
+
+static json_t *json_of_container(JsonMaker *maker, const Type *type, const Container *container)
+{
+    json_t *result = type->kind == KIND_LIST ? json_array() : json_object();
+    for (uint32_t i = 0; i < container->count; i++) {
+        json_t *item = json_of_value(maker, type_of_item(type, i), container->items[i]);
+        if (type->kind == KIND_LIST) {
+            json_push(maker, result, item);
+        } else if (type->kind == KIND_RECORD) {
+            json_put(maker, result, type->fields[i].name, item);
+        } else {
+            json_t *key = json_of_bytes(maker, text_bytes(container->keys[i]),
+                                        text_length(container->keys[i]));
+            maker->failed |= json_object_setn_new(result, json_string_value(key),
+                                                  json_string_length(key), item) != 0;
+            json_decref(key);
+        }
+    }
+    return result;
+}
+
+json_t *json_of_value(JsonMaker *maker, const Type *type, Value value)
+{
+    if (kind_is_container(type->kind)) {
+        return json_of_container(maker, type, value.container);
+    }
+    if (kind_is_real(type->kind)) {
+        return json_of_real(maker, value.real);
+    }
+    if (type->kind == KIND_BOOL) {
+        return json_boolean(value.integer);
+    }
+    if (type->kind == KIND_ENTITY ? !store_alive(maker->store, value.entity)
+                                  : type->kind == KIND_PREFAB && !value.text) {
+        return json_null();
+    }
+    if (kind_is_integer(type->kind) || type->kind == KIND_ENTITY) {
+        return json_integer(value.integer);
+    }
+    char scratch[SCALAR_TEXT_SIZE];
+    size_t length;
+    const char *text = scalar_format(type, value, scratch, &length);
+    return json_of_bytes(maker, text, length);
+}
+
+static int gather(const char *text, size_t length, void *buffer)
+{
+    buffer_append(buffer, text, length);
+    return 0;
+}
+
+void json_append_text(JsonMaker *maker, const json_t *value, size_t flags, Buffer *out)
+{
+    maker->failed |= json_dump_callback(value, gather, out, flags) != 0 || out->failed;
+}

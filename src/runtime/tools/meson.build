@@ -1,0 +1,9 @@
+sources += files(
+  'check.c',
+  'dump.c',
+  'eval.c',
+  'explain_body.c',
+  'json.c',
+  'schedule_report.c',
+  'test_runner.c',
+)

@@ -1,0 +1,342 @@
+/* Loading, reloading, restoring and switching are one path: prepare a candidate edition beside the
+ * current one, which may fail and changes nothing, and then swap, which can't. */
+#include "base/hash.h"
+#include "os/atomic_file.h"
+#include "os/path.h"
+#include "runtime/runtime.h"
+#include "save/save.h"
+#include "save/slots.h"
+#include "scene/load.h"
+
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    MOST_FILES_NAMED = 5
+};
+
+typedef struct Transition {
+    const char *path;
+    Live *from; /* NULL for a new world. */
+    const Luggage *luggage;
+    const SavedWorld *saved; /* For a restore. */
+    bool is_first;           /* By tess_load. */
+    bool is_edit;            /* The running world, with its files read again. */
+    const char *heading;
+} Transition;
+
+static int64_t choose_seed(tess_world *world, const Transition *transition)
+{
+    const Settings *settings = &world->candidate.definition->settings;
+    if (world->replay) {
+        return replay_seed(world->replay);
+    }
+    if (world->options.has_seed || !settings->random_seed) {
+        return world->options.has_seed ? world->options.seed : settings->seed;
+    }
+    /* Chosen once, so that the whole of a run can be repeated from one number. */
+    if (!transition->is_first) {
+        return world->current.live->world.seed;
+    }
+    struct timespec now = {0};
+    clock_gettime(CLOCK_REALTIME, &now);
+    uint64_t noise = hash_word(hash_word((uint64_t)now.tv_sec, (uint64_t)now.tv_nsec),
+                               (uint64_t)getpid() ^ (uintptr_t)world);
+    return (int64_t)(noise >> 33);
+}
+
+static void report_changed_files(tess_world *world)
+{
+    const FileSet *files = &world->candidate.definition->files;
+    Buffer text = {.memory = &world->memory};
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < files->dependencies.count; i++) {
+        const Dependency *dependency = &files->dependencies.items[i];
+        if (dependency->file && dependency->file->references == 1 && ++count <= MOST_FILES_NAMED) {
+            buffer_format(&text, "%s%s", count > 1 ? ", " : "", dependency->path);
+        }
+    }
+    if (count > MOST_FILES_NAMED) {
+        buffer_format(&text, " and %u more", count - MOST_FILES_NAMED);
+    }
+    diag_info(&world->diagnostics, "reloaded %s",
+              count > 0 ? buffer_string(&text) : world->candidate.definition->path);
+    buffer_free(&text);
+}
+
+/* Scripts are checked even when the YAML has mistakes, so that one pass tells of all. */
+static const SpecList *read_files(tess_world *world, const Transition *transition)
+{
+    Edition *candidate = &world->candidate;
+    LoadRequest request = {
+        .path = transition->path,
+        .overrides = world->options.overrides,
+        .override_count = (uint32_t)world->options.override_count,
+        .overrides_optional =
+            !transition->is_first && strcmp(transition->path, world->first_scene) != 0,
+        .extensions = MODULE_EXTENSIONS,
+        .overlay = &world->host.overlay,
+        .previous = transition->is_first ? NULL : world->current.definition,
+    };
+    candidate->definition = scene_load(&world->memory, &request, &world->diagnostics);
+    candidate->scripts =
+        candidate->definition ? vm_create(&world->host, candidate->definition) : NULL;
+    if (!candidate->scripts) {
+        diag_out_of_memory(&world->diagnostics);
+        return NULL;
+    }
+    /* Top levels get the whole cap to themselves: the old scripts are about to go. */
+    size_t scene_bytes = world->scene_bytes;
+    world->scene_bytes = world->memory.used;
+    runtime_guard(world, true);
+    const SpecList *specs = vm_load_systems(candidate->scripts);
+    vm_compile_modules_ahead(candidate->scripts,
+                             transition->is_edit ? world->current.scripts : NULL);
+    runtime_guard(world, false);
+    world->scene_bytes = scene_bytes;
+    candidate->definition->files.previous = NULL;
+    return specs;
+}
+
+static bool prepare(tess_world *world, const Transition *transition)
+{
+    Diagnostics *diagnostics = &world->diagnostics;
+    uint32_t errors_before = diagnostics->error_count;
+    const SpecList *specs = read_files(world, transition);
+    diag_sort_by_place(diagnostics);
+    if (diagnostics->error_count != errors_before || !specs) {
+        return false;
+    }
+    Edition *candidate = &world->candidate;
+    candidate->host_systems = host_systems_bind(world, candidate->definition, specs, &specs);
+    if (!candidate->host_systems) {
+        return false;
+    }
+    candidate->modules = modules_create(candidate->definition, diagnostics, specs, &specs);
+    if (!candidate->modules) {
+        return diag_out_of_memory(diagnostics);
+    }
+    if (transition->is_edit) {
+        report_changed_files(world);
+    } else if (transition->heading) {
+        diag_info(diagnostics, "restored %s", transition->heading);
+    }
+    ReloadRequest request = {transition->from, transition->luggage, world->candidate.definition,
+                             specs, choose_seed(world, transition)};
+    world->candidate.live = live_reload(&world->memory, &request, diagnostics);
+    return candidate->live &&
+           modules_prepare(candidate->modules, candidate->live, world->current.modules,
+                           transition->is_edit) &&
+           (!transition->saved || modules_restore(candidate->modules, transition->saved)) &&
+           diagnostics->error_count == errors_before;
+}
+
+/* What only a first load sets, and the watcher: all that the swap would otherwise allocate. */
+typedef struct Trimmings {
+    Watcher watcher;
+    char *first_scene;
+    Buffer slots_folder;
+} Trimmings;
+
+static bool prepare_trimmings(tess_world *world, const Transition *transition, Trimmings *trimmings)
+{
+    const Definition *definition = world->candidate.definition;
+    if (!definition || !watcher_add(&trimmings->watcher, &definition->files, 0)) {
+        return diag_out_of_memory(&world->diagnostics);
+    }
+    if (transition->is_first) {
+        trimmings->first_scene = mem_string(&world->memory, definition->path);
+        slots_folder(definition->path, &trimmings->slots_folder);
+    }
+    return !transition->is_first || (trimmings->first_scene && !trimmings->slots_folder.failed) ||
+           diag_out_of_memory(&world->diagnostics);
+}
+
+#define SWAP(Type, a, b)                                                                           \
+    do {                                                                                           \
+        Type held = (a);                                                                           \
+        (a) = (b);                                                                                 \
+        (b) = held;                                                                                \
+    } while (0)
+
+static void commit(tess_world *world, const Transition *transition, Trimmings *trimmings)
+{
+    SWAP(Edition, world->current, world->candidate);
+    SWAP(Watcher, world->watcher, trimmings->watcher);
+    world->watched_count = world->current.definition->files.dependencies.count;
+    if (transition->is_first) {
+        SWAP(char *, world->first_scene, trimmings->first_scene);
+        SWAP(Buffer, world->host.slots_folder, trimmings->slots_folder);
+        world->host.requests.quit = false;
+    }
+    modules_commit(world->current.modules, world->candidate.modules);
+    ids_rebind(world);
+    vm_attach(world->current.scripts, world->current.live);
+    display_follow_edition(world->display, transition->is_edit);
+    if (world->console) {
+        vm_move_console(world->console, world->current.definition, world->current.live);
+    }
+}
+
+/* A refused edit isn't offered again. One that a failed restore happened to meet still is. */
+static void watch_after_refusal(tess_world *world, const Transition *transition,
+                                Trimmings *trimmings)
+{
+    if (transition->is_edit && world->diagnostics.out_of_memory) {
+        watcher_accept(&world->watcher); /* The failed version's list of files may be partial. */
+    } else if (transition->is_edit) {
+        /* The mistake may be in a file that only the failed version names. */
+        SWAP(Watcher, world->watcher, trimmings->watcher);
+    }
+}
+
+static size_t bytes_outside_lua(const tess_world *world)
+{
+    return world->memory.used - world->host.lua_bytes;
+}
+
+static bool make_transition(tess_world *world, const Transition *transition)
+{
+    size_t bytes_before = bytes_outside_lua(world);
+    size_t on_scripts_account = transition->is_edit && bytes_before > world->scene_bytes
+                                    ? bytes_before - world->scene_bytes
+                                    : 0;
+    uint32_t first_message = world->diagnostics.list.count;
+    Trimmings trimmings = {.watcher = {.memory = &world->memory},
+                           .slots_folder = {.memory = &world->memory}};
+    bool prepared = prepare(world, transition);
+    bool trimmed = prepare_trimmings(world, transition, &trimmings);
+    if (prepared && trimmed) {
+        commit(world, transition, &trimmings);
+    } else {
+        diag_drop_reports(&world->diagnostics, first_message);
+        watch_after_refusal(world, transition, &trimmings);
+    }
+    diag_forget_sources(&world->diagnostics);
+    edition_free(&world->candidate);
+    watcher_clear(&trimmings.watcher);
+    mem_free(trimmings.first_scene);
+    buffer_free(&trimmings.slots_folder);
+    if (prepared && trimmed) {
+        size_t bytes = bytes_outside_lua(world);
+        world->scene_bytes = bytes > on_scripts_account ? bytes - on_scripts_account : 0;
+    }
+    return prepared && trimmed;
+}
+
+bool runtime_load(tess_world *world, const char *path)
+{
+    return make_transition(world, &(Transition){.path = path, .is_first = true});
+}
+
+bool runtime_reload(tess_world *world)
+{
+    return make_transition(world, &(Transition){.path = world->current.definition->path,
+                                                .from = world->current.live,
+                                                .is_edit = true});
+}
+
+static bool check_saved_scene(tess_world *world, const Transition *transition)
+{
+    bool exists = path_is_file(transition->path) || path_is_folder(transition->path);
+    if (!exists) {
+        diag_error(&world->diagnostics, (Place){0},
+                   "'%s' was saved in the scene '%s', which is no longer there; if that has moved, "
+                   "edit the save's 'scene'",
+                   transition->heading, transition->path);
+    }
+    return exists;
+}
+
+bool runtime_restore(tess_world *world, const char *path)
+{
+    SavedWorld saved;
+    Buffer scene = {.memory = &world->memory};
+    size_t bytes_before = world->memory.used;
+    bool restored = save_read(&world->memory, path, MODULES, &saved, &world->diagnostics);
+    size_t saved_bytes = world->memory.used - bytes_before;
+    if (restored) {
+        path_beside(&scene, world->first_scene,
+                    saved.scene ? saved.scene
+                                : world->first_scene + path_folder_length(world->first_scene));
+        Transition transition = {
+            .path = scene.bytes, .from = saved.live, .saved = &saved, .heading = path};
+        restored = (!scene.failed || diag_out_of_memory(&world->diagnostics)) &&
+                   (!saved.scene || check_saved_scene(world, &transition)) &&
+                   make_transition(world, &transition);
+    }
+    world->scene_bytes -= restored && world->scene_bytes > saved_bytes ? saved_bytes : 0;
+    saved_world_free(&saved);
+    buffer_free(&scene);
+    return restored;
+}
+
+static bool is_of_the_scene(const Definition *definition, const char *path)
+{
+    for (uint32_t i = 0; i < definition->files.dependencies.count; i++) {
+        if (paths_name_one_file(definition->files.dependencies.items[i].path, path)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool runtime_save(tess_world *world, const char *path)
+{
+    if (path_is_file(path) && is_of_the_scene(world->current.definition, path)) {
+        diag_error(&world->diagnostics, (Place){0},
+                   "can't save to '%s': it is one of the scene's own files", path);
+        return false;
+    }
+    /* A save doesn't tell resting slots from free ones, and this run must go on as its restore. */
+    entities_recycle(&world->current.live->world.store.entities);
+    const char *current = world->current.definition->path;
+    bool switched = strcmp(current, world->first_scene) != 0;
+    Buffer scene = {.memory = &world->memory};
+    path_relative_to(&scene, world->first_scene, current);
+    bool saved = scene.failed ? diag_out_of_memory(&world->diagnostics)
+                              : save_write(world->current.live, switched ? scene.bytes : NULL, path,
+                                           &world->diagnostics);
+    buffer_free(&scene);
+    return saved;
+}
+
+static bool serve_ending(tess_world *world, const Requests *requests)
+{
+    switch (requests->ending) {
+    case ENDING_RESTART:
+        return make_transition(world, &(Transition){.path = world->current.definition->path});
+    case ENDING_SWITCH:
+        return make_transition(
+            world, &(Transition){.path = requests->path,
+                                 .luggage = &requests->luggage,
+                                 .from = requests->luggage.entities.count +
+                                                     requests->luggage.resources.word_count >
+                                                 0
+                                             ? world->current.live
+                                             : NULL});
+    case ENDING_RESTORE:
+        return runtime_restore(world, requests->path);
+    default:
+        return true;
+    }
+}
+
+bool runtime_serve_requests(tess_world *world)
+{
+    Requests *requests = &world->host.requests;
+    if (requests->saves.count == 0 && requests->ending == ENDING_NONE) {
+        return true;
+    }
+    bool served = true;
+    for (uint32_t i = 0; i < requests->saves.count; i++) {
+        /* If the folder can't be made, the save says why it can't be written. */
+        create_folders_for(&world->memory, requests->saves.items[i]);
+        served &= runtime_save(world, requests->saves.items[i]);
+    }
+    /* A world that couldn't be saved isn't left. */
+    served = served && serve_ending(world, requests);
+    requests_clear(requests);
+    return served;
+}

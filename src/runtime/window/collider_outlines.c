@@ -1,0 +1,37 @@
+/* Draws the physics module's colliders into the view's picture. */
+#include "modules/physics/physics.h"
+#include "runtime/window/frames.h"
+
+static const uint32_t MOVING_COLOR = 0x00ff00ff;
+static const uint32_t STATIC_COLOR = 0x00ffffff;
+static const uint32_t SENSOR_COLOR = 0xffff00ff;
+static const double THICKNESS = 2; /* On the screen, whatever the zoom. */
+
+static Point corner_of(const Outline *outline, uint32_t index)
+{
+    const double *corner = outline->corners[index % outline->corner_count];
+    return (Point){corner[0], corner[1]};
+}
+
+static void add_outline(void *context, const Outline *outline)
+{
+    Picture *picture = context;
+    double thickness = THICKNESS / picture->lens.zoom;
+    Mark style = {.color = outline->sensor      ? SENSOR_COLOR
+                           : outline->is_static ? STATIC_COLOR
+                                                : MOVING_COLOR,
+                  .layer = INT64_MAX,
+                  .at = {outline->x, outline->y}};
+    if (outline->corner_count == 0) {
+        picture_add_ring(picture, style, outline->radius, thickness);
+    }
+    for (uint32_t i = 0; i < outline->corner_count; i++) {
+        picture_add_line(picture, style, corner_of(outline, i), corner_of(outline, i + 1),
+                         thickness);
+    }
+}
+
+void runtime_draw_colliders(View *view)
+{
+    physics_each_outline(view->context, add_outline, &view->picture);
+}

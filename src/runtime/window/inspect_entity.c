@@ -1,0 +1,213 @@
+/* The inspector's list of an entity's kin and live fields, each with why it has its value. */
+#include "os/path.h"
+#include "reload/reload.h"
+#include "runtime/window/inspector.h"
+#include "scene/provenance.h"
+
+#include <inttypes.h>
+
+enum {
+    MOST_ROWS = 5000, /* The list is made again for each frame. */
+    MOST_ITEMS = 500,
+};
+
+typedef struct Subject {
+    const Live *live;
+    uint32_t slot;
+    Listing *out;
+} Subject;
+
+static void write_place(Place place, Buffer *text)
+{
+    if (place.source->text && strcmp(place.source->path, "--set") == 0) {
+        buffer_add(text, "--set");
+        return;
+    }
+    const char *path = place.source->path;
+    buffer_format(text, "%s:%u", path + path_folder_length(path), place.line);
+}
+
+static bool take_writing(void *first, const Writing *writing)
+{
+    *(Writing *)first = *writing;
+    return false;
+}
+
+/* For a child: the prefab of the nearest thing that it was made as a part of, or NULL. */
+static const char *enclosing_prefab(const Live *live, uint32_t slot)
+{
+    const Origin *origin = live_origin(live, slot);
+    while (origin->parent > ORIGIN_SCENE) {
+        origin = &live->origins.items[origin->parent];
+        if (origin->prefab) {
+            return origin->prefab;
+        }
+    }
+    return NULL;
+}
+
+static void write_source(const Subject *subject, const Schema *schema, uint32_t field, bool is_own,
+                         Buffer *text)
+{
+    const Live *live = subject->live;
+    const Blueprint *blueprint = live_origin(live, subject->slot)->blueprint;
+    Writing writing = {0};
+    if (blueprint_find_part(blueprint, schema)) {
+        blueprint_each_writing(blueprint, live->births[subject->slot].copy, schema, field,
+                               take_writing, &writing);
+    }
+    Place place = writing.place.source ? writing.place : schema->record.fields[field].place;
+    /* A module's file is nothing that an author can open. */
+    if (!writing.place.source && place.source->path[0] == '<') {
+        buffer_add(text, "default");
+        return;
+    }
+    write_place(place, text);
+    const char *enclosing = enclosing_prefab(live, subject->slot);
+    if (!writing.place.source) {
+        buffer_add(text, " (default)");
+    } else if (!is_own && writing.prefab) {
+        buffer_format(text, " (%s)", writing.prefab->name);
+    } else if (!is_own && enclosing) {
+        buffer_format(text, " (in %s)", enclosing);
+    }
+}
+
+static bool is_alive(const Subject *subject, const Type *type, Value value)
+{
+    return type->kind == KIND_ENTITY && value.entity != 0 &&
+           store_alive(&subject->live->world.store, value.entity);
+}
+
+static Buffer *add_row(const Subject *subject, Row row, const Type *type, Value value)
+{
+    row.link = is_alive(subject, type, value) ? value.entity : 0;
+    return listing_add_row(subject->out, row);
+}
+
+static void add_value(const Subject *subject, const Type *type, Value value)
+{
+    Buffer *text = listing_next_cell(subject->out);
+    if (kind_is_real(type->kind)) {
+        buffer_format(text, "%.6g", value.real);
+    } else if (type->kind == KIND_ENTITY && value.entity != 0) {
+        live_describe(subject->live, value.entity, text);
+    } else if (type->kind == KIND_LIST || type->kind == KIND_MAP) {
+        uint32_t count = value.container->count;
+        buffer_format(text, "%u item%s", count, count == 1 ? "" : "s");
+    } else if (type->kind != KIND_RECORD) {
+        value_describe(text, type, value);
+    }
+}
+
+static bool has_room(const Subject *subject, uint32_t items_listed, uint32_t depth)
+{
+    bool room = items_listed < MOST_ITEMS && subject->out->rows.count < MOST_ROWS;
+    if (!room) {
+        buffer_add(listing_add_row(subject->out, (Row){.depth = depth}), "and more");
+    }
+    return room;
+}
+
+static void add_items(const Subject *subject, const Type *type, Value value, uint32_t depth)
+{
+    uint32_t count = kind_is_container(type->kind) ? value.container->count : 0;
+    for (uint32_t i = 0; i < count && has_room(subject, i, depth); i++) {
+        const Type *item_type = type_of_item(type, i);
+        Value item = value.container->items[i];
+        Buffer *name = add_row(subject, (Row){.depth = depth}, item_type, item);
+        if (type->kind == KIND_LIST) {
+            buffer_format(name, "[%u]", i + 1);
+        } else {
+            buffer_add(name, type->kind == KIND_MAP ? text_bytes(value.container->keys[i])
+                                                    : type->fields[i].name);
+        }
+        add_value(subject, item_type, item);
+        add_items(subject, item_type, item, depth + 1);
+    }
+}
+
+static void add_field(const Subject *subject, const Pool *pool, uint32_t field)
+{
+    const Part *part =
+        blueprint_find_part(live_origin(subject->live, subject->slot)->blueprint, pool->schema);
+    uint32_t row = pool_row(pool, subject->slot);
+    bool given = pool_marks(pool, row)[field] & MARK_GIVEN;
+    bool changed = live_field_was_changed(subject->live, pool, subject->slot, field);
+    bool pinned = part && part->pinned && part->pinned[field];
+    const Type *type = pool->columns[field].type;
+    Value value = column_get(&pool->columns[field], row);
+    Row style = {.tone = given || changed || pinned ? TONE_MARKED : TONE_PLAIN, .depth = 1};
+    buffer_add(add_row(subject, style, type, value), pool->schema->record.fields[field].name);
+    add_value(subject, type, value);
+    Buffer *note = listing_next_cell(subject->out);
+    if (given || changed) {
+        buffer_add(note, given ? "own: given by a script" : "own: changed in play");
+    } else {
+        buffer_add(note, pinned ? "own: " : "");
+        write_source(subject, pool->schema, field, pinned, note);
+    }
+    add_items(subject, type, value, 2);
+}
+
+static void add_component(const Subject *subject, const Pool *pool)
+{
+    buffer_add(listing_add_row(subject->out, (Row){.tone = TONE_HEADING}), pool->schema->name);
+    if (bitset_has(&pool->added, subject->slot)) {
+        listing_next_cell(subject->out);
+        buffer_add(listing_next_cell(subject->out), "added by a script");
+    }
+    for (uint32_t field = 0; field < pool->column_count; field++) {
+        add_field(subject, pool, field);
+    }
+}
+
+static void add_relative(const Subject *subject, const char *relation, uint32_t slot)
+{
+    Entity relative = store_entity(&subject->live->world.store, slot);
+    buffer_add(listing_add_row(subject->out, (Row){.link = relative}), relation);
+    live_describe(subject->live, relative, listing_next_cell(subject->out));
+}
+
+static void add_living(const Subject *subject)
+{
+    const Store *store = &subject->live->world.store;
+    const char *prefab = live_origin(subject->live, subject->slot)->prefab;
+    listing_next_cell(subject->out);
+    buffer_format(listing_next_cell(subject->out), "%s%sid %" PRIu64, prefab ? prefab : "",
+                  prefab ? ", " : "", store_entity(store, subject->slot));
+    uint32_t parent = hierarchy_kin(&store->hierarchy, subject->slot).parent;
+    if (parent != 0) {
+        add_relative(subject, "parent", parent);
+    }
+    for (uint32_t i = 0; i < store->component_count; i++) {
+        if (pool_has(&store->components[i], subject->slot)) {
+            add_component(subject, &store->components[i]);
+        }
+    }
+    uint32_t listed = 0;
+    CHILDREN_EACH (child, &store->hierarchy, subject->slot) {
+        if (!has_room(subject, listed++, 0)) {
+            break;
+        }
+        add_relative(subject, "child", child);
+    }
+}
+
+void inspect_entity(const Live *live, Entity entity, Listing *out)
+{
+    listing_begin(out, live->memory);
+    Buffer *title = listing_add_row(out, (Row){.tone = TONE_HEADING});
+    if (entity == 0) {
+        buffer_add(title, "Click an entity");
+        listing_next_cell(out);
+        buffer_add(listing_next_cell(out), "a click here moves this");
+        return;
+    }
+    bool alive = store_alive(&live->world.store, entity);
+    buffer_add(title, alive && live_name(live, entity_slot(entity)) ? "" : "entity ");
+    live_describe(live, entity, title);
+    if (alive) {
+        add_living(&(Subject){live, entity_slot(entity), out});
+    }
+}

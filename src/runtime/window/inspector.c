@@ -1,0 +1,80 @@
+/* Lays out the inspector's two panes, and takes the mouse's actions on them. */
+#include "runtime/window/inspector.h"
+
+enum {
+    ROWS_A_NOTCH = 3,
+    GAP = 6,
+    NOTICE_ROOM = 32, /* So that the line shown while paused covers nothing. */
+};
+
+static const double SYSTEMS_SHARE = 0.4; /* Of the height, at most. */
+static const double WIDTH_SHARE = 0.6;
+
+void inspector_free(Inspector *inspector)
+{
+    mem_free(inspector->timings.items);
+    listing_free(&inspector->entity.listing);
+    listing_free(&inspector->systems.listing);
+}
+
+void inspector_toggle(Inspector *inspector)
+{
+    inspector->is_open = !inspector->is_open;
+    inspector->timings.count = 0;
+}
+
+void inspector_follow_edition(Inspector *inspector, bool is_edit)
+{
+    inspector->timings.count = 0;
+    if (!is_edit) {
+        inspector->selection = 0;
+        inspector->entity.listing.rows.count = 0;
+    }
+}
+
+void inspector_select(Inspector *inspector, Entity entity)
+{
+    inspector->entity.scrolled = entity == inspector->selection ? inspector->entity.scrolled : 0;
+    inspector->selection = entity;
+}
+
+static Pane *pane_at(Inspector *inspector, Point at)
+{
+    return pane_contains(&inspector->systems, at)  ? &inspector->systems
+           : pane_contains(&inspector->entity, at) ? &inspector->entity
+                                                   : NULL;
+}
+
+bool inspector_click(Inspector *inspector, Point at)
+{
+    const Pane *pane = pane_at(inspector, at);
+    const Row *row = pane ? pane_row_at(pane, at) : NULL;
+    if (row && row == pane->listing.rows.items) {
+        inspector->on_the_left = !inspector->on_the_left;
+    } else if (row && row->link != 0) {
+        inspector_select(inspector, row->link);
+    }
+    return pane != NULL;
+}
+
+void inspector_scroll(Inspector *inspector, Point at, int notches)
+{
+    Pane *pane = pane_at(inspector, at);
+    (pane ? pane : &inspector->entity)->scrolled -= notches * ROWS_A_NOTCH;
+}
+
+void inspector_draw(Inspector *inspector, const Live *live, Picture *overlay)
+{
+    Pane *entity = &inspector->entity;
+    Pane *systems = &inspector->systems;
+    inspect_entity(live, inspector->selection, &entity->listing);
+    inspect_systems(live, &inspector->timings, &systems->listing);
+    Point room = {overlay->width * WIDTH_SHARE, overlay->height - NOTICE_ROOM - 2 * GAP};
+    systems->size = pane_measure(systems, (Point){room.x, room.y * SYSTEMS_SHARE});
+    entity->size = pane_measure(entity, (Point){room.x, room.y - systems->size.y - GAP});
+    double left = inspector->on_the_left ? GAP : overlay->width - GAP - entity->size.x;
+    entity->corner = (Point){left, GAP};
+    systems->corner = (Point){left, GAP + room.y - systems->size.y};
+    pane_draw(entity, overlay);
+    pane_draw(systems, overlay);
+}

@@ -1,0 +1,222 @@
+/* Joins a window to whichever edition is current: its events go to `input`, and its frames come
+ * from `view`, the draw systems, the inspector and the overlay. */
+#include "modules/view/window.h"
+
+#include "modules/input/input.h"
+#include "modules/view/picking.h"
+#include "modules/view/ui/status_overlay.h"
+#include "runtime/window/frames.h"
+#include "runtime/window/inspector.h"
+
+#include <math.h>
+#include <time.h>
+
+/* By USB HID usage. */
+enum {
+    KEY_F1 = 58,
+    KEY_F3 = 60,
+    KEY_F5 = 62,
+    KEY_F6 = 63,
+    KEY_F7 = 64,
+};
+
+struct Display {
+    Window *window;
+    Picture blank; /* For a scene that has stopped using `view`. */
+    Picture overlay;
+    Inspector inspector;
+    double drawn_at;
+    bool shows_colliders;
+};
+
+void display_free(Display *display)
+{
+    if (display) {
+        window_close(display->window);
+        picture_free(&display->overlay);
+        inspector_free(&display->inspector);
+        mem_free(display);
+    }
+}
+
+const Inspector *display_inspector(const Display *display)
+{
+    return display && display->inspector.is_open ? &display->inspector : NULL;
+}
+
+void display_follow_edition(Display *display, bool is_edit)
+{
+    if (display) {
+        inspector_follow_edition(&display->inspector, is_edit);
+    }
+}
+
+static double seconds_now(void)
+{
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static void open_display(tess_world *world)
+{
+    View *view = runtime_view(world);
+    Display *display = mem_zeroed(&world->memory, 1, sizeof *display);
+    const char *why = "out of memory";
+    view_begin_picture(view);
+    if (display) {
+        picture_begin(&display->blank, &world->memory, view->picture.width, view->picture.height);
+        display->window = window_open(&world->memory, view_title(view), view->picture.width,
+                                      view->picture.height, &why);
+    }
+    if (!display || !display->window) {
+        diag_error(&world->diagnostics, (Place){0}, "can't open a window: %s", why);
+        display_free(display);
+        return;
+    }
+    display->drawn_at = seconds_now();
+    view->in_window = true;
+    world->display = display;
+}
+
+tess_status tess_window_open(tess_world *world)
+{
+    tess_status status = runtime_enter(world, true, true);
+    if (status != TESS_OK) {
+        return status;
+    }
+    if (!world->display && runtime_require_view(world, "open a window")) {
+        open_display(world);
+    }
+    return runtime_leave(world);
+}
+
+static tess_window_request press_own_key(Display *display, const WindowEvent *event)
+{
+    if (event->repeats && event->control != KEY_F7) {
+        return TESS_WINDOW_NOTHING;
+    }
+    if (event->control == KEY_F1) {
+        inspector_toggle(&display->inspector);
+    }
+    display->shows_colliders ^= event->control == KEY_F3;
+    return event->control == KEY_F5   ? TESS_WINDOW_RESTART
+           : event->control == KEY_F6 ? TESS_WINDOW_PAUSE
+           : event->control == KEY_F7 ? TESS_WINDOW_STEP
+                                      : TESS_WINDOW_NOTHING;
+}
+
+/* A release stays the game's, which may have had the press. */
+static bool offer_to_inspector(Display *display, const View *view, const WindowEvent *event)
+{
+    Inspector *inspector = &display->inspector;
+    bool clicks = event->control == CONTROL_MOUSE && event->strengths[0] > 0;
+    if (!inspector->is_open) {
+        return false;
+    }
+    inspector_scroll(inspector, event->at, event->notches);
+    if (clicks && !inspector_click(inspector, event->at) && view) {
+        inspector_select(inspector, view_pick(view, window_to_picture(display->window, event->at)));
+    }
+    return clicks;
+}
+
+static tess_window_request take_event(Display *display, Input *input, const WindowEvent *event)
+{
+    for (uint32_t i = 0; i < event->count; i++) {
+        input_set_control(input, event->control + i, event->strengths[i]);
+    }
+    if (event->closes) {
+        return TESS_WINDOW_CLOSE;
+    }
+    return event->strengths[0] > 0 && !input_binds(input, event->control)
+               ? press_own_key(display, event)
+               : TESS_WINDOW_NOTHING;
+}
+
+/* Through the lens of the last frame, which is what the player was pointing at. */
+static void feed_mouse(const Display *display, const View *view, Input *input)
+{
+    Lens lens = view ? view->picture.lens : PLAIN_LENS;
+    Point at = window_pointer(display->window);
+    if (lens.zoom > 0) {
+        input_set_mouse(input, (Mouse){(at.x - lens.shift.x) / lens.zoom,
+                                       (at.y - lens.shift.y) / lens.zoom, at.x, at.y});
+    }
+}
+
+tess_window_request tess_window_poll(tess_world *world)
+{
+    if (!world || !world->display || world->busy) {
+        return TESS_WINDOW_NOTHING;
+    }
+    Display *display = world->display;
+    Input *input = modules_instance(world->current.modules, &INPUT_MODULE);
+    tess_window_request request = TESS_WINDOW_NOTHING;
+    WindowEvent event;
+    while (request == TESS_WINDOW_NOTHING && window_next_event(display->window, &event)) {
+        if (!offer_to_inspector(display, runtime_view(world), &event)) {
+            request = take_event(display, input, &event);
+        }
+    }
+    feed_mouse(display, runtime_view(world), input);
+    return request;
+}
+
+static void compose(tess_world *world, View *view, double progress)
+{
+    Display *display = world->display;
+    double now = seconds_now();
+    view->in_window = true;
+    progress = progress >= 0 ? fmin(progress, 1) : 0;
+    view_begin_frame(view, progress);
+    /* One that never ends would otherwise hold up every frame for the whole time limit. */
+    if (!view->draw_systems_failed) {
+        view->draw_systems_failed = !runtime_run_draw_systems(world, now - display->drawn_at);
+    }
+    if (display->shows_colliders) {
+        runtime_draw_colliders(view);
+    }
+    display->drawn_at = now;
+    picture_sort(&view->picture);
+    Entity selection = display->inspector.is_open ? display->inspector.selection : 0;
+    if (selection != 0 && store_alive(&world->current.live->world.store, selection)) {
+        view_outline(view, selection, progress);
+    }
+}
+
+static void draw(tess_world *world, double progress, const char *notice, const char *error)
+{
+    Display *display = world->display;
+    View *view = runtime_view(world);
+    if (view) {
+        compose(world, view, progress);
+    }
+    Point size = window_size(display->window);
+    picture_begin(&display->overlay, &world->memory, (int)size.x, (int)size.y);
+    if (display->inspector.is_open) {
+        inspector_draw(&display->inspector, world->current.live, &display->overlay);
+    }
+    overlay_add_notice(&display->overlay, view ? notice : "This scene has no 'use: [view]'.");
+    overlay_add_error(&display->overlay, error);
+    const char *flaw = window_show(display->window, view ? view_title(view) : "Tessera",
+                                   view ? &view->picture : &display->blank, &display->overlay);
+    if (flaw) {
+        diag_error(&world->diagnostics, (Place){0}, "can't draw: %s", flaw);
+    }
+}
+
+tess_status tess_window_draw(tess_world *world, double progress, const char *notice,
+                             const char *error)
+{
+    tess_status status = runtime_enter(world, true, true);
+    if (status != TESS_OK) {
+        return status;
+    }
+    if (world->display) {
+        draw(world, progress, notice, error);
+    } else {
+        diag_error(&world->diagnostics, (Place){0}, "no window is open");
+    }
+    return runtime_leave(world);
+}

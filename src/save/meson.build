@@ -1,0 +1,10 @@
+sources += files(
+  'emitter.c',
+  'module_tables.c',
+  'read.c',
+  'read_definition.c',
+  'read_world.c',
+  'slots.c',
+  'write.c',
+  'write_definition.c',
+)

@@ -1,0 +1,367 @@
+#include "save/reader.h"
+#include "types/scalar.h"
+
+#include <string.h>
+
+#define LARGEST_ID (((int64_t)1 << (SLOT_BITS + GENERATION_BITS)) - 1)
+
+static void require(const SaveReader *save, bool succeeded)
+{
+    arena_require(&save->scratch, succeeded);
+}
+
+Entity save_id(SaveReader *save, const Node *node)
+{
+    return (Entity)save_integer(save, node, 1, LARGEST_ID);
+}
+
+static uint32_t living_slot(SaveReader *save, Entity entity, Place place)
+{
+    if (!store_alive(&save->saved->live->world.store, entity)) {
+        save_refuse(save, place, "the save has no living entity with this id");
+    }
+    return entity_slot(entity);
+}
+
+/* Live values are read as templates whose links are ids. It can't stop the reading from here, since
+ * a half-made value would be lost. */
+static Entity bind_id(void *context, const Link *link)
+{
+    static const Type id = {.kind = KIND_INT};
+    SaveReader *save = context;
+    Value value;
+    if (scalar_parse(&id, link->path, strlen(link->path), &value) != FIT_OK || value.integer < 1 ||
+        value.integer > LARGEST_ID) {
+        reader_error(&save->reader, link->place, "expected an entity's id here");
+        return 0;
+    }
+    return value.entity;
+}
+
+static Value read_live_record(SaveReader *save, const Schema *schema, const Node *key)
+{
+    Value record;
+    require(save,
+            value_instantiate(save->scratch.memory, &schema->record, save_record(save, schema, key),
+                              &(Binder){bind_id, save}, &record));
+    return record;
+}
+
+static double read_real(SaveReader *save, const Node *map, const char *key, double least,
+                        double most)
+{
+    const Node *node = save_get(save, map, key, NODE_SCALAR);
+    Value value = {0};
+    read_scalar(&save->reader, &(Type){.kind = KIND_FLOAT}, node, key, &value);
+    save_check(save);
+    if (!(value.real >= least && value.real <= most)) {
+        save_refuse(save, node->place, "this must be from %g to %g", least, most);
+    }
+    return value.real;
+}
+
+static int64_t read_count(SaveReader *save, const Node *map, const char *key, int64_t most)
+{
+    return save_integer(save, save_get(save, map, key, NODE_SCALAR), 0, most);
+}
+
+static void read_clock(SaveReader *save, const Node *map, World *world)
+{
+    static const char *const keys[] = {
+        "tick", "unpaused", "paused", "rate", "unpaused_at_rate_change", "seconds_at_rate_change",
+        "seed", "generator"};
+    save_allow_keys(save, map, false, keys, COUNT_OF(keys));
+    Clock *clock = &world->clock;
+    clock->tick = read_count(save, map, "tick", LONGEST_WAIT);
+    clock->unpaused = read_count(save, map, "unpaused", clock->tick);
+    clock->paused = save_bool(save, map, "paused");
+    clock->rate = read_real(save, map, "rate", LEAST_RATE, GREATEST_RATE);
+    clock->unpaused_at_rate_change =
+        read_count(save, map, "unpaused_at_rate_change", clock->unpaused);
+    clock->seconds_at_rate_change = read_real(save, map, "seconds_at_rate_change", 0, 1e300);
+    world->seed =
+        save_integer(save, save_get(save, map, "seed", NODE_SCALAR), INT64_MIN, INT64_MAX);
+    const Node *generator = save_get(save, map, "generator", NODE_LIST);
+    uint64_t any_bits = 0;
+    for (uint32_t i = 0; i < generator->count && i < COUNT_OF(world->random.state); i++) {
+        any_bits |= world->random.state[i] =
+            (uint64_t)save_integer(save, &generator->items[i], INT64_MIN, INT64_MAX);
+    }
+    if (generator->count != COUNT_OF(world->random.state) || any_bits == 0) {
+        save_refuse(save, generator->place, "the generator is four numbers, not all zero");
+    }
+}
+
+/* The caller must give the event an owner, or release it, before anything else can fail. */
+static Event *read_event(SaveReader *save, const Node *map)
+{
+    static const char *const keys[] = {"target", "due"};
+    save_allow_keys(save, map, true, keys, COUNT_OF(keys));
+    const Node *target = node_get(map, "target");
+    Entity entity = target ? save_id(save, target) : 0;
+    for (uint32_t i = 0; i < map->count; i++) {
+        const Schema *schema = save_part(save, ROLE_EVENT, node_key(map, i));
+        if (schema) {
+            Event *event = event_create(save->scratch.memory, schema, entity,
+                                        read_live_record(save, schema, node_key(map, i)));
+            require(save, event != NULL);
+            return event;
+        }
+    }
+    save_refuse(save, map->place, "the event's name is missing here");
+}
+
+static void read_delayed(SaveReader *save, const Node *list, World *world)
+{
+    for (uint32_t i = 0; i < list->count; i++) {
+        int64_t due = read_count(save, &list->items[i], "due", 2 * LONGEST_WAIT);
+        Event *event = read_event(save, &list->items[i]);
+        bool added = timetable_add(&world->timetable, world->store.memory, event, (uint64_t)due);
+        event_release(event);
+        require(save, added);
+    }
+}
+
+static SpecList read_specs(SaveReader *save, const Node *list)
+{
+    static const char *const keys[] = {"name",    "phase",   "listed_enabled", "enabled",
+                                       "moved",   "started", "last_turn",      "inbox",
+                                       "members", "departed"};
+    SpecList specs = {0};
+    NameTable names = {0};
+    for (uint32_t i = 0; i < list->count && !node_get(&list->items[i], "retired"); i++) {
+        const Node *map = &list->items[i];
+        save_allow_keys(save, map, false, keys, COUNT_OF(keys));
+        SystemSpec *spec = ARENA_NEW(save->reader.arena, SystemSpec, 1);
+        spec->name = save_word(save, save_get(save, map, "name", NODE_SCALAR));
+        spec->enabled = save_bool(save, map, "listed_enabled");
+        spec->phase =
+            (Phase)reader_word_among(&save->reader, save_get(save, map, "phase", NODE_SCALAR),
+                                     "phase", PHASE_NAMES, PHASE_COUNT);
+        save_check(save);
+        if (names_add(&names, save->reader.arena, spec->name, strlen(spec->name), spec)) {
+            save_refuse(save, map->place, "this system is listed twice");
+        }
+        ARENA_PUSH(save->reader.arena, specs, spec);
+    }
+    return specs;
+}
+
+static void read_text(SaveReader *save, const Node *node, Text **out)
+{
+    require(save,
+            !node || text_create(save->scratch.memory, save_word(save, node), node->count, out));
+}
+
+static void read_departure(SaveReader *save, const Node *map, Tracker *tracker)
+{
+    static const char *const keys[] = {"id", "name", "prefab"};
+    Memory *memory = save->scratch.memory;
+    save_allow_keys(save, map, true, keys, COUNT_OF(keys));
+    Departure *departure = tracker_open_departure(
+        tracker, memory, save_id(save, save_get(save, map, "id", NODE_SCALAR)));
+    require(save, departure && ARRAY_RESERVE(memory, departure->last, map->count));
+    read_text(save, node_get(map, "name"), &departure->identity.name);
+    read_text(save, node_get(map, "prefab"), &departure->identity.prefab);
+    for (uint32_t i = 0; i < map->count; i++) {
+        const Schema *schema = save_part(save, ROLE_COMPONENT, node_key(map, i));
+        if (schema) {
+            Keepsake keepsake = {schema, read_live_record(save, schema, node_key(map, i))};
+            departure->last.items[departure->last.count++] = keepsake;
+        }
+    }
+}
+
+static void read_system(SaveReader *save, const Node *map, System *system)
+{
+    const World *world = &save->saved->live->world;
+    Memory *memory = world->store.memory;
+    const Node *last_turn = node_get(map, "last_turn");
+    system->state = (SystemState){.enabled = save_bool(save, map, "enabled"),
+                                  .moved = save_bool(save, map, "moved"),
+                                  .start = save_bool(save, map, "started") ? START_DONE : START_DUE,
+                                  .has_run = last_turn != NULL};
+    system->state.last_turn =
+        last_turn ? save_integer(save, last_turn, -2 * LONGEST_WAIT, world->clock.unpaused) : 0;
+    NodeSpan inbox = save_items(save, map, "inbox");
+    for (uint32_t i = 0; i < inbox.count; i++) {
+        Event *event = read_event(save, &inbox.items[i]);
+        bool added = inbox_add(&system->inbox, memory, event);
+        event_release(event);
+        require(save, added);
+    }
+    NodeSpan members = save_items(save, map, "members");
+    for (uint32_t i = 0; i < members.count; i++) {
+        uint32_t slot = living_slot(save, save_id(save, &members.items[i]), members.items[i].place);
+        require(save, bitset_reserve(&system->tracker.known, memory, slot));
+        bitset_add(&system->tracker.known, slot);
+    }
+    NodeSpan departed = save_items(save, map, "departed");
+    for (uint32_t i = 0; i < departed.count; i++) {
+        read_departure(save, &departed.items[i], &system->tracker);
+    }
+}
+
+static void read_retired_system(SaveReader *save, const Node *map, Schedule *schedule)
+{
+    static const char *const keys[] = {"retired", "members"};
+    save_allow_keys(save, map, false, keys, COUNT_OF(keys));
+    const char *name = save_word(save, save_get(save, map, "retired", NODE_SCALAR));
+    RetiredSystem *system = schedule_retire(schedule, save->scratch.memory, name);
+    require(save, system != NULL);
+    NodeSpan members = save_items(save, map, "members");
+    for (uint32_t i = 0; i < members.count; i++) {
+        Entity member = save_id(save, &members.items[i]);
+        require(save, ARRAY_PUSH(save->scratch.memory, system->members, member));
+    }
+}
+
+static void read_marks(SaveReader *save, const Node *map, uint32_t slot, const char *key,
+                       uint8_t mark)
+{
+    NodeSpan names = save_items(save, map, key);
+    for (uint32_t i = 0; i < names.count; i++) {
+        uint32_t field = 0;
+        Role role = slot == RESOURCE_SLOT ? ROLE_RESOURCE : ROLE_COMPONENT;
+        Pool *pool = store_pool(&save->saved->live->world.store,
+                                save_field_name(save, role, &names.items[i], mark ? &field : NULL));
+        if (!pool_has(pool, slot)) {
+            save_refuse(save, names.items[i].place, "this entity has no such component");
+        }
+        if (mark) {
+            pool_marks(pool, pool_row(pool, slot))[field] |= mark;
+        } else {
+            bitset_add(&pool->added, slot);
+        }
+    }
+}
+
+static uint32_t read_components(SaveReader *save, const Node *map, uint32_t slot)
+{
+    Store *store = &save->saved->live->world.store;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < map->count; i++) {
+        const Schema *schema = save_part(
+            save, slot == RESOURCE_SLOT ? ROLE_RESOURCE : ROLE_COMPONENT, node_key(map, i));
+        if (schema) {
+            const Value *values = save_record(save, schema, node_key(map, i)).container->items;
+            require(save, store_add_from(store, store_pool(store, schema), slot, values,
+                                         &(Binder){bind_id, save}) != NOT_FOUND);
+            count++;
+        }
+    }
+    read_marks(save, map, slot, "added", 0);
+    read_marks(save, map, slot, "given", MARK_GIVEN);
+    read_marks(save, map, slot, "changed", MARK_CHANGED);
+    return count;
+}
+
+static Birth read_birth(SaveReader *save, const Node *map)
+{
+    const Node *from = node_get(map, "from");
+    const Node *copy = node_get(map, "copy");
+    const Node *prefab = node_get(map, "prefab");
+    Birth birth = {ORIGIN_NONE, copy ? (uint32_t)save_integer(save, copy, 1, MAX_ENTITIES) : 1};
+    char *name = from ? arena_string(&save->scratch, save_word(save, from), from->count) : NULL;
+    if (name && name[0] == '/') {
+        birth.origin = ORIGIN_SCENE;
+        name++;
+    }
+    for (int depth = 0; name; depth++) {
+        char *slash = strchr(name, '/');
+        if (slash) {
+            *slash = '\0';
+        }
+        if (name[0] == '\0' || depth > MAX_CHILD_DEPTH) {
+            save_refuse(save, from->place, "no entity can come from this path");
+        }
+        Origin traits = {.name = name,
+                         .prefab = prefab && !slash ? save_word(save, prefab) : NULL,
+                         .numbered = copy && !slash};
+        birth.origin = live_named_origin(save->saved->live, birth.origin, &traits);
+        require(save, birth.origin != NOT_FOUND);
+        name = slash ? slash + 1 : NULL;
+    }
+    return birth;
+}
+
+static void read_slot(SaveReader *save, const Node *map)
+{
+    static const char *const keys[] = {"id",      "from",     "copy",   "added",    "given",
+                                       "changed", "children", "prefab", "destroyed"};
+    Live *live = save->saved->live;
+    Entities *entities = &live->world.store.entities;
+    save_allow_keys(save, map, true, keys, COUNT_OF(keys));
+    bool alive = map->count != 1 || !node_get(map, "destroyed");
+    Entity id = save_id(save, save_get(save, map, alive ? "id" : "destroyed", NODE_SCALAR));
+    uint32_t slot = entities->slots.count;
+    if (entity_slot(id) != slot || (alive && entities->count >= MAX_ENTITIES)) {
+        save_refuse(save, map->place, "entities are listed by slot, and slot %u is due here", slot);
+    }
+    require(save, entities_append(entities, live->memory, (uint32_t)(id >> SLOT_BITS), alive) &&
+                      live_record_birth(live, slot, read_birth(save, map)));
+    read_components(save, map, slot);
+    NodeSpan children = save_items(save, map, "children");
+    for (uint32_t i = 0; i < children.count; i++) {
+        Kinship kinship = {slot, save_id(save, &children.items[i]), children.items[i].place};
+        require(save, ARRAY_PUSH(live->memory, save->kinships, kinship));
+    }
+}
+
+/* One at a time, so that a large save never stands in memory as a tree. */
+static void read_entities(SaveReader *save)
+{
+    save_expect_key(save, "entities");
+    yaml_enter(save->parser, NODE_LIST);
+    save->reader.arena = &save->scratch;
+    save->reader.texts = &save->scratch_texts;
+    for (Node map; yaml_next_member(save->parser, &save->scratch, &map);) {
+        read_slot(save, &map);
+        text_list_clear(&save->scratch_texts);
+        arena_reset(&save->scratch);
+    }
+    save_check(save);
+    Store *store = &save->saved->live->world.store;
+    for (uint32_t i = 0; i < save->kinships.count; i++) {
+        const Kinship *kinship = &save->kinships.items[i];
+        uint32_t child = living_slot(save, kinship->child, kinship->place);
+        if (hierarchy_kin(&store->hierarchy, child).parent != 0 ||
+            hierarchy_contains(&store->hierarchy, child, kinship->parent)) {
+            save_refuse(save, kinship->place,
+                        "this entity has two parents, or is its own ancestor");
+        }
+        require(save, hierarchy_attach(&store->hierarchy, store->memory, child, kinship->parent));
+    }
+    entities_recycle(&store->entities);
+}
+
+static void read_resources(SaveReader *save)
+{
+    static const char *const keys[] = {"changed"};
+    const Node *map = save_section(save, "world", NODE_MAP);
+    save_allow_keys(save, map, true, keys, COUNT_OF(keys));
+    if (read_components(save, map, RESOURCE_SLOT) !=
+        save->saved->live->world.store.resource_count) {
+        save_refuse(save, map->place, "a resource is missing here");
+    }
+}
+
+void save_read_world(SaveReader *save)
+{
+    const Node *clock = save_section(save, "clock", NODE_MAP);
+    const Node *systems = save_section(save, "systems", NODE_LIST);
+    SpecList specs = read_specs(save, systems);
+    save->saved->live = live_create(save->scratch.memory, save->saved->definition, &specs);
+    require(save, save->saved->live != NULL);
+    World *world = &save->saved->live->world;
+    read_clock(save, clock, world);
+    read_delayed(save, save_section(save, "delayed", NODE_LIST), world);
+    read_resources(save);
+    read_entities(save);
+    for (uint32_t i = 0; i < specs.count; i++) {
+        read_system(save, &systems->items[i], &world->schedule.systems[i]);
+    }
+    for (uint32_t i = specs.count; i < systems->count; i++) {
+        read_retired_system(save, &systems->items[i], &world->schedule);
+    }
+}

@@ -1,0 +1,76 @@
+#include "save/slots.h"
+
+#include "base/text.h"
+#include "os/path.h"
+#include "scene/files/file_set.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LONGEST_SLOT_NAME = 100
+};
+
+static const char EXTENSION[] = ".yaml";
+
+bool slots_folder(const char *scene_path, Buffer *out)
+{
+    const char *data_home = getenv("XDG_DATA_HOME");
+    const char *home = getenv("HOME");
+    char path[PATH_MAX];
+    if (!realpath(scene_path, path)) {
+        return false;
+    }
+    if (data_home && data_home[0] == '/') {
+        buffer_add(out, data_home);
+    } else if (home && home[0] != '\0') {
+        buffer_format(out, "%s/.local/share", home);
+    } else {
+        return false;
+    }
+    /* Two games in folders of one name must not overwrite each other's saves. Players' saves are
+     * found by this number, so it is FNV-1a, not a hash that we may want to tune. */
+    uint32_t number = 2166136261U;
+    for (const char *at = path; *at; at++) {
+        number = (number ^ (unsigned char)*at) * 16777619U;
+    }
+    path[path_folder_length(path) - 1] = '\0';
+    buffer_format(out, "/tessera/%s-%08" PRIx32 "/", path + path_folder_length(path), number);
+    return true;
+}
+
+bool slot_name_is_valid(const char *name, size_t length)
+{
+    for (size_t i = 0; i < length; i++) {
+        char c = name[i];
+        bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
+        if (!plain && (unsigned char)c < 0x80 &&
+            (c == '\0' || !strchr(i == 0 ? "_-" : "_-. ", c))) {
+            return false;
+        }
+    }
+    return length > 0 && length <= LONGEST_SLOT_NAME && utf8_valid_length(name, length) == length;
+}
+
+void slot_path(const char *folder, const char *name, Buffer *out)
+{
+    buffer_format(out, "%s%s%s", folder, name, EXTENSION);
+}
+
+void slots_list(const char *folder, Buffer *names)
+{
+    Buffer files = {.memory = names->memory};
+    names->failed |= files_list(folder, &files) == ENOMEM;
+    for (const char *file = buffer_string(&files); !files.failed && *file;
+         file += strlen(file) + 1) {
+        size_t length = strlen(file) - strlen(EXTENSION);
+        if (path_has_extension(file, EXTENSION) && slot_name_is_valid(file, length)) {
+            buffer_append(names, file, length);
+            buffer_append(names, "", 1);
+        }
+    }
+    buffer_free(&files);
+}

@@ -1,0 +1,274 @@
+#include "os/atomic_file.h"
+#include "save/save.h"
+
+#include <errno.h>
+#include <string.h>
+
+static void write_clock(Emitter *emitter, const World *world)
+{
+    const Clock *clock = &world->clock;
+    emit_word(emitter, "clock");
+    emit_map(emitter, LAYOUT_LINES);
+    emit_integer_at(emitter, "tick", clock->tick);
+    emit_integer_at(emitter, "unpaused", clock->unpaused);
+    emit_bool_at(emitter, "paused", clock->paused);
+    emit_real_at(emitter, "rate", clock->rate);
+    emit_integer_at(emitter, "unpaused_at_rate_change", clock->unpaused_at_rate_change);
+    emit_real_at(emitter, "seconds_at_rate_change", clock->seconds_at_rate_change);
+    emit_integer_at(emitter, "seed", world->seed);
+    emit_word(emitter, "generator");
+    emit_list(emitter, LAYOUT_INLINE);
+    for (size_t i = 0; i < COUNT_OF(world->random.state); i++) {
+        emit_integer(emitter, (int64_t)world->random.state[i]);
+    }
+    emit_list_end(emitter);
+    emit_map_end(emitter);
+}
+
+static const Pool *next_pool(const Store *store, uint32_t slot, const Pool *previous)
+{
+    if (slot != RESOURCE_SLOT) {
+        return store_next_component(store, slot, previous);
+    }
+    const Pool *next = previous ? previous + 1 : store->resources;
+    return next < store->resources + store->resource_count ? next : NULL;
+}
+
+static void write_marked(Emitter *emitter, uint32_t slot, const char *key, uint8_t mark)
+{
+    bool opened = false;
+    for (const Pool *pool = NULL; (pool = next_pool(emitter->store, slot, pool));) {
+        const uint8_t *marks = pool_marks(pool, pool_row(pool, slot));
+        if (mark == 0 && bitset_has(&pool->added, slot)) {
+            emit_field_in_list(emitter, key, &opened, pool->schema, NOT_FOUND);
+        }
+        for (uint32_t i = 0; i < pool->column_count; i++) {
+            if (marks[i] & mark) {
+                emit_field_in_list(emitter, key, &opened, pool->schema, i);
+            }
+        }
+    }
+    if (opened) {
+        emit_list_end(emitter);
+    }
+}
+
+static void write_components(Emitter *emitter, uint32_t slot)
+{
+    for (const Pool *pool = NULL; (pool = next_pool(emitter->store, slot, pool));) {
+        emit_word(emitter, pool->schema->name);
+        emit_map(emitter, LAYOUT_INLINE);
+        for (uint32_t i = 0; i < pool->column_count; i++) {
+            emit_word(emitter, pool->schema->record.fields[i].name);
+            emit_value(emitter, pool->columns[i].type,
+                       column_get(&pool->columns[i], pool_row(pool, slot)));
+        }
+        emit_map_end(emitter);
+    }
+    write_marked(emitter, slot, "added", 0);
+    write_marked(emitter, slot, "given", MARK_GIVEN);
+    write_marked(emitter, slot, "changed", MARK_CHANGED);
+}
+
+static void write_birth(Emitter *emitter, const Live *live, uint32_t slot)
+{
+    const Origin *origin = live_origin(live, slot);
+    buffer_clear(&emitter->scratch);
+    live_write_origin(live, live->births[slot].origin, &emitter->scratch);
+    emitter->failed |= emitter->scratch.failed;
+    emit_string_at(emitter, "from", buffer_string(&emitter->scratch));
+    if (origin->numbered || live->births[slot].copy != 1) {
+        emit_integer_at(emitter, "copy", live->births[slot].copy);
+    }
+    if (!origin->blueprint && origin->prefab) {
+        emit_word_at(emitter, "prefab", origin->prefab);
+    }
+}
+
+static void write_entity(Emitter *emitter, const Live *live, uint32_t slot)
+{
+    const Store *store = &live->world.store;
+    emit_integer_at(emitter, "id", (int64_t)store_entity(store, slot));
+    if (live->births[slot].origin != ORIGIN_NONE) {
+        write_birth(emitter, live, slot);
+    }
+    write_components(emitter, slot);
+    if (hierarchy_kin(&store->hierarchy, slot).first_child != 0) {
+        emit_word(emitter, "children");
+        emit_list(emitter, LAYOUT_INLINE);
+        CHILDREN_EACH (child, &store->hierarchy, slot) {
+            emit_integer(emitter, (int64_t)store_entity(store, child));
+        }
+        emit_list_end(emitter);
+    }
+}
+
+static void write_store(Emitter *emitter, const Live *live)
+{
+    const Entities *entities = &live->world.store.entities;
+    emit_word(emitter, "world");
+    emit_map(emitter, LAYOUT_LINES);
+    write_components(emitter, RESOURCE_SLOT);
+    emit_map_end(emitter);
+    emit_word(emitter, "entities");
+    emit_list(emitter, LAYOUT_LINES);
+    for (uint32_t slot = 1; slot < entities->slots.count && !emitter->failed; slot++) {
+        emit_map(emitter, LAYOUT_INLINE);
+        if (bitset_has(&entities->alive, slot)) {
+            write_entity(emitter, live, slot);
+        } else {
+            emit_integer_at(emitter, "destroyed", (int64_t)entities_at(entities, slot));
+        }
+        emit_map_end(emitter);
+    }
+    emit_list_end(emitter);
+}
+
+static void write_events(Emitter *emitter, const char *key, Event *const *events, uint32_t first,
+                         uint32_t count, bool timed)
+{
+    emit_word(emitter, key);
+    emit_list(emitter, LAYOUT_LINES);
+    for (uint32_t i = first; i < count; i++) {
+        emit_map(emitter, LAYOUT_INLINE);
+        emit_word(emitter, events[i]->schema->name);
+        emit_value(emitter, &events[i]->schema->record, events[i]->payload);
+        if (events[i]->target != 0) {
+            emit_integer_at(emitter, "target", (int64_t)events[i]->target);
+        }
+        if (timed) {
+            emit_integer_at(emitter, "due", (int64_t)events[i]->due);
+        }
+        emit_map_end(emitter);
+    }
+    emit_list_end(emitter);
+}
+
+static void write_tracker(Emitter *emitter, const Tracker *tracker)
+{
+    emit_word(emitter, "members");
+    emit_list(emitter, LAYOUT_INLINE);
+    BITSET_EACH (slot, &tracker->known) {
+        emit_integer(emitter, (int64_t)store_entity(emitter->store, slot));
+    }
+    emit_list_end(emitter);
+    emit_word(emitter, "departed");
+    emit_list(emitter, LAYOUT_LINES);
+    for (uint32_t i = tracker->delivered; i < tracker->departures.count; i++) {
+        const Departure *departure = &tracker->departures.items[i];
+        emit_map(emitter, LAYOUT_INLINE);
+        emit_integer_at(emitter, "id", (int64_t)departure->entity);
+        if (departure->identity.name) {
+            emit_string_at(emitter, "name", departure->identity.name->bytes);
+        }
+        if (departure->identity.prefab) {
+            emit_string_at(emitter, "prefab", departure->identity.prefab->bytes);
+        }
+        for (uint32_t j = 0; j < departure->last.count; j++) {
+            const Keepsake *keepsake = &departure->last.items[j];
+            emit_word(emitter, keepsake->schema->name);
+            emit_value(emitter, &keepsake->schema->record, keepsake->record);
+        }
+        emit_map_end(emitter);
+    }
+    emit_list_end(emitter);
+}
+
+static void write_system(Emitter *emitter, const System *system)
+{
+    const SystemState *state = &system->state;
+    emit_map(emitter, LAYOUT_LINES);
+    emit_string_at(emitter, "name", system->spec->name);
+    emit_word_at(emitter, "phase", PHASE_NAMES[system->spec->phase]);
+    emit_bool_at(emitter, "listed_enabled", system->spec->enabled);
+    emit_bool_at(emitter, "enabled", state->enabled);
+    emit_bool_at(emitter, "moved", state->moved);
+    emit_bool_at(emitter, "started", system_has_started(system));
+    if (state->has_run) {
+        emit_integer_at(emitter, "last_turn", state->last_turn);
+    }
+    if (system->inbox.events.count > system->inbox.delivered) {
+        write_events(emitter, "inbox", system->inbox.events.items, system->inbox.delivered,
+                     system->inbox.events.count, false);
+    }
+    if (spec_tracks(system->spec)) {
+        write_tracker(emitter, &system->tracker);
+    }
+    emit_map_end(emitter);
+}
+
+static void write_retired_system(Emitter *emitter, const RetiredSystem *system)
+{
+    emit_map(emitter, LAYOUT_INLINE);
+    emit_string_at(emitter, "retired", system->name);
+    emit_word(emitter, "members");
+    emit_list(emitter, LAYOUT_INLINE);
+    for (uint32_t i = 0; i < system->members.count; i++) {
+        if (store_alive(emitter->store, system->members.items[i])) {
+            emit_integer(emitter, (int64_t)system->members.items[i]);
+        }
+    }
+    emit_list_end(emitter);
+    emit_map_end(emitter);
+}
+
+static void write_world(Emitter *emitter, const Live *live)
+{
+    const World *world = &live->world;
+    write_clock(emitter, world);
+    emit_word(emitter, "systems");
+    emit_list(emitter, LAYOUT_LINES);
+    for (uint32_t i = 0; i < world->schedule.count; i++) {
+        write_system(emitter, world->schedule.order[i]);
+    }
+    for (uint32_t i = 0; i < world->schedule.retired.count; i++) {
+        write_retired_system(emitter, &world->schedule.retired.items[i]);
+    }
+    emit_list_end(emitter);
+    timetable_sort(&world->timetable);
+    write_events(emitter, "delayed", world->timetable.heap.items, 0, world->timetable.heap.count,
+                 true);
+    write_store(emitter, live);
+    save_write_modules(emitter, live);
+}
+
+bool live_hash(const Live *live, uint64_t *hash)
+{
+    Emitter emitter;
+    emitter_open(&emitter, &live->world.store, NULL);
+    write_world(&emitter, live);
+    *hash = emitter.hash;
+    return emitter_close(&emitter);
+}
+
+static bool write_save(const Live *live, const char *scene, FILE *stream)
+{
+    Emitter emitter;
+    emitter_open(&emitter, &live->world.store, stream);
+    emit_map(&emitter, LAYOUT_LINES);
+    emit_integer_at(&emitter, "format", SAVE_FORMAT);
+    emit_word_at(&emitter, "tessera", "save");
+    emit_string_at(&emitter, "scene", scene ? scene : "");
+    save_write_baselines(&emitter, live);
+    write_world(&emitter, live);
+    emit_bool_at(&emitter, "complete", true);
+    emit_map_end(&emitter);
+    return emitter_close(&emitter);
+}
+
+bool save_write(const Live *live, const char *scene, const char *path, Diagnostics *diagnostics)
+{
+    AtomicFile file;
+    int error = atomic_file_open(&file, live->memory, path);
+    if (error == 0) {
+        bool written = write_save(live, scene, file.stream);
+        error = atomic_file_close(&file, written);
+        error = error == 0 && !written ? ENOMEM : error;
+    }
+    if (error == ENOMEM) {
+        diag_out_of_memory(diagnostics);
+    } else if (error != 0) {
+        diag_error(diagnostics, (Place){0}, "can't save to '%s': %s", path, strerror(error));
+    }
+    return error == 0;
+}

@@ -1,0 +1,202 @@
+/* Writes as much of the definition as a later reload will compare with: the types, and the
+ * blueprints of the scene and of each prefab that has an instance. */
+#include "save/save.h"
+
+typedef struct BodyWriter {
+    Emitter *emitter;
+    Memory *memory;
+    IdMap numbers; /* From a blueprint's address to its position in `bodies`, from 1. */
+} BodyWriter;
+
+static void write_fields(Emitter *emitter, const Type *record, Layout layout);
+
+/* Leaves the map open. */
+static void write_type(Emitter *emitter, const Type *type)
+{
+    emit_map(emitter, LAYOUT_INLINE);
+    emit_word_at(emitter, "type", KIND_NAMES[type->kind]);
+    if (type->of) {
+        emit_word(emitter, "of");
+        write_type(emitter, type->of);
+        emit_map_end(emitter);
+    } else if (type->kind == KIND_RECORD) {
+        emit_word(emitter, "fields");
+        write_fields(emitter, type, LAYOUT_INLINE);
+    } else if (type->kind == KIND_ENUM) {
+        emit_word(emitter, "values");
+        emit_list(emitter, LAYOUT_INLINE);
+        for (uint32_t i = 0; i < type->count; i++) {
+            emit_string(emitter, type->values[i]);
+        }
+        emit_list_end(emitter);
+    }
+}
+
+static void write_fields(Emitter *emitter, const Type *record, Layout layout)
+{
+    emit_map(emitter, layout);
+    for (uint32_t i = 0; i < record->count; i++) {
+        const Field *field = &record->fields[i];
+        emit_word(emitter, field->name);
+        write_type(emitter, field->type);
+        emit_word(emitter, "default");
+        emit_template(emitter, field->type, field->initial);
+        emit_map_end(emitter);
+    }
+    emit_map_end(emitter);
+}
+
+static void write_schemas(Emitter *emitter, const Catalog *catalog)
+{
+    static const char *const sections[ROLE_COUNT] = {"components", "resources", "events"};
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        emit_word(emitter, sections[role]);
+        emit_map(emitter, LAYOUT_LINES);
+        for (uint32_t i = 0; i < catalog->schemas[role].count; i++) {
+            emit_word(emitter, catalog->schemas[role].items[i]->name);
+            write_fields(emitter, &catalog->schemas[role].items[i]->record, LAYOUT_LINES);
+        }
+        emit_map_end(emitter);
+    }
+}
+
+static void write_parts(Emitter *emitter, const Blueprint *blueprint)
+{
+    for (uint32_t i = 0; i < blueprint->part_count; i++) {
+        const Part *part = &blueprint->parts[i];
+        emit_word(emitter, part->schema->name);
+        if (part->copies > 0) {
+            emit_list(emitter, LAYOUT_INLINE);
+        }
+        for (uint32_t copy = 1; copy == 1 || copy <= part->copies; copy++) {
+            Container record = {.count = part->schema->record.count,
+                                .items = (Value *)part_values(part, copy)};
+            emit_template(emitter, &part->schema->record, (Value){.container = &record});
+        }
+        if (part->copies > 0) {
+            emit_list_end(emitter);
+        }
+    }
+}
+
+static void write_pins(Emitter *emitter, const Blueprint *blueprint)
+{
+    bool opened = false;
+    for (uint32_t i = 0; i < blueprint->part_count; i++) {
+        const Part *part = &blueprint->parts[i];
+        for (uint32_t j = 0; part->pinned && j < part->schema->record.count; j++) {
+            if (part->pinned[j]) {
+                emit_field_in_list(emitter, "written", &opened, part->schema, j);
+            }
+        }
+    }
+    if (opened) {
+        emit_list_end(emitter);
+    }
+}
+
+static uint32_t number_of(const BodyWriter *writer, const Blueprint *blueprint)
+{
+    return idmap_get(&writer->numbers, (uintptr_t)blueprint);
+}
+
+static void write_members(const BodyWriter *writer, const Blueprint *blueprint)
+{
+    Emitter *emitter = writer->emitter;
+    emit_word(emitter, "children");
+    emit_list(emitter, LAYOUT_LINES);
+    for (uint32_t i = 0; i < blueprint->member_count; i++) {
+        const Member *member = &blueprint->members[i];
+        emit_map(emitter, LAYOUT_INLINE);
+        emit_string_at(emitter, "name", member->name);
+        emit_integer_at(emitter, "body", number_of(writer, member->blueprint));
+        if (member->numbered) {
+            emit_integer_at(emitter, "count", member->count);
+        }
+        emit_map_end(emitter);
+    }
+    emit_list_end(emitter);
+}
+
+static void write_body(BodyWriter *writer, const Blueprint *blueprint, Layout layout)
+{
+    Emitter *emitter = writer->emitter;
+    emit_map(emitter, layout);
+    if (blueprint->prefab) {
+        emit_word_at(emitter, "prefab", blueprint->prefab);
+    }
+    write_parts(emitter, blueprint);
+    write_pins(emitter, blueprint);
+    if (blueprint->member_count > 0) {
+        write_members(writer, blueprint);
+    }
+    emit_map_end(emitter);
+}
+
+static void list_body(BodyWriter *writer, const Blueprint *blueprint);
+
+static void list_members(BodyWriter *writer, const Blueprint *blueprint)
+{
+    for (uint32_t i = 0; i < blueprint->member_count; i++) {
+        list_body(writer, blueprint->members[i].blueprint);
+    }
+}
+
+/* Children come first, so a body only ever refers back. */
+static void list_body(BodyWriter *writer, const Blueprint *blueprint)
+{
+    if (writer->emitter->failed || number_of(writer, blueprint) != 0) {
+        return;
+    }
+    list_members(writer, blueprint);
+    write_body(writer, blueprint, LAYOUT_INLINE);
+    writer->emitter->failed |= !idmap_put(&writer->numbers, writer->memory, (uintptr_t)blueprint,
+                                          writer->numbers.count + 1);
+}
+
+/* Which of the origins are those of prefabs with something alive that came from them. */
+static bool *find_used_prefabs(const Live *live)
+{
+    bool *used = mem_zeroed(live->memory, live->origins.count, sizeof(bool));
+    if (used) {
+        BITSET_EACH (slot, &live->world.store.entities.alive) {
+            for (uint32_t at = live->births[slot].origin; !used[at];
+                 at = live->origins.items[at].parent) {
+                used[at] = true;
+            }
+        }
+        used[ORIGIN_NONE] = false;
+    }
+    return used;
+}
+
+void save_write_baselines(Emitter *emitter, const Live *live)
+{
+    const Definition *definition = live->definition;
+    BodyWriter writer = {.emitter = emitter, .memory = live->memory};
+    bool *used = find_used_prefabs(live);
+    emitter->failed |= !used;
+    write_schemas(emitter, &definition->catalog);
+    emit_word(emitter, "bodies");
+    emit_list(emitter, LAYOUT_LINES);
+    for (uint32_t i = 0; used && i < definition->prefabs.count; i++) {
+        if (used[live->prefab_origins[i]]) {
+            list_body(&writer, definition->prefabs.items[i]->blueprint);
+        }
+    }
+    list_members(&writer, definition->scene);
+    emit_list_end(emitter);
+    emit_word(emitter, "prefabs");
+    emit_map(emitter, LAYOUT_INLINE);
+    for (uint32_t i = 0; used && i < definition->prefabs.count; i++) {
+        const Prefab *prefab = definition->prefabs.items[i];
+        if (used[live->prefab_origins[i]]) {
+            emit_integer_at(emitter, prefab->name, number_of(&writer, prefab->blueprint));
+        }
+    }
+    emit_map_end(emitter);
+    emit_word(emitter, "root");
+    write_body(&writer, definition->scene, LAYOUT_LINES);
+    idmap_free(&writer.numbers);
+    mem_free(used);
+}

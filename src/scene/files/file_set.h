@@ -1,0 +1,76 @@
+/* The files that one load reads. A file whose bytes are as they were at the last good load is
+ * shared with it, parsed tree and all, and of one that has changed only the changed part is parsed.
+ * That is what makes a reload cheap. */
+#ifndef SCENE_FILES_FILE_SET_H
+#define SCENE_FILES_FILE_SET_H
+
+#include "scene/files/test_edits.h"
+#include "yaml/abridge.h"
+
+#define MAX_FILE_BYTES ((size_t)256 << 20)
+
+typedef struct SceneFile {
+    uint32_t references;
+    Source source;
+    bool blank;
+    bool parsed;    /* Without any mistake: a file with one is parsed again, to report it again. */
+    bool is_simple; /* See yaml_is_simple. */
+    size_t bytes_parsed; /* The length of the text that libyaml was given. */
+    Arena arena;
+    DocumentList documents;
+} SceneFile;
+
+typedef enum Interest {
+    INTEREST_TEXT,
+    INTEREST_ASSET,   /* Known by its size and time, since it may be large. */
+    INTEREST_LISTING, /* The names that `include` takes from a folder. */
+} Interest;
+
+enum {
+    FINGERPRINT_MISSING,
+    FINGERPRINT_EMPTY,
+};
+
+/* Something on disk that the load depended on, found or not. */
+typedef struct Dependency {
+    char *path;
+    Interest interest;
+    uint64_t fingerprint;
+    SceneFile *file; /* For text that could be read. */
+} Dependency;
+
+typedef struct FileSet {
+    Memory *memory;
+    const struct FileSet *previous; /* Borrowed while loading. May be NULL. */
+    const Overlay *overlay;         /* May be NULL. */
+    ARRAY(Dependency) dependencies;
+    IdMap positions;
+} FileSet;
+
+void files_free(FileSet *files);
+
+/* Reads a text file, or returns NULL after reporting why not at `named_at`. The set owns it. */
+SceneFile *files_read(FileSet *files, const char *path, Place named_at, Diagnostics *diagnostics);
+
+/* Fills in the documents of a file of the set. False if it can't be read as YAML at all. */
+bool files_parse(const FileSet *files, SceneFile *file, Diagnostics *diagnostics);
+
+/* The version of the file that the last good load read, or NULL. */
+const SceneFile *files_earlier_version(const FileSet *files, const SceneFile *file);
+
+/* Notes a dependency that isn't read here. False when memory ran out. */
+bool files_note(FileSet *files, const char *path, Interest interest);
+
+/* Appends the names of the folder's YAML files and subfolders, in order, each followed by a NUL.
+ * Returns an errno. */
+int files_list(const char *folder, Buffer *names);
+
+/* Appends a whole file's bytes. Returns an errno: EFBIG past `limit`. */
+int file_read_bytes(const char *path, size_t limit, Buffer *bytes);
+
+void files_report_unreadable(const char *path, int error, Place named_at, Diagnostics *diagnostics);
+
+/* What the dependency's fingerprint would be if it were read now. */
+uint64_t dependency_probe(Memory *memory, const char *path, Interest interest);
+
+#endif

@@ -1,0 +1,74 @@
+#include "scene/files/test_edits.h"
+
+#include "base/encoding.h"
+#include "scene/files/file_set.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+const Buffer *overlay_find(const Overlay *overlay, const char *path)
+{
+    char real_path[PATH_MAX];
+    bool exists = overlay && overlay->files.count > 0 && realpath(path, real_path);
+    for (uint32_t i = 0; exists && i < overlay->files.count; i++) {
+        if (strcmp(overlay->files.items[i].real_path, real_path) == 0) {
+            return &overlay->files.items[i].text;
+        }
+    }
+    return NULL;
+}
+
+/* Returns an errno. */
+static int take_in(Overlay *overlay, const char *path)
+{
+    char real_path[PATH_MAX];
+    if (!realpath(path, real_path)) {
+        return errno;
+    }
+    EditedFile file = {mem_string(overlay->memory, real_path), {.memory = overlay->memory}};
+    int error = file_read_bytes(path, MAX_FILE_BYTES, &file.text);
+    encoding_to_utf8(&file.text);
+    if (error == 0 && file.real_path && !file.text.failed &&
+        ARRAY_PUSH(overlay->memory, overlay->files, file)) {
+        return 0;
+    }
+    mem_free(file.real_path);
+    buffer_free(&file.text);
+    return error != 0 ? error : ENOMEM;
+}
+
+bool overlay_replace(Overlay *overlay, const char *path, const char *old, const char *replacement,
+                     Buffer *why_not)
+{
+    int error = overlay_find(overlay, path) ? 0 : take_in(overlay, path);
+    Buffer *text = (Buffer *)overlay_find(overlay, path);
+    if (!text) {
+        buffer_format(why_not, "can't edit '%s': %s", path, strerror(error != 0 ? error : ENOENT));
+        return false;
+    }
+    const char *found = old[0] != '\0' ? strstr(buffer_string(text), old) : NULL;
+    if (!found || strstr(found + 1, old)) {
+        buffer_format(why_not, "%s has \"%s\" %s", path, old,
+                      found ? "more than once; give more of the text around it" : "nowhere");
+        return false;
+    }
+    Buffer edited = {.memory = overlay->memory};
+    buffer_format(&edited, "%.*s%s%s", (int)(found - text->bytes), text->bytes, replacement,
+                  found + strlen(old));
+    why_not->failed = edited.failed;
+    buffer_free(edited.failed ? &edited : text);
+    *text = why_not->failed ? *text : edited;
+    return !why_not->failed;
+}
+
+void overlay_clear(Overlay *overlay)
+{
+    for (uint32_t i = 0; i < overlay->files.count; i++) {
+        mem_free(overlay->files.items[i].real_path);
+        buffer_free(&overlay->files.items[i].text);
+    }
+    mem_free(overlay->files.items);
+    *overlay = (Overlay){.memory = overlay->memory};
+}

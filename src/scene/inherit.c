@@ -1,0 +1,477 @@
+/* Ancestors apply once each, parents first, left to right. The first parent's ancestors are a
+ * prefix of that order, so a draft starts as its finished blueprint, and shares with it all that
+ * the later bodies leave alone. That keeps a long chain of `extends` linear. */
+#include "scene/inherit.h"
+
+#include "ecs/entities.h"
+
+#include <string.h>
+
+enum {
+    FEW_MEMBERS = 8,
+    /* Merging children through several parents can multiply without end. */
+    MAX_EXTRA_MERGES = 5000000,
+    /* A prefab copies what it inherits, so a chain whose links each add something is quadratic.
+     * Past this many things, the copying counts as merges too. */
+    FREELY_INHERITED = 64,
+    VISITS_PER_MERGE = 16,
+    MERGES_PER_CHILD = 10,
+    /* Less, since a large scene may well have many entities that each override a child. */
+    MERGES_PER_CHILD_OF_ENTITY = 2,
+};
+
+typedef struct DraftPart {
+    Part part;
+    Value *values; /* These are set once the draft has copies of its own. */
+    bool *pinned;
+} DraftPart;
+
+typedef ARRAY(const Body *) BodyList;
+
+typedef struct Resolver {
+    Reader *reader;
+    Arena *arena;
+    Arena *scratch;
+    ARRAY(DraftPart)
+    parts;           /* The current draft's: its children wait until it is done with these. */
+    BodyList bodies; /* A stack, for going through layers earliest first. */
+    ARRAY(const Prefab *) ancestors;
+    const void **applied_to; /* For each prefab, the last draft whose lineage took it in. */
+    uint64_t merges;
+    bool gave_up; /* The limit on merges has been reported. */
+} Resolver;
+
+typedef struct Draft {
+    Blueprint *blueprint;
+    MemberList
+        members; /* A member with no blueprint is yet to be resolved; with no name, dropped. */
+    bool owns_members;
+    NameTable positions;
+    bool is_abstract;
+} Draft;
+
+static const Blueprint FLAWED_BLUEPRINT = {.size = 1, .flawed = true};
+static const Blueprint REFUSED_BLUEPRINT = {.size = 1, .flawed = true};
+
+static DraftPart *find_part(const Resolver *resolver, const Schema *schema)
+{
+    for (uint32_t i = 0; i < resolver->parts.count; i++) {
+        if (resolver->parts.items[i].part.schema == schema) {
+            return &resolver->parts.items[i];
+        }
+    }
+    return NULL;
+}
+
+static void write_field(Resolver *resolver, DraftPart *draft, const FieldWrite *write, bool pins)
+{
+    const Schema *schema = draft->part.schema;
+    const Field *field = &schema->record.fields[write->field];
+    if (!draft->values) {
+        draft->part.values = draft->values = arena_duplicate(resolver->arena, draft->part.values,
+                                                             schema->record.count, sizeof(Value));
+    }
+    Value *value = &draft->values[write->field];
+    if (field->type->kind == KIND_RECORD && value->container != field->initial.container) {
+        Trail trail = {&(Trail){.name = schema->name}, field->name, 0};
+        *value = read_value(resolver->reader, field->type, write->node, *value, &trail);
+    } else {
+        *value = write->value;
+    }
+    if (pins && !draft->pinned) {
+        draft->part.pinned = draft->pinned = ARENA_NEW(resolver->arena, bool, schema->record.count);
+    }
+    if (pins) {
+        draft->pinned[write->field] = true;
+    }
+}
+
+static void write_component(Resolver *resolver, const ComponentWrite *write, bool pins)
+{
+    DraftPart *draft = find_part(resolver, write->schema);
+    if (!draft) {
+        ARENA_PUSH(
+            resolver->scratch, resolver->parts,
+            (DraftPart){.part = {.schema = write->schema, .values = write->schema->defaults}});
+        draft = &resolver->parts.items[resolver->parts.count - 1];
+    }
+    for (uint32_t i = 0; i < write->field_count; i++) {
+        write_field(resolver, draft, &write->fields[i], pins);
+    }
+}
+
+static void index_member(Resolver *resolver, Draft *draft, uint32_t position)
+{
+    const char *name = draft->members.items[position].name;
+    uint32_t *held = arena_duplicate(resolver->scratch, &position, 1, sizeof position);
+    uint32_t *earlier = names_add(&draft->positions, resolver->scratch, name, strlen(name), held);
+    if (earlier) {
+        *earlier = position;
+    }
+}
+
+static Member *find_member(Resolver *resolver, Draft *draft, const Node *name)
+{
+    if (!draft->owns_members) {
+        draft->members.count = draft->members.capacity = draft->blueprint->member_count;
+        draft->members.items = arena_duplicate(resolver->scratch, draft->blueprint->members,
+                                               draft->members.count, sizeof(Member));
+        draft->owns_members = true;
+    }
+    bool indexing = draft->members.count > FEW_MEMBERS && draft->positions.count == 0;
+    Member *found = NULL;
+    for (uint32_t i = 0; (indexing || draft->positions.count == 0) && i < draft->members.count;
+         i++) {
+        Member *member = &draft->members.items[i];
+        if (indexing && member->name) {
+            index_member(resolver, draft, i);
+        }
+        found = member->name && node_is(name, member->name) ? member : found;
+    }
+    const uint32_t *position = names_find(&draft->positions, name->text, name->count);
+    found = position ? &draft->members.items[*position] : found;
+    return found && found->name ? found : NULL;
+}
+
+static void write_child(Resolver *resolver, Draft *draft, const ChildWrite *write)
+{
+    Member *member = find_member(resolver, draft, write->name);
+    if (!member) {
+        ARENA_PUSH(resolver->scratch, draft->members,
+                   (Member){.name = write->name->text, .place = write->name->place});
+        member = &draft->members.items[draft->members.count - 1];
+        if (draft->positions.count > 0) {
+            index_member(resolver, draft, draft->members.count - 1);
+        }
+    }
+    member->layers = layer_over(resolver->arena, member->layers, write->body);
+    member->blueprint = NULL;
+}
+
+static void report_nothing_dropped(Resolver *resolver, const Draft *draft, const Node *name)
+{
+    Reader *reader = resolver->reader;
+    const Catalog *catalog = &reader->definition->catalog;
+    bool is_component = catalog_find(catalog, ROLE_COMPONENT, name->text, name->count) != NULL;
+    if (is_component && !draft->is_abstract) {
+        diag_warning(reader->diagnostics, name->place,
+                     "'without' drops nothing: %s isn't inherited here", name->text);
+    }
+    /* An abstract prefab may be mixed in after another that has what it drops. */
+    if (is_component || (draft->is_abstract && (name->text[0] < 'A' || name->text[0] > 'Z'))) {
+        return;
+    }
+    Suggestion suggestion = suggestion_for(name->text);
+    for (uint32_t i = 0; i < draft->members.count; i++) {
+        suggestion_offer(&suggestion,
+                         draft->members.items[i].name ? draft->members.items[i].name : "");
+    }
+    for (uint32_t i = 0; i < catalog->schemas[ROLE_COMPONENT].count; i++) {
+        suggestion_offer(&suggestion, catalog->schemas[ROLE_COMPONENT].items[i]->name);
+    }
+    buffer_format(reader_message(reader), "'%s' is neither a component nor an inherited child%s",
+                  name->text, suggestion_hint(&suggestion));
+    reader_report_unknown(reader, name);
+}
+
+static bool drop(Resolver *resolver, Draft *draft, const Node *name)
+{
+    const Catalog *catalog = &resolver->reader->definition->catalog;
+    DraftPart *part =
+        find_part(resolver, catalog_find(catalog, ROLE_COMPONENT, name->text, name->count));
+    Member *member = find_member(resolver, draft, name);
+    if (part) {
+        const DraftPart *end = resolver->parts.items + --resolver->parts.count;
+        memmove(part, part + 1, (size_t)(end - part) * sizeof *part);
+    }
+    if (member) {
+        member->name = NULL;
+    }
+    return part || member;
+}
+
+/* Only a draft's latest body is held to its `without`: earlier ones were, in their own drafts. */
+static void apply_body(Resolver *resolver, Draft *draft, const Body *body, bool is_latest)
+{
+    resolver->merges += !is_latest;
+    draft->blueprint->flawed |= body->flawed;
+    for (uint32_t i = 0; i < body->without.count; i++) {
+        const Node *name = &body->without.items[i];
+        if (!drop(resolver, draft, name) && is_latest && !draft->blueprint->flawed) {
+            report_nothing_dropped(resolver, draft, name);
+        }
+    }
+    for (uint32_t i = 0; i < body->component_count; i++) {
+        write_component(resolver, &body->components[i], body->pins);
+    }
+    for (uint32_t i = 0; i < body->child_count; i++) {
+        write_child(resolver, draft, &body->children[i]);
+    }
+}
+
+static void apply_layers(Resolver *resolver, Draft *draft, const Layer *layers, bool own)
+{
+    for (; layers; layers = layers->earlier) {
+        ARENA_PUSH(resolver->scratch, resolver->bodies, layers->body);
+    }
+    while (resolver->bodies.count > 0) {
+        const Body *body = resolver->bodies.items[--resolver->bodies.count];
+        apply_body(resolver, draft, body, own && resolver->bodies.count == 0);
+    }
+}
+
+static void join_lineage(Resolver *resolver, Blueprint *blueprint, const Prefab *prefab)
+{
+    blueprint->lineage = arena_duplicate(resolver->arena, &(Lineage){prefab, blueprint->lineage}, 1,
+                                         sizeof(Lineage));
+    resolver->applied_to[prefab->index] = blueprint;
+}
+
+static uint64_t excess(uint64_t inherited)
+{
+    return inherited > FREELY_INHERITED ? inherited - FREELY_INHERITED : 0;
+}
+
+/* Children that the draft leaves alone are only visited, not copied. */
+static uint64_t cost_of_inheriting(const Draft *draft, uint64_t merges_per_child)
+{
+    uint64_t children = excess(draft->blueprint->member_count);
+    return excess(draft->blueprint->part_count) +
+           (draft->owns_members ? children * merges_per_child : children / VISITS_PER_MERGE);
+}
+
+static void mix_in(Resolver *resolver, Draft *draft, const Blueprint *parent)
+{
+    uint64_t walked = 0;
+    for (const Lineage *at = parent->lineage; at; at = at->earlier, walked++) {
+        if (resolver->applied_to[at->prefab->index] != draft->blueprint) {
+            ARENA_PUSH(resolver->scratch, resolver->ancestors, at->prefab);
+        }
+    }
+    resolver->merges += excess(walked) / VISITS_PER_MERGE;
+    while (resolver->ancestors.count > 0) {
+        const Prefab *ancestor = resolver->ancestors.items[--resolver->ancestors.count];
+        join_lineage(resolver, draft->blueprint, ancestor);
+        apply_layers(resolver, draft, ancestor->layers, false);
+    }
+    draft->blueprint->flawed |= parent->flawed;
+}
+
+/* A prefab in a cycle has no blueprint yet. */
+static const Blueprint *blueprint_of(const Base *base)
+{
+    return base->prefab->blueprint ? base->prefab->blueprint : &FLAWED_BLUEPRINT;
+}
+
+static void inherit(Resolver *resolver, Draft *draft, const Body *bases)
+{
+    Blueprint *blueprint = draft->blueprint;
+    *blueprint = *blueprint_of(&bases->bases[0]);
+    blueprint->prefab = NULL;
+    for (uint32_t i = 0; i < blueprint->part_count; i++) {
+        ARENA_PUSH(resolver->scratch, resolver->parts, (DraftPart){.part = blueprint->parts[i]});
+    }
+    uint64_t walked = 0;
+    for (const Lineage *at = blueprint->lineage; at && bases->base_count > 1; at = at->earlier) {
+        resolver->applied_to[at->prefab->index] = blueprint;
+        walked++;
+    }
+    resolver->merges += excess(walked) / VISITS_PER_MERGE;
+    for (uint32_t i = 0; i < bases->base_count; i++) {
+        const Prefab *prefab = bases->bases[i].prefab;
+        blueprint->prefab =
+            blueprint->prefab || prefab->abstract ? blueprint->prefab : prefab->name;
+        if (i > 0) {
+            mix_in(resolver, draft, blueprint_of(&bases->bases[i]));
+        }
+    }
+}
+
+static void resolve_member(Resolver *resolver, Member *member);
+
+static void resolve_members(Resolver *resolver, Member *members, uint32_t count)
+{
+    uint64_t size = 0;
+    for (Member *member = members; member < members + count; member++) {
+        /* The whole is about to be refused, so the rest isn't worth its memory. */
+        member->blueprint = size > MAX_ENTITIES ? &FLAWED_BLUEPRINT : member->blueprint;
+        resolve_member(resolver, member);
+        size += member->count * member->blueprint->size;
+    }
+}
+
+static void finish_members(Resolver *resolver, Draft *draft)
+{
+    Member *members = ARENA_NEW(resolver->arena, Member, draft->members.count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < draft->members.count; i++) {
+        if (draft->members.items[i].name) {
+            members[count++] = draft->members.items[i];
+        }
+    }
+    resolve_members(resolver, members, count);
+    draft->blueprint->members = members;
+    draft->blueprint->member_count = count;
+    draft->blueprint->member_names = (NameTable){0};
+}
+
+static void finish(Resolver *resolver, Draft *draft)
+{
+    Part *parts = ARENA_NEW(resolver->arena, Part, resolver->parts.count);
+    for (uint32_t i = 0; i < resolver->parts.count; i++) {
+        parts[i] = resolver->parts.items[i].part;
+    }
+    draft->blueprint->parts = parts;
+    draft->blueprint->part_count = resolver->parts.count;
+    resolver->parts.count = 0;
+    if (draft->owns_members) {
+        finish_members(resolver, draft);
+    }
+    blueprint_finish(draft->blueprint, resolver->arena);
+}
+
+static bool extends_refused(const Body *bases)
+{
+    for (uint32_t i = 0; bases && i < bases->base_count; i++) {
+        if (bases->bases[i].prefab->blueprint == &REFUSED_BLUEPRINT) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool holds_refused(const Draft *draft)
+{
+    for (uint32_t i = 0; draft->owns_members && i < draft->blueprint->member_count; i++) {
+        if (draft->blueprint->members[i].blueprint == &REFUSED_BLUEPRINT) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What is past a limit is replaced, so that nothing that holds it is reported as well. */
+static const Blueprint *within_limits(Resolver *resolver, const Blueprint *blueprint, Place place)
+{
+    if (blueprint->size > MAX_ENTITIES) {
+        reader_error(
+            resolver->reader, place,
+            "with its children and their counts, this is past the limit of 16 million entities");
+    } else if (blueprint->depth > MAX_CHILD_DEPTH) {
+        reader_error(resolver->reader, place, "children nest deeper than the limit of %d levels",
+                     MAX_CHILD_DEPTH);
+    } else if (resolver->merges > MAX_EXTRA_MERGES) {
+        if (!resolver->gave_up) {
+            reader_error(resolver->reader, place,
+                         "inheritance multiplies past the limit of 5 million merges");
+        }
+        resolver->gave_up = resolver->reader->definition->incomplete = true;
+    } else {
+        return blueprint;
+    }
+    return &REFUSED_BLUEPRINT;
+}
+
+/* What is written for each copy wins over what is written for all. */
+static void write_copies(Resolver *resolver, const Body *counting)
+{
+    DraftPart *all =
+        counting && counting->copies ? find_part(resolver, counting->copies->schema) : NULL;
+    if (!all) {
+        return;
+    }
+    uint32_t width = all->part.schema->record.count;
+    Value *values = ARENA_NEW(resolver->arena, Value, (size_t)counting->count * width);
+    const Value *shared = all->part.values;
+    for (uint32_t i = 0; i < counting->count; i++) {
+        all->values = memcpy(values + (size_t)i * width, shared, width * sizeof(Value));
+        write_component(resolver, &counting->copies[i], counting->pins);
+    }
+    all->part.values = values;
+    all->part.copies = counting->count;
+}
+
+/* `prefab` is NULL for an entity or a child. */
+static const Blueprint *resolve(Resolver *resolver, const Layer *layers, const Prefab *prefab)
+{
+    if (resolver->merges > MAX_EXTRA_MERGES) {
+        return within_limits(resolver, &FLAWED_BLUEPRINT, layers->body->place);
+    }
+    Draft draft = {.blueprint = ARENA_NEW(resolver->arena, Blueprint, 1),
+                   .is_abstract = prefab && prefab->abstract};
+    const Body *bases = layers_find_bases(layers);
+    if (extends_refused(bases)) {
+        return &REFUSED_BLUEPRINT;
+    }
+    if (bases && bases->base_count > 0) {
+        inherit(resolver, &draft, bases);
+    }
+    apply_layers(resolver, &draft, layers, true);
+    write_copies(resolver, layers_find_count(layers));
+    draft.blueprint->layers = prefab ? NULL : layers;
+    if (prefab) {
+        join_lineage(resolver, draft.blueprint, prefab);
+        draft.blueprint->prefab = prefab->name;
+    }
+    resolver->merges +=
+        cost_of_inheriting(&draft, prefab ? MERGES_PER_CHILD : MERGES_PER_CHILD_OF_ENTITY);
+    finish(resolver, &draft);
+    return holds_refused(&draft) ? &REFUSED_BLUEPRINT
+                                 : within_limits(resolver, draft.blueprint, layers->body->place);
+}
+
+static void resolve_member(Resolver *resolver, Member *member)
+{
+    if (member->blueprint) {
+        return;
+    }
+    layers_check_copies(resolver->reader, member->layers);
+    const Body *counting = layers_find_count(member->layers);
+    member->numbered = counting != NULL;
+    member->count = counting ? counting->count : 1;
+    Body *only = member->layers->earlier ? NULL : (Body *)member->layers->body;
+    member->blueprint = only && only->alone ? only->alone : resolve(resolver, member->layers, NULL);
+    if (only) {
+        only->alone = member->blueprint;
+    }
+}
+
+static void check_scene_size(Reader *reader, const Blueprint *scene)
+{
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < scene->member_count; i++) {
+        total += scene->members[i].count * scene->members[i].blueprint->size;
+        if (total > MAX_ENTITIES) {
+            reader_error(reader, scene->members[i].place,
+                         "with this, the scene is past the limit of 16 million entities");
+            return;
+        }
+    }
+}
+
+void resolve_scene(Reader *reader, Arena *scratch, MemberList entities, NameTable entity_names,
+                   const Layer *resource_patches)
+{
+    Definition *definition = reader->definition;
+    Resolver resolver = {.reader = reader,
+                         .arena = reader->arena,
+                         .scratch = scratch,
+                         .applied_to = ARENA_NEW(scratch, const void *, definition->prefabs.count)};
+    Prefab **order = prefabs_in_order(reader, scratch);
+    for (uint32_t i = 0; i < definition->prefabs.count; i++) {
+        order[i]->blueprint = resolve(&resolver, order[i]->layers, order[i]);
+    }
+    resolve_members(&resolver, entities.items, entities.count);
+    Draft scene = {.blueprint = ARENA_NEW(reader->arena, Blueprint, 1)};
+    *scene.blueprint = (Blueprint){
+        .members = entities.items, .member_count = entities.count, .member_names = entity_names};
+    for (uint32_t i = 0; i < definition->catalog.schemas[ROLE_RESOURCE].count; i++) {
+        ComponentWrite untouched = {.schema = definition->catalog.schemas[ROLE_RESOURCE].items[i]};
+        write_component(&resolver, &untouched, false);
+    }
+    apply_layers(&resolver, &scene, resource_patches, false);
+    scene.blueprint->layers = resource_patches;
+    finish(&resolver, &scene);
+    check_scene_size(reader, scene.blueprint);
+    definition->scene = scene.blueprint;
+}

@@ -1,0 +1,13 @@
+sources += files(
+  'definition.c',
+  'extension.c',
+  'includes.c',
+  'inherit.c',
+  'load.c',
+  'override.c',
+  'prefab_order.c',
+  'provenance.c',
+  'validate.c',
+)
+subdir('files')
+subdir('read')

@@ -1,0 +1,1 @@
+sources += files('body.c', 'reader.c', 'schema.c', 'value.c')

@@ -1,0 +1,104 @@
+/* Reads nodes into a definition. A mistake is reported and reading goes on with something harmless
+ * in its place, so one pass finds them all. Running out of memory takes the arena's escape. */
+#ifndef SCENE_READ_READER_H
+#define SCENE_READ_READER_H
+
+#include "scene/definition.h"
+
+/* A link, and what checking it has found. Every link that a reader makes is one of these. */
+typedef struct CheckedLink {
+    Link link;
+    bool resolved_somewhere;
+    const void *last_listed_for;
+} CheckedLink;
+
+typedef struct Reader {
+    Definition *definition;
+    Arena *arena;    /* Where values go: the definition's, unless the caller redirects it. */
+    TextList *texts; /* Likewise. */
+    Diagnostics *diagnostics;
+    Buffer message;
+    bool from_save; /* Values are history: they need not be in range, nor name what exists. */
+    const Extension *const *extensions; /* All that `use` may name, ending with NULL. Or NULL. */
+} Reader;
+
+/* The type of a field whose declaration has a mistake. It takes any value without complaint. */
+extern const Type BROKEN_TYPE;
+
+void reader_error(Reader *reader, Place place, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* For a message built in steps: write to the buffer, then report it. */
+Buffer *reader_message(Reader *reader);
+void reader_report(Reader *reader, Place place);
+
+/* Whether working out a suggestion is still worth it: the message might never be shown. */
+bool reader_wants_errors(const Reader *reader);
+
+/* Reports the message about a name that isn't declared, unless an unread file may declare it. */
+void reader_report_unknown(Reader *reader, const Node *name);
+
+/* "a list", "nothing", "'text'" and so on. */
+void node_describe(const Node *node, Buffer *out);
+
+/* True for a map. For a blank node, false without complaint. `what` is the map's name. */
+bool reader_expect_map(Reader *reader, const Node *node, const char *what);
+
+/* True for a scalar that isn't blank and holds no NUL. */
+bool reader_expect_word(Reader *reader, const Node *node, const char *what);
+
+/* The items of a list, a lone scalar as a list of one, or none for a blank. */
+typedef struct NodeSpan {
+    const Node *items;
+    uint32_t count;
+} NodeSpan;
+
+NodeSpan reader_items(Reader *reader, const Node *node, const char *what);
+
+/* The position of the key, or of a scalar value, among `words`; or NOT_FOUND after reporting it. */
+uint32_t reader_key_among(Reader *reader, const Node *map, uint32_t pair, const char *what,
+                          const char *const *words, size_t count);
+uint32_t reader_word_among(Reader *reader, const Node *node, const char *what,
+                           const char *const *words, size_t count);
+
+/* Finds a component, resource or event by name, or reports that there is none. */
+const Schema *reader_find_schema(Reader *reader, Role role, const Node *name);
+const Prefab *reader_find_prefab(Reader *reader, const Node *name);
+
+/* Parses one document. `text` has the source's length, lines and columns. False after a mistake. */
+bool reader_parse(Reader *reader, const Source *source, const char *text, Node *out);
+
+/* The path that the node names, as seen from the node's own file. */
+const char *reader_path(Reader *reader, const Node *node);
+
+/* Reads a template. A record takes the fields that the node leaves out from `base`, and after a
+ * mistake `base` is the result. */
+Value read_value(Reader *reader, const Type *type, const Node *node, Value base,
+                 const Trail *trail);
+
+/* Notes that a record's declaration lost a field, so that uses of that field aren't reported too.
+ */
+void reader_mark_flawed(Reader *reader, const Type *record);
+bool reader_is_flawed(const Reader *reader, const Type *record);
+
+/* The template of a field with no `default`. */
+Value template_default(Reader *reader, const Type *type);
+
+/* The field that the pair's key names, or NOT_FOUND after reporting it. */
+uint32_t read_field_key(Reader *reader, const Type *record, const Node *map, uint32_t pair,
+                        const Trail *trail);
+
+/* For the scalars of keywords and settings. False after a mistake. */
+bool read_scalar(Reader *reader, const Type *type, const Node *node, const char *name, Value *out);
+bool read_bool(Reader *reader, const Node *node, const char *name, bool fallback);
+
+/* Declaring every schema comes before reading any, so that they can name each other. NULL after a
+ * mistake. */
+Schema *declare_schema(Reader *reader, Role role, const Node *name);
+void read_schema(Reader *reader, Schema *schema, const Node *fields);
+
+/* Reports a name that doesn't start with a capital or isn't made of letters, digits and _. */
+bool check_capitalised_name(Reader *reader, const Node *name, const char *what);
+
+void reader_report_duplicate(Reader *reader, const Node *name, const char *what, Place first);
+
+#endif

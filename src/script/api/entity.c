@@ -1,0 +1,249 @@
+/* An entity's methods and properties. A destroyed entity has nothing and is nothing: only adding to
+ * it, or reading a component of it, is an error. */
+#include "instance/spawn.h"
+#include "script/vm.h"
+
+#include <math.h>
+
+static Entity check_self(lua_State *lua, const char *method)
+{
+    Entity entity = to_entity(lua, 1);
+    if (entity == 0) {
+        vm_error(lua, "call '%s' with a colon, as in e:%s(...)", method, method);
+    }
+    vm_world(lua);
+    return entity;
+}
+
+/* Zero if it has been destroyed. */
+static uint32_t living_slot(lua_State *lua, Entity entity)
+{
+    return store_alive(vm_of(lua)->store, entity) ? entity_slot(entity) : 0;
+}
+
+static Pool *check_pool(lua_State *lua, int index, const char *what)
+{
+    return store_pool(vm_of(lua)->store, vm_check_schema(lua, index, ROLE_COMPONENT, what));
+}
+
+bool add_component(Vm *vm, uint32_t slot, Pool *pool, int fields)
+{
+    bool had = pool_has(pool, slot);
+    store_touch(vm->store, slot);
+    if (!had && live_add(vm->live, slot, pool) == NOT_FOUND) {
+        return vm_fail_out_of_memory(vm);
+    }
+    if (lua_isnoneornil(vm->lua, fields) || take_fields(vm, fields, pool, slot)) {
+        return true;
+    }
+    if (!had) {
+        pool_erase(pool, slot);
+    }
+    return false;
+}
+
+static int entity_add(lua_State *lua)
+{
+    uint32_t slot = living_slot(lua, check_self(lua, "add"));
+    vm_check_no_surplus(lua, 3, "e:add(component, fields)");
+    Pool *pool = check_pool(lua, 2, "add");
+    vm_world_to_change(lua);
+    if (slot == 0) {
+        vm_error(lua, "can't add '%s' to an entity that has been destroyed", pool->schema->name);
+    }
+    if (!add_component(vm_of(lua), slot, pool, 3)) {
+        vm_raise(lua);
+    }
+    return 0;
+}
+
+static int entity_remove(lua_State *lua)
+{
+    uint32_t slot = living_slot(lua, check_self(lua, "remove"));
+    vm_check_one_argument(lua, "remove", "component's name");
+    Pool *pool = check_pool(lua, 2, "remove");
+    Store *store = &vm_world_to_change(lua)->world.store;
+    require_memory(lua, !pool_has(pool, slot) || store_remove(store, pool, slot));
+    return 0;
+}
+
+static int entity_has(lua_State *lua)
+{
+    uint32_t slot = living_slot(lua, check_self(lua, "has"));
+    vm_check_one_argument(lua, "has", "component's name");
+    lua_pushboolean(lua, pool_has(check_pool(lua, 2, "has"), slot));
+    return 1;
+}
+
+static int entity_destroy(lua_State *lua)
+{
+    uint32_t slot = living_slot(lua, check_self(lua, "destroy"));
+    vm_check_no_surplus(lua, 1, "e:destroy()");
+    Store *store = &vm_world_to_change(lua)->world.store;
+    /* A script must be able to shed what has filled the cap, even if `removed` needs a copy. */
+    size_t limit = store->memory->limit;
+    store->memory->limit *= 2;
+    bool destroyed = slot == 0 || store_destroy(store, slot);
+    store->memory->limit = limit;
+    require_memory(lua, destroyed);
+    return 0;
+}
+
+static int entity_alive(lua_State *lua)
+{
+    Entity entity = check_self(lua, "alive");
+    vm_check_no_surplus(lua, 1, "e:alive()");
+    lua_pushboolean(lua, living_slot(lua, entity) != 0);
+    return 1;
+}
+
+static int entity_child(lua_State *lua)
+{
+    const Vm *vm = vm_of(lua);
+    uint32_t slot = living_slot(lua, check_self(lua, "child"));
+    const char *path = vm_check_string(lua, 2, "child", "a name or a path");
+    vm_check_one_argument(lua, "child", "name or path");
+    push_entity(lua,
+                slot != 0 ? store_entity(vm->store, live_find_child(vm->live, slot, path)) : 0);
+    return 1;
+}
+
+const Prefab *vm_check_prefab(lua_State *lua, int index, const char *what)
+{
+    Vm *vm = vm_of(lua);
+    const char *name = vm_check_string(lua, index, what, "a prefab's name");
+    const Prefab *prefab = definition_find_prefab(vm->definition, name, lua_rawlen(lua, index));
+    if (!prefab) {
+        definition_explain_unknown_prefab(vm->definition, name, vm_message(vm));
+        vm_raise(lua);
+    }
+    return prefab;
+}
+
+static int entity_is(lua_State *lua)
+{
+    uint32_t slot = living_slot(lua, check_self(lua, "is"));
+    vm_check_one_argument(lua, "is", "prefab's name");
+    const Origin *origin = live_origin(vm_of(lua)->live, slot);
+    const char *name = vm_check_string(lua, 2, "is", "a prefab's name");
+    /* By name first, since an entity may outlive its prefab. */
+    bool is = (origin->prefab && bytes_spell(name, lua_rawlen(lua, 2), origin->prefab)) ||
+              blueprint_descends_from(origin->blueprint, vm_check_prefab(lua, 2, "is"));
+    lua_pushboolean(lua, is);
+    return 1;
+}
+
+int emit_event(lua_State *lua, Entity target, int first)
+{
+    Vm *vm = vm_of(lua);
+    Live *live = vm_world_to_change(lua);
+    const Schema *schema = vm_check_schema(lua, first, ROLE_EVENT, "emit");
+    vm_check_no_surplus(lua, first + 2, "emit(event, fields, delay)");
+    if (lua_type(lua, first + 1) == LUA_TNUMBER) {
+        vm_error(lua,
+                 "emit takes the event's fields and then the delay, as in emit(\"%s\", {}, 0.5)",
+                 schema->name);
+    }
+    double delay = lua_tonumber(lua, first + 2);
+    if (!lua_isnoneornil(lua, first + 2) &&
+        (lua_type(lua, first + 2) != LUA_TNUMBER || !isfinite(delay) || delay < 0)) {
+        vm_argument_error(lua, first + 2, "emit", "a delay of zero or more seconds");
+    }
+    LinkScope scope;
+    Intake intake = {.binder = link_scope_init(&scope, live, RESOURCE_SLOT)};
+    Value payload;
+    if (lua_isnoneornil(lua, first + 1)) {
+        require_memory(lua, value_default(live->memory, &schema->record, intake.binder, &payload));
+    } else if (!take_value(vm, first + 1, &schema->record, NULL, &intake,
+                           &(Trail){.name = schema->name}, &payload)) {
+        vm_raise(lua);
+    }
+    require_memory(lua, world_emit(&live->world, schema, target, payload,
+                                   clock_ticks_in(&live->world.clock, delay)));
+    return 0;
+}
+
+static int entity_emit(lua_State *lua)
+{
+    return emit_event(lua, check_self(lua, "emit"), 2);
+}
+
+static int get_id(lua_State *lua)
+{
+    lua_pushinteger(lua, (lua_Integer)to_entity(lua, 1));
+    return 1;
+}
+
+/* Within `removed`, a destroyed entity still says what it was called. */
+static bool push_if_departed(lua_State *lua, const Text *text)
+{
+    bool departed = to_entity(lua, 1) == vm_of(lua)->departed;
+    if (departed) {
+        lua_pushstring(lua, text ? text->bytes : NULL);
+    }
+    return departed;
+}
+
+static int get_name(lua_State *lua)
+{
+    Vm *vm = vm_of(lua);
+    if (push_if_departed(lua, vm->departed_identity.name)) {
+        return 1;
+    }
+    uint32_t slot = living_slot(lua, to_entity(lua, 1));
+    if (!live_name(vm->live, slot)) {
+        lua_pushnil(lua);
+        return 1;
+    }
+    buffer_clear(&vm->text);
+    live_write_name(vm->live, slot, &vm->text);
+    return push_text(lua, &vm->text);
+}
+
+static int get_prefab(lua_State *lua)
+{
+    if (push_if_departed(lua, vm_of(lua)->departed_identity.prefab)) {
+        return 1;
+    }
+    lua_pushstring(lua, live_origin(vm_of(lua)->live, living_slot(lua, to_entity(lua, 1)))->prefab);
+    return 1;
+}
+
+static int get_parent(lua_State *lua)
+{
+    const Store *store = vm_of(lua)->store;
+    push_entity(
+        lua,
+        store_entity(store,
+                     hierarchy_kin(&store->hierarchy, living_slot(lua, to_entity(lua, 1))).parent));
+    return 1;
+}
+
+static int get_children(lua_State *lua)
+{
+    const Store *store = vm_of(lua)->store;
+    lua_Integer count = 0;
+    lua_newtable(lua);
+    CHILDREN_EACH (child, &store->hierarchy, living_slot(lua, to_entity(lua, 1))) {
+        push_entity(lua, store_entity(store, child));
+        lua_rawseti(lua, -2, ++count);
+    }
+    return 1;
+}
+
+const Api ENTITY_API[] = {
+    {"add", entity_add, NULL},
+    {"remove", entity_remove, NULL},
+    {"has", entity_has, NULL},
+    {"destroy", entity_destroy, NULL},
+    {"alive", entity_alive, NULL},
+    {"child", entity_child, NULL},
+    {"is", entity_is, NULL},
+    {"emit", entity_emit, NULL},
+    {"id", NULL, get_id},
+    {"name", NULL, get_name},
+    {"prefab", NULL, get_prefab},
+    {"parent", NULL, get_parent},
+    {"children", NULL, get_children},
+    {NULL, NULL, NULL},
+};

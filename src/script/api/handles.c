@@ -1,0 +1,265 @@
+/* Indexing entities, components and resources. */
+#include "script/api/handles.h"
+
+#include <string.h>
+
+bool handle_locate(Vm *vm, uint64_t handle, Pool **pool, uint32_t *row)
+{
+    const Binding *binding = binding_of(vm, handle);
+    Entity entity = handle & HANDLE_ENTITY_MASK;
+    if (handle_is_present(vm, binding, handle)) {
+        *pool = binding->pool;
+        *row = pool_row(*pool, entity_slot(handle));
+        return true;
+    }
+    Buffer *message = vm_message(vm);
+    if (!binding->pool) {
+        buffer_format(message, "%s is no longer declared", binding->name);
+    } else if (!store_alive(vm->store, entity)) {
+        buffer_format(message, "this %s is of an entity that has been destroyed", binding->name);
+    } else {
+        buffer_format(message, "this %s has been removed from entity ", binding->name);
+        live_describe(vm->live, entity, message);
+    }
+    return false;
+}
+
+static Pool *check_located(lua_State *lua, uint64_t handle, uint32_t *row)
+{
+    Pool *pool;
+    if (!handle_locate(vm_of(lua), handle, &pool, row)) {
+        vm_raise(lua);
+    }
+    return pool;
+}
+
+/* The index of the field that the metamethod's key names. */
+static uint32_t check_field(lua_State *lua, uint64_t handle)
+{
+    const Binding *binding = binding_of(vm_of(lua), handle);
+    uint32_t field = field_keyed(binding, lua_topointer(lua, 2));
+    if (field == NOT_FOUND) {
+        const Schema *schema = binding->schema;
+        const char *name = vm_check_string(lua, 2, schema->name, "a field's name for a key");
+        record_explain_unknown(&schema->record, &(Trail){.name = schema->name}, name,
+                               vm_message(vm_of(lua)));
+        vm_raise(lua);
+    }
+    return field;
+}
+
+static _Noreturn void raise_bad_member(lua_State *lua)
+{
+    Vm *vm = vm_of(lua);
+    const Catalog *catalog = &vm_world(lua)->definition->catalog;
+    const char *name = vm_check_string(lua, 2, "an entity", "a component's name for a key");
+    Suggestion suggestion = suggestion_for(name);
+    for (const Api *api = ENTITY_API; api->name; api++) {
+        suggestion_offer(&suggestion, api->name);
+    }
+    const Schema *owner = NULL;
+    for (uint32_t i = 0; i < catalog->schemas[ROLE_COMPONENT].count; i++) {
+        const Schema *schema = catalog->schemas[ROLE_COMPONENT].items[i];
+        suggestion_offer(&suggestion, schema->name);
+        owner = !owner && type_find_field(&schema->record, name, strlen(name)) != NOT_FOUND ? schema
+                                                                                            : owner;
+    }
+    bool exact = suggestion.nearest && suggestion.distance == 0;
+    if (name[0] >= 'A' && name[0] <= 'Z' && !exact) {
+        catalog_explain_unknown(catalog, ROLE_COMPONENT, name, vm_message(vm));
+        vm_raise(lua);
+    }
+    if (owner && !exact) {
+        vm_error(lua, "an entity has no '%s'; did you mean its '%s.%s'?", name, owner->name, name);
+    }
+    vm_error(lua, "an entity has no '%s'%s", name, suggestion_hint(&suggestion));
+}
+
+int index_entity_otherwise(lua_State *lua, const Key *key, Entity entity)
+{
+    vm_world(lua);
+    if (key->method) {
+        lua_pushcfunction(lua, key->method);
+        return 1;
+    }
+    if (key->getter) {
+        return key->getter(lua);
+    }
+    if (key->number == 0) {
+        raise_bad_member(lua);
+    }
+    if (!store_alive(vm_of(lua)->store, entity)) {
+        vm_error(
+            lua,
+            "can't read '%s' of an entity that has been destroyed; test it with :alive() first",
+            lua_tostring(lua, 2));
+    }
+    lua_pushnil(lua);
+    return 1;
+}
+
+static int index_entity(lua_State *lua, Entity entity)
+{
+    const Vm *vm = vm_of(lua);
+    const Key *key = key_find(&vm->entity_keys, lua_topointer(lua, 2));
+    uint64_t handle = entity | (uint64_t)key->number << HANDLE_NUMBER_SHIFT;
+    if (!handle_is_present(vm, binding_of(vm, handle), handle)) {
+        return index_entity_otherwise(lua, key, entity);
+    }
+    push_handle(lua, handle);
+    return 1;
+}
+
+static int push_field(lua_State *lua, const Pool *pool, uint32_t row, uint32_t field)
+{
+    const Column *column = &pool->columns[field];
+    push_value(lua, column->type, column_get(column, row), pool->schema->record.fields[field].name,
+               false);
+    return 1;
+}
+
+int index_handle(lua_State *lua)
+{
+    uint64_t handle = (uintptr_t)lua_touserdata(lua, 1);
+    if (handle <= HANDLE_ENTITY_MASK) {
+        return index_entity(lua, handle);
+    }
+    uint32_t row;
+    const Pool *pool = check_located(lua, handle, &row);
+    return push_field(lua, pool, row, check_field(lua, handle));
+}
+
+static int set_parent(lua_State *lua, Entity entity)
+{
+    Store *store = &vm_world_to_change(lua)->world.store;
+    Entity parent = to_entity(lua, 3);
+    if (parent == 0 && !lua_isnil(lua, 3)) {
+        vm_argument_error(lua, 3, "'parent'", "an entity or nil");
+    }
+    if (!store_alive(store, entity) || (parent != 0 && !store_alive(store, parent))) {
+        vm_error(lua, "can't set 'parent': %s has been destroyed",
+                 store_alive(store, entity) ? "the parent" : "the entity");
+    }
+    uint32_t slot = entity_slot(entity);
+    if (parent == 0) {
+        hierarchy_detach(&store->hierarchy, slot);
+    } else if (hierarchy_contains(&store->hierarchy, slot, entity_slot(parent))) {
+        vm_error(lua, "this 'parent' would make the entity its own ancestor");
+    } else if (hierarchy_kin(&store->hierarchy, slot).parent != entity_slot(parent) &&
+               !hierarchy_attach(&store->hierarchy, store->memory, slot, entity_slot(parent))) {
+        vm_raise_out_of_memory(lua);
+    }
+    return 0;
+}
+
+static int assign_to_entity(lua_State *lua, Entity entity)
+{
+    const Key *key = key_find(&vm_of(lua)->entity_keys, lua_topointer(lua, 2));
+    if (!key->interned) {
+        raise_bad_member(lua);
+    }
+    const char *name = lua_tostring(lua, 2);
+    if (key->number != 0) {
+        vm_error(lua,
+                 lua_isnil(lua, 3)
+                     ? "'%s' can't be assigned; write e:remove(\"%s\")"
+                     : "'%s' can't be assigned; set its fields, or write e:add(\"%s\", {...})",
+                 name, name);
+    }
+    if (strcmp(name, "parent") != 0) {
+        vm_error(lua, "an entity's '%s' can't be assigned", name);
+    }
+    return set_parent(lua, entity);
+}
+
+static int assign_to_field(lua_State *lua, const Pool *pool, uint32_t slot, uint32_t field)
+{
+    const Column *column = &pool->columns[field];
+    LinkScope scope;
+    Intake intake = {.binder = link_scope_init(&scope, vm_world_to_change(lua), slot)};
+    Trail trail = {&(Trail){.name = pool->schema->name}, pool->schema->record.fields[field].name,
+                   0};
+    Value value;
+    if (!take_value(vm_of(lua), 3, column->type, NULL, &intake, &trail, &value)) {
+        vm_raise(lua);
+    }
+    column_replace(column, pool_row(pool, slot), value);
+    return 0;
+}
+
+int assign_to_handle(lua_State *lua)
+{
+    uint64_t handle = (uintptr_t)lua_touserdata(lua, 1);
+    if (handle <= HANDLE_ENTITY_MASK) {
+        return assign_to_entity(lua, handle);
+    }
+    uint32_t row;
+    const Pool *pool = check_located(lua, handle, &row);
+    uint32_t field = check_field(lua, handle);
+    store_touch(vm_of(lua)->store, entity_slot(handle));
+    return assign_to_field(lua, pool, entity_slot(handle), field);
+}
+
+static int next_field(lua_State *lua)
+{
+    uint64_t handle = to_handle(lua, lua_upvalueindex(1));
+    uint32_t row;
+    const Pool *pool = check_located(lua, handle, &row);
+    lua_settop(lua, 2);
+    uint32_t field = field_keyed(binding_of(vm_of(lua), handle), lua_topointer(lua, 2)) + 1;
+    if (field >= pool->column_count) {
+        return 0;
+    }
+    lua_pushstring(lua, pool->schema->record.fields[field].name);
+    return 1 + push_field(lua, pool, row, field);
+}
+
+static int handle_pairs(lua_State *lua)
+{
+    if (to_entity(lua, 1)) {
+        vm_error(lua, "pairs takes a component, not an entity");
+    }
+    lua_settop(lua, 1);
+    lua_pushcclosure(lua, next_field, 1);
+    return 1;
+}
+
+static int handle_to_string(lua_State *lua)
+{
+    Vm *vm = vm_of(lua);
+    uint64_t handle = to_handle(lua, 1);
+    Pool *pool;
+    uint32_t row;
+    buffer_clear(&vm->text);
+    if (handle <= HANDLE_ENTITY_MASK) {
+        buffer_add(&vm->text, "entity ");
+        live_describe(vm_world(lua), handle, &vm->text);
+    } else if (handle_locate(vm, handle, &pool, &row)) {
+        buffer_format(&vm->text, "%s {", pool->schema->name);
+        for (uint32_t i = 0; i < pool->column_count; i++) {
+            buffer_format(&vm->text, "%s%s: ", i > 0 ? ", " : "",
+                          pool->schema->record.fields[i].name);
+            value_describe(&vm->text, pool->columns[i].type, column_get(&pool->columns[i], row));
+        }
+        buffer_add(&vm->text, "}");
+    } else {
+        buffer_format(&vm->text, "%s (gone)", binding_of(vm, handle)->name);
+    }
+    return push_text(lua, &vm->text);
+}
+
+void open_handles(lua_State *lua)
+{
+    bool in_place = vm_of(lua)->knows_stack_layout;
+    const luaL_Reg functions[] = {
+        {"__index", in_place ? index_handle_in_place : index_handle},
+        {"__newindex", in_place ? assign_to_handle_in_place : assign_to_handle},
+        {"__pairs", handle_pairs},
+        {"__tostring", handle_to_string},
+        {NULL, NULL},
+    };
+    push_handle(lua, 0);
+    new_hidden_metatable(lua, "handle", functions);
+    lua_setmetatable(lua, -2);
+    lua_pop(lua, 1);
+}

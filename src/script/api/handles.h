@@ -1,0 +1,47 @@
+/* The metamethods of handles: the general ones, and shortcuts that fall back on them. */
+#ifndef SCRIPT_API_HANDLES_H
+#define SCRIPT_API_HANDLES_H
+
+#include "script/vm.h"
+
+static inline Binding *binding_of(const Vm *vm, uint64_t handle)
+{
+    uint32_t number = (uint32_t)(handle >> HANDLE_NUMBER_SHIFT);
+    return number == RESOURCE_NUMBER
+               ? &vm->bindings[ROLE_RESOURCE].items[(handle & HANDLE_ENTITY_MASK) >> SLOT_BITS]
+               : &vm->bindings[ROLE_COMPONENT].items[number];
+}
+
+static inline uint32_t field_keyed(const Binding *binding, const void *interned)
+{
+    for (uint32_t i = 0; i < binding->key_count; i++) {
+        if (binding->keys[i] == interned) {
+            return i;
+        }
+    }
+    return NOT_FOUND;
+}
+
+static inline bool handle_is_present(const Vm *vm, const Binding *binding, uint64_t handle)
+{
+    uint32_t slot = entity_slot(handle);
+    return binding->pool && pool_has(binding->pool, slot) &&
+           (slot == RESOURCE_SLOT || vm->store->entities.slots.items[slot].stamp ==
+                                         (handle & HANDLE_ENTITY_MASK) >> SLOT_BITS);
+}
+
+/* handles.c */
+
+int index_handle(lua_State *lua);
+int assign_to_handle(lua_State *lua);
+
+/* Indexes an entity with a key that names no component that it has. */
+int index_entity_otherwise(lua_State *lua, const Key *key, Entity entity);
+
+/* handle_shortcuts.c. Only Lua may call these, as metamethods, and only if stack_layout_is_known.
+ */
+
+int index_handle_in_place(lua_State *lua);
+int assign_to_handle_in_place(lua_State *lua);
+
+#endif

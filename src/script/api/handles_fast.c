@@ -1,0 +1,118 @@
+/* Reading and writing a number or a bool is the hottest path that the Lua VM has. These do that
+ * with no call, and leave all else, and every error, to the general metamethods. */
+#include "script/api/handles.h"
+#include "script/lua_internals.h"
+#include "types/scalar.h"
+
+static inline bool find_row(const Vm *vm, Binding *binding, uint64_t handle)
+{
+    if (!handle_is_present(vm, binding, handle)) {
+        return false;
+    }
+    binding->recent_handle = handle;
+    binding->recent_version = vm->store->shape_version;
+    binding->recent_row = pool_row(binding->pool, entity_slot(handle));
+    return true;
+}
+
+/* The binding's recent row is then the handle's: a script mostly uses a component several times
+ * running. NULL if the key or the handle is bad. */
+static inline const Column *find_column(const Vm *vm, Binding *binding, uint64_t handle,
+                                        const StackCell *key)
+{
+    uint32_t field = field_keyed(binding, key->interned);
+    bool found = key->tag == CELL_SHORT_STRING && field != NOT_FOUND &&
+                 ((binding->recent_handle == handle &&
+                   binding->recent_version == vm->store->shape_version) ||
+                  find_row(vm, binding, handle));
+    return found ? &binding->columns[field] : NULL;
+}
+
+static inline int index_entity(lua_State *lua, const Vm *vm, Entity entity, StackCell *cell)
+{
+    if (cell->tag != CELL_SHORT_STRING) {
+        return index_handle(lua);
+    }
+    const Key *key = key_find(&vm->entity_keys, cell->interned);
+    uint64_t handle = entity | (uint64_t)key->number << HANDLE_NUMBER_SHIFT;
+    if (!find_row(vm, &vm->bindings[ROLE_COMPONENT].items[key->number], handle)) {
+        return index_entity_otherwise(lua, key, entity);
+    }
+    cell->handle = handle;
+    cell->tag = CELL_HANDLE;
+    return 1;
+}
+
+static inline bool read_cell(const Column *column, uint32_t row, StackCell *out)
+{
+    Kind kind = column->kind;
+    if (kind_is_real(kind)) {
+        out->real = kind == KIND_F32 ? ((const float *)column->cells)[row]
+                                     : ((const double *)column->cells)[row];
+        out->tag = CELL_REAL;
+    } else if (kind_is_integer(kind)) {
+        out->integer = kind == KIND_I32 ? ((const int32_t *)column->cells)[row]
+                                        : ((const int64_t *)column->cells)[row];
+        out->tag = CELL_INTEGER;
+    } else if (kind == KIND_BOOL) {
+        out->tag = ((const uint8_t *)column->cells)[row] ? CELL_TRUE : CELL_FALSE;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* The result takes the key's cell, which is the top one. */
+int index_handle_in_place(lua_State *lua)
+{
+    StackCell *key = stack_top(lua) - 1;
+    uint64_t handle = key[-1].handle;
+    const Vm *vm = vm_of(lua);
+    if (handle <= HANDLE_ENTITY_MASK) {
+        return index_entity(lua, vm, handle, key);
+    }
+    Binding *binding = binding_of(vm, handle);
+    const Column *column = find_column(vm, binding, handle, key);
+    return column && read_cell(column, binding->recent_row, key) ? 1 : index_handle(lua);
+}
+
+/* False for a value that needs a closer look. */
+static inline bool write_cell(const Column *column, uint32_t row, const StackCell *value)
+{
+    Kind kind = column->kind;
+    double real = value->tag == CELL_REAL      ? value->real
+                  : value->tag == CELL_INTEGER ? (double)value->integer
+                                               : NAN;
+    if (kind == KIND_F32 && fabs(real) <= F32_LARGEST) {
+        ((float *)column->cells)[row] = (float)real;
+    } else if (kind == KIND_FLOAT && !isnan(real)) {
+        ((double *)column->cells)[row] = real;
+    } else if (value->tag == CELL_INTEGER && kind == KIND_INT) {
+        ((int64_t *)column->cells)[row] = value->integer;
+    } else if (value->tag == CELL_INTEGER && kind == KIND_I32 && value->integer >= INT32_MIN &&
+               value->integer <= INT32_MAX) {
+        ((int32_t *)column->cells)[row] = (int32_t)value->integer;
+    } else if ((value->tag == CELL_TRUE || value->tag == CELL_FALSE) && kind == KIND_BOOL) {
+        ((uint8_t *)column->cells)[row] = value->tag == CELL_TRUE;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+int assign_to_handle_in_place(lua_State *lua)
+{
+    const StackCell *value = stack_top(lua) - 1;
+    uint64_t handle = value[-2].handle;
+    const Vm *vm = vm_of(lua);
+    if (handle <= HANDLE_ENTITY_MASK || vm->drawing) {
+        return assign_to_handle(lua);
+    }
+    Binding *binding = binding_of(vm, handle);
+    const Column *column = find_column(vm, binding, handle, &value[-1]);
+    if (!column || !write_cell(column, binding->recent_row, value)) {
+        return assign_to_handle(lua);
+    }
+    store_touch(vm->store, entity_slot(handle));
+    return 0;
+}

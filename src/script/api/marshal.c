@@ -1,0 +1,411 @@
+/* Values between the world and Lua. Taking one from Lua uses raw access only, which runs no script
+ * and raises no error, so a half-made value is never lost. */
+#include "os/path.h"
+#include "script/vm.h"
+#include "types/scalar.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+int push_text(lua_State *lua, const Buffer *text)
+{
+    if (text->failed) {
+        vm_raise_out_of_memory(lua);
+    }
+    lua_pushlstring(lua, buffer_string(text), text->length);
+    return 1;
+}
+
+void push_value(lua_State *lua, const Type *type, Value value, const char *name, bool read_only)
+{
+    char scratch[SCALAR_TEXT_SIZE];
+    size_t length;
+    if (kind_is_real(type->kind)) {
+        lua_pushnumber(lua, value.real);
+    } else if (kind_is_integer(type->kind)) {
+        lua_pushinteger(lua, value.integer);
+    } else if (type->kind == KIND_BOOL) {
+        lua_pushboolean(lua, value.integer != 0);
+    } else if (type->kind == KIND_ENTITY) {
+        push_entity(lua, store_alive(vm_of(lua)->store, value.entity) ? value.entity : 0);
+    } else if (kind_is_container(type->kind)) {
+        push_empty_view(lua, type, name, read_only)->container = value.container;
+        value_retain(type, value);
+    } else if (type->kind == KIND_PREFAB && !value.text) {
+        lua_pushnil(lua);
+    } else {
+        const char *text = scalar_format(type, value, scratch, &length);
+        lua_pushlstring(lua, text, length);
+    }
+}
+
+static bool fail_mismatch(Vm *vm, int index, const Type *type, const Trail *trail)
+{
+    Buffer *message = vm_message(vm);
+    trail_write(trail, message);
+    buffer_format(message, " takes %s, not ",
+                  type->kind == KIND_RECORD ? "a table of fields" : kind_expectation(type->kind));
+    describe_lua_value(vm->lua, index, message);
+    if (type->kind == KIND_RECORD && type->count == 0) {
+        buffer_add(message, "; it has no fields, so write {}");
+    }
+    return false;
+}
+
+static bool check_range(Vm *vm, const Type *type, const Intake *intake, const Trail *trail,
+                        Value value)
+{
+    if (intake->checks_range && !value_in_range(type, value)) {
+        range_explain(type, trail, value, vm_message(vm));
+        return false;
+    }
+    return true;
+}
+
+static bool take_number(Vm *vm, int index, const Type *type, const Intake *intake,
+                        const Trail *trail, Value *out)
+{
+    lua_State *lua = vm->lua;
+    Fit fit = lua_isinteger(lua, index)
+                  ? scalar_from_integer(type->kind, lua_tointeger(lua, index), out)
+                  : scalar_from_real(type->kind, lua_tonumber(lua, index), out);
+    if (fit == FIT_OK) {
+        return check_range(vm, type, intake, trail, *out);
+    }
+    Buffer *message = vm_message(vm);
+    trail_write(trail, message);
+    buffer_format(message, " is an %s, %s ", KIND_NAMES[type->kind],
+                  fit == FIT_NOT_WHOLE ? "so it takes a whole number, not" : "which can't hold");
+    describe_lua_value(lua, index, message);
+    buffer_add(message, fit == FIT_NOT_WHOLE
+                            ? "; round it with math.floor or //, or make the field a float"
+                            : "");
+    return false;
+}
+
+static bool check_asset(Vm *vm, const char *path, const Trail *trail)
+{
+    Buffer *full = &vm->text;
+    buffer_clear(full);
+    path_beside(full, vm->definition->path, path);
+    if (full->failed) {
+        return vm_fail_out_of_memory(vm);
+    }
+    if (path_is_file(full->bytes)) {
+        return true;
+    }
+    trail_write(trail, vm_message(vm));
+    buffer_format(&vm->message, ": there is no file '%s'", full->bytes);
+    path_suggest(&vm->message, full->bytes);
+    return false;
+}
+
+static bool take_string(Vm *vm, int index, const Type *type, const Trail *trail, Value *out)
+{
+    size_t length;
+    const char *text = lua_tolstring(vm->lua, index, &length);
+    if (!kind_is_text(type->kind) && scalar_parse(type, text, length, out) == FIT_OK) {
+        return true;
+    }
+    if (type->kind == KIND_ENUM) {
+        enum_explain_unknown(type, trail, text, vm_message(vm));
+        return false;
+    }
+    if (type->kind == KIND_COLOR || (type->kind == KIND_ASSET && strlen(text) != length)) {
+        return fail_mismatch(vm, index, type, trail);
+    }
+    if (type->kind == KIND_PREFAB && !definition_find_prefab(vm->definition, text, length)) {
+        trail_write(trail, vm_message(vm));
+        buffer_add(&vm->message, ": ");
+        definition_explain_unknown_prefab(vm->definition, text, &vm->message);
+        return false;
+    }
+    if (type->kind == KIND_ASSET && length > 0 && !check_asset(vm, text, trail)) {
+        return false;
+    }
+    return text_create(vm->host->memory, text, length, &out->text) || vm_fail_out_of_memory(vm);
+}
+
+static bool discard(const Type *type, Value *value)
+{
+    value_release(type, *value);
+    *value = (Value){0};
+    return false;
+}
+
+static bool fail_keys(Vm *vm, const Trail *trail, const char *expected)
+{
+    trail_write(trail, vm_message(vm));
+    buffer_format(&vm->message, " takes %s, and this table has the key ", expected);
+    describe_lua_value(vm->lua, -2, &vm->message);
+    lua_pop(vm->lua, 2);
+    return false;
+}
+
+static bool take_list(Vm *vm, int index, const Type *type, const Intake *intake, const Trail *trail,
+                      Value *out)
+{
+    lua_State *lua = vm->lua;
+    lua_Unsigned count = lua_rawlen(lua, index);
+    lua_Unsigned present = 0;
+    for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1), present++) {
+        if (!lua_isinteger(lua, -2) || (lua_Unsigned)lua_tointeger(lua, -2) - 1 >= count) {
+            return fail_keys(vm, trail, "a list with no gaps");
+        }
+    }
+    if (present != count) {
+        trail_write(trail, vm_message(vm));
+        buffer_add(&vm->message, " takes a list with no gaps, and this table has a nil in it");
+        return false;
+    }
+    Container *list = out->container =
+        container_create(vm->host->memory, KIND_LIST, (uint32_t)count);
+    for (; list && list->count < count; list->count++) {
+        lua_rawgeti(lua, index, list->count + 1);
+        bool taken = take_value(vm, -1, type->of, NULL, intake,
+                                &(Trail){trail, NULL, list->count + 1}, &list->items[list->count]);
+        lua_pop(lua, 1);
+        if (!taken) {
+            return discard(type, out);
+        }
+    }
+    return list || vm_fail_out_of_memory(vm);
+}
+
+/* Takes the key and the value that lua_next has pushed. */
+static bool take_entry(Vm *vm, const Type *type, const Intake *intake, const Trail *trail,
+                       Container *map)
+{
+    size_t length;
+    const char *name = lua_tolstring(vm->lua, -2, &length);
+    Value item;
+    if (!take_value(vm, -1, type->of, NULL, intake, &(Trail){trail, name, 0}, &item)) {
+        return false;
+    }
+    Text *key;
+    uint32_t at;
+    container_find_key(map, name, length, &at);
+    if (text_create(vm->host->memory, name, length, &key) && container_insert(map, at, key, item)) {
+        return true;
+    }
+    text_release(key);
+    value_release(type->of, item);
+    return vm_fail_out_of_memory(vm);
+}
+
+static bool take_map(Vm *vm, int index, const Type *type, const Intake *intake, const Trail *trail,
+                     Value *out)
+{
+    lua_State *lua = vm->lua;
+    out->container = container_create(vm->host->memory, KIND_MAP, 0);
+    if (!out->container) {
+        return vm_fail_out_of_memory(vm);
+    }
+    for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
+        if (lua_type(lua, -2) != LUA_TSTRING) {
+            return fail_keys(vm, trail, "a map with string keys") || discard(type, out);
+        }
+        if (!take_entry(vm, type, intake, trail, out->container)) {
+            lua_pop(lua, 2);
+            return discard(type, out);
+        }
+    }
+    return true;
+}
+
+/* Pushes what the table gives for each field in turn, or nil. Going by the fields and not by Lua's
+ * order of keys makes the first error the same in every run. */
+static bool spread_fields(Vm *vm, int index, const Type *record, const Trail *trail)
+{
+    lua_State *lua = vm->lua;
+    int base = lua_gettop(lua);
+    const char *unknown = NULL;
+    if (record->count > INT16_MAX || !lua_checkstack(lua, (int)record->count + LUA_MINSTACK)) {
+        return vm_fail_out_of_memory(vm);
+    }
+    lua_settop(lua, base + (int)record->count);
+    for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
+        if (lua_type(lua, -2) != LUA_TSTRING) {
+            return fail_keys(vm, trail, "its fields by name");
+        }
+        size_t length;
+        const char *name = lua_tolstring(lua, -2, &length);
+        uint32_t field = type_find_field(record, name, length);
+        if (field != NOT_FOUND) {
+            lua_copy(lua, -1, base + 1 + (int)field);
+        } else if (!unknown || strcmp(name, unknown) < 0) {
+            unknown = name;
+        }
+    }
+    if (unknown) {
+        record_explain_unknown(record, trail, unknown, vm_message(vm));
+    }
+    return !unknown;
+}
+
+static bool take_record(Vm *vm, int index, const Type *type, const Value *base,
+                        const Intake *intake, const Trail *trail, Value *out)
+{
+    lua_State *lua = vm->lua;
+    Memory *memory = vm->host->memory;
+    int first = lua_gettop(lua) + 1;
+    bool taken = spread_fields(vm, index, type, trail) &&
+                 ((base ? value_copy(memory, type, *base, out)
+                        : value_default(memory, type, intake->binder, out)) ||
+                  vm_fail_out_of_memory(vm));
+    for (uint32_t i = 0; taken && i < type->count; i++) {
+        const Field *field = &type->fields[i];
+        Value *item = &out->container->items[i];
+        Value given;
+        if (lua_isnil(lua, first + (int)i)) {
+            continue;
+        }
+        taken = take_value(vm, first + (int)i, field->type, item, intake,
+                           &(Trail){trail, field->name, 0}, &given);
+        if (taken) {
+            value_release(field->type, *item);
+            *item = given;
+        }
+    }
+    lua_settop(lua, first - 1);
+    return taken || discard(type, out);
+}
+
+static bool check_ranges(Vm *vm, const Type *type, const Intake *intake, const Trail *trail,
+                         Value value)
+{
+    for (uint32_t i = 0;
+         intake->checks_range && kind_is_container(type->kind) && i < value.container->count; i++) {
+        const char *name = type->kind == KIND_RECORD ? type->fields[i].name
+                           : type->kind == KIND_MAP  ? text_bytes(value.container->keys[i])
+                                                     : NULL;
+        if (!check_ranges(vm, type_of_item(type, i), intake, &(Trail){trail, name, i + 1},
+                          value.container->items[i])) {
+            return false;
+        }
+    }
+    return check_range(vm, type, intake, trail, value);
+}
+
+/* A copy of a view or of a component, which must have the same shape. */
+static bool take_copy(Vm *vm, int index, const Type *type, const Intake *intake, const Trail *trail,
+                      Value *out)
+{
+    const View *view = to_view(vm->lua, index);
+    uint64_t handle = to_handle(vm->lua, index);
+    Pool *pool = NULL;
+    uint32_t row = 0;
+    if (handle > HANDLE_ENTITY_MASK && !handle_locate(vm, handle, &pool, &row)) {
+        return false;
+    }
+    const Type *given = pool ? &pool->schema->record : view ? view->type : NULL;
+    if (!given || !type_same_layout(given, type)) {
+        fail_mismatch(vm, index, type, trail);
+        buffer_add(&vm->message, given && given->kind == type->kind
+                                     ? " of another type; copy what you need into a table"
+                                     : "");
+        return false;
+    }
+    Memory *memory = vm->host->memory;
+    if (!(view ? value_copy(memory, type, (Value){.container = view->container}, out)
+               : pool_copy_record(pool, memory, row, out))) {
+        return vm_fail_out_of_memory(vm);
+    }
+    return check_ranges(vm, type, intake, trail, *out) || discard(type, out);
+}
+
+static bool take_container(Vm *vm, int index, const Type *type, const Value *base,
+                           const Intake *intake, const Trail *trail, Value *out)
+{
+    if (!lua_checkstack(vm->lua, LUA_MINSTACK)) {
+        return vm_fail_out_of_memory(vm);
+    }
+    if (!lua_istable(vm->lua, index)) {
+        return take_copy(vm, index, type, intake, trail, out);
+    }
+    if (type->kind == KIND_RECORD) {
+        return take_record(vm, index, type, base, intake, trail, out);
+    }
+    return (type->kind == KIND_LIST ? take_list : take_map)(vm, index, type, intake, trail, out);
+}
+
+bool take_value(Vm *vm, int index, const Type *type, const Value *base, const Intake *intake,
+                const Trail *trail, Value *out)
+{
+    lua_State *lua = vm->lua;
+    int given = lua_type(lua, index);
+    Kind kind = type->kind;
+    *out = (Value){0};
+    if (given == LUA_TNUMBER && (kind_is_integer(kind) || kind_is_real(kind))) {
+        return take_number(vm, index, type, intake, trail, out);
+    }
+    if (given == LUA_TSTRING && (kind_is_text(kind) || kind == KIND_ENUM || kind == KIND_COLOR)) {
+        return take_string(vm, index, type, trail, out);
+    }
+    if (kind_is_container(kind)) {
+        return take_container(vm, lua_absindex(lua, index), type, base, intake, trail, out);
+    }
+    out->entity = kind == KIND_BOOL     ? (Entity)lua_toboolean(lua, index)
+                  : kind == KIND_ENTITY ? to_entity(lua, index)
+                                        : 0;
+    bool fits = kind == KIND_BOOL
+                    ? given == LUA_TBOOLEAN
+                    : out->entity != 0 ||
+                          (given == LUA_TNIL && (kind == KIND_ENTITY || kind == KIND_PREFAB));
+    return fits || fail_mismatch(vm, index, type, trail);
+}
+
+static void give_field(const Pool *pool, uint32_t slot, uint32_t field, Value value)
+{
+    uint32_t row = pool_row(pool, slot);
+    column_replace(&pool->columns[field], row, value);
+    pool_marks(pool, row)[field] = MARK_GIVEN;
+}
+
+static bool take_all_fields(Vm *vm, int index, const Pool *pool, uint32_t slot,
+                            const Intake *intake)
+{
+    Value record;
+    if (!take_value(vm, index, &pool->schema->record, NULL, intake,
+                    &(Trail){.name = pool->schema->name}, &record)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < pool->column_count; i++) {
+        give_field(pool, slot, i, value_retain(pool->columns[i].type, record.container->items[i]));
+    }
+    value_release(&pool->schema->record, record);
+    return true;
+}
+
+bool take_fields(Vm *vm, int index, Pool *pool, uint32_t slot)
+{
+    lua_State *lua = vm->lua;
+    LinkScope scope;
+    const Intake intake = {true, link_scope_init(&scope, vm->live, slot)};
+    if (!lua_istable(lua, index)) {
+        return take_all_fields(vm, index, pool, slot, &intake);
+    }
+    const Type *record = &pool->schema->record;
+    const Trail trail = {.name = pool->schema->name};
+    int first = lua_gettop(lua) + 1;
+    bool taken =
+        (ARRAY_RESERVE(vm->host->memory, vm->staged, record->count) || vm_fail_out_of_memory(vm)) &&
+        spread_fields(vm, lua_absindex(lua, index), record, &trail);
+    uint32_t staged = 0;
+    for (; taken && staged < record->count; staged++) {
+        Value current = column_get(&pool->columns[staged], pool_row(pool, slot));
+        taken =
+            lua_isnil(lua, first + (int)staged) ||
+            take_value(vm, first + (int)staged, record->fields[staged].type, &current, &intake,
+                       &(Trail){&trail, record->fields[staged].name, 0}, &vm->staged.items[staged]);
+    }
+    for (uint32_t i = 0; i < staged; i++) {
+        if (!lua_isnil(lua, first + (int)i) && taken) {
+            give_field(pool, slot, i, vm->staged.items[i]);
+        } else if (!lua_isnil(lua, first + (int)i)) {
+            value_release(record->fields[i].type, vm->staged.items[i]);
+        }
+    }
+    lua_settop(lua, first - 1);
+    return taken;
+}

@@ -1,0 +1,407 @@
+/* Offers scripts the functions of the modules in use: checks the arguments against each function's
+ * parameters, and turns plain values to and from Lua's. */
+#include "module/module.h"
+#include "script/compiler/vector/kernel_cache.h"
+
+#include <string.h>
+
+static const char METHODS[] = "tessera.world methods";
+static const char WORLD_PREFIX[] = "world:";
+
+static const char *expectation(DatumKind kind)
+{
+    static const char *const expectations[] = {
+        [DATUM_BOOL] = "true or false",
+        [DATUM_INTEGER] = "a whole number",
+        [DATUM_NUMBER] = "a finite number",
+        [DATUM_STRING] = "a string",
+        [DATUM_ENTITY] = "a living entity",
+        [DATUM_COLOR] = "a color, \"#rrggbb\" or \"#rrggbbaa\"",
+        [DATUM_ACTION] = "a function",
+        [DATUM_TABLE] = "a table of options",
+        [DATUM_ANY] = "nil, a boolean, a number, a string or an entity"};
+    return expectations[kind];
+}
+
+static DatumKind kind_at(lua_State *lua, int index)
+{
+    switch (lua_type(lua, index)) {
+    case LUA_TBOOLEAN:
+        return DATUM_BOOL;
+    case LUA_TNUMBER:
+        return lua_isinteger(lua, index) ? DATUM_INTEGER : DATUM_NUMBER;
+    case LUA_TSTRING:
+        return DATUM_STRING;
+    case LUA_TFUNCTION:
+        return DATUM_ACTION;
+    case LUA_TTABLE:
+        return DATUM_TABLE;
+    default:
+        return to_entity(lua, index)         ? DATUM_ENTITY
+               : lua_isnoneornil(lua, index) ? DATUM_NIL
+                                             : DATUM_ANY;
+    }
+}
+
+static bool take_plain(lua_State *lua, int index, DatumKind wanted, Datum *out)
+{
+    DatumKind given = kind_at(lua, index);
+    int whole = false;
+    size_t length = 0;
+    *out = (Datum){.kind = wanted == DATUM_ANY ? given : wanted};
+    switch (out->kind) {
+    case DATUM_NUMBER:
+        out->number = lua_tonumber(lua, index);
+        return lua_type(lua, index) == LUA_TNUMBER &&
+               (wanted == DATUM_ANY || isfinite(out->number));
+    case DATUM_INTEGER:
+        out->integer = lua_tointegerx(lua, index, &whole);
+        return whole && given != DATUM_STRING;
+    case DATUM_STRING:
+    case DATUM_COLOR: {
+        const char *text = given == DATUM_STRING ? lua_tolstring(lua, index, &length) : NULL;
+        Value color;
+        bool is_color = text && wanted == DATUM_COLOR &&
+                        scalar_parse(&(Type){.kind = KIND_COLOR}, text, length, &color) == FIT_OK;
+        *out = is_color ? (Datum){.kind = wanted, .integer = color.integer}
+                        : (Datum){.kind = out->kind, .count = (uint32_t)length, .string = text};
+        return text && length <= UINT32_MAX && is_color == (wanted == DATUM_COLOR);
+    }
+    case DATUM_ENTITY:
+        out->entity = to_entity(lua, index);
+        return wanted == DATUM_ANY || store_alive(vm_of(lua)->store, out->entity);
+    default:
+        out->integer = given == DATUM_BOOL ? lua_toboolean(lua, index) : index;
+        return given == out->kind && (wanted != DATUM_ANY || given <= DATUM_ENTITY);
+    }
+}
+
+static Datum take_argument(lua_State *lua, int index, const ModuleFunction *function,
+                           const Parameter *parameter);
+
+static Datum take_options(lua_State *lua, int index, const ModuleFunction *function,
+                          const Parameter *options)
+{
+    const char *names[2 * MAX_PARAMETERS];
+    uint32_t count = 0;
+    for (; options[count].name; count++) {
+        names[count] = options[count].name;
+    }
+    vm_check_keys(lua, index, function->name, names, count);
+    require_stack(lua, (int)count + LUA_MINSTACK);
+    Datum *items = ARENA_NEW(&vm_of(lua)->call_arena, Datum, count);
+    for (uint32_t i = 0; i < count; i++) {
+        /* It stays on the stack, which keeps a string alive. */
+        lua_pushstring(lua, names[i]);
+        lua_rawget(lua, index);
+        items[i] = take_argument(lua, lua_gettop(lua), function, &options[i]);
+    }
+    return (Datum){.kind = DATUM_TABLE, .count = count, .items = items};
+}
+
+static Datum take_argument(lua_State *lua, int index, const ModuleFunction *function,
+                           const Parameter *parameter)
+{
+    Arena *arena = &vm_of(lua)->call_arena;
+    Datum datum = {0};
+    if (lua_isnoneornil(lua, index) && (parameter->optional || parameter->kind == DATUM_ANY)) {
+        return datum;
+    }
+    if (parameter->kind == DATUM_ASPECT) {
+        Aspect aspect = vm_check_aspect(lua, index, function->name);
+        aspect.steps = arena_duplicate(arena, aspect.steps, aspect.count, sizeof(AspectStep));
+        return (Datum){.kind = DATUM_ASPECT,
+                       .aspect = arena_duplicate(arena, &aspect, 1, sizeof aspect)};
+    }
+    if (!take_plain(lua, index, parameter->kind, &datum)) {
+        if (parameter->kind == DATUM_ENTITY && datum.entity != 0) {
+            vm_error(lua, "'%s' of %s takes a living entity, and this one was destroyed",
+                     parameter->name, function->name);
+        }
+        vm_argument_error(lua, index,
+                          lua_pushfstring(lua, "'%s' of %s", parameter->name, function->name),
+                          expectation(parameter->kind));
+    }
+    return parameter->kind == DATUM_TABLE ? take_options(lua, index, function, parameter->options)
+                                          : datum;
+}
+
+static void push_datum(lua_State *lua, const Datum *datum);
+
+static void push_table(lua_State *lua, const Datum *table)
+{
+    require_stack(lua, 2);
+    lua_createtable(lua, table->keys ? 0 : (int)table->count, table->keys ? (int)table->count : 0);
+    for (uint32_t i = 0; i < table->count; i++) {
+        push_datum(lua, &table->items[i]);
+        if (table->keys) {
+            lua_setfield(lua, -2, table->keys[i]);
+        } else {
+            lua_rawseti(lua, -2, i + 1);
+        }
+    }
+}
+
+static void push_datum(lua_State *lua, const Datum *datum)
+{
+    switch (datum->kind) {
+    case DATUM_BOOL:
+        lua_pushboolean(lua, datum->integer != 0);
+        break;
+    case DATUM_INTEGER:
+        lua_pushinteger(lua, datum->integer);
+        break;
+    case DATUM_NUMBER:
+        lua_pushnumber(lua, datum->number);
+        break;
+    case DATUM_STRING:
+        lua_pushlstring(lua, datum->string, datum->count);
+        break;
+    case DATUM_ENTITY:
+        push_entity(lua, datum->entity);
+        break;
+    case DATUM_TABLE:
+        push_table(lua, datum);
+        break;
+    default:
+        lua_pushnil(lua);
+        break;
+    }
+}
+
+/* Calls made within the action use the arena too, so this call's is set aside meanwhile. A failure
+ * leaves its error on top of the stack, and the call's `caller` unset. */
+static bool run_action(ModuleCall *call, const Datum *action)
+{
+    lua_State *lua = call->caller;
+    Vm *vm = vm_of(lua);
+    Arena outer = vm->call_arena;
+    vm->call_arena = (Arena){.memory = outer.memory};
+    lua_pushvalue(lua, (int)action->integer);
+    bool succeeded = lua_pcall(lua, 0, 0, 0) == LUA_OK;
+    arena_free(&vm->call_arena);
+    vm->call_arena = outer;
+    call->caller = succeeded ? lua : NULL;
+    return succeeded;
+}
+
+static void check_conduct(lua_State *lua, const ModuleFunction *function)
+{
+    if (function->conduct == CONDUCT_CHANGES) {
+        vm_world_to_change(lua);
+    }
+    vm_world(lua);
+    if (function->conduct == CONDUCT_DRAWS && !vm_of(lua)->drawing) {
+        vm_error(lua, "%s works only in a system with phase = \"draw\"", function->name);
+    }
+}
+
+static int make_call(lua_State *lua, const ModuleFunction *function, void *instance, int first)
+{
+    Vm *vm = vm_of(lua);
+    Datum arguments[MAX_PARAMETERS];
+    int given = lua_gettop(lua) - first + 1;
+    int count = 0;
+    while (function->parameters[count].name) {
+        count++;
+    }
+    if (given > count) {
+        vm_error(lua, "%s takes %d argument%s at most, not %d", function->name, count,
+                 count == 1 ? "" : "s", given);
+    }
+    lua_settop(lua, first + count - 1);
+    for (int i = 0; i < count; i++) {
+        arguments[i] = take_argument(lua, first + i, function, &function->parameters[i]);
+    }
+    ModuleCall call = {.instance = instance,
+                       .arguments = arguments,
+                       .argument_count = (uint32_t)given,
+                       .drawing = vm->drawing,
+                       .arena = &vm->call_arena,
+                       .error = vm_message(vm),
+                       .run_action = run_action,
+                       .caller = lua};
+    if (!function->call(&call)) {
+        if (!call.caller) {
+            lua_error(lua);
+        }
+        vm_raise(lua);
+    }
+    require_stack(lua, MAX_RESULTS);
+    for (uint32_t i = 0; i < call.result_count; i++) {
+        push_datum(lua, &call.results[i]);
+    }
+    return (int)call.result_count;
+}
+
+/* Upvalues: the function's descriptor, its module's, and its library's table if it has one. */
+static int call_function(lua_State *lua)
+{
+    Vm *vm = vm_of(lua);
+    const ModuleFunction *function = lua_touserdata(lua, lua_upvalueindex(1));
+    const Module *module = lua_touserdata(lua, lua_upvalueindex(2));
+    bool is_method = strncmp(function->name, WORLD_PREFIX, strlen(WORLD_PREFIX)) == 0;
+    if (is_method) {
+        check_world_self(lua, function->name + strlen(WORLD_PREFIX));
+    } else if (lua_istable(lua, 1) && lua_rawequal(lua, 1, lua_upvalueindex(3))) {
+        vm_error(lua, "call '%s' with a dot, as in %s(...)", strchr(function->name, '.') + 1,
+                 function->name);
+    }
+    check_conduct(lua, function);
+    void *instance = vm->host->instance_of(vm->host->context, module);
+    if (!instance) {
+        vm_error(lua, "%s needs 'use: [%s]' in the scene", function->name, module->extension.name);
+    }
+    jmp_buf escape;
+    arena_reset(&vm->call_arena);
+    vm->call_arena.escape = &escape;
+    if (setjmp(escape)) {
+        vm_raise_out_of_memory(lua);
+    }
+    return make_call(lua, function, instance, is_method ? 2 : 1);
+}
+
+static int index_library(lua_State *lua)
+{
+    const char *library = lua_tostring(lua, lua_upvalueindex(1));
+    Suggestion suggestion = suggestion_for(luaL_tolstring(lua, 2, NULL));
+    for (const Module *const *module = vm_of(lua)->host->modules; *module; module++) {
+        for (const ModuleFunction *function = (*module)->functions; function && function->name;
+             function++) {
+            const char *dot = strchr(function->name, '.');
+            if (dot && bytes_spell(function->name, (size_t)(dot - function->name), library)) {
+                suggestion_offer(&suggestion, dot + 1);
+            }
+        }
+    }
+    vm_error(lua, "%s has no '%s'%s", library, suggestion.typed, suggestion_hint(&suggestion));
+}
+
+static int assign_to_library(lua_State *lua)
+{
+    const Catalog *catalog = &vm_of(lua)->definition->catalog;
+    const char *library = lua_tostring(lua, lua_upvalueindex(1));
+    size_t length;
+    const char *key = luaL_tolstring(lua, 2, &length);
+    for (uint32_t i = 0; i < catalog->schemas[ROLE_RESOURCE].count; i++) {
+        const Schema *resource = catalog->schemas[ROLE_RESOURCE].items[i];
+        if (type_find_field(&resource->record, key, length) != NOT_FOUND) {
+            vm_error(lua, "%s.%s can't be assigned; did you mean world.%s.%s?", library, key,
+                     resource->name, key);
+        }
+    }
+    vm_error(lua, "%s.%s can't be assigned: '%s' is read-only", library, key, library);
+}
+
+static int library_pairs(lua_State *lua)
+{
+    lua_getglobal(lua, "pairs");
+    luaL_getmetafield(lua, 1, "__index");
+    lua_call(lua, 1, 3);
+    return 3;
+}
+
+/* Pushes an empty table whose metatable has these functions, with the name as their upvalue. */
+static void push_guarded_table(lua_State *lua, const char *library, const luaL_Reg *functions)
+{
+    lua_newtable(lua);
+    lua_newtable(lua);
+    lua_pushstring(lua, library);
+    luaL_setfuncs(lua, functions, 1);
+    lua_pushstring(lua, library);
+    lua_setfield(lua, -2, "__metatable");
+    lua_setmetatable(lua, -2);
+}
+
+/* The global stays empty, since __newindex sees only the keys that a table lacks. Its __index is a
+ * table, which kernels can look through. */
+static void push_new_library(lua_State *lua, const char *library)
+{
+    static const luaL_Reg outer[] = {
+        {"__newindex", assign_to_library}, {"__pairs", library_pairs}, {NULL, NULL}};
+    static const luaL_Reg inner[] = {{"__index", index_library}, {NULL, NULL}};
+    push_guarded_table(lua, library, outer);
+    lua_getmetatable(lua, -1);
+    push_guarded_table(lua, library, inner);
+    lua_setfield(lua, -2, "__index");
+    lua_pop(lua, 1);
+}
+
+/* Pushes the global of that name, made if need be, and then the table of its functions. */
+static void push_library(lua_State *lua, const char *name, size_t length)
+{
+    const char *library = lua_pushlstring(lua, name, length);
+    lua_pushglobaltable(lua);
+    lua_pushvalue(lua, -2);
+    if (lua_rawget(lua, -2) != LUA_TTABLE) {
+        push_new_library(lua, library);
+        lua_pushvalue(lua, -1);
+        set_global(lua, library);
+    }
+    luaL_getmetafield(lua, -1, "__index");
+}
+
+static void offer(lua_State *lua, const Module *module, const ModuleFunction *function)
+{
+    int top = lua_gettop(lua);
+    size_t prefix = strcspn(function->name, ".:");
+    char separator = function->name[prefix];
+    if (separator == ':') {
+        luaL_getsubtable(lua, LUA_REGISTRYINDEX, METHODS);
+    } else if (separator == '.') {
+        push_library(lua, function->name, prefix);
+    } else {
+        lua_pushglobaltable(lua);
+    }
+    lua_pushstring(lua, separator ? function->name + prefix + 1 : function->name);
+    lua_pushlightuserdata(lua, (void *)function);
+    lua_pushlightuserdata(lua, (void *)module);
+    if (separator == '.') {
+        lua_pushvalue(lua, -5);
+    }
+    lua_pushcclosure(lua, call_function, separator == '.' ? 3 : 2);
+    if (function->conduct == CONDUCT_STEADY) {
+        declare_look_up(lua);
+    }
+    lua_rawset(lua, -3);
+    lua_settop(lua, top);
+}
+
+void open_modules(lua_State *lua)
+{
+    const Vm *vm = vm_of(lua);
+    for (const Module *const *module = vm->host->modules; *module; module++) {
+        bool used =
+            !(*module)->extension.name || definition_uses(vm->definition, &(*module)->extension);
+        for (const ModuleFunction *function = (*module)->functions; function && function->name;
+             function++) {
+            /* The others say what they need when they are called. */
+            bool is_offered =
+                used || function->conduct == CONDUCT_CONSOLE || strchr(function->name, ':');
+            if (is_offered && (vm->is_console || function->conduct != CONDUCT_CONSOLE)) {
+                offer(lua, *module, function);
+            }
+        }
+    }
+}
+
+bool push_module_method(lua_State *lua, int key)
+{
+    luaL_getsubtable(lua, LUA_REGISTRYINDEX, METHODS);
+    lua_pushvalue(lua, key);
+    return lua_rawget(lua, -2) != LUA_TNIL;
+}
+
+const char *module_offering(const Vm *vm, const char *global)
+{
+    for (const Module *const *module = vm->host->modules; *module; module++) {
+        for (const ModuleFunction *function = (*module)->functions; function && function->name;
+             function++) {
+            const char *dot = strchr(function->name, '.');
+            if (dot && bytes_spell(function->name, (size_t)(dot - function->name), global)) {
+                return (*module)->extension.name;
+            }
+        }
+    }
+    return NULL;
+}

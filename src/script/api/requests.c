@@ -1,0 +1,226 @@
+/* What scripts ask to happen at the tick's end. All that can be checked is checked at the call,
+ * where the error has a line. */
+#include "os/path.h"
+#include "save/slots.h"
+#include "script/vm.h"
+
+#include <string.h>
+
+enum {
+    MOST_SAVES_A_TICK = 64 /* They are written after the tick, beyond its time limit. */
+};
+
+static void clear_ending(Requests *requests)
+{
+    mem_free(requests->path);
+    mem_free(requests->luggage.entities.items);
+    bitset_free(&requests->luggage.resources);
+    requests->ending = ENDING_NONE;
+    requests->path = NULL;
+    requests->luggage = (Luggage){0};
+}
+
+void requests_clear(Requests *requests)
+{
+    clear_ending(requests);
+    for (uint32_t i = 0; i < requests->saves.count; i++) {
+        mem_free(requests->saves.items[i]);
+    }
+    mem_free(requests->saves.items);
+    *requests = (Requests){.quit = requests->quit, .quit_status = requests->quit_status};
+}
+
+static Requests *check_requests(lua_State *lua, const char *method)
+{
+    check_world_self(lua, method);
+    vm_world_to_change(lua);
+    return &vm_of(lua)->host->requests;
+}
+
+int world_quit(lua_State *lua)
+{
+    Requests *requests = check_requests(lua, "quit");
+    vm_check_no_surplus(lua, 2, "world:quit(status)");
+    int whole = lua_isnoneornil(lua, 2);
+    lua_Integer status = lua_type(lua, 2) == LUA_TNUMBER ? lua_tointegerx(lua, 2, &whole) : 0;
+    if (!whole || status < 0 || status > UINT8_MAX) {
+        vm_argument_error(lua, 2, "quit", "a status from 0 to 255");
+    }
+    requests->quit = true;
+    requests->quit_status = (int)status;
+    return 0;
+}
+
+int world_restart(lua_State *lua)
+{
+    Requests *requests = check_requests(lua, "restart");
+    vm_check_no_surplus(lua, 1, "world:restart(); only world:switch takes 'keep'");
+    clear_ending(requests);
+    requests->ending = ENDING_RESTART;
+    return 0;
+}
+
+/* With no luggage, only checks the list. */
+static void pack(lua_State *lua, int list, Luggage *luggage)
+{
+    const Vm *vm = vm_of(lua);
+    for (lua_pushnil(lua); lua_next(lua, list); lua_pop(lua, 1)) {
+        Entity entity = to_entity(lua, -1);
+        if (entity == 0 && lua_type(lua, -1) != LUA_TSTRING) {
+            vm_argument_error(lua, -1, "'keep'", "entities and resources' names");
+        }
+        uint32_t resource =
+            entity == 0 ? vm_check_schema(lua, -1, ROLE_RESOURCE, "'keep'")->index : 0;
+        if (luggage && entity != 0) {
+            require_memory(lua, ARRAY_PUSH(vm->host->memory, luggage->entities, entity));
+        } else if (luggage) {
+            require_memory(lua, bitset_reserve(&luggage->resources, vm->host->memory, resource));
+            bitset_add(&luggage->resources, resource);
+        }
+    }
+}
+
+/* Leaves the list on the stack and returns its index. */
+static int check_keep(lua_State *lua)
+{
+    static const char *const keys[] = {"keep"};
+    if (!lua_isnoneornil(lua, 3) && !lua_istable(lua, 3)) {
+        vm_argument_error(lua, 3, "switch", "a table such as {keep = {\"Score\", hero}}");
+    }
+    if (lua_istable(lua, 3)) {
+        vm_check_keys(lua, 3, "switch's table", keys, COUNT_OF(keys));
+    }
+    if (!lua_istable(lua, 3) || lua_getfield(lua, 3, "keep") == LUA_TNIL) {
+        lua_newtable(lua);
+    }
+    if (!lua_istable(lua, -1)) {
+        vm_argument_error(lua, -1, "'keep'", "a list");
+    }
+    pack(lua, lua_gettop(lua), NULL);
+    return lua_gettop(lua);
+}
+
+static bool scene_exists(Buffer *path, const char *beside, const char *name)
+{
+    buffer_clear(path);
+    path_beside(path, beside, name);
+    return path_is_file(buffer_string(path)) || path_is_folder(buffer_string(path));
+}
+
+static void end_with(lua_State *lua, Requests *requests, const Buffer *path)
+{
+    clear_ending(requests);
+    requests->path = path->failed ? NULL : mem_string(path->memory, buffer_string(path));
+    require_memory(lua, requests->path != NULL);
+}
+
+int world_switch(lua_State *lua)
+{
+    Vm *vm = vm_of(lua);
+    Requests *requests = check_requests(lua, "switch");
+    vm_check_no_surplus(lua, 3, "world:switch(scene, {keep = {...}})");
+    const char *name = vm_check_string(lua, 2, "switch", "a scene's path");
+    int keep = check_keep(lua);
+    if (!scene_exists(&vm->text, calling_file(lua), name) &&
+        !scene_exists(&vm->text, vm->definition->path, name)) {
+        buffer_format(vm_message(vm), "there is no scene '%s'", buffer_string(&vm->text));
+        path_suggest(&vm->message, buffer_string(&vm->text));
+        vm_raise(lua);
+    }
+    end_with(lua, requests, &vm->text);
+    pack(lua, keep, &requests->luggage);
+    requests->ending = ENDING_SWITCH;
+    return 0;
+}
+
+static const char *check_folder(lua_State *lua)
+{
+    const Buffer *folder = &vm_of(lua)->host->slots_folder;
+    if (folder->length == 0) {
+        vm_error(lua, "there is no folder for saves: neither XDG_DATA_HOME nor HOME is set");
+    }
+    return folder->bytes;
+}
+
+static const Buffer *check_slot(lua_State *lua, const char *method)
+{
+    Vm *vm = vm_of(lua);
+    size_t length = 0;
+    int whole = false;
+    lua_Integer number = lua_type(lua, 2) == LUA_TNUMBER ? lua_tointegerx(lua, 2, &whole) : 0;
+    if (whole) {
+        lua_pushinteger(lua, number);
+        lua_replace(lua, 2);
+    }
+    const char *name = lua_isinteger(lua, 2) || lua_type(lua, 2) == LUA_TSTRING
+                           ? lua_tolstring(lua, 2, &length)
+                           : "";
+    if (!slot_name_is_valid(name, length)) {
+        vm_argument_error(
+            lua, 2, method,
+            "a slot's name: up to 100 letters, digits, _ and -, with spaces and dots between");
+    }
+    buffer_clear(&vm->text);
+    slot_path(check_folder(lua), name, &vm->text);
+    require_memory(lua, !vm->text.failed);
+    return &vm->text;
+}
+
+static bool will_be_saved(const Requests *requests, const Buffer *path)
+{
+    for (uint32_t i = 0; i < requests->saves.count; i++) {
+        if (strcmp(requests->saves.items[i], path->bytes) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+int world_save(lua_State *lua)
+{
+    Requests *requests = check_requests(lua, "save");
+    vm_check_no_surplus(lua, 2, "world:save(slot)");
+    const Buffer *path = check_slot(lua, "save");
+    if (!will_be_saved(requests, path)) {
+        if (requests->saves.count == MOST_SAVES_A_TICK) {
+            vm_error(lua, "this is past the limit of %d saves in one tick", MOST_SAVES_A_TICK);
+        }
+        require_memory(lua,
+                       ARRAY_RESERVE(path->memory, requests->saves, requests->saves.count + 1));
+        char *copy = mem_string(path->memory, path->bytes);
+        require_memory(lua, copy != NULL);
+        requests->saves.items[requests->saves.count++] = copy;
+    }
+    return 0;
+}
+
+int world_restore(lua_State *lua)
+{
+    Requests *requests = check_requests(lua, "restore");
+    vm_check_no_surplus(lua, 2, "world:restore(slot)");
+    const Buffer *path = check_slot(lua, "restore");
+    if (!path_is_file(path->bytes) && !will_be_saved(requests, path)) {
+        vm_error(lua, "there is no save '%s'; world:saves() lists those there are",
+                 lua_tostring(lua, 2));
+    }
+    end_with(lua, requests, path);
+    requests->ending = ENDING_RESTORE;
+    return 0;
+}
+
+int world_saves(lua_State *lua)
+{
+    Buffer *names = &vm_of(lua)->text;
+    check_world_self(lua, "saves");
+    vm_check_no_surplus(lua, 1, "world:saves()");
+    buffer_clear(names);
+    slots_list(check_folder(lua), names);
+    require_memory(lua, !names->failed);
+    lua_newtable(lua);
+    lua_Integer count = 0;
+    for (const char *name = buffer_string(names); *name; name += strlen(name) + 1) {
+        lua_pushstring(lua, name);
+        lua_rawseti(lua, -2, ++count);
+    }
+    return 1;
+}

@@ -1,0 +1,54 @@
+/* Reads what lua_dump writes for a Lua 5.4 function. The format and the 83 opcodes are the same in
+ * every 5.4 release; anything that doesn't look exactly like it is refused. */
+#ifndef SCRIPT_COMPILER_BYTECODE_H
+#define SCRIPT_COMPILER_BYTECODE_H
+
+#include "base/arena.h"
+
+/* clang-format off */
+typedef enum Opcode {
+    BC_MOVE, BC_LOADI, BC_LOADF, BC_LOADK, BC_LOADKX, BC_LOADFALSE, BC_LFALSESKIP, BC_LOADTRUE, BC_LOADNIL,
+    BC_GETUPVAL, BC_SETUPVAL, BC_GETTABUP, BC_GETTABLE, BC_GETI, BC_GETFIELD,
+    BC_SETTABUP, BC_SETTABLE, BC_SETI, BC_SETFIELD, BC_NEWTABLE, BC_SELF, BC_ADDI,
+    BC_ADDK, BC_SUBK, BC_MULK, BC_MODK, BC_POWK, BC_DIVK, BC_IDIVK, BC_BANDK, BC_BORK, BC_BXORK, BC_SHRI, BC_SHLI,
+    BC_ADD, BC_SUB, BC_MUL, BC_MOD, BC_POW, BC_DIV, BC_IDIV, BC_BAND, BC_BOR, BC_BXOR, BC_SHL, BC_SHR,
+    BC_MMBIN, BC_MMBINI, BC_MMBINK, BC_UNM, BC_BNOT, BC_NOT, BC_LEN, BC_CONCAT, BC_CLOSE, BC_TBC, BC_JMP,
+    BC_EQ, BC_LT, BC_LE, BC_EQK, BC_EQI, BC_LTI, BC_LEI, BC_GTI, BC_GEI, BC_TEST, BC_TESTSET,
+    BC_CALL, BC_TAILCALL, BC_RETURN, BC_RETURN0, BC_RETURN1,
+    BC_FORLOOP, BC_FORPREP, BC_TFORPREP, BC_TFORCALL, BC_TFORLOOP,
+    BC_SETLIST, BC_CLOSURE, BC_VARARG, BC_VARARGPREP, BC_EXTRAARG,
+    BC_COUNT,
+} Opcode;
+/* clang-format on */
+
+/* Every reading of the operand bits; the opcode says which ones mean something. */
+typedef struct Instruction {
+    Opcode opcode;
+    uint32_t a, b, c, bx;
+    int32_t signed_b, signed_c, signed_bx, jump;
+    bool k;
+    uint32_t line;
+} Instruction;
+
+typedef struct Constant {
+    int lua_type;
+    bool is_integer;
+    int64_t integer; /* Or a boolean. */
+    double real;
+    const char *text;
+    size_t length;
+} Constant;
+
+typedef struct Prototype {
+    uint32_t parameter_count;
+    uint32_t register_count;
+    bool is_vararg;
+    ARRAY(Instruction) code;
+    ARRAY(Constant) constants;
+    ARRAY(const char *) upvalue_names;
+} Prototype;
+
+/* The outermost function only. NULL for a format that isn't known. */
+const Prototype *bytecode_read(Arena *arena, const char *bytes, size_t length);
+
+#endif

@@ -1,0 +1,2 @@
+sources += files('bytecode.c', 'explain.c')
+subdir('vector')

@@ -1,0 +1,119 @@
+#include "script/compiler/vector/kernel_cache.h"
+
+enum {
+    LONGEST_REST = 256,
+    FREE_TRANSLATIONS = 2 * KERNEL_VARIANTS,
+};
+
+typedef struct Visitor {
+    lua_State *lua;
+    Vm *vm;
+    int function;
+    double dt;
+    Kernel *kernel;
+} Visitor;
+
+void kernel_free(lua_State *lua, Kernel *kernel)
+{
+    if (lua && kernel->uniforms.anchors != 0) {
+        luaL_unref(lua, LUA_REGISTRYINDEX, kernel->uniforms.anchors);
+    }
+    arena_free(&kernel->arena);
+    arena_free(&kernel->scratch);
+    *kernel = (Kernel){0};
+}
+
+static bool suits(lua_State *lua, Kernel *kernel)
+{
+    int top = lua_gettop(lua);
+    if (kernel->is_whole &&
+        uniforms_push(lua, &kernel->uniforms, kernel->program) != UNIFORMS_UNSUITED) {
+        return true;
+    }
+    lua_settop(lua, top);
+    return false;
+}
+
+Kernel *kernels_choose(lua_State *lua, KernelSet *kernels, Aspect aspect)
+{
+    for (uint32_t age = 1; age <= KERNEL_VARIANTS; age++) {
+        Kernel *kernel = &kernels->variants[(kernels->translations - age) % KERNEL_VARIANTS];
+        if (suits(lua, kernel)) {
+            return kernel;
+        }
+    }
+    Kernel *kernel = &kernels->variants[kernels->translations++ % KERNEL_VARIANTS];
+    kernel_free(lua, kernel);
+    kernel_translate(lua, lua_gettop(lua), aspect, kernel);
+    return suits(lua, kernel) ? kernel : NULL;
+}
+
+static inline void visit(void *context, uint32_t slot)
+{
+    const Visitor *visitor = context;
+    lua_State *lua = visitor->lua;
+    Entity entity = visitor->vm->subject = entities_at(&visitor->vm->store->entities, slot);
+    lua_pushvalue(lua, visitor->function);
+    push_handle(lua, entity);
+    lua_pushnumber(lua, visitor->dt);
+    lua_call(lua, 2, 0);
+}
+
+static Freshness refresh(void *context)
+{
+    const Visitor *visitor = context;
+    return uniforms_refresh(visitor->lua, &visitor->kernel->uniforms, visitor->kernel->program);
+}
+
+/* Returns whether the kernel did most of the lanes that it took. */
+static bool sweep(Visitor *visitor, Turn *turn)
+{
+    const Kernel *kernel = visitor->kernel;
+    SweepHost host = {.context = visitor,
+                      .visit = visit,
+                      .refresh = refresh,
+                      .observed_slots = kernel->uniforms.observed_slots,
+                      .observed_count = kernel->uniforms.observed.count};
+    program_set_input(kernel->program, DT_INPUT, (Value){.real = turn->dt});
+    program_run_prologue(kernel->program);
+    kernel_sweep(kernel->program, visitor->vm->store, &turn->cursor, &host);
+    turn->system->profile.visits += host.lanes;
+    turn->system->profile.kernel_lanes += host.lanes;
+    turn->system->profile.bailed_lanes += host.visits;
+    return host.visits <= host.lanes / 2;
+}
+
+static void try_kernel(Visitor *visitor, KernelSet *kernels, Turn *turn)
+{
+    uint32_t translations = kernels->translations;
+    visitor->kernel = kernels_choose(visitor->lua, kernels, turn->cursor.aspect);
+    bool paid = visitor->kernel && visitor->kernel->program && sweep(visitor, turn);
+    /* Shapes that change at every turn would cost a translation each time. */
+    bool unsettled = kernels->translations != translations && translations >= FREE_TRANSLATIONS;
+    if (paid && !unsettled) {
+        kernels->last_rest /= 2;
+    } else {
+        kernels->rest = kernels->last_rest;
+        kernels->last_rest =
+            kernels->last_rest < LONGEST_REST ? kernels->last_rest * 2 + 1 : kernels->last_rest;
+    }
+    lua_settop(visitor->lua, visitor->function);
+}
+
+void visit_matches(lua_State *lua, KernelSet *kernels, Turn *turn)
+{
+    Visitor visitor = {lua, vm_of(lua), lua_gettop(lua), turn->dt, NULL};
+    const ScriptHost *host = visitor.vm->host;
+    bool eligible =
+        !host->no_kernels && !visitor.vm->drawing && turn->cursor.next != turn->cursor.end;
+    if (eligible && kernels->rest > 0) {
+        kernels->rest--;
+    } else if (eligible) {
+        try_kernel(&visitor, kernels, turn);
+    }
+    uint64_t visits = 0;
+    for (uint32_t slot; (slot = cursor_next(&turn->cursor)) != 0; visits++) {
+        visit(&visitor, slot);
+    }
+    turn->system->profile.visits += visits;
+}

@@ -1,0 +1,9 @@
+sources += files(
+  'intrinsics.c',
+  'kernel_cache.c',
+  'symbol_fields.c',
+  'symbol_numbers.c',
+  'symbols.c',
+  'translate.c',
+  'uniforms.c',
+)

@@ -1,0 +1,335 @@
+/* Indexing and assigning, on symbols: the lane's own entity, and uniforms. */
+#include "script/compiler/vector/translation.h"
+
+#include <string.h>
+
+static Symbol *symbol_of_input(Translation *t, Uniform *uniform, SymbolKind kind, LaneType type)
+{
+    if (uniform->input == NOT_FOUND) {
+        uniform->input = t->graph.input_count++;
+    }
+    return symbol_of(t, kind, graph_input(&t->graph, uniform->input, type));
+}
+
+static Symbol *symbol_of_uniform(Translation *t, uint32_t number, const char *name)
+{
+    Uniform *uniform = &t->kernel->uniforms.list.items[number];
+    int index = uniform_index(&t->kernel->uniforms, number);
+    switch (uniform->shape) {
+    case SHAPE_UNKNOWN:
+        return symbol_opaque(t, "uses '%s', which only the VM can work out", name);
+    case SHAPE_NIL:
+        return symbol_of(t, SYMBOL_NIL, REF_NONE);
+    case SHAPE_BOOLEAN:
+        return symbol_of_input(t, uniform, SYMBOL_BOOLEAN, LANE_MASK);
+    case SHAPE_INTEGER:
+        return symbol_of_input(t, uniform, SYMBOL_INTEGER, LANE_I64);
+    case SHAPE_FLOAT:
+        return symbol_of_input(t, uniform, SYMBOL_FLOAT, LANE_F64);
+    case SHAPE_STRING:
+        return symbol_string(t, lua_tostring(t->lua, index), lua_rawlen(t->lua, index));
+    case SHAPE_ENTITY:
+        return symbol_of_input(t, uniform, SYMBOL_OBJECT, LANE_I64);
+    default:
+        return symbol_of(t, SYMBOL_OBJECT, REF_NONE);
+    }
+}
+
+Symbol *symbol_from_recipe(Translation *t, Uniform recipe, const char *name)
+{
+    uint32_t number = uniforms_add(t->lua, &t->kernel->uniforms, &t->kernel->arena, recipe);
+    Symbol *symbol = symbol_of_uniform(t, number, name);
+    symbol->uniform = symbol->kind == SYMBOL_OPAQUE ? NOT_FOUND : number;
+    symbol->name = name;
+    return symbol;
+}
+
+uint32_t symbol_uniform(Translation *t, const Symbol *symbol)
+{
+    const GraphNode *node = graph_node(&t->graph, symbol->ref);
+    if (symbol->uniform != NOT_FOUND) {
+        return symbol->uniform;
+    }
+    if (symbol->kind == SYMBOL_STRING) {
+        lua_pushlstring(t->lua, symbol->text, symbol->length);
+    } else if (symbol->kind == SYMBOL_INTEGER && node->op == OP_CONSTANT) {
+        lua_pushinteger(t->lua, node->argument);
+    } else {
+        return NOT_FOUND;
+    }
+    return uniforms_add(t->lua, &t->kernel->uniforms, &t->kernel->arena,
+                        (Uniform){.recipe = RECIPE_CONSTANT});
+}
+
+Symbol *symbol_own_component(Translation *t, const Path *path, const Symbol *name)
+{
+    const Schema *schema =
+        name->kind == SYMBOL_STRING
+            ? catalog_find(&t->vm->definition->catalog, ROLE_COMPONENT, name->text, name->length)
+            : NULL;
+    if (!schema) {
+        return name->kind == SYMBOL_STRING
+                   ? bail_all(t, path, "names '%s', which isn't a component", name->text)
+                   : bail_on(t, path, name, "names a component with");
+    }
+    Symbol *component = symbol_of(t, SYMBOL_OWN_COMPONENT, REF_NONE);
+    Symbol *absent = symbol_of(t, SYMBOL_NIL, REF_NONE);
+    component->schema = schema;
+    component->name = absent->name = schema->name;
+    return symbol_choice(
+        t, aspect_requires(t->aspect, schema->index) ? REF_ALL : graph_has(&t->graph, schema),
+        component, absent);
+}
+
+static Symbol *index_self(Translation *t, const Path *path, const Symbol *self, const Symbol *key)
+{
+    for (const Api *api = ENTITY_API; key->kind == SYMBOL_STRING && api->name; api++) {
+        if (!bytes_spell(key->text, key->length, api->name)) {
+            continue;
+        }
+        if (api->getter) {
+            return strcmp(api->name, "id") == 0
+                       ? symbol_of(t, SYMBOL_INTEGER, self->ref)
+                       : symbol_opaque(t, "uses the entity's '%s'", api->name);
+        }
+        Symbol *method = symbol_of(t, SYMBOL_METHOD, REF_NONE);
+        method->name = api->name;
+        return method;
+    }
+    return symbol_own_component(t, path, key);
+}
+
+static const Field *field_at(const Translation *t, uint32_t access)
+{
+    return &t->graph.accesses.items[access]
+                .schema->record.fields[t->graph.accesses.items[access].field];
+}
+
+static Symbol *typed_as(Translation *t, const Type *type, Ref ref)
+{
+    Symbol *symbol = symbol_of(t,
+                               kind_is_real(type->kind)      ? SYMBOL_FLOAT
+                               : kind_is_integer(type->kind) ? SYMBOL_INTEGER
+                               : type->kind == KIND_BOOL     ? SYMBOL_BOOLEAN
+                                                             : SYMBOL_ENUM,
+                               ref);
+    symbol->type = type;
+    return symbol;
+}
+
+Symbol *symbol_field(Translation *t, uint32_t access)
+{
+    return typed_as(t, field_at(t, access)->type, graph_load(&t->graph, access));
+}
+
+/* The field's access. NOT_FOUND, with *unusable saying why, if it isn't one that kernels handle. */
+static uint32_t find_access(Translation *t, const Schema *schema, const Symbol *key,
+                            const char *verb, Symbol **unusable)
+{
+    uint32_t field = key->kind == SYMBOL_STRING
+                         ? type_find_field(&schema->record, key->text, key->length)
+                         : NOT_FOUND;
+    *unusable = NULL;
+    if (field == NOT_FOUND) {
+        return NOT_FOUND;
+    }
+    Kind kind = schema->record.fields[field].type->kind;
+    if (kind > KIND_ENUM || kind == KIND_COLOR) {
+        *unusable = symbol_opaque(t, "%s %s.%s, whose type is %s", verb, schema->name, key->text,
+                                  KIND_NAMES[kind]);
+        return NOT_FOUND;
+    }
+    uint32_t access = graph_access(&t->graph, schema, field);
+    require_within_limit(t, access < MAX_ACCESSES);
+    return access;
+}
+
+static Symbol *bail_on_field(Translation *t, const Path *path, const Schema *schema,
+                             const Symbol *key)
+{
+    return key->kind == SYMBOL_STRING
+               ? bail_all(t, path, "names '%s', which isn't a field of %s", key->text, schema->name)
+               : bail_on(t, path, key, "names a field with");
+}
+
+static Symbol *index_component(Translation *t, const Path *path, const Schema *schema,
+                               const Symbol *key)
+{
+    Symbol *unusable;
+    uint32_t access = find_access(t, schema, key, "uses", &unusable);
+    if (access == NOT_FOUND) {
+        return unusable ? unusable : bail_on_field(t, path, schema, key);
+    }
+    return path->fields[access] ? path->fields[access] : symbol_field(t, access);
+}
+
+static Symbol *index_object(Translation *t, const Path *path, const Symbol *object,
+                            const Symbol *key)
+{
+    const char *name = object->name ? object->name : "a table";
+    uint32_t key_uniform = symbol_uniform(t, key);
+    if (key_uniform == NOT_FOUND) {
+        return key->kind == SYMBOL_OPAQUE
+                   ? bail_on(t, path, key, "")
+                   : bail_all(t, path, "indexes '%s' with a key that it calculates", name);
+    }
+    name = key->kind != SYMBOL_STRING  ? arena_format(t->scratch, "%s[]", name)
+           : strcmp(name, "_ENV") == 0 ? key->text
+                                       : arena_format(t->scratch, "%s.%s", name, key->text);
+    Symbol *field = symbol_from_recipe(t,
+                                       (Uniform){.recipe = RECIPE_FIELD,
+                                                 .operands = {object->uniform, key_uniform},
+                                                 .operand_count = 2},
+                                       name);
+    /* Fetching it may be an error, or run a script, so it can't wait to be used. */
+    return field->kind == SYMBOL_OPAQUE ? bail_on(t, path, field, "") : field;
+}
+
+Symbol *symbol_index(Translation *t, const Path *path, Symbol *object, Symbol *key)
+{
+    if (object->kind == SYMBOL_SELF) {
+        return index_self(t, path, object, key);
+    }
+    if (object->kind == SYMBOL_OWN_COMPONENT) {
+        return index_component(t, path, object->schema, key);
+    }
+    if (object->kind == SYMBOL_OBJECT &&
+        t->kernel->uniforms.list.items[object->uniform].shape != SHAPE_FUNCTION) {
+        return index_object(t, path, object, key);
+    }
+    return bail_on(t, path, object, "indexes");
+}
+
+static Ref number_for_field(Translation *t, const Path *path, Kind kind, const Symbol *number)
+{
+    Graph *graph = &t->graph;
+    if (kind_is_real(kind)) {
+        Ref real = number_as_real(t, number);
+        Ref narrow = kind == KIND_F32 ? graph_op(graph, OP_NARROW, real, REF_NONE) : real;
+        bail_where(t, path,
+                   narrow != real ? graph_op(graph, OP_OVERFLOWED, narrow, REF_NONE) : REF_EMPTY,
+                   NULL);
+        return narrow;
+    }
+    Ref integer = number_as_integer(t, path, number);
+    if (kind == KIND_I32 && graph_node(graph, integer)->op != OP_FROM_I32) {
+        bail_where(t, path, graph_op(graph, OP_INT_LESS, integer, graph_integer(graph, INT32_MIN)),
+                   NULL);
+        bail_where(t, path, graph_op(graph, OP_INT_LESS, graph_integer(graph, INT32_MAX), integer),
+                   NULL);
+    }
+    return integer;
+}
+
+static void bail_on_value(Translation *t, const Path *path, uint32_t access, const Symbol *value)
+{
+    const Field *field = field_at(t, access);
+    const char *use = arena_format(t->scratch, "sets %s.%s to",
+                                   t->graph.accesses.items[access].schema->name, field->name);
+    if (field->type->kind == KIND_ENUM && value->kind == SYMBOL_STRING) {
+        bail_all(t, path, "%s '%s', which isn't one of its values", use, value->text);
+    } else {
+        bail_on(t, path, value, use);
+    }
+}
+
+/* What the field would hold, or REF_NONE if all lanes bailed. */
+static Ref value_for_field(Translation *t, const Path *path, uint32_t access, Symbol *value)
+{
+    const Type *type = field_at(t, access)->type;
+    value = symbol_within(t, path, value);
+    if ((kind_is_real(type->kind) || kind_is_integer(type->kind)) &&
+        symbol_numeric(t, value)->number) {
+        const Symbol *number = symbol_number(t, path, value);
+        return number ? number_for_field(t, path, type->kind, number) : REF_NONE;
+    }
+    spend(t, 1);
+    if ((type->kind == KIND_BOOL && value->kind == SYMBOL_BOOLEAN) ||
+        (type->kind == KIND_ENUM && value->kind == SYMBOL_ENUM &&
+         type_same_layout(type, value->type))) {
+        return value->ref;
+    }
+    value = symbol_spelled_out(t, value);
+    if (value->kind == SYMBOL_CHOICE) {
+        Path side = {.mask = graph_and(&t->graph, path->mask, value->mask)};
+        Ref then = value_for_field(t, &side, access, value->then);
+        side.mask = graph_and(&t->graph, path->mask, graph_not(&t->graph, value->mask));
+        Ref otherwise = value_for_field(t, &side, access, value->otherwise);
+        return then == REF_NONE        ? otherwise
+               : otherwise == REF_NONE ? then
+                                       : graph_select(&t->graph, value->mask, then, otherwise);
+    }
+    uint32_t index = type->kind == KIND_ENUM && value->kind == SYMBOL_STRING
+                         ? type_find_enum_value(type, value->text, value->length)
+                         : NOT_FOUND;
+    if (index == NOT_FOUND) {
+        bail_on_value(t, path, access, value);
+    }
+    return index != NOT_FOUND ? graph_integer(&t->graph, index) : REF_NONE;
+}
+
+bool symbol_assign(Translation *t, Path *path, Symbol *object, Symbol *key, Symbol *value)
+{
+    if (object->kind == SYMBOL_OBJECT) {
+        return bail_all(t, path, "writes to '%s', which isn't its own entity's",
+                        object->name ? object->name : "a table");
+    }
+    if (object->kind == SYMBOL_SELF && key->kind == SYMBOL_STRING) {
+        return bail_all(t, path, "assigns to the entity's '%s'", key->text);
+    }
+    if (object->kind != SYMBOL_OWN_COMPONENT) {
+        return bail_on(t, path, object, "writes to");
+    }
+    Symbol *unusable;
+    uint32_t access = find_access(t, object->schema, key, "writes", &unusable);
+    if (access == NOT_FOUND) {
+        return unusable ? bail_on(t, path, unusable, "")
+                        : bail_on_field(t, path, object->schema, key);
+    }
+    const Type *type = field_at(t, access)->type;
+    Ref stored = value_for_field(t, path, access, value);
+    path->fields[access] = stored != REF_NONE ? typed_as(t, type, stored) : NULL;
+    return stored != REF_NONE;
+}
+
+static bool is_written(const Translation *t, const Schema *schema, const char *field)
+{
+    for (uint32_t i = 0; field && i < t->graph.accesses.count; i++) {
+        const Access *access = &t->graph.accesses.items[i];
+        if (access->stored != REF_NONE && access->schema == schema &&
+            strcmp(field_at(t, i)->name, field) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void find_observed(Translation *t)
+{
+    Uniforms *uniforms = &t->kernel->uniforms;
+    for (uint32_t i = 0; i < uniforms->list.count; i++) {
+        const Uniform *uniform = &uniforms->list.items[i];
+        const Uniform *holder = &uniforms->list.items[uniform->operands[0]];
+        int key = uniform_index(uniforms, uniform->operands[1]);
+        if (uniform->recipe == RECIPE_FIELD && holder->shape == SHAPE_COMPONENT &&
+            holder->identity != RESOURCE_NUMBER && lua_type(t->lua, key) == LUA_TSTRING &&
+            is_written(t, t->vm->bindings[ROLE_COMPONENT].items[holder->identity].schema,
+                       lua_tostring(t->lua, key))) {
+            ARENA_PUSH(&t->kernel->arena, uniforms->observed, uniform->operands[0]);
+        }
+    }
+    uniforms->observed_slots = ARENA_NEW(&t->kernel->arena, uint32_t, uniforms->observed.count);
+}
+
+void finish_stores(Translation *t, const Path *path)
+{
+    for (uint32_t i = 0; i < t->graph.accesses.count; i++) {
+        Symbol *stored = path->fields[i];
+        if (stored) {
+            graph_store(&t->graph, i,
+                        stored->kind == SYMBOL_CHOICE ? symbol_numeric(t, stored)->number->ref
+                                                      : stored->ref);
+        }
+    }
+    find_observed(t);
+}

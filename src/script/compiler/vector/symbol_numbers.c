@@ -1,0 +1,224 @@
+/* Lua's rules for integers and floats, on symbols. */
+#include "script/compiler/vector/translation.h"
+
+/* Integers up to this size, and no larger, are all exact as doubles. */
+#define EXACT_LIMIT ((int64_t)1 << 53)
+
+static Ref op(Translation *t, Op operation, Ref a, Ref b)
+{
+    return graph_op(&t->graph, operation, a, b);
+}
+
+Ref number_is_integer(const Symbol *number)
+{
+    return number->kind == SYMBOL_MIXED     ? number->mask
+           : number->kind == SYMBOL_INTEGER ? REF_ALL
+                                            : REF_EMPTY;
+}
+
+Ref number_as_real(Translation *t, const Symbol *number)
+{
+    return number->kind == SYMBOL_INTEGER ? op(t, OP_INT_TO_REAL, number->ref, REF_NONE)
+                                          : number->ref;
+}
+
+/* The lanes in which number_as_real may have rounded. */
+static Ref inexact_as_real(Translation *t, const Symbol *number)
+{
+    if (number->kind != SYMBOL_INTEGER || graph_node(&t->graph, number->ref)->op == OP_FROM_I32) {
+        return REF_EMPTY;
+    }
+    Ref too_low = op(t, OP_INT_LESS, number->ref, graph_integer(&t->graph, -EXACT_LIMIT));
+    return graph_or(&t->graph, too_low,
+                    op(t, OP_INT_LESS, graph_integer(&t->graph, EXACT_LIMIT), number->ref));
+}
+
+Ref real_is_whole(Translation *t, Ref real)
+{
+    Graph *graph = &t->graph;
+    Op made_by = graph_node(graph, real)->op;
+    Ref not_too_low = op(t, OP_LESS_OR_EQUAL, graph_real(graph, -0x1p63), real);
+    Ref in_range = graph_and(graph, not_too_low, op(t, OP_LESS, real, graph_real(graph, 0x1p63)));
+    return made_by == OP_FLOOR || made_by == OP_CEIL
+               ? in_range
+               : graph_and(graph, in_range, op(t, OP_EQUAL, op(t, OP_FLOOR, real, REF_NONE), real));
+}
+
+Ref number_as_integer(Translation *t, const Path *path, const Symbol *number)
+{
+    if (number->kind == SYMBOL_INTEGER) {
+        return number->ref;
+    }
+    bail_where(t, path, graph_not(&t->graph, real_is_whole(t, number->ref)), NULL);
+    return op(t, OP_REAL_TO_INT, op(t, OP_WIDEN, number->ref, REF_NONE), REF_NONE);
+}
+
+static Symbol *mixed(Translation *t, Ref real, Ref is_integer)
+{
+    Symbol *symbol = symbol_of(t, is_integer == REF_EMPTY ? SYMBOL_FLOAT : SYMBOL_MIXED, real);
+    symbol->mask = is_integer;
+    return symbol;
+}
+
+static Numeric merge_numerics(Translation *t, Ref mask, Numeric a, Numeric b)
+{
+    Graph *graph = &t->graph;
+    Symbol *number = a.number ? a.number : b.number;
+    if (a.number && b.number && a.number->kind == SYMBOL_INTEGER &&
+        b.number->kind == SYMBOL_INTEGER) {
+        number =
+            symbol_of(t, SYMBOL_INTEGER, graph_select(graph, mask, a.number->ref, b.number->ref));
+    } else if (a.number && b.number) {
+        a.invalid = graph_or(graph, a.invalid, inexact_as_real(t, a.number));
+        b.invalid = graph_or(graph, b.invalid, inexact_as_real(t, b.number));
+        Ref then = number_as_real(t, a.number);
+        Ref real = graph_select(graph, mask, then, number_as_real(t, b.number));
+        number = mixed(
+            t, real,
+            graph_select(graph, mask, number_is_integer(a.number), number_is_integer(b.number)));
+    }
+    return (Numeric){number, graph_select(graph, mask, a.invalid, b.invalid),
+                     a.culprit ? a.culprit : b.culprit};
+}
+
+const Numeric *symbol_numeric(Translation *t, Symbol *symbol)
+{
+    if (!symbol->numeric) {
+        bool is_number = symbol->kind >= SYMBOL_INTEGER && symbol->kind <= SYMBOL_MIXED;
+        Numeric numeric =
+            is_number ? (Numeric){symbol, REF_EMPTY, NULL} : (Numeric){NULL, REF_ALL, symbol};
+        if (symbol->kind == SYMBOL_CHOICE) {
+            const Numeric *then = symbol_numeric(t, symbol->then);
+            numeric = merge_numerics(t, symbol->mask, *then, *symbol_numeric(t, symbol->otherwise));
+        }
+        symbol->numeric = arena_duplicate(t->scratch, &numeric, 1, sizeof numeric);
+    }
+    return symbol->numeric;
+}
+
+Symbol *symbol_number(Translation *t, const Path *path, Symbol *symbol)
+{
+    const Numeric *numeric = symbol_numeric(t, symbol_within(t, path, symbol));
+    Path invalid = {.mask = graph_and(&t->graph, path->mask, numeric->invalid)};
+    if (numeric->culprit && (!numeric->number || numeric->culprit->kind == SYMBOL_OPAQUE)) {
+        bail_on(t, &invalid, numeric->culprit, "calculates with");
+    } else {
+        bail_where(t, &invalid, REF_ALL, NULL);
+    }
+    return numeric->number;
+}
+
+Ref numbers_compare(Translation *t, const Path *path, Op operation, const Symbol *a,
+                    const Symbol *b)
+{
+    if (a->kind == SYMBOL_INTEGER && b->kind == SYMBOL_INTEGER) {
+        return operation == OP_LESS_OR_EQUAL
+                   ? graph_not(&t->graph, op(t, OP_INT_LESS, b->ref, a->ref))
+                   : op(t, operation == OP_LESS ? OP_INT_LESS : OP_INT_EQUAL, a->ref, b->ref);
+    }
+    /* Lua compares an integer with a float exactly. */
+    bail_where(t, path, inexact_as_real(t, a->kind == SYMBOL_INTEGER ? a : b), NULL);
+    Ref left = number_as_real(t, a);
+    return op(t, operation, left, number_as_real(t, b));
+}
+
+static Ref on_reals(Translation *t, Operator which, Ref a, Ref b)
+{
+    static const Op simple[] = {[OPERATOR_ADD] = OP_ADD,
+                                [OPERATOR_SUB] = OP_SUB,
+                                [OPERATOR_MUL] = OP_MUL,
+                                [OPERATOR_DIV] = OP_DIV};
+    switch (which) {
+    case OPERATOR_MOD:
+        return graph_function(&t->graph, REAL_MODULO, a, b);
+    case OPERATOR_POW:
+        return b == graph_real(&t->graph, 2) ? op(t, OP_MUL, a, a)
+                                             : graph_function(&t->graph, REAL_POW, a, b);
+    case OPERATOR_FLOOR_DIV:
+        return op(t, OP_FLOOR, op(t, OP_DIV, a, b), REF_NONE);
+    default:
+        return op(t, simple[which], a, b);
+    }
+}
+
+static Ref on_integers(Translation *t, const Path *path, Operator which, Ref a, Ref b)
+{
+    static const Op simple[] = {
+        [OPERATOR_ADD] = OP_INT_ADD, [OPERATOR_SUB] = OP_INT_SUB, [OPERATOR_MUL] = OP_INT_MUL,
+        [OPERATOR_AND] = OP_INT_AND, [OPERATOR_OR] = OP_INT_OR,   [OPERATOR_XOR] = OP_INT_XOR};
+    Ref zero = graph_integer(&t->graph, 0);
+    switch (which) {
+    case OPERATOR_MOD:
+    case OPERATOR_FLOOR_DIV:
+        bail_where(t, path, op(t, OP_INT_EQUAL, b, zero), NULL);
+        return graph_int_function(&t->graph, which == OPERATOR_MOD ? INT_MODULO : INT_FLOOR_DIVIDE,
+                                  a, b);
+    case OPERATOR_SHIFT_LEFT:
+    case OPERATOR_SHIFT_RIGHT:
+        return graph_int_function(&t->graph, INT_SHIFT_LEFT, a,
+                                  which == OPERATOR_SHIFT_LEFT ? b : op(t, OP_INT_SUB, zero, b));
+    default:
+        return op(t, simple[which], a, b);
+    }
+}
+
+/* An integer has no negative zero. */
+static Ref with_plain_zero(Translation *t, Ref is_integer, Ref real)
+{
+    return graph_select(&t->graph, is_integer, op(t, OP_ADD, real, graph_real(&t->graph, 0)), real);
+}
+
+/* In the lanes where both are integers, doubles give the same result while it stays small. */
+static Symbol *on_mixed(Translation *t, const Path *path, Operator which, const Symbol *a,
+                        const Symbol *b)
+{
+    Graph *graph = &t->graph;
+    Ref both = graph_and(graph, number_is_integer(a), number_is_integer(b));
+    Ref left = number_as_real(t, a);
+    Ref right = number_as_real(t, b);
+    Ref result = on_reals(t, which, left, right);
+    /* A quotient or a remainder is exact if the dividend is small. */
+    bool divides = which > OPERATOR_MUL;
+    Ref doubtful = op(t, OP_LESS_OR_EQUAL, graph_real(graph, (double)EXACT_LIMIT),
+                      op(t, OP_ABS, divides ? left : result, REF_NONE));
+    doubtful = graph_or(graph, doubtful, inexact_as_real(t, a->kind == SYMBOL_INTEGER ? a : b));
+    if (divides) {
+        doubtful = graph_or(graph, doubtful, op(t, OP_EQUAL, right, graph_real(graph, 0)));
+    }
+    bail_where(t, path, graph_and(graph, both, doubtful), NULL);
+    return mixed(t, which >= OPERATOR_MUL ? with_plain_zero(t, both, result) : result, both);
+}
+
+Symbol *symbol_arithmetic(Translation *t, const Path *path, Operator which, Symbol *a, Symbol *b)
+{
+    a = symbol_number(t, path, a);
+    b = a ? symbol_number(t, path, b) : NULL;
+    if (!b) {
+        return NULL;
+    }
+    bool always_float = which == OPERATOR_POW || which == OPERATOR_DIV;
+    if (which >= OPERATOR_AND ||
+        (a->kind == SYMBOL_INTEGER && b->kind == SYMBOL_INTEGER && !always_float)) {
+        Ref left = number_as_integer(t, path, a);
+        return symbol_of(t, SYMBOL_INTEGER,
+                         on_integers(t, path, which, left, number_as_integer(t, path, b)));
+    }
+    if (always_float || a->kind == SYMBOL_FLOAT || b->kind == SYMBOL_FLOAT) {
+        Ref left = number_as_real(t, a);
+        return symbol_of(t, SYMBOL_FLOAT, on_reals(t, which, left, number_as_real(t, b)));
+    }
+    return on_mixed(t, path, which, a, b);
+}
+
+Symbol *symbol_negation(Translation *t, const Path *path, Symbol *symbol)
+{
+    const Symbol *number = symbol_number(t, path, symbol);
+    if (!number || number->kind == SYMBOL_INTEGER) {
+        return number ? symbol_of(t, SYMBOL_INTEGER,
+                                  op(t, OP_INT_SUB, graph_integer(&t->graph, 0), number->ref))
+                      : NULL;
+    }
+    Ref is_integer = number_is_integer(number);
+    return mixed(t, with_plain_zero(t, is_integer, op(t, OP_NEGATE, number->ref, REF_NONE)),
+                 is_integer);
+}

@@ -1,0 +1,328 @@
+#include "script/compiler/vector/translation.h"
+
+#include <string.h>
+
+enum {
+    MOST_VALUES_SPELLED_OUT = 32
+};
+
+Symbol *symbol_of(Translation *t, SymbolKind kind, Ref ref)
+{
+    Symbol *symbol = ARENA_NEW(t->scratch, Symbol, 1);
+    *symbol = (Symbol){.kind = kind, .ref = ref, .uniform = NOT_FOUND};
+    return symbol;
+}
+
+Symbol *symbol_string(Translation *t, const char *text, size_t length)
+{
+    Symbol *symbol = symbol_of(t, SYMBOL_STRING, REF_NONE);
+    symbol->text = text;
+    symbol->length = length;
+    return symbol;
+}
+
+Symbol *symbol_integer(Translation *t, int64_t integer)
+{
+    return symbol_of(t, SYMBOL_INTEGER, graph_integer(&t->graph, integer));
+}
+
+static bool same_plain_value(const Symbol *a, const Symbol *b)
+{
+    bool by_ref =
+        a->kind <= SYMBOL_FLOAT || a->kind == SYMBOL_SELF || a->kind == SYMBOL_OWN_COMPONENT;
+    return a == b ||
+           (a->kind == b->kind && ((by_ref && a->ref == b->ref && a->schema == b->schema) ||
+                                   (a->uniform != NOT_FOUND && a->uniform == b->uniform)));
+}
+
+Symbol *symbol_choice(Translation *t, Ref mask, Symbol *then, Symbol *otherwise)
+{
+    if (mask == REF_ALL || mask == REF_EMPTY || same_plain_value(then, otherwise)) {
+        return mask == REF_EMPTY ? otherwise : then;
+    }
+    /* Booleans and one enum's values merge at once, so they never split a path later. */
+    if (then->kind == otherwise->kind &&
+        (then->kind == SYMBOL_BOOLEAN ||
+         (then->kind == SYMBOL_ENUM && then->type == otherwise->type))) {
+        Symbol *merged =
+            symbol_of(t, then->kind, graph_select(&t->graph, mask, then->ref, otherwise->ref));
+        merged->type = then->type;
+        return merged;
+    }
+    Symbol *choice = symbol_of(t, SYMBOL_CHOICE, REF_NONE);
+    choice->mask = mask;
+    choice->then = then;
+    choice->otherwise = otherwise;
+    return choice;
+}
+
+static const char *formatted(Translation *t, Arena *arena, const char *format, va_list arguments)
+    PRINTF_LIKE(3, 0);
+
+static const char *formatted(Translation *t, Arena *arena, const char *format, va_list arguments)
+{
+    Buffer *text = vm_message(t->vm);
+    buffer_vformat(text, format, arguments);
+    return arena_string(arena, buffer_string(text), text->length);
+}
+
+Symbol *symbol_opaque(Translation *t, const char *format, ...)
+{
+    Symbol *symbol = symbol_of(t, SYMBOL_OPAQUE, REF_NONE);
+    va_list arguments;
+    va_start(arguments, format);
+    symbol->text = formatted(t, t->scratch, format, arguments);
+    va_end(arguments);
+    return symbol;
+}
+
+Symbol *symbol_within(const Translation *t, const Path *path, Symbol *symbol)
+{
+    while (symbol->kind == SYMBOL_CHOICE) {
+        if (graph_implies(&t->graph, path->mask, symbol->mask)) {
+            symbol = symbol->then;
+        } else if (graph_excludes(&t->graph, path->mask, symbol->mask)) {
+            symbol = symbol->otherwise;
+        } else {
+            break;
+        }
+    }
+    return symbol;
+}
+
+static Ref enum_is(Translation *t, const Symbol *symbol, uint32_t index)
+{
+    return index == NOT_FOUND
+               ? REF_EMPTY
+               : graph_op(&t->graph, OP_INT_EQUAL, symbol->ref, graph_integer(&t->graph, index));
+}
+
+Symbol *symbol_spelled_out(Translation *t, Symbol *symbol)
+{
+    if (symbol->kind != SYMBOL_ENUM || symbol->type->count > MOST_VALUES_SPELLED_OUT) {
+        return symbol;
+    }
+    Symbol *choice = NULL;
+    for (uint32_t i = symbol->type->count; i-- > 0;) {
+        Symbol *name = symbol_string(t, symbol->type->values[i], strlen(symbol->type->values[i]));
+        choice = choice ? symbol_choice(t, enum_is(t, symbol, i), name, choice) : name;
+    }
+    return choice;
+}
+
+void bail_where(Translation *t, const Path *path, Ref mask, const char *reason)
+{
+    Kernel *kernel = t->kernel;
+    Ref lanes = graph_and(&t->graph, path->mask, mask);
+    t->graph.bail = graph_or(&t->graph, t->graph.bail, lanes);
+    for (uint32_t i = 0; i < kernel->notes.count && reason; i++) {
+        const BailNote *note = &kernel->notes.items[i];
+        bool told = note->place.source == t->place.source && note->place.line == t->place.line &&
+                    strcmp(note->reason, reason) == 0;
+        reason = told ? NULL : reason;
+    }
+    if (reason && lanes != REF_EMPTY) {
+        ARENA_PUSH(&kernel->arena, kernel->notes,
+                   (BailNote){t->place, arena_string(&kernel->arena, reason, strlen(reason))});
+    }
+}
+
+Symbol *bail_all(Translation *t, const Path *path, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *reason = formatted(t, t->scratch, format, arguments);
+    va_end(arguments);
+    bail_where(t, path, REF_ALL, reason);
+    return NULL;
+}
+
+Symbol *bail_on(Translation *t, const Path *path, const Symbol *symbol, const char *use)
+{
+    static const char *const kinds[] = {[SYMBOL_NIL] = "nil",
+                                        [SYMBOL_BOOLEAN] = "a boolean",
+                                        [SYMBOL_INTEGER] = "a number",
+                                        [SYMBOL_FLOAT] = "a number",
+                                        [SYMBOL_MIXED] = "a number",
+                                        [SYMBOL_STRING] = "a string",
+                                        [SYMBOL_ENUM] = "a string",
+                                        [SYMBOL_SELF] = "the entity",
+                                        [SYMBOL_OWN_COMPONENT] = "a component",
+                                        [SYMBOL_METHOD] = "a function",
+                                        [SYMBOL_OBJECT] = "a table, a function or a handle",
+                                        [SYMBOL_CHOICE] = "a value that differs by entity"};
+    if (symbol->kind == SYMBOL_OPAQUE) {
+        return bail_all(t, path, "%s", symbol->text);
+    }
+    return symbol->name
+               ? bail_all(t, path, "%s '%s', which is %s", use, symbol->name, kinds[symbol->kind])
+               : bail_all(t, path, "%s %s", use, kinds[symbol->kind]);
+}
+
+Ref symbol_truth(Translation *t, const Path *path, Symbol *symbol)
+{
+    spend(t, 1);
+    symbol = symbol_within(t, path, symbol);
+    if (symbol->kind == SYMBOL_CHOICE && symbol_numeric(t, symbol)->culprit) {
+        Path side = {.mask = graph_and(&t->graph, path->mask, symbol->mask)};
+        Ref then = symbol_truth(t, &side, symbol->then);
+        side.mask = graph_and(&t->graph, path->mask, graph_not(&t->graph, symbol->mask));
+        return graph_select(&t->graph, symbol->mask, then,
+                            symbol_truth(t, &side, symbol->otherwise));
+    }
+    if (symbol->kind == SYMBOL_OPAQUE) {
+        bail_on(t, path, symbol, "tests");
+    }
+    return symbol->kind == SYMBOL_BOOLEAN ? symbol->ref
+           : symbol->kind == SYMBOL_NIL   ? REF_EMPTY
+                                          : REF_ALL;
+}
+
+/* NULL if nothing is left. */
+static Symbol *without_false_sides(Translation *t, Symbol *symbol)
+{
+    if (symbol->kind != SYMBOL_CHOICE || !symbol_numeric(t, symbol)->culprit) {
+        bool is_false = symbol->kind == SYMBOL_BOOLEAN && symbol->ref == REF_EMPTY;
+        return is_false || symbol->kind == SYMBOL_NIL ? NULL : symbol;
+    }
+    spend(t, 1);
+    Symbol *then = without_false_sides(t, symbol->then);
+    Symbol *otherwise = without_false_sides(t, symbol->otherwise);
+    if (!then || !otherwise) {
+        return then ? then : otherwise;
+    }
+    return symbol_choice(t, symbol->mask, then, otherwise);
+}
+
+Symbol *symbol_once_tested(Translation *t, Symbol *symbol, bool truth)
+{
+    if (!truth) {
+        return symbol->kind == SYMBOL_BOOLEAN ? symbol_of(t, SYMBOL_BOOLEAN, REF_EMPTY) : symbol;
+    }
+    Symbol *rest = without_false_sides(t, symbol);
+    return rest ? rest : symbol;
+}
+
+static Shape shape_of(const Translation *t, const Symbol *symbol)
+{
+    return symbol->kind == SYMBOL_OBJECT ? t->kernel->uniforms.list.items[symbol->uniform].shape
+                                         : SHAPE_UNKNOWN;
+}
+
+static Ref strings_equal(Translation *t, const Symbol *a, const Symbol *b)
+{
+    if (b->kind == SYMBOL_STRING) {
+        return a->kind == SYMBOL_ENUM
+                   ? enum_is(t, a, type_find_enum_value(a->type, b->text, b->length))
+               : bytes_compare(a->text, a->length, b->text, b->length) == 0 ? REF_ALL
+                                                                            : REF_EMPTY;
+    }
+    if (a->kind == SYMBOL_STRING) {
+        return strings_equal(t, b, a);
+    }
+    if (type_same_layout(a->type, b->type)) {
+        return graph_op(&t->graph, OP_INT_EQUAL, a->ref, b->ref);
+    }
+    Ref equal = REF_EMPTY;
+    for (uint32_t i = 0; i < a->type->count; i++) {
+        Ref other = enum_is(
+            t, b, type_find_enum_value(b->type, a->type->values[i], strlen(a->type->values[i])));
+        equal = graph_or(&t->graph, equal, graph_and(&t->graph, other, enum_is(t, a, i)));
+    }
+    return equal;
+}
+
+/* Symbols of different families are never equal. */
+typedef enum Family {
+    FAMILY_NIL,
+    FAMILY_BOOLEAN,
+    FAMILY_NUMBER,
+    FAMILY_STRING,
+    FAMILY_ENTITY,
+    FAMILY_OTHER,
+} Family;
+
+static Family family_of(const Translation *t, const Symbol *symbol)
+{
+    switch (symbol->kind) {
+    case SYMBOL_NIL:
+        return FAMILY_NIL;
+    case SYMBOL_BOOLEAN:
+        return FAMILY_BOOLEAN;
+    case SYMBOL_INTEGER:
+    case SYMBOL_FLOAT:
+    case SYMBOL_MIXED:
+    case SYMBOL_CHOICE:
+        return FAMILY_NUMBER;
+    case SYMBOL_STRING:
+    case SYMBOL_ENUM:
+        return FAMILY_STRING;
+    default:
+        return symbol->kind == SYMBOL_SELF || shape_of(t, symbol) == SHAPE_ENTITY ? FAMILY_ENTITY
+                                                                                  : FAMILY_OTHER;
+    }
+}
+
+Ref symbols_equal(Translation *t, const Path *path, Symbol *a, Symbol *b)
+{
+    Family family = family_of(t, a);
+    if (a->kind == SYMBOL_OPAQUE || b->kind == SYMBOL_OPAQUE ||
+        (family == FAMILY_OTHER && family_of(t, b) == family)) {
+        bail_on(t, path, b->kind == SYMBOL_OPAQUE ? b : a, "compares");
+        return REF_NONE;
+    }
+    if (family != family_of(t, b)) {
+        return REF_EMPTY;
+    }
+    switch (family) {
+    case FAMILY_BOOLEAN:
+        return graph_select(&t->graph, a->ref, b->ref, graph_not(&t->graph, b->ref));
+    case FAMILY_NUMBER:
+        a = symbol_number(t, path, a);
+        return numbers_compare(t, path, OP_EQUAL, a, symbol_number(t, path, b));
+    case FAMILY_STRING:
+        return strings_equal(t, a, b);
+    case FAMILY_ENTITY:
+        return graph_op(&t->graph, OP_INT_EQUAL, a->ref, b->ref);
+    default:
+        return REF_ALL;
+    }
+}
+
+Path *path_fork(Translation *t, const Path *path, Ref mask)
+{
+    Ref lanes = graph_and(&t->graph, path->mask, mask);
+    if (lanes == REF_EMPTY) {
+        return NULL;
+    }
+    Path *fork = arena_duplicate(t->scratch, path, 1, sizeof *path);
+    fork->registers =
+        arena_duplicate(t->scratch, path->registers, path->register_count, sizeof(Symbol *));
+    fork->mask = lanes;
+    return fork;
+}
+
+Path *path_merge(Translation *t, Path *path, Path *other)
+{
+    if (path && other &&
+        (path->top != other->top || path->register_count != other->register_count)) {
+        bail_all(t, other, "passes on a number of results that differs by entity");
+        return path;
+    }
+    if (!path || !other) {
+        return path ? path : other;
+    }
+    for (uint32_t i = 0; i < path->register_count; i++) {
+        path->registers[i] = symbol_choice(t, other->mask, other->registers[i], path->registers[i]);
+    }
+    for (uint32_t i = 0; i < t->graph.accesses.count; i++) {
+        if (path->fields[i] != other->fields[i]) {
+            Symbol *unwritten = symbol_field(t, i);
+            path->fields[i] =
+                symbol_choice(t, other->mask, other->fields[i] ? other->fields[i] : unwritten,
+                              path->fields[i] ? path->fields[i] : unwritten);
+        }
+    }
+    path->mask = graph_or(&t->graph, path->mask, other->mask);
+    return path;
+}

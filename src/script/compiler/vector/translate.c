@@ -1,0 +1,510 @@
+/* Runs a function's bytecode on symbols. Every jump that is followed goes forwards, so instructions
+ * are taken in order, each with the merge of all the paths that reach it. */
+#include "script/compiler/vector/translation.h"
+
+#include <string.h>
+
+enum {
+    INSTRUCTION_BUDGET = 6000,
+    DUMP_BYTES_AN_INSTRUCTION = 512, /* Reading a function costs, however little of it runs. */
+    DEEPEST_INLINING = 16,
+    OPEN_RESULTS = -1,
+    MOST_OPEN_RESULTS = 8,
+};
+
+typedef struct Frame {
+    Translation *t;
+    const Prototype *prototype;
+    uint32_t function;
+    const Source *source;
+    int wanted;     /* Results, or OPEN_RESULTS. */
+    Path **waiting; /* By instruction. */
+    Path *returned; /* Its registers are the results. */
+    uint32_t pc;
+} Frame;
+
+static Symbol *constant(const Frame *frame, uint32_t index)
+{
+    Translation *t = frame->t;
+    const Constant *value = &frame->prototype->constants.items[index];
+    switch (value->lua_type) {
+    case LUA_TNUMBER:
+        return value->is_integer ? symbol_integer(t, value->integer)
+                                 : symbol_of(t, SYMBOL_FLOAT, graph_real(&t->graph, value->real));
+    case LUA_TSTRING:
+        return symbol_string(t, value->text, value->length);
+    case LUA_TBOOLEAN:
+        return symbol_of(t, SYMBOL_BOOLEAN, value->integer ? REF_ALL : REF_EMPTY);
+    default:
+        return t->nil;
+    }
+}
+
+static const char *upvalue_name(const Frame *frame, uint32_t index)
+{
+    return index < frame->prototype->upvalue_names.count
+               ? frame->prototype->upvalue_names.items[index]
+               : "?";
+}
+
+static Symbol *upvalue(const Frame *frame, uint32_t index)
+{
+    Uniform recipe = {.recipe = RECIPE_UPVALUE,
+                      .operands = {frame->function},
+                      .operand_count = 1,
+                      .upvalue = (int)index + 1};
+    return symbol_from_recipe(frame->t, recipe, upvalue_name(frame, index));
+}
+
+static void go_on(const Frame *frame, Path *path, uint32_t distance)
+{
+    Path **waiting = &frame->waiting[frame->pc + distance];
+    *waiting = path_merge(frame->t, *waiting, path);
+}
+
+/* A result of NULL means that all lanes bailed, and the path ends. */
+static void set_and_go_on(const Frame *frame, Path *path, Symbol *result, uint32_t distance)
+{
+    if (result) {
+        path->registers[frame->prototype->code.items[frame->pc].a] = result;
+        go_on(frame, path, distance);
+    }
+}
+
+static void load(const Frame *frame, Path *path, const Instruction *in)
+{
+    Translation *t = frame->t;
+    switch (in->opcode) {
+    case BC_MOVE:
+        set_and_go_on(frame, path, path->registers[in->b], 1);
+        break;
+    case BC_LOADI:
+        set_and_go_on(frame, path, symbol_integer(t, in->signed_bx), 1);
+        break;
+    case BC_LOADF:
+        set_and_go_on(frame, path, symbol_of(t, SYMBOL_FLOAT, graph_real(&t->graph, in->signed_bx)),
+                      1);
+        break;
+    case BC_LOADK:
+        set_and_go_on(frame, path, constant(frame, in->bx), 1);
+        break;
+    case BC_LOADNIL:
+        for (uint32_t i = 0; i <= in->b; i++) {
+            path->registers[in->a + i] = t->nil;
+        }
+        go_on(frame, path, 1);
+        break;
+    case BC_GETUPVAL:
+        set_and_go_on(frame, path, upvalue(frame, in->b), 1);
+        break;
+    default:
+        set_and_go_on(frame, path,
+                      symbol_of(t, SYMBOL_BOOLEAN, in->opcode == BC_LOADTRUE ? REF_ALL : REF_EMPTY),
+                      in->opcode == BC_LFALSESKIP ? 2 : 1);
+        break;
+    }
+}
+
+static void get(const Frame *frame, Path *path, const Instruction *in)
+{
+    Symbol *object = in->opcode == BC_GETTABUP ? upvalue(frame, in->b) : path->registers[in->b];
+    bool by_register = in->opcode == BC_GETTABLE || (in->opcode == BC_SELF && !in->k);
+    Symbol *key = by_register             ? path->registers[in->c]
+                  : in->opcode == BC_GETI ? symbol_integer(frame->t, in->c)
+                                          : constant(frame, in->c);
+    if (in->opcode == BC_SELF) {
+        path->registers[in->a + 1] = object;
+    }
+    set_and_go_on(frame, path, symbol_index(frame->t, path, object, key), 1);
+}
+
+static void set(const Frame *frame, Path *path, const Instruction *in)
+{
+    Symbol *object = in->opcode == BC_SETTABUP ? upvalue(frame, in->a) : path->registers[in->a];
+    Symbol *key = in->opcode == BC_SETTABLE ? path->registers[in->b]
+                  : in->opcode == BC_SETI   ? symbol_integer(frame->t, in->b)
+                                            : constant(frame, in->b);
+    if (symbol_assign(frame->t, path, object, key,
+                      in->k ? constant(frame, in->c) : path->registers[in->c])) {
+        go_on(frame, path, 1);
+    }
+}
+
+/* Each is followed by an instruction for its metamethod, which numbers skip. */
+static void calculate(const Frame *frame, Path *path, const Instruction *in)
+{
+    Translation *t = frame->t;
+    Opcode opcode = in->opcode;
+    bool immediate = opcode == BC_ADDI || opcode == BC_SHRI || opcode == BC_SHLI;
+    Symbol *a = path->registers[in->b];
+    Symbol *b = immediate         ? symbol_integer(t, in->signed_c)
+                : opcode < BC_ADD ? constant(frame, in->c)
+                                  : path->registers[in->c];
+    Operator which = opcode == BC_ADDI   ? OPERATOR_ADD
+                     : opcode == BC_SHRI ? OPERATOR_SHIFT_RIGHT
+                     : opcode == BC_SHLI
+                         ? OPERATOR_SHIFT_LEFT
+                         : (Operator)(opcode - (opcode < BC_ADD ? BC_ADDK : BC_ADD));
+    set_and_go_on(frame, path,
+                  opcode == BC_SHLI ? symbol_arithmetic(t, path, which, b, a)
+                                    : symbol_arithmetic(t, path, which, a, b),
+                  2);
+}
+
+static void apply_unary(const Frame *frame, Path *path, const Instruction *in)
+{
+    Translation *t = frame->t;
+    Symbol *operand = path->registers[in->b];
+    Symbol *result =
+        in->opcode == BC_UNM ? symbol_negation(t, path, operand)
+        : in->opcode == BC_BNOT
+            ? symbol_arithmetic(t, path, OPERATOR_XOR, operand, symbol_integer(t, -1))
+            : symbol_of(t, SYMBOL_BOOLEAN, graph_not(&t->graph, symbol_truth(t, path, operand)));
+    set_and_go_on(frame, path, result, 1);
+}
+
+/* REF_NONE if all lanes bailed. */
+static Ref condition_of(const Frame *frame, const Path *path, const Instruction *in)
+{
+    Translation *t = frame->t;
+    Opcode opcode = in->opcode;
+    if (opcode == BC_TEST || opcode == BC_TESTSET) {
+        return symbol_truth(t, path, path->registers[opcode == BC_TEST ? in->a : in->b]);
+    }
+    Symbol *a = path->registers[in->a];
+    Symbol *b = opcode <= BC_LE    ? path->registers[in->b]
+                : opcode == BC_EQK ? constant(frame, in->b)
+                                   : symbol_integer(t, in->signed_b);
+    if (opcode == BC_EQ || opcode == BC_EQK || opcode == BC_EQI) {
+        return symbols_equal(t, path, a, b);
+    }
+    a = symbol_number(t, path, a);
+    b = a ? symbol_number(t, path, b) : NULL;
+    Op op = opcode == BC_LT || opcode == BC_LTI || opcode == BC_GTI ? OP_LESS : OP_LESS_OR_EQUAL;
+    return !b                 ? REF_NONE
+           : opcode >= BC_GTI ? numbers_compare(t, path, op, b, a)
+                              : numbers_compare(t, path, op, a, b);
+}
+
+/* The lanes in which the condition is k take the jump that follows, and the others skip it. */
+static void branch(const Frame *frame, const Path *path, const Instruction *in)
+{
+    Translation *t = frame->t;
+    Ref condition = condition_of(frame, path, in);
+    if (condition == REF_NONE) {
+        return;
+    }
+    Ref jumps = in->k ? condition : graph_not(&t->graph, condition);
+    Path *jumping = path_fork(t, path, jumps);
+    if (jumping && (in->opcode == BC_TEST || in->opcode == BC_TESTSET)) {
+        jumping->registers[in->a] =
+            symbol_once_tested(t, path->registers[in->opcode == BC_TEST ? in->a : in->b], in->k);
+    }
+    go_on(frame, jumping, 1);
+    go_on(frame, path_fork(t, path, graph_not(&t->graph, jumps)), 2);
+}
+
+static void finish(Frame *frame, Path *path, Values results)
+{
+    Translation *t = frame->t;
+    uint32_t count = frame->wanted == OPEN_RESULTS ? results.count : (uint32_t)frame->wanted;
+    Symbol **registers = ARENA_NEW(t->scratch, Symbol *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        registers[i] = i < results.count ? results.items[i] : t->nil;
+    }
+    path->registers = registers;
+    path->register_count = count;
+    path->top = 0;
+    frame->returned = path_merge(t, frame->returned, path);
+}
+
+static Values registers_from(Path *path, uint32_t first, uint32_t count_plus_one)
+{
+    uint32_t count = count_plus_one != 0 ? count_plus_one - 1 : path->top - first;
+    path->top = 0;
+    return (Values){path->registers + first, count};
+}
+
+static bool inline_call(Translation *t, Path *path, const Symbol *function, Values arguments,
+                        int wanted, Values *results);
+
+static bool is_lua_function(const Translation *t, const Symbol *symbol)
+{
+    int index =
+        symbol->kind == SYMBOL_OBJECT ? uniform_index(&t->kernel->uniforms, symbol->uniform) : 0;
+    return index != 0 && lua_isfunction(t->lua, index) && !lua_iscfunction(t->lua, index);
+}
+
+static void call(Frame *frame, Path *path, const Instruction *in)
+{
+    Translation *t = frame->t;
+    const Symbol *function = path->registers[in->a];
+    Values arguments = registers_from(path, in->a + 1, in->b);
+    int wanted = in->opcode == BC_TAILCALL ? frame->wanted : (int)in->c - 1;
+    Values results;
+    if (!(is_lua_function(t, function) ? inline_call(t, path, function, arguments, wanted, &results)
+                                       : call_built_in(t, path, function, arguments, &results))) {
+        return;
+    }
+    uint32_t count = wanted == OPEN_RESULTS ? results.count : (uint32_t)wanted;
+    if (in->opcode == BC_TAILCALL) {
+        finish(frame, path, results);
+    } else if (in->a + count > path->register_count) {
+        bail_all(t, path, "passes on more than %d results", MOST_OPEN_RESULTS);
+    } else {
+        for (uint32_t i = 0; i < count; i++) {
+            path->registers[in->a + i] = i < results.count ? results.items[i] : t->nil;
+        }
+        path->top = wanted == OPEN_RESULTS ? in->a + count : 0;
+        go_on(frame, path, 1);
+    }
+}
+
+static void give_up(const Frame *frame, const Path *path, const Instruction *in)
+{
+    static const char *const reasons[BC_COUNT] = {[BC_NEWTABLE] = "makes a table",
+                                                  [BC_LEN] = "takes a length with #",
+                                                  [BC_CONCAT] = "joins strings",
+                                                  [BC_JMP] = "loops",
+                                                  [BC_FORPREP] = "loops",
+                                                  [BC_TFORPREP] = "loops",
+                                                  [BC_CLOSURE] = "makes a function",
+                                                  [BC_TBC] = "has a <close> variable",
+                                                  [BC_VARARG] = "uses ..."};
+    if (in->opcode == BC_SETUPVAL) {
+        bail_all(frame->t, path, "assigns to '%s', which is outside the function",
+                 upvalue_name(frame, in->b));
+    } else {
+        bail_all(frame->t, path, "%s",
+                 reasons[in->opcode] ? reasons[in->opcode] : "does something that kernels can't");
+    }
+}
+
+static void dispatch(Frame *frame, Path *path, const Instruction *in)
+{
+    Opcode opcode = in->opcode;
+    if (opcode <= BC_GETUPVAL && opcode != BC_LOADKX) {
+        load(frame, path, in);
+    } else if ((opcode >= BC_GETTABUP && opcode <= BC_GETFIELD) || opcode == BC_SELF) {
+        get(frame, path, in);
+    } else if (opcode >= BC_SETTABUP && opcode <= BC_SETFIELD) {
+        set(frame, path, in);
+    } else if (opcode >= BC_ADDI && opcode <= BC_SHR) {
+        calculate(frame, path, in);
+    } else if (opcode >= BC_UNM && opcode <= BC_NOT) {
+        apply_unary(frame, path, in);
+    } else if (opcode >= BC_EQ && opcode <= BC_TESTSET) {
+        branch(frame, path, in);
+    } else if ((opcode == BC_JMP && in->jump >= 0) || opcode == BC_CLOSE) {
+        go_on(frame, path, opcode == BC_JMP ? (uint32_t)in->jump + 1 : 1);
+    } else if (opcode == BC_CALL || opcode == BC_TAILCALL) {
+        call(frame, path, in);
+    } else if (opcode >= BC_RETURN && opcode <= BC_RETURN1) {
+        finish(frame, path,
+               registers_from(path, in->a,
+                              opcode == BC_RETURN    ? in->b
+                              : opcode == BC_RETURN1 ? 2
+                                                     : 1));
+    } else {
+        give_up(frame, path, in);
+    }
+}
+
+typedef enum Need {
+    NEED_NOTHING,
+    NEED_ONE_KIND,
+    NEED_ONE_KEY,
+    NEED_COMPARABLE, /* One kind, or else a number in every lane. */
+} Need;
+
+/* What each instruction needs of the registers that A, B and C name. */
+static const Need NEEDS[BC_COUNT][3] = {
+    [BC_GETTABLE] = {NEED_NOTHING, NEED_ONE_KIND, NEED_ONE_KEY},
+    [BC_GETI] = {NEED_NOTHING, NEED_ONE_KIND},
+    [BC_GETFIELD] = {NEED_NOTHING, NEED_ONE_KIND},
+    [BC_SELF] = {NEED_NOTHING, NEED_ONE_KIND},
+    [BC_SETTABLE] = {NEED_ONE_KIND, NEED_ONE_KEY},
+    [BC_SETI] = {NEED_ONE_KIND},
+    [BC_SETFIELD] = {NEED_ONE_KIND},
+    [BC_EQ] = {NEED_COMPARABLE, NEED_COMPARABLE},
+    [BC_EQK] = {NEED_COMPARABLE},
+    [BC_EQI] = {NEED_COMPARABLE},
+    [BC_CALL] = {NEED_ONE_KIND},
+    [BC_TAILCALL] = {NEED_ONE_KIND},
+};
+
+/* The choice in that register that keeps the need from being met, or NULL. */
+static const Symbol *undecided(Translation *t, const Path *path, uint32_t index, Need need)
+{
+    if (need == NEED_NOTHING) {
+        return NULL;
+    }
+    Symbol *symbol = path->registers[index] = symbol_within(t, path, path->registers[index]);
+    if (need == NEED_ONE_KEY) {
+        symbol = path->registers[index] = symbol_spelled_out(t, symbol);
+    }
+    bool met = symbol->kind != SYMBOL_CHOICE ||
+               (need == NEED_COMPARABLE && !symbol_numeric(t, symbol)->culprit);
+    return met ? NULL : symbol;
+}
+
+/* Where an operand is one thing in some lanes and another in the rest, as an optional component is,
+ * the path splits and the instruction is done for each. */
+static void execute(Frame *frame, Path *path)
+{
+    Translation *t = frame->t;
+    const Instruction *in = &frame->prototype->code.items[frame->pc];
+    const uint32_t operands[] = {in->a, in->b, in->c};
+    t->place = (Place){frame->source, in->line, 0};
+    spend(t, 1);
+    for (size_t i = 0; i < COUNT_OF(operands); i++) {
+        const Symbol *choice = undecided(t, path, operands[i], NEEDS[in->opcode][i]);
+        for (int side = 0; choice && side < 2; side++) {
+            Path *fork =
+                path_fork(t, path, side == 0 ? choice->mask : graph_not(&t->graph, choice->mask));
+            if (fork) {
+                fork->registers[operands[i]] = side == 0 ? choice->then : choice->otherwise;
+                execute(frame, fork);
+            }
+        }
+        if (choice) {
+            return;
+        }
+    }
+    dispatch(frame, path, in);
+}
+
+static int gather_dump(lua_State *lua, const void *bytes, size_t length, void *buffer)
+{
+    (void)lua;
+    buffer_append(buffer, bytes, length);
+    return 0;
+}
+
+static Frame frame_for(Translation *t, uint32_t function, int wanted)
+{
+    Buffer *dump = &t->vm->text;
+    lua_Debug about;
+    buffer_clear(dump);
+    lua_pushvalue(t->lua, uniform_index(&t->kernel->uniforms, function));
+    lua_dump(t->lua, gather_dump, dump, false);
+    lua_getinfo(t->lua, ">S", &about);
+    arena_require(t->scratch, !dump->failed);
+    spend(t, dump->length / DUMP_BYTES_AN_INSTRUCTION);
+    const Chunk *chunk = chunk_named(t->vm, about.short_src, strlen(about.short_src));
+    return (Frame){.t = t,
+                   .prototype = bytecode_read(t->scratch, dump->bytes, dump->length),
+                   .function = function,
+                   .source = chunk ? chunk->source : NULL,
+                   .wanted = wanted};
+}
+
+static const char *why_not_inlined(const Translation *t, const Frame *frame)
+{
+    const Uniform *uniforms = t->kernel->uniforms.list.items;
+    for (uint32_t i = 0; i < t->active_functions.count; i++) {
+        if (uniforms[t->active_functions.items[i]].identity == uniforms[frame->function].identity) {
+            return "is recursive";
+        }
+    }
+    return !frame->prototype             ? "is in a bytecode format that isn't known"
+           : frame->prototype->is_vararg ? "takes ..."
+           : t->active_functions.count >= DEEPEST_INLINING ? "is too many calls deep"
+                                                           : NULL;
+}
+
+static Path *entry_path(Translation *t, const Path *caller, const Prototype *prototype,
+                        Values arguments)
+{
+    Path *path = arena_duplicate(t->scratch, caller, 1, sizeof *caller);
+    path->register_count = prototype->register_count + MOST_OPEN_RESULTS;
+    path->registers = ARENA_NEW(t->scratch, Symbol *, path->register_count);
+    for (uint32_t i = 0; i < path->register_count; i++) {
+        path->registers[i] =
+            i < prototype->parameter_count && i < arguments.count ? arguments.items[i] : t->nil;
+    }
+    return path;
+}
+
+/* Leaves the path with the lanes that return, and what they have stored. False if none does. */
+static bool inline_call(Translation *t, Path *path, const Symbol *function, Values arguments,
+                        int wanted, Values *results)
+{
+    Frame frame = frame_for(t, function->uniform, wanted);
+    const char *obstacle = why_not_inlined(t, &frame);
+    if (obstacle) {
+        return bail_all(t, path, "'%s' %s", function->name, obstacle);
+    }
+    Place caller = t->place;
+    ARENA_PUSH(t->scratch, t->active_functions, function->uniform);
+    frame.waiting = ARENA_NEW(t->scratch, Path *, frame.prototype->code.count + 2);
+    frame.waiting[0] = entry_path(t, path, frame.prototype, arguments);
+    for (; frame.pc < frame.prototype->code.count; frame.pc++) {
+        if (frame.waiting[frame.pc]) {
+            execute(&frame, frame.waiting[frame.pc]);
+        }
+    }
+    t->active_functions.count--;
+    t->place = caller;
+    if (frame.returned) {
+        path->mask = frame.returned->mask;
+        memcpy(path->fields, frame.returned->fields, sizeof path->fields);
+        *results = (Values){frame.returned->registers, frame.returned->register_count};
+    }
+    return frame.returned != NULL;
+}
+
+static void translate_each(Translation *t, int function)
+{
+    Graph *graph = &t->graph;
+    graph_init(graph, &t->kernel->arena);
+    graph->input_count = DT_INPUT + 1;
+    t->nil = symbol_of(t, SYMBOL_NIL, REF_NONE);
+    lua_pushvalue(t->lua, function);
+    const Symbol *each = symbol_from_recipe(t, (Uniform){.recipe = RECIPE_CONSTANT}, "each");
+    Symbol *self = symbol_of(t, SYMBOL_SELF, graph_op(graph, OP_ID, REF_NONE, REF_NONE));
+    Symbol *arguments[] = {self,
+                           symbol_of(t, SYMBOL_FLOAT, graph_input(graph, DT_INPUT, LANE_F64))};
+    Path path = {.mask = REF_ALL};
+    Values results;
+    bool returns = is_lua_function(t, each)
+                       ? inline_call(t, &path, each, (Values){arguments, 2}, 0, &results)
+                       : bail_all(t, &path, "'each' isn't a Lua function") != NULL;
+    if (returns && graph->bail != REF_ALL) {
+        finish_stores(t, &path);
+        t->kernel->program = program_build(graph, t->aspect, t->vm->host->loops);
+    }
+}
+
+static bool try_translating(Translation *t, int function)
+{
+    if (setjmp(t->escape)) {
+        return false;
+    }
+    translate_each(t, function);
+    return true;
+}
+
+void kernel_translate(lua_State *lua, int function, Aspect aspect, Kernel *kernel)
+{
+    Vm *vm = vm_of(lua);
+    int top = lua_gettop(lua);
+    Translation t = {.lua = lua,
+                     .vm = vm,
+                     .kernel = kernel,
+                     .scratch = &kernel->scratch,
+                     .aspect = aspect,
+                     .budget = INSTRUCTION_BUDGET};
+    kernel->arena = kernel->scratch = (Arena){.memory = vm->host->memory, .escape = &t.escape};
+    uniforms_begin(lua, &kernel->uniforms);
+    bool translated = try_translating(&t, function);
+    if (!translated) {
+        kernel->is_too_large |= kernel->uniforms.list.count == MAX_UNIFORMS;
+        kernel->uniforms.list.count = kernel->uniforms.observed.count = 0;
+    }
+    arena_free(&kernel->scratch);
+    kernel->arena.escape = kernel->scratch.escape = NULL;
+    /* One that only ran out of memory is tried again later. */
+    kernel->is_whole = translated || kernel->is_too_large;
+    lua_settop(lua, top);
+}

@@ -1,0 +1,210 @@
+#include "script/compiler/vector/uniforms.h"
+
+#include <string.h>
+
+enum {
+    MOST_TABLES_SEARCHED = 8
+};
+
+static int index_plainly(lua_State *lua)
+{
+    lua_gettable(lua, 1);
+    return 1;
+}
+
+static bool call_quietly(lua_State *lua, int argument_count)
+{
+    return lua_pcall(lua, argument_count, 1, 0) == LUA_OK;
+}
+
+/* Follows __index while it is a table. A function there would have to be run. */
+static bool push_table_field(lua_State *lua, int table, int key)
+{
+    lua_pushvalue(lua, key);
+    if (lua_rawget(lua, table) != LUA_TNIL) {
+        return true;
+    }
+    lua_copy(lua, table, -1);
+    for (int i = 0; i < MOST_TABLES_SEARCHED && lua_istable(lua, -1); i++) {
+        if (luaL_getmetafield(lua, -1, "__index") == LUA_TNIL) {
+            lua_pushnil(lua);
+            lua_replace(lua, -2);
+            return true;
+        }
+        lua_replace(lua, -2);
+        lua_pushvalue(lua, key);
+        if (lua_istable(lua, -2) && lua_rawget(lua, -2) != LUA_TNIL) {
+            lua_replace(lua, -2);
+            return true;
+        }
+        lua_pop(lua, 1);
+    }
+    return false;
+}
+
+/* Pushes one value, whether or not it could be worked out. */
+static bool follow(lua_State *lua, const Uniforms *uniforms, uint32_t number)
+{
+    const Uniform *uniform = &uniforms->list.items[number];
+    int first = uniform_index(uniforms, uniform->operands[0]);
+    if (uniform->recipe == RECIPE_CONSTANT) {
+        lua_rawgeti(lua, uniforms->base, number);
+        return true;
+    }
+    if (uniform->recipe == RECIPE_UPVALUE) {
+        lua_getupvalue(lua, first, uniform->upvalue);
+        return true;
+    }
+    if (uniform->recipe == RECIPE_FIELD && lua_istable(lua, first)) {
+        return push_table_field(lua, first, uniform_index(uniforms, uniform->operands[1]));
+    }
+    /* Scripts can't give a userdata a metatable, so indexing one runs only our own code. */
+    if (uniform->recipe == RECIPE_FIELD) {
+        lua_pushcfunction(lua, index_plainly);
+    }
+    for (uint32_t i = 0; i < uniform->operand_count; i++) {
+        lua_pushvalue(lua, uniform_index(uniforms, uniform->operands[i]));
+    }
+    return call_quietly(lua, (int)uniform->operand_count - (uniform->recipe == RECIPE_CALL));
+}
+
+static Shape shape_of_top(lua_State *lua, uint64_t *identity, Value *value)
+{
+    *identity = 0;
+    switch (lua_type(lua, -1)) {
+    case LUA_TNIL:
+        return SHAPE_NIL;
+    case LUA_TBOOLEAN:
+        value->integer = lua_toboolean(lua, -1);
+        return SHAPE_BOOLEAN;
+    case LUA_TNUMBER:
+        if (lua_isinteger(lua, -1)) {
+            value->integer = lua_tointeger(lua, -1);
+            return SHAPE_INTEGER;
+        }
+        value->real = lua_tonumber(lua, -1);
+        return SHAPE_FLOAT;
+    case LUA_TSTRING:
+        /* Only a short string is known by its address. */
+        *identity = lua_rawlen(lua, -1) <= MAX_NAME_BYTES ? (uintptr_t)lua_topointer(lua, -1) : 0;
+        return *identity != 0 ? SHAPE_STRING : SHAPE_UNKNOWN;
+    case LUA_TFUNCTION:
+        *identity = (uintptr_t)lua_topointer(lua, -1);
+        return SHAPE_FUNCTION;
+    case LUA_TLIGHTUSERDATA:
+        value->entity = to_handle(lua, -1);
+        *identity = value->entity >> HANDLE_NUMBER_SHIFT;
+        return *identity != 0 ? SHAPE_COMPONENT : SHAPE_ENTITY;
+    default:
+        return SHAPE_TABLE;
+    }
+}
+
+static Shape push_shaped(lua_State *lua, const Uniforms *uniforms, uint32_t number,
+                         uint64_t *identity, Value *value)
+{
+    *identity = 0;
+    return follow(lua, uniforms, number) ? shape_of_top(lua, identity, value) : SHAPE_UNKNOWN;
+}
+
+void uniforms_begin(lua_State *lua, Uniforms *uniforms)
+{
+    require_stack(lua, MAX_UNIFORMS + 2 * LUA_MINSTACK);
+    lua_newtable(lua);
+    lua_pushvalue(lua, -1);
+    uniforms->anchors = luaL_ref(lua, LUA_REGISTRYINDEX);
+    uniforms->base = lua_gettop(lua);
+}
+
+static bool same_recipe(lua_State *lua, const Uniforms *uniforms, uint32_t number,
+                        const Uniform *wanted)
+{
+    const Uniform *known = &uniforms->list.items[number];
+    int index = uniform_index(uniforms, number);
+    if (known->recipe != wanted->recipe) {
+        return false;
+    }
+    if (wanted->recipe == RECIPE_CONSTANT) {
+        return lua_rawequal(lua, index, -1) && lua_isinteger(lua, index) == lua_isinteger(lua, -1);
+    }
+    return known->upvalue == wanted->upvalue && known->operand_count == wanted->operand_count &&
+           memcmp(known->operands, wanted->operands, sizeof known->operands) == 0;
+}
+
+uint32_t uniforms_add(lua_State *lua, Uniforms *uniforms, Arena *arena, Uniform uniform)
+{
+    for (uint32_t i = 0; i < uniforms->list.count; i++) {
+        if (same_recipe(lua, uniforms, i, &uniform)) {
+            lua_pop(lua, uniform.recipe == RECIPE_CONSTANT);
+            return i;
+        }
+    }
+    uint32_t number = uniforms->list.count;
+    arena_require(arena, number < MAX_UNIFORMS);
+    uniform.input = NOT_FOUND;
+    ARENA_PUSH(arena, uniforms->list, uniform);
+    if (uniform.recipe == RECIPE_CONSTANT) {
+        lua_rawseti(lua, uniforms->base, number);
+    }
+    Uniform *added = &uniforms->list.items[number];
+    Value value;
+    added->shape = push_shaped(lua, uniforms, number, &added->identity, &value);
+    if (added->shape == SHAPE_STRING || added->shape == SHAPE_FUNCTION) {
+        lua_pushvalue(lua, -1);
+        lua_rawseti(lua, uniforms->base, number);
+    }
+    return number;
+}
+
+static Freshness note_observed(lua_State *lua, const Uniforms *uniforms, Freshness freshness)
+{
+    for (uint32_t i = 0; i < uniforms->observed.count; i++) {
+        uint32_t slot =
+            entity_slot(to_handle(lua, uniform_index(uniforms, uniforms->observed.items[i])));
+        freshness = slot != uniforms->observed_slots[i] ? UNIFORMS_CHANGED : freshness;
+        uniforms->observed_slots[i] = slot;
+    }
+    return freshness;
+}
+
+static Freshness evaluate(lua_State *lua, Uniforms *uniforms, Program *program, bool again)
+{
+    Freshness freshness = UNIFORMS_SAME;
+    for (uint32_t i = 0; i < uniforms->list.count; i++) {
+        const Uniform *uniform = &uniforms->list.items[i];
+        uint64_t identity;
+        Value value = {0};
+        if (uniform->recipe == RECIPE_CONSTANT) {
+            if (!again) {
+                follow(lua, uniforms, i);
+            }
+            continue;
+        }
+        bool suits = push_shaped(lua, uniforms, i, &identity, &value) == uniform->shape &&
+                     identity == uniform->identity;
+        if (again) {
+            lua_replace(lua, uniform_index(uniforms, i));
+        }
+        if (!suits) {
+            return UNIFORMS_UNSUITED;
+        }
+        if (program && uniform->input != NOT_FOUND &&
+            program_set_input(program, uniform->input, value)) {
+            freshness = UNIFORMS_CHANGED;
+        }
+    }
+    return note_observed(lua, uniforms, freshness);
+}
+
+Freshness uniforms_push(lua_State *lua, Uniforms *uniforms, Program *program)
+{
+    require_stack(lua, (int)uniforms->list.count + LUA_MINSTACK);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, uniforms->anchors);
+    uniforms->base = lua_gettop(lua);
+    return evaluate(lua, uniforms, program, false);
+}
+
+Freshness uniforms_refresh(lua_State *lua, Uniforms *uniforms, Program *program)
+{
+    return evaluate(lua, uniforms, program, true);
+}

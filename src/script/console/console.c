@@ -1,0 +1,207 @@
+/* The console: a Lua state of its own, so that its globals outlive reloads, with the commands that
+ * move the world. */
+#include "save/save.h"
+#include "script/vm.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct Statement {
+    const char *text;
+    size_t length;
+    bool incomplete;
+} Statement;
+
+void vm_move_console(Vm *vm, Definition *definition, Live *live)
+{
+    vm_release_views(vm);
+    vm_unbind(vm);
+    vm->epoch++;
+    if (!vm->for_tests) {
+        /* What the console requires is read again, since it may have been edited too. */
+        vm->chunks.count = 0;
+        files_free(&vm->own_files);
+    }
+    vm->definition = definition;
+    vm->next_live = live;
+}
+
+/* Binding needs memory, so it waits until here, where running out can be an error. */
+static void catch_up(lua_State *lua)
+{
+    Vm *vm = vm_of(lua);
+    if (!vm->bound) {
+        if (!vm->for_tests) {
+            forget_modules(lua);
+        }
+        vm_bind_names(lua);
+        vm_attach(vm, vm->next_live);
+    }
+}
+
+static void raise_unless(lua_State *lua, bool succeeded)
+{
+    Vm *vm = vm_of(lua);
+    catch_up(lua);
+    if (!succeeded) {
+        require_memory(lua, !vm->text.failed);
+        vm_raise_rendered(lua, buffer_string(&vm->text));
+    }
+}
+
+/* For a command, which needs a world. */
+static Buffer *error_text(lua_State *lua)
+{
+    vm_world(lua);
+    buffer_clear(&vm_of(lua)->text);
+    return &vm_of(lua)->text;
+}
+
+static int console_step(lua_State *lua)
+{
+    const ScriptHost *host = vm_of(lua)->host;
+    int whole = true;
+    lua_Integer count = lua_isnoneornil(lua, 1) ? 1 : lua_tointegerx(lua, 1, &whole);
+    vm_check_no_surplus(lua, 1, "step(ticks)");
+    if (!whole || count < 0 || lua_type(lua, 1) == LUA_TSTRING) {
+        vm_argument_error(lua, 1, "step", "a number of ticks");
+    }
+    for (; count > 0 && !host->requests.quit; count--) {
+        vm_check_interrupt(lua);
+        raise_unless(lua, host->console.step(host->context, error_text(lua)));
+    }
+    return 0;
+}
+
+static int console_reload(lua_State *lua)
+{
+    const Vm *vm = vm_of(lua);
+    vm_check_no_surplus(lua, 0, "reload()");
+    bool reloaded = vm->host->console.reload(vm->host->context, error_text(lua));
+    catch_up(lua);
+    lua_pushboolean(lua, reloaded);
+    if (!reloaded) {
+        lua_pushlstring(lua, buffer_string(&vm->text), vm->text.length - (vm->text.length > 0));
+    }
+    return reloaded ? 1 : 2;
+}
+
+static const char *check_path(lua_State *lua, const char *command, const char *usage)
+{
+    vm_check_no_surplus(lua, 1, usage);
+    if (lua_rawlen(lua, 1) == 0) {
+        vm_argument_error(lua, 1, command, "a file's path");
+    }
+    return vm_check_string(lua, 1, command, "a file's path");
+}
+
+static int console_save(lua_State *lua)
+{
+    const ScriptHost *host = vm_of(lua)->host;
+    raise_unless(lua, host->console.save(host->context, check_path(lua, "save", "save(path)"),
+                                         error_text(lua)));
+    return 0;
+}
+
+static int console_restore(lua_State *lua)
+{
+    const ScriptHost *host = vm_of(lua)->host;
+    raise_unless(lua,
+                 host->console.restore(host->context, check_path(lua, "restore", "restore(path)"),
+                                       error_text(lua)));
+    return 0;
+}
+
+static int console_hash(lua_State *lua)
+{
+    uint64_t hash;
+    char text[17];
+    vm_check_no_surplus(lua, 0, "hash()");
+    require_memory(lua, live_hash(vm_world(lua), &hash));
+    snprintf(text, sizeof text, "%016" PRIx64, hash);
+    lua_pushstring(lua, text);
+    return 1;
+}
+
+void open_console(lua_State *lua)
+{
+    static const luaL_Reg commands[] = {{"step", console_step}, {"reload", console_reload},
+                                        {"save", console_save}, {"restore", console_restore},
+                                        {"hash", console_hash}, {NULL, NULL}};
+    for (const luaL_Reg *command = commands; command->name; command++) {
+        lua_pushcfunction(lua, command->func);
+        set_global(lua, command->name);
+    }
+    open_console_library(lua);
+    if (vm_of(lua)->for_tests) {
+        open_testing(lua);
+    }
+}
+
+static bool ran_out_of_text(lua_State *lua, int status)
+{
+    static const char ending[] = "<eof>";
+    size_t length;
+    const char *message = lua_tolstring(lua, -1, &length);
+    return status == LUA_ERRSYNTAX && length >= strlen(ending) &&
+           strcmp(message + length - strlen(ending), ending) == 0;
+}
+
+static int evaluate(lua_State *lua)
+{
+    Statement *statement = lua_touserdata(lua, 1);
+    catch_up(lua);
+    vm_world(lua)->world.turn_number++;
+    lua_pushliteral(lua, "return ");
+    lua_pushlstring(lua, statement->text, statement->length);
+    lua_concat(lua, 2);
+    int status =
+        luaL_loadbufferx(lua, lua_tostring(lua, -1), lua_rawlen(lua, -1), "=" CONSOLE_CHUNK, "t");
+    if (status != LUA_OK) {
+        bool expression_goes_on = ran_out_of_text(lua, status);
+        status = luaL_loadbufferx(lua, statement->text, statement->length, "=" CONSOLE_CHUNK, "t");
+        statement->incomplete =
+            status != LUA_OK && (expression_goes_on || ran_out_of_text(lua, status));
+    }
+    if (status != LUA_OK) {
+        return statement->incomplete ? 0 : lua_error(lua);
+    }
+    push_console_function(lua, "print");
+    lua_insert(lua, -2);
+    int printer = lua_gettop(lua) - 1;
+    lua_call(lua, 0, LUA_MULTRET);
+    if (lua_gettop(lua) > printer) {
+        lua_call(lua, lua_gettop(lua) - printer, 0);
+    }
+    return 0;
+}
+
+EvalResult vm_eval(Vm *vm, const char *text, size_t length)
+{
+    Statement statement = {text, length, false};
+    if (!vm_protect(vm, evaluate, &statement)) {
+        return EVAL_FAILED;
+    }
+    return statement.incomplete ? EVAL_INCOMPLETE : EVAL_OK;
+}
+
+typedef struct Completion {
+    const char *text;
+    Buffer *names;
+} Completion;
+
+static int complete(lua_State *lua)
+{
+    const Completion *completion = lua_touserdata(lua, 1);
+    catch_up(lua);
+    push_console_function(lua, "complete");
+    lua_pushstring(lua, completion->text);
+    lua_call(lua, 1, 1);
+    buffer_add(completion->names, lua_tostring(lua, -1));
+    return 0;
+}
+
+bool vm_complete(Vm *vm, const char *text, Buffer *names)
+{
+    return vm_protect(vm, complete, &(Completion){text, names});
+}

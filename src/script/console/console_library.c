@@ -1,0 +1,145 @@
+/* Loads console.lua, and tells it what scripts can't find out for themselves. */
+#include "module/module.h"
+#include "script/vm.h"
+
+#include <string.h>
+
+extern const char CONSOLE_LUA[];
+
+static const char LIBRARY = 0;
+
+static int kind_of(lua_State *lua)
+{
+    const View *view = to_view(lua, 1);
+    Pool *pool;
+    uint32_t row;
+    bool is_component = to_handle(lua, 1) > HANDLE_ENTITY_MASK &&
+                        handle_locate(vm_of(lua), to_handle(lua, 1), &pool, &row);
+    lua_pushstring(lua, to_entity(lua, 1)    ? "entity"
+                        : is_component       ? "component"
+                        : view && view->type ? KIND_NAMES[view->type->kind]
+                                             : luaL_typename(lua, 1));
+    return 1;
+}
+
+static void add_name(lua_State *lua, const char *name)
+{
+    lua_pushstring(lua, name);
+    lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
+}
+
+static void add_schemas(lua_State *lua, Role role)
+{
+    const Catalog *catalog = &vm_of(lua)->definition->catalog;
+    for (uint32_t i = 0; i < catalog->schemas[role].count; i++) {
+        add_name(lua, catalog->schemas[role].items[i]->name);
+    }
+}
+
+static void add_members(lua_State *lua, const Api *api, Role role, bool methods)
+{
+    for (; api->name; api++) {
+        if (methods == (api->method != NULL)) {
+            add_name(lua, api->name);
+        }
+    }
+    if (!methods) {
+        add_schemas(lua, role);
+    }
+}
+
+static void add_module_methods(lua_State *lua)
+{
+    const Vm *vm = vm_of(lua);
+    for (const Module *const *module = vm->host->modules; *module; module++) {
+        for (const ModuleFunction *function = (*module)->functions; function && function->name;
+             function++) {
+            if (strchr(function->name, ':') &&
+                definition_uses(vm->definition, &(*module)->extension)) {
+                add_name(lua, strchr(function->name, ':') + 1);
+            }
+        }
+    }
+}
+
+static void add_fields(lua_State *lua, const char *name)
+{
+    for (Role role = ROLE_COMPONENT; role <= ROLE_RESOURCE; role++) {
+        const Schema *schema =
+            catalog_find(&vm_of(lua)->definition->catalog, role, name, strlen(name));
+        for (uint32_t i = 0; schema && i < schema->record.count; i++) {
+            add_name(lua, schema->record.fields[i].name);
+        }
+    }
+}
+
+static void add_declared(lua_State *lua, const Live *live, const char *what)
+{
+    const Definition *definition = live->definition;
+    for (uint32_t i = 0; strcmp(what, "prefabs") == 0 && i < definition->prefabs.count; i++) {
+        add_name(lua, definition->prefabs.items[i]->name);
+    }
+    for (uint32_t i = 0; strcmp(what, "entities") == 0 && i < definition->scene->member_count;
+         i++) {
+        add_name(lua, definition->scene->members[i].name);
+    }
+    for (uint32_t i = 0; strcmp(what, "systems") == 0 && i < live->world.schedule.count; i++) {
+        add_name(lua, live->world.schedule.systems[i].spec->name);
+    }
+}
+
+static int names_of(lua_State *lua)
+{
+    const Live *live = vm_world(lua);
+    const char *what = luaL_checkstring(lua, 1);
+    const char *type_name = luaL_optstring(lua, 2, "");
+    bool methods = strstr(what, " methods") != NULL;
+    lua_newtable(lua);
+    if (strcmp(what, "components") == 0 || strcmp(what, "events") == 0) {
+        add_schemas(lua, strcmp(what, "events") == 0 ? ROLE_EVENT : ROLE_COMPONENT);
+    } else if (strcmp(what, "fields") == 0) {
+        add_fields(lua, type_name);
+    } else if (strstr(what, "entity ")) {
+        add_members(lua, ENTITY_API, ROLE_COMPONENT, methods);
+    } else if (strstr(what, "world ")) {
+        add_members(lua, WORLD_API, ROLE_RESOURCE, methods);
+    } else {
+        add_declared(lua, live, what);
+    }
+    if (strcmp(what, "world methods") == 0) {
+        add_module_methods(lua);
+    }
+    return 1;
+}
+
+/* It gets the globals as they are now, whatever is later typed over them. */
+static void push_copy_of_globals(lua_State *lua)
+{
+    lua_newtable(lua);
+    lua_pushglobaltable(lua);
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_rawset(lua, -5)) {
+        lua_pushvalue(lua, -2);
+        lua_insert(lua, -2);
+    }
+    lua_pop(lua, 1);
+}
+
+void open_console_library(lua_State *lua)
+{
+    static const luaL_Reg host[] = {{"kind", kind_of}, {"names", names_of}, {NULL, NULL}};
+    require_memory(lua, luaL_loadbufferx(lua, CONSOLE_LUA, strlen(CONSOLE_LUA), "=" LIBRARY_CHUNK,
+                                         "t") == LUA_OK);
+    push_copy_of_globals(lua);
+    lua_setupvalue(lua, -2, 1);
+    lua_newtable(lua);
+    luaL_setfuncs(lua, host, 0);
+    lua_call(lua, 1, 1);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &LIBRARY);
+}
+
+void push_console_function(lua_State *lua, const char *name)
+{
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &LIBRARY);
+    lua_getfield(lua, -1, name);
+    lua_replace(lua, -2);
+}

@@ -1,0 +1,8 @@
+sources += files('console.c', 'console_library.c', 'test_files.c')
+sources += custom_target(
+  'console_lua',
+  input: 'console.lua',
+  output: 'console_lua.c',
+  command: [embed, 'CONSOLE_LUA', '@INPUT@'],
+  capture: true,
+)

@@ -1,0 +1,16 @@
+sources += files(
+  'deterministic.c',
+  'error_reports.c',
+  'errors.c',
+  'lua_internals.c',
+  'precompile.c',
+  'require.c',
+  'sandbox.c',
+  'systems.c',
+  'turns.c',
+  'vm.c',
+)
+subdir('api')
+subdir('compiler')
+subdir('console')
+subdir('jojo')

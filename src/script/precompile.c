@@ -1,0 +1,137 @@
+/* A `require` within a function runs long after the load. Its module is compiled with the load all
+ * the same, so that a mistake in it refuses a reload and doesn't stop the world later. */
+#include "os/path.h"
+#include "script/vm.h"
+
+#include <string.h>
+
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+#define SPACES " \t\r\n"
+
+/* Returns NULL if no long bracket, such as [==[, opens here. */
+static const char *skip_long_brackets(const char *at)
+{
+    size_t level = at[0] == '[' ? strspn(at + 1, "=") : 0;
+    if (at[0] != '[' || at[level + 1] != '[') {
+        return NULL;
+    }
+    for (at += level + 2; *at; at++) {
+        if (at[0] == ']' && strspn(at + 1, "=") == level && at[level + 1] == ']') {
+            return at + level + 2;
+        }
+    }
+    return at;
+}
+
+/* Steps over a comment, a string, a word or else one character. */
+static const char *skip_token(const char *at)
+{
+    bool is_comment = at[0] == '-' && at[1] == '-';
+    const char *end = skip_long_brackets(is_comment ? at + 2 : at);
+    if (end || is_comment) {
+        return end ? end : at + strcspn(at, "\r\n");
+    }
+    if (*at == '"' || *at == '\'') {
+        for (end = at + 1; *end && *end != *at; end++) {
+            end += end[0] == '\\' && end[1];
+        }
+        return end + (*end != '\0');
+    }
+    size_t word = strspn(at, NAME_CHARACTERS);
+    return at + (word > 0 ? word : 1);
+}
+
+/* Pushes the file that a call of `require` names, if what follows the word is one plain string. */
+static bool push_required_file(lua_State *lua, const char *at)
+{
+    at += strspn(at, SPACES);
+    bool has_brackets = *at == '(';
+    at += has_brackets ? 1 + strspn(at + 1, SPACES) : 0;
+    size_t length = *at == '"' || *at == '\'' ? strspn(at + 1, NAME_CHARACTERS ".-") : 0;
+    if (length == 0 || at[length + 1] != *at) {
+        return false;
+    }
+    const char *after = at + length + 2;
+    if (has_brackets && after[strspn(after, SPACES)] != ')') {
+        return false;
+    }
+    const char *name = lua_pushlstring(lua, at + 1, length);
+    return push_module_file(lua, name) != NULL;
+}
+
+static Chunk *chunk_at(const Vm *vm, const char *path)
+{
+    for (uint32_t i = 0; i < vm->chunks.count; i++) {
+        if (strcmp(vm->chunks.items[i].source->path, path) == 0) {
+            return &vm->chunks.items[i];
+        }
+    }
+    return NULL;
+}
+
+static int compile_file(lua_State *lua)
+{
+    Vm *vm = vm_of(lua);
+    const char *path = lua_touserdata(lua, 1);
+    const SceneFile *file = chunk_at(vm, path)
+                                ? NULL
+                                : files_read(vm_files(vm), path, (Place){0}, vm->host->diagnostics);
+    if (file) {
+        load_chunk(lua, &file->source);
+    }
+    return 0;
+}
+
+/* It is no error, since the call may never be reached, or may be within a `pcall`. */
+static void warn_of_missing(const Vm *vm, const Source *source, const char *call, const char *file)
+{
+    if (vm->host->diagnostics->error_count == 0) {
+        diag_warning(vm->host->diagnostics, source_place_at(source, (size_t)(call - source->text)),
+                     "there is no %s for this to require", file);
+    }
+}
+
+static int compile_what_is_named(lua_State *lua)
+{
+    Vm *vm = vm_of(lua);
+    const Source *source = lua_touserdata(lua, 1);
+    for (const char *at = source->text, *end; *at; at = end, lua_settop(lua, 1)) {
+        end = skip_token(at);
+        if (!bytes_spell(at, (size_t)(end - at), "require") || !push_required_file(lua, end)) {
+            continue;
+        }
+        const char *file = lua_tostring(lua, -1);
+        if (find_module_file(lua, source->path, file)) {
+            vm_protect(vm, compile_file, (void *)lua_tostring(lua, -1));
+        } else {
+            warn_of_missing(vm, source, at, file);
+        }
+    }
+    return 0;
+}
+
+/* Only while that script is unchanged, and so has the very same Source: an edit to it may have
+ * taken the `require` out. */
+static void compile_what_play_required(Vm *vm, const Vm *running, const Source *script)
+{
+    for (uint32_t i = 0; running && i < running->chunks.count; i++) {
+        const char *path = running->chunks.items[i].source->path;
+        if (running->chunks.items[i].required_in_play_by != script->path || !path_is_file(path)) {
+            continue;
+        }
+        Chunk *chunk = vm_protect(vm, compile_file, (void *)path) ? chunk_at(vm, path) : NULL;
+        if (chunk) {
+            chunk->required_in_play_by = script->path;
+        }
+    }
+}
+
+void vm_compile_modules_ahead(Vm *vm, const Vm *running)
+{
+    /* The list grows by each module that is found. */
+    for (uint32_t i = 0; i < vm->chunks.count; i++) {
+        const Source *source = vm->chunks.items[i].source;
+        vm_protect(vm, compile_what_is_named, (void *)source);
+        compile_what_play_required(vm, running, source);
+    }
+}

@@ -1,0 +1,128 @@
+#include "types/catalog.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    MOST_CHOICES_LISTED = 12
+};
+
+const char *const ROLE_NAMES[ROLE_COUNT] = {"component", "resource", "event"};
+
+const Schema *catalog_add(Catalog *catalog, Arena *arena, Schema *schema)
+{
+    const Schema *namesake =
+        names_add(&catalog->names[schema->role], arena, schema->name, strlen(schema->name), schema);
+    if (!namesake) {
+        schema->index = catalog->schemas[schema->role].count;
+        ARENA_PUSH(arena, catalog->schemas[schema->role], schema);
+    }
+    return namesake;
+}
+
+const Schema *catalog_find(const Catalog *catalog, Role role, const char *name, size_t length)
+{
+    return names_find(&catalog->names[role], name, length);
+}
+
+static const char *article(Role role)
+{
+    return role == ROLE_EVENT ? "an" : "a";
+}
+
+void catalog_explain_unknown(const Catalog *catalog, Role role, const char *name, Buffer *out)
+{
+    for (Role other = 0; other < ROLE_COUNT; other++) {
+        if (catalog_find(catalog, other, name, strlen(name))) {
+            buffer_format(out, "'%s' is %s %s, not %s %s", name, article(other), ROLE_NAMES[other],
+                          article(role), ROLE_NAMES[role]);
+            return;
+        }
+    }
+    Suggestion suggestion = suggestion_for(name);
+    for (uint32_t i = 0; i < catalog->schemas[role].count; i++) {
+        suggestion_offer(&suggestion, catalog->schemas[role].items[i]->name);
+    }
+    buffer_format(out, "unknown %s '%s'%s", ROLE_NAMES[role], name, suggestion_hint(&suggestion));
+}
+
+void trail_write(const Trail *trail, Buffer *out)
+{
+    if (trail->outer) {
+        trail_write(trail->outer, out);
+    }
+    if (trail->name) {
+        buffer_format(out, "%s%s", trail->outer ? "." : "", trail->name);
+    } else {
+        buffer_format(out, "[%" PRId64 "]", trail->position);
+    }
+}
+
+static const char *member_name(const Type *type, uint32_t index)
+{
+    return type->kind == KIND_ENUM ? type->values[index] : type->fields[index].name;
+}
+
+static void add_nearest_or_all(const Type *type, const char *name, const char *members, Buffer *out)
+{
+    Suggestion suggestion = suggestion_for(name);
+    for (uint32_t i = 0; i < type->count; i++) {
+        suggestion_offer(&suggestion, member_name(type, i));
+    }
+    if (suggestion.nearest) {
+        buffer_add(out, suggestion_hint(&suggestion));
+        return;
+    }
+    buffer_format(out, type->count > 0 ? "; its %s are " : "; it has no %s", members);
+    for (uint32_t i = 0; i < type->count && i <= MOST_CHOICES_LISTED; i++) {
+        buffer_format(out, "%s%s", i > 0 ? ", " : "",
+                      i < MOST_CHOICES_LISTED ? member_name(type, i) : "...");
+    }
+}
+
+void record_explain_unknown(const Type *record, const Trail *trail, const char *name, Buffer *out)
+{
+    trail_write(trail, out);
+    buffer_format(out, " has no field '%s'", name);
+    add_nearest_or_all(record, name, "fields", out);
+}
+
+void enum_explain_unknown(const Type *type, const Trail *trail, const char *name, Buffer *out)
+{
+    trail_write(trail, out);
+    buffer_format(out, " can't be '%s'", name);
+    add_nearest_or_all(type, name, "values", out);
+}
+
+void range_explain(const Type *type, const Trail *trail, Value value, Buffer *out)
+{
+    Type lower_only = *type;
+    lower_only.has_max = false;
+    bool too_low = !value_in_range(&lower_only, value);
+    trail_write(trail, out);
+    buffer_format(out, " must be at %s ", too_low ? "least" : "most");
+    value_describe(out, type, too_low ? type->min : type->max);
+    buffer_add(out, ", not ");
+    value_describe(out, type, value);
+}
+
+const char *kind_expectation(Kind kind)
+{
+    static const char *const expectations[KIND_COUNT] = {
+        [KIND_BOOL] = "true or false",
+        [KIND_INT] = "a whole number",
+        [KIND_I32] = "a whole number",
+        [KIND_FLOAT] = "a number",
+        [KIND_F32] = "a number",
+        [KIND_COLOR] = "a color, \"#rrggbb\" or \"#rrggbbaa\"",
+        [KIND_ENUM] = "the name of one of its values",
+        [KIND_ENTITY] = "an entity",
+        [KIND_STRING] = "a string",
+        [KIND_ASSET] = "a file's path",
+        [KIND_PREFAB] = "a prefab's name",
+        [KIND_LIST] = "a list",
+        [KIND_MAP] = "a map with string keys",
+        [KIND_RECORD] = "named fields",
+    };
+    return expectations[kind];
+}

@@ -1,0 +1,1 @@
+sources += files('catalog.c', 'container.c', 'scalar.c', 'value.c')

@@ -1,0 +1,265 @@
+#include "types/value.h"
+
+#include "types/scalar.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    DESCRIBED_BYTES = 40,
+    DESCRIBED_ITEMS = 4,
+};
+
+const char *const KIND_NAMES[KIND_COUNT] = {
+    [KIND_BOOL] = "bool",   [KIND_INT] = "int",       [KIND_I32] = "i32",
+    [KIND_FLOAT] = "float", [KIND_F32] = "f32",       [KIND_COLOR] = "color",
+    [KIND_ENUM] = "enum",   [KIND_ENTITY] = "entity", [KIND_STRING] = "string",
+    [KIND_ASSET] = "asset", [KIND_PREFAB] = "prefab", [KIND_LIST] = "list",
+    [KIND_MAP] = "map",     [KIND_RECORD] = "record",
+};
+
+uint32_t type_find_field(const Type *record, const char *name, size_t length)
+{
+    for (uint32_t i = 0; i < record->count; i++) {
+        if (bytes_spell(name, length, record->fields[i].name)) {
+            return i;
+        }
+    }
+    return NOT_FOUND;
+}
+
+uint32_t type_find_enum_value(const Type *type, const char *name, size_t length)
+{
+    for (uint32_t i = 0; i < type->count; i++) {
+        if (bytes_spell(name, length, type->values[i])) {
+            return i;
+        }
+    }
+    return NOT_FOUND;
+}
+
+bool type_same_layout(const Type *a, const Type *b)
+{
+    if (a->kind != b->kind || a->count != b->count) {
+        return false;
+    }
+    for (uint32_t i = 0; i < a->count; i++) {
+        bool same = a->kind == KIND_ENUM
+                        ? strcmp(a->values[i], b->values[i]) == 0
+                        : strcmp(a->fields[i].name, b->fields[i].name) == 0 &&
+                              type_same_layout(a->fields[i].type, b->fields[i].type);
+        if (!same) {
+            return false;
+        }
+    }
+    return !a->of || type_same_layout(a->of, b->of);
+}
+
+static bool copy(Memory *memory, const Type *type, Value value, const Binder *links, Value *out);
+
+static bool copy_container(Memory *memory, const Type *type, const Container *from,
+                           const Binder *links, Value *out)
+{
+    Value result = {.container = container_create(memory, type->kind, from->count)};
+    Container *to = result.container;
+    *out = (Value){0};
+    if (!to) {
+        return false;
+    }
+    for (; to->count < from->count; to->count++) {
+        uint32_t i = to->count;
+        if (!copy(memory, type_of_item(type, i), from->items[i], links, &to->items[i])) {
+            value_release(type, result);
+            return false;
+        }
+        if (to->keys) {
+            to->keys[i] = text_retain(from->keys[i]);
+        }
+    }
+    *out = result;
+    return true;
+}
+
+/* `links` is NULL for a live value. */
+static bool copy(Memory *memory, const Type *type, Value value, const Binder *links, Value *out)
+{
+    if (kind_is_container(type->kind)) {
+        return copy_container(memory, type, value.container, links, out);
+    }
+    if (type->kind == KIND_ENTITY && links) {
+        out->entity = value.link && links->bind ? links->bind(links->context, value.link) : 0;
+    } else {
+        *out = value_retain(type, value);
+    }
+    return true;
+}
+
+bool value_copy(Memory *memory, const Type *type, Value value, Value *out)
+{
+    return copy(memory, type, value, NULL, out);
+}
+
+bool value_instantiate(Memory *memory, const Type *type, Value template, const Binder *binder,
+                       Value *out)
+{
+    static const Binder unbound = {0};
+    return copy(memory, type, template, binder ? binder : &unbound, out);
+}
+
+bool value_default(Memory *memory, const Type *type, const Binder *binder, Value *out)
+{
+    *out = (Value){.integer = type->kind == KIND_COLOR ? COLOR_WHITE : 0};
+    if (!kind_is_container(type->kind)) {
+        return true;
+    }
+    Value result = {.container = container_create(memory, type->kind, type->count)};
+    Container *record = result.container;
+    for (; record && record->count < type->count; record->count++) {
+        const Field *field = &type->fields[record->count];
+        if (!value_instantiate(memory, field->type, field->initial, binder,
+                               &record->items[record->count])) {
+            value_release(type, result);
+            return false;
+        }
+    }
+    *out = result;
+    return record != NULL;
+}
+
+Value value_retain(const Type *type, Value value)
+{
+    if (kind_is_text(type->kind)) {
+        text_retain(value.text);
+    } else if (kind_is_container(type->kind)) {
+        value.container->references++;
+    }
+    return value;
+}
+
+void value_release(const Type *type, Value value)
+{
+    if (kind_is_text(type->kind)) {
+        text_release(value.text);
+    }
+    Container *container = kind_is_container(type->kind) ? value.container : NULL;
+    if (!container || --container->references > 0) {
+        return;
+    }
+    for (uint32_t i = 0; i < container->count; i++) {
+        value_release(type_of_item(type, i), container->items[i]);
+        if (container->keys) {
+            text_release(container->keys[i]);
+        }
+    }
+    mem_free(container->items);
+    mem_free(container->keys);
+    mem_free(container);
+}
+
+bool value_equal(const Type *type, Value a, Value b)
+{
+    if (!kind_owns_memory(type->kind)) {
+        return a.integer == b.integer;
+    }
+    if (kind_is_text(type->kind)) {
+        return text_compare(a.text, b.text) == 0;
+    }
+    const Container *left = a.container;
+    const Container *right = b.container;
+    if (left->count != right->count) {
+        return false;
+    }
+    for (uint32_t i = 0; i < left->count; i++) {
+        if ((type->kind == KIND_MAP && text_compare(left->keys[i], right->keys[i]) != 0) ||
+            !value_equal(type_of_item(type, i), left->items[i], right->items[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool template_has_links(const Type *type, Value template)
+{
+    if (!type->holds_entities) {
+        return false;
+    }
+    if (type->kind == KIND_ENTITY) {
+        return template.link != NULL;
+    }
+    for (uint32_t i = 0; i < template.container->count; i++) {
+        if (template_has_links(type_of_item(type, i), template.container->items[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool value_in_range(const Type *type, Value value)
+{
+    if (kind_is_real(type->kind)) {
+        return (!type->has_min || value.real >= type->min.real) &&
+               (!type->has_max || value.real <= type->max.real);
+    }
+    return (!type->has_min || value.integer >= type->min.integer) &&
+           (!type->has_max || value.integer <= type->max.integer);
+}
+
+static void describe_text(Buffer *out, const Text *text)
+{
+    const char *bytes = text_bytes(text);
+    size_t shown = strcspn(bytes, "\r\n");
+    shown = utf8_valid_length(bytes, shown < DESCRIBED_BYTES ? shown : DESCRIBED_BYTES);
+    buffer_format(out, "\"%.*s%s\"", (int)shown, bytes, shown < text_length(text) ? "..." : "");
+}
+
+static void describe(Buffer *out, const Type *type, Value value, bool is_template);
+
+static void describe_container(Buffer *out, const Type *type, const Container *container,
+                               bool is_template)
+{
+    buffer_add(out, type->kind == KIND_LIST ? "[" : "{");
+    for (uint32_t i = 0; i < container->count; i++) {
+        buffer_add(out, i > 0 ? ", " : "");
+        if (i == DESCRIBED_ITEMS) {
+            buffer_add(out, "...");
+            break;
+        }
+        if (type->kind == KIND_MAP) {
+            describe_text(out, container->keys[i]);
+            buffer_add(out, ": ");
+        } else if (type->kind == KIND_RECORD) {
+            buffer_format(out, "%s: ", type->fields[i].name);
+        }
+        describe(out, type_of_item(type, i), container->items[i], is_template);
+    }
+    buffer_add(out, type->kind == KIND_LIST ? "]" : "}");
+}
+
+static void describe(Buffer *out, const Type *type, Value value, bool is_template)
+{
+    char scratch[SCALAR_TEXT_SIZE];
+    size_t length;
+    if (kind_is_container(type->kind)) {
+        describe_container(out, type, value.container, is_template);
+    } else if ((type->kind == KIND_ENTITY || type->kind == KIND_PREFAB) && value.integer == 0) {
+        buffer_add(out, "nil");
+    } else if (type->kind == KIND_ENTITY && is_template) {
+        buffer_add(out, value.link->path);
+    } else if (type->kind == KIND_ENTITY) {
+        buffer_format(out, "entity %" PRIu64, value.entity);
+    } else if (type->kind == KIND_STRING || type->kind == KIND_ASSET) {
+        describe_text(out, value.text);
+    } else {
+        buffer_add(out, scalar_format(type, value, scratch, &length));
+    }
+}
+
+void value_describe(Buffer *out, const Type *type, Value value)
+{
+    describe(out, type, value, false);
+}
+
+void template_describe(Buffer *out, const Type *type, Value template)
+{
+    describe(out, type, template, true);
+}

@@ -1,0 +1,461 @@
+/* Finds the slip behind a syntax error. */
+#include "yaml/syntax_errors.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+typedef struct Line {
+    const char *text;
+    size_t length;
+} Line;
+
+static Line line_at(Place place)
+{
+    LineCursor cursor = {0};
+    Line line = {0};
+    line.text = source_line(&cursor, place, &line.length);
+    return line.text ? line : (Line){"", 0};
+}
+
+static size_t find_in(Line line, size_t from, const char *part)
+{
+    size_t size = strlen(part);
+    for (size_t at = from; at + size <= line.length; at++) {
+        if (memcmp(line.text + at, part, size) == 0) {
+            return at;
+        }
+    }
+    return SIZE_MAX;
+}
+
+static bool holds(Line line, const char *part)
+{
+    return find_in(line, 0, part) != SIZE_MAX;
+}
+
+static size_t indent_of(Line line)
+{
+    size_t at = 0;
+    while (at < line.length && line.text[at] == ' ') {
+        at++;
+    }
+    return at;
+}
+
+static size_t offset_of_column(Line line, uint32_t column)
+{
+    size_t at = 0;
+    for (uint32_t i = 1; i < column && at < line.length; i++) {
+        size_t size = utf8_character_length(line.text + at, line.length - at);
+        at += size > 0 ? size : 1;
+    }
+    return at;
+}
+
+static char character_at(Place place)
+{
+    Line line = line_at(place);
+    size_t at = offset_of_column(line, place.column);
+    return (char)(at < line.length ? line.text[at] : '\n');
+}
+
+static Place place_in(Place place, Line line, size_t offset)
+{
+    return source_place_at(place.source, (size_t)(line.text - place.source->text) + offset);
+}
+
+static Place start_of(Place place)
+{
+    place.column = (uint32_t)indent_of(line_at(place)) + 1;
+    return place;
+}
+
+/* The nearest line above that isn't blank or a comment. */
+static Place previous_content(Place place)
+{
+    for (int tries = 0; place.line > 1 && tries < 50; tries++) {
+        place.line--;
+        Line line = line_at(place);
+        if (indent_of(line) < line.length && line.text[indent_of(line)] != '#') {
+            return start_of(place);
+        }
+    }
+    return (Place){place.source, 0, 0};
+}
+
+/* Such as `hp:10` or `hp 10`, which YAML takes for text and joins to the line after it. */
+static bool lacks_separator(Line line)
+{
+    return line.length > 0 && !holds(line, ": ") && !holds(line, ":\t") &&
+           line.text[line.length - 1] != ':' && line.text[indent_of(line)] != '-';
+}
+
+typedef struct Verdict {
+    Place place;
+    const char *text;
+} Verdict;
+
+static Verdict missing_separator(Place place)
+{
+    Line line = line_at(place);
+    size_t colon = find_in(line, 0, ":");
+    if (colon != SIZE_MAX) {
+        return (Verdict){place_in(place, line, colon), "a space must follow this ':'"};
+    }
+    if (line.length > 0 && line.text[indent_of(line)] == '-') {
+        return (Verdict){place, "a space must follow the '-' of a list item"};
+    }
+    return (Verdict){place, holds(line, "=") ? "write 'name: value', with ':' in place of '='"
+                                             : "this line needs a ':' after its key"};
+}
+
+static Verdict misplaced_colon(const SyntaxProblem *problem)
+{
+    Place place = problem->place;
+    Line line = line_at(place);
+    if (find_in(line, 0, ": ") < offset_of_column(line, place.column)) {
+        return (Verdict){place, "a second ':' on one line; put text that holds one in quotes, and "
+                                "nested fields in { } or on lines of their own"};
+    }
+    Place above = previous_content(place);
+    if (above.line > 0 && lacks_separator(line_at(above))) {
+        return missing_separator(above);
+    }
+    return (Verdict){start_of(place), "this key is indented more than the one above it, which "
+                                      "already has a value; line them up"};
+}
+
+/* A quote left open runs on to the next quote, and the trouble shows only after that one. */
+static Place unclosed_quote_above(Place place, const char *quote)
+{
+    if (!holds(line_at(place), quote)) {
+        return (Place){0};
+    }
+    for (int tries = 0; place.line > 1 && tries < 50; tries++) {
+        place.line--;
+        Line line = line_at(place);
+        size_t quotes = 0;
+        for (size_t at = 0; (at = find_in(line, at, quote)) != SIZE_MAX; at++) {
+            quotes += at == 0 || line.text[at - 1] != '\\';
+        }
+        if (quotes > 0) {
+            size_t first = find_in(line, 0, quote);
+            bool open = quotes % 2 == 1 && first > 0 && line.text[first - 1] == ' ' &&
+                        !holds((Line){line.text, first}, "#") &&
+                        !holds((Line){line.text, first}, "\"");
+            return open ? place_in(place, line, first) : (Place){0};
+        }
+    }
+    return (Place){0};
+}
+
+static const char UNCLOSED_QUOTE[] = "this quote is never closed";
+
+static Verdict stray_in_block(const SyntaxProblem *problem)
+{
+    Place place = problem->place;
+    Line line = line_at(place);
+    size_t at = offset_of_column(line, place.column);
+    char found = character_at(place);
+    if (found == '}' || found == ']') {
+        return (Verdict){place, "this bracket closes nothing"};
+    }
+    if (at <= indent_of(line)) {
+        return (Verdict){place, "this line's indent matches none of the lines above it; line it up "
+                                "with the keys or items that it belongs among"};
+    }
+    if (line.text[at - 1] == '\'') {
+        return (Verdict){place_in(place, line, at - 1),
+                         "this ' ends the quoted text; write it twice, or use double quotes"};
+    }
+    if (found == ',') {
+        return (Verdict){place, "a comma belongs only inside { } or [ ]"};
+    }
+    return (Verdict){place, "text follows a closing quote or bracket; if it is all one text, put "
+                            "the whole value in quotes"};
+}
+
+/* In `{a: 1 b: 2}` YAML stumbles at the second colon, and the comma belongs before its key. */
+static Place key_before(Place place)
+{
+    Line line = line_at(place);
+    size_t at = offset_of_column(line, place.column);
+    while (at > 0 && line.text[at - 1] != ' ') {
+        at--;
+    }
+    return place_in(place, line, at);
+}
+
+static Verdict stray_in_flow(const SyntaxProblem *problem)
+{
+    bool brace = character_at(problem->context_place) == '{';
+    char found = character_at(problem->place);
+    if (found == (brace ? ']' : '}')) {
+        return (Verdict){problem->place, brace ? "this ']' comes while a '{' is still open"
+                                               : "this '}' comes while a '[' is still open"};
+    }
+    Line line = line_at(problem->place);
+    bool inside = problem->place.line == problem->context_place.line ||
+                  indent_of(line) > indent_of(line_at(problem->context_place));
+    if (inside && found != '\n') {
+        return (Verdict){found == ':' ? key_before(problem->place) : problem->place,
+                         brace ? "a ',' or the closing '}' is missing before this; text that holds "
+                                 "any of :,{}[] needs quotes"
+                               : "a ',' or the closing ']' is missing before this; text that holds "
+                                 "any of :,{}[] needs quotes"};
+    }
+    return (Verdict){problem->context_place,
+                     brace ? "this '{' is never closed" : "this '[' is never closed"};
+}
+
+static Verdict stray_token(const SyntaxProblem *problem)
+{
+    Place quote = unclosed_quote_above(problem->place, "\"");
+    quote = quote.source ? quote : unclosed_quote_above(problem->place, "'");
+    if (quote.source) {
+        return (Verdict){quote, UNCLOSED_QUOTE};
+    }
+    return strstr(problem->problem, "','") ? stray_in_flow(problem) : stray_in_block(problem);
+}
+
+static Verdict tab_or_reserved(const SyntaxProblem *problem)
+{
+    bool tab = strstr(problem->problem, "tab") || character_at(problem->place) == '\t';
+    return (Verdict){problem->place, tab ? "a tab can't stand here: YAML is indented with spaces"
+                                         : "text that starts with this character needs quotes"};
+}
+
+static Verdict key_without_colon(const SyntaxProblem *problem)
+{
+    return missing_separator(problem->context_place);
+}
+
+static Verdict unclosed_quote(const SyntaxProblem *problem)
+{
+    return (Verdict){problem->context_place, UNCLOSED_QUOTE};
+}
+
+static Verdict needs_quotes(const SyntaxProblem *problem)
+{
+    return (Verdict){problem->context_place, "text that starts with this character needs quotes"};
+}
+
+static Verdict bad_escape(const SyntaxProblem *problem)
+{
+    return (Verdict){problem->place, "in double quotes a backslash starts an escape; write it "
+                                     "twice or use single quotes, and write paths with /"};
+}
+
+static Verdict tight_colon(const SyntaxProblem *problem)
+{
+    return (Verdict){problem->place, "a space must follow this ':'"};
+}
+
+static Verdict missing_value(const SyntaxProblem *problem)
+{
+    bool ended = character_at(problem->place) == '\n';
+    return (Verdict){ended ? previous_content(problem->place) : problem->place,
+                     ended ? "a '{' or '[' is still open where the file ends"
+                           : "a value is missing before this; look for a doubled comma or an "
+                             "unclosed bracket, or put the text in quotes"};
+}
+
+static Verdict list_on_key_line(const SyntaxProblem *problem)
+{
+    return (Verdict){problem->place, "a '- ' list starts on the line after its key; if this is "
+                                     "text, put it in quotes"};
+}
+
+static Verdict outside_document(const SyntaxProblem *problem)
+{
+    bool ended = find_in(line_at(previous_content(problem->place)), 0, "...") == 0;
+    return (Verdict){
+        problem->place,
+        ended ? "the '...' above ends the document; delete it, or write '---' to start another"
+              : "this line is indented less than the file's first line; line them up"};
+}
+
+static Verdict leading_question_mark(const SyntaxProblem *problem)
+{
+    return (Verdict){problem->place, "text that starts with '?' needs quotes"};
+}
+
+static Verdict surrogate_escape(const SyntaxProblem *problem)
+{
+    return (Verdict){problem->place, "this escape names no character; in place of a JSON surrogate "
+                                     "pair, type the character or write \\U and eight digits"};
+}
+
+static Verdict bad_directive(const SyntaxProblem *problem)
+{
+    return (Verdict){start_of(problem->place),
+                     "a line that starts with % is a YAML directive, and a scene needs none; "
+                     "delete it, or start a comment with #"};
+}
+
+static const struct {
+    const char *problem;
+    Verdict (*judge)(const SyntaxProblem *problem);
+} KNOWN_PROBLEMS[] = {
+    {"mapping values are not allowed", misplaced_colon},
+    {"did not find expected key", stray_token},
+    {"did not find expected '-' indicator", stray_token},
+    {"did not find expected ','", stray_token},
+    {"could not find expected ':'", key_without_colon},
+    {"found unexpected end of stream", unclosed_quote},
+    {"found unexpected document indicator", unclosed_quote},
+    {"cannot start any token", tab_or_reserved},
+    {"found a tab character", tab_or_reserved},
+    {"found unknown escape character", bad_escape},
+    {"did not find expected hexdecimal number", bad_escape},
+    {"did not find expected alphabetic or numeric character", needs_quotes},
+    {"did not find expected whitespace or line break", needs_quotes},
+    {"did not find expected comment or line break", needs_quotes},
+    {"found unexpected ':'", tight_colon},
+    {"did not find expected node content", missing_value},
+    {"block sequence entries are not allowed", list_on_key_line},
+    {"did not find expected <document start>", outside_document},
+    {"mapping keys are not allowed", leading_question_mark},
+    {"invalid Unicode character escape", surrogate_escape},
+    {"incompatible YAML document", bad_directive},
+    {"directive", bad_directive},
+};
+
+bool slips_starts_foreign_comment(const char *text)
+{
+    return strncmp(text, "//", 2) == 0 || strncmp(text, "/*", 2) == 0 ||
+           strncmp(text, "-- ", 3) == 0;
+}
+
+/* In `{color: #ff0000}` the comment takes the closing bracket with it. */
+static Verdict comment_in_brackets(Place place)
+{
+    Line line = line_at(place);
+    int open = 0;
+    bool quoted = false;
+    for (size_t at = 0; at < line.length; at++) {
+        char found = line.text[at];
+        quoted ^= found == '"';
+        open += quoted ? 0 : (found == '{' || found == '[') - (found == '}' || found == ']');
+        if (!quoted && found == '#' && at > 0 && strchr(" [{,", line.text[at - 1])) {
+            Line rest = {line.text + at, line.length - at};
+            bool swallows =
+                open > 0 && line.text[at + 1] != ' ' && (holds(rest, "}") || holds(rest, "]"));
+            return swallows ? (Verdict){place_in(place, line, at),
+                                        "this # starts a comment, which hides the rest of the "
+                                        "line; put the value in quotes, as in \"#ff0000\""}
+                            : (Verdict){{0}, NULL};
+        }
+    }
+    return (Verdict){{0}, NULL};
+}
+
+/* Text pasted from a page or a chat brings characters that look right and aren't. */
+static Verdict foreign_character(Place place)
+{
+    Line line = line_at(place);
+    static const char *const lookalikes[][2] = {
+        {NO_BREAK_SPACE, "this is a no-break space; type an ordinary one"},
+        {"\u3000", "this is a full-width space; type an ordinary one"},
+        {"\uff1a", "this is a full-width colon; type ':' and a space"},
+        {"\uff0c", "this is a full-width comma; type ','"},
+    };
+    for (size_t i = 0; i < COUNT_OF(lookalikes); i++) {
+        size_t at = find_in(line, 0, lookalikes[i][0]);
+        Line before = {line.text, at};
+        if (at != SIZE_MAX && !holds(before, "\"") && !holds(before, "#")) {
+            return (Verdict){place_in(place, line, at), lookalikes[i][1]};
+        }
+    }
+    if (slips_starts_foreign_comment(line.text + indent_of(line))) {
+        return (Verdict){start_of(place), "a comment in YAML starts with #"};
+    }
+    if (find_in(line, 0, "```") == 0) {
+        return (Verdict){start_of(place), "this is a Markdown fence, not YAML; delete the line"};
+    }
+    if (find_in(line, 0, "<<<<<<<") == 0) {
+        return (Verdict){start_of(place), "a merge conflict is still marked here"};
+    }
+    return comment_in_brackets(place);
+}
+
+static Line line_above(const Source *source, Line line)
+{
+    const char *end = line.text > source->text ? line.text - 1 : line.text;
+    const char *start = end;
+    while (start > source->text && start[-1] != '\n') {
+        start--;
+    }
+    return (Line){start, (size_t)(end - start) - (end > start && end[-1] == '\r')};
+}
+
+static bool opens_block(Line line)
+{
+    size_t end = line.length;
+    while (end > 0 && strchr(" +-", line.text[end - 1])) {
+        end--;
+    }
+    return end > 1 && line.text[end - 1] == '|' && line.text[end - 2] == ' ';
+}
+
+/* A line of a `|` block that starts with # and is indented too little is a comment. It ends the
+ * block, and the parser then trips over the block's next line. */
+static Verdict comment_in_block(Place place)
+{
+    Line line = line_at(place);
+    if (line.length == 0 || holds(line, ": ") || line.text[line.length - 1] == ':') {
+        return (Verdict){{0}, NULL};
+    }
+    size_t own = indent_of(line);
+    size_t first = own;
+    Line comment = {0};
+    while (line.text > place.source->text) {
+        line = line_above(place.source, line);
+        size_t indent = indent_of(line);
+        if (indent == line.length) {
+            continue;
+        }
+        if (indent < own && opens_block(line)) {
+            bool is_short = comment.text && indent_of(comment) < (first > own ? first : own);
+            return is_short ? (Verdict){place_in(place, comment, indent_of(comment)),
+                                        "this line is indented less than the first after the '|', "
+                                        "so YAML takes it for a comment and the text ends here; "
+                                        "line them up"}
+                            : (Verdict){{0}, NULL};
+        }
+        if (indent < own && line.text[indent] != '#') {
+            break;
+        }
+        first = indent;
+        if (line.text[indent] == '#' && (!comment.text || indent <= indent_of(comment))) {
+            comment = line;
+        }
+    }
+    return (Verdict){{0}, NULL};
+}
+
+void slips_report_syntax(Diagnostics *diagnostics, const SyntaxProblem *problem)
+{
+    const Place suspects[] = {problem->place, problem->context_place,
+                              previous_content(problem->place)};
+    Verdict verdict = {{0}, NULL};
+    for (size_t i = 0; i < COUNT_OF(suspects) && !verdict.text; i++) {
+        verdict = foreign_character(suspects[i]);
+    }
+    if (!verdict.text) {
+        verdict = comment_in_block(problem->place);
+    }
+    for (size_t i = 0; i < COUNT_OF(KNOWN_PROBLEMS) && !verdict.text; i++) {
+        if (strstr(problem->problem, KNOWN_PROBLEMS[i].problem)) {
+            verdict = KNOWN_PROBLEMS[i].judge(problem);
+        }
+    }
+    if (verdict.text) {
+        diag_error(diagnostics, verdict.place.line > 0 ? verdict.place : problem->place, "%s",
+                   verdict.text);
+    } else {
+        diag_error(diagnostics, problem->place, "this isn't valid YAML: %s%s%s", problem->problem,
+                   problem->context ? " " : "", problem->context ? problem->context : "");
+    }
+}

@@ -1,0 +1,33 @@
+/* Plain words for the slips that people make when they type YAML. */
+#ifndef YAML_SYNTAX_ERRORS_H
+#define YAML_SYNTAX_ERRORS_H
+
+#include "yaml/parser.h"
+
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+/* What libyaml says of a file that it can't parse. */
+typedef struct SyntaxProblem {
+    const char *problem;
+    const char *context; /* Or NULL. */
+    Place place;
+    Place context_place;
+} SyntaxProblem;
+
+/* Reports the likely cause, at the place where it can be mended. */
+void slips_report_syntax(Diagnostics *diagnostics, const SyntaxProblem *problem);
+
+/* Whether it starts as a comment of another language does. */
+bool slips_starts_foreign_comment(const char *text);
+
+/* For a scalar that YAML accepted and its reader can't: "; ..." naming the cause, or "". */
+const char *slips_hint_for_name(const Node *node);
+const char *slips_hint_for_number(const Node *node);
+
+/* Whether unquoted text opens as a word processor would quote it. */
+bool slips_in_curly_quotes(const Node *node);
+
+/* A hint for an unknown key. */
+const char *slips_hint_for_key(const Node *key, const Node *value);
+
+#endif

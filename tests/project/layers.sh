@@ -1,0 +1,54 @@
+#!/bin/sh
+# Checks that each layer of the tree given includes only those beneath it, and only the libraries
+# that are its business.
+set -eu
+cd "$1"
+
+# shellcheck disable=SC2016 # The dollars are awk's.
+find include src tools/tessera -type f \( -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.inc' \) |
+    LC_ALL=C sort | xargs -r awk '
+BEGIN {
+    count = split("base os types ecs yaml scene module instance reload save kernel script jojo " \
+                  "modules runtime", layers)
+    for (i = 1; i <= count; i++) {
+        rank[layers[i]] = i
+    }
+}
+
+function refuse(why) {
+    print FILENAME ":" FNR ": " why
+    failed = 1
+}
+
+function may_include(header, folder) {
+    folder = header
+    sub(/\/.*/, "", folder)
+    if (header ~ /(^|\/)\.\.\//) return 0
+    if (header ~ /^(lua[^\/]*\/)?(lua|lauxlib|lualib|luaconf)\.h/) return layer == "script" || layer == "jojo"
+    if (header == "yaml.h" && !quoted) return layer == "yaml" || layer == "save"
+    if (header ~ /^(SDL|box2d)/) return layer == "modules"
+    if (!(folder in rank)) return 1
+    if (!(layer in rank)) return 0
+    if (layer == "modules" && folder ~ /^(instance|reload|save|kernel|script|jojo)$/) return 0
+    return rank[folder] <= rank[layer]
+}
+
+FNR == 1 {
+    split(FILENAME, path, "/")
+    layer = path[1] == "src" ? path[2] : path[1] == "tools" ? "the command" : "a public header"
+    if (path[1] == "src" && !(layer in rank)) refuse(layer " is not a layer")
+}
+
+/^[ \t]*#[ \t]*include/ {
+    quoted = /include[ \t]*"/
+    split($0, parts, /["<>]/)
+    if (!may_include(parts[2])) refuse(layer " may not include " parts[2])
+}
+
+/lua_State/ && layer != "script" && layer != "jojo" {
+    refuse("only script may have a lua_State")
+}
+
+END {
+    exit failed
+}' || exit 1

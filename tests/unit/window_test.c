@@ -1,0 +1,245 @@
+/* A window within this process, on SDL's drivers that need no hardware. */
+#include "runtime/window/frames.h"
+#include "runtime/window/inspector.h"
+#include "support/pixels.h"
+
+#include <SDL.h>
+#include <SDL_mixer.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#define assert_near(value, expected) assert_float_equal((float)(value), (expected), 1e-3F)
+
+static void open_window(Fixture *fixture, const char *yaml)
+{
+    write_file("scene.yaml", yaml);
+    fixture_load(fixture, "scene.yaml");
+    assert_ok(fixture, tess_window_open(fixture->world));
+}
+
+static void step(const Fixture *fixture)
+{
+    while (tess_window_poll(fixture->world) != TESS_WINDOW_NOTHING) {
+    }
+    assert_ok(fixture, tess_step(fixture->world));
+}
+
+static const Picture *draw(const Fixture *fixture, double progress)
+{
+    assert_ok(fixture, tess_window_draw(fixture->world, progress, NULL, NULL));
+    return &runtime_view(fixture->world)->picture;
+}
+
+static void frames_show_motion_between_ticks(void **state)
+{
+    open_window(*state, "use: [view]\nentities:\n"
+                        "  a: {Position: {angle: 350}, Velocity: {x: 6000}, Shape: }\n");
+    step(*state);
+    fixture_eval(*state, "world:find('a').Position.angle = 10");
+    const Mark *mark = draw(*state, 0.25)->marks.items;
+    assert_near(mark->at.x, 25);
+    assert_near(mark->angle, -5); /* The short way round. */
+    assert_near(draw(*state, 1)->marks.items[0].at.x, 100);
+}
+
+static void teleports_and_spawns_do_not_smear(void **state)
+{
+    open_window(*state, "use: [view]\nentities: {a: {Position: , Velocity: {x: 60}, Shape: }}\n");
+    step(*state);
+    fixture_eval(*state, "a = world:find('a'); a.Position.x = 300");
+    assert_near(draw(*state, 0.5)->marks.items[0].at.x, 300);
+    step(*state);
+    fixture_eval(*state, "a:destroy()");
+    step(*state);
+    fixture_eval(*state, "world:spawn{Position = {x = 305}, Shape = {}}");
+    assert_near(draw(*state, 0.5)->marks.items[0].at.x, 305);
+}
+
+static void what_is_out_of_sight_never_reaches_the_device(void **state)
+{
+    open_window(*state, "use: [view]\nentities:\n"
+                        "  far: {count: 20000, Position: {x: 900}, Shape: }\n"
+                        "  edge: {Position: {x: 810}, Shape: }\n");
+    assert_int_equal(draw(*state, 1)->marks.count, 1);
+}
+
+static tess_window_request press(const Fixture *fixture, SDL_Scancode key)
+{
+    SDL_PushEvent(&(SDL_Event){
+        .key = {.type = SDL_KEYDOWN, .state = SDL_PRESSED, .keysym = {.scancode = key}}});
+    return tess_window_poll(fixture->world);
+}
+
+static void key_that_the_scene_binds_is_the_scenes(void **state)
+{
+    open_window(*state, "use: [view, input]\ninput: {save: [f5]}\n");
+    assert_int_equal(press(*state, SDL_SCANCODE_F6), TESS_WINDOW_PAUSE);
+    assert_int_equal(press(*state, SDL_SCANCODE_F5), TESS_WINDOW_NOTHING);
+    step(*state);
+    assert_string_equal(fixture_eval(*state, "input.pressed('save')"), "true");
+}
+
+static const Inspector *inspector_of(const Fixture *fixture)
+{
+    draw(fixture, 1);
+    return display_inspector(fixture->world->display);
+}
+
+static const char *inspected(const Fixture *fixture)
+{
+    return buffer_string(&inspector_of(fixture)->entity.listing.text);
+}
+
+static const char *click(const Fixture *fixture, int x, int y)
+{
+    draw(fixture, 1);
+    SDL_PushEvent(&(SDL_Event){.button = {.type = SDL_MOUSEBUTTONDOWN,
+                                          .button = SDL_BUTTON_LEFT,
+                                          .state = SDL_PRESSED,
+                                          .x = x,
+                                          .y = y}});
+    step(fixture);
+    return inspected(fixture);
+}
+
+static void inspector_picks_the_topmost_or_else_the_nearest(void **state)
+{
+    open_window(*state, "use: [view]\nentities:\n"
+                        "  over: {Position: {x: 100, y: 100}, Shape: {kind: circle, layer: 1}}\n"
+                        "  under: {Position: {x: 110, y: 100}, Shape: {width: 90}}\n"
+                        "  unseen: {Position: {x: 100, y: 300}, children: {kid: }}\n");
+    press(*state, SDL_SCANCODE_F1);
+    assert_contains(click(*state, 110, 100), "over\t");
+    assert_contains(click(*state, 86, 86), "under\t"); /* Just off the circle. */
+    assert_contains(click(*state, 90, 250), "child\tunseen/kid");
+    const Pane *pane = &inspector_of(*state)->entity;
+    assert_contains(click(*state, 700, (int)(pane->corner.y + pane->size.y) - 10),
+                    "parent\tunseen");
+    assert_true(inspector_of(*state)->timings.items[0].turns > 0);
+}
+
+static void selection_outlives_an_edit_and_a_death_but_not_a_restart(void **state)
+{
+    Fixture *fixture = *state;
+    open_window(fixture, "use: [view]\nentities: {a: {Position: , Shape: }}\n");
+    press(fixture, SDL_SCANCODE_F1);
+    click(fixture, 5, 5);
+    write_file("scene.yaml", "use: [view]\nentities: {a: {Position: , Shape: {width: 77}}}\n");
+    assert_ok(fixture, tess_reload(fixture->world));
+    assert_contains(inspected(fixture), "width\t77\town: scene.yaml:2\nheight\t32\tdefault");
+    fixture_eval(fixture, "world:find('a'):destroy()");
+    assert_string_equal(inspected(fixture), "entity 1 (destroyed)");
+    fixture_eval(fixture, "world:restart()");
+    assert_contains(inspected(fixture), "Click an entity");
+}
+
+static void wheel_scrolls_the_inspector_no_further_than_its_list(void **state)
+{
+    open_window(*state, "use: [view]\nentities: {a: {Position: , children: {b: {count: 99}}}}\n");
+    press(*state, SDL_SCANCODE_F1);
+    click(*state, 5, 5);
+    SDL_PushEvent(&(SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .y = -1000}});
+    step(*state);
+    assert_in_range(inspector_of(*state)->entity.scrolled, 50, 99);
+}
+
+#ifdef HAVE_BOX2D
+static void key_shows_and_hides_collider_outlines(void **state)
+{
+    open_window(*state, "use: [view, physics]\n"
+                        "entities: {wall: {Position: {x: 100, y: 100}, Collider: }}\n");
+    press(*state, SDL_SCANCODE_F3);
+    const Picture *picture = draw(*state, 1);
+    assert_int_equal(picture->marks.count, 4);
+    for (uint32_t i = 0; i < picture->marks.count; i++) {
+        Point middle = picture->marks.items[i].at;
+        assert_near(SDL_fabs(middle.x - 100) + SDL_fabs(middle.y - 100), 16);
+    }
+    press(*state, SDL_SCANCODE_F3);
+    assert_int_equal(draw(*state, 1)->marks.count, 0);
+}
+#endif
+
+static void gamepad_feeds_actions_until_it_is_unplugged(void **state)
+{
+    static const char reading[] = "input.down('jump'), input.axis('left', 'right')";
+    open_window(*state, "use: [view, input]\n"
+                        "input: {jump: [pad_a], left: [left_stick_left], right: [d]}\n");
+    int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
+                                          SDL_CONTROLLER_BUTTON_MAX, 0);
+    step(*state);
+    SDL_Joystick *pad = SDL_JoystickFromInstanceID(SDL_JoystickGetDeviceInstanceID(index));
+    assert_non_null(pad);
+    SDL_JoystickSetVirtualButton(pad, SDL_CONTROLLER_BUTTON_A, SDL_PRESSED);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTX, SDL_JOYSTICK_AXIS_MIN);
+    step(*state);
+    assert_string_equal(fixture_eval(*state, reading), "true\t-1.0");
+    SDL_JoystickDetachVirtual(index);
+    step(*state);
+    assert_string_equal(fixture_eval(*state, reading), "false\t0.0");
+}
+
+static int first_sample_playing(int channel)
+{
+    const Mix_Chunk *chunk = Mix_GetChunk(channel);
+    assert_non_null(chunk);
+    int16_t sample;
+    SDL_memcpy(&sample, chunk->abuf, sizeof sample);
+    return sample;
+}
+
+static void sound_reaches_the_mixer_and_reloads(void **state)
+{
+    Fixture *fixture = *state;
+    write_sound("beep.wav", 1000);
+    open_window(fixture, "use: [view]\n");
+    fixture_eval(fixture, "sound.play('beep.wav', {volume = 0.5})");
+    assert_in_range(first_sample_playing(0), 999, 1001);
+    assert_int_equal(Mix_Volume(0, -1), MIX_MAX_VOLUME / 2);
+    write_sound("beep.wav", 2000);
+    assert_ok(fixture, tess_reload(fixture->world));
+    fixture_eval(fixture, "sound.play('beep.wav')");
+    assert_in_range(first_sample_playing(0), 1999, 2001);
+}
+
+static void window_outlives_a_scene_that_drops_the_view(void **state)
+{
+    Fixture *fixture = *state;
+    open_window(fixture, "use: [view]\n");
+    write_file("scene.yaml", "use: [transform]\n");
+    assert_ok(fixture, tess_reload(fixture->world));
+    step(fixture);
+    assert_ok(fixture, tess_window_draw(fixture->world, 1, "a notice", "an error"));
+}
+
+static void window_leaves_signals_to_the_host(void **state)
+{
+    signal(SIGINT, SIG_DFL);
+    open_window(*state, "use: [view]\n");
+    assert_true(signal(SIGINT, SIG_DFL) == SIG_DFL);
+}
+
+int main(void)
+{
+    setenv("SDL_VIDEODRIVER", "dummy", true);
+    setenv("SDL_AUDIODRIVER", "dummy", true);
+    setenv("SDL_RENDER_DRIVER", "software", true);
+    setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1", true);
+    const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(frames_show_motion_between_ticks),
+        FIXTURE_TEST(teleports_and_spawns_do_not_smear),
+        FIXTURE_TEST(what_is_out_of_sight_never_reaches_the_device),
+        FIXTURE_TEST(key_that_the_scene_binds_is_the_scenes),
+        FIXTURE_TEST(inspector_picks_the_topmost_or_else_the_nearest),
+        FIXTURE_TEST(selection_outlives_an_edit_and_a_death_but_not_a_restart),
+        FIXTURE_TEST(wheel_scrolls_the_inspector_no_further_than_its_list),
+#ifdef HAVE_BOX2D
+        FIXTURE_TEST(key_shows_and_hides_collider_outlines),
+#endif
+        FIXTURE_TEST(gamepad_feeds_actions_until_it_is_unplugged),
+        FIXTURE_TEST(sound_reaches_the_mixer_and_reloads),
+        FIXTURE_TEST(window_outlives_a_scene_that_drops_the_view),
+        FIXTURE_TEST(window_leaves_signals_to_the_host),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

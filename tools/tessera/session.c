@@ -1,0 +1,199 @@
+#include "session.h"
+
+#include "trace.h"
+#include "watchdog.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+static bool progress_shown;
+static bool output_shares_terminal;
+static bool scripts_muted;
+static char reports[1024];
+static bool reports_muted;
+static const char *output_prefix = "";
+static DiagnosticSink diverted;
+static int64_t replay_steps;
+
+void stage_show_progress(int64_t done, int64_t total, double seconds_left)
+{
+    fflush(stdout);
+    fprintf(stderr, "\r\033[Ktick %" PRId64 " of %" PRId64 " (%.0f%%), about %.0f s left", done,
+            total, 100.0 * (double)done / (double)total, seconds_left);
+    progress_shown = true;
+    output_shares_terminal = isatty(STDOUT_FILENO);
+}
+
+void stage_clear_progress(void)
+{
+    if (progress_shown) {
+        fputs("\r\033[K", stderr);
+        progress_shown = false;
+    }
+}
+
+void stage_say(const char *text)
+{
+    stage_clear_progress();
+    fflush(stdout);
+    fputs(text, stderr);
+}
+
+static void write_output(void *user, const char *text, size_t length)
+{
+    (void)user;
+    if (output_shares_terminal) {
+        stage_clear_progress();
+    }
+    if (!scripts_muted) {
+        stage_print_indented(output_prefix, text, length);
+    }
+}
+
+void stage_print_indented(const char *prefix, const char *text, size_t length)
+{
+    for (const char *end = text + length; text < end;) {
+        const char *newline = *prefix ? memchr(text, '\n', (size_t)(end - text)) : NULL;
+        size_t line = (size_t)((newline ? newline + 1 : end) - text);
+        fputs(prefix, stdout);
+        fwrite(text, 1, line, stdout);
+        text += line;
+    }
+}
+
+void stage_mute_reports(void)
+{
+    reports_muted = true;
+}
+
+void stage_set_for_tests(const char *prefix)
+{
+    reports_muted = true;
+    output_prefix = prefix;
+}
+
+void stage_divert_diagnostics(DiagnosticSink sink)
+{
+    diverted = sink;
+}
+
+void stage_mute_scripts(void)
+{
+    scripts_muted = true;
+}
+
+bool stage_write_to_file(void *file, const char *text, size_t length)
+{
+    return fwrite(text, 1, length, file) == length;
+}
+
+static void write_message(void *user, tess_message_kind kind, const char *text)
+{
+    (void)user;
+    if (kind == TESS_MESSAGE_REPORT ? !reports_muted : !diverted) {
+        stage_say(text);
+    }
+    size_t used = strlen(reports);
+    snprintf(reports + used, sizeof reports - used, "%s", text);
+}
+
+const char *stage_reports(void)
+{
+    return reports;
+}
+
+void stage_forget_reports(void)
+{
+    reports[0] = '\0';
+}
+
+bool stage_check(const Arguments *arguments, const tess_world *world, tess_status status)
+{
+    bool timed_out = watchdog_timed_out();
+    if (status == TESS_OK || diverted) {
+        return status == TESS_OK;
+    }
+    stage_say(tess_error(world));
+    if (timed_out) {
+        fprintf(stderr, "note: it ran past the time limit of %g s, which --script-seconds sets\n",
+                arguments->script_seconds);
+    }
+    return false;
+}
+
+static tess_status start(const Arguments *arguments, tess_world *world)
+{
+    tess_status status =
+        arguments->replay ? tess_replay(world, arguments->replay, &replay_steps) : TESS_OK;
+    if (status == TESS_OK) {
+        status = tess_load(world, arguments->operands[0]);
+    }
+    if (status == TESS_OK && arguments->load) {
+        status = tess_restore(world, arguments->load);
+    }
+    return status == TESS_OK && arguments->record ? tess_record(world, arguments->record) : status;
+}
+
+int64_t stage_replay_steps(void)
+{
+    return replay_steps;
+}
+
+tess_world *stage_create(const Arguments *arguments)
+{
+    tess_world_options options = {
+        .size = sizeof options,
+        .output = write_output,
+        .message = write_message,
+        .scripts_running = watchdog_scripts_running,
+        .overrides = arguments->overrides,
+        .override_count = arguments->override_count,
+        .script_bytes = (size_t)arguments->script_mib << 20,
+        .seed = arguments->seed,
+        .has_seed = arguments->has_seed,
+        .profile = arguments->profile || arguments->trace,
+        .timed = arguments->trace ? trace_turn : NULL,
+        .diagnostic = diverted,
+        .no_kernels = arguments->no_kernels,
+    };
+    tess_world *world;
+    if (tess_world_create(&options, &world) != TESS_OK) {
+        stage_say("error: out of memory\n");
+        return NULL;
+    }
+    watchdog_guard(world, arguments->script_seconds);
+    return world;
+}
+
+tess_world *stage_open(const Arguments *arguments)
+{
+    tess_world *world = stage_create(arguments);
+    if (world && !(stage_check(arguments, world, start(arguments, world)) &&
+                   (!arguments->trace || trace_open(arguments->trace)))) {
+        stage_close(world);
+        return NULL;
+    }
+    return world;
+}
+
+bool stage_close(tess_world *world)
+{
+    bool recorded = !world || tess_record(world, NULL) == TESS_OK;
+    if (!recorded) {
+        stage_say(tess_error(world));
+    }
+    stage_clear_progress();
+    watchdog_guard(NULL, 0);
+    tess_world_destroy(world);
+    return trace_close() && recorded;
+}
+
+double stage_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
