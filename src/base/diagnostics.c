@@ -1,7 +1,7 @@
 #include "base/diagnostics.h"
 
 #include "base/hash.h"
-#include "base/text.h"
+#include "base/string.h"
 
 #include <stdlib.h>
 
@@ -42,7 +42,7 @@ static size_t skip_characters(const char *line, size_t length, size_t from, size
 }
 
 /* A long line, as in minified JSON, is cut down to the part around the column. */
-static void add_excerpt(Buffer *out, Place place, const char *line, size_t length)
+static void add_excerpt(Buffer *out, SourceLoc place, const char *line, size_t length)
 {
     size_t before = place.column > 0 ? place.column - 1 : 0;
     size_t hidden = before >= EXCERPT_WIDTH ? before - EXCERPT_LEAD : 0;
@@ -65,7 +65,7 @@ static void add_excerpt(Buffer *out, Place place, const char *line, size_t lengt
     buffer_add(out, "^\n");
 }
 
-static void add_heading(Buffer *out, Severity severity, Place place)
+static void add_heading(Buffer *out, Severity severity, SourceLoc place)
 {
     if (place.source) {
         add_printable(out, place.source->path, strlen(place.source->path));
@@ -82,7 +82,8 @@ static void add_heading(Buffer *out, Severity severity, Place place)
     }
 }
 
-static char *render(Diagnostics *diagnostics, Severity severity, Place place, const Buffer *message)
+static char *render(Diagnostics *diagnostics, Severity severity, SourceLoc place,
+                    const Buffer *message)
 {
     Buffer out = {.memory = diagnostics->memory};
     const char *text = buffer_string(message);
@@ -111,7 +112,8 @@ static char *render(Diagnostics *diagnostics, Severity severity, Place place, co
     return out.bytes;
 }
 
-static bool record(Diagnostics *diagnostics, Severity severity, Place place, const Buffer *message)
+static bool record(Diagnostics *diagnostics, Severity severity, SourceLoc place,
+                   const Buffer *message)
 {
     Memory *memory = diagnostics->memory;
     uint64_t file = hash_string(0, place.source ? place.source->path : "") | 1;
@@ -143,7 +145,7 @@ static bool record(Diagnostics *diagnostics, Severity severity, Place place, con
     return true;
 }
 
-void diag_add(Diagnostics *diagnostics, Severity severity, Place place, const char *format,
+void diag_add(Diagnostics *diagnostics, Severity severity, SourceLoc place, const char *format,
               va_list arguments)
 {
     if (severity == SEVERITY_ERROR && diagnostics->error_count >= MAX_ERRORS_SHOWN) {
@@ -160,7 +162,7 @@ void diag_add(Diagnostics *diagnostics, Severity severity, Place place, const ch
     Buffer message = {.memory = diagnostics->memory};
     if (severity == SEVERITY_WARNING && diagnostics->warning_count == MAX_WARNINGS_SHOWN) {
         buffer_format(&message, "warnings after the first %d aren't shown", MAX_WARNINGS_SHOWN);
-        place = (Place){0};
+        place = (SourceLoc){0};
     } else {
         buffer_vformat(&message, format, arguments);
     }
@@ -171,7 +173,7 @@ void diag_add(Diagnostics *diagnostics, Severity severity, Place place, const ch
     diagnostics->memory->limit = limit;
 }
 
-void diag_error(Diagnostics *diagnostics, Place place, const char *format, ...)
+void diag_error(Diagnostics *diagnostics, SourceLoc place, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -179,7 +181,7 @@ void diag_error(Diagnostics *diagnostics, Place place, const char *format, ...)
     va_end(arguments);
 }
 
-void diag_warning(Diagnostics *diagnostics, Place place, const char *format, ...)
+void diag_warning(Diagnostics *diagnostics, SourceLoc place, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -191,7 +193,7 @@ void diag_info(Diagnostics *diagnostics, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    diag_add(diagnostics, SEVERITY_INFO, (Place){0}, format, arguments);
+    diag_add(diagnostics, SEVERITY_INFO, (SourceLoc){0}, format, arguments);
     va_end(arguments);
 }
 

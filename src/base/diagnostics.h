@@ -47,12 +47,14 @@ enum {
     MAX_WARNINGS_SHOWN = 1000,
 };
 
-void diag_error(Diagnostics *diagnostics, Place place, const char *format, ...) PRINTF_LIKE(3, 4);
-void diag_warning(Diagnostics *diagnostics, Place place, const char *format, ...) PRINTF_LIKE(3, 4);
+void diag_error(Diagnostics *diagnostics, SourceLoc place, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+void diag_warning(Diagnostics *diagnostics, SourceLoc place, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 void diag_info(Diagnostics *diagnostics, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* The first line of the message stands above the source line, and any others below it. */
-void diag_add(Diagnostics *diagnostics, Severity severity, Place place, const char *format,
+void diag_add(Diagnostics *diagnostics, Severity severity, SourceLoc place, const char *format,
               va_list arguments) PRINTF_LIKE(4, 0);
 
 /* Adds errors that were rendered before. */

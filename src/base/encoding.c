@@ -1,6 +1,6 @@
 #include "base/encoding.h"
 
-#include "base/text.h"
+#include "base/string.h"
 
 #include <string.h>
 

@@ -9,5 +9,5 @@ sources += files(
   'random.c',
   'source.c',
   'suggest.c',
-  'text.c',
+  'string.c',
 )

@@ -6,7 +6,7 @@ static bool ends_line(const Source *source, size_t at)
     return source->text[at] == '\n' || (source->text[at] == '\r' && source->text[at + 1] != '\n');
 }
 
-const char *source_line(LineCursor *cursor, Place place, size_t *length)
+const char *source_line(LineCursor *cursor, SourceLoc place, size_t *length)
 {
     const Source *source = place.source;
     if (!source || !source->text || place.line == 0) {
@@ -29,9 +29,9 @@ const char *source_line(LineCursor *cursor, Place place, size_t *length)
     return source->text + cursor->offset;
 }
 
-Place source_place_at(const Source *source, size_t offset)
+SourceLoc source_place_at(const Source *source, size_t offset)
 {
-    Place place = {source, 1, 1};
+    SourceLoc place = {source, 1, 1};
     for (size_t at = 0; at < offset && at < source->length; at++) {
         if (ends_line(source, at)) {
             place.line++;

@@ -12,11 +12,11 @@ typedef struct Source {
 } Source;
 
 /* Lines and columns count from 1, and columns count characters. Zero means unknown. */
-typedef struct Place {
+typedef struct SourceLoc {
     const Source *source;
     uint32_t line;
     uint32_t column;
-} Place;
+} SourceLoc;
 
 /* Remembers the last line found, so that asking for lines in rising order reads the text once.
  * Zero it before the first use. */
@@ -27,8 +27,8 @@ typedef struct LineCursor {
 } LineCursor;
 
 /* The start of that line, without its line end, or NULL if there is none. */
-const char *source_line(LineCursor *cursor, Place place, size_t *length);
+const char *source_line(LineCursor *cursor, SourceLoc place, size_t *length);
 
-Place source_place_at(const Source *source, size_t offset);
+SourceLoc source_place_at(const Source *source, size_t offset);
 
 #endif

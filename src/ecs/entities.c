@@ -10,13 +10,13 @@ bool entities_copy(Entities *copy, Memory *memory, const Entities *entities)
 {
     entities_free(copy);
     *copy = *entities;
-    copy->alive = copy->free = copy->resting = (Bitset){0};
+    copy->alive = copy->free = copy->pending_free = (Bitset){0};
     copy->slots.capacity = copy->slots.count;
     copy->slots.items =
         mem_duplicate(memory, entities->slots.items, entities->slots.count * sizeof(Slot));
     return copy->slots.items && bitset_copy(&copy->alive, memory, &entities->alive) &&
            bitset_copy(&copy->free, memory, &entities->free) &&
-           bitset_copy(&copy->resting, memory, &entities->resting);
+           bitset_copy(&copy->pending_free, memory, &entities->pending_free);
 }
 
 void entities_free(Entities *entities)
@@ -24,7 +24,7 @@ void entities_free(Entities *entities)
     mem_free(entities->slots.items);
     bitset_free(&entities->alive);
     bitset_free(&entities->free);
-    bitset_free(&entities->resting);
+    bitset_free(&entities->pending_free);
     *entities = (Entities){0};
 }
 
@@ -33,8 +33,8 @@ bool entities_append(Entities *entities, Memory *memory, uint32_t generation, bo
     uint32_t slot = entities->slots.count;
     if (!bitset_reserve(&entities->alive, memory, slot) ||
         !bitset_reserve(&entities->free, memory, slot) ||
-        !bitset_reserve(&entities->resting, memory, slot) ||
-        !ARRAY_PUSH(memory, entities->slots, (Slot){.stamp = generation})) {
+        !bitset_reserve(&entities->pending_free, memory, slot) ||
+        !ARRAY_PUSH(memory, entities->slots, (Slot){.generation = generation})) {
         return false;
     }
     bitset_add(&entities->alive, slot);
@@ -60,34 +60,34 @@ Entity entities_create(Entities *entities, Memory *memory)
     bitset_add(&entities->alive, slot);
     entities->count++;
     Slot *taken = &entities->slots.items[slot];
-    *taken = (Slot){.stamp = (taken->stamp & ~STAMP_VACANT) + 1};
+    *taken = (Slot){.generation = (taken->generation & ~GENERATION_VACANT) + 1};
     return entities_at(entities, slot);
 }
 
 void entities_destroy(Entities *entities, uint32_t slot)
 {
-    uint32_t generation = entities->slots.items[slot].stamp;
-    entities->slots.items[slot].stamp |= STAMP_VACANT;
+    uint32_t generation = entities->slots.items[slot].generation;
+    entities->slots.items[slot].generation |= GENERATION_VACANT;
     bitset_remove(&entities->alive, slot);
     entities->count--;
     /* A script may keep a handle for the whole run. If the generation wrapped, that handle would
      * come to name a stranger, so the slot is retired. */
     if (generation < GENERATION_MAX) {
-        bitset_add(&entities->resting, slot);
-        entities->resting_count++;
+        bitset_add(&entities->pending_free, slot);
+        entities->pending_free_count++;
     }
 }
 
 void entities_recycle(Entities *entities)
 {
-    if (entities->resting_count == 0) {
+    if (entities->pending_free_count == 0) {
         return;
     }
     for (uint32_t i = 0; i <= (entities->slots.count - 1) / 64; i++) {
-        entities->free.words[i] |= entities->resting.words[i];
-        entities->resting.words[i] = 0;
+        entities->free.words[i] |= entities->pending_free.words[i];
+        entities->pending_free.words[i] = 0;
     }
-    entities->free_count += entities->resting_count;
-    entities->resting_count = 0;
+    entities->free_count += entities->pending_free_count;
+    entities->pending_free_count = 0;
     entities->no_free_below = 0;
 }

@@ -17,10 +17,10 @@ enum {
 };
 
 /* Set in the stamp of a slot that holds no entity. The rest is then its last generation. */
-#define STAMP_VACANT 0x80000000U
+#define GENERATION_VACANT 0x80000000U
 
 typedef struct Slot {
-    uint32_t stamp;
+    uint32_t generation;
     uint32_t pool_hints; /* Bit `index % 32` is set for each component that it has ever had. */
 } Slot;
 
@@ -28,10 +28,10 @@ typedef struct Entities {
     ARRAY(Slot) slots;
     Bitset alive;
     Bitset free;
-    Bitset resting;
+    Bitset pending_free;
     uint32_t count;
     uint32_t free_count;
-    uint32_t resting_count;
+    uint32_t pending_free_count;
     uint32_t no_free_below;
 } Entities;
 
@@ -42,14 +42,16 @@ static inline uint32_t entity_slot(Entity entity)
 
 static inline Entity entities_at(const Entities *entities, uint32_t slot)
 {
-    return (Entity)(entities->slots.items[slot].stamp & ~STAMP_VACANT) << SLOT_BITS | slot;
+    return (Entity)(entities->slots.items[slot].generation & ~GENERATION_VACANT) << SLOT_BITS |
+           slot;
 }
 
 static inline bool entities_alive(const Entities *entities, Entity entity)
 {
     uint32_t slot = entity_slot(entity);
-    return slot < entities->slots.count && !(entities->slots.items[slot].stamp & STAMP_VACANT) &&
-           entities->slots.items[slot].stamp == entity >> SLOT_BITS;
+    return slot < entities->slots.count &&
+           !(entities->slots.items[slot].generation & GENERATION_VACANT) &&
+           entities->slots.items[slot].generation == entity >> SLOT_BITS;
 }
 
 static inline bool entities_full(const Entities *entities)

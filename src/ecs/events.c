@@ -58,16 +58,16 @@ static bool comes_before(const Event *a, const Event *b)
     return a->due != b->due ? a->due < b->due : a->sequence < b->sequence;
 }
 
-bool timetable_add(Timetable *timetable, Memory *memory, Event *event, uint64_t due)
+bool event_queue_add(EventQueue *queue, Memory *memory, Event *event, uint64_t due)
 {
-    if (!ARRAY_PUSH(memory, timetable->heap, event)) {
+    if (!ARRAY_PUSH(memory, queue->heap, event)) {
         return false;
     }
     event->references++;
     event->due = due;
-    event->sequence = timetable->sent++;
-    Event **heap = timetable->heap.items;
-    uint32_t at = timetable->heap.count - 1;
+    event->sequence = queue->sent++;
+    Event **heap = queue->heap.items;
+    uint32_t at = queue->heap.count - 1;
     for (; at > 0 && comes_before(event, heap[(at - 1) / 2]); at = (at - 1) / 2) {
         heap[at] = heap[(at - 1) / 2];
     }
@@ -75,17 +75,17 @@ bool timetable_add(Timetable *timetable, Memory *memory, Event *event, uint64_t 
     return true;
 }
 
-Event *timetable_due(const Timetable *timetable, uint64_t clock)
+Event *event_queue_due(const EventQueue *queue, uint64_t clock)
 {
-    Event *first = timetable->heap.count > 0 ? timetable->heap.items[0] : NULL;
+    Event *first = queue->heap.count > 0 ? queue->heap.items[0] : NULL;
     return first && first->due <= clock ? first : NULL;
 }
 
-void timetable_drop_first(Timetable *timetable)
+void event_queue_drop_first(EventQueue *queue)
 {
-    Event **heap = timetable->heap.items;
+    Event **heap = queue->heap.items;
     Event *first = heap[0];
-    size_t count = --timetable->heap.count;
+    size_t count = --queue->heap.count;
     Event *sinking = heap[count];
     size_t at = 0;
     for (size_t child = 1; child < count; at = child, child = child * 2 + 1) {
@@ -106,18 +106,18 @@ static int compare_events(const void *left, const void *right)
     return comes_before(b, a) - comes_before(a, b);
 }
 
-void timetable_sort(const Timetable *timetable)
+void event_queue_sort(const EventQueue *queue)
 {
-    if (timetable->heap.count > 1) {
-        qsort(timetable->heap.items, timetable->heap.count, sizeof(Event *), compare_events);
+    if (queue->heap.count > 1) {
+        qsort(queue->heap.items, queue->heap.count, sizeof(Event *), compare_events);
     }
 }
 
-void timetable_free(Timetable *timetable)
+void event_queue_free(EventQueue *queue)
 {
-    for (uint32_t i = 0; i < timetable->heap.count; i++) {
-        event_release(timetable->heap.items[i]);
+    for (uint32_t i = 0; i < queue->heap.count; i++) {
+        event_release(queue->heap.items[i]);
     }
-    mem_free(timetable->heap.items);
-    *timetable = (Timetable){0};
+    mem_free(queue->heap.items);
+    *queue = (EventQueue){0};
 }

@@ -29,20 +29,20 @@ void inbox_forget_delivered(Inbox *inbox);
 void inbox_free(Inbox *inbox);
 
 /* A binary heap by due tick, then by the order of sending. */
-typedef struct Timetable {
+typedef struct EventQueue {
     ARRAY(Event *) heap;
     uint64_t sent;
-} Timetable;
+} EventQueue;
 
 /* Takes a reference of its own. */
-bool timetable_add(Timetable *timetable, Memory *memory, Event *event, uint64_t due);
+bool event_queue_add(EventQueue *queue, Memory *memory, Event *event, uint64_t due);
 
 /* The earliest event if it is due by `clock`, else NULL. */
-Event *timetable_due(const Timetable *timetable, uint64_t clock);
-void timetable_drop_first(Timetable *timetable);
+Event *event_queue_due(const EventQueue *queue, uint64_t clock);
+void event_queue_drop_first(EventQueue *queue);
 
 /* Puts the heap into the order of delivery, which is still a heap. */
-void timetable_sort(const Timetable *timetable);
-void timetable_free(Timetable *timetable);
+void event_queue_sort(const EventQueue *queue);
+void event_queue_free(EventQueue *queue);
 
 #endif

@@ -3,75 +3,76 @@
 bool hierarchy_contains(const Hierarchy *hierarchy, uint32_t root, uint32_t slot)
 {
     /* Without this, growing a long chain at its tip would walk the whole chain for each link. */
-    if (hierarchy_kin(hierarchy, root).first_child == 0) {
+    if (hierarchy_node(hierarchy, root).first_child == 0) {
         return slot == root;
     }
     while (slot != 0 && slot != root) {
-        slot = hierarchy_kin(hierarchy, slot).parent;
+        slot = hierarchy_node(hierarchy, slot).parent;
     }
     return slot == root;
 }
 
 void hierarchy_detach(Hierarchy *hierarchy, uint32_t child)
 {
-    Kin own = hierarchy_kin(hierarchy, child);
+    HierarchyNode own = hierarchy_node(hierarchy, child);
     if (own.parent == 0) {
         return;
     }
-    Kin *kin = hierarchy->kin;
-    uint32_t first = kin[own.parent].first_child;
-    kin[own.next != 0 ? own.next : first].previous = own.previous;
+    HierarchyNode *nodes = hierarchy->nodes;
+    uint32_t first = nodes[own.parent].first_child;
+    nodes[own.next != 0 ? own.next : first].previous = own.previous;
     if (child == first) {
-        kin[own.parent].first_child = own.next;
+        nodes[own.parent].first_child = own.next;
     } else {
-        kin[own.previous].next = own.next;
+        nodes[own.previous].next = own.next;
     }
-    kin[child] = (Kin){.first_child = own.first_child};
+    nodes[child] = (HierarchyNode){.first_child = own.first_child};
 }
 
 bool hierarchy_attach(Hierarchy *hierarchy, Memory *memory, uint32_t child, uint32_t parent)
 {
     uint32_t highest = child > parent ? child : parent;
-    if (highest >= hierarchy->capacity &&
-        !mem_grow(memory, &hierarchy->kin, &hierarchy->capacity, highest + 1, sizeof(Kin))) {
+    if (highest >= hierarchy->capacity && !mem_grow(memory, &hierarchy->nodes, &hierarchy->capacity,
+                                                    highest + 1, sizeof(HierarchyNode))) {
         return false;
     }
     hierarchy_detach(hierarchy, child);
-    Kin *kin = hierarchy->kin;
-    uint32_t first = kin[parent].first_child;
-    kin[child].parent = parent;
+    HierarchyNode *nodes = hierarchy->nodes;
+    uint32_t first = nodes[parent].first_child;
+    nodes[child].parent = parent;
     if (first == 0) {
-        kin[parent].first_child = first = child;
+        nodes[parent].first_child = first = child;
     } else {
-        kin[child].previous = kin[first].previous;
-        kin[kin[first].previous].next = child;
+        nodes[child].previous = nodes[first].previous;
+        nodes[nodes[first].previous].next = child;
     }
-    kin[first].previous = child;
+    nodes[first].previous = child;
     return true;
 }
 
 uint32_t hierarchy_next_within(const Hierarchy *hierarchy, uint32_t root, uint32_t slot)
 {
-    Kin kin = hierarchy_kin(hierarchy, slot);
-    if (kin.first_child != 0) {
-        return kin.first_child;
+    HierarchyNode nodes = hierarchy_node(hierarchy, slot);
+    if (nodes.first_child != 0) {
+        return nodes.first_child;
     }
-    while (slot != root && kin.next == 0) {
-        slot = kin.parent;
-        kin = hierarchy_kin(hierarchy, slot);
+    while (slot != root && nodes.next == 0) {
+        slot = nodes.parent;
+        nodes = hierarchy_node(hierarchy, slot);
     }
-    return slot == root ? 0 : kin.next;
+    return slot == root ? 0 : nodes.next;
 }
 
 bool hierarchy_copy(Hierarchy *copy, Memory *memory, const Hierarchy *hierarchy)
 {
-    copy->kin = mem_duplicate(memory, hierarchy->kin, hierarchy->capacity * sizeof(Kin));
-    copy->capacity = copy->kin ? hierarchy->capacity : 0;
-    return copy->kin != NULL;
+    copy->nodes =
+        mem_duplicate(memory, hierarchy->nodes, hierarchy->capacity * sizeof(HierarchyNode));
+    copy->capacity = copy->nodes ? hierarchy->capacity : 0;
+    return copy->nodes != NULL;
 }
 
 void hierarchy_free(Hierarchy *hierarchy)
 {
-    mem_free(hierarchy->kin);
+    mem_free(hierarchy->nodes);
     *hierarchy = (Hierarchy){0};
 }

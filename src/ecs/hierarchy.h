@@ -6,26 +6,26 @@
 #include "base/memory.h"
 
 /* Zero means none. */
-typedef struct Kin {
+typedef struct HierarchyNode {
     uint32_t parent;
     uint32_t first_child;
     uint32_t next;
     uint32_t previous; /* For a first child, the last one. */
-} Kin;
+} HierarchyNode;
 
 typedef struct Hierarchy {
-    Kin *kin;
+    HierarchyNode *nodes;
     uint32_t capacity;
 } Hierarchy;
 
-static inline Kin hierarchy_kin(const Hierarchy *hierarchy, uint32_t slot)
+static inline HierarchyNode hierarchy_node(const Hierarchy *hierarchy, uint32_t slot)
 {
-    return slot < hierarchy->capacity ? hierarchy->kin[slot] : (Kin){0};
+    return slot < hierarchy->capacity ? hierarchy->nodes[slot] : (HierarchyNode){0};
 }
 
 #define CHILDREN_EACH(child, hierarchy, parent)                                                    \
-    for (uint32_t child = hierarchy_kin((hierarchy), (parent)).first_child; (child) != 0;          \
-         (child) = (hierarchy)->kin[(child)].next)
+    for (uint32_t child = hierarchy_node((hierarchy), (parent)).first_child; (child) != 0;         \
+         (child) = (hierarchy)->nodes[(child)].next)
 
 /* Whether `slot` is `root` or a descendant of it. */
 bool hierarchy_contains(const Hierarchy *hierarchy, uint32_t root, uint32_t slot);

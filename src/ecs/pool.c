@@ -4,10 +4,11 @@
 
 enum {
     FIRST_CAPACITY = 8,
-    TIDY_SHARE = 8, /* A rebuild touches every row, so it waits until one in this many needs it. */
+    COMPACT_SHARE =
+        8, /* A rebuild touches every row, so it waits until one in this many needs it. */
 };
 
-static uint32_t cell_size(Kind kind)
+static uint32_t cell_size(TypeKind kind)
 {
     switch (kind) {
     case KIND_BOOL:
@@ -52,7 +53,7 @@ static void free_row_arrays(Pool *pool)
     }
     mem_free(pool->columns);
     mem_free(pool->slots);
-    mem_free(pool->marks);
+    mem_free(pool->field_flags);
 }
 
 void pool_free(Pool *pool)
@@ -122,7 +123,7 @@ static bool grow_rows(Pool *pool, Memory *memory, uint32_t rows)
         }
     }
     if (!grow_array(pool, memory, &pool->slots, rows, sizeof(uint32_t)) ||
-        !grow_array(pool, memory, &pool->marks, rows, pool->column_count)) {
+        !grow_array(pool, memory, &pool->field_flags, rows, pool->column_count)) {
         return false;
     }
     pool->capacity = rows;
@@ -188,10 +189,10 @@ void pool_erase(Pool *pool, uint32_t slot)
         release_cells(pool, row);
     }
     /* Few rows have marks, and looking is cheaper than a call to memset. */
-    uint8_t *marks = pool_marks(pool, row);
+    uint8_t *field_flags = pool_field_flags(pool, row);
     for (uint32_t i = 0, count = pool->column_count; i < count; i++) {
-        if (marks[i] != 0) {
-            marks[i] = 0;
+        if (field_flags[i] != 0) {
+            field_flags[i] = 0;
         }
     }
     bitset_remove(&pool->present, slot);
@@ -248,7 +249,7 @@ static void rebuild(Pool *pool, Pool *tidy)
         const Column *column = &pool->columns[i];
         gather(tidy, pool, tidy->columns[i].cells, column->cells, column->cell_size);
     }
-    gather(tidy, pool, tidy->marks, pool->marks, pool->column_count);
+    gather(tidy, pool, tidy->field_flags, pool->field_flags, pool->column_count);
     for (uint32_t row = 0; row < pool->rows; row++) {
         *index_entry(pool, pool->slots[row]) = 0;
     }
@@ -265,11 +266,11 @@ static void swap_pointers(void *a, void *b)
     memcpy(b, &held, sizeof held);
 }
 
-bool pool_tidy(Pool *pool, Memory *memory)
+bool pool_compact(Pool *pool, Memory *memory)
 {
     uint32_t untidy = (pool->rows - pool->count) + (pool->rows - pool->sorted_rows);
     /* Holes in a pool that is wholly empty are in no loop's way, and wait for their slots. */
-    if (untidy <= pool->rows / TIDY_SHARE + FIRST_CAPACITY ||
+    if (untidy <= pool->rows / COMPACT_SHARE + FIRST_CAPACITY ||
         (pool->count == 0 && pool->rows == pool->sorted_rows)) {
         return false;
     }
@@ -284,7 +285,7 @@ bool pool_tidy(Pool *pool, Memory *memory)
             swap_pointers(&pool->columns[i].allocation, &tidy.columns[i].allocation);
         }
         swap_pointers(&pool->slots, &tidy.slots);
-        swap_pointers(&pool->marks, &tidy.marks);
+        swap_pointers(&pool->field_flags, &tidy.field_flags);
         pool->rows = pool->sorted_rows = tidy.rows;
         pool->capacity = tidy.capacity;
     }

@@ -1,7 +1,7 @@
 /* The sparse set of one component: a presence bitset, a paged index from slot to row, a dense array
  * from row to slot, and a column for each field.
  *
- * Removal leaves a hole that the same slot gets back, so a row keeps its number until pool_tidy,
+ * Removal leaves a hole that the same slot gets back, so a row keeps its number until pool_compact,
  * which runs between ticks. The first `sorted_rows` rows are in ascending slot order. Cells of
  * holes and of unused rows own nothing. */
 #ifndef ECS_POOL_H
@@ -18,15 +18,15 @@ enum {
 
 /* Why a reload must leave something alone. A row has one byte of these for each field. */
 enum {
-    MARK_GIVEN = 1,   /* `spawn` or `add` gave the field. */
-    MARK_CHANGED = 2, /* A reload found the field changed at run time. */
-    MARK_UNFIT = 4,   /* Within a reload only: the value didn't survive a change of type. */
+    FIELD_FLAG_GIVEN = 1,   /* `spawn` or `add` gave the field. */
+    FIELD_FLAG_CHANGED = 2, /* A reload found the field changed at run time. */
+    FIELD_FLAG_INVALID = 4, /* Within a reload only: the value didn't survive a change of type. */
 };
 
 typedef struct Column {
     void *cells; /* At the start of a cache line, so that vectors straddle none. */
     const Type *type;
-    Kind kind;
+    TypeKind kind;
     uint32_t cell_size;
     void *allocation; /* The block that holds the cells. */
 } Column;
@@ -38,7 +38,7 @@ typedef struct Pool {
     uint32_t column_count;
     Column *columns;
     uint32_t *slots;
-    uint8_t *marks;
+    uint8_t *field_flags;
     Bitset added; /* Slots whose component came from a script, not from a body. */
     uint32_t count;
     uint32_t rows;
@@ -70,9 +70,9 @@ __attribute__((always_inline)) static inline void pool_prefetch_row(const Pool *
     }
 }
 
-static inline uint8_t *pool_marks(const Pool *pool, uint32_t row)
+static inline uint8_t *pool_field_flags(const Pool *pool, uint32_t row)
 {
-    return pool->marks + (size_t)row * pool->column_count;
+    return pool->field_flags + (size_t)row * pool->column_count;
 }
 
 /* The column still owns the result. */
@@ -151,7 +151,7 @@ bool pool_copy_rows(Pool *pool, Memory *memory, const Pool *from);
 
 /* Rebuilds in slot order, if enough rows are holes or out of order and there is memory to. True if
  * it did. */
-bool pool_tidy(Pool *pool, Memory *memory);
+bool pool_compact(Pool *pool, Memory *memory);
 
 /* A live record of a row's values. */
 bool pool_copy_record(const Pool *pool, Memory *memory, uint32_t row, Value *out);

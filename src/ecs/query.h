@@ -21,7 +21,8 @@ typedef struct Cursor {
     const MatchWord *end;
     uint64_t bits;
     uint32_t base;
-    uint64_t shape_version; /* While the store's is the same, the snapshot needs no second look. */
+    uint64_t
+        structure_version; /* While the store's is the same, the snapshot needs no second look. */
 } Cursor;
 
 uint64_t query_word(const Store *store, Aspect aspect, uint32_t index);
@@ -47,7 +48,7 @@ static inline Cursor cursor_over(const Store *store, Aspect aspect, const MatchW
                                  uint32_t count)
 {
     const MatchWord *end = count > 0 ? words + count : words;
-    return (Cursor){store, aspect, words, end, 0, 0, store->shape_version};
+    return (Cursor){store, aspect, words, end, 0, 0, store->structure_version};
 }
 
 /* The next slot, or zero at the end. */
@@ -63,7 +64,7 @@ static inline uint32_t cursor_next(Cursor *cursor)
         }
         uint32_t slot = cursor->base + (uint32_t)__builtin_ctzll(cursor->bits);
         cursor->bits &= cursor->bits - 1;
-        if (cursor->shape_version == cursor->store->shape_version ||
+        if (cursor->structure_version == cursor->store->structure_version ||
             query_matches(cursor->store, cursor->aspect, slot)) {
             return slot;
         }

@@ -30,7 +30,7 @@ static bool init_system(Schedule *schedule, Store *store, System *system, const 
 bool schedule_init(Schedule *schedule, Store *store, const SpecList *specs)
 {
     Memory *memory = store->memory;
-    uint32_t event_count = store->catalog->schemas[ROLE_EVENT].count;
+    uint32_t event_count = store->catalog->schemas[SCHEMA_EVENT].count;
     *schedule = (Schedule){
         .systems = mem_zeroed(memory, specs->count, sizeof(System)),
         .order = mem_zeroed(memory, specs->count, sizeof(System *)),

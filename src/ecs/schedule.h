@@ -24,7 +24,7 @@ typedef ARRAY(const char *) NameList;
 /* What a script, a module or the host declares. Its declarer owns it. */
 typedef struct SystemSpec {
     const char *name;
-    Place place;
+    SourceLoc place;
     Phase phase;
     NameList before;
     NameList after;

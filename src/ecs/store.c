@@ -6,13 +6,13 @@ enum {
     HINT_BITS = 32
 };
 
-static bool create_pools(Store *store, Role role, Pool **pools, uint32_t *count)
+static bool create_pools(Store *store, SchemaKind kind, Pool **pools, uint32_t *count)
 {
-    uint32_t wanted = store->catalog->schemas[role].count;
+    uint32_t wanted = store->catalog->schemas[kind].count;
     *pools = mem_zeroed(store->memory, wanted, sizeof(Pool));
     for (; *pools && *count < wanted; ++*count) {
         if (!pool_init(*pools + *count, store->memory,
-                       store->catalog->schemas[role].items[*count])) {
+                       store->catalog->schemas[kind].items[*count])) {
             return false;
         }
     }
@@ -23,8 +23,8 @@ bool store_init(Store *store, Memory *memory, const Catalog *catalog)
 {
     *store = (Store){.memory = memory, .catalog = catalog};
     return entities_init(&store->entities, memory) &&
-           create_pools(store, ROLE_COMPONENT, &store->components, &store->component_count) &&
-           create_pools(store, ROLE_RESOURCE, &store->resources, &store->resource_count);
+           create_pools(store, SCHEMA_COMPONENT, &store->components, &store->component_count) &&
+           create_pools(store, SCHEMA_RESOURCE, &store->resources, &store->resource_count);
 }
 
 static void free_pools(Pool *pools, uint32_t count)
@@ -57,7 +57,7 @@ static bool announce_toggle(Store *store, const Pool *pool, uint32_t slot)
 
 static void note_reshaping(Store *store, uint32_t slot)
 {
-    store->shape_version++;
+    store->structure_version++;
     store_touch(store, slot);
 }
 
@@ -81,15 +81,15 @@ uint32_t store_add(Store *store, Pool *pool, uint32_t slot)
     return add_row(store, pool, slot);
 }
 
-uint32_t store_add_from(Store *store, Pool *pool, uint32_t slot, const Value *templates,
-                        const Binder *binder)
+uint32_t store_add_from(Store *store, Pool *pool, uint32_t slot, const Value *literals,
+                        const LinkResolver *resolver)
 {
     uint32_t row = add_row(store, pool, slot);
     for (uint32_t i = 0; row != NOT_FOUND && i < pool->column_count; i++) {
         const Column *column = &pool->columns[i];
-        Value value = templates[i];
+        Value value = literals[i];
         if (column->kind >= KIND_ENTITY &&
-            !value_instantiate(store->memory, column->type, templates[i], binder, &value)) {
+            !value_instantiate(store->memory, column->type, literals[i], resolver, &value)) {
             pool_erase(pool, slot);
             return NOT_FOUND;
         }
@@ -142,7 +142,7 @@ static bool destroy_leaf(Store *store, uint32_t slot)
     for (Pool *pool = NULL; (pool = next_component(store, slot, pool));) {
         pool_erase(pool, slot);
     }
-    if (hierarchy_kin(&store->hierarchy, slot).parent != 0) {
+    if (hierarchy_node(&store->hierarchy, slot).parent != 0) {
         hierarchy_detach(&store->hierarchy, slot);
     }
     entities_destroy(&store->entities, slot);
@@ -153,7 +153,7 @@ static bool destroy_leaf(Store *store, uint32_t slot)
 bool store_destroy(Store *store, uint32_t slot)
 {
     for (uint32_t at = slot;;) {
-        Kin kin = hierarchy_kin(&store->hierarchy, at);
+        HierarchyNode kin = hierarchy_node(&store->hierarchy, at);
         if (kin.first_child != 0) {
             at = kin.first_child;
         } else if (!destroy_leaf(store, at)) {
@@ -178,10 +178,10 @@ void store_rebuild_hints(Store *store)
     }
 }
 
-void store_settle(Store *store)
+void store_end_tick(Store *store)
 {
     entities_recycle(&store->entities);
     for (uint32_t i = 0; i < store->component_count; i++) {
-        store->shape_version += pool_tidy(&store->components[i], store->memory);
+        store->structure_version += pool_compact(&store->components[i], store->memory);
     }
 }

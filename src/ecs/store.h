@@ -9,32 +9,32 @@
 typedef struct Tracker Tracker;
 
 enum {
-    FENCE_ROOM = 8
+    WRITE_WATCH_ROOM = 8
 };
 
 /* Notes which slots in a range get changed, for a kernel that has worked ahead on them. */
-typedef struct Fence {
+typedef struct WriteWatch {
     uint32_t first;
     uint32_t span;
     uint32_t count; /* It goes one past the room when there were more. */
-    uint32_t touched[FENCE_ROOM];
-} Fence;
+    uint32_t touched[WRITE_WATCH_ROOM];
+} WriteWatch;
 
 /* What an entity is called. Either may be NULL. */
 typedef struct Identity {
-    Text *name;
-    Text *prefab;
+    String *name;
+    String *prefab;
 } Identity;
 
 static inline Identity identity_retain(Identity identity)
 {
-    return (Identity){text_retain(identity.name), text_retain(identity.prefab)};
+    return (Identity){string_retain(identity.name), string_retain(identity.prefab)};
 }
 
 static inline void identity_release(Identity identity)
 {
-    text_release(identity.name);
-    text_release(identity.prefab);
+    string_release(identity.name);
+    string_release(identity.prefab);
 }
 
 typedef struct Store {
@@ -47,8 +47,8 @@ typedef struct Store {
     uint32_t component_count;
     uint32_t resource_count;
     ARRAY(Tracker *) trackers;
-    uint64_t shape_version; /* Rises with each add, remove and destroy, and when rows move. */
-    Fence fence;
+    uint64_t structure_version; /* Rises with each add, remove and destroy, and when rows move. */
+    WriteWatch watch;
     /* Whoever names entities sets these, so that `removed` can be told who has gone. */
     bool (*identify)(const void *namer, uint32_t slot, Identity *out);
     const void *namer;
@@ -57,15 +57,15 @@ typedef struct Store {
 /* Whoever writes a number, a bool or an enum to an entity's component must call this. */
 static inline void store_touch(Store *store, uint32_t slot)
 {
-    Fence *fence = &store->fence;
-    if (slot - fence->first >= fence->span || fence->count > FENCE_ROOM ||
-        (fence->count > 0 && fence->touched[fence->count - 1] == slot)) {
+    WriteWatch *watch = &store->watch;
+    if (slot - watch->first >= watch->span || watch->count > WRITE_WATCH_ROOM ||
+        (watch->count > 0 && watch->touched[watch->count - 1] == slot)) {
         return;
     }
-    if (fence->count < FENCE_ROOM) {
-        fence->touched[fence->count] = slot;
+    if (watch->count < WRITE_WATCH_ROOM) {
+        watch->touched[watch->count] = slot;
     }
-    fence->count++;
+    watch->count++;
 }
 
 /* After a failure, the store must still be freed. */
@@ -74,7 +74,7 @@ void store_free(Store *store);
 
 static inline Pool *store_pool(const Store *store, const Schema *schema)
 {
-    return &(schema->role == ROLE_RESOURCE ? store->resources : store->components)[schema->index];
+    return &(schema->kind == SCHEMA_RESOURCE ? store->resources : store->components)[schema->index];
 }
 
 static inline bool store_alive(const Store *store, Entity entity)
@@ -92,8 +92,8 @@ static inline Entity store_entity(const Store *store, uint32_t slot)
 uint32_t store_add(Store *store, Pool *pool, uint32_t slot);
 
 /* As store_add, with the row filled from a template for each field. */
-uint32_t store_add_from(Store *store, Pool *pool, uint32_t slot, const Value *templates,
-                        const Binder *binder);
+uint32_t store_add_from(Store *store, Pool *pool, uint32_t slot, const Value *literals,
+                        const LinkResolver *resolver);
 
 /* These fail only when there is no memory for what a system's `removed` will be shown. */
 bool store_remove(Store *store, Pool *pool, uint32_t slot);
@@ -106,6 +106,6 @@ Pool *store_next_component(const Store *store, uint32_t slot, const Pool *previo
 void store_rebuild_hints(Store *store);
 
 /* For between ticks: frees the slots of destroyed entities and puts untidy pools in order. */
-void store_settle(Store *store);
+void store_end_tick(Store *store);
 
 #endif

@@ -12,71 +12,71 @@ bool tracker_attach(Tracker *tracker, Store *store)
     return ARRAY_PUSH(store->memory, store->trackers, tracker);
 }
 
-static void empty_departure(Departure *departure)
+static void empty_removal(PendingRemoval *removal)
 {
-    for (uint32_t i = 0; i < departure->last.count; i++) {
-        const Keepsake *keepsake = &departure->last.items[i];
-        value_release(&keepsake->schema->record, keepsake->record);
+    for (uint32_t i = 0; i < removal->last.count; i++) {
+        const LastValues *last_values = &removal->last.items[i];
+        value_release(&last_values->schema->record, last_values->record);
     }
-    mem_free(departure->last.items);
-    identity_release(departure->identity);
-    *departure = (Departure){.entity = departure->entity};
+    mem_free(removal->last.items);
+    identity_release(removal->identity);
+    *removal = (PendingRemoval){.entity = removal->entity};
 }
 
 void tracker_free(Tracker *tracker)
 {
-    for (uint32_t i = 0; i < tracker->departures.count; i++) {
-        empty_departure(&tracker->departures.items[i]);
+    for (uint32_t i = 0; i < tracker->removals.count; i++) {
+        empty_removal(&tracker->removals.items[i]);
     }
-    mem_free(tracker->departures.items);
+    mem_free(tracker->removals.items);
     idmap_free(&tracker->positions);
     bitset_free(&tracker->known);
     *tracker = (Tracker){0};
 }
 
-static Departure *waiting_departure(const Tracker *tracker, Entity entity)
+static PendingRemoval *waiting_removal(const Tracker *tracker, Entity entity)
 {
     uint32_t position = idmap_get(&tracker->positions, entity);
-    return position > tracker->delivered ? &tracker->departures.items[position - 1] : NULL;
+    return position > tracker->delivered ? &tracker->removals.items[position - 1] : NULL;
 }
 
-Departure *tracker_open_departure(Tracker *tracker, Memory *memory, Entity entity)
+PendingRemoval *tracker_open_removal(Tracker *tracker, Memory *memory, Entity entity)
 {
-    Departure *departure = waiting_departure(tracker, entity);
-    if (departure) {
-        empty_departure(departure);
-        return departure;
+    PendingRemoval *removal = waiting_removal(tracker, entity);
+    if (removal) {
+        empty_removal(removal);
+        return removal;
     }
-    uint32_t position = tracker->departures.count + 1;
-    if (!ARRAY_RESERVE(memory, tracker->departures, position) ||
+    uint32_t position = tracker->removals.count + 1;
+    if (!ARRAY_RESERVE(memory, tracker->removals, position) ||
         !idmap_put(&tracker->positions, memory, entity, position)) {
         return NULL;
     }
-    departure = &tracker->departures.items[tracker->departures.count++];
-    *departure = (Departure){.entity = entity};
-    return departure;
+    removal = &tracker->removals.items[tracker->removals.count++];
+    *removal = (PendingRemoval){.entity = entity};
+    return removal;
 }
 
-static bool note_departure(Tracker *tracker, const Store *store, uint32_t slot)
+static bool note_removal(Tracker *tracker, const Store *store, uint32_t slot)
 {
     Memory *memory = store->memory;
-    Departure *departure = tracker_open_departure(tracker, memory, store_entity(store, slot));
-    if (!departure || !tracker->keeps_last) {
-        return departure != NULL;
+    PendingRemoval *removal = tracker_open_removal(tracker, memory, store_entity(store, slot));
+    if (!removal || !tracker->keeps_last) {
+        return removal != NULL;
     }
-    if (store->identify && !store->identify(store->namer, slot, &departure->identity)) {
+    if (store->identify && !store->identify(store->namer, slot, &removal->identity)) {
         return false;
     }
     for (const Pool *pool = NULL; (pool = store_next_component(store, slot, pool));) {
         if (!aspect_lists(tracker->aspect, pool->schema->index)) {
             continue;
         }
-        Keepsake keepsake = {.schema = pool->schema};
-        if (!ARRAY_RESERVE(memory, departure->last, departure->last.count + 1) ||
-            !pool_copy_record(pool, memory, pool_row(pool, slot), &keepsake.record)) {
+        LastValues last_values = {.schema = pool->schema};
+        if (!ARRAY_RESERVE(memory, removal->last, removal->last.count + 1) ||
+            !pool_copy_record(pool, memory, pool_row(pool, slot), &last_values.record)) {
             return false;
         }
-        departure->last.items[departure->last.count++] = keepsake;
+        removal->last.items[removal->last.count++] = last_values;
     }
     return true;
 }
@@ -90,20 +90,20 @@ bool tracker_before_toggle(Tracker *tracker, const Store *store, uint32_t slot, 
 {
     return !is_member(tracker, store, slot) ||
            query_matches_toggled(store, tracker->aspect, slot, component) ||
-           note_departure(tracker, store, slot);
+           note_removal(tracker, store, slot);
 }
 
 bool tracker_before_destroy(Tracker *tracker, const Store *store, uint32_t slot)
 {
-    return !is_member(tracker, store, slot) || note_departure(tracker, store, slot);
+    return !is_member(tracker, store, slot) || note_removal(tracker, store, slot);
 }
 
 bool tracker_sweep(Tracker *tracker, const Store *store)
 {
     BITSET_EACH (slot, &tracker->known) {
         if (!query_matches(store, tracker->aspect, slot) &&
-            !waiting_departure(tracker, store_entity(store, slot)) &&
-            !note_departure(tracker, store, slot)) {
+            !waiting_removal(tracker, store_entity(store, slot)) &&
+            !note_removal(tracker, store, slot)) {
             return false;
         }
     }
@@ -114,36 +114,36 @@ bool tracker_sweep(Tracker *tracker, const Store *store)
 static void forget_delivered(Tracker *tracker, Memory *memory)
 {
     uint32_t delivered = tracker->delivered;
-    uint32_t waiting = tracker->departures.count - delivered;
-    Departure *departures = tracker->departures.items;
+    uint32_t waiting = tracker->removals.count - delivered;
+    PendingRemoval *removals = tracker->removals.items;
     for (uint32_t i = 0; i < delivered; i++) {
-        empty_departure(&departures[i]);
+        empty_removal(&removals[i]);
     }
     IdMap positions = {0};
     for (uint32_t i = 0; i < waiting; i++) {
-        if (!idmap_put(&positions, memory, departures[delivered + i].entity, i + 1)) {
+        if (!idmap_put(&positions, memory, removals[delivered + i].entity, i + 1)) {
             idmap_free(&positions);
             return;
         }
     }
-    memmove(departures, departures + delivered, waiting * sizeof *departures);
+    memmove(removals, removals + delivered, waiting * sizeof *removals);
     idmap_free(&tracker->positions);
     tracker->positions = positions;
-    tracker->departures.count = waiting;
+    tracker->removals.count = waiting;
     tracker->delivered = 0;
 }
 
-const Departure *tracker_next_departure(Tracker *tracker, const Store *store, uint32_t limit)
+const PendingRemoval *tracker_next_removal(Tracker *tracker, const Store *store, uint32_t limit)
 {
     while (tracker->delivered < limit) {
-        const Departure *departure = &tracker->departures.items[tracker->delivered++];
-        uint32_t slot = entity_slot(departure->entity);
-        if (!store_alive(store, departure->entity)) {
-            return departure;
+        const PendingRemoval *removal = &tracker->removals.items[tracker->delivered++];
+        uint32_t slot = entity_slot(removal->entity);
+        if (!store_alive(store, removal->entity)) {
+            return removal;
         }
         if (!query_matches(store, tracker->aspect, slot)) {
             bitset_remove(&tracker->known, slot);
-            return departure;
+            return removal;
         }
     }
     if (tracker->delivered > 0) {

@@ -9,24 +9,24 @@
 #include "base/idmap.h"
 #include "ecs/query.h"
 
-typedef struct Keepsake {
+typedef struct LastValues {
     const Schema *schema;
     Value record;
-} Keepsake;
+} LastValues;
 
-typedef struct Departure {
+typedef struct PendingRemoval {
     Entity entity;
     Identity identity;
-    ARRAY(Keepsake) last;
-} Departure;
+    ARRAY(LastValues) last;
+} PendingRemoval;
 
 struct Tracker {
     Aspect aspect;
     bool keeps_last;
     Bitset known;
-    ARRAY(Departure) departures; /* In the order of their first leaving. */
-    uint32_t delivered;          /* That many, at the front, are done with. */
-    IdMap positions;             /* From an entity to its departure's position plus one. */
+    ARRAY(PendingRemoval) removals; /* In the order of their first leaving. */
+    uint32_t delivered;             /* That many, at the front, are done with. */
+    IdMap positions;                /* From an entity to its departure's position plus one. */
 };
 
 /* Has the store tell the tracker of changes from now on. */
@@ -40,10 +40,10 @@ bool tracker_before_destroy(Tracker *tracker, const Store *store, uint32_t slot)
 bool tracker_sweep(Tracker *tracker, const Store *store);
 
 /* The entity's waiting departure, emptied, or a new one. NULL when memory ran out. */
-Departure *tracker_open_departure(Tracker *tracker, Memory *memory, Entity entity);
+PendingRemoval *tracker_open_removal(Tracker *tracker, Memory *memory, Entity entity);
 
 /* The next departure, among the first `limit`, that is a net change. It is valid until the store
  * next changes. NULL at the end, when those delivered are forgotten. */
-const Departure *tracker_next_departure(Tracker *tracker, const Store *store, uint32_t limit);
+const PendingRemoval *tracker_next_removal(Tracker *tracker, const Store *store, uint32_t limit);
 
 #endif

@@ -1,12 +1,12 @@
 #include "ecs/turn.h"
 
-const Departure *turn_next_removed(Turn *turn)
+const PendingRemoval *turn_next_removed(Turn *turn)
 {
     Tracker *tracker = &turn->system->tracker;
-    if (turn->departures_due == NOT_FOUND) {
-        turn->departures_due = tracker->departures.count;
+    if (turn->removals_due == NOT_FOUND) {
+        turn->removals_due = tracker->removals.count;
     }
-    return tracker_next_departure(tracker, &turn->world->store, turn->departures_due);
+    return tracker_next_removal(tracker, &turn->world->store, turn->removals_due);
 }
 
 static bool begin_loop(Turn *turn, const Bitset *excluded)

@@ -11,7 +11,7 @@ struct Turn {
     System *system;
     double dt;
     uint32_t events_due;
-    uint32_t departures_due;
+    uint32_t removals_due;
     Cursor cursor;
 };
 
@@ -21,11 +21,11 @@ static inline Turn turn_begin(World *world, System *system, double dt)
                   .system = system,
                   .dt = dt,
                   .events_due = system->inbox.events.count,
-                  .departures_due = NOT_FOUND};
+                  .removals_due = NOT_FOUND};
 }
 
 /* Valid until the store next changes. NULL at the end. */
-const Departure *turn_next_removed(Turn *turn);
+const PendingRemoval *turn_next_removed(Turn *turn);
 
 /* False when memory ran out. */
 bool turn_begin_added(Turn *turn);

@@ -14,7 +14,7 @@ bool world_init(World *world, Memory *memory, const Catalog *catalog, const Spec
 
 void world_free(World *world)
 {
-    timetable_free(&world->timetable);
+    event_queue_free(&world->queue);
     schedule_free(&world->schedule);
     store_free(&world->store);
     mem_free(world->matches.items);
@@ -60,7 +60,7 @@ bool world_emit(World *world, const Schema *schema, Entity target, Value payload
         return false;
     }
     uint64_t due = (uint64_t)(world->clock.unpaused + delay);
-    bool sent = delay > 0 ? timetable_add(&world->timetable, world->store.memory, event, due)
+    bool sent = delay > 0 ? event_queue_add(&world->queue, world->store.memory, event, due)
                           : post(world, event);
     event_release(event);
     return sent;
@@ -68,12 +68,11 @@ bool world_emit(World *world, const Schema *schema, Entity target, Value payload
 
 static bool post_due_events(World *world)
 {
-    for (Event *event;
-         (event = timetable_due(&world->timetable, (uint64_t)world->clock.unpaused));) {
+    for (Event *event; (event = event_queue_due(&world->queue, (uint64_t)world->clock.unpaused));) {
         if (!post(world, event)) {
             return false;
         }
-        timetable_drop_first(&world->timetable);
+        event_queue_drop_first(&world->queue);
     }
     return true;
 }
@@ -150,7 +149,7 @@ TickResult world_tick(World *world, const TurnObserver *observer)
     world->clock.tick++;
     world->clock.unpaused += time_passes;
     settle_schedule(&world->schedule);
-    store_settle(&world->store);
+    store_end_tick(&world->store);
     world->turn_number++;
     if (!post_due_events(world)) {
         return TICK_OUT_OF_MEMORY;

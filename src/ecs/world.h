@@ -21,7 +21,7 @@ typedef struct Clock {
 typedef struct World {
     Store store;
     Schedule schedule;
-    Timetable timetable;
+    EventQueue queue;
     Clock clock;
     Random random;
     int64_t seed;

@@ -9,67 +9,69 @@ enum {
     FEW_CHILDREN = 32
 };
 
-void live_write_origin(const Live *live, uint32_t origin, Buffer *out)
+void instance_write_origin(const Instance *instance, uint32_t origin, Buffer *out)
 {
-    const Origin *place = &live->origins.items[origin];
+    const Origin *place = &instance->origins.items[origin];
     if (place->parent != ORIGIN_NONE) {
-        live_write_origin(live, place->parent, out);
+        instance_write_origin(instance, place->parent, out);
         buffer_add(out, "/");
     }
     buffer_add(out, place->name ? place->name : "");
 }
 
-const char *live_name(const Live *live, uint32_t slot)
+const char *instance_name(const Instance *instance, uint32_t slot)
 {
-    const Origin *origin = live_origin(live, slot);
+    const Origin *origin = instance_origin(instance, slot);
     return origin->parent == ORIGIN_NONE ? NULL : origin->name;
 }
 
-void live_write_name(const Live *live, uint32_t slot, Buffer *out)
+void instance_write_name(const Instance *instance, uint32_t slot, Buffer *out)
 {
-    const char *name = live_name(live, slot);
+    const char *name = instance_name(instance, slot);
     buffer_add(out, name ? name : "");
-    if (name && live_origin(live, slot)->numbered) {
-        buffer_format(out, "#%u", live->births[slot].copy);
+    if (name && instance_origin(instance, slot)->numbered) {
+        buffer_format(out, "#%u", instance->spawn_records[slot].copy);
     }
 }
 
 /* The parent that the entity was made as a child of, while it still has one of that origin. */
-static uint32_t birth_parent(const Live *live, uint32_t slot)
+static uint32_t spawned_parent(const Instance *instance, uint32_t slot)
 {
-    uint32_t parent = hierarchy_kin(&live->world.store.hierarchy, slot).parent;
-    uint32_t origin = live_origin(live, slot)->parent;
-    return origin > ORIGIN_SCENE && parent != 0 && live->births[parent].origin == origin ? parent
-                                                                                         : 0;
+    uint32_t parent = hierarchy_node(&instance->ecs.store.hierarchy, slot).parent;
+    uint32_t origin = instance_origin(instance, slot)->parent;
+    return origin > ORIGIN_SCENE && parent != 0 && instance->spawn_records[parent].origin == origin
+               ? parent
+               : 0;
 }
 
-void live_write_path(const Live *live, uint32_t slot, Buffer *out)
+void instance_write_path(const Instance *instance, uint32_t slot, Buffer *out)
 {
-    uint32_t parent = birth_parent(live, slot);
-    if (parent != 0 && live_name(live, parent)) {
-        live_write_path(live, parent, out);
+    uint32_t parent = spawned_parent(instance, slot);
+    if (parent != 0 && instance_name(instance, parent)) {
+        instance_write_path(instance, parent, out);
         buffer_add(out, "/");
     }
-    live_write_name(live, slot, out);
+    instance_write_name(instance, slot, out);
 }
 
-void live_describe(const Live *live, Entity entity, Buffer *out)
+void instance_describe(const Instance *instance, Entity entity, Buffer *out)
 {
     uint32_t slot = entity_slot(entity);
-    if (!store_alive(&live->world.store, entity)) {
+    if (!store_alive(&instance->ecs.store, entity)) {
         buffer_format(out, "%" PRIu64 " (destroyed)", entity);
-    } else if (live_name(live, slot)) {
-        live_write_path(live, slot, out);
-    } else if (live_origin(live, slot)->prefab) {
-        buffer_format(out, "%" PRIu64 " (%s)", entity, live_origin(live, slot)->prefab);
+    } else if (instance_name(instance, slot)) {
+        instance_write_path(instance, slot, out);
+    } else if (instance_origin(instance, slot)->prefab) {
+        buffer_format(out, "%" PRIu64 " (%s)", entity, instance_origin(instance, slot)->prefab);
     } else {
         buffer_format(out, "%" PRIu64, entity);
     }
 }
 
-bool live_is_named(const Live *live, uint32_t slot, PathStep step)
+bool instance_is_named(const Instance *instance, uint32_t slot, PathStep step)
 {
-    const char *name = live->births[slot].copy == step.copy ? live_name(live, slot) : NULL;
+    const char *name =
+        instance->spawn_records[slot].copy == step.copy ? instance_name(instance, slot) : NULL;
     return name && bytes_spell(step.name, step.length, name);
 }
 
@@ -79,57 +81,59 @@ static uint64_t child_key(uint32_t parent, const char *name, size_t length, uint
 }
 
 /* Without this, children that each name a sibling would take time by the square of their number. */
-static bool index_children(const Live *live, IdMap *index, uint32_t parent)
+static bool index_children(const Instance *instance, IdMap *index, uint32_t parent)
 {
     uint64_t done = child_key(parent, "", 0, 0);
-    const Blueprint *blueprint = live_origin(live, parent)->blueprint;
+    const Blueprint *blueprint = instance_origin(instance, parent)->blueprint;
     if (!blueprint || blueprint->size <= FEW_CHILDREN || idmap_get(index, done)) {
         return blueprint && blueprint->size > FEW_CHILDREN;
     }
-    CHILDREN_EACH (child, &live->world.store.hierarchy, parent) {
-        const char *name = live_name(live, child);
-        uint64_t key = name ? child_key(parent, name, strlen(name), live->births[child].copy) : 0;
-        if (key != 0 && !idmap_get(index, key) && !idmap_put(index, live->memory, key, child)) {
+    CHILDREN_EACH (child, &instance->ecs.store.hierarchy, parent) {
+        const char *name = instance_name(instance, child);
+        uint64_t key =
+            name ? child_key(parent, name, strlen(name), instance->spawn_records[child].copy) : 0;
+        if (key != 0 && !idmap_get(index, key) && !idmap_put(index, instance->memory, key, child)) {
             return false;
         }
     }
-    return idmap_put(index, live->memory, done, parent);
+    return idmap_put(index, instance->memory, done, parent);
 }
 
-static uint32_t find_child(const Live *live, IdMap *index, uint32_t parent, PathStep step)
+static uint32_t find_child(const Instance *instance, IdMap *index, uint32_t parent, PathStep step)
 {
-    if (index && step.copy != 0 && index_children(live, index, parent)) {
+    if (index && step.copy != 0 && index_children(instance, index, parent)) {
         return idmap_get(index, child_key(parent, step.name, step.length, step.copy));
     }
-    CHILDREN_EACH (child, &live->world.store.hierarchy, parent) {
-        if (live_is_named(live, child, step)) {
+    CHILDREN_EACH (child, &instance->ecs.store.hierarchy, parent) {
+        if (instance_is_named(instance, child, step)) {
             return child;
         }
     }
     return 0;
 }
 
-static uint32_t descend(const Live *live, IdMap *index, uint32_t slot, const char *path)
+static uint32_t descend(const Instance *instance, IdMap *index, uint32_t slot, const char *path)
 {
     while (slot != 0 && path) {
-        PathStep step = path_first_step(path);
-        slot = find_child(live, index, slot, step);
+        PathStep step = entity_path_first_step(path);
+        slot = find_child(instance, index, slot, step);
         path = step.rest;
     }
     return slot;
 }
 
-uint32_t live_find_child(const Live *live, uint32_t parent, const char *path)
+uint32_t instance_find_child(const Instance *instance, uint32_t parent, const char *path)
 {
-    return descend(live, NULL, parent, path);
+    return descend(instance, NULL, parent, path);
 }
 
 /* An entity kept through a switch keeps its name in a scene that doesn't declare it. */
-static uint32_t find_stray(const Live *live, uint32_t origin, PathStep step)
+static uint32_t find_extra_copy(const Instance *instance, uint32_t origin, PathStep step)
 {
-    if (live->origins.items[origin].has_strays) {
-        BITSET_EACH (slot, &live->world.store.entities.alive) {
-            if (live->births[slot].origin == origin && live_is_named(live, slot, step)) {
+    if (instance->origins.items[origin].has_extra_copies) {
+        BITSET_EACH (slot, &instance->ecs.store.entities.alive) {
+            if (instance->spawn_records[slot].origin == origin &&
+                instance_is_named(instance, slot, step)) {
                 return slot;
             }
         }
@@ -137,26 +141,27 @@ static uint32_t find_stray(const Live *live, uint32_t origin, PathStep step)
     return 0;
 }
 
-static uint32_t find_scene_entity(const Live *live, PathStep step)
+static uint32_t find_scene_entity(const Instance *instance, PathStep step)
 {
-    const Blueprint *scene = live->definition->scene;
-    const Member *member = blueprint_find_member(scene, step.name, step.length);
-    uint32_t origin =
-        member ? live->origins.items[ORIGIN_SCENE].first_child + (uint32_t)(member - scene->members)
-               : idmap_get(&live->orphans, hash_bytes(ORIGIN_SCENE, step.name, step.length) | 1);
-    return member && step.copy <= member->count ? live_find_in_roster(live, origin, step.copy)
-                                                : find_stray(live, origin, step);
+    const Blueprint *scene = instance->definition->scene;
+    const ChildInit *member = blueprint_find_member(scene, step.name, step.length);
+    uint32_t origin = member ? instance->origins.items[ORIGIN_SCENE].first_child +
+                                   (uint32_t)(member - scene->members)
+                             : idmap_get(&instance->orphans,
+                                         hash_bytes(ORIGIN_SCENE, step.name, step.length) | 1);
+    return member && step.copy <= member->count ? instance_find_named(instance, origin, step.copy)
+                                                : find_extra_copy(instance, origin, step);
 }
 
-static uint32_t find_in_scene(const Live *live, IdMap *index, const char *path)
+static uint32_t find_in_scene(const Instance *instance, IdMap *index, const char *path)
 {
-    PathStep step = path_first_step(path);
-    return descend(live, index, find_scene_entity(live, step), step.rest);
+    PathStep step = entity_path_first_step(path);
+    return descend(instance, index, find_scene_entity(instance, step), step.rest);
 }
 
-uint32_t live_find(const Live *live, const char *path)
+uint32_t instance_find(const Instance *instance, const char *path)
 {
-    return find_in_scene(live, NULL, path);
+    return find_in_scene(instance, NULL, path);
 }
 
 /* The files decide which scope a link means, so it never comes to mean a stranger when play has
@@ -164,31 +169,32 @@ uint32_t live_find(const Live *live, const char *path)
 static Entity bind_link(void *context, const Link *link)
 {
     const LinkScope *scope = context;
-    const Live *live = scope->live;
+    const Instance *instance = scope->instance;
     uint32_t slot = scope->slot;
-    for (uint32_t origin = live->births[slot].origin; origin > ORIGIN_SCENE;
-         origin = live->origins.items[origin].parent) {
-        if (blueprint_follow(live->origins.items[origin].blueprint, link->path)) {
-            return store_entity(&live->world.store, descend(live, scope->index, slot, link->path));
+    for (uint32_t origin = instance->spawn_records[slot].origin; origin > ORIGIN_SCENE;
+         origin = instance->origins.items[origin].parent) {
+        if (blueprint_follow(instance->origins.items[origin].blueprint, link->path)) {
+            return store_entity(&instance->ecs.store,
+                                descend(instance, scope->index, slot, link->path));
         }
-        slot = birth_parent(live, slot);
+        slot = spawned_parent(instance, slot);
     }
-    return store_entity(&live->world.store, find_in_scene(live, scope->index, link->path));
+    return store_entity(&instance->ecs.store, find_in_scene(instance, scope->index, link->path));
 }
 
-const Binder *link_scope_init(LinkScope *scope, const Live *live, uint32_t slot)
+const LinkResolver *link_scope_init(LinkScope *scope, const Instance *instance, uint32_t slot)
 {
-    *scope = (LinkScope){{bind_link, scope}, live, slot, NULL};
-    return &scope->binder;
+    *scope = (LinkScope){{bind_link, scope}, instance, slot, NULL};
+    return &scope->resolver;
 }
 
-const Binder *link_scope_init_indexed(LinkScope *scope, Live *live, uint32_t slot)
+const LinkResolver *link_scope_init_indexed(LinkScope *scope, Instance *instance, uint32_t slot)
 {
-    *scope = (LinkScope){{bind_link, scope}, live, slot, &live->child_index};
-    return &scope->binder;
+    *scope = (LinkScope){{bind_link, scope}, instance, slot, &instance->child_index};
+    return &scope->resolver;
 }
 
-void live_end_binding(Live *live)
+void instance_end_linking(Instance *instance)
 {
-    idmap_free(&live->child_index);
+    idmap_free(&instance->child_index);
 }

@@ -5,20 +5,20 @@
 #include "instance/instance.h"
 
 /* Says why the prefab, which may be NULL, can't be spawned now; or returns true. */
-bool live_can_spawn(const Live *live, const Prefab *prefab, Buffer *why_not);
+bool spawn_is_possible(const Instance *instance, const Prefab *prefab, Buffer *why_not);
 
 /* An instance with its children, or an empty entity for NULL. Zero, leaving nothing behind, when
  * memory or slots ran out. */
-Entity live_spawn(Live *live, const Prefab *prefab);
+Entity spawn_prefab(Instance *instance, const Prefab *prefab);
 
 /* Gives the slot a component that it lacks, as a script's `add` does: from its body, or else from
  * the defaults. Returns the row, or NOT_FOUND when memory ran out. */
-uint32_t live_add(Live *live, uint32_t slot, Pool *pool);
+uint32_t spawn_component(Instance *instance, uint32_t slot, Pool *pool);
 
 /* The two halves of a spawn, for a reload, which must make all new entities before any link to them
  * is bound. `parent` may be zero. The first returns the slot or zero, and may leave some of the
  * instance behind. */
-uint32_t live_create_instance(Live *live, Birth birth, uint32_t parent);
-bool live_bind_instance(Live *live, uint32_t root);
+uint32_t spawn_create_tree(Instance *instance, SpawnRecord spawned, uint32_t parent);
+bool spawn_link_tree(Instance *instance, uint32_t root);
 
 #endif

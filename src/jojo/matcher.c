@@ -135,7 +135,7 @@ static int destroy(lua_State *lua)
 
 static int settle(lua_State *lua)
 {
-    store_settle(&check_matcher(lua)->store);
+    store_end_tick(&check_matcher(lua)->store);
     return 0;
 }
 

@@ -15,7 +15,7 @@ static bool rows_span(const Pool *pool, uint32_t first_slot, uint32_t last_slot,
 static bool columns_line_up(const Block *block, const Program *program, const Store *store)
 {
     for (uint32_t i = 0; i < program->use_count; i++) {
-        const Use *use = &program->uses[i];
+        const ComponentUse *use = &program->uses[i];
         if (use->required && use->has_fields &&
             !rows_span(&store->components[use->component], block->first_slot, block->last_slot,
                        block->count - 1)) {
@@ -110,7 +110,7 @@ uint32_t block_lane(const Block *block, uint32_t slot)
     return block_slot(block, lane) == slot && mask_has(&block->active, lane) ? lane : NOT_FOUND;
 }
 
-static void find_presence(const Block *block, Use *use, const Pool *pool)
+static void find_presence(const Block *block, ComponentUse *use, const Pool *pool)
 {
     uint32_t shift = block->first_slot % 64;
     use->present = (Mask){0};
@@ -131,7 +131,7 @@ static void find_presence(const Block *block, Use *use, const Pool *pool)
          (lane) = mask_find((mask), true, (lane) + 1, (end)))
 
 /* A match has a row in each required pool for the rest of the tick, if only a hole. */
-static void find_rows(const Block *block, Use *use, const Pool *pool)
+static void find_rows(const Block *block, ComponentUse *use, const Pool *pool)
 {
     uint32_t count = block->count;
     uint32_t *rows = use->rows;
@@ -203,7 +203,7 @@ static const Column *column_of(const Program *program, const Store *store, const
 static void load_field(const Block *block, const Program *program, const Store *store,
                        const FieldUse *field)
 {
-    const Use *use = &program->uses[field->use];
+    const ComponentUse *use = &program->uses[field->use];
     const Column *column = column_of(program, store, field);
     const void *lanes = field->gathered;
     if (use->first_row != NOT_FOUND) {
@@ -221,7 +221,7 @@ static void load_field(const Block *block, const Program *program, const Store *
 void block_load(const Block *block, Program *program, const Store *store)
 {
     for (uint32_t i = 0; i < program->use_count; i++) {
-        Use *use = &program->uses[i];
+        ComponentUse *use = &program->uses[i];
         if (!use->required) {
             find_presence(block, use, &store->components[use->component]);
         }
@@ -242,7 +242,7 @@ void block_load(const Block *block, Program *program, const Store *store)
 static void commit_run(const Program *program, const Store *store, const FieldUse *field,
                        uint32_t first, uint32_t end)
 {
-    const Use *use = &program->uses[field->use];
+    const ComponentUse *use = &program->uses[field->use];
     const Column *column = column_of(program, store, field);
     size_t size = column->cell_size;
     if (!use->required) {

@@ -8,15 +8,16 @@ enum {
 
 typedef struct KnownNode {
     GraphNode node;
-    Ref ref;
+    NodeId ref;
 } KnownNode;
 
-static Ref intern(Graph *graph, Op op, LaneType type, int64_t argument, Ref a, Ref b, Ref c)
+static NodeId intern(Graph *graph, Op op, LaneType type, int64_t argument, NodeId a, NodeId b,
+                     NodeId c)
 {
     GraphNode node = {argument, {a, b, c}, (uint8_t)op, (uint8_t)type, op < OP_COLUMN || op > OP_ID,
                       0};
     for (size_t i = 0; i < COUNT_OF(node.in); i++) {
-        node.uniform &= node.in[i] == REF_NONE || graph_node(graph, node.in[i])->uniform;
+        node.uniform &= node.in[i] == NODE_ID_NONE || graph_node(graph, node.in[i])->uniform;
     }
     const KnownNode *known = names_find(&graph->known, (const char *)&node, sizeof node);
     if (known) {
@@ -29,40 +30,40 @@ static Ref intern(Graph *graph, Op op, LaneType type, int64_t argument, Ref a, R
     return added->ref;
 }
 
-static Ref leaf(Graph *graph, Op op, LaneType type, int64_t argument)
+static NodeId leaf(Graph *graph, Op op, LaneType type, int64_t argument)
 {
-    return intern(graph, op, type, argument, REF_NONE, REF_NONE, REF_NONE);
+    return intern(graph, op, type, argument, NODE_ID_NONE, NODE_ID_NONE, NODE_ID_NONE);
 }
 
 void graph_init(Graph *graph, Arena *arena)
 {
-    *graph = (Graph){.arena = arena, .bail = REF_EMPTY};
+    *graph = (Graph){.arena = arena, .bail = NODE_ID_EMPTY};
     ARENA_PUSH(arena, graph->nodes, (GraphNode){0});
     leaf(graph, OP_CONSTANT, LANE_MASK, 1);
     leaf(graph, OP_CONSTANT, LANE_MASK, 0);
 }
 
-Ref graph_real(Graph *graph, double real)
+NodeId graph_real(Graph *graph, double real)
 {
     return leaf(graph, OP_CONSTANT, LANE_F64, (Value){.real = real}.integer);
 }
 
-Ref graph_integer(Graph *graph, int64_t integer)
+NodeId graph_integer(Graph *graph, int64_t integer)
 {
     return leaf(graph, OP_CONSTANT, LANE_I64, integer);
 }
 
-Ref graph_input(Graph *graph, uint32_t input, LaneType type)
+NodeId graph_input(Graph *graph, uint32_t input, LaneType type)
 {
     return leaf(graph, OP_INPUT, type, input);
 }
 
-Ref graph_has(Graph *graph, const Schema *component)
+NodeId graph_has(Graph *graph, const Schema *component)
 {
     return leaf(graph, OP_HAS, LANE_MASK, component->index);
 }
 
-bool graph_is_integer(const Graph *graph, Ref ref, int64_t *integer)
+bool graph_is_integer(const Graph *graph, NodeId ref, int64_t *integer)
 {
     const GraphNode *node = graph_node(graph, ref);
     *integer = node->argument;
@@ -95,8 +96,8 @@ static LaneType result_type(Op op)
     }
 }
 
-/* REF_NONE if the operation can't be done away with. */
-static Ref simplify(Graph *graph, Op op, Ref a, Ref b)
+/* NODE_ID_NONE if the operation can't be done away with. */
+static NodeId simplify(Graph *graph, Op op, NodeId a, NodeId b)
 {
     const GraphNode first = *graph_node(graph, a);
     int64_t x;
@@ -106,48 +107,48 @@ static Ref simplify(Graph *graph, Op op, Ref a, Ref b)
         return graph_real(graph, (double)x);
     }
     if ((op == OP_INT_LESS || op == OP_INT_EQUAL) && constant && graph_is_integer(graph, b, &y)) {
-        return (op == OP_INT_LESS ? x < y : x == y) ? REF_ALL : REF_EMPTY;
+        return (op == OP_INT_LESS ? x < y : x == y) ? NODE_ID_ALL : NODE_ID_EMPTY;
     }
     if ((op == OP_NARROW && first.type == LANE_F32) || (op == OP_WIDEN && first.type == LANE_F64)) {
         return a;
     }
-    return op == OP_OVERFLOWED && first.op != OP_NARROW ? REF_EMPTY : REF_NONE;
+    return op == OP_OVERFLOWED && first.op != OP_NARROW ? NODE_ID_EMPTY : NODE_ID_NONE;
 }
 
-Ref graph_op(Graph *graph, Op op, Ref a, Ref b)
+NodeId graph_op(Graph *graph, Op op, NodeId a, NodeId b)
 {
-    Ref simpler = simplify(graph, op, a, b);
+    NodeId simpler = simplify(graph, op, a, b);
     LaneType type = op == OP_COPY ? graph_node(graph, a)->type : result_type(op);
-    return simpler != REF_NONE ? simpler : intern(graph, op, type, 0, a, b, REF_NONE);
+    return simpler != NODE_ID_NONE ? simpler : intern(graph, op, type, 0, a, b, NODE_ID_NONE);
 }
 
-Ref graph_function(Graph *graph, RealFunction function, Ref a, Ref b)
+NodeId graph_function(Graph *graph, RealFunction function, NodeId a, NodeId b)
 {
-    a = graph_op(graph, OP_WIDEN, a, REF_NONE);
-    b = b != REF_NONE ? graph_op(graph, OP_WIDEN, b, REF_NONE) : a;
-    return intern(graph, OP_FUNCTION, LANE_F64, function, a, b, REF_NONE);
+    a = graph_op(graph, OP_WIDEN, a, NODE_ID_NONE);
+    b = b != NODE_ID_NONE ? graph_op(graph, OP_WIDEN, b, NODE_ID_NONE) : a;
+    return intern(graph, OP_FUNCTION, LANE_F64, function, a, b, NODE_ID_NONE);
 }
 
-Ref graph_int_function(Graph *graph, IntFunction function, Ref a, Ref b)
+NodeId graph_int_function(Graph *graph, IntFunction function, NodeId a, NodeId b)
 {
-    return intern(graph, OP_INT_FUNCTION, LANE_I64, function, a, b, REF_NONE);
+    return intern(graph, OP_INT_FUNCTION, LANE_I64, function, a, b, NODE_ID_NONE);
 }
 
-/* The mask that this one is the complement of, or REF_NONE. */
-static Ref complemented(const Graph *graph, Ref mask)
+/* The mask that this one is the complement of, or NODE_ID_NONE. */
+static NodeId complemented(const Graph *graph, NodeId mask)
 {
     const GraphNode *node = graph_node(graph, mask);
-    return node->op == OP_AND_NOT && node->in[0] == REF_ALL ? node->in[1] : REF_NONE;
+    return node->op == OP_AND_NOT && node->in[0] == NODE_ID_ALL ? node->in[1] : NODE_ID_NONE;
 }
 
 /* Whether in each lane of `a`, `b` has the value `wanted`. */
-static bool decides(const Graph *graph, Ref a, Ref b, bool wanted, int depth)
+static bool decides(const Graph *graph, NodeId a, NodeId b, bool wanted, int depth)
 {
-    if (complemented(graph, b) != REF_NONE) {
+    if (complemented(graph, b) != NODE_ID_NONE) {
         b = complemented(graph, b);
         wanted = !wanted;
     }
-    if (a == REF_EMPTY || b == (wanted ? REF_ALL : REF_EMPTY) || (a == b && wanted)) {
+    if (a == NODE_ID_EMPTY || b == (wanted ? NODE_ID_ALL : NODE_ID_EMPTY) || (a == b && wanted)) {
         return true;
     }
     const GraphNode *node = graph_node(graph, a);
@@ -162,75 +163,76 @@ static bool decides(const Graph *graph, Ref a, Ref b, bool wanted, int depth)
     return settled ? by_first : decides(graph, node->in[1], b, wanted, depth - 1);
 }
 
-bool graph_implies(const Graph *graph, Ref a, Ref b)
+bool graph_implies(const Graph *graph, NodeId a, NodeId b)
 {
     return decides(graph, a, b, true, REASONING_DEPTH);
 }
 
-bool graph_excludes(const Graph *graph, Ref a, Ref b)
+bool graph_excludes(const Graph *graph, NodeId a, NodeId b)
 {
     return decides(graph, a, b, false, REASONING_DEPTH) ||
            decides(graph, b, a, false, REASONING_DEPTH);
 }
 
-Ref graph_not(Graph *graph, Ref mask)
+NodeId graph_not(Graph *graph, NodeId mask)
 {
-    if (mask == REF_ALL || mask == REF_EMPTY) {
-        return mask == REF_ALL ? REF_EMPTY : REF_ALL;
+    if (mask == NODE_ID_ALL || mask == NODE_ID_EMPTY) {
+        return mask == NODE_ID_ALL ? NODE_ID_EMPTY : NODE_ID_ALL;
     }
-    Ref original = complemented(graph, mask);
-    return original != REF_NONE ? original
-                                : intern(graph, OP_AND_NOT, LANE_MASK, 0, REF_ALL, mask, REF_NONE);
+    NodeId original = complemented(graph, mask);
+    return original != NODE_ID_NONE
+               ? original
+               : intern(graph, OP_AND_NOT, LANE_MASK, 0, NODE_ID_ALL, mask, NODE_ID_NONE);
 }
 
-Ref graph_and(Graph *graph, Ref a, Ref b)
+NodeId graph_and(Graph *graph, NodeId a, NodeId b)
 {
     if (graph_excludes(graph, a, b)) {
-        return REF_EMPTY;
+        return NODE_ID_EMPTY;
     }
     if (graph_implies(graph, a, b) || graph_implies(graph, b, a)) {
         return graph_implies(graph, a, b) ? a : b;
     }
-    Ref excluded = complemented(graph, b);
-    return intern(graph, excluded != REF_NONE ? OP_AND_NOT : OP_AND, LANE_MASK, 0, a,
-                  excluded != REF_NONE ? excluded : b, REF_NONE);
+    NodeId excluded = complemented(graph, b);
+    return intern(graph, excluded != NODE_ID_NONE ? OP_AND_NOT : OP_AND, LANE_MASK, 0, a,
+                  excluded != NODE_ID_NONE ? excluded : b, NODE_ID_NONE);
 }
 
 /* If `a` and `b` are the two sides of one branch, the mask before it. */
-static Ref rejoined(const Graph *graph, Ref a, Ref b)
+static NodeId rejoined(const Graph *graph, NodeId a, NodeId b)
 {
     const GraphNode *taken = graph_node(graph, a);
     const GraphNode *passed = graph_node(graph, b);
     if (passed->op != OP_AND_NOT) {
-        return REF_NONE;
+        return NODE_ID_NONE;
     }
     bool sides =
         complemented(graph, b) == a ||
         (taken->op == OP_AND && taken->in[0] == passed->in[0] && taken->in[1] == passed->in[1]);
-    return sides ? passed->in[0] : REF_NONE;
+    return sides ? passed->in[0] : NODE_ID_NONE;
 }
 
-Ref graph_or(Graph *graph, Ref a, Ref b)
+NodeId graph_or(Graph *graph, NodeId a, NodeId b)
 {
     if (graph_implies(graph, a, b) || graph_implies(graph, b, a)) {
         return graph_implies(graph, a, b) ? b : a;
     }
-    Ref whole = rejoined(graph, a, b);
-    whole = whole != REF_NONE ? whole : rejoined(graph, b, a);
-    return whole != REF_NONE ? whole : intern(graph, OP_OR, LANE_MASK, 0, a, b, REF_NONE);
+    NodeId whole = rejoined(graph, a, b);
+    whole = whole != NODE_ID_NONE ? whole : rejoined(graph, b, a);
+    return whole != NODE_ID_NONE ? whole : intern(graph, OP_OR, LANE_MASK, 0, a, b, NODE_ID_NONE);
 }
 
-Ref graph_select(Graph *graph, Ref mask, Ref then, Ref otherwise)
+NodeId graph_select(Graph *graph, NodeId mask, NodeId then, NodeId otherwise)
 {
-    if (then == otherwise || mask == REF_ALL || mask == REF_EMPTY) {
-        return mask == REF_EMPTY ? otherwise : then;
+    if (then == otherwise || mask == NODE_ID_ALL || mask == NODE_ID_EMPTY) {
+        return mask == NODE_ID_EMPTY ? otherwise : then;
     }
-    if (complemented(graph, mask) != REF_NONE) {
+    if (complemented(graph, mask) != NODE_ID_NONE) {
         return graph_select(graph, complemented(graph, mask), otherwise, then);
     }
     LaneType type = graph_node(graph, then)->type;
     if (type == LANE_MASK) {
-        Ref when_true = graph_and(graph, mask, then);
+        NodeId when_true = graph_and(graph, mask, then);
         return graph_or(graph, when_true, graph_and(graph, graph_not(graph, mask), otherwise));
     }
     type = type == graph_node(graph, otherwise)->type ? type : LANE_F64;
@@ -244,7 +246,7 @@ uint32_t graph_access(Graph *graph, const Schema *schema, uint32_t field)
             return i;
         }
     }
-    ARENA_PUSH(graph->arena, graph->accesses, (Access){schema, field, REF_NONE});
+    ARENA_PUSH(graph->arena, graph->accesses, (Access){schema, field, NODE_ID_NONE});
     return graph->accesses.count - 1;
 }
 
@@ -265,16 +267,16 @@ static LaneType column_type(const Graph *graph, uint32_t access)
     }
 }
 
-Ref graph_load(Graph *graph, uint32_t access)
+NodeId graph_load(Graph *graph, uint32_t access)
 {
     LaneType type = column_type(graph, access);
-    Ref column = leaf(graph, OP_COLUMN, type, access);
+    NodeId column = leaf(graph, OP_COLUMN, type, access);
     return type == LANE_U8 || type == LANE_I32
-               ? graph_op(graph, type == LANE_U8 ? OP_FROM_BOOL : OP_FROM_I32, column, REF_NONE)
+               ? graph_op(graph, type == LANE_U8 ? OP_FROM_BOOL : OP_FROM_I32, column, NODE_ID_NONE)
                : column;
 }
 
-void graph_store(Graph *graph, uint32_t access, Ref value)
+void graph_store(Graph *graph, uint32_t access, NodeId value)
 {
     static const Op finishes[] = {
         [LANE_F64] = OP_CANONICAL, [LANE_I32] = OP_TO_I32, [LANE_U8] = OP_TO_BOOL};
@@ -282,12 +284,13 @@ void graph_store(Graph *graph, uint32_t access, Ref value)
         return;
     }
     LaneType type = column_type(graph, access);
-    value = type == LANE_F32 || type == LANE_I64 ? value
-                                                 : graph_op(graph, finishes[type], value, REF_NONE);
+    value = type == LANE_F32 || type == LANE_I64
+                ? value
+                : graph_op(graph, finishes[type], value, NODE_ID_NONE);
     /* Results wait in buffers of their own, while columns are overwritten and may move. */
     const GraphNode *node = graph_node(graph, value);
     if (node->op == OP_COLUMN || node->uniform) {
-        value = intern(graph, OP_COPY, type, 0, value, REF_NONE, REF_NONE);
+        value = intern(graph, OP_COPY, type, 0, value, NODE_ID_NONE, NODE_ID_NONE);
         graph->nodes.items[value].uniform = false;
     }
     graph->accesses.items[access].stored = value;

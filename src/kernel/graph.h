@@ -8,12 +8,12 @@
 
 #include "types/catalog.h"
 
-typedef uint32_t Ref;
+typedef uint32_t NodeId;
 
 enum {
-    REF_NONE,
-    REF_ALL, /* The masks of every lane and of no lane. */
-    REF_EMPTY,
+    NODE_ID_NONE,
+    NODE_ID_ALL, /* The masks of every lane and of no lane. */
+    NODE_ID_EMPTY,
 };
 
 typedef enum LaneType {
@@ -102,7 +102,7 @@ typedef enum IntFunction {
 
 typedef struct GraphNode {
     int64_t argument;
-    Ref in[3];
+    NodeId in[3];
     uint8_t op;
     uint8_t type;
     uint8_t uniform;
@@ -113,7 +113,7 @@ typedef struct GraphNode {
 typedef struct Access {
     const Schema *schema;
     uint32_t field;
-    Ref stored; /* What it holds afterwards, if that may differ. */
+    NodeId stored; /* What it holds afterwards, if that may differ. */
 } Access;
 
 typedef struct Graph {
@@ -122,49 +122,49 @@ typedef struct Graph {
     NameTable known;
     ARRAY(Access) accesses;
     uint32_t input_count;
-    Ref bail; /* The lanes whose results must be thrown away. */
+    NodeId bail; /* The lanes whose results must be thrown away. */
 } Graph;
 
 void graph_init(Graph *graph, Arena *arena);
 
-static inline const GraphNode *graph_node(const Graph *graph, Ref ref)
+static inline const GraphNode *graph_node(const Graph *graph, NodeId ref)
 {
     return &graph->nodes.items[ref];
 }
 
-Ref graph_real(Graph *graph, double real);
-Ref graph_integer(Graph *graph, int64_t integer);
+NodeId graph_real(Graph *graph, double real);
+NodeId graph_integer(Graph *graph, int64_t integer);
 
 /* `input` is below `input_count`, which the caller raises. `type` is LANE_F64, LANE_I64 or
  * LANE_MASK. */
-Ref graph_input(Graph *graph, uint32_t input, LaneType type);
+NodeId graph_input(Graph *graph, uint32_t input, LaneType type);
 
 /* Whether the node is an integer constant, and which. */
-bool graph_is_integer(const Graph *graph, Ref ref, int64_t *integer);
+bool graph_is_integer(const Graph *graph, NodeId ref, int64_t *integer);
 
 /* An operation that takes no argument, on one or two operands. */
-Ref graph_op(Graph *graph, Op op, Ref a, Ref b);
-Ref graph_function(Graph *graph, RealFunction function, Ref a, Ref b);
-Ref graph_int_function(Graph *graph, IntFunction function, Ref a, Ref b);
-Ref graph_has(Graph *graph, const Schema *component);
+NodeId graph_op(Graph *graph, Op op, NodeId a, NodeId b);
+NodeId graph_function(Graph *graph, RealFunction function, NodeId a, NodeId b);
+NodeId graph_int_function(Graph *graph, IntFunction function, NodeId a, NodeId b);
+NodeId graph_has(Graph *graph, const Schema *component);
 
-Ref graph_and(Graph *graph, Ref a, Ref b);
-Ref graph_or(Graph *graph, Ref a, Ref b);
-Ref graph_not(Graph *graph, Ref mask);
-Ref graph_select(Graph *graph, Ref mask, Ref then, Ref otherwise);
+NodeId graph_and(Graph *graph, NodeId a, NodeId b);
+NodeId graph_or(Graph *graph, NodeId a, NodeId b);
+NodeId graph_not(Graph *graph, NodeId mask);
+NodeId graph_select(Graph *graph, NodeId mask, NodeId then, NodeId otherwise);
 
 /* Whether each lane of `a` is plainly in `b`. It may say no where only deeper reasoning says yes.
  */
-bool graph_implies(const Graph *graph, Ref a, Ref b);
+bool graph_implies(const Graph *graph, NodeId a, NodeId b);
 
 /* Likewise, whether no lane is in both. */
-bool graph_excludes(const Graph *graph, Ref a, Ref b);
+bool graph_excludes(const Graph *graph, NodeId a, NodeId b);
 
 uint32_t graph_access(Graph *graph, const Schema *schema, uint32_t field);
 
 /* A field's value is a real, an I64 (an enum's too) or, for a bool, a mask. What is stored must
  * fit: for an f32 it must be narrowed already. */
-Ref graph_load(Graph *graph, uint32_t access);
-void graph_store(Graph *graph, uint32_t access, Ref value);
+NodeId graph_load(Graph *graph, uint32_t access);
+void graph_store(Graph *graph, uint32_t access, NodeId value);
 
 #endif

@@ -7,38 +7,38 @@
 
 /* A branch: the lanes of its parent in which a mask has one value. Region 0 is the whole block. A
  * step whose result is used only within a region is skipped when that is empty. */
-typedef struct Region {
+typedef struct Branch {
     uint32_t parent;
     uint32_t depth;
-    Ref condition;
+    NodeId condition;
     bool holds;
     const Mask *mask;
     Mask lanes;
     bool has_lanes;
     uint64_t evaluated_for; /* The block that `lanes` is of. */
-} Region;
+} Branch;
 
 typedef struct Step {
     LoopCall call;
     Loop loop;
     Loop plain; /* The same with no finish. */
-    Finish finish;
-    Mask *overflowed; /* For FINISH_NARROW. */
-    uint32_t region;
+    Epilogue epilogue;
+    Mask *overflowed; /* For EPILOGUE_NARROW. */
+    uint32_t branch;
     bool makes_mask;
 } Step;
 
 typedef ARRAY(Step) StepList;
 
 /* A component that the program touches. */
-typedef struct Use {
+typedef struct ComponentUse {
     uint32_t component;
     bool required; /* By the aspect. */
     bool has_fields;
     Mask present;       /* For one that isn't required. */
     uint32_t *rows;     /* Of each lane, unless they are consecutive. */
     uint32_t first_row; /* NOT_FOUND unless they are. */
-} Use;
+} ComponentUse;
 
 typedef struct FieldUse {
     uint32_t use;
@@ -48,19 +48,19 @@ typedef struct FieldUse {
     const void *result;        /* For a field that is written. */
 } FieldUse;
 
-typedef struct Input {
+typedef struct KernelInput {
     void *lanes; /* NULL if nothing depends on it. */
     LaneType type;
-} Input;
+} KernelInput;
 
 typedef struct Program {
     const LoopSet *loops;
-    Input *inputs;
+    KernelInput *inputs;
     uint32_t input_count;
     StepList prologue; /* The uniform steps. */
     StepList steps;
-    ARRAY(Region) regions;
-    Use *uses;
+    ARRAY(Branch) branches;
+    ComponentUse *uses;
     uint32_t use_count;
     ARRAY(FieldUse) fields;
     int64_t *ids;  /* If the lanes' entities are read. */

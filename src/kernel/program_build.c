@@ -10,9 +10,9 @@ enum {
 
 typedef struct Plan {
     GraphNode node; /* After fusing. */
-    Finish finish;
+    Epilogue epilogue;
     uint32_t readers; /* Not yet scheduled. */
-    uint32_t region;
+    uint32_t branch;
     bool reached;
     bool scheduled;
     void *lanes;
@@ -25,7 +25,7 @@ typedef struct Builder {
     Program *program;
     Aspect aspect;
     Plan *plans;
-    ARRAY(Ref) order;
+    ARRAY(NodeId) order;
     ARRAY(void *) free_buffers;
 } Builder;
 
@@ -43,7 +43,7 @@ static void count_readers(Builder *builder)
     for (uint32_t i = 0; i < graph->accesses.count; i++) {
         builder->plans[graph->accesses.items[i].stored].readers++;
     }
-    for (Ref ref = graph->nodes.count - 1; ref > REF_NONE; ref--) {
+    for (NodeId ref = graph->nodes.count - 1; ref > NODE_ID_NONE; ref--) {
         Plan *plan = &builder->plans[ref];
         plan->node = *graph_node(graph, ref);
         for (size_t i = 0; plan->readers > 0 && i < COUNT_OF(plan->node.in); i++) {
@@ -55,7 +55,7 @@ static void count_readers(Builder *builder)
 static bool can_absorb(const Plan *plan, const Plan *operand)
 {
     return operand->readers == 1 && operand->node.uniform == plan->node.uniform &&
-           operand->finish == FINISH_PLAIN;
+           operand->epilogue == EPILOGUE_PLAIN;
 }
 
 static void fuse_product(Builder *builder, Plan *plan)
@@ -66,7 +66,7 @@ static void fuse_product(Builder *builder, Plan *plan)
         if (product->node.op == OP_MUL && can_absorb(plan, product)) {
             node->op = node->op == OP_ADD ? OP_ADD_PRODUCT : OP_SUB_PRODUCT;
             node->in[0] = node->in[1 - side];
-            memcpy(&node->in[1], product->node.in, 2 * sizeof(Ref));
+            memcpy(&node->in[1], product->node.in, 2 * sizeof(NodeId));
             product->readers = 0;
             return;
         }
@@ -80,7 +80,7 @@ static void fuse_finish(Builder *builder, Plan *plan)
     bool finishable = (op >= OP_ADD && op <= OP_SUB_PRODUCT) ||
                       (op == OP_SELECT && operand->node.type == LANE_F64);
     bool absorbs = finishable && can_absorb(plan, operand);
-    plan->finish = plan->node.op == OP_NARROW ? FINISH_NARROW : FINISH_CANONICAL;
+    plan->epilogue = plan->node.op == OP_NARROW ? EPILOGUE_NARROW : EPILOGUE_CANONICAL;
     plan->node.op = absorbs ? operand->node.op : OP_WIDEN;
     if (absorbs) {
         memcpy(plan->node.in, operand->node.in, sizeof plan->node.in);
@@ -90,7 +90,7 @@ static void fuse_finish(Builder *builder, Plan *plan)
 
 static void fuse(Builder *builder)
 {
-    for (Ref ref = 1; ref < builder->graph->nodes.count; ref++) {
+    for (NodeId ref = 1; ref < builder->graph->nodes.count; ref++) {
         Plan *plan = &builder->plans[ref];
         if (plan->readers > 0 && (plan->node.op == OP_ADD || plan->node.op == OP_SUB)) {
             fuse_product(builder, plan);
@@ -101,68 +101,69 @@ static void fuse(Builder *builder)
     }
 }
 
-static uint32_t region_within(Builder *builder, uint32_t parent, Ref condition, bool holds)
+static uint32_t region_within(Builder *builder, uint32_t parent, NodeId condition, bool holds)
 {
     Program *program = builder->program;
-    if (condition == REF_ALL) {
+    if (condition == NODE_ID_ALL) {
         return parent;
     }
-    for (uint32_t i = program->regions.count - 1; i > parent; i--) {
-        const Region *region = &program->regions.items[i];
-        if (region->parent == parent && region->condition == condition && region->holds == holds) {
+    for (uint32_t i = program->branches.count - 1; i > parent; i--) {
+        const Branch *branch = &program->branches.items[i];
+        if (branch->parent == parent && branch->condition == condition && branch->holds == holds) {
             return i;
         }
     }
-    ARENA_PUSH(builder->arena, program->regions,
-               (Region){.parent = parent,
-                        .depth = program->regions.items[parent].depth + 1,
+    ARENA_PUSH(builder->arena, program->branches,
+               (Branch){.parent = parent,
+                        .depth = program->branches.items[parent].depth + 1,
                         .condition = condition,
                         .holds = holds});
-    return program->regions.count - 1;
+    return program->branches.count - 1;
 }
 
-static void need_within(Builder *builder, Ref ref, uint32_t region)
+static void need_within(Builder *builder, NodeId ref, uint32_t branch)
 {
     Plan *plan = &builder->plans[ref];
-    const Region *regions = builder->program->regions.items;
-    for (uint32_t other = plan->region; plan->reached && other != region;) {
-        uint32_t *deeper = regions[other].depth > regions[region].depth ? &other : &region;
-        *deeper = regions[*deeper].parent;
+    const Branch *branches = builder->program->branches.items;
+    for (uint32_t other = plan->branch; plan->reached && other != branch;) {
+        uint32_t *deeper = branches[other].depth > branches[branch].depth ? &other : &branch;
+        *deeper = branches[*deeper].parent;
     }
-    plan->region = region;
+    plan->branch = branch;
     plan->reached = true;
 }
 
 static void find_regions(Builder *builder)
 {
     const Graph *graph = builder->graph;
-    ARENA_PUSH(builder->arena, builder->program->regions, (Region){0});
+    ARENA_PUSH(builder->arena, builder->program->branches, (Branch){0});
     need_within(builder, graph->bail, 0);
     for (uint32_t i = 0; i < graph->accesses.count; i++) {
         need_within(builder, graph->accesses.items[i].stored, 0);
     }
-    for (Ref ref = graph->nodes.count - 1; ref > REF_NONE; ref--) {
+    for (NodeId ref = graph->nodes.count - 1; ref > NODE_ID_NONE; ref--) {
         const Plan *plan = &builder->plans[ref];
-        const Ref *in = plan->node.in;
+        const NodeId *in = plan->node.in;
         bool branches =
             !plan->node.uniform &&
             (plan->node.op == OP_SELECT || plan->node.op == OP_AND || plan->node.op == OP_AND_NOT);
-        for (size_t i = 0; plan->reached && i < COUNT_OF(plan->node.in) && in[i] != REF_NONE; i++) {
+        for (size_t i = 0; plan->reached && i < COUNT_OF(plan->node.in) && in[i] != NODE_ID_NONE;
+             i++) {
             need_within(builder, in[i],
-                        branches && i > 0 ? region_within(builder, plan->region, in[0], i == 1)
-                                          : plan->region);
+                        branches && i > 0 ? region_within(builder, plan->branch, in[0], i == 1)
+                                          : plan->branch);
         }
     }
 }
 
 /* Depth first, with a mask before what it selects from, so a region's condition is known before any
  * step within it. The stack is explicit, since a long function makes a deep graph. */
-static void schedule(Builder *builder, Ref root)
+static void schedule(Builder *builder, NodeId root)
 {
-    ARRAY(Ref) stack = {0};
+    ARRAY(NodeId) stack = {0};
     ARENA_PUSH(builder->arena, stack, root);
     while (stack.count > 0) {
-        Ref ref = stack.items[stack.count - 1];
+        NodeId ref = stack.items[stack.count - 1];
         Plan *plan = &builder->plans[ref];
         size_t next = 0;
         while (next < COUNT_OF(plan->node.in) && builder->plans[plan->node.in[next]].scheduled) {
@@ -188,8 +189,8 @@ static uint32_t use_of(Builder *builder, uint32_t component)
             return i;
         }
     }
-    program->uses[program->use_count] =
-        (Use){.component = component, .required = aspect_requires(builder->aspect, component)};
+    program->uses[program->use_count] = (ComponentUse){
+        .component = component, .required = aspect_requires(builder->aspect, component)};
     return program->use_count++;
 }
 
@@ -245,11 +246,11 @@ static void place_leaf(Builder *builder, Plan *plan)
                    (Value){.integer = node->op == OP_CONSTANT ? node->argument : 0});
     }
     if (node->op == OP_INPUT) {
-        program->inputs[node->argument] = (Input){plan->lanes, node->type};
+        program->inputs[node->argument] = (KernelInput){plan->lanes, node->type};
     }
 }
 
-static void connect_operand(Builder *builder, Operand *operand, Ref ref)
+static void connect_operand(Builder *builder, Operand *operand, NodeId ref)
 {
     Plan *source = &builder->plans[ref];
     *operand = (Operand){source->lanes, !source->node.uniform};
@@ -270,23 +271,23 @@ static void place_step(Builder *builder, Plan *plan)
     StepList *list = node->uniform ? &program->prologue : &program->steps;
     Step *step = &list->items[list->count++];
     plan->lanes = buffer_for(builder, plan);
-    plan->overflowed = plan->finish == FINISH_NARROW ? aligned(builder, sizeof(Mask)) : NULL;
+    plan->overflowed = plan->epilogue == EPILOGUE_NARROW ? aligned(builder, sizeof(Mask)) : NULL;
     *step = (Step){.call = {.out = plan->lanes, .argument = node->argument},
-                   .finish = plan->finish,
+                   .epilogue = plan->epilogue,
                    .overflowed = plan->overflowed,
-                   .region = node->uniform ? 0 : plan->region,
+                   .branch = node->uniform ? 0 : plan->branch,
                    .makes_mask = node->type == LANE_MASK};
     unsigned narrow_operands = 0;
-    for (unsigned i = 0; i < COUNT_OF(node->in) && node->in[i] != REF_NONE; i++) {
+    for (unsigned i = 0; i < COUNT_OF(node->in) && node->in[i] != NODE_ID_NONE; i++) {
         narrow_operands |= (unsigned)(builder->plans[node->in[i]].node.type == LANE_F32) << i;
         connect_operand(builder, &step->call.in[i], node->in[i]);
     }
-    LaneType type = plan->finish == FINISH_PLAIN ? node->type : LANE_F64;
+    LaneType type = plan->epilogue == EPILOGUE_PLAIN ? node->type : LANE_F64;
     /* cppcheck-suppress assignBoolToPointer ; it takes Loop for the type that a loop returns */
-    step->loop = program->loops->find(node->op, type, narrow_operands, plan->finish);
+    step->loop = program->loops->find(node->op, type, narrow_operands, plan->epilogue);
     /* cppcheck-suppress assignBoolToPointer */
-    step->plain = program->loops->find(node->op, type, narrow_operands, FINISH_PLAIN);
-    step->call.wanted = &program->regions.items[step->region].lanes;
+    step->plain = program->loops->find(node->op, type, narrow_operands, EPILOGUE_PLAIN);
+    step->call.wanted = &program->branches.items[step->branch].lanes;
 }
 
 static void place(Builder *builder, Plan *plan)
@@ -313,15 +314,16 @@ static void place_all(Builder *builder)
     for (uint32_t i = 0; i < count; i++) {
         most_uses += builder->plans[builder->order.items[i]].node.op == OP_HAS;
     }
-    program->uses = ARENA_NEW(builder->arena, Use, most_uses);
+    program->uses = ARENA_NEW(builder->arena, ComponentUse, most_uses);
     for (uint32_t i = 0; i < count; i++) {
         place(builder, &builder->plans[builder->order.items[i]]);
     }
-    for (uint32_t i = 1; i < program->regions.count; i++) {
-        program->regions.items[i].mask = builder->plans[program->regions.items[i].condition].lanes;
+    for (uint32_t i = 1; i < program->branches.count; i++) {
+        program->branches.items[i].mask =
+            builder->plans[program->branches.items[i].condition].lanes;
     }
     for (uint32_t i = 0; i < graph->accesses.count; i++) {
-        if (graph->accesses.items[i].stored != REF_NONE) {
+        if (graph->accesses.items[i].stored != NODE_ID_NONE) {
             field_use_of(builder, i)->result =
                 builder->plans[graph->accesses.items[i].stored].lanes;
         }
@@ -339,13 +341,13 @@ Program *program_build(const Graph *graph, Aspect aspect, const LoopSet *loops)
                        .aspect = aspect,
                        .plans = ARENA_NEW(arena, Plan, graph->nodes.count)};
     *program = (Program){.loops = loops,
-                         .inputs = ARENA_NEW(arena, Input, graph->input_count),
+                         .inputs = ARENA_NEW(arena, KernelInput, graph->input_count),
                          .input_count = graph->input_count,
                          .spare = aligned(&builder, BLOCK_LANES * sizeof(double))};
     count_readers(&builder);
     fuse(&builder);
     find_regions(&builder);
-    builder.plans[REF_NONE].scheduled = true;
+    builder.plans[NODE_ID_NONE].scheduled = true;
     for (uint32_t i = 0; i < graph->accesses.count; i++) {
         schedule(&builder, graph->accesses.items[i].stored);
     }

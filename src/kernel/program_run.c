@@ -19,7 +19,7 @@ void lanes_fill(void *lanes, LaneType type, Value value)
 
 bool program_set_input(Program *program, uint32_t input, Value value)
 {
-    const Input *target = &program->inputs[input];
+    const KernelInput *target = &program->inputs[input];
     int64_t bits = target->type == LANE_MASK ? -value.integer : value.integer;
     if (!target->lanes || ((const Value *)target->lanes)->integer == bits) {
         return false;
@@ -39,7 +39,7 @@ static void run_step(const Program *program, const Step *step, uint32_t count)
     LoopCall again = step->call;
     again.out = program->spare;
     step->plain(&again, count);
-    if (step->finish == FINISH_NARROW) {
+    if (step->epilogue == EPILOGUE_NARROW) {
         program->loops->narrow_carefully(program->spare, step->call.out, step->overflowed, count);
     } else {
         program->loops->make_canonical(program->spare, step->call.out, count);
@@ -48,7 +48,7 @@ static void run_step(const Program *program, const Step *step, uint32_t count)
 
 void program_run_prologue(Program *program)
 {
-    mask_fill(&program->regions.items[0].lanes, true);
+    mask_fill(&program->branches.items[0].lanes, true);
     for (uint32_t i = 0; i < program->prologue.count; i++) {
         const Step *step = &program->prologue.items[i];
         run_step(program, step, LANE_GROUP);
@@ -62,33 +62,33 @@ void program_run_prologue(Program *program)
 
 static bool region_has_lanes(Program *program, uint32_t index)
 {
-    Region *region = &program->regions.items[index];
-    if (region->evaluated_for == program->blocks_run) {
-        return region->has_lanes;
+    Branch *branch = &program->branches.items[index];
+    if (branch->evaluated_for == program->blocks_run) {
+        return branch->has_lanes;
     }
     uint64_t any = 0;
-    if (region_has_lanes(program, region->parent)) {
-        const Mask *outer = &program->regions.items[region->parent].lanes;
-        uint64_t flip = region->holds ? 0 : ~(uint64_t)0;
+    if (region_has_lanes(program, branch->parent)) {
+        const Mask *outer = &program->branches.items[branch->parent].lanes;
+        uint64_t flip = branch->holds ? 0 : ~(uint64_t)0;
         for (size_t i = 0; i < MASK_WORDS; i++) {
-            any |= region->lanes.words[i] = outer->words[i] & (region->mask->words[i] ^ flip);
+            any |= branch->lanes.words[i] = outer->words[i] & (branch->mask->words[i] ^ flip);
         }
     }
-    region->evaluated_for = program->blocks_run;
-    region->has_lanes = any != 0;
-    return region->has_lanes;
+    branch->evaluated_for = program->blocks_run;
+    branch->has_lanes = any != 0;
+    return branch->has_lanes;
 }
 
 void program_run(Program *program, const Mask *lanes, uint32_t count)
 {
-    Region *whole = &program->regions.items[0];
+    Branch *whole = &program->branches.items[0];
     whole->lanes = *lanes;
     whole->has_lanes = true;
     whole->evaluated_for = ++program->blocks_run;
     count = (count + LANE_GROUP - 1) / LANE_GROUP * LANE_GROUP;
     for (uint32_t i = 0; i < program->steps.count; i++) {
         const Step *step = &program->steps.items[i];
-        if (step->region == 0 || region_has_lanes(program, step->region)) {
+        if (step->branch == 0 || region_has_lanes(program, step->branch)) {
             run_step(program, step, count);
         }
     }

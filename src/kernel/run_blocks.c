@@ -6,7 +6,7 @@ typedef struct Sweep {
     Program *program;
     Store *store;
     Cursor *cursor;
-    SweepHost *host;
+    BlockRunner *host;
     Block block;
     Mask bails;
     bool visited_since_refresh;
@@ -48,7 +48,7 @@ static void compute_block(Sweep *sweep)
     for (size_t i = 0; i < MASK_WORDS; i++) {
         sweep->bails.words[i] = sweep->program->bail->words[i] & block->active.words[i];
     }
-    if (sweep->cursor->shape_version != sweep->store->shape_version) {
+    if (sweep->cursor->structure_version != sweep->store->structure_version) {
         bail_departed(sweep);
     }
     for (uint32_t i = 0; i < sweep->host->observed_count; i++) {
@@ -60,31 +60,31 @@ static void compute_block(Sweep *sweep)
 static void visit(Sweep *sweep, uint32_t slot)
 {
     Store *store = sweep->store;
-    if (sweep->cursor->shape_version != store->shape_version &&
+    if (sweep->cursor->structure_version != store->structure_version &&
         !query_matches(store, sweep->cursor->aspect, slot)) {
         return;
     }
-    store->fence = (Fence){.first = slot + 1, .span = sweep->block.last_slot - slot};
+    store->watch = (WriteWatch){.first = slot + 1, .span = sweep->block.last_slot - slot};
     sweep->host->visits++;
     sweep->host->visit(sweep->host->context, slot);
     sweep->visited_since_refresh = true;
-    store->fence.span = 0;
-    if (store->fence.count > FENCE_ROOM) {
+    store->watch.span = 0;
+    if (store->watch.count > WRITE_WATCH_ROOM) {
         sweep->bails = sweep->block.active;
     }
-    for (uint32_t i = 0; i < store->fence.count && i < FENCE_ROOM; i++) {
-        bail_slot(sweep, store->fence.touched[i]);
+    for (uint32_t i = 0; i < store->watch.count && i < WRITE_WATCH_ROOM; i++) {
+        bail_slot(sweep, store->watch.touched[i]);
     }
 }
 
 static bool uniforms_hold(Sweep *sweep)
 {
-    Freshness freshness =
+    GuardResult guard =
         sweep->visited_since_refresh ? sweep->host->refresh(sweep->host->context) : UNIFORMS_SAME;
     sweep->visited_since_refresh = false;
-    sweep->inputs_changed |= freshness == UNIFORMS_CHANGED;
-    sweep->unsuited |= freshness == UNIFORMS_UNSUITED;
-    return freshness == UNIFORMS_SAME;
+    sweep->inputs_changed |= guard == UNIFORMS_CHANGED;
+    sweep->unsuited |= guard == UNIFORMS_UNSUITED;
+    return guard == UNIFORMS_SAME;
 }
 
 static void finish_block(Sweep *sweep)
@@ -104,7 +104,7 @@ static void finish_block(Sweep *sweep)
     }
 }
 
-void kernel_sweep(Program *program, Store *store, Cursor *cursor, SweepHost *host)
+void kernel_run_blocks(Program *program, Store *store, Cursor *cursor, BlockRunner *host)
 {
     Sweep sweep;
     sweep.program = program;

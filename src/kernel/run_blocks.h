@@ -11,27 +11,27 @@
 #include "ecs/query.h"
 #include "kernel/program.h"
 
-typedef enum Freshness {
+typedef enum GuardResult {
     UNIFORMS_SAME,
     UNIFORMS_CHANGED,  /* The program has its new inputs. */
     UNIFORMS_UNSUITED, /* The program doesn't apply to them. */
-} Freshness;
+} GuardResult;
 
-typedef struct SweepHost {
+typedef struct BlockRunner {
     void *context;
     /* These may jump out, and leave the world as a visit that ended there would. */
     void (*visit)(void *context, uint32_t slot);
-    Freshness (*refresh)(void *context);
+    GuardResult (*refresh)(void *context);
     /* Entities whose fields the program both writes and takes as uniforms. Their lanes always bail.
      */
     const uint32_t *observed_slots;
     uint32_t observed_count;
     uint64_t lanes;
     uint64_t visits;
-} SweepHost;
+} BlockRunner;
 
 /* The cursor must be unused. It is left at the matches that the caller still has to visit, which
  * there are if the uniforms became unsuited or most lanes were bailing. */
-void kernel_sweep(Program *program, Store *store, Cursor *cursor, SweepHost *host);
+void kernel_run_blocks(Program *program, Store *store, Cursor *cursor, BlockRunner *host);
 
 #endif

@@ -8,8 +8,8 @@
 Pool *module_pool(const ModuleContext *context, const char *name)
 {
     const Catalog *catalog = &context->definition->catalog;
-    const Schema *component = catalog_find(catalog, ROLE_COMPONENT, name, strlen(name));
-    const Schema *resource = catalog_find(catalog, ROLE_RESOURCE, name, strlen(name));
+    const Schema *component = catalog_find(catalog, SCHEMA_COMPONENT, name, strlen(name));
+    const Schema *resource = catalog_find(catalog, SCHEMA_RESOURCE, name, strlen(name));
     /* A scene may declare the name in the other role. */
     bool is_component = component && component->place.source->built_in;
     return store_pool(&context->world->store, is_component || !resource ? component : resource);
@@ -17,7 +17,7 @@ Pool *module_pool(const ModuleContext *context, const char *name)
 
 const Schema *module_event(const ModuleContext *context, const char *name)
 {
-    return catalog_find(&context->definition->catalog, ROLE_EVENT, name, strlen(name));
+    return catalog_find(&context->definition->catalog, SCHEMA_EVENT, name, strlen(name));
 }
 
 void module_report(const ModuleContext *context, uint32_t slot, const Schema *schema,
@@ -33,7 +33,7 @@ void module_report(const ModuleContext *context, uint32_t slot, const Schema *sc
         context->describe(context, store_entity(&context->world->store, slot), &text);
         buffer_format(&text, ", tick %" PRId64, context->world->clock.tick);
     }
-    Place place = blueprint_place_of(context->blueprint_of(context, slot), schema, field);
+    SourceLoc place = provenance_place_of(context->blueprint_of(context, slot), schema, field);
     place.source = place.source->built_in ? NULL : place.source;
     diag_error(context->diagnostics, place, "%s", text.failed ? "out of memory" : text.bytes);
     buffer_free(&text);

@@ -35,16 +35,16 @@ typedef struct ModuleSystem {
 } ModuleSystem;
 
 /* Keeps another module's system away from the entities that have a component of this one. */
-typedef struct Takeover {
+typedef struct Exclusion {
     const char *name; /* Of the system. */
     const char *component;
-} Takeover;
+} Exclusion;
 
 /* Each list ends with a NULL name, and may itself be NULL. */
 typedef struct Module {
     Extension extension;
     const ModuleSystem *systems;
-    const Takeover *takeovers;
+    const Exclusion *exclusions;
     const ModuleFunction *functions;
     const SavedTable *const *saved; /* This one ends with NULL. */
     /* Makes the instance for a world that is about to become the current one, or returns NULL after

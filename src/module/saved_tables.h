@@ -12,7 +12,7 @@ enum {
 
 typedef struct SavedColumn {
     const char *name;
-    Kind kind; /* A bool, a number, or KIND_ENTITY for the id of an entity, living or not. */
+    TypeKind kind; /* A bool, a number, or KIND_ENTITY for the id of an entity, living or not. */
 } SavedColumn;
 
 typedef void (*RowVisitor)(void *context, const Value *row);
@@ -23,7 +23,7 @@ typedef struct SavedTable {
     /* Visits the rows, in an order that restoring them keeps. */
     void (*each_row)(const void *instance, RowVisitor visit, void *context);
     /* Why each_row can't have given this row after `previous`, which may be NULL. Or NULL. */
-    const char *(*flaw_in)(const Value *row, const Value *previous);
+    const char *(*validate)(const Value *row, const Value *previous);
     /* Gives each row in turn to an instance that is prepared and not yet committed. Its world has
      * had today's files applied, so an entity may be gone. False when memory ran out. */
     bool (*restore_row)(void *instance, const Value *row);

@@ -5,8 +5,8 @@
 static void refuse_field(Migration *migration, const Pool *pool, uint32_t field, uint32_t slot,
                          uint32_t count)
 {
-    const Schema *old_schema = migration->predecessors[pool->schema->role][pool->schema->index];
-    const Pool *old = store_pool(&migration->old->world.store, old_schema);
+    const Schema *old_schema = migration->predecessors[pool->schema->kind][pool->schema->index];
+    const Pool *old = store_pool(&migration->old->ecs.store, old_schema);
     const Column *column =
         &old->columns[field_predecessor(&old_schema->record, &pool->schema->record, field)];
     const Field *declared = &pool->schema->record.fields[field];
@@ -15,7 +15,7 @@ static void refuse_field(Migration *migration, const Pool *pool, uint32_t field,
     value_describe(text, column->type, column_get(column, pool_row(old, slot)));
     if (slot != RESOURCE_SLOT) {
         buffer_add(text, " on entity ");
-        live_describe(migration->old, store_entity(&migration->old->world.store, slot), text);
+        instance_describe(migration->old, store_entity(&migration->old->ecs.store, slot), text);
     }
     if (count > 1) {
         buffer_format(text, " (and %u more)", count - 1);
@@ -34,7 +34,7 @@ static void refuse_in_pool(Migration *migration, const Pool *pool)
         uint32_t first = 0;
         uint32_t count = 0;
         BITSET_EACH (slot, &pool->present) {
-            if (pool_marks(pool, pool_row(pool, slot))[field] & MARK_UNFIT) {
+            if (pool_field_flags(pool, pool_row(pool, slot))[field] & FIELD_FLAG_INVALID) {
                 first = count++ == 0 ? slot : first;
             }
         }
@@ -44,13 +44,13 @@ static void refuse_in_pool(Migration *migration, const Pool *pool)
     }
 }
 
-void refuse_unfit_values(Migration *migration)
+void migrate_check_values(Migration *migration)
 {
-    const Store *store = &migration->next->world.store;
-    for (uint32_t i = 0; migration->has_unfit_values && i < store->component_count; i++) {
+    const Store *store = &migration->next->ecs.store;
+    for (uint32_t i = 0; migration->has_invalid_values && i < store->component_count; i++) {
         refuse_in_pool(migration, &store->components[i]);
     }
-    for (uint32_t i = 0; migration->has_unfit_values && i < store->resource_count; i++) {
+    for (uint32_t i = 0; migration->has_invalid_values && i < store->resource_count; i++) {
         refuse_in_pool(migration, &store->resources[i]);
     }
 }
@@ -67,7 +67,8 @@ static bool holds_prefabs(const Type *type)
     return holds;
 }
 
-static void warn_in_value(Migration *migration, const Trail *field, const Type *type, Value value)
+static void warn_in_value(Migration *migration, const FieldPath *field, const Type *type,
+                          Value value)
 {
     for (uint32_t i = 0; kind_is_container(type->kind) && i < value.container->count; i++) {
         warn_in_value(migration, field, type_of_item(type, i), value.container->items[i]);
@@ -78,7 +79,7 @@ static void warn_in_value(Migration *migration, const Trail *field, const Type *
         return;
     }
     buffer_clear(&migration->text);
-    trail_write(field, &migration->text);
+    field_path_write(field, &migration->text);
     buffer_format(&migration->text, " still names %s, which is no longer a prefab",
                   value.text->bytes);
     report_warning(&migration->report, &migration->text, OUTCOME_KEPT);
@@ -88,8 +89,8 @@ static void warn_in_pool(Migration *migration, const Pool *pool)
 {
     for (uint32_t i = 0; i < pool->column_count; i++) {
         const Column *column = &pool->columns[i];
-        const Trail field = {&(Trail){.name = pool->schema->name},
-                             pool->schema->record.fields[i].name, 0};
+        const FieldPath field = {&(FieldPath){.name = pool->schema->name},
+                                 pool->schema->record.fields[i].name, 0};
         if (!holds_prefabs(column->type)) {
             continue;
         }
@@ -100,9 +101,9 @@ static void warn_in_pool(Migration *migration, const Pool *pool)
     }
 }
 
-void warn_of_missing_prefabs(Migration *migration)
+void migrate_check_prefabs(Migration *migration)
 {
-    const Store *store = &migration->next->world.store;
+    const Store *store = &migration->next->ecs.store;
     for (uint32_t i = 0; !migration->report.silent && i < store->component_count; i++) {
         warn_in_pool(migration, &store->components[i]);
     }

@@ -44,13 +44,13 @@ bool field_has_successor(const Type *from, const Type *to, uint32_t field)
     return false;
 }
 
-static bool is_number(Kind kind)
+static bool is_number(TypeKind kind)
 {
     return kind_is_integer(kind) || kind_is_real(kind);
 }
 
 /* A float may round into an f32, as any store to one does, but a whole number must stay exact. */
-static bool convert_number(Kind from, Kind to, Value value, Value *out)
+static bool convert_number(TypeKind from, TypeKind to, Value value, Value *out)
 {
     if (kind_is_real(from)) {
         return scalar_from_real(to, value.real, out) == FIT_OK;
@@ -62,44 +62,44 @@ static bool convert_number(Kind from, Kind to, Value value, Value *out)
 }
 
 /* A text can only become a prefab or an asset if there is one of that name. */
-static Conversion check_name(const Live *into, Kind kind, const char *text, size_t length)
+static Conversion check_name(const Instance *into, TypeKind kind, const char *text, size_t length)
 {
     if (kind == KIND_STRING || length == 0) {
         return CONVERTED;
     }
     if (kind == KIND_PREFAB) {
         return definition_find_prefab(into->definition, text, length) ? CONVERTED
-                                                                      : CONVERSION_UNFIT;
+                                                                      : CONVERSION_INVALID;
     }
     Buffer path = {.memory = into->memory};
     path_beside(&path, into->definition->path, text);
     Conversion result = path.failed ? CONVERSION_OUT_OF_MEMORY
                         : strlen(text) == length && path_is_file(path.bytes) ? CONVERTED
-                                                                             : CONVERSION_UNFIT;
+                                                                             : CONVERSION_INVALID;
     buffer_free(&path);
     return result;
 }
 
 /* Other scalars go by way of their text, as if the author had written it in the new field. */
-static Conversion convert_scalar(const Live *into, const Type *from, const Type *to, Value value,
-                                 Value *out)
+static Conversion convert_scalar(const Instance *into, const Type *from, const Type *to,
+                                 Value value, Value *out)
 {
     if (is_number(from->kind) && is_number(to->kind)) {
-        return convert_number(from->kind, to->kind, value, out) ? CONVERTED : CONVERSION_UNFIT;
+        return convert_number(from->kind, to->kind, value, out) ? CONVERTED : CONVERSION_INVALID;
     }
     char scratch[SCALAR_TEXT_SIZE];
     size_t length;
     const char *text = scalar_format(from, value, scratch, &length);
     if (kind_is_text(to->kind)) {
         Conversion result = check_name(into, to->kind, text, length);
-        return result != CONVERTED || text_create(into->memory, text, length, &out->text)
+        return result != CONVERTED || string_create(into->memory, text, length, &out->text)
                    ? result
                    : CONVERSION_OUT_OF_MEMORY;
     }
-    return scalar_parse(to, text, length, out) == FIT_OK ? CONVERTED : CONVERSION_UNFIT;
+    return scalar_parse(to, text, length, out) == FIT_OK ? CONVERTED : CONVERSION_INVALID;
 }
 
-static Conversion convert_item(const Live *into, const Type *from, const Type *to,
+static Conversion convert_item(const Instance *into, const Type *from, const Type *to,
                                const Container *container, uint32_t index, Value *out)
 {
     uint32_t source = to->kind == KIND_RECORD ? field_predecessor(from, to, index) : index;
@@ -113,7 +113,7 @@ static Conversion convert_item(const Live *into, const Type *from, const Type *t
                : CONVERSION_OUT_OF_MEMORY;
 }
 
-static Conversion convert_container(const Live *into, const Type *from, const Type *to,
+static Conversion convert_container(const Instance *into, const Type *from, const Type *to,
                                     const Container *container, Value *out)
 {
     uint32_t count = to->kind == KIND_RECORD ? to->count : container->count;
@@ -130,16 +130,16 @@ static Conversion convert_container(const Live *into, const Type *from, const Ty
             return result;
         }
         if (converted->keys) {
-            converted->keys[i] = text_retain(container->keys[i]);
+            converted->keys[i] = string_retain(container->keys[i]);
         }
     }
     return CONVERTED;
 }
 
-Conversion value_convert(const Live *into, const Type *from, const Type *to, Value value,
+Conversion value_convert(const Instance *into, const Type *from, const Type *to, Value value,
                          Value *out)
 {
-    Conversion result = CONVERSION_UNFIT;
+    Conversion result = CONVERSION_INVALID;
     if (type_same_layout(from, to)) {
         *out = value_retain(from, value);
         result = CONVERTED;

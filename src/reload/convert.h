@@ -6,7 +6,7 @@
 
 typedef enum Conversion {
     CONVERTED,
-    CONVERSION_UNFIT,
+    CONVERSION_INVALID,
     CONVERSION_OUT_OF_MEMORY,
 } Conversion;
 
@@ -19,7 +19,7 @@ bool field_has_successor(const Type *from, const Type *to, uint32_t field);
 
 /* Makes a live value of `to`. Where the types agree it shares the original, so the two must not
  * both stay in use. Unless it succeeds, *out is empty. */
-Conversion value_convert(const Live *into, const Type *from, const Type *to, Value value,
+Conversion value_convert(const Instance *into, const Type *from, const Type *to, Value value,
                          Value *out);
 
 #endif

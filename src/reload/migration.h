@@ -7,33 +7,34 @@
 #include "reload/report.h"
 
 /* What becomes of an old origin's entities. */
-typedef enum Fate {
-    FATE_UNDECIDED,
-    FATE_EDITED,  /* They follow what differs between its old blueprint and its new one. */
-    FATE_CARRIED, /* They stay as they are, since there aren't two blueprints to compare. */
-    FATE_DROPPED,
-} Fate;
+typedef enum OriginChange {
+    ORIGIN_UNDECIDED,
+    ORIGIN_EDITED,  /* They follow what differs between its old blueprint and its new one. */
+    ORIGIN_CARRIED, /* They stay as they are, since there aren't two blueprints to compare. */
+    ORIGIN_DROPPED,
+} OriginChange;
 
-typedef struct Succession {
-    Fate fate;
+typedef struct OriginMapping {
+    OriginChange change;
     uint32_t origin; /* In the new world. An orphan if the place is gone. */
     bool untouched;  /* Its blueprint says just what it did, as most do after most edits. */
-} Succession;
+} OriginMapping;
 
 typedef struct Migration {
-    Live *old;
-    Live *next;
-    const Luggage *luggage;
+    Instance *old;
+    Instance *next;
+    const KeepSet *keep;
     Diagnostics *diagnostics;
     Arena scratch;
     jmp_buf escape;
     Report report;
-    const Schema **predecessors[ROLE_COUNT]; /* By new index. NULL for a new type. */
-    const Schema **successors[ROLE_COUNT];   /* By old index. NULL for a dropped one. */
-    Succession *successions;                 /* By old origin. */
-    bool *redeclared[ROLE_COUNT]; /* By old index: its fields or their defaults may differ. */
+    const Schema **predecessors[SCHEMA_KIND_COUNT]; /* By new index. NULL for a new type. */
+    const Schema **successors[SCHEMA_KIND_COUNT];   /* By old index. NULL for a dropped one. */
+    OriginMapping *mappings;                        /* By old origin. */
+    bool
+        *redeclared[SCHEMA_KIND_COUNT]; /* By old index: its fields or their defaults may differ. */
     Bitset affected; /* The old slots, resources' too, whose origins aren't untouched. */
-    bool has_unfit_values;
+    bool has_invalid_values;
     Buffer text;
 } Migration;
 
@@ -45,13 +46,13 @@ static inline void migration_require(const Migration *migration, bool succeeded)
 /* Whether an old slot's entity is still in the new world. */
 static inline bool migration_keeps(const Migration *migration, uint32_t slot)
 {
-    return slot == RESOURCE_SLOT || bitset_has(&migration->next->world.store.entities.alive, slot);
+    return slot == RESOURCE_SLOT || bitset_has(&migration->next->ecs.store.entities.alive, slot);
 }
 
 /* Names an old origin as its author would: by the entity's own path, or else by its prefab. */
 void migration_write_label(const Migration *migration, uint32_t origin, bool by_path, Buffer *out);
 
-void pair_all_schemas(Migration *migration);
+void migrate_pair_schemas(Migration *migration);
 
 /* Copies every pool across. A value that doesn't fit its new
  * type is only marked, since a later step may replace or remove it. */
@@ -61,7 +62,7 @@ void migrate_pools(Migration *migration);
 void migrate_schedule(Migration *migration);
 
 /* For a switch: destroys the entities that aren't kept. */
-void unpack_luggage(Migration *migration);
+void migrate_destroy_unkept(Migration *migration);
 
 /* Destroys and spawns entities, and removes and adds components. */
 void migrate_structure(Migration *migration);
@@ -69,7 +70,7 @@ void migrate_structure(Migration *migration);
 /* Brings edited values to the fields that aren't their entities' own. */
 void migrate_values(Migration *migration);
 
-void refuse_unfit_values(Migration *migration);
-void warn_of_missing_prefabs(Migration *migration);
+void migrate_check_values(Migration *migration);
+void migrate_check_prefabs(Migration *migration);
 
 #endif

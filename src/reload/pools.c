@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-static const Schema *named(const Catalog *catalog, Role role, const char *name)
+static const Schema *named(const Catalog *catalog, SchemaKind kind, const char *name)
 {
-    return catalog_find(catalog, role, name, strlen(name));
+    return catalog_find(catalog, kind, name, strlen(name));
 }
 
 /* Where the old catalog lacks the type's name, the first of its former names that it has. */
@@ -13,35 +13,35 @@ static const Schema *renamed_from(const Catalog *old, const Schema *schema)
 {
     const Schema *found = NULL;
     for (uint32_t i = 0; !found && i < schema->was.count; i++) {
-        found = named(old, schema->role, schema->was.names[i]);
+        found = named(old, schema->kind, schema->was.names[i]);
     }
-    return named(old, schema->role, schema->name) ? NULL : found;
+    return named(old, schema->kind, schema->name) ? NULL : found;
 }
 
 static void pair(Migration *migration, const Schema *old, const Schema *next)
 {
-    if (old && !migration->successors[old->role][old->index]) {
-        migration->successors[old->role][old->index] = next;
-        migration->predecessors[old->role][next->index] = old;
+    if (old && !migration->successors[old->kind][old->index]) {
+        migration->successors[old->kind][old->index] = next;
+        migration->predecessors[old->kind][next->index] = old;
     }
 }
 
 /* Renames go first, so that a new type may take the name that another has just given up. */
-static void pair_schemas(Migration *migration, Role role)
+static void pair_schemas(Migration *migration, SchemaKind kind)
 {
     const Catalog *old = &migration->old->definition->catalog;
     const Catalog *next = &migration->next->definition->catalog;
-    migration->successors[role] =
-        ARENA_NEW(&migration->scratch, const Schema *, old->schemas[role].count);
-    migration->predecessors[role] =
-        ARENA_NEW(&migration->scratch, const Schema *, next->schemas[role].count);
-    for (uint32_t i = 0; i < next->schemas[role].count; i++) {
-        const Schema *schema = next->schemas[role].items[i];
+    migration->successors[kind] =
+        ARENA_NEW(&migration->scratch, const Schema *, old->schemas[kind].count);
+    migration->predecessors[kind] =
+        ARENA_NEW(&migration->scratch, const Schema *, next->schemas[kind].count);
+    for (uint32_t i = 0; i < next->schemas[kind].count; i++) {
+        const Schema *schema = next->schemas[kind].items[i];
         pair(migration, renamed_from(old, schema), schema);
     }
-    for (uint32_t i = 0; i < next->schemas[role].count; i++) {
-        const Schema *schema = next->schemas[role].items[i];
-        pair(migration, named(old, role, schema->name), schema);
+    for (uint32_t i = 0; i < next->schemas[kind].count; i++) {
+        const Schema *schema = next->schemas[kind].items[i];
+        pair(migration, named(old, kind, schema->name), schema);
     }
 }
 
@@ -54,45 +54,45 @@ static bool is_redeclared(const Schema *old, const Schema *next)
     return !same;
 }
 
-void pair_all_schemas(Migration *migration)
+void migrate_pair_schemas(Migration *migration)
 {
     const Catalog *old = &migration->old->definition->catalog;
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        pair_schemas(migration, role);
-        migration->redeclared[role] =
-            ARENA_NEW(&migration->scratch, bool, old->schemas[role].count);
-        for (uint32_t i = 0; i < old->schemas[role].count; i++) {
-            migration->redeclared[role][i] =
-                is_redeclared(old->schemas[role].items[i], migration->successors[role][i]);
+    for (SchemaKind kind = 0; kind < SCHEMA_KIND_COUNT; kind++) {
+        pair_schemas(migration, kind);
+        migration->redeclared[kind] =
+            ARENA_NEW(&migration->scratch, bool, old->schemas[kind].count);
+        for (uint32_t i = 0; i < old->schemas[kind].count; i++) {
+            migration->redeclared[kind][i] =
+                is_redeclared(old->schemas[kind].items[i], migration->successors[kind][i]);
         }
     }
 }
 
-static ReportLine *report_about(Migration *migration, const Trail *trail, const char *what,
+static ReportLine *report_about(Migration *migration, const FieldPath *field_path, const char *what,
                                 const char *detail)
 {
     buffer_clear(&migration->text);
-    trail_write(trail, &migration->text);
+    field_path_write(field_path, &migration->text);
     buffer_format(&migration->text, " %s%s", what, detail);
     return report_line(&migration->report, &migration->text);
 }
 
 static void report_type_changes(Migration *migration, const Type *from, const Type *to,
-                                const Trail *trail, uint32_t holders);
+                                const FieldPath *field_path, uint32_t holders);
 
 static void report_field_changes(Migration *migration, const Type *from, const Type *to,
-                                 const Trail *trail, uint32_t holders)
+                                 const FieldPath *field_path, uint32_t holders)
 {
     for (uint32_t i = 0; i < from->count; i++) {
         if (!field_has_successor(from, to, i)) {
-            ReportLine *line =
-                report_about(migration, &(Trail){trail, from->fields[i].name, 0}, "dropped", "");
+            ReportLine *line = report_about(
+                migration, &(FieldPath){field_path, from->fields[i].name, 0}, "dropped", "");
             line->is_warning = holders > 0;
             line->counts[OUTCOME_DISCARDED] = holders;
         }
     }
     for (uint32_t i = 0; i < to->count; i++) {
-        const Trail inner = {trail, to->fields[i].name, 0};
+        const FieldPath inner = {field_path, to->fields[i].name, 0};
         uint32_t source = field_predecessor(from, to, i);
         if (source == NOT_FOUND) {
             report_about(migration, &inner, "is new", "");
@@ -107,7 +107,7 @@ static void report_field_changes(Migration *migration, const Type *from, const T
 }
 
 static void report_type_changes(Migration *migration, const Type *from, const Type *to,
-                                const Trail *trail, uint32_t holders)
+                                const FieldPath *field_path, uint32_t holders)
 {
     if (type_same_layout(from, to)) {
         return;
@@ -115,32 +115,32 @@ static void report_type_changes(Migration *migration, const Type *from, const Ty
     if (from->kind != to->kind) {
         const char *change = arena_format(&migration->scratch, "%s -> %s", KIND_NAMES[from->kind],
                                           KIND_NAMES[to->kind]);
-        report_about(migration, trail, "changed type, ", change);
+        report_about(migration, field_path, "changed type, ", change);
     } else if (to->kind == KIND_ENUM) {
-        report_about(migration, trail, "has other values", "");
+        report_about(migration, field_path, "has other values", "");
     } else if (to->kind == KIND_RECORD) {
-        report_field_changes(migration, from, to, trail, holders);
+        report_field_changes(migration, from, to, field_path, holders);
     } else {
-        report_type_changes(migration, from->of, to->of, trail, holders);
+        report_type_changes(migration, from->of, to->of, field_path, holders);
     }
 }
 
 static void report_schema_changes(Migration *migration, const Schema *old)
 {
-    const Schema *next = migration->successors[old->role][old->index];
+    const Schema *next = migration->successors[old->kind][old->index];
     uint32_t holders =
-        old->role == ROLE_EVENT ? 0 : store_pool(&migration->old->world.store, old)->count;
+        old->kind == SCHEMA_EVENT ? 0 : store_pool(&migration->old->ecs.store, old)->count;
     if (!next) {
-        ReportLine *line = report_about(migration, &(Trail){.name = old->name}, "dropped", "");
+        ReportLine *line = report_about(migration, &(FieldPath){.name = old->name}, "dropped", "");
         line->is_warning = holders > 0;
         line->counts[OUTCOME_DISCARDED] += holders;
         return;
     }
-    const Trail trail = {.name = next->name};
+    const FieldPath field_path = {.name = next->name};
     if (strcmp(old->name, next->name) != 0) {
-        report_about(migration, &trail, "renamed from ", old->name);
+        report_about(migration, &field_path, "renamed from ", old->name);
     }
-    report_type_changes(migration, &old->record, &next->record, &trail, holders);
+    report_type_changes(migration, &old->record, &next->record, &field_path, holders);
 }
 
 static void put_default(Migration *migration, const Pool *pool, uint32_t field, uint32_t row)
@@ -161,7 +161,7 @@ static void convert_column(Migration *migration, const Column *from, const Pool 
         Value value;
         Conversion result = from ? value_convert(migration->next, from->type, to->type,
                                                  column_get(from, row), &value)
-                                 : CONVERSION_UNFIT;
+                                 : CONVERSION_INVALID;
         migration_require(migration, result != CONVERSION_OUT_OF_MEMORY);
         if (result == CONVERTED) {
             column_put(to, row, value);
@@ -169,8 +169,8 @@ static void convert_column(Migration *migration, const Column *from, const Pool 
         }
         put_default(migration, pool, field, row);
         if (from) {
-            pool_marks(pool, row)[field] |= MARK_UNFIT;
-            migration->has_unfit_values = true;
+            pool_field_flags(pool, row)[field] |= FIELD_FLAG_INVALID;
+            migration->has_invalid_values = true;
         }
     }
 }
@@ -192,14 +192,14 @@ static void copy_pool(Migration *migration, const Pool *from, Pool *pool)
     bool same_fields = type_same_layout(old_record, &pool->schema->record);
     migration_require(migration, pool_copy_rows(pool, migration->next->memory, from));
     if (same_fields && pool->rows > 0) {
-        memcpy(pool->marks, from->marks, (size_t)pool->rows * pool->column_count);
+        memcpy(pool->field_flags, from->field_flags, (size_t)pool->rows * pool->column_count);
     }
     for (uint32_t field = 0; pool->rows > 0 && field < pool->column_count; field++) {
         uint32_t source =
             same_fields ? field : field_predecessor(old_record, &pool->schema->record, field);
         const Column *column = source != NOT_FOUND ? &from->columns[source] : NULL;
         for (uint32_t row = 0; column && !same_fields && row < pool->rows; row++) {
-            pool_marks(pool, row)[field] = pool_marks(from, row)[source];
+            pool_field_flags(pool, row)[field] = pool_field_flags(from, row)[source];
         }
         if (column && type_same_layout(column->type, pool->columns[field].type)) {
             share_column(column, pool, field);
@@ -212,17 +212,17 @@ static void copy_pool(Migration *migration, const Pool *from, Pool *pool)
 void migrate_pools(Migration *migration)
 {
     const Catalog *old = &migration->old->definition->catalog;
-    Store *store = &migration->next->world.store;
+    Store *store = &migration->next->ecs.store;
     bool renumbered = false;
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        for (uint32_t i = 0; i < old->schemas[role].count; i++) {
-            const Schema *schema = old->schemas[role].items[i];
-            const Schema *next = migration->successors[role][i];
-            bool left_behind = migration->luggage && role == ROLE_RESOURCE &&
-                               !bitset_has(&migration->luggage->resources, i);
+    for (SchemaKind kind = 0; kind < SCHEMA_KIND_COUNT; kind++) {
+        for (uint32_t i = 0; i < old->schemas[kind].count; i++) {
+            const Schema *schema = old->schemas[kind].items[i];
+            const Schema *next = migration->successors[kind][i];
+            bool left_behind = migration->keep && kind == SCHEMA_RESOURCE &&
+                               !bitset_has(&migration->keep->resources, i);
             report_schema_changes(migration, schema);
-            if (next && role != ROLE_EVENT && !left_behind) {
-                copy_pool(migration, store_pool(&migration->old->world.store, schema),
+            if (next && kind != SCHEMA_EVENT && !left_behind) {
+                copy_pool(migration, store_pool(&migration->old->ecs.store, schema),
                           store_pool(store, next));
                 renumbered |= next->index != i;
             }

@@ -17,9 +17,9 @@ static bool is_written_in_scene(const Blueprint *blueprint)
 void migration_write_label(const Migration *migration, uint32_t origin, bool by_path, Buffer *out)
 {
     const Origin *place = &migration->old->origins.items[origin];
-    Succession succession = migration->successions[origin];
-    const Origin *next = &migration->next->origins.items[succession.origin];
-    if (!by_path && succession.fate == FATE_EDITED && next->prefab && place->prefab &&
+    OriginMapping mapping = migration->mappings[origin];
+    const Origin *next = &migration->next->origins.items[mapping.origin];
+    if (!by_path && mapping.change == ORIGIN_EDITED && next->prefab && place->prefab &&
         strcmp(next->prefab, place->prefab) == 0 && is_written_in_scene(next->blueprint)) {
         buffer_add(out, next->prefab);
     } else if (place->parent > ORIGIN_SCENE) {
@@ -31,11 +31,12 @@ void migration_write_label(const Migration *migration, uint32_t origin, bool by_
 }
 
 /* Two links are never equal as templates, so whatever has one gets a closer look. */
-static bool says_the_same(const Migration *migration, const Part *old, const Part *next)
+static bool says_the_same(const Migration *migration, const ComponentInit *old,
+                          const ComponentInit *next)
 {
     const Schema *schema = old->schema;
-    if (migration->successors[schema->role][schema->index] != next->schema ||
-        migration->redeclared[schema->role][schema->index] || old->copies != next->copies ||
+    if (migration->successors[schema->kind][schema->index] != next->schema ||
+        migration->redeclared[schema->kind][schema->index] || old->copies != next->copies ||
         !old->pinned != !next->pinned) {
         return false;
     }
@@ -64,35 +65,35 @@ static bool is_untouched(const Migration *migration, const Blueprint *old, const
     return same;
 }
 
-static Succession succession_of(Migration *migration, uint32_t origin)
+static OriginMapping mapping_of(Migration *migration, uint32_t origin)
 {
-    Succession *succession = &migration->successions[origin];
-    if (succession->fate != FATE_UNDECIDED) {
-        return *succession;
+    OriginMapping *mapping = &migration->mappings[origin];
+    if (mapping->change != ORIGIN_UNDECIDED) {
+        return *mapping;
     }
     const Origin *old = &migration->old->origins.items[origin];
-    Succession parent = succession_of(migration, old->parent);
+    OriginMapping parent = mapping_of(migration, old->parent);
     /* The children of what is dropped go with it, but one that play has moved elsewhere stays. */
-    bool compares = old->blueprint && !migration->luggage && parent.fate == FATE_EDITED;
+    bool compares = old->blueprint && !migration->keep && parent.change == ORIGIN_EDITED;
     const Blueprint *holder = migration->next->origins.items[parent.origin].blueprint;
-    const Member *before = live_member_of(migration->old, origin);
-    const Member *member =
+    const ChildInit *before = instance_member_of(migration->old, origin);
+    const ChildInit *member =
         before ? blueprint_find_counterpart(
                      holder, migration->old->origins.items[old->parent].blueprint, before)
                : blueprint_find_member(holder, old->name, strlen(old->name));
-    uint32_t next = member ? live_member_origin(migration->next, parent.origin, member)
-                           : live_named_origin(migration->next, parent.origin, old);
+    uint32_t next = member ? instance_member_origin(migration->next, parent.origin, member)
+                           : instance_named_origin(migration->next, parent.origin, old);
     migration_require(migration, next != NOT_FOUND);
     if (compares && old->parent != ORIGIN_NONE && !member) {
-        *succession = (Succession){FATE_DROPPED, next, false};
-        return *succession;
+        *mapping = (OriginMapping){ORIGIN_DROPPED, next, false};
+        return *mapping;
     }
     const Blueprint *blueprint = migration->next->origins.items[next].blueprint;
     compares = compares && blueprint;
     bool untouched = compares && (!member || (before && before->count == member->count)) &&
                      is_untouched(migration, old->blueprint, blueprint);
-    *succession = (Succession){compares ? FATE_EDITED : FATE_CARRIED, next, untouched};
-    return *succession;
+    *mapping = (OriginMapping){compares ? ORIGIN_EDITED : ORIGIN_CARRIED, next, untouched};
+    return *mapping;
 }
 
 static void warn_of_orphan(Migration *migration, const Origin *old)
@@ -106,36 +107,36 @@ static void warn_of_orphan(Migration *migration, const Origin *old)
 
 static void migrate_entities(Migration *migration)
 {
-    const Store *old = &migration->old->world.store;
-    Live *next = migration->next;
+    const Store *old = &migration->old->ecs.store;
+    Instance *next = migration->next;
     migration_require(
-        migration,
-        entities_copy(&next->world.store.entities, next->memory, &old->entities) &&
-            hierarchy_copy(&next->world.store.hierarchy, next->memory, &old->hierarchy) &&
-            live_reserve_births(next, old->entities.slots.count));
+        migration, entities_copy(&next->ecs.store.entities, next->memory, &old->entities) &&
+                       hierarchy_copy(&next->ecs.store.hierarchy, next->memory, &old->hierarchy) &&
+                       instance_reserve_spawn_records(next, old->entities.slots.count));
     /* As a restore does. A slot that was emptied since the last tick may be taken. */
-    entities_recycle(&next->world.store.entities);
-    migration->successions =
-        ARENA_NEW(&migration->scratch, Succession, migration->old->origins.count);
-    migration->successions[ORIGIN_NONE] = (Succession){FATE_EDITED, ORIGIN_NONE, true};
-    migration->successions[ORIGIN_SCENE] =
-        (Succession){migration->luggage ? FATE_CARRIED : FATE_EDITED, ORIGIN_SCENE, false};
+    entities_recycle(&next->ecs.store.entities);
+    migration->mappings =
+        ARENA_NEW(&migration->scratch, OriginMapping, migration->old->origins.count);
+    migration->mappings[ORIGIN_NONE] = (OriginMapping){ORIGIN_EDITED, ORIGIN_NONE, true};
+    migration->mappings[ORIGIN_SCENE] =
+        (OriginMapping){migration->keep ? ORIGIN_CARRIED : ORIGIN_EDITED, ORIGIN_SCENE, false};
     uint32_t words = old->entities.alive.word_count;
     migration->affected = (Bitset){ARENA_NEW(&migration->scratch, uint64_t, words), words};
     bitset_add(&migration->affected, RESOURCE_SLOT);
     BITSET_EACH (slot, &old->entities.alive) {
-        Birth birth = migration->old->births[slot];
-        Succession succession = migration->successions[birth.origin];
-        succession =
-            succession.fate != FATE_UNDECIDED ? succession : succession_of(migration, birth.origin);
-        migration_require(migration,
-                          live_record_birth(next, slot, (Birth){succession.origin, birth.copy}));
-        if (succession.untouched) {
+        SpawnRecord spawned = migration->old->spawn_records[slot];
+        OriginMapping mapping = migration->mappings[spawned.origin];
+        mapping =
+            mapping.change != ORIGIN_UNDECIDED ? mapping : mapping_of(migration, spawned.origin);
+        migration_require(migration, instance_record_spawn(
+                                         next, slot, (SpawnRecord){mapping.origin, spawned.copy}));
+        if (mapping.untouched) {
             continue;
         }
         bitset_add(&migration->affected, slot);
-        const Origin *origin = live_origin(migration->old, slot);
-        if (succession.fate == FATE_CARRIED && origin->parent == ORIGIN_NONE && origin->blueprint) {
+        const Origin *origin = instance_origin(migration->old, slot);
+        if (mapping.change == ORIGIN_CARRIED && origin->parent == ORIGIN_NONE &&
+            origin->blueprint) {
             warn_of_orphan(migration, origin);
         }
     }
@@ -143,25 +144,25 @@ static void migrate_entities(Migration *migration)
 
 static void migrate(Migration *migration, const ReloadRequest *request)
 {
-    World *world = &migration->next->world;
-    pair_all_schemas(migration);
+    World *world = &migration->next->ecs;
+    migrate_pair_schemas(migration);
     migrate_entities(migration);
     migrate_pools(migration);
-    if (request->old && !request->luggage) {
+    if (request->old && !request->keep) {
         migrate_schedule(migration);
     } else {
         world->seed = request->seed;
         world->random = random_seeded((uint64_t)request->seed);
     }
-    if (migration->luggage) {
-        unpack_luggage(migration);
+    if (migration->keep) {
+        migrate_destroy_unkept(migration);
     }
     migrate_structure(migration);
     migrate_values(migration);
-    live_end_binding(migration->next);
-    refuse_unfit_values(migration);
-    warn_of_missing_prefabs(migration);
-    store_settle(&world->store);
+    instance_end_linking(migration->next);
+    migrate_check_values(migration);
+    migrate_check_prefabs(migration);
+    store_end_tick(&world->store);
 }
 
 static bool try_migrate(Migration *migration, const ReloadRequest *request)
@@ -178,31 +179,31 @@ static bool try_migrate(Migration *migration, const ReloadRequest *request)
     return diagnostics->error_count == errors_before;
 }
 
-Live *live_reload(Memory *memory, const ReloadRequest *request, Diagnostics *diagnostics)
+Instance *reload_apply(Memory *memory, const ReloadRequest *request, Diagnostics *diagnostics)
 {
     static const Blueprint empty_scene = {.size = 1};
     static const Definition nothing = {.scene = &empty_scene};
-    Live *empty = request->old ? NULL : live_create(memory, &nothing, &(SpecList){0});
+    Instance *empty = request->old ? NULL : instance_create(memory, &nothing, &(SpecList){0});
     Migration migration = {
         .old = request->old ? request->old : empty,
-        .next = live_create(memory, request->definition, request->specs),
-        .luggage = request->old ? request->luggage : NULL,
+        .next = instance_create(memory, request->definition, request->specs),
+        .keep = request->old ? request->keep : NULL,
         .diagnostics = diagnostics,
         .scratch = {.memory = memory, .escape = &migration.escape},
-        .report = {.arena = &migration.scratch, .silent = !request->old || request->luggage},
+        .report = {.arena = &migration.scratch, .silent = !request->old || request->keep},
         .text = {.memory = memory},
     };
     bool done = ((migration.old && migration.next) || diag_out_of_memory(diagnostics)) &&
-                schedule_sort(&migration.next->world.schedule, diagnostics) &&
+                schedule_sort(&migration.next->ecs.schedule, diagnostics) &&
                 try_migrate(&migration, request);
     if (migration.old) {
-        live_end_binding(migration.old);
+        instance_end_linking(migration.old);
     }
     arena_free(&migration.scratch);
     buffer_free(&migration.text);
-    live_free(empty);
+    instance_free(empty);
     if (!done) {
-        live_free(migration.next);
+        instance_free(migration.next);
     }
     return done ? migration.next : NULL;
 }

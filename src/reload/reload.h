@@ -7,15 +7,15 @@
 #include "instance/instance.h"
 
 /* What goes on into a new world. */
-typedef struct Luggage {
+typedef struct KeepSet {
     ARRAY(Entity) entities; /* With their descendants. */
     Bitset resources;       /* By index in the old catalog. */
-} Luggage;
+} KeepSet;
 
 typedef struct ReloadRequest {
-    Live *old; /* NULL to start from nothing. */
+    Instance *old; /* NULL to start from nothing. */
     /* If set, only this much of `old` is kept, and time, events and systems start afresh. */
-    const Luggage *luggage;
+    const KeepSet *keep;
     const Definition *definition;
     const SpecList *specs;
     int64_t seed; /* For a new world. */
@@ -23,9 +23,10 @@ typedef struct ReloadRequest {
 
 /* The new world shares values with the old, so one of the two must be freed before either changes.
  * NULL after reporting why it can't be done. On success the diagnostics say what was done. */
-Live *live_reload(Memory *memory, const ReloadRequest *request, Diagnostics *diagnostics);
+Instance *reload_apply(Memory *memory, const ReloadRequest *request, Diagnostics *diagnostics);
 
 /* Whether a reload would take the field as changed at run time. */
-bool live_field_was_changed(const Live *live, const Pool *pool, uint32_t slot, uint32_t field);
+bool reload_field_was_changed(const Instance *instance, const Pool *pool, uint32_t slot,
+                              uint32_t field);
 
 #endif

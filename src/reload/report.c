@@ -66,7 +66,7 @@ void report_publish(const Report *report, Buffer *scratch, Diagnostics *diagnost
         write_line(line, scratch);
         arena_require(report->arena, !scratch->failed);
         if (line->is_warning) {
-            diag_warning(diagnostics, (Place){0}, "%s", buffer_string(scratch));
+            diag_warning(diagnostics, (SourceLoc){0}, "%s", buffer_string(scratch));
         } else if (++plain_lines <= MOST_LINES_SHOWN) {
             diag_info(diagnostics, "%s", buffer_string(scratch));
         }

@@ -4,15 +4,15 @@
 /* A wait keeps its length in seconds when the rate changes. */
 static int64_t rescaled(const Migration *migration, int64_t ticks)
 {
-    const Clock *old = &migration->old->world.clock;
-    const Clock *next = &migration->next->world.clock;
+    const Clock *old = &migration->old->ecs.clock;
+    const Clock *next = &migration->next->ecs.clock;
     return old->rate == next->rate ? ticks : clock_ticks_in(next, (double)ticks / old->rate);
 }
 
 static void migrate_clock(Migration *migration)
 {
-    const World *old = &migration->old->world;
-    World *next = &migration->next->world;
+    const World *old = &migration->old->ecs;
+    World *next = &migration->next->ecs;
     double rate = next->clock.rate;
     next->clock = old->clock;
     next->random = old->random;
@@ -31,10 +31,10 @@ static void migrate_clock(Migration *migration)
 static bool convert_record(Migration *migration, const Schema *old, Value record, const char *what,
                            Value *out)
 {
-    const Schema *next = migration->successors[old->role][old->index];
+    const Schema *next = migration->successors[old->kind][old->index];
     Conversion result = value_convert(migration->next, &old->record, &next->record, record, out);
     migration_require(migration, result != CONVERSION_OUT_OF_MEMORY);
-    if (result == CONVERSION_UNFIT) {
+    if (result == CONVERSION_INVALID) {
         buffer_clear(&migration->text);
         value_describe(&migration->text, &old->record, record);
         diag_error(migration->diagnostics, next->place,
@@ -47,7 +47,7 @@ static bool convert_record(Migration *migration, const Schema *old, Value record
 /* NULL if the event goes no further. */
 static Event *convert_event(Migration *migration, const Event *old)
 {
-    const Schema *schema = migration->successors[ROLE_EVENT][old->schema->index];
+    const Schema *schema = migration->successors[SCHEMA_EVENT][old->schema->index];
     Value payload;
     if (!schema) {
         buffer_clear(&migration->text);
@@ -63,18 +63,18 @@ static Event *convert_event(Migration *migration, const Event *old)
     return event;
 }
 
-static void migrate_timetable(Migration *migration)
+static void migrate_event_queue(Migration *migration)
 {
-    const World *old = &migration->old->world;
-    World *next = &migration->next->world;
-    timetable_sort(&old->timetable);
-    for (uint32_t i = 0; i < old->timetable.heap.count; i++) {
-        const Event *waiting = old->timetable.heap.items[i];
+    const World *old = &migration->old->ecs;
+    World *next = &migration->next->ecs;
+    event_queue_sort(&old->queue);
+    for (uint32_t i = 0; i < old->queue.heap.count; i++) {
+        const Event *waiting = old->queue.heap.items[i];
         int64_t wait = (int64_t)waiting->due - old->clock.unpaused;
         wait = wait > 0 ? rescaled(migration, wait) : 0;
         Event *event = convert_event(migration, waiting);
-        bool added = !event || timetable_add(&next->timetable, migration->next->memory, event,
-                                             (uint64_t)(next->clock.unpaused + wait));
+        bool added = !event || event_queue_add(&next->queue, migration->next->memory, event,
+                                               (uint64_t)(next->clock.unpaused + wait));
         event_release(event);
         migration_require(migration, added);
     }
@@ -84,7 +84,7 @@ static void migrate_inbox(Migration *migration, const System *old, System *next)
 {
     for (uint32_t i = old->inbox.delivered; i < old->inbox.events.count; i++) {
         const Event *waiting = old->inbox.events.items[i];
-        const Schema *schema = migration->successors[ROLE_EVENT][waiting->schema->index];
+        const Schema *schema = migration->successors[SCHEMA_EVENT][waiting->schema->index];
         Event *event =
             !schema || spec_handles(next->spec, schema) ? convert_event(migration, waiting) : NULL;
         bool added = !event || inbox_add(&next->inbox, migration->next->memory, event);
@@ -93,52 +93,51 @@ static void migrate_inbox(Migration *migration, const System *old, System *next)
     }
 }
 
-static void migrate_departure(Migration *migration, const Departure *old, Tracker *tracker)
+static void migrate_removal(Migration *migration, const PendingRemoval *old, Tracker *tracker)
 {
     Memory *memory = migration->next->memory;
-    Departure *departure = tracker_open_departure(tracker, memory, old->entity);
-    migration_require(migration,
-                      departure && ARRAY_RESERVE(memory, departure->last, old->last.count));
-    departure->identity = identity_retain(old->identity);
+    PendingRemoval *removal = tracker_open_removal(tracker, memory, old->entity);
+    migration_require(migration, removal && ARRAY_RESERVE(memory, removal->last, old->last.count));
+    removal->identity = identity_retain(old->identity);
     for (uint32_t i = 0; i < old->last.count; i++) {
-        const Keepsake *keepsake = &old->last.items[i];
-        Keepsake converted = {.schema =
-                                  migration->successors[ROLE_COMPONENT][keepsake->schema->index]};
+        const LastValues *last_values = &old->last.items[i];
+        LastValues converted = {
+            .schema = migration->successors[SCHEMA_COMPONENT][last_values->schema->index]};
         if (converted.schema &&
-            convert_record(migration, keepsake->schema, keepsake->record,
+            convert_record(migration, last_values->schema, last_values->record,
                            "a value that a system's 'removed' has yet to see", &converted.record)) {
-            departure->last.items[departure->last.count++] = converted;
+            removal->last.items[removal->last.count++] = converted;
         }
     }
 }
 
-static void keep_defaults(Migration *migration, Departure *departure, const Schema *schema)
+static void keep_defaults(Migration *migration, PendingRemoval *removal, const Schema *schema)
 {
-    for (uint32_t i = 0; i < departure->last.count; i++) {
-        if (departure->last.items[i].schema == schema) {
+    for (uint32_t i = 0; i < removal->last.count; i++) {
+        if (removal->last.items[i].schema == schema) {
             return;
         }
     }
     Memory *memory = migration->next->memory;
-    Keepsake keepsake = {.schema = schema};
+    LastValues last_values = {.schema = schema};
     migration_require(migration,
-                      ARRAY_RESERVE(memory, departure->last, departure->last.count + 1) &&
-                          value_default(memory, &schema->record, NULL, &keepsake.record));
-    departure->last.items[departure->last.count++] = keepsake;
+                      ARRAY_RESERVE(memory, removal->last, removal->last.count + 1) &&
+                          value_default(memory, &schema->record, NULL, &last_values.record));
+    removal->last.items[removal->last.count++] = last_values;
 }
 
 /* Notes the members that the aspect no longer takes. `removed` may count on each component that the
  * aspect requires, though the aspect is new. */
-static void settle_departures(Migration *migration, Tracker *tracker)
+static void settle_removals(Migration *migration, Tracker *tracker)
 {
     const Catalog *catalog = &migration->next->definition->catalog;
-    migration_require(migration, tracker_sweep(tracker, &migration->next->world.store));
+    migration_require(migration, tracker_sweep(tracker, &migration->next->ecs.store));
     for (uint32_t i = 0; tracker->keeps_last && i < tracker->aspect.count; i++) {
         AspectStep step = tracker->aspect.steps[i];
         bool required = step.op == ASPECT_WITH && aspect_requires(tracker->aspect, step.component);
-        for (uint32_t j = 0; required && j < tracker->departures.count; j++) {
-            keep_defaults(migration, &tracker->departures.items[j],
-                          catalog->schemas[ROLE_COMPONENT].items[step.component]);
+        for (uint32_t j = 0; required && j < tracker->removals.count; j++) {
+            keep_defaults(migration, &tracker->removals.items[j],
+                          catalog->schemas[SCHEMA_COMPONENT].items[step.component]);
         }
     }
 }
@@ -146,10 +145,10 @@ static void settle_departures(Migration *migration, Tracker *tracker)
 static void migrate_tracker(Migration *migration, const Tracker *old, Tracker *next)
 {
     migration_require(migration, bitset_copy(&next->known, migration->next->memory, &old->known));
-    for (uint32_t i = old->delivered; i < old->departures.count; i++) {
-        migrate_departure(migration, &old->departures.items[i], next);
+    for (uint32_t i = old->delivered; i < old->removals.count; i++) {
+        migrate_removal(migration, &old->removals.items[i], next);
     }
-    settle_departures(migration, next);
+    settle_removals(migration, next);
 }
 
 static ReportLine *report_system(Migration *migration, const System *system, const char *what)
@@ -161,7 +160,7 @@ static ReportLine *report_system(Migration *migration, const System *system, con
 
 static void migrate_system(Migration *migration, const System *old, System *next)
 {
-    int64_t now = migration->next->world.clock.unpaused;
+    int64_t now = migration->next->ecs.clock.unpaused;
     next->state = old->state;
     next->state.last_turn = now - rescaled(migration, now - old->state.last_turn);
     next->state.start = old->state.start == START_FAILED ? START_DUE : old->state.start;
@@ -179,7 +178,7 @@ static void migrate_system(Migration *migration, const System *old, System *next
 
 static void bring_back(Migration *migration, const RetiredSystem *retired, System *system)
 {
-    const Store *store = &migration->next->world.store;
+    const Store *store = &migration->next->ecs.store;
     Tracker *tracker = &system->tracker;
     system->state.start = system->spec->phase == PHASE_DRAW ? START_DUE : START_DONE;
     for (uint32_t i = 0; spec_tracks(system->spec) && i < retired->members.count; i++) {
@@ -189,20 +188,20 @@ static void bring_back(Migration *migration, const RetiredSystem *retired, Syste
             bitset_add(&tracker->known, slot);
         }
     }
-    settle_departures(migration, tracker);
+    settle_removals(migration, tracker);
 }
 
 static RetiredSystem *retire(const Migration *migration, const char *name)
 {
     RetiredSystem *retired =
-        schedule_retire(&migration->next->world.schedule, migration->next->memory, name);
+        schedule_retire(&migration->next->ecs.schedule, migration->next->memory, name);
     migration_require(migration, retired != NULL);
     return retired;
 }
 
 static void migrate_retired(Migration *migration, const RetiredSystem *old)
 {
-    System *listed = schedule_find(&migration->next->world.schedule, old->name);
+    System *listed = schedule_find(&migration->next->ecs.schedule, old->name);
     if (listed) {
         bring_back(migration, old, listed);
         return;
@@ -223,7 +222,7 @@ static void remove_system(Migration *migration, const System *system)
     }
     RetiredSystem *retired = retire(migration, system->spec->name);
     BITSET_EACH (slot, &system->tracker.known) {
-        Entity member = store_entity(&migration->old->world.store, slot);
+        Entity member = store_entity(&migration->old->ecs.store, slot);
         migration_require(migration, ARRAY_PUSH(migration->next->memory, retired->members, member));
     }
 }
@@ -259,10 +258,10 @@ static void report_new_order(Migration *migration, const Schedule *old, const Sc
 
 void migrate_schedule(Migration *migration)
 {
-    const Schedule *old = &migration->old->world.schedule;
-    Schedule *next = &migration->next->world.schedule;
+    const Schedule *old = &migration->old->ecs.schedule;
+    Schedule *next = &migration->next->ecs.schedule;
     migrate_clock(migration);
-    migrate_timetable(migration);
+    migrate_event_queue(migration);
     for (uint32_t i = 0; i < next->count; i++) {
         const System *before = schedule_find(old, next->systems[i].spec->name);
         if (before) {

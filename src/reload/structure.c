@@ -10,14 +10,14 @@ enum {
 };
 
 typedef struct NewCopies {
-    const Member *member;
+    const ChildInit *member;
     uint32_t first_copy;
     ReportLine *line;
 } NewCopies;
 
 typedef struct PartChange {
     const Schema *schema;
-    const Part *part; /* NULL for one that was dropped. */
+    const ComponentInit *part; /* NULL for one that was dropped. */
     ReportLine *line;
 } PartChange;
 
@@ -37,16 +37,16 @@ typedef struct Restructuring {
 } Restructuring;
 
 /* Whether the edit is to the prefab, or to the body of the one entity that has this origin. */
-static bool prefab_has(const Live *live, uint32_t origin, const Schema *schema)
+static bool prefab_has(const Instance *instance, uint32_t origin, const Schema *schema)
 {
-    const char *name = live->origins.items[origin].prefab;
+    const char *name = instance->origins.items[origin].prefab;
     const Prefab *prefab =
-        name ? definition_find_prefab(live->definition, name, strlen(name)) : NULL;
+        name ? definition_find_prefab(instance->definition, name, strlen(name)) : NULL;
     return prefab && blueprint_find_part(prefab->blueprint, schema);
 }
 
 static ReportLine *line_for_count(Migration *migration, uint32_t holder, const char *name,
-                                  const Member *old, const Member *next)
+                                  const ChildInit *old, const ChildInit *next)
 {
     Buffer *text = &migration->text;
     if (migration->report.silent) {
@@ -67,8 +67,8 @@ static void plan_members(Migration *migration, uint32_t origin, const Blueprint 
                          const Blueprint *next, Plan *plan)
 {
     for (uint32_t i = 0; i < next->member_count; i++) {
-        const Member *member = &next->members[i];
-        const Member *before = blueprint_find_counterpart(old, next, member);
+        const ChildInit *member = &next->members[i];
+        const ChildInit *before = blueprint_find_counterpart(old, next, member);
         uint32_t had = before ? before->count : 0;
         if (member->count > had) {
             NewCopies copies = {member, had + 1,
@@ -93,10 +93,10 @@ static void plan_part(Migration *migration, uint32_t origin, PartChange change, 
 static void plan_parts(Migration *migration, uint32_t origin, const Blueprint *old,
                        const Blueprint *next, Plan *plan)
 {
-    uint32_t next_origin = migration->successions[origin].origin;
+    uint32_t next_origin = migration->mappings[origin].origin;
     for (uint32_t i = 0; old && i < old->part_count; i++) {
         const Schema *before = old->parts[i].schema;
-        const Schema *schema = migration->successors[before->role][before->index];
+        const Schema *schema = migration->successors[before->kind][before->index];
         if (schema && !blueprint_find_part(next, schema)) {
             bool in_prefab = prefab_has(migration->old, origin, before) &&
                              !prefab_has(migration->next, next_origin, schema);
@@ -104,8 +104,8 @@ static void plan_parts(Migration *migration, uint32_t origin, const Blueprint *o
         }
     }
     for (uint32_t i = 0; i < next->part_count; i++) {
-        const Part *part = &next->parts[i];
-        const Schema *before = migration->predecessors[part->schema->role][part->schema->index];
+        const ComponentInit *part = &next->parts[i];
+        const Schema *before = migration->predecessors[part->schema->kind][part->schema->index];
         if (!blueprint_find_part(old, before)) {
             bool in_prefab = prefab_has(migration->next, next_origin, part->schema) &&
                              !prefab_has(migration->old, origin, before);
@@ -116,12 +116,13 @@ static void plan_parts(Migration *migration, uint32_t origin, const Blueprint *o
 
 static void plan_survivors(Migration *migration, uint32_t origin, Plan *plan)
 {
-    Succession succession = migration->successions[origin];
+    OriginMapping mapping = migration->mappings[origin];
     const Origin *place = &migration->old->origins.items[origin];
-    const Member *old = live_member_of(migration->old, origin);
-    const Member *next =
-        succession.fate == FATE_EDITED ? live_member_of(migration->next, succession.origin) : NULL;
-    plan->copies_left = succession.fate == FATE_DROPPED           ? 0
+    const ChildInit *old = instance_member_of(migration->old, origin);
+    const ChildInit *next = mapping.change == ORIGIN_EDITED
+                                ? instance_member_of(migration->next, mapping.origin)
+                                : NULL;
+    plan->copies_left = mapping.change == ORIGIN_DROPPED          ? 0
                         : old && next && next->count < old->count ? next->count
                                                                   : UINT32_MAX;
     if (plan->copies_left != UINT32_MAX) {
@@ -133,17 +134,18 @@ static const Plan *plan_for(Restructuring *work, uint32_t slot)
 {
     static const Plan nothing_to_do = {.copies_left = UINT32_MAX};
     Migration *migration = work->migration;
-    uint32_t origin = migration->old->births[slot].origin;
+    uint32_t origin = migration->old->spawn_records[slot].origin;
     if (work->plans[origin]) {
         return work->plans[origin];
     }
-    Succession succession = migration->successions[origin];
-    const Blueprint *next = migration->next->origins.items[succession.origin].blueprint;
+    OriginMapping mapping = migration->mappings[origin];
+    const Blueprint *next = migration->next->origins.items[mapping.origin].blueprint;
     Plan plan = {0};
     plan_survivors(migration, origin, &plan);
-    if (next && (succession.fate == FATE_EDITED || origin == ORIGIN_SCENE)) {
-        const Blueprint *old =
-            succession.fate == FATE_EDITED ? migration->old->origins.items[origin].blueprint : NULL;
+    if (next && (mapping.change == ORIGIN_EDITED || origin == ORIGIN_SCENE)) {
+        const Blueprint *old = mapping.change == ORIGIN_EDITED
+                                   ? migration->old->origins.items[origin].blueprint
+                                   : NULL;
         plan_members(migration, origin, old, next, &plan);
         plan_parts(migration, origin, old, next, &plan);
     }
@@ -156,18 +158,20 @@ static const Plan *plan_for(Restructuring *work, uint32_t slot)
 static void warn_about(Migration *migration, uint32_t slot, const char *what, Outcome outcome)
 {
     buffer_clear(&migration->text);
-    migration_write_label(migration, migration->old->births[slot].origin, true, &migration->text);
+    migration_write_label(migration, migration->old->spawn_records[slot].origin, true,
+                          &migration->text);
     buffer_add(&migration->text, what);
     report_warning(&migration->report, &migration->text, outcome);
 }
 
 static void destroy_family(Migration *migration, uint32_t root)
 {
-    Store *store = &migration->next->world.store;
+    Store *store = &migration->next->ecs.store;
     for (uint32_t slot = root;
          (slot = hierarchy_next_within(&store->hierarchy, root, slot)) != 0;) {
-        if (live_origin(migration->old, slot)->parent == ORIGIN_SCENE &&
-            migration->successions[migration->old->births[slot].origin].fate == FATE_EDITED) {
+        if (instance_origin(migration->old, slot)->parent == ORIGIN_SCENE &&
+            migration->mappings[migration->old->spawn_records[slot].origin].change ==
+                ORIGIN_EDITED) {
             warn_about(migration, slot, " was made a child of what this edit destroys",
                        OUTCOME_DESTROYED);
         }
@@ -177,8 +181,8 @@ static void destroy_family(Migration *migration, uint32_t root)
 
 static void warn_if_left_behind(Migration *migration, uint32_t slot)
 {
-    uint32_t place = live_origin(migration->old, slot)->parent;
-    if (migration->successions[place].fate == FATE_DROPPED && migration_keeps(migration, slot)) {
+    uint32_t place = instance_origin(migration->old, slot)->parent;
+    if (migration->mappings[place].change == ORIGIN_DROPPED && migration_keeps(migration, slot)) {
         warn_about(migration, slot,
                    " was moved away from what this edit deletes, and no edit reaches it now",
                    OUTCOME_LIVE_ON);
@@ -189,7 +193,7 @@ static void destroy_or_list(Restructuring *work, uint32_t slot)
 {
     Migration *migration = work->migration;
     const Plan *plan = plan_for(work, slot);
-    if (migration->old->births[slot].copy > plan->copies_left) {
+    if (migration->old->spawn_records[slot].copy > plan->copies_left) {
         plan->destroyed->counts[OUTCOME_DESTROYED]++;
         if (migration_keeps(migration, slot)) {
             destroy_family(migration, slot);
@@ -203,16 +207,16 @@ static void destroy_or_list(Restructuring *work, uint32_t slot)
 static bool spawn_copies(Restructuring *work, uint32_t parent, const NewCopies *copies)
 {
     Migration *migration = work->migration;
-    Live *next = migration->next;
-    const Member *member = copies->member;
-    uint32_t origin = live_member_origin(next, next->births[parent].origin, member);
+    Instance *next = migration->next;
+    const ChildInit *member = copies->member;
+    uint32_t origin = instance_member_origin(next, next->spawn_records[parent].origin, member);
     migration_require(migration, origin != NOT_FOUND);
     for (uint32_t copy = copies->first_copy; copy <= member->count; copy++) {
-        if (live_find_in_roster(next, origin, copy)) {
+        if (instance_find_named(next, origin, copy)) {
             continue; /* Its namesake was kept through a switch. */
         }
-        uint32_t slot = live_create_instance(next, (Birth){origin, copy}, parent);
-        if (slot == 0 && entities_full(&next->world.store.entities)) {
+        uint32_t slot = spawn_create_tree(next, (SpawnRecord){origin, copy}, parent);
+        if (slot == 0 && entities_full(&next->ecs.store.entities)) {
             diag_error(migration->diagnostics, member->place,
                        "with this, the world is past the limit of 16 million entities");
             return false;
@@ -228,15 +232,16 @@ static bool spawn_copies(Restructuring *work, uint32_t parent, const NewCopies *
 
 static void change_part(Migration *migration, uint32_t slot, const PartChange *change)
 {
-    Store *store = &migration->next->world.store;
+    Store *store = &migration->next->ecs.store;
     Pool *pool = store_pool(store, change->schema);
     if (change->part && !pool_has(pool, slot)) {
         LinkScope scope;
-        const Binder *binder = link_scope_init_indexed(&scope, migration->next, slot);
+        const LinkResolver *resolver = link_scope_init_indexed(&scope, migration->next, slot);
         migration_require(
-            migration, store_add_from(store, pool, slot,
-                                      part_values(change->part, migration->next->births[slot].copy),
-                                      binder) != NOT_FOUND);
+            migration,
+            store_add_from(store, pool, slot,
+                           part_values(change->part, migration->next->spawn_records[slot].copy),
+                           resolver) != NOT_FOUND);
         change->line->counts[OUTCOME_ADDED]++;
     } else if (change->part || bitset_has(&pool->added, slot)) {
         change->line->counts[OUTCOME_KEPT_ADDED]++;
@@ -253,7 +258,7 @@ static uint64_t tally_instances(const Blueprint *blueprint, uint64_t copies, uin
         wanted[blueprint->parts[i].schema->index] += copies;
     }
     for (uint32_t i = 0; i < blueprint->member_count; i++) {
-        const Member *member = &blueprint->members[i];
+        const ChildInit *member = &blueprint->members[i];
         if (member->count > 0) {
             tally_instances(member->blueprint, copies * member->count, wanted);
         }
@@ -270,8 +275,8 @@ static uint32_t with_headroom(uint64_t count)
 /* A first load would otherwise grow each array dozens of times. */
 static void make_room_for(Migration *migration, const Plan *plan)
 {
-    Live *next = migration->next;
-    Store *store = &next->world.store;
+    Instance *next = migration->next;
+    Store *store = &next->ecs.store;
     uint64_t *wanted = ARENA_NEW(&migration->scratch, uint64_t, store->component_count);
     uint64_t added = 0;
     for (uint32_t i = 0; i < plan->members.count; i++) {
@@ -284,7 +289,7 @@ static void make_room_for(Migration *migration, const Plan *plan)
     }
     uint32_t total = store->entities.count + 1 + with_headroom(added);
     migration_require(migration, ARRAY_RESERVE(next->memory, store->entities.slots, total) &&
-                                     live_reserve_births(next, total));
+                                     instance_reserve_spawn_records(next, total));
     for (uint32_t i = 0; i < store->component_count; i++) {
         migration_require(
             migration, pool_reserve(&store->components[i], next->memory, with_headroom(wanted[i])));
@@ -305,7 +310,7 @@ static bool spawn_new_members(Restructuring *work)
     }
     for (uint32_t i = 0; i < work->spawned.count; i++) {
         migration_require(work->migration,
-                          live_bind_instance(work->migration->next, work->spawned.items[i]));
+                          spawn_link_tree(work->migration->next, work->spawned.items[i]));
     }
     return true;
 }

@@ -43,11 +43,12 @@ typedef struct Edit {
     bool joins_body; /* A script added the component, and now the body has it too. */
 } Edit;
 
-static Baseline baseline_of(const Live *live, uint32_t slot, const Schema *schema)
+static Baseline baseline_of(const Instance *instance, uint32_t slot, const Schema *schema)
 {
-    const Part *part = blueprint_find_part(live_origin(live, slot)->blueprint, schema);
-    return part ? (Baseline){part_values(part, live->births[slot].copy), part->pinned, true,
-                             part->copies > 0}
+    const ComponentInit *part =
+        blueprint_find_part(instance_origin(instance, slot)->blueprint, schema);
+    return part ? (Baseline){part_values(part, instance->spawn_records[slot].copy), part->pinned,
+                             true, part->copies > 0}
                 : (Baseline){schema->defaults, NULL, false, false};
 }
 
@@ -69,37 +70,38 @@ static bool reads_the_same(const Store *store, const Type *type, Value a, Value 
     bool same = a.container->count == b.container->count;
     for (uint32_t i = 0; same && i < a.container->count; i++) {
         same = (type->kind != KIND_MAP ||
-                text_compare(a.container->keys[i], b.container->keys[i]) == 0) &&
+                string_compare(a.container->keys[i], b.container->keys[i]) == 0) &&
                reads_the_same(store, type_of_item(type, i), a.container->items[i],
                               b.container->items[i]);
     }
     return same;
 }
 
-bool live_field_was_changed(const Live *live, const Pool *pool, uint32_t slot, uint32_t field)
+bool reload_field_was_changed(const Instance *instance, const Pool *pool, uint32_t slot,
+                              uint32_t field)
 {
     const Column *column = &pool->columns[field];
     uint32_t row = pool_row(pool, slot);
     LinkScope scope;
     Value written;
     bool differs =
-        value_instantiate(live->memory, column->type,
-                          baseline_of(live, slot, pool->schema).values[field],
-                          link_scope_init(&scope, live, slot), &written) &&
-        !reads_the_same(&live->world.store, column->type, column_get(column, row), written);
+        value_instantiate(instance->memory, column->type,
+                          baseline_of(instance, slot, pool->schema).values[field],
+                          link_scope_init(&scope, instance, slot), &written) &&
+        !reads_the_same(&instance->ecs.store, column->type, column_get(column, row), written);
     value_release(column->type, written);
-    return differs || (pool_marks(pool, row)[field] & MARK_CHANGED);
+    return differs || (pool_field_flags(pool, row)[field] & FIELD_FLAG_CHANGED);
 }
 
 /* Records are compared and replaced field by field, so that an edit to one leaves the others. */
-static bool changed_where_edited(const Store *store, const Type *type, Value live, Value before,
+static bool changed_where_edited(const Store *store, const Type *type, Value instance, Value before,
                                  Value after)
 {
     if (type->kind != KIND_RECORD) {
-        return !value_equal(type, before, after) && !reads_the_same(store, type, live, before);
+        return !value_equal(type, before, after) && !reads_the_same(store, type, instance, before);
     }
     for (uint32_t i = 0; i < type->count; i++) {
-        if (changed_where_edited(store, type->fields[i].type, live.container->items[i],
+        if (changed_where_edited(store, type->fields[i].type, instance.container->items[i],
                                  before.container->items[i], after.container->items[i])) {
             return true;
         }
@@ -108,16 +110,16 @@ static bool changed_where_edited(const Store *store, const Type *type, Value liv
 }
 
 /* Puts the live value back into `after` wherever that is no edit. */
-static void keep_unedited(const Type *type, Value live, Value before, Value *after)
+static void keep_unedited(const Type *type, Value instance, Value before, Value *after)
 {
     if (value_equal(type, before, *after)) {
         value_release(type, *after);
-        *after = value_retain(type, live);
+        *after = value_retain(type, instance);
         return;
     }
     for (uint32_t i = 0; type->kind == KIND_RECORD && i < type->count; i++) {
-        keep_unedited(type->fields[i].type, live.container->items[i], before.container->items[i],
-                      &after->container->items[i]);
+        keep_unedited(type->fields[i].type, instance.container->items[i],
+                      before.container->items[i], &after->container->items[i]);
     }
 }
 
@@ -128,11 +130,12 @@ static void release_edit(const Edit *edit)
     value_release(edit->type, edit->after);
 }
 
-static bool instantiate(Live *live, uint32_t slot, const Type *type, Value template, Value *out)
+static bool instantiate(Instance *instance, uint32_t slot, const Type *type, Value literal,
+                        Value *out)
 {
     LinkScope scope;
-    return value_instantiate(live->memory, type, template,
-                             link_scope_init_indexed(&scope, live, slot), out);
+    return value_instantiate(instance->memory, type, literal,
+                             link_scope_init_indexed(&scope, instance, slot), out);
 }
 
 /* Going from f32 to float alters 0.1, though the author wrote nothing new. */
@@ -142,17 +145,17 @@ static bool only_precision_differs(const Edit *edit)
            (double)(float)edit->after.real == edit->written_before.real;
 }
 
-static void describe_baseline(const Live *live, const Type *type, Value value, Buffer *out)
+static void describe_baseline(const Instance *instance, const Type *type, Value value, Buffer *out)
 {
     if (type->kind == KIND_ENTITY && value.entity != 0) {
-        live_describe(live, value.entity, out);
+        instance_describe(instance, value.entity, out);
     } else {
         value_describe(out, type, value);
     }
 }
 
 /* Only for the report, so a look at the first and last copies will do. */
-static bool is_of_one_copy(const Part *part, uint32_t copy, uint32_t field)
+static bool is_of_one_copy(const ComponentInit *part, uint32_t copy, uint32_t field)
 {
     int64_t bits = part_values(part, copy)[field].integer;
     return bits != part_values(part, 1)[field].integer ||
@@ -165,13 +168,14 @@ static void describe_edit(const PoolPair *pair, uint32_t slot, uint32_t field, c
     const Schema *schema = pair->next->schema;
     Buffer *text = &migration->text;
     buffer_clear(text);
-    const Part *part = blueprint_find_part(live_origin(migration->next, slot)->blueprint, schema);
-    Birth birth = migration->old->births[slot];
+    const ComponentInit *part =
+        blueprint_find_part(instance_origin(migration->next, slot)->blueprint, schema);
+    SpawnRecord spawned = migration->old->spawn_records[slot];
     if (part) {
-        migration_write_label(migration, birth.origin, edit->was_pinned || edit->is_pinned, text);
+        migration_write_label(migration, spawned.origin, edit->was_pinned || edit->is_pinned, text);
     }
-    if (part && is_of_one_copy(part, birth.copy, field)) {
-        buffer_format(text, "#%u", birth.copy);
+    if (part && is_of_one_copy(part, spawned.copy, field)) {
+        buffer_format(text, "#%u", spawned.copy);
     }
     buffer_format(text, "%s%s.%s ", text->length > 0 ? "." : "", schema->name,
                   schema->record.fields[field].name);
@@ -183,9 +187,9 @@ static void describe_edit(const PoolPair *pair, uint32_t slot, uint32_t field, c
 /* Returns what became of the field, or OUTCOME_COUNT for nothing worth telling. */
 static Outcome decide(const PoolPair *pair, uint32_t slot, uint32_t field, const Edit *edit)
 {
-    const Store *old_store = &pair->migration->old->world.store;
+    const Store *old_store = &pair->migration->old->ecs.store;
     uint32_t row = pool_row(pair->next, slot);
-    uint8_t *marks = &pool_marks(pair->next, row)[field];
+    uint8_t *field_flags = &pool_field_flags(pair->next, row)[field];
     ReloadRule rule = pair->next->schema->record.fields[field].reload;
     bool differs = !edit->before_fits || !value_equal(edit->type, edit->before, edit->after);
     bool rewritten = differs && !only_precision_differs(edit);
@@ -195,7 +199,7 @@ static Outcome decide(const PoolPair *pair, uint32_t slot, uint32_t field, const
     }
     Value old_live =
         column_get(&pair->old->columns[pair->sources[field]], pool_row(pair->old, slot));
-    bool comparable = edit->before_fits && !(*marks & MARK_UNFIT);
+    bool comparable = edit->before_fits && !(*field_flags & FIELD_FLAG_INVALID);
     bool changed = comparable
                        ? changed_where_edited(old_store, edit->type,
                                               column_get(&pair->next->columns[field], row),
@@ -206,16 +210,16 @@ static Outcome decide(const PoolPair *pair, uint32_t slot, uint32_t field, const
         !(edit->joins_body && comparable &&
           value_equal(edit->type, column_get(&pair->next->columns[field], row), edit->after));
     if (!rewritten && !forced) {
-        return changed || *marks ? OUTCOME_COUNT : OUTCOME_UPDATED;
+        return changed || *field_flags ? OUTCOME_COUNT : OUTCOME_UPDATED;
     }
-    if (rule == RELOAD_NEVER && (changed || !(*marks & MARK_UNFIT))) {
+    if (rule == RELOAD_NEVER && (changed || !(*field_flags & FIELD_FLAG_INVALID))) {
         return OUTCOME_KEPT_BY_RULE;
     }
-    if (!forced && (*marks & MARK_GIVEN)) {
+    if (!forced && (*field_flags & FIELD_FLAG_GIVEN)) {
         return OUTCOME_KEPT_GIVEN;
     }
-    if (!forced && rule != RELOAD_ALWAYS && (changed || (*marks & MARK_CHANGED))) {
-        *marks |= MARK_CHANGED;
+    if (!forced && rule != RELOAD_ALWAYS && (changed || (*field_flags & FIELD_FLAG_CHANGED))) {
+        *field_flags |= FIELD_FLAG_CHANGED;
         return OUTCOME_KEPT_CHANGED;
     }
     return OUTCOME_UPDATED;
@@ -225,27 +229,27 @@ static void apply(const PoolPair *pair, uint32_t slot, uint32_t field, Edit *edi
 {
     const Column *column = &pair->next->columns[field];
     uint32_t row = pool_row(pair->next, slot);
-    uint8_t *marks = &pool_marks(pair->next, row)[field];
-    if (edit->before_fits && !(*marks & MARK_UNFIT) &&
+    uint8_t *field_flags = &pool_field_flags(pair->next, row)[field];
+    if (edit->before_fits && !(*field_flags & FIELD_FLAG_INVALID) &&
         !value_equal(edit->type, edit->before, edit->after)) {
         keep_unedited(edit->type, column_get(column, row), edit->before, &edit->after);
     }
     column_replace(column, row, edit->after);
     edit->after = (Value){0};
-    *marks = 0;
+    *field_flags = 0;
 }
 
 /* A path leads nowhere once play has moved the child that it names. A field that still holds a
  * child of that name is taken to hold that one. */
-static void follow_moved_child(const PoolPair *pair, uint32_t slot, uint32_t source, Value template,
+static void follow_moved_child(const PoolPair *pair, uint32_t slot, uint32_t source, Value literal,
                                Value *bound)
 {
-    const Live *old = pair->migration->old;
-    const char *slash = template.link ? strrchr(template.link->path, '/') : NULL;
+    const Instance *old = pair->migration->old;
+    const char *slash = literal.link ? strrchr(literal.link->path, '/') : NULL;
     Entity held = column_get(&pair->old->columns[source], pool_row(pair->old, slot)).entity;
-    if (template.link && bound->entity == 0 && store_alive(&old->world.store, held) &&
-        live_is_named(old, entity_slot(held),
-                      path_first_step(slash ? slash + 1 : template.link->path))) {
+    if (literal.link && bound->entity == 0 && store_alive(&old->ecs.store, held) &&
+        instance_is_named(old, entity_slot(held),
+                          entity_path_first_step(slash ? slash + 1 : literal.link->path))) {
         bound->entity = held;
     }
 }
@@ -273,7 +277,7 @@ static void merge_field(const PoolPair *pair, uint32_t slot, uint32_t field, Bas
 {
     Migration *migration = pair->migration;
     uint32_t source = pair->sources[field];
-    ReportLine **line = &pair->lines[migration->old->births[slot].origin][field];
+    ReportLine **line = &pair->lines[migration->old->spawn_records[slot].origin][field];
     Edit edit = {.old_type = pair->old->columns[source].type,
                  .type = pair->next->columns[field].type,
                  .was_pinned = is_pinned(old, source),
@@ -306,12 +310,12 @@ static bool needs_a_look(const PoolPair *pair, uint32_t field, Baseline old, Bas
            !value_equal(type, old.values[source], next.values[field]);
 }
 
-static void fill_new_field(const PoolPair *pair, uint32_t slot, uint32_t field, Value template)
+static void fill_new_field(const PoolPair *pair, uint32_t slot, uint32_t field, Value literal)
 {
     const Column *column = &pair->next->columns[field];
     Value value;
     migration_require(pair->migration,
-                      instantiate(pair->migration->next, slot, column->type, template, &value));
+                      instantiate(pair->migration->next, slot, column->type, literal, &value));
     column_replace(column, pool_row(pair->next, slot), value);
 }
 
@@ -320,7 +324,7 @@ static Verdict merge_row(const PoolPair *pair, uint32_t slot)
     Migration *migration = pair->migration;
     Baseline old = baseline_of(migration->old, slot, pair->old->schema);
     Baseline next = baseline_of(migration->next, slot, pair->next->schema);
-    uint32_t origin = migration->old->births[slot].origin;
+    uint32_t origin = migration->old->spawn_records[slot].origin;
     /* The body has dropped it, and a script had added it. */
     bool outlives_body = old.from_body && !next.from_body;
     Verdict verdict = old.per_copy || next.per_copy ? VERDICT_DIFFERS : VERDICT_SAME;
@@ -331,7 +335,7 @@ static Verdict merge_row(const PoolPair *pair, uint32_t slot)
         verdict = VERDICT_DIFFERS;
         if (pair->sources[field] == NOT_FOUND) {
             fill_new_field(pair, slot, field, next.values[field]);
-        } else if (migration->successions[origin].fate == FATE_EDITED && !outlives_body) {
+        } else if (migration->mappings[origin].change == ORIGIN_EDITED && !outlives_body) {
             if (!pair->lines[origin]) {
                 pair->lines[origin] =
                     ARENA_NEW(&migration->scratch, ReportLine *, pair->next->column_count);
@@ -358,12 +362,12 @@ static void merge_pool(PoolPair *pair)
     }
     memset(pair->verdicts, VERDICT_UNKNOWN, migration->old->origins.count);
     const Schema *schema = pair->old->schema;
-    BITSET_EACH (slot, migration->redeclared[schema->role][schema->index] ? &pair->old->present
+    BITSET_EACH (slot, migration->redeclared[schema->kind][schema->index] ? &pair->old->present
                                                                           : &migration->affected) {
         if (!pool_has(pair->old, slot)) {
             continue;
         }
-        uint32_t origin = migration->old->births[slot].origin;
+        uint32_t origin = migration->old->spawn_records[slot].origin;
         if (pair->verdicts[origin] == VERDICT_UNKNOWN) {
             pair->lines[origin] = NULL;
         }
@@ -380,12 +384,12 @@ void migrate_values(Migration *migration)
     PoolPair pair = {.migration = migration,
                      .verdicts = ARENA_NEW(&migration->scratch, uint8_t, origin_count),
                      .lines = ARENA_NEW(&migration->scratch, ReportLine **, origin_count)};
-    for (Role role = ROLE_COMPONENT; role <= ROLE_RESOURCE; role++) {
-        for (uint32_t i = 0; i < catalog->schemas[role].count; i++) {
-            const Schema *next = migration->successors[role][i];
-            pair.old = store_pool(&migration->old->world.store, catalog->schemas[role].items[i]);
+    for (SchemaKind kind = SCHEMA_COMPONENT; kind <= SCHEMA_RESOURCE; kind++) {
+        for (uint32_t i = 0; i < catalog->schemas[kind].count; i++) {
+            const Schema *next = migration->successors[kind][i];
+            pair.old = store_pool(&migration->old->ecs.store, catalog->schemas[kind].items[i]);
             if (next && pair.old->count > 0 && next->record.count > 0) {
-                pair.next = store_pool(&migration->next->world.store, next);
+                pair.next = store_pool(&migration->next->ecs.store, next);
                 merge_pool(&pair);
             }
         }

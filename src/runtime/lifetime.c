@@ -39,7 +39,7 @@ static void tell(const tess_world *world, const Diagnostic *diagnostic)
     }
 }
 
-bool runtime_guard(tess_world *world, bool on)
+bool runtime_set_script_limits(tess_world *world, bool on)
 {
     bool was_on = world->scripts_running;
     world->scripts_running = on;
@@ -53,7 +53,7 @@ bool runtime_guard(tess_world *world, bool on)
 static void renew_time(void *context)
 {
     const tess_world *world = context;
-    runtime_guard(context, world->scripts_running);
+    runtime_set_script_limits(context, world->scripts_running);
 }
 
 static void *instance_of(void *context, const Module *module)
@@ -123,7 +123,7 @@ tess_status tess_world_create(const tess_world_options *options, tess_world **ou
                  .no_kernels = checked.no_kernels,
                  .loops = loops_for_this_processor(),
                  .slots_folder = {.memory = memory},
-                 .overlay = {.memory = memory},
+                 .test_edits = {.memory = memory},
                  .context = world,
                  .print = print,
                  .renew_time = renew_time,
@@ -141,17 +141,17 @@ tess_status tess_world_create(const tess_world_options *options, tess_world **ou
     return TESS_OK;
 }
 
-void edition_free(Edition *edition)
+void scene_version_free(SceneVersion *version)
 {
-    Vm *scripts = edition->scripts;
-    edition->scripts = NULL;
-    modules_end_instances(edition->modules);
-    live_free(edition->live);
-    modules_free(edition->modules);
-    bound_systems_free(edition->host_systems);
+    Vm *scripts = version->scripts;
+    version->scripts = NULL;
+    modules_end_instances(version->modules);
+    instance_free(version->instance);
+    modules_free(version->modules);
+    bound_systems_free(version->host_systems);
     vm_free(scripts);
-    definition_free(edition->definition);
-    *edition = (Edition){0};
+    definition_free(version->definition);
+    *version = (SceneVersion){0};
 }
 
 void tess_world_destroy(tess_world *world)
@@ -162,11 +162,11 @@ void tess_world_destroy(tess_world *world)
     Vm *console = world->console;
     world->console = NULL;
     vm_free(console);
-    edition_free(&world->current);
-    ids_free(&world->embedding);
-    host_systems_free(&world->embedding);
-    host_functions_free(&world->embedding);
-    mem_free(world->embedding.matches.items);
+    scene_version_free(&world->current);
+    ids_free(&world->host_api);
+    host_systems_free(&world->host_api);
+    host_functions_free(&world->host_api);
+    mem_free(world->host_api.matches.items);
     display_free(world->display);
     recorder_close(world->recorder, &world->diagnostics);
     replay_free(world->replay);
@@ -214,7 +214,7 @@ tess_status runtime_enter(tess_world *world, bool arguments_valid, bool needs_sc
         return runtime_refuse(world, TESS_BUSY,
                               "this can't be called from one of the world's callbacks");
     }
-    if (needs_scene && !world->current.live) {
+    if (needs_scene && !world->current.instance) {
         return runtime_refuse(world, TESS_INVALID_ARGUMENT, "no scene is loaded");
     }
     world->busy = true;

@@ -23,7 +23,7 @@ static bool run_native(void *context, Turn *turn)
 
 static uint32_t component_named(const ModuleSet *set, const char *name)
 {
-    return catalog_find(&set->context.definition->catalog, ROLE_COMPONENT, name, strlen(name))
+    return catalog_find(&set->context.definition->catalog, SCHEMA_COMPONENT, name, strlen(name))
         ->index;
 }
 
@@ -35,10 +35,10 @@ static Aspect aspect_of(ModuleSet *set, const ModuleSystem *declared)
         ARENA_PUSH(&set->arena, all, component_named(set, declared->all[i]));
     }
     for (uint32_t i = 0; i < set->instances.count; i++) {
-        for (const Takeover *takeover = set->instances.items[i].module->takeovers;
-             takeover && takeover->name; takeover++) {
-            if (strcmp(takeover->name, declared->name) == 0) {
-                ARENA_PUSH(&set->arena, none, component_named(set, takeover->component));
+        for (const Exclusion *exclusion = set->instances.items[i].module->exclusions;
+             exclusion && exclusion->name; exclusion++) {
+            if (strcmp(exclusion->name, declared->name) == 0) {
+                ARENA_PUSH(&set->arena, none, component_named(set, exclusion->component));
             }
         }
     }
@@ -101,12 +101,12 @@ static bool gather(ModuleSet *set, const SpecList *scripts)
 
 static const Blueprint *blueprint_of(const ModuleContext *context, uint32_t slot)
 {
-    return live_origin(context->owner, slot)->blueprint;
+    return instance_origin(context->owner, slot)->blueprint;
 }
 
 static void describe(const ModuleContext *context, Entity entity, Buffer *out)
 {
-    live_describe(context->owner, entity, out);
+    instance_describe(context->owner, entity, out);
 }
 
 ModuleSet *modules_create(const Definition *definition, Diagnostics *diagnostics,
@@ -140,20 +140,20 @@ void *modules_instance(const ModuleSet *set, const Module *module)
     return NULL;
 }
 
-bool modules_prepare(ModuleSet *set, Live *live, const ModuleSet *previous, bool continues)
+bool modules_prepare(ModuleSet *set, Instance *instance, const ModuleSet *previous, bool continues)
 {
     Diagnostics *diagnostics = set->context.diagnostics;
     uint32_t errors_before = diagnostics->error_count;
     bool prepared = true;
-    set->context.world = &live->world;
-    set->context.owner = live;
-    live->modules = set->instances.items;
-    live->module_count = set->instances.count;
+    set->context.world = &instance->ecs;
+    set->context.owner = instance;
+    instance->modules = set->instances.items;
+    instance->module_count = set->instances.count;
     for (uint32_t i = 0; i < set->instances.count; i++) {
-        ModuleInstance *instance = &set->instances.items[i];
-        instance->state = instance->module->prepare(
-            &set->context, modules_instance(previous, instance->module), continues);
-        prepared &= instance->state != NULL;
+        ModuleInstance *used = &set->instances.items[i];
+        used->state = used->module->prepare(&set->context, modules_instance(previous, used->module),
+                                            continues);
+        prepared &= used->state != NULL;
     }
     /* A module that had nothing to report ran out of memory. */
     return prepared ||

@@ -13,13 +13,13 @@ tess_status tess_record(tess_world *world, const char *path)
     }
     recorder_close(world->recorder, &world->diagnostics);
     world->recorder =
-        path ? recorder_open(path, world->current.live->world.seed, &world->diagnostics) : NULL;
+        path ? recorder_open(path, world->current.instance->ecs.seed, &world->diagnostics) : NULL;
     return runtime_leave(world);
 }
 
 tess_status tess_replay(tess_world *world, const char *path, int64_t *steps)
 {
-    if (world && !world->busy && path && world->current.live) {
+    if (world && !world->busy && path && world->current.instance) {
         return runtime_refuse(world, TESS_INVALID_ARGUMENT,
                               "tess_replay must come before the world's first tess_load");
     }
@@ -57,6 +57,6 @@ void recordings_begin_step(tess_world *world)
 void recordings_end_step(tess_world *world)
 {
     if (world->recorder) {
-        recorder_end_step(world->recorder, world->current.live->world.seed);
+        recorder_end_step(world->recorder, world->current.instance->ecs.seed);
     }
 }

@@ -13,13 +13,13 @@
 #include <locale.h>
 
 /* One version of the files and the world that runs them. A reload makes another and swaps. */
-typedef struct Edition {
+typedef struct SceneVersion {
     Definition *definition;
     Vm *volatile scripts; /* A signal handler reads this. */
     BoundSystems *host_systems;
     ModuleSet *modules;
-    Live *live;
-} Edition;
+    Instance *instance;
+} SceneVersion;
 
 typedef struct Display Display;
 typedef struct Inspector Inspector;
@@ -29,10 +29,10 @@ struct tess_world {
     tess_world_options options;
     Diagnostics diagnostics;
     Buffer error;
-    ScriptHost host;
-    Embedding embedding;
-    Edition current;
-    Edition candidate;
+    VmConfig host;
+    HostApi host_api;
+    SceneVersion current;
+    SceneVersion candidate;
     Vm *volatile console;
     char *first_scene; /* The one that tess_load was given: scripts may switch to others. */
     Recorder *recorder;
@@ -72,7 +72,7 @@ void runtime_time_turn(void *context, System *system, bool finished);
 tess_status runtime_flush(tess_world *world, Buffer *errors);
 
 /* Puts scripts' limits on or off, and returns whether they were on. */
-bool runtime_guard(tess_world *world, bool on);
+bool runtime_set_script_limits(tess_world *world, bool on);
 
 bool runtime_load(tess_world *world, const char *path);
 bool runtime_reload(tess_world *world);
@@ -86,12 +86,12 @@ bool runtime_serve_requests(tess_world *world);
 void recordings_begin_step(tess_world *world);
 void recordings_end_step(tess_world *world);
 
-void edition_free(Edition *edition);
+void scene_version_free(SceneVersion *version);
 
 /* These take NULL too. The inspector is NULL unless it is open. */
 void display_free(Display *display);
 const Inspector *display_inspector(const Display *display);
-void display_follow_edition(Display *display, bool is_edit);
+void display_follow_version(Display *display, bool is_edit);
 
 extern const ConsoleHooks CONSOLE_HOOKS;
 

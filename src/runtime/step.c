@@ -64,17 +64,17 @@ bool runtime_step(tess_world *world)
 {
     recordings_begin_step(world);
     modules_begin_tick(world->current.modules);
-    runtime_guard(world, true);
+    runtime_set_script_limits(world, true);
     const TurnObserver timer = {runtime_time_turn, world};
     TickResult result =
-        world_tick(&world->current.live->world, runtime_is_timing(world) ? &timer : NULL);
-    runtime_guard(world, false);
+        world_tick(&world->current.instance->ecs, runtime_is_timing(world) ? &timer : NULL);
+    runtime_set_script_limits(world, false);
     if (result == TICK_OUT_OF_MEMORY) {
         diag_out_of_memory(&world->diagnostics);
     }
     if (atomic_exchange(&world->host.interrupted, false)) {
         world->host.was_interrupted = true;
-        diag_error(&world->diagnostics, (Place){0}, "interrupted");
+        diag_error(&world->diagnostics, (SourceLoc){0}, "interrupted");
     }
     bool served = runtime_serve_requests(world);
     recordings_end_step(world);
@@ -102,12 +102,12 @@ void tess_interrupt(tess_world *world)
 
 int64_t tess_tick(const tess_world *world)
 {
-    return world && world->current.live ? world->current.live->world.clock.tick : 0;
+    return world && world->current.instance ? world->current.instance->ecs.clock.tick : 0;
 }
 
 double tess_rate(const tess_world *world)
 {
-    return world && world->current.live ? world->current.live->world.clock.rate : 0;
+    return world && world->current.instance ? world->current.instance->ecs.clock.rate : 0;
 }
 
 bool tess_quit_requested(const tess_world *world, int *status)
@@ -125,7 +125,7 @@ tess_status tess_hash(tess_world *world, uint64_t *out)
     if (status != TESS_OK) {
         return status;
     }
-    if (!live_hash(world->current.live, out)) {
+    if (!save_hash(world->current.instance, out)) {
         diag_out_of_memory(&world->diagnostics);
     }
     return runtime_leave(world);

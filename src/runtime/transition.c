@@ -18,8 +18,8 @@ enum {
 
 typedef struct Transition {
     const char *path;
-    Live *from; /* NULL for a new world. */
-    const Luggage *luggage;
+    Instance *from; /* NULL for a new world. */
+    const KeepSet *keep;
     const SavedWorld *saved; /* For a restore. */
     bool is_first;           /* By tess_load. */
     bool is_edit;            /* The running world, with its files read again. */
@@ -37,7 +37,7 @@ static int64_t choose_seed(tess_world *world, const Transition *transition)
     }
     /* Chosen once, so that the whole of a run can be repeated from one number. */
     if (!transition->is_first) {
-        return world->current.live->world.seed;
+        return world->current.instance->ecs.seed;
     }
     struct timespec now = {0};
     clock_gettime(CLOCK_REALTIME, &now);
@@ -68,7 +68,7 @@ static void report_changed_files(tess_world *world)
 /* Scripts are checked even when the YAML has mistakes, so that one pass tells of all. */
 static const SpecList *read_files(tess_world *world, const Transition *transition)
 {
-    Edition *candidate = &world->candidate;
+    SceneVersion *candidate = &world->candidate;
     LoadRequest request = {
         .path = transition->path,
         .overrides = world->options.overrides,
@@ -76,7 +76,7 @@ static const SpecList *read_files(tess_world *world, const Transition *transitio
         .overrides_optional =
             !transition->is_first && strcmp(transition->path, world->first_scene) != 0,
         .extensions = MODULE_EXTENSIONS,
-        .overlay = &world->host.overlay,
+        .test_edits = &world->host.test_edits,
         .previous = transition->is_first ? NULL : world->current.definition,
     };
     candidate->definition = scene_load(&world->memory, &request, &world->diagnostics);
@@ -89,11 +89,11 @@ static const SpecList *read_files(tess_world *world, const Transition *transitio
     /* Top levels get the whole cap to themselves: the old scripts are about to go. */
     size_t scene_bytes = world->scene_bytes;
     world->scene_bytes = world->memory.used;
-    runtime_guard(world, true);
+    runtime_set_script_limits(world, true);
     const SpecList *specs = vm_load_systems(candidate->scripts);
     vm_compile_modules_ahead(candidate->scripts,
                              transition->is_edit ? world->current.scripts : NULL);
-    runtime_guard(world, false);
+    runtime_set_script_limits(world, false);
     world->scene_bytes = scene_bytes;
     candidate->definition->files.previous = NULL;
     return specs;
@@ -108,7 +108,7 @@ static bool prepare(tess_world *world, const Transition *transition)
     if (diagnostics->error_count != errors_before || !specs) {
         return false;
     }
-    Edition *candidate = &world->candidate;
+    SceneVersion *candidate = &world->candidate;
     candidate->host_systems = host_systems_bind(world, candidate->definition, specs, &specs);
     if (!candidate->host_systems) {
         return false;
@@ -122,34 +122,35 @@ static bool prepare(tess_world *world, const Transition *transition)
     } else if (transition->heading) {
         diag_info(diagnostics, "restored %s", transition->heading);
     }
-    ReloadRequest request = {transition->from, transition->luggage, world->candidate.definition,
-                             specs, choose_seed(world, transition)};
-    world->candidate.live = live_reload(&world->memory, &request, diagnostics);
-    return candidate->live &&
-           modules_prepare(candidate->modules, candidate->live, world->current.modules,
+    ReloadRequest request = {transition->from, transition->keep, world->candidate.definition, specs,
+                             choose_seed(world, transition)};
+    world->candidate.instance = reload_apply(&world->memory, &request, diagnostics);
+    return candidate->instance &&
+           modules_prepare(candidate->modules, candidate->instance, world->current.modules,
                            transition->is_edit) &&
            (!transition->saved || modules_restore(candidate->modules, transition->saved)) &&
            diagnostics->error_count == errors_before;
 }
 
 /* What only a first load sets, and the watcher: all that the swap would otherwise allocate. */
-typedef struct Trimmings {
+typedef struct PendingState {
     Watcher watcher;
     char *first_scene;
     Buffer slots_folder;
-} Trimmings;
+} PendingState;
 
-static bool prepare_trimmings(tess_world *world, const Transition *transition, Trimmings *trimmings)
+static bool prepare_pending_state(tess_world *world, const Transition *transition,
+                                  PendingState *pending)
 {
     const Definition *definition = world->candidate.definition;
-    if (!definition || !watcher_add(&trimmings->watcher, &definition->files, 0)) {
+    if (!definition || !watcher_add(&pending->watcher, &definition->files, 0)) {
         return diag_out_of_memory(&world->diagnostics);
     }
     if (transition->is_first) {
-        trimmings->first_scene = mem_string(&world->memory, definition->path);
-        slots_folder(definition->path, &trimmings->slots_folder);
+        pending->first_scene = mem_string(&world->memory, definition->path);
+        slots_folder(definition->path, &pending->slots_folder);
     }
-    return !transition->is_first || (trimmings->first_scene && !trimmings->slots_folder.failed) ||
+    return !transition->is_first || (pending->first_scene && !pending->slots_folder.failed) ||
            diag_out_of_memory(&world->diagnostics);
 }
 
@@ -160,34 +161,34 @@ static bool prepare_trimmings(tess_world *world, const Transition *transition, T
         (b) = held;                                                                                \
     } while (0)
 
-static void commit(tess_world *world, const Transition *transition, Trimmings *trimmings)
+static void commit(tess_world *world, const Transition *transition, PendingState *pending)
 {
-    SWAP(Edition, world->current, world->candidate);
-    SWAP(Watcher, world->watcher, trimmings->watcher);
+    SWAP(SceneVersion, world->current, world->candidate);
+    SWAP(Watcher, world->watcher, pending->watcher);
     world->watched_count = world->current.definition->files.dependencies.count;
     if (transition->is_first) {
-        SWAP(char *, world->first_scene, trimmings->first_scene);
-        SWAP(Buffer, world->host.slots_folder, trimmings->slots_folder);
+        SWAP(char *, world->first_scene, pending->first_scene);
+        SWAP(Buffer, world->host.slots_folder, pending->slots_folder);
         world->host.requests.quit = false;
     }
     modules_commit(world->current.modules, world->candidate.modules);
     ids_rebind(world);
-    vm_attach(world->current.scripts, world->current.live);
-    display_follow_edition(world->display, transition->is_edit);
+    vm_attach(world->current.scripts, world->current.instance);
+    display_follow_version(world->display, transition->is_edit);
     if (world->console) {
-        vm_move_console(world->console, world->current.definition, world->current.live);
+        vm_move_console(world->console, world->current.definition, world->current.instance);
     }
 }
 
 /* A refused edit isn't offered again. One that a failed restore happened to meet still is. */
 static void watch_after_refusal(tess_world *world, const Transition *transition,
-                                Trimmings *trimmings)
+                                PendingState *pending)
 {
     if (transition->is_edit && world->diagnostics.out_of_memory) {
         watcher_accept(&world->watcher); /* The failed version's list of files may be partial. */
     } else if (transition->is_edit) {
         /* The mistake may be in a file that only the failed version names. */
-        SWAP(Watcher, world->watcher, trimmings->watcher);
+        SWAP(Watcher, world->watcher, pending->watcher);
     }
 }
 
@@ -203,21 +204,21 @@ static bool make_transition(tess_world *world, const Transition *transition)
                                     ? bytes_before - world->scene_bytes
                                     : 0;
     uint32_t first_message = world->diagnostics.list.count;
-    Trimmings trimmings = {.watcher = {.memory = &world->memory},
-                           .slots_folder = {.memory = &world->memory}};
+    PendingState pending = {.watcher = {.memory = &world->memory},
+                            .slots_folder = {.memory = &world->memory}};
     bool prepared = prepare(world, transition);
-    bool trimmed = prepare_trimmings(world, transition, &trimmings);
+    bool trimmed = prepare_pending_state(world, transition, &pending);
     if (prepared && trimmed) {
-        commit(world, transition, &trimmings);
+        commit(world, transition, &pending);
     } else {
         diag_drop_reports(&world->diagnostics, first_message);
-        watch_after_refusal(world, transition, &trimmings);
+        watch_after_refusal(world, transition, &pending);
     }
     diag_forget_sources(&world->diagnostics);
-    edition_free(&world->candidate);
-    watcher_clear(&trimmings.watcher);
-    mem_free(trimmings.first_scene);
-    buffer_free(&trimmings.slots_folder);
+    scene_version_free(&world->candidate);
+    watcher_clear(&pending.watcher);
+    mem_free(pending.first_scene);
+    buffer_free(&pending.slots_folder);
     if (prepared && trimmed) {
         size_t bytes = bytes_outside_lua(world);
         world->scene_bytes = bytes > on_scripts_account ? bytes - on_scripts_account : 0;
@@ -233,7 +234,7 @@ bool runtime_load(tess_world *world, const char *path)
 bool runtime_reload(tess_world *world)
 {
     return make_transition(world, &(Transition){.path = world->current.definition->path,
-                                                .from = world->current.live,
+                                                .from = world->current.instance,
                                                 .is_edit = true});
 }
 
@@ -241,7 +242,7 @@ static bool check_saved_scene(tess_world *world, const Transition *transition)
 {
     bool exists = path_is_file(transition->path) || path_is_folder(transition->path);
     if (!exists) {
-        diag_error(&world->diagnostics, (Place){0},
+        diag_error(&world->diagnostics, (SourceLoc){0},
                    "'%s' was saved in the scene '%s', which is no longer there; if that has moved, "
                    "edit the save's 'scene'",
                    transition->heading, transition->path);
@@ -261,7 +262,7 @@ bool runtime_restore(tess_world *world, const char *path)
                     saved.scene ? saved.scene
                                 : world->first_scene + path_folder_length(world->first_scene));
         Transition transition = {
-            .path = scene.bytes, .from = saved.live, .saved = &saved, .heading = path};
+            .path = scene.bytes, .from = saved.instance, .saved = &saved, .heading = path};
         restored = (!scene.failed || diag_out_of_memory(&world->diagnostics)) &&
                    (!saved.scene || check_saved_scene(world, &transition)) &&
                    make_transition(world, &transition);
@@ -285,38 +286,38 @@ static bool is_of_the_scene(const Definition *definition, const char *path)
 bool runtime_save(tess_world *world, const char *path)
 {
     if (path_is_file(path) && is_of_the_scene(world->current.definition, path)) {
-        diag_error(&world->diagnostics, (Place){0},
+        diag_error(&world->diagnostics, (SourceLoc){0},
                    "can't save to '%s': it is one of the scene's own files", path);
         return false;
     }
     /* A save doesn't tell resting slots from free ones, and this run must go on as its restore. */
-    entities_recycle(&world->current.live->world.store.entities);
+    entities_recycle(&world->current.instance->ecs.store.entities);
     const char *current = world->current.definition->path;
     bool switched = strcmp(current, world->first_scene) != 0;
     Buffer scene = {.memory = &world->memory};
     path_relative_to(&scene, world->first_scene, current);
     bool saved = scene.failed ? diag_out_of_memory(&world->diagnostics)
-                              : save_write(world->current.live, switched ? scene.bytes : NULL, path,
-                                           &world->diagnostics);
+                              : save_write(world->current.instance, switched ? scene.bytes : NULL,
+                                           path, &world->diagnostics);
     buffer_free(&scene);
     return saved;
 }
 
-static bool serve_ending(tess_world *world, const Requests *requests)
+static bool serve_scene_request(tess_world *world, const Requests *requests)
 {
-    switch (requests->ending) {
-    case ENDING_RESTART:
+    switch (requests->scene_request) {
+    case REQUEST_RESTART:
         return make_transition(world, &(Transition){.path = world->current.definition->path});
-    case ENDING_SWITCH:
+    case REQUEST_SWITCH:
         return make_transition(
-            world, &(Transition){.path = requests->path,
-                                 .luggage = &requests->luggage,
-                                 .from = requests->luggage.entities.count +
-                                                     requests->luggage.resources.word_count >
-                                                 0
-                                             ? world->current.live
-                                             : NULL});
-    case ENDING_RESTORE:
+            world,
+            &(Transition){
+                .path = requests->path,
+                .keep = &requests->keep,
+                .from = requests->keep.entities.count + requests->keep.resources.word_count > 0
+                            ? world->current.instance
+                            : NULL});
+    case REQUEST_RESTORE:
         return runtime_restore(world, requests->path);
     default:
         return true;
@@ -326,7 +327,7 @@ static bool serve_ending(tess_world *world, const Requests *requests)
 bool runtime_serve_requests(tess_world *world)
 {
     Requests *requests = &world->host.requests;
-    if (requests->saves.count == 0 && requests->ending == ENDING_NONE) {
+    if (requests->saves.count == 0 && requests->scene_request == REQUEST_NONE) {
         return true;
     }
     bool served = true;
@@ -336,7 +337,7 @@ bool runtime_serve_requests(tess_world *world)
         served &= runtime_save(world, requests->saves.items[i]);
     }
     /* A world that couldn't be saved isn't left. */
-    served = served && serve_ending(world, requests);
+    served = served && serve_scene_request(world, requests);
     requests_clear(requests);
     return served;
 }

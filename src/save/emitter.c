@@ -59,7 +59,7 @@ bool emitter_close(Emitter *emitter)
     return !emitter->failed;
 }
 
-void emit_map(Emitter *emitter, Layout layout)
+void emit_map(Emitter *emitter, EmitStyle layout)
 {
     yaml_event_t event;
     yaml_mapping_style_t style =
@@ -77,7 +77,7 @@ void emit_map_end(Emitter *emitter)
     }
 }
 
-void emit_list(Emitter *emitter, Layout layout)
+void emit_list(Emitter *emitter, EmitStyle layout)
 {
     yaml_event_t event;
     yaml_sequence_style_t style =
@@ -132,7 +132,7 @@ void emit_string(Emitter *emitter, const char *string)
     emit_bytes(emitter, string, strlen(string));
 }
 
-static void emit_plain(Emitter *emitter, Kind kind, Value value)
+static void emit_plain(Emitter *emitter, TypeKind kind, Value value)
 {
     char scratch[SCALAR_TEXT_SIZE];
     size_t length;
@@ -189,40 +189,41 @@ void emit_field_in_list(Emitter *emitter, const char *key, bool *opened, const S
     emit_word(emitter, name);
 }
 
-static void emit_any(Emitter *emitter, const Type *type, Value value, bool is_template);
+static void emit_any(Emitter *emitter, const Type *type, Value value, bool is_literal);
 
 static void emit_container(Emitter *emitter, const Type *type, const Container *container,
-                           bool is_template)
+                           bool is_literal)
 {
     (type->kind == KIND_LIST ? emit_list : emit_map)(emitter, LAYOUT_INLINE);
     for (uint32_t i = 0; i < container->count; i++) {
         if (type->kind == KIND_MAP) {
-            emit_bytes(emitter, text_bytes(container->keys[i]), text_length(container->keys[i]));
+            emit_bytes(emitter, string_bytes(container->keys[i]),
+                       string_length(container->keys[i]));
         } else if (type->kind == KIND_RECORD) {
             emit_word(emitter, type->fields[i].name);
         }
-        emit_any(emitter, type_of_item(type, i), container->items[i], is_template);
+        emit_any(emitter, type_of_item(type, i), container->items[i], is_literal);
     }
     (type->kind == KIND_LIST ? emit_list_end : emit_map_end)(emitter);
 }
 
-static void emit_entity(Emitter *emitter, Value value, bool is_template)
+static void emit_entity(Emitter *emitter, Value value, bool is_literal)
 {
-    if (is_template ? !value.link : !store_alive(emitter->store, value.entity)) {
+    if (is_literal ? !value.link : !store_alive(emitter->store, value.entity)) {
         emit_word(emitter, "null");
-    } else if (is_template) {
+    } else if (is_literal) {
         emit_string(emitter, value.link->path);
     } else {
         emit_integer(emitter, value.integer);
     }
 }
 
-static void emit_any(Emitter *emitter, const Type *type, Value value, bool is_template)
+static void emit_any(Emitter *emitter, const Type *type, Value value, bool is_literal)
 {
     if (kind_is_container(type->kind)) {
-        emit_container(emitter, type, value.container, is_template);
+        emit_container(emitter, type, value.container, is_literal);
     } else if (type->kind == KIND_ENTITY) {
-        emit_entity(emitter, value, is_template);
+        emit_entity(emitter, value, is_literal);
     } else if (type->kind < KIND_COLOR) {
         emit_plain(emitter, type->kind, value);
     } else {
@@ -238,7 +239,7 @@ void emit_value(Emitter *emitter, const Type *type, Value value)
     emit_any(emitter, type, value, false);
 }
 
-void emit_template(Emitter *emitter, const Type *type, Value template)
+void emit_literal(Emitter *emitter, const Type *type, Value literal)
 {
-    emit_any(emitter, type, template, true);
+    emit_any(emitter, type, literal, true);
 }

@@ -16,10 +16,10 @@ typedef struct Emitter {
     bool failed;
 } Emitter;
 
-typedef enum Layout {
+typedef enum EmitStyle {
     LAYOUT_LINES,
     LAYOUT_INLINE,
-} Layout;
+} EmitStyle;
 
 /* With no file, it hashes. */
 void emitter_open(Emitter *emitter, const Store *store, FILE *file);
@@ -27,9 +27,9 @@ void emitter_open(Emitter *emitter, const Store *store, FILE *file);
 /* Whether everything was written. */
 bool emitter_close(Emitter *emitter);
 
-void emit_map(Emitter *emitter, Layout layout);
+void emit_map(Emitter *emitter, EmitStyle layout);
 void emit_map_end(Emitter *emitter);
-void emit_list(Emitter *emitter, Layout layout);
+void emit_list(Emitter *emitter, EmitStyle layout);
 void emit_list_end(Emitter *emitter);
 
 /* A keyword or an identifier. */
@@ -51,6 +51,6 @@ void emit_field_in_list(Emitter *emitter, const char *key, bool *opened, const S
                         uint32_t field);
 
 void emit_value(Emitter *emitter, const Type *type, Value value);
-void emit_template(Emitter *emitter, const Type *type, Value template);
+void emit_literal(Emitter *emitter, const Type *type, Value literal);
 
 #endif

@@ -10,7 +10,7 @@ typedef struct RowWriter {
 } RowWriter;
 
 static void open_once(Emitter *emitter, bool *open, const char *key,
-                      void (*begin)(Emitter *, Layout))
+                      void (*begin)(Emitter *, EmitStyle))
 {
     if (!*open) {
         emit_word(emitter, key);
@@ -36,21 +36,21 @@ static void write_row(void *context, const Value *row)
     open_once(emitter, &writer->table_open, writer->table->name, emit_list);
     emit_map(emitter, LAYOUT_INLINE);
     for (const SavedColumn *column = writer->table->columns; column->name; column++) {
-        Kind kind = column->kind == KIND_ENTITY ? KIND_INT : column->kind;
+        TypeKind kind = column->kind == KIND_ENTITY ? KIND_INT : column->kind;
         emit_word(emitter, column->name);
         emit_value(emitter, &(Type){.kind = kind}, *row++);
     }
     emit_map_end(emitter);
 }
 
-void save_write_modules(Emitter *emitter, const Live *live)
+void save_write_modules(Emitter *emitter, const Instance *instance)
 {
     RowWriter writer = {.emitter = emitter};
-    for (uint32_t i = 0; i < live->module_count; i++) {
-        writer.module = live->modules[i].module;
+    for (uint32_t i = 0; i < instance->module_count; i++) {
+        writer.module = instance->modules[i].module;
         for (const SavedTable *const *table = writer.module->saved; table && *table; table++) {
             writer.table = *table;
-            writer.table->each_row(live->modules[i].state, write_row, &writer);
+            writer.table->each_row(instance->modules[i].state, write_row, &writer);
             close_if_open(emitter, &writer.table_open, emit_list_end);
         }
         close_if_open(emitter, &writer.module_open, emit_map_end);
@@ -87,9 +87,9 @@ static void read_table(SaveReader *save, const Module *module, const SavedTable 
         for (uint32_t j = 0; j < width; j++) {
             row[j] = read_cell(save, &rows.items[i], &table->columns[j]);
         }
-        const char *flaw = table->flaw_in(row, i > 0 ? row - width : NULL);
-        if (flaw) {
-            save_refuse(save, rows.items[i].place, "%s", flaw);
+        const char *problem = table->validate(row, i > 0 ? row - width : NULL);
+        if (problem) {
+            save_refuse(save, rows.items[i].place, "%s", problem);
         }
     }
     SavedRows read = {module, table, cells, rows.count, width};

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-void save_refuse(SaveReader *save, Place place, const char *format, ...)
+void save_refuse(SaveReader *save, SourceLoc place, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -123,10 +123,10 @@ bool save_bool(SaveReader *save, const Node *map, const char *key)
     return read_bool(&save->reader, save_get(save, map, key, NODE_SCALAR), key, false);
 }
 
-const Schema *save_part(SaveReader *save, Role role, const Node *key)
+const Schema *save_part(SaveReader *save, SchemaKind kind, const Node *key)
 {
     const Schema *schema =
-        is_capitalised(key) ? reader_find_schema(&save->reader, role, key) : NULL;
+        is_capitalised(key) ? reader_find_schema(&save->reader, kind, key) : NULL;
     save_check(save);
     return schema;
 }
@@ -135,16 +135,16 @@ Value save_record(SaveReader *save, const Schema *schema, const Node *key)
 {
     Container defaults = {.count = schema->record.count, .items = (Value *)schema->defaults};
     Value record = read_value(&save->reader, &schema->record, key + 1,
-                              (Value){.container = &defaults}, &(Trail){.name = schema->name});
+                              (Value){.container = &defaults}, &(FieldPath){.name = schema->name});
     save_check(save);
     return record;
 }
 
-const Schema *save_field_name(SaveReader *save, Role role, const Node *node, uint32_t *field)
+const Schema *save_field_name(SaveReader *save, SchemaKind kind, const Node *node, uint32_t *field)
 {
     const char *name = save_word(save, node);
     size_t length = field ? strcspn(name, ".") : node->count;
-    const Schema *schema = catalog_find(&save->saved->definition->catalog, role, name, length);
+    const Schema *schema = catalog_find(&save->saved->definition->catalog, kind, name, length);
     if (schema && field) {
         *field = length < node->count
                      ? type_find_field(&schema->record, name + length + 1, node->count - length - 1)
@@ -170,7 +170,7 @@ static bool ends_properly(const Source *source)
 
 static void read_heading(SaveReader *save)
 {
-    Place start = {&save->source, 0, 0};
+    SourceLoc start = {&save->source, 0, 0};
     if (!strstr(save->source.text, "\ntessera:")) {
         save_refuse(save, start, "this isn't a Tessera save");
     }
@@ -247,7 +247,7 @@ static bool read_text(Memory *memory, const char *path, const Buffer *text,
     bool read = save.parser ? try_read(&save) : diag_out_of_memory(diagnostics);
     definition->arena.escape = NULL;
     yaml_close(save.parser);
-    text_list_clear(&save.scratch_texts);
+    string_list_clear(&save.scratch_texts);
     mem_free(save.scratch_texts.items);
     mem_free(save.kinships.items);
     arena_free(&save.scratch);
@@ -264,7 +264,7 @@ bool save_read(Memory *memory, const char *path, const Module *const *modules, S
     int error = saved->definition ? file_read_bytes(path, SIZE_MAX, &text) : ENOMEM;
     encoding_to_utf8(&text);
     if (error != 0 || text.failed) {
-        files_report_unreadable(path, error != 0 ? error : ENOMEM, (Place){0}, diagnostics);
+        files_report_unreadable(path, error != 0 ? error : ENOMEM, (SourceLoc){0}, diagnostics);
     }
     bool read =
         error == 0 && !text.failed && read_text(memory, path, &text, modules, saved, diagnostics);
@@ -274,7 +274,7 @@ bool save_read(Memory *memory, const char *path, const Module *const *modules, S
 
 void saved_world_free(SavedWorld *saved)
 {
-    live_free(saved->live);
+    instance_free(saved->instance);
     definition_free(saved->definition);
     *saved = (SavedWorld){0};
 }

@@ -6,22 +6,23 @@
 
 typedef ARRAY(const Blueprint *) BlueprintList;
 
-static void read_schemas(SaveReader *save, Role role, const char *section)
+static void read_schemas(SaveReader *save, SchemaKind kind, const char *section)
 {
     const Node *map = save_section(save, section, NODE_MAP);
     for (uint32_t i = 0; i < map->count; i++) {
-        Schema *schema = declare_schema(&save->reader, role, node_key(map, i));
+        Schema *schema = declare_schema(&save->reader, kind, node_key(map, i));
         save_check(save);
         read_schema(&save->reader, schema, node_value(map, i));
     }
     save_check(save);
 }
 
-static Part read_part(SaveReader *save, const Schema *schema, const Node *key)
+static ComponentInit read_part(SaveReader *save, const Schema *schema, const Node *key)
 {
     const Node *list = key + 1;
     if (list->kind != NODE_LIST || list->count == 0) {
-        return (Part){.schema = schema, .values = save_record(save, schema, key).container->items};
+        return (ComponentInit){.schema = schema,
+                               .values = save_record(save, schema, key).container->items};
     }
     uint32_t width = schema->record.count;
     Value *values = ARENA_NEW(save->reader.arena, Value, (size_t)list->count * width);
@@ -30,16 +31,16 @@ static Part read_part(SaveReader *save, const Schema *schema, const Node *key)
         memcpy(values + (size_t)i * width, save_record(save, schema, pair).container->items,
                width * sizeof(Value));
     }
-    return (Part){.schema = schema, .values = values, .copies = list->count};
+    return (ComponentInit){.schema = schema, .values = values, .copies = list->count};
 }
 
-static void read_parts(SaveReader *save, Role role, const Node *map, Blueprint *blueprint)
+static void read_parts(SaveReader *save, SchemaKind kind, const Node *map, Blueprint *blueprint)
 {
     Arena *arena = save->reader.arena;
-    Part *parts = ARENA_NEW(arena, Part, map->count);
+    ComponentInit *parts = ARENA_NEW(arena, ComponentInit, map->count);
     blueprint->parts = parts;
     for (uint32_t i = 0; i < map->count; i++) {
-        const Schema *schema = save_part(save, role, node_key(map, i));
+        const Schema *schema = save_part(save, kind, node_key(map, i));
         if (schema) {
             parts[blueprint->part_count++] = read_part(save, schema, node_key(map, i));
         }
@@ -47,8 +48,8 @@ static void read_parts(SaveReader *save, Role role, const Node *map, Blueprint *
     NodeSpan written = save_items(save, map, "written");
     for (uint32_t i = 0; i < written.count; i++) {
         uint32_t field;
-        Part *part = (Part *)blueprint_find_part(
-            blueprint, save_field_name(save, role, &written.items[i], &field));
+        ComponentInit *part = (ComponentInit *)blueprint_find_part(
+            blueprint, save_field_name(save, kind, &written.items[i], &field));
         if (!part) {
             save_refuse(save, written.items[i].place, "this body has no such component");
         }
@@ -65,29 +66,29 @@ static const Blueprint *numbered_body(SaveReader *save, const BlueprintList *bod
     return bodies->items[save_integer(save, number, 1, bodies->count) - 1];
 }
 
-static Member read_member(SaveReader *save, const BlueprintList *bodies, const Node *map)
+static ChildInit read_member(SaveReader *save, const BlueprintList *bodies, const Node *map)
 {
     static const char *const keys[] = {"name", "body", "count"};
     save_allow_keys(save, map, false, keys, COUNT_OF(keys));
     const Node *count = node_get(map, "count");
-    return (Member){.name = save_word(save, save_get(save, map, "name", NODE_SCALAR)),
-                    .blueprint =
-                        numbered_body(save, bodies, save_get(save, map, "body", NODE_SCALAR)),
-                    .count = count ? (uint32_t)save_integer(save, count, 0, MAX_ENTITIES) : 1,
-                    .numbered = count != NULL};
+    return (ChildInit){.name = save_word(save, save_get(save, map, "name", NODE_SCALAR)),
+                       .blueprint =
+                           numbered_body(save, bodies, save_get(save, map, "body", NODE_SCALAR)),
+                       .count = count ? (uint32_t)save_integer(save, count, 0, MAX_ENTITIES) : 1,
+                       .numbered = count != NULL};
 }
 
-static const Blueprint *read_blueprint(SaveReader *save, const BlueprintList *bodies, Role role,
-                                       const Node *map)
+static const Blueprint *read_blueprint(SaveReader *save, const BlueprintList *bodies,
+                                       SchemaKind kind, const Node *map)
 {
     static const char *const keys[] = {"prefab", "written", "children"};
     save_allow_keys(save, map, true, keys, COUNT_OF(keys));
     Blueprint *blueprint = ARENA_NEW(save->reader.arena, Blueprint, 1);
     const Node *prefab = node_get(map, "prefab");
     blueprint->prefab = prefab ? save_word(save, prefab) : NULL;
-    read_parts(save, role, map, blueprint);
+    read_parts(save, kind, map, blueprint);
     NodeSpan children = save_items(save, map, "children");
-    Member *members = ARENA_NEW(save->reader.arena, Member, children.count);
+    ChildInit *members = ARENA_NEW(save->reader.arena, ChildInit, children.count);
     for (uint32_t i = 0; i < children.count; i++) {
         members[i] = read_member(save, bodies, &children.items[i]);
     }
@@ -119,19 +120,19 @@ static void read_prefabs(SaveReader *save, const BlueprintList *bodies)
 void save_read_baselines(SaveReader *save)
 {
     Definition *definition = save->saved->definition;
-    read_schemas(save, ROLE_COMPONENT, "components");
-    read_schemas(save, ROLE_RESOURCE, "resources");
-    read_schemas(save, ROLE_EVENT, "events");
+    read_schemas(save, SCHEMA_COMPONENT, "components");
+    read_schemas(save, SCHEMA_RESOURCE, "resources");
+    read_schemas(save, SCHEMA_EVENT, "events");
     BlueprintList bodies = {0};
     const Node *list = save_section(save, "bodies", NODE_LIST);
     for (uint32_t i = 0; i < list->count; i++) {
-        const Blueprint *body = read_blueprint(save, &bodies, ROLE_COMPONENT, &list->items[i]);
+        const Blueprint *body = read_blueprint(save, &bodies, SCHEMA_COMPONENT, &list->items[i]);
         ARENA_PUSH(&definition->arena, bodies, body);
     }
     read_prefabs(save, &bodies);
     const Node *root = save_section(save, "root", NODE_MAP);
-    definition->scene = read_blueprint(save, &bodies, ROLE_RESOURCE, root);
-    if (definition->scene->part_count != definition->catalog.schemas[ROLE_RESOURCE].count) {
+    definition->scene = read_blueprint(save, &bodies, SCHEMA_RESOURCE, root);
+    if (definition->scene->part_count != definition->catalog.schemas[SCHEMA_RESOURCE].count) {
         save_refuse(save, root->place, "a resource is missing here");
     }
 }

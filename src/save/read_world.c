@@ -15,9 +15,9 @@ Entity save_id(SaveReader *save, const Node *node)
     return (Entity)save_integer(save, node, 1, LARGEST_ID);
 }
 
-static uint32_t living_slot(SaveReader *save, Entity entity, Place place)
+static uint32_t living_slot(SaveReader *save, Entity entity, SourceLoc place)
 {
-    if (!store_alive(&save->saved->live->world.store, entity)) {
+    if (!store_alive(&save->saved->instance->ecs.store, entity)) {
         save_refuse(save, place, "the save has no living entity with this id");
     }
     return entity_slot(entity);
@@ -43,7 +43,7 @@ static Value read_live_record(SaveReader *save, const Schema *schema, const Node
     Value record;
     require(save,
             value_instantiate(save->scratch.memory, &schema->record, save_record(save, schema, key),
-                              &(Binder){bind_id, save}, &record));
+                              &(LinkResolver){bind_id, save}, &record));
     return record;
 }
 
@@ -100,7 +100,7 @@ static Event *read_event(SaveReader *save, const Node *map)
     const Node *target = node_get(map, "target");
     Entity entity = target ? save_id(save, target) : 0;
     for (uint32_t i = 0; i < map->count; i++) {
-        const Schema *schema = save_part(save, ROLE_EVENT, node_key(map, i));
+        const Schema *schema = save_part(save, SCHEMA_EVENT, node_key(map, i));
         if (schema) {
             Event *event = event_create(save->scratch.memory, schema, entity,
                                         read_live_record(save, schema, node_key(map, i)));
@@ -116,7 +116,7 @@ static void read_delayed(SaveReader *save, const Node *list, World *world)
     for (uint32_t i = 0; i < list->count; i++) {
         int64_t due = read_count(save, &list->items[i], "due", 2 * LONGEST_WAIT);
         Event *event = read_event(save, &list->items[i]);
-        bool added = timetable_add(&world->timetable, world->store.memory, event, (uint64_t)due);
+        bool added = event_queue_add(&world->queue, world->store.memory, event, (uint64_t)due);
         event_release(event);
         require(save, added);
     }
@@ -147,34 +147,34 @@ static SpecList read_specs(SaveReader *save, const Node *list)
     return specs;
 }
 
-static void read_text(SaveReader *save, const Node *node, Text **out)
+static void read_text(SaveReader *save, const Node *node, String **out)
 {
     require(save,
-            !node || text_create(save->scratch.memory, save_word(save, node), node->count, out));
+            !node || string_create(save->scratch.memory, save_word(save, node), node->count, out));
 }
 
-static void read_departure(SaveReader *save, const Node *map, Tracker *tracker)
+static void read_removal(SaveReader *save, const Node *map, Tracker *tracker)
 {
     static const char *const keys[] = {"id", "name", "prefab"};
     Memory *memory = save->scratch.memory;
     save_allow_keys(save, map, true, keys, COUNT_OF(keys));
-    Departure *departure = tracker_open_departure(
+    PendingRemoval *removal = tracker_open_removal(
         tracker, memory, save_id(save, save_get(save, map, "id", NODE_SCALAR)));
-    require(save, departure && ARRAY_RESERVE(memory, departure->last, map->count));
-    read_text(save, node_get(map, "name"), &departure->identity.name);
-    read_text(save, node_get(map, "prefab"), &departure->identity.prefab);
+    require(save, removal && ARRAY_RESERVE(memory, removal->last, map->count));
+    read_text(save, node_get(map, "name"), &removal->identity.name);
+    read_text(save, node_get(map, "prefab"), &removal->identity.prefab);
     for (uint32_t i = 0; i < map->count; i++) {
-        const Schema *schema = save_part(save, ROLE_COMPONENT, node_key(map, i));
+        const Schema *schema = save_part(save, SCHEMA_COMPONENT, node_key(map, i));
         if (schema) {
-            Keepsake keepsake = {schema, read_live_record(save, schema, node_key(map, i))};
-            departure->last.items[departure->last.count++] = keepsake;
+            LastValues last_values = {schema, read_live_record(save, schema, node_key(map, i))};
+            removal->last.items[removal->last.count++] = last_values;
         }
     }
 }
 
 static void read_system(SaveReader *save, const Node *map, System *system)
 {
-    const World *world = &save->saved->live->world;
+    const World *world = &save->saved->instance->ecs;
     Memory *memory = world->store.memory;
     const Node *last_turn = node_get(map, "last_turn");
     system->state = (SystemState){.enabled = save_bool(save, map, "enabled"),
@@ -198,7 +198,7 @@ static void read_system(SaveReader *save, const Node *map, System *system)
     }
     NodeSpan departed = save_items(save, map, "departed");
     for (uint32_t i = 0; i < departed.count; i++) {
-        read_departure(save, &departed.items[i], &system->tracker);
+        read_removal(save, &departed.items[i], &system->tracker);
     }
 }
 
@@ -222,14 +222,14 @@ static void read_marks(SaveReader *save, const Node *map, uint32_t slot, const c
     NodeSpan names = save_items(save, map, key);
     for (uint32_t i = 0; i < names.count; i++) {
         uint32_t field = 0;
-        Role role = slot == RESOURCE_SLOT ? ROLE_RESOURCE : ROLE_COMPONENT;
-        Pool *pool = store_pool(&save->saved->live->world.store,
-                                save_field_name(save, role, &names.items[i], mark ? &field : NULL));
+        SchemaKind kind = slot == RESOURCE_SLOT ? SCHEMA_RESOURCE : SCHEMA_COMPONENT;
+        Pool *pool = store_pool(&save->saved->instance->ecs.store,
+                                save_field_name(save, kind, &names.items[i], mark ? &field : NULL));
         if (!pool_has(pool, slot)) {
             save_refuse(save, names.items[i].place, "this entity has no such component");
         }
         if (mark) {
-            pool_marks(pool, pool_row(pool, slot))[field] |= mark;
+            pool_field_flags(pool, pool_row(pool, slot))[field] |= mark;
         } else {
             bitset_add(&pool->added, slot);
         }
@@ -238,33 +238,34 @@ static void read_marks(SaveReader *save, const Node *map, uint32_t slot, const c
 
 static uint32_t read_components(SaveReader *save, const Node *map, uint32_t slot)
 {
-    Store *store = &save->saved->live->world.store;
+    Store *store = &save->saved->instance->ecs.store;
     uint32_t count = 0;
     for (uint32_t i = 0; i < map->count; i++) {
         const Schema *schema = save_part(
-            save, slot == RESOURCE_SLOT ? ROLE_RESOURCE : ROLE_COMPONENT, node_key(map, i));
+            save, slot == RESOURCE_SLOT ? SCHEMA_RESOURCE : SCHEMA_COMPONENT, node_key(map, i));
         if (schema) {
             const Value *values = save_record(save, schema, node_key(map, i)).container->items;
             require(save, store_add_from(store, store_pool(store, schema), slot, values,
-                                         &(Binder){bind_id, save}) != NOT_FOUND);
+                                         &(LinkResolver){bind_id, save}) != NOT_FOUND);
             count++;
         }
     }
     read_marks(save, map, slot, "added", 0);
-    read_marks(save, map, slot, "given", MARK_GIVEN);
-    read_marks(save, map, slot, "changed", MARK_CHANGED);
+    read_marks(save, map, slot, "given", FIELD_FLAG_GIVEN);
+    read_marks(save, map, slot, "changed", FIELD_FLAG_CHANGED);
     return count;
 }
 
-static Birth read_birth(SaveReader *save, const Node *map)
+static SpawnRecord read_spawn_record(SaveReader *save, const Node *map)
 {
     const Node *from = node_get(map, "from");
     const Node *copy = node_get(map, "copy");
     const Node *prefab = node_get(map, "prefab");
-    Birth birth = {ORIGIN_NONE, copy ? (uint32_t)save_integer(save, copy, 1, MAX_ENTITIES) : 1};
+    SpawnRecord spawned = {ORIGIN_NONE,
+                           copy ? (uint32_t)save_integer(save, copy, 1, MAX_ENTITIES) : 1};
     char *name = from ? arena_string(&save->scratch, save_word(save, from), from->count) : NULL;
     if (name && name[0] == '/') {
-        birth.origin = ORIGIN_SCENE;
+        spawned.origin = ORIGIN_SCENE;
         name++;
     }
     for (int depth = 0; name; depth++) {
@@ -278,19 +279,19 @@ static Birth read_birth(SaveReader *save, const Node *map)
         Origin traits = {.name = name,
                          .prefab = prefab && !slash ? save_word(save, prefab) : NULL,
                          .numbered = copy && !slash};
-        birth.origin = live_named_origin(save->saved->live, birth.origin, &traits);
-        require(save, birth.origin != NOT_FOUND);
+        spawned.origin = instance_named_origin(save->saved->instance, spawned.origin, &traits);
+        require(save, spawned.origin != NOT_FOUND);
         name = slash ? slash + 1 : NULL;
     }
-    return birth;
+    return spawned;
 }
 
 static void read_slot(SaveReader *save, const Node *map)
 {
     static const char *const keys[] = {"id",      "from",     "copy",   "added",    "given",
                                        "changed", "children", "prefab", "destroyed"};
-    Live *live = save->saved->live;
-    Entities *entities = &live->world.store.entities;
+    Instance *instance = save->saved->instance;
+    Entities *entities = &instance->ecs.store.entities;
     save_allow_keys(save, map, true, keys, COUNT_OF(keys));
     bool alive = map->count != 1 || !node_get(map, "destroyed");
     Entity id = save_id(save, save_get(save, map, alive ? "id" : "destroyed", NODE_SCALAR));
@@ -298,13 +299,13 @@ static void read_slot(SaveReader *save, const Node *map)
     if (entity_slot(id) != slot || (alive && entities->count >= MAX_ENTITIES)) {
         save_refuse(save, map->place, "entities are listed by slot, and slot %u is due here", slot);
     }
-    require(save, entities_append(entities, live->memory, (uint32_t)(id >> SLOT_BITS), alive) &&
-                      live_record_birth(live, slot, read_birth(save, map)));
+    require(save, entities_append(entities, instance->memory, (uint32_t)(id >> SLOT_BITS), alive) &&
+                      instance_record_spawn(instance, slot, read_spawn_record(save, map)));
     read_components(save, map, slot);
     NodeSpan children = save_items(save, map, "children");
     for (uint32_t i = 0; i < children.count; i++) {
         Kinship kinship = {slot, save_id(save, &children.items[i]), children.items[i].place};
-        require(save, ARRAY_PUSH(live->memory, save->kinships, kinship));
+        require(save, ARRAY_PUSH(instance->memory, save->kinships, kinship));
     }
 }
 
@@ -317,15 +318,15 @@ static void read_entities(SaveReader *save)
     save->reader.texts = &save->scratch_texts;
     for (Node map; yaml_next_member(save->parser, &save->scratch, &map);) {
         read_slot(save, &map);
-        text_list_clear(&save->scratch_texts);
+        string_list_clear(&save->scratch_texts);
         arena_reset(&save->scratch);
     }
     save_check(save);
-    Store *store = &save->saved->live->world.store;
+    Store *store = &save->saved->instance->ecs.store;
     for (uint32_t i = 0; i < save->kinships.count; i++) {
         const Kinship *kinship = &save->kinships.items[i];
         uint32_t child = living_slot(save, kinship->child, kinship->place);
-        if (hierarchy_kin(&store->hierarchy, child).parent != 0 ||
+        if (hierarchy_node(&store->hierarchy, child).parent != 0 ||
             hierarchy_contains(&store->hierarchy, child, kinship->parent)) {
             save_refuse(save, kinship->place,
                         "this entity has two parents, or is its own ancestor");
@@ -341,7 +342,7 @@ static void read_resources(SaveReader *save)
     const Node *map = save_section(save, "world", NODE_MAP);
     save_allow_keys(save, map, true, keys, COUNT_OF(keys));
     if (read_components(save, map, RESOURCE_SLOT) !=
-        save->saved->live->world.store.resource_count) {
+        save->saved->instance->ecs.store.resource_count) {
         save_refuse(save, map->place, "a resource is missing here");
     }
 }
@@ -351,9 +352,9 @@ void save_read_world(SaveReader *save)
     const Node *clock = save_section(save, "clock", NODE_MAP);
     const Node *systems = save_section(save, "systems", NODE_LIST);
     SpecList specs = read_specs(save, systems);
-    save->saved->live = live_create(save->scratch.memory, save->saved->definition, &specs);
-    require(save, save->saved->live != NULL);
-    World *world = &save->saved->live->world;
+    save->saved->instance = instance_create(save->scratch.memory, save->saved->definition, &specs);
+    require(save, save->saved->instance != NULL);
+    World *world = &save->saved->instance->ecs;
     read_clock(save, clock, world);
     read_delayed(save, save_section(save, "delayed", NODE_LIST), world);
     read_resources(save);

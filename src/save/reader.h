@@ -9,7 +9,7 @@
 typedef struct Kinship {
     uint32_t parent;
     Entity child;
-    Place place;
+    SourceLoc place;
 } Kinship;
 
 typedef struct SaveReader {
@@ -21,11 +21,11 @@ typedef struct SaveReader {
     jmp_buf escape;
     uint32_t errors_before;
     Arena scratch; /* For one entity at a time. */
-    TextList scratch_texts;
+    StringList scratch_texts;
     ARRAY(Kinship) kinships;
 } SaveReader;
 
-_Noreturn void save_refuse(SaveReader *save, Place place, const char *format, ...)
+_Noreturn void save_refuse(SaveReader *save, SourceLoc place, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
 /* Stops if a mistake has been reported. */
@@ -55,13 +55,13 @@ Entity save_id(SaveReader *save, const Node *node);
 bool save_bool(SaveReader *save, const Node *map, const char *key);
 
 /* The schema that a capitalised key names, or NULL for any other key. */
-const Schema *save_part(SaveReader *save, Role role, const Node *key);
+const Schema *save_part(SaveReader *save, SchemaKind kind, const Node *key);
 
 /* A template record, from the node after `key`. */
 Value save_record(SaveReader *save, const Schema *schema, const Node *key);
 
 /* Reads Health.hp, or Health alone if `field` is NULL. */
-const Schema *save_field_name(SaveReader *save, Role role, const Node *node, uint32_t *field);
+const Schema *save_field_name(SaveReader *save, SchemaKind kind, const Node *node, uint32_t *field);
 
 /* These read the sections in turn. */
 void save_read_baselines(SaveReader *save);

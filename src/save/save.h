@@ -13,10 +13,11 @@ enum {
 };
 
 /* `scene` is the scene that play has switched to, as seen from the first one; or NULL. */
-bool save_write(const Live *live, const char *scene, const char *path, Diagnostics *diagnostics);
+bool save_write(const Instance *instance, const char *scene, const char *path,
+                Diagnostics *diagnostics);
 
 /* Of all that a save holds of the running world. False when memory ran out. */
-bool live_hash(const Live *live, uint64_t *hash);
+bool save_hash(const Instance *instance, uint64_t *hash);
 
 typedef struct SavedRows {
     const Module *module;
@@ -27,7 +28,7 @@ typedef struct SavedRows {
 
 typedef struct SavedWorld {
     Definition *definition;
-    Live *live;
+    Instance *instance;
     const char *scene;
     ARRAY(SavedRows) tables; /* In the definition's arena. */
 } SavedWorld;
@@ -38,8 +39,8 @@ bool save_read(Memory *memory, const char *path, const Module *const *modules, S
 void saved_world_free(SavedWorld *saved);
 
 /* The sections from `components` to `root`. */
-void save_write_baselines(Emitter *emitter, const Live *live);
+void save_write_baselines(Emitter *emitter, const Instance *instance);
 
-void save_write_modules(Emitter *emitter, const Live *live);
+void save_write_modules(Emitter *emitter, const Instance *instance);
 
 #endif

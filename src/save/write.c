@@ -38,12 +38,12 @@ static void write_marked(Emitter *emitter, uint32_t slot, const char *key, uint8
 {
     bool opened = false;
     for (const Pool *pool = NULL; (pool = next_pool(emitter->store, slot, pool));) {
-        const uint8_t *marks = pool_marks(pool, pool_row(pool, slot));
+        const uint8_t *field_flags = pool_field_flags(pool, pool_row(pool, slot));
         if (mark == 0 && bitset_has(&pool->added, slot)) {
             emit_field_in_list(emitter, key, &opened, pool->schema, NOT_FOUND);
         }
         for (uint32_t i = 0; i < pool->column_count; i++) {
-            if (marks[i] & mark) {
+            if (field_flags[i] & mark) {
                 emit_field_in_list(emitter, key, &opened, pool->schema, i);
             }
         }
@@ -66,34 +66,34 @@ static void write_components(Emitter *emitter, uint32_t slot)
         emit_map_end(emitter);
     }
     write_marked(emitter, slot, "added", 0);
-    write_marked(emitter, slot, "given", MARK_GIVEN);
-    write_marked(emitter, slot, "changed", MARK_CHANGED);
+    write_marked(emitter, slot, "given", FIELD_FLAG_GIVEN);
+    write_marked(emitter, slot, "changed", FIELD_FLAG_CHANGED);
 }
 
-static void write_birth(Emitter *emitter, const Live *live, uint32_t slot)
+static void write_spawn_record(Emitter *emitter, const Instance *instance, uint32_t slot)
 {
-    const Origin *origin = live_origin(live, slot);
+    const Origin *origin = instance_origin(instance, slot);
     buffer_clear(&emitter->scratch);
-    live_write_origin(live, live->births[slot].origin, &emitter->scratch);
+    instance_write_origin(instance, instance->spawn_records[slot].origin, &emitter->scratch);
     emitter->failed |= emitter->scratch.failed;
     emit_string_at(emitter, "from", buffer_string(&emitter->scratch));
-    if (origin->numbered || live->births[slot].copy != 1) {
-        emit_integer_at(emitter, "copy", live->births[slot].copy);
+    if (origin->numbered || instance->spawn_records[slot].copy != 1) {
+        emit_integer_at(emitter, "copy", instance->spawn_records[slot].copy);
     }
     if (!origin->blueprint && origin->prefab) {
         emit_word_at(emitter, "prefab", origin->prefab);
     }
 }
 
-static void write_entity(Emitter *emitter, const Live *live, uint32_t slot)
+static void write_entity(Emitter *emitter, const Instance *instance, uint32_t slot)
 {
-    const Store *store = &live->world.store;
+    const Store *store = &instance->ecs.store;
     emit_integer_at(emitter, "id", (int64_t)store_entity(store, slot));
-    if (live->births[slot].origin != ORIGIN_NONE) {
-        write_birth(emitter, live, slot);
+    if (instance->spawn_records[slot].origin != ORIGIN_NONE) {
+        write_spawn_record(emitter, instance, slot);
     }
     write_components(emitter, slot);
-    if (hierarchy_kin(&store->hierarchy, slot).first_child != 0) {
+    if (hierarchy_node(&store->hierarchy, slot).first_child != 0) {
         emit_word(emitter, "children");
         emit_list(emitter, LAYOUT_INLINE);
         CHILDREN_EACH (child, &store->hierarchy, slot) {
@@ -103,9 +103,9 @@ static void write_entity(Emitter *emitter, const Live *live, uint32_t slot)
     }
 }
 
-static void write_store(Emitter *emitter, const Live *live)
+static void write_store(Emitter *emitter, const Instance *instance)
 {
-    const Entities *entities = &live->world.store.entities;
+    const Entities *entities = &instance->ecs.store.entities;
     emit_word(emitter, "world");
     emit_map(emitter, LAYOUT_LINES);
     write_components(emitter, RESOURCE_SLOT);
@@ -115,7 +115,7 @@ static void write_store(Emitter *emitter, const Live *live)
     for (uint32_t slot = 1; slot < entities->slots.count && !emitter->failed; slot++) {
         emit_map(emitter, LAYOUT_INLINE);
         if (bitset_has(&entities->alive, slot)) {
-            write_entity(emitter, live, slot);
+            write_entity(emitter, instance, slot);
         } else {
             emit_integer_at(emitter, "destroyed", (int64_t)entities_at(entities, slot));
         }
@@ -154,20 +154,20 @@ static void write_tracker(Emitter *emitter, const Tracker *tracker)
     emit_list_end(emitter);
     emit_word(emitter, "departed");
     emit_list(emitter, LAYOUT_LINES);
-    for (uint32_t i = tracker->delivered; i < tracker->departures.count; i++) {
-        const Departure *departure = &tracker->departures.items[i];
+    for (uint32_t i = tracker->delivered; i < tracker->removals.count; i++) {
+        const PendingRemoval *removal = &tracker->removals.items[i];
         emit_map(emitter, LAYOUT_INLINE);
-        emit_integer_at(emitter, "id", (int64_t)departure->entity);
-        if (departure->identity.name) {
-            emit_string_at(emitter, "name", departure->identity.name->bytes);
+        emit_integer_at(emitter, "id", (int64_t)removal->entity);
+        if (removal->identity.name) {
+            emit_string_at(emitter, "name", removal->identity.name->bytes);
         }
-        if (departure->identity.prefab) {
-            emit_string_at(emitter, "prefab", departure->identity.prefab->bytes);
+        if (removal->identity.prefab) {
+            emit_string_at(emitter, "prefab", removal->identity.prefab->bytes);
         }
-        for (uint32_t j = 0; j < departure->last.count; j++) {
-            const Keepsake *keepsake = &departure->last.items[j];
-            emit_word(emitter, keepsake->schema->name);
-            emit_value(emitter, &keepsake->schema->record, keepsake->record);
+        for (uint32_t j = 0; j < removal->last.count; j++) {
+            const LastValues *last_values = &removal->last.items[j];
+            emit_word(emitter, last_values->schema->name);
+            emit_value(emitter, &last_values->schema->record, last_values->record);
         }
         emit_map_end(emitter);
     }
@@ -212,9 +212,9 @@ static void write_retired_system(Emitter *emitter, const RetiredSystem *system)
     emit_map_end(emitter);
 }
 
-static void write_world(Emitter *emitter, const Live *live)
+static void write_world(Emitter *emitter, const Instance *instance)
 {
-    const World *world = &live->world;
+    const World *world = &instance->ecs;
     write_clock(emitter, world);
     emit_word(emitter, "systems");
     emit_list(emitter, LAYOUT_LINES);
@@ -225,50 +225,50 @@ static void write_world(Emitter *emitter, const Live *live)
         write_retired_system(emitter, &world->schedule.retired.items[i]);
     }
     emit_list_end(emitter);
-    timetable_sort(&world->timetable);
-    write_events(emitter, "delayed", world->timetable.heap.items, 0, world->timetable.heap.count,
-                 true);
-    write_store(emitter, live);
-    save_write_modules(emitter, live);
+    event_queue_sort(&world->queue);
+    write_events(emitter, "delayed", world->queue.heap.items, 0, world->queue.heap.count, true);
+    write_store(emitter, instance);
+    save_write_modules(emitter, instance);
 }
 
-bool live_hash(const Live *live, uint64_t *hash)
+bool save_hash(const Instance *instance, uint64_t *hash)
 {
     Emitter emitter;
-    emitter_open(&emitter, &live->world.store, NULL);
-    write_world(&emitter, live);
+    emitter_open(&emitter, &instance->ecs.store, NULL);
+    write_world(&emitter, instance);
     *hash = emitter.hash;
     return emitter_close(&emitter);
 }
 
-static bool write_save(const Live *live, const char *scene, FILE *stream)
+static bool write_save(const Instance *instance, const char *scene, FILE *stream)
 {
     Emitter emitter;
-    emitter_open(&emitter, &live->world.store, stream);
+    emitter_open(&emitter, &instance->ecs.store, stream);
     emit_map(&emitter, LAYOUT_LINES);
     emit_integer_at(&emitter, "format", SAVE_FORMAT);
     emit_word_at(&emitter, "tessera", "save");
     emit_string_at(&emitter, "scene", scene ? scene : "");
-    save_write_baselines(&emitter, live);
-    write_world(&emitter, live);
+    save_write_baselines(&emitter, instance);
+    write_world(&emitter, instance);
     emit_bool_at(&emitter, "complete", true);
     emit_map_end(&emitter);
     return emitter_close(&emitter);
 }
 
-bool save_write(const Live *live, const char *scene, const char *path, Diagnostics *diagnostics)
+bool save_write(const Instance *instance, const char *scene, const char *path,
+                Diagnostics *diagnostics)
 {
     AtomicFile file;
-    int error = atomic_file_open(&file, live->memory, path);
+    int error = atomic_file_open(&file, instance->memory, path);
     if (error == 0) {
-        bool written = write_save(live, scene, file.stream);
+        bool written = write_save(instance, scene, file.stream);
         error = atomic_file_close(&file, written);
         error = error == 0 && !written ? ENOMEM : error;
     }
     if (error == ENOMEM) {
         diag_out_of_memory(diagnostics);
     } else if (error != 0) {
-        diag_error(diagnostics, (Place){0}, "can't save to '%s': %s", path, strerror(error));
+        diag_error(diagnostics, (SourceLoc){0}, "can't save to '%s': %s", path, strerror(error));
     }
     return error == 0;
 }

@@ -8,7 +8,7 @@ typedef struct BodyWriter {
     IdMap numbers; /* From a blueprint's address to its position in `bodies`, from 1. */
 } BodyWriter;
 
-static void write_fields(Emitter *emitter, const Type *record, Layout layout);
+static void write_fields(Emitter *emitter, const Type *record, EmitStyle layout);
 
 /* Leaves the map open. */
 static void write_type(Emitter *emitter, const Type *type)
@@ -32,7 +32,7 @@ static void write_type(Emitter *emitter, const Type *type)
     }
 }
 
-static void write_fields(Emitter *emitter, const Type *record, Layout layout)
+static void write_fields(Emitter *emitter, const Type *record, EmitStyle layout)
 {
     emit_map(emitter, layout);
     for (uint32_t i = 0; i < record->count; i++) {
@@ -40,7 +40,7 @@ static void write_fields(Emitter *emitter, const Type *record, Layout layout)
         emit_word(emitter, field->name);
         write_type(emitter, field->type);
         emit_word(emitter, "default");
-        emit_template(emitter, field->type, field->initial);
+        emit_literal(emitter, field->type, field->initial);
         emit_map_end(emitter);
     }
     emit_map_end(emitter);
@@ -48,13 +48,13 @@ static void write_fields(Emitter *emitter, const Type *record, Layout layout)
 
 static void write_schemas(Emitter *emitter, const Catalog *catalog)
 {
-    static const char *const sections[ROLE_COUNT] = {"components", "resources", "events"};
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        emit_word(emitter, sections[role]);
+    static const char *const sections[SCHEMA_KIND_COUNT] = {"components", "resources", "events"};
+    for (SchemaKind kind = 0; kind < SCHEMA_KIND_COUNT; kind++) {
+        emit_word(emitter, sections[kind]);
         emit_map(emitter, LAYOUT_LINES);
-        for (uint32_t i = 0; i < catalog->schemas[role].count; i++) {
-            emit_word(emitter, catalog->schemas[role].items[i]->name);
-            write_fields(emitter, &catalog->schemas[role].items[i]->record, LAYOUT_LINES);
+        for (uint32_t i = 0; i < catalog->schemas[kind].count; i++) {
+            emit_word(emitter, catalog->schemas[kind].items[i]->name);
+            write_fields(emitter, &catalog->schemas[kind].items[i]->record, LAYOUT_LINES);
         }
         emit_map_end(emitter);
     }
@@ -63,7 +63,7 @@ static void write_schemas(Emitter *emitter, const Catalog *catalog)
 static void write_parts(Emitter *emitter, const Blueprint *blueprint)
 {
     for (uint32_t i = 0; i < blueprint->part_count; i++) {
-        const Part *part = &blueprint->parts[i];
+        const ComponentInit *part = &blueprint->parts[i];
         emit_word(emitter, part->schema->name);
         if (part->copies > 0) {
             emit_list(emitter, LAYOUT_INLINE);
@@ -71,7 +71,7 @@ static void write_parts(Emitter *emitter, const Blueprint *blueprint)
         for (uint32_t copy = 1; copy == 1 || copy <= part->copies; copy++) {
             Container record = {.count = part->schema->record.count,
                                 .items = (Value *)part_values(part, copy)};
-            emit_template(emitter, &part->schema->record, (Value){.container = &record});
+            emit_literal(emitter, &part->schema->record, (Value){.container = &record});
         }
         if (part->copies > 0) {
             emit_list_end(emitter);
@@ -83,7 +83,7 @@ static void write_pins(Emitter *emitter, const Blueprint *blueprint)
 {
     bool opened = false;
     for (uint32_t i = 0; i < blueprint->part_count; i++) {
-        const Part *part = &blueprint->parts[i];
+        const ComponentInit *part = &blueprint->parts[i];
         for (uint32_t j = 0; part->pinned && j < part->schema->record.count; j++) {
             if (part->pinned[j]) {
                 emit_field_in_list(emitter, "written", &opened, part->schema, j);
@@ -106,7 +106,7 @@ static void write_members(const BodyWriter *writer, const Blueprint *blueprint)
     emit_word(emitter, "children");
     emit_list(emitter, LAYOUT_LINES);
     for (uint32_t i = 0; i < blueprint->member_count; i++) {
-        const Member *member = &blueprint->members[i];
+        const ChildInit *member = &blueprint->members[i];
         emit_map(emitter, LAYOUT_INLINE);
         emit_string_at(emitter, "name", member->name);
         emit_integer_at(emitter, "body", number_of(writer, member->blueprint));
@@ -118,7 +118,7 @@ static void write_members(const BodyWriter *writer, const Blueprint *blueprint)
     emit_list_end(emitter);
 }
 
-static void write_body(BodyWriter *writer, const Blueprint *blueprint, Layout layout)
+static void write_body(BodyWriter *writer, const Blueprint *blueprint, EmitStyle layout)
 {
     Emitter *emitter = writer->emitter;
     emit_map(emitter, layout);
@@ -155,13 +155,13 @@ static void list_body(BodyWriter *writer, const Blueprint *blueprint)
 }
 
 /* Which of the origins are those of prefabs with something alive that came from them. */
-static bool *find_used_prefabs(const Live *live)
+static bool *find_used_prefabs(const Instance *instance)
 {
-    bool *used = mem_zeroed(live->memory, live->origins.count, sizeof(bool));
+    bool *used = mem_zeroed(instance->memory, instance->origins.count, sizeof(bool));
     if (used) {
-        BITSET_EACH (slot, &live->world.store.entities.alive) {
-            for (uint32_t at = live->births[slot].origin; !used[at];
-                 at = live->origins.items[at].parent) {
+        BITSET_EACH (slot, &instance->ecs.store.entities.alive) {
+            for (uint32_t at = instance->spawn_records[slot].origin; !used[at];
+                 at = instance->origins.items[at].parent) {
                 used[at] = true;
             }
         }
@@ -170,17 +170,17 @@ static bool *find_used_prefabs(const Live *live)
     return used;
 }
 
-void save_write_baselines(Emitter *emitter, const Live *live)
+void save_write_baselines(Emitter *emitter, const Instance *instance)
 {
-    const Definition *definition = live->definition;
-    BodyWriter writer = {.emitter = emitter, .memory = live->memory};
-    bool *used = find_used_prefabs(live);
+    const Definition *definition = instance->definition;
+    BodyWriter writer = {.emitter = emitter, .memory = instance->memory};
+    bool *used = find_used_prefabs(instance);
     emitter->failed |= !used;
     write_schemas(emitter, &definition->catalog);
     emit_word(emitter, "bodies");
     emit_list(emitter, LAYOUT_LINES);
     for (uint32_t i = 0; used && i < definition->prefabs.count; i++) {
-        if (used[live->prefab_origins[i]]) {
+        if (used[instance->prefab_origins[i]]) {
             list_body(&writer, definition->prefabs.items[i]->blueprint);
         }
     }
@@ -190,7 +190,7 @@ void save_write_baselines(Emitter *emitter, const Live *live)
     emit_map(emitter, LAYOUT_INLINE);
     for (uint32_t i = 0; used && i < definition->prefabs.count; i++) {
         const Prefab *prefab = definition->prefabs.items[i];
-        if (used[live->prefab_origins[i]]) {
+        if (used[instance->prefab_origins[i]]) {
             emit_integer_at(emitter, prefab->name, number_of(&writer, prefab->blueprint));
         }
     }

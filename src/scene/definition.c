@@ -22,10 +22,10 @@ Definition *definition_create(Memory *memory)
     return definition;
 }
 
-void text_list_clear(TextList *texts)
+void string_list_clear(StringList *texts)
 {
     while (texts->count > 0) {
-        text_release(texts->items[--texts->count]);
+        string_release(texts->items[--texts->count]);
     }
 }
 
@@ -34,7 +34,7 @@ void definition_free(Definition *definition)
     if (!definition) {
         return;
     }
-    text_list_clear(&definition->texts);
+    string_list_clear(&definition->texts);
     mem_free(definition->texts.items);
     files_free(&definition->files);
     arena_free(&definition->arena);
@@ -48,7 +48,7 @@ const Prefab *definition_find_prefab(const Definition *definition, const char *n
 
 void definition_explain_unknown_prefab(const Definition *definition, const char *name, Buffer *out)
 {
-    if (catalog_find(&definition->catalog, ROLE_COMPONENT, name, strlen(name))) {
+    if (catalog_find(&definition->catalog, SCHEMA_COMPONENT, name, strlen(name))) {
         buffer_format(out, "'%s' is a component, not a prefab", name);
         return;
     }
@@ -59,7 +59,7 @@ void definition_explain_unknown_prefab(const Definition *definition, const char 
     buffer_format(out, "unknown prefab '%s'%s", name, suggestion_hint(&suggestion));
 }
 
-const Member *blueprint_find_member(const Blueprint *blueprint, const char *name, size_t length)
+const ChildInit *blueprint_find_member(const Blueprint *blueprint, const char *name, size_t length)
 {
     if (blueprint && blueprint->member_names.count > 0) {
         return names_find(&blueprint->member_names, name, length);
@@ -72,8 +72,8 @@ const Member *blueprint_find_member(const Blueprint *blueprint, const char *name
     return NULL;
 }
 
-const Member *blueprint_find_counterpart(const Blueprint *blueprint, const Blueprint *other,
-                                         const Member *member)
+const ChildInit *blueprint_find_counterpart(const Blueprint *blueprint, const Blueprint *other,
+                                            const ChildInit *member)
 {
     size_t position = (size_t)(member - other->members);
     if (blueprint && position < blueprint->member_count &&
@@ -85,7 +85,7 @@ const Member *blueprint_find_counterpart(const Blueprint *blueprint, const Bluep
 
 bool blueprint_descends_from(const Blueprint *blueprint, const Prefab *prefab)
 {
-    for (const Lineage *at = blueprint ? blueprint->lineage : NULL; at; at = at->earlier) {
+    for (const Ancestors *at = blueprint ? blueprint->ancestors : NULL; at; at = at->earlier) {
         if (at->prefab == prefab) {
             return true;
         }
@@ -93,11 +93,11 @@ bool blueprint_descends_from(const Blueprint *blueprint, const Prefab *prefab)
     return false;
 }
 
-static bool part_has_links(const Part *part)
+static bool part_has_links(const ComponentInit *part)
 {
     const Type *record = &part->schema->record;
     for (uint32_t i = 0; record->holds_entities && i < record->count; i++) {
-        if (template_has_links(record->fields[i].type, part->values[i])) {
+        if (literal_has_links(record->fields[i].type, part->values[i])) {
             return true;
         }
     }
@@ -108,9 +108,9 @@ static void index_members(Blueprint *blueprint, Arena *arena)
 {
     names_reserve(&blueprint->member_names, arena, blueprint->member_count);
     for (uint32_t i = 0; i < blueprint->member_count; i++) {
-        const Member *member = &blueprint->members[i];
+        const ChildInit *member = &blueprint->members[i];
         names_add(&blueprint->member_names, arena, member->name, strlen(member->name),
-                  (Member *)member);
+                  (ChildInit *)member);
     }
 }
 
@@ -135,7 +135,7 @@ void blueprint_finish(Blueprint *blueprint, Arena *arena)
     }
 }
 
-PathStep path_first_step(const char *path)
+PathStep entity_path_first_step(const char *path)
 {
     PathStep step = {.name = path, .length = strcspn(path, "#/"), .copy = 1};
     const char *at = path + step.length;
@@ -150,11 +150,11 @@ PathStep path_first_step(const char *path)
     return step;
 }
 
-const Member *blueprint_follow(const Blueprint *blueprint, const char *path)
+const ChildInit *blueprint_follow(const Blueprint *blueprint, const char *path)
 {
     for (;;) {
-        PathStep step = path_first_step(path);
-        const Member *member = blueprint_find_member(blueprint, step.name, step.length);
+        PathStep step = entity_path_first_step(path);
+        const ChildInit *member = blueprint_find_member(blueprint, step.name, step.length);
         if (!member || step.copy == 0 || step.copy > member->count) {
             return NULL;
         }

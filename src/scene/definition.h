@@ -27,20 +27,20 @@ typedef struct Layer {
 } Layer;
 
 /* The prefabs that a blueprint descends from, once each, the last applied first. */
-typedef struct Lineage {
+typedef struct Ancestors {
     const Prefab *prefab;
-    const struct Lineage *earlier;
-} Lineage;
+    const struct Ancestors *earlier;
+} Ancestors;
 
-typedef struct Part {
+typedef struct ComponentInit {
     const Schema *schema;
     const Value *values; /* A template for each field. */
     const bool *pinned;  /* For each field, whether a scene entity's own body wrote it. Or NULL. */
     uint32_t copies;     /* If not zero, `values` has a set for each of that many copies. */
-} Part;
+} ComponentInit;
 
 /* `copy` counts from 1. */
-static inline const Value *part_values(const Part *part, uint32_t copy)
+static inline const Value *part_values(const ComponentInit *part, uint32_t copy)
 {
     return copy > 1 && copy <= part->copies
                ? part->values + (size_t)(copy - 1) * part->schema->record.count
@@ -48,28 +48,28 @@ static inline const Value *part_values(const Part *part, uint32_t copy)
 }
 
 /* A child, or one of the scene's entities. */
-typedef struct Member {
+typedef struct ChildInit {
     const char *name;
     const Blueprint *blueprint;
     uint32_t count;
     bool numbered; /* It has a `count`, so its copies are called name#1 and so on. */
-    Place place;
+    SourceLoc place;
     const Layer *layers;
-} Member;
+} ChildInit;
 
 struct Blueprint {
     const char *prefab; /* What e.prefab reads, or NULL. */
-    const Lineage *lineage;
+    const Ancestors *ancestors;
     const Layer *layers; /* An entity's or a child's own. A prefab's are in its lineage. */
-    const Part *parts;
-    const Member *members;
+    const ComponentInit *parts;
+    const ChildInit *members;
     uint32_t part_count;
     uint32_t member_count;
     NameTable member_names; /* Empty when there are few. */
     uint64_t size;          /* Entities in one instance. It stops counting past the limit. */
     uint32_t depth;
     bool has_links;                /* It or a descendant. */
-    bool flawed;                   /* One of its bodies is. */
+    bool invalid;                  /* One of its bodies is. */
     struct Validation *validation; /* Scratch, valid only while the scene is being checked. */
 };
 
@@ -79,7 +79,7 @@ struct Prefab {
     bool abstract;
     const Blueprint *blueprint;
     const Link *dangling; /* A name that only its use within something else gives a meaning. */
-    Place place;
+    SourceLoc place;
     const Layer *layers;
 };
 
@@ -87,7 +87,7 @@ typedef struct ScriptEntry {
     const char *path;
     const char *name; /* Or NULL. */
     bool enabled;
-    Place place;
+    SourceLoc place;
 } ScriptEntry;
 
 #define LEAST_RATE 0.001
@@ -99,14 +99,14 @@ typedef struct Settings {
     bool random_seed;
 } Settings;
 
-typedef ARRAY(Text *) TextList;
+typedef ARRAY(String *) StringList;
 
 /* Releases the texts and keeps the room. */
-void text_list_clear(TextList *texts);
+void string_list_clear(StringList *texts);
 
 typedef struct Definition {
     Arena arena;
-    TextList texts; /* Those of its templates. Live values share them. */
+    StringList texts; /* Those of its templates. Live values share them. */
     FileSet files;
     const char *path; /* Of the scene's main file. */
     Settings settings;
@@ -118,7 +118,7 @@ typedef struct Definition {
     ARRAY(const Extension *) extensions; /* Those in use. */
     NameTable sections;
     bool incomplete; /* A mistake hid declarations, so an unknown name may be no mistake. */
-    NameTable flawed_records; /* By address: those with a field that a mistake hid. */
+    NameTable invalid_records; /* By address: those with a field that a mistake hid. */
 } Definition;
 
 /* One with nothing in it, or NULL. */
@@ -134,7 +134,8 @@ const Prefab *definition_find_prefab(const Definition *definition, const char *n
 void definition_explain_unknown_prefab(const Definition *definition, const char *name, Buffer *out);
 
 /* Returns NULL for a blueprint that is NULL. */
-static inline const Part *blueprint_find_part(const Blueprint *blueprint, const Schema *schema)
+static inline const ComponentInit *blueprint_find_part(const Blueprint *blueprint,
+                                                       const Schema *schema)
 {
     for (uint32_t i = 0; blueprint && i < blueprint->part_count; i++) {
         if (blueprint->parts[i].schema == schema) {
@@ -144,11 +145,11 @@ static inline const Part *blueprint_find_part(const Blueprint *blueprint, const 
     return NULL;
 }
 
-const Member *blueprint_find_member(const Blueprint *blueprint, const char *name, size_t length);
+const ChildInit *blueprint_find_member(const Blueprint *blueprint, const char *name, size_t length);
 
 /* The namesake of a member of another version, which is quick to find if it hasn't moved. */
-const Member *blueprint_find_counterpart(const Blueprint *blueprint, const Blueprint *other,
-                                         const Member *member);
+const ChildInit *blueprint_find_counterpart(const Blueprint *blueprint, const Blueprint *other,
+                                            const ChildInit *member);
 
 /* Versions share the text of files that haven't changed, so their names mostly have one address. */
 static inline bool names_match(const char *a, const char *b)
@@ -169,9 +170,9 @@ typedef struct PathStep {
     const char *rest; /* NULL at the last step. */
 } PathStep;
 
-PathStep path_first_step(const char *path);
+PathStep entity_path_first_step(const char *path);
 
 /* The member that the path leads to, starting among the blueprint's own, or NULL. */
-const Member *blueprint_follow(const Blueprint *blueprint, const char *path);
+const ChildInit *blueprint_follow(const Blueprint *blueprint, const char *path);
 
 #endif

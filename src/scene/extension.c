@@ -191,7 +191,7 @@ bool extensions_report_unused(Reader *reader, const Node *name)
     return false;
 }
 
-Node node_scalar(Reader *reader, Place place, const char *format, ...)
+Node node_scalar(Reader *reader, SourceLoc place, const char *format, ...)
 {
     Buffer *text = reader_message(reader);
     va_list arguments;
@@ -205,7 +205,7 @@ Node node_scalar(Reader *reader, Place place, const char *format, ...)
                   .kind = NODE_SCALAR};
 }
 
-Node node_map(Reader *reader, Place place, const Node *items, uint32_t pair_count)
+Node node_map(Reader *reader, SourceLoc place, const Node *items, uint32_t pair_count)
 {
     return (Node){.place = place,
                   .items =

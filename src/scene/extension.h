@@ -24,7 +24,7 @@ typedef struct Expansion {
     /* A list with the fields of `component` for each copy, which also gives the count. Or NULL. */
     const Node *copies;
     const char *component;
-    bool flawed;
+    bool invalid;
 } Expansion;
 
 typedef struct ExtensionKeyword {
@@ -61,7 +61,7 @@ void extensions_check(Reader *reader, const Blueprint *blueprint);
 bool extensions_report_unused(Reader *reader, const Node *name);
 
 /* For making an expansion's nodes. A map's items are key, value, key, value... */
-Node node_scalar(Reader *reader, Place place, const char *format, ...) PRINTF_LIKE(3, 4);
-Node node_map(Reader *reader, Place place, const Node *items, uint32_t pair_count);
+Node node_scalar(Reader *reader, SourceLoc place, const char *format, ...) PRINTF_LIKE(3, 4);
+Node node_map(Reader *reader, SourceLoc place, const Node *items, uint32_t pair_count);
 
 #endif

@@ -19,7 +19,7 @@ typedef struct Gatherer {
     uint32_t depth;
 } Gatherer;
 
-static void gather_path(Gatherer *gatherer, const char *path, Place named_at);
+static void gather_path(Gatherer *gatherer, const char *path, SourceLoc named_at);
 
 /* By identity, not by name: two paths or a symbolic link may lead to one file. */
 static bool seen_before(Gatherer *gatherer, const struct stat *status)
@@ -55,7 +55,7 @@ static bool is_of_a_scene(Reader *reader, const Node *document)
     if (!is_save && !(node_get(document, "seed") && node_get(document, "changes"))) {
         return true;
     }
-    reader_error(reader, (Place){document->place.source, 0, 0},
+    reader_error(reader, (SourceLoc){document->place.source, 0, 0},
                  "this is a %s, not part of a scene; keep it out of included folders, and open it "
                  "with %s",
                  is_save ? "save" : "recording", is_save ? "--load" : "--replay");
@@ -77,7 +77,7 @@ static void gather_includes(Gatherer *gatherer, const Node *document)
     }
 }
 
-static void gather_file(Gatherer *gatherer, const char *path, Place named_at)
+static void gather_file(Gatherer *gatherer, const char *path, SourceLoc named_at)
 {
     Reader *reader = gatherer->reader;
     SceneFile *file = files_read(&reader->definition->files, path, named_at, reader->diagnostics);
@@ -101,10 +101,10 @@ static void gather_file(Gatherer *gatherer, const char *path, Place named_at)
     }
 }
 
-static void gather_folder(Gatherer *gatherer, const char *path, Place named_at)
+static void gather_folder(Gatherer *gatherer, const char *path, SourceLoc named_at)
 {
     Reader *reader = gatherer->reader;
-    arena_require(reader->arena, files_note(&reader->definition->files, path, INTEREST_LISTING));
+    arena_require(reader->arena, files_note(&reader->definition->files, path, DEPENDENCY_LISTING));
     Buffer *listing = reader_message(reader);
     int error = files_list(path, listing);
     arena_require(reader->arena, error != ENOMEM);
@@ -122,7 +122,7 @@ static void gather_folder(Gatherer *gatherer, const char *path, Place named_at)
     }
 }
 
-static void gather_path(Gatherer *gatherer, const char *path, Place named_at)
+static void gather_path(Gatherer *gatherer, const char *path, SourceLoc named_at)
 {
     struct stat status;
     bool exists = stat(path, &status) == 0;
@@ -139,7 +139,7 @@ static void gather_path(Gatherer *gatherer, const char *path, Place named_at)
     } else {
         /* What is missing may yet turn up as a folder. */
         FileSet *files = &gatherer->reader->definition->files;
-        arena_require(gatherer->scratch, exists || files_note(files, path, INTEREST_LISTING));
+        arena_require(gatherer->scratch, exists || files_note(files, path, DEPENDENCY_LISTING));
         gather_file(gatherer, path, named_at);
     }
     gatherer->depth--;
@@ -153,6 +153,6 @@ NodeList gather_documents(Reader *reader, Arena *scratch, const char *path)
     arena_require(scratch, !tidy->failed);
     reader->definition->path = arena_string(reader->arena, tidy->bytes, tidy->length);
     Gatherer gatherer = {.reader = reader, .scratch = scratch};
-    gather_path(&gatherer, reader->definition->path, (Place){0});
+    gather_path(&gatherer, reader->definition->path, (SourceLoc){0});
     return gatherer.documents;
 }

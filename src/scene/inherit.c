@@ -21,7 +21,7 @@ enum {
 };
 
 typedef struct DraftPart {
-    Part part;
+    ComponentInit part;
     Value *values; /* These are set once the draft has copies of its own. */
     bool *pinned;
 } DraftPart;
@@ -43,15 +43,15 @@ typedef struct Resolver {
 
 typedef struct Draft {
     Blueprint *blueprint;
-    MemberList
+    ChildInitList
         members; /* A member with no blueprint is yet to be resolved; with no name, dropped. */
     bool owns_members;
     NameTable positions;
     bool is_abstract;
 } Draft;
 
-static const Blueprint FLAWED_BLUEPRINT = {.size = 1, .flawed = true};
-static const Blueprint REFUSED_BLUEPRINT = {.size = 1, .flawed = true};
+static const Blueprint INVALID_BLUEPRINT = {.size = 1, .invalid = true};
+static const Blueprint REFUSED_BLUEPRINT = {.size = 1, .invalid = true};
 
 static DraftPart *find_part(const Resolver *resolver, const Schema *schema)
 {
@@ -73,8 +73,8 @@ static void write_field(Resolver *resolver, DraftPart *draft, const FieldWrite *
     }
     Value *value = &draft->values[write->field];
     if (field->type->kind == KIND_RECORD && value->container != field->initial.container) {
-        Trail trail = {&(Trail){.name = schema->name}, field->name, 0};
-        *value = read_value(resolver->reader, field->type, write->node, *value, &trail);
+        FieldPath field_path = {&(FieldPath){.name = schema->name}, field->name, 0};
+        *value = read_value(resolver->reader, field->type, write->node, *value, &field_path);
     } else {
         *value = write->value;
     }
@@ -110,19 +110,19 @@ static void index_member(Resolver *resolver, Draft *draft, uint32_t position)
     }
 }
 
-static Member *find_member(Resolver *resolver, Draft *draft, const Node *name)
+static ChildInit *find_member(Resolver *resolver, Draft *draft, const Node *name)
 {
     if (!draft->owns_members) {
         draft->members.count = draft->members.capacity = draft->blueprint->member_count;
         draft->members.items = arena_duplicate(resolver->scratch, draft->blueprint->members,
-                                               draft->members.count, sizeof(Member));
+                                               draft->members.count, sizeof(ChildInit));
         draft->owns_members = true;
     }
     bool indexing = draft->members.count > FEW_MEMBERS && draft->positions.count == 0;
-    Member *found = NULL;
+    ChildInit *found = NULL;
     for (uint32_t i = 0; (indexing || draft->positions.count == 0) && i < draft->members.count;
          i++) {
-        Member *member = &draft->members.items[i];
+        ChildInit *member = &draft->members.items[i];
         if (indexing && member->name) {
             index_member(resolver, draft, i);
         }
@@ -135,10 +135,10 @@ static Member *find_member(Resolver *resolver, Draft *draft, const Node *name)
 
 static void write_child(Resolver *resolver, Draft *draft, const ChildWrite *write)
 {
-    Member *member = find_member(resolver, draft, write->name);
+    ChildInit *member = find_member(resolver, draft, write->name);
     if (!member) {
         ARENA_PUSH(resolver->scratch, draft->members,
-                   (Member){.name = write->name->text, .place = write->name->place});
+                   (ChildInit){.name = write->name->text, .place = write->name->place});
         member = &draft->members.items[draft->members.count - 1];
         if (draft->positions.count > 0) {
             index_member(resolver, draft, draft->members.count - 1);
@@ -152,7 +152,7 @@ static void report_nothing_dropped(Resolver *resolver, const Draft *draft, const
 {
     Reader *reader = resolver->reader;
     const Catalog *catalog = &reader->definition->catalog;
-    bool is_component = catalog_find(catalog, ROLE_COMPONENT, name->text, name->count) != NULL;
+    bool is_component = catalog_find(catalog, SCHEMA_COMPONENT, name->text, name->count) != NULL;
     if (is_component && !draft->is_abstract) {
         diag_warning(reader->diagnostics, name->place,
                      "'without' drops nothing: %s isn't inherited here", name->text);
@@ -166,8 +166,8 @@ static void report_nothing_dropped(Resolver *resolver, const Draft *draft, const
         suggestion_offer(&suggestion,
                          draft->members.items[i].name ? draft->members.items[i].name : "");
     }
-    for (uint32_t i = 0; i < catalog->schemas[ROLE_COMPONENT].count; i++) {
-        suggestion_offer(&suggestion, catalog->schemas[ROLE_COMPONENT].items[i]->name);
+    for (uint32_t i = 0; i < catalog->schemas[SCHEMA_COMPONENT].count; i++) {
+        suggestion_offer(&suggestion, catalog->schemas[SCHEMA_COMPONENT].items[i]->name);
     }
     buffer_format(reader_message(reader), "'%s' is neither a component nor an inherited child%s",
                   name->text, suggestion_hint(&suggestion));
@@ -178,8 +178,8 @@ static bool drop(Resolver *resolver, Draft *draft, const Node *name)
 {
     const Catalog *catalog = &resolver->reader->definition->catalog;
     DraftPart *part =
-        find_part(resolver, catalog_find(catalog, ROLE_COMPONENT, name->text, name->count));
-    Member *member = find_member(resolver, draft, name);
+        find_part(resolver, catalog_find(catalog, SCHEMA_COMPONENT, name->text, name->count));
+    ChildInit *member = find_member(resolver, draft, name);
     if (part) {
         const DraftPart *end = resolver->parts.items + --resolver->parts.count;
         memmove(part, part + 1, (size_t)(end - part) * sizeof *part);
@@ -194,10 +194,10 @@ static bool drop(Resolver *resolver, Draft *draft, const Node *name)
 static void apply_body(Resolver *resolver, Draft *draft, const Body *body, bool is_latest)
 {
     resolver->merges += !is_latest;
-    draft->blueprint->flawed |= body->flawed;
+    draft->blueprint->invalid |= body->invalid;
     for (uint32_t i = 0; i < body->without.count; i++) {
         const Node *name = &body->without.items[i];
-        if (!drop(resolver, draft, name) && is_latest && !draft->blueprint->flawed) {
+        if (!drop(resolver, draft, name) && is_latest && !draft->blueprint->invalid) {
             report_nothing_dropped(resolver, draft, name);
         }
     }
@@ -220,10 +220,10 @@ static void apply_layers(Resolver *resolver, Draft *draft, const Layer *layers, 
     }
 }
 
-static void join_lineage(Resolver *resolver, Blueprint *blueprint, const Prefab *prefab)
+static void join_ancestors(Resolver *resolver, Blueprint *blueprint, const Prefab *prefab)
 {
-    blueprint->lineage = arena_duplicate(resolver->arena, &(Lineage){prefab, blueprint->lineage}, 1,
-                                         sizeof(Lineage));
+    blueprint->ancestors = arena_duplicate(
+        resolver->arena, &(Ancestors){prefab, blueprint->ancestors}, 1, sizeof(Ancestors));
     resolver->applied_to[prefab->index] = blueprint;
 }
 
@@ -243,7 +243,7 @@ static uint64_t cost_of_inheriting(const Draft *draft, uint64_t merges_per_child
 static void mix_in(Resolver *resolver, Draft *draft, const Blueprint *parent)
 {
     uint64_t walked = 0;
-    for (const Lineage *at = parent->lineage; at; at = at->earlier, walked++) {
+    for (const Ancestors *at = parent->ancestors; at; at = at->earlier, walked++) {
         if (resolver->applied_to[at->prefab->index] != draft->blueprint) {
             ARENA_PUSH(resolver->scratch, resolver->ancestors, at->prefab);
         }
@@ -251,16 +251,16 @@ static void mix_in(Resolver *resolver, Draft *draft, const Blueprint *parent)
     resolver->merges += excess(walked) / VISITS_PER_MERGE;
     while (resolver->ancestors.count > 0) {
         const Prefab *ancestor = resolver->ancestors.items[--resolver->ancestors.count];
-        join_lineage(resolver, draft->blueprint, ancestor);
+        join_ancestors(resolver, draft->blueprint, ancestor);
         apply_layers(resolver, draft, ancestor->layers, false);
     }
-    draft->blueprint->flawed |= parent->flawed;
+    draft->blueprint->invalid |= parent->invalid;
 }
 
 /* A prefab in a cycle has no blueprint yet. */
 static const Blueprint *blueprint_of(const Base *base)
 {
-    return base->prefab->blueprint ? base->prefab->blueprint : &FLAWED_BLUEPRINT;
+    return base->prefab->blueprint ? base->prefab->blueprint : &INVALID_BLUEPRINT;
 }
 
 static void inherit(Resolver *resolver, Draft *draft, const Body *bases)
@@ -272,7 +272,8 @@ static void inherit(Resolver *resolver, Draft *draft, const Body *bases)
         ARENA_PUSH(resolver->scratch, resolver->parts, (DraftPart){.part = blueprint->parts[i]});
     }
     uint64_t walked = 0;
-    for (const Lineage *at = blueprint->lineage; at && bases->base_count > 1; at = at->earlier) {
+    for (const Ancestors *at = blueprint->ancestors; at && bases->base_count > 1;
+         at = at->earlier) {
         resolver->applied_to[at->prefab->index] = blueprint;
         walked++;
     }
@@ -287,14 +288,14 @@ static void inherit(Resolver *resolver, Draft *draft, const Body *bases)
     }
 }
 
-static void resolve_member(Resolver *resolver, Member *member);
+static void resolve_member(Resolver *resolver, ChildInit *member);
 
-static void resolve_members(Resolver *resolver, Member *members, uint32_t count)
+static void resolve_members(Resolver *resolver, ChildInit *members, uint32_t count)
 {
     uint64_t size = 0;
-    for (Member *member = members; member < members + count; member++) {
+    for (ChildInit *member = members; member < members + count; member++) {
         /* The whole is about to be refused, so the rest isn't worth its memory. */
-        member->blueprint = size > MAX_ENTITIES ? &FLAWED_BLUEPRINT : member->blueprint;
+        member->blueprint = size > MAX_ENTITIES ? &INVALID_BLUEPRINT : member->blueprint;
         resolve_member(resolver, member);
         size += member->count * member->blueprint->size;
     }
@@ -302,7 +303,7 @@ static void resolve_members(Resolver *resolver, Member *members, uint32_t count)
 
 static void finish_members(Resolver *resolver, Draft *draft)
 {
-    Member *members = ARENA_NEW(resolver->arena, Member, draft->members.count);
+    ChildInit *members = ARENA_NEW(resolver->arena, ChildInit, draft->members.count);
     uint32_t count = 0;
     for (uint32_t i = 0; i < draft->members.count; i++) {
         if (draft->members.items[i].name) {
@@ -317,7 +318,7 @@ static void finish_members(Resolver *resolver, Draft *draft)
 
 static void finish(Resolver *resolver, Draft *draft)
 {
-    Part *parts = ARENA_NEW(resolver->arena, Part, resolver->parts.count);
+    ComponentInit *parts = ARENA_NEW(resolver->arena, ComponentInit, resolver->parts.count);
     for (uint32_t i = 0; i < resolver->parts.count; i++) {
         parts[i] = resolver->parts.items[i].part;
     }
@@ -351,7 +352,8 @@ static bool holds_refused(const Draft *draft)
 }
 
 /* What is past a limit is replaced, so that nothing that holds it is reported as well. */
-static const Blueprint *within_limits(Resolver *resolver, const Blueprint *blueprint, Place place)
+static const Blueprint *within_limits(Resolver *resolver, const Blueprint *blueprint,
+                                      SourceLoc place)
 {
     if (blueprint->size > MAX_ENTITIES) {
         reader_error(
@@ -395,7 +397,7 @@ static void write_copies(Resolver *resolver, const Body *counting)
 static const Blueprint *resolve(Resolver *resolver, const Layer *layers, const Prefab *prefab)
 {
     if (resolver->merges > MAX_EXTRA_MERGES) {
-        return within_limits(resolver, &FLAWED_BLUEPRINT, layers->body->place);
+        return within_limits(resolver, &INVALID_BLUEPRINT, layers->body->place);
     }
     Draft draft = {.blueprint = ARENA_NEW(resolver->arena, Blueprint, 1),
                    .is_abstract = prefab && prefab->abstract};
@@ -410,7 +412,7 @@ static const Blueprint *resolve(Resolver *resolver, const Layer *layers, const P
     write_copies(resolver, layers_find_count(layers));
     draft.blueprint->layers = prefab ? NULL : layers;
     if (prefab) {
-        join_lineage(resolver, draft.blueprint, prefab);
+        join_ancestors(resolver, draft.blueprint, prefab);
         draft.blueprint->prefab = prefab->name;
     }
     resolver->merges +=
@@ -420,7 +422,7 @@ static const Blueprint *resolve(Resolver *resolver, const Layer *layers, const P
                                  : within_limits(resolver, draft.blueprint, layers->body->place);
 }
 
-static void resolve_member(Resolver *resolver, Member *member)
+static void resolve_member(Resolver *resolver, ChildInit *member)
 {
     if (member->blueprint) {
         return;
@@ -449,7 +451,7 @@ static void check_scene_size(Reader *reader, const Blueprint *scene)
     }
 }
 
-void resolve_scene(Reader *reader, Arena *scratch, MemberList entities, NameTable entity_names,
+void resolve_scene(Reader *reader, Arena *scratch, ChildInitList entities, NameTable entity_names,
                    const Layer *resource_patches)
 {
     Definition *definition = reader->definition;
@@ -465,8 +467,9 @@ void resolve_scene(Reader *reader, Arena *scratch, MemberList entities, NameTabl
     Draft scene = {.blueprint = ARENA_NEW(reader->arena, Blueprint, 1)};
     *scene.blueprint = (Blueprint){
         .members = entities.items, .member_count = entities.count, .member_names = entity_names};
-    for (uint32_t i = 0; i < definition->catalog.schemas[ROLE_RESOURCE].count; i++) {
-        ComponentWrite untouched = {.schema = definition->catalog.schemas[ROLE_RESOURCE].items[i]};
+    for (uint32_t i = 0; i < definition->catalog.schemas[SCHEMA_RESOURCE].count; i++) {
+        ComponentWrite untouched = {.schema =
+                                        definition->catalog.schemas[SCHEMA_RESOURCE].items[i]};
         write_component(&resolver, &untouched, false);
     }
     apply_layers(&resolver, &scene, resource_patches, false);

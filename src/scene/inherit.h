@@ -4,12 +4,12 @@
 
 #include "scene/read/body.h"
 
-typedef ARRAY(Member) MemberList;
+typedef ARRAY(ChildInit) ChildInitList;
 
 /* Gives every prefab its blueprint, and makes the scene's from its entities, which need only their
  * names, places and layers, and from `resource_patches`. It takes over the entities and the table
  * of their names. */
-void resolve_scene(Reader *reader, Arena *scratch, MemberList entities, NameTable entity_names,
+void resolve_scene(Reader *reader, Arena *scratch, ChildInitList entities, NameTable entity_names,
                    const Layer *resource_patches);
 
 /* The prefabs in an order that puts each after all that it is made from. A cycle is reported, and

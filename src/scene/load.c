@@ -10,7 +10,7 @@
 #include <string.h>
 
 typedef enum Section {
-    SECTION_COMPONENTS, /* The first three are in the order of Role. */
+    SECTION_COMPONENTS, /* The first three are in the order of SchemaKind. */
     SECTION_RESOURCES,
     SECTION_EVENTS,
     SECTION_PREFABS,
@@ -43,7 +43,7 @@ typedef struct Loader {
     NodeList sections[SECTION_COUNT];
     PendingList schemas;
     PendingList prefabs;
-    MemberList entities;
+    ChildInitList entities;
     NameTable entity_names;
     const Layer *resource_patches;
 } Loader;
@@ -125,7 +125,7 @@ static uint32_t count_entries(const Loader *loader, Section section)
 
 static void declare_type(Loader *loader, Section section, const Node *name)
 {
-    Schema *schema = declare_schema(&loader->reader, (Role)section, name);
+    Schema *schema = declare_schema(&loader->reader, (SchemaKind)section, name);
     if (schema) {
         ARENA_PUSH(&loader->scratch, loader->schemas, (Pending){schema, name + 1});
     }
@@ -157,7 +157,7 @@ static void add_to_prefab(Reader *reader, Prefab *prefab, const Node *name, cons
     prefab->abstract = body->has_abstract ? body->abstract : prefab->abstract;
 }
 
-static void add_to_entity(Reader *reader, Member *entity, const Node *name, const Node *contents)
+static void add_to_entity(Reader *reader, ChildInit *entity, const Node *name, const Node *contents)
 {
     entity->layers = layer_over(reader->arena, entity->layers,
                                 read_body(reader, name, contents, BODY_OF_ENTITY));
@@ -167,14 +167,14 @@ static void read_entity(Loader *loader, Section section, const Node *name)
 {
     (void)section;
     Reader *reader = &loader->reader;
-    Member *entity = &loader->entities.items[loader->entities.count];
-    *entity = (Member){.name = name->text, .place = name->place};
+    ChildInit *entity = &loader->entities.items[loader->entities.count];
+    *entity = (ChildInit){.name = name->text, .place = name->place};
     if (!check_member_name(reader, name)) {
         return;
     }
     names_prefetch(&loader->entity_names, name->text, name->count);
     add_to_entity(reader, entity, name, name + 1);
-    const Member *namesake =
+    const ChildInit *namesake =
         names_add(&loader->entity_names, reader->arena, name->text, name->count, entity);
     if (namesake) {
         reader_report_duplicate(reader, name, "entity", namesake->place);
@@ -209,15 +209,15 @@ static void report_patch_target(Loader *loader, const Node *name)
     for (uint32_t i = 0; i < loader->entities.count && reader_wants_errors(&loader->reader); i++) {
         suggestion_offer(&suggestion, loader->entities.items[i].name);
     }
-    for (uint32_t i = 0; i < catalog->schemas[ROLE_RESOURCE].count; i++) {
-        suggestion_offer(&suggestion, catalog->schemas[ROLE_RESOURCE].items[i]->name);
+    for (uint32_t i = 0; i < catalog->schemas[SCHEMA_RESOURCE].count; i++) {
+        suggestion_offer(&suggestion, catalog->schemas[SCHEMA_RESOURCE].items[i]->name);
     }
     const char *hint = suggestion_hint(&suggestion);
     if (strchr(name->text, '/')) {
         hint = "; a child is reached through 'children', as in ship.children.turret";
     } else if (strchr(name->text, '#')) {
         hint = "; the copies of an entity share one body";
-    } else if (catalog_find(catalog, ROLE_COMPONENT, name->text, name->count)) {
+    } else if (catalog_find(catalog, SCHEMA_COMPONENT, name->text, name->count)) {
         hint = "; that is a component, so name the prefab or entity that has it";
     }
     buffer_format(reader_message(&loader->reader),
@@ -230,9 +230,9 @@ static bool try_patch(Loader *loader, const Node *name)
 {
     Reader *reader = &loader->reader;
     Prefab *prefab = names_find(&reader->definition->prefab_names, name->text, name->count);
-    Member *entity = names_find(&loader->entity_names, name->text, name->count);
+    ChildInit *entity = names_find(&loader->entity_names, name->text, name->count);
     const Schema *resource =
-        catalog_find(&reader->definition->catalog, ROLE_RESOURCE, name->text, name->count);
+        catalog_find(&reader->definition->catalog, SCHEMA_RESOURCE, name->text, name->count);
     if ((prefab != NULL) + (entity != NULL) + (resource != NULL) > 1) {
         reader_error(reader, name->place, "'%s' names both %s and %s; rename one to patch it",
                      name->text, prefab ? "a prefab" : "an entity",
@@ -305,7 +305,7 @@ static void read_script_entry(Reader *reader, const Node *item)
         .enabled = !given[2] || read_bool(reader, given[2], "enabled", true),
         .place = given[0]->place,
     };
-    const char *slip = slips_hint_for_name(given[0]);
+    const char *slip = syntax_hint_for_name(given[0]);
     if (*slip && !path_is_file(entry.path)) {
         reader_error(reader, entry.place, "there is no script '%s'%s", given[0]->text, slip);
     } else {
@@ -330,7 +330,7 @@ static void read_declarations(Loader *loader)
         add_to_prefab(reader, prefab->declared, prefab->contents - 1, prefab->contents);
     }
     loader->entities.capacity = count_entries(loader, SECTION_ENTITIES);
-    loader->entities.items = ARENA_NEW(reader->arena, Member, loader->entities.capacity);
+    loader->entities.items = ARENA_NEW(reader->arena, ChildInit, loader->entities.capacity);
     names_reserve(&loader->entity_names, reader->arena, loader->entities.capacity);
     each_entry(loader, SECTION_ENTITIES, read_entity);
 }
@@ -388,7 +388,7 @@ Definition *scene_load(Memory *memory, const LoadRequest *request, Diagnostics *
                                 .message = {.memory = memory}},
                      .scratch = {.memory = memory, .escape = &loader.escape}};
     definition->arena.escape = &loader.escape;
-    definition->files.overlay = request->overlay;
+    definition->files.test_edits = request->test_edits;
     definition->files.previous = request->previous ? &request->previous->files : NULL;
     bool finished = try_read_scene(&loader, request);
     definition->arena.escape = NULL;

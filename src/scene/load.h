@@ -11,7 +11,7 @@ typedef struct LoadRequest {
     bool overrides_optional;    /* They were given for another scene: skip those with no target. */
     const Definition *previous; /* Its unchanged files aren't parsed again. May be NULL. */
     const Extension *const *extensions; /* All that `use` may name, ending with NULL. Or NULL. */
-    const Overlay *overlay;             /* It must outlast the definition. May be NULL. */
+    const TestEdits *test_edits;        /* It must outlast the definition. May be NULL. */
 } LoadRequest;
 
 /* After mistakes, which are in `diagnostics`, the result is good only for checking scripts against

@@ -5,7 +5,7 @@
 typedef struct Search {
     const Schema *schema;
     uint32_t field;
-    WritingVisitor visit;
+    FieldSourceVisitor visit;
     void *context;
     uint32_t depth;
 } Search;
@@ -18,14 +18,14 @@ static bool search_write(const Search *search, const ComponentWrite *write, cons
     for (uint32_t i = 0; i < write->field_count; i++) {
         const FieldWrite *field = &write->fields[i];
         if (field->field == search->field) {
-            return search->visit(search->context, &(Writing){field->node->place, prefab,
-                                                             search->depth, field->value});
+            return search->visit(search->context, &(FieldSource){field->node->place, prefab,
+                                                                 search->depth, field->value});
         }
     }
     return search->field != NOT_FOUND ||
-           search->visit(
-               search->context,
-               &(Writing){.place = write->name->place, .prefab = prefab, .depth = search->depth});
+           search->visit(search->context, &(FieldSource){.place = write->name->place,
+                                                         .prefab = prefab,
+                                                         .depth = search->depth});
 }
 
 /* False at the end: the visitor has stopped, or a body dropped all that came before it. */
@@ -47,33 +47,33 @@ static bool search_layers(Search *search, const Layer *layer, const Prefab *pref
     return true;
 }
 
-void blueprint_each_writing(const Blueprint *blueprint, uint32_t copy, const Schema *schema,
-                            uint32_t field, WritingVisitor visit, void *context)
+void provenance_each_source(const Blueprint *blueprint, uint32_t copy, const Schema *schema,
+                            uint32_t field, FieldSourceVisitor visit, void *context)
 {
     Search search = {schema, field, visit, context, 0};
     const Body *counting = layers_find_count(blueprint->layers);
     bool goes_on = !counting || !counting->copies || copy < 1 || copy > counting->count ||
                    search_write(&search, &counting->copies[copy - 1], NULL);
     goes_on = goes_on && search_layers(&search, blueprint->layers, NULL);
-    for (const Lineage *at = blueprint->lineage; goes_on && at; at = at->earlier) {
+    for (const Ancestors *at = blueprint->ancestors; goes_on && at; at = at->earlier) {
         goes_on = search_layers(&search, at->prefab->layers, at->prefab);
     }
 }
 
-static bool take_place(void *place, const Writing *writing)
+static bool take_place(void *place, const FieldSource *source)
 {
-    *(Place *)place = writing->place;
+    *(SourceLoc *)place = source->place;
     return false;
 }
 
-Place blueprint_place_of(const Blueprint *blueprint, const Schema *schema, uint32_t field)
+SourceLoc provenance_place_of(const Blueprint *blueprint, const Schema *schema, uint32_t field)
 {
-    Place place = {0};
+    SourceLoc place = {0};
     if (blueprint) {
-        blueprint_each_writing(blueprint, 1, schema, field, take_place, &place);
+        provenance_each_source(blueprint, 1, schema, field, take_place, &place);
     }
     if (blueprint && !place.source) {
-        blueprint_each_writing(blueprint, 1, schema, NOT_FOUND, take_place, &place);
+        provenance_each_source(blueprint, 1, schema, NOT_FOUND, take_place, &place);
     }
     return place.source         ? place
            : field != NOT_FOUND ? schema->record.fields[field].place

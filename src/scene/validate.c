@@ -66,7 +66,7 @@ static Validation *gather_open_links(Validator *validator, const Blueprint *blue
 /* The ancestor is told of it, and mending that one mends its heirs. */
 static bool inherits_lack(const Blueprint *blueprint, const Schema *schema, const Schema *required)
 {
-    for (const Lineage *at = blueprint->lineage; at; at = at->earlier) {
+    for (const Ancestors *at = blueprint->ancestors; at; at = at->earlier) {
         const Blueprint *ancestor = at->prefab->blueprint;
         if (ancestor != blueprint && !at->prefab->abstract &&
             blueprint_find_part(ancestor, schema) && !blueprint_find_part(ancestor, required)) {
@@ -77,7 +77,7 @@ static bool inherits_lack(const Blueprint *blueprint, const Schema *schema, cons
 }
 
 static void check_requirements(Reader *reader, const Blueprint *blueprint, const char *name,
-                               Place place)
+                               SourceLoc place)
 {
     for (uint32_t i = 0; i < blueprint->part_count; i++) {
         const Schema *schema = blueprint->parts[i].schema;
@@ -93,10 +93,10 @@ static void check_requirements(Reader *reader, const Blueprint *blueprint, const
     }
 }
 
-static void check_spawnable(Reader *reader, const Member *member)
+static void check_spawnable(Reader *reader, const ChildInit *member)
 {
     const Body *bases = member->blueprint->prefab ? NULL : layers_find_bases(member->layers);
-    if (bases && bases->base_count > 0 && !member->blueprint->flawed) {
+    if (bases && bases->base_count > 0 && !member->blueprint->invalid) {
         reader_error(reader, bases->bases[0].name->place,
                      "%s is abstract: it can be extended, not spawned",
                      bases->bases[0].prefab->name);
@@ -105,15 +105,15 @@ static void check_spawnable(Reader *reader, const Member *member)
 
 /* Blueprints are shared, so each is checked once. Flawed ones would only give echoes. */
 static void validate(Validator *validator, const Blueprint *blueprint, const char *name,
-                     Place place)
+                     SourceLoc place)
 {
-    if (blueprint->validation || blueprint->flawed) {
+    if (blueprint->validation || blueprint->invalid) {
         return;
     }
     check_requirements(validator->reader, blueprint, name, place);
     extensions_check(validator->reader, blueprint);
     for (uint32_t i = 0; i < blueprint->member_count; i++) {
-        const Member *member = &blueprint->members[i];
+        const ChildInit *member = &blueprint->members[i];
         check_spawnable(validator->reader, member);
         validate(validator, member->blueprint, member->name, member->place);
     }
@@ -133,8 +133,8 @@ static void offer_members(Suggestion *suggestion, const Blueprint *blueprint)
 static bool explain_link(Reader *reader, const Blueprint *scope, const Blueprint *outer,
                          const char *path)
 {
-    PathStep step = path_first_step(path);
-    const Member *member = blueprint_find_member(scope, step.name, step.length);
+    PathStep step = entity_path_first_step(path);
+    const ChildInit *member = blueprint_find_member(scope, step.name, step.length);
     member = member ? member : blueprint_find_member(outer, step.name, step.length);
     if (!member) {
         Suggestion suggestion = suggestion_for(arena_string(reader->arena, step.name, step.length));
@@ -144,7 +144,7 @@ static bool explain_link(Reader *reader, const Blueprint *scope, const Blueprint
     } else if (step.copy == 0 || step.copy > member->count) {
         buffer_format(&reader->message, "; the count of '%s' is %u", member->name, member->count);
     } else if (step.rest) {
-        return !member->blueprint->flawed &&
+        return !member->blueprint->invalid &&
                explain_link(reader, member->blueprint, NULL, step.rest);
     }
     return true;
@@ -190,9 +190,9 @@ static void judge_defaults(Validator *validator)
 {
     const Catalog *catalog = &validator->reader->definition->catalog;
     Validation *defaults = ARENA_NEW(validator->scratch, Validation, 1);
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        for (uint32_t i = 0; i < catalog->schemas[role].count; i++) {
-            const Schema *schema = catalog->schemas[role].items[i];
+    for (SchemaKind kind = 0; kind < SCHEMA_KIND_COUNT; kind++) {
+        for (uint32_t i = 0; i < catalog->schemas[kind].count; i++) {
+            const Schema *schema = catalog->schemas[kind].items[i];
             offer_fields(validator, NULL, defaults, schema, schema->defaults);
         }
     }
@@ -223,7 +223,7 @@ void validate_scene(Reader *reader, Arena *scratch)
             validate(&validator, prefab->blueprint, prefab->name, prefab->place);
         }
     }
-    validate(&validator, definition->scene, "the scene", (Place){0});
+    validate(&validator, definition->scene, "the scene", (SourceLoc){0});
     for (uint32_t i = 0; i < definition->prefabs.count; i++) {
         Prefab *prefab = definition->prefabs.items[i];
         prefab->dangling =

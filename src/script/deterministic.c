@@ -302,7 +302,7 @@ static void permute_view(lua_State *lua, const uint32_t *positions, size_t count
 
 static int stable_sort(lua_State *lua)
 {
-    const View *view = to_view(lua, 1) ? check_view_to_change(lua, 1) : NULL;
+    const ContainerProxy *view = to_view(lua, 1) ? check_view_to_change(lua, 1) : NULL;
     luaL_argexpected(lua, view ? view->type->kind == KIND_LIST : lua_istable(lua, 1), 1, "list");
     luaL_argexpected(lua, lua_isnoneornil(lua, 2) || lua_isfunction(lua, 2), 2, "function");
     lua_Integer count = luaL_len(lua, 1);

@@ -28,19 +28,19 @@ static size_t find_word(const char *line, size_t length, size_t from, const char
     return SIZE_MAX;
 }
 
-Place place_of_word(const Source *source, uint32_t from_line, const char *word)
+SourceLoc place_of_word(const Source *source, uint32_t from_line, const char *word)
 {
     LineCursor cursor = {0};
     size_t length;
     const char *line;
-    for (Place place = {source, from_line, 0}; (line = source_line(&cursor, place, &length));
+    for (SourceLoc place = {source, from_line, 0}; (line = source_line(&cursor, place, &length));
          place.line++) {
         size_t at = find_word(line, length, 0, word, strlen(word));
         if (at != SIZE_MAX) {
             return source_place_at(source, (size_t)(line - source->text) + at);
         }
     }
-    return (Place){source, from_line, 0};
+    return (SourceLoc){source, from_line, 0};
 }
 
 /* Copies the first name that the message quotes. */
@@ -55,7 +55,7 @@ static const char *quoted_word(const char *message, char *word, size_t size)
 
 /* Lua gives no columns. If the name that the message quotes stands once in the line, it is there.
  */
-static Place with_column(Place place, const char *word)
+static SourceLoc with_column(SourceLoc place, const char *word)
 {
     LineCursor cursor = {0};
     size_t length;
@@ -66,7 +66,7 @@ static Place with_column(Place place, const char *word)
 }
 
 /* Takes a leading "chunk:line: " off the message. */
-static bool split_place(const Vm *vm, const char **message, Place *place)
+static bool split_place(const Vm *vm, const char **message, SourceLoc *place)
 {
     for (const char *colon = *message;
          (colon = strchr(colon, ':')) && colon - *message < LUA_IDSIZE; colon++) {
@@ -76,7 +76,7 @@ static bool split_place(const Vm *vm, const char **message, Place *place)
         char *end;
         unsigned long line = strtoul(colon + 1, &end, 10);
         if ((chunk || is_console) && end > colon + 1 && strncmp(end, ": ", 2) == 0) {
-            *place = (Place){chunk ? chunk->source : NULL, (uint32_t)line, 0};
+            *place = (SourceLoc){chunk ? chunk->source : NULL, (uint32_t)line, 0};
             *message = end + 2;
             return true;
         }
@@ -84,10 +84,10 @@ static bool split_place(const Vm *vm, const char **message, Place *place)
     return false;
 }
 
-static Place place_of_frame(const Vm *vm, const lua_Debug *frame)
+static SourceLoc place_of_frame(const Vm *vm, const lua_Debug *frame)
 {
     const Chunk *chunk = chunk_named(vm, frame->short_src, strlen(frame->short_src));
-    return (Place){chunk ? chunk->source : NULL, (uint32_t)frame->currentline, 0};
+    return (SourceLoc){chunk ? chunk->source : NULL, (uint32_t)frame->currentline, 0};
 }
 
 void vm_note_stop(Vm *vm)
@@ -99,13 +99,13 @@ void vm_note_stop(Vm *vm)
     }
 }
 
-static void add_callers(const Vm *vm, Place shown, Buffer *out)
+static void add_callers(const Vm *vm, SourceLoc shown, Buffer *out)
 {
     lua_Debug frame;
     int count = 0;
     for (int level = 0; count <= MOST_FRAMES_SHOWN && find_lua_frame(vm->lua, &level, &frame);
          level++) {
-        Place place = place_of_frame(vm, &frame);
+        SourceLoc place = place_of_frame(vm, &frame);
         if (!place.source || (place.source == shown.source && place.line == shown.line)) {
             continue;
         }
@@ -120,15 +120,15 @@ static void add_callers(const Vm *vm, Place shown, Buffer *out)
 
 static void add_situation(const Vm *vm, Buffer *out)
 {
-    if (!vm->system || !vm->live) {
+    if (!vm->system || !vm->instance) {
         return;
     }
     buffer_format(out, "\n  in system '%s'", vm->system->spec.name);
     if (vm->subject != 0) {
         buffer_add(out, ", entity ");
-        live_describe(vm->live, vm->subject, out);
+        instance_describe(vm->instance, vm->subject, out);
     }
-    buffer_format(out, ", tick %" PRId64, vm->live->world.clock.tick);
+    buffer_format(out, ", tick %" PRId64, vm->instance->ecs.clock.tick);
 }
 
 /* What to do about Lua's own messages, which know nothing of entities. The first match is told. */
@@ -158,21 +158,21 @@ static const Schema *schema_in(const Vm *vm, const char *message, const char *wo
         return NULL;
     }
     const Catalog *catalog = &vm->definition->catalog;
-    const Schema *component = catalog_find(catalog, ROLE_COMPONENT, word, strlen(word));
-    return component ? component : catalog_find(catalog, ROLE_RESOURCE, word, strlen(word));
+    const Schema *component = catalog_find(catalog, SCHEMA_COMPONENT, word, strlen(word));
+    return component ? component : catalog_find(catalog, SCHEMA_RESOURCE, word, strlen(word));
 }
 
 static void add_advice(const Vm *vm, const char *message, const char *word, Buffer *out)
 {
     const Schema *schema = schema_in(vm, message, word);
-    if (schema && schema->role == ROLE_COMPONENT && strstr(message, "index a nil value")) {
+    if (schema && schema->kind == SCHEMA_COMPONENT && strstr(message, "index a nil value")) {
         buffer_format(out, "; that entity has no %s, so put it in the aspect or test for it first",
                       word);
         return;
     }
     if (schema && schema->record.count > 0 && strstr(message, "a userdata value")) {
         buffer_format(out, "; that is the whole %s, so name a field, as in %s.%s",
-                      ROLE_NAMES[schema->role], word, schema->record.fields[0].name);
+                      SCHEMA_KIND_NAMES[schema->kind], word, schema->record.fields[0].name);
         return;
     }
     /* Lua names the variable or field if there is one, so this is about a call's result. */
@@ -195,7 +195,7 @@ static void add_advice(const Vm *vm, const char *message, const char *word, Buff
 
 static void report(Vm *vm, const char *message, bool has_stack)
 {
-    Place place = {0};
+    SourceLoc place = {0};
     lua_Debug frame;
     int level = 0;
     char word[LUA_IDSIZE];
@@ -206,11 +206,11 @@ static void report(Vm *vm, const char *message, bool has_stack)
     } else if (vm->stopped_at.source) {
         place = vm->stopped_at;
     } else if (vm->system && !has_stack) {
-        place = (Place){vm->system->spec.place.source, 0, 0};
+        place = (SourceLoc){vm->system->spec.place.source, 0, 0};
     } else if (vm->system) {
         /* A mistake in a system's table has no line, but the name that it is about does. */
         place = vm->system->spec.place;
-        place = vm->live ? place : place_of_word(place.source, place.line, word);
+        place = vm->instance ? place : place_of_word(place.source, place.line, word);
     }
     Memory *memory = vm->host->memory;
     size_t limit = memory->limit;

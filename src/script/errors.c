@@ -100,7 +100,7 @@ void vm_raise_rendered(lua_State *lua, const char *rendered)
 
 void describe_lua_value(lua_State *lua, int index, Buffer *out)
 {
-    const View *view = to_view(lua, index);
+    const ContainerProxy *view = to_view(lua, index);
     size_t length;
     if (lua_type(lua, index) == LUA_TSTRING) {
         const char *text = lua_tolstring(lua, index, &length);

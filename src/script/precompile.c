@@ -73,9 +73,9 @@ static int compile_file(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
     const char *path = lua_touserdata(lua, 1);
-    const SceneFile *file = chunk_at(vm, path)
-                                ? NULL
-                                : files_read(vm_files(vm), path, (Place){0}, vm->host->diagnostics);
+    const SceneFile *file =
+        chunk_at(vm, path) ? NULL
+                           : files_read(vm_files(vm), path, (SourceLoc){0}, vm->host->diagnostics);
     if (file) {
         load_chunk(lua, &file->source);
     }

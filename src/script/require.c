@@ -76,7 +76,7 @@ static bool push_candidate(lua_State *lua, const char *beside, const char *relat
     push_text(lua, &vm->text);
     const char *path = lua_tostring(lua, -1);
     bool exists = path_is_file(path);
-    require_memory(lua, exists || files_note(vm_files(vm), path, INTEREST_TEXT));
+    require_memory(lua, exists || files_note(vm_files(vm), path, DEPENDENCY_TEXT));
     return exists;
 }
 
@@ -162,11 +162,11 @@ int script_require(lua_State *lua)
         }
         return 1;
     }
-    const SceneFile *file = files_read(vm_files(vm), path, (Place){0}, vm->host->diagnostics);
+    const SceneFile *file = files_read(vm_files(vm), path, (SourceLoc){0}, vm->host->diagnostics);
     if (!file) {
         vm_error(lua, "can't load module '%s'", name);
     }
-    chunk_for(lua, &file->source)->required_in_play_by = vm->live ? calling_file(lua) : NULL;
+    chunk_for(lua, &file->source)->required_in_play_by = vm->instance ? calling_file(lua) : NULL;
     mark_loading(lua, modules, path_index);
     load_chunk(lua, &file->source);
     lua_pushvalue(lua, 1);

@@ -30,7 +30,7 @@ void wrap_function(lua_State *lua, const char *library, const char *name, lua_CF
 
 static int script_print(lua_State *lua)
 {
-    const ScriptHost *host = vm_of(lua)->host;
+    const VmConfig *host = vm_of(lua)->host;
     int count = lua_gettop(lua);
     luaL_Buffer line;
     luaL_buffinit(lua, &line);
@@ -47,11 +47,11 @@ static int script_print(lua_State *lua)
 static Random *generator(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
-    if (!vm->live) {
+    if (!vm->instance) {
         vm_error(lua, "math.random is the world's generator, and there is no world while a "
                       "script's top level runs; use it in 'start' or 'loaded'");
     }
-    return vm->drawing ? &vm->draw_random : &vm->live->world.random;
+    return vm->drawing ? &vm->draw_random : &vm->instance->ecs.random;
 }
 
 static int script_random(lua_State *lua)
@@ -230,10 +230,10 @@ static int read_undeclared(lua_State *lua)
         vm_error(lua, "'%s' isn't declared; for the built-in one, add 'use: [%s]' to the scene",
                  name, module_offering(vm, name));
     }
-    if (catalog_find(&vm->definition->catalog, ROLE_RESOURCE, name, strlen(name))) {
+    if (catalog_find(&vm->definition->catalog, SCHEMA_RESOURCE, name, strlen(name))) {
         vm_error(lua, "'%s' isn't declared; the resource is world.%s", name, name);
     }
-    if (catalog_find(&vm->definition->catalog, ROLE_COMPONENT, name, strlen(name)) ||
+    if (catalog_find(&vm->definition->catalog, SCHEMA_COMPONENT, name, strlen(name)) ||
         definition_find_prefab(vm->definition, name, strlen(name))) {
         vm_error(lua,
                  "'%s' isn't declared; components and prefabs are named by strings, as in \"%s\"",

@@ -9,21 +9,21 @@
 
 typedef struct Vm Vm;
 
-typedef enum Ending {
-    ENDING_NONE,
-    ENDING_RESTART,
-    ENDING_SWITCH,
-    ENDING_RESTORE,
-} Ending;
+typedef enum SceneRequest {
+    REQUEST_NONE,
+    REQUEST_RESTART,
+    REQUEST_SWITCH,
+    REQUEST_RESTORE,
+} SceneRequest;
 
 /* What scripts have asked to happen when the tick ends. */
 typedef struct Requests {
     bool quit;
     int quit_status;
     ARRAY(char *) saves; /* Paths. */
-    Ending ending;
+    SceneRequest scene_request;
     char *path; /* The scene to switch to, or the save to restore. */
-    Luggage luggage;
+    KeepSet keep;
 } Requests;
 
 /* Forgets all but a request to quit. */
@@ -37,7 +37,7 @@ typedef struct ConsoleHooks {
     bool (*restore)(void *context, const char *path, Buffer *error);
 } ConsoleHooks;
 
-typedef struct ScriptHost {
+typedef struct VmConfig {
     Memory *memory;
     Diagnostics *diagnostics;
     size_t lua_bytes;
@@ -47,7 +47,7 @@ typedef struct ScriptHost {
     atomic_bool interrupted;
     bool was_interrupted; /* An interrupt has ended a script since this was last cleared. */
     Requests requests;
-    Overlay overlay;
+    TestEdits test_edits;
     Buffer slots_folder; /* Empty if there is none. */
     void *context;
     void (*print)(void *context, const char *text, size_t length);
@@ -56,12 +56,12 @@ typedef struct ScriptHost {
     /* Ending with NULL. One with no name is in use in every scene. */
     const struct Module *const *modules;
     void *(*instance_of)(void *context, const struct Module *module); /* NULL if it isn't in use. */
-} ScriptHost;
+} VmConfig;
 
 /* These return NULL when memory ran out. A Vm borrows its definition, and adds the files that it
  * reads to the definition's. */
-Vm *vm_create(ScriptHost *host, Definition *definition);
-Vm *vm_create_console(ScriptHost *host, bool for_tests);
+Vm *vm_create(VmConfig *host, Definition *definition);
+Vm *vm_create_console(VmConfig *host, bool for_tests);
 void vm_free(Vm *vm);
 
 /* Runs each script's top level, reporting every script's mistakes. The Vm owns the result. */
@@ -72,12 +72,12 @@ const SpecList *vm_load_systems(Vm *vm);
 void vm_compile_modules_ahead(Vm *vm, const Vm *running);
 
 /* Lets scripts at a world of the Vm's definition. Can't fail. */
-void vm_attach(Vm *vm, Live *live);
+void vm_attach(Vm *vm, Instance *instance);
 
 bool is_script_system(const SystemSpec *spec);
 
 /* Where that key of a script's system stands. */
-Place script_place_of(const SystemSpec *spec, const char *key);
+SourceLoc script_place_of(const SystemSpec *spec, const char *key);
 
 /* Runs what fills the locals of a system's `each` before its first turn: `start`, `loaded` and
  * `update`. False after reporting an error. */
@@ -88,7 +88,7 @@ bool script_system_warm_up(System *system);
 bool script_system_explain(const SystemSpec *spec, Buffer *out);
 
 /* Points the console at another world. It lets go of the old one at once, and can't fail. */
-void vm_move_console(Vm *vm, Definition *definition, Live *live);
+void vm_move_console(Vm *vm, Definition *definition, Instance *instance);
 
 typedef enum EvalResult {
     EVAL_OK,

@@ -18,7 +18,7 @@ typedef struct Script {
 
 static const char *lasting_string(lua_State *lua, const char *string)
 {
-    const char *lasting = vm_push_lasting(lua, string);
+    const char *lasting = vm_push_anchored(lua, string);
     lua_pop(lua, 1);
     return lasting;
 }
@@ -58,7 +58,7 @@ static void read_name(lua_State *lua, int table, const Script *script, uint32_t 
                                      : own               ? own
                                                          : name_of_file(lua, script->source->path));
     if (in_list) {
-        Place named = place_of_word(script->source, 1, lua_pushfstring(lua, "\"%s\"", own));
+        SourceLoc named = place_of_word(script->source, 1, lua_pushfstring(lua, "\"%s\"", own));
         spec->place = named.column > 0 ? named : spec->place;
     }
 }
@@ -139,12 +139,12 @@ static void read_handlers(lua_State *lua, int table, ScriptSystem *system)
         return;
     }
     int handlers = lua_gettop(lua);
-    vm_check_schema_keys(lua, handlers, ROLE_EVENT, "'on'");
-    size_t most = system->vm->definition->catalog.schemas[ROLE_EVENT].count;
+    vm_check_schema_keys(lua, handlers, SCHEMA_EVENT, "'on'");
+    size_t most = system->vm->definition->catalog.schemas[SCHEMA_EVENT].count;
     system->handlers = vm_allocate(lua, most * sizeof(int));
     system->spec.handled.items = vm_allocate(lua, most * sizeof(Schema *));
     for (lua_pushnil(lua); lua_next(lua, handlers);) {
-        const Schema *event = vm_check_schema(lua, -2, ROLE_EVENT, "'on'");
+        const Schema *event = vm_check_schema(lua, -2, SCHEMA_EVENT, "'on'");
         if (!lua_isfunction(lua, -1)) {
             vm_argument_error(lua, -2, lua_pushfstring(lua, "'%s' in 'on'", event->name),
                               "a function");

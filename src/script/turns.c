@@ -28,18 +28,19 @@ static void call_first_times(lua_State *lua, ScriptSystem *system, SystemState *
 
 static int check_component_of_last(lua_State *lua)
 {
-    vm_check_schema(lua, 2, ROLE_COMPONENT, "'last'");
+    vm_check_schema(lua, 2, SCHEMA_COMPONENT, "'last'");
     return 0;
 }
 
-static void push_last(lua_State *lua, const Departure *departure)
+static void push_last(lua_State *lua, const PendingRemoval *removal)
 {
     static const luaL_Reg functions[] = {{"__index", check_component_of_last}, {NULL, NULL}};
-    lua_createtable(lua, 0, (int)departure->last.count);
-    for (uint32_t i = 0; i < departure->last.count; i++) {
-        const Keepsake *keepsake = &departure->last.items[i];
-        push_value(lua, &keepsake->schema->record, keepsake->record, keepsake->schema->name, false);
-        lua_setfield(lua, -2, keepsake->schema->name);
+    lua_createtable(lua, 0, (int)removal->last.count);
+    for (uint32_t i = 0; i < removal->last.count; i++) {
+        const LastValues *last_values = &removal->last.items[i];
+        push_value(lua, &last_values->schema->record, last_values->record,
+                   last_values->schema->name, false);
+        lua_setfield(lua, -2, last_values->schema->name);
     }
     if (luaL_getmetatable(lua, "last") == LUA_TNIL) {
         lua_pop(lua, 1);
@@ -51,13 +52,13 @@ static void push_last(lua_State *lua, const Departure *departure)
 static void call_membership(lua_State *lua, const ScriptSystem *system, Turn *turn)
 {
     Vm *vm = system->vm;
-    for (const Departure *departure; (departure = turn_next_removed(turn));) {
+    for (const PendingRemoval *removal; (removal = turn_next_removed(turn));) {
         if (push_callback(lua, system, CALLBACK_REMOVED)) {
-            push_entity(lua, vm->subject = departure->entity);
-            push_last(lua, departure);
+            push_entity(lua, vm->subject = removal->entity);
+            push_last(lua, removal);
             identity_release(vm->departed_identity);
-            vm->departed_identity = identity_retain(departure->identity);
-            vm->departed = departure->entity;
+            vm->departed_identity = identity_retain(removal->identity);
+            vm->departed = removal->entity;
             lua_call(lua, 2, 0);
             vm->departed = 0;
         }
@@ -137,7 +138,7 @@ static int warm_up(lua_State *lua)
     call_first_times(lua, script, &system->state);
     if (is_first && script->callbacks[CALLBACK_EACH] != LUA_REFNIL &&
         push_callback(lua, script, CALLBACK_UPDATE)) {
-        lua_pushnumber(lua, 1 / script->vm->live->world.clock.rate);
+        lua_pushnumber(lua, 1 / script->vm->instance->ecs.clock.rate);
         lua_call(lua, 1, 0);
     }
     return 0;

@@ -30,7 +30,7 @@ static void note_refusal(Vm *vm, const void *block, size_t old_size)
 {
     vm->refusals++;
     if (!vm->lua || may_be_the_stack(vm, block, old_size)) {
-        vm->stopped_at = (Place){0};
+        vm->stopped_at = (SourceLoc){0};
     } else {
         vm_note_stop(vm);
     }
@@ -39,7 +39,7 @@ static void note_refusal(Vm *vm, const void *block, size_t old_size)
 static void *allocate(void *context, void *block, size_t old_size, size_t new_size)
 {
     Vm *vm = context;
-    ScriptHost *host = vm->host;
+    VmConfig *host = vm->host;
     Memory *memory = host->memory;
     size_t limit = memory->limit;
     old_size = block ? old_size : 0;
@@ -70,7 +70,7 @@ void *vm_allocate(lua_State *lua, size_t size)
     return block;
 }
 
-const char *vm_push_lasting(lua_State *lua, const char *string)
+const char *vm_push_anchored(lua_State *lua, const char *string)
 {
     const char *interned = lua_pushstring(lua, string);
     if (strlen(string) <= MAX_NAME_BYTES) {
@@ -104,7 +104,7 @@ void vm_check_interrupt(lua_State *lua)
     }
 }
 
-void vm_shed_garbage(lua_State *lua)
+void vm_collect_if_near_limit(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
     const Memory *memory = vm->host->memory;
@@ -142,7 +142,7 @@ void vm_arm_interrupt(Vm *vm)
 
 static int call_and_check(lua_State *lua)
 {
-    vm_shed_garbage(lua);
+    vm_collect_if_near_limit(lua);
     lua_call(lua, 1, 0);
     vm_check_interrupt(lua);
     return 0;
@@ -151,13 +151,13 @@ static int call_and_check(lua_State *lua)
 bool vm_protect(Vm *vm, lua_CFunction body, void *argument)
 {
     lua_State *lua = vm->lua;
-    ScriptHost *host = vm->host;
+    VmConfig *host = vm->host;
     int base = lua_gettop(lua);
     if (atomic_load_explicit(&host->interrupted, memory_order_relaxed)) {
         vm_arm_interrupt(vm);
     }
     vm->error_reported = vm->met_unknown_name = false;
-    vm->stopped_at = (Place){0};
+    vm->stopped_at = (SourceLoc){0};
     lua_pushcfunction(lua, vm_report_error);
     lua_pushcfunction(lua, call_and_check);
     lua_pushcfunction(lua, body);
@@ -176,10 +176,10 @@ bool vm_protect(Vm *vm, lua_CFunction body, void *argument)
     return status == LUA_OK;
 }
 
-Live *vm_world(lua_State *lua)
+Instance *vm_world(lua_State *lua)
 {
-    Live *live = vm_of(lua)->live;
-    if (!live) {
+    Instance *instance = vm_of(lua)->instance;
+    if (!instance) {
         vm_error(lua,
                  vm_of(lua)->for_tests
                      ? "there is no world while a test file's top level runs; do this in a test"
@@ -187,15 +187,15 @@ Live *vm_world(lua_State *lua)
                                           : "there is no world while a script's top level runs; "
                                             "do this in 'start' or 'loaded'");
     }
-    return live;
+    return instance;
 }
 
-Live *vm_world_to_change(lua_State *lua)
+Instance *vm_world_to_change(lua_State *lua)
 {
     if (vm_of(lua)->drawing) {
         vm_error(lua, "a draw system can't change the world; do this in another phase");
     }
-    vm_shed_garbage(lua);
+    vm_collect_if_near_limit(lua);
     return vm_world(lua);
 }
 
@@ -220,7 +220,7 @@ static int open_state(lua_State *lua)
     return 0;
 }
 
-static Vm *create(ScriptHost *host, Definition *definition, bool for_tests)
+static Vm *create(VmConfig *host, Definition *definition, bool for_tests)
 {
     Vm *vm = mem_alloc(host->memory, sizeof *vm);
     if (!vm) {
@@ -247,12 +247,12 @@ static Vm *create(ScriptHost *host, Definition *definition, bool for_tests)
     return vm;
 }
 
-Vm *vm_create(ScriptHost *host, Definition *definition)
+Vm *vm_create(VmConfig *host, Definition *definition)
 {
     return create(host, definition, false);
 }
 
-Vm *vm_create_console(ScriptHost *host, bool for_tests)
+Vm *vm_create_console(VmConfig *host, bool for_tests)
 {
     return create(host, NULL, for_tests);
 }

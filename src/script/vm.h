@@ -28,7 +28,7 @@ enum {
 
 /* What a handle's number stands for. Numbers go by name, so the console's handles survive reloads.
  */
-typedef struct Binding {
+typedef struct SchemaBinding {
     Pool *pool;            /* NULL with no world, or if the type is gone. */
     const Schema *schema;  /* NULL if the type is gone. */
     const void **keys;     /* Each field's name, as Lua has interned it. */
@@ -38,9 +38,9 @@ typedef struct Binding {
     uint64_t recent_handle;
     uint64_t recent_version;
     const char *name;
-} Binding;
+} SchemaBinding;
 
-typedef ARRAY(Binding) BindingList;
+typedef ARRAY(SchemaBinding) BindingList;
 
 /* What indexing an entity or `world` with one name gives: a handle, a method or a property. */
 typedef struct Key {
@@ -71,16 +71,16 @@ typedef struct Chunk {
     const char *required_in_play_by; /* The path in that script's Source, or NULL. */
 } Chunk;
 
-typedef struct View View;
+typedef struct ContainerProxy ContainerProxy;
 typedef struct ScriptSystem ScriptSystem;
 
 struct Vm {
     lua_State *lua;
-    ScriptHost *host;
+    VmConfig *host;
     Definition *definition;
-    Live *live;              /* NULL while top levels run. */
+    Instance *instance;      /* NULL while top levels run. */
     Store *store;            /* The same world's. */
-    Live *next_live;         /* The one that the console is yet to bind to. */
+    Instance *next_instance; /* The one that the console is yet to bind to. */
     bool knows_stack_layout; /* See script/lua_internals.h. */
     bool drawing;
     bool is_console;
@@ -88,7 +88,7 @@ struct Vm {
         for_tests; /* A console, but with no globals of its own and with the functions for tests. */
     bool bound;    /* The bindings are those of `definition`. */
     uint32_t epoch; /* Rises when the console moves to another world. */
-    BindingList bindings[ROLE_EVENT];
+    BindingList bindings[SCHEMA_EVENT];
     uint32_t *component_numbers; /* By component index. */
     const void *world_object;
     KeyTable entity_keys;
@@ -96,17 +96,17 @@ struct Vm {
     ARRAY(Chunk) chunks;
     FileSet own_files; /* A console's, which aren't the scene's to watch. */
     SpecList specs;
-    View *views;
+    ContainerProxy *views;
     Random draw_random;
     const ScriptSystem *system; /* Whose turn it is, and with which entity, for messages. */
     Entity subject;
     Entity departed; /* The one that `removed` is being told of, which may have been destroyed. */
     Identity departed_identity;
-    Place stopped_at;  /* Where a limit last struck, for errors that arrive with no stack. */
-    uint32_t refusals; /* Of memory, to Lua. */
+    SourceLoc stopped_at; /* Where a limit last struck, for errors that arrive with no stack. */
+    uint32_t refusals;    /* Of memory, to Lua. */
     bool error_reported;
     bool met_unknown_name;
-    size_t collect_above; /* See vm_shed_garbage. */
+    size_t collect_above; /* See vm_collect_if_near_limit. */
     Buffer message;
     Buffer text;
     ARRAY(AspectStep) aspect_steps;
@@ -172,17 +172,17 @@ bool vm_protect(Vm *vm, lua_CFunction body, void *argument);
 void *vm_allocate(lua_State *lua, size_t size);
 
 /* Pushes the string, which then lives as long as the Vm. */
-const char *vm_push_lasting(lua_State *lua, const char *string);
+const char *vm_push_anchored(lua_State *lua, const char *string);
 
 void vm_check_interrupt(lua_State *lua);
 
 /* Lua's garbage counts against the cap, and so do the containers that dead views hold, whose size
  * Lua doesn't know. Call this before the world grows, so that garbage never takes its room. */
-void vm_shed_garbage(lua_State *lua);
+void vm_collect_if_near_limit(lua_State *lua);
 
 /* These raise if there is no world yet, or if it may not be changed. */
-Live *vm_world(lua_State *lua);
-Live *vm_world_to_change(lua_State *lua);
+Instance *vm_world(lua_State *lua);
+Instance *vm_world_to_change(lua_State *lua);
 
 /* errors.c */
 
@@ -243,7 +243,7 @@ int vm_report_error(lua_State *lua);
 void vm_report_unhandled(Vm *vm, int status);
 
 /* Where a name first stands in a script's code, from that line on; or else just that line. */
-Place place_of_word(const Source *source, uint32_t from_line, const char *word);
+SourceLoc place_of_word(const Source *source, uint32_t from_line, const char *word);
 
 /* bindings.c */
 
@@ -252,11 +252,11 @@ void vm_unbind(Vm *vm);
 void vm_free_bindings(Vm *vm);
 
 /* The type that the string at `index` names. */
-const Schema *vm_check_schema(lua_State *lua, int index, Role role, const char *what);
+const Schema *vm_check_schema(lua_State *lua, int index, SchemaKind kind, const char *what);
 
 /* Raises unless each key of the table names a type. Lua's order of keys differs between runs, so it
  * is the least wrong one that is told. */
-void vm_check_schema_keys(lua_State *lua, int table, Role role, const char *what);
+void vm_check_schema_keys(lua_State *lua, int table, SchemaKind kind, const char *what);
 
 /* The number of the component that the value names, or zero. Never raises. */
 static inline uint32_t vm_component_number(const Vm *vm, lua_State *lua, int index)
@@ -282,15 +282,15 @@ int push_text(lua_State *lua, const Buffer *text);
 /* `name` is what messages call a container. It must live as long as the definition. */
 void push_value(lua_State *lua, const Type *type, Value value, const char *name, bool read_only);
 
-typedef struct Intake {
+typedef struct ConvertOptions {
     bool checks_range;
-    const Binder *binder; /* For the defaults of what is left out. */
-} Intake;
+    const LinkResolver *resolver; /* For the defaults of what is left out. */
+} ConvertOptions;
 
 /* Makes a live value from a Lua one. A record takes the fields that are left out from `base`, or
  * from its defaults if that is NULL. Never raises. */
-bool take_value(Vm *vm, int index, const Type *type, const Value *base, const Intake *intake,
-                const Trail *trail, Value *out);
+bool take_value(Vm *vm, int index, const Type *type, const Value *base,
+                const ConvertOptions *options, const FieldPath *field_path, Value *out);
 
 /* Sets the fields that the Lua value gives, all or none, and marks them as given. Never raises. */
 bool take_fields(Vm *vm, int index, Pool *pool, uint32_t slot);
@@ -298,23 +298,23 @@ bool take_fields(Vm *vm, int index, Pool *pool, uint32_t slot);
 /* views.c */
 
 /* A script's reference to a list, a map or a record. */
-struct View {
+struct ContainerProxy {
     const Type *type; /* NULL once the world that it was in is gone. */
     Container *container;
     const char *name;
     bool read_only;
-    View *next;
-    View **link;
+    ContainerProxy *next;
+    ContainerProxy **link;
 };
 
 void open_views(lua_State *lua);
 
 /* Pushes a view that has no container yet, so that one made afterwards can't be lost. */
-View *push_empty_view(lua_State *lua, const Type *type, const char *name, bool read_only);
+ContainerProxy *push_empty_view(lua_State *lua, const Type *type, const char *name, bool read_only);
 
 /* NULL if the value isn't a view. Never raises. */
-View *to_view(lua_State *lua, int index);
-View *check_view_to_change(lua_State *lua, int index);
+ContainerProxy *to_view(lua_State *lua, int index);
+ContainerProxy *check_view_to_change(lua_State *lua, int index);
 void vm_release_views(Vm *vm);
 
 /* table.insert and table.remove for a view, which keep the identity of the items that shift. */
@@ -392,7 +392,7 @@ int world_reorder(lua_State *lua);
 int world_prefab(lua_State *lua);
 
 /* Raises unless the method was called with a colon. */
-Live *check_world_self(lua_State *lua, const char *method);
+Instance *check_world_self(lua_State *lua, const char *method);
 const Prefab *vm_check_prefab(lua_State *lua, int index, const char *what);
 
 /* Leaves a new metatable on the stack, with these functions, hidden from scripts. */

@@ -7,54 +7,55 @@ enum {
     MOST_CHOICES_LISTED = 12
 };
 
-const char *const ROLE_NAMES[ROLE_COUNT] = {"component", "resource", "event"};
+const char *const SCHEMA_KIND_NAMES[SCHEMA_KIND_COUNT] = {"component", "resource", "event"};
 
 const Schema *catalog_add(Catalog *catalog, Arena *arena, Schema *schema)
 {
     const Schema *namesake =
-        names_add(&catalog->names[schema->role], arena, schema->name, strlen(schema->name), schema);
+        names_add(&catalog->names[schema->kind], arena, schema->name, strlen(schema->name), schema);
     if (!namesake) {
-        schema->index = catalog->schemas[schema->role].count;
-        ARENA_PUSH(arena, catalog->schemas[schema->role], schema);
+        schema->index = catalog->schemas[schema->kind].count;
+        ARENA_PUSH(arena, catalog->schemas[schema->kind], schema);
     }
     return namesake;
 }
 
-const Schema *catalog_find(const Catalog *catalog, Role role, const char *name, size_t length)
+const Schema *catalog_find(const Catalog *catalog, SchemaKind kind, const char *name, size_t length)
 {
-    return names_find(&catalog->names[role], name, length);
+    return names_find(&catalog->names[kind], name, length);
 }
 
-static const char *article(Role role)
+static const char *article(SchemaKind kind)
 {
-    return role == ROLE_EVENT ? "an" : "a";
+    return kind == SCHEMA_EVENT ? "an" : "a";
 }
 
-void catalog_explain_unknown(const Catalog *catalog, Role role, const char *name, Buffer *out)
+void catalog_explain_unknown(const Catalog *catalog, SchemaKind kind, const char *name, Buffer *out)
 {
-    for (Role other = 0; other < ROLE_COUNT; other++) {
+    for (SchemaKind other = 0; other < SCHEMA_KIND_COUNT; other++) {
         if (catalog_find(catalog, other, name, strlen(name))) {
-            buffer_format(out, "'%s' is %s %s, not %s %s", name, article(other), ROLE_NAMES[other],
-                          article(role), ROLE_NAMES[role]);
+            buffer_format(out, "'%s' is %s %s, not %s %s", name, article(other),
+                          SCHEMA_KIND_NAMES[other], article(kind), SCHEMA_KIND_NAMES[kind]);
             return;
         }
     }
     Suggestion suggestion = suggestion_for(name);
-    for (uint32_t i = 0; i < catalog->schemas[role].count; i++) {
-        suggestion_offer(&suggestion, catalog->schemas[role].items[i]->name);
+    for (uint32_t i = 0; i < catalog->schemas[kind].count; i++) {
+        suggestion_offer(&suggestion, catalog->schemas[kind].items[i]->name);
     }
-    buffer_format(out, "unknown %s '%s'%s", ROLE_NAMES[role], name, suggestion_hint(&suggestion));
+    buffer_format(out, "unknown %s '%s'%s", SCHEMA_KIND_NAMES[kind], name,
+                  suggestion_hint(&suggestion));
 }
 
-void trail_write(const Trail *trail, Buffer *out)
+void field_path_write(const FieldPath *field_path, Buffer *out)
 {
-    if (trail->outer) {
-        trail_write(trail->outer, out);
+    if (field_path->outer) {
+        field_path_write(field_path->outer, out);
     }
-    if (trail->name) {
-        buffer_format(out, "%s%s", trail->outer ? "." : "", trail->name);
+    if (field_path->name) {
+        buffer_format(out, "%s%s", field_path->outer ? "." : "", field_path->name);
     } else {
-        buffer_format(out, "[%" PRId64 "]", trail->position);
+        buffer_format(out, "[%" PRId64 "]", field_path->position);
     }
 }
 
@@ -80,33 +81,35 @@ static void add_nearest_or_all(const Type *type, const char *name, const char *m
     }
 }
 
-void record_explain_unknown(const Type *record, const Trail *trail, const char *name, Buffer *out)
+void record_explain_unknown(const Type *record, const FieldPath *field_path, const char *name,
+                            Buffer *out)
 {
-    trail_write(trail, out);
+    field_path_write(field_path, out);
     buffer_format(out, " has no field '%s'", name);
     add_nearest_or_all(record, name, "fields", out);
 }
 
-void enum_explain_unknown(const Type *type, const Trail *trail, const char *name, Buffer *out)
+void enum_explain_unknown(const Type *type, const FieldPath *field_path, const char *name,
+                          Buffer *out)
 {
-    trail_write(trail, out);
+    field_path_write(field_path, out);
     buffer_format(out, " can't be '%s'", name);
     add_nearest_or_all(type, name, "values", out);
 }
 
-void range_explain(const Type *type, const Trail *trail, Value value, Buffer *out)
+void range_explain(const Type *type, const FieldPath *field_path, Value value, Buffer *out)
 {
     Type lower_only = *type;
     lower_only.has_max = false;
     bool too_low = !value_in_range(&lower_only, value);
-    trail_write(trail, out);
+    field_path_write(field_path, out);
     buffer_format(out, " must be at %s ", too_low ? "least" : "most");
     value_describe(out, type, too_low ? type->min : type->max);
     buffer_add(out, ", not ");
     value_describe(out, type, value);
 }
 
-const char *kind_expectation(Kind kind)
+const char *kind_expectation(TypeKind kind)
 {
     static const char *const expectations[KIND_COUNT] = {
         [KIND_BOOL] = "true or false",

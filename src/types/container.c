@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-Container *container_create(Memory *memory, Kind kind, uint32_t capacity)
+Container *container_create(Memory *memory, TypeKind kind, uint32_t capacity)
 {
     Container *container = mem_alloc(memory, sizeof *container);
     if (!container) {
@@ -10,7 +10,7 @@ Container *container_create(Memory *memory, Kind kind, uint32_t capacity)
     }
     *container = (Container){.references = 1, .capacity = capacity};
     container->items = capacity > 0 ? mem_alloc(memory, capacity * sizeof(Value)) : NULL;
-    container->keys = kind == KIND_MAP ? mem_alloc(memory, capacity * sizeof(Text *)) : NULL;
+    container->keys = kind == KIND_MAP ? mem_alloc(memory, capacity * sizeof(String *)) : NULL;
     if ((capacity > 0 && !container->items) || (kind == KIND_MAP && !container->keys)) {
         mem_free(container->items);
         mem_free(container->keys);
@@ -26,11 +26,11 @@ static bool grow(Container *container)
     size_t needed = (size_t)container->count + 1;
     uint32_t key_capacity = container->capacity;
     return (!container->keys ||
-            mem_grow(memory, &container->keys, &key_capacity, needed, sizeof(Text *))) &&
+            mem_grow(memory, &container->keys, &key_capacity, needed, sizeof(String *))) &&
            mem_grow(memory, &container->items, &container->capacity, needed, sizeof(Value));
 }
 
-bool container_insert(Container *container, uint32_t at, Text *key, Value item)
+bool container_insert(Container *container, uint32_t at, String *key, Value item)
 {
     if (container->count == container->capacity && !grow(container)) {
         return false;
@@ -39,7 +39,7 @@ bool container_insert(Container *container, uint32_t at, Text *key, Value item)
     memmove(&container->items[at + 1], &container->items[at], later * sizeof(Value));
     container->items[at] = item;
     if (container->keys) {
-        memmove(&container->keys[at + 1], &container->keys[at], later * sizeof(Text *));
+        memmove(&container->keys[at + 1], &container->keys[at], later * sizeof(String *));
         container->keys[at] = key;
     }
     return true;
@@ -51,8 +51,8 @@ Value container_take(Container *container, uint32_t at)
     size_t later = --container->count - at;
     memmove(&container->items[at], &container->items[at + 1], later * sizeof(Value));
     if (container->keys) {
-        text_release(container->keys[at]);
-        memmove(&container->keys[at], &container->keys[at + 1], later * sizeof(Text *));
+        string_release(container->keys[at]);
+        memmove(&container->keys[at], &container->keys[at + 1], later * sizeof(String *));
     }
     return item;
 }
@@ -63,8 +63,8 @@ bool container_find_key(const Container *map, const char *key, size_t length, ui
     uint32_t high = map->count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        const Text *candidate = map->keys[middle];
-        int order = bytes_compare(text_bytes(candidate), text_length(candidate), key, length);
+        const String *candidate = map->keys[middle];
+        int order = bytes_compare(string_bytes(candidate), string_length(candidate), key, length);
         if (order == 0) {
             *at = middle;
             return true;

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-Fit scalar_from_integer(Kind kind, int64_t integer, Value *out)
+Fit scalar_from_integer(TypeKind kind, int64_t integer, Value *out)
 {
     if (kind_is_real(kind)) {
         return scalar_from_real(kind, (double)integer, out);
@@ -19,7 +19,7 @@ Fit scalar_from_integer(Kind kind, int64_t integer, Value *out)
     return FIT_OK;
 }
 
-Fit scalar_from_real(Kind kind, double real, Value *out)
+Fit scalar_from_real(TypeKind kind, double real, Value *out)
 {
     if (kind_is_real(kind)) {
         double stored = kind == KIND_F32 ? (double)(float)real : real;
@@ -65,14 +65,14 @@ static Fit parse_color(const char *text, size_t length, Value *out)
     return FIT_OK;
 }
 
-static Fit parse_integer(Kind kind, const char *text, int base, Value *out)
+static Fit parse_integer(TypeKind kind, const char *text, int base, Value *out)
 {
     errno = 0;
     int64_t integer = strtoll(text, NULL, base);
     return errno == 0 ? scalar_from_integer(kind, integer, out) : FIT_TOO_LARGE;
 }
 
-static Fit parse_special(Kind kind, const char *word, bool negative, Value *out)
+static Fit parse_special(TypeKind kind, const char *word, bool negative, Value *out)
 {
     word += word[0] == '.';
     if (strcasecmp(word, "inf") == 0) {
@@ -120,7 +120,7 @@ static bool scan_decimal(const char *at, Decimal *decimal)
     return *at == '\0' && decimal->digit_count > 0;
 }
 
-static Fit parse_number(Kind kind, const char *text, Value *out)
+static Fit parse_number(TypeKind kind, const char *text, Value *out)
 {
     static const double powers_of_ten[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                            1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
@@ -162,7 +162,7 @@ Fit scalar_parse(const Type *type, const char *text, size_t length, Value *out)
 }
 
 /* Leaves the number in `text`, and returns how many digits it took. */
-static int print_shortest(Kind kind, double real, char text[SCALAR_TEXT_SIZE])
+static int print_shortest(TypeKind kind, double real, char text[SCALAR_TEXT_SIZE])
 {
     for (int digits = kind == KIND_F32 ? 6 : 15;; digits++) {
         snprintf(text, SCALAR_TEXT_SIZE, "%.*g", digits, real);
@@ -179,7 +179,7 @@ int real_exact_digits(double real)
     return print_shortest(KIND_FLOAT, real, text);
 }
 
-static const char *format_real(Kind kind, double real, char scratch[SCALAR_TEXT_SIZE])
+static const char *format_real(TypeKind kind, double real, char scratch[SCALAR_TEXT_SIZE])
 {
     if (!isfinite(real)) {
         return isnan(real) ? ".nan" : real < 0 ? "-.inf" : ".inf";
@@ -219,8 +219,8 @@ const char *scalar_format(const Type *type, Value value, char scratch[SCALAR_TEX
                           size_t *length)
 {
     if (kind_is_text(type->kind)) {
-        *length = text_length(value.text);
-        return text_bytes(value.text);
+        *length = string_length(value.text);
+        return string_bytes(value.text);
     }
     const char *text = format_fixed_size(type, value, scratch);
     *length = strlen(text);

@@ -29,8 +29,8 @@ static inline double canonical_real(double real)
 
 /* These take a number into a field of a number kind. An f32 rounds, but a finite number that would
  * round to infinity doesn't fit. */
-Fit scalar_from_real(Kind kind, double real, Value *out);
-Fit scalar_from_integer(Kind kind, int64_t integer, Value *out);
+Fit scalar_from_real(TypeKind kind, double real, Value *out);
+Fit scalar_from_integer(TypeKind kind, int64_t integer, Value *out);
 
 /* Reads a bool, a number, a color or an enum value. `text` must be followed by a NUL.
  * Numbers are decimal, or 0x hexadecimal, with an optional sign; a leading zero means nothing.

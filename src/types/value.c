@@ -55,10 +55,11 @@ bool type_same_layout(const Type *a, const Type *b)
     return !a->of || type_same_layout(a->of, b->of);
 }
 
-static bool copy(Memory *memory, const Type *type, Value value, const Binder *links, Value *out);
+static bool copy(Memory *memory, const Type *type, Value value, const LinkResolver *links,
+                 Value *out);
 
 static bool copy_container(Memory *memory, const Type *type, const Container *from,
-                           const Binder *links, Value *out)
+                           const LinkResolver *links, Value *out)
 {
     Value result = {.container = container_create(memory, type->kind, from->count)};
     Container *to = result.container;
@@ -73,7 +74,7 @@ static bool copy_container(Memory *memory, const Type *type, const Container *fr
             return false;
         }
         if (to->keys) {
-            to->keys[i] = text_retain(from->keys[i]);
+            to->keys[i] = string_retain(from->keys[i]);
         }
     }
     *out = result;
@@ -81,7 +82,8 @@ static bool copy_container(Memory *memory, const Type *type, const Container *fr
 }
 
 /* `links` is NULL for a live value. */
-static bool copy(Memory *memory, const Type *type, Value value, const Binder *links, Value *out)
+static bool copy(Memory *memory, const Type *type, Value value, const LinkResolver *links,
+                 Value *out)
 {
     if (kind_is_container(type->kind)) {
         return copy_container(memory, type, value.container, links, out);
@@ -99,14 +101,14 @@ bool value_copy(Memory *memory, const Type *type, Value value, Value *out)
     return copy(memory, type, value, NULL, out);
 }
 
-bool value_instantiate(Memory *memory, const Type *type, Value template, const Binder *binder,
-                       Value *out)
+bool value_instantiate(Memory *memory, const Type *type, Value literal,
+                       const LinkResolver *resolver, Value *out)
 {
-    static const Binder unbound = {0};
-    return copy(memory, type, template, binder ? binder : &unbound, out);
+    static const LinkResolver unbound = {0};
+    return copy(memory, type, literal, resolver ? resolver : &unbound, out);
 }
 
-bool value_default(Memory *memory, const Type *type, const Binder *binder, Value *out)
+bool value_default(Memory *memory, const Type *type, const LinkResolver *resolver, Value *out)
 {
     *out = (Value){.integer = type->kind == KIND_COLOR ? COLOR_WHITE : 0};
     if (!kind_is_container(type->kind)) {
@@ -116,7 +118,7 @@ bool value_default(Memory *memory, const Type *type, const Binder *binder, Value
     Container *record = result.container;
     for (; record && record->count < type->count; record->count++) {
         const Field *field = &type->fields[record->count];
-        if (!value_instantiate(memory, field->type, field->initial, binder,
+        if (!value_instantiate(memory, field->type, field->initial, resolver,
                                &record->items[record->count])) {
             value_release(type, result);
             return false;
@@ -129,7 +131,7 @@ bool value_default(Memory *memory, const Type *type, const Binder *binder, Value
 Value value_retain(const Type *type, Value value)
 {
     if (kind_is_text(type->kind)) {
-        text_retain(value.text);
+        string_retain(value.text);
     } else if (kind_is_container(type->kind)) {
         value.container->references++;
     }
@@ -139,7 +141,7 @@ Value value_retain(const Type *type, Value value)
 void value_release(const Type *type, Value value)
 {
     if (kind_is_text(type->kind)) {
-        text_release(value.text);
+        string_release(value.text);
     }
     Container *container = kind_is_container(type->kind) ? value.container : NULL;
     if (!container || --container->references > 0) {
@@ -148,7 +150,7 @@ void value_release(const Type *type, Value value)
     for (uint32_t i = 0; i < container->count; i++) {
         value_release(type_of_item(type, i), container->items[i]);
         if (container->keys) {
-            text_release(container->keys[i]);
+            string_release(container->keys[i]);
         }
     }
     mem_free(container->items);
@@ -162,7 +164,7 @@ bool value_equal(const Type *type, Value a, Value b)
         return a.integer == b.integer;
     }
     if (kind_is_text(type->kind)) {
-        return text_compare(a.text, b.text) == 0;
+        return string_compare(a.text, b.text) == 0;
     }
     const Container *left = a.container;
     const Container *right = b.container;
@@ -170,7 +172,7 @@ bool value_equal(const Type *type, Value a, Value b)
         return false;
     }
     for (uint32_t i = 0; i < left->count; i++) {
-        if ((type->kind == KIND_MAP && text_compare(left->keys[i], right->keys[i]) != 0) ||
+        if ((type->kind == KIND_MAP && string_compare(left->keys[i], right->keys[i]) != 0) ||
             !value_equal(type_of_item(type, i), left->items[i], right->items[i])) {
             return false;
         }
@@ -178,16 +180,16 @@ bool value_equal(const Type *type, Value a, Value b)
     return true;
 }
 
-bool template_has_links(const Type *type, Value template)
+bool literal_has_links(const Type *type, Value literal)
 {
     if (!type->holds_entities) {
         return false;
     }
     if (type->kind == KIND_ENTITY) {
-        return template.link != NULL;
+        return literal.link != NULL;
     }
-    for (uint32_t i = 0; i < template.container->count; i++) {
-        if (template_has_links(type_of_item(type, i), template.container->items[i])) {
+    for (uint32_t i = 0; i < literal.container->count; i++) {
+        if (literal_has_links(type_of_item(type, i), literal.container->items[i])) {
             return true;
         }
     }
@@ -204,18 +206,18 @@ bool value_in_range(const Type *type, Value value)
            (!type->has_max || value.integer <= type->max.integer);
 }
 
-static void describe_text(Buffer *out, const Text *text)
+static void describe_text(Buffer *out, const String *text)
 {
-    const char *bytes = text_bytes(text);
+    const char *bytes = string_bytes(text);
     size_t shown = strcspn(bytes, "\r\n");
     shown = utf8_valid_length(bytes, shown < DESCRIBED_BYTES ? shown : DESCRIBED_BYTES);
-    buffer_format(out, "\"%.*s%s\"", (int)shown, bytes, shown < text_length(text) ? "..." : "");
+    buffer_format(out, "\"%.*s%s\"", (int)shown, bytes, shown < string_length(text) ? "..." : "");
 }
 
-static void describe(Buffer *out, const Type *type, Value value, bool is_template);
+static void describe(Buffer *out, const Type *type, Value value, bool is_literal);
 
 static void describe_container(Buffer *out, const Type *type, const Container *container,
-                               bool is_template)
+                               bool is_literal)
 {
     buffer_add(out, type->kind == KIND_LIST ? "[" : "{");
     for (uint32_t i = 0; i < container->count; i++) {
@@ -230,20 +232,20 @@ static void describe_container(Buffer *out, const Type *type, const Container *c
         } else if (type->kind == KIND_RECORD) {
             buffer_format(out, "%s: ", type->fields[i].name);
         }
-        describe(out, type_of_item(type, i), container->items[i], is_template);
+        describe(out, type_of_item(type, i), container->items[i], is_literal);
     }
     buffer_add(out, type->kind == KIND_LIST ? "]" : "}");
 }
 
-static void describe(Buffer *out, const Type *type, Value value, bool is_template)
+static void describe(Buffer *out, const Type *type, Value value, bool is_literal)
 {
     char scratch[SCALAR_TEXT_SIZE];
     size_t length;
     if (kind_is_container(type->kind)) {
-        describe_container(out, type, value.container, is_template);
+        describe_container(out, type, value.container, is_literal);
     } else if ((type->kind == KIND_ENTITY || type->kind == KIND_PREFAB) && value.integer == 0) {
         buffer_add(out, "nil");
-    } else if (type->kind == KIND_ENTITY && is_template) {
+    } else if (type->kind == KIND_ENTITY && is_literal) {
         buffer_add(out, value.link->path);
     } else if (type->kind == KIND_ENTITY) {
         buffer_format(out, "entity %" PRIu64, value.entity);
@@ -259,7 +261,7 @@ void value_describe(Buffer *out, const Type *type, Value value)
     describe(out, type, value, false);
 }
 
-void template_describe(Buffer *out, const Type *type, Value template)
+void literal_describe(Buffer *out, const Type *type, Value literal)
 {
-    describe(out, type, template, true);
+    describe(out, type, literal, true);
 }

@@ -7,9 +7,9 @@
 
 #include "base/buffer.h"
 #include "base/source.h"
-#include "base/text.h"
+#include "base/string.h"
 
-typedef enum Kind {
+typedef enum TypeKind {
     KIND_BOOL,
     KIND_INT,
     KIND_I32,
@@ -25,7 +25,7 @@ typedef enum Kind {
     KIND_MAP,
     KIND_RECORD,
     KIND_COUNT,
-} Kind;
+} TypeKind;
 
 /* A slot in the low 24 bits and a generation in the next 28. Zero names no entity. */
 typedef uint64_t Entity;
@@ -33,7 +33,7 @@ typedef uint64_t Entity;
 /* An entity named by a path, such as ship/turret#2. */
 typedef struct Link {
     const char *path;
-    Place place;
+    SourceLoc place;
 } Link;
 
 typedef struct Container Container;
@@ -43,7 +43,7 @@ typedef union Value {
     double real;     /* float, and f32 already rounded. Only ever the canonical NaN. */
     Entity entity;
     const Link *link;
-    Text *text; /* string; asset, relative to the scene's folder; prefab, NULL for none */
+    String *text; /* string; asset, relative to the scene's folder; prefab, NULL for none */
     Container *container;
 } Value;
 
@@ -53,7 +53,7 @@ struct Container {
     uint32_t count;
     uint32_t capacity;
     Value *items;
-    Text **keys; /* A map's, in byte order. */
+    String **keys; /* A map's, in byte order. */
 };
 
 typedef enum ReloadRule {
@@ -76,11 +76,11 @@ typedef struct Field {
     const Type *type;
     Value initial; /* A template. */
     ReloadRule reload;
-    Place place;
+    SourceLoc place;
 } Field;
 
 struct Type {
-    Kind kind;
+    TypeKind kind;
     bool holds_entities; /* It is, or has somewhere inside it, an entity. */
     bool has_min;
     bool has_max;
@@ -96,27 +96,27 @@ struct Type {
 
 extern const char *const KIND_NAMES[KIND_COUNT];
 
-static inline bool kind_owns_memory(Kind kind)
+static inline bool kind_owns_memory(TypeKind kind)
 {
     return kind >= KIND_STRING;
 }
 
-static inline bool kind_is_container(Kind kind)
+static inline bool kind_is_container(TypeKind kind)
 {
     return kind >= KIND_LIST;
 }
 
-static inline bool kind_is_text(Kind kind)
+static inline bool kind_is_text(TypeKind kind)
 {
     return kind_owns_memory(kind) && !kind_is_container(kind);
 }
 
-static inline bool kind_is_integer(Kind kind)
+static inline bool kind_is_integer(TypeKind kind)
 {
     return kind == KIND_INT || kind == KIND_I32;
 }
 
-static inline bool kind_is_real(Kind kind)
+static inline bool kind_is_real(TypeKind kind)
 {
     return kind == KIND_FLOAT || kind == KIND_F32;
 }
@@ -134,19 +134,19 @@ uint32_t type_find_enum_value(const Type *type, const char *name, size_t length)
 bool type_same_layout(const Type *a, const Type *b);
 
 /* Turns the links of a template into entities. */
-typedef struct Binder {
+typedef struct LinkResolver {
     Entity (*bind)(void *context, const Link *link);
     void *context;
-} Binder;
+} LinkResolver;
 
 /* These make a live value that shares no container with the original. On failure *out is empty
  * and safe to release. With no binder, every link gives no entity. */
 bool value_copy(Memory *memory, const Type *type, Value value, Value *out);
-bool value_instantiate(Memory *memory, const Type *type, Value template, const Binder *binder,
-                       Value *out);
+bool value_instantiate(Memory *memory, const Type *type, Value literal,
+                       const LinkResolver *resolver, Value *out);
 
 /* A live record of the fields' defaults; for other types zero, false, empty, none or white. */
-bool value_default(Memory *memory, const Type *type, const Binder *binder, Value *out);
+bool value_default(Memory *memory, const Type *type, const LinkResolver *resolver, Value *out);
 
 Value value_retain(const Type *type, Value value);
 void value_release(const Type *type, Value value);
@@ -154,20 +154,20 @@ void value_release(const Type *type, Value value);
 /* Bit for bit, so NaN equals itself and the two zeros differ. */
 bool value_equal(const Type *type, Value a, Value b);
 
-bool template_has_links(const Type *type, Value template);
+bool literal_has_links(const Type *type, Value literal);
 
 /* Whether a number is within its type's `min` and `max`. Other values always are. */
 bool value_in_range(const Type *type, Value value);
 
 /* A short form of a live value, for messages. */
 void value_describe(Buffer *out, const Type *type, Value value);
-void template_describe(Buffer *out, const Type *type, Value template);
+void literal_describe(Buffer *out, const Type *type, Value literal);
 
 /* An empty container with room for `capacity` items, or NULL. */
-Container *container_create(Memory *memory, Kind kind, uint32_t capacity);
+Container *container_create(Memory *memory, TypeKind kind, uint32_t capacity);
 
 /* Takes over `key` (a map's only) and `item`, unless it fails. */
-bool container_insert(Container *container, uint32_t at, Text *key, Value item);
+bool container_insert(Container *container, uint32_t at, String *key, Value item);
 
 /* Hands the item over to the caller. */
 Value container_take(Container *container, uint32_t at);

@@ -2,7 +2,7 @@
 
 #include "base/encoding.h"
 #include "base/names.h"
-#include "base/text.h"
+#include "base/string.h"
 #include "yaml/syntax_errors.h"
 
 #include <string.h>
@@ -109,9 +109,9 @@ bool yaml_is_simple(const YamlParser *parser)
     return parser->is_simple;
 }
 
-static Place place_of(const YamlParser *parser, yaml_mark_t mark)
+static SourceLoc place_of(const YamlParser *parser, yaml_mark_t mark)
 {
-    return (Place){parser->source, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
+    return (SourceLoc){parser->source, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
 }
 
 static bool fail(YamlParser *parser, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -138,7 +138,7 @@ static void report_libyaml_error(const YamlParser *parser)
         SyntaxProblem problem = {libyaml->problem, libyaml->context,
                                  place_of(parser, libyaml->problem_mark),
                                  place_of(parser, libyaml->context_mark)};
-        slips_report_syntax(parser->diagnostics, &problem);
+        syntax_report(parser->diagnostics, &problem);
     }
 }
 

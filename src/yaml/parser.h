@@ -18,7 +18,7 @@ typedef enum NodeKind {
 } NodeKind;
 
 typedef struct Node {
-    Place place;
+    SourceLoc place;
     union {
         const char *text;         /* A NUL follows it. */
         const struct Node *items; /* A map's are key, value, key, value... */

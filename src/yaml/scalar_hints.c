@@ -1,7 +1,7 @@
 /* Finds the slip behind a scalar that YAML accepts and a scene can't use. */
 #include "yaml/syntax_errors.h"
 
-#include "base/text.h"
+#include "base/string.h"
 
 #include <string.h>
 
@@ -34,7 +34,7 @@ static const char *hint_for_characters(const char *text)
     if (strstr(text, "\xef\xbc") || strstr(text, "\xef\xbd")) {
         return "; it holds full-width characters, so type the ordinary ones";
     }
-    if (slips_starts_foreign_comment(text) || strstr(text, " //") || strstr(text, " -- ")) {
+    if (syntax_starts_foreign_comment(text) || strstr(text, " //") || strstr(text, " -- ")) {
         return "; a comment in YAML starts with #";
     }
     return "";
@@ -49,13 +49,13 @@ static const char *hint_for_ending(const Node *node)
                           : "";
 }
 
-bool slips_in_curly_quotes(const Node *node)
+bool syntax_in_curly_quotes(const Node *node)
 {
     return node->plain &&
            (strncmp(node->text, "\u201c", 3) == 0 || strncmp(node->text, "\u2018", 3) == 0);
 }
 
-const char *slips_hint_for_name(const Node *node)
+const char *syntax_hint_for_name(const Node *node)
 {
     if (node->kind != NODE_SCALAR) {
         return "";
@@ -82,7 +82,7 @@ const char *slips_hint_for_name(const Node *node)
     return node->in_flow && strchr(node->text, ' ') ? "; is a comma missing?" : "";
 }
 
-const char *slips_hint_for_number(const Node *node)
+const char *syntax_hint_for_number(const Node *node)
 {
     const char *text = node->text;
     const char *hint = hint_for_characters(text);
@@ -111,7 +111,7 @@ const char *slips_hint_for_number(const Node *node)
     return strpbrk(text, "_' ") ? "; write nothing between thousands" : "";
 }
 
-const char *slips_hint_for_key(const Node *key, const Node *value)
+const char *syntax_hint_for_key(const Node *key, const Node *value)
 {
     const char *hint = hint_for_characters(key->text);
     if (*hint || !key->plain) {

@@ -1,7 +1,7 @@
 /* Finds the slip behind a syntax error. */
 #include "yaml/syntax_errors.h"
 
-#include "base/text.h"
+#include "base/string.h"
 
 #include <string.h>
 
@@ -10,7 +10,7 @@ typedef struct Line {
     size_t length;
 } Line;
 
-static Line line_at(Place place)
+static Line line_at(SourceLoc place)
 {
     LineCursor cursor = {0};
     Line line = {0};
@@ -53,26 +53,26 @@ static size_t offset_of_column(Line line, uint32_t column)
     return at;
 }
 
-static char character_at(Place place)
+static char character_at(SourceLoc place)
 {
     Line line = line_at(place);
     size_t at = offset_of_column(line, place.column);
     return (char)(at < line.length ? line.text[at] : '\n');
 }
 
-static Place place_in(Place place, Line line, size_t offset)
+static SourceLoc place_in(SourceLoc place, Line line, size_t offset)
 {
     return source_place_at(place.source, (size_t)(line.text - place.source->text) + offset);
 }
 
-static Place start_of(Place place)
+static SourceLoc start_of(SourceLoc place)
 {
     place.column = (uint32_t)indent_of(line_at(place)) + 1;
     return place;
 }
 
 /* The nearest line above that isn't blank or a comment. */
-static Place previous_content(Place place)
+static SourceLoc previous_content(SourceLoc place)
 {
     for (int tries = 0; place.line > 1 && tries < 50; tries++) {
         place.line--;
@@ -81,7 +81,7 @@ static Place previous_content(Place place)
             return start_of(place);
         }
     }
-    return (Place){place.source, 0, 0};
+    return (SourceLoc){place.source, 0, 0};
 }
 
 /* Such as `hp:10` or `hp 10`, which YAML takes for text and joins to the line after it. */
@@ -91,46 +91,46 @@ static bool lacks_separator(Line line)
            line.text[line.length - 1] != ':' && line.text[indent_of(line)] != '-';
 }
 
-typedef struct Verdict {
-    Place place;
+typedef struct Hint {
+    SourceLoc place;
     const char *text;
-} Verdict;
+} Hint;
 
-static Verdict missing_separator(Place place)
+static Hint missing_separator(SourceLoc place)
 {
     Line line = line_at(place);
     size_t colon = find_in(line, 0, ":");
     if (colon != SIZE_MAX) {
-        return (Verdict){place_in(place, line, colon), "a space must follow this ':'"};
+        return (Hint){place_in(place, line, colon), "a space must follow this ':'"};
     }
     if (line.length > 0 && line.text[indent_of(line)] == '-') {
-        return (Verdict){place, "a space must follow the '-' of a list item"};
+        return (Hint){place, "a space must follow the '-' of a list item"};
     }
-    return (Verdict){place, holds(line, "=") ? "write 'name: value', with ':' in place of '='"
-                                             : "this line needs a ':' after its key"};
+    return (Hint){place, holds(line, "=") ? "write 'name: value', with ':' in place of '='"
+                                          : "this line needs a ':' after its key"};
 }
 
-static Verdict misplaced_colon(const SyntaxProblem *problem)
+static Hint misplaced_colon(const SyntaxProblem *problem)
 {
-    Place place = problem->place;
+    SourceLoc place = problem->place;
     Line line = line_at(place);
     if (find_in(line, 0, ": ") < offset_of_column(line, place.column)) {
-        return (Verdict){place, "a second ':' on one line; put text that holds one in quotes, and "
-                                "nested fields in { } or on lines of their own"};
+        return (Hint){place, "a second ':' on one line; put text that holds one in quotes, and "
+                             "nested fields in { } or on lines of their own"};
     }
-    Place above = previous_content(place);
+    SourceLoc above = previous_content(place);
     if (above.line > 0 && lacks_separator(line_at(above))) {
         return missing_separator(above);
     }
-    return (Verdict){start_of(place), "this key is indented more than the one above it, which "
-                                      "already has a value; line them up"};
+    return (Hint){start_of(place), "this key is indented more than the one above it, which "
+                                   "already has a value; line them up"};
 }
 
 /* A quote left open runs on to the next quote, and the trouble shows only after that one. */
-static Place unclosed_quote_above(Place place, const char *quote)
+static SourceLoc unclosed_quote_above(SourceLoc place, const char *quote)
 {
     if (!holds(line_at(place), quote)) {
-        return (Place){0};
+        return (SourceLoc){0};
     }
     for (int tries = 0; place.line > 1 && tries < 50; tries++) {
         place.line--;
@@ -144,40 +144,40 @@ static Place unclosed_quote_above(Place place, const char *quote)
             bool open = quotes % 2 == 1 && first > 0 && line.text[first - 1] == ' ' &&
                         !holds((Line){line.text, first}, "#") &&
                         !holds((Line){line.text, first}, "\"");
-            return open ? place_in(place, line, first) : (Place){0};
+            return open ? place_in(place, line, first) : (SourceLoc){0};
         }
     }
-    return (Place){0};
+    return (SourceLoc){0};
 }
 
 static const char UNCLOSED_QUOTE[] = "this quote is never closed";
 
-static Verdict stray_in_block(const SyntaxProblem *problem)
+static Hint stray_in_block(const SyntaxProblem *problem)
 {
-    Place place = problem->place;
+    SourceLoc place = problem->place;
     Line line = line_at(place);
     size_t at = offset_of_column(line, place.column);
     char found = character_at(place);
     if (found == '}' || found == ']') {
-        return (Verdict){place, "this bracket closes nothing"};
+        return (Hint){place, "this bracket closes nothing"};
     }
     if (at <= indent_of(line)) {
-        return (Verdict){place, "this line's indent matches none of the lines above it; line it up "
-                                "with the keys or items that it belongs among"};
+        return (Hint){place, "this line's indent matches none of the lines above it; line it up "
+                             "with the keys or items that it belongs among"};
     }
     if (line.text[at - 1] == '\'') {
-        return (Verdict){place_in(place, line, at - 1),
-                         "this ' ends the quoted text; write it twice, or use double quotes"};
+        return (Hint){place_in(place, line, at - 1),
+                      "this ' ends the quoted text; write it twice, or use double quotes"};
     }
     if (found == ',') {
-        return (Verdict){place, "a comma belongs only inside { } or [ ]"};
+        return (Hint){place, "a comma belongs only inside { } or [ ]"};
     }
-    return (Verdict){place, "text follows a closing quote or bracket; if it is all one text, put "
-                            "the whole value in quotes"};
+    return (Hint){place, "text follows a closing quote or bracket; if it is all one text, put "
+                         "the whole value in quotes"};
 }
 
 /* In `{a: 1 b: 2}` YAML stumbles at the second colon, and the comma belongs before its key. */
-static Place key_before(Place place)
+static SourceLoc key_before(SourceLoc place)
 {
     Line line = line_at(place);
     size_t at = offset_of_column(line, place.column);
@@ -187,116 +187,116 @@ static Place key_before(Place place)
     return place_in(place, line, at);
 }
 
-static Verdict stray_in_flow(const SyntaxProblem *problem)
+static Hint stray_in_flow(const SyntaxProblem *problem)
 {
     bool brace = character_at(problem->context_place) == '{';
     char found = character_at(problem->place);
     if (found == (brace ? ']' : '}')) {
-        return (Verdict){problem->place, brace ? "this ']' comes while a '{' is still open"
-                                               : "this '}' comes while a '[' is still open"};
+        return (Hint){problem->place, brace ? "this ']' comes while a '{' is still open"
+                                            : "this '}' comes while a '[' is still open"};
     }
     Line line = line_at(problem->place);
     bool inside = problem->place.line == problem->context_place.line ||
                   indent_of(line) > indent_of(line_at(problem->context_place));
     if (inside && found != '\n') {
-        return (Verdict){found == ':' ? key_before(problem->place) : problem->place,
-                         brace ? "a ',' or the closing '}' is missing before this; text that holds "
-                                 "any of :,{}[] needs quotes"
-                               : "a ',' or the closing ']' is missing before this; text that holds "
-                                 "any of :,{}[] needs quotes"};
+        return (Hint){found == ':' ? key_before(problem->place) : problem->place,
+                      brace ? "a ',' or the closing '}' is missing before this; text that holds "
+                              "any of :,{}[] needs quotes"
+                            : "a ',' or the closing ']' is missing before this; text that holds "
+                              "any of :,{}[] needs quotes"};
     }
-    return (Verdict){problem->context_place,
-                     brace ? "this '{' is never closed" : "this '[' is never closed"};
+    return (Hint){problem->context_place,
+                  brace ? "this '{' is never closed" : "this '[' is never closed"};
 }
 
-static Verdict stray_token(const SyntaxProblem *problem)
+static Hint stray_token(const SyntaxProblem *problem)
 {
-    Place quote = unclosed_quote_above(problem->place, "\"");
+    SourceLoc quote = unclosed_quote_above(problem->place, "\"");
     quote = quote.source ? quote : unclosed_quote_above(problem->place, "'");
     if (quote.source) {
-        return (Verdict){quote, UNCLOSED_QUOTE};
+        return (Hint){quote, UNCLOSED_QUOTE};
     }
     return strstr(problem->problem, "','") ? stray_in_flow(problem) : stray_in_block(problem);
 }
 
-static Verdict tab_or_reserved(const SyntaxProblem *problem)
+static Hint tab_or_reserved(const SyntaxProblem *problem)
 {
     bool tab = strstr(problem->problem, "tab") || character_at(problem->place) == '\t';
-    return (Verdict){problem->place, tab ? "a tab can't stand here: YAML is indented with spaces"
-                                         : "text that starts with this character needs quotes"};
+    return (Hint){problem->place, tab ? "a tab can't stand here: YAML is indented with spaces"
+                                      : "text that starts with this character needs quotes"};
 }
 
-static Verdict key_without_colon(const SyntaxProblem *problem)
+static Hint key_without_colon(const SyntaxProblem *problem)
 {
     return missing_separator(problem->context_place);
 }
 
-static Verdict unclosed_quote(const SyntaxProblem *problem)
+static Hint unclosed_quote(const SyntaxProblem *problem)
 {
-    return (Verdict){problem->context_place, UNCLOSED_QUOTE};
+    return (Hint){problem->context_place, UNCLOSED_QUOTE};
 }
 
-static Verdict needs_quotes(const SyntaxProblem *problem)
+static Hint needs_quotes(const SyntaxProblem *problem)
 {
-    return (Verdict){problem->context_place, "text that starts with this character needs quotes"};
+    return (Hint){problem->context_place, "text that starts with this character needs quotes"};
 }
 
-static Verdict bad_escape(const SyntaxProblem *problem)
+static Hint bad_escape(const SyntaxProblem *problem)
 {
-    return (Verdict){problem->place, "in double quotes a backslash starts an escape; write it "
-                                     "twice or use single quotes, and write paths with /"};
+    return (Hint){problem->place, "in double quotes a backslash starts an escape; write it "
+                                  "twice or use single quotes, and write paths with /"};
 }
 
-static Verdict tight_colon(const SyntaxProblem *problem)
+static Hint tight_colon(const SyntaxProblem *problem)
 {
-    return (Verdict){problem->place, "a space must follow this ':'"};
+    return (Hint){problem->place, "a space must follow this ':'"};
 }
 
-static Verdict missing_value(const SyntaxProblem *problem)
+static Hint missing_value(const SyntaxProblem *problem)
 {
     bool ended = character_at(problem->place) == '\n';
-    return (Verdict){ended ? previous_content(problem->place) : problem->place,
-                     ended ? "a '{' or '[' is still open where the file ends"
-                           : "a value is missing before this; look for a doubled comma or an "
-                             "unclosed bracket, or put the text in quotes"};
+    return (Hint){ended ? previous_content(problem->place) : problem->place,
+                  ended ? "a '{' or '[' is still open where the file ends"
+                        : "a value is missing before this; look for a doubled comma or an "
+                          "unclosed bracket, or put the text in quotes"};
 }
 
-static Verdict list_on_key_line(const SyntaxProblem *problem)
+static Hint list_on_key_line(const SyntaxProblem *problem)
 {
-    return (Verdict){problem->place, "a '- ' list starts on the line after its key; if this is "
-                                     "text, put it in quotes"};
+    return (Hint){problem->place, "a '- ' list starts on the line after its key; if this is "
+                                  "text, put it in quotes"};
 }
 
-static Verdict outside_document(const SyntaxProblem *problem)
+static Hint outside_document(const SyntaxProblem *problem)
 {
     bool ended = find_in(line_at(previous_content(problem->place)), 0, "...") == 0;
-    return (Verdict){
+    return (Hint){
         problem->place,
         ended ? "the '...' above ends the document; delete it, or write '---' to start another"
               : "this line is indented less than the file's first line; line them up"};
 }
 
-static Verdict leading_question_mark(const SyntaxProblem *problem)
+static Hint leading_question_mark(const SyntaxProblem *problem)
 {
-    return (Verdict){problem->place, "text that starts with '?' needs quotes"};
+    return (Hint){problem->place, "text that starts with '?' needs quotes"};
 }
 
-static Verdict surrogate_escape(const SyntaxProblem *problem)
+static Hint surrogate_escape(const SyntaxProblem *problem)
 {
-    return (Verdict){problem->place, "this escape names no character; in place of a JSON surrogate "
-                                     "pair, type the character or write \\U and eight digits"};
+    return (Hint){problem->place, "this escape names no character; in place of a JSON surrogate "
+                                  "pair, type the character or write \\U and eight digits"};
 }
 
-static Verdict bad_directive(const SyntaxProblem *problem)
+static Hint bad_directive(const SyntaxProblem *problem)
 {
-    return (Verdict){start_of(problem->place),
-                     "a line that starts with % is a YAML directive, and a scene needs none; "
-                     "delete it, or start a comment with #"};
+    return (Hint){start_of(problem->place),
+                  "a line that starts with % is a YAML directive, and a scene needs none; "
+                  "delete it, or start a comment with #"};
 }
 
 static const struct {
     const char *problem;
-    Verdict (*judge)(const SyntaxProblem *problem);
+    Hint (*judge)(const SyntaxProblem *problem);
 } KNOWN_PROBLEMS[] = {
     {"mapping values are not allowed", misplaced_colon},
     {"did not find expected key", stray_token},
@@ -322,14 +322,14 @@ static const struct {
     {"directive", bad_directive},
 };
 
-bool slips_starts_foreign_comment(const char *text)
+bool syntax_starts_foreign_comment(const char *text)
 {
     return strncmp(text, "//", 2) == 0 || strncmp(text, "/*", 2) == 0 ||
            strncmp(text, "-- ", 3) == 0;
 }
 
 /* In `{color: #ff0000}` the comment takes the closing bracket with it. */
-static Verdict comment_in_brackets(Place place)
+static Hint comment_in_brackets(SourceLoc place)
 {
     Line line = line_at(place);
     int open = 0;
@@ -342,17 +342,17 @@ static Verdict comment_in_brackets(Place place)
             Line rest = {line.text + at, line.length - at};
             bool swallows =
                 open > 0 && line.text[at + 1] != ' ' && (holds(rest, "}") || holds(rest, "]"));
-            return swallows ? (Verdict){place_in(place, line, at),
-                                        "this # starts a comment, which hides the rest of the "
-                                        "line; put the value in quotes, as in \"#ff0000\""}
-                            : (Verdict){{0}, NULL};
+            return swallows ? (Hint){place_in(place, line, at),
+                                     "this # starts a comment, which hides the rest of the "
+                                     "line; put the value in quotes, as in \"#ff0000\""}
+                            : (Hint){{0}, NULL};
         }
     }
-    return (Verdict){{0}, NULL};
+    return (Hint){{0}, NULL};
 }
 
 /* Text pasted from a page or a chat brings characters that look right and aren't. */
-static Verdict foreign_character(Place place)
+static Hint foreign_character(SourceLoc place)
 {
     Line line = line_at(place);
     static const char *const lookalikes[][2] = {
@@ -365,17 +365,17 @@ static Verdict foreign_character(Place place)
         size_t at = find_in(line, 0, lookalikes[i][0]);
         Line before = {line.text, at};
         if (at != SIZE_MAX && !holds(before, "\"") && !holds(before, "#")) {
-            return (Verdict){place_in(place, line, at), lookalikes[i][1]};
+            return (Hint){place_in(place, line, at), lookalikes[i][1]};
         }
     }
-    if (slips_starts_foreign_comment(line.text + indent_of(line))) {
-        return (Verdict){start_of(place), "a comment in YAML starts with #"};
+    if (syntax_starts_foreign_comment(line.text + indent_of(line))) {
+        return (Hint){start_of(place), "a comment in YAML starts with #"};
     }
     if (find_in(line, 0, "```") == 0) {
-        return (Verdict){start_of(place), "this is a Markdown fence, not YAML; delete the line"};
+        return (Hint){start_of(place), "this is a Markdown fence, not YAML; delete the line"};
     }
     if (find_in(line, 0, "<<<<<<<") == 0) {
-        return (Verdict){start_of(place), "a merge conflict is still marked here"};
+        return (Hint){start_of(place), "a merge conflict is still marked here"};
     }
     return comment_in_brackets(place);
 }
@@ -401,11 +401,11 @@ static bool opens_block(Line line)
 
 /* A line of a `|` block that starts with # and is indented too little is a comment. It ends the
  * block, and the parser then trips over the block's next line. */
-static Verdict comment_in_block(Place place)
+static Hint comment_in_block(SourceLoc place)
 {
     Line line = line_at(place);
     if (line.length == 0 || holds(line, ": ") || line.text[line.length - 1] == ':') {
-        return (Verdict){{0}, NULL};
+        return (Hint){{0}, NULL};
     }
     size_t own = indent_of(line);
     size_t first = own;
@@ -418,11 +418,11 @@ static Verdict comment_in_block(Place place)
         }
         if (indent < own && opens_block(line)) {
             bool is_short = comment.text && indent_of(comment) < (first > own ? first : own);
-            return is_short ? (Verdict){place_in(place, comment, indent_of(comment)),
-                                        "this line is indented less than the first after the '|', "
-                                        "so YAML takes it for a comment and the text ends here; "
-                                        "line them up"}
-                            : (Verdict){{0}, NULL};
+            return is_short ? (Hint){place_in(place, comment, indent_of(comment)),
+                                     "this line is indented less than the first after the '|', "
+                                     "so YAML takes it for a comment and the text ends here; "
+                                     "line them up"}
+                            : (Hint){{0}, NULL};
         }
         if (indent < own && line.text[indent] != '#') {
             break;
@@ -432,28 +432,27 @@ static Verdict comment_in_block(Place place)
             comment = line;
         }
     }
-    return (Verdict){{0}, NULL};
+    return (Hint){{0}, NULL};
 }
 
-void slips_report_syntax(Diagnostics *diagnostics, const SyntaxProblem *problem)
+void syntax_report(Diagnostics *diagnostics, const SyntaxProblem *problem)
 {
-    const Place suspects[] = {problem->place, problem->context_place,
-                              previous_content(problem->place)};
-    Verdict verdict = {{0}, NULL};
-    for (size_t i = 0; i < COUNT_OF(suspects) && !verdict.text; i++) {
-        verdict = foreign_character(suspects[i]);
+    const SourceLoc suspects[] = {problem->place, problem->context_place,
+                                  previous_content(problem->place)};
+    Hint hint = {{0}, NULL};
+    for (size_t i = 0; i < COUNT_OF(suspects) && !hint.text; i++) {
+        hint = foreign_character(suspects[i]);
     }
-    if (!verdict.text) {
-        verdict = comment_in_block(problem->place);
+    if (!hint.text) {
+        hint = comment_in_block(problem->place);
     }
-    for (size_t i = 0; i < COUNT_OF(KNOWN_PROBLEMS) && !verdict.text; i++) {
+    for (size_t i = 0; i < COUNT_OF(KNOWN_PROBLEMS) && !hint.text; i++) {
         if (strstr(problem->problem, KNOWN_PROBLEMS[i].problem)) {
-            verdict = KNOWN_PROBLEMS[i].judge(problem);
+            hint = KNOWN_PROBLEMS[i].judge(problem);
         }
     }
-    if (verdict.text) {
-        diag_error(diagnostics, verdict.place.line > 0 ? verdict.place : problem->place, "%s",
-                   verdict.text);
+    if (hint.text) {
+        diag_error(diagnostics, hint.place.line > 0 ? hint.place : problem->place, "%s", hint.text);
     } else {
         diag_error(diagnostics, problem->place, "this isn't valid YAML: %s%s%s", problem->problem,
                    problem->context ? " " : "", problem->context ? problem->context : "");

@@ -10,24 +10,24 @@
 typedef struct SyntaxProblem {
     const char *problem;
     const char *context; /* Or NULL. */
-    Place place;
-    Place context_place;
+    SourceLoc place;
+    SourceLoc context_place;
 } SyntaxProblem;
 
 /* Reports the likely cause, at the place where it can be mended. */
-void slips_report_syntax(Diagnostics *diagnostics, const SyntaxProblem *problem);
+void syntax_report(Diagnostics *diagnostics, const SyntaxProblem *problem);
 
 /* Whether it starts as a comment of another language does. */
-bool slips_starts_foreign_comment(const char *text);
+bool syntax_starts_foreign_comment(const char *text);
 
 /* For a scalar that YAML accepted and its reader can't: "; ..." naming the cause, or "". */
-const char *slips_hint_for_name(const Node *node);
-const char *slips_hint_for_number(const Node *node);
+const char *syntax_hint_for_name(const Node *node);
+const char *syntax_hint_for_number(const Node *node);
 
 /* Whether unquoted text opens as a word processor would quote it. */
-bool slips_in_curly_quotes(const Node *node);
+bool syntax_in_curly_quotes(const Node *node);
 
 /* A hint for an unknown key. */
-const char *slips_hint_for_key(const Node *key, const Node *value);
+const char *syntax_hint_for_key(const Node *key, const Node *value);
 
 #endif

@@ -126,7 +126,7 @@ void harness_close(void)
 static uint64_t hash(void)
 {
     uint64_t value = 0;
-    return world->current.live && tess_hash(world, &value) == TESS_OK ? value : 0;
+    return world->current.instance && tess_hash(world, &value) == TESS_OK ? value : 0;
 }
 
 bool harness_try(tess_status (*call)(tess_world *, const char *), const char *path)

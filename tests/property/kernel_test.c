@@ -52,7 +52,7 @@ static void run(Fixture *fixture, uint64_t seed, const LoopSet *loops)
 
 static void tally(const Fixture *fixture, Trial *trial)
 {
-    const System *subject = fixture->world->current.live->world.schedule.order[1];
+    const System *subject = fixture->world->current.instance->ecs.schedule.order[1];
     const SystemProfile *profile = &subject->profile;
     assert_string_equal(subject->spec->name, "subject");
     trial->compiled += profile->kernel_lanes > 0;

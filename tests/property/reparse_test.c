@@ -148,7 +148,7 @@ static void describe(const SceneFile *file, const Node *node, Buffer *out)
 static const SceneFile *parse(FileSet *files, Buffer *description)
 {
     Diagnostics diagnostics = {.memory = files->memory};
-    SceneFile *file = files_read(files, "scene.yaml", (Place){0}, &diagnostics);
+    SceneFile *file = files_read(files, "scene.yaml", (SourceLoc){0}, &diagnostics);
     assert_non_null(file);
     bool whole = files_parse(files, file, &diagnostics);
     buffer_clear(description);

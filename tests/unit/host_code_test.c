@@ -386,7 +386,7 @@ static void host_function_takes_and_returns_checked_values(void **state)
     assert_contains(tess_error(world), "'n' of host.echo");
     assert_int_equal(tess_eval(world, "host.ecco()"), TESS_ERROR);
     assert_contains(tess_error(world), "did you mean 'echo'");
-    const tess_function *flawed[] = {
+    const tess_function *invalid[] = {
         function,
         FUNCTION(.name = "a.b", .call = echo),
         FUNCTION(.name = "end", .call = echo),
@@ -395,8 +395,8 @@ static void host_function_takes_and_returns_checked_values(void **state)
         FUNCTION(.name = "f", .call = echo, .parameters = NAMES("x: real")),
         FUNCTION(.name = "f", .call = echo, .parameters = NAMES("float")),
     };
-    for (size_t i = 0; i < COUNT_OF(flawed); i++) {
-        assert_int_equal(tess_add_function(world, flawed[i]), TESS_INVALID_ARGUMENT);
+    for (size_t i = 0; i < COUNT_OF(invalid); i++) {
+        assert_int_equal(tess_add_function(world, invalid[i]), TESS_INVALID_ARGUMENT);
     }
     write_file("scene.yaml", "nonsense: 1\n");
     assert_int_equal(tess_add_function(world, FUNCTION(.name = "f", .call = echo)), TESS_ERROR);

@@ -5,12 +5,13 @@
 
 static const char *said_of(Fixture *fixture, const char *path)
 {
-    const Live *live = fixture->world->current.live;
-    Listing listing = {0};
-    inspect_entity(live, store_entity(&live->world.store, live_find(live, path)), &listing);
+    const Instance *instance = fixture->world->current.instance;
+    TextTable table = {0};
+    inspect_entity(instance, store_entity(&instance->ecs.store, instance_find(instance, path)),
+                   &table);
     buffer_clear(&fixture->answer);
-    buffer_add(&fixture->answer, buffer_string(&listing.text));
-    listing_free(&listing);
+    buffer_add(&fixture->answer, buffer_string(&table.text));
+    text_table_free(&table);
     return buffer_string(&fixture->answer);
 }
 
@@ -76,19 +77,19 @@ static void system_times_forget_old_turns(void **state)
     write_file("scene.yaml", "systems: [work.lua]\n");
     write_file("work.lua", "return {update = function() end}\n");
     fixture_load(fixture, "scene.yaml");
-    const Live *live = fixture->world->current.live;
-    SystemProfile *profile = &live->world.schedule.systems[0].profile;
+    const Instance *instance = fixture->world->current.instance;
+    SystemProfile *profile = &instance->ecs.schedule.systems[0].profile;
     Timings timings = {0};
-    Listing listing = {0};
-    inspect_systems(live, &timings, &listing);
-    assert_contains(buffer_string(&listing.text), "work\t      -\tLua VM");
+    TextTable table = {0};
+    inspect_systems(instance, &timings, &table);
+    assert_contains(buffer_string(&table.text), "work\t      -\tLua VM");
     *profile = (SystemProfile){.seconds = 10, .turns = 1000, .visits = 1000};
-    inspect_systems(live, &timings, &listing);
-    assert_contains(buffer_string(&listing.text), "work\t 10.000\tLua VM");
+    inspect_systems(instance, &timings, &table);
+    assert_contains(buffer_string(&table.text), "work\t 10.000\tLua VM");
     *profile = (SystemProfile){12, 2000, 2000, .kernel_lanes = 1000, .bailed_lanes = 250};
-    inspect_systems(live, &timings, &listing);
-    assert_contains(buffer_string(&listing.text), "work\t  2.000\tkernel, 25.0% bailed");
-    listing_free(&listing);
+    inspect_systems(instance, &timings, &table);
+    assert_contains(buffer_string(&table.text), "work\t  2.000\tkernel, 25.0% bailed");
+    text_table_free(&table);
     mem_free(timings.items);
 }
 

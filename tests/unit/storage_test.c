@@ -33,7 +33,7 @@ typedef struct Filter {
 typedef struct Thing {
     Entity entity; /* The slot's latest. */
     bool alive;
-    bool resting;
+    bool pending_free;
     uint32_t shape;
     int64_t values[USED];
     uint32_t parent;
@@ -55,7 +55,7 @@ typedef struct Trial {
     uint32_t end; /* Past the highest slot ever used. */
     uint64_t joins;
     uint32_t tidyings;
-    uint32_t departures;
+    uint32_t removals;
     uint32_t skipped;
 } Trial;
 
@@ -147,7 +147,7 @@ static void toggle(Trial *trial, uint32_t slot, uint32_t used)
 static void spawn(Trial *trial)
 {
     uint32_t slot = 1;
-    while (slot < MOST_SLOTS && (trial->things[slot].alive || trial->things[slot].resting)) {
+    while (slot < MOST_SLOTS && (trial->things[slot].alive || trial->things[slot].pending_free)) {
         slot++;
     }
     if (slot == MOST_SLOTS) {
@@ -168,7 +168,7 @@ static void destroy_in_model(Trial *trial, uint32_t slot)
     Thing *thing = &trial->things[slot];
     remember(trial, thing);
     thing->alive = false;
-    thing->resting = true;
+    thing->pending_free = true;
     thing->shape = thing->parent = 0;
     for (uint32_t child = 1; child < trial->end; child++) {
         if (trial->things[child].parent == slot) {
@@ -242,7 +242,7 @@ static void check_things(const Trial *trial)
         assert_int_equal(store_alive(&trial->store, thing->entity), thing->alive);
         assert_false(store_alive(&trial->store, thing->entity - ((Entity)1 << SLOT_BITS)));
         check_components(trial, slot);
-        assert_int_equal(hierarchy_kin(hierarchy, slot).parent, thing->parent);
+        assert_int_equal(hierarchy_node(hierarchy, slot).parent, thing->parent);
         unlisted += thing->parent != 0;
         uint64_t joined = 0;
         CHILDREN_EACH (child, hierarchy, slot) {
@@ -290,17 +290,18 @@ static bool still_matches(const Trial *trial, const Thing *thing)
     return thing->known == thing->entity && fits(&trial->tracked, thing);
 }
 
-static void check_departure(Trial *trial, const Departure *departure)
+static void check_removal(Trial *trial, const PendingRemoval *removal)
 {
-    Thing *thing = &trial->things[entity_slot(departure->entity)];
-    assert_int_equal(departure->entity, thing->known);
+    Thing *thing = &trial->things[entity_slot(removal->entity)];
+    assert_int_equal(removal->entity, thing->known);
     assert_false(still_matches(trial, thing));
     for (uint32_t used = 0; used < USED; used++) {
         bool kept = false;
-        for (uint32_t i = 0; i < departure->last.count; i++) {
-            const Keepsake *keepsake = &departure->last.items[i];
-            if (keepsake->schema->index == COMPONENT[used]) {
-                assert_int_equal(keepsake->record.container->items[0].integer, thing->last[used]);
+        for (uint32_t i = 0; i < removal->last.count; i++) {
+            const LastValues *last_values = &removal->last.items[i];
+            if (last_values->schema->index == COMPONENT[used]) {
+                assert_int_equal(last_values->record.container->items[0].integer,
+                                 thing->last[used]);
                 kept = true;
             }
         }
@@ -309,16 +310,16 @@ static void check_departure(Trial *trial, const Departure *departure)
                     !aspect_requires(aspect, COMPONENT[used]));
     }
     thing->known = 0;
-    trial->departures++;
+    trial->removals++;
 }
 
 /* What a system with `removed` and `added` does at its turn. */
 static void check_tracker(Trial *trial)
 {
     Tracker *tracker = &trial->tracker;
-    uint32_t due = tracker->departures.count;
-    for (const Departure *gone; (gone = tracker_next_departure(tracker, &trial->store, due));) {
-        check_departure(trial, gone);
+    uint32_t due = tracker->removals.count;
+    for (const PendingRemoval *gone; (gone = tracker_next_removal(tracker, &trial->store, due));) {
+        check_removal(trial, gone);
     }
     assert_true(bitset_reserve(&tracker->known, &trial->memory, MOST_SLOTS));
     for (uint32_t slot = 1; slot < trial->end; slot++) {
@@ -335,10 +336,10 @@ static void check_tracker(Trial *trial)
 static void end_tick(Trial *trial)
 {
     uint32_t rows = pool_of(trial, 0)->rows;
-    store_settle(&trial->store);
+    store_end_tick(&trial->store);
     trial->tidyings += pool_of(trial, 0)->rows < rows;
     for (uint32_t slot = 1; slot < trial->end; slot++) {
-        trial->things[slot].resting = false;
+        trial->things[slot].pending_free = false;
     }
     for (uint32_t used = 0; used < USED; used++) {
         const Pool *pool = pool_of(trial, used);
@@ -356,8 +357,8 @@ static Trial *begin_trial(uint64_t seed)
         trial->schemas[i] = (Schema){.name = "Component", .index = i, .record = record};
         trial->listed[i] = &trial->schemas[i];
     }
-    trial->catalog.schemas[ROLE_COMPONENT].items = trial->listed;
-    trial->catalog.schemas[ROLE_COMPONENT].count = DECLARED;
+    trial->catalog.schemas[SCHEMA_COMPONENT].items = trial->listed;
+    trial->catalog.schemas[SCHEMA_COMPONENT].count = DECLARED;
     trial->random = random_seeded(seed);
     trial->end = 1;
     do {
@@ -404,7 +405,7 @@ static void store_agrees_with_a_naive_model(void **state)
         for (int tick = 0; tick < TICKS; tick++) {
             play_tick(trial);
         }
-        assert_true(trial->tidyings > 0 && trial->departures > 0 && trial->skipped > 0);
+        assert_true(trial->tidyings > 0 && trial->removals > 0 && trial->skipped > 0);
         end_trial(trial);
     }
 }

@@ -24,10 +24,10 @@ static void step(const Fixture *fixture)
     assert_ok(fixture, tess_step(fixture->world));
 }
 
-static const Picture *draw(const Fixture *fixture, double progress)
+static const DrawList *draw(const Fixture *fixture, double progress)
 {
     assert_ok(fixture, tess_window_draw(fixture->world, progress, NULL, NULL));
-    return &runtime_view(fixture->world)->picture;
+    return &runtime_view(fixture->world)->draw_list;
 }
 
 static void frames_show_motion_between_ticks(void **state)
@@ -36,10 +36,10 @@ static void frames_show_motion_between_ticks(void **state)
                         "  a: {Position: {angle: 350}, Velocity: {x: 6000}, Shape: }\n");
     step(*state);
     fixture_eval(*state, "world:find('a').Position.angle = 10");
-    const Mark *mark = draw(*state, 0.25)->marks.items;
-    assert_near(mark->at.x, 25);
-    assert_near(mark->angle, -5); /* The short way round. */
-    assert_near(draw(*state, 1)->marks.items[0].at.x, 100);
+    const DrawCommand *command = draw(*state, 0.25)->commands.items;
+    assert_near(command->at.x, 25);
+    assert_near(command->angle, -5); /* The short way round. */
+    assert_near(draw(*state, 1)->commands.items[0].at.x, 100);
 }
 
 static void teleports_and_spawns_do_not_smear(void **state)
@@ -47,12 +47,12 @@ static void teleports_and_spawns_do_not_smear(void **state)
     open_window(*state, "use: [view]\nentities: {a: {Position: , Velocity: {x: 60}, Shape: }}\n");
     step(*state);
     fixture_eval(*state, "a = world:find('a'); a.Position.x = 300");
-    assert_near(draw(*state, 0.5)->marks.items[0].at.x, 300);
+    assert_near(draw(*state, 0.5)->commands.items[0].at.x, 300);
     step(*state);
     fixture_eval(*state, "a:destroy()");
     step(*state);
     fixture_eval(*state, "world:spawn{Position = {x = 305}, Shape = {}}");
-    assert_near(draw(*state, 0.5)->marks.items[0].at.x, 305);
+    assert_near(draw(*state, 0.5)->commands.items[0].at.x, 305);
 }
 
 static void what_is_out_of_sight_never_reaches_the_device(void **state)
@@ -60,7 +60,7 @@ static void what_is_out_of_sight_never_reaches_the_device(void **state)
     open_window(*state, "use: [view]\nentities:\n"
                         "  far: {count: 20000, Position: {x: 900}, Shape: }\n"
                         "  edge: {Position: {x: 810}, Shape: }\n");
-    assert_int_equal(draw(*state, 1)->marks.count, 1);
+    assert_int_equal(draw(*state, 1)->commands.count, 1);
 }
 
 static tess_window_request press(const Fixture *fixture, SDL_Scancode key)
@@ -87,7 +87,7 @@ static const Inspector *inspector_of(const Fixture *fixture)
 
 static const char *inspected(const Fixture *fixture)
 {
-    return buffer_string(&inspector_of(fixture)->entity.listing.text);
+    return buffer_string(&inspector_of(fixture)->entity.table.text);
 }
 
 static const char *click(const Fixture *fixture, int x, int y)
@@ -149,14 +149,14 @@ static void key_shows_and_hides_collider_outlines(void **state)
     open_window(*state, "use: [view, physics]\n"
                         "entities: {wall: {Position: {x: 100, y: 100}, Collider: }}\n");
     press(*state, SDL_SCANCODE_F3);
-    const Picture *picture = draw(*state, 1);
-    assert_int_equal(picture->marks.count, 4);
-    for (uint32_t i = 0; i < picture->marks.count; i++) {
-        Point middle = picture->marks.items[i].at;
+    const DrawList *draw_list = draw(*state, 1);
+    assert_int_equal(draw_list->commands.count, 4);
+    for (uint32_t i = 0; i < draw_list->commands.count; i++) {
+        Point middle = draw_list->commands.items[i].at;
         assert_near(SDL_fabs(middle.x - 100) + SDL_fabs(middle.y - 100), 16);
     }
     press(*state, SDL_SCANCODE_F3);
-    assert_int_equal(draw(*state, 1)->marks.count, 0);
+    assert_int_equal(draw(*state, 1)->commands.count, 0);
 }
 #endif
 

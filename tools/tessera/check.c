@@ -39,10 +39,10 @@ static void gather(void *user, bool is_error, const char *path, uint32_t line, u
 
 static bool check(const Arguments *arguments)
 {
-    tess_world *world = stage_open(arguments);
-    bool checked = world && stage_check(arguments, world, tess_check(world));
+    tess_world *world = session_open(arguments);
+    bool checked = world && session_check(arguments, world, tess_check(world));
     if (world) {
-        stage_close(world);
+        session_close(world);
     }
     return checked;
 }
@@ -51,8 +51,8 @@ int command_check(const Arguments *arguments)
 {
     if (arguments->json) {
         found = json_array();
-        stage_mute_scripts();
-        stage_divert_diagnostics(gather);
+        session_mute_scripts();
+        session_divert_diagnostics(gather);
     }
     bool ok = check(arguments);
     if (arguments->json) {

@@ -38,11 +38,11 @@ static void run_statement(Console *console)
     tess_status status = tess_eval(console->world, console->statement);
     console->stopped = watchdog_stop_requested() && !prompt_is_interactive(console->prompt);
     if (watchdog_stop_requested() && !console->stopped) {
-        stage_say("\n"); /* After the ^C that the terminal echoed. */
+        session_say("\n"); /* After the ^C that the terminal echoed. */
     }
     watchdog_catch_stop(false);
     if (status != TESS_INCOMPLETE) {
-        console->failed |= !stage_check(console->arguments, console->world, status);
+        console->failed |= !session_check(console->arguments, console->world, status);
         console->length = 0;
         fflush(stdout);
     }
@@ -50,8 +50,8 @@ static void run_statement(Console *console)
 
 static void greet(void)
 {
-    stage_say("Lua, with world, step(n), reload(), save(path), restore(path) and hash().\n"
-              "Tab completes, and Ctrl-D leaves.\n");
+    session_say("Lua, with world, step(n), reload(), save(path), restore(path) and hash().\n"
+                "Tab completes, and Ctrl-D leaves.\n");
 }
 
 /* To Lua these are unset globals, and "nil" is no answer to someone who is lost. */
@@ -78,14 +78,14 @@ static void converse(Console *console)
         }
     }
     if (console->length > 0) {
-        stage_say("error: the input ended in the middle of a statement\n");
+        session_say("error: the input ended in the middle of a statement\n");
         console->failed = true;
     }
 }
 
 int command_console(const Arguments *arguments)
 {
-    Console console = {.arguments = arguments, .world = stage_open(arguments)};
+    Console console = {.arguments = arguments, .world = session_open(arguments)};
     console.prompt = console.world ? prompt_open(console.world) : NULL;
     int status = EXIT_MISTAKE;
     if (console.prompt) {
@@ -100,6 +100,6 @@ int command_console(const Arguments *arguments)
     }
     free(console.statement);
     prompt_close(console.prompt);
-    stage_close(console.world);
+    session_close(console.world);
     return status;
 }

@@ -4,12 +4,12 @@
 
 int command_editor(const Arguments *arguments)
 {
-    stage_mute_scripts();
-    tess_world *world = stage_open(arguments);
+    session_mute_scripts();
+    tess_world *world = session_open(arguments);
     if (!world) {
         return EXIT_MISTAKE;
     }
-    bool written = stage_check(arguments, world, tess_write_editor_files(world, true));
-    stage_close(world);
+    bool written = session_check(arguments, world, tess_write_editor_files(world, true));
+    session_close(world);
     return written ? EXIT_SUCCESS : EXIT_MISTAKE;
 }

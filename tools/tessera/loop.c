@@ -13,7 +13,7 @@ static const double LONGEST_LAG = 0.25;
 /* A failure is told, and is no reason to stop the game. */
 static void refresh_editor_files(const Loop *loop)
 {
-    stage_check(loop->arguments, loop->world, tess_write_editor_files(loop->world, false));
+    session_check(loop->arguments, loop->world, tess_write_editor_files(loop->world, false));
 }
 
 Edit loop_apply_edits(Loop *loop, double now)
@@ -28,13 +28,13 @@ Edit loop_apply_edits(Loop *loop, double now)
     if (!tess_files_changed(loop->world)) {
         return EDIT_NONE;
     }
-    if (!stage_check(loop->arguments, loop->world, tess_reload(loop->world))) {
-        stage_say("nothing was applied; the world is as it was\n");
+    if (!session_check(loop->arguments, loop->world, tess_reload(loop->world))) {
+        session_say("nothing was applied; the world is as it was\n");
         return EDIT_REFUSED;
     }
     refresh_editor_files(loop);
     if (loop->halted) {
-        stage_say("the world goes on\n");
+        session_say("the world goes on\n");
         loop->halted = false;
         loop->next_tick = now;
     }
@@ -51,9 +51,9 @@ bool loop_tick_is_due(Loop *loop, double now)
 
 bool loop_check(Loop *loop, tess_status status)
 {
-    loop->halted = !stage_check(loop->arguments, loop->world, status);
+    loop->halted = !session_check(loop->arguments, loop->world, status);
     if (loop->halted && loop->watches && !watchdog_stop_requested()) {
-        stage_say("the world is stopped until the next good save\n");
+        session_say("the world is stopped until the next good save\n");
     }
     return !loop->halted;
 }
@@ -88,7 +88,7 @@ void loop_print_profile(const Loop *loop)
 {
     if (loop->arguments->profile || loop->arguments->trace) {
         fflush(stdout);
-        stage_check(loop->arguments, loop->world,
-                    tess_profile(loop->world, stage_write_to_file, stderr));
+        session_check(loop->arguments, loop->world,
+                      tess_profile(loop->world, session_write_to_file, stderr));
     }
 }

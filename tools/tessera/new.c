@@ -38,7 +38,7 @@ static bool complain(const char *verb, const char *path)
 
 /* Beside the program in a build folder; otherwise where it was installed, even if that has been
  * moved. */
-static bool find_templates(Path *templates)
+static bool find_literals(Path *templates)
 {
     static const char *const places[] = {"templates", TEMPLATES_FROM_PROGRAM};
     Path program = {{0}};
@@ -76,7 +76,7 @@ static void report_unknown(const char *name, struct dirent *const *entries, int 
     fputc('\n', stderr);
 }
 
-static bool is_template(const char *templates, const char *name)
+static bool is_literal(const char *templates, const char *name)
 {
     struct dirent **entries = NULL;
     int count = scandir(templates, &entries, is_visible, alphasort);
@@ -184,17 +184,17 @@ int command_new(const Arguments *arguments)
     const char *name = arguments->template_name ? arguments->template_name : DEFAULT_TEMPLATE;
     Path templates;
     Path source;
-    if (!find_templates(&templates)) {
+    if (!find_literals(&templates)) {
         return EXIT_MISTAKE;
     }
-    if (!is_template(templates.text, name)) {
+    if (!is_literal(templates.text, name)) {
         return EXIT_USAGE;
     }
     if (!join(&source, templates.text, name) || !walk(source.text, folder, is_free) ||
         !walk(source.text, folder, copy)) {
         return EXIT_MISTAKE;
     }
-    stage_mute_reports();
+    session_mute_reports();
     if (!has_editor_files(folder) && command_editor(arguments) != EXIT_SUCCESS) {
         fprintf(stderr, "Copied the template '%s' to %s, but wrote no editor files.\n", name,
                 folder);

@@ -29,7 +29,7 @@ typedef struct Play {
 static void notify(Play *play, const char *text)
 {
     snprintf(play->notice, sizeof play->notice, "%s", text);
-    play->notice_ends = stage_seconds() + NOTICE_SECONDS;
+    play->notice_ends = session_seconds() + NOTICE_SECONDS;
 }
 
 static void keep_error(const Play *play, char *message)
@@ -49,10 +49,10 @@ static void restart(Play *play)
     Loop *loop = &play->loop;
     if (loop->arguments->record || loop->arguments->replay) {
         notify(play, "a recording can't hold a restart");
-    } else if (stage_check(loop->arguments, loop->world,
-                           tess_eval(loop->world, "world:restart()"))) {
+    } else if (session_check(loop->arguments, loop->world,
+                             tess_eval(loop->world, "world:restart()"))) {
         loop->halted = false;
-        loop->next_tick = stage_seconds();
+        loop->next_tick = session_seconds();
         play->refusal[0] = '\0';
         notify(play, "restarted");
     } else {
@@ -68,12 +68,12 @@ static void serve(Play *play, tess_window_request request)
         break;
     case TESS_WINDOW_PAUSE:
         play->paused = !play->paused;
-        play->loop.next_tick = stage_seconds();
+        play->loop.next_tick = session_seconds();
         break;
     case TESS_WINDOW_STEP:
         play->paused = true;
         if (!play->loop.halted) {
-            tick(play, stage_seconds());
+            tick(play, session_seconds());
         }
         break;
     case TESS_WINDOW_RESTART:
@@ -86,23 +86,23 @@ static void serve(Play *play, tess_window_request request)
 
 static void apply_edits(Play *play)
 {
-    Edit edit = loop_apply_edits(&play->loop, stage_seconds());
+    Edit edit = loop_apply_edits(&play->loop, session_seconds());
     if (edit == EDIT_REFUSED) {
         keep_error(play, play->refusal);
     } else if (edit == EDIT_APPLIED) {
         play->refusal[0] = '\0';
     }
-    if (stage_reports()[0] != '\0') {
-        notify(play, stage_reports());
-        stage_forget_reports();
+    if (session_reports()[0] != '\0') {
+        notify(play, session_reports());
+        session_forget_reports();
     }
 }
 
 static void run_due_ticks(Play *play)
 {
-    double began = stage_seconds();
+    double began = session_seconds();
     while (!play->paused && loop_goes_on(&play->loop) && loop_tick_is_due(&play->loop, began) &&
-           stage_seconds() - began < LONGEST_TICKING) {
+           session_seconds() - began < LONGEST_TICKING) {
         tick(play, began);
     }
 }
@@ -110,7 +110,7 @@ static void run_due_ticks(Play *play)
 static void draw(Play *play)
 {
     Loop *loop = &play->loop;
-    double now = stage_seconds();
+    double now = session_seconds();
     double progress =
         play->paused || loop->halted ? 1 : 1 - (loop->next_tick - now) * tess_rate(loop->world);
     char status[80] = "";
@@ -132,7 +132,7 @@ static int play_until_closed(Play *play)
 {
     Loop *loop = &play->loop;
     watchdog_catch_stop(true);
-    loop->next_tick = stage_seconds();
+    loop->next_tick = session_seconds();
     while (!play->closed && loop_goes_on(loop)) {
         for (tess_window_request request;
              (request = tess_window_poll(loop->world)) != TESS_WINDOW_NOTHING;) {
@@ -140,7 +140,7 @@ static int play_until_closed(Play *play)
         }
         apply_edits(play);
         run_due_ticks(play);
-        stage_forget_reports(); /* A script's own restore is part of the game, and no news. */
+        session_forget_reports(); /* A script's own restore is part of the game, and no news. */
         draw(play);
     }
     loop_print_profile(loop);
@@ -151,12 +151,12 @@ static int play_until_closed(Play *play)
 
 int command_play(const Arguments *arguments)
 {
-    tess_world *world = stage_open(arguments);
+    tess_world *world = session_open(arguments);
     if (!world) {
         return EXIT_MISTAKE;
     }
     Play play = {.loop = {arguments, world, .watches = !arguments->no_watch}};
-    int status = stage_check(arguments, world, tess_window_open(world)) ? play_until_closed(&play)
-                                                                        : EXIT_MISTAKE;
-    return stage_close(world) ? status : EXIT_MISTAKE;
+    int status = session_check(arguments, world, tess_window_open(world)) ? play_until_closed(&play)
+                                                                          : EXIT_MISTAKE;
+    return session_close(world) ? status : EXIT_MISTAKE;
 }

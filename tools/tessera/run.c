@@ -23,9 +23,9 @@ static void show_progress(Run *run, double now)
 {
     if (run->shows_progress && now >= run->next_progress) {
         int64_t total = run->loop.arguments->ticks;
-        stage_show_progress(run->ticks_done, total,
-                            (now - run->started) / (double)run->ticks_done *
-                                (double)(total - run->ticks_done));
+        session_show_progress(run->ticks_done, total,
+                              (now - run->started) / (double)run->ticks_done *
+                                  (double)(total - run->ticks_done));
         run->next_progress = now + PROGRESS_SECONDS;
     }
 }
@@ -33,10 +33,10 @@ static void show_progress(Run *run, double now)
 static void run_ticks(Run *run)
 {
     Loop *loop = &run->loop;
-    run->started = loop->next_tick = stage_seconds();
+    run->started = loop->next_tick = session_seconds();
     run->next_progress = run->started + 1;
     while (run->ticks_done != run->loop.arguments->ticks && loop_goes_on(loop)) {
-        double now = stage_seconds();
+        double now = session_seconds();
         loop_apply_edits(loop, now);
         if (loop_tick_is_due(loop, now)) {
             loop_tick(loop, now);
@@ -46,7 +46,7 @@ static void run_ticks(Run *run)
             loop_wait(loop, now);
         }
     }
-    stage_clear_progress();
+    session_clear_progress();
     if (watchdog_stop_requested() && run->ticks_done < run->loop.arguments->ticks) {
         fprintf(stderr, "interrupted after %" PRId64 " of %" PRId64 " ticks\n", run->ticks_done,
                 run->loop.arguments->ticks);
@@ -56,7 +56,7 @@ static void run_ticks(Run *run)
 static bool write_dump(const Run *run, const char *path)
 {
     FILE *file = strcmp(path, "-") == 0 ? stdout : fopen(path, "w");
-    tess_status status = file ? tess_dump(run->loop.world, stage_write_to_file, file) : TESS_OK;
+    tess_status status = file ? tess_dump(run->loop.world, session_write_to_file, file) : TESS_OK;
     bool written = file && !ferror(file);
     if (file && file != stdout) {
         written &= fclose(file) == 0;
@@ -64,7 +64,7 @@ static bool write_dump(const Run *run, const char *path)
     if (!written) {
         fprintf(stderr, "error: can't write '%s': %s\n", path, strerror(errno));
     }
-    return written && stage_check(run->loop.arguments, run->loop.world, status);
+    return written && session_check(run->loop.arguments, run->loop.world, status);
 }
 
 static int finish(const Run *run)
@@ -74,12 +74,12 @@ static int finish(const Run *run)
     if (run->loop.halted) {
         return EXIT_MISTAKE;
     }
-    bool saved = !arguments->save || stage_check(arguments, run->loop.world,
-                                                 tess_save(run->loop.world, arguments->save));
+    bool saved = !arguments->save || session_check(arguments, run->loop.world,
+                                                   tess_save(run->loop.world, arguments->save));
     bool dumped = !arguments->dump || write_dump(run, arguments->dump);
     bool drawn = !arguments->screenshot ||
-                 stage_check(arguments, run->loop.world,
-                             tess_screenshot(run->loop.world, arguments->screenshot));
+                 session_check(arguments, run->loop.world,
+                               tess_screenshot(run->loop.world, arguments->screenshot));
     int status = run->ticks_done < arguments->ticks ? EXIT_INTERRUPTED : EXIT_SUCCESS;
     tess_quit_requested(run->loop.world, &status);
     return saved && dumped && drawn ? status : EXIT_MISTAKE;
@@ -87,19 +87,19 @@ static int finish(const Run *run)
 
 int command_run(const Arguments *arguments)
 {
-    tess_world *world = stage_open(arguments);
+    tess_world *world = session_open(arguments);
     if (!world) {
         return EXIT_MISTAKE;
     }
     Arguments settled = *arguments;
     if (arguments->replay && arguments->ticks < 0) {
-        settled.ticks = stage_replay_steps();
+        settled.ticks = session_replay_steps();
     }
     Run run = {.loop = {&settled, world, .watches = arguments->watch},
                .shows_progress = settled.ticks > 0 && isatty(STDERR_FILENO)};
     watchdog_catch_stop(true);
     run_ticks(&run);
     int status = finish(&run);
-    stage_close(world);
+    session_close(world);
     return status;
 }

@@ -18,7 +18,7 @@ static const char *output_prefix = "";
 static DiagnosticSink diverted;
 static int64_t replay_steps;
 
-void stage_show_progress(int64_t done, int64_t total, double seconds_left)
+void session_show_progress(int64_t done, int64_t total, double seconds_left)
 {
     fflush(stdout);
     fprintf(stderr, "\r\033[Ktick %" PRId64 " of %" PRId64 " (%.0f%%), about %.0f s left", done,
@@ -27,7 +27,7 @@ void stage_show_progress(int64_t done, int64_t total, double seconds_left)
     output_shares_terminal = isatty(STDOUT_FILENO);
 }
 
-void stage_clear_progress(void)
+void session_clear_progress(void)
 {
     if (progress_shown) {
         fputs("\r\033[K", stderr);
@@ -35,9 +35,9 @@ void stage_clear_progress(void)
     }
 }
 
-void stage_say(const char *text)
+void session_say(const char *text)
 {
-    stage_clear_progress();
+    session_clear_progress();
     fflush(stdout);
     fputs(text, stderr);
 }
@@ -46,14 +46,14 @@ static void write_output(void *user, const char *text, size_t length)
 {
     (void)user;
     if (output_shares_terminal) {
-        stage_clear_progress();
+        session_clear_progress();
     }
     if (!scripts_muted) {
-        stage_print_indented(output_prefix, text, length);
+        session_print_indented(output_prefix, text, length);
     }
 }
 
-void stage_print_indented(const char *prefix, const char *text, size_t length)
+void session_print_indented(const char *prefix, const char *text, size_t length)
 {
     for (const char *end = text + length; text < end;) {
         const char *newline = *prefix ? memchr(text, '\n', (size_t)(end - text)) : NULL;
@@ -64,28 +64,28 @@ void stage_print_indented(const char *prefix, const char *text, size_t length)
     }
 }
 
-void stage_mute_reports(void)
+void session_mute_reports(void)
 {
     reports_muted = true;
 }
 
-void stage_set_for_tests(const char *prefix)
+void session_set_for_tests(const char *prefix)
 {
     reports_muted = true;
     output_prefix = prefix;
 }
 
-void stage_divert_diagnostics(DiagnosticSink sink)
+void session_divert_diagnostics(DiagnosticSink sink)
 {
     diverted = sink;
 }
 
-void stage_mute_scripts(void)
+void session_mute_scripts(void)
 {
     scripts_muted = true;
 }
 
-bool stage_write_to_file(void *file, const char *text, size_t length)
+bool session_write_to_file(void *file, const char *text, size_t length)
 {
     return fwrite(text, 1, length, file) == length;
 }
@@ -94,29 +94,29 @@ static void write_message(void *user, tess_message_kind kind, const char *text)
 {
     (void)user;
     if (kind == TESS_MESSAGE_REPORT ? !reports_muted : !diverted) {
-        stage_say(text);
+        session_say(text);
     }
     size_t used = strlen(reports);
     snprintf(reports + used, sizeof reports - used, "%s", text);
 }
 
-const char *stage_reports(void)
+const char *session_reports(void)
 {
     return reports;
 }
 
-void stage_forget_reports(void)
+void session_forget_reports(void)
 {
     reports[0] = '\0';
 }
 
-bool stage_check(const Arguments *arguments, const tess_world *world, tess_status status)
+bool session_check(const Arguments *arguments, const tess_world *world, tess_status status)
 {
     bool timed_out = watchdog_timed_out();
     if (status == TESS_OK || diverted) {
         return status == TESS_OK;
     }
-    stage_say(tess_error(world));
+    session_say(tess_error(world));
     if (timed_out) {
         fprintf(stderr, "note: it ran past the time limit of %g s, which --script-seconds sets\n",
                 arguments->script_seconds);
@@ -137,12 +137,12 @@ static tess_status start(const Arguments *arguments, tess_world *world)
     return status == TESS_OK && arguments->record ? tess_record(world, arguments->record) : status;
 }
 
-int64_t stage_replay_steps(void)
+int64_t session_replay_steps(void)
 {
     return replay_steps;
 }
 
-tess_world *stage_create(const Arguments *arguments)
+tess_world *session_create(const Arguments *arguments)
 {
     tess_world_options options = {
         .size = sizeof options,
@@ -161,37 +161,37 @@ tess_world *stage_create(const Arguments *arguments)
     };
     tess_world *world;
     if (tess_world_create(&options, &world) != TESS_OK) {
-        stage_say("error: out of memory\n");
+        session_say("error: out of memory\n");
         return NULL;
     }
     watchdog_guard(world, arguments->script_seconds);
     return world;
 }
 
-tess_world *stage_open(const Arguments *arguments)
+tess_world *session_open(const Arguments *arguments)
 {
-    tess_world *world = stage_create(arguments);
-    if (world && !(stage_check(arguments, world, start(arguments, world)) &&
+    tess_world *world = session_create(arguments);
+    if (world && !(session_check(arguments, world, start(arguments, world)) &&
                    (!arguments->trace || trace_open(arguments->trace)))) {
-        stage_close(world);
+        session_close(world);
         return NULL;
     }
     return world;
 }
 
-bool stage_close(tess_world *world)
+bool session_close(tess_world *world)
 {
     bool recorded = !world || tess_record(world, NULL) == TESS_OK;
     if (!recorded) {
-        stage_say(tess_error(world));
+        session_say(tess_error(world));
     }
-    stage_clear_progress();
+    session_clear_progress();
     watchdog_guard(NULL, 0);
     tess_world_destroy(world);
     return trace_close() && recorded;
 }
 
-double stage_seconds(void)
+double session_seconds(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

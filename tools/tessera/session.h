@@ -6,48 +6,48 @@
 #include "tessera/tessera.h"
 
 /* Loads the scene, with any save, replay and recording. NULL after printing why not. */
-tess_world *stage_open(const Arguments *arguments);
+tess_world *session_open(const Arguments *arguments);
 
 /* The same with nothing loaded. */
-tess_world *stage_create(const Arguments *arguments);
+tess_world *session_create(const Arguments *arguments);
 
 /* False after printing why --record's or --trace's file couldn't be finished. */
-bool stage_close(tess_world *world);
+bool session_close(tess_world *world);
 
 /* The length of the recording that --replay named. */
-int64_t stage_replay_steps(void);
+int64_t session_replay_steps(void);
 
 /* Prints the world's error unless the status is TESS_OK, which it returns true for. */
-bool stage_check(const Arguments *arguments, const tess_world *world, tess_status status);
+bool session_check(const Arguments *arguments, const tess_world *world, tess_status status);
 
 /* For a command whose stdout is data of its own. */
-void stage_mute_scripts(void);
+void session_mute_scripts(void);
 
-void stage_mute_reports(void);
+void session_mute_reports(void);
 
 /* Mutes reports, and starts each line that scripts print with the prefix. */
-void stage_set_for_tests(const char *prefix);
-void stage_print_indented(const char *prefix, const char *text, size_t length);
+void session_set_for_tests(const char *prefix);
+void session_print_indented(const char *prefix, const char *text, size_t length);
 
 /* Errors and warnings then go there, and not to stderr. */
 typedef void (*DiagnosticSink)(void *user, bool is_error, const char *path, uint32_t line,
                                uint32_t column, const char *message);
-void stage_divert_diagnostics(DiagnosticSink sink);
+void session_divert_diagnostics(DiagnosticSink sink);
 
 /* A tess_writer. */
-bool stage_write_to_file(void *file, const char *text, size_t length);
+bool session_write_to_file(void *file, const char *text, size_t length);
 
 /* A line on stderr, in its place among what went to stdout. */
-void stage_say(const char *text);
+void session_say(const char *text);
 
 /* The start of the reports and warnings that have been printed since they were last forgotten. */
-const char *stage_reports(void);
-void stage_forget_reports(void);
+const char *session_reports(void);
+void session_forget_reports(void);
 
 /* Shows a line on stderr that the next output wipes. */
-void stage_show_progress(int64_t done, int64_t total, double seconds_left);
-void stage_clear_progress(void);
+void session_show_progress(int64_t done, int64_t total, double seconds_left);
+void session_clear_progress(void);
 
-double stage_seconds(void);
+double session_seconds(void);
 
 #endif

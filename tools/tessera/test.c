@@ -56,8 +56,8 @@ static bool report(void *user, const char *name, const char *failure)
     tally->passed += !failure;
     tally->failed += failure != NULL;
     print_heading(tally, name, !failure);
-    stage_print_indented(tally->arguments->tap ? "# " : "    ", failure ? failure : "",
-                         failure ? strlen(failure) : 0);
+    session_print_indented(tally->arguments->tap ? "# " : "    ", failure ? failure : "",
+                           failure ? strlen(failure) : 0);
     fflush(stdout);
     nftw(tally->slots, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
     return !watchdog_stop_requested();
@@ -104,13 +104,13 @@ int command_test(const Arguments *arguments)
     if (!make_slots_folder(&tally)) {
         return EXIT_MISTAKE;
     }
-    stage_set_for_tests(arguments->tap ? "# " : "");
-    tess_world *world = stage_create(arguments);
+    session_set_for_tests(arguments->tap ? "# " : "");
+    tess_world *world = session_create(arguments);
     if (world) {
         fputs(arguments->tap ? "TAP version 13\n" : "", stdout);
         watchdog_catch_stop(true);
         run_files(&tally, world);
-        stage_close(world);
+        session_close(world);
     }
     remove(tally.slots);
     if (watchdog_stop_requested() || !world) {

@@ -32,17 +32,17 @@ typedef struct LoopCall {
 typedef bool (*Loop)(const LoopCall *call, uint32_t count);
 
 /* What becomes of an arithmetic result on its way out. */
-typedef enum Finish {
-    FINISH_PLAIN,
-    FINISH_NARROW,
-    FINISH_CANONICAL,
-    FINISH_COUNT,
-} Finish;
+typedef enum Epilogue {
+    EPILOGUE_PLAIN,
+    EPILOGUE_NARROW,
+    EPILOGUE_CANONICAL,
+    EPILOGUE_COUNT,
+} Epilogue;
 
 typedef struct LoopSet {
     /* Bit i of `narrow_operands` says that operand i is an f32. `type` is the result's, before its
      * finish. */
-    Loop (*find)(Op op, LaneType type, unsigned narrow_operands, Finish finish);
+    Loop (*find)(Op op, LaneType type, unsigned narrow_operands, Epilogue epilogue);
     void (*narrow_carefully)(const double *wide, float *out, Mask *overflowed, uint32_t count);
     void (*make_canonical)(const double *wide, double *out, uint32_t count);
 } LoopSet;

@@ -110,7 +110,8 @@ GENERIC Reals result_of(Op op, unsigned narrow, const Stream *in, unsigned mask_
 
 /* A finite number less itself is +0, and anything else gives NaN, so or-ing the differences tells
  * whether all were finite. */
-GENERIC bool arithmetic(const LoopCall *call, uint32_t count, Op op, unsigned narrow, Finish finish)
+GENERIC bool arithmetic(const LoopCall *call, uint32_t count, Op op, unsigned narrow,
+                        Epilogue epilogue)
 {
     Stream in[] = {real_stream(call, narrow, 0), real_stream(call, narrow, 1),
                    real_stream(call, narrow, 2)};
@@ -123,7 +124,7 @@ GENERIC bool arithmetic(const LoopCall *call, uint32_t count, Op op, unsigned na
 #pragma GCC unroll 4
         for (size_t i = 0; i < VECTORS_A_GROUP; i++) {
             Reals result = result_of(op, narrow, in, mask_bits, i);
-            if (finish == FINISH_NARROW) {
+            if (epilogue == EPILOGUE_NARROW) {
                 Narrows rounded = __builtin_convertvector(result, Narrows);
                 ((Narrows *)((float *)out + lane))[i] = rounded;
                 narrow_doubts |=
@@ -132,7 +133,7 @@ GENERIC bool arithmetic(const LoopCall *call, uint32_t count, Op op, unsigned na
                 ((Reals *)((double *)out + lane))[i] = result;
                 Integers doubt =
                     (Integers)(result - result); /* NOLINT(misc-redundant-expression) */
-                doubts |= finish == FINISH_CANONICAL ? doubt : doubts;
+                doubts |= epilogue == EPILOGUE_CANONICAL ? doubt : doubts;
             }
         }
 #pragma GCC unroll 3
@@ -140,7 +141,7 @@ GENERIC bool arithmetic(const LoopCall *call, uint32_t count, Op op, unsigned na
             advance(&in[i], narrow >> i & 1);
         }
     }
-    return finish != FINISH_PLAIN &&
+    return epilogue != EPILOGUE_PLAIN &&
            any_set(doubts | __builtin_convertvector(narrow_doubts, Integers));
 }
 
@@ -318,20 +319,20 @@ static void narrow_carefully(const double *wide, float *out, Mask *overflowed, u
 /* clang-format off */
 #define LOOP(name, body) static bool name(const LoopCall *call, uint32_t count) { (void)count; return body; }
 
-#define FORMS_1(X, op, finish) X(op, 0, finish) X(op, 1, finish)
-#define FORMS_2(X, op, finish) FORMS_1(X, op, finish) X(op, 2, finish) X(op, 3, finish)
-#define FORMS_3(X, op, finish) FORMS_2(X, op, finish) X(op, 4, finish) X(op, 5, finish) X(op, 6, finish) X(op, 7, finish)
-#define FINISHABLE(X, finish) \
-    FORMS_2(X, OP_ADD, finish) FORMS_2(X, OP_SUB, finish) FORMS_2(X, OP_MUL, finish) FORMS_2(X, OP_DIV, finish) \
-    FORMS_3(X, OP_ADD_PRODUCT, finish) FORMS_3(X, OP_SUB_PRODUCT, finish) FORMS_1(X, OP_WIDEN, finish) \
-    X(OP_SELECT, 0, finish) X(OP_SELECT, 2, finish) X(OP_SELECT, 4, finish)
+#define FORMS_1(X, op, epilogue) X(op, 0, epilogue) X(op, 1, epilogue)
+#define FORMS_2(X, op, epilogue) FORMS_1(X, op, epilogue) X(op, 2, epilogue) X(op, 3, epilogue)
+#define FORMS_3(X, op, epilogue) FORMS_2(X, op, epilogue) X(op, 4, epilogue) X(op, 5, epilogue) X(op, 6, epilogue) X(op, 7, epilogue)
+#define FINISHABLE(X, epilogue) \
+    FORMS_2(X, OP_ADD, epilogue) FORMS_2(X, OP_SUB, epilogue) FORMS_2(X, OP_MUL, epilogue) FORMS_2(X, OP_DIV, epilogue) \
+    FORMS_3(X, OP_ADD_PRODUCT, epilogue) FORMS_3(X, OP_SUB_PRODUCT, epilogue) FORMS_1(X, OP_WIDEN, epilogue) \
+    X(OP_SELECT, 0, epilogue) X(OP_SELECT, 2, epilogue) X(OP_SELECT, 4, epilogue)
 #define ARITHMETIC(X) \
-    FINISHABLE(X, FINISH_PLAIN) FINISHABLE(X, FINISH_NARROW) FINISHABLE(X, FINISH_CANONICAL) \
-    FORMS_1(X, OP_NEGATE, FINISH_PLAIN) FORMS_1(X, OP_ABS, FINISH_PLAIN) FORMS_1(X, OP_SQRT, FINISH_PLAIN) \
-    FORMS_1(X, OP_FLOOR, FINISH_PLAIN) FORMS_1(X, OP_CEIL, FINISH_PLAIN)
+    FINISHABLE(X, EPILOGUE_PLAIN) FINISHABLE(X, EPILOGUE_NARROW) FINISHABLE(X, EPILOGUE_CANONICAL) \
+    FORMS_1(X, OP_NEGATE, EPILOGUE_PLAIN) FORMS_1(X, OP_ABS, EPILOGUE_PLAIN) FORMS_1(X, OP_SQRT, EPILOGUE_PLAIN) \
+    FORMS_1(X, OP_FLOOR, EPILOGUE_PLAIN) FORMS_1(X, OP_CEIL, EPILOGUE_PLAIN)
 #define COMPARISONS(X) \
-    FORMS_2(X, OP_LESS, FINISH_PLAIN) FORMS_2(X, OP_LESS_OR_EQUAL, FINISH_PLAIN) FORMS_2(X, OP_EQUAL, FINISH_PLAIN) \
-    X(OP_INT_LESS, 0, FINISH_PLAIN) X(OP_INT_EQUAL, 0, FINISH_PLAIN)
+    FORMS_2(X, OP_LESS, EPILOGUE_PLAIN) FORMS_2(X, OP_LESS_OR_EQUAL, EPILOGUE_PLAIN) FORMS_2(X, OP_EQUAL, EPILOGUE_PLAIN) \
+    X(OP_INT_LESS, 0, EPILOGUE_PLAIN) X(OP_INT_EQUAL, 0, EPILOGUE_PLAIN)
 #define OTHERS(X) \
     X(OP_INT_ADD, integer_arithmetic(call, count, OP_INT_ADD)) X(OP_INT_SUB, integer_arithmetic(call, count, OP_INT_SUB)) \
     X(OP_INT_MUL, integer_arithmetic(call, count, OP_INT_MUL)) X(OP_INT_AND, integer_arithmetic(call, count, OP_INT_AND)) \
@@ -340,11 +341,11 @@ static void narrow_carefully(const double *wide, float *out, Mask *overflowed, u
     X(OP_TO_I32, conversion(call, count, OP_TO_I32)) \
     X(OP_AND, logic(call, OP_AND)) X(OP_AND_NOT, logic(call, OP_AND_NOT)) X(OP_OR, logic(call, OP_OR))
 
-#define DEFINE_ARITHMETIC(op, narrow, finish) LOOP(loop_##op##_##narrow##_##finish, arithmetic(call, count, op, narrow, finish))
-#define DEFINE_COMPARISON(op, narrow, finish) LOOP(loop_##op##_##narrow##_##finish, comparison(call, count, op, narrow))
+#define DEFINE_ARITHMETIC(op, narrow, epilogue) LOOP(loop_##op##_##narrow##_##epilogue, arithmetic(call, count, op, narrow, epilogue))
+#define DEFINE_COMPARISON(op, narrow, epilogue) LOOP(loop_##op##_##narrow##_##epilogue, comparison(call, count, op, narrow))
 #define DEFINE_OTHER(op, body) LOOP(loop_##op, body)
-#define LIST_FORM(op, narrow, finish) [op][narrow][finish] = loop_##op##_##narrow##_##finish,
-#define LIST_OTHER(op, body) [op][0][FINISH_PLAIN] = loop_##op,
+#define LIST_FORM(op, narrow, epilogue) [op][narrow][epilogue] = loop_##op##_##narrow##_##epilogue,
+#define LIST_OTHER(op, body) [op][0][EPILOGUE_PLAIN] = loop_##op,
 
 ARITHMETIC(DEFINE_ARITHMETIC)
 COMPARISONS(DEFINE_COMPARISON)
@@ -353,14 +354,14 @@ LOOP(copy_1, copy(call, count, 1))
 LOOP(copy_4, copy(call, count, 4))
 LOOP(copy_8, copy(call, count, 8))
 
-static const Loop LOOPS[OP_SELECT + 1][8][FINISH_COUNT] = {
+static const Loop LOOPS[OP_SELECT + 1][8][EPILOGUE_COUNT] = {
     ARITHMETIC(LIST_FORM) COMPARISONS(LIST_FORM) OTHERS(LIST_OTHER)
     [OP_FUNCTION][0][0] = loop_real_function, [OP_INT_FUNCTION][0][0] = loop_int_function,
     [OP_REAL_TO_INT][0][0] = loop_real_to_int, [OP_FROM_BOOL][0][0] = from_bool, [OP_TO_BOOL][0][0] = to_bool,
 };
 /* clang-format on */
 
-static Loop find_loop(Op op, LaneType type, unsigned narrow_operands, Finish finish)
+static Loop find_loop(Op op, LaneType type, unsigned narrow_operands, Epilogue epilogue)
 {
     bool wide = type == LANE_F64 || type == LANE_I64;
     if (op == OP_SELECT && !wide) {
@@ -369,7 +370,7 @@ static Loop find_loop(Op op, LaneType type, unsigned narrow_operands, Finish fin
     if (op == OP_COPY) {
         return wide ? copy_8 : type == LANE_U8 ? copy_1 : copy_4;
     }
-    return LOOPS[op][narrow_operands][finish];
+    return LOOPS[op][narrow_operands][epilogue];
 }
 
 const LoopSet LOOP_SET = {find_loop, narrow_carefully, make_canonical};

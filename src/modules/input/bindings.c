@@ -57,9 +57,9 @@ static uint32_t read_control(Reader *reader, const Node *name)
 
 static void read_binding(Reader *reader, Bindings *bindings, const Node *action, const Node *keys)
 {
-    Binding *binding = names_find(&bindings->names, action->text, action->count);
+    InputBinding *binding = names_find(&bindings->names, action->text, action->count);
     if (!binding) {
-        binding = ARENA_NEW(reader->arena, Binding, 1);
+        binding = ARENA_NEW(reader->arena, InputBinding, 1);
         binding->action = arena_string(reader->arena, action->text, action->count);
         binding->index = bindings->list.count;
         ARENA_PUSH(reader->arena, bindings->list, binding);
@@ -109,7 +109,7 @@ const void *bindings_read(Reader *reader, const Node *const *sections, uint32_t 
 
 uint32_t bindings_find(const Bindings *bindings, const char *action, size_t length)
 {
-    const Binding *binding = names_find(&bindings->names, action, length);
+    const InputBinding *binding = names_find(&bindings->names, action, length);
     return binding ? binding->index : NOT_FOUND;
 }
 

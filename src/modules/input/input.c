@@ -7,13 +7,13 @@ static const double STRENGTH_STEPS = 1000; /* Finer than a thumb, and short in a
 
 static void refresh_action(Input *input, uint32_t index)
 {
-    const Binding *binding = input->bindings->list.items[index];
+    const InputBinding *binding = input->bindings->list.items[index];
     Action *action = &input->actions[index];
     double strength = action->held ? 1 : 0;
     for (uint32_t i = 0; i < binding->controls.count; i++) {
         strength = fmax(strength, input->strengths[binding->controls.items[i]]);
     }
-    reading_move(&action->next, strength);
+    action_state_move(&action->next, strength);
 }
 
 void input_refresh(Input *input)
@@ -56,7 +56,7 @@ void input_release_all(Input *input)
 bool input_binds(const Input *input, uint32_t control)
 {
     for (uint32_t i = 0; input && i < input->bindings->list.count; i++) {
-        const Binding *binding = input->bindings->list.items[i];
+        const InputBinding *binding = input->bindings->list.items[i];
         for (uint32_t j = 0; j < binding->controls.count; j++) {
             if (binding->controls.items[j] == control) {
                 return true;
@@ -73,7 +73,7 @@ static void begin_tick(void *instance)
     for (uint32_t i = 0; i < input->bindings->list.count; i++) {
         Action *action = &input->actions[i];
         action->seen = action->next;
-        action->next = (Reading){.strength = action->seen.strength};
+        action->next = (ActionState){.strength = action->seen.strength};
     }
 }
 
@@ -81,7 +81,7 @@ static void begin_tick(void *instance)
 static Action *action_argument(ModuleCall *call, uint32_t position)
 {
     Input *input = call->instance;
-    const Datum *name = &call->arguments[position];
+    const Variant *name = &call->arguments[position];
     uint32_t index = bindings_find(input->bindings, name->string, name->count);
     if (index == NOT_FOUND) {
         bindings_explain_unknown(input->bindings, name->string, call->error);
@@ -93,19 +93,19 @@ static Action *action_argument(ModuleCall *call, uint32_t position)
 static bool call_down(ModuleCall *call)
 {
     const Action *action = action_argument(call, 0);
-    return action && call_return(call, datum_bool(action->seen.strength > 0));
+    return action && call_return(call, variant_bool(action->seen.strength > 0));
 }
 
 static bool call_pressed(ModuleCall *call)
 {
     const Action *action = action_argument(call, 0);
-    return action && call_return(call, datum_bool(action->seen.pressed));
+    return action && call_return(call, variant_bool(action->seen.pressed));
 }
 
 static bool call_released(ModuleCall *call)
 {
     const Action *action = action_argument(call, 0);
-    return action && call_return(call, datum_bool(action->seen.released));
+    return action && call_return(call, variant_bool(action->seen.released));
 }
 
 static bool call_axis(ModuleCall *call)
@@ -113,16 +113,16 @@ static bool call_axis(ModuleCall *call)
     const Action *negative = action_argument(call, 0);
     const Action *positive = negative ? action_argument(call, 1) : NULL;
     return positive &&
-           call_return(call, datum_number(positive->seen.strength - negative->seen.strength));
+           call_return(call, variant_number(positive->seen.strength - negative->seen.strength));
 }
 
 static bool call_mouse(ModuleCall *call)
 {
     const Mouse *mouse = &((const Input *)call->instance)->seen_mouse;
-    call_return(call, datum_number(mouse->x));
-    call_return(call, datum_number(mouse->y));
-    call_return(call, datum_number(mouse->screen_x));
-    return call_return(call, datum_number(mouse->screen_y));
+    call_return(call, variant_number(mouse->x));
+    call_return(call, variant_number(mouse->y));
+    call_return(call, variant_number(mouse->screen_x));
+    return call_return(call, variant_number(mouse->screen_y));
 }
 
 static bool hold(ModuleCall *call, bool held)
@@ -181,48 +181,48 @@ static void commit(void *instance, void *previous)
 
 #define ACTION(called)                                                                             \
     {                                                                                              \
-        .name = (called), .kind = DATUM_STRING                                                     \
+        .name = (called), .kind = VARIANT_STRING                                                   \
     }
 
 static const ModuleFunction FUNCTIONS[] = {
     {"input.down",
-     CONDUCT_STEADY,
+     EFFECT_UNIFORM,
      {ACTION("action")},
      "boolean",
      "Whether the action is held.",
      call_down},
     {"input.pressed",
-     CONDUCT_STEADY,
+     EFFECT_UNIFORM,
      {ACTION("action")},
      "boolean",
      "Whether the action went down since the last tick.",
      call_pressed},
     {"input.released",
-     CONDUCT_STEADY,
+     EFFECT_UNIFORM,
      {ACTION("action")},
      "boolean",
      "Whether the action went up since the last tick.",
      call_released},
     {"input.axis",
-     CONDUCT_STEADY,
+     EFFECT_UNIFORM,
      {ACTION("negative"), ACTION("positive")},
      "number",
      "From -1 to 1: how hard the second action is held, less the first.",
      call_axis},
     {"input.mouse",
-     CONDUCT_LOOKS,
+     EFFECT_READS,
      {{0}},
      "number, number, number, number",
      "The mouse's x and y in the world, and then on the screen.",
      call_mouse},
     {"press",
-     CONDUCT_CONSOLE,
+     EFFECT_CONSOLE,
      {ACTION("action")},
      NULL,
      "Holds the action down from the next tick on.",
      call_press},
     {"release",
-     CONDUCT_CONSOLE,
+     EFFECT_CONSOLE,
      {ACTION("action")},
      NULL,
      "Lets go of what press holds.",

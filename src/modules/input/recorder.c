@@ -24,7 +24,7 @@ struct Recorder {
 
 static void report(Diagnostics *diagnostics, const char *path, int error)
 {
-    diag_error(diagnostics, (Place){0}, "can't write '%s': %s", path, strerror(error));
+    diag_error(diagnostics, (SourceLoc){0}, "can't write '%s': %s", path, strerror(error));
 }
 
 static void note_error(Recorder *recorder, bool succeeded)
@@ -76,7 +76,7 @@ static void write_strength(const Recorder *recorder, Track *track, double streng
 
 /* The fewest changes that give the reading. With both a press and a release, the action goes away
  * from where it was and comes back, and then to where it ends. */
-static void write_reading(const Recorder *recorder, Track *track, Reading reading)
+static void write_reading(const Recorder *recorder, Track *track, ActionState reading)
 {
     double down = reading.strength > 0 ? reading.strength : 1;
     if (reading.pressed && reading.released) {

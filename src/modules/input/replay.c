@@ -17,7 +17,7 @@ typedef struct Change {
     int64_t step;
     ChangeKind kind;
     const Node *action;
-    Reading *reading;
+    ActionState *reading;
     union {
         double strength;
         Mouse mouse;
@@ -77,11 +77,11 @@ static double read_strength(Reader *reader, const Node *node, ChangeKind kind)
     return value.real;
 }
 
-static Reading *reading_of(Replay *replay, const Node *action)
+static ActionState *reading_of(Replay *replay, const Node *action)
 {
-    Reading *reading = names_find(&replay->readings, action->text, action->count);
+    ActionState *reading = names_find(&replay->readings, action->text, action->count);
     if (!reading) {
-        reading = ARENA_NEW(&replay->arena, Reading, 1);
+        reading = ARENA_NEW(&replay->arena, ActionState, 1);
         names_add(&replay->readings, &replay->arena, action->text, action->count, reading);
     }
     return reading;
@@ -134,7 +134,7 @@ static void read_recording(Replay *replay, const SceneFile *file)
         return;
     }
     if (!root || !node_get(root, "format") || !node_get(root, "changes")) {
-        reader_error(reader, (Place){&file->source, 1, 1},
+        reader_error(reader, (SourceLoc){&file->source, 1, 1},
                      "this isn't a recording, which has 'format', 'seed' and 'changes'");
         return;
     }
@@ -159,7 +159,7 @@ static void read_file(Replay *replay, const char *path, Diagnostics *diagnostics
         diag_out_of_memory(diagnostics);
         return;
     }
-    SceneFile *file = files_read(&replay->files, path, (Place){0}, diagnostics);
+    SceneFile *file = files_read(&replay->files, path, (SourceLoc){0}, diagnostics);
     if (file && files_parse(&replay->files, file, diagnostics)) {
         replay->reader.definition = ARENA_NEW(&replay->arena, Definition, 1);
         read_recording(replay, file);
@@ -226,7 +226,7 @@ static void apply(Replay *replay, const Input *input, const Change *change)
     } else if (change->kind == CHANGE_SEED) {
         replay->seed = change->seed;
     } else {
-        reading_move(change->reading, change->strength);
+        action_state_move(change->reading, change->strength);
     }
     if (change->kind == CHANGE_DOWN) {
         check_action(replay, input, change->action);
@@ -238,8 +238,8 @@ static void impose(const Replay *replay, Input *input)
     input->next_mouse = replay->mouse;
     for (uint32_t i = 0; i < input->bindings->list.count; i++) {
         const char *name = input->bindings->list.items[i]->action;
-        const Reading *reading = names_find(&replay->readings, name, strlen(name));
-        input->actions[i].next = reading ? *reading : (Reading){0};
+        const ActionState *reading = names_find(&replay->readings, name, strlen(name));
+        input->actions[i].next = reading ? *reading : (ActionState){0};
     }
 }
 
@@ -261,7 +261,7 @@ bool replay_begin_step(Replay *replay, Input *input, Diagnostics *diagnostics)
     }
     for (uint32_t i = first; i < replay->next_change; i++) {
         if (changes[i].reading) {
-            *changes[i].reading = (Reading){.strength = changes[i].reading->strength};
+            *changes[i].reading = (ActionState){.strength = changes[i].reading->strength};
         }
     }
     return goes_on;

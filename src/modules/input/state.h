@@ -4,28 +4,28 @@
 
 #include "modules/input/input.h"
 
-typedef struct Binding {
+typedef struct InputBinding {
     const char *action;
     uint32_t index;
     ARRAY(uint32_t) controls;
-} Binding;
+} InputBinding;
 
 /* What the `input` sections come to. */
 typedef struct Bindings {
-    ARRAY(Binding *) list;
+    ARRAY(InputBinding *) list;
     NameTable names;
 } Bindings;
 
 /* An action as one tick sees it. */
-typedef struct Reading {
+typedef struct ActionState {
     double strength;
     bool pressed;
     bool released;
-} Reading;
+} ActionState;
 
 typedef struct Action {
-    Reading seen; /* By the tick under way, or else the last one. */
-    Reading next;
+    ActionState seen; /* By the tick under way, or else the last one. */
+    ActionState next;
     bool held; /* By the console. */
 } Action;
 
@@ -37,7 +37,7 @@ struct Input {
     Action actions[]; /* One for each binding. */
 };
 
-static inline void reading_move(Reading *reading, double strength)
+static inline void action_state_move(ActionState *reading, double strength)
 {
     reading->pressed |= reading->strength == 0 && strength > 0;
     reading->released |= reading->strength > 0 && strength == 0;

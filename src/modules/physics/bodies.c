@@ -3,10 +3,10 @@
 
 #include <string.h>
 
-static Pose pose_of(const Simulation *simulation, const Value *values)
+static BodyPose pose_of(const Simulation *simulation, const Value *values)
 {
     Vector at = in_metres(simulation, values[FIELD_X].real, values[FIELD_Y].real);
-    return (Pose){at.x, at.y, (float)(values[FIELD_ANGLE].real * RADIANS_A_DEGREE)};
+    return (BodyPose){at.x, at.y, (float)(values[FIELD_ANGLE].real * RADIANS_A_DEGREE)};
 }
 
 static bool needs_body(const Pools *pools, uint32_t slot)
@@ -32,26 +32,26 @@ void bodies_drop_all(Simulation *simulation)
     }
 }
 
-static bool adopt(Physics *physics, const Pool *pool, const BodyRecord *body, Agreed *agreed,
+static bool adopt(Physics *physics, const Pool *pool, const BodyRecord *body, SyncedPose *synced,
                   const Value *values)
 {
     Fault fault;
-    if (!pose_is_fit(values, physics->simulation->scale, &fault)) {
-        physics_report(physics, pool, entity_slot(body->entity), &fault, &agreed->reported);
+    if (!pose_is_valid(values, physics->simulation->scale, &fault)) {
+        physics_report(physics, pool, entity_slot(body->entity), &fault, &synced->reported);
         return false;
     }
-    memcpy(agreed->values, values, sizeof agreed->values);
-    agreed->engine = pose_of(physics->simulation, values);
-    agreed->reported = false;
+    memcpy(synced->values, values, sizeof synced->values);
+    synced->engine = pose_of(physics->simulation, values);
+    synced->reported = false;
     return true;
 }
 
 /* True if the values are new and fit, and so are now the agreed ones. */
-static inline bool agree(Physics *physics, const Pool *pool, const BodyRecord *body, Agreed *agreed,
-                         const Value *values)
+static inline bool agree(Physics *physics, const Pool *pool, const BodyRecord *body,
+                         SyncedPose *synced, const Value *values)
 {
-    return (!body->handle || !same_values(values, agreed->values, POSE_FIELDS)) &&
-           adopt(physics, pool, body, agreed, values);
+    return (!body->handle || !same_values(values, synced->values, POSE_FIELDS)) &&
+           adopt(physics, pool, body, synced, values);
 }
 
 /* Makes the engine's body if there is none. True if it made or changed it. */
@@ -67,7 +67,7 @@ static bool sync_fields(Physics *physics, BodyRecord *body, uint32_t slot)
         body->reported = false;
         return false;
     }
-    if (!body_is_fit(fields, simulation->scale, &fault)) {
+    if (!body_is_valid(fields, simulation->scale, &fault)) {
         physics_report(physics, physics->pools.body, slot, &fault, &body->reported);
         return false;
     }
@@ -141,7 +141,7 @@ void bodies_sync(Physics *physics)
     const Bitset *known = &physics->simulation->bodies.slots;
     const Bitset *bodies = &physics->pools.body->present;
     const Bitset *colliders = &physics->pools.collider->present;
-    physics->lifts.count = 0;
+    physics->kinematic.count = 0;
     for (uint32_t i = 0;
          i < known->word_count || i < bodies->word_count || i < colliders->word_count; i++) {
         uint64_t word = bitset_word(known, i) | bitset_word(bodies, i) | bitset_word(colliders, i);
@@ -150,7 +150,7 @@ void bodies_sync(Physics *physics)
             records_prefetch_after(&physics->simulation->bodies, slot, sizeof(BodyRecord));
             BodyRecord *body = body_sync(physics, slot);
             if (body && body->fields[BODY_TYPE].integer == BODY_KINEMATIC &&
-                !ARRAY_PUSH(physics->context->memory, physics->lifts, body)) {
+                !ARRAY_PUSH(physics->context->memory, physics->kinematic, body)) {
                 physics->out_of_memory = true;
             }
         }
@@ -158,23 +158,23 @@ void bodies_sync(Physics *physics)
 }
 
 /* A number that the engine left alone keeps all of its digits. */
-static inline void write_pose(const Pool *pool, uint32_t slot, Agreed *agreed, Pose now,
+static inline void write_pose(const Pool *pool, uint32_t slot, SyncedPose *synced, BodyPose now,
                               double scale)
 {
-    if (now.x != agreed->engine.x) {
-        agreed->values[FIELD_X].real = canonical_real(now.x * scale);
+    if (now.x != synced->engine.x) {
+        synced->values[FIELD_X].real = canonical_real(now.x * scale);
     }
-    if (now.y != agreed->engine.y) {
-        agreed->values[FIELD_Y].real = canonical_real(now.y * scale);
+    if (now.y != synced->engine.y) {
+        synced->values[FIELD_Y].real = canonical_real(now.y * scale);
     }
-    if (now.angle != agreed->engine.angle) {
-        agreed->values[FIELD_ANGLE].real = canonical_real(now.angle / RADIANS_A_DEGREE);
+    if (now.angle != synced->engine.angle) {
+        synced->values[FIELD_ANGLE].real = canonical_real(now.angle / RADIANS_A_DEGREE);
     }
-    agreed->engine = now;
+    synced->engine = now;
     if (pool_has(pool, slot)) {
         uint32_t row = pool_row(pool, slot);
         for (uint32_t i = 0; i < POSE_FIELDS; i++) {
-            ((Value *)pool->columns[i].cells)[row] = agreed->values[i];
+            ((Value *)pool->columns[i].cells)[row] = synced->values[i];
         }
     }
 }
@@ -192,11 +192,11 @@ static void give_velocity(Physics *physics, uint32_t slot)
     }
 }
 
-static Pose write_velocity(Physics *physics, BodyRecord *body)
+static BodyPose write_velocity(Physics *physics, BodyRecord *body)
 {
     uint32_t slot = entity_slot(body->entity);
-    Pose position;
-    Pose velocity;
+    BodyPose position;
+    BodyPose velocity;
     engine_body_read(body->handle, &position, &velocity);
     if (!pool_has(physics->pools.velocity, slot) &&
         body->fields[BODY_TYPE].integer == BODY_DYNAMIC) {

@@ -12,25 +12,26 @@ typedef struct Scope {
     bool on_body; /* It or an ancestor has a Body. */
 } Scope;
 
-static const Part *part_named(const Reader *reader, const Blueprint *blueprint, Role role,
-                              const char *name)
+static const ComponentInit *part_named(const Reader *reader, const Blueprint *blueprint,
+                                       SchemaKind kind, const char *name)
 {
-    const Schema *schema = catalog_find(&reader->definition->catalog, role, name, strlen(name));
+    const Schema *schema = catalog_find(&reader->definition->catalog, kind, name, strlen(name));
     return blueprint_find_part(blueprint, schema);
 }
 
-static const Part *component(const Reader *reader, const Blueprint *blueprint, const char *name)
+static const ComponentInit *component(const Reader *reader, const Blueprint *blueprint,
+                                      const char *name)
 {
-    return part_named(reader, blueprint, ROLE_COMPONENT, name);
+    return part_named(reader, blueprint, SCHEMA_COMPONENT, name);
 }
 
-static void check_part(Reader *reader, const Blueprint *blueprint, const Part *part, Check check,
-                       double scale)
+static void check_part(Reader *reader, const Blueprint *blueprint, const ComponentInit *part,
+                       Check check, double scale)
 {
     Fault fault;
     for (uint32_t copy = 1; part && (copy == 1 || copy <= part->copies); copy++) {
         if (!check(part_values(part, copy), scale, &fault)) {
-            reader_error(reader, blueprint_place_of(blueprint, part->schema, fault.field),
+            reader_error(reader, provenance_place_of(blueprint, part->schema, fault.field),
                          "%s.%s %s", part->schema->name,
                          part->schema->record.fields[fault.field].name, fault.text);
             return;
@@ -38,22 +39,23 @@ static void check_part(Reader *reader, const Blueprint *blueprint, const Part *p
     }
 }
 
-static bool take_writing(void *out, const Writing *writing)
+static bool take_source(void *out, const FieldSource *writing)
 {
-    *(Writing *)out = *writing;
+    *(FieldSource *)out = *writing;
     return false;
 }
 
 /* Its place has no source if no body writes the field. */
-static Writing last_writing(const Blueprint *blueprint, const Part *part, uint32_t field)
+static FieldSource last_source(const Blueprint *blueprint, const ComponentInit *part,
+                               uint32_t field)
 {
-    Writing writing = {.depth = UINT32_MAX};
-    blueprint_each_writing(blueprint, 1, part->schema, field, take_writing, &writing);
+    FieldSource writing = {.depth = UINT32_MAX};
+    provenance_each_source(blueprint, 1, part->schema, field, take_source, &writing);
     return writing;
 }
 
 /* A size that was written before the shape was chosen is only a leftover. */
-static void check_sizes(Reader *reader, const Blueprint *blueprint, const Part *collider)
+static void check_sizes(Reader *reader, const Blueprint *blueprint, const ComponentInit *collider)
 {
     static const char *const shapes[] = {"box", "circle", "polygon"};
     static const struct {
@@ -65,12 +67,12 @@ static void check_sizes(Reader *reader, const Blueprint *blueprint, const Part *
                  {COLLIDER_RADIUS, COLLIDER_CIRCLE},
                  {COLLIDER_POINTS, COLLIDER_POLYGON}};
     int64_t shape = collider->values[COLLIDER_SHAPE].integer;
-    uint32_t chosen_at = last_writing(blueprint, collider, COLLIDER_SHAPE).depth;
+    uint32_t chosen_at = last_source(blueprint, collider, COLLIDER_SHAPE).depth;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         if (sizes[i].shape == shape) {
             continue;
         }
-        Writing size = last_writing(blueprint, collider, sizes[i].field);
+        FieldSource size = last_source(blueprint, collider, sizes[i].field);
         if (size.place.source && size.depth <= chosen_at) {
             diag_warning(reader->diagnostics, size.place,
                          "Collider.%s does nothing to a %s; write 'shape: %s', or leave it out",
@@ -81,9 +83,9 @@ static void check_sizes(Reader *reader, const Blueprint *blueprint, const Part *
 }
 
 /* Whether the member's colliders and joints go on an ancestor's Body, if there is one. */
-static bool is_carried(const Reader *reader, const Member *member)
+static bool is_carried(const Reader *reader, const ChildInit *member)
 {
-    return member->count > 0 && !member->blueprint->flawed &&
+    return member->count > 0 && !member->blueprint->invalid &&
            !component(reader, member->blueprint, "Body");
 }
 
@@ -91,14 +93,14 @@ static bool brings_collider(const Reader *reader, const Blueprint *blueprint)
 {
     bool brings = component(reader, blueprint, "Collider") != NULL;
     for (uint32_t i = 0; !brings && i < blueprint->member_count; i++) {
-        const Member *member = &blueprint->members[i];
+        const ChildInit *member = &blueprint->members[i];
         brings = is_carried(reader, member) && brings_collider(reader, member->blueprint);
     }
     return brings;
 }
 
 /* A Position of 0, 0 that `at` didn't give is one that nobody wrote. */
-static bool is_placed_apart(const Part *position, const Value *centre)
+static bool is_placed_apart(const ComponentInit *position, const Value *centre)
 {
     for (uint32_t copy = 1; position && (copy == 1 || copy <= position->copies); copy++) {
         double x = part_values(position, copy)[FIELD_X].real;
@@ -120,11 +122,11 @@ static bool check_mounts(Reader *reader, const Blueprint *blueprint, const Value
         if (!is_carried(reader, &blueprint->members[i])) {
             continue;
         }
-        const Part *position = component(reader, child, "Position");
+        const ComponentInit *position = component(reader, child, "Position");
         if (is_placed_apart(position, centre) && !component(reader, child, "Offset") &&
             brings_collider(reader, child)) {
             uint32_t field = position->values[FIELD_X].real != 0 ? FIELD_X : FIELD_Y;
-            reader_error(reader, blueprint_place_of(child, position->schema, field),
+            reader_error(reader, provenance_place_of(child, position->schema, field),
                          "a Collider placed here would sit at the centre of its ancestor's Body; "
                          "remove that Body, give this a Body too, or place it with an Offset");
             return false;
@@ -147,9 +149,9 @@ static bool leads_to_no_body(const Reader *reader, const Scope *scope, const cha
     }
     const Blueprint *at = scope->blueprint;
     for (PathStep step = {.rest = path}; step.rest;) {
-        step = path_first_step(step.rest);
+        step = entity_path_first_step(step.rest);
         at = blueprint_find_member(at, step.name, step.length)->blueprint;
-        if (at->flawed || component(reader, at, "Body")) {
+        if (at->invalid || component(reader, at, "Body")) {
             return false;
         }
     }
@@ -158,14 +160,14 @@ static bool leads_to_no_body(const Reader *reader, const Scope *scope, const cha
 
 static void check_joints(Reader *reader, const Scope *scope)
 {
-    const Part *joint = component(reader, scope->blueprint, "Joint");
+    const ComponentInit *joint = component(reader, scope->blueprint, "Joint");
     const Link *other = joint ? joint->values[JOINT_OTHER].link : NULL;
     if (other && leads_to_no_body(reader, scope, other->path)) {
         reader_error(reader, other->place, "Joint.other " NO_BODY_TO_HOLD);
     }
     for (uint32_t i = 0; i < scope->blueprint->member_count; i++) {
-        const Member *member = &scope->blueprint->members[i];
-        if (member->count > 0 && member->blueprint->has_links && !member->blueprint->flawed) {
+        const ChildInit *member = &scope->blueprint->members[i];
+        if (member->count > 0 && member->blueprint->has_links && !member->blueprint->invalid) {
             bool on_body = scope->on_body || component(reader, member->blueprint, "Body");
             check_joints(reader, &(Scope){member->blueprint, scope, on_body});
         }
@@ -174,18 +176,18 @@ static void check_joints(Reader *reader, const Scope *scope)
 
 static void check_values(Reader *reader, const Blueprint *blueprint, double scale)
 {
-    const Part *body = component(reader, blueprint, "Body");
-    const Part *collider = component(reader, blueprint, "Collider");
+    const ComponentInit *body = component(reader, blueprint, "Body");
+    const ComponentInit *collider = component(reader, blueprint, "Collider");
     const struct {
-        const Part *part;
+        const ComponentInit *part;
         Check check;
     } checks[] = {
-        {body, body_is_fit},
-        {collider, collider_is_fit},
-        {component(reader, blueprint, "Joint"), joint_is_fit},
-        {body || collider ? component(reader, blueprint, "Position") : NULL, pose_is_fit},
-        {body ? component(reader, blueprint, "Velocity") : NULL, pose_is_fit},
-        {collider ? component(reader, blueprint, "Offset") : NULL, offset_is_fit},
+        {body, body_is_valid},
+        {collider, collider_is_valid},
+        {component(reader, blueprint, "Joint"), joint_is_valid},
+        {body || collider ? component(reader, blueprint, "Position") : NULL, pose_is_valid},
+        {body ? component(reader, blueprint, "Velocity") : NULL, pose_is_valid},
+        {collider ? component(reader, blueprint, "Offset") : NULL, offset_is_valid},
     };
     for (size_t i = 0; i < COUNT_OF(checks); i++) {
         check_part(reader, blueprint, checks[i].part, checks[i].check, scale);
@@ -195,20 +197,20 @@ static void check_values(Reader *reader, const Blueprint *blueprint, double scal
 void physics_check_blueprint(Reader *reader, const Blueprint *blueprint)
 {
     const Blueprint *scene = reader->definition->scene;
-    const Part *settings = part_named(reader, scene, ROLE_RESOURCE, "Physics");
+    const ComponentInit *settings = part_named(reader, scene, SCHEMA_RESOURCE, "Physics");
     Fault fault;
     if (blueprint == scene) {
-        check_part(reader, scene, settings, settings_are_fit, 0);
+        check_part(reader, scene, settings, settings_are_valid, 0);
     }
     if (blueprint == scene && scene->size <= MAX_ENTITIES) {
         check_joints(reader, &(Scope){.blueprint = scene});
     }
-    if (blueprint == scene || !settings || !settings_are_fit(settings->values, 0, &fault)) {
+    if (blueprint == scene || !settings || !settings_are_valid(settings->values, 0, &fault)) {
         return;
     }
     check_values(reader, blueprint, settings->values[SETTING_SCALE].real);
-    const Part *collider = component(reader, blueprint, "Collider");
-    const Part *position = component(reader, blueprint, "Position");
+    const ComponentInit *collider = component(reader, blueprint, "Collider");
+    const ComponentInit *position = component(reader, blueprint, "Position");
     if (collider) {
         check_sizes(reader, blueprint, collider);
     }

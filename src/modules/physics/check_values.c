@@ -51,7 +51,7 @@ static Range size_range(uint32_t field, double scale)
     return (Range){field, SMALLEST * scale, LARGEST * scale};
 }
 
-bool settings_are_fit(const Value *values, double scale, Fault *fault)
+bool settings_are_valid(const Value *values, double scale, Fault *fault)
 {
     (void)scale;
     double most = FARTHEST * values[SETTING_SCALE].real;
@@ -61,7 +61,7 @@ bool settings_are_fit(const Value *values, double scale, Fault *fault)
     return within(values, ranges, COUNT_OF(ranges), fault);
 }
 
-bool pose_is_fit(const Value *values, double scale, Fault *fault)
+bool pose_is_valid(const Value *values, double scale, Fault *fault)
 {
     const Range ranges[] = {either_way(FIELD_X, FARTHEST * scale),
                             either_way(FIELD_Y, FARTHEST * scale),
@@ -69,14 +69,14 @@ bool pose_is_fit(const Value *values, double scale, Fault *fault)
     return within(values, ranges, COUNT_OF(ranges), fault);
 }
 
-bool offset_is_fit(const Value *values, double scale, Fault *fault)
+bool offset_is_valid(const Value *values, double scale, Fault *fault)
 {
     const Range ranges[] = {either_way(FIELD_X, LARGEST * scale),
                             either_way(FIELD_Y, LARGEST * scale)};
     return within(values, ranges, COUNT_OF(ranges), fault);
 }
 
-bool body_is_fit(const Value *values, double scale, Fault *fault)
+bool body_is_valid(const Value *values, double scale, Fault *fault)
 {
     (void)scale;
     const Range ranges[] = {either_way(BODY_GRAVITY_SCALE, MOST_FACTOR),
@@ -84,7 +84,7 @@ bool body_is_fit(const Value *values, double scale, Fault *fault)
     return within(values, ranges, COUNT_OF(ranges), fault);
 }
 
-static bool points_are_fit(Value points, double scale, Fault *fault)
+static bool points_are_valid(Value points, double scale, Fault *fault)
 {
     uint32_t count = list_count(points);
     if (count < 3 || count > MAX_CORNERS) {
@@ -132,10 +132,10 @@ static bool polygon_is_convex(const Outline *outline, double scale, Fault *fault
     return true;
 }
 
-static bool figure_is_fit(const Value *values, double scale, Fault *fault)
+static bool geometry_is_valid(const Value *values, double scale, Fault *fault)
 {
     if (values[COLLIDER_SHAPE].integer == COLLIDER_POLYGON) {
-        if (!points_are_fit(values[COLLIDER_POINTS], scale, fault)) {
+        if (!points_are_valid(values[COLLIDER_POINTS], scale, fault)) {
             return false;
         }
         Outline outline = outline_of(values, scale);
@@ -152,16 +152,17 @@ static bool figure_is_fit(const Value *values, double scale, Fault *fault)
     return within(values, ranges, COUNT_OF(ranges), fault);
 }
 
-bool collider_is_fit(const Value *values, double scale, Fault *fault)
+bool collider_is_valid(const Value *values, double scale, Fault *fault)
 {
     const Range ranges[] = {
         {COLLIDER_DENSITY, values[COLLIDER_DENSITY].real > 0 ? LEAST_DENSITY : 0, MOST_FACTOR},
         {COLLIDER_FRICTION, 0, MOST_FACTOR},
         {COLLIDER_RESTITUTION, 0, 1}};
-    return figure_is_fit(values, scale, fault) && within(values, ranges, COUNT_OF(ranges), fault);
+    return geometry_is_valid(values, scale, fault) &&
+           within(values, ranges, COUNT_OF(ranges), fault);
 }
 
-bool joint_is_fit(const Value *values, double scale, Fault *fault)
+bool joint_is_valid(const Value *values, double scale, Fault *fault)
 {
     double reach = LARGEST * scale;
     const Range ranges[] = {

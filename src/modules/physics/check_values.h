@@ -21,12 +21,12 @@ typedef struct Fault {
 /* True if the component's values are fit; else it fills in the fault. `scale` is pixels a metre. */
 typedef bool (*Check)(const Value *values, double scale, Fault *fault);
 
-bool settings_are_fit(const Value *values, double scale, Fault *fault);
-bool pose_is_fit(const Value *values, double scale, Fault *fault); /* Position or Velocity. */
-bool offset_is_fit(const Value *values, double scale, Fault *fault);
-bool body_is_fit(const Value *values, double scale, Fault *fault);
-bool collider_is_fit(const Value *values, double scale, Fault *fault);
-bool joint_is_fit(const Value *values, double scale, Fault *fault);
+bool settings_are_valid(const Value *values, double scale, Fault *fault);
+bool pose_is_valid(const Value *values, double scale, Fault *fault); /* Position or Velocity. */
+bool offset_is_valid(const Value *values, double scale, Fault *fault);
+bool body_is_valid(const Value *values, double scale, Fault *fault);
+bool collider_is_valid(const Value *values, double scale, Fault *fault);
+bool joint_is_valid(const Value *values, double scale, Fault *fault);
 
 /* Fills in the fault and returns false. */
 bool fault_at(Fault *fault, uint32_t field, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -29,8 +29,9 @@ static int64_t hash_names(Value names)
 {
     uint64_t hash = list_count(names);
     for (uint32_t i = 0; i < list_count(names); i++) {
-        const Text *name = names.container->items[i].text;
-        hash = hash_bytes(hash_word(hash, text_length(name)), text_bytes(name), text_length(name));
+        const String *name = names.container->items[i].text;
+        hash = hash_bytes(hash_word(hash, string_length(name)), string_bytes(name),
+                          string_length(name));
     }
     return (int64_t)hash;
 }
@@ -48,21 +49,22 @@ static uint32_t unused_layer(const Simulation *simulation, uint64_t named)
 }
 
 /* Gives the name's bit to the spec's layer or to its mask, as `field` says. */
-static bool add_layer(Simulation *simulation, Text *name, uint32_t field, ShapeSpec *spec,
+static bool add_layer(Simulation *simulation, String *name, uint32_t field, ShapeSpec *spec,
                       Fault *fault)
 {
     uint32_t index = 0;
-    while (index < simulation->layer_count && text_compare(simulation->layers[index], name) != 0) {
+    while (index < simulation->layer_count &&
+           string_compare(simulation->layers[index], name) != 0) {
         index++;
     }
     if (index == simulation->layer_count) {
         index = unused_layer(simulation, spec->layer | spec->mask);
         if (index == MAX_LAYERS) {
             return fault_at(fault, field, "names '%.40s', but a world can have only %d layers",
-                            text_bytes(name), MAX_LAYERS);
+                            string_bytes(name), MAX_LAYERS);
         }
-        text_release(simulation->layers[index]);
-        simulation->layers[index] = text_retain(name);
+        string_release(simulation->layers[index]);
+        simulation->layers[index] = string_retain(name);
         simulation->layer_count += index == simulation->layer_count;
     }
     *(field == COLLIDER_LAYER ? &spec->layer : &spec->mask) |= (uint64_t)1 << index;
@@ -72,13 +74,13 @@ static bool add_layer(Simulation *simulation, Text *name, uint32_t field, ShapeS
 static bool make_spec(Simulation *simulation, const Value *fields, Mount mount, ShapeSpec *spec,
                       Fault *fault)
 {
-    if (!collider_is_fit(fields, simulation->scale, fault)) {
+    if (!collider_is_valid(fields, simulation->scale, fault)) {
         return false;
     }
     Value others = fields[COLLIDER_COLLIDES_WITH];
     Outline outline = outline_of(fields, simulation->scale);
     outline_move(&outline, mount.x, mount.y, 0);
-    *spec = (ShapeSpec){.figure = figure_of(&outline, simulation->scale),
+    *spec = (ShapeSpec){.geometry = geometry_of(&outline, simulation->scale),
                         .density = (float)fields[COLLIDER_DENSITY].real,
                         .friction = (float)fields[COLLIDER_FRICTION].real,
                         .restitution = (float)fields[COLLIDER_RESTITUTION].real,
@@ -108,7 +110,7 @@ static void apply(Physics *physics, ColliderRecord *collider, Mount mount, const
     ShapeSpec spec;
     Fault fault;
     read_fields(physics->pools.collider, slot, fields, COLLIDER_LAYOUT);
-    if (!offset_is_fit(&remembered[MOUNT_X], simulation->scale, &fault)) {
+    if (!offset_is_valid(&remembered[MOUNT_X], simulation->scale, &fault)) {
         physics_report(physics, physics->pools.offset, slot, &fault, &collider->reported);
         return;
     }
@@ -128,8 +130,8 @@ static void apply(Physics *physics, ColliderRecord *collider, Mount mount, const
         collider->handle = engine_shape_create(body_at(simulation, collider->body)->handle, &spec);
         physics->out_of_memory |= !collider->handle;
     }
-    text_retain(fields[COLLIDER_LAYER].text);
-    text_release(collider->fields[COLLIDER_LAYER].text);
+    string_retain(fields[COLLIDER_LAYER].text);
+    string_release(collider->fields[COLLIDER_LAYER].text);
     memcpy(collider->fields, remembered, sizeof collider->fields);
     collider->reported = false;
 }
@@ -137,7 +139,7 @@ static void apply(Physics *physics, ColliderRecord *collider, Mount mount, const
 static void drop(Simulation *simulation, ColliderRecord *collider)
 {
     remove_shape(simulation, collider);
-    text_release(collider->fields[COLLIDER_LAYER].text);
+    string_release(collider->fields[COLLIDER_LAYER].text);
     records_remove(&simulation->colliders, entity_slot(collider->entity));
 }
 

@@ -21,8 +21,8 @@ static Contact reversed(Contact contact)
 
 static int compare_pairs(const void *left, const void *right)
 {
-    const Contact *a = &((const Touch *)left)->contact;
-    const Contact *b = &((const Touch *)right)->contact;
+    const Contact *a = &((const ContactRecord *)left)->contact;
+    const Contact *b = &((const ContactRecord *)right)->contact;
     return a->tag != b->tag ? (a->tag > b->tag) - (a->tag < b->tag)
                             : (a->other > b->other) - (a->other < b->other);
 }
@@ -30,22 +30,22 @@ static int compare_pairs(const void *left, const void *right)
 static int compare_changes(const void *left, const void *right)
 {
     int order = compare_pairs(left, right);
-    uint32_t a = ((const Touch *)left)->sequence;
-    uint32_t b = ((const Touch *)right)->sequence;
+    uint32_t a = ((const ContactRecord *)left)->sequence;
+    uint32_t b = ((const ContactRecord *)right)->sequence;
     return order != 0 ? order : (a > b) - (a < b);
 }
 
-static void sort(TouchList *list)
+static void sort(ContactRecordList *list)
 {
     if (list->count > 1) {
-        qsort(list->items, list->count, sizeof(Touch), compare_changes);
+        qsort(list->items, list->count, sizeof(ContactRecord), compare_changes);
     }
 }
 
-const Touch *contacts_find(const Simulation *simulation, Entity a, Entity b)
+const ContactRecord *contacts_find(const Simulation *simulation, Entity a, Entity b)
 {
-    const TouchList *touches = &simulation->touches;
-    Touch key = {.contact = {.tag = a < b ? a : b, .other = a < b ? b : a}};
+    const ContactRecordList *touches = &simulation->touches;
+    ContactRecord key = {.contact = {.tag = a < b ? a : b, .other = a < b ? b : a}};
     return touches->count == 0
                ? NULL
                : bsearch(&key, touches->items, touches->count, sizeof key, compare_pairs);
@@ -60,9 +60,9 @@ void contacts_collect(void *instance, const Contact *contact)
 void contacts_note(void *instance, const Contact *contact)
 {
     Physics *physics = instance;
-    TouchList *changes = &physics->simulation->changes;
-    Touch change = {contact->tag < contact->other ? *contact : reversed(*contact), changes->count,
-                    contact->sensor};
+    ContactRecordList *changes = &physics->simulation->changes;
+    ContactRecord change = {contact->tag < contact->other ? *contact : reversed(*contact),
+                            changes->count, contact->sensor};
     physics->out_of_memory |= !ARRAY_PUSH(physics->context->memory, *changes, change);
 }
 
@@ -85,7 +85,7 @@ static void emit_to_one(Physics *physics, const Schema *event, Contact contact)
     physics->out_of_memory |= !world_emit(physics->context->world, event, contact.tag, payload, 0);
 }
 
-static void emit(Physics *physics, const Schema *event, const Touch *touch)
+static void emit(Physics *physics, const Schema *event, const ContactRecord *touch)
 {
     if (physics->context->world->schedule.handlers[event->index].count > 0) {
         emit_to_one(physics, event, touch->contact);
@@ -94,13 +94,14 @@ static void emit(Physics *physics, const Schema *event, const Touch *touch)
 }
 
 /* For one pair: what was announced, or NULL, and its changes in order. */
-static void settle(Physics *physics, const Touch *old, const Touch *changes, uint32_t count)
+static void settle(Physics *physics, const ContactRecord *old, const ContactRecord *changes,
+                   uint32_t count)
 {
-    const Touch *began = NULL;
+    const ContactRecord *began = NULL;
     for (uint32_t i = 0; i < count && !began; i++) {
         began = changes[i].contact.ended ? NULL : &changes[i];
     }
-    const Touch *current = old;
+    const ContactRecord *current = old;
     if (began && (!old || old->contact.sensor != began->contact.sensor)) {
         if (old) {
             emit(physics, physics->ended, old);
@@ -111,24 +112,25 @@ static void settle(Physics *physics, const Touch *old, const Touch *changes, uin
     if (!current) {
         return;
     }
-    if (count > 0 ? changes[count - 1].contact.ended : current->fleeting) {
+    if (count > 0 ? changes[count - 1].contact.ended : current->provisional) {
         emit(physics, physics->ended, current);
     } else {
-        TouchList *merged = &physics->simulation->merged;
-        merged->items[merged->count++] = (Touch){current->contact, 0, current->contact.sensor};
-        physics->simulation->any_fleeting |= current->contact.sensor;
+        ContactRecordList *merged = &physics->simulation->merged;
+        merged->items[merged->count++] =
+            (ContactRecord){current->contact, 0, current->contact.sensor};
+        physics->simulation->any_provisional |= current->contact.sensor;
     }
 }
 
 static void merge_changes(Physics *physics)
 {
-    const TouchList *touches = &physics->simulation->touches;
-    const TouchList *changes = &physics->simulation->changes;
+    const ContactRecordList *touches = &physics->simulation->touches;
+    const ContactRecordList *changes = &physics->simulation->changes;
     for (uint32_t t = 0, c = 0; t < touches->count || c < changes->count;) {
         int order = t == touches->count   ? 1
                     : c == changes->count ? -1
                                           : compare_pairs(&touches->items[t], &changes->items[c]);
-        const Touch *first = order >= 0 ? &changes->items[c] : NULL;
+        const ContactRecord *first = order >= 0 ? &changes->items[c] : NULL;
         uint32_t count = 0;
         for (; first && c < changes->count && compare_pairs(first, &changes->items[c]) == 0; c++) {
             count++;
@@ -144,7 +146,7 @@ void contacts_announce(Physics *physics)
         engine_shape_contacts(simulation->engine, physics->sensors.items[i], contacts_note,
                               physics);
     }
-    if (simulation->changes.count == 0 && !simulation->any_fleeting) {
+    if (simulation->changes.count == 0 && !simulation->any_provisional) {
         return;
     }
     if (!ARRAY_RESERVE(physics->context->memory, simulation->merged,
@@ -153,9 +155,9 @@ void contacts_announce(Physics *physics)
         return;
     }
     sort(&simulation->changes);
-    simulation->any_fleeting = false;
+    simulation->any_provisional = false;
     merge_changes(physics);
-    TouchList spare = simulation->touches;
+    ContactRecordList spare = simulation->touches;
     simulation->touches = simulation->merged;
     simulation->merged = spare;
     simulation->merged.count = simulation->changes.count = 0;
@@ -164,7 +166,7 @@ void contacts_announce(Physics *physics)
 /* A pair with a destroyed entity is among them, since the other is still owed its ContactEnded. */
 static void each_row(const void *instance, RowVisitor visit, void *context)
 {
-    const TouchList *touches = &((const Physics *)instance)->simulation->touches;
+    const ContactRecordList *touches = &((const Physics *)instance)->simulation->touches;
     for (uint32_t i = 0; i < touches->count; i++) {
         const Contact *contact = &touches->items[i].contact;
         const Value row[] = {[SAVED_ID] = {.entity = contact->tag},
@@ -179,20 +181,20 @@ static void each_row(const void *instance, RowVisitor visit, void *context)
 
 /* It is fleeting because a fresh engine tells of every pair that touches, and of none that parted.
  */
-static Touch touch_of(const Value *row)
+static ContactRecord touch_of(const Value *row)
 {
     Contact contact = {.tag = row[SAVED_ID].entity,
                        .other = row[SAVED_OTHER].entity,
                        .normal = {(float)row[SAVED_NORMAL_X].real, (float)row[SAVED_NORMAL_Y].real},
                        .speed = (float)row[SAVED_SPEED].real,
                        .sensor = row[SAVED_SENSOR].integer != 0};
-    return (Touch){.contact = contact, .fleeting = true};
+    return (ContactRecord){.contact = contact, .provisional = true};
 }
 
-static const char *flaw_in(const Value *row, const Value *previous)
+static const char *validate(const Value *row, const Value *previous)
 {
-    Touch touch = touch_of(row);
-    Touch before = previous ? touch_of(previous) : (Touch){0};
+    ContactRecord touch = touch_of(row);
+    ContactRecord before = previous ? touch_of(previous) : (ContactRecord){0};
     if (touch.contact.tag >= touch.contact.other) {
         return "a contact's 'id' must be less than its 'other'";
     }
@@ -204,7 +206,7 @@ static const char *flaw_in(const Value *row, const Value *previous)
 static bool restore_row(void *instance, const Value *row)
 {
     Physics *physics = instance;
-    physics->simulation->any_fleeting = true;
+    physics->simulation->any_provisional = true;
     return ARRAY_PUSH(physics->context->memory, physics->simulation->touches, touch_of(row));
 }
 
@@ -217,6 +219,6 @@ const SavedTable SAVED_CONTACTS = {
                 {"speed", KIND_F32},
                 {"sensor", KIND_BOOL}},
     .each_row = each_row,
-    .flaw_in = flaw_in,
+    .validate = validate,
     .restore_row = restore_row,
 };

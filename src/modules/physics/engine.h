@@ -26,9 +26,9 @@ typedef struct Vector {
 } Vector;
 
 /* A position and an angle, or their rates of change. */
-typedef struct Pose {
+typedef struct BodyPose {
     float x, y, angle;
-} Pose;
+} BodyPose;
 
 typedef enum BodyType {
     BODY_DYNAMIC,
@@ -43,16 +43,16 @@ typedef struct BodySpec {
 } BodySpec;
 
 /* With no corners it is a circle. Corners turn from +x towards +y, and are strictly convex. */
-typedef struct Figure {
+typedef struct ShapeGeometry {
     Vector centre; /* The corners are measured from it. */
     float radius;
     uint32_t corner_count;
     Vector corners[MAX_CORNERS];
-} Figure;
+} ShapeGeometry;
 
 typedef struct ShapeSpec {
     uint64_t tag; /* What contacts and queries call it. */
-    Figure figure;
+    ShapeGeometry geometry;
     float density, friction, restitution;
     bool sensor, one_way; /* The top of a one-way shape faces its body's -y. */
     uint64_t layer, mask;
@@ -103,12 +103,12 @@ void engine_set_gravity(Engine *engine, Vector gravity);
 bool engine_step(Engine *engine, float dt, ContactVisitor visit, void *context);
 
 /* Destroying a body destroys its shapes and joints. */
-EngineBody *engine_body_create(Engine *engine, const BodySpec *spec, Pose pose);
+EngineBody *engine_body_create(Engine *engine, const BodySpec *spec, BodyPose pose);
 void engine_body_destroy(Engine *engine, EngineBody *body);
 void engine_body_change(EngineBody *body, const BodySpec *spec);
-void engine_body_place(EngineBody *body, Pose pose);
-void engine_body_set_velocity(EngineBody *body, Pose velocity);
-void engine_body_read(const EngineBody *body, Pose *pose, Pose *velocity);
+void engine_body_place(EngineBody *body, BodyPose pose);
+void engine_body_set_velocity(EngineBody *body, BodyPose velocity);
+void engine_body_read(const EngineBody *body, BodyPose *pose, BodyPose *velocity);
 
 /* `at` is a point of the world, or NULL for the centre of mass. */
 void engine_body_impulse(EngineBody *body, Vector impulse, const Vector *at);
@@ -132,7 +132,8 @@ void engine_shape_contacts(const Engine *engine, EngineShape *shape, ContactVisi
 void engine_body_contacts(const Engine *engine, EngineBody *body, ContactVisitor visit,
                           void *context);
 void engine_raycast(const Engine *engine, Vector from, Vector to, HitVisitor visit, void *context);
-void engine_overlap(const Engine *engine, const Figure *figure, TagVisitor visit, void *context);
+void engine_overlap(const Engine *engine, const ShapeGeometry *geometry, TagVisitor visit,
+                    void *context);
 
 #ifdef __cplusplus
 }

@@ -95,22 +95,22 @@ static inline bool same_values(const Value *a, const Value *b, uint32_t count)
 
 /* Which of a component's cells are narrower than a Value. Every body's are read each tick, and with
  * this known to the compiler a read is one load. */
-typedef struct Layout {
+typedef struct FieldLayout {
     uint32_t count;
     uint32_t enums, bools; /* A bit for each field. */
-} Layout;
+} FieldLayout;
 
-#define POSE_LAYOUT ((Layout){POSE_FIELDS, 0, 0})
-#define SETTING_LAYOUT ((Layout){SETTING_FIELDS, 0, 0})
+#define POSE_LAYOUT ((FieldLayout){POSE_FIELDS, 0, 0})
+#define SETTING_LAYOUT ((FieldLayout){SETTING_FIELDS, 0, 0})
 #define BODY_LAYOUT                                                                                \
-    ((Layout){BODY_FIELDS, 1U << BODY_TYPE, 1U << BODY_FIXED_ROTATION | 1U << BODY_BULLET})
+    ((FieldLayout){BODY_FIELDS, 1U << BODY_TYPE, 1U << BODY_FIXED_ROTATION | 1U << BODY_BULLET})
 #define COLLIDER_LAYOUT                                                                            \
-    ((Layout){COLLIDER_FIELDS, 1U << COLLIDER_SHAPE,                                               \
-              1U << COLLIDER_SENSOR | 1U << COLLIDER_ONE_WAY})
-#define JOINT_LAYOUT ((Layout){JOINT_FIELDS, 1U << JOINT_TYPE, 1U << JOINT_COLLIDE})
+    ((FieldLayout){COLLIDER_FIELDS, 1U << COLLIDER_SHAPE,                                          \
+                   1U << COLLIDER_SENSOR | 1U << COLLIDER_ONE_WAY})
+#define JOINT_LAYOUT ((FieldLayout){JOINT_FIELDS, 1U << JOINT_TYPE, 1U << JOINT_COLLIDE})
 
 __attribute__((always_inline)) static inline void read_fields(const Pool *pool, uint32_t slot,
-                                                              Value *values, Layout layout)
+                                                              Value *values, FieldLayout layout)
 {
     uint32_t row = pool_row(pool, slot);
     const Column *columns = pool->columns;

@@ -71,7 +71,7 @@ static void each_row(const void *instance, RowVisitor visit, void *context)
     }
 }
 
-static const char *flaw_in(const Value *row, const Value *previous)
+static const char *validate(const Value *row, const Value *previous)
 {
     if (previous && entity_slot(row[SAVED_ID].entity) <= entity_slot(previous[SAVED_ID].entity)) {
         return "forces are listed by slot, one for each";
@@ -94,6 +94,6 @@ const SavedTable SAVED_FORCES = {
     .name = "forces",
     .columns = {{"id", KIND_ENTITY}, {"x", KIND_F32}, {"y", KIND_F32}, {"torque", KIND_F32}},
     .each_row = each_row,
-    .flaw_in = flaw_in,
+    .validate = validate,
     .restore_row = restore_row,
 };

@@ -82,14 +82,14 @@ void outline_move(Outline *outline, double x, double y, double angle)
     outline->x = x + turned_x;
 }
 
-Figure figure_of(const Outline *outline, double scale)
+ShapeGeometry geometry_of(const Outline *outline, double scale)
 {
-    Figure figure = {.centre = {(float)(outline->x / scale), (float)(outline->y / scale)},
-                     .radius = (float)(outline->radius / scale),
-                     .corner_count = outline->corner_count};
+    ShapeGeometry geometry = {.centre = {(float)(outline->x / scale), (float)(outline->y / scale)},
+                              .radius = (float)(outline->radius / scale),
+                              .corner_count = outline->corner_count};
     for (uint32_t i = 0; i < outline->corner_count; i++) {
-        figure.corners[i] = (Vector){(float)((outline->corners[i][0] - outline->x) / scale),
-                                     (float)((outline->corners[i][1] - outline->y) / scale)};
+        geometry.corners[i] = (Vector){(float)((outline->corners[i][0] - outline->x) / scale),
+                                       (float)((outline->corners[i][1] - outline->y) / scale)};
     }
-    return figure;
+    return geometry;
 }

@@ -18,6 +18,6 @@ Outline outline_of(const Value *collider, double scale);
 void outline_move(Outline *outline, double x, double y, double angle);
 
 /* In metres. */
-Figure figure_of(const Outline *outline, double scale);
+ShapeGeometry geometry_of(const Outline *outline, double scale);
 
 #endif

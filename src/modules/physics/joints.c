@@ -60,7 +60,7 @@ static JointSpec spec_of(const Simulation *simulation, const JointRecord *joint)
     };
 }
 
-static bool ends_are_fit(const Physics *physics, Mount own, Mount other, Fault *fault)
+static bool ends_are_valid(const Physics *physics, Mount own, Mount other, Fault *fault)
 {
     const Records *bodies = &physics->simulation->bodies;
     if (!records_find(bodies, own.slot)) {
@@ -100,8 +100,8 @@ static void update(Physics *physics, JointRecord *joint, uint32_t slot)
         joint->reported = false;
         return;
     }
-    if (!ends_are_fit(physics, own, other, &fault) ||
-        !joint_is_fit(fields, simulation->scale, &fault)) {
+    if (!ends_are_valid(physics, own, other, &fault) ||
+        !joint_is_valid(fields, simulation->scale, &fault)) {
         physics_report(physics, physics->pools.joint, slot, &fault, &joint->reported);
         return;
     }

@@ -18,7 +18,7 @@ enum {
 
 typedef struct Search {
     Physics *physics;
-    const Datum *options;
+    const Variant *options;
     RayHit nearest;
 } Search;
 
@@ -40,12 +40,13 @@ static Physics *current(ModuleCall *call, Entity subject)
     return physics;
 }
 
-static Datum table_of(ModuleCall *call, const Datum *items, uint32_t count, const char *const *keys)
+static Variant table_of(ModuleCall *call, const Variant *items, uint32_t count,
+                        const char *const *keys)
 {
-    return (Datum){.kind = DATUM_TABLE,
-                   .count = count,
-                   .items = arena_duplicate(call->arena, items, count, sizeof *items),
-                   .keys = keys};
+    return (Variant){.kind = VARIANT_TABLE,
+                     .count = count,
+                     .items = arena_duplicate(call->arena, items, count, sizeof *items),
+                     .keys = keys};
 }
 
 static int compare_others(const void *left, const void *right)
@@ -55,26 +56,26 @@ static int compare_others(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static Datum contact_record(ModuleCall *call, const Contact *contact)
+static Variant contact_record(ModuleCall *call, const Contact *contact)
 {
     static const char *const keys[] = {"other", "normal_x", "normal_y", "speed", "sensor"};
     const Simulation *simulation = ((const Physics *)call->instance)->simulation;
-    const Touch *touch = contacts_find(simulation, contact->tag, contact->other);
-    const Datum items[] = {
-        datum_entity(contact->other), datum_number(plain_real(contact->normal.x)),
-        datum_number(plain_real(contact->normal.y)),
-        datum_number((touch ? touch->contact.speed : contact->speed) * simulation->scale),
-        datum_bool(contact->sensor)};
+    const ContactRecord *touch = contacts_find(simulation, contact->tag, contact->other);
+    const Variant items[] = {
+        variant_entity(contact->other), variant_number(plain_real(contact->normal.x)),
+        variant_number(plain_real(contact->normal.y)),
+        variant_number((touch ? touch->contact.speed : contact->speed) * simulation->scale),
+        variant_bool(contact->sensor)};
     return table_of(call, items, COUNT_OF(items), keys);
 }
 
-static Datum other_entity(ModuleCall *call, const Contact *contact)
+static Variant other_entity(ModuleCall *call, const Contact *contact)
 {
     (void)call;
-    return datum_entity(contact->other);
+    return variant_entity(contact->other);
 }
 
-static bool return_found(ModuleCall *call, Datum (*item_of)(ModuleCall *, const Contact *))
+static bool return_found(ModuleCall *call, Variant (*item_of)(ModuleCall *, const Contact *))
 {
     Physics *physics = call->instance;
     if (physics->out_of_memory) {
@@ -83,14 +84,14 @@ static bool return_found(ModuleCall *call, Datum (*item_of)(ModuleCall *, const 
     if (physics->found.count > 1) {
         qsort(physics->found.items, physics->found.count, sizeof(Contact), compare_others);
     }
-    Datum *items = ARENA_NEW(call->arena, Datum, physics->found.count + 1);
+    Variant *items = ARENA_NEW(call->arena, Variant, physics->found.count + 1);
     uint32_t count = 0;
     for (uint32_t i = 0; i < physics->found.count; i++) {
         if (collider_of(physics, physics->found.items[i].other)) {
             items[count++] = item_of(call, &physics->found.items[i]);
         }
     }
-    return call_return(call, (Datum){.kind = DATUM_TABLE, .count = count, .items = items});
+    return call_return(call, (Variant){.kind = VARIANT_TABLE, .count = count, .items = items});
 }
 
 static bool call_contacts(ModuleCall *call)
@@ -105,36 +106,37 @@ static bool call_contacts(ModuleCall *call)
     return return_found(call, contact_record);
 }
 
-static Search search_with(ModuleCall *call, const Datum *options)
+static Search search_with(ModuleCall *call, const Variant *options)
 {
-    static const Datum none[OPTION_COUNT] = {{0}};
+    static const Variant none[OPTION_COUNT] = {{0}};
     return (Search){.physics = current(call, 0),
-                    .options = options->kind == DATUM_TABLE ? options->items : none};
+                    .options = options->kind == VARIANT_TABLE ? options->items : none};
 }
 
 static bool is_sought(const Search *search, Entity entity)
 {
     const ColliderRecord *collider = collider_of(search->physics, entity);
-    const Datum *layer = &search->options[OPTION_LAYER];
-    const Datum *ignored = &search->options[OPTION_IGNORE];
+    const Variant *layer = &search->options[OPTION_LAYER];
+    const Variant *ignored = &search->options[OPTION_IGNORE];
     if (!collider ||
         (collider->fields[COLLIDER_SENSOR].integer && !search->options[OPTION_SENSORS].integer)) {
         return false;
     }
-    const Text *own = collider->fields[COLLIDER_LAYER].text;
-    return (layer->kind == DATUM_NIL ||
-            bytes_compare(layer->string, layer->count, text_bytes(own), text_length(own)) == 0) &&
-           (ignored->kind == DATUM_NIL ||
+    const String *own = collider->fields[COLLIDER_LAYER].text;
+    return (layer->kind == VARIANT_NIL ||
+            bytes_compare(layer->string, layer->count, string_bytes(own), string_length(own)) ==
+                0) &&
+           (ignored->kind == VARIANT_NIL ||
             !hierarchy_contains(&search->physics->pools.store->hierarchy,
                                 entity_slot(ignored->entity), entity_slot(entity)));
 }
 
-static bool numbers_are_within(ModuleCall *call, const char *function, const Datum *numbers,
+static bool numbers_are_within(ModuleCall *call, const char *function, const Variant *numbers,
                                uint32_t count, double metres)
 {
     double most = metres * ((const Physics *)call->instance)->simulation->scale;
     for (uint32_t i = 0; i < count; i++) {
-        if (numbers[i].kind != DATUM_NIL && !(fabs(numbers[i].number) < most)) {
+        if (numbers[i].kind != VARIANT_NIL && !(fabs(numbers[i].number) < most)) {
             return call_fail(call, "%s was given %g, but needs numbers between %g and %g", function,
                              numbers[i].number, -most, most);
         }
@@ -156,7 +158,7 @@ static void keep_nearest(void *context, const RayHit *hit)
 static bool call_raycast(ModuleCall *call)
 {
     static const char *const keys[] = {"entity", "x", "y", "normal_x", "normal_y", "distance"};
-    const Datum *ends = call->arguments;
+    const Variant *ends = call->arguments;
     Search search = search_with(call, &ends[4]);
     const Simulation *simulation = search.physics->simulation;
     if (!numbers_are_within(call, "physics.raycast", ends, 4, FARTHEST)) {
@@ -170,13 +172,14 @@ static bool call_raycast(ModuleCall *call)
     const RayHit *hit = &search.nearest;
     double x = (ends[2].number - ends[0].number) * hit->fraction;
     double y = (ends[3].number - ends[1].number) * hit->fraction;
-    const Datum items[] = {datum_entity(hit->tag),
-                           datum_number(ends[0].number + x),
-                           datum_number(ends[1].number + y),
-                           datum_number(plain_real(hit->normal.x)),
-                           datum_number(plain_real(hit->normal.y)),
-                           datum_number(hypot(x, y))};
-    return call_return(call, hit->tag ? table_of(call, items, COUNT_OF(items), keys) : (Datum){0});
+    const Variant items[] = {variant_entity(hit->tag),
+                             variant_number(ends[0].number + x),
+                             variant_number(ends[1].number + y),
+                             variant_number(plain_real(hit->normal.x)),
+                             variant_number(plain_real(hit->normal.y)),
+                             variant_number(hypot(x, y))};
+    return call_return(call,
+                       hit->tag ? table_of(call, items, COUNT_OF(items), keys) : (Variant){0});
 }
 
 static void keep_sought(void *context, uint64_t tag)
@@ -189,14 +192,14 @@ static void keep_sought(void *context, uint64_t tag)
 
 static bool call_overlap(ModuleCall *call)
 {
-    const Datum *at = call->arguments;
+    const Variant *at = call->arguments;
     Search search = search_with(call, &at[2]);
-    const Datum *radius = &search.options[OPTION_RADIUS];
-    const Datum *width = &search.options[OPTION_WIDTH];
-    const Datum *height = &search.options[OPTION_HEIGHT];
+    const Variant *radius = &search.options[OPTION_RADIUS];
+    const Variant *width = &search.options[OPTION_WIDTH];
+    const Variant *height = &search.options[OPTION_HEIGHT];
     double scale = search.physics->simulation->scale;
-    bool is_box = width->kind != DATUM_NIL;
-    if (width->kind != height->kind || (is_box && radius->kind != DATUM_NIL)) {
+    bool is_box = width->kind != VARIANT_NIL;
+    if (width->kind != height->kind || (is_box && radius->kind != VARIANT_NIL)) {
         return call_fail(call, "physics.overlap takes a radius, or both a width and a height");
     }
     if (radius->number < 0 || width->number < 0 || height->number < 0) {
@@ -213,15 +216,15 @@ static bool call_overlap(ModuleCall *call)
         [COLLIDER_RADIUS] = {.real = radius->number}};
     Outline outline = outline_of(collider, scale);
     outline_move(&outline, at[0].number, at[1].number, 0);
-    Figure figure = figure_of(&outline, scale);
-    engine_overlap(search.physics->simulation->engine, &figure, keep_sought, &search);
+    ShapeGeometry geometry = geometry_of(&outline, scale);
+    engine_overlap(search.physics->simulation->engine, &geometry, keep_sought, &search);
     return return_found(call, other_entity);
 }
 
 static bool push(ModuleCall *call, const char *function,
                  void (*apply)(Physics *, const BodyRecord *, Vector, const Vector *))
 {
-    const Datum *given = call->arguments;
+    const Variant *given = call->arguments;
     Physics *physics = current(call, given[0].entity);
     const Simulation *simulation = physics->simulation;
     uint32_t slot = mount_of(&physics->pools, entity_slot(given[0].entity)).slot;
@@ -239,7 +242,7 @@ static bool push(ModuleCall *call, const char *function,
     if (body && body->handle && body->fields[BODY_TYPE].integer == BODY_DYNAMIC) {
         Vector at = in_metres(simulation, given[3].number, given[4].number);
         apply(physics, body, in_metres(simulation, given[1].number, given[2].number),
-              given[3].kind == DATUM_NIL ? NULL : &at);
+              given[3].kind == VARIANT_NIL ? NULL : &at);
         body_write_velocity(physics, body);
     }
     return !physics->out_of_memory || call_fail_out_of_memory(call);
@@ -270,53 +273,53 @@ static bool call_force(ModuleCall *call)
         name, kind, true, NULL                                                                     \
     }
 #define FILTERS                                                                                    \
-    OPTIONAL("layer", DATUM_STRING), OPTIONAL("ignore", DATUM_ENTITY),                             \
-        OPTIONAL("sensors", DATUM_BOOL)
+    OPTIONAL("layer", VARIANT_STRING), OPTIONAL("ignore", VARIANT_ENTITY),                         \
+        OPTIONAL("sensors", VARIANT_BOOL)
 #define PUSH_PARAMETERS                                                                            \
-    REQUIRED("e", DATUM_ENTITY), REQUIRED("x", DATUM_NUMBER), REQUIRED("y", DATUM_NUMBER),         \
-        OPTIONAL("at_x", DATUM_NUMBER), OPTIONAL("at_y", DATUM_NUMBER)
+    REQUIRED("e", VARIANT_ENTITY), REQUIRED("x", VARIANT_NUMBER), REQUIRED("y", VARIANT_NUMBER),   \
+        OPTIONAL("at_x", VARIANT_NUMBER), OPTIONAL("at_y", VARIANT_NUMBER)
 
 static const Parameter RAY_OPTIONS[] = {FILTERS, {0}};
 static const Parameter OVERLAP_OPTIONS[] = {FILTERS,
-                                            OPTIONAL("radius", DATUM_NUMBER),
-                                            OPTIONAL("width", DATUM_NUMBER),
-                                            OPTIONAL("height", DATUM_NUMBER),
+                                            OPTIONAL("radius", VARIANT_NUMBER),
+                                            OPTIONAL("width", VARIANT_NUMBER),
+                                            OPTIONAL("height", VARIANT_NUMBER),
                                             {0}};
 
 const ModuleFunction PHYSICS_FUNCTIONS[] = {
     {.name = "physics.contacts",
-     .conduct = CONDUCT_LOOKS,
-     .parameters = {REQUIRED("e", DATUM_ENTITY)},
+     .effect = EFFECT_READS,
+     .parameters = {REQUIRED("e", VARIANT_ENTITY)},
      .returns = "{other: Entity, normal_x: number, normal_y: number, speed: number, "
                 "sensor: boolean}[]",
      .doc = "What the entity's collider touches now.",
      .call = call_contacts},
     {.name = "physics.raycast",
-     .conduct = CONDUCT_LOOKS,
-     .parameters = {REQUIRED("from_x", DATUM_NUMBER),
-                    REQUIRED("from_y", DATUM_NUMBER),
-                    REQUIRED("to_x", DATUM_NUMBER),
-                    REQUIRED("to_y", DATUM_NUMBER),
-                    {"options", DATUM_TABLE, true, RAY_OPTIONS}},
+     .effect = EFFECT_READS,
+     .parameters = {REQUIRED("from_x", VARIANT_NUMBER),
+                    REQUIRED("from_y", VARIANT_NUMBER),
+                    REQUIRED("to_x", VARIANT_NUMBER),
+                    REQUIRED("to_y", VARIANT_NUMBER),
+                    {"options", VARIANT_TABLE, true, RAY_OPTIONS}},
      .returns = "{entity: Entity, x: number, y: number, normal_x: number, normal_y: number, "
                 "distance: number}?",
      .doc = "The first collider that the line from one point to another enters, or nil.",
      .call = call_raycast},
     {.name = "physics.overlap",
-     .conduct = CONDUCT_LOOKS,
-     .parameters = {REQUIRED("x", DATUM_NUMBER),
-                    REQUIRED("y", DATUM_NUMBER),
-                    {"options", DATUM_TABLE, true, OVERLAP_OPTIONS}},
+     .effect = EFFECT_READS,
+     .parameters = {REQUIRED("x", VARIANT_NUMBER),
+                    REQUIRED("y", VARIANT_NUMBER),
+                    {"options", VARIANT_TABLE, true, OVERLAP_OPTIONS}},
      .returns = "Entity[]",
      .doc = "The entities whose colliders cover a point, or meet a circle or a box about it.",
      .call = call_overlap},
     {.name = "physics.impulse",
-     .conduct = CONDUCT_CHANGES,
+     .effect = EFFECT_WRITES,
      .parameters = {PUSH_PARAMETERS},
      .doc = "Changes a dynamic body's Velocity at once, by the impulse over its mass.",
      .call = call_impulse},
     {.name = "physics.force",
-     .conduct = CONDUCT_CHANGES,
+     .effect = EFFECT_WRITES,
      .parameters = {PUSH_PARAMETERS},
      .doc = "Pushes a dynamic body throughout the next step.",
      .call = call_force},

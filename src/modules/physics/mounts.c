@@ -13,7 +13,7 @@ Pools pools_of(const ModuleContext *context)
 
 static uint32_t parent_of(const Pools *pools, uint32_t slot)
 {
-    return hierarchy_kin(&pools->store->hierarchy, slot).parent;
+    return hierarchy_node(&pools->store->hierarchy, slot).parent;
 }
 
 static void add_offset(const Pools *pools, Mount *mount)
@@ -64,7 +64,7 @@ void physics_each_outline(const ModuleContext *module, OutlineVisitor visit, voi
         Fault fault;
         Mount mount = mount_of(&pools, slot);
         read_fields(pools.collider, slot, collider, COLLIDER_LAYOUT);
-        if (!pool_has(pools.position, mount.slot) || !collider_is_fit(collider, scale, &fault)) {
+        if (!pool_has(pools.position, mount.slot) || !collider_is_valid(collider, scale, &fault)) {
             continue;
         }
         read_position(&pools, mount.slot, at);
@@ -74,7 +74,7 @@ void physics_each_outline(const ModuleContext *module, OutlineVisitor visit, voi
         outline.sensor = collider[COLLIDER_SENSOR].integer != 0;
         outline.is_static = !pool_has(pools.body, mount.slot) ||
                             pool_get(pools.body, mount.slot, BODY_TYPE).integer == BODY_STATIC;
-        if (pose_is_fit(at, scale, &fault)) {
+        if (pose_is_valid(at, scale, &fault)) {
             visit(context, &outline);
         }
     }

@@ -24,24 +24,24 @@ static void carry(Physics *physics, const BodyRecord *lift, const Contact *conta
         rider->carried_in == simulation->steps || !is_floor(simulation, rider, contact->normal)) {
         return;
     }
-    Pose position;
-    Pose velocity;
+    BodyPose position;
+    BodyPose velocity;
     engine_body_read(rider->handle, &position, &velocity);
     float own_x = velocity.x - lift->stepped_velocity.x;
     float own_y = velocity.y - lift->stepped_velocity.y;
     if (fabsf(own_x * contact->normal.x + own_y * contact->normal.y) < RESTING_SPEED) {
-        engine_body_set_velocity(rider->handle, (Pose){lift->velocity.engine.x + own_x,
-                                                       lift->velocity.engine.y + own_y, 0});
+        engine_body_set_velocity(rider->handle, (BodyPose){lift->velocity.engine.x + own_x,
+                                                           lift->velocity.engine.y + own_y, 0});
         rider->carried_in = simulation->steps;
     }
 }
 
-void riders_follow_lifts(Physics *physics)
+void moving_platforms_carry(Physics *physics)
 {
     Simulation *simulation = physics->simulation;
     simulation->steps++;
-    for (uint32_t i = 0; i < physics->lifts.count; i++) {
-        const BodyRecord *lift = physics->lifts.items[i];
+    for (uint32_t i = 0; i < physics->kinematic.count; i++) {
+        const BodyRecord *lift = physics->kinematic.items[i];
         Vector now = {lift->velocity.engine.x, lift->velocity.engine.y};
         if (now.x != lift->stepped_velocity.x || now.y != lift->stepped_velocity.y) {
             physics->found.count = 0;

@@ -15,7 +15,7 @@ static void destroy(void *instance)
     Physics *physics = instance;
     simulation_destroy(physics->simulation);
     mem_free(physics->sensors.items);
-    mem_free(physics->lifts.items);
+    mem_free(physics->kinematic.items);
     mem_free(physics->found.items);
     mem_free(physics);
 }
@@ -63,7 +63,7 @@ static const ModuleSystem SYSTEMS[] = {
 
 static const SavedTable *const SAVED[] = {&SAVED_CONTACTS, &SAVED_FORCES, NULL};
 
-static const Takeover TAKEOVERS[] = {{"transform.move", "Body"}, {0}};
+static const Exclusion EXCLUSIONS[] = {{"transform.move", "Body"}, {0}};
 
 const Module PHYSICS_MODULE = {
     .extension = {.name = "physics",
@@ -71,7 +71,7 @@ const Module PHYSICS_MODULE = {
                   .brings_in = BRINGS_IN,
                   .check = physics_check_blueprint},
     .systems = SYSTEMS,
-    .takeovers = TAKEOVERS,
+    .exclusions = EXCLUSIONS,
     .functions = PHYSICS_FUNCTIONS,
     .saved = SAVED,
     .prepare = prepare,

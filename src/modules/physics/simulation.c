@@ -32,14 +32,14 @@ void simulation_destroy(Simulation *simulation)
     engine_destroy(simulation->engine);
     BITSET_EACH (slot, &simulation->colliders.slots) {
         const ColliderRecord *collider = records_find(&simulation->colliders, slot);
-        text_release(collider->fields[COLLIDER_LAYER].text);
+        string_release(collider->fields[COLLIDER_LAYER].text);
     }
     records_free(&simulation->bodies);
     records_free(&simulation->colliders);
     records_free(&simulation->joints);
     records_free(&simulation->forces);
     for (uint32_t i = 0; i < simulation->layer_count; i++) {
-        text_release(simulation->layers[i]);
+        string_release(simulation->layers[i]);
     }
     mem_free(simulation->touches.items);
     mem_free(simulation->changes.items);
@@ -87,7 +87,7 @@ static void sync_settings(Physics *physics)
     Value settings[SETTING_FIELDS];
     Fault fault;
     read_fields(physics->pools.settings, RESOURCE_SLOT, settings, SETTING_LAYOUT);
-    if (!settings_are_fit(settings, 0, &fault)) {
+    if (!settings_are_valid(settings, 0, &fault)) {
         physics_report(physics, physics->pools.settings, RESOURCE_SLOT, &fault,
                        &simulation->settings_reported);
         return;
@@ -139,7 +139,7 @@ bool physics_step(void *instance, Turn *turn)
     physics->stepping = true;
     physics->failed = physics->out_of_memory = false;
     physics_sync(physics);
-    riders_follow_lifts(physics);
+    moving_platforms_carry(physics);
     forces_apply(physics->simulation);
     if (!engine_step(physics->simulation->engine, (float)turn->dt, contacts_note, physics)) {
         physics->out_of_memory = true;

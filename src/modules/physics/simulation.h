@@ -21,11 +21,11 @@ typedef struct BodyKey {
 } BodyKey;
 
 /* A Position or a Velocity, as the component and the engine last agreed on it. */
-typedef struct Agreed {
+typedef struct SyncedPose {
     Value values[POSE_FIELDS];
-    Pose engine;
+    BodyPose engine;
     bool reported;
-} Agreed;
+} SyncedPose;
 
 /* Of an entity with a Body, or with a Collider that no Body carries. Each record starts with its
  * entity. */
@@ -34,7 +34,7 @@ typedef struct BodyRecord {
     EngineBody *handle; /* NULL until its values have been fit. */
     uint64_t serial;
     Value fields[BODY_FIELDS];
-    Agreed position, velocity;
+    SyncedPose position, velocity;
     Vector stepped_velocity; /* As the last step left it, or as it began. */
     uint64_t carried_in;     /* The last step in which a lift changed its velocity. */
     bool reported;
@@ -68,13 +68,13 @@ typedef struct Records {
 } Records;
 
 /* A contact that has been announced, or a change to one. Its `tag` is the lesser entity. */
-typedef struct Touch {
+typedef struct ContactRecord {
     Contact contact;
     uint32_t sequence;
-    bool fleeting; /* It ends unless the next step finds it again. */
-} Touch;
+    bool provisional; /* It ends unless the next step finds it again. */
+} ContactRecord;
 
-typedef ARRAY(Touch) TouchList;
+typedef ARRAY(ContactRecord) ContactRecordList;
 
 /* This outlives reloads. */
 typedef struct Simulation {
@@ -84,11 +84,11 @@ typedef struct Simulation {
     double scale; /* Pixels a metre. Zero until the settings have been fit. */
     uint64_t serials, steps;
     Records bodies, colliders, joints, forces;
-    Text *layers[MAX_LAYERS];
+    String *layers[MAX_LAYERS];
     uint32_t layer_count;
-    TouchList touches; /* In order of their two entities. */
-    TouchList changes, merged;
-    bool any_fleeting;
+    ContactRecordList touches; /* In order of their two entities. */
+    ContactRecordList changes, merged;
+    bool any_provisional;
 } Simulation;
 
 /* What a query compares, to tell whether to sync first. */
@@ -104,10 +104,10 @@ typedef struct Physics {
     const Schema *began, *ended;
     Simulation *simulation;
     SyncStamp synced;
-    ARRAY(EngineShape *) sensors; /* Valid just after a sync. */
-    ARRAY(BodyRecord *) lifts;    /* The kinematic bodies, likewise. */
-    ARRAY(Contact) found;         /* Scratch for queries. */
-    bool stepping;                /* Only then are faults reported. */
+    ARRAY(EngineShape *) sensors;  /* Valid just after a sync. */
+    ARRAY(BodyRecord *) kinematic; /* The kinematic bodies, likewise. */
+    ARRAY(Contact) found;          /* Scratch for queries. */
+    bool stepping;                 /* Only then are faults reported. */
     bool failed, out_of_memory;
 } Physics;
 
@@ -189,12 +189,12 @@ void forces_apply(Simulation *simulation);
 extern const SavedTable SAVED_FORCES;
 
 /* riders.c */
-void riders_follow_lifts(Physics *physics);
+void moving_platforms_carry(Physics *physics);
 
 /* contacts.c */
 void contacts_note(void *instance, const Contact *contact);
 void contacts_announce(Physics *physics);
-const Touch *contacts_find(const Simulation *simulation, Entity a, Entity b);
+const ContactRecord *contacts_find(const Simulation *simulation, Entity a, Entity b);
 extern const SavedTable SAVED_CONTACTS;
 
 /* A ContactVisitor that adds to `found`. */

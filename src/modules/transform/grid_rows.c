@@ -7,7 +7,7 @@ typedef struct Line {
     size_t length;
 } Line;
 
-static Line line_at(LineCursor *cursor, Place place)
+static Line line_at(LineCursor *cursor, SourceLoc place)
 {
     Line line = {0};
     line.text = place.source ? source_line(cursor, place, &line.length) : NULL;
@@ -96,7 +96,7 @@ static void find_lost_rows(Reader *reader, LineCursor cursor, const Node *node, 
 {
     Line header = line_at(&cursor, node->place);
     size_t own_indent = header.text ? strspn(header.text, " ") : 0;
-    for (Place place = {node->place.source, node->place.line + lines_on, 1};; place.line++) {
+    for (SourceLoc place = {node->place.source, node->place.line + lines_on, 1};; place.line++) {
         Line line = line_at(&cursor, place);
         size_t indent = line.text ? strspn(line.text, " ") : 0;
         if (!line.text || (indent < line.length && line.text[indent] != '#')) {
@@ -117,12 +117,13 @@ static GridRows split_text(Reader *reader, LineCursor cursor, const Node *node, 
     for (const char *text = node->text, *end = text + node->count; text < end;) {
         const char *line_end = memchr(text, '\n', (size_t)(end - text));
         GridRow row = {text, (size_t)((line_end ? line_end : end) - text), node->place, false};
-        Place place = {node->place.source, node->place.line + rows.count + 1, 1};
+        SourceLoc place = {node->place.source, node->place.line + rows.count + 1, 1};
         Line line = is_block ? line_at(&cursor, place) : (Line){0};
         row.verbatim = line.length >= row.length &&
                        spells_at(line, line.length - row.length, text, row.length);
         if (row.verbatim) {
-            row.place = (Place){place.source, place.line, (uint32_t)(line.length - row.length) + 1};
+            row.place =
+                (SourceLoc){place.source, place.line, (uint32_t)(line.length - row.length) + 1};
         }
         ARENA_PUSH(reader->arena, rows, row);
         text += row.length + 1;

@@ -8,7 +8,7 @@
 typedef struct GridRow {
     const char *text;
     size_t length;
-    Place place;
+    SourceLoc place;
     bool verbatim; /* The place is its first character's, and the others follow it in the file. */
 } GridRow;
 

@@ -5,14 +5,14 @@
 #include <stdlib.h>
 
 enum {
-    LEAF_SPOTS = 32,
+    LEAF_POINTS = 32,
     DEEPEST = 64,
     MOST_BUCKET_ROWS = 24,
-    MOST_BUCKET_SPOTS = 400,
+    MOST_BUCKET_POINTS = 400,
     FEW = 32, /* Up to this many are quicker to go through than to be clever about. */
 };
 
-struct Region {
+struct TreeNode {
     Box box;
     uint32_t first;
     uint32_t count;
@@ -46,7 +46,7 @@ bool spatial_snapshot(SpatialIndex *index)
     const Pool *positions = index->positions;
     uint32_t slots = store->entities.slots.count;
     if (!ARRAY_RESERVE(store->memory, index->by_slot, slots) ||
-        !ARRAY_RESERVE(store->memory, index->spots, (size_t)positions->count + 1) ||
+        !ARRAY_RESERVE(store->memory, index->points, (size_t)positions->count + 1) ||
         !ARRAY_RESERVE(store->memory, index->found, (size_t)positions->count + 1) ||
         !ARRAY_RESERVE(store->memory, index->regions, 1)) {
         return false;
@@ -55,45 +55,45 @@ bool spatial_snapshot(SpatialIndex *index)
     const double *ys = positions->columns[FIELD_Y].cells;
     index->by_slot.count = slots;
     index->has_buckets = false;
-    index->spots.count = index->regions.count = 0;
+    index->points.count = index->regions.count = 0;
     for (uint32_t slot = 0; slot < slots; slot++) {
-        Spot spot = {0};
+        IndexedPoint point = {0};
         uint32_t row = pool_has(positions, slot) ? pool_row(positions, slot) : NOT_FOUND;
         if (row != NOT_FOUND && isfinite(xs[row]) && isfinite(ys[row])) {
-            spot = (Spot){xs[row], ys[row], store_entity(store, slot)};
-            index->spots.items[index->spots.count++] = spot;
+            point = (IndexedPoint){xs[row], ys[row], store_entity(store, slot)};
+            index->points.items[index->points.count++] = point;
         }
-        index->by_slot.items[slot] = spot;
+        index->by_slot.items[slot] = point;
     }
     return true;
 }
 
 static void add_region(SpatialIndex *index, uint32_t first, uint32_t count)
 {
-    Region region = {
-        {INFINITY, -INFINITY, INFINITY, -INFINITY}, first, count, 0, count <= LEAF_SPOTS};
-    for (const Spot *spot = index->spots.items + first; count > 0; spot++, count--) {
-        region.box.left = lesser(region.box.left, spot->x);
-        region.box.right = greater(region.box.right, spot->x);
-        region.box.top = lesser(region.box.top, spot->y);
-        region.box.bottom = greater(region.box.bottom, spot->y);
+    TreeNode region = {
+        {INFINITY, -INFINITY, INFINITY, -INFINITY}, first, count, 0, count <= LEAF_POINTS};
+    for (const IndexedPoint *point = index->points.items + first; count > 0; point++, count--) {
+        region.box.left = lesser(region.box.left, point->x);
+        region.box.right = greater(region.box.right, point->x);
+        region.box.top = lesser(region.box.top, point->y);
+        region.box.bottom = greater(region.box.bottom, point->y);
     }
     index->regions.items[index->regions.count++] = region;
 }
 
 /* Moves the spots before the middle to the front and counts them. It swaps every time, since a
  * branch here would be mispredicted half of the time. */
-static uint32_t partition(Spot *spots, const Region *region)
+static uint32_t partition(IndexedPoint *points, const TreeNode *region)
 {
     bool by_x = region->box.right - region->box.left > region->box.bottom - region->box.top;
     double middle = by_x ? region->box.left / 2 + region->box.right / 2
                          : region->box.top / 2 + region->box.bottom / 2;
     uint32_t before = 0;
     for (uint32_t i = 0; i < region->count; i++) {
-        Spot spot = spots[i];
-        spots[i] = spots[before];
-        spots[before] = spot;
-        before += (by_x ? spot.x : spot.y) < middle;
+        IndexedPoint point = points[i];
+        points[i] = points[before];
+        points[before] = point;
+        before += (by_x ? point.x : point.y) < middle;
     }
     return before;
 }
@@ -103,8 +103,8 @@ static void split(SpatialIndex *index, uint32_t at, uint32_t depth)
 {
     bool has_room = depth < DEEPEST && ARRAY_RESERVE(index->store->memory, index->regions,
                                                      (size_t)index->regions.count + 2);
-    Region *region = &index->regions.items[at];
-    uint32_t before = has_room ? partition(index->spots.items + region->first, region) : 0;
+    TreeNode *region = &index->regions.items[at];
+    uint32_t before = has_room ? partition(index->points.items + region->first, region) : 0;
     region->is_leaf = before == 0 || before == region->count;
     if (!region->is_leaf) {
         region->halves = index->regions.count;
@@ -128,7 +128,7 @@ static inline double measure(const Search *search, double dx, double dy)
     return is_sound(square) ? sqrt(square) : hypot(dx, dy);
 }
 
-static inline double measure_region(const Search *search, const Region *region)
+static inline double measure_region(const Search *search, const TreeNode *region)
 {
     return measure(search,
                    lesser(greater(search->x, region->box.left), region->box.right) - search->x,
@@ -144,25 +144,25 @@ static bool qualifies(const Search *search, Entity entity)
            (!search->aspect || query_matches(index->store, *search->aspect, slot));
 }
 
-static void consider_as_nearest(Search *search, const Spot *spot)
+static void consider_as_nearest(Search *search, const IndexedPoint *point)
 {
     SpatialIndex *index = search->index;
-    double distance = measure(search, spot->x - search->x, spot->y - search->y);
+    double distance = measure(search, point->x - search->x, point->y - search->y);
     bool wins_tie =
-        index->found.count == 0 || entity_slot(spot->entity) < entity_slot(index->found.items[0]);
+        index->found.count == 0 || entity_slot(point->entity) < entity_slot(index->found.items[0]);
     if ((distance < search->reach || (distance == search->reach && wins_tie)) &&
-        qualifies(search, spot->entity)) {
+        qualifies(search, point->entity)) {
         search->reach = distance;
-        index->found.items[0] = spot->entity;
+        index->found.items[0] = point->entity;
         index->found.count = 1;
     }
 }
 
-static void consider(Search *search, const Spot *spots, uint32_t count)
+static void consider(Search *search, const IndexedPoint *points, uint32_t count)
 {
     if (search->nearest_only) {
         for (uint32_t i = 0; i < count; i++) {
-            consider_as_nearest(search, &spots[i]);
+            consider_as_nearest(search, &points[i]);
         }
         return;
     }
@@ -171,8 +171,8 @@ static void consider(Search *search, const Spot *spots, uint32_t count)
     Entity *found = own.index->found.items;
     uint32_t kept = own.index->found.count;
     for (uint32_t i = 0; i < count; i++) {
-        found[kept] = spots[i].entity;
-        kept += measure(&own, spots[i].x - own.x, spots[i].y - own.y) <= own.reach;
+        found[kept] = points[i].entity;
+        kept += measure(&own, points[i].x - own.x, points[i].y - own.y) <= own.reach;
     }
     own.index->found.count = kept;
 }
@@ -183,9 +183,9 @@ static void visit(Search *search, uint32_t at, uint32_t depth)
     if (!index->regions.items[at].is_leaf && index->regions.items[at].halves == 0) {
         split(index, at, depth);
     }
-    const Region *region = &index->regions.items[at];
+    const TreeNode *region = &index->regions.items[at];
     if (region->is_leaf) {
-        consider(search, index->spots.items + region->first, region->count);
+        consider(search, index->points.items + region->first, region->count);
         return;
     }
     uint32_t halves = region->halves;
@@ -203,7 +203,7 @@ static void visit(Search *search, uint32_t at, uint32_t depth)
 /* False, with nothing done, if the circle's cells hold too many spots. */
 static bool visit_buckets(Search *search, double radius)
 {
-    const Buckets *buckets = &search->index->buckets;
+    const UniformGrid *buckets = &search->index->buckets;
     double reach = radius * (1 + 1e-9); /* Past anything that rounding may bring within it. */
     uint32_t left = axis_cell(&buckets->across, search->x - reach);
     uint32_t width = axis_cell(&buckets->across, search->x + reach) - left + 1;
@@ -217,23 +217,24 @@ static bool visit_buckets(Search *search, double radius)
     uint32_t total = 0;
     for (size_t at = 0; at < height * stride; at += stride) {
         total += starts[at + width] - starts[at];
-        __builtin_prefetch(buckets->spots.items + starts[at]);
-        __builtin_prefetch(buckets->spots.items + (starts[at] + starts[at + width]) / 2);
+        __builtin_prefetch(buckets->points.items + starts[at]);
+        __builtin_prefetch(buckets->points.items + (starts[at] + starts[at + width]) / 2);
     }
-    for (size_t at = 0; total <= MOST_BUCKET_SPOTS && at < height * stride; at += stride) {
-        consider(search, buckets->spots.items + starts[at], starts[at + width] - starts[at]);
+    for (size_t at = 0; total <= MOST_BUCKET_POINTS && at < height * stride; at += stride) {
+        consider(search, buckets->points.items + starts[at], starts[at + width] - starts[at]);
     }
-    return total <= MOST_BUCKET_SPOTS;
+    return total <= MOST_BUCKET_POINTS;
 }
 
 static void visit_all(Search *search, double radius)
 {
     SpatialIndex *index = search->index;
     if (index->regions.count == 0) {
-        add_region(index, 0, index->spots.count);
-        index->has_buckets = index->spots.count > FEW &&
-                             buckets_fill(&index->buckets, index->store->memory, index->spots.items,
-                                          index->spots.count, index->regions.items[0].box);
+        add_region(index, 0, index->points.count);
+        index->has_buckets =
+            index->points.count > FEW &&
+            uniform_grid_fill(&index->buckets, index->store->memory, index->points.items,
+                              index->points.count, index->regions.items[0].box);
     }
     if (!index->has_buckets || !is_sound(radius * radius) || !visit_buckets(search, radius)) {
         visit(search, 0, 0);
@@ -314,8 +315,8 @@ void spatial_search(SpatialIndex *index, Circle circle, const Aspect *aspect, bo
 void spatial_free(SpatialIndex *index)
 {
     mem_free(index->by_slot.items);
-    mem_free(index->spots.items);
+    mem_free(index->points.items);
     mem_free(index->regions.items);
     mem_free(index->found.items);
-    buckets_free(&index->buckets);
+    uniform_grid_free(&index->buckets);
 }

@@ -10,16 +10,16 @@
 #include "ecs/query.h"
 #include "modules/transform/uniform_grid.h"
 
-typedef struct Region Region;
+typedef struct TreeNode TreeNode;
 
 typedef struct SpatialIndex {
     const Store *store;
     const Pool *positions;
-    ARRAY(Spot) by_slot; /* With no entity where there is no finite position. */
-    ARRAY(Spot) spots;   /* Each region's are together. */
-    ARRAY(Region) regions;
+    ARRAY(IndexedPoint) by_slot; /* With no entity where there is no finite position. */
+    ARRAY(IndexedPoint) points;  /* Each region's are together. */
+    ARRAY(TreeNode) regions;
     ARRAY(Entity) found;
-    Buckets buckets;
+    UniformGrid buckets;
     bool has_buckets;
 } SpatialIndex;
 

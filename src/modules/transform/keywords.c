@@ -15,7 +15,7 @@ typedef struct Grid {
     ARRAY(Node) children; /* Name, body, name, body... */
 } Grid;
 
-static Node word(Place place, const char *text)
+static Node word(SourceLoc place, const char *text)
 {
     return (Node){
         .place = place, .text = text, .count = (uint32_t)strlen(text), .kind = NODE_SCALAR};
@@ -42,7 +42,7 @@ Expansion expand_at(Reader *reader, const Node *body, const Node *value)
     static const char SHAPE[] = "'at' takes a list of points, as in [[0, 0], [40, 0]]";
     if (value->kind != NODE_LIST || (value->count > 0 && value->items[0].kind == NODE_SCALAR)) {
         reader_error(reader, value->place, SHAPE);
-        return (Expansion){.flawed = true};
+        return (Expansion){.invalid = true};
     }
     Node *copies = ARENA_NEW(reader->arena, Node, value->count);
     for (uint32_t i = 0; i < value->count; i++) {
@@ -116,7 +116,7 @@ static void check_legend_entry(Reader *reader, const Node *key, const Node *valu
 }
 
 /* The map's pairs, if it is one, with `pairs` in place of their namesakes. */
-static Node map_with(Reader *reader, const Node *map, Place place, const Node *pairs,
+static Node map_with(Reader *reader, const Node *map, SourceLoc place, const Node *pairs,
                      uint32_t count)
 {
     const Node added = {.items = pairs, .count = count, .kind = NODE_MAP};
@@ -131,7 +131,7 @@ static Node map_with(Reader *reader, const Node *map, Place place, const Node *p
     return (Node){.place = place, .items = items, .count = count, .kind = NODE_MAP};
 }
 
-static Node centre(const Grid *grid, Place place, uint32_t axis, uint32_t number)
+static Node centre(const Grid *grid, SourceLoc place, uint32_t axis, uint32_t number)
 {
     double real = grid->origin[axis] + (number - 0.5) * grid->cell[axis];
     Node node = node_scalar(grid->reader, place, "%.17g", real);
@@ -139,25 +139,26 @@ static Node centre(const Grid *grid, Place place, uint32_t axis, uint32_t number
     return node;
 }
 
-static void add_cell(Grid *grid, const Node *meaning, Place place, uint32_t column, uint32_t row)
+static void add_cell(Grid *grid, const Node *resolved, SourceLoc place, uint32_t column,
+                     uint32_t row)
 {
     Reader *reader = grid->reader;
-    const Node *written = node_get(meaning, "Position");
+    const Node *written = node_get(resolved, "Position");
     Node fields[] = {word(place, "x"), centre(grid, place, 0, column), word(place, "y"),
                      centre(grid, place, 1, row)};
     bool misshapen = written && written->kind != NODE_MAP && !node_is_null(written);
     Node pairs[] = {word(place, "Position"),
                     misshapen ? *written : map_with(reader, written, place, fields, 2),
-                    word(meaning->place, "prefab"), *meaning};
+                    word(resolved->place, "prefab"), *resolved};
     Node name = node_scalar(reader, place, "%u,%u", column, row);
-    Node body = map_with(reader, meaning, place, pairs, meaning->kind == NODE_MAP ? 1 : 2);
+    Node body = map_with(reader, resolved, place, pairs, resolved->kind == NODE_MAP ? 1 : 2);
     ARENA_PUSH(reader->arena, grid->children, name);
     ARENA_PUSH(reader->arena, grid->children, body);
 }
 
 /* Each character is reported once, at its first place. */
 static void report_stranger(Grid *grid, NameTable *reported, const char *text, size_t length,
-                            Place place)
+                            SourceLoc place)
 {
     if (names_add(reported, grid->reader->arena, text, length, grid)) {
         return;
@@ -177,7 +178,7 @@ static void add_cells(Grid *grid, const GridRows *rows)
     NameTable reported = {0};
     for (uint32_t i = 0; i < rows->count; i++) {
         const GridRow *row = &rows->items[i];
-        Place place = row->place;
+        SourceLoc place = row->place;
         uint32_t column = 1;
         for (size_t at = 0, size; at < row->length; at += size, column++) {
             size = grid_character_length(row->text + at, row->length - at);
@@ -211,14 +212,14 @@ Expansion expand_grid(Reader *reader, const Node *body, const Node *value)
 {
     uint32_t errors_before = reader->diagnostics->error_count;
     if (!has_grid_keys(reader, value)) {
-        return (Expansion){.flawed = true};
+        return (Expansion){.invalid = true};
     }
     Grid grid = {.reader = reader,
                  .legend = node_get(value, "legend"),
                  .origin = {written_coordinate(body, "x"), written_coordinate(body, "y")}};
     read_cell_size(&grid, node_get(value, "cell"));
     if (!reader_expect_map(reader, grid.legend, "'legend'") && !node_is_null(grid.legend)) {
-        return (Expansion){.flawed = true};
+        return (Expansion){.invalid = true};
     }
     for (uint32_t i = 0; grid.legend->kind == NODE_MAP && i < grid.legend->count; i++) {
         check_legend_entry(reader, node_key(grid.legend, i), node_value(grid.legend, i));
@@ -231,5 +232,5 @@ Expansion expand_grid(Reader *reader, const Node *body, const Node *value)
                        .count = grid.children.count / 2,
                        .kind = NODE_MAP};
     return (Expansion){.children = children,
-                       .flawed = reader->diagnostics->error_count != errors_before};
+                       .invalid = reader->diagnostics->error_count != errors_before};
 }

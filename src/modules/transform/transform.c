@@ -92,7 +92,7 @@ static void place_chain(const Transform *transform, Aspect followers, uint32_t r
 {
     const Store *store = &transform->context->world->store;
     for (uint32_t slot = root;;) {
-        Kin kin = hierarchy_kin(&store->hierarchy, slot);
+        HierarchyNode kin = hierarchy_node(&store->hierarchy, slot);
         if (query_matches(store, followers, slot)) {
             place_on_parent(transform, slot, kin.parent);
             if (kin.first_child != 0) {
@@ -100,7 +100,7 @@ static void place_chain(const Transform *transform, Aspect followers, uint32_t r
                 continue;
             }
         }
-        for (; slot != root && kin.next == 0; kin = hierarchy_kin(&store->hierarchy, slot)) {
+        for (; slot != root && kin.next == 0; kin = hierarchy_node(&store->hierarchy, slot)) {
             slot = kin.parent;
         }
         if (slot == root) {
@@ -116,7 +116,7 @@ static void place_followers(const Transform *transform, Aspect followers)
     for (uint32_t word = 0; word < transform->offsets->present.word_count; word++) {
         for (uint64_t bits = query_word(store, followers, word); bits != 0; bits &= bits - 1) {
             uint32_t slot = word * 64 + (uint32_t)__builtin_ctzll(bits);
-            uint32_t parent = hierarchy_kin(&store->hierarchy, slot).parent;
+            uint32_t parent = hierarchy_node(&store->hierarchy, slot).parent;
             if (parent == 0 || !query_matches(store, followers, parent)) {
                 place_chain(transform, followers, slot);
             }
@@ -133,11 +133,11 @@ static bool follow(void *instance, Turn *turn)
 static bool search(ModuleCall *call, bool nearest_only)
 {
     Transform *transform = call->instance;
-    const Datum *arguments = call->arguments;
+    const Variant *arguments = call->arguments;
     Circle circle = {arguments[0].number, arguments[1].number,
-                     arguments[2].kind == DATUM_NUMBER    ? arguments[2].number
-                     : arguments[2].kind == DATUM_INTEGER ? (double)arguments[2].integer
-                                                          : NAN};
+                     arguments[2].kind == VARIANT_NUMBER    ? arguments[2].number
+                     : arguments[2].kind == VARIANT_INTEGER ? (double)arguments[2].integer
+                                                            : NAN};
     if (!(circle.radius >= 0)) {
         return call_fail(call, "'radius' of world:%s must be a number, zero or more",
                          nearest_only ? "nearest" : "near");
@@ -151,7 +151,7 @@ static bool search(ModuleCall *call, bool nearest_only)
         return call_fail_out_of_memory(call);
     }
     spatial_search(&transform->index, circle,
-                   arguments[3].kind == DATUM_ASPECT ? arguments[3].aspect : NULL, nearest_only);
+                   arguments[3].kind == VARIANT_ASPECT ? arguments[3].aspect : NULL, nearest_only);
     return true;
 }
 
@@ -161,19 +161,19 @@ static bool call_near(ModuleCall *call)
         return false;
     }
     const SpatialIndex *index = &((const Transform *)call->instance)->index;
-    Datum *items = ARENA_NEW(call->arena, Datum, index->found.count);
+    Variant *items = ARENA_NEW(call->arena, Variant, index->found.count);
     for (uint32_t i = 0; i < index->found.count; i++) {
-        items[i] = datum_entity(index->found.items[i]);
+        items[i] = variant_entity(index->found.items[i]);
     }
-    return call_return(call,
-                       (Datum){.kind = DATUM_TABLE, .count = index->found.count, .items = items});
+    return call_return(
+        call, (Variant){.kind = VARIANT_TABLE, .count = index->found.count, .items = items});
 }
 
 static bool call_nearest(ModuleCall *call)
 {
     const SpatialIndex *index = &((const Transform *)call->instance)->index;
     return search(call, true) &&
-           call_return(call, datum_entity(index->found.count > 0 ? index->found.items[0] : 0));
+           call_return(call, variant_entity(index->found.count > 0 ? index->found.items[0] : 0));
 }
 
 static void *prepare(const ModuleContext *context, const void *previous, bool continues)
@@ -213,17 +213,17 @@ static const ModuleSystem SYSTEMS[] = {
 /* The radius is checked by hand, since it may be math.huge. */
 #define SEARCH_PARAMETERS                                                                          \
     {                                                                                              \
-        {.name = "x", .kind = DATUM_NUMBER}, {.name = "y", .kind = DATUM_NUMBER},                  \
-            {.name = "radius", .kind = DATUM_ANY},                                                 \
+        {.name = "x", .kind = VARIANT_NUMBER}, {.name = "y", .kind = VARIANT_NUMBER},              \
+            {.name = "radius", .kind = VARIANT_ANY},                                               \
         {                                                                                          \
-            .name = "aspect", .kind = DATUM_ASPECT, .optional = true                               \
+            .name = "aspect", .kind = VARIANT_ASPECT, .optional = true                             \
         }                                                                                          \
     }
 
 static const ModuleFunction FUNCTIONS[] = {
-    {"world:near", CONDUCT_LOOKS, SEARCH_PARAMETERS, "Entity[]",
+    {"world:near", EFFECT_READS, SEARCH_PARAMETERS, "Entity[]",
      "The matches whose Position is within the radius.", call_near},
-    {"world:nearest", CONDUCT_LOOKS, SEARCH_PARAMETERS, "Entity?",
+    {"world:nearest", EFFECT_READS, SEARCH_PARAMETERS, "Entity?",
      "The nearest match within the radius, or nil.", call_nearest},
     {0},
 };

@@ -3,13 +3,14 @@
 #include <math.h>
 #include <string.h>
 
-static uint32_t cell_of(const Buckets *buckets, const Spot *spot)
+static uint32_t cell_of(const UniformGrid *buckets, const IndexedPoint *point)
 {
-    return axis_cell(&buckets->down, spot->y) * buckets->across.cells +
-           axis_cell(&buckets->across, spot->x);
+    return axis_cell(&buckets->down, point->y) * buckets->across.cells +
+           axis_cell(&buckets->across, point->x);
 }
 
-bool buckets_fill(Buckets *buckets, Memory *memory, const Spot *spots, uint32_t count, Box bounds)
+bool uniform_grid_fill(UniformGrid *buckets, Memory *memory, const IndexedPoint *points,
+                       uint32_t count, Box bounds)
 {
     double width = bounds.right - bounds.left;
     double height = bounds.bottom - bounds.top;
@@ -17,7 +18,7 @@ bool buckets_fill(Buckets *buckets, Memory *memory, const Spot *spots, uint32_t 
     uint32_t columns = (uint32_t)fmin(fmax(sqrt(most * width / height), 1), most);
     uint32_t rows = most / columns;
     size_t cells = (size_t)columns * rows;
-    if (!ARRAY_RESERVE(memory, buckets->spots, (size_t)count + 1) ||
+    if (!ARRAY_RESERVE(memory, buckets->points, (size_t)count + 1) ||
         !ARRAY_RESERVE(memory, buckets->starts, cells + 1)) {
         return false;
     }
@@ -26,19 +27,19 @@ bool buckets_fill(Buckets *buckets, Memory *memory, const Spot *spots, uint32_t 
     /* Each cell's end, which becomes its start as the cell fills from the back. */
     uint32_t *starts = memset(buckets->starts.items, 0, (cells + 1) * sizeof *starts);
     for (uint32_t i = 0; i < count; i++) {
-        starts[cell_of(buckets, &spots[i])]++;
+        starts[cell_of(buckets, &points[i])]++;
     }
     for (size_t cell = 1; cell <= cells; cell++) {
         starts[cell] += starts[cell - 1];
     }
     for (uint32_t i = 0; i < count; i++) {
-        buckets->spots.items[--starts[cell_of(buckets, &spots[i])]] = spots[i];
+        buckets->points.items[--starts[cell_of(buckets, &points[i])]] = points[i];
     }
     return true;
 }
 
-void buckets_free(Buckets *buckets)
+void uniform_grid_free(UniformGrid *buckets)
 {
-    mem_free(buckets->spots.items);
+    mem_free(buckets->points.items);
     mem_free(buckets->starts.items);
 }

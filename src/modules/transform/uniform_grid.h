@@ -5,11 +5,11 @@
 
 #include "types/value.h"
 
-typedef struct Spot {
+typedef struct IndexedPoint {
     double x;
     double y;
     Entity entity;
-} Spot;
+} IndexedPoint;
 
 typedef struct Box {
     double left;
@@ -24,12 +24,12 @@ typedef struct Axis {
     uint32_t cells;
 } Axis;
 
-typedef struct Buckets {
+typedef struct UniformGrid {
     Axis across;
     Axis down;
-    ARRAY(Spot) spots;      /* Cell by cell, row by row. */
-    ARRAY(uint32_t) starts; /* Of each cell's spots, and then their end. */
-} Buckets;
+    ARRAY(IndexedPoint) points; /* Cell by cell, row by row. */
+    ARRAY(uint32_t) starts;     /* Of each cell's spots, and then their end. */
+} UniformGrid;
 
 /* It never falls as the coordinate rises, whatever overflows. */
 static inline uint32_t axis_cell(const Axis *axis, double coordinate)
@@ -39,7 +39,8 @@ static inline uint32_t axis_cell(const Axis *axis, double coordinate)
 }
 
 /* False when memory ran out. */
-bool buckets_fill(Buckets *buckets, Memory *memory, const Spot *spots, uint32_t count, Box bounds);
-void buckets_free(Buckets *buckets);
+bool uniform_grid_fill(UniformGrid *buckets, Memory *memory, const IndexedPoint *points,
+                       uint32_t count, Box bounds);
+void uniform_grid_free(UniformGrid *buckets);
 
 #endif

@@ -7,38 +7,38 @@
 /* Time is summed tick by tick, and so may fall just short of a frame's exact start. */
 static const double SLACK_FRAMES = 1e-6;
 
-const Value *animation_find_clip(const Container *clips, const Text *name, Buffer *problem)
+const Value *animation_find_clip(const Container *clips, const String *name, Buffer *problem)
 {
     uint32_t at;
-    if (clips && container_find_key(clips, text_bytes(name), text_length(name), &at)) {
+    if (clips && container_find_key(clips, string_bytes(name), string_length(name), &at)) {
         return clips->items[at].container->items;
     }
-    Suggestion suggestion = suggestion_for(text_bytes(name));
+    Suggestion suggestion = suggestion_for(string_bytes(name));
     for (uint32_t i = 0; clips && i < clips->count; i++) {
-        suggestion_offer(&suggestion, text_bytes(clips->keys[i]));
+        suggestion_offer(&suggestion, string_bytes(clips->keys[i]));
     }
     buffer_clear(problem);
-    buffer_format(problem, "Animation.clips has no clip '%s'%s", text_bytes(name),
+    buffer_format(problem, "Animation.clips has no clip '%s'%s", string_bytes(name),
                   suggestion_hint(&suggestion));
     return NULL;
 }
 
-static bool start_clip(const View *view, uint32_t slot, Text *from, Text *to)
+static bool start_clip(const View *view, uint32_t slot, String *from, String *to)
 {
     World *world = view->context->world;
     Container *payload = container_create(view->context->memory, KIND_RECORD, 2);
     if (!payload) {
         return false;
     }
-    payload->items[0].text = text_retain(from);
-    payload->items[1].text = text_retain(to);
+    payload->items[0].text = string_retain(from);
+    payload->items[1].text = string_retain(to);
     payload->count = 2;
     if (!world_emit(world, view->animation_changed, store_entity(&world->store, slot),
                     (Value){.container = payload}, 0)) {
         return false;
     }
     column_replace(&view->animations->columns[ANIMATION_PLAYING], pool_row(view->animations, slot),
-                   (Value){.text = text_retain(to)});
+                   (Value){.text = string_retain(to)});
     pool_put_real(view->animations, slot, ANIMATION_ELAPSED, 0);
     return true;
 }
@@ -63,15 +63,15 @@ static bool animate(View *view, uint32_t slot, double dt)
 {
     const Pool *animations = view->animations;
     const Container *clips = pool_get(animations, slot, ANIMATION_CLIPS).container;
-    Text *current = pool_get(animations, slot, ANIMATION_CURRENT).text;
-    Text *playing = pool_get(animations, slot, ANIMATION_PLAYING).text;
+    String *current = pool_get(animations, slot, ANIMATION_CURRENT).text;
+    String *playing = pool_get(animations, slot, ANIMATION_PLAYING).text;
     const Value *clip = current ? animation_find_clip(clips, current, &view->assets.problem) : NULL;
     if (current && !clip) {
         module_report(view->context, slot, animations->schema, ANIMATION_CLIPS, "%s",
                       assets_problem(&view->assets));
         return false;
     }
-    if (text_compare(current, playing) != 0 && !start_clip(view, slot, playing, current)) {
+    if (string_compare(current, playing) != 0 && !start_clip(view, slot, playing, current)) {
         return diag_out_of_memory(view->context->diagnostics);
     }
     if (clip) {

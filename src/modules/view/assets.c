@@ -33,7 +33,7 @@ void asset_release(Asset *asset)
 static Asset *load(Assets *assets, AssetKind kind, const char *name, const char *path)
 {
     Memory *memory = assets->context->memory;
-    uint64_t fingerprint = dependency_probe(memory, path, INTEREST_ASSET);
+    uint64_t fingerprint = dependency_probe(memory, path, DEPENDENCY_ASSET);
     Asset *asset = assets_find(assets->previous, kind, name);
     if (asset && asset->fingerprint == fingerprint) {
         asset->references++;
@@ -46,14 +46,14 @@ static Asset *load(Assets *assets, AssetKind kind, const char *name, const char 
     *asset = (Asset){1, kind, fingerprint, .bytes = {.memory = memory}};
     memcpy(asset->name, name, strlen(name) + 1);
     int error = file_read_bytes(path, MAX_FILE_BYTES, &asset->bytes);
-    const char *flaw = error == ENOENT            ? "there is no such file"
-                       : error != 0               ? strerror(error)
-                       : asset->bytes.length == 0 ? "the file is empty"
-                                                  : media_decode(asset);
-    if (!flaw) {
+    const char *problem = error == ENOENT            ? "there is no such file"
+                          : error != 0               ? strerror(error)
+                          : asset->bytes.length == 0 ? "the file is empty"
+                                                     : media_decode(asset);
+    if (!problem) {
         return asset;
     }
-    buffer_format(&assets->problem, "can't read the %s '%s': %s", KIND_WORDS[kind], path, flaw);
+    buffer_format(&assets->problem, "can't read the %s '%s': %s", KIND_WORDS[kind], path, problem);
     assets->was_missing = error == ENOENT;
     if (assets->was_missing) {
         path_suggest(&assets->problem, path);
@@ -87,7 +87,7 @@ Asset *assets_get(Assets *assets, AssetKind kind, const char *name)
     Definition *definition = (Definition *)assets->context->definition;
     Buffer path = {.memory = assets->context->memory};
     path_beside(&path, definition->path, name);
-    if (!path.failed && files_note(&definition->files, buffer_string(&path), INTEREST_ASSET)) {
+    if (!path.failed && files_note(&definition->files, buffer_string(&path), DEPENDENCY_ASSET)) {
         asset = load(assets, kind, name, buffer_string(&path));
     }
     buffer_free(&path);
@@ -110,10 +110,10 @@ void assets_free(Assets *assets)
     buffer_free(&assets->problem);
 }
 
-bool assets_cut(Assets *assets, Sheet sheet, int64_t frame, Cutout *out)
+bool assets_cut(Assets *assets, Sheet sheet, int64_t frame, SourceRect *out)
 {
     const Asset *image = sheet.image;
-    *out = (Cutout){0};
+    *out = (SourceRect){0};
     if (image->width == 0) {
         return true;
     }
@@ -122,8 +122,8 @@ bool assets_cut(Assets *assets, Sheet sheet, int64_t frame, Cutout *out)
     int64_t columns = width > 0 ? image->width / width : 0;
     int64_t count = height > 0 ? columns * (image->height / height) : 0;
     if (frame >= 0 && frame < count) {
-        *out = (Cutout){(int)(frame % columns * width), (int)(frame / columns * height), (int)width,
-                        (int)height};
+        *out = (SourceRect){(int)(frame % columns * width), (int)(frame / columns * height),
+                            (int)width, (int)height};
         return true;
     }
     buffer_clear(&assets->problem);

@@ -40,12 +40,12 @@ const char *assets_problem(const Assets *assets);
 void assets_free(Assets *assets);
 void asset_release(Asset *asset);
 
-typedef struct Cutout {
+typedef struct SourceRect {
     int x;
     int y;
     int width;
     int height;
-} Cutout;
+} SourceRect;
 
 typedef struct Sheet {
     const Asset *image;
@@ -54,6 +54,6 @@ typedef struct Sheet {
 } Sheet;
 
 /* Where a frame is in its sheet. False after setting `problem`. */
-bool assets_cut(Assets *assets, Sheet sheet, int64_t frame, Cutout *out);
+bool assets_cut(Assets *assets, Sheet sheet, int64_t frame, SourceRect *out);
 
 #endif

@@ -15,13 +15,13 @@ typedef struct Gathering {
     Point middle; /* Of the picture. */
     Point camera;
     double zoom;
-    const Text *image_name; /* Neighbours mostly have the same image. */
+    const String *image_name; /* Neighbours mostly have the same image. */
     Asset *image;
 } Gathering;
 
 static bool is_placed(const View *view, uint32_t slot)
 {
-    return pool_has(view->motion.positions, slot);
+    return pool_has(view->interpolation.positions, slot);
 }
 
 static void find_camera(Gathering *gathering)
@@ -31,7 +31,8 @@ static void find_camera(Gathering *gathering)
     gathering->zoom = 1;
     BITSET_EACH (slot, &view->cameras->present) {
         if (is_placed(view, slot)) {
-            gathering->camera = motion_pose(&view->motion, slot, gathering->progress).at;
+            gathering->camera =
+                interpolation_pose(&view->interpolation, slot, gathering->progress).at;
             gathering->zoom = pool_get(view->cameras, slot, CAMERA_ZOOM).real;
             break;
         }
@@ -43,36 +44,38 @@ static void find_camera(Gathering *gathering)
     }
 }
 
-static Lens lens_at(const Gathering *gathering, double parallax)
+static ViewTransform transform_at(const Gathering *gathering, double parallax)
 {
     Point middle = gathering->middle;
     Point seen = {middle.x + (gathering->camera.x - middle.x) * parallax,
                   middle.y + (gathering->camera.y - middle.y) * parallax};
-    return (Lens){{middle.x - seen.x * gathering->zoom, middle.y - seen.y * gathering->zoom},
-                  gathering->zoom};
+    return (ViewTransform){
+        {middle.x - seen.x * gathering->zoom, middle.y - seen.y * gathering->zoom},
+        gathering->zoom};
 }
 
-static bool add_shape(Gathering *gathering, uint32_t slot, Pose pose)
+static bool add_shape(Gathering *gathering, uint32_t slot, DrawPose pose)
 {
     const Pool *shapes = gathering->view->shapes;
     bool is_circle = pool_get(shapes, slot, SHAPE_KIND).integer == KIND_CIRCLE;
     double diameter = 2 * pool_get(shapes, slot, SHAPE_RADIUS).real;
-    picture_add(&gathering->view->picture,
-                (Mark){.kind = is_circle ? MARK_DISC : MARK_BOX,
-                       .color = (uint32_t)pool_get(shapes, slot, SHAPE_COLOR).integer,
-                       .layer = pool_get(shapes, slot, SHAPE_LAYER).integer,
-                       .at = pose.at,
-                       .width = is_circle ? diameter : pool_get(shapes, slot, SHAPE_WIDTH).real,
-                       .height = is_circle ? diameter : pool_get(shapes, slot, SHAPE_HEIGHT).real,
-                       .angle = is_circle ? 0 : pose.angle});
+    draw_list_add(
+        &gathering->view->draw_list,
+        (DrawCommand){.kind = is_circle ? DRAW_DISC : DRAW_BOX,
+                      .color = (uint32_t)pool_get(shapes, slot, SHAPE_COLOR).integer,
+                      .layer = pool_get(shapes, slot, SHAPE_LAYER).integer,
+                      .at = pose.at,
+                      .width = is_circle ? diameter : pool_get(shapes, slot, SHAPE_WIDTH).real,
+                      .height = is_circle ? diameter : pool_get(shapes, slot, SHAPE_HEIGHT).real,
+                      .angle = is_circle ? 0 : pose.angle});
     return true;
 }
 
-static bool add_sprite(Gathering *gathering, uint32_t slot, Pose pose)
+static bool add_sprite(Gathering *gathering, uint32_t slot, DrawPose pose)
 {
     View *view = gathering->view;
     const Pool *sprites = view->sprites;
-    const Text *name = pool_get(sprites, slot, SPRITE_IMAGE).text;
+    const String *name = pool_get(sprites, slot, SPRITE_IMAGE).text;
     if (!name || !pool_get(sprites, slot, SPRITE_VISIBLE).integer) {
         return true;
     }
@@ -80,60 +83,64 @@ static bool add_sprite(Gathering *gathering, uint32_t slot, Pose pose)
         gathering->image_name = name;
         gathering->image = assets_get(&view->assets, ASSET_IMAGE, name->bytes);
     }
-    Mark mark = {.kind = MARK_IMAGE,
-                 .color = WHITE,
-                 .layer = pool_get(sprites, slot, SPRITE_LAYER).integer,
-                 .flip = pool_get(sprites, slot, SPRITE_FLIP).integer != 0,
-                 .angle = pose.angle,
-                 .asset = gathering->image};
-    Sheet sheet = {mark.asset, pool_get(sprites, slot, SPRITE_FRAME_WIDTH).integer,
+    DrawCommand command = {.kind = DRAW_IMAGE,
+                           .color = WHITE,
+                           .layer = pool_get(sprites, slot, SPRITE_LAYER).integer,
+                           .flip = pool_get(sprites, slot, SPRITE_FLIP).integer != 0,
+                           .angle = pose.angle,
+                           .asset = gathering->image};
+    Sheet sheet = {command.asset, pool_get(sprites, slot, SPRITE_FRAME_WIDTH).integer,
                    pool_get(sprites, slot, SPRITE_FRAME_HEIGHT).integer};
-    if (!mark.asset || !assets_cut(&view->assets, sheet,
-                                   pool_get(sprites, slot, SPRITE_FRAME).integer, &mark.cutout)) {
+    if (!command.asset ||
+        !assets_cut(&view->assets, sheet, pool_get(sprites, slot, SPRITE_FRAME).integer,
+                    &command.source_rect)) {
         module_report(view->context, slot, sprites->schema,
-                      mark.asset ? SPRITE_FRAME : SPRITE_IMAGE, "%s",
+                      command.asset ? SPRITE_FRAME : SPRITE_IMAGE, "%s",
                       assets_problem(&view->assets));
         return false;
     }
-    Point offset = {pool_get(sprites, slot, SPRITE_OFFSET_X).real * (mark.flip ? -1 : 1),
+    Point offset = {pool_get(sprites, slot, SPRITE_OFFSET_X).real * (command.flip ? -1 : 1),
                     pool_get(sprites, slot, SPRITE_OFFSET_Y).real};
-    mark.at = offset.x == 0 && offset.y == 0 ? pose.at : point_turned(pose.at, offset, pose.angle);
-    mark.width = mark.cutout.width;
-    mark.height = mark.cutout.height;
-    view->picture.lens = lens_at(gathering, pool_get(sprites, slot, SPRITE_PARALLAX).real);
-    picture_add(&view->picture, mark);
+    command.at =
+        offset.x == 0 && offset.y == 0 ? pose.at : point_turned(pose.at, offset, pose.angle);
+    command.width = command.source_rect.width;
+    command.height = command.source_rect.height;
+    view->draw_list.transform =
+        transform_at(gathering, pool_get(sprites, slot, SPRITE_PARALLAX).real);
+    draw_list_add(&view->draw_list, command);
     return true;
 }
 
-static bool add_text(Gathering *gathering, uint32_t slot, Pose pose)
+static bool add_text(Gathering *gathering, uint32_t slot, DrawPose pose)
 {
     const Pool *texts = gathering->view->texts;
-    const Text *text = pool_get(texts, slot, TEXT_TEXT).text;
-    picture_add_text(&gathering->view->picture,
-                     (Mark){.color = (uint32_t)pool_get(texts, slot, TEXT_COLOR).integer,
-                            .layer = pool_get(texts, slot, TEXT_LAYER).integer,
-                            .at = pose.at,
-                            .height = pool_get(texts, slot, TEXT_SIZE).real,
-                            .asset = gathering->view->font,
-                            .text = {.across = 0.5F, .down = 0.5F}},
-                     text_bytes(text), text_length(text));
+    const String *text = pool_get(texts, slot, TEXT_TEXT).text;
+    draw_list_add_text(&gathering->view->draw_list,
+                       (DrawCommand){.color = (uint32_t)pool_get(texts, slot, TEXT_COLOR).integer,
+                                     .layer = pool_get(texts, slot, TEXT_LAYER).integer,
+                                     .at = pose.at,
+                                     .height = pool_get(texts, slot, TEXT_SIZE).real,
+                                     .asset = gathering->view->font,
+                                     .text = {.across = 0.5F, .down = 0.5F}},
+                       string_bytes(text), string_length(text));
     return true;
 }
 
 /* It stops at a mistake, which thousands of entities may share. */
 static void add_all(Gathering *gathering, const Pool *pool,
-                    bool (*add)(Gathering *, uint32_t, Pose))
+                    bool (*add)(Gathering *, uint32_t, DrawPose))
 {
     View *view = gathering->view;
-    view->picture.lens = lens_at(gathering, 1);
+    view->draw_list.transform = transform_at(gathering, 1);
     BITSET_EACH (slot, &pool->present) {
-        view->picture.owner = store_entity(&view->motion.world->store, slot);
+        view->draw_list.owner = store_entity(&view->interpolation.world->store, slot);
         if (is_placed(view, slot) &&
-            !add(gathering, slot, motion_pose(&view->motion, slot, gathering->progress))) {
+            !add(gathering, slot,
+                 interpolation_pose(&view->interpolation, slot, gathering->progress))) {
             break;
         }
     }
-    view->picture.owner = 0;
+    view->draw_list.owner = 0;
 }
 
 /* A script may assign a size past the field's bounds. */
@@ -145,7 +152,7 @@ static int side_of(const View *view, uint32_t field)
 
 static void find_font(View *view)
 {
-    const Text *name = pool_get(view->window, RESOURCE_SLOT, WINDOW_FONT).text;
+    const String *name = pool_get(view->window, RESOURCE_SLOT, WINDOW_FONT).text;
     view->font = name ? assets_get(&view->assets, ASSET_FONT, name->bytes) : NULL;
     if (name && !view->font) {
         module_report(view->context, RESOURCE_SLOT, view->window->schema, WINDOW_FONT, "%s",
@@ -155,23 +162,24 @@ static void find_font(View *view)
 
 const char *view_title(const View *view)
 {
-    return text_bytes(pool_get(view->window, RESOURCE_SLOT, WINDOW_TITLE).text);
+    return string_bytes(pool_get(view->window, RESOURCE_SLOT, WINDOW_TITLE).text);
 }
 
-void view_begin_picture(View *view)
+void view_begin_draw_list(View *view)
 {
-    Picture *picture = &view->picture;
-    picture_begin(picture, view->context->memory, side_of(view, WINDOW_WIDTH),
-                  side_of(view, WINDOW_HEIGHT));
-    picture->background =
+    DrawList *draw_list = &view->draw_list;
+    draw_list_begin(draw_list, view->context->memory, side_of(view, WINDOW_WIDTH),
+                    side_of(view, WINDOW_HEIGHT));
+    draw_list->background =
         (uint32_t)pool_get(view->window, RESOURCE_SLOT, WINDOW_BACKGROUND).integer;
 }
 
 void view_begin_frame(View *view, double progress)
 {
-    const Picture *picture = &view->picture;
-    view_begin_picture(view);
-    Gathering gathering = {view, progress, .middle = {picture->width / 2.0, picture->height / 2.0}};
+    const DrawList *draw_list = &view->draw_list;
+    view_begin_draw_list(view);
+    Gathering gathering = {view, progress,
+                           .middle = {draw_list->width / 2.0, draw_list->height / 2.0}};
     find_camera(&gathering);
     find_font(view);
     add_all(&gathering, view->shapes, add_shape);

@@ -15,6 +15,6 @@ void media_free(Asset *asset);
 const char *media_play(Asset *sound, double volume);
 
 /* Paints with no display, and appends the result as a PNG. */
-const char *picture_to_png(const Picture *picture, Buffer *png);
+const char *device_write_png(const DrawList *draw_list, Buffer *png);
 
 #endif

@@ -5,22 +5,23 @@
 #include <math.h>
 #include <stdlib.h>
 
-void picture_begin(Picture *picture, Memory *memory, int width, int height)
+void draw_list_begin(DrawList *draw_list, Memory *memory, int width, int height)
 {
-    *picture = (Picture){memory,
-                         width,
-                         height,
-                         .lens = PLAIN_LENS,
-                         .marks = {picture->marks.items, 0, picture->marks.capacity},
-                         .words = picture->words};
-    picture->words.memory = memory;
-    buffer_clear(&picture->words);
+    *draw_list =
+        (DrawList){memory,
+                   width,
+                   height,
+                   .transform = IDENTITY_TRANSFORM,
+                   .commands = {draw_list->commands.items, 0, draw_list->commands.capacity},
+                   .words = draw_list->words};
+    draw_list->words.memory = memory;
+    buffer_clear(&draw_list->words);
 }
 
-void picture_free(Picture *picture)
+void draw_list_free(DrawList *draw_list)
 {
-    mem_free(picture->marks.items);
-    buffer_free(&picture->words);
+    mem_free(draw_list->commands.items);
+    buffer_free(&draw_list->words);
 }
 
 Point point_turned(Point origin, Point offset, double degrees)
@@ -32,69 +33,72 @@ Point point_turned(Point origin, Point offset, double degrees)
 }
 
 /* The tests are written so that a NaN fails them. */
-static bool can_be_seen(const Picture *picture, const Mark *mark)
+static bool can_be_seen(const DrawList *draw_list, const DrawCommand *command)
 {
-    double reach = (mark->width + mark->height) / 2;
-    return mark->width > 0 && mark->height > 0 && (mark->color & 0xff) != 0 &&
-           isfinite(reach + mark->angle) && mark->at.x + reach > 0 && mark->at.y + reach > 0 &&
-           mark->at.x - reach < picture->width && mark->at.y - reach < picture->height;
+    double reach = (command->width + command->height) / 2;
+    return command->width > 0 && command->height > 0 && (command->color & 0xff) != 0 &&
+           isfinite(reach + command->angle) && command->at.x + reach > 0 &&
+           command->at.y + reach > 0 && command->at.x - reach < draw_list->width &&
+           command->at.y - reach < draw_list->height;
 }
 
-void picture_add(Picture *picture, Mark mark)
+void draw_list_add(DrawList *draw_list, DrawCommand command)
 {
-    const Lens *lens = &picture->lens;
-    mark.at =
-        (Point){mark.at.x * lens->zoom + lens->shift.x, mark.at.y * lens->zoom + lens->shift.y};
-    mark.width *= lens->zoom;
-    mark.height *= lens->zoom;
-    mark.on_screen = picture->on_screen;
-    mark.owner = picture->owner;
-    mark.sequence = picture->marks.count;
-    if (can_be_seen(picture, &mark) && !ARRAY_PUSH(picture->memory, picture->marks, mark)) {
-        picture->failed = true;
+    const ViewTransform *transform = &draw_list->transform;
+    command.at = (Point){command.at.x * transform->zoom + transform->shift.x,
+                         command.at.y * transform->zoom + transform->shift.y};
+    command.width *= transform->zoom;
+    command.height *= transform->zoom;
+    command.on_screen = draw_list->on_screen;
+    command.owner = draw_list->owner;
+    command.sequence = draw_list->commands.count;
+    if (can_be_seen(draw_list, &command) &&
+        !ARRAY_PUSH(draw_list->memory, draw_list->commands, command)) {
+        draw_list->failed = true;
     }
 }
 
-void picture_add_text(Picture *picture, Mark mark, const char *text, size_t length)
+void draw_list_add_text(DrawList *draw_list, DrawCommand command, const char *text, size_t length)
 {
-    uint32_t count = picture->marks.count;
-    mark.kind = MARK_TEXT;
+    uint32_t count = draw_list->commands.count;
+    command.kind = DRAW_TEXT;
     /* Only the font knows the true extent. No byte takes more than this, across or down. */
-    mark.width = 4 * mark.height * (double)length;
-    mark.text.start = (uint32_t)picture->words.length;
-    mark.text.length = (uint32_t)length;
-    picture_add(picture, mark);
-    if (picture->marks.count > count) {
-        buffer_append(&picture->words, text, length);
-        picture->failed |= picture->words.failed || picture->words.length > UINT32_MAX;
+    command.width = 4 * command.height * (double)length;
+    command.text.start = (uint32_t)draw_list->words.length;
+    command.text.length = (uint32_t)length;
+    draw_list_add(draw_list, command);
+    if (draw_list->commands.count > count) {
+        buffer_append(&draw_list->words, text, length);
+        draw_list->failed |= draw_list->words.failed || draw_list->words.length > UINT32_MAX;
     }
 }
 
-void picture_add_line(Picture *picture, Mark style, Point from, Point to, double thickness)
+void draw_list_add_line(DrawList *draw_list, DrawCommand style, Point from, Point to,
+                        double thickness)
 {
-    style.kind = MARK_BOX;
+    style.kind = DRAW_BOX;
     style.at = (Point){(from.x + to.x) / 2, (from.y + to.y) / 2};
     style.width = hypot(to.x - from.x, to.y - from.y);
     style.height = thickness;
     style.angle = atan2(to.y - from.y, to.x - from.x) / RADIANS_A_DEGREE;
-    picture_add(picture, style);
+    draw_list_add(draw_list, style);
 }
 
-void picture_add_ring(Picture *picture, Mark style, double radius, double thickness)
+void draw_list_add_ring(DrawList *draw_list, DrawCommand style, double radius, double thickness)
 {
-    int sides = (int)fmin(fmax(4 * sqrt(radius * picture->lens.zoom), 12), 180);
+    int sides = (int)fmin(fmax(4 * sqrt(radius * draw_list->transform.zoom), 12), 180);
     Point from = {style.at.x + radius, style.at.y};
     for (int i = 1; i <= sides; i++) {
         Point to = point_turned(style.at, (Point){radius, 0}, 360.0 * i / sides);
-        picture_add_line(picture, style, from, to, thickness);
+        draw_list_add_line(draw_list, style, from, to, thickness);
         from = to;
     }
 }
 
 static int compare_marks(const void *first, const void *second)
 {
-    const Mark *a = first;
-    const Mark *b = second;
+    const DrawCommand *a = first;
+    const DrawCommand *b = second;
     if (a->on_screen != b->on_screen) {
         return a->on_screen ? 1 : -1;
     }
@@ -104,12 +108,12 @@ static int compare_marks(const void *first, const void *second)
     return (a->sequence > b->sequence) - (a->sequence < b->sequence);
 }
 
-void picture_sort(Picture *picture)
+void draw_list_sort(DrawList *draw_list)
 {
-    Mark *marks = picture->marks.items;
-    for (uint32_t i = 1; i < picture->marks.count; i++) {
-        if (compare_marks(&marks[i - 1], &marks[i]) > 0) {
-            qsort(marks, picture->marks.count, sizeof *marks, compare_marks);
+    DrawCommand *commands = draw_list->commands.items;
+    for (uint32_t i = 1; i < draw_list->commands.count; i++) {
+        if (compare_marks(&commands[i - 1], &commands[i]) > 0) {
+            qsort(commands, draw_list->commands.count, sizeof *commands, compare_marks);
             return;
         }
     }

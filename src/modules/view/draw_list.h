@@ -10,22 +10,22 @@ typedef struct Point {
 } Point;
 
 /* A point p of the world is at p * zoom + shift on the screen. */
-typedef struct Lens {
+typedef struct ViewTransform {
     Point shift;
     double zoom;
-} Lens;
+} ViewTransform;
 
-#define PLAIN_LENS ((Lens){.zoom = 1})
+#define IDENTITY_TRANSFORM ((ViewTransform){.zoom = 1})
 
-typedef enum MarkKind {
-    MARK_BOX,
-    MARK_DISC,
-    MARK_IMAGE,
-    MARK_TEXT,
-} MarkKind;
+typedef enum DrawKind {
+    DRAW_BOX,
+    DRAW_DISC,
+    DRAW_IMAGE,
+    DRAW_TEXT,
+} DrawKind;
 
-typedef struct Mark {
-    MarkKind kind;
+typedef struct DrawCommand {
+    DrawKind kind;
     uint32_t color;
     int64_t layer;
     Entity owner; /* Whose component it shows, or zero. */
@@ -38,7 +38,7 @@ typedef struct Mark {
     double angle;
     Asset *asset; /* The image or the font. For text, NULL is the system's. */
     union {
-        Cutout cutout;
+        SourceRect source_rect;
         struct {
             uint32_t start; /* In the picture's `words`. */
             uint32_t length;
@@ -46,33 +46,34 @@ typedef struct Mark {
             float down;
         } text;
     };
-} Mark;
+} DrawCommand;
 
-typedef struct Picture {
+typedef struct DrawList {
     Memory *memory;
     int width;
     int height;
     uint32_t background;
-    Lens lens;      /* For the marks that are added next. */
-    bool on_screen; /* Likewise. */
-    Entity owner;   /* Likewise. */
-    bool failed;    /* Memory ran out. */
-    ARRAY(Mark) marks;
+    ViewTransform transform; /* For the marks that are added next. */
+    bool on_screen;          /* Likewise. */
+    Entity owner;            /* Likewise. */
+    bool failed;             /* Memory ran out. */
+    ARRAY(DrawCommand) commands;
     Buffer words;
-} Picture;
+} DrawList;
 
 /* Empties it, and keeps the room. */
-void picture_begin(Picture *picture, Memory *memory, int width, int height);
-void picture_free(Picture *picture);
+void draw_list_begin(DrawList *draw_list, Memory *memory, int width, int height);
+void draw_list_free(DrawList *draw_list);
 
 /* These leave out what can't be seen. A line and a ring take their color and layer from `style`. */
-void picture_add(Picture *picture, Mark mark);
-void picture_add_text(Picture *picture, Mark mark, const char *text, size_t length);
-void picture_add_line(Picture *picture, Mark style, Point from, Point to, double thickness);
-void picture_add_ring(Picture *picture, Mark style, double radius, double thickness);
+void draw_list_add(DrawList *draw_list, DrawCommand command);
+void draw_list_add_text(DrawList *draw_list, DrawCommand command, const char *text, size_t length);
+void draw_list_add_line(DrawList *draw_list, DrawCommand style, Point from, Point to,
+                        double thickness);
+void draw_list_add_ring(DrawList *draw_list, DrawCommand style, double radius, double thickness);
 
 /* Puts the marks in the order of painting. */
-void picture_sort(Picture *picture);
+void draw_list_sort(DrawList *draw_list);
 
 /* The point that is `offset` from `origin`, once the offset is turned clockwise. */
 Point point_turned(Point origin, Point offset, double degrees);

@@ -8,10 +8,10 @@
  */
 static const double LEAP = 24;
 
-static Pose pose_now(const Motion *motion, uint32_t slot)
+static DrawPose pose_now(const Interpolation *interpolation, uint32_t slot)
 {
-    const Pool *positions = motion->positions;
-    return (Pose){
+    const Pool *positions = interpolation->positions;
+    return (DrawPose){
         {pool_get(positions, slot, FIELD_X).real, pool_get(positions, slot, FIELD_Y).real},
         pool_get(positions, slot, FIELD_ANGLE).real};
 }
@@ -21,55 +21,57 @@ static double length_of(double x, double y)
     return sqrt(x * x + y * y);
 }
 
-static double pace_now(const Motion *motion, uint32_t slot)
+static double pace_now(const Interpolation *interpolation, uint32_t slot)
 {
-    const Pool *velocities = motion->velocities;
+    const Pool *velocities = interpolation->velocities;
     return pool_has(velocities, slot) ? length_of(pool_get(velocities, slot, FIELD_X).real,
                                                   pool_get(velocities, slot, FIELD_Y).real) /
-                                            motion->world->clock.rate
+                                            interpolation->world->clock.rate
                                       : 0;
 }
 
-static const Past *past_of(const Motion *motion, uint32_t slot)
+static const PreviousPose *past_of(const Interpolation *interpolation, uint32_t slot)
 {
-    const Past *past = slot < motion->pasts.capacity ? &motion->pasts.items[slot] : NULL;
-    return past && past->tick == motion->world->clock.tick - 1 &&
-                   past->entity == store_entity(&motion->world->store, slot)
+    const PreviousPose *past =
+        slot < interpolation->pasts.capacity ? &interpolation->pasts.items[slot] : NULL;
+    return past && past->tick == interpolation->world->clock.tick - 1 &&
+                   past->entity == store_entity(&interpolation->world->store, slot)
                ? past
                : NULL;
 }
 
-static double distance_from(const Past *past, Pose now)
+static double distance_from(const PreviousPose *past, DrawPose now)
 {
     return past ? length_of(now.at.x - past->pose.at.x, now.at.y - past->pose.at.y) : 0;
 }
 
-void motion_remember(Motion *motion)
+void interpolation_remember(Interpolation *interpolation)
 {
-    const Store *store = &motion->world->store;
-    if (!ARRAY_RESERVE(store->memory, motion->pasts, store->entities.slots.count)) {
+    const Store *store = &interpolation->world->store;
+    if (!ARRAY_RESERVE(store->memory, interpolation->pasts, store->entities.slots.count)) {
         return;
     }
-    BITSET_EACH (slot, &motion->positions->present) {
-        Pose now = pose_now(motion, slot);
-        double pace = fmax(pace_now(motion, slot), distance_from(past_of(motion, slot), now));
-        motion->pasts.items[slot] =
-            (Past){store_entity(store, slot), motion->world->clock.tick, now, pace};
+    BITSET_EACH (slot, &interpolation->positions->present) {
+        DrawPose now = pose_now(interpolation, slot);
+        double pace =
+            fmax(pace_now(interpolation, slot), distance_from(past_of(interpolation, slot), now));
+        interpolation->pasts.items[slot] =
+            (PreviousPose){store_entity(store, slot), interpolation->world->clock.tick, now, pace};
     }
 }
 
-Pose motion_pose(const Motion *motion, uint32_t slot, double progress)
+DrawPose interpolation_pose(const Interpolation *interpolation, uint32_t slot, double progress)
 {
-    Pose now = pose_now(motion, slot);
-    const Past *past = progress < 1 ? past_of(motion, slot) : NULL;
-    bool travelled =
-        past && distance_from(past, now) <= LEAP + 2 * fmax(past->pace, pace_now(motion, slot));
+    DrawPose now = pose_now(interpolation, slot);
+    const PreviousPose *past = progress < 1 ? past_of(interpolation, slot) : NULL;
+    bool travelled = past && distance_from(past, now) <=
+                                 LEAP + 2 * fmax(past->pace, pace_now(interpolation, slot));
     if (!travelled) {
         return now;
     }
     double left = 1 - progress;
     double turn = now.angle - past->pose.angle;
-    return (Pose){{now.at.x - (now.at.x - past->pose.at.x) * left,
-                   now.at.y - (now.at.y - past->pose.at.y) * left},
-                  now.angle - (fabs(turn) > 180 ? remainder(turn, 360) : turn) * left};
+    return (DrawPose){{now.at.x - (now.at.x - past->pose.at.x) * left,
+                       now.at.y - (now.at.y - past->pose.at.y) * left},
+                      now.angle - (fabs(turn) > 180 ? remainder(turn, 360) : turn) * left};
 }

@@ -4,30 +4,30 @@
 
 #include "modules/view/draw_list.h"
 
-typedef struct Pose {
+typedef struct DrawPose {
     Point at;
     double angle;
-} Pose;
+} DrawPose;
 
-typedef struct Past {
+typedef struct PreviousPose {
     Entity entity;
     int64_t tick;
-    Pose pose;
+    DrawPose pose;
     double pace; /* Pixels a tick: its Velocity's, or how far it had just moved if that is more. */
-} Past;
+} PreviousPose;
 
-typedef struct Motion {
+typedef struct Interpolation {
     const World *world;
     const Pool *positions;
     const Pool *velocities;
-    ARRAY(Past) pasts; /* By slot. */
-} Motion;
+    ARRAY(PreviousPose) pasts; /* By slot. */
+} Interpolation;
 
 /* For just before a tick. With no memory for it, things are shown where they are. */
-void motion_remember(Motion *motion);
+void interpolation_remember(Interpolation *interpolation);
 
 /* The pose of a slot with a Position, `progress` of the way through the last tick. What has just
  * been spawned or teleported is at its end at once. */
-Pose motion_pose(const Motion *motion, uint32_t slot, double progress);
+DrawPose interpolation_pose(const Interpolation *interpolation, uint32_t slot, double progress);
 
 #endif

@@ -11,45 +11,46 @@ static const double UNSEEN_SIZE = 12; /* For an entity that draws nothing. */
 static const double LETTER_WIDTH = 0.6;
 static const double LINE_HEIGHT = 1.25;
 
-static Point half_size_of(const Picture *picture, const Mark *mark)
+static Point half_size_of(const DrawList *draw_list, const DrawCommand *command)
 {
-    if (mark->kind != MARK_TEXT) {
-        return (Point){mark->width / 2, mark->height / 2};
+    if (command->kind != DRAW_TEXT) {
+        return (Point){command->width / 2, command->height / 2};
     }
     double lines = 1;
     double letters = 0;
     double most_letters = 0;
-    for (uint32_t i = 0; i < mark->text.length && !picture->failed; i++) {
-        char byte = picture->words.bytes[mark->text.start + i];
+    for (uint32_t i = 0; i < command->text.length && !draw_list->failed; i++) {
+        char byte = draw_list->words.bytes[command->text.start + i];
         lines += byte == '\n';
         letters = byte == '\n' ? 0 : letters + ((byte & 0xc0) != 0x80);
         most_letters = fmax(most_letters, letters);
     }
-    return (Point){most_letters * LETTER_WIDTH * mark->height / 2,
-                   lines * LINE_HEIGHT * mark->height / 2};
+    return (Point){most_letters * LETTER_WIDTH * command->height / 2,
+                   lines * LINE_HEIGHT * command->height / 2};
 }
 
-static bool covers(const Picture *picture, const Mark *mark, Point at)
+static bool covers(const DrawList *draw_list, const DrawCommand *command, Point at)
 {
-    Point half = half_size_of(picture, mark);
-    Point offset =
-        point_turned((Point){0}, (Point){at.x - mark->at.x, at.y - mark->at.y}, -mark->angle);
-    return mark->kind == MARK_DISC ? hypot(offset.x, offset.y) <= half.x
-                                   : fabs(offset.x) <= half.x && fabs(offset.y) <= half.y;
+    Point half = half_size_of(draw_list, command);
+    Point offset = point_turned((Point){0}, (Point){at.x - command->at.x, at.y - command->at.y},
+                                -command->angle);
+    return command->kind == DRAW_DISC ? hypot(offset.x, offset.y) <= half.x
+                                      : fabs(offset.x) <= half.x && fabs(offset.y) <= half.y;
 }
 
 static Point place_on_screen(const View *view, uint32_t slot, double progress)
 {
-    Lens lens = view->picture.lens;
-    Point at = motion_pose(&view->motion, slot, progress).at;
-    return (Point){at.x * lens.zoom + lens.shift.x, at.y * lens.zoom + lens.shift.y};
+    ViewTransform transform = view->draw_list.transform;
+    Point at = interpolation_pose(&view->interpolation, slot, progress).at;
+    return (Point){at.x * transform.zoom + transform.shift.x,
+                   at.y * transform.zoom + transform.shift.y};
 }
 
 static uint32_t nearest_slot(const View *view, Point at)
 {
     uint32_t nearest = 0;
     double least = INFINITY;
-    BITSET_EACH (slot, &view->motion.positions->present) {
+    BITSET_EACH (slot, &view->interpolation.positions->present) {
         Point place = place_on_screen(view, slot, 1);
         double distance = hypot(place.x - at.x, place.y - at.y);
         if (distance < least) {
@@ -62,52 +63,54 @@ static uint32_t nearest_slot(const View *view, Point at)
 
 Entity view_pick(const View *view, Point at)
 {
-    const Store *store = &view->motion.world->store;
-    const Picture *picture = &view->picture;
-    for (uint32_t i = picture->marks.count; i-- > 0;) {
-        const Mark *mark = &picture->marks.items[i];
-        if (mark->owner != 0 && store_alive(store, mark->owner) && covers(picture, mark, at)) {
-            return mark->owner;
+    const Store *store = &view->interpolation.world->store;
+    const DrawList *draw_list = &view->draw_list;
+    for (uint32_t i = draw_list->commands.count; i-- > 0;) {
+        const DrawCommand *command = &draw_list->commands.items[i];
+        if (command->owner != 0 && store_alive(store, command->owner) &&
+            covers(draw_list, command, at)) {
+            return command->owner;
         }
     }
     return store_entity(store, nearest_slot(view, at));
 }
 
-static void outline_mark(Picture *picture, Mark mark)
+static void outline_mark(DrawList *draw_list, DrawCommand command)
 {
-    Mark style = {.color = OUTLINE_COLOR, .at = mark.at};
-    Point half = half_size_of(picture, &mark);
+    DrawCommand style = {.color = OUTLINE_COLOR, .at = command.at};
+    Point half = half_size_of(draw_list, &command);
     double x = half.x + GAP;
     double y = half.y + GAP;
     const Point corners[] = {{-x, -y}, {x, -y}, {x, y}, {-x, y}, {-x, -y}};
     for (size_t i = 1; i < COUNT_OF(corners); i++) {
-        picture_add_line(picture, style, point_turned(mark.at, corners[i - 1], mark.angle),
-                         point_turned(mark.at, corners[i], mark.angle), THICKNESS);
+        draw_list_add_line(draw_list, style,
+                           point_turned(command.at, corners[i - 1], command.angle),
+                           point_turned(command.at, corners[i], command.angle), THICKNESS);
     }
 }
 
 void view_outline(View *view, Entity entity, double progress)
 {
-    Picture *picture = &view->picture;
+    DrawList *draw_list = &view->draw_list;
     uint32_t slot = entity_slot(entity);
-    Mark found = {0};
+    DrawCommand found = {0};
     /* The lowest is its shape or sprite, rather than the label on that. */
-    for (uint32_t i = 0; i < picture->marks.count && found.owner == 0; i++) {
-        if (picture->marks.items[i].owner == entity) {
-            found = picture->marks.items[i];
+    for (uint32_t i = 0; i < draw_list->commands.count && found.owner == 0; i++) {
+        if (draw_list->commands.items[i].owner == entity) {
+            found = draw_list->commands.items[i];
         }
     }
-    if (found.owner == 0 && pool_has(view->motion.positions, slot)) {
-        found = (Mark){.kind = MARK_BOX,
-                       .owner = entity,
-                       .at = place_on_screen(view, slot, progress),
-                       .width = UNSEEN_SIZE,
-                       .height = UNSEEN_SIZE};
+    if (found.owner == 0 && pool_has(view->interpolation.positions, slot)) {
+        found = (DrawCommand){.kind = DRAW_BOX,
+                              .owner = entity,
+                              .at = place_on_screen(view, slot, progress),
+                              .width = UNSEEN_SIZE,
+                              .height = UNSEEN_SIZE};
     }
     if (found.owner != 0) {
-        Lens lens = picture->lens;
-        picture->lens = PLAIN_LENS;
-        outline_mark(picture, found);
-        picture->lens = lens;
+        ViewTransform transform = draw_list->transform;
+        draw_list->transform = IDENTITY_TRANSFORM;
+        outline_mark(draw_list, found);
+        draw_list->transform = transform;
     }
 }

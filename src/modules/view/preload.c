@@ -15,17 +15,17 @@ typedef struct Preload {
 static void blame(const Preload *preload, const Blueprint *blueprint, const Pool *pool,
                   uint32_t field)
 {
-    diag_error(preload->diagnostics, blueprint_place_of(blueprint, pool->schema, field), "%s",
+    diag_error(preload->diagnostics, provenance_place_of(blueprint, pool->schema, field), "%s",
                assets_problem(&preload->view->assets));
 }
 
 static bool has_clip_frames(Assets *assets, Sheet sheet, const Container *clips)
 {
-    Cutout cutout;
+    SourceRect source_rect;
     for (uint32_t i = 0; clips && i < clips->count; i++) {
         const Container *frames = clips->items[i].container->items[CLIP_FRAMES].container;
         for (uint32_t j = 0; frames && j < frames->count; j++) {
-            if (!assets_cut(assets, sheet, frames->items[j].integer, &cutout)) {
+            if (!assets_cut(assets, sheet, frames->items[j].integer, &source_rect)) {
                 return false;
             }
         }
@@ -37,12 +37,12 @@ static void load_sprite(const Preload *preload, const Blueprint *blueprint, cons
                         const Container *clips)
 {
     View *view = preload->view;
-    Sheet sheet = {assets_get(&view->assets, ASSET_IMAGE, text_bytes(sprite[SPRITE_IMAGE].text)),
+    Sheet sheet = {assets_get(&view->assets, ASSET_IMAGE, string_bytes(sprite[SPRITE_IMAGE].text)),
                    sprite[SPRITE_FRAME_WIDTH].integer, sprite[SPRITE_FRAME_HEIGHT].integer};
-    Cutout cutout;
+    SourceRect source_rect;
     if (!sheet.image) {
         blame(preload, blueprint, view->sprites, SPRITE_IMAGE);
-    } else if (!assets_cut(&view->assets, sheet, sprite[SPRITE_FRAME].integer, &cutout)) {
+    } else if (!assets_cut(&view->assets, sheet, sprite[SPRITE_FRAME].integer, &source_rect)) {
         blame(preload, blueprint, view->sprites, SPRITE_FRAME);
     } else if (!has_clip_frames(&view->assets, sheet, clips)) {
         blame(preload, blueprint, view->animations, ANIMATION_CLIPS);
@@ -59,10 +59,10 @@ static void load_blueprint(Preload *preload, const Blueprint *blueprint)
         diag_out_of_memory(preload->diagnostics);
         return;
     }
-    const Part *sprite = blueprint_find_part(blueprint, view->sprites->schema);
-    const Part *animation = blueprint_find_part(blueprint, view->animations->schema);
+    const ComponentInit *sprite = blueprint_find_part(blueprint, view->sprites->schema);
+    const ComponentInit *animation = blueprint_find_part(blueprint, view->animations->schema);
     const Container *clips = animation ? animation->values[ANIMATION_CLIPS].container : NULL;
-    const Text *current = animation ? animation->values[ANIMATION_CURRENT].text : NULL;
+    const String *current = animation ? animation->values[ANIMATION_CURRENT].text : NULL;
     if (sprite && sprite->values[SPRITE_IMAGE].text) {
         load_sprite(preload, blueprint, sprite->values, clips);
     }
@@ -75,7 +75,7 @@ static void load_blueprint(Preload *preload, const Blueprint *blueprint)
 }
 
 /* The first place in the scene's files where the name follows one of those characters. */
-static Place find_mention(const FileSet *files, const char *name, const char *after)
+static SourceLoc find_mention(const FileSet *files, const char *name, const char *after)
 {
     for (uint32_t i = 0; i < files->dependencies.count; i++) {
         const SceneFile *file = files->dependencies.items[i].file;
@@ -86,7 +86,7 @@ static Place find_mention(const FileSet *files, const char *name, const char *af
             }
         }
     }
-    return (Place){0};
+    return (SourceLoc){0};
 }
 
 /* What scripts asked for is known only from the world before. A file that has gone is no mistake
@@ -98,9 +98,9 @@ static void load_again(const Preload *preload, const Asset *old)
     if (assets_get(assets, old->kind, old->name)) {
         return;
     }
-    Place place = assets->was_missing
-                      ? find_mention(files, old->name, "\"'")
-                      : find_mention(files, old->name + path_folder_length(old->name), "\"'/ ");
+    SourceLoc place = assets->was_missing
+                          ? find_mention(files, old->name, "\"'")
+                          : find_mention(files, old->name + path_folder_length(old->name), "\"'/ ");
     if (place.source) {
         diag_error(preload->diagnostics, place, "%s", assets_problem(assets));
     }
@@ -118,7 +118,7 @@ void view_preload(View *view, const View *previous)
         }
     }
     load_blueprint(&preload, definition->scene);
-    const Text *font = pool_get(view->window, RESOURCE_SLOT, WINDOW_FONT).text;
+    const String *font = pool_get(view->window, RESOURCE_SLOT, WINDOW_FONT).text;
     if (font && !assets_get(&view->assets, ASSET_FONT, font->bytes)) {
         blame(&preload, definition->scene, view->window, WINDOW_FONT);
     }

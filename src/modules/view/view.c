@@ -8,8 +8,8 @@ static void destroy(void *instance)
 {
     View *view = instance;
     assets_free(&view->assets);
-    picture_free(&view->picture);
-    mem_free(view->motion.pasts.items);
+    draw_list_free(&view->draw_list);
+    mem_free(view->interpolation.pasts.items);
     mem_free(view);
 }
 
@@ -30,9 +30,9 @@ static void *prepare(const ModuleContext *context, const void *previous, bool co
         .window = module_pool(context, "Window"),
         .animation_changed = module_event(context, "AnimationChanged"),
         .assets = {.context = context, .problem = {.memory = context->memory}},
-        .motion = {.world = context->world,
-                   .positions = module_pool(context, "Position"),
-                   .velocities = module_pool(context, "Velocity")},
+        .interpolation = {.world = context->world,
+                          .positions = module_pool(context, "Position"),
+                          .velocities = module_pool(context, "Velocity")},
     };
     uint32_t errors_before = context->diagnostics->error_count;
     view_preload(view, previous);
@@ -52,7 +52,7 @@ static void begin_tick(void *instance)
 {
     View *view = instance;
     if (view->in_window) {
-        motion_remember(&view->motion);
+        interpolation_remember(&view->interpolation);
     }
 }
 

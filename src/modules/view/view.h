@@ -66,8 +66,8 @@ typedef struct View {
     const Pool *window;
     const Schema *animation_changed;
     Assets assets;
-    Motion motion;
-    Picture picture;
+    Interpolation interpolation;
+    DrawList draw_list;
     Asset *font; /* This frame's. NULL is the system's. */
     bool in_window;
     bool draw_systems_failed;
@@ -79,10 +79,10 @@ extern const ModuleFunction VIEW_FUNCTIONS[];
 const char *view_title(const View *view);
 
 /* Leaves the picture empty, with the Window's size and background. */
-void view_begin_picture(View *view);
+void view_begin_draw_list(View *view);
 
-/* `progress` is as for motion_pose. What can't be drawn is reported and left out. The picture's
- * lens is then the camera's. */
+/* `progress` is as for interpolation_pose. What can't be drawn is reported and left out. The
+ * picture's lens is then the camera's. */
 void view_begin_frame(View *view, double progress);
 
 /* Loads what the scene's files name, and what `previous` had loaded, and reports what is wrong. */
@@ -91,6 +91,6 @@ void view_preload(View *view, const View *previous);
 bool animation_step(void *instance, Turn *turn);
 
 /* The clip's fields, or NULL after writing why there is none. */
-const Value *animation_find_clip(const Container *clips, const Text *name, Buffer *problem);
+const Value *animation_find_clip(const Container *clips, const String *name, Buffer *problem);
 
 #endif

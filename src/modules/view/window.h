@@ -29,12 +29,12 @@ bool window_next_event(Window *window, WindowEvent *event);
 
 /* The mouse, in the pixels of the last picture shown. */
 Point window_pointer(const Window *window);
-Point window_to_picture(const Window *window, Point in_window);
+Point window_to_canvas(const Window *window, Point in_window);
 Point window_size(const Window *window);
 
 /* Shows the picture under the overlay, and waits until the display wants another. Returns why part
  * of the picture is missing, or NULL. */
-const char *window_show(Window *window, const char *title, const Picture *picture,
-                        const Picture *overlay);
+const char *window_show(Window *window, const char *title, const DrawList *draw_list,
+                        const DrawList *overlay);
 
 #endif

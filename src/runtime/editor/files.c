@@ -54,7 +54,7 @@ static void write_text(Writer *writer)
         error = atomic_file_close(&file, true);
     }
     if (error != 0) {
-        diag_error(diagnostics, (Place){0}, "can't write '%s': %s", writer->path.bytes,
+        diag_error(diagnostics, (SourceLoc){0}, "can't write '%s': %s", writer->path.bytes,
                    strerror(error));
     } else if (writer->creates) {
         diag_info(diagnostics, "wrote %s", writer->path.bytes);
@@ -144,7 +144,7 @@ static void amend_settings(Writer *writer, const char *name, bool (*amend)(Write
         write_json(writer, settings);
     } else if (!amended && writer->creates) {
         diag_warning(
-            &writer->world->diagnostics, (Place){0},
+            &writer->world->diagnostics, (SourceLoc){0},
             "%s was left as it is, since it has comments or isn't laid out as expected; %s", path,
             advice);
     }

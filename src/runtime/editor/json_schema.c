@@ -37,7 +37,7 @@ static json_t *schema_of_field(const SchemaMaker *schema, const Field *field)
     Buffer doc = {.memory = schema->maker->scratch.memory};
     buffer_format(&doc, "%s%s%s, by default ", field->doc ? field->doc : "", field->doc ? "\n" : "",
                   KIND_NAMES[field->type->kind]);
-    template_describe(&doc, field->type, field->initial);
+    literal_describe(&doc, field->type, field->initial);
     schema->maker->failed |= doc.failed;
     json_t *result = described(schema, schema_of_type(schema, field->type), buffer_string(&doc));
     buffer_free(&doc);
@@ -127,16 +127,16 @@ static void put_in_bodies(const SchemaMaker *schema, json_t *root, const char *n
 static void add_types(const SchemaMaker *schema, json_t *root)
 {
     const Catalog *catalog = &schema->definition->catalog;
-    for (uint32_t i = 0; i < catalog->schemas[ROLE_COMPONENT].count; i++) {
-        const Schema *component = catalog->schemas[ROLE_COMPONENT].items[i];
+    for (uint32_t i = 0; i < catalog->schemas[SCHEMA_COMPONENT].count; i++) {
+        const Schema *component = catalog->schemas[SCHEMA_COMPONENT].items[i];
         put_in_bodies(
             schema, root, component->name,
             described(schema, schema_of_record(schema, &component->record, true), component->doc));
         json_push(schema->maker, member_of(root, "definitions", "componentName", "enum"),
                   text_of(schema, component->name));
     }
-    for (uint32_t i = 0; i < catalog->schemas[ROLE_RESOURCE].count; i++) {
-        const Schema *resource = catalog->schemas[ROLE_RESOURCE].items[i];
+    for (uint32_t i = 0; i < catalog->schemas[SCHEMA_RESOURCE].count; i++) {
+        const Schema *resource = catalog->schemas[SCHEMA_RESOURCE].items[i];
         json_put(
             schema->maker, member_of(root, "properties", "patch", "properties"), resource->name,
             described(schema, schema_of_record(schema, &resource->record, true), resource->doc));

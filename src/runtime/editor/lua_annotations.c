@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static const char *const CLASS_PREFIXES[ROLE_COUNT] = {"Component", "Resource", "Event"};
+static const char *const CLASS_PREFIXES[SCHEMA_KIND_COUNT] = {"Component", "Resource", "Event"};
 
 /* It follows other words on its line, so that a leading @ can't make an annotation of it. */
 static void add_doc(Buffer *out, const char *doc)
@@ -71,7 +71,7 @@ static void add_type(Buffer *out, const Type *type)
 
 static void add_class(Buffer *out, const Schema *schema)
 {
-    buffer_format(out, "\n---@class %s.%s\n", CLASS_PREFIXES[schema->role], schema->name);
+    buffer_format(out, "\n---@class %s.%s\n", CLASS_PREFIXES[schema->kind], schema->name);
     for (uint32_t i = 0; i < schema->record.count; i++) {
         buffer_add(out, "---@field ");
         add_key(out, schema->record.fields[i].name);
@@ -81,21 +81,21 @@ static void add_class(Buffer *out, const Schema *schema)
     }
 }
 
-static void add_role(Buffer *out, const Catalog *catalog, Role role)
+static void add_schemas(Buffer *out, const Catalog *catalog, SchemaKind kind)
 {
-    static const char *const holders[ROLE_COUNT] = {"Components", "Resources", "Handlers"};
-    Schema *const *schemas = catalog->schemas[role].items;
-    uint32_t count = catalog->schemas[role].count;
-    buffer_format(out, "\n---@alias %sName %s", CLASS_PREFIXES[role], count == 0 ? "\"\"" : "");
+    static const char *const holders[SCHEMA_KIND_COUNT] = {"Components", "Resources", "Handlers"};
+    Schema *const *schemas = catalog->schemas[kind].items;
+    uint32_t count = catalog->schemas[kind].count;
+    buffer_format(out, "\n---@alias %sName %s", CLASS_PREFIXES[kind], count == 0 ? "\"\"" : "");
     for (uint32_t i = 0; i < count; i++) {
         add_literal(out, schemas[i]->name, i == 0);
     }
-    buffer_format(out, "\n\n---@class %s\n", holders[role]);
+    buffer_format(out, "\n\n---@class %s\n", holders[kind]);
     for (uint32_t i = 0; i < count; i++) {
         buffer_add(out, "---@field ");
         add_key(out, schemas[i]->name);
-        buffer_format(out, role == ROLE_EVENT ? "? fun(e: Entity, event: %s.%s)" : " %s.%s",
-                      CLASS_PREFIXES[role], schemas[i]->name);
+        buffer_format(out, kind == SCHEMA_EVENT ? "? fun(e: Entity, event: %s.%s)" : " %s.%s",
+                      CLASS_PREFIXES[kind], schemas[i]->name);
         add_doc(out, schemas[i]->doc);
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -106,16 +106,16 @@ static void add_role(Buffer *out, const Catalog *catalog, Role role)
 static void add_parameter_type(Buffer *out, const Parameter *parameter, const char *strings)
 {
     static const char *const types[] = {
-        [DATUM_BOOL] = "boolean",  [DATUM_INTEGER] = "integer", [DATUM_NUMBER] = "number",
-        [DATUM_ENTITY] = "Entity", [DATUM_COLOR] = "string",    [DATUM_ASPECT] = "AspectLike",
-        [DATUM_ACTION] = "fun()",  [DATUM_TABLE] = "{",         [DATUM_ANY] = "any"};
-    buffer_add(out, parameter->kind == DATUM_STRING ? strings : types[parameter->kind]);
+        [VARIANT_BOOL] = "boolean",  [VARIANT_INTEGER] = "integer", [VARIANT_NUMBER] = "number",
+        [VARIANT_ENTITY] = "Entity", [VARIANT_COLOR] = "string",    [VARIANT_ASPECT] = "AspectLike",
+        [VARIANT_ACTION] = "fun()",  [VARIANT_TABLE] = "{",         [VARIANT_ANY] = "any"};
+    buffer_add(out, parameter->kind == VARIANT_STRING ? strings : types[parameter->kind]);
     for (const Parameter *option = parameter->options; option && option->name; option++) {
         buffer_format(out, "%s%s%s: ", option > parameter->options ? ", " : "", option->name,
                       option->optional ? "?" : "");
         add_parameter_type(out, option, strings);
     }
-    buffer_add(out, parameter->kind == DATUM_TABLE ? "}" : "");
+    buffer_add(out, parameter->kind == VARIANT_TABLE ? "}" : "");
 }
 
 static void add_function(Buffer *out, const ModuleFunction *function, const char *strings)
@@ -185,8 +185,8 @@ void editor_annotations(const Definition *definition, Buffer *out)
         add_literal(out, definition->prefabs.items[i]->name, i == 0);
     }
     buffer_add(out, "\n");
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        add_role(out, &definition->catalog, role);
+    for (SchemaKind kind = 0; kind < SCHEMA_KIND_COUNT; kind++) {
+        add_schemas(out, &definition->catalog, kind);
     }
     for (const Module *const *module = MODULES; *module; module++) {
         if (definition_uses(definition, &(*module)->extension)) {

@@ -53,7 +53,7 @@ static bool fills_block(const Cursor *cursor)
 static bool take_unbroken(HostBlock *block, Cursor *cursor)
 {
     Cursor ahead = *cursor;
-    if (ahead.shape_version != ahead.store->shape_version || !load_word(&ahead) ||
+    if (ahead.structure_version != ahead.store->structure_version || !load_word(&ahead) ||
         (ahead.bits | (ahead.bits - 1)) != UINT64_MAX) {
         return false;
     }
@@ -92,7 +92,7 @@ static bool take_listed(HostBlock *block, Cursor *cursor)
     uint32_t count = 0;
     for (; count <= HOST_LANES - 64 && load_word(cursor); cursor->bits = 0) {
         uint64_t bits = cursor->bits;
-        if (cursor->shape_version != cursor->store->shape_version) {
+        if (cursor->structure_version != cursor->store->structure_version) {
             bits &= query_word(cursor->store, cursor->aspect, cursor->base / 64);
         }
         for (uint32_t base = cursor->base; bits != 0; bits &= bits - 1) {
@@ -183,7 +183,7 @@ static void put_lanes(HostBlock *block, uint32_t first, uint32_t end)
         const Column *column = column_of(block, i);
         if (!cells_make_valid(column->type, cell_at(block->cells[i], column, first), end - first,
                               &block->store->entities)) {
-            block->unfit = &block->columns[i];
+            block->invalid = &block->columns[i];
         }
         copy_lanes(block, i, first, end, true);
     }

@@ -29,7 +29,7 @@ typedef struct HostBlock {
     uint32_t first_slot;
     uint32_t last_slot;
     bool lends;                 /* Off for the rest of a turn in which a pool has had to move. */
-    const HostColumn *unfit;    /* An enum or an entity column that was given what it can't hold. */
+    const HostColumn *invalid;  /* An enum or an entity column that was given what it can't hold. */
     uint32_t slots[HOST_LANES]; /* Filled only if there are gaps between them. */
 } HostBlock;
 

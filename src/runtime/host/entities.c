@@ -5,7 +5,7 @@
 
 static COLD tess_status refuse_spawn(tess_world *world, const Prefab *prefab)
 {
-    return live_can_spawn(world->current.live, prefab, refusal_begin(world))
+    return spawn_is_possible(world->current.instance, prefab, refusal_begin(world))
                ? refuse_for_memory(world)
                : refusal_end(world, TESS_ERROR);
 }
@@ -18,16 +18,16 @@ tess_status tess_spawn(tess_world *world, tess_id prefab, tess_entity *out)
     if (!may_access(world, MAY_CHANGE)) {
         return refuse_access(world, true);
     }
-    const Meaning *meaning = meaning_of(world, prefab);
-    const Prefab *chosen = meaning ? meaning->prefab : NULL;
+    const ResolvedId *resolved = resolved_id(world, prefab);
+    const Prefab *chosen = resolved ? resolved->prefab : NULL;
     if (!chosen && prefab.bits != 0) {
         return refuse_id(world, prefab, id_is(world, prefab, TESS_PREFAB, false), "a prefab");
     }
-    Live *live = world->current.live;
-    HostBlock *block = world->embedding.block;
-    bool possible = live_can_spawn(live, chosen, &world->error) &&
+    Instance *instance = world->current.instance;
+    HostBlock *block = world->host_api.block;
+    bool possible = spawn_is_possible(instance, chosen, &world->error) &&
                     (!block || !chosen || host_block_expect_rows(block, chosen->blueprint->size));
-    Entity entity = possible ? live_spawn(live, chosen) : 0;
+    Entity entity = possible ? spawn_prefab(instance, chosen) : 0;
     if (entity == 0) {
         return refuse_spawn(world, chosen);
     }
@@ -45,14 +45,14 @@ tess_status tess_find(tess_world *world, const char *path, tess_entity *out)
     if (!may_access(world, MAY_LOOK) || !path || !out) {
         return refuse_access(world, path && out);
     }
-    out->bits = store_entity(store_of(world), live_find(world->current.live, path));
+    out->bits = store_entity(store_of(world), instance_find(world->current.instance, path));
     return out->bits != 0 ? TESS_OK
                           : runtime_refuse(world, TESS_NOT_FOUND, "there is no entity '%s'", path);
 }
 
 bool tess_entity_alive(const tess_world *world, tess_entity entity)
 {
-    return world && world->current.live && store_alive(store_of(world), entity.bits);
+    return world && world->current.instance && store_alive(store_of(world), entity.bits);
 }
 
 tess_status tess_entity_destroy(tess_world *world, tess_entity entity)
@@ -65,9 +65,9 @@ tess_status tess_entity_destroy(tess_world *world, tess_entity entity)
         return refuse_entity(world, entity);
     }
     uint32_t root = entity_slot(entity.bits);
-    for (uint32_t slot = root; world->embedding.block && slot != 0;
+    for (uint32_t slot = root; world->host_api.block && slot != 0;
          slot = hierarchy_next_within(&store->hierarchy, root, slot)) {
-        host_block_put(world->embedding.block, slot);
+        host_block_put(world->host_api.block, slot);
     }
     return store_destroy(store, root) ? TESS_OK : refuse_for_memory(world);
 }
@@ -76,8 +76,8 @@ tess_status tess_entity_destroy(tess_world *world, tess_entity entity)
 static inline Pool *pool_for(const tess_world *world, Permission access, tess_entity entity,
                              tess_id component)
 {
-    const Meaning *meaning = may_access(world, access) ? meaning_of(world, component) : NULL;
-    return meaning && store_alive(store_of(world), entity.bits) ? meaning->component : NULL;
+    const ResolvedId *resolved = may_access(world, access) ? resolved_id(world, component) : NULL;
+    return resolved && store_alive(store_of(world), entity.bits) ? resolved->component : NULL;
 }
 
 static COLD tess_status refuse_pool(tess_world *world, Permission access, tess_entity entity,
@@ -92,11 +92,12 @@ static COLD tess_status refuse_pool(tess_world *world, Permission access, tess_e
                : refuse_entity(world, entity);
 }
 
-static __attribute__((noinline)) bool add_within_block(HostBlock *block, Live *live, uint32_t slot,
-                                                       Pool *pool)
+static __attribute__((noinline)) bool add_within_block(HostBlock *block, Instance *instance,
+                                                       uint32_t slot, Pool *pool)
 {
     host_block_put(block, slot);
-    bool added = host_block_expect_rows(block, 1) && live_add(live, slot, pool) != NOT_FOUND;
+    bool added =
+        host_block_expect_rows(block, 1) && spawn_component(instance, slot, pool) != NOT_FOUND;
     host_block_fetch(block, slot);
     return added;
 }
@@ -108,10 +109,10 @@ tess_status tess_add(tess_world *world, tess_entity entity, tess_id component)
         return refuse_pool(world, MAY_CHANGE, entity, component);
     }
     uint32_t slot = entity_slot(entity.bits);
-    HostBlock *block = world->embedding.block;
-    bool added =
-        pool_has(pool, slot) || (block ? add_within_block(block, world->current.live, slot, pool)
-                                       : live_add(world->current.live, slot, pool) != NOT_FOUND);
+    HostBlock *block = world->host_api.block;
+    bool added = pool_has(pool, slot) ||
+                 (block ? add_within_block(block, world->current.instance, slot, pool)
+                        : spawn_component(world->current.instance, slot, pool) != NOT_FOUND);
     return added ? TESS_OK : refuse_for_memory(world);
 }
 
@@ -122,8 +123,8 @@ tess_status tess_remove(tess_world *world, tess_entity entity, tess_id component
         return refuse_pool(world, MAY_CHANGE, entity, component);
     }
     uint32_t slot = entity_slot(entity.bits);
-    if (world->embedding.block) {
-        host_block_put(world->embedding.block, slot);
+    if (world->host_api.block) {
+        host_block_put(world->host_api.block, slot);
     }
     return !pool_has(pool, slot) || store_remove(store_of(world), pool, slot)
                ? TESS_OK
@@ -143,7 +144,7 @@ tess_status tess_has(tess_world *world, tess_entity entity, tess_id component, b
 static tess_status list_matches(tess_world *world, Aspect aspect, tess_entity *out, size_t capacity)
 {
     const Store *store = store_of(world);
-    Matches *matches = &world->embedding.matches;
+    Matches *matches = &world->host_api.matches;
     if (!query_snapshot(store, aspect, NULL, matches)) {
         return refuse_for_memory(world);
     }

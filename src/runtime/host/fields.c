@@ -20,14 +20,14 @@ static const char *type_name(tess_type type)
     return (unsigned)type < COUNT_OF(names) ? names[type] : "an unknown type";
 }
 
-static const Type *type_of(const Meaning *field)
+static const Type *type_of(const ResolvedId *field)
 {
     return field->schema->record.fields[field->field].type;
 }
 
-static COLD tess_status refuse_type(tess_world *world, const Meaning *field, tess_type given)
+static COLD tess_status refuse_type(tess_world *world, const ResolvedId *field, tess_type given)
 {
-    Kind kind = type_of(field)->kind;
+    TypeKind kind = type_of(field)->kind;
     return TYPES[kind] == TESS_NIL
                ? runtime_refuse(world, TESS_WRONG_TYPE, "%s is a %s, which only Lua can reach",
                                 field->name, KIND_NAMES[kind])
@@ -36,10 +36,10 @@ static COLD tess_status refuse_type(tess_world *world, const Meaning *field, tes
                                 type_name(given));
 }
 
-static tess_status take_number(tess_world *world, const Meaning *field, tess_value given,
+static tess_status take_number(tess_world *world, const ResolvedId *field, tess_value given,
                                Value *out)
 {
-    Kind kind = type_of(field)->kind;
+    TypeKind kind = type_of(field)->kind;
     *out = (Value){.integer = given.integer};
     bool fits = kind == KIND_COLOR       ? given.integer >= 0 && given.integer <= UINT32_MAX
                 : given.type == TESS_INT ? scalar_from_integer(kind, given.integer, out) == FIT_OK
@@ -50,7 +50,7 @@ static tess_status take_number(tess_world *world, const Meaning *field, tess_val
                                  KIND_NAMES[kind]);
 }
 
-static tess_status check_asset(tess_world *world, const Meaning *field, const Text *asset)
+static tess_status check_asset(tess_world *world, const ResolvedId *field, const String *asset)
 {
     Buffer path = {.memory = &world->memory};
     path_beside(&path, world->current.definition->path, asset->bytes);
@@ -66,16 +66,16 @@ static tess_status check_asset(tess_world *world, const Meaning *field, const Te
 }
 
 /* Finds what the text names, if the field is one whose values are names. */
-static tess_status take_text(tess_world *world, const Meaning *field, Text *text, Value *out)
+static tess_status take_text(tess_world *world, const ResolvedId *field, String *text, Value *out)
 {
     const Type *type = type_of(field);
     const Definition *definition = world->current.definition;
     if (type->kind == KIND_ENUM) {
-        out->integer = type_find_enum_value(type, text_bytes(text), text_length(text));
+        out->integer = type_find_enum_value(type, string_bytes(text), string_length(text));
         if (out->integer != NOT_FOUND) {
             return TESS_OK;
         }
-        enum_explain_unknown(type, &(Trail){.name = field->name}, text_bytes(text),
+        enum_explain_unknown(type, &(FieldPath){.name = field->name}, string_bytes(text),
                              refusal_begin(world));
         return refusal_end(world, TESS_NOT_FOUND);
     }
@@ -86,28 +86,28 @@ static tess_status take_text(tess_world *world, const Meaning *field, Text *text
     }
     tess_status status =
         text && type->kind == KIND_ASSET ? check_asset(world, field, text) : TESS_OK;
-    out->text = status == TESS_OK ? text_retain(text) : NULL;
+    out->text = status == TESS_OK ? string_retain(text) : NULL;
     return status;
 }
 
-static tess_status take_string(tess_world *world, const Meaning *field, tess_value given,
+static tess_status take_string(tess_world *world, const ResolvedId *field, tess_value given,
                                Value *out)
 {
     if (!given.string) {
         return refuse_access(world, false);
     }
-    Text *text = NULL;
+    String *text = NULL;
     size_t length = given.length > 0 ? given.length : strlen(given.string);
-    if (length > 0 && !text_create(&world->memory, given.string, length, &text)) {
+    if (length > 0 && !string_create(&world->memory, given.string, length, &text)) {
         return refuse_for_memory(world);
     }
     tess_status status = take_text(world, field, text, out);
-    text_release(text);
+    string_release(text);
     return status;
 }
 
 /* On success the caller owns *out. */
-static tess_status take(tess_world *world, const Meaning *field, tess_value given, Value *out)
+static tess_status take(tess_world *world, const ResolvedId *field, tess_value given, Value *out)
 {
     tess_type wanted = TYPES[type_of(field)->kind];
     if (wanted == TESS_NIL ||
@@ -141,8 +141,8 @@ static tess_value give(const Store *store, const Type *type, Value value)
         given.string = type->values[value.integer];
         given.length = (uint32_t)strlen(given.string);
     } else if (kind_is_text(type->kind)) {
-        given.string = text_bytes(value.text);
-        given.length = (uint32_t)text_length(value.text);
+        given.string = string_bytes(value.text);
+        given.length = (uint32_t)string_length(value.text);
     } else if (kind_is_real(type->kind)) {
         given.number = value.real;
     } else {
@@ -155,7 +155,7 @@ static COLD tess_status refuse_absent(tess_world *world, tess_entity entity, con
 {
     Buffer *message = refusal_begin(world);
     if (entity.bits != 0) {
-        live_describe(world->current.live, entity.bits, message);
+        instance_describe(world->current.instance, entity.bits, message);
     }
     buffer_format(message, "%s has no %s", entity.bits != 0 ? "" : "the scene", schema->name);
     return refusal_end(world, TESS_NOT_FOUND);
@@ -165,7 +165,7 @@ static COLD tess_status refuse_absent(tess_world *world, tess_entity entity, con
  * a C system has just written to it. */
 static tess_status reach(tess_world *world, tess_entity entity, tess_id id)
 {
-    const Meaning *field = meaning_of(world, id);
+    const ResolvedId *field = resolved_id(world, id);
     if (!field || field->field == NOT_FOUND || field->kind == TESS_EVENT) {
         return refuse_id(world, id,
                          id_is(world, id, TESS_COMPONENT, true) ||
@@ -182,8 +182,8 @@ static tess_status reach(tess_world *world, tess_entity entity, tess_id id)
     if (!pool_has(store_pool(store_of(world), field->schema), entity_slot(entity.bits))) {
         return refuse_absent(world, entity, field->schema);
     }
-    if (world->embedding.block) {
-        host_block_put(world->embedding.block, entity_slot(entity.bits));
+    if (world->host_api.block) {
+        host_block_put(world->host_api.block, entity_slot(entity.bits));
     }
     return TESS_OK;
 }
@@ -201,13 +201,13 @@ tess_status tess_get(tess_world *world, tess_entity entity, tess_id field, tess_
     if (status != TESS_OK) {
         return status;
     }
-    const Meaning *meaning = meaning_of(world, field);
-    if (type == TESS_NIL || TYPES[type_of(meaning)->kind] != type) {
-        return refuse_type(world, meaning, type);
+    const ResolvedId *resolved = resolved_id(world, field);
+    if (type == TESS_NIL || TYPES[type_of(resolved)->kind] != type) {
+        return refuse_type(world, resolved, type);
     }
-    const Pool *pool = store_pool(store_of(world), meaning->schema);
-    *out = give(store_of(world), type_of(meaning),
-                pool_get(pool, entity_slot(entity.bits), meaning->field));
+    const Pool *pool = store_pool(store_of(world), resolved->schema);
+    *out = give(store_of(world), type_of(resolved),
+                pool_get(pool, entity_slot(entity.bits), resolved->field));
     return TESS_OK;
 }
 
@@ -216,19 +216,19 @@ tess_status tess_set(tess_world *world, tess_entity entity, tess_id field, tess_
     if (!may_access(world, MAY_CHANGE)) {
         return refuse_access(world, true);
     }
-    const Meaning *meaning = meaning_of(world, field);
+    const ResolvedId *resolved = resolved_id(world, field);
     Value taken = {0};
     tess_status status = reach(world, entity, field);
-    status = status == TESS_OK ? take(world, meaning, value, &taken) : status;
+    status = status == TESS_OK ? take(world, resolved, value, &taken) : status;
     if (status != TESS_OK) {
         return status;
     }
     uint32_t slot = entity_slot(entity.bits);
-    const Pool *pool = store_pool(store_of(world), meaning->schema);
+    const Pool *pool = store_pool(store_of(world), resolved->schema);
     store_touch(store_of(world), slot);
-    column_replace(&pool->columns[meaning->field], pool_row(pool, slot), taken);
-    if (world->embedding.block) {
-        host_block_fetch(world->embedding.block, slot);
+    column_replace(&pool->columns[resolved->field], pool_row(pool, slot), taken);
+    if (world->host_api.block) {
+        host_block_fetch(world->host_api.block, slot);
     }
     return TESS_OK;
 }
@@ -236,7 +236,7 @@ tess_status tess_set(tess_world *world, tess_entity entity, tess_id field, tess_
 static tess_status fill_field(tess_world *world, const Schema *event, tess_id id, tess_value given,
                               Container *payload)
 {
-    const Meaning *field = meaning_of(world, id);
+    const ResolvedId *field = resolved_id(world, id);
     if (!field || field->schema != event || field->field == NOT_FOUND) {
         return refuse_id(world, id, field && !field->schema && id_is(world, id, TESS_EVENT, true),
                          "a field of the event");
@@ -253,9 +253,9 @@ static tess_status fill_field(tess_world *world, const Schema *event, tess_id id
 /* The fields up to `last` are known to be the event's. */
 static tess_status check_given_once(tess_world *world, const tess_id *fields, size_t last)
 {
-    const Meaning *field = meaning_of(world, fields[last]);
+    const ResolvedId *field = resolved_id(world, fields[last]);
     for (size_t i = 0; i < last; i++) {
-        if (meaning_of(world, fields[i])->field == field->field) {
+        if (resolved_id(world, fields[i])->field == field->field) {
             return runtime_refuse(world, TESS_INVALID_ARGUMENT, "%s.%s is given twice",
                                   field->schema->name,
                                   field->schema->record.fields[field->field].name);
@@ -267,7 +267,7 @@ static tess_status check_given_once(tess_world *world, const tess_id *fields, si
 static tess_status check_emit(tess_world *world, tess_entity target, tess_id event, double delay)
 {
     bool is_event = id_is(world, event, TESS_EVENT, false);
-    if (!is_event || !meaning_of(world, event)->schema) {
+    if (!is_event || !resolved_id(world, event)->schema) {
         return refuse_id(world, event, is_event, "an event");
     }
     if (target.bits != 0 && !store_alive(store_of(world), target.bits)) {
@@ -288,12 +288,12 @@ tess_status tess_emit(tess_world *world, tess_entity target, tess_id event, cons
     if (status != TESS_OK) {
         return status;
     }
-    Live *live = world->current.live;
-    const Schema *schema = meaning_of(world, event)->schema;
+    Instance *instance = world->current.instance;
+    const Schema *schema = resolved_id(world, event)->schema;
     LinkScope scope;
     Value payload;
-    if (!value_default(live->memory, &schema->record, link_scope_init(&scope, live, RESOURCE_SLOT),
-                       &payload)) {
+    if (!value_default(instance->memory, &schema->record,
+                       link_scope_init(&scope, instance, RESOURCE_SLOT), &payload)) {
         return refuse_for_memory(world);
     }
     for (size_t i = 0; i < count; i++) {
@@ -304,8 +304,8 @@ tess_status tess_emit(tess_world *world, tess_entity target, tess_id event, cons
             return status;
         }
     }
-    return world_emit(&live->world, schema, target.bits, payload,
-                      clock_ticks_in(&live->world.clock, delay))
+    return world_emit(&instance->ecs, schema, target.bits, payload,
+                      clock_ticks_in(&instance->ecs.clock, delay))
                ? TESS_OK
                : refuse_for_memory(world);
 }

@@ -20,19 +20,19 @@ typedef struct HostFunction {
     Buffer names; /* Its own and then its parameters', each with a NUL. */
 } HostFunction;
 
-static tess_value value_of(Datum datum)
+static tess_value value_of(Variant variant)
 {
-    switch (datum.kind) {
-    case DATUM_BOOL:
-        return (tess_value){.type = TESS_BOOL, .boolean = datum.integer != 0};
-    case DATUM_INTEGER:
-        return (tess_value){.type = TESS_INT, .integer = datum.integer};
-    case DATUM_NUMBER:
-        return (tess_value){.type = TESS_FLOAT, .number = datum.number};
-    case DATUM_STRING:
-        return (tess_value){.type = TESS_STRING, .length = datum.count, .string = datum.string};
-    case DATUM_ENTITY:
-        return (tess_value){.type = TESS_ENTITY, .entity = {datum.entity}};
+    switch (variant.kind) {
+    case VARIANT_BOOL:
+        return (tess_value){.type = TESS_BOOL, .boolean = variant.integer != 0};
+    case VARIANT_INTEGER:
+        return (tess_value){.type = TESS_INT, .integer = variant.integer};
+    case VARIANT_NUMBER:
+        return (tess_value){.type = TESS_FLOAT, .number = variant.number};
+    case VARIANT_STRING:
+        return (tess_value){.type = TESS_STRING, .length = variant.count, .string = variant.string};
+    case VARIANT_ENTITY:
+        return (tess_value){.type = TESS_ENTITY, .entity = {variant.entity}};
     default:
         return (tess_value){0};
     }
@@ -41,28 +41,28 @@ static tess_value value_of(Datum datum)
 static bool return_string(ModuleCall *call, tess_value value)
 {
     size_t length = value.length > 0 ? value.length : strlen(value.string);
-    return call_return(call, (Datum){.kind = DATUM_STRING,
-                                     .count = (uint32_t)length,
-                                     .string = arena_string(call->arena, value.string, length)});
+    return call_return(call, (Variant){.kind = VARIANT_STRING,
+                                       .count = (uint32_t)length,
+                                       .string = arena_string(call->arena, value.string, length)});
 }
 
 static bool return_value(ModuleCall *call, const HostFunction *function, tess_value value)
 {
     switch (value.type) {
     case TESS_NIL:
-        return call_return(call, (Datum){0});
+        return call_return(call, (Variant){0});
     case TESS_BOOL:
-        return call_return(call, datum_bool(value.boolean));
+        return call_return(call, variant_bool(value.boolean));
     case TESS_INT:
-        return call_return(call, (Datum){.kind = DATUM_INTEGER, .integer = value.integer});
+        return call_return(call, (Variant){.kind = VARIANT_INTEGER, .integer = value.integer});
     case TESS_FLOAT:
-        return call_return(call, datum_number(value.number));
+        return call_return(call, variant_number(value.number));
     case TESS_STRING:
-        return value.string ? return_string(call, value) : call_return(call, (Datum){0});
+        return value.string ? return_string(call, value) : call_return(call, (Variant){0});
     case TESS_ENTITY:
-        return call_return(
-            call,
-            datum_entity(tess_entity_alive(function->world, value.entity) ? value.entity.bits : 0));
+        return call_return(call, variant_entity(tess_entity_alive(function->world, value.entity)
+                                                    ? value.entity.bits
+                                                    : 0));
     default:
         return call_fail(call, "%s returned a value of no known type", function->functions->name);
     }
@@ -106,9 +106,9 @@ bool is_host_module(const Module *module)
 static bool read_parameter(const char *declaration, Parameter *out)
 {
     static const Parameter types[] = {
-        {.name = "bool", .kind = DATUM_BOOL},     {.name = "int", .kind = DATUM_INTEGER},
-        {.name = "float", .kind = DATUM_NUMBER},  {.name = "string", .kind = DATUM_STRING},
-        {.name = "entity", .kind = DATUM_ENTITY}, {.name = "any", .kind = DATUM_ANY}};
+        {.name = "bool", .kind = VARIANT_BOOL},     {.name = "int", .kind = VARIANT_INTEGER},
+        {.name = "float", .kind = VARIANT_NUMBER},  {.name = "string", .kind = VARIANT_STRING},
+        {.name = "entity", .kind = VARIANT_ENTITY}, {.name = "any", .kind = VARIANT_ANY}};
     size_t length;
     const char *type = split_declaration(declaration, &length);
     for (size_t i = 0; type && i < COUNT_OF(types); i++) {
@@ -135,7 +135,7 @@ static bool is_lua_keyword(const char *name)
     return false;
 }
 
-static const char *flaw_in_parameters(const char *const *parameters)
+static const char *validate_parameters(const char *const *parameters)
 {
     uint32_t count = list_length(parameters);
     if (count > MAX_PARAMETERS) {
@@ -155,7 +155,7 @@ static const char *flaw_in_parameters(const char *const *parameters)
     return NULL;
 }
 
-static const char *flaw_in(const tess_world *world, const tess_function *given)
+static const char *validate(const tess_world *world, const tess_function *given)
 {
     const char *name = given->name;
     if (strspn(name, LETTERS) == 0 || name[strspn(name, LETTERS "0123456789")] != '\0') {
@@ -170,7 +170,7 @@ static const char *flaw_in(const tess_world *world, const tess_function *given)
             return "there is already one of that name";
         }
     }
-    return flaw_in_parameters(given->parameters);
+    return validate_parameters(given->parameters);
 }
 
 static bool declare(HostFunction *function, const tess_function *given)
@@ -189,7 +189,7 @@ static bool declare(HostFunction *function, const tess_function *given)
     ModuleFunction *declared = function->functions;
     /* Whether it changes the world is known only when it does, so the entity calls check that. */
     *declared =
-        (ModuleFunction){.name = name, .conduct = CONDUCT_LOOKS, .doc = "", .call = call_host};
+        (ModuleFunction){.name = name, .effect = EFFECT_READS, .doc = "", .call = call_host};
     for (uint32_t i = 0; i < count; i++) {
         name += strlen(name) + 1;
         read_parameter(given->parameters[i], &declared->parameters[i]);
@@ -208,25 +208,25 @@ static void free_function(HostFunction *function)
 /* Makes the list that scripts see the world's own, with room for one more. */
 static bool make_room(tess_world *world)
 {
-    Embedding *embedding = &world->embedding;
+    HostApi *host_api = &world->host_api;
     uint32_t count = 0;
     while (world->host.modules[count]) {
         count++;
     }
-    if (!ARRAY_RESERVE(&world->memory, embedding->modules, (size_t)count + 2)) {
+    if (!ARRAY_RESERVE(&world->memory, host_api->modules, (size_t)count + 2)) {
         return false;
     }
-    for (uint32_t i = embedding->modules.count; i < count; i++) {
-        embedding->modules.items[i] = world->host.modules[i];
+    for (uint32_t i = host_api->modules.count; i < count; i++) {
+        host_api->modules.items[i] = world->host.modules[i];
     }
-    embedding->modules.count = count;
-    world->host.modules = embedding->modules.items;
+    host_api->modules.count = count;
+    world->host.modules = host_api->modules.items;
     return true;
 }
 
 static void add_function(tess_world *world, const tess_function *given)
 {
-    Embedding *embedding = &world->embedding;
+    HostApi *host_api = &world->host_api;
     HostFunction *function = mem_alloc(&world->memory, sizeof *function);
     if (!function) {
         diag_out_of_memory(&world->diagnostics);
@@ -241,9 +241,9 @@ static void add_function(tess_world *world, const tess_function *given)
         free_function(function);
         return;
     }
-    embedding->modules.items[embedding->modules.count++] = &function->module;
-    if (world->current.live && !runtime_reload(world)) {
-        embedding->modules.items[--embedding->modules.count] = NULL;
+    host_api->modules.items[host_api->modules.count++] = &function->module;
+    if (world->current.instance && !runtime_reload(world)) {
+        host_api->modules.items[--host_api->modules.count] = NULL;
         free_function(function);
     }
 }
@@ -258,10 +258,10 @@ tess_status tess_add_function(tess_world *world, const tess_function *function)
         return runtime_refuse(world, TESS_INVALID_ARGUMENT,
                               "a tess_function needs its 'size', a 'name' and a 'call'");
     }
-    const char *flaw = flaw_in(world, &given);
-    if (flaw) {
+    const char *problem = validate(world, &given);
+    if (problem) {
         return runtime_refuse(world, TESS_INVALID_ARGUMENT, "host function '%s': %s", given.name,
-                              flaw);
+                              problem);
     }
     tess_status status = runtime_enter(world, true, false);
     if (status != TESS_OK) {
@@ -271,12 +271,12 @@ tess_status tess_add_function(tess_world *world, const tess_function *function)
     return runtime_leave(world);
 }
 
-void host_functions_free(Embedding *embedding)
+void host_functions_free(HostApi *host_api)
 {
-    for (uint32_t i = 0; i < embedding->modules.count; i++) {
-        if (is_host_module(embedding->modules.items[i])) {
-            free_function((HostFunction *)embedding->modules.items[i]);
+    for (uint32_t i = 0; i < host_api->modules.count; i++) {
+        if (is_host_module(host_api->modules.items[i])) {
+            free_function((HostFunction *)host_api->modules.items[i]);
         }
     }
-    mem_free(embedding->modules.items);
+    mem_free(host_api->modules.items);
 }

@@ -17,7 +17,7 @@ tess_status refusal_end(tess_world *world, tess_status status)
 
 tess_status refuse_access(tess_world *world, bool arguments_valid)
 {
-    if (world && arguments_valid && world->embedding.access == MAY_LOOK) {
+    if (world && arguments_valid && world->host_api.access == MAY_LOOK) {
         return runtime_refuse(world, TESS_BUSY, "a draw system can't change the world");
     }
     /* Whatever else is wrong, this refuses. */
@@ -38,17 +38,17 @@ tess_status refuse_for_memory(tess_world *world)
 
 tess_status refuse_id(tess_world *world, tess_id id, bool right_sort, const char *wanted)
 {
-    const Meaning *meaning = meaning_of(world, id);
-    if (!meaning) {
+    const ResolvedId *resolved = resolved_id(world, id);
+    if (!resolved) {
         return runtime_refuse(world, TESS_INVALID_ARGUMENT,
                               "this takes %s, and the id isn't one that this world has resolved",
                               wanted);
     }
     if (!right_sort) {
         return runtime_refuse(world, TESS_WRONG_TYPE, "this takes %s, and the id of '%s' isn't one",
-                              wanted, meaning->name);
+                              wanted, resolved->name);
     }
-    Meaning lost = *meaning;
-    meaning_find(&lost, world->current.definition, refusal_begin(world));
+    ResolvedId lost = *resolved;
+    ids_find(&lost, world->current.definition, refusal_begin(world));
     return refusal_end(world, TESS_NOT_FOUND);
 }

@@ -21,12 +21,12 @@ tess_status refusal_end(tess_world *world, tess_status status);
 
 static inline bool may_access(const tess_world *world, Permission access)
 {
-    return world && world->current.live && (!world->busy || world->embedding.access >= access);
+    return world && world->current.instance && (!world->busy || world->host_api.access >= access);
 }
 
 static inline Store *store_of(const tess_world *world)
 {
-    return &world->current.live->world.store;
+    return &world->current.instance->ecs.store;
 }
 
 /* Ids count from a number that is their world's own, so that another world knows them for wrong. */
@@ -36,10 +36,11 @@ static inline uint64_t first_id(const tess_world *world)
 }
 
 /* NULL if the id isn't one of this world's. */
-static inline const Meaning *meaning_of(const tess_world *world, tess_id id)
+static inline const ResolvedId *resolved_id(const tess_world *world, tess_id id)
 {
     uint64_t index = id.bits - first_id(world);
-    return index < world->embedding.meanings.count ? &world->embedding.meanings.items[index] : NULL;
+    return index < world->host_api.resolved_ids.count ? &world->host_api.resolved_ids.items[index]
+                                                      : NULL;
 }
 
 /* Whether the id is of that kind, and a field's or not, whether or not the scene has its name. */

@@ -5,14 +5,14 @@
 
 void callback_begin(tess_world *world, bool drawing)
 {
-    world->embedding.access = drawing ? MAY_LOOK : MAY_CHANGE;
+    world->host_api.access = drawing ? MAY_LOOK : MAY_CHANGE;
     uselocale(world->host_locale);
 }
 
 void callback_end(tess_world *world)
 {
     uselocale(world->c_locale);
-    world->embedding.access = MAY_NOTHING;
+    world->host_api.access = MAY_NOTHING;
 }
 
 void callback_explain(const char *failure, Buffer *out)

@@ -14,14 +14,14 @@ enum {
 
 /* What a tess_id stands for in the current edition. All its pointers but `name` are NULL while the
  * scene lacks the name. */
-typedef struct Meaning {
+typedef struct ResolvedId {
     Pool *component; /* For a component itself, not for a field of one. */
     const Prefab *prefab;
     const Schema *schema;
     uint32_t field; /* Or NOT_FOUND. */
     tess_id_kind kind;
     char *name;
-} Meaning;
+} ResolvedId;
 
 /* What the calls of entities.h may do while the world is busy. */
 typedef enum Permission {
@@ -34,21 +34,21 @@ typedef struct HostBlock HostBlock;
 typedef struct HostSystem HostSystem;
 typedef struct BoundSystems BoundSystems;
 
-typedef struct Embedding {
-    ARRAY(Meaning) meanings;
+typedef struct HostApi {
+    ARRAY(ResolvedId) resolved_ids;
     ARRAY(HostSystem *) systems;
     ARRAY(const Module *) modules; /* The built-in ones, one for each host function, and NULL. */
     Permission access;
     HostBlock *block; /* The one that a C system has in hand, or NULL. */
     Matches matches;
-} Embedding;
+} HostApi;
 
 /* Points the ids at the current edition. Can't fail. */
 void ids_rebind(tess_world *world);
-void ids_free(Embedding *embedding);
+void ids_free(HostApi *host_api);
 
 /* Fills in all but `component` from the kind and the name. `why_not` may be NULL. */
-bool meaning_find(Meaning *meaning, const Definition *definition, Buffer *why_not);
+bool ids_find(ResolvedId *resolved, const Definition *definition, Buffer *why_not);
 
 /* The lists are `all`, `none` and `any`. `steps` needs room for NAMED_ASPECT_STEPS. */
 bool aspect_of_names(const Catalog *catalog, const char *const *const lists[3], AspectStep *steps,
@@ -59,10 +59,10 @@ bool aspect_of_names(const Catalog *catalog, const char *const *const lists[3], 
 BoundSystems *host_systems_bind(tess_world *world, const Definition *definition,
                                 const SpecList *scripts, const SpecList **specs);
 void bound_systems_free(BoundSystems *bound);
-void host_systems_free(Embedding *embedding);
+void host_systems_free(HostApi *host_api);
 
 bool is_host_module(const Module *module);
-void host_functions_free(Embedding *embedding);
+void host_functions_free(HostApi *host_api);
 
 /* These go around the host's code. */
 void callback_begin(tess_world *world, bool drawing);

@@ -4,104 +4,105 @@
 
 #include <string.h>
 
-static const Role ROLES[] = {
-    [TESS_COMPONENT] = ROLE_COMPONENT, [TESS_RESOURCE] = ROLE_RESOURCE, [TESS_EVENT] = ROLE_EVENT};
+static const SchemaKind SCHEMA_KINDS[] = {[TESS_COMPONENT] = SCHEMA_COMPONENT,
+                                          [TESS_RESOURCE] = SCHEMA_RESOURCE,
+                                          [TESS_EVENT] = SCHEMA_EVENT};
 
-static void explain_unknown_schema(const Catalog *catalog, Role role, const char *name,
+static void explain_unknown_schema(const Catalog *catalog, SchemaKind kind, const char *name,
                                    size_t length, Buffer *out)
 {
     Buffer alone = {.memory = out->memory};
     buffer_append(&alone, name, length);
-    catalog_explain_unknown(catalog, role, buffer_string(&alone), out);
+    catalog_explain_unknown(catalog, kind, buffer_string(&alone), out);
     buffer_free(&alone);
 }
 
-static bool find_schema(Meaning *meaning, const Catalog *catalog, Buffer *why_not)
+static bool find_schema(ResolvedId *resolved, const Catalog *catalog, Buffer *why_not)
 {
-    const char *name = meaning->name;
+    const char *name = resolved->name;
     size_t length = strcspn(name, ".");
-    const Schema *schema = catalog_find(catalog, ROLES[meaning->kind], name, length);
+    const Schema *schema = catalog_find(catalog, SCHEMA_KINDS[resolved->kind], name, length);
     if (!schema) {
         if (why_not) {
-            explain_unknown_schema(catalog, ROLES[meaning->kind], name, length, why_not);
+            explain_unknown_schema(catalog, SCHEMA_KINDS[resolved->kind], name, length, why_not);
         }
         return false;
     }
     if (name[length] == '.') {
         const char *field = name + length + 1;
-        meaning->field = type_find_field(&schema->record, field, strlen(field));
-        if (meaning->field == NOT_FOUND) {
+        resolved->field = type_find_field(&schema->record, field, strlen(field));
+        if (resolved->field == NOT_FOUND) {
             if (why_not) {
-                record_explain_unknown(&schema->record, &(Trail){.name = schema->name}, field,
+                record_explain_unknown(&schema->record, &(FieldPath){.name = schema->name}, field,
                                        why_not);
             }
             return false;
         }
     }
-    meaning->schema = schema;
+    resolved->schema = schema;
     return true;
 }
 
-bool meaning_find(Meaning *meaning, const Definition *definition, Buffer *why_not)
+bool ids_find(ResolvedId *resolved, const Definition *definition, Buffer *why_not)
 {
-    *meaning = (Meaning){.field = NOT_FOUND, .kind = meaning->kind, .name = meaning->name};
-    if (meaning->kind != TESS_PREFAB) {
-        return find_schema(meaning, &definition->catalog, why_not);
+    *resolved = (ResolvedId){.field = NOT_FOUND, .kind = resolved->kind, .name = resolved->name};
+    if (resolved->kind != TESS_PREFAB) {
+        return find_schema(resolved, &definition->catalog, why_not);
     }
-    meaning->prefab = definition_find_prefab(definition, meaning->name, strlen(meaning->name));
-    if (!meaning->prefab && why_not) {
-        definition_explain_unknown_prefab(definition, meaning->name, why_not);
+    resolved->prefab = definition_find_prefab(definition, resolved->name, strlen(resolved->name));
+    if (!resolved->prefab && why_not) {
+        definition_explain_unknown_prefab(definition, resolved->name, why_not);
     }
-    return meaning->prefab != NULL;
+    return resolved->prefab != NULL;
 }
 
-static bool bind_meaning(const tess_world *world, Meaning *meaning)
+static bool resolve_id(const tess_world *world, ResolvedId *resolved)
 {
-    bool found = meaning_find(meaning, world->current.definition, NULL);
-    if (found && meaning->kind == TESS_COMPONENT && meaning->field == NOT_FOUND) {
-        meaning->component = store_pool(store_of(world), meaning->schema);
+    bool found = ids_find(resolved, world->current.definition, NULL);
+    if (found && resolved->kind == TESS_COMPONENT && resolved->field == NOT_FOUND) {
+        resolved->component = store_pool(store_of(world), resolved->schema);
     }
     return found;
 }
 
 void ids_rebind(tess_world *world)
 {
-    for (uint32_t i = 0; i < world->embedding.meanings.count; i++) {
-        bind_meaning(world, &world->embedding.meanings.items[i]);
+    for (uint32_t i = 0; i < world->host_api.resolved_ids.count; i++) {
+        resolve_id(world, &world->host_api.resolved_ids.items[i]);
     }
 }
 
-void ids_free(Embedding *embedding)
+void ids_free(HostApi *host_api)
 {
-    for (uint32_t i = 0; i < embedding->meanings.count; i++) {
-        mem_free(embedding->meanings.items[i].name);
+    for (uint32_t i = 0; i < host_api->resolved_ids.count; i++) {
+        mem_free(host_api->resolved_ids.items[i].name);
     }
-    mem_free(embedding->meanings.items);
+    mem_free(host_api->resolved_ids.items);
 }
 
 bool id_is(const tess_world *world, tess_id id, tess_id_kind kind, bool field)
 {
-    const Meaning *meaning = meaning_of(world, id);
-    return meaning && meaning->kind == kind &&
-           (kind == TESS_PREFAB || (strchr(meaning->name, '.') != NULL) == field);
+    const ResolvedId *resolved = resolved_id(world, id);
+    return resolved && resolved->kind == kind &&
+           (kind == TESS_PREFAB || (strchr(resolved->name, '.') != NULL) == field);
 }
 
 /* Its position in the list, where it is put if need be. NOT_FOUND when memory ran out. */
-static uint32_t remember(tess_world *world, Meaning meaning)
+static uint32_t remember(tess_world *world, ResolvedId resolved)
 {
-    Embedding *embedding = &world->embedding;
-    for (uint32_t i = 0; i < embedding->meanings.count; i++) {
-        const Meaning *known = &embedding->meanings.items[i];
-        if (known->kind == meaning.kind && strcmp(known->name, meaning.name) == 0) {
+    HostApi *host_api = &world->host_api;
+    for (uint32_t i = 0; i < host_api->resolved_ids.count; i++) {
+        const ResolvedId *known = &host_api->resolved_ids.items[i];
+        if (known->kind == resolved.kind && strcmp(known->name, resolved.name) == 0) {
             return i;
         }
     }
-    meaning.name = mem_string(&world->memory, meaning.name);
-    if (!meaning.name || !ARRAY_PUSH(&world->memory, embedding->meanings, meaning)) {
-        mem_free(meaning.name);
+    resolved.name = mem_string(&world->memory, resolved.name);
+    if (!resolved.name || !ARRAY_PUSH(&world->memory, host_api->resolved_ids, resolved)) {
+        mem_free(resolved.name);
         return NOT_FOUND;
     }
-    return embedding->meanings.count - 1;
+    return host_api->resolved_ids.count - 1;
 }
 
 tess_status tess_resolve(tess_world *world, tess_id_kind kind, const char *name, tess_id *out)
@@ -115,12 +116,12 @@ tess_status tess_resolve(tess_world *world, tess_id_kind kind, const char *name,
     if ((unsigned)kind > TESS_PREFAB) {
         return runtime_refuse(world, TESS_INVALID_ARGUMENT, "%d is no tess_id_kind", (int)kind);
     }
-    Meaning meaning = {.kind = kind, .name = (char *)name};
-    if (!bind_meaning(world, &meaning)) {
-        meaning_find(&meaning, world->current.definition, refusal_begin(world));
+    ResolvedId resolved = {.kind = kind, .name = (char *)name};
+    if (!resolve_id(world, &resolved)) {
+        ids_find(&resolved, world->current.definition, refusal_begin(world));
         return refusal_end(world, TESS_NOT_FOUND);
     }
-    uint32_t index = remember(world, meaning);
+    uint32_t index = remember(world, resolved);
     if (index == NOT_FOUND) {
         return refuse_for_memory(world);
     }
@@ -136,9 +137,9 @@ bool aspect_of_names(const Catalog *catalog, const char *const *const lists[3], 
     for (size_t i = 0; i < COUNT_OF(found); i++) {
         found[i] = (ComponentList){components[i], 0};
         for (const char *const *name = lists[i]; name && *name; name++) {
-            const Schema *schema = catalog_find(catalog, ROLE_COMPONENT, *name, strlen(*name));
+            const Schema *schema = catalog_find(catalog, SCHEMA_COMPONENT, *name, strlen(*name));
             if (!schema) {
-                catalog_explain_unknown(catalog, ROLE_COMPONENT, *name, why_not);
+                catalog_explain_unknown(catalog, SCHEMA_COMPONENT, *name, why_not);
                 return false;
             }
             components[i][found[i].count++] = schema->index;

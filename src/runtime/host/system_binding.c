@@ -41,7 +41,7 @@ static bool same_but_for_spaces(const char *a, const char *b)
     }
 }
 
-static bool has_column(const HostBlock *block, const Meaning *field)
+static bool has_column(const HostBlock *block, const ResolvedId *field)
 {
     for (uint32_t i = 0; i < block->column_count; i++) {
         if (block->columns[i].component == field->schema->index &&
@@ -56,9 +56,9 @@ static bool bind_column(BoundSystems *bound, BoundSystem *system, const char *de
 {
     size_t length;
     const char *wanted = split_declaration(declaration, &length);
-    Meaning field = {.kind = TESS_COMPONENT,
-                     .name = arena_string(&bound->arena, declaration, length)};
-    if (!meaning_find(&field, bound->definition, &bound->why_not)) {
+    ResolvedId field = {.kind = TESS_COMPONENT,
+                        .name = arena_string(&bound->arena, declaration, length)};
+    if (!ids_find(&field, bound->definition, &bound->why_not)) {
         return false;
     }
     const Field *declared = &field.schema->record.fields[field.field];
@@ -159,8 +159,8 @@ static bool bind_all(BoundSystems *bound, tess_world *world, const SpecList *scr
         return diag_out_of_memory(&world->diagnostics);
     }
     uint32_t errors_before = world->diagnostics.error_count;
-    for (uint32_t i = 0; i < world->embedding.systems.count; i++) {
-        bind_system(bound, world, &world->embedding.systems.items[i]->given);
+    for (uint32_t i = 0; i < world->host_api.systems.count; i++) {
+        bind_system(bound, world, &world->host_api.systems.items[i]->given);
     }
     for (uint32_t i = 0; i < scripts->count; i++) {
         ARENA_PUSH(&bound->arena, bound->specs, scripts->items[i]);

@@ -15,9 +15,9 @@ static const char *visit_block(BoundSystem *system, Turn *turn)
                               .writes = block->cells,
                               .reads = (const void *const *)block->cells + block->write_count,
                               .entities = system->entities};
-    system->world->embedding.block = block;
+    system->world->host_api.block = block;
     const char *failure = system->given->each(system->world, &shown);
-    system->world->embedding.block = NULL;
+    system->world->host_api.block = NULL;
     host_block_finish(block);
     turn->system->profile.visits += block->count;
     /* cppcheck-suppress returnDanglingLifetime ; the text is the host's, not the block's */
@@ -30,11 +30,11 @@ static const char *visit_block(BoundSystem *system, Turn *turn)
 static bool find_matches(BoundSystem *system, const Store *store, Cursor *cursor)
 {
     Matches *matches = &system->matches;
-    if (system->matched_at != store->shape_version + 1 || system->block.column_count == 0) {
+    if (system->matched_at != store->structure_version + 1 || system->block.column_count == 0) {
         if (!query_snapshot(store, system->spec.aspect, NULL, matches)) {
             return false;
         }
-        system->matched_at = store->shape_version + 1;
+        system->matched_at = store->structure_version + 1;
     }
     *cursor = cursor_over(store, system->spec.aspect, matches->items, matches->count);
     return true;
@@ -54,16 +54,16 @@ static const char *take_turn(BoundSystem *system, Turn *turn)
     if (!find_matches(system, &turn->world->store, &turn->cursor)) {
         return "out of memory";
     }
-    while (!failure && !system->block.unfit && host_block_take(&system->block, &turn->cursor)) {
+    while (!failure && !system->block.invalid && host_block_take(&system->block, &turn->cursor)) {
         failure = visit_block(system, turn);
     }
     return failure;
 }
 
-static void explain_unfit(const HostBlock *block, Buffer *out)
+static void explain_invalid(const HostBlock *block, Buffer *out)
 {
-    const Schema *schema = block->store->components[block->unfit->component].schema;
-    const Field *field = &schema->record.fields[block->unfit->field];
+    const Schema *schema = block->store->components[block->invalid->component].schema;
+    const Field *field = &schema->record.fields[block->invalid->field];
     buffer_format(out, "%s.%s was given %s", schema->name, field->name,
                   field->type->kind == KIND_ENUM
                       ? "a number that is none of its values, and has its first instead"
@@ -76,20 +76,20 @@ bool host_system_run(void *context, Turn *turn)
     tess_world *world = system->world;
     system->block.store = &turn->world->store;
     system->block.lends = true;
-    system->block.unfit = NULL;
+    system->block.invalid = NULL;
     callback_begin(world, system->spec.phase == PHASE_DRAW);
     const char *failure = take_turn(system, turn);
     callback_end(world);
-    if (!failure && !system->block.unfit) {
+    if (!failure && !system->block.invalid) {
         return true;
     }
     Buffer why = {.memory = &world->memory};
     if (failure) {
         callback_explain(failure, &why);
     } else {
-        explain_unfit(&system->block, &why);
+        explain_invalid(&system->block, &why);
     }
-    diag_error(&world->diagnostics, (Place){0}, "%s\n  in C system '%s', tick %" PRId64,
+    diag_error(&world->diagnostics, (SourceLoc){0}, "%s\n  in C system '%s', tick %" PRId64,
                buffer_string(&why), system->spec.name, turn->world->clock.tick);
     buffer_free(&why);
     return false;

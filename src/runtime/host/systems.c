@@ -17,17 +17,17 @@ static bool columns_are_declared(const char *const *columns)
     return true;
 }
 
-static bool name_is_taken(const Embedding *embedding, const char *name)
+static bool name_is_taken(const HostApi *host_api, const char *name)
 {
-    for (uint32_t i = 0; i < embedding->systems.count; i++) {
-        if (strcmp(embedding->systems.items[i]->given.name, name) == 0) {
+    for (uint32_t i = 0; i < host_api->systems.count; i++) {
+        if (strcmp(host_api->systems.items[i]->given.name, name) == 0) {
             return true;
         }
     }
     return false;
 }
 
-static const char *flaw_in_lists(const tess_system *system)
+static const char *validate_lists(const tess_system *system)
 {
     const char *const *const matching[] = {system->writes, system->reads, system->all, system->none,
                                            system->any};
@@ -47,9 +47,9 @@ static const char *flaw_in_lists(const tess_system *system)
     return system->each && terms == 0 ? "'each' needs a column or an aspect" : NULL;
 }
 
-static const char *flaw_in(const Embedding *embedding, const tess_system *system)
+static const char *validate(const HostApi *host_api, const tess_system *system)
 {
-    if (name_is_taken(embedding, system->name)) {
+    if (name_is_taken(host_api, system->name)) {
         return "there is already one of that name";
     }
     if (!system->update && !system->each) {
@@ -65,7 +65,7 @@ static const char *flaw_in(const Embedding *embedding, const tess_system *system
         (list_length(system->writes) > 0 || system->every > 0)) {
         return "a draw system can't have 'writes' or 'every'";
     }
-    return flaw_in_lists(system);
+    return validate_lists(system);
 }
 
 static bool copy_description(HostSystem *system)
@@ -106,11 +106,11 @@ static void add_system(tess_world *world, const tess_system *given)
     *system = (HostSystem){.arena = {.memory = &world->memory}, .given = *given};
     bool copied = copy_description(system);
     system->arena.escape = NULL;
-    if (!copied || !ARRAY_PUSH(&world->memory, world->embedding.systems, system)) {
+    if (!copied || !ARRAY_PUSH(&world->memory, world->host_api.systems, system)) {
         diag_out_of_memory(&world->diagnostics);
         free_system(system);
-    } else if (world->current.live && !runtime_reload(world)) {
-        world->embedding.systems.count--;
+    } else if (world->current.instance && !runtime_reload(world)) {
+        world->host_api.systems.count--;
         free_system(system);
     }
 }
@@ -125,9 +125,10 @@ tess_status tess_add_system(tess_world *world, const tess_system *system)
         return runtime_refuse(world, TESS_INVALID_ARGUMENT,
                               "a tess_system needs its 'size' and a 'name'");
     }
-    const char *flaw = flaw_in(&world->embedding, &given);
-    if (flaw) {
-        return runtime_refuse(world, TESS_INVALID_ARGUMENT, "C system '%s': %s", given.name, flaw);
+    const char *problem = validate(&world->host_api, &given);
+    if (problem) {
+        return runtime_refuse(world, TESS_INVALID_ARGUMENT, "C system '%s': %s", given.name,
+                              problem);
     }
     tess_status status = runtime_enter(world, true, false);
     if (status != TESS_OK) {
@@ -137,10 +138,10 @@ tess_status tess_add_system(tess_world *world, const tess_system *system)
     return runtime_leave(world);
 }
 
-void host_systems_free(Embedding *embedding)
+void host_systems_free(HostApi *host_api)
 {
-    for (uint32_t i = 0; i < embedding->systems.count; i++) {
-        free_system(embedding->systems.items[i]);
+    for (uint32_t i = 0; i < host_api->systems.count; i++) {
+        free_system(host_api->systems.items[i]);
     }
-    mem_free(embedding->systems.items);
+    mem_free(host_api->systems.items);
 }

@@ -15,7 +15,7 @@ typedef struct BoundSystem {
     tess_world *world;
     const tess_system *given;
     Matches matches;
-    uint64_t matched_at; /* The store's shape_version then, plus one. */
+    uint64_t matched_at; /* The store's structure_version then, plus one. */
     HostBlock block;
     tess_entity *entities; /* Room for a block's, or NULL. */
 } BoundSystem;

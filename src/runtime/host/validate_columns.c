@@ -7,7 +7,7 @@
 
 /* These look at four vectors at a time, two to a comparison, and return how many bytes at the
  * start are certainly no NaN's. */
-__attribute__((target("avx512f"))) static size_t skip_with_avx512(Kind kind, const char *bytes,
+__attribute__((target("avx512f"))) static size_t skip_with_avx512(TypeKind kind, const char *bytes,
                                                                   size_t size)
 {
     size_t at = 0;
@@ -26,7 +26,7 @@ __attribute__((target("avx512f"))) static size_t skip_with_avx512(Kind kind, con
     return at;
 }
 
-__attribute__((target("avx2"))) static size_t skip_with_avx2(Kind kind, const char *bytes,
+__attribute__((target("avx2"))) static size_t skip_with_avx2(TypeKind kind, const char *bytes,
                                                              size_t size)
 {
     size_t at = 0;
@@ -50,7 +50,7 @@ __attribute__((target("avx2"))) static size_t skip_with_avx2(Kind kind, const ch
 
 /* How many cells at the start are known to be no NaN. Looking must cost far less than the system's
  * own loop, and a NaN is rare. */
-static uint32_t skip_numbers(Kind kind, const void *cells, uint32_t count)
+static uint32_t skip_numbers(TypeKind kind, const void *cells, uint32_t count)
 {
     size_t size = kind == KIND_F32 ? sizeof(float) : sizeof(double);
     size_t bytes = __builtin_cpu_supports("avx512f") ? skip_with_avx512(kind, cells, count * size)
@@ -59,7 +59,7 @@ static uint32_t skip_numbers(Kind kind, const void *cells, uint32_t count)
     return (uint32_t)(kind == KIND_F32 ? bytes / sizeof(float) : bytes / sizeof(double));
 }
 #else
-static uint32_t skip_numbers(Kind kind, const void *cells, uint32_t count)
+static uint32_t skip_numbers(TypeKind kind, const void *cells, uint32_t count)
 {
     (void)kind;
     (void)cells;
@@ -68,7 +68,7 @@ static uint32_t skip_numbers(Kind kind, const void *cells, uint32_t count)
 }
 #endif
 
-static void make_canonical(Kind kind, void *cells, uint32_t count)
+static void make_canonical(TypeKind kind, void *cells, uint32_t count)
 {
     for (size_t i = skip_numbers(kind, cells, count); i < count; i++) {
         if (kind == KIND_F32) {

@@ -4,10 +4,10 @@
 static void warn_of_unhandled_events(tess_world *world)
 {
     const Catalog *catalog = &world->current.definition->catalog;
-    for (uint32_t i = 0; i < catalog->schemas[ROLE_EVENT].count; i++) {
-        const Schema *event = catalog->schemas[ROLE_EVENT].items[i];
+    for (uint32_t i = 0; i < catalog->schemas[SCHEMA_EVENT].count; i++) {
+        const Schema *event = catalog->schemas[SCHEMA_EVENT].items[i];
         if (!event->place.source->built_in &&
-            world->current.live->world.schedule.handlers[i].count == 0) {
+            world->current.instance->ecs.schedule.handlers[i].count == 0) {
             diag_warning(&world->diagnostics, event->place, "no system handles the event %s",
                          event->name);
         }
@@ -16,7 +16,7 @@ static void warn_of_unhandled_events(tess_world *world)
 
 static void warn_of_hopeless_aspects(tess_world *world)
 {
-    const Schedule *schedule = &world->current.live->world.schedule;
+    const Schedule *schedule = &world->current.instance->ecs.schedule;
     for (uint32_t i = 0; i < schedule->count; i++) {
         const SystemSpec *spec = schedule->systems[i].spec;
         uint32_t culprit = spec->aspect.count > 0 ? aspect_contradiction(spec->aspect) : NOT_FOUND;
@@ -25,7 +25,7 @@ static void warn_of_hopeless_aspects(tess_world *world)
                 &world->diagnostics, script_place_of(spec, "aspect"),
                 "the aspect of system '%s' can never match: it both asks for %s and rules it out",
                 spec->name,
-                world->current.definition->catalog.schemas[ROLE_COMPONENT].items[culprit]->name);
+                world->current.definition->catalog.schemas[SCHEMA_COMPONENT].items[culprit]->name);
         }
     }
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 typedef struct Dumper {
-    const Live *live;
+    const Instance *instance;
     JsonMaker maker;
     Buffer text;
     tess_writer write;
@@ -43,7 +43,7 @@ static void put_row(Dumper *dumper, json_t *object, const Pool *pool, uint32_t s
 static json_t *name_or_null(Dumper *dumper, uint32_t slot)
 {
     buffer_clear(&dumper->text);
-    live_write_name(dumper->live, slot, &dumper->text);
+    instance_write_name(dumper->instance, slot, &dumper->text);
     dumper->maker.failed |= dumper->text.failed;
     return dumper->text.length > 0
                ? json_of_bytes(&dumper->maker, dumper->text.bytes, dumper->text.length)
@@ -52,10 +52,10 @@ static json_t *name_or_null(Dumper *dumper, uint32_t slot)
 
 static json_t *json_of_entity(Dumper *dumper, uint32_t slot)
 {
-    const Store *store = &dumper->live->world.store;
+    const Store *store = &dumper->instance->ecs.store;
     JsonMaker *maker = &dumper->maker;
-    const char *prefab = live_origin(dumper->live, slot)->prefab;
-    Entity parent = store_entity(store, hierarchy_kin(&store->hierarchy, slot).parent);
+    const char *prefab = instance_origin(dumper->instance, slot)->prefab;
+    Entity parent = store_entity(store, hierarchy_node(&store->hierarchy, slot).parent);
     json_t *entity = json_object();
     json_t *components = json_object();
     for (const Pool *pool = NULL; (pool = store_next_component(store, slot, pool));) {
@@ -72,7 +72,7 @@ static json_t *json_of_entity(Dumper *dumper, uint32_t slot)
 
 static void dump(Dumper *dumper)
 {
-    const World *world = &dumper->live->world;
+    const World *world = &dumper->instance->ecs;
     write_json(dumper, "{\n  \"tick\": ", json_integer(world->clock.tick));
     write_json(dumper,
                ",\n  \"time\": ", json_of_real(&dumper->maker, clock_seconds(&world->clock)));
@@ -102,10 +102,10 @@ tess_status tess_dump(tess_world *world, tess_writer write, void *user)
     if (status != TESS_OK) {
         return status;
     }
-    const Live *live = world->current.live;
-    Dumper dumper = {live,
-                     {&live->world.store, {.memory = live->memory}, 0, false},
-                     {.memory = live->memory},
+    const Instance *instance = world->current.instance;
+    Dumper dumper = {instance,
+                     {&instance->ecs.store, {.memory = instance->memory}, 0, false},
+                     {.memory = instance->memory},
                      write,
                      user,
                      false};
@@ -113,7 +113,7 @@ tess_status tess_dump(tess_world *world, tess_writer write, void *user)
     if (dumper.maker.failed) {
         diag_out_of_memory(&world->diagnostics);
     } else if (dumper.refused) {
-        diag_error(&world->diagnostics, (Place){0}, "the dump couldn't be written");
+        diag_error(&world->diagnostics, (SourceLoc){0}, "the dump couldn't be written");
     }
     buffer_free(&dumper.maker.scratch);
     buffer_free(&dumper.text);

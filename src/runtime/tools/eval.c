@@ -6,14 +6,14 @@
 
 static tess_world *suspend(void *context)
 {
-    runtime_guard(context, false);
+    runtime_set_script_limits(context, false);
     return context;
 }
 
 static bool resume(tess_world *world, Buffer *error)
 {
     bool succeeded = runtime_flush(world, error) == TESS_OK;
-    runtime_guard(world, true);
+    runtime_set_script_limits(world, true);
     return succeeded;
 }
 
@@ -48,7 +48,7 @@ static bool hook_save(void *context, const char *path, Buffer *error)
 {
     tess_world *world = suspend(context);
     if (looks_like_source(world, path)) {
-        diag_error(&world->diagnostics, (Place){0},
+        diag_error(&world->diagnostics, (SourceLoc){0},
                    "'%s' looks like a scene or a script, so it won't be written over", path);
     } else {
         runtime_save(world, path);
@@ -72,7 +72,7 @@ static bool open_console(tess_world *world)
     if (!console) {
         return diag_out_of_memory(&world->diagnostics);
     }
-    vm_move_console(console, world->current.definition, world->current.live);
+    vm_move_console(console, world->current.definition, world->current.instance);
     world->console = console;
     return true;
 }
@@ -85,14 +85,14 @@ tess_status tess_eval(tess_world *world, const char *lua)
     }
     EvalResult result = EVAL_FAILED;
     if (world->console || open_console(world)) {
-        runtime_guard(world, true);
+        runtime_set_script_limits(world, true);
         result = vm_eval(world->console, lua, strlen(lua));
-        runtime_guard(world, false);
+        runtime_set_script_limits(world, false);
         atomic_store(&world->host.interrupted, false);
         runtime_serve_requests(world);
     }
     if (result == EVAL_INCOMPLETE) {
-        diag_error(&world->diagnostics, (Place){0}, "the statement is unfinished");
+        diag_error(&world->diagnostics, (SourceLoc){0}, "the statement is unfinished");
     }
     status = runtime_leave(world);
     return result == EVAL_INCOMPLETE ? TESS_INCOMPLETE : status;
@@ -106,9 +106,9 @@ tess_status tess_complete(tess_world *world, const char *lua, tess_writer write,
     }
     Buffer names = {.memory = &world->memory};
     if (world->console || open_console(world)) {
-        runtime_guard(world, true);
+        runtime_set_script_limits(world, true);
         vm_complete(world->console, lua, &names);
-        runtime_guard(world, false);
+        runtime_set_script_limits(world, false);
     }
     return runtime_leave_writing(world, &names, write, user);
 }

@@ -14,7 +14,7 @@ typedef struct Explainer {
     Buffer *out;
     const Type *type;
     size_t line_start;
-    uint32_t writings;
+    uint32_t sources;
 } Explainer;
 
 static void align(const Explainer *explainer)
@@ -24,7 +24,7 @@ static void align(const Explainer *explainer)
                   "");
 }
 
-static void add_origin(Buffer *out, Place place, const char *owner)
+static void add_origin(Buffer *out, SourceLoc place, const char *owner)
 {
     if (place.source->text && strcmp(place.source->path, "--set") == 0) {
         buffer_format(out, "--set %s\n", place.source->text);
@@ -38,28 +38,29 @@ static void add_overridden(Explainer *explainer, Value value)
 {
     explainer->line_start = explainer->out->length;
     buffer_add(explainer->out, "      overrides ");
-    template_describe(explainer->out, explainer->type, value);
+    literal_describe(explainer->out, explainer->type, value);
 }
 
-static bool add_writing(void *context, const Writing *writing)
+static bool add_source(void *context, const FieldSource *source)
 {
     Explainer *explainer = context;
-    if (explainer->writings++ > 0) {
-        add_overridden(explainer, writing->value);
+    if (explainer->sources++ > 0) {
+        add_overridden(explainer, source->value);
     }
     align(explainer);
-    add_origin(explainer->out, writing->place, writing->prefab ? writing->prefab->name : NULL);
+    add_origin(explainer->out, source->place, source->prefab ? source->prefab->name : NULL);
     return true;
 }
 
-static void explain_part(const Blueprint *blueprint, uint32_t copy, const Part *part, Buffer *out)
+static void explain_part(const Blueprint *blueprint, uint32_t copy, const ComponentInit *part,
+                         Buffer *out)
 {
     const Schema *schema = part->schema;
     Explainer heading = {out, NULL, out->length, 0};
     buffer_format(out, "  %s", schema->name);
     if (schema->record.count == 0) {
         align(&heading);
-        add_origin(out, blueprint_place_of(blueprint, schema, NOT_FOUND), NULL);
+        add_origin(out, provenance_place_of(blueprint, schema, NOT_FOUND), NULL);
         return;
     }
     buffer_add(out, "\n");
@@ -67,9 +68,9 @@ static void explain_part(const Blueprint *blueprint, uint32_t copy, const Part *
         const Field *field = &schema->record.fields[i];
         Explainer explainer = {out, field->type, out->length, 0};
         buffer_format(out, "    %s: ", field->name);
-        template_describe(out, field->type, part_values(part, copy)[i]);
-        blueprint_each_writing(blueprint, copy, schema, i, add_writing, &explainer);
-        if (explainer.writings > 0) {
+        literal_describe(out, field->type, part_values(part, copy)[i]);
+        provenance_each_source(blueprint, copy, schema, i, add_source, &explainer);
+        if (explainer.sources > 0) {
             add_overridden(&explainer, field->initial);
         }
         align(&explainer);
@@ -81,7 +82,7 @@ static void explain_blueprint(const Blueprint *blueprint, uint32_t copy, const P
                               Buffer *out)
 {
     const char *joint = "  from ";
-    for (const Lineage *at = blueprint->lineage; at; at = at->earlier) {
+    for (const Ancestors *at = blueprint->ancestors; at; at = at->earlier) {
         if (at->prefab != self) {
             buffer_format(out, "%s%s", joint, at->prefab->name);
             joint = ", ";
@@ -92,7 +93,7 @@ static void explain_blueprint(const Blueprint *blueprint, uint32_t copy, const P
         explain_part(blueprint, copy, &blueprint->parts[i], out);
     }
     for (uint32_t i = 0; i < blueprint->member_count; i++) {
-        const Member *child = &blueprint->members[i];
+        const ChildInit *child = &blueprint->members[i];
         Explainer line = {out, NULL, out->length, 0};
         buffer_format(out, "  child %s", child->name);
         if (child->numbered) {
@@ -103,14 +104,14 @@ static void explain_blueprint(const Blueprint *blueprint, uint32_t copy, const P
     }
 }
 
-static void explain_member(const Member *member, const char *name, Buffer *out)
+static void explain_member(const ChildInit *member, const char *name, Buffer *out)
 {
     Explainer line = {out, NULL, out->length, 0};
     buffer_format(out, "entity %s", name);
     align(&line);
     add_origin(out, member->place, NULL);
-    explain_blueprint(member->blueprint, path_first_step(name + path_folder_length(name)).copy,
-                      NULL, out);
+    explain_blueprint(member->blueprint,
+                      entity_path_first_step(name + path_folder_length(name)).copy, NULL, out);
 }
 
 static void explain_prefab(const Prefab *prefab, Buffer *out)
@@ -146,10 +147,10 @@ static void report_unknown(tess_world *world, const char *name, const Blueprint 
         suggestion_offer(&suggestion, definition->scene->parts[i].schema->name);
     }
     offer_members(&suggestion, scope);
-    const char *hint = catalog_find(&definition->catalog, ROLE_COMPONENT, name, strlen(name))
+    const char *hint = catalog_find(&definition->catalog, SCHEMA_COMPONENT, name, strlen(name))
                            ? "; that is a component, so name the prefab or entity that has it"
                            : suggestion_hint(&suggestion);
-    diag_error(&world->diagnostics, (Place){0}, "there is no prefab, entity or resource '%s'%s",
+    diag_error(&world->diagnostics, (SourceLoc){0}, "there is no prefab, entity or resource '%s'%s",
                name, hint);
 }
 
@@ -157,12 +158,12 @@ static void report_unknown(tess_world *world, const char *name, const Blueprint 
 static const Blueprint *scope_of(const Definition *definition, const char *path)
 {
     const Blueprint *scope = definition->scene;
-    for (PathStep step = path_first_step(path); scope && step.rest;
-         step = path_first_step(step.rest)) {
+    for (PathStep step = entity_path_first_step(path); scope && step.rest;
+         step = entity_path_first_step(step.rest)) {
         const Prefab *prefab = scope == definition->scene
                                    ? definition_find_prefab(definition, step.name, step.length)
                                    : NULL;
-        const Member *member = blueprint_find_member(scope, step.name, step.length);
+        const ChildInit *member = blueprint_find_member(scope, step.name, step.length);
         scope = member ? member->blueprint : prefab ? prefab->blueprint : NULL;
     }
     return scope;
@@ -172,9 +173,10 @@ void runtime_explain_body(tess_world *world, const char *name, Buffer *out)
 {
     const Definition *definition = world->current.definition;
     const Prefab *prefab = definition_find_prefab(definition, name, strlen(name));
-    const Schema *resource = catalog_find(&definition->catalog, ROLE_RESOURCE, name, strlen(name));
+    const Schema *resource =
+        catalog_find(&definition->catalog, SCHEMA_RESOURCE, name, strlen(name));
     const Blueprint *scope = scope_of(definition, name);
-    const Member *member = blueprint_follow(scope, name + path_folder_length(name));
+    const ChildInit *member = blueprint_follow(scope, name + path_folder_length(name));
     if (prefab) {
         explain_prefab(prefab, out);
     }

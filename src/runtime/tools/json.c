@@ -45,8 +45,8 @@ static json_t *json_of_container(JsonMaker *maker, const Type *type, const Conta
         } else if (type->kind == KIND_RECORD) {
             json_put(maker, result, type->fields[i].name, item);
         } else {
-            json_t *key = json_of_bytes(maker, text_bytes(container->keys[i]),
-                                        text_length(container->keys[i]));
+            json_t *key = json_of_bytes(maker, string_bytes(container->keys[i]),
+                                        string_length(container->keys[i]));
             maker->failed |= json_object_setn_new(result, json_string_value(key),
                                                   json_string_length(key), item) != 0;
             json_decref(key);

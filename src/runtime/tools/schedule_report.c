@@ -34,8 +34,8 @@ static void describe_system(const System *system, int width, Buffer *out)
  */
 static void describe_schedule(tess_world *world, Buffer *out)
 {
-    const Schedule *schedule = &world->current.live->world.schedule;
-    runtime_guard(world, true);
+    const Schedule *schedule = &world->current.instance->ecs.schedule;
+    runtime_set_script_limits(world, true);
     for (uint32_t i = 0; i < schedule->count; i++) {
         if (is_script_system(schedule->order[i]->spec) && schedule->order[i]->state.enabled) {
             script_system_warm_up(schedule->order[i]);
@@ -49,7 +49,7 @@ static void describe_schedule(tess_world *world, Buffer *out)
         describe_system(schedule->order[i], widest_name(schedule), out);
     }
     buffer_add(out, schedule->count == 0 ? "the scene has no systems\n" : "");
-    runtime_guard(world, false);
+    runtime_set_script_limits(world, false);
 }
 
 tess_status runtime_leave_writing(tess_world *world, Buffer *text, tess_writer write, void *user)
@@ -58,7 +58,7 @@ tess_status runtime_leave_writing(tess_world *world, Buffer *text, tess_writer w
         diag_out_of_memory(&world->diagnostics);
     } else if (world->diagnostics.error_count == 0 && write &&
                !write(user, buffer_string(text), text->length)) {
-        diag_error(&world->diagnostics, (Place){0}, "the output couldn't be written");
+        diag_error(&world->diagnostics, (SourceLoc){0}, "the output couldn't be written");
     }
     buffer_free(text);
     return runtime_leave(world);
@@ -128,7 +128,7 @@ tess_status tess_profile(tess_world *world, tess_writer write, void *user)
     if (status != TESS_OK) {
         return status;
     }
-    const Schedule *schedule = &world->current.live->world.schedule;
+    const Schedule *schedule = &world->current.instance->ecs.schedule;
     int width = widest_name(schedule);
     double total = 0;
     for (uint32_t i = 0; i < schedule->count; i++) {
@@ -141,7 +141,7 @@ tess_status tess_profile(tess_world *world, tess_writer write, void *user)
         profile_system(schedule->order[i], width, total, &text);
     }
     if (!world->options.profile) {
-        diag_error(&world->diagnostics, (Place){0},
+        diag_error(&world->diagnostics, (SourceLoc){0},
                    "this world was created without the option 'profile'");
     }
     return runtime_leave_writing(world, &text, write, user);

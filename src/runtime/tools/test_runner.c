@@ -19,19 +19,19 @@ static void run_one(tess_world *world, const char *path, const TestCase *test, u
         diag_out_of_memory(&world->diagnostics);
         return;
     }
-    vm_move_console(world->console, world->current.definition, world->current.live);
-    runtime_guard(world, true);
+    vm_move_console(world->console, world->current.definition, world->current.instance);
+    runtime_set_script_limits(world, true);
     vm_run_test(world->console, path, index);
-    runtime_guard(world, false);
+    runtime_set_script_limits(world, false);
 }
 
 /* Nothing of a test's world may reach the next one's, such as a key that it left held. */
 static void forget_world(tess_world *world)
 {
     replace_console(world, NULL);
-    edition_free(&world->current);
+    scene_version_free(&world->current);
     requests_clear(&world->host.requests);
-    overlay_clear(&world->host.overlay);
+    test_edits_clear(&world->host.test_edits);
     atomic_store(&world->host.interrupted, false);
 }
 
@@ -63,9 +63,9 @@ static Vm *list_tests(tess_world *world, Definition *nothing, const char *path, 
     }
     nothing->path = path;
     vm_move_console(lister, nothing, NULL);
-    runtime_guard(world, true);
+    runtime_set_script_limits(world, true);
     tests->count = vm_list_tests(lister, path, tests) ? tests->count : 0;
-    runtime_guard(world, false);
+    runtime_set_script_limits(world, false);
     world->console = NULL;
     return lister;
 }

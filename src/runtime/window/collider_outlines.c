@@ -15,23 +15,23 @@ static Point corner_of(const Outline *outline, uint32_t index)
 
 static void add_outline(void *context, const Outline *outline)
 {
-    Picture *picture = context;
-    double thickness = THICKNESS / picture->lens.zoom;
-    Mark style = {.color = outline->sensor      ? SENSOR_COLOR
-                           : outline->is_static ? STATIC_COLOR
-                                                : MOVING_COLOR,
-                  .layer = INT64_MAX,
-                  .at = {outline->x, outline->y}};
+    DrawList *draw_list = context;
+    double thickness = THICKNESS / draw_list->transform.zoom;
+    DrawCommand style = {.color = outline->sensor      ? SENSOR_COLOR
+                                  : outline->is_static ? STATIC_COLOR
+                                                       : MOVING_COLOR,
+                         .layer = INT64_MAX,
+                         .at = {outline->x, outline->y}};
     if (outline->corner_count == 0) {
-        picture_add_ring(picture, style, outline->radius, thickness);
+        draw_list_add_ring(draw_list, style, outline->radius, thickness);
     }
     for (uint32_t i = 0; i < outline->corner_count; i++) {
-        picture_add_line(picture, style, corner_of(outline, i), corner_of(outline, i + 1),
-                         thickness);
+        draw_list_add_line(draw_list, style, corner_of(outline, i), corner_of(outline, i + 1),
+                           thickness);
     }
 }
 
 void runtime_draw_colliders(View *view)
 {
-    physics_each_outline(view->context, add_outline, &view->picture);
+    physics_each_outline(view->context, add_outline, &view->draw_list);
 }

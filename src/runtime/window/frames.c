@@ -14,9 +14,9 @@ View *runtime_view(const tess_world *world)
 bool runtime_require_view(tess_world *world, const char *wanted)
 {
     if (device_lack()) {
-        diag_error(&world->diagnostics, (Place){0}, "can't %s: %s", wanted, device_lack());
+        diag_error(&world->diagnostics, (SourceLoc){0}, "can't %s: %s", wanted, device_lack());
     } else if (!runtime_view(world)) {
-        diag_error(&world->diagnostics, (Place){0}, "can't %s: '%s' doesn't have 'use: [view]'",
+        diag_error(&world->diagnostics, (SourceLoc){0}, "can't %s: '%s' doesn't have 'use: [view]'",
                    wanted, world->current.definition->path);
     }
     return !device_lack() && runtime_view(world);
@@ -25,10 +25,10 @@ bool runtime_require_view(tess_world *world, const char *wanted)
 bool runtime_run_draw_systems(tess_world *world, double dt)
 {
     const TurnObserver timer = {runtime_time_turn, world};
-    runtime_guard(world, true);
+    runtime_set_script_limits(world, true);
     bool succeeded =
-        world_draw(&world->current.live->world, dt, runtime_is_timing(world) ? &timer : NULL);
-    runtime_guard(world, false);
+        world_draw(&world->current.instance->ecs, dt, runtime_is_timing(world) ? &timer : NULL);
+    runtime_set_script_limits(world, false);
     return succeeded;
 }
 
@@ -51,13 +51,13 @@ static void take_screenshot(tess_world *world, const char *path)
     if (world->diagnostics.error_count > 0) {
         return;
     }
-    picture_sort(&view->picture);
+    draw_list_sort(&view->draw_list);
     Buffer png = {.memory = &world->memory};
-    const char *flaw = picture_to_png(&view->picture, &png);
-    int error = flaw ? 0 : write_file(&world->memory, path, &png);
-    if (flaw || error != 0) {
-        diag_error(&world->diagnostics, (Place){0}, "can't write '%s': %s", path,
-                   flaw ? flaw : strerror(error));
+    const char *problem = device_write_png(&view->draw_list, &png);
+    int error = problem ? 0 : write_file(&world->memory, path, &png);
+    if (problem || error != 0) {
+        diag_error(&world->diagnostics, (SourceLoc){0}, "can't write '%s': %s", path,
+                   problem ? problem : strerror(error));
     }
     buffer_free(&png);
 }

@@ -12,12 +12,12 @@ enum {
 };
 
 typedef struct Subject {
-    const Live *live;
+    const Instance *instance;
     uint32_t slot;
-    Listing *out;
+    TextTable *out;
 } Subject;
 
-static void write_place(Place place, Buffer *text)
+static void write_place(SourceLoc place, Buffer *text)
 {
     if (place.source->text && strcmp(place.source->path, "--set") == 0) {
         buffer_add(text, "--set");
@@ -27,18 +27,18 @@ static void write_place(Place place, Buffer *text)
     buffer_format(text, "%s:%u", path + path_folder_length(path), place.line);
 }
 
-static bool take_writing(void *first, const Writing *writing)
+static bool take_source(void *first, const FieldSource *writing)
 {
-    *(Writing *)first = *writing;
+    *(FieldSource *)first = *writing;
     return false;
 }
 
 /* For a child: the prefab of the nearest thing that it was made as a part of, or NULL. */
-static const char *enclosing_prefab(const Live *live, uint32_t slot)
+static const char *enclosing_prefab(const Instance *instance, uint32_t slot)
 {
-    const Origin *origin = live_origin(live, slot);
+    const Origin *origin = instance_origin(instance, slot);
     while (origin->parent > ORIGIN_SCENE) {
-        origin = &live->origins.items[origin->parent];
+        origin = &instance->origins.items[origin->parent];
         if (origin->prefab) {
             return origin->prefab;
         }
@@ -49,21 +49,21 @@ static const char *enclosing_prefab(const Live *live, uint32_t slot)
 static void write_source(const Subject *subject, const Schema *schema, uint32_t field, bool is_own,
                          Buffer *text)
 {
-    const Live *live = subject->live;
-    const Blueprint *blueprint = live_origin(live, subject->slot)->blueprint;
-    Writing writing = {0};
+    const Instance *instance = subject->instance;
+    const Blueprint *blueprint = instance_origin(instance, subject->slot)->blueprint;
+    FieldSource writing = {0};
     if (blueprint_find_part(blueprint, schema)) {
-        blueprint_each_writing(blueprint, live->births[subject->slot].copy, schema, field,
-                               take_writing, &writing);
+        provenance_each_source(blueprint, instance->spawn_records[subject->slot].copy, schema,
+                               field, take_source, &writing);
     }
-    Place place = writing.place.source ? writing.place : schema->record.fields[field].place;
+    SourceLoc place = writing.place.source ? writing.place : schema->record.fields[field].place;
     /* A module's file is nothing that an author can open. */
     if (!writing.place.source && place.source->path[0] == '<') {
         buffer_add(text, "default");
         return;
     }
     write_place(place, text);
-    const char *enclosing = enclosing_prefab(live, subject->slot);
+    const char *enclosing = enclosing_prefab(instance, subject->slot);
     if (!writing.place.source) {
         buffer_add(text, " (default)");
     } else if (!is_own && writing.prefab) {
@@ -76,22 +76,22 @@ static void write_source(const Subject *subject, const Schema *schema, uint32_t 
 static bool is_alive(const Subject *subject, const Type *type, Value value)
 {
     return type->kind == KIND_ENTITY && value.entity != 0 &&
-           store_alive(&subject->live->world.store, value.entity);
+           store_alive(&subject->instance->ecs.store, value.entity);
 }
 
 static Buffer *add_row(const Subject *subject, Row row, const Type *type, Value value)
 {
     row.link = is_alive(subject, type, value) ? value.entity : 0;
-    return listing_add_row(subject->out, row);
+    return text_table_add_row(subject->out, row);
 }
 
 static void add_value(const Subject *subject, const Type *type, Value value)
 {
-    Buffer *text = listing_next_cell(subject->out);
+    Buffer *text = text_table_next_cell(subject->out);
     if (kind_is_real(type->kind)) {
         buffer_format(text, "%.6g", value.real);
     } else if (type->kind == KIND_ENTITY && value.entity != 0) {
-        live_describe(subject->live, value.entity, text);
+        instance_describe(subject->instance, value.entity, text);
     } else if (type->kind == KIND_LIST || type->kind == KIND_MAP) {
         uint32_t count = value.container->count;
         buffer_format(text, "%u item%s", count, count == 1 ? "" : "s");
@@ -104,7 +104,7 @@ static bool has_room(const Subject *subject, uint32_t items_listed, uint32_t dep
 {
     bool room = items_listed < MOST_ITEMS && subject->out->rows.count < MOST_ROWS;
     if (!room) {
-        buffer_add(listing_add_row(subject->out, (Row){.depth = depth}), "and more");
+        buffer_add(text_table_add_row(subject->out, (Row){.depth = depth}), "and more");
     }
     return room;
 }
@@ -119,7 +119,7 @@ static void add_items(const Subject *subject, const Type *type, Value value, uin
         if (type->kind == KIND_LIST) {
             buffer_format(name, "[%u]", i + 1);
         } else {
-            buffer_add(name, type->kind == KIND_MAP ? text_bytes(value.container->keys[i])
+            buffer_add(name, type->kind == KIND_MAP ? string_bytes(value.container->keys[i])
                                                     : type->fields[i].name);
         }
         add_value(subject, item_type, item);
@@ -129,18 +129,18 @@ static void add_items(const Subject *subject, const Type *type, Value value, uin
 
 static void add_field(const Subject *subject, const Pool *pool, uint32_t field)
 {
-    const Part *part =
-        blueprint_find_part(live_origin(subject->live, subject->slot)->blueprint, pool->schema);
+    const ComponentInit *part = blueprint_find_part(
+        instance_origin(subject->instance, subject->slot)->blueprint, pool->schema);
     uint32_t row = pool_row(pool, subject->slot);
-    bool given = pool_marks(pool, row)[field] & MARK_GIVEN;
-    bool changed = live_field_was_changed(subject->live, pool, subject->slot, field);
+    bool given = pool_field_flags(pool, row)[field] & FIELD_FLAG_GIVEN;
+    bool changed = reload_field_was_changed(subject->instance, pool, subject->slot, field);
     bool pinned = part && part->pinned && part->pinned[field];
     const Type *type = pool->columns[field].type;
     Value value = column_get(&pool->columns[field], row);
-    Row style = {.tone = given || changed || pinned ? TONE_MARKED : TONE_PLAIN, .depth = 1};
+    Row style = {.style = given || changed || pinned ? STYLE_MARKED : STYLE_PLAIN, .depth = 1};
     buffer_add(add_row(subject, style, type, value), pool->schema->record.fields[field].name);
     add_value(subject, type, value);
-    Buffer *note = listing_next_cell(subject->out);
+    Buffer *note = text_table_next_cell(subject->out);
     if (given || changed) {
         buffer_add(note, given ? "own: given by a script" : "own: changed in play");
     } else {
@@ -152,10 +152,10 @@ static void add_field(const Subject *subject, const Pool *pool, uint32_t field)
 
 static void add_component(const Subject *subject, const Pool *pool)
 {
-    buffer_add(listing_add_row(subject->out, (Row){.tone = TONE_HEADING}), pool->schema->name);
+    buffer_add(text_table_add_row(subject->out, (Row){.style = STYLE_HEADING}), pool->schema->name);
     if (bitset_has(&pool->added, subject->slot)) {
-        listing_next_cell(subject->out);
-        buffer_add(listing_next_cell(subject->out), "added by a script");
+        text_table_next_cell(subject->out);
+        buffer_add(text_table_next_cell(subject->out), "added by a script");
     }
     for (uint32_t field = 0; field < pool->column_count; field++) {
         add_field(subject, pool, field);
@@ -164,19 +164,19 @@ static void add_component(const Subject *subject, const Pool *pool)
 
 static void add_relative(const Subject *subject, const char *relation, uint32_t slot)
 {
-    Entity relative = store_entity(&subject->live->world.store, slot);
-    buffer_add(listing_add_row(subject->out, (Row){.link = relative}), relation);
-    live_describe(subject->live, relative, listing_next_cell(subject->out));
+    Entity relative = store_entity(&subject->instance->ecs.store, slot);
+    buffer_add(text_table_add_row(subject->out, (Row){.link = relative}), relation);
+    instance_describe(subject->instance, relative, text_table_next_cell(subject->out));
 }
 
 static void add_living(const Subject *subject)
 {
-    const Store *store = &subject->live->world.store;
-    const char *prefab = live_origin(subject->live, subject->slot)->prefab;
-    listing_next_cell(subject->out);
-    buffer_format(listing_next_cell(subject->out), "%s%sid %" PRIu64, prefab ? prefab : "",
+    const Store *store = &subject->instance->ecs.store;
+    const char *prefab = instance_origin(subject->instance, subject->slot)->prefab;
+    text_table_next_cell(subject->out);
+    buffer_format(text_table_next_cell(subject->out), "%s%sid %" PRIu64, prefab ? prefab : "",
                   prefab ? ", " : "", store_entity(store, subject->slot));
-    uint32_t parent = hierarchy_kin(&store->hierarchy, subject->slot).parent;
+    uint32_t parent = hierarchy_node(&store->hierarchy, subject->slot).parent;
     if (parent != 0) {
         add_relative(subject, "parent", parent);
     }
@@ -194,20 +194,20 @@ static void add_living(const Subject *subject)
     }
 }
 
-void inspect_entity(const Live *live, Entity entity, Listing *out)
+void inspect_entity(const Instance *instance, Entity entity, TextTable *out)
 {
-    listing_begin(out, live->memory);
-    Buffer *title = listing_add_row(out, (Row){.tone = TONE_HEADING});
+    text_table_begin(out, instance->memory);
+    Buffer *title = text_table_add_row(out, (Row){.style = STYLE_HEADING});
     if (entity == 0) {
         buffer_add(title, "Click an entity");
-        listing_next_cell(out);
-        buffer_add(listing_next_cell(out), "a click here moves this");
+        text_table_next_cell(out);
+        buffer_add(text_table_next_cell(out), "a click here moves this");
         return;
     }
-    bool alive = store_alive(&live->world.store, entity);
-    buffer_add(title, alive && live_name(live, entity_slot(entity)) ? "" : "entity ");
-    live_describe(live, entity, title);
+    bool alive = store_alive(&instance->ecs.store, entity);
+    buffer_add(title, alive && instance_name(instance, entity_slot(entity)) ? "" : "entity ");
+    instance_describe(instance, entity, title);
     if (alive) {
-        add_living(&(Subject){live, entity_slot(entity), out});
+        add_living(&(Subject){instance, entity_slot(entity), out});
     }
 }

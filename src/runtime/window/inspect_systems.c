@@ -32,18 +32,18 @@ static void catch_up(Timing *timing, const SystemProfile *now)
     timing->last = *now;
 }
 
-static void add_system(const System *system, const Timing *timing, Listing *out)
+static void add_system(const System *system, const Timing *timing, TextTable *out)
 {
     bool is_kernel = timing->kernel_lanes > timing->visits * LEAST_KERNEL_SHARE;
-    buffer_add(listing_add_row(out, (Row){.tone = is_kernel ? TONE_MARKED : TONE_PLAIN}),
+    buffer_add(text_table_add_row(out, (Row){.style = is_kernel ? STYLE_MARKED : STYLE_PLAIN}),
                system->spec->name);
-    Buffer *text = listing_next_cell(out);
+    Buffer *text = text_table_next_cell(out);
     if (system->state.enabled && timing->turns > 0) {
         buffer_format(text, "%7.3f", timing->seconds * 1e3 / timing->turns);
     } else {
         buffer_format(text, "%7s", system->state.enabled ? "-" : "off");
     }
-    text = listing_next_cell(out);
+    text = text_table_next_cell(out);
     if (is_kernel) {
         double on_the_vm = fmax(timing->visits - timing->kernel_lanes, 0) + timing->bailed_lanes;
         buffer_format(text, "kernel, %.1f%% bailed", 100 * on_the_vm / timing->visits);
@@ -52,16 +52,16 @@ static void add_system(const System *system, const Timing *timing, Listing *out)
     }
 }
 
-void inspect_systems(const Live *live, Timings *timings, Listing *out)
+void inspect_systems(const Instance *instance, Timings *timings, TextTable *out)
 {
-    const Schedule *schedule = &live->world.schedule;
-    listing_begin(out, live->memory);
-    buffer_add(listing_add_row(out, (Row){.tone = TONE_HEADING}), "Systems");
-    buffer_add(listing_next_cell(out), "ms/turn");
-    buffer_add(listing_next_cell(out), "runs as");
+    const Schedule *schedule = &instance->ecs.schedule;
+    text_table_begin(out, instance->memory);
+    buffer_add(text_table_add_row(out, (Row){.style = STYLE_HEADING}), "Systems");
+    buffer_add(text_table_next_cell(out), "ms/turn");
+    buffer_add(text_table_next_cell(out), "runs as");
     while (timings->count < schedule->count) {
         Timing timing = first_timing(&schedule->systems[timings->count].profile);
-        if (!ARRAY_PUSH(live->memory, *timings, timing)) {
+        if (!ARRAY_PUSH(instance->memory, *timings, timing)) {
             return;
         }
     }

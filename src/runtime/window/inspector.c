@@ -13,8 +13,8 @@ static const double WIDTH_SHARE = 0.6;
 void inspector_free(Inspector *inspector)
 {
     mem_free(inspector->timings.items);
-    listing_free(&inspector->entity.listing);
-    listing_free(&inspector->systems.listing);
+    text_table_free(&inspector->entity.table);
+    text_table_free(&inspector->systems.table);
 }
 
 void inspector_toggle(Inspector *inspector)
@@ -23,12 +23,12 @@ void inspector_toggle(Inspector *inspector)
     inspector->timings.count = 0;
 }
 
-void inspector_follow_edition(Inspector *inspector, bool is_edit)
+void inspector_follow_version(Inspector *inspector, bool is_edit)
 {
     inspector->timings.count = 0;
     if (!is_edit) {
         inspector->selection = 0;
-        inspector->entity.listing.rows.count = 0;
+        inspector->entity.table.rows.count = 0;
     }
 }
 
@@ -49,7 +49,7 @@ bool inspector_click(Inspector *inspector, Point at)
 {
     const Pane *pane = pane_at(inspector, at);
     const Row *row = pane ? pane_row_at(pane, at) : NULL;
-    if (row && row == pane->listing.rows.items) {
+    if (row && row == pane->table.rows.items) {
         inspector->on_the_left = !inspector->on_the_left;
     } else if (row && row->link != 0) {
         inspector_select(inspector, row->link);
@@ -63,12 +63,12 @@ void inspector_scroll(Inspector *inspector, Point at, int notches)
     (pane ? pane : &inspector->entity)->scrolled -= notches * ROWS_A_NOTCH;
 }
 
-void inspector_draw(Inspector *inspector, const Live *live, Picture *overlay)
+void inspector_draw(Inspector *inspector, const Instance *instance, DrawList *overlay)
 {
     Pane *entity = &inspector->entity;
     Pane *systems = &inspector->systems;
-    inspect_entity(live, inspector->selection, &entity->listing);
-    inspect_systems(live, &inspector->timings, &systems->listing);
+    inspect_entity(instance, inspector->selection, &entity->table);
+    inspect_systems(instance, &inspector->timings, &systems->table);
     Point room = {overlay->width * WIDTH_SHARE, overlay->height - NOTICE_ROOM - 2 * GAP};
     systems->size = pane_measure(systems, (Point){room.x, room.y * SYSTEMS_SHARE});
     entity->size = pane_measure(entity, (Point){room.x, room.y - systems->size.y - GAP});

@@ -20,8 +20,8 @@ typedef struct Timing {
 typedef ARRAY(Timing) Timings;
 
 /* `entity` may be zero, or destroyed. */
-void inspect_entity(const Live *live, Entity entity, Listing *out);
-void inspect_systems(const Live *live, Timings *timings, Listing *out);
+void inspect_entity(const Instance *instance, Entity entity, TextTable *out);
+void inspect_systems(const Instance *instance, Timings *timings, TextTable *out);
 
 typedef struct Inspector {
     bool is_open;
@@ -36,13 +36,13 @@ void inspector_free(Inspector *inspector);
 void inspector_toggle(Inspector *inspector);
 
 /* After any but an edit, the selection's id could name a stranger. */
-void inspector_follow_edition(Inspector *inspector, bool is_edit);
+void inspector_follow_version(Inspector *inspector, bool is_edit);
 
 /* These take a point of the window. The first is false if that isn't on a pane. */
 bool inspector_click(Inspector *inspector, Point at);
 void inspector_scroll(Inspector *inspector, Point at, int notches);
 
 void inspector_select(Inspector *inspector, Entity entity);
-void inspector_draw(Inspector *inspector, const Live *live, Picture *overlay);
+void inspector_draw(Inspector *inspector, const Instance *instance, DrawList *overlay);
 
 #endif

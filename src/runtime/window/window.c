@@ -22,8 +22,8 @@ enum {
 
 struct Display {
     Window *window;
-    Picture blank; /* For a scene that has stopped using `view`. */
-    Picture overlay;
+    DrawList blank; /* For a scene that has stopped using `view`. */
+    DrawList overlay;
     Inspector inspector;
     double drawn_at;
     bool shows_colliders;
@@ -33,7 +33,7 @@ void display_free(Display *display)
 {
     if (display) {
         window_close(display->window);
-        picture_free(&display->overlay);
+        draw_list_free(&display->overlay);
         inspector_free(&display->inspector);
         mem_free(display);
     }
@@ -44,10 +44,10 @@ const Inspector *display_inspector(const Display *display)
     return display && display->inspector.is_open ? &display->inspector : NULL;
 }
 
-void display_follow_edition(Display *display, bool is_edit)
+void display_follow_version(Display *display, bool is_edit)
 {
     if (display) {
-        inspector_follow_edition(&display->inspector, is_edit);
+        inspector_follow_version(&display->inspector, is_edit);
     }
 }
 
@@ -63,14 +63,15 @@ static void open_display(tess_world *world)
     View *view = runtime_view(world);
     Display *display = mem_zeroed(&world->memory, 1, sizeof *display);
     const char *why = "out of memory";
-    view_begin_picture(view);
+    view_begin_draw_list(view);
     if (display) {
-        picture_begin(&display->blank, &world->memory, view->picture.width, view->picture.height);
-        display->window = window_open(&world->memory, view_title(view), view->picture.width,
-                                      view->picture.height, &why);
+        draw_list_begin(&display->blank, &world->memory, view->draw_list.width,
+                        view->draw_list.height);
+        display->window = window_open(&world->memory, view_title(view), view->draw_list.width,
+                                      view->draw_list.height, &why);
     }
     if (!display || !display->window) {
-        diag_error(&world->diagnostics, (Place){0}, "can't open a window: %s", why);
+        diag_error(&world->diagnostics, (SourceLoc){0}, "can't open a window: %s", why);
         display_free(display);
         return;
     }
@@ -116,7 +117,7 @@ static bool offer_to_inspector(Display *display, const View *view, const WindowE
     }
     inspector_scroll(inspector, event->at, event->notches);
     if (clicks && !inspector_click(inspector, event->at) && view) {
-        inspector_select(inspector, view_pick(view, window_to_picture(display->window, event->at)));
+        inspector_select(inspector, view_pick(view, window_to_canvas(display->window, event->at)));
     }
     return clicks;
 }
@@ -137,11 +138,11 @@ static tess_window_request take_event(Display *display, Input *input, const Wind
 /* Through the lens of the last frame, which is what the player was pointing at. */
 static void feed_mouse(const Display *display, const View *view, Input *input)
 {
-    Lens lens = view ? view->picture.lens : PLAIN_LENS;
+    ViewTransform transform = view ? view->draw_list.transform : IDENTITY_TRANSFORM;
     Point at = window_pointer(display->window);
-    if (lens.zoom > 0) {
-        input_set_mouse(input, (Mouse){(at.x - lens.shift.x) / lens.zoom,
-                                       (at.y - lens.shift.y) / lens.zoom, at.x, at.y});
+    if (transform.zoom > 0) {
+        input_set_mouse(input, (Mouse){(at.x - transform.shift.x) / transform.zoom,
+                                       (at.y - transform.shift.y) / transform.zoom, at.x, at.y});
     }
 }
 
@@ -178,9 +179,9 @@ static void compose(tess_world *world, View *view, double progress)
         runtime_draw_colliders(view);
     }
     display->drawn_at = now;
-    picture_sort(&view->picture);
+    draw_list_sort(&view->draw_list);
     Entity selection = display->inspector.is_open ? display->inspector.selection : 0;
-    if (selection != 0 && store_alive(&world->current.live->world.store, selection)) {
+    if (selection != 0 && store_alive(&world->current.instance->ecs.store, selection)) {
         view_outline(view, selection, progress);
     }
 }
@@ -193,16 +194,16 @@ static void draw(tess_world *world, double progress, const char *notice, const c
         compose(world, view, progress);
     }
     Point size = window_size(display->window);
-    picture_begin(&display->overlay, &world->memory, (int)size.x, (int)size.y);
+    draw_list_begin(&display->overlay, &world->memory, (int)size.x, (int)size.y);
     if (display->inspector.is_open) {
-        inspector_draw(&display->inspector, world->current.live, &display->overlay);
+        inspector_draw(&display->inspector, world->current.instance, &display->overlay);
     }
     overlay_add_notice(&display->overlay, view ? notice : "This scene has no 'use: [view]'.");
     overlay_add_error(&display->overlay, error);
-    const char *flaw = window_show(display->window, view ? view_title(view) : "Tessera",
-                                   view ? &view->picture : &display->blank, &display->overlay);
-    if (flaw) {
-        diag_error(&world->diagnostics, (Place){0}, "can't draw: %s", flaw);
+    const char *problem = window_show(display->window, view ? view_title(view) : "Tessera",
+                                      view ? &view->draw_list : &display->blank, &display->overlay);
+    if (problem) {
+        diag_error(&world->diagnostics, (SourceLoc){0}, "can't draw: %s", problem);
     }
 }
 
@@ -216,7 +217,7 @@ tess_status tess_window_draw(tess_world *world, double progress, const char *not
     if (world->display) {
         draw(world, progress, notice, error);
     } else {
-        diag_error(&world->diagnostics, (Place){0}, "no window is open");
+        diag_error(&world->diagnostics, (SourceLoc){0}, "no window is open");
     }
     return runtime_leave(world);
 }

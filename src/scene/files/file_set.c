@@ -101,14 +101,14 @@ static uint64_t fingerprint_of_asset(const char *path)
     return status.st_size == 0 ? FINGERPRINT_EMPTY : hash_word(time, (uint64_t)status.st_size) | 2;
 }
 
-uint64_t dependency_probe(Memory *memory, const char *path, Interest interest)
+uint64_t dependency_probe(Memory *memory, const char *path, DependencyKind kind)
 {
-    if (interest == INTEREST_ASSET) {
+    if (kind == DEPENDENCY_ASSET) {
         return fingerprint_of_asset(path);
     }
     Buffer bytes = {.memory = memory};
-    int error = interest == INTEREST_TEXT ? file_read_bytes(path, MAX_FILE_BYTES, &bytes)
-                                          : files_list(path, &bytes);
+    int error = kind == DEPENDENCY_TEXT ? file_read_bytes(path, MAX_FILE_BYTES, &bytes)
+                                        : files_list(path, &bytes);
     uint64_t fingerprint = fingerprint_of(&bytes, error);
     buffer_free(&bytes);
     return fingerprint;
@@ -135,40 +135,40 @@ void files_free(FileSet *files)
     *files = (FileSet){.memory = files->memory};
 }
 
-static uint64_t key_of(const char *path, Interest interest)
+static uint64_t key_of(const char *path, DependencyKind kind)
 {
-    return hash_string(interest, path) | 1;
+    return hash_string(kind, path) | 1;
 }
 
-static Dependency *find(const FileSet *files, const char *path, Interest interest)
+static Dependency *find(const FileSet *files, const char *path, DependencyKind kind)
 {
-    uint32_t position = files ? idmap_get(&files->positions, key_of(path, interest)) : 0;
+    uint32_t position = files ? idmap_get(&files->positions, key_of(path, kind)) : 0;
     Dependency *found = position > 0 ? &files->dependencies.items[position - 1] : NULL;
     return found && strcmp(found->path, path) == 0 ? found : NULL;
 }
 
-static Dependency *add(FileSet *files, const char *path, Interest interest)
+static Dependency *add(FileSet *files, const char *path, DependencyKind kind)
 {
     uint32_t position = files->dependencies.count + 1;
     char *copy = mem_string(files->memory, path);
     if (!copy || !ARRAY_RESERVE(files->memory, files->dependencies, position) ||
-        !idmap_put(&files->positions, files->memory, key_of(path, interest), position)) {
+        !idmap_put(&files->positions, files->memory, key_of(path, kind), position)) {
         mem_free(copy);
         return NULL;
     }
     Dependency *dependency = &files->dependencies.items[files->dependencies.count++];
-    *dependency = (Dependency){.path = copy, .interest = interest};
+    *dependency = (Dependency){.path = copy, .kind = kind};
     return dependency;
 }
 
-bool files_note(FileSet *files, const char *path, Interest interest)
+bool files_note(FileSet *files, const char *path, DependencyKind kind)
 {
-    if (find(files, path, interest)) {
+    if (find(files, path, kind)) {
         return true;
     }
-    Dependency *dependency = add(files, path, interest);
+    Dependency *dependency = add(files, path, kind);
     if (dependency) {
-        dependency->fingerprint = dependency_probe(files->memory, path, interest);
+        dependency->fingerprint = dependency_probe(files->memory, path, kind);
     }
     return dependency != NULL;
 }
@@ -191,7 +191,8 @@ static SceneFile *create_file(Memory *memory, const char *path, Buffer *bytes)
     return file;
 }
 
-void files_report_unreadable(const char *path, int error, Place named_at, Diagnostics *diagnostics)
+void files_report_unreadable(const char *path, int error, SourceLoc named_at,
+                             Diagnostics *diagnostics)
 {
     Buffer reason = {.memory = diagnostics->memory};
     buffer_add(&reason, error == EFBIG    ? "it is larger than the limit of 256 MiB"
@@ -214,7 +215,7 @@ void files_report_unreadable(const char *path, int error, Place named_at, Diagno
 static int load(const FileSet *files, Dependency *dependency, const Dependency *earlier)
 {
     Buffer bytes = {.memory = files->memory};
-    const Buffer *edited = overlay_find(files->overlay, dependency->path);
+    const Buffer *edited = test_edits_find(files->test_edits, dependency->path);
     if (edited) {
         buffer_append(&bytes, edited->bytes, edited->length);
     }
@@ -233,11 +234,12 @@ static int load(const FileSet *files, Dependency *dependency, const Dependency *
     return error;
 }
 
-SceneFile *files_read(FileSet *files, const char *path, Place named_at, Diagnostics *diagnostics)
+SceneFile *files_read(FileSet *files, const char *path, SourceLoc named_at,
+                      Diagnostics *diagnostics)
 {
-    const Dependency *earlier = find(files->previous, path, INTEREST_TEXT);
-    Dependency *dependency = find(files, path, INTEREST_TEXT);
-    dependency = dependency ? dependency : add(files, path, INTEREST_TEXT);
+    const Dependency *earlier = find(files->previous, path, DEPENDENCY_TEXT);
+    Dependency *dependency = find(files, path, DEPENDENCY_TEXT);
+    dependency = dependency ? dependency : add(files, path, DEPENDENCY_TEXT);
     int error = !dependency ? ENOMEM : dependency->file ? 0 : load(files, dependency, earlier);
     if (error != 0) {
         files_report_unreadable(path, error, named_at, diagnostics);
@@ -245,7 +247,7 @@ SceneFile *files_read(FileSet *files, const char *path, Place named_at, Diagnost
     }
     SceneFile *file = dependency->file;
     if (file->blank && earlier && earlier->file && !earlier->file->blank) {
-        diag_error(diagnostics, (Place){&file->source, 0, 0},
+        diag_error(diagnostics, (SourceLoc){&file->source, 0, 0},
                    "the file had content and is now empty, as it is while an editor saves it; if "
                    "you mean it to be empty, leave a comment in it");
         return NULL;
@@ -255,6 +257,6 @@ SceneFile *files_read(FileSet *files, const char *path, Place named_at, Diagnost
 
 const SceneFile *files_earlier_version(const FileSet *files, const SceneFile *file)
 {
-    const Dependency *earlier = find(files->previous, file->source.path, INTEREST_TEXT);
+    const Dependency *earlier = find(files->previous, file->source.path, DEPENDENCY_TEXT);
     return earlier ? earlier->file : NULL;
 }

@@ -20,11 +20,11 @@ typedef struct SceneFile {
     DocumentList documents;
 } SceneFile;
 
-typedef enum Interest {
-    INTEREST_TEXT,
-    INTEREST_ASSET,   /* Known by its size and time, since it may be large. */
-    INTEREST_LISTING, /* The names that `include` takes from a folder. */
-} Interest;
+typedef enum DependencyKind {
+    DEPENDENCY_TEXT,
+    DEPENDENCY_ASSET,   /* Known by its size and time, since it may be large. */
+    DEPENDENCY_LISTING, /* The names that `include` takes from a folder. */
+} DependencyKind;
 
 enum {
     FINGERPRINT_MISSING,
@@ -34,7 +34,7 @@ enum {
 /* Something on disk that the load depended on, found or not. */
 typedef struct Dependency {
     char *path;
-    Interest interest;
+    DependencyKind kind;
     uint64_t fingerprint;
     SceneFile *file; /* For text that could be read. */
 } Dependency;
@@ -42,7 +42,7 @@ typedef struct Dependency {
 typedef struct FileSet {
     Memory *memory;
     const struct FileSet *previous; /* Borrowed while loading. May be NULL. */
-    const Overlay *overlay;         /* May be NULL. */
+    const TestEdits *test_edits;    /* May be NULL. */
     ARRAY(Dependency) dependencies;
     IdMap positions;
 } FileSet;
@@ -50,7 +50,8 @@ typedef struct FileSet {
 void files_free(FileSet *files);
 
 /* Reads a text file, or returns NULL after reporting why not at `named_at`. The set owns it. */
-SceneFile *files_read(FileSet *files, const char *path, Place named_at, Diagnostics *diagnostics);
+SceneFile *files_read(FileSet *files, const char *path, SourceLoc named_at,
+                      Diagnostics *diagnostics);
 
 /* Fills in the documents of a file of the set. False if it can't be read as YAML at all. */
 bool files_parse(const FileSet *files, SceneFile *file, Diagnostics *diagnostics);
@@ -59,7 +60,7 @@ bool files_parse(const FileSet *files, SceneFile *file, Diagnostics *diagnostics
 const SceneFile *files_earlier_version(const FileSet *files, const SceneFile *file);
 
 /* Notes a dependency that isn't read here. False when memory ran out. */
-bool files_note(FileSet *files, const char *path, Interest interest);
+bool files_note(FileSet *files, const char *path, DependencyKind kind);
 
 /* Appends the names of the folder's YAML files and subfolders, in order, each followed by a NUL.
  * Returns an errno. */
@@ -68,9 +69,10 @@ int files_list(const char *folder, Buffer *names);
 /* Appends a whole file's bytes. Returns an errno: EFBIG past `limit`. */
 int file_read_bytes(const char *path, size_t limit, Buffer *bytes);
 
-void files_report_unreadable(const char *path, int error, Place named_at, Diagnostics *diagnostics);
+void files_report_unreadable(const char *path, int error, SourceLoc named_at,
+                             Diagnostics *diagnostics);
 
 /* What the dependency's fingerprint would be if it were read now. */
-uint64_t dependency_probe(Memory *memory, const char *path, Interest interest);
+uint64_t dependency_probe(Memory *memory, const char *path, DependencyKind kind);
 
 #endif

@@ -8,30 +8,30 @@
 #include <stdlib.h>
 #include <string.h>
 
-const Buffer *overlay_find(const Overlay *overlay, const char *path)
+const Buffer *test_edits_find(const TestEdits *test_edits, const char *path)
 {
     char real_path[PATH_MAX];
-    bool exists = overlay && overlay->files.count > 0 && realpath(path, real_path);
-    for (uint32_t i = 0; exists && i < overlay->files.count; i++) {
-        if (strcmp(overlay->files.items[i].real_path, real_path) == 0) {
-            return &overlay->files.items[i].text;
+    bool exists = test_edits && test_edits->files.count > 0 && realpath(path, real_path);
+    for (uint32_t i = 0; exists && i < test_edits->files.count; i++) {
+        if (strcmp(test_edits->files.items[i].real_path, real_path) == 0) {
+            return &test_edits->files.items[i].text;
         }
     }
     return NULL;
 }
 
 /* Returns an errno. */
-static int take_in(Overlay *overlay, const char *path)
+static int take_in(TestEdits *test_edits, const char *path)
 {
     char real_path[PATH_MAX];
     if (!realpath(path, real_path)) {
         return errno;
     }
-    EditedFile file = {mem_string(overlay->memory, real_path), {.memory = overlay->memory}};
+    EditedFile file = {mem_string(test_edits->memory, real_path), {.memory = test_edits->memory}};
     int error = file_read_bytes(path, MAX_FILE_BYTES, &file.text);
     encoding_to_utf8(&file.text);
     if (error == 0 && file.real_path && !file.text.failed &&
-        ARRAY_PUSH(overlay->memory, overlay->files, file)) {
+        ARRAY_PUSH(test_edits->memory, test_edits->files, file)) {
         return 0;
     }
     mem_free(file.real_path);
@@ -39,11 +39,11 @@ static int take_in(Overlay *overlay, const char *path)
     return error != 0 ? error : ENOMEM;
 }
 
-bool overlay_replace(Overlay *overlay, const char *path, const char *old, const char *replacement,
-                     Buffer *why_not)
+bool test_edits_replace(TestEdits *test_edits, const char *path, const char *old,
+                        const char *replacement, Buffer *why_not)
 {
-    int error = overlay_find(overlay, path) ? 0 : take_in(overlay, path);
-    Buffer *text = (Buffer *)overlay_find(overlay, path);
+    int error = test_edits_find(test_edits, path) ? 0 : take_in(test_edits, path);
+    Buffer *text = (Buffer *)test_edits_find(test_edits, path);
     if (!text) {
         buffer_format(why_not, "can't edit '%s': %s", path, strerror(error != 0 ? error : ENOENT));
         return false;
@@ -54,7 +54,7 @@ bool overlay_replace(Overlay *overlay, const char *path, const char *old, const 
                       found ? "more than once; give more of the text around it" : "nowhere");
         return false;
     }
-    Buffer edited = {.memory = overlay->memory};
+    Buffer edited = {.memory = test_edits->memory};
     buffer_format(&edited, "%.*s%s%s", (int)(found - text->bytes), text->bytes, replacement,
                   found + strlen(old));
     why_not->failed = edited.failed;
@@ -63,12 +63,12 @@ bool overlay_replace(Overlay *overlay, const char *path, const char *old, const 
     return !why_not->failed;
 }
 
-void overlay_clear(Overlay *overlay)
+void test_edits_clear(TestEdits *test_edits)
 {
-    for (uint32_t i = 0; i < overlay->files.count; i++) {
-        mem_free(overlay->files.items[i].real_path);
-        buffer_free(&overlay->files.items[i].text);
+    for (uint32_t i = 0; i < test_edits->files.count; i++) {
+        mem_free(test_edits->files.items[i].real_path);
+        buffer_free(&test_edits->files.items[i].text);
     }
-    mem_free(overlay->files.items);
-    *overlay = (Overlay){.memory = overlay->memory};
+    mem_free(test_edits->files.items);
+    *test_edits = (TestEdits){.memory = test_edits->memory};
 }

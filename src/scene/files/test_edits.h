@@ -10,19 +10,19 @@ typedef struct EditedFile {
     Buffer text;
 } EditedFile;
 
-typedef struct Overlay {
+typedef struct TestEdits {
     Memory *memory;
     ARRAY(EditedFile) files;
-} Overlay;
+} TestEdits;
 
 /* The edited text of that file, or NULL. The overlay may be NULL. */
-const Buffer *overlay_find(const Overlay *overlay, const char *path);
+const Buffer *test_edits_find(const TestEdits *test_edits, const char *path);
 
 /* Replaces the one place where `old` stands. Otherwise fills in `why_not`, or marks it failed if
  * memory ran out. */
-bool overlay_replace(Overlay *overlay, const char *path, const char *old, const char *replacement,
-                     Buffer *why_not);
+bool test_edits_replace(TestEdits *test_edits, const char *path, const char *old,
+                        const char *replacement, Buffer *why_not);
 
-void overlay_clear(Overlay *overlay);
+void test_edits_clear(TestEdits *test_edits);
 
 #endif

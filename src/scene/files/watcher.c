@@ -12,7 +12,7 @@ static const double VANISHED_SETTLE_SECONDS = 0.5;
 
 struct Watched {
     char *path;
-    Interest interest;
+    DependencyKind kind;
     uint64_t loaded;
     uint64_t current;
     uint64_t stamp; /* Zero: the contents must be read whatever `stat` says. */
@@ -31,7 +31,7 @@ bool watcher_add(Watcher *watcher, const FileSet *files, uint32_t first)
 {
     for (uint32_t i = first; i < files->dependencies.count; i++) {
         const Dependency *dependency = &files->dependencies.items[i];
-        Watched entry = {mem_string(watcher->memory, dependency->path), dependency->interest,
+        Watched entry = {mem_string(watcher->memory, dependency->path), dependency->kind,
                          dependency->fingerprint, dependency->fingerprint, 0};
         if (!entry.path || !ARRAY_PUSH(watcher->memory, watcher->entries, entry)) {
             mem_free(entry.path);
@@ -73,7 +73,7 @@ static bool look_again(const Watcher *watcher, Watched *entry)
     }
     uint64_t before = entry->current;
     entry->stamp = stamp;
-    entry->current = dependency_probe(watcher->memory, entry->path, entry->interest);
+    entry->current = dependency_probe(watcher->memory, entry->path, entry->kind);
     return entry->current != before;
 }
 

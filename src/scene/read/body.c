@@ -90,7 +90,7 @@ bool check_member_name(Reader *reader, const Node *name)
         return false;
     }
     bool lacks_body = name[1].kind != NODE_MAP && strpbrk(name->text, ":=");
-    const char *slip = lacks_body ? slips_hint_for_key(name, name + 1) : "";
+    const char *slip = lacks_body ? syntax_hint_for_key(name, name + 1) : "";
     if (*slip) {
         reader_error(reader, name->place, "'%s' has no body%s", name->text, slip);
         return false;
@@ -116,7 +116,7 @@ static void report_bare_value(Reader *reader, const Schema *schema, const Node *
         buffer_format(message, "its fields by name, as in {%s: ...}, not ",
                       schema->record.fields[0].name);
         node_describe(node, message);
-        buffer_add(message, slips_hint_for_name(node));
+        buffer_add(message, syntax_hint_for_name(node));
     }
     reader_report(reader, node->place);
 }
@@ -126,19 +126,19 @@ ComponentWrite read_component(Reader *reader, const Schema *schema, const Node *
 {
     ComponentWrite write = {.schema = schema, .name = name};
     if (node->kind != NODE_MAP) {
-        if (!node_is_null(node) && !reader_is_flawed(reader, &schema->record)) {
+        if (!node_is_null(node) && !reader_is_invalid(reader, &schema->record)) {
             report_bare_value(reader, schema, node);
         }
         return write;
     }
-    const Trail trail = {.name = schema->name};
+    const FieldPath field_path = {.name = schema->name};
     FieldWrite *fields = ARENA_NEW(reader->arena, FieldWrite, node->count);
     for (uint32_t i = 0; i < node->count; i++) {
-        uint32_t index = read_field_key(reader, &schema->record, node, i, &trail);
+        uint32_t index = read_field_key(reader, &schema->record, node, i, &field_path);
         if (index != NOT_FOUND) {
             const Field *field = &schema->record.fields[index];
             Value value = read_value(reader, field->type, node_value(node, i), field->initial,
-                                     &(Trail){&trail, field->name, 0});
+                                     &(FieldPath){&field_path, field->name, 0});
             fields[write.field_count++] = (FieldWrite){index, value, node_value(node, i)};
         }
     }
@@ -160,13 +160,13 @@ static void read_bases(Reader *reader, Body *body, const Node *node, const char 
             body->bases[body->base_count++] = (Base){prefab, name};
         }
     }
-    body->flawed |= body->base_count < names.count || node->kind == NODE_MAP;
+    body->invalid |= body->base_count < names.count || node->kind == NODE_MAP;
 }
 
 static void read_children(Reader *reader, Body *body, const Node *node)
 {
     if (!reader_expect_map(reader, node, "'children'")) {
-        body->flawed |= !node_is_null(node);
+        body->invalid |= !node_is_null(node);
         return;
     }
     /* A keyword's expansion may have given it some already. */
@@ -247,8 +247,8 @@ static void report_misplaced(Reader *reader, const Node *key, Keyword keyword)
 
 static const Schema *schema_with_field(const Catalog *catalog, const Node *name)
 {
-    for (uint32_t i = 0; i < catalog->schemas[ROLE_COMPONENT].count; i++) {
-        const Schema *schema = catalog->schemas[ROLE_COMPONENT].items[i];
+    for (uint32_t i = 0; i < catalog->schemas[SCHEMA_COMPONENT].count; i++) {
+        const Schema *schema = catalog->schemas[SCHEMA_COMPONENT].items[i];
         if (type_find_field(&schema->record, name->text, name->count) != NOT_FOUND) {
             return schema;
         }
@@ -270,7 +270,7 @@ static void explain_unknown_key(Reader *reader, const Node *key, const char *con
         return;
     }
     size_t dot = strcspn(key->text, ".");
-    if (dot < key->count && catalog_find(catalog, ROLE_COMPONENT, key->text, dot)) {
+    if (dot < key->count && catalog_find(catalog, SCHEMA_COMPONENT, key->text, dot)) {
         buffer_format(message, "a field goes inside its component: write '%.*s: {%s: ...}'",
                       (int)dot, key->text, key->text + dot + 1);
         return;
@@ -280,11 +280,11 @@ static void explain_unknown_key(Reader *reader, const Node *key, const char *con
         return;
     }
     if (capital && !(suggestion.nearest && suggestion.distance == 0)) {
-        catalog_explain_unknown(catalog, ROLE_COMPONENT, key->text, message);
+        catalog_explain_unknown(catalog, SCHEMA_COMPONENT, key->text, message);
         return;
     }
-    for (uint32_t i = 0; i < catalog->schemas[ROLE_COMPONENT].count; i++) {
-        suggestion_offer(&suggestion, catalog->schemas[ROLE_COMPONENT].items[i]->name);
+    for (uint32_t i = 0; i < catalog->schemas[SCHEMA_COMPONENT].count; i++) {
+        suggestion_offer(&suggestion, catalog->schemas[SCHEMA_COMPONENT].items[i]->name);
     }
     const Schema *owner = schema_with_field(catalog, key);
     buffer_format(message, "unknown key '%s'", key->text);
@@ -302,7 +302,7 @@ static void explain_unknown_key(Reader *reader, const Node *key, const char *con
 
 static void report_unknown_key(Reader *reader, const Node *key, const char *const *keywords)
 {
-    const char *slip = slips_hint_for_key(key, key + 1);
+    const char *slip = syntax_hint_for_key(key, key + 1);
     Buffer *message = reader_message(reader);
     if (*slip) {
         buffer_format(message, "unknown key '%s'%s", key->text, slip);
@@ -316,7 +316,7 @@ static void report_unknown_key(Reader *reader, const Node *key, const char *cons
 
 static void read_copies(Reader *reader, Body *body, const Node *key, const Expansion *expansion)
 {
-    const Schema *schema = catalog_find(&reader->definition->catalog, ROLE_COMPONENT,
+    const Schema *schema = catalog_find(&reader->definition->catalog, SCHEMA_COMPONENT,
                                         expansion->component, strlen(expansion->component));
     const Node *list = expansion->copies;
     ComponentWrite *copies = ARENA_NEW(reader->arena, ComponentWrite, (size_t)list->count + 1);
@@ -333,7 +333,7 @@ static void expand_keyword(Reader *reader, Body *body, const Node *map, const No
                            BodyOf owner)
 {
     Expansion expansion = extensions_find_keyword(reader, key)->expand(reader, map, key + 1);
-    body->flawed |= expansion.flawed;
+    body->invalid |= expansion.invalid;
     if (expansion.children) {
         read_children(reader, body, expansion.children);
     }
@@ -353,7 +353,7 @@ static void read_entry(Reader *reader, Body *body, const Node *map, const Node *
     const Catalog *catalog = &reader->definition->catalog;
     const Node *value = key + 1;
     const Schema *schema =
-        key->text[0] < 'a' ? catalog_find(catalog, ROLE_COMPONENT, key->text, key->count) : NULL;
+        key->text[0] < 'a' ? catalog_find(catalog, SCHEMA_COMPONENT, key->text, key->count) : NULL;
     if (schema) {
         body->components[body->component_count++] = read_component(reader, schema, key, value);
         return;
@@ -365,7 +365,7 @@ static void read_entry(Reader *reader, Body *body, const Node *map, const Node *
         }
         if (keyword < first || keyword >= first + KEYWORDS_EACH) {
             report_misplaced(reader, key, keyword);
-            body->flawed = true;
+            body->invalid = true;
         } else {
             read_keyword(reader, body, keyword, value);
         }
@@ -378,15 +378,16 @@ static void read_entry(Reader *reader, Body *body, const Node *map, const Node *
     if (!extensions_report_unused(reader, key)) {
         report_unknown_key(reader, key, KEYWORDS + first);
     }
-    body->flawed = true;
+    body->invalid = true;
 }
 
 /* A component indented too little reads as the next prefab, entity or child. */
 static bool is_stray_component(Reader *reader, const Node *name, const Node *node)
 {
     const Catalog *catalog = &reader->definition->catalog;
-    const Schema *schema =
-        name->text[0] < 'a' ? catalog_find(catalog, ROLE_COMPONENT, name->text, name->count) : NULL;
+    const Schema *schema = name->text[0] < 'a'
+                               ? catalog_find(catalog, SCHEMA_COMPONENT, name->text, name->count)
+                               : NULL;
     if (schema && node_is_blank(node)) {
         diag_warning(reader->diagnostics, name->place,
                      "%s is a component, and here it names an empty body; indent it under its "
@@ -412,7 +413,7 @@ Body *read_body(Reader *reader, const Node *name, const Node *node, BodyOf owner
     Body *body = ARENA_NEW(reader->arena, Body, 1);
     body->place = name->place;
     body->pins = owner == BODY_OF_ENTITY;
-    body->flawed = node->kind != NODE_MAP && !node_is_null(node);
+    body->invalid = node->kind != NODE_MAP && !node_is_null(node);
     if (node->kind == NODE_SCALAR &&
         definition_find_prefab(reader->definition, node->text, node->count)) {
         reader_error(reader, node->place, "to build on a prefab, write {%s: %s}",

@@ -28,9 +28,9 @@ typedef struct Base {
 } Base;
 
 struct Body {
-    Place place;
-    bool pins;   /* It belongs to one of the scene's entities, so its edits always apply. */
-    bool flawed; /* A mistake hid some of it, so what it seems to lack is no further mistake. */
+    SourceLoc place;
+    bool pins;    /* It belongs to one of the scene's entities, so its edits always apply. */
+    bool invalid; /* A mistake hid some of it, so what it seems to lack is no further mistake. */
     bool has_bases;
     bool has_count;
     bool has_abstract;

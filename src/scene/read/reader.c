@@ -11,7 +11,7 @@ enum {
 
 const Type BROKEN_TYPE = {.kind = KIND_INT};
 
-void reader_error(Reader *reader, Place place, const char *format, ...)
+void reader_error(Reader *reader, SourceLoc place, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -25,7 +25,7 @@ Buffer *reader_message(Reader *reader)
     return &reader->message;
 }
 
-void reader_report(Reader *reader, Place place)
+void reader_report(Reader *reader, SourceLoc place)
 {
     arena_require(reader->arena, !reader->message.failed);
     reader_error(reader, place, "%s", buffer_string(&reader->message));
@@ -39,7 +39,7 @@ bool reader_wants_errors(const Reader *reader)
 void reader_report_unknown(Reader *reader, const Node *name)
 {
     if (!reader->definition->incomplete) {
-        buffer_add(&reader->message, slips_hint_for_name(name));
+        buffer_add(&reader->message, syntax_hint_for_name(name));
         reader_report(reader, name->place);
     }
 }
@@ -66,7 +66,7 @@ static const char *hint_for_shape(const Node *node)
         node_is_blank(node_value(node, 0))) {
         return "; text that starts with '?' or '{' needs quotes";
     }
-    return slips_hint_for_name(node);
+    return syntax_hint_for_name(node);
 }
 
 static void report_shape(Reader *reader, const Node *node, const char *what, const char *expected,
@@ -148,7 +148,7 @@ uint32_t reader_key_among(Reader *reader, const Node *map, uint32_t pair, const 
             return i;
         }
     }
-    return find_word(reader, key, slips_hint_for_key(key, node_value(map, pair)), what, words,
+    return find_word(reader, key, syntax_hint_for_key(key, node_value(map, pair)), what, words,
                      count);
 }
 
@@ -156,18 +156,18 @@ uint32_t reader_word_among(Reader *reader, const Node *node, const char *what,
                            const char *const *words, size_t count)
 {
     return reader_expect_word(reader, node, what)
-               ? find_word(reader, node, slips_hint_for_name(node), what, words, count)
+               ? find_word(reader, node, syntax_hint_for_name(node), what, words, count)
                : NOT_FOUND;
 }
 
-const Schema *reader_find_schema(Reader *reader, Role role, const Node *name)
+const Schema *reader_find_schema(Reader *reader, SchemaKind kind, const Node *name)
 {
     const Catalog *catalog = &reader->definition->catalog;
-    const Schema *schema = catalog_find(catalog, role, name->text, name->count);
+    const Schema *schema = catalog_find(catalog, kind, name->text, name->count);
     if (!schema) {
         Buffer *message = reader_message(reader);
         if (reader_wants_errors(reader) && !reader->definition->incomplete) {
-            catalog_explain_unknown(catalog, role, name->text, message);
+            catalog_explain_unknown(catalog, kind, name->text, message);
         }
         reader_report_unknown(reader, name);
     }
@@ -195,24 +195,24 @@ const char *reader_path(Reader *reader, const Node *node)
     return arena_string(reader->arena, path->bytes, path->length);
 }
 
-void reader_report_duplicate(Reader *reader, const Node *name, const char *what, Place first)
+void reader_report_duplicate(Reader *reader, const Node *name, const char *what, SourceLoc first)
 {
     reader_error(reader, name->place, "%s '%s' is already declared at %s:%u", what, name->text,
                  first.source->path, first.line);
 }
 
-void reader_mark_flawed(Reader *reader, const Type *record)
+void reader_mark_invalid(Reader *reader, const Type *record)
 {
     uintptr_t *address = ARENA_NEW(reader->arena, uintptr_t, 1);
     *address = (uintptr_t)record;
-    names_add(&reader->definition->flawed_records, reader->arena, (const char *)address,
+    names_add(&reader->definition->invalid_records, reader->arena, (const char *)address,
               sizeof *address, address);
 }
 
-bool reader_is_flawed(const Reader *reader, const Type *record)
+bool reader_is_invalid(const Reader *reader, const Type *record)
 {
     uintptr_t address = (uintptr_t)record;
-    return names_find(&reader->definition->flawed_records, (const char *)&address,
+    return names_find(&reader->definition->invalid_records, (const char *)&address,
                       sizeof address) != NULL;
 }
 

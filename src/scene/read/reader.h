@@ -14,8 +14,8 @@ typedef struct CheckedLink {
 
 typedef struct Reader {
     Definition *definition;
-    Arena *arena;    /* Where values go: the definition's, unless the caller redirects it. */
-    TextList *texts; /* Likewise. */
+    Arena *arena;      /* Where values go: the definition's, unless the caller redirects it. */
+    StringList *texts; /* Likewise. */
     Diagnostics *diagnostics;
     Buffer message;
     bool from_save; /* Values are history: they need not be in range, nor name what exists. */
@@ -25,11 +25,11 @@ typedef struct Reader {
 /* The type of a field whose declaration has a mistake. It takes any value without complaint. */
 extern const Type BROKEN_TYPE;
 
-void reader_error(Reader *reader, Place place, const char *format, ...) PRINTF_LIKE(3, 4);
+void reader_error(Reader *reader, SourceLoc place, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* For a message built in steps: write to the buffer, then report it. */
 Buffer *reader_message(Reader *reader);
-void reader_report(Reader *reader, Place place);
+void reader_report(Reader *reader, SourceLoc place);
 
 /* Whether working out a suggestion is still worth it: the message might never be shown. */
 bool reader_wants_errors(const Reader *reader);
@@ -61,7 +61,7 @@ uint32_t reader_word_among(Reader *reader, const Node *node, const char *what,
                            const char *const *words, size_t count);
 
 /* Finds a component, resource or event by name, or reports that there is none. */
-const Schema *reader_find_schema(Reader *reader, Role role, const Node *name);
+const Schema *reader_find_schema(Reader *reader, SchemaKind kind, const Node *name);
 const Prefab *reader_find_prefab(Reader *reader, const Node *name);
 
 /* Parses one document. `text` has the source's length, lines and columns. False after a mistake. */
@@ -73,19 +73,19 @@ const char *reader_path(Reader *reader, const Node *node);
 /* Reads a template. A record takes the fields that the node leaves out from `base`, and after a
  * mistake `base` is the result. */
 Value read_value(Reader *reader, const Type *type, const Node *node, Value base,
-                 const Trail *trail);
+                 const FieldPath *field_path);
 
 /* Notes that a record's declaration lost a field, so that uses of that field aren't reported too.
  */
-void reader_mark_flawed(Reader *reader, const Type *record);
-bool reader_is_flawed(const Reader *reader, const Type *record);
+void reader_mark_invalid(Reader *reader, const Type *record);
+bool reader_is_invalid(const Reader *reader, const Type *record);
 
 /* The template of a field with no `default`. */
-Value template_default(Reader *reader, const Type *type);
+Value literal_default(Reader *reader, const Type *type);
 
 /* The field that the pair's key names, or NOT_FOUND after reporting it. */
 uint32_t read_field_key(Reader *reader, const Type *record, const Node *map, uint32_t pair,
-                        const Trail *trail);
+                        const FieldPath *field_path);
 
 /* For the scalars of keywords and settings. False after a mistake. */
 bool read_scalar(Reader *reader, const Type *type, const Node *node, const char *name, Value *out);
@@ -93,12 +93,12 @@ bool read_bool(Reader *reader, const Node *node, const char *name, bool fallback
 
 /* Declaring every schema comes before reading any, so that they can name each other. NULL after a
  * mistake. */
-Schema *declare_schema(Reader *reader, Role role, const Node *name);
+Schema *declare_schema(Reader *reader, SchemaKind kind, const Node *name);
 void read_schema(Reader *reader, Schema *schema, const Node *fields);
 
 /* Reports a name that doesn't start with a capital or isn't made of letters, digits and _. */
 bool check_capitalised_name(Reader *reader, const Node *name, const char *what);
 
-void reader_report_duplicate(Reader *reader, const Node *name, const char *what, Place first);
+void reader_report_duplicate(Reader *reader, const Node *name, const char *what, SourceLoc first);
 
 #endif

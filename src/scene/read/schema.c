@@ -38,13 +38,13 @@ static bool is_identifier(const Node *name)
             return false;
         }
     }
-    return name->count > 0 && (ascii || !*slips_hint_for_name(name));
+    return name->count > 0 && (ascii || !*syntax_hint_for_name(name));
 }
 
 static bool check_identifier(Reader *reader, const Node *name, const char *what)
 {
     if (!is_identifier(name)) {
-        const char *slip = slips_hint_for_key(name, name + 1);
+        const char *slip = syntax_hint_for_key(name, name + 1);
         reader_error(reader, name->place, "'%s' can't name a %s%s", name->text, what,
                      *slip ? slip : "; a name is a letter, then letters, digits and _");
         return false;
@@ -90,7 +90,7 @@ static void report_missing_type(Reader *reader, const Node *map)
         const Node *key = node_key(map, i);
         Suggestion suggestion = suggestion_for(key->text);
         suggestion_offer(&suggestion, "type");
-        if (suggestion.nearest || *slips_hint_for_key(key, key + 1)) {
+        if (suggestion.nearest || *syntax_hint_for_key(key, key + 1)) {
             reader_key_among(reader, map, i, "key", SPEC_KEYS, SPEC_KEY_COUNT);
             return;
         }
@@ -173,7 +173,7 @@ static uint32_t read_kind(Reader *reader, const Node *word)
 }
 
 /* Reports keys that the kind has no use for. False if it lacks the one that it needs. */
-static bool check_keys_suit(Reader *reader, const Spec *spec, Kind kind)
+static bool check_keys_suit(Reader *reader, const Spec *spec, TypeKind kind)
 {
     static const char *const examples[KIND_COUNT] = {[KIND_ENUM] = "values: [idle, walk]",
                                                      [KIND_LIST] = "of: int",
@@ -234,25 +234,25 @@ static bool read_enum_values(Reader *reader, const Node *node, Type *type)
     return type->count > 0;
 }
 
-static void read_fields(Reader *reader, const Node *map, Type *record, const Trail *trail);
+static void read_fields(Reader *reader, const Node *map, Type *record, const FieldPath *field_path);
 
-static const Type *read_type(Reader *reader, const Spec *spec, const Trail *trail)
+static const Type *read_type(Reader *reader, const Spec *spec, const FieldPath *field_path)
 {
     uint32_t kind = read_kind(reader, spec->at[SPEC_TYPE]);
-    if (kind == NOT_FOUND || !check_keys_suit(reader, spec, (Kind)kind)) {
+    if (kind == NOT_FOUND || !check_keys_suit(reader, spec, (TypeKind)kind)) {
         return &BROKEN_TYPE;
     }
     Type *type = ARENA_NEW(reader->arena, Type, 1);
-    type->kind = (Kind)kind;
+    type->kind = (TypeKind)kind;
     type->holds_entities = kind == KIND_ENTITY;
     if (kind == KIND_LIST || kind == KIND_MAP) {
         Spec item = {0};
         bool declared = gather_spec(reader, spec->at[SPEC_OF], SPEC_DEFAULT, &item);
-        type->of = declared ? read_type(reader, &item, trail) : &BROKEN_TYPE;
+        type->of = declared ? read_type(reader, &item, field_path) : &BROKEN_TYPE;
         type->holds_entities = type->of->holds_entities;
     } else if (kind == KIND_RECORD &&
                reader_expect_map(reader, spec->at[SPEC_FIELDS], "'fields'")) {
-        read_fields(reader, spec->at[SPEC_FIELDS], type, trail);
+        read_fields(reader, spec->at[SPEC_FIELDS], type, field_path);
     } else if (kind == KIND_ENUM && !read_enum_values(reader, spec->at[SPEC_VALUES], type)) {
         return &BROKEN_TYPE;
     } else if (kind_is_integer(type->kind) || kind_is_real(type->kind)) {
@@ -261,10 +261,10 @@ static const Type *read_type(Reader *reader, const Spec *spec, const Trail *trai
     return type;
 }
 
-static ReloadRule read_reload_rule(Reader *reader, const Node *node, const Trail *trail)
+static ReloadRule read_reload_rule(Reader *reader, const Node *node, const FieldPath *field_path)
 {
     static const char *const rules[] = {"always", "never"};
-    if (node && trail->outer->outer) {
+    if (node && field_path->outer->outer) {
         reader_error(reader, (node - 1)->place,
                      "'reload' goes on a whole field of a component, not inside a record");
         return RELOAD_UNLESS_OWN;
@@ -293,19 +293,19 @@ static FormerNames read_former_names(Reader *reader, const Node *node, const cha
     return was;
 }
 
-static Field read_field(Reader *reader, const Node *name, const Node *node, const Trail *owner)
+static Field read_field(Reader *reader, const Node *name, const Node *node, const FieldPath *owner)
 {
     Field field = {.name = name->text, .type = &BROKEN_TYPE, .place = name->place};
-    const Trail trail = {owner, name->text, 0};
+    const FieldPath field_path = {owner, name->text, 0};
     Spec spec = {0};
     if (!gather_spec(reader, node, SPEC_KEY_COUNT, &spec)) {
         return field;
     }
-    field.type = read_type(reader, &spec, &trail);
-    field.initial = template_default(reader, field.type);
+    field.type = read_type(reader, &spec, &field_path);
+    field.initial = literal_default(reader, field.type);
     if (spec.at[SPEC_DEFAULT]) {
         field.initial =
-            read_value(reader, field.type, spec.at[SPEC_DEFAULT], field.initial, &trail);
+            read_value(reader, field.type, spec.at[SPEC_DEFAULT], field.initial, &field_path);
     } else if (!value_in_range(field.type, field.initial)) {
         reader_error(reader, name->place,
                      "'%s' would start at 0, outside its 'min' and 'max'; give it a 'default'",
@@ -313,7 +313,7 @@ static Field read_field(Reader *reader, const Node *name, const Node *node, cons
     }
     field.was = read_former_names(reader, spec.at[SPEC_WAS], "'was'");
     field.doc = read_doc(reader, spec.at[SPEC_DOC], "doc");
-    field.reload = read_reload_rule(reader, spec.at[SPEC_RELOAD], &trail);
+    field.reload = read_reload_rule(reader, spec.at[SPEC_RELOAD], &field_path);
     return field;
 }
 
@@ -332,20 +332,20 @@ static bool lacks_underscore(Reader *reader, const Node *name)
     return true;
 }
 
-static void read_fields(Reader *reader, const Node *map, Type *record, const Trail *trail)
+static void read_fields(Reader *reader, const Node *map, Type *record, const FieldPath *field_path)
 {
     Field *fields = ARENA_NEW(reader->arena, Field, map->count);
     record->fields = fields;
     for (uint32_t i = 0; i < map->count; i++) {
         const Node *name = node_key(map, i);
-        if (!trail->outer && (name->text[0] == '_' || lacks_underscore(reader, name))) {
+        if (!field_path->outer && (name->text[0] == '_' || lacks_underscore(reader, name))) {
             continue;
         }
         if (!check_identifier(reader, name, "field")) {
-            reader_mark_flawed(reader, record);
+            reader_mark_invalid(reader, record);
         } else {
             check_length(reader, name);
-            fields[record->count] = read_field(reader, name, node_value(map, i), trail);
+            fields[record->count] = read_field(reader, name, node_value(map, i), field_path);
             record->holds_entities |= fields[record->count++].type->holds_entities;
         }
     }
@@ -356,7 +356,7 @@ static void read_requirements(Reader *reader, Schema *schema, const Node *node)
     NodeSpan names = reader_items(reader, node, "'_requires'");
     for (uint32_t i = 0; i < names.count; i++) {
         const Schema *required = reader_expect_word(reader, &names.items[i], "'_requires'")
-                                     ? reader_find_schema(reader, ROLE_COMPONENT, &names.items[i])
+                                     ? reader_find_schema(reader, SCHEMA_COMPONENT, &names.items[i])
                                      : NULL;
         if (required) {
             ARENA_PUSH(reader->arena, schema->required, required);
@@ -368,7 +368,7 @@ static void read_description(Reader *reader, Schema *schema, const Node *map, ui
 {
     static const char *const keys[] = {"_doc", "_was", "_requires"};
     const Node *value = node_value(map, pair);
-    size_t key_count = schema->role == ROLE_COMPONENT ? 3 : 2;
+    size_t key_count = schema->kind == SCHEMA_COMPONENT ? 3 : 2;
     switch (reader_key_among(reader, map, pair, "key", keys, key_count)) {
     case 0:
         schema->doc = read_doc(reader, value, "_doc");
@@ -384,25 +384,25 @@ static void read_description(Reader *reader, Schema *schema, const Node *map, ui
     }
 }
 
-Schema *declare_schema(Reader *reader, Role role, const Node *name)
+Schema *declare_schema(Reader *reader, SchemaKind kind, const Node *name)
 {
     Catalog *catalog = &reader->definition->catalog;
     if (!check_capitalised_name(reader, name,
-                                role == ROLE_EVENT ? "type of event" : ROLE_NAMES[role])) {
+                                kind == SCHEMA_EVENT ? "type of event" : SCHEMA_KIND_NAMES[kind])) {
         reader->definition->incomplete = true;
         return NULL;
     }
     check_length(reader, name);
-    if (role == ROLE_COMPONENT && catalog->schemas[role].count == MAX_COMPONENTS) {
+    if (kind == SCHEMA_COMPONENT && catalog->schemas[kind].count == MAX_COMPONENTS) {
         reader_error(reader, name->place, "this is past the limit of 4,000 component types");
         reader->definition->incomplete = true;
     }
     Schema *schema = ARENA_NEW(reader->arena, Schema, 1);
     *schema = (Schema){
-        .name = name->text, .role = role, .record = {.kind = KIND_RECORD}, .place = name->place};
+        .name = name->text, .kind = kind, .record = {.kind = KIND_RECORD}, .place = name->place};
     const Schema *namesake = catalog_add(catalog, reader->arena, schema);
     if (namesake) {
-        reader_report_duplicate(reader, name, ROLE_NAMES[role], namesake->place);
+        reader_report_duplicate(reader, name, SCHEMA_KIND_NAMES[kind], namesake->place);
     }
     return namesake ? NULL : schema;
 }
@@ -410,14 +410,14 @@ Schema *declare_schema(Reader *reader, Role role, const Node *name)
 void read_schema(Reader *reader, Schema *schema, const Node *fields)
 {
     if (reader_expect_map(reader, fields, schema->name)) {
-        read_fields(reader, fields, &schema->record, &(Trail){.name = schema->name});
+        read_fields(reader, fields, &schema->record, &(FieldPath){.name = schema->name});
         for (uint32_t i = 0; i < fields->count; i++) {
             if (node_key(fields, i)->text[0] == '_') {
                 read_description(reader, schema, fields, i);
             }
         }
     } else if (!node_is_null(fields)) {
-        reader_mark_flawed(reader, &schema->record);
+        reader_mark_invalid(reader, &schema->record);
     }
-    schema->defaults = template_default(reader, &schema->record).container->items;
+    schema->defaults = literal_default(reader, &schema->record).container->items;
 }

@@ -8,21 +8,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-static Container *template_container(Reader *reader, Kind kind, uint32_t count)
+static Container *literal_container(Reader *reader, TypeKind kind, uint32_t count)
 {
     Container *container = ARENA_NEW(reader->arena, Container, 1);
     *container = (Container){.references = 1, .count = count, .capacity = count};
     container->items = ARENA_NEW(reader->arena, Value, count);
-    container->keys = kind == KIND_MAP ? ARENA_NEW(reader->arena, Text *, count) : NULL;
+    container->keys = kind == KIND_MAP ? ARENA_NEW(reader->arena, String *, count) : NULL;
     return container;
 }
 
-Value template_default(Reader *reader, const Type *type)
+Value literal_default(Reader *reader, const Type *type)
 {
     if (!kind_is_container(type->kind)) {
         return (Value){.integer = type->kind == KIND_COLOR ? COLOR_WHITE : 0};
     }
-    Container *container = template_container(reader, type->kind, type->count);
+    Container *container = literal_container(reader, type->kind, type->count);
     for (uint32_t i = 0; i < type->count; i++) {
         container->items[i] = type->fields[i].initial;
     }
@@ -32,24 +32,25 @@ Value template_default(Reader *reader, const Type *type)
 static Value make_text(Reader *reader, const char *bytes, size_t length)
 {
     Memory *memory = reader->arena->memory;
-    TextList *texts = reader->texts;
-    Text *text = NULL;
+    StringList *texts = reader->texts;
+    String *text = NULL;
     arena_require(reader->arena, ARRAY_RESERVE(memory, *texts, (size_t)texts->count + 1) &&
-                                     text_create(memory, bytes, length, &text));
+                                     string_create(memory, bytes, length, &text));
     texts->items[texts->count++] = text;
     return (Value){.text = text};
 }
 
-static Buffer *message_about(Reader *reader, const Trail *trail)
+static Buffer *message_about(Reader *reader, const FieldPath *field_path)
 {
     Buffer *message = reader_message(reader);
-    trail_write(trail, message);
+    field_path_write(field_path, message);
     return message;
 }
 
-static void report_blank(Reader *reader, const Type *type, const Node *node, const Trail *trail)
+static void report_blank(Reader *reader, const Type *type, const Node *node,
+                         const FieldPath *field_path)
 {
-    Buffer *message = message_about(reader, trail);
+    Buffer *message = message_about(reader, field_path);
     buffer_add(message, " has no value; ");
     if (node->before_hashes || type->kind == KIND_COLOR) {
         buffer_add(message, "YAML takes what follows a # for a comment, so put it in quotes, as in "
@@ -65,7 +66,7 @@ static void report_blank(Reader *reader, const Type *type, const Node *node, con
 
 static const char *hint_for_word(const Type *type, const Node *node)
 {
-    const char *slip = slips_hint_for_name(node);
+    const char *slip = syntax_hint_for_name(node);
     if (*slip) {
         return slip;
     }
@@ -80,15 +81,16 @@ static const char *hint_for_word(const Type *type, const Node *node)
     return "";
 }
 
-static void report_mismatch(Reader *reader, const Type *type, const Node *node, const Trail *trail)
+static void report_mismatch(Reader *reader, const Type *type, const Node *node,
+                            const FieldPath *field_path)
 {
-    Buffer *message = message_about(reader, trail);
+    Buffer *message = message_about(reader, field_path);
     buffer_format(message, " takes %s, not ", kind_expectation(type->kind));
     node_describe(node, message);
     if (node->kind != NODE_SCALAR) {
         buffer_add(message, kind_is_text(type->kind) ? "; text in brackets needs quotes" : "");
     } else if (kind_is_integer(type->kind) || kind_is_real(type->kind)) {
-        buffer_add(message, slips_hint_for_number(node));
+        buffer_add(message, syntax_hint_for_number(node));
     } else {
         buffer_add(message, hint_for_word(type, node));
     }
@@ -96,16 +98,16 @@ static void report_mismatch(Reader *reader, const Type *type, const Node *node, 
 }
 
 static void report_misfit(Reader *reader, const Type *type, const Node *node, Fit fit,
-                          const Trail *trail)
+                          const FieldPath *field_path)
 {
     if (type->kind == KIND_ENUM) {
-        enum_explain_unknown(type, trail, node->text, reader_message(reader));
-        buffer_add(&reader->message, slips_hint_for_name(node));
+        enum_explain_unknown(type, field_path, node->text, reader_message(reader));
+        buffer_add(&reader->message, syntax_hint_for_name(node));
     } else if (fit == FIT_MALFORMED) {
-        report_mismatch(reader, type, node, trail);
+        report_mismatch(reader, type, node, field_path);
         return;
     } else {
-        buffer_format(message_about(reader, trail), " is %s %s, ",
+        buffer_format(message_about(reader, field_path), " is %s %s, ",
                       type->kind == KIND_FLOAT ? "a" : "an", KIND_NAMES[type->kind]);
         buffer_add(&reader->message,
                    fit == FIT_NOT_WHOLE ? "so it takes a whole number, not " : "which can't hold ");
@@ -114,17 +116,17 @@ static void report_misfit(Reader *reader, const Type *type, const Node *node, Fi
     reader_report(reader, node->place);
 }
 
-static bool parse(Reader *reader, const Type *type, const Node *node, const Trail *trail,
+static bool parse(Reader *reader, const Type *type, const Node *node, const FieldPath *field_path,
                   Value *out)
 {
     Value value;
     Fit fit = scalar_parse(type, node->text, node->count, &value);
     if (fit != FIT_OK) {
-        report_misfit(reader, type, node, fit, trail);
+        report_misfit(reader, type, node, fit, field_path);
         return false;
     }
     if (!reader->from_save && !value_in_range(type, value)) {
-        range_explain(type, trail, value, reader_message(reader));
+        range_explain(type, field_path, value, reader_message(reader));
         reader_report(reader, node->place);
         return false;
     }
@@ -132,20 +134,20 @@ static bool parse(Reader *reader, const Type *type, const Node *node, const Trai
     return true;
 }
 
-static Value read_asset(Reader *reader, const Node *node, const Trail *trail)
+static Value read_asset(Reader *reader, const Node *node, const FieldPath *field_path)
 {
     if (reader->from_save || node->count == 0) {
         return make_text(reader, node->text, node->count);
     }
     const char *path = reader_path(reader, node);
-    arena_require(reader->arena, files_note(&reader->definition->files, path, INTEREST_ASSET));
+    arena_require(reader->arena, files_note(&reader->definition->files, path, DEPENDENCY_ASSET));
     if (strpbrk(node->text, "\n\t\r\b\f\a\v") || strlen(node->text) != node->count) {
-        buffer_add(message_about(reader, trail),
+        buffer_add(message_about(reader, field_path),
                    " holds a control character: in double quotes a backslash starts an escape, so "
                    "write paths with /");
         reader_report(reader, node->place);
     } else if (!path_is_file(path)) {
-        buffer_format(message_about(reader, trail), ": there is no file '%s'", path);
+        buffer_format(message_about(reader, field_path), ": there is no file '%s'", path);
         path_suggest(&reader->message, path);
         reader_report(reader, node->place);
     }
@@ -187,7 +189,7 @@ static Value read_string(Reader *reader, const Node *node)
         diag_warning(reader->diagnostics, node->place,
                      "the text ends before the #, which starts a comment; to keep the rest, put it "
                      "all in quotes");
-    } else if (!reader->from_save && slips_in_curly_quotes(node)) {
+    } else if (!reader->from_save && syntax_in_curly_quotes(node)) {
         diag_warning(reader->diagnostics, node->place,
                      "curly quotes aren't quotes to YAML, so they become part of the text; use "
                      "straight ones, around them if you mean that");
@@ -195,13 +197,14 @@ static Value read_string(Reader *reader, const Node *node)
     return make_text(reader, node->text, node->count);
 }
 
-static Value read_list(Reader *reader, const Type *type, const Node *node, const Trail *trail)
+static Value read_list(Reader *reader, const Type *type, const Node *node,
+                       const FieldPath *field_path)
 {
-    Container *list = template_container(reader, KIND_LIST, node->count);
-    Value blank = template_default(reader, type->of);
+    Container *list = literal_container(reader, KIND_LIST, node->count);
+    Value blank = literal_default(reader, type->of);
     for (uint32_t i = 0; i < node->count; i++) {
-        list->items[i] =
-            read_value(reader, type->of, &node->items[i], blank, &(Trail){trail, NULL, i + 1});
+        list->items[i] = read_value(reader, type->of, &node->items[i], blank,
+                                    &(FieldPath){field_path, NULL, i + 1});
     }
     return (Value){.container = list};
 }
@@ -213,70 +216,72 @@ static int compare_keys(const void *left, const void *right)
     return bytes_compare(a->text, a->count, b->text, b->count);
 }
 
-static Value read_map(Reader *reader, const Type *type, const Node *node, const Trail *trail)
+static Value read_map(Reader *reader, const Type *type, const Node *node,
+                      const FieldPath *field_path)
 {
-    Container *map = template_container(reader, KIND_MAP, node->count);
+    Container *map = literal_container(reader, KIND_MAP, node->count);
     const Node **keys = ARENA_NEW(reader->arena, const Node *, node->count);
     for (uint32_t i = 0; i < node->count; i++) {
         keys[i] = node_key(node, i);
     }
     qsort(keys, node->count, sizeof(const Node *), compare_keys);
-    Value blank = template_default(reader, type->of);
+    Value blank = literal_default(reader, type->of);
     for (uint32_t i = 0; i < node->count; i++) {
         const Node *value = keys[i] + 1;
-        const char *slip = node_is_blank(value) ? slips_hint_for_key(keys[i], value) : "";
+        const char *slip = node_is_blank(value) ? syntax_hint_for_key(keys[i], value) : "";
         map->keys[i] = make_text(reader, keys[i]->text, keys[i]->count).text;
         map->items[i] = blank;
         if (*slip) {
             reader_error(reader, keys[i]->place, "'%s' has no value%s", keys[i]->text, slip);
         } else {
-            map->items[i] =
-                read_value(reader, type->of, value, blank, &(Trail){trail, keys[i]->text, 0});
+            map->items[i] = read_value(reader, type->of, value, blank,
+                                       &(FieldPath){field_path, keys[i]->text, 0});
         }
     }
     return (Value){.container = map};
 }
 
 uint32_t read_field_key(Reader *reader, const Type *record, const Node *map, uint32_t pair,
-                        const Trail *trail)
+                        const FieldPath *field_path)
 {
     const Node *key = node_key(map, pair);
     uint32_t field = type_find_field(record, key->text, key->count);
-    if (field != NOT_FOUND || reader_is_flawed(reader, record)) {
+    if (field != NOT_FOUND || reader_is_invalid(reader, record)) {
         return field;
     }
     const Node *value = node_value(map, pair);
-    const char *slip = slips_hint_for_key(key, value);
+    const char *slip = syntax_hint_for_key(key, value);
     if (!*slip && pair > 0 && key->in_flow && node_is_blank(value)) {
         slip = "; inside { } a comma starts the next field, so text that holds one needs quotes";
     }
     if (*slip) {
-        buffer_format(message_about(reader, trail), " has no field '%s'%s", key->text, slip);
+        buffer_format(message_about(reader, field_path), " has no field '%s'%s", key->text, slip);
     } else {
-        record_explain_unknown(record, trail, key->text, reader_message(reader));
+        record_explain_unknown(record, field_path, key->text, reader_message(reader));
     }
     reader_report(reader, key->place);
     return NOT_FOUND;
 }
 
 static Value read_record(Reader *reader, const Type *type, const Node *node, Value base,
-                         const Trail *trail)
+                         const FieldPath *field_path)
 {
-    Container *record = template_container(reader, KIND_RECORD, type->count);
+    Container *record = literal_container(reader, KIND_RECORD, type->count);
     memcpy(record->items, base.container->items, type->count * sizeof(Value));
     for (uint32_t i = 0; i < node->count; i++) {
-        uint32_t index = read_field_key(reader, type, node, i, trail);
+        uint32_t index = read_field_key(reader, type, node, i, field_path);
         if (index != NOT_FOUND) {
             const Field *field = &type->fields[index];
             record->items[index] =
                 read_value(reader, field->type, node_value(node, i), record->items[index],
-                           &(Trail){trail, field->name, 0});
+                           &(FieldPath){field_path, field->name, 0});
         }
     }
     return (Value){.container = record};
 }
 
-static bool has_shape(Reader *reader, const Type *type, const Node *node, const Trail *trail)
+static bool has_shape(Reader *reader, const Type *type, const Node *node,
+                      const FieldPath *field_path)
 {
     if (node->reported) {
         return false;
@@ -285,42 +290,44 @@ static bool has_shape(Reader *reader, const Type *type, const Node *node, const 
                       : kind_is_container(type->kind) ? NODE_MAP
                                                       : NODE_SCALAR;
     if (node_is_blank(node)) {
-        report_blank(reader, type, node, trail);
+        report_blank(reader, type, node, field_path);
     } else if (node->kind != wanted) {
-        report_mismatch(reader, type, node, trail);
+        report_mismatch(reader, type, node, field_path);
     }
     return node->kind == wanted && !node_is_blank(node);
 }
 
-Value read_value(Reader *reader, const Type *type, const Node *node, Value base, const Trail *trail)
+Value read_value(Reader *reader, const Type *type, const Node *node, Value base,
+                 const FieldPath *field_path)
 {
-    if (type == &BROKEN_TYPE || !has_shape(reader, type, node, trail)) {
+    if (type == &BROKEN_TYPE || !has_shape(reader, type, node, field_path)) {
         return base;
     }
     switch (type->kind) {
     case KIND_STRING:
         return read_string(reader, node);
     case KIND_ASSET:
-        return read_asset(reader, node, trail);
+        return read_asset(reader, node, field_path);
     case KIND_ENTITY:
     case KIND_PREFAB:
         return read_name(reader, type, node);
     case KIND_LIST:
-        return read_list(reader, type, node, trail);
+        return read_list(reader, type, node, field_path);
     case KIND_MAP:
-        return read_map(reader, type, node, trail);
+        return read_map(reader, type, node, field_path);
     case KIND_RECORD:
-        return read_record(reader, type, node, base, trail);
+        return read_record(reader, type, node, base, field_path);
     default:
-        parse(reader, type, node, trail, &base);
+        parse(reader, type, node, field_path, &base);
         return base;
     }
 }
 
 bool read_scalar(Reader *reader, const Type *type, const Node *node, const char *name, Value *out)
 {
-    Trail trail = {.name = name};
-    return has_shape(reader, type, node, &trail) && parse(reader, type, node, &trail, out);
+    FieldPath field_path = {.name = name};
+    return has_shape(reader, type, node, &field_path) &&
+           parse(reader, type, node, &field_path, out);
 }
 
 bool read_bool(Reader *reader, const Node *node, const char *name, bool fallback)

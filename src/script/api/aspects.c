@@ -30,7 +30,7 @@ static uint32_t gather_list(lua_State *lua, int index, const char *what)
     }
     for (lua_Unsigned i = 1; i <= count; i++) {
         lua_rawgeti(lua, index, (lua_Integer)i);
-        uint32_t component = vm_check_schema(lua, -1, ROLE_COMPONENT, what)->index;
+        uint32_t component = vm_check_schema(lua, -1, SCHEMA_COMPONENT, what)->index;
         require_memory(lua, ARRAY_PUSH(vm->host->memory, vm->aspect_components, component));
         lua_pop(lua, 1);
     }
@@ -78,7 +78,7 @@ static Aspect compile_value(lua_State *lua, const AspectValue *value)
     for (uint32_t i = 0; i < value->count; i++) {
         AspectStep step = value->steps[i];
         if (aspect_step_has_component(step)) {
-            const Binding *binding = &vm->bindings[ROLE_COMPONENT].items[step.component];
+            const SchemaBinding *binding = &vm->bindings[SCHEMA_COMPONENT].items[step.component];
             if (!binding->schema) {
                 vm_error(lua, "this aspect names %s, which is no longer declared", binding->name);
             }
@@ -156,7 +156,7 @@ static int either(lua_State *lua)
 
 static int matches(lua_State *lua)
 {
-    const Store *store = &vm_world(lua)->world.store;
+    const Store *store = &vm_world(lua)->ecs.store;
     Aspect aspect = vm_check_aspect(lua, 1, "matches, called with a colon,");
     vm_check_no_surplus(lua, 2, "a:matches(e)");
     Entity entity = to_entity(lua, 2);

@@ -23,14 +23,14 @@ static uint32_t living_slot(lua_State *lua, Entity entity)
 
 static Pool *check_pool(lua_State *lua, int index, const char *what)
 {
-    return store_pool(vm_of(lua)->store, vm_check_schema(lua, index, ROLE_COMPONENT, what));
+    return store_pool(vm_of(lua)->store, vm_check_schema(lua, index, SCHEMA_COMPONENT, what));
 }
 
 bool add_component(Vm *vm, uint32_t slot, Pool *pool, int fields)
 {
     bool had = pool_has(pool, slot);
     store_touch(vm->store, slot);
-    if (!had && live_add(vm->live, slot, pool) == NOT_FOUND) {
+    if (!had && spawn_component(vm->instance, slot, pool) == NOT_FOUND) {
         return vm_fail_out_of_memory(vm);
     }
     if (lua_isnoneornil(vm->lua, fields) || take_fields(vm, fields, pool, slot)) {
@@ -62,7 +62,7 @@ static int entity_remove(lua_State *lua)
     uint32_t slot = living_slot(lua, check_self(lua, "remove"));
     vm_check_one_argument(lua, "remove", "component's name");
     Pool *pool = check_pool(lua, 2, "remove");
-    Store *store = &vm_world_to_change(lua)->world.store;
+    Store *store = &vm_world_to_change(lua)->ecs.store;
     require_memory(lua, !pool_has(pool, slot) || store_remove(store, pool, slot));
     return 0;
 }
@@ -79,7 +79,7 @@ static int entity_destroy(lua_State *lua)
 {
     uint32_t slot = living_slot(lua, check_self(lua, "destroy"));
     vm_check_no_surplus(lua, 1, "e:destroy()");
-    Store *store = &vm_world_to_change(lua)->world.store;
+    Store *store = &vm_world_to_change(lua)->ecs.store;
     /* A script must be able to shed what has filled the cap, even if `removed` needs a copy. */
     size_t limit = store->memory->limit;
     store->memory->limit *= 2;
@@ -103,8 +103,9 @@ static int entity_child(lua_State *lua)
     uint32_t slot = living_slot(lua, check_self(lua, "child"));
     const char *path = vm_check_string(lua, 2, "child", "a name or a path");
     vm_check_one_argument(lua, "child", "name or path");
-    push_entity(lua,
-                slot != 0 ? store_entity(vm->store, live_find_child(vm->live, slot, path)) : 0);
+    push_entity(lua, slot != 0
+                         ? store_entity(vm->store, instance_find_child(vm->instance, slot, path))
+                         : 0);
     return 1;
 }
 
@@ -124,7 +125,7 @@ static int entity_is(lua_State *lua)
 {
     uint32_t slot = living_slot(lua, check_self(lua, "is"));
     vm_check_one_argument(lua, "is", "prefab's name");
-    const Origin *origin = live_origin(vm_of(lua)->live, slot);
+    const Origin *origin = instance_origin(vm_of(lua)->instance, slot);
     const char *name = vm_check_string(lua, 2, "is", "a prefab's name");
     /* By name first, since an entity may outlive its prefab. */
     bool is = (origin->prefab && bytes_spell(name, lua_rawlen(lua, 2), origin->prefab)) ||
@@ -136,8 +137,8 @@ static int entity_is(lua_State *lua)
 int emit_event(lua_State *lua, Entity target, int first)
 {
     Vm *vm = vm_of(lua);
-    Live *live = vm_world_to_change(lua);
-    const Schema *schema = vm_check_schema(lua, first, ROLE_EVENT, "emit");
+    Instance *instance = vm_world_to_change(lua);
+    const Schema *schema = vm_check_schema(lua, first, SCHEMA_EVENT, "emit");
     vm_check_no_surplus(lua, first + 2, "emit(event, fields, delay)");
     if (lua_type(lua, first + 1) == LUA_TNUMBER) {
         vm_error(lua,
@@ -150,16 +151,17 @@ int emit_event(lua_State *lua, Entity target, int first)
         vm_argument_error(lua, first + 2, "emit", "a delay of zero or more seconds");
     }
     LinkScope scope;
-    Intake intake = {.binder = link_scope_init(&scope, live, RESOURCE_SLOT)};
+    ConvertOptions options = {.resolver = link_scope_init(&scope, instance, RESOURCE_SLOT)};
     Value payload;
     if (lua_isnoneornil(lua, first + 1)) {
-        require_memory(lua, value_default(live->memory, &schema->record, intake.binder, &payload));
-    } else if (!take_value(vm, first + 1, &schema->record, NULL, &intake,
-                           &(Trail){.name = schema->name}, &payload)) {
+        require_memory(
+            lua, value_default(instance->memory, &schema->record, options.resolver, &payload));
+    } else if (!take_value(vm, first + 1, &schema->record, NULL, &options,
+                           &(FieldPath){.name = schema->name}, &payload)) {
         vm_raise(lua);
     }
-    require_memory(lua, world_emit(&live->world, schema, target, payload,
-                                   clock_ticks_in(&live->world.clock, delay)));
+    require_memory(lua, world_emit(&instance->ecs, schema, target, payload,
+                                   clock_ticks_in(&instance->ecs.clock, delay)));
     return 0;
 }
 
@@ -175,7 +177,7 @@ static int get_id(lua_State *lua)
 }
 
 /* Within `removed`, a destroyed entity still says what it was called. */
-static bool push_if_departed(lua_State *lua, const Text *text)
+static bool push_if_departed(lua_State *lua, const String *text)
 {
     bool departed = to_entity(lua, 1) == vm_of(lua)->departed;
     if (departed) {
@@ -191,12 +193,12 @@ static int get_name(lua_State *lua)
         return 1;
     }
     uint32_t slot = living_slot(lua, to_entity(lua, 1));
-    if (!live_name(vm->live, slot)) {
+    if (!instance_name(vm->instance, slot)) {
         lua_pushnil(lua);
         return 1;
     }
     buffer_clear(&vm->text);
-    live_write_name(vm->live, slot, &vm->text);
+    instance_write_name(vm->instance, slot, &vm->text);
     return push_text(lua, &vm->text);
 }
 
@@ -205,7 +207,8 @@ static int get_prefab(lua_State *lua)
     if (push_if_departed(lua, vm_of(lua)->departed_identity.prefab)) {
         return 1;
     }
-    lua_pushstring(lua, live_origin(vm_of(lua)->live, living_slot(lua, to_entity(lua, 1)))->prefab);
+    lua_pushstring(
+        lua, instance_origin(vm_of(lua)->instance, living_slot(lua, to_entity(lua, 1)))->prefab);
     return 1;
 }
 
@@ -214,8 +217,8 @@ static int get_parent(lua_State *lua)
     const Store *store = vm_of(lua)->store;
     push_entity(
         lua,
-        store_entity(store,
-                     hierarchy_kin(&store->hierarchy, living_slot(lua, to_entity(lua, 1))).parent));
+        store_entity(
+            store, hierarchy_node(&store->hierarchy, living_slot(lua, to_entity(lua, 1))).parent));
     return 1;
 }
 

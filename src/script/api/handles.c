@@ -5,7 +5,7 @@
 
 bool handle_locate(Vm *vm, uint64_t handle, Pool **pool, uint32_t *row)
 {
-    const Binding *binding = binding_of(vm, handle);
+    const SchemaBinding *binding = binding_of(vm, handle);
     Entity entity = handle & HANDLE_ENTITY_MASK;
     if (handle_is_present(vm, binding, handle)) {
         *pool = binding->pool;
@@ -19,7 +19,7 @@ bool handle_locate(Vm *vm, uint64_t handle, Pool **pool, uint32_t *row)
         buffer_format(message, "this %s is of an entity that has been destroyed", binding->name);
     } else {
         buffer_format(message, "this %s has been removed from entity ", binding->name);
-        live_describe(vm->live, entity, message);
+        instance_describe(vm->instance, entity, message);
     }
     return false;
 }
@@ -36,12 +36,12 @@ static Pool *check_located(lua_State *lua, uint64_t handle, uint32_t *row)
 /* The index of the field that the metamethod's key names. */
 static uint32_t check_field(lua_State *lua, uint64_t handle)
 {
-    const Binding *binding = binding_of(vm_of(lua), handle);
+    const SchemaBinding *binding = binding_of(vm_of(lua), handle);
     uint32_t field = field_keyed(binding, lua_topointer(lua, 2));
     if (field == NOT_FOUND) {
         const Schema *schema = binding->schema;
         const char *name = vm_check_string(lua, 2, schema->name, "a field's name for a key");
-        record_explain_unknown(&schema->record, &(Trail){.name = schema->name}, name,
+        record_explain_unknown(&schema->record, &(FieldPath){.name = schema->name}, name,
                                vm_message(vm_of(lua)));
         vm_raise(lua);
     }
@@ -58,15 +58,15 @@ static _Noreturn void raise_bad_member(lua_State *lua)
         suggestion_offer(&suggestion, api->name);
     }
     const Schema *owner = NULL;
-    for (uint32_t i = 0; i < catalog->schemas[ROLE_COMPONENT].count; i++) {
-        const Schema *schema = catalog->schemas[ROLE_COMPONENT].items[i];
+    for (uint32_t i = 0; i < catalog->schemas[SCHEMA_COMPONENT].count; i++) {
+        const Schema *schema = catalog->schemas[SCHEMA_COMPONENT].items[i];
         suggestion_offer(&suggestion, schema->name);
         owner = !owner && type_find_field(&schema->record, name, strlen(name)) != NOT_FOUND ? schema
                                                                                             : owner;
     }
     bool exact = suggestion.nearest && suggestion.distance == 0;
     if (name[0] >= 'A' && name[0] <= 'Z' && !exact) {
-        catalog_explain_unknown(catalog, ROLE_COMPONENT, name, vm_message(vm));
+        catalog_explain_unknown(catalog, SCHEMA_COMPONENT, name, vm_message(vm));
         vm_raise(lua);
     }
     if (owner && !exact) {
@@ -131,7 +131,7 @@ int index_handle(lua_State *lua)
 
 static int set_parent(lua_State *lua, Entity entity)
 {
-    Store *store = &vm_world_to_change(lua)->world.store;
+    Store *store = &vm_world_to_change(lua)->ecs.store;
     Entity parent = to_entity(lua, 3);
     if (parent == 0 && !lua_isnil(lua, 3)) {
         vm_argument_error(lua, 3, "'parent'", "an entity or nil");
@@ -145,7 +145,7 @@ static int set_parent(lua_State *lua, Entity entity)
         hierarchy_detach(&store->hierarchy, slot);
     } else if (hierarchy_contains(&store->hierarchy, slot, entity_slot(parent))) {
         vm_error(lua, "this 'parent' would make the entity its own ancestor");
-    } else if (hierarchy_kin(&store->hierarchy, slot).parent != entity_slot(parent) &&
+    } else if (hierarchy_node(&store->hierarchy, slot).parent != entity_slot(parent) &&
                !hierarchy_attach(&store->hierarchy, store->memory, slot, entity_slot(parent))) {
         vm_raise_out_of_memory(lua);
     }
@@ -176,11 +176,11 @@ static int assign_to_field(lua_State *lua, const Pool *pool, uint32_t slot, uint
 {
     const Column *column = &pool->columns[field];
     LinkScope scope;
-    Intake intake = {.binder = link_scope_init(&scope, vm_world_to_change(lua), slot)};
-    Trail trail = {&(Trail){.name = pool->schema->name}, pool->schema->record.fields[field].name,
-                   0};
+    ConvertOptions options = {.resolver = link_scope_init(&scope, vm_world_to_change(lua), slot)};
+    FieldPath field_path = {&(FieldPath){.name = pool->schema->name},
+                            pool->schema->record.fields[field].name, 0};
     Value value;
-    if (!take_value(vm_of(lua), 3, column->type, NULL, &intake, &trail, &value)) {
+    if (!take_value(vm_of(lua), 3, column->type, NULL, &options, &field_path, &value)) {
         vm_raise(lua);
     }
     column_replace(column, pool_row(pool, slot), value);
@@ -233,7 +233,7 @@ static int handle_to_string(lua_State *lua)
     buffer_clear(&vm->text);
     if (handle <= HANDLE_ENTITY_MASK) {
         buffer_add(&vm->text, "entity ");
-        live_describe(vm_world(lua), handle, &vm->text);
+        instance_describe(vm_world(lua), handle, &vm->text);
     } else if (handle_locate(vm, handle, &pool, &row)) {
         buffer_format(&vm->text, "%s {", pool->schema->name);
         for (uint32_t i = 0; i < pool->column_count; i++) {

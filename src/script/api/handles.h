@@ -4,15 +4,15 @@
 
 #include "script/vm.h"
 
-static inline Binding *binding_of(const Vm *vm, uint64_t handle)
+static inline SchemaBinding *binding_of(const Vm *vm, uint64_t handle)
 {
     uint32_t number = (uint32_t)(handle >> HANDLE_NUMBER_SHIFT);
     return number == RESOURCE_NUMBER
-               ? &vm->bindings[ROLE_RESOURCE].items[(handle & HANDLE_ENTITY_MASK) >> SLOT_BITS]
-               : &vm->bindings[ROLE_COMPONENT].items[number];
+               ? &vm->bindings[SCHEMA_RESOURCE].items[(handle & HANDLE_ENTITY_MASK) >> SLOT_BITS]
+               : &vm->bindings[SCHEMA_COMPONENT].items[number];
 }
 
-static inline uint32_t field_keyed(const Binding *binding, const void *interned)
+static inline uint32_t field_keyed(const SchemaBinding *binding, const void *interned)
 {
     for (uint32_t i = 0; i < binding->key_count; i++) {
         if (binding->keys[i] == interned) {
@@ -22,11 +22,11 @@ static inline uint32_t field_keyed(const Binding *binding, const void *interned)
     return NOT_FOUND;
 }
 
-static inline bool handle_is_present(const Vm *vm, const Binding *binding, uint64_t handle)
+static inline bool handle_is_present(const Vm *vm, const SchemaBinding *binding, uint64_t handle)
 {
     uint32_t slot = entity_slot(handle);
     return binding->pool && pool_has(binding->pool, slot) &&
-           (slot == RESOURCE_SLOT || vm->store->entities.slots.items[slot].stamp ==
+           (slot == RESOURCE_SLOT || vm->store->entities.slots.items[slot].generation ==
                                          (handle & HANDLE_ENTITY_MASK) >> SLOT_BITS);
 }
 

@@ -4,26 +4,26 @@
 #include "script/lua_internals.h"
 #include "types/scalar.h"
 
-static inline bool find_row(const Vm *vm, Binding *binding, uint64_t handle)
+static inline bool find_row(const Vm *vm, SchemaBinding *binding, uint64_t handle)
 {
     if (!handle_is_present(vm, binding, handle)) {
         return false;
     }
     binding->recent_handle = handle;
-    binding->recent_version = vm->store->shape_version;
+    binding->recent_version = vm->store->structure_version;
     binding->recent_row = pool_row(binding->pool, entity_slot(handle));
     return true;
 }
 
 /* The binding's recent row is then the handle's: a script mostly uses a component several times
  * running. NULL if the key or the handle is bad. */
-static inline const Column *find_column(const Vm *vm, Binding *binding, uint64_t handle,
+static inline const Column *find_column(const Vm *vm, SchemaBinding *binding, uint64_t handle,
                                         const StackCell *key)
 {
     uint32_t field = field_keyed(binding, key->interned);
     bool found = key->tag == CELL_SHORT_STRING && field != NOT_FOUND &&
                  ((binding->recent_handle == handle &&
-                   binding->recent_version == vm->store->shape_version) ||
+                   binding->recent_version == vm->store->structure_version) ||
                   find_row(vm, binding, handle));
     return found ? &binding->columns[field] : NULL;
 }
@@ -35,7 +35,7 @@ static inline int index_entity(lua_State *lua, const Vm *vm, Entity entity, Stac
     }
     const Key *key = key_find(&vm->entity_keys, cell->interned);
     uint64_t handle = entity | (uint64_t)key->number << HANDLE_NUMBER_SHIFT;
-    if (!find_row(vm, &vm->bindings[ROLE_COMPONENT].items[key->number], handle)) {
+    if (!find_row(vm, &vm->bindings[SCHEMA_COMPONENT].items[key->number], handle)) {
         return index_entity_otherwise(lua, key, entity);
     }
     cell->handle = handle;
@@ -45,7 +45,7 @@ static inline int index_entity(lua_State *lua, const Vm *vm, Entity entity, Stac
 
 static inline bool read_cell(const Column *column, uint32_t row, StackCell *out)
 {
-    Kind kind = column->kind;
+    TypeKind kind = column->kind;
     if (kind_is_real(kind)) {
         out->real = kind == KIND_F32 ? ((const float *)column->cells)[row]
                                      : ((const double *)column->cells)[row];
@@ -71,7 +71,7 @@ int index_handle_in_place(lua_State *lua)
     if (handle <= HANDLE_ENTITY_MASK) {
         return index_entity(lua, vm, handle, key);
     }
-    Binding *binding = binding_of(vm, handle);
+    SchemaBinding *binding = binding_of(vm, handle);
     const Column *column = find_column(vm, binding, handle, key);
     return column && read_cell(column, binding->recent_row, key) ? 1 : index_handle(lua);
 }
@@ -79,7 +79,7 @@ int index_handle_in_place(lua_State *lua)
 /* False for a value that needs a closer look. */
 static inline bool write_cell(const Column *column, uint32_t row, const StackCell *value)
 {
-    Kind kind = column->kind;
+    TypeKind kind = column->kind;
     double real = value->tag == CELL_REAL      ? value->real
                   : value->tag == CELL_INTEGER ? (double)value->integer
                                                : NAN;
@@ -108,7 +108,7 @@ int assign_to_handle_in_place(lua_State *lua)
     if (handle <= HANDLE_ENTITY_MASK || vm->drawing) {
         return assign_to_handle(lua);
     }
-    Binding *binding = binding_of(vm, handle);
+    SchemaBinding *binding = binding_of(vm, handle);
     const Column *column = find_column(vm, binding, handle, &value[-1]);
     if (!column || !write_cell(column, binding->recent_row, value)) {
         return assign_to_handle(lua);

@@ -39,10 +39,10 @@ void push_value(lua_State *lua, const Type *type, Value value, const char *name,
     }
 }
 
-static bool fail_mismatch(Vm *vm, int index, const Type *type, const Trail *trail)
+static bool fail_mismatch(Vm *vm, int index, const Type *type, const FieldPath *field_path)
 {
     Buffer *message = vm_message(vm);
-    trail_write(trail, message);
+    field_path_write(field_path, message);
     buffer_format(message, " takes %s, not ",
                   type->kind == KIND_RECORD ? "a table of fields" : kind_expectation(type->kind));
     describe_lua_value(vm->lua, index, message);
@@ -52,28 +52,28 @@ static bool fail_mismatch(Vm *vm, int index, const Type *type, const Trail *trai
     return false;
 }
 
-static bool check_range(Vm *vm, const Type *type, const Intake *intake, const Trail *trail,
-                        Value value)
+static bool check_range(Vm *vm, const Type *type, const ConvertOptions *options,
+                        const FieldPath *field_path, Value value)
 {
-    if (intake->checks_range && !value_in_range(type, value)) {
-        range_explain(type, trail, value, vm_message(vm));
+    if (options->checks_range && !value_in_range(type, value)) {
+        range_explain(type, field_path, value, vm_message(vm));
         return false;
     }
     return true;
 }
 
-static bool take_number(Vm *vm, int index, const Type *type, const Intake *intake,
-                        const Trail *trail, Value *out)
+static bool take_number(Vm *vm, int index, const Type *type, const ConvertOptions *options,
+                        const FieldPath *field_path, Value *out)
 {
     lua_State *lua = vm->lua;
     Fit fit = lua_isinteger(lua, index)
                   ? scalar_from_integer(type->kind, lua_tointeger(lua, index), out)
                   : scalar_from_real(type->kind, lua_tonumber(lua, index), out);
     if (fit == FIT_OK) {
-        return check_range(vm, type, intake, trail, *out);
+        return check_range(vm, type, options, field_path, *out);
     }
     Buffer *message = vm_message(vm);
-    trail_write(trail, message);
+    field_path_write(field_path, message);
     buffer_format(message, " is an %s, %s ", KIND_NAMES[type->kind],
                   fit == FIT_NOT_WHOLE ? "so it takes a whole number, not" : "which can't hold");
     describe_lua_value(lua, index, message);
@@ -83,7 +83,7 @@ static bool take_number(Vm *vm, int index, const Type *type, const Intake *intak
     return false;
 }
 
-static bool check_asset(Vm *vm, const char *path, const Trail *trail)
+static bool check_asset(Vm *vm, const char *path, const FieldPath *field_path)
 {
     Buffer *full = &vm->text;
     buffer_clear(full);
@@ -94,13 +94,14 @@ static bool check_asset(Vm *vm, const char *path, const Trail *trail)
     if (path_is_file(full->bytes)) {
         return true;
     }
-    trail_write(trail, vm_message(vm));
+    field_path_write(field_path, vm_message(vm));
     buffer_format(&vm->message, ": there is no file '%s'", full->bytes);
     path_suggest(&vm->message, full->bytes);
     return false;
 }
 
-static bool take_string(Vm *vm, int index, const Type *type, const Trail *trail, Value *out)
+static bool take_string(Vm *vm, int index, const Type *type, const FieldPath *field_path,
+                        Value *out)
 {
     size_t length;
     const char *text = lua_tolstring(vm->lua, index, &length);
@@ -108,22 +109,22 @@ static bool take_string(Vm *vm, int index, const Type *type, const Trail *trail,
         return true;
     }
     if (type->kind == KIND_ENUM) {
-        enum_explain_unknown(type, trail, text, vm_message(vm));
+        enum_explain_unknown(type, field_path, text, vm_message(vm));
         return false;
     }
     if (type->kind == KIND_COLOR || (type->kind == KIND_ASSET && strlen(text) != length)) {
-        return fail_mismatch(vm, index, type, trail);
+        return fail_mismatch(vm, index, type, field_path);
     }
     if (type->kind == KIND_PREFAB && !definition_find_prefab(vm->definition, text, length)) {
-        trail_write(trail, vm_message(vm));
+        field_path_write(field_path, vm_message(vm));
         buffer_add(&vm->message, ": ");
         definition_explain_unknown_prefab(vm->definition, text, &vm->message);
         return false;
     }
-    if (type->kind == KIND_ASSET && length > 0 && !check_asset(vm, text, trail)) {
+    if (type->kind == KIND_ASSET && length > 0 && !check_asset(vm, text, field_path)) {
         return false;
     }
-    return text_create(vm->host->memory, text, length, &out->text) || vm_fail_out_of_memory(vm);
+    return string_create(vm->host->memory, text, length, &out->text) || vm_fail_out_of_memory(vm);
 }
 
 static bool discard(const Type *type, Value *value)
@@ -133,28 +134,28 @@ static bool discard(const Type *type, Value *value)
     return false;
 }
 
-static bool fail_keys(Vm *vm, const Trail *trail, const char *expected)
+static bool fail_keys(Vm *vm, const FieldPath *field_path, const char *expected)
 {
-    trail_write(trail, vm_message(vm));
+    field_path_write(field_path, vm_message(vm));
     buffer_format(&vm->message, " takes %s, and this table has the key ", expected);
     describe_lua_value(vm->lua, -2, &vm->message);
     lua_pop(vm->lua, 2);
     return false;
 }
 
-static bool take_list(Vm *vm, int index, const Type *type, const Intake *intake, const Trail *trail,
-                      Value *out)
+static bool take_list(Vm *vm, int index, const Type *type, const ConvertOptions *options,
+                      const FieldPath *field_path, Value *out)
 {
     lua_State *lua = vm->lua;
     lua_Unsigned count = lua_rawlen(lua, index);
     lua_Unsigned present = 0;
     for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1), present++) {
         if (!lua_isinteger(lua, -2) || (lua_Unsigned)lua_tointeger(lua, -2) - 1 >= count) {
-            return fail_keys(vm, trail, "a list with no gaps");
+            return fail_keys(vm, field_path, "a list with no gaps");
         }
     }
     if (present != count) {
-        trail_write(trail, vm_message(vm));
+        field_path_write(field_path, vm_message(vm));
         buffer_add(&vm->message, " takes a list with no gaps, and this table has a nil in it");
         return false;
     }
@@ -162,8 +163,9 @@ static bool take_list(Vm *vm, int index, const Type *type, const Intake *intake,
         container_create(vm->host->memory, KIND_LIST, (uint32_t)count);
     for (; list && list->count < count; list->count++) {
         lua_rawgeti(lua, index, list->count + 1);
-        bool taken = take_value(vm, -1, type->of, NULL, intake,
-                                &(Trail){trail, NULL, list->count + 1}, &list->items[list->count]);
+        bool taken =
+            take_value(vm, -1, type->of, NULL, options,
+                       &(FieldPath){field_path, NULL, list->count + 1}, &list->items[list->count]);
         lua_pop(lua, 1);
         if (!taken) {
             return discard(type, out);
@@ -173,28 +175,29 @@ static bool take_list(Vm *vm, int index, const Type *type, const Intake *intake,
 }
 
 /* Takes the key and the value that lua_next has pushed. */
-static bool take_entry(Vm *vm, const Type *type, const Intake *intake, const Trail *trail,
-                       Container *map)
+static bool take_entry(Vm *vm, const Type *type, const ConvertOptions *options,
+                       const FieldPath *field_path, Container *map)
 {
     size_t length;
     const char *name = lua_tolstring(vm->lua, -2, &length);
     Value item;
-    if (!take_value(vm, -1, type->of, NULL, intake, &(Trail){trail, name, 0}, &item)) {
+    if (!take_value(vm, -1, type->of, NULL, options, &(FieldPath){field_path, name, 0}, &item)) {
         return false;
     }
-    Text *key;
+    String *key;
     uint32_t at;
     container_find_key(map, name, length, &at);
-    if (text_create(vm->host->memory, name, length, &key) && container_insert(map, at, key, item)) {
+    if (string_create(vm->host->memory, name, length, &key) &&
+        container_insert(map, at, key, item)) {
         return true;
     }
-    text_release(key);
+    string_release(key);
     value_release(type->of, item);
     return vm_fail_out_of_memory(vm);
 }
 
-static bool take_map(Vm *vm, int index, const Type *type, const Intake *intake, const Trail *trail,
-                     Value *out)
+static bool take_map(Vm *vm, int index, const Type *type, const ConvertOptions *options,
+                     const FieldPath *field_path, Value *out)
 {
     lua_State *lua = vm->lua;
     out->container = container_create(vm->host->memory, KIND_MAP, 0);
@@ -203,9 +206,9 @@ static bool take_map(Vm *vm, int index, const Type *type, const Intake *intake, 
     }
     for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
         if (lua_type(lua, -2) != LUA_TSTRING) {
-            return fail_keys(vm, trail, "a map with string keys") || discard(type, out);
+            return fail_keys(vm, field_path, "a map with string keys") || discard(type, out);
         }
-        if (!take_entry(vm, type, intake, trail, out->container)) {
+        if (!take_entry(vm, type, options, field_path, out->container)) {
             lua_pop(lua, 2);
             return discard(type, out);
         }
@@ -215,7 +218,7 @@ static bool take_map(Vm *vm, int index, const Type *type, const Intake *intake, 
 
 /* Pushes what the table gives for each field in turn, or nil. Going by the fields and not by Lua's
  * order of keys makes the first error the same in every run. */
-static bool spread_fields(Vm *vm, int index, const Type *record, const Trail *trail)
+static bool spread_fields(Vm *vm, int index, const Type *record, const FieldPath *field_path)
 {
     lua_State *lua = vm->lua;
     int base = lua_gettop(lua);
@@ -226,7 +229,7 @@ static bool spread_fields(Vm *vm, int index, const Type *record, const Trail *tr
     lua_settop(lua, base + (int)record->count);
     for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
         if (lua_type(lua, -2) != LUA_TSTRING) {
-            return fail_keys(vm, trail, "its fields by name");
+            return fail_keys(vm, field_path, "its fields by name");
         }
         size_t length;
         const char *name = lua_tolstring(lua, -2, &length);
@@ -238,20 +241,20 @@ static bool spread_fields(Vm *vm, int index, const Type *record, const Trail *tr
         }
     }
     if (unknown) {
-        record_explain_unknown(record, trail, unknown, vm_message(vm));
+        record_explain_unknown(record, field_path, unknown, vm_message(vm));
     }
     return !unknown;
 }
 
 static bool take_record(Vm *vm, int index, const Type *type, const Value *base,
-                        const Intake *intake, const Trail *trail, Value *out)
+                        const ConvertOptions *options, const FieldPath *field_path, Value *out)
 {
     lua_State *lua = vm->lua;
     Memory *memory = vm->host->memory;
     int first = lua_gettop(lua) + 1;
-    bool taken = spread_fields(vm, index, type, trail) &&
+    bool taken = spread_fields(vm, index, type, field_path) &&
                  ((base ? value_copy(memory, type, *base, out)
-                        : value_default(memory, type, intake->binder, out)) ||
+                        : value_default(memory, type, options->resolver, out)) ||
                   vm_fail_out_of_memory(vm));
     for (uint32_t i = 0; taken && i < type->count; i++) {
         const Field *field = &type->fields[i];
@@ -260,8 +263,8 @@ static bool take_record(Vm *vm, int index, const Type *type, const Value *base,
         if (lua_isnil(lua, first + (int)i)) {
             continue;
         }
-        taken = take_value(vm, first + (int)i, field->type, item, intake,
-                           &(Trail){trail, field->name, 0}, &given);
+        taken = take_value(vm, first + (int)i, field->type, item, options,
+                           &(FieldPath){field_path, field->name, 0}, &given);
         if (taken) {
             value_release(field->type, *item);
             *item = given;
@@ -271,27 +274,28 @@ static bool take_record(Vm *vm, int index, const Type *type, const Value *base,
     return taken || discard(type, out);
 }
 
-static bool check_ranges(Vm *vm, const Type *type, const Intake *intake, const Trail *trail,
-                         Value value)
+static bool check_ranges(Vm *vm, const Type *type, const ConvertOptions *options,
+                         const FieldPath *field_path, Value value)
 {
     for (uint32_t i = 0;
-         intake->checks_range && kind_is_container(type->kind) && i < value.container->count; i++) {
+         options->checks_range && kind_is_container(type->kind) && i < value.container->count;
+         i++) {
         const char *name = type->kind == KIND_RECORD ? type->fields[i].name
-                           : type->kind == KIND_MAP  ? text_bytes(value.container->keys[i])
+                           : type->kind == KIND_MAP  ? string_bytes(value.container->keys[i])
                                                      : NULL;
-        if (!check_ranges(vm, type_of_item(type, i), intake, &(Trail){trail, name, i + 1},
+        if (!check_ranges(vm, type_of_item(type, i), options, &(FieldPath){field_path, name, i + 1},
                           value.container->items[i])) {
             return false;
         }
     }
-    return check_range(vm, type, intake, trail, value);
+    return check_range(vm, type, options, field_path, value);
 }
 
 /* A copy of a view or of a component, which must have the same shape. */
-static bool take_copy(Vm *vm, int index, const Type *type, const Intake *intake, const Trail *trail,
-                      Value *out)
+static bool take_copy(Vm *vm, int index, const Type *type, const ConvertOptions *options,
+                      const FieldPath *field_path, Value *out)
 {
-    const View *view = to_view(vm->lua, index);
+    const ContainerProxy *view = to_view(vm->lua, index);
     uint64_t handle = to_handle(vm->lua, index);
     Pool *pool = NULL;
     uint32_t row = 0;
@@ -300,7 +304,7 @@ static bool take_copy(Vm *vm, int index, const Type *type, const Intake *intake,
     }
     const Type *given = pool ? &pool->schema->record : view ? view->type : NULL;
     if (!given || !type_same_layout(given, type)) {
-        fail_mismatch(vm, index, type, trail);
+        fail_mismatch(vm, index, type, field_path);
         buffer_add(&vm->message, given && given->kind == type->kind
                                      ? " of another type; copy what you need into a table"
                                      : "");
@@ -311,39 +315,40 @@ static bool take_copy(Vm *vm, int index, const Type *type, const Intake *intake,
                : pool_copy_record(pool, memory, row, out))) {
         return vm_fail_out_of_memory(vm);
     }
-    return check_ranges(vm, type, intake, trail, *out) || discard(type, out);
+    return check_ranges(vm, type, options, field_path, *out) || discard(type, out);
 }
 
 static bool take_container(Vm *vm, int index, const Type *type, const Value *base,
-                           const Intake *intake, const Trail *trail, Value *out)
+                           const ConvertOptions *options, const FieldPath *field_path, Value *out)
 {
     if (!lua_checkstack(vm->lua, LUA_MINSTACK)) {
         return vm_fail_out_of_memory(vm);
     }
     if (!lua_istable(vm->lua, index)) {
-        return take_copy(vm, index, type, intake, trail, out);
+        return take_copy(vm, index, type, options, field_path, out);
     }
     if (type->kind == KIND_RECORD) {
-        return take_record(vm, index, type, base, intake, trail, out);
+        return take_record(vm, index, type, base, options, field_path, out);
     }
-    return (type->kind == KIND_LIST ? take_list : take_map)(vm, index, type, intake, trail, out);
+    return (type->kind == KIND_LIST ? take_list : take_map)(vm, index, type, options, field_path,
+                                                            out);
 }
 
-bool take_value(Vm *vm, int index, const Type *type, const Value *base, const Intake *intake,
-                const Trail *trail, Value *out)
+bool take_value(Vm *vm, int index, const Type *type, const Value *base,
+                const ConvertOptions *options, const FieldPath *field_path, Value *out)
 {
     lua_State *lua = vm->lua;
     int given = lua_type(lua, index);
-    Kind kind = type->kind;
+    TypeKind kind = type->kind;
     *out = (Value){0};
     if (given == LUA_TNUMBER && (kind_is_integer(kind) || kind_is_real(kind))) {
-        return take_number(vm, index, type, intake, trail, out);
+        return take_number(vm, index, type, options, field_path, out);
     }
     if (given == LUA_TSTRING && (kind_is_text(kind) || kind == KIND_ENUM || kind == KIND_COLOR)) {
-        return take_string(vm, index, type, trail, out);
+        return take_string(vm, index, type, field_path, out);
     }
     if (kind_is_container(kind)) {
-        return take_container(vm, lua_absindex(lua, index), type, base, intake, trail, out);
+        return take_container(vm, lua_absindex(lua, index), type, base, options, field_path, out);
     }
     out->entity = kind == KIND_BOOL     ? (Entity)lua_toboolean(lua, index)
                   : kind == KIND_ENTITY ? to_entity(lua, index)
@@ -352,22 +357,22 @@ bool take_value(Vm *vm, int index, const Type *type, const Value *base, const In
                     ? given == LUA_TBOOLEAN
                     : out->entity != 0 ||
                           (given == LUA_TNIL && (kind == KIND_ENTITY || kind == KIND_PREFAB));
-    return fits || fail_mismatch(vm, index, type, trail);
+    return fits || fail_mismatch(vm, index, type, field_path);
 }
 
 static void give_field(const Pool *pool, uint32_t slot, uint32_t field, Value value)
 {
     uint32_t row = pool_row(pool, slot);
     column_replace(&pool->columns[field], row, value);
-    pool_marks(pool, row)[field] = MARK_GIVEN;
+    pool_field_flags(pool, row)[field] = FIELD_FLAG_GIVEN;
 }
 
 static bool take_all_fields(Vm *vm, int index, const Pool *pool, uint32_t slot,
-                            const Intake *intake)
+                            const ConvertOptions *options)
 {
     Value record;
-    if (!take_value(vm, index, &pool->schema->record, NULL, intake,
-                    &(Trail){.name = pool->schema->name}, &record)) {
+    if (!take_value(vm, index, &pool->schema->record, NULL, options,
+                    &(FieldPath){.name = pool->schema->name}, &record)) {
         return false;
     }
     for (uint32_t i = 0; i < pool->column_count; i++) {
@@ -381,23 +386,23 @@ bool take_fields(Vm *vm, int index, Pool *pool, uint32_t slot)
 {
     lua_State *lua = vm->lua;
     LinkScope scope;
-    const Intake intake = {true, link_scope_init(&scope, vm->live, slot)};
+    const ConvertOptions options = {true, link_scope_init(&scope, vm->instance, slot)};
     if (!lua_istable(lua, index)) {
-        return take_all_fields(vm, index, pool, slot, &intake);
+        return take_all_fields(vm, index, pool, slot, &options);
     }
     const Type *record = &pool->schema->record;
-    const Trail trail = {.name = pool->schema->name};
+    const FieldPath field_path = {.name = pool->schema->name};
     int first = lua_gettop(lua) + 1;
     bool taken =
         (ARRAY_RESERVE(vm->host->memory, vm->staged, record->count) || vm_fail_out_of_memory(vm)) &&
-        spread_fields(vm, lua_absindex(lua, index), record, &trail);
+        spread_fields(vm, lua_absindex(lua, index), record, &field_path);
     uint32_t staged = 0;
     for (; taken && staged < record->count; staged++) {
         Value current = column_get(&pool->columns[staged], pool_row(pool, slot));
-        taken =
-            lua_isnil(lua, first + (int)staged) ||
-            take_value(vm, first + (int)staged, record->fields[staged].type, &current, &intake,
-                       &(Trail){&trail, record->fields[staged].name, 0}, &vm->staged.items[staged]);
+        taken = lua_isnil(lua, first + (int)staged) ||
+                take_value(vm, first + (int)staged, record->fields[staged].type, &current, &options,
+                           &(FieldPath){&field_path, record->fields[staged].name, 0},
+                           &vm->staged.items[staged]);
     }
     for (uint32_t i = 0; i < staged; i++) {
         if (!lua_isnil(lua, first + (int)i) && taken) {

@@ -8,79 +8,79 @@
 static const char METHODS[] = "tessera.world methods";
 static const char WORLD_PREFIX[] = "world:";
 
-static const char *expectation(DatumKind kind)
+static const char *expectation(VariantKind kind)
 {
     static const char *const expectations[] = {
-        [DATUM_BOOL] = "true or false",
-        [DATUM_INTEGER] = "a whole number",
-        [DATUM_NUMBER] = "a finite number",
-        [DATUM_STRING] = "a string",
-        [DATUM_ENTITY] = "a living entity",
-        [DATUM_COLOR] = "a color, \"#rrggbb\" or \"#rrggbbaa\"",
-        [DATUM_ACTION] = "a function",
-        [DATUM_TABLE] = "a table of options",
-        [DATUM_ANY] = "nil, a boolean, a number, a string or an entity"};
+        [VARIANT_BOOL] = "true or false",
+        [VARIANT_INTEGER] = "a whole number",
+        [VARIANT_NUMBER] = "a finite number",
+        [VARIANT_STRING] = "a string",
+        [VARIANT_ENTITY] = "a living entity",
+        [VARIANT_COLOR] = "a color, \"#rrggbb\" or \"#rrggbbaa\"",
+        [VARIANT_ACTION] = "a function",
+        [VARIANT_TABLE] = "a table of options",
+        [VARIANT_ANY] = "nil, a boolean, a number, a string or an entity"};
     return expectations[kind];
 }
 
-static DatumKind kind_at(lua_State *lua, int index)
+static VariantKind kind_at(lua_State *lua, int index)
 {
     switch (lua_type(lua, index)) {
     case LUA_TBOOLEAN:
-        return DATUM_BOOL;
+        return VARIANT_BOOL;
     case LUA_TNUMBER:
-        return lua_isinteger(lua, index) ? DATUM_INTEGER : DATUM_NUMBER;
+        return lua_isinteger(lua, index) ? VARIANT_INTEGER : VARIANT_NUMBER;
     case LUA_TSTRING:
-        return DATUM_STRING;
+        return VARIANT_STRING;
     case LUA_TFUNCTION:
-        return DATUM_ACTION;
+        return VARIANT_ACTION;
     case LUA_TTABLE:
-        return DATUM_TABLE;
+        return VARIANT_TABLE;
     default:
-        return to_entity(lua, index)         ? DATUM_ENTITY
-               : lua_isnoneornil(lua, index) ? DATUM_NIL
-                                             : DATUM_ANY;
+        return to_entity(lua, index)         ? VARIANT_ENTITY
+               : lua_isnoneornil(lua, index) ? VARIANT_NIL
+                                             : VARIANT_ANY;
     }
 }
 
-static bool take_plain(lua_State *lua, int index, DatumKind wanted, Datum *out)
+static bool take_plain(lua_State *lua, int index, VariantKind wanted, Variant *out)
 {
-    DatumKind given = kind_at(lua, index);
+    VariantKind given = kind_at(lua, index);
     int whole = false;
     size_t length = 0;
-    *out = (Datum){.kind = wanted == DATUM_ANY ? given : wanted};
+    *out = (Variant){.kind = wanted == VARIANT_ANY ? given : wanted};
     switch (out->kind) {
-    case DATUM_NUMBER:
+    case VARIANT_NUMBER:
         out->number = lua_tonumber(lua, index);
         return lua_type(lua, index) == LUA_TNUMBER &&
-               (wanted == DATUM_ANY || isfinite(out->number));
-    case DATUM_INTEGER:
+               (wanted == VARIANT_ANY || isfinite(out->number));
+    case VARIANT_INTEGER:
         out->integer = lua_tointegerx(lua, index, &whole);
-        return whole && given != DATUM_STRING;
-    case DATUM_STRING:
-    case DATUM_COLOR: {
-        const char *text = given == DATUM_STRING ? lua_tolstring(lua, index, &length) : NULL;
+        return whole && given != VARIANT_STRING;
+    case VARIANT_STRING:
+    case VARIANT_COLOR: {
+        const char *text = given == VARIANT_STRING ? lua_tolstring(lua, index, &length) : NULL;
         Value color;
-        bool is_color = text && wanted == DATUM_COLOR &&
+        bool is_color = text && wanted == VARIANT_COLOR &&
                         scalar_parse(&(Type){.kind = KIND_COLOR}, text, length, &color) == FIT_OK;
-        *out = is_color ? (Datum){.kind = wanted, .integer = color.integer}
-                        : (Datum){.kind = out->kind, .count = (uint32_t)length, .string = text};
-        return text && length <= UINT32_MAX && is_color == (wanted == DATUM_COLOR);
+        *out = is_color ? (Variant){.kind = wanted, .integer = color.integer}
+                        : (Variant){.kind = out->kind, .count = (uint32_t)length, .string = text};
+        return text && length <= UINT32_MAX && is_color == (wanted == VARIANT_COLOR);
     }
-    case DATUM_ENTITY:
+    case VARIANT_ENTITY:
         out->entity = to_entity(lua, index);
-        return wanted == DATUM_ANY || store_alive(vm_of(lua)->store, out->entity);
+        return wanted == VARIANT_ANY || store_alive(vm_of(lua)->store, out->entity);
     default:
-        out->integer = given == DATUM_BOOL ? lua_toboolean(lua, index) : index;
-        return given == out->kind && (wanted != DATUM_ANY || given <= DATUM_ENTITY);
+        out->integer = given == VARIANT_BOOL ? lua_toboolean(lua, index) : index;
+        return given == out->kind && (wanted != VARIANT_ANY || given <= VARIANT_ENTITY);
     }
 }
 
-static Datum take_argument(lua_State *lua, int index, const ModuleFunction *function,
-                           const Parameter *parameter);
+static Variant take_argument(lua_State *lua, int index, const ModuleFunction *function,
+                             const Parameter *parameter);
 
-static Datum take_options(lua_State *lua, int index, const ModuleFunction *function,
-                          const Parameter *options)
+static Variant take_options(lua_State *lua, int index, const ModuleFunction *function,
+                            const Parameter *options)
 {
     const char *names[2 * MAX_PARAMETERS];
     uint32_t count = 0;
@@ -89,32 +89,32 @@ static Datum take_options(lua_State *lua, int index, const ModuleFunction *funct
     }
     vm_check_keys(lua, index, function->name, names, count);
     require_stack(lua, (int)count + LUA_MINSTACK);
-    Datum *items = ARENA_NEW(&vm_of(lua)->call_arena, Datum, count);
+    Variant *items = ARENA_NEW(&vm_of(lua)->call_arena, Variant, count);
     for (uint32_t i = 0; i < count; i++) {
         /* It stays on the stack, which keeps a string alive. */
         lua_pushstring(lua, names[i]);
         lua_rawget(lua, index);
         items[i] = take_argument(lua, lua_gettop(lua), function, &options[i]);
     }
-    return (Datum){.kind = DATUM_TABLE, .count = count, .items = items};
+    return (Variant){.kind = VARIANT_TABLE, .count = count, .items = items};
 }
 
-static Datum take_argument(lua_State *lua, int index, const ModuleFunction *function,
-                           const Parameter *parameter)
+static Variant take_argument(lua_State *lua, int index, const ModuleFunction *function,
+                             const Parameter *parameter)
 {
     Arena *arena = &vm_of(lua)->call_arena;
-    Datum datum = {0};
-    if (lua_isnoneornil(lua, index) && (parameter->optional || parameter->kind == DATUM_ANY)) {
-        return datum;
+    Variant variant = {0};
+    if (lua_isnoneornil(lua, index) && (parameter->optional || parameter->kind == VARIANT_ANY)) {
+        return variant;
     }
-    if (parameter->kind == DATUM_ASPECT) {
+    if (parameter->kind == VARIANT_ASPECT) {
         Aspect aspect = vm_check_aspect(lua, index, function->name);
         aspect.steps = arena_duplicate(arena, aspect.steps, aspect.count, sizeof(AspectStep));
-        return (Datum){.kind = DATUM_ASPECT,
-                       .aspect = arena_duplicate(arena, &aspect, 1, sizeof aspect)};
+        return (Variant){.kind = VARIANT_ASPECT,
+                         .aspect = arena_duplicate(arena, &aspect, 1, sizeof aspect)};
     }
-    if (!take_plain(lua, index, parameter->kind, &datum)) {
-        if (parameter->kind == DATUM_ENTITY && datum.entity != 0) {
+    if (!take_plain(lua, index, parameter->kind, &variant)) {
+        if (parameter->kind == VARIANT_ENTITY && variant.entity != 0) {
             vm_error(lua, "'%s' of %s takes a living entity, and this one was destroyed",
                      parameter->name, function->name);
         }
@@ -122,18 +122,18 @@ static Datum take_argument(lua_State *lua, int index, const ModuleFunction *func
                           lua_pushfstring(lua, "'%s' of %s", parameter->name, function->name),
                           expectation(parameter->kind));
     }
-    return parameter->kind == DATUM_TABLE ? take_options(lua, index, function, parameter->options)
-                                          : datum;
+    return parameter->kind == VARIANT_TABLE ? take_options(lua, index, function, parameter->options)
+                                            : variant;
 }
 
-static void push_datum(lua_State *lua, const Datum *datum);
+static void push_variant(lua_State *lua, const Variant *variant);
 
-static void push_table(lua_State *lua, const Datum *table)
+static void push_table(lua_State *lua, const Variant *table)
 {
     require_stack(lua, 2);
     lua_createtable(lua, table->keys ? 0 : (int)table->count, table->keys ? (int)table->count : 0);
     for (uint32_t i = 0; i < table->count; i++) {
-        push_datum(lua, &table->items[i]);
+        push_variant(lua, &table->items[i]);
         if (table->keys) {
             lua_setfield(lua, -2, table->keys[i]);
         } else {
@@ -142,26 +142,26 @@ static void push_table(lua_State *lua, const Datum *table)
     }
 }
 
-static void push_datum(lua_State *lua, const Datum *datum)
+static void push_variant(lua_State *lua, const Variant *variant)
 {
-    switch (datum->kind) {
-    case DATUM_BOOL:
-        lua_pushboolean(lua, datum->integer != 0);
+    switch (variant->kind) {
+    case VARIANT_BOOL:
+        lua_pushboolean(lua, variant->integer != 0);
         break;
-    case DATUM_INTEGER:
-        lua_pushinteger(lua, datum->integer);
+    case VARIANT_INTEGER:
+        lua_pushinteger(lua, variant->integer);
         break;
-    case DATUM_NUMBER:
-        lua_pushnumber(lua, datum->number);
+    case VARIANT_NUMBER:
+        lua_pushnumber(lua, variant->number);
         break;
-    case DATUM_STRING:
-        lua_pushlstring(lua, datum->string, datum->count);
+    case VARIANT_STRING:
+        lua_pushlstring(lua, variant->string, variant->count);
         break;
-    case DATUM_ENTITY:
-        push_entity(lua, datum->entity);
+    case VARIANT_ENTITY:
+        push_entity(lua, variant->entity);
         break;
-    case DATUM_TABLE:
-        push_table(lua, datum);
+    case VARIANT_TABLE:
+        push_table(lua, variant);
         break;
     default:
         lua_pushnil(lua);
@@ -171,7 +171,7 @@ static void push_datum(lua_State *lua, const Datum *datum)
 
 /* Calls made within the action use the arena too, so this call's is set aside meanwhile. A failure
  * leaves its error on top of the stack, and the call's `caller` unset. */
-static bool run_action(ModuleCall *call, const Datum *action)
+static bool run_action(ModuleCall *call, const Variant *action)
 {
     lua_State *lua = call->caller;
     Vm *vm = vm_of(lua);
@@ -185,13 +185,13 @@ static bool run_action(ModuleCall *call, const Datum *action)
     return succeeded;
 }
 
-static void check_conduct(lua_State *lua, const ModuleFunction *function)
+static void check_effect(lua_State *lua, const ModuleFunction *function)
 {
-    if (function->conduct == CONDUCT_CHANGES) {
+    if (function->effect == EFFECT_WRITES) {
         vm_world_to_change(lua);
     }
     vm_world(lua);
-    if (function->conduct == CONDUCT_DRAWS && !vm_of(lua)->drawing) {
+    if (function->effect == EFFECT_DRAWS && !vm_of(lua)->drawing) {
         vm_error(lua, "%s works only in a system with phase = \"draw\"", function->name);
     }
 }
@@ -199,7 +199,7 @@ static void check_conduct(lua_State *lua, const ModuleFunction *function)
 static int make_call(lua_State *lua, const ModuleFunction *function, void *instance, int first)
 {
     Vm *vm = vm_of(lua);
-    Datum arguments[MAX_PARAMETERS];
+    Variant arguments[MAX_PARAMETERS];
     int given = lua_gettop(lua) - first + 1;
     int count = 0;
     while (function->parameters[count].name) {
@@ -229,7 +229,7 @@ static int make_call(lua_State *lua, const ModuleFunction *function, void *insta
     }
     require_stack(lua, MAX_RESULTS);
     for (uint32_t i = 0; i < call.result_count; i++) {
-        push_datum(lua, &call.results[i]);
+        push_variant(lua, &call.results[i]);
     }
     return (int)call.result_count;
 }
@@ -247,7 +247,7 @@ static int call_function(lua_State *lua)
         vm_error(lua, "call '%s' with a dot, as in %s(...)", strchr(function->name, '.') + 1,
                  function->name);
     }
-    check_conduct(lua, function);
+    check_effect(lua, function);
     void *instance = vm->host->instance_of(vm->host->context, module);
     if (!instance) {
         vm_error(lua, "%s needs 'use: [%s]' in the scene", function->name, module->extension.name);
@@ -283,8 +283,8 @@ static int assign_to_library(lua_State *lua)
     const char *library = lua_tostring(lua, lua_upvalueindex(1));
     size_t length;
     const char *key = luaL_tolstring(lua, 2, &length);
-    for (uint32_t i = 0; i < catalog->schemas[ROLE_RESOURCE].count; i++) {
-        const Schema *resource = catalog->schemas[ROLE_RESOURCE].items[i];
+    for (uint32_t i = 0; i < catalog->schemas[SCHEMA_RESOURCE].count; i++) {
+        const Schema *resource = catalog->schemas[SCHEMA_RESOURCE].items[i];
         if (type_find_field(&resource->record, key, length) != NOT_FOUND) {
             vm_error(lua, "%s.%s can't be assigned; did you mean world.%s.%s?", library, key,
                      resource->name, key);
@@ -360,7 +360,7 @@ static void offer(lua_State *lua, const Module *module, const ModuleFunction *fu
         lua_pushvalue(lua, -5);
     }
     lua_pushcclosure(lua, call_function, separator == '.' ? 3 : 2);
-    if (function->conduct == CONDUCT_STEADY) {
+    if (function->effect == EFFECT_UNIFORM) {
         declare_look_up(lua);
     }
     lua_rawset(lua, -3);
@@ -377,8 +377,8 @@ void open_modules(lua_State *lua)
              function++) {
             /* The others say what they need when they are called. */
             bool is_offered =
-                used || function->conduct == CONDUCT_CONSOLE || strchr(function->name, ':');
-            if (is_offered && (vm->is_console || function->conduct != CONDUCT_CONSOLE)) {
+                used || function->effect == EFFECT_CONSOLE || strchr(function->name, ':');
+            if (is_offered && (vm->is_console || function->effect != EFFECT_CONSOLE)) {
                 offer(lua, *module, function);
             }
         }

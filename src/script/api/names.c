@@ -6,7 +6,7 @@
 
 static const void *intern(lua_State *lua, const char *name, const char **characters)
 {
-    const char *lasting = vm_push_lasting(lua, name);
+    const char *lasting = vm_push_anchored(lua, name);
     const void *interned = lua_topointer(lua, -1);
     lua_pop(lua, 1);
     if (characters) {
@@ -44,11 +44,12 @@ static uint32_t number_for(lua_State *lua, BindingList *bindings, uint32_t earli
             return number;
         }
     }
-    require_memory(lua, ARRAY_PUSH(vm_of(lua)->host->memory, *bindings, (Binding){.name = name}));
+    require_memory(lua,
+                   ARRAY_PUSH(vm_of(lua)->host->memory, *bindings, (SchemaBinding){.name = name}));
     return bindings->count - 1;
 }
 
-static void bind_fields(lua_State *lua, Binding *binding, const Schema *schema)
+static void bind_fields(lua_State *lua, SchemaBinding *binding, const Schema *schema)
 {
     const void **keys =
         mem_resize(vm_of(lua)->host->memory, binding->keys, schema->record.count * sizeof(void *));
@@ -60,28 +61,28 @@ static void bind_fields(lua_State *lua, Binding *binding, const Schema *schema)
     binding->schema = schema;
 }
 
-static void bind_role(lua_State *lua, Role role, KeyTable *table, const Api *api)
+static void bind_schemas(lua_State *lua, SchemaKind kind, KeyTable *table, const Api *api)
 {
     Vm *vm = vm_of(lua);
-    BindingList *bindings = &vm->bindings[role];
-    uint32_t count = vm->definition->catalog.schemas[role].count;
+    BindingList *bindings = &vm->bindings[kind];
+    uint32_t count = vm->definition->catalog.schemas[kind].count;
     reset_keys(lua, table, api, count);
-    require_memory(lua,
-                   bindings->count > 0 || ARRAY_PUSH(vm->host->memory, *bindings, (Binding){0}));
+    require_memory(lua, bindings->count > 0 ||
+                            ARRAY_PUSH(vm->host->memory, *bindings, (SchemaBinding){0}));
     uint32_t earlier_count = bindings->count;
     for (uint32_t i = 0; i < count; i++) {
-        const Schema *schema = vm->definition->catalog.schemas[role].items[i];
+        const Schema *schema = vm->definition->catalog.schemas[kind].items[i];
         const char *name;
         const void *interned = intern(lua, schema->name, &name);
         uint32_t number = number_for(lua, bindings, earlier_count, name);
-        if (role == ROLE_COMPONENT && number >= RESOURCE_NUMBER && vm->is_console) {
+        if (kind == SCHEMA_COMPONENT && number >= RESOURCE_NUMBER && vm->is_console) {
             vm_error(
                 lua,
                 "this console has seen more component names than it can tell apart; start another");
         }
         bind_fields(lua, &bindings->items[number], schema);
         add_key(table, (Key){.interned = interned, .number = number});
-        if (role == ROLE_COMPONENT) {
+        if (kind == SCHEMA_COMPONENT) {
             vm->component_numbers[i] = number;
         }
     }
@@ -90,24 +91,24 @@ static void bind_role(lua_State *lua, Role role, KeyTable *table, const Api *api
 void vm_bind_names(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
-    uint32_t count = vm->definition->catalog.schemas[ROLE_COMPONENT].count;
+    uint32_t count = vm->definition->catalog.schemas[SCHEMA_COMPONENT].count;
     uint32_t *numbers =
         mem_resize(vm->host->memory, vm->component_numbers, count * sizeof(uint32_t));
     require_memory(lua, numbers != NULL);
     vm->component_numbers = numbers;
-    bind_role(lua, ROLE_COMPONENT, &vm->entity_keys, ENTITY_API);
-    bind_role(lua, ROLE_RESOURCE, &vm->world_keys, WORLD_API);
+    bind_schemas(lua, SCHEMA_COMPONENT, &vm->entity_keys, ENTITY_API);
+    bind_schemas(lua, SCHEMA_RESOURCE, &vm->world_keys, WORLD_API);
     open_modules(lua);
     vm->bound = true;
 }
 
-void vm_attach(Vm *vm, Live *live)
+void vm_attach(Vm *vm, Instance *instance)
 {
-    vm->live = live;
-    vm->store = &live->world.store;
-    for (Role role = ROLE_COMPONENT; role <= ROLE_RESOURCE; role++) {
-        for (uint32_t i = 0; i < vm->bindings[role].count; i++) {
-            Binding *binding = &vm->bindings[role].items[i];
+    vm->instance = instance;
+    vm->store = &instance->ecs.store;
+    for (SchemaKind kind = SCHEMA_COMPONENT; kind <= SCHEMA_RESOURCE; kind++) {
+        for (uint32_t i = 0; i < vm->bindings[kind].count; i++) {
+            SchemaBinding *binding = &vm->bindings[kind].items[i];
             binding->pool = binding->schema ? store_pool(vm->store, binding->schema) : NULL;
             binding->columns = binding->pool ? binding->pool->columns : NULL;
             binding->key_count = binding->pool ? binding->pool->column_count : 0;
@@ -117,68 +118,69 @@ void vm_attach(Vm *vm, Live *live)
 
 void vm_unbind(Vm *vm)
 {
-    vm->live = NULL;
+    vm->instance = NULL;
     vm->store = NULL;
     vm->bound = false;
-    for (Role role = ROLE_COMPONENT; role <= ROLE_RESOURCE; role++) {
-        for (uint32_t i = 0; i < vm->bindings[role].count; i++) {
-            Binding *binding = &vm->bindings[role].items[i];
-            *binding = (Binding){.keys = binding->keys, .name = binding->name};
+    for (SchemaKind kind = SCHEMA_COMPONENT; kind <= SCHEMA_RESOURCE; kind++) {
+        for (uint32_t i = 0; i < vm->bindings[kind].count; i++) {
+            SchemaBinding *binding = &vm->bindings[kind].items[i];
+            *binding = (SchemaBinding){.keys = binding->keys, .name = binding->name};
         }
     }
 }
 
 void vm_free_bindings(Vm *vm)
 {
-    for (Role role = ROLE_COMPONENT; role <= ROLE_RESOURCE; role++) {
-        for (uint32_t i = 0; i < vm->bindings[role].count; i++) {
-            mem_free(vm->bindings[role].items[i].keys);
+    for (SchemaKind kind = SCHEMA_COMPONENT; kind <= SCHEMA_RESOURCE; kind++) {
+        for (uint32_t i = 0; i < vm->bindings[kind].count; i++) {
+            mem_free(vm->bindings[kind].items[i].keys);
         }
-        mem_free(vm->bindings[role].items);
+        mem_free(vm->bindings[kind].items);
     }
     mem_free(vm->component_numbers);
     mem_free(vm->entity_keys.keys);
     mem_free(vm->world_keys.keys);
 }
 
-const Schema *vm_check_schema(lua_State *lua, int index, Role role, const char *what)
+const Schema *vm_check_schema(lua_State *lua, int index, SchemaKind kind, const char *what)
 {
-    static const char *const expected[ROLE_COUNT] = {"a component's name", "a resource's name",
-                                                     "an event's name"};
+    static const char *const expected[SCHEMA_KIND_COUNT] = {"a component's name",
+                                                            "a resource's name", "an event's name"};
     Vm *vm = vm_of(lua);
-    uint32_t number = role == ROLE_COMPONENT && vm->bound ? vm_component_number(vm, lua, index) : 0;
+    uint32_t number =
+        kind == SCHEMA_COMPONENT && vm->bound ? vm_component_number(vm, lua, index) : 0;
     if (number != 0) {
-        return vm->bindings[role].items[number].schema;
+        return vm->bindings[kind].items[number].schema;
     }
-    const char *name = vm_check_string(lua, index, what, expected[role]);
-    const Schema *schema = catalog_find(&vm->definition->catalog, role, name, strlen(name));
+    const char *name = vm_check_string(lua, index, what, expected[kind]);
+    const Schema *schema = catalog_find(&vm->definition->catalog, kind, name, strlen(name));
     if (!schema) {
         vm->met_unknown_name = true;
-        catalog_explain_unknown(&vm->definition->catalog, role, name, vm_message(vm));
+        catalog_explain_unknown(&vm->definition->catalog, kind, name, vm_message(vm));
         vm_raise(lua);
     }
     return schema;
 }
 
-void vm_check_schema_keys(lua_State *lua, int table, Role role, const char *what)
+void vm_check_schema_keys(lua_State *lua, int table, SchemaKind kind, const char *what)
 {
     const Vm *vm = vm_of(lua);
     const char *unknown = NULL;
     for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
-        if (role == ROLE_COMPONENT && vm_component_number(vm, lua, -2) != 0) {
+        if (kind == SCHEMA_COMPONENT && vm_component_number(vm, lua, -2) != 0) {
             continue;
         }
         const char *name = vm_check_string(
             lua, -2, what,
-            role == ROLE_EVENT ? "an event's name"
-                               : "components by name, as in {Position = {x = 1}, Frozen = {}}");
-        if (!catalog_find(&vm->definition->catalog, role, name, strlen(name)) &&
+            kind == SCHEMA_EVENT ? "an event's name"
+                                 : "components by name, as in {Position = {x = 1}, Frozen = {}}");
+        if (!catalog_find(&vm->definition->catalog, kind, name, strlen(name)) &&
             (!unknown || strcmp(name, unknown) < 0)) {
             unknown = name;
         }
     }
     if (unknown) {
         lua_pushstring(lua, unknown);
-        vm_check_schema(lua, -1, role, what);
+        vm_check_schema(lua, -1, kind, what);
     }
 }

@@ -28,22 +28,22 @@ static int named_to_string(lua_State *lua)
 
 static int index_prefab(lua_State *lua)
 {
-    const Live *live = vm_world(lua);
+    const Instance *instance = vm_world(lua);
     lua_getiuservalue(lua, 1, 1);
     const Prefab *prefab = vm_check_prefab(lua, -1, "prefab");
-    const Part *part =
-        blueprint_find_part(prefab->blueprint, vm_check_schema(lua, 2, ROLE_COMPONENT, "a prefab"));
+    const ComponentInit *part = blueprint_find_part(
+        prefab->blueprint, vm_check_schema(lua, 2, SCHEMA_COMPONENT, "a prefab"));
     if (!part) {
         lua_pushnil(lua);
         return 1;
     }
     const Type *record = &part->schema->record;
-    View *view = push_empty_view(lua, record, part->schema->name, true);
+    ContainerProxy *view = push_empty_view(lua, record, part->schema->name, true);
     Container written = {.count = record->count, .items = (Value *)part->values};
     LinkScope scope;
     Value copy;
-    require_memory(lua, value_instantiate(live->memory, record, (Value){.container = &written},
-                                          link_scope_init(&scope, live, RESOURCE_SLOT), &copy));
+    require_memory(lua, value_instantiate(instance->memory, record, (Value){.container = &written},
+                                          link_scope_init(&scope, instance, RESOURCE_SLOT), &copy));
     view->container = copy.container;
     return 1;
 }
@@ -67,7 +67,7 @@ int world_prefab(lua_State *lua)
 
 static System *check_system(lua_State *lua, int index, const char *what)
 {
-    const Schedule *schedule = &vm_world(lua)->world.schedule;
+    const Schedule *schedule = &vm_world(lua)->ecs.schedule;
     const char *name = vm_check_string(lua, index, what, "a system's name");
     System *system = schedule_find(schedule, name);
     if (!system) {
@@ -121,7 +121,7 @@ int world_reorder(lua_State *lua)
     static const char *const keys[] = {"before", "after"};
     check_world_self(lua, "reorder");
     vm_check_no_surplus(lua, 3, "world:reorder(name, {before = other})");
-    Schedule *schedule = &vm_world_to_change(lua)->world.schedule;
+    Schedule *schedule = &vm_world_to_change(lua)->ecs.schedule;
     System *system = check_system(lua, 2, "reorder");
     if (!lua_istable(lua, 3)) {
         vm_argument_error(lua, 3, "reorder", "{before = name} or {after = name}");

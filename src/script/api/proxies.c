@@ -6,11 +6,11 @@
 
 static const char VIEW_METATABLE = 0;
 
-View *push_empty_view(lua_State *lua, const Type *type, const char *name, bool read_only)
+ContainerProxy *push_empty_view(lua_State *lua, const Type *type, const char *name, bool read_only)
 {
     Vm *vm = vm_of(lua);
-    View *view = lua_newuserdatauv(lua, sizeof *view, 0);
-    *view = (View){type, NULL, name, read_only, vm->views, &vm->views};
+    ContainerProxy *view = lua_newuserdatauv(lua, sizeof *view, 0);
+    *view = (ContainerProxy){type, NULL, name, read_only, vm->views, &vm->views};
     if (view->next) {
         view->next->link = &view->next;
     }
@@ -20,7 +20,7 @@ View *push_empty_view(lua_State *lua, const Type *type, const char *name, bool r
     return view;
 }
 
-static void release(View *view)
+static void release(ContainerProxy *view)
 {
     if (view->type) {
         value_release(view->type, (Value){.container = view->container});
@@ -28,7 +28,7 @@ static void release(View *view)
         if (view->next) {
             view->next->link = view->link;
         }
-        *view = (View){0};
+        *view = (ContainerProxy){0};
     }
 }
 
@@ -45,9 +45,9 @@ static int collect(lua_State *lua)
     return 0;
 }
 
-View *to_view(lua_State *lua, int index)
+ContainerProxy *to_view(lua_State *lua, int index)
 {
-    View *view = lua_touserdata(lua, index);
+    ContainerProxy *view = lua_touserdata(lua, index);
     if (lua_type(lua, index) != LUA_TUSERDATA || !lua_getmetatable(lua, index)) {
         return NULL;
     }
@@ -57,7 +57,7 @@ View *to_view(lua_State *lua, int index)
     return is_view ? view : NULL;
 }
 
-static View *check_current(lua_State *lua, View *view)
+static ContainerProxy *check_current(lua_State *lua, ContainerProxy *view)
 {
     if (!view->type) {
         vm_error(lua, "this was read from the world before a reload; read it again");
@@ -65,9 +65,9 @@ static View *check_current(lua_State *lua, View *view)
     return view;
 }
 
-View *check_view_to_change(lua_State *lua, int index)
+ContainerProxy *check_view_to_change(lua_State *lua, int index)
 {
-    View *view = check_current(lua, lua_touserdata(lua, index));
+    ContainerProxy *view = check_current(lua, lua_touserdata(lua, index));
     if (view->read_only) {
         vm_error(lua, "%s is read-only here; copy what you need into a table", view->name);
     }
@@ -75,7 +75,7 @@ View *check_view_to_change(lua_State *lua, int index)
     return view;
 }
 
-static lua_Integer check_position(lua_State *lua, const View *view, int index)
+static lua_Integer check_position(lua_State *lua, const ContainerProxy *view, int index)
 {
     int is_integer = 0;
     lua_Integer position =
@@ -87,7 +87,7 @@ static lua_Integer check_position(lua_State *lua, const View *view, int index)
 }
 
 /* Whether the key at 2 is there. *at is then its place, or else where it would go. */
-static bool locate(lua_State *lua, const View *view, uint32_t *at)
+static bool locate(lua_State *lua, const ContainerProxy *view, uint32_t *at)
 {
     if (view->type->kind == KIND_LIST) {
         lua_Integer position = check_position(lua, view, 2);
@@ -106,14 +106,14 @@ static bool locate(lua_State *lua, const View *view, uint32_t *at)
     }
     *at = type_find_field(view->type, key, length);
     if (*at == NOT_FOUND) {
-        record_explain_unknown(view->type, &(Trail){.name = view->name}, key,
+        record_explain_unknown(view->type, &(FieldPath){.name = view->name}, key,
                                vm_message(vm_of(lua)));
         vm_raise(lua);
     }
     return true;
 }
 
-static void push_item(lua_State *lua, const View *view, uint32_t at)
+static void push_item(lua_State *lua, const ContainerProxy *view, uint32_t at)
 {
     const char *name = view->type->kind == KIND_RECORD ? view->type->fields[at].name : view->name;
     push_value(lua, type_of_item(view->type, at), view->container->items[at], name,
@@ -122,7 +122,7 @@ static void push_item(lua_State *lua, const View *view, uint32_t at)
 
 static int index_view(lua_State *lua)
 {
-    const View *view = check_current(lua, lua_touserdata(lua, 1));
+    const ContainerProxy *view = check_current(lua, lua_touserdata(lua, 1));
     uint32_t at;
     if (locate(lua, view, &at)) {
         push_item(lua, view, at);
@@ -132,29 +132,29 @@ static int index_view(lua_State *lua)
     return 1;
 }
 
-static Value check_item(lua_State *lua, const View *view, uint32_t at, int index)
+static Value check_item(lua_State *lua, const ContainerProxy *view, uint32_t at, int index)
 {
     Vm *vm = vm_of(lua);
     LinkScope scope;
-    Intake intake = {.binder = link_scope_init(&scope, vm->live, RESOURCE_SLOT)};
-    Trail trail = {&(Trail){.name = view->name},
-                   view->type->kind == KIND_LIST ? NULL : lua_tostring(lua, 2), at + 1};
+    ConvertOptions options = {.resolver = link_scope_init(&scope, vm->instance, RESOURCE_SLOT)};
+    FieldPath field_path = {&(FieldPath){.name = view->name},
+                            view->type->kind == KIND_LIST ? NULL : lua_tostring(lua, 2), at + 1};
     Value item;
-    if (!take_value(vm, index, type_of_item(view->type, at), NULL, &intake, &trail, &item)) {
+    if (!take_value(vm, index, type_of_item(view->type, at), NULL, &options, &field_path, &item)) {
         vm_raise(lua);
     }
     return item;
 }
 
-static void insert_item(lua_State *lua, const View *view, uint32_t at, int index)
+static void insert_item(lua_State *lua, const ContainerProxy *view, uint32_t at, int index)
 {
     Value item = check_item(lua, view, at, index);
     size_t length = 0;
     const char *name = view->type->kind == KIND_MAP ? lua_tolstring(lua, 2, &length) : NULL;
-    Text *key;
-    if (!text_create(vm_of(lua)->host->memory, name, length, &key) ||
+    String *key;
+    if (!string_create(vm_of(lua)->host->memory, name, length, &key) ||
         !container_insert(view->container, at, key, item)) {
-        text_release(key);
+        string_release(key);
         value_release(view->type->of, item);
         vm_raise_out_of_memory(lua);
     }
@@ -167,8 +167,8 @@ static bool takes_nil(const Type *type)
 
 static int assign_to_view(lua_State *lua)
 {
-    const View *view = check_view_to_change(lua, 1);
-    Kind kind = view->type->kind;
+    const ContainerProxy *view = check_view_to_change(lua, 1);
+    TypeKind kind = view->type->kind;
     uint32_t at;
     bool present = locate(lua, view, &at);
     bool removes =
@@ -191,9 +191,9 @@ static int assign_to_view(lua_State *lua)
     return 0;
 }
 
-static const View *check_list(lua_State *lua, const char *function)
+static const ContainerProxy *check_list(lua_State *lua, const char *function)
 {
-    const View *view = check_view_to_change(lua, 1);
+    const ContainerProxy *view = check_view_to_change(lua, 1);
     if (view->type->kind != KIND_LIST) {
         vm_argument_error(lua, 1, function, "a list");
     }
@@ -202,7 +202,7 @@ static const View *check_list(lua_State *lua, const char *function)
 
 int view_insert(lua_State *lua)
 {
-    const View *view = check_list(lua, "table.insert");
+    const ContainerProxy *view = check_list(lua, "table.insert");
     lua_Integer end = view->container->count + (lua_Integer)1;
     int arguments = lua_gettop(lua);
     if (arguments != 2 && arguments != 3) {
@@ -216,7 +216,7 @@ int view_insert(lua_State *lua)
 
 int view_remove(lua_State *lua)
 {
-    const View *view = check_list(lua, "table.remove");
+    const ContainerProxy *view = check_list(lua, "table.remove");
     lua_Integer count = view->container->count;
     lua_Integer position = lua_isnoneornil(lua, 2) ? count : check_position(lua, view, 2);
     luaL_argcheck(lua, position == count || (position >= 1 && position <= count + 1), 2,
@@ -239,7 +239,7 @@ static int view_length(lua_State *lua)
 /* A map goes on from where its last key is or was, so keys may be removed along the way. */
 static int next_item(lua_State *lua)
 {
-    const View *view = check_current(lua, lua_touserdata(lua, lua_upvalueindex(1)));
+    const ContainerProxy *view = check_current(lua, lua_touserdata(lua, lua_upvalueindex(1)));
     uint32_t at = 0;
     lua_settop(lua, 2);
     if (!lua_isnil(lua, 2)) {
@@ -252,8 +252,8 @@ static int next_item(lua_State *lua)
     if (view->type->kind == KIND_LIST) {
         lua_pushinteger(lua, at + 1);
     } else if (view->type->kind == KIND_MAP) {
-        lua_pushlstring(lua, text_bytes(view->container->keys[at]),
-                        text_length(view->container->keys[at]));
+        lua_pushlstring(lua, string_bytes(view->container->keys[at]),
+                        string_length(view->container->keys[at]));
     } else {
         lua_pushstring(lua, view->type->fields[at].name);
     }
@@ -270,15 +270,15 @@ static int view_pairs(lua_State *lua)
 
 static int views_equal(lua_State *lua)
 {
-    const View *a = to_view(lua, 1);
-    const View *b = to_view(lua, 2);
+    const ContainerProxy *a = to_view(lua, 1);
+    const ContainerProxy *b = to_view(lua, 2);
     lua_pushboolean(lua, a && b && a->container && a->container == b->container);
     return 1;
 }
 
 static int view_to_string(lua_State *lua)
 {
-    const View *view = check_current(lua, lua_touserdata(lua, 1));
+    const ContainerProxy *view = check_current(lua, lua_touserdata(lua, 1));
     Buffer *text = &vm_of(lua)->text;
     buffer_clear(text);
     value_describe(text, view->type, (Value){.container = view->container});

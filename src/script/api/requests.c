@@ -10,19 +10,19 @@ enum {
     MOST_SAVES_A_TICK = 64 /* They are written after the tick, beyond its time limit. */
 };
 
-static void clear_ending(Requests *requests)
+static void clear_scene_request(Requests *requests)
 {
     mem_free(requests->path);
-    mem_free(requests->luggage.entities.items);
-    bitset_free(&requests->luggage.resources);
-    requests->ending = ENDING_NONE;
+    mem_free(requests->keep.entities.items);
+    bitset_free(&requests->keep.resources);
+    requests->scene_request = REQUEST_NONE;
     requests->path = NULL;
-    requests->luggage = (Luggage){0};
+    requests->keep = (KeepSet){0};
 }
 
 void requests_clear(Requests *requests)
 {
-    clear_ending(requests);
+    clear_scene_request(requests);
     for (uint32_t i = 0; i < requests->saves.count; i++) {
         mem_free(requests->saves.items[i]);
     }
@@ -55,13 +55,13 @@ int world_restart(lua_State *lua)
 {
     Requests *requests = check_requests(lua, "restart");
     vm_check_no_surplus(lua, 1, "world:restart(); only world:switch takes 'keep'");
-    clear_ending(requests);
-    requests->ending = ENDING_RESTART;
+    clear_scene_request(requests);
+    requests->scene_request = REQUEST_RESTART;
     return 0;
 }
 
 /* With no luggage, only checks the list. */
-static void pack(lua_State *lua, int list, Luggage *luggage)
+static void pack(lua_State *lua, int list, KeepSet *keep)
 {
     const Vm *vm = vm_of(lua);
     for (lua_pushnil(lua); lua_next(lua, list); lua_pop(lua, 1)) {
@@ -70,12 +70,12 @@ static void pack(lua_State *lua, int list, Luggage *luggage)
             vm_argument_error(lua, -1, "'keep'", "entities and resources' names");
         }
         uint32_t resource =
-            entity == 0 ? vm_check_schema(lua, -1, ROLE_RESOURCE, "'keep'")->index : 0;
-        if (luggage && entity != 0) {
-            require_memory(lua, ARRAY_PUSH(vm->host->memory, luggage->entities, entity));
-        } else if (luggage) {
-            require_memory(lua, bitset_reserve(&luggage->resources, vm->host->memory, resource));
-            bitset_add(&luggage->resources, resource);
+            entity == 0 ? vm_check_schema(lua, -1, SCHEMA_RESOURCE, "'keep'")->index : 0;
+        if (keep && entity != 0) {
+            require_memory(lua, ARRAY_PUSH(vm->host->memory, keep->entities, entity));
+        } else if (keep) {
+            require_memory(lua, bitset_reserve(&keep->resources, vm->host->memory, resource));
+            bitset_add(&keep->resources, resource);
         }
     }
 }
@@ -109,7 +109,7 @@ static bool scene_exists(Buffer *path, const char *beside, const char *name)
 
 static void end_with(lua_State *lua, Requests *requests, const Buffer *path)
 {
-    clear_ending(requests);
+    clear_scene_request(requests);
     requests->path = path->failed ? NULL : mem_string(path->memory, buffer_string(path));
     require_memory(lua, requests->path != NULL);
 }
@@ -128,8 +128,8 @@ int world_switch(lua_State *lua)
         vm_raise(lua);
     }
     end_with(lua, requests, &vm->text);
-    pack(lua, keep, &requests->luggage);
-    requests->ending = ENDING_SWITCH;
+    pack(lua, keep, &requests->keep);
+    requests->scene_request = REQUEST_SWITCH;
     return 0;
 }
 
@@ -204,7 +204,7 @@ int world_restore(lua_State *lua)
                  lua_tostring(lua, 2));
     }
     end_with(lua, requests, path);
-    requests->ending = ENDING_RESTORE;
+    requests->scene_request = REQUEST_RESTORE;
     return 0;
 }
 

@@ -6,7 +6,7 @@
 
 static const char METATABLE[] = "world";
 
-Live *check_world_self(lua_State *lua, const char *method)
+Instance *check_world_self(lua_State *lua, const char *method)
 {
     if (lua_type(lua, 1) != LUA_TUSERDATA || lua_touserdata(lua, 1) != vm_of(lua)->world_object) {
         vm_error(lua, "call '%s' with a colon, as in world:%s(...)", method, method);
@@ -21,7 +21,7 @@ static bool add_components(Vm *vm, uint32_t slot, int index)
     lua_State *lua = vm->lua;
     const Pool *wrong = NULL;
     for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
-        Pool *pool = vm->bindings[ROLE_COMPONENT].items[vm_component_number(vm, lua, -2)].pool;
+        Pool *pool = vm->bindings[SCHEMA_COMPONENT].items[vm_component_number(vm, lua, -2)].pool;
         if ((!wrong || pool < wrong) && !add_component(vm, slot, pool, lua_gettop(lua))) {
             wrong = pool;
         }
@@ -34,20 +34,20 @@ static int world_spawn(lua_State *lua)
     Vm *vm = vm_of(lua);
     check_world_self(lua, "spawn");
     vm_check_no_surplus(lua, 3, "world:spawn(prefab, components)");
-    Live *live = vm_world_to_change(lua);
+    Instance *instance = vm_world_to_change(lua);
     bool bare = lua_isnone(lua, 2) || (lua_istable(lua, 2) && lua_isnone(lua, 3));
     const Prefab *prefab = bare ? NULL : vm_check_prefab(lua, 2, "spawn");
     int components = bare ? 2 : 3;
     if (lua_istable(lua, components)) {
         /* The names first, so that nothing is raised while the entity is half made. */
-        vm_check_schema_keys(lua, components, ROLE_COMPONENT, "spawn");
+        vm_check_schema_keys(lua, components, SCHEMA_COMPONENT, "spawn");
     } else if (!lua_isnoneornil(lua, components)) {
         vm_argument_error(lua, components, "spawn", "a table of components");
     }
-    if (!live_can_spawn(live, prefab, vm_message(vm))) {
+    if (!spawn_is_possible(instance, prefab, vm_message(vm))) {
         vm_raise(lua);
     }
-    Entity entity = live_spawn(live, prefab);
+    Entity entity = spawn_prefab(instance, prefab);
     require_memory(lua, entity != 0);
     if (lua_istable(lua, components) && !add_components(vm, entity_slot(entity), components)) {
         store_destroy(vm->store, entity_slot(entity));
@@ -59,11 +59,11 @@ static int world_spawn(lua_State *lua)
 
 static int world_find(lua_State *lua)
 {
-    const Live *live = check_world_self(lua, "find");
+    const Instance *instance = check_world_self(lua, "find");
     vm_check_no_surplus(lua, 2, "world:find(path)");
-    push_entity(lua,
-                store_entity(&live->world.store,
-                             live_find(live, vm_check_string(lua, 2, "find", "a name or a path"))));
+    push_entity(lua, store_entity(&instance->ecs.store,
+                                  instance_find(instance, vm_check_string(lua, 2, "find",
+                                                                          "a name or a path"))));
     return 1;
 }
 
@@ -75,14 +75,14 @@ static Aspect check_sole_aspect(lua_State *lua, const char *method)
 
 static int world_first(lua_State *lua)
 {
-    const Store *store = &check_world_self(lua, "first")->world.store;
+    const Store *store = &check_world_self(lua, "first")->ecs.store;
     push_entity(lua, store_entity(store, query_first(store, check_sole_aspect(lua, "first"))));
     return 1;
 }
 
 static int world_count(lua_State *lua)
 {
-    const Store *store = &check_world_self(lua, "count")->world.store;
+    const Store *store = &check_world_self(lua, "count")->ecs.store;
     lua_pushinteger(lua, query_count(store, check_sole_aspect(lua, "count")));
     return 1;
 }
@@ -101,7 +101,7 @@ static int next_match(lua_State *lua)
     const Vm *vm = vm_of(lua);
     Loop *loop = lua_touserdata(lua, lua_upvalueindex(1));
     /* Slots are taken again between ticks, so the snapshot would come to name strangers. */
-    if (loop->epoch != vm->epoch || loop->tick != vm->live->world.clock.tick) {
+    if (loop->epoch != vm->epoch || loop->tick != vm->instance->ecs.clock.tick) {
         vm_error(lua, "a world:each loop can't go on after a tick or a reload; gather its entities "
                       "in a list first");
     }
@@ -112,7 +112,7 @@ static int next_match(lua_State *lua)
 static int world_each(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
-    const World *world = &check_world_self(lua, "each")->world;
+    const World *world = &check_world_self(lua, "each")->ecs;
     Aspect aspect = check_sole_aspect(lua, "each");
     require_memory(lua, query_snapshot(&world->store, aspect, NULL, &vm->matches));
     uint32_t count = vm->matches.count;
@@ -137,25 +137,25 @@ static int world_emit_event(lua_State *lua)
 
 static int get_tick(lua_State *lua)
 {
-    lua_pushinteger(lua, vm_world(lua)->world.clock.tick);
+    lua_pushinteger(lua, vm_world(lua)->ecs.clock.tick);
     return 1;
 }
 
 static int get_time(lua_State *lua)
 {
-    lua_pushnumber(lua, clock_seconds(&vm_world(lua)->world.clock));
+    lua_pushnumber(lua, clock_seconds(&vm_world(lua)->ecs.clock));
     return 1;
 }
 
 static int get_seed(lua_State *lua)
 {
-    lua_pushinteger(lua, vm_world(lua)->world.seed);
+    lua_pushinteger(lua, vm_world(lua)->ecs.seed);
     return 1;
 }
 
 static int get_paused(lua_State *lua)
 {
-    lua_pushboolean(lua, vm_world(lua)->world.clock.paused);
+    lua_pushboolean(lua, vm_world(lua)->ecs.clock.paused);
     return 1;
 }
 
@@ -182,22 +182,23 @@ static const Key *check_key(lua_State *lua)
     }
     const char *name = vm_check_string(lua, 2, "world", "a name for a key");
     if (name[0] >= 'A' && name[0] <= 'Z') {
-        catalog_explain_unknown(catalog, ROLE_RESOURCE, name, vm_message(vm));
+        catalog_explain_unknown(catalog, SCHEMA_RESOURCE, name, vm_message(vm));
         vm_raise(lua);
     }
     Suggestion suggestion = suggestion_for(name);
     for (const Api *api = WORLD_API; api->name; api++) {
         suggestion_offer(&suggestion, api->name);
     }
-    for (uint32_t i = 0; i < catalog->schemas[ROLE_RESOURCE].count; i++) {
-        suggestion_offer(&suggestion, catalog->schemas[ROLE_RESOURCE].items[i]->name);
+    for (uint32_t i = 0; i < catalog->schemas[SCHEMA_RESOURCE].count; i++) {
+        suggestion_offer(&suggestion, catalog->schemas[SCHEMA_RESOURCE].items[i]->name);
     }
     vm_error(lua, "world has no '%s'%s", name, suggestion_hint(&suggestion));
 }
 
 static int index_world(lua_State *lua)
 {
-    if (vm_of(lua)->live && !key_find(&vm_of(lua)->world_keys, lua_topointer(lua, 2))->interned &&
+    if (vm_of(lua)->instance &&
+        !key_find(&vm_of(lua)->world_keys, lua_topointer(lua, 2))->interned &&
         push_module_method(lua, 2)) {
         return 1;
     }
@@ -224,7 +225,7 @@ static int assign_to_world(lua_State *lua)
     if (!lua_isboolean(lua, 3)) {
         vm_argument_error(lua, 3, "world.paused", "true or false");
     }
-    vm_world_to_change(lua)->world.clock.paused = lua_toboolean(lua, 3);
+    vm_world_to_change(lua)->ecs.clock.paused = lua_toboolean(lua, 3);
     return 0;
 }
 

@@ -11,12 +11,12 @@ bool is_script_system(const SystemSpec *spec)
     return spec->run == script_system_run;
 }
 
-Place script_place_of(const SystemSpec *spec, const char *key)
+SourceLoc script_place_of(const SystemSpec *spec, const char *key)
 {
     if (!spec->place.source) {
         return spec->place;
     }
-    Place place = place_of_word(spec->place.source, spec->place.line, key);
+    SourceLoc place = place_of_word(spec->place.source, spec->place.line, key);
     return place.column > 0 ? place : spec->place;
 }
 

@@ -12,7 +12,7 @@ typedef struct Statement {
     bool incomplete;
 } Statement;
 
-void vm_move_console(Vm *vm, Definition *definition, Live *live)
+void vm_move_console(Vm *vm, Definition *definition, Instance *instance)
 {
     vm_release_views(vm);
     vm_unbind(vm);
@@ -23,7 +23,7 @@ void vm_move_console(Vm *vm, Definition *definition, Live *live)
         files_free(&vm->own_files);
     }
     vm->definition = definition;
-    vm->next_live = live;
+    vm->next_instance = instance;
 }
 
 /* Binding needs memory, so it waits until here, where running out can be an error. */
@@ -35,7 +35,7 @@ static void catch_up(lua_State *lua)
             forget_modules(lua);
         }
         vm_bind_names(lua);
-        vm_attach(vm, vm->next_live);
+        vm_attach(vm, vm->next_instance);
     }
 }
 
@@ -59,7 +59,7 @@ static Buffer *error_text(lua_State *lua)
 
 static int console_step(lua_State *lua)
 {
-    const ScriptHost *host = vm_of(lua)->host;
+    const VmConfig *host = vm_of(lua)->host;
     int whole = true;
     lua_Integer count = lua_isnoneornil(lua, 1) ? 1 : lua_tointegerx(lua, 1, &whole);
     vm_check_no_surplus(lua, 1, "step(ticks)");
@@ -97,7 +97,7 @@ static const char *check_path(lua_State *lua, const char *command, const char *u
 
 static int console_save(lua_State *lua)
 {
-    const ScriptHost *host = vm_of(lua)->host;
+    const VmConfig *host = vm_of(lua)->host;
     raise_unless(lua, host->console.save(host->context, check_path(lua, "save", "save(path)"),
                                          error_text(lua)));
     return 0;
@@ -105,7 +105,7 @@ static int console_save(lua_State *lua)
 
 static int console_restore(lua_State *lua)
 {
-    const ScriptHost *host = vm_of(lua)->host;
+    const VmConfig *host = vm_of(lua)->host;
     raise_unless(lua,
                  host->console.restore(host->context, check_path(lua, "restore", "restore(path)"),
                                        error_text(lua)));
@@ -117,7 +117,7 @@ static int console_hash(lua_State *lua)
     uint64_t hash;
     char text[17];
     vm_check_no_surplus(lua, 0, "hash()");
-    require_memory(lua, live_hash(vm_world(lua), &hash));
+    require_memory(lua, save_hash(vm_world(lua), &hash));
     snprintf(text, sizeof text, "%016" PRIx64, hash);
     lua_pushstring(lua, text);
     return 1;
@@ -140,18 +140,18 @@ void open_console(lua_State *lua)
 
 static bool ran_out_of_text(lua_State *lua, int status)
 {
-    static const char ending[] = "<eof>";
+    static const char scene_request[] = "<eof>";
     size_t length;
     const char *message = lua_tolstring(lua, -1, &length);
-    return status == LUA_ERRSYNTAX && length >= strlen(ending) &&
-           strcmp(message + length - strlen(ending), ending) == 0;
+    return status == LUA_ERRSYNTAX && length >= strlen(scene_request) &&
+           strcmp(message + length - strlen(scene_request), scene_request) == 0;
 }
 
 static int evaluate(lua_State *lua)
 {
     Statement *statement = lua_touserdata(lua, 1);
     catch_up(lua);
-    vm_world(lua)->world.turn_number++;
+    vm_world(lua)->ecs.turn_number++;
     lua_pushliteral(lua, "return ");
     lua_pushlstring(lua, statement->text, statement->length);
     lua_concat(lua, 2);

@@ -10,7 +10,7 @@ static const char LIBRARY = 0;
 
 static int kind_of(lua_State *lua)
 {
-    const View *view = to_view(lua, 1);
+    const ContainerProxy *view = to_view(lua, 1);
     Pool *pool;
     uint32_t row;
     bool is_component = to_handle(lua, 1) > HANDLE_ENTITY_MASK &&
@@ -28,15 +28,15 @@ static void add_name(lua_State *lua, const char *name)
     lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
 }
 
-static void add_schemas(lua_State *lua, Role role)
+static void add_schemas(lua_State *lua, SchemaKind kind)
 {
     const Catalog *catalog = &vm_of(lua)->definition->catalog;
-    for (uint32_t i = 0; i < catalog->schemas[role].count; i++) {
-        add_name(lua, catalog->schemas[role].items[i]->name);
+    for (uint32_t i = 0; i < catalog->schemas[kind].count; i++) {
+        add_name(lua, catalog->schemas[kind].items[i]->name);
     }
 }
 
-static void add_members(lua_State *lua, const Api *api, Role role, bool methods)
+static void add_members(lua_State *lua, const Api *api, SchemaKind kind, bool methods)
 {
     for (; api->name; api++) {
         if (methods == (api->method != NULL)) {
@@ -44,7 +44,7 @@ static void add_members(lua_State *lua, const Api *api, Role role, bool methods)
         }
     }
     if (!methods) {
-        add_schemas(lua, role);
+        add_schemas(lua, kind);
     }
 }
 
@@ -64,18 +64,18 @@ static void add_module_methods(lua_State *lua)
 
 static void add_fields(lua_State *lua, const char *name)
 {
-    for (Role role = ROLE_COMPONENT; role <= ROLE_RESOURCE; role++) {
+    for (SchemaKind kind = SCHEMA_COMPONENT; kind <= SCHEMA_RESOURCE; kind++) {
         const Schema *schema =
-            catalog_find(&vm_of(lua)->definition->catalog, role, name, strlen(name));
+            catalog_find(&vm_of(lua)->definition->catalog, kind, name, strlen(name));
         for (uint32_t i = 0; schema && i < schema->record.count; i++) {
             add_name(lua, schema->record.fields[i].name);
         }
     }
 }
 
-static void add_declared(lua_State *lua, const Live *live, const char *what)
+static void add_declared(lua_State *lua, const Instance *instance, const char *what)
 {
-    const Definition *definition = live->definition;
+    const Definition *definition = instance->definition;
     for (uint32_t i = 0; strcmp(what, "prefabs") == 0 && i < definition->prefabs.count; i++) {
         add_name(lua, definition->prefabs.items[i]->name);
     }
@@ -83,28 +83,28 @@ static void add_declared(lua_State *lua, const Live *live, const char *what)
          i++) {
         add_name(lua, definition->scene->members[i].name);
     }
-    for (uint32_t i = 0; strcmp(what, "systems") == 0 && i < live->world.schedule.count; i++) {
-        add_name(lua, live->world.schedule.systems[i].spec->name);
+    for (uint32_t i = 0; strcmp(what, "systems") == 0 && i < instance->ecs.schedule.count; i++) {
+        add_name(lua, instance->ecs.schedule.systems[i].spec->name);
     }
 }
 
 static int names_of(lua_State *lua)
 {
-    const Live *live = vm_world(lua);
+    const Instance *instance = vm_world(lua);
     const char *what = luaL_checkstring(lua, 1);
     const char *type_name = luaL_optstring(lua, 2, "");
     bool methods = strstr(what, " methods") != NULL;
     lua_newtable(lua);
     if (strcmp(what, "components") == 0 || strcmp(what, "events") == 0) {
-        add_schemas(lua, strcmp(what, "events") == 0 ? ROLE_EVENT : ROLE_COMPONENT);
+        add_schemas(lua, strcmp(what, "events") == 0 ? SCHEMA_EVENT : SCHEMA_COMPONENT);
     } else if (strcmp(what, "fields") == 0) {
         add_fields(lua, type_name);
     } else if (strstr(what, "entity ")) {
-        add_members(lua, ENTITY_API, ROLE_COMPONENT, methods);
+        add_members(lua, ENTITY_API, SCHEMA_COMPONENT, methods);
     } else if (strstr(what, "world ")) {
-        add_members(lua, WORLD_API, ROLE_RESOURCE, methods);
+        add_members(lua, WORLD_API, SCHEMA_RESOURCE, methods);
     } else {
-        add_declared(lua, live, what);
+        add_declared(lua, instance, what);
     }
     if (strcmp(what, "world methods") == 0) {
         add_module_methods(lua);

@@ -16,7 +16,7 @@ static const char SCENE[] = "tessera.scene";
 
 static void check_top_level(lua_State *lua, const char *function)
 {
-    if (vm_of(lua)->live) {
+    if (vm_of(lua)->instance) {
         vm_error(lua, "%s goes at the file's top level, not inside a test", function);
     }
 }
@@ -74,8 +74,8 @@ static int edit_file(lua_State *lua)
         lua, 2, "edit", "a path, some of the file's text, and what to put in its place");
     const char *replacement = vm_check_string(lua, 3, "edit", "the new text after the old");
     push_path_beside_test(lua, vm_check_string(lua, 1, "edit", "a file's path"));
-    if (!overlay_replace(&vm->host->overlay, lua_tostring(lua, -1), old, replacement,
-                         vm_message(vm))) {
+    if (!test_edits_replace(&vm->host->test_edits, lua_tostring(lua, -1), old, replacement,
+                            vm_message(vm))) {
         vm_raise(lua);
     }
     return 0;
@@ -100,7 +100,7 @@ void open_testing(lua_State *lua)
 static lua_Integer run_top_level(lua_State *lua, const char *path)
 {
     Vm *vm = vm_of(lua);
-    const SceneFile *file = files_read(&vm->own_files, path, (Place){0}, vm->host->diagnostics);
+    const SceneFile *file = files_read(&vm->own_files, path, (SourceLoc){0}, vm->host->diagnostics);
     if (!file) {
         vm->error_reported = true;
         vm_error(lua, "can't read the test file");
@@ -110,7 +110,7 @@ static lua_Integer run_top_level(lua_State *lua, const char *path)
     lua_call(lua, 0, 0);
     luaL_getsubtable(lua, LUA_REGISTRYINDEX, TESTS);
     if (lua_rawlen(lua, -1) == 0) {
-        diag_error(vm->host->diagnostics, (Place){&file->source, 0, 0},
+        diag_error(vm->host->diagnostics, (SourceLoc){&file->source, 0, 0},
                    "the file has no tests; declare one with test(\"name\", function() ... end)");
     }
     return (lua_Integer)lua_rawlen(lua, -1);
@@ -143,7 +143,7 @@ static int run_test(lua_State *lua)
     }
     lua_rawgeti(lua, -1, run->wanted + 1);
     lua_rawgeti(lua, -1, 2);
-    vm_attach(vm_of(lua), vm_of(lua)->next_live);
+    vm_attach(vm_of(lua), vm_of(lua)->next_instance);
     lua_call(lua, 0, 0);
     return 0;
 }

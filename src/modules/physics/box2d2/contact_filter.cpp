@@ -9,17 +9,17 @@ constexpr float SKIN = 2 * b2_polygonRadius; /* Polygons this far apart already 
 constexpr float SAME_DIRECTION = 0.9998F;    /* The cosine of about a degree. */
 
 /* Whether the face of `a` with that normal goes on past its corner, as a neighbour's face. */
-bool face_continues(const Meeting &meeting, b2Vec2 corner, b2Vec2 normal, b2Vec2 onward)
+bool face_continues(const Manifold &manifold, b2Vec2 corner, b2Vec2 normal, b2Vec2 onward)
 {
     constexpr float PAST = 0.03F;
     constexpr float BELOW = 0.0005F;
     b2Vec2 probe = corner + PAST * onward - BELOW * normal;
-    b2Body *body = meeting.a->GetBody();
+    b2Body *body = manifold.a->GetBody();
     bool continues = false;
     each_within(*body->GetWorld(), {probe, probe}, [&](b2Fixture *other) {
         bool moves_alike = other->GetBody() == body ||
                            (type_of(other) == b2_staticBody && body->GetType() == b2_staticBody);
-        continues |= moves_alike && !spec_of(other).sensor && layers_meet(other, meeting.b) &&
+        continues |= moves_alike && !spec_of(other).sensor && layers_meet(other, manifold.b) &&
                      (!spec_of(other).one_way || b2Dot(top_of(other), normal) > SAME_DIRECTION) &&
                      other->TestPoint(probe);
     });
@@ -27,45 +27,46 @@ bool face_continues(const Meeting &meeting, b2Vec2 corner, b2Vec2 normal, b2Vec2
 }
 
 /* Whether `b` has caught on a corner of `a` that is only a seam in a flat surface. */
-bool is_on_seam(const Meeting &meeting)
+bool is_on_seam(const Manifold &manifold)
 {
     constexpr float REACH = 0.1F;
-    if (type_of(meeting.a) == b2_dynamicBody || meeting.a->GetType() != b2Shape::e_polygon) {
+    if (type_of(manifold.a) == b2_dynamicBody || manifold.a->GetType() != b2Shape::e_polygon) {
         return false;
     }
-    const auto *polygon = static_cast<b2PolygonShape *>(meeting.a->GetShape());
-    const b2Transform &at = meeting.a->GetBody()->GetTransform();
+    const auto *polygon = static_cast<b2PolygonShape *>(manifold.a->GetShape());
+    const b2Transform &at = manifold.a->GetBody()->GetTransform();
     for (int i = 0; i < polygon->m_count; i++) {
         b2Vec2 corner = b2Mul(at, polygon->m_vertices[i]);
-        if (b2DistanceSquared(corner, meeting.at.points[0]) > REACH * REACH ||
-            b2DistanceSquared(corner, meeting.at.points[meeting.count - 1]) > REACH * REACH) {
+        if (b2DistanceSquared(corner, manifold.at.points[0]) > REACH * REACH ||
+            b2DistanceSquared(corner, manifold.at.points[manifold.count - 1]) > REACH * REACH) {
             continue;
         }
         auto hides = [&](int face, float turn) {
             b2Vec2 normal = b2Mul(at.q, polygon->m_normals[face]);
-            return b2Dot(normal, meeting.at.normal) < SAME_DIRECTION &&
-                   face_continues(meeting, corner, normal, b2Cross(turn, normal));
+            return b2Dot(normal, manifold.at.normal) < SAME_DIRECTION &&
+                   face_continues(manifold, corner, normal, b2Cross(turn, normal));
         };
         return hides((i + polygon->m_count - 1) % polygon->m_count, 1) || hides(i, -1);
     }
     return false;
 }
 
-Verdict judge_side(const Meeting &meeting, bool held, float dt)
+Verdict judge_side(const Manifold &manifold, bool held, float dt)
 {
     constexpr float LEAST_UPWARD = 0.5F; /* The cosine of 60 degrees. */
     constexpr float LEAVING_SPEED = 0.5F;
-    if (is_on_seam(meeting)) {
+    if (is_on_seam(manifold)) {
         return Verdict::PASSES;
     }
-    if (!spec_of(meeting.a).one_way) {
+    if (!spec_of(manifold.a).one_way) {
         return Verdict::HOLDS;
     }
-    if (b2Dot(meeting.at.normal, top_of(meeting.a)) < LEAST_UPWARD) {
+    if (b2Dot(manifold.at.normal, top_of(manifold.a)) < LEAST_UPWARD) {
         return Verdict::PASSES;
     }
-    float depth = -std::min(meeting.at.separations[0], meeting.at.separations[meeting.count - 1]);
-    float closing = meeting.closing_speed();
+    float depth =
+        -std::min(manifold.at.separations[0], manifold.at.separations[manifold.count - 1]);
+    float closing = manifold.closing_speed();
     bool was_above = depth <= 2 * SKIN + std::max(0.0F, closing) * dt;
     return held                       ? Verdict::HOLDS
            : !was_above               ? Verdict::PASSES
@@ -75,7 +76,7 @@ Verdict judge_side(const Meeting &meeting, bool held, float dt)
 
 } // namespace
 
-Meeting meet(b2Fixture *a, b2Fixture *b)
+Manifold meet(b2Fixture *a, b2Fixture *b)
 {
     if (a->GetType() == b2Shape::e_circle && b->GetType() == b2Shape::e_polygon) {
         return meet(b, a).reversed();
@@ -95,9 +96,9 @@ Meeting meet(b2Fixture *a, b2Fixture *b)
     return {a, b, manifold};
 }
 
-Verdict judge(const Meeting &meeting, bool held, float dt)
+Verdict judge(const Manifold &manifold, bool held, float dt)
 {
-    return std::min(judge_side(meeting, held, dt), judge_side(meeting.reversed(), held, dt));
+    return std::min(judge_side(manifold, held, dt), judge_side(manifold.reversed(), held, dt));
 }
 
 } // namespace tessera_box2d

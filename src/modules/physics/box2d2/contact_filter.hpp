@@ -11,27 +11,27 @@ namespace tessera_box2d
 {
 
 /* Two shapes that touch. The normal points from `a` to `b`. */
-struct Meeting {
+struct Manifold {
     b2Fixture *a;
     b2Fixture *b;
     b2WorldManifold at;
     int count;
 
-    Meeting(b2Fixture *first, b2Fixture *second, const b2Manifold &manifold)
+    Manifold(b2Fixture *first, b2Fixture *second, const b2Manifold &manifold)
         : a(first), b(second), at(), count(manifold.pointCount)
     {
         at.Initialize(&manifold, a->GetBody()->GetTransform(), a->GetShape()->m_radius,
                       b->GetBody()->GetTransform(), b->GetShape()->m_radius);
     }
 
-    explicit Meeting(b2Contact *contact)
-        : Meeting(contact->GetFixtureA(), contact->GetFixtureB(), *contact->GetManifold())
+    explicit Manifold(b2Contact *contact)
+        : Manifold(contact->GetFixtureA(), contact->GetFixtureB(), *contact->GetManifold())
     {
     }
 
-    Meeting reversed() const
+    Manifold reversed() const
     {
-        Meeting other = *this;
+        Manifold other = *this;
         std::swap(other.a, other.b);
         other.at.normal = -at.normal;
         return other;
@@ -56,7 +56,7 @@ struct Meeting {
 };
 
 /* Its count is zero if they are apart. */
-Meeting meet(b2Fixture *a, b2Fixture *b);
+Manifold meet(b2Fixture *a, b2Fixture *b);
 
 enum class Verdict {
     PASSES,
@@ -64,7 +64,7 @@ enum class Verdict {
     HOLDS,
 };
 
-Verdict judge(const Meeting &meeting, bool held, float dt);
+Verdict judge(const Manifold &manifold, bool held, float dt);
 
 } // namespace tessera_box2d
 

@@ -21,23 +21,23 @@ void wake_near(b2Fixture *fixture)
 }
 
 /* Filled in directly, since b2PolygonShape::Set welds close corners and then asserts. */
-void fill_shape(b2Shape *shape, const Figure &figure)
+void fill_shape(b2Shape *shape, const ShapeGeometry &geometry)
 {
-    if (figure.corner_count == 0) {
-        shape->m_radius = figure.radius;
-        static_cast<b2CircleShape *>(shape)->m_p = native(figure.centre);
+    if (geometry.corner_count == 0) {
+        shape->m_radius = geometry.radius;
+        static_cast<b2CircleShape *>(shape)->m_p = native(geometry.centre);
         return;
     }
     auto *polygon = static_cast<b2PolygonShape *>(shape);
-    polygon->m_count = static_cast<int32>(figure.corner_count);
-    polygon->m_centroid = native(figure.centre);
-    for (uint32_t i = 0; i < figure.corner_count; i++) {
-        b2Vec2 corner = native(figure.corners[i]);
-        b2Vec2 next = native(figure.corners[(i + 1) % figure.corner_count]);
-        polygon->m_vertices[i] = native(figure.centre) + corner;
+    polygon->m_count = static_cast<int32>(geometry.corner_count);
+    polygon->m_centroid = native(geometry.centre);
+    for (uint32_t i = 0; i < geometry.corner_count; i++) {
+        b2Vec2 corner = native(geometry.corners[i]);
+        b2Vec2 next = native(geometry.corners[(i + 1) % geometry.corner_count]);
+        polygon->m_vertices[i] = native(geometry.centre) + corner;
         polygon->m_normals[i] = b2Cross(next - corner, 1.0F);
         polygon->m_normals[i].Normalize();
-        polygon->m_centroid += 1.0F / static_cast<float>(figure.corner_count) * corner;
+        polygon->m_centroid += 1.0F / static_cast<float>(geometry.corner_count) * corner;
     }
 }
 
@@ -45,15 +45,15 @@ struct AnyShape {
     b2CircleShape circle;
     b2PolygonShape polygon;
 
-    b2Shape *of(const Figure &figure)
+    b2Shape *of(const ShapeGeometry &geometry)
     {
-        b2Shape *shape = figure.corner_count > 0 ? static_cast<b2Shape *>(&polygon) : &circle;
-        fill_shape(shape, figure);
+        b2Shape *shape = geometry.corner_count > 0 ? static_cast<b2Shape *>(&polygon) : &circle;
+        fill_shape(shape, geometry);
         return shape;
     }
 };
 
-bool same_figure(const Figure &a, const Figure &b)
+bool same_geometry(const ShapeGeometry &a, const ShapeGeometry &b)
 {
     auto same = [](Vector p, Vector q) { return native(p) == native(q); };
     return same(a.centre, b.centre) && a.radius == b.radius && a.corner_count == b.corner_count &&
@@ -168,8 +168,8 @@ struct Engine final : b2ContactListener, b2ContactFilter {
         if (held && !needs_judging(contact)) {
             return;
         }
-        Meeting meeting(contact);
-        Verdict verdict = judge(meeting, held, dt);
+        Manifold manifold(contact);
+        Verdict verdict = judge(manifold, held, dt);
         contact->SetEnabled(verdict != Verdict::PASSES);
         if (held && verdict != Verdict::HOLDS) {
             allocating([&] {
@@ -178,7 +178,7 @@ struct Engine final : b2ContactListener, b2ContactFilter {
             });
         } else if (!held && verdict == Verdict::HOLDS) {
             withheld.erase(contact);
-            allocating([&] { changes.push_back(meeting.contact()); });
+            allocating([&] { changes.push_back(manifold.contact()); });
         }
     }
 
@@ -237,7 +237,7 @@ bool engine_step(Engine *engine, float dt, ContactVisitor visit, void *context)
     return complete;
 }
 
-EngineBody *engine_body_create(Engine *engine, const BodySpec *spec, Pose pose)
+EngineBody *engine_body_create(Engine *engine, const BodySpec *spec, BodyPose pose)
 {
     b2BodyDef def;
     def.position.Set(pose.x, pose.y);
@@ -275,7 +275,7 @@ void engine_body_change(EngineBody *body, const BodySpec *spec)
     }
 }
 
-void engine_body_place(EngineBody *body, Pose pose)
+void engine_body_place(EngineBody *body, BodyPose pose)
 {
     b2Body *it = native(body);
     for (b2ContactEdge *edge = it->GetContactList(); edge; edge = edge->next) {
@@ -291,13 +291,13 @@ void engine_body_place(EngineBody *body, Pose pose)
     }
 }
 
-void engine_body_set_velocity(EngineBody *body, Pose velocity)
+void engine_body_set_velocity(EngineBody *body, BodyPose velocity)
 {
     native(body)->SetLinearVelocity({velocity.x, velocity.y});
     native(body)->SetAngularVelocity(native(body)->IsFixedRotation() ? 0 : velocity.angle);
 }
 
-void engine_body_read(const EngineBody *body, Pose *pose, Pose *velocity)
+void engine_body_read(const EngineBody *body, BodyPose *pose, BodyPose *velocity)
 {
     const auto *it = reinterpret_cast<const b2Body *>(body);
     *pose = {it->GetPosition().x, it->GetPosition().y, it->GetAngle()};
@@ -329,7 +329,7 @@ EngineShape *engine_shape_create(EngineBody *body, const ShapeSpec *spec)
     }
     AnyShape shape;
     b2FixtureDef def;
-    def.shape = shape.of(spec->figure);
+    def.shape = shape.of(spec->geometry);
     def.friction = spec->friction;
     def.restitution = spec->restitution;
     def.userData.pointer = reinterpret_cast<uintptr_t>(kept);
@@ -364,12 +364,12 @@ void engine_shape_change(EngineShape *shape, const ShapeSpec *spec)
         edge->other->SetAwake(true);
     }
     body->SetAwake(true);
-    if (same_figure(old.figure, spec->figure) && old.density == spec->density &&
+    if (same_geometry(old.geometry, spec->geometry) && old.density == spec->density &&
         old.sensor == spec->sensor && old.one_way == spec->one_way && old.layer == spec->layer &&
         old.mask == spec->mask) {
         return;
     }
-    fill_shape(fixture->GetShape(), spec->figure);
+    fill_shape(fixture->GetShape(), spec->geometry);
     refilter(fixture);
     weigh(body, body->GetLinearVelocity());
     body->SetTransform(body->GetPosition(), body->GetAngle()); /* For the broad phase. */
@@ -403,15 +403,15 @@ void engine_shape_contacts(const Engine *engine, EngineShape *shape, ContactVisi
             return;
         }
         /* Always in one order, so that both sides get one answer. */
-        Meeting meeting =
+        Manifold manifold =
             spec_of(own).tag < spec_of(other).tag ? meet(own, other) : meet(other, own).reversed();
-        if (meeting.count == 0) {
+        if (manifold.count == 0) {
             return;
         }
-        Contact contact = meeting.contact();
+        Contact contact = manifold.contact();
         bool one_way = spec_of(own).one_way || spec_of(other).one_way;
         if (contact.sensor ||
-            judge(meeting, one_way && engine->holds(own, other), engine->dt) == Verdict::HOLDS) {
+            judge(manifold, one_way && engine->holds(own, other), engine->dt) == Verdict::HOLDS) {
             visit(context, &contact);
         }
     });
@@ -448,17 +448,18 @@ void engine_raycast(const Engine *engine, Vector from, Vector to, HitVisitor vis
     }
 }
 
-void engine_overlap(const Engine *engine, const Figure *figure, TagVisitor visit, void *context)
+void engine_overlap(const Engine *engine, const ShapeGeometry *geometry, TagVisitor visit,
+                    void *context)
 {
     AnyShape any;
-    b2Shape *shape = any.of(*figure);
+    b2Shape *shape = any.of(*geometry);
     b2Transform origin;
     origin.SetIdentity();
     b2AABB box;
     shape->ComputeAABB(&box, origin, 0);
-    bool is_point = figure->corner_count == 0 && figure->radius == 0;
+    bool is_point = geometry->corner_count == 0 && geometry->radius == 0;
     each_within(engine->world, box, [&](b2Fixture *other) {
-        if (is_point ? other->TestPoint(native(figure->centre))
+        if (is_point ? other->TestPoint(native(geometry->centre))
                      : b2TestOverlap(shape, 0, other->GetShape(), 0, origin,
                                      other->GetBody()->GetTransform())) {
             visit(context, spec_of(other).tag);

@@ -57,7 +57,7 @@ static SDL_Rect find_room(Atlas *atlas, int width, int height)
 }
 
 /* Takes the surface over, which may be NULL. A stamp that can't be remembered is made again. */
-static Stamp add(Atlas *atlas, uint64_t key, Stamp stamp, SDL_Surface *surface)
+static AtlasEntry add(Atlas *atlas, uint64_t key, AtlasEntry stamp, SDL_Surface *surface)
 {
     if (surface && surface->w <= SIDE && surface->h <= SIDE) {
         stamp.area = find_room(atlas, surface->w, surface->h);
@@ -70,7 +70,7 @@ static Stamp add(Atlas *atlas, uint64_t key, Stamp stamp, SDL_Surface *surface)
     return stamp;
 }
 
-static const Stamp *find(const Atlas *atlas, uint64_t key)
+static const AtlasEntry *find(const Atlas *atlas, uint64_t key)
 {
     uint32_t position = idmap_get(&atlas->positions, key);
     return position > 0 ? &atlas->stamps.items[position - 1] : NULL;
@@ -91,18 +91,19 @@ static SDL_Surface *make_blot(int side, double radius)
     return surface;
 }
 
-Stamp atlas_solid(Atlas *atlas)
+AtlasEntry atlas_solid(Atlas *atlas)
 {
-    const Stamp *known = find(atlas, SOLID);
-    Stamp stamp = known ? *known : add(atlas, SOLID, (Stamp){0}, make_blot(SOLID_SIDE, SOLID_SIDE));
-    return (Stamp){.area = {stamp.area.x + 1, stamp.area.y + 1, 1, 1}};
+    const AtlasEntry *known = find(atlas, SOLID);
+    AtlasEntry stamp =
+        known ? *known : add(atlas, SOLID, (AtlasEntry){0}, make_blot(SOLID_SIDE, SOLID_SIDE));
+    return (AtlasEntry){.area = {stamp.area.x + 1, stamp.area.y + 1, 1, 1}};
 }
 
-Stamp atlas_disc(Atlas *atlas, int diameter)
+AtlasEntry atlas_disc(Atlas *atlas, int diameter)
 {
     uint64_t key = DISC | (uint32_t)diameter;
-    const Stamp *known = find(atlas, key);
-    return known ? *known : add(atlas, key, (Stamp){0}, make_blot(diameter, diameter / 2.0));
+    const AtlasEntry *known = find(atlas, key);
+    return known ? *known : add(atlas, key, (AtlasEntry){0}, make_blot(diameter, diameter / 2.0));
 }
 
 bool atlas_use_font(Atlas *atlas, Asset *font)
@@ -122,10 +123,10 @@ bool atlas_use_font(Atlas *atlas, Asset *font)
     return atlas->font != NULL;
 }
 
-Stamp atlas_letter(Atlas *atlas, uint32_t letter, int size)
+AtlasEntry atlas_letter(Atlas *atlas, uint32_t letter, int size)
 {
     uint64_t key = (uint64_t)letter << 32 | (uint32_t)size;
-    const Stamp *known = find(atlas, key);
+    const AtlasEntry *known = find(atlas, key);
     if (known) {
         return *known;
     }
@@ -133,7 +134,7 @@ Stamp atlas_letter(Atlas *atlas, uint32_t letter, int size)
         TTF_SetFontSize(atlas->font, size);
         atlas->font_size = size;
     }
-    Stamp stamp = {0};
+    AtlasEntry stamp = {0};
     TTF_GlyphMetrics32(atlas->font, letter, &stamp.left, NULL, NULL, NULL, &stamp.advance);
     stamp.left = SDL_min(stamp.left, 0);
     return add(atlas, key, stamp,

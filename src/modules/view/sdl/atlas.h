@@ -10,16 +10,16 @@ enum {
     LARGEST_LETTER = 256,
 };
 
-typedef struct Stamp {
+typedef struct AtlasEntry {
     SDL_Rect area; /* Empty if there is nothing to show. */
     int left;      /* For a letter: where it starts from the pen, and how far the pen then moves. */
     int advance;
-} Stamp;
+} AtlasEntry;
 
 typedef struct Atlas {
     Memory *memory;
     SDL_Texture *texture;
-    ARRAY(Stamp) stamps;
+    ARRAY(AtlasEntry) stamps;
     IdMap positions;
     SDL_Rect shelf; /* The last stamp's right edge and top, and its row's height. */
     Asset *font_asset;
@@ -33,11 +33,11 @@ void atlas_free(Atlas *atlas);
 void atlas_clear(Atlas *atlas);
 
 /* A stamp is valid until the next is asked for. */
-Stamp atlas_solid(Atlas *atlas);
-Stamp atlas_disc(Atlas *atlas, int diameter);
+AtlasEntry atlas_solid(Atlas *atlas);
+AtlasEntry atlas_disc(Atlas *atlas, int diameter);
 
 /* NULL is the system's font. False if it can't be opened. */
 bool atlas_use_font(Atlas *atlas, Asset *font);
-Stamp atlas_letter(Atlas *atlas, uint32_t letter, int size);
+AtlasEntry atlas_letter(Atlas *atlas, uint32_t letter, int size);
 
 #endif

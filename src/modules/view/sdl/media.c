@@ -95,12 +95,12 @@ const char *media_play(Asset *sound, double volume)
     if (!mixer_is_open()) {
         return NULL;
     }
-    const char *flaw = sound->decoded ? NULL : decode_sound(sound);
-    if (!flaw) {
+    const char *problem = sound->decoded ? NULL : decode_sound(sound);
+    if (!problem) {
         int channel = Mix_GroupAvailable(-1);
         channel = channel >= 0 ? channel : Mix_GroupOldest(-1);
         Mix_Volume(channel, (int)(volume * MIX_MAX_VOLUME));
         Mix_PlayChannel(channel, sound->decoded, 0);
     }
-    return flaw;
+    return problem;
 }

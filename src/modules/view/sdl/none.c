@@ -25,9 +25,9 @@ const char *media_play(Asset *sound, double volume)
     return NULL;
 }
 
-const char *picture_to_png(const Picture *picture, Buffer *png)
+const char *device_write_png(const DrawList *draw_list, Buffer *png)
 {
-    (void)picture;
+    (void)draw_list;
     (void)png;
     return device_lack();
 }
@@ -60,7 +60,7 @@ Point window_pointer(const Window *window)
     return (Point){0};
 }
 
-Point window_to_picture(const Window *window, Point in_window)
+Point window_to_canvas(const Window *window, Point in_window)
 {
     (void)window;
     return in_window;
@@ -72,12 +72,12 @@ Point window_size(const Window *window)
     return (Point){0};
 }
 
-const char *window_show(Window *window, const char *title, const Picture *picture,
-                        const Picture *overlay)
+const char *window_show(Window *window, const char *title, const DrawList *draw_list,
+                        const DrawList *overlay)
 {
     (void)window;
     (void)title;
-    (void)picture;
+    (void)draw_list;
     (void)overlay;
     return device_lack();
 }

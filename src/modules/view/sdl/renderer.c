@@ -11,17 +11,17 @@
 static const double LARGEST_COPY = 32000;
 static const double LINE_HEIGHT = 1.25;
 
-bool canvas_init(Canvas *canvas, Memory *memory, SDL_Renderer *renderer, bool fixed_width_font)
+bool renderer_init(Renderer *canvas, Memory *memory, SDL_Renderer *renderer, bool fixed_width_font)
 {
     SDL_RendererInfo info = {0};
     SDL_GetRendererInfo(renderer, &info);
     SDL_SetRenderDrawBlendMode(renderer, SDL_BLENDMODE_BLEND);
-    *canvas = (Canvas){memory, renderer, (info.flags & SDL_RENDERER_SOFTWARE) != 0, .scale = 1};
+    *canvas = (Renderer){memory, renderer, (info.flags & SDL_RENDERER_SOFTWARE) != 0, .scale = 1};
     return atlas_init(&canvas->atlas, memory, renderer, fixed_width_font);
 }
 
 /* An image that only the canvas holds has been replaced by a reload. */
-static void drop_uploads(Canvas *canvas, bool all)
+static void drop_uploads(Renderer *canvas, bool all)
 {
     for (uint32_t i = canvas->uploads.count; i-- > 0;) {
         Upload *upload = &canvas->uploads.items[i];
@@ -33,14 +33,14 @@ static void drop_uploads(Canvas *canvas, bool all)
     }
 }
 
-void canvas_free(Canvas *canvas)
+void renderer_free(Renderer *canvas)
 {
     drop_uploads(canvas, true);
     mem_free(canvas->uploads.items);
     atlas_free(&canvas->atlas);
 }
 
-static SDL_Texture *texture_of(Canvas *canvas, Asset *image)
+static SDL_Texture *texture_of(Renderer *canvas, Asset *image)
 {
     for (uint32_t i = 0; i < canvas->uploads.count; i++) {
         if (canvas->uploads.items[i].image == image) {
@@ -70,78 +70,82 @@ static double whole(double pixels)
 }
 
 /* Each edge is rounded by itself, so that tiles which touch leave no seam. */
-static SDL_FRect rectangle_of(const Mark *mark)
+static SDL_FRect rectangle_of(const DrawCommand *command)
 {
-    double left = whole(mark->at.x - mark->width / 2);
-    double top = whole(mark->at.y - mark->height / 2);
+    double left = whole(command->at.x - command->width / 2);
+    double top = whole(command->at.y - command->height / 2);
     return (SDL_FRect){(float)left, (float)top,
-                       (float)fmax(whole(mark->at.x + mark->width / 2) - left, 1),
-                       (float)fmax(whole(mark->at.y + mark->height / 2) - top, 1)};
+                       (float)fmax(whole(command->at.x + command->width / 2) - left, 1),
+                       (float)fmax(whole(command->at.y + command->height / 2) - top, 1)};
 }
 
-static void copy(const Canvas *canvas, SDL_Texture *texture, SDL_Rect from, const Mark *mark)
+static void copy(const Renderer *canvas, SDL_Texture *texture, SDL_Rect from,
+                 const DrawCommand *command)
 {
-    if (SDL_RectEmpty(&from) || mark->width > LARGEST_COPY || mark->height > LARGEST_COPY) {
+    if (SDL_RectEmpty(&from) || command->width > LARGEST_COPY || command->height > LARGEST_COPY) {
         return;
     }
-    SDL_Color color = color_of(mark->color);
-    SDL_FRect to = rectangle_of(mark);
+    SDL_Color color = color_of(command->color);
+    SDL_FRect to = rectangle_of(command);
     SDL_SetTextureColorMod(texture, color.r, color.g, color.b);
     SDL_SetTextureAlphaMod(texture, color.a);
-    SDL_RenderCopyExF(canvas->renderer, texture, &from, &to, fmod(mark->angle, 360), NULL,
-                      mark->flip ? SDL_FLIP_HORIZONTAL : SDL_FLIP_NONE);
+    SDL_RenderCopyExF(canvas->renderer, texture, &from, &to, fmod(command->angle, 360), NULL,
+                      command->flip ? SDL_FLIP_HORIZONTAL : SDL_FLIP_NONE);
 }
 
-static void fill(const Canvas *canvas, SDL_FRect area, uint32_t rgba)
+static void fill(const Renderer *canvas, SDL_FRect area, uint32_t rgba)
 {
     SDL_Color color = color_of(rgba);
     SDL_SetRenderDrawColor(canvas->renderer, color.r, color.g, color.b, color.a);
     SDL_RenderFillRectF(canvas->renderer, &area);
 }
 
-static void paint_box(Canvas *canvas, const Mark *mark)
+static void paint_box(Renderer *canvas, const DrawCommand *command)
 {
-    bool is_small = mark->width + mark->height < LARGEST_COPY;
+    bool is_small = command->width + command->height < LARGEST_COPY;
     /* A tilt too slight to see would only put a step in each edge. */
-    bool is_upright = fabs(mark->angle) * RADIANS_A_DEGREE * (mark->width + mark->height) < 1;
+    bool is_upright =
+        fabs(command->angle) * RADIANS_A_DEGREE * (command->width + command->height) < 1;
     if (is_small && !canvas->in_software) {
-        copy(canvas, canvas->atlas.texture, atlas_solid(&canvas->atlas).area, mark);
+        copy(canvas, canvas->atlas.texture, atlas_solid(&canvas->atlas).area, command);
     } else if (is_small && is_upright) {
-        fill(canvas, rectangle_of(mark), mark->color);
+        fill(canvas, rectangle_of(command), command->color);
     } else {
-        double x = fmax(mark->width, 1) / 2;
-        double y = fmax(mark->height, 1) / 2;
+        double x = fmax(command->width, 1) / 2;
+        double y = fmax(command->height, 1) / 2;
         Point corners[] = {{-x, -y}, {x, -y}, {x, y}, {-x, y}};
         for (size_t i = 0; i < COUNT_OF(corners); i++) {
-            corners[i] = point_turned(mark->at, corners[i], mark->angle);
+            corners[i] = point_turned(command->at, corners[i], command->angle);
         }
-        polygon_fill(canvas->renderer, &canvas->area, corners, 4, color_of(mark->color));
+        polygon_fill(canvas->renderer, &canvas->area, corners, 4, color_of(command->color));
     }
 }
 
-static void paint_disc(Canvas *canvas, Mark mark)
+static void paint_disc(Renderer *canvas, DrawCommand command)
 {
-    if (mark.width <= LARGEST_DISC) {
-        mark.width = mark.height = fmax(whole(mark.width), 1);
-        copy(canvas, canvas->atlas.texture, atlas_disc(&canvas->atlas, (int)mark.width).area,
-             &mark);
+    if (command.width <= LARGEST_DISC) {
+        command.width = command.height = fmax(whole(command.width), 1);
+        copy(canvas, canvas->atlas.texture, atlas_disc(&canvas->atlas, (int)command.width).area,
+             &command);
         return;
     }
     Point corners[MOST_CORNERS];
     for (int i = 0; i < MOST_CORNERS; i++) {
-        corners[i] = point_turned(mark.at, (Point){mark.width / 2, 0}, 360.0 * i / MOST_CORNERS);
+        corners[i] =
+            point_turned(command.at, (Point){command.width / 2, 0}, 360.0 * i / MOST_CORNERS);
     }
-    polygon_fill(canvas->renderer, &canvas->area, corners, MOST_CORNERS, color_of(mark.color));
+    polygon_fill(canvas->renderer, &canvas->area, corners, MOST_CORNERS, color_of(command.color));
 }
 
-static const char *paint_image(Canvas *canvas, const Mark *mark)
+static const char *paint_image(Renderer *canvas, const DrawCommand *command)
 {
-    SDL_Texture *texture = texture_of(canvas, mark->asset);
+    SDL_Texture *texture = texture_of(canvas, command->asset);
     if (!texture) {
         return SDL_GetError();
     }
-    Cutout cutout = mark->cutout;
-    copy(canvas, texture, (SDL_Rect){cutout.x, cutout.y, cutout.width, cutout.height}, mark);
+    SourceRect source_rect = command->source_rect;
+    copy(canvas, texture,
+         (SDL_Rect){source_rect.x, source_rect.y, source_rect.width, source_rect.height}, command);
     return NULL;
 }
 
@@ -161,17 +165,17 @@ static uint32_t take_letter(const char **text, const char *end)
 }
 
 /* Moves a pen along one line from its top left corner, and returns the line's width. */
-static double trace_line(Canvas *canvas, const Mark *mark, const char *text, const char *end,
-                         const Point *corner)
+static double trace_line(Renderer *canvas, const DrawCommand *command, const char *text,
+                         const char *end, const Point *corner)
 {
-    int size = (int)fmin(fmax(whole(mark->height), 1), LARGEST_LETTER);
-    double stretch = fmax(mark->height / LARGEST_LETTER, 1);
+    int size = (int)fmin(fmax(whole(command->height), 1), LARGEST_LETTER);
+    double stretch = fmax(command->height / LARGEST_LETTER, 1);
     double pen = 0;
     while (text < end) {
-        Stamp stamp = atlas_letter(&canvas->atlas, take_letter(&text, end), size);
-        Mark letter = {.color = mark->color,
-                       .width = stamp.area.w * stretch,
-                       .height = stamp.area.h * stretch};
+        AtlasEntry stamp = atlas_letter(&canvas->atlas, take_letter(&text, end), size);
+        DrawCommand letter = {.color = command->color,
+                              .width = stamp.area.w * stretch,
+                              .height = stamp.area.h * stretch};
         if (corner) {
             letter.at = (Point){corner->x + pen + stamp.left * stretch + letter.width / 2,
                                 corner->y + letter.height / 2};
@@ -182,85 +186,85 @@ static double trace_line(Canvas *canvas, const Mark *mark, const char *text, con
     return pen;
 }
 
-static const char *paint_text(Canvas *canvas, const Mark *mark, const char *text)
+static const char *paint_text(Renderer *canvas, const DrawCommand *command, const char *text)
 {
-    if (!atlas_use_font(&canvas->atlas, mark->asset)) {
+    if (!atlas_use_font(&canvas->atlas, command->asset)) {
         return "there is no font on this system; name a font file in Window.font";
     }
-    const char *end = text + mark->text.length;
-    double line_height = whole(mark->height * LINE_HEIGHT);
+    const char *end = text + command->text.length;
+    double line_height = whole(command->height * LINE_HEIGHT);
     double height = line_height;
     for (const char *at = text; at < end; at++) {
         height += *at == '\n' ? line_height : 0;
     }
-    Point corner = {0, whole(mark->at.y - height * mark->text.down)};
+    Point corner = {0, whole(command->at.y - height * command->text.down)};
     while (text < end) {
         const char *line_end = memchr(text, '\n', (size_t)(end - text));
         line_end = line_end ? line_end : end;
-        corner.x =
-            whole(mark->at.x - trace_line(canvas, mark, text, line_end, NULL) * mark->text.across);
-        trace_line(canvas, mark, text, line_end, &corner);
+        corner.x = whole(command->at.x -
+                         trace_line(canvas, command, text, line_end, NULL) * command->text.across);
+        trace_line(canvas, command, text, line_end, &corner);
         corner.y += line_height;
         text = line_end + 1;
     }
     return NULL;
 }
 
-static const char *paint_mark(Canvas *canvas, const Picture *picture, Mark mark)
+static const char *paint_mark(Renderer *canvas, const DrawList *draw_list, DrawCommand command)
 {
-    mark.at = (Point){canvas->area.x + mark.at.x * canvas->scale,
-                      canvas->area.y + mark.at.y * canvas->scale};
-    mark.width *= canvas->scale;
-    mark.height *= canvas->scale;
-    switch (mark.kind) {
-    case MARK_BOX:
-        paint_box(canvas, &mark);
+    command.at = (Point){canvas->area.x + command.at.x * canvas->scale,
+                         canvas->area.y + command.at.y * canvas->scale};
+    command.width *= canvas->scale;
+    command.height *= canvas->scale;
+    switch (command.kind) {
+    case DRAW_BOX:
+        paint_box(canvas, &command);
         return NULL;
-    case MARK_DISC:
-        paint_disc(canvas, mark);
+    case DRAW_DISC:
+        paint_disc(canvas, command);
         return NULL;
-    case MARK_IMAGE:
-        return paint_image(canvas, &mark);
+    case DRAW_IMAGE:
+        return paint_image(canvas, &command);
     default:
-        return paint_text(canvas, &mark, picture->words.bytes + mark.text.start);
+        return paint_text(canvas, &command, draw_list->words.bytes + command.text.start);
     }
 }
 
-static void fit(Canvas *canvas, const Picture *picture)
+static void fit(Renderer *canvas, const DrawList *draw_list)
 {
     int width = 1;
     int height = 1;
     SDL_GetRendererOutputSize(canvas->renderer, &width, &height);
-    canvas->scale = fmin((double)width / picture->width, (double)height / picture->height);
-    canvas->area.w = (int)whole(picture->width * canvas->scale);
-    canvas->area.h = (int)whole(picture->height * canvas->scale);
+    canvas->scale = fmin((double)width / draw_list->width, (double)height / draw_list->height);
+    canvas->area.w = (int)whole(draw_list->width * canvas->scale);
+    canvas->area.h = (int)whole(draw_list->height * canvas->scale);
     canvas->area.x = (width - canvas->area.w) / 2;
     canvas->area.y = (height - canvas->area.h) / 2;
 }
 
-void canvas_clear(Canvas *canvas, const Picture *picture)
+void renderer_clear(Renderer *canvas, const DrawList *draw_list)
 {
-    fit(canvas, picture);
+    fit(canvas, draw_list);
     const SDL_Rect *area = &canvas->area;
     SDL_SetRenderDrawColor(canvas->renderer, 0, 0, 0, SDL_ALPHA_OPAQUE);
     SDL_RenderClear(canvas->renderer);
     fill(canvas, (SDL_FRect){(float)area->x, (float)area->y, (float)area->w, (float)area->h},
-         picture->background);
+         draw_list->background);
 }
 
-const char *canvas_paint(Canvas *canvas, const Picture *picture)
+const char *renderer_paint(Renderer *canvas, const DrawList *draw_list)
 {
-    if (picture->failed) {
+    if (draw_list->failed) {
         return "out of memory";
     }
-    const char *first_flaw = NULL;
+    const char *first_problem = NULL;
     drop_uploads(canvas, false);
-    fit(canvas, picture);
+    fit(canvas, draw_list);
     SDL_RenderSetClipRect(canvas->renderer, &canvas->area);
-    for (uint32_t i = 0; i < picture->marks.count; i++) {
-        const char *flaw = paint_mark(canvas, picture, picture->marks.items[i]);
-        first_flaw = first_flaw ? first_flaw : flaw;
+    for (uint32_t i = 0; i < draw_list->commands.count; i++) {
+        const char *problem = paint_mark(canvas, draw_list, draw_list->commands.items[i]);
+        first_problem = first_problem ? first_problem : problem;
     }
     SDL_RenderSetClipRect(canvas->renderer, NULL);
-    return first_flaw;
+    return first_problem;
 }

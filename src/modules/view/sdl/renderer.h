@@ -10,7 +10,7 @@ typedef struct Upload {
     SDL_Texture *texture;
 } Upload;
 
-typedef struct Canvas {
+typedef struct Renderer {
     Memory *memory;
     SDL_Renderer *renderer;
     bool in_software;
@@ -18,17 +18,17 @@ typedef struct Canvas {
     ARRAY(Upload) uploads;
     SDL_Rect area; /* Where the last picture went, and how much it was enlarged. */
     double scale;
-} Canvas;
+} Renderer;
 
 /* It borrows the renderer. After a failure it must still be freed. */
-bool canvas_init(Canvas *canvas, Memory *memory, SDL_Renderer *renderer, bool fixed_width_font);
-void canvas_free(Canvas *canvas);
+bool renderer_init(Renderer *canvas, Memory *memory, SDL_Renderer *renderer, bool fixed_width_font);
+void renderer_free(Renderer *canvas);
 
 /* Paints the picture as large as fits, over what is there. Returns why part of it is missing, or
  * NULL. */
-const char *canvas_paint(Canvas *canvas, const Picture *picture);
+const char *renderer_paint(Renderer *canvas, const DrawList *draw_list);
 
 /* Paints the picture's background, with black around it. */
-void canvas_clear(Canvas *canvas, const Picture *picture);
+void renderer_clear(Renderer *canvas, const DrawList *draw_list);
 
 #endif

@@ -10,33 +10,33 @@ static size_t append(SDL_RWops *stream, const void *bytes, size_t size, size_t c
     return count;
 }
 
-static const char *paint(SDL_Surface *surface, const Picture *picture)
+static const char *paint(SDL_Surface *surface, const DrawList *draw_list)
 {
     SDL_Renderer *renderer = SDL_CreateSoftwareRenderer(surface);
     if (!renderer) {
         return SDL_GetError();
     }
-    Canvas canvas;
-    const char *flaw = "out of memory";
-    if (canvas_init(&canvas, picture->memory, renderer, false)) {
-        canvas_clear(&canvas, picture);
-        flaw = canvas_paint(&canvas, picture);
+    Renderer canvas;
+    const char *problem = "out of memory";
+    if (renderer_init(&canvas, draw_list->memory, renderer, false)) {
+        renderer_clear(&canvas, draw_list);
+        problem = renderer_paint(&canvas, draw_list);
         SDL_RenderFlush(renderer);
     }
-    canvas_free(&canvas);
+    renderer_free(&canvas);
     SDL_DestroyRenderer(renderer);
-    return flaw;
+    return problem;
 }
 
-const char *picture_to_png(const Picture *picture, Buffer *png)
+const char *device_write_png(const DrawList *draw_list, Buffer *png)
 {
-    SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormat(0, picture->width, picture->height, 32,
-                                                          SDL_PIXELFORMAT_RGB888);
-    const char *flaw = surface ? paint(surface, picture) : SDL_GetError();
+    SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormat(0, draw_list->width, draw_list->height,
+                                                          32, SDL_PIXELFORMAT_RGB888);
+    const char *problem = surface ? paint(surface, draw_list) : SDL_GetError();
     SDL_RWops stream = {.write = append, .hidden.unknown.data1 = png};
-    if (!flaw && IMG_SavePNG_RW(surface, &stream, false) != 0) {
-        flaw = SDL_GetError();
+    if (!problem && IMG_SavePNG_RW(surface, &stream, false) != 0) {
+        problem = SDL_GetError();
     }
     SDL_FreeSurface(surface);
-    return !flaw && png->failed ? "out of memory" : flaw;
+    return !problem && png->failed ? "out of memory" : problem;
 }

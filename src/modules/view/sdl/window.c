@@ -13,8 +13,8 @@ enum {
 struct Window {
     SDL_Window *handle;
     SDL_Renderer *renderer;
-    Canvas scene;
-    Canvas overlay;
+    Renderer scene;
+    Renderer overlay;
     int width; /* As last asked for. The player may have resized it since. */
     int height;
     Uint64 shown_at;
@@ -72,8 +72,8 @@ static const char *create(Window *window, Memory *memory, const char *title)
                          window->height, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     window->renderer =
         window->handle ? SDL_CreateRenderer(window->handle, -1, SDL_RENDERER_PRESENTVSYNC) : NULL;
-    if (!window->renderer || !canvas_init(&window->scene, memory, window->renderer, false) ||
-        !canvas_init(&window->overlay, memory, window->renderer, true)) {
+    if (!window->renderer || !renderer_init(&window->scene, memory, window->renderer, false) ||
+        !renderer_init(&window->overlay, memory, window->renderer, true)) {
         return SDL_GetError();
     }
     /* Otherwise holding a letter may bring up the system's list of accents. */
@@ -90,13 +90,13 @@ Window *window_open(Memory *memory, const char *title, int width, int height, co
         return NULL;
     }
     *window = (Window){.width = width, .height = height};
-    const char *flaw = create(window, memory, title);
-    if (!flaw) {
+    const char *problem = create(window, memory, title);
+    if (!problem) {
         return window;
     }
     /* Closing may leave an error of its own in SDL's one message. */
     char reason[256];
-    SDL_strlcpy(reason, flaw, sizeof reason);
+    SDL_strlcpy(reason, problem, sizeof reason);
     window_close(window);
     SDL_SetError("%s", reason);
     *why = SDL_GetError();
@@ -108,8 +108,8 @@ void window_close(Window *window)
     if (!window) {
         return;
     }
-    canvas_free(&window->scene);
-    canvas_free(&window->overlay);
+    renderer_free(&window->scene);
+    renderer_free(&window->overlay);
     if (window->renderer) {
         SDL_DestroyRenderer(window->renderer);
     }
@@ -151,27 +151,27 @@ Point window_pointer(const Window *window)
     int x;
     int y;
     SDL_GetMouseState(&x, &y);
-    return window_to_picture(window, (Point){x, y});
+    return window_to_canvas(window, (Point){x, y});
 }
 
-Point window_to_picture(const Window *window, Point in_window)
+Point window_to_canvas(const Window *window, Point in_window)
 {
     int pixels_across = 0;
     SDL_GetRendererOutputSize(window->renderer, &pixels_across, NULL);
     double density = pixels_across / window_size(window).x;
-    const Canvas *scene = &window->scene;
+    const Renderer *scene = &window->scene;
     return (Point){(in_window.x * density - scene->area.x) / scene->scale,
                    (in_window.y * density - scene->area.y) / scene->scale};
 }
 
-static void follow_settings(Window *window, const char *title, const Picture *picture)
+static void follow_settings(Window *window, const char *title, const DrawList *draw_list)
 {
     if (SDL_strcmp(title, SDL_GetWindowTitle(window->handle)) != 0) {
         SDL_SetWindowTitle(window->handle, title);
     }
-    if (picture->width != window->width || picture->height != window->height) {
-        window->width = picture->width;
-        window->height = picture->height;
+    if (draw_list->width != window->width || draw_list->height != window->height) {
+        window->width = draw_list->width;
+        window->height = draw_list->height;
         SDL_SetWindowSize(window->handle, window->width, window->height);
     }
 }
@@ -190,15 +190,15 @@ static void keep_pace(Window *window)
     window->shown_at = SDL_GetTicks64();
 }
 
-const char *window_show(Window *window, const char *title, const Picture *picture,
-                        const Picture *overlay)
+const char *window_show(Window *window, const char *title, const DrawList *draw_list,
+                        const DrawList *overlay)
 {
-    follow_settings(window, title, picture);
-    canvas_clear(&window->scene, picture);
-    const char *flaw = canvas_paint(&window->scene, picture);
+    follow_settings(window, title, draw_list);
+    renderer_clear(&window->scene, draw_list);
+    const char *problem = renderer_paint(&window->scene, draw_list);
     /* With no font for it, its words are still on the terminal. */
-    canvas_paint(&window->overlay, overlay);
+    renderer_paint(&window->overlay, overlay);
     SDL_RenderPresent(window->renderer);
     keep_pace(window);
-    return flaw;
+    return problem;
 }

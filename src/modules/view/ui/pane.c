@@ -18,10 +18,10 @@ static const uint32_t PANE_COLOR = 0x0d1117f0;
 static const uint32_t TITLE_COLOR = 0x2d3b55ff;
 static const uint32_t LINK_COLOR = 0x6ee7f0ff;
 static const uint32_t BAR_COLOR = 0x8b98adff;
-static const uint32_t CELL_COLORS[TONE_COUNT][CELL_COUNT] = {
-    [TONE_PLAIN] = {0xb8c2d0ff, 0xffffffff, 0x8b98adff},
-    [TONE_HEADING] = {0x8fc1ffff, 0xb8c2d0ff, 0xb8c2d0ff},
-    [TONE_MARKED] = {0xffd479ff, 0xffffffff, 0xffd479ff},
+static const uint32_t CELL_COLORS[STYLE_COUNT][CELL_COUNT] = {
+    [STYLE_PLAIN] = {0xb8c2d0ff, 0xffffffff, 0x8b98adff},
+    [STYLE_HEADING] = {0x8fc1ffff, 0xb8c2d0ff, 0xb8c2d0ff},
+    [STYLE_MARKED] = {0xffd479ff, 0xffffffff, 0xffd479ff},
 };
 
 static int rows_in(double height)
@@ -31,18 +31,18 @@ static int rows_in(double height)
 
 Point pane_measure(const Pane *pane, Point room)
 {
-    double rows = fmin(rows_in(room.y), pane->listing.rows.count - 1.0);
+    double rows = fmin(rows_in(room.y), pane->table.rows.count - 1.0);
     return (Point){fmin(room.x, COLUMNS * LETTER_WIDTH + 2 * MARGIN),
                    TITLE_HEIGHT + (rows > 0 ? rows * ROW_HEIGHT + 2 * PADDING : 0)};
 }
 
-static void add_box(Picture *overlay, Point corner, Point size, uint32_t color)
+static void add_box(DrawList *overlay, Point corner, Point size, uint32_t color)
 {
-    picture_add(overlay, (Mark){.kind = MARK_BOX,
-                                .color = color,
-                                .at = {corner.x + size.x / 2, corner.y + size.y / 2},
-                                .width = size.x,
-                                .height = size.y});
+    draw_list_add(overlay, (DrawCommand){.kind = DRAW_BOX,
+                                         .color = color,
+                                         .at = {corner.x + size.x / 2, corner.y + size.y / 2},
+                                         .width = size.x,
+                                         .height = size.y});
 }
 
 typedef struct Words {
@@ -59,7 +59,7 @@ static bool starts_letter(char byte)
 static Words words_of(const Pane *pane, const Row *row, Cell cell)
 {
     Words words = {0};
-    words.bytes = listing_cell(&pane->listing, row, cell, &words.length);
+    words.bytes = text_table_cell(&pane->table, row, cell, &words.length);
     for (size_t i = 0; i < words.length; i++) {
         words.letters += starts_letter(words.bytes[i]);
     }
@@ -67,22 +67,22 @@ static Words words_of(const Pane *pane, const Row *row, Cell cell)
 }
 
 /* Words that need more than `room` letters end in an ellipsis. */
-static void add_words(Picture *overlay, Mark mark, Words words, int room)
+static void add_words(DrawList *overlay, DrawCommand command, Words words, int room)
 {
     static const char ellipsis[] = "\xe2\x80\xa6";
     if (words.letters > room && room > 0) {
         while (words.letters >= room) {
             words.letters -= starts_letter(words.bytes[--words.length]);
         }
-        Mark after = mark;
+        DrawCommand after = command;
         after.at.x += words.letters * LETTER_WIDTH;
-        picture_add_text(overlay, after, ellipsis, sizeof ellipsis - 1);
+        draw_list_add_text(overlay, after, ellipsis, sizeof ellipsis - 1);
     }
-    picture_add_text(overlay, mark, words.bytes, room > 0 ? words.length : 0);
+    draw_list_add_text(overlay, command, words.bytes, room > 0 ? words.length : 0);
 }
 
 /* The note is set to the right. It gives way to the value, down to half of what the name leaves. */
-static void add_row(const Pane *pane, const Row *row, double top, Picture *overlay)
+static void add_row(const Pane *pane, const Row *row, double top, DrawList *overlay)
 {
     Words cells[CELL_COUNT];
     for (Cell cell = CELL_NAME; cell < CELL_COUNT; cell++) {
@@ -96,15 +96,15 @@ static void add_row(const Pane *pane, const Row *row, double top, Picture *overl
                                    fmax(left - cells[CELL_VALUE].letters - 1, left / 2.0));
     const int starts[] = {name, value, note, columns + 1};
     for (Cell cell = CELL_NAME; cell < CELL_COUNT; cell++) {
-        Mark mark = {.color = row->link && cell == CELL_VALUE ? LINK_COLOR
-                                                              : CELL_COLORS[row->tone][cell],
-                     .at = {pane->corner.x + MARGIN + starts[cell] * LETTER_WIDTH, top},
-                     .height = FONT_SIZE};
-        add_words(overlay, mark, cells[cell], starts[cell + 1] - starts[cell] - 1);
+        DrawCommand command = {
+            .color = row->link && cell == CELL_VALUE ? LINK_COLOR : CELL_COLORS[row->style][cell],
+            .at = {pane->corner.x + MARGIN + starts[cell] * LETTER_WIDTH, top},
+            .height = FONT_SIZE};
+        add_words(overlay, command, cells[cell], starts[cell + 1] - starts[cell] - 1);
     }
 }
 
-static void add_scroll_bar(const Pane *pane, int shown, int total, Picture *overlay)
+static void add_scroll_bar(const Pane *pane, int shown, int total, DrawList *overlay)
 {
     double track = pane->size.y - TITLE_HEIGHT;
     double length = fmax(track * shown / total, ROW_HEIGHT);
@@ -114,10 +114,10 @@ static void add_scroll_bar(const Pane *pane, int shown, int total, Picture *over
     add_box(overlay, corner, (Point){BAR_WIDTH, length}, BAR_COLOR);
 }
 
-void pane_draw(Pane *pane, Picture *overlay)
+void pane_draw(Pane *pane, DrawList *overlay)
 {
-    const Row *rows = pane->listing.rows.items;
-    int total = (int)pane->listing.rows.count - 1;
+    const Row *rows = pane->table.rows.items;
+    int total = (int)pane->table.rows.count - 1;
     if (total < 0) {
         return;
     }
@@ -147,7 +147,7 @@ const Row *pane_row_at(const Pane *pane, Point at)
     double line = floor((down - PADDING) / ROW_HEIGHT);
     double index = down < 0 ? 0 : 1 + pane->scrolled + line;
     bool on_a_row = down < 0 || (line >= 0 && line < rows_in(pane->size.y));
-    return pane_contains(pane, at) && on_a_row && index >= 0 && index < pane->listing.rows.count
-               ? &pane->listing.rows.items[(size_t)index]
+    return pane_contains(pane, at) && on_a_row && index >= 0 && index < pane->table.rows.count
+               ? &pane->table.rows.items[(size_t)index]
                : NULL;
 }

@@ -6,7 +6,7 @@
 #include "modules/view/ui/text_table.h"
 
 typedef struct Pane {
-    Listing listing;
+    TextTable table;
     int scrolled; /* Rows hidden under the title. Drawing brings it within bounds. */
     Point corner; /* The top left. */
     Point size;
@@ -14,7 +14,7 @@ typedef struct Pane {
 
 /* The size that shows as many rows as fit in `room`. */
 Point pane_measure(const Pane *pane, Point room);
-void pane_draw(Pane *pane, Picture *overlay);
+void pane_draw(Pane *pane, DrawList *overlay);
 
 bool pane_contains(const Pane *pane, Point at);
 

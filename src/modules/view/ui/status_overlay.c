@@ -43,7 +43,7 @@ static int wrap(const char *text, int columns, int most_rows, Buffer *out)
     return rows;
 }
 
-static void add_panel(Picture *overlay, const char *text, uint32_t color, int most_rows,
+static void add_panel(DrawList *overlay, const char *text, uint32_t color, int most_rows,
                       bool at_top)
 {
     if (!text || text[0] == '\0') {
@@ -54,23 +54,24 @@ static void add_panel(Picture *overlay, const char *text, uint32_t color, int mo
     int rows = wrap(text, columns > 1 ? columns : 1, most_rows, &wrapped);
     double height = rows * LINE_HEIGHT + 2 * MARGIN;
     double top = at_top ? 0 : overlay->height - height;
-    picture_add(overlay, (Mark){.kind = MARK_BOX,
-                                .color = color,
-                                .at = {overlay->width / 2.0, top + height / 2},
-                                .width = overlay->width,
-                                .height = height});
-    picture_add_text(overlay,
-                     (Mark){.color = TEXT_COLOR, .at = {MARGIN, top + MARGIN}, .height = TEXT_SIZE},
-                     buffer_string(&wrapped), wrapped.length);
+    draw_list_add(overlay, (DrawCommand){.kind = DRAW_BOX,
+                                         .color = color,
+                                         .at = {overlay->width / 2.0, top + height / 2},
+                                         .width = overlay->width,
+                                         .height = height});
+    draw_list_add_text(
+        overlay,
+        (DrawCommand){.color = TEXT_COLOR, .at = {MARGIN, top + MARGIN}, .height = TEXT_SIZE},
+        buffer_string(&wrapped), wrapped.length);
     buffer_free(&wrapped);
 }
 
-void overlay_add_error(Picture *overlay, const char *text)
+void overlay_add_error(DrawList *overlay, const char *text)
 {
     add_panel(overlay, text, ERROR_COLOR, overlay->height / 2 / LINE_HEIGHT + 1, true);
 }
 
-void overlay_add_notice(Picture *overlay, const char *text)
+void overlay_add_notice(DrawList *overlay, const char *text)
 {
     add_panel(overlay, text, NOTICE_COLOR, MOST_NOTICE_LINES, false);
 }

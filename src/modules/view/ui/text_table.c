@@ -2,50 +2,50 @@
 
 #include <string.h>
 
-void listing_begin(Listing *listing, Memory *memory)
+void text_table_begin(TextTable *table, Memory *memory)
 {
-    listing->rows.count = 0;
-    listing->cell_start = 0;
-    listing->text.memory = memory;
-    buffer_clear(&listing->text);
+    table->rows.count = 0;
+    table->cell_start = 0;
+    table->text.memory = memory;
+    buffer_clear(&table->text);
 }
 
-void listing_free(Listing *listing)
+void text_table_free(TextTable *table)
 {
-    mem_free(listing->rows.items);
-    buffer_free(&listing->text);
+    mem_free(table->rows.items);
+    buffer_free(&table->text);
 }
 
 /* A tab in an author's text would otherwise start a cell. */
-static void end_cell(Listing *listing, const char *separator)
+static void end_cell(TextTable *table, const char *separator)
 {
-    Buffer *text = &listing->text;
-    for (size_t i = listing->cell_start; i < text->length; i++) {
+    Buffer *text = &table->text;
+    for (size_t i = table->cell_start; i < text->length; i++) {
         if ((unsigned char)text->bytes[i] < ' ') {
             text->bytes[i] = ' ';
         }
     }
     buffer_add(text, separator);
-    listing->cell_start = text->length;
+    table->cell_start = text->length;
 }
 
-Buffer *listing_add_row(Listing *listing, Row row)
+Buffer *text_table_add_row(TextTable *table, Row row)
 {
-    end_cell(listing, listing->rows.count > 0 ? "\n" : "");
-    row.start = listing->text.length;
-    listing->text.failed |= !ARRAY_PUSH(listing->text.memory, listing->rows, row);
-    return &listing->text;
+    end_cell(table, table->rows.count > 0 ? "\n" : "");
+    row.start = table->text.length;
+    table->text.failed |= !ARRAY_PUSH(table->text.memory, table->rows, row);
+    return &table->text;
 }
 
-Buffer *listing_next_cell(Listing *listing)
+Buffer *text_table_next_cell(TextTable *table)
 {
-    end_cell(listing, "\t");
-    return &listing->text;
+    end_cell(table, "\t");
+    return &table->text;
 }
 
-const char *listing_cell(const Listing *listing, const Row *row, Cell cell, size_t *length)
+const char *text_table_cell(const TextTable *table, const Row *row, Cell cell, size_t *length)
 {
-    const char *at = listing->text.failed ? "" : buffer_string(&listing->text) + row->start;
+    const char *at = table->text.failed ? "" : buffer_string(&table->text) + row->start;
     for (Cell passed = CELL_NAME; passed < cell; passed++) {
         at += strcspn(at, "\t\n");
         at += *at == '\t';

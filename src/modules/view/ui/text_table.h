@@ -5,12 +5,12 @@
 #include "base/buffer.h"
 #include "types/value.h"
 
-typedef enum Tone {
-    TONE_PLAIN,
-    TONE_HEADING,
-    TONE_MARKED,
-    TONE_COUNT,
-} Tone;
+typedef enum TextStyle {
+    STYLE_PLAIN,
+    STYLE_HEADING,
+    STYLE_MARKED,
+    STYLE_COUNT,
+} TextStyle;
 
 typedef enum Cell {
     CELL_NAME,
@@ -20,27 +20,27 @@ typedef enum Cell {
 } Cell;
 
 typedef struct Row {
-    Tone tone;
+    TextStyle style;
     uint32_t depth;
     Entity link;  /* What a click on it selects, or zero. */
     size_t start; /* In `text`. */
 } Row;
 
-typedef struct Listing {
+typedef struct TextTable {
     ARRAY(Row) rows;
     Buffer text; /* Each row is a line, with a tab before its value and before its note. */
     size_t cell_start;
-} Listing;
+} TextTable;
 
 /* Empties it, and keeps the room. */
-void listing_begin(Listing *listing, Memory *memory);
-void listing_free(Listing *listing);
+void text_table_begin(TextTable *table, Memory *memory);
+void text_table_free(TextTable *table);
 
 /* These return the buffer to write the new row's name, or its next cell, to. */
-Buffer *listing_add_row(Listing *listing, Row row);
-Buffer *listing_next_cell(Listing *listing);
+Buffer *text_table_add_row(TextTable *table, Row row);
+Buffer *text_table_next_cell(TextTable *table);
 
 /* A cell that the row lacks is empty. */
-const char *listing_cell(const Listing *listing, const Row *row, Cell cell, size_t *length);
+const char *text_table_cell(const TextTable *table, const Row *row, Cell cell, size_t *length);
 
 #endif

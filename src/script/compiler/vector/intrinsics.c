@@ -9,7 +9,7 @@
 /* A call whose arguments, as far as the function takes numbers, are numbers. */
 typedef struct Call {
     Translation *t;
-    const Path *path;
+    const Flow *path;
     Values arguments;
     int variant;
     Symbol *second_result;
@@ -23,54 +23,54 @@ typedef struct Intrinsic {
     int variant;
 } Intrinsic;
 
-static Ref op(const Call *call, Op operation, Ref a, Ref b)
+static NodeId op(const Call *call, Op operation, NodeId a, NodeId b)
 {
     return graph_op(&call->t->graph, operation, a, b);
 }
 
-static Ref real_argument(const Call *call, uint32_t index)
+static NodeId real_argument(const Call *call, uint32_t index)
 {
     return number_as_real(call->t, call->arguments.items[index]);
 }
 
-static Symbol *as_float(const Call *call, Ref real)
+static Symbol *as_float(const Call *call, NodeId real)
 {
     return symbol_of(call->t, SYMBOL_FLOAT, real);
 }
 
 static Symbol *square_root(Call *call)
 {
-    return as_float(call, op(call, OP_SQRT, real_argument(call, 0), REF_NONE));
+    return as_float(call, op(call, OP_SQRT, real_argument(call, 0), NODE_ID_NONE));
 }
 
 static Symbol *of_libm(Call *call)
 {
     return as_float(call, graph_function(&call->t->graph, (RealFunction)call->variant,
-                                         real_argument(call, 0), REF_NONE));
+                                         real_argument(call, 0), NODE_ID_NONE));
 }
 
 static Symbol *arc_tangent(Call *call)
 {
-    Ref x = call->arguments.count > 1 ? real_argument(call, 1) : graph_real(&call->t->graph, 1);
+    NodeId x = call->arguments.count > 1 ? real_argument(call, 1) : graph_real(&call->t->graph, 1);
     return as_float(call, graph_function(&call->t->graph, REAL_ATAN2, real_argument(call, 0), x));
 }
 
 static Symbol *logarithm(Call *call)
 {
-    Ref base = call->arguments.count > 1 ? real_argument(call, 1) : REF_NONE;
+    NodeId base = call->arguments.count > 1 ? real_argument(call, 1) : NODE_ID_NONE;
     return as_float(call,
-                    graph_function(&call->t->graph, base != REF_NONE ? REAL_LOG_BASE : REAL_LOG,
+                    graph_function(&call->t->graph, base != NODE_ID_NONE ? REAL_LOG_BASE : REAL_LOG,
                                    real_argument(call, 0), base));
 }
 
 static Symbol *angle(Call *call)
 {
-    Ref factor = graph_real(&call->t->graph, call->variant ? 180.0 / PI : PI / 180.0);
+    NodeId factor = graph_real(&call->t->graph, call->variant ? 180.0 / PI : PI / 180.0);
     return as_float(call, op(call, OP_MUL, real_argument(call, 0), factor));
 }
 
 /* A result too large for an integer stays a float in Lua, and bails here. */
-static Symbol *whole(const Call *call, Ref real)
+static Symbol *whole(const Call *call, NodeId real)
 {
     return symbol_of(call->t, SYMBOL_INTEGER,
                      number_as_integer(call->t, call->path, as_float(call, real)));
@@ -81,21 +81,21 @@ static Symbol *rounded(Call *call)
     Symbol *number = call->arguments.items[0];
     return number->kind == SYMBOL_INTEGER
                ? number
-               : whole(call, op(call, (Op)call->variant, number->ref, REF_NONE));
+               : whole(call, op(call, (Op)call->variant, number->ref, NODE_ID_NONE));
 }
 
 static Symbol *parts(Call *call)
 {
     Graph *graph = &call->t->graph;
     Symbol *number = call->arguments.items[0];
-    Ref zero = graph_real(graph, 0);
+    NodeId zero = graph_real(graph, 0);
     if (number->kind == SYMBOL_INTEGER) {
         call->second_result = as_float(call, zero);
         return number;
     }
-    Ref up = op(call, OP_CEIL, number->ref, REF_NONE);
-    Ref down = op(call, OP_FLOOR, number->ref, REF_NONE);
-    Ref integral = graph_select(graph, op(call, OP_LESS, number->ref, zero), up, down);
+    NodeId up = op(call, OP_CEIL, number->ref, NODE_ID_NONE);
+    NodeId down = op(call, OP_FLOOR, number->ref, NODE_ID_NONE);
+    NodeId integral = graph_select(graph, op(call, OP_LESS, number->ref, zero), up, down);
     call->second_result = as_float(call, op(call, OP_SUB, number->ref, integral));
     return whole(call, integral);
 }
@@ -105,10 +105,10 @@ static Symbol *magnitude(Call *call)
     Translation *t = call->t;
     Symbol *number = call->arguments.items[0];
     if (number->kind == SYMBOL_INTEGER) {
-        Ref negative = op(call, OP_INT_LESS, number->ref, graph_integer(&t->graph, 0));
+        NodeId negative = op(call, OP_INT_LESS, number->ref, graph_integer(&t->graph, 0));
         return symbol_choice(t, negative, symbol_negation(t, call->path, number), number);
     }
-    Symbol *result = symbol_of(t, number->kind, op(call, OP_ABS, number->ref, REF_NONE));
+    Symbol *result = symbol_of(t, number->kind, op(call, OP_ABS, number->ref, NODE_ID_NONE));
     result->mask = number->mask;
     return result;
 }
@@ -119,8 +119,8 @@ static Symbol *extreme(Call *call)
     Symbol *best = call->arguments.items[0];
     for (uint32_t i = 1; i < call->arguments.count; i++) {
         Symbol *other = call->arguments.items[i];
-        Ref wins = numbers_compare(call->t, call->path, OP_LESS, call->variant ? best : other,
-                                   call->variant ? other : best);
+        NodeId wins = numbers_compare(call->t, call->path, OP_LESS, call->variant ? best : other,
+                                      call->variant ? other : best);
         best = symbol_number(call->t, call->path, symbol_choice(call->t, wins, other, best));
     }
     return best;
@@ -140,7 +140,7 @@ static Symbol *remainder_of(Call *call)
     bail_where(
         call->t, call->path, graph_and(graph, number_is_integer(a), number_is_integer(b)),
         "takes math.fmod of a value that is an integer for some entities and a float for others");
-    Ref dividend = real_argument(call, 0);
+    NodeId dividend = real_argument(call, 0);
     return as_float(call, graph_function(graph, REAL_FMOD, dividend, real_argument(call, 1)));
 }
 
@@ -150,7 +150,8 @@ static Symbol *to_integer(Call *call)
     if (number->kind == SYMBOL_INTEGER) {
         return number;
     }
-    Ref integer = op(call, OP_REAL_TO_INT, op(call, OP_WIDEN, number->ref, REF_NONE), REF_NONE);
+    NodeId integer =
+        op(call, OP_REAL_TO_INT, op(call, OP_WIDEN, number->ref, NODE_ID_NONE), NODE_ID_NONE);
     return symbol_choice(call->t, real_is_whole(call->t, number->ref),
                          symbol_of(call->t, SYMBOL_INTEGER, integer), call->t->nil);
 }
@@ -164,11 +165,11 @@ static Symbol *type_of_number(Call *call)
 
 static Symbol *unsigned_less(Call *call)
 {
-    Ref sign = graph_integer(&call->t->graph, INT64_MIN);
-    Ref a = op(call, OP_INT_XOR, number_as_integer(call->t, call->path, call->arguments.items[0]),
-               sign);
-    Ref b = op(call, OP_INT_XOR, number_as_integer(call->t, call->path, call->arguments.items[1]),
-               sign);
+    NodeId sign = graph_integer(&call->t->graph, INT64_MIN);
+    NodeId a = op(call, OP_INT_XOR,
+                  number_as_integer(call->t, call->path, call->arguments.items[0]), sign);
+    NodeId b = op(call, OP_INT_XOR,
+                  number_as_integer(call->t, call->path, call->arguments.items[1]), sign);
     return symbol_of(call->t, SYMBOL_BOOLEAN, op(call, OP_INT_LESS, a, b));
 }
 
@@ -275,10 +276,10 @@ static bool call_math(Call *call, const Intrinsic *intrinsic, Values *results)
     return true;
 }
 
-static Symbol *call_look_up(Translation *t, const Path *path, const Symbol *function,
+static Symbol *call_look_up(Translation *t, const Flow *path, const Symbol *function,
                             Values arguments)
 {
-    Uniform recipe = {.recipe = RECIPE_CALL,
+    Uniform source = {.source = UNIFORM_CALL,
                       .operands = {function->uniform},
                       .operand_count = arguments.count + 1};
     for (uint32_t i = 0; i < arguments.count; i++) {
@@ -289,18 +290,18 @@ static Symbol *call_look_up(Translation *t, const Path *path, const Symbol *func
             return bail_all(t, path, "calls '%s' with an argument that it calculates",
                             function->name);
         }
-        recipe.operands[i + 1] = operand;
+        source.operands[i + 1] = operand;
     }
     Symbol *result =
-        symbol_from_recipe(t, recipe, arena_format(t->scratch, "%s()", function->name));
+        symbol_from_source(t, source, arena_format(t->scratch, "%s()", function->name));
     return result->kind == SYMBOL_OPAQUE ? bail_on(t, path, result, "") : result;
 }
 
-static Symbol *call_method(Translation *t, const Path *path, const Symbol *method, Values arguments)
+static Symbol *call_method(Translation *t, const Flow *path, const Symbol *method, Values arguments)
 {
     bool on_self = arguments.count > 0 && arguments.items[0]->kind == SYMBOL_SELF;
     if (on_self && arguments.count == 1 && strcmp(method->name, "alive") == 0) {
-        return symbol_of(t, SYMBOL_BOOLEAN, REF_ALL);
+        return symbol_of(t, SYMBOL_BOOLEAN, NODE_ID_ALL);
     }
     if (!on_self || arguments.count != 2 || strcmp(method->name, "has") != 0) {
         return bail_all(t, path, "calls e:%s", method->name);
@@ -319,7 +320,7 @@ static lua_Integer recognise(const Translation *t, const Symbol *function)
     return known;
 }
 
-bool call_built_in(Translation *t, const Path *path, const Symbol *function, Values arguments,
+bool call_built_in(Translation *t, const Flow *path, const Symbol *function, Values arguments,
                    Values *results)
 {
     if (function->kind != SYMBOL_METHOD && function->kind != SYMBOL_OBJECT) {

@@ -59,7 +59,7 @@ static inline void visit(void *context, uint32_t slot)
     lua_call(lua, 2, 0);
 }
 
-static Freshness refresh(void *context)
+static GuardResult refresh(void *context)
 {
     const Visitor *visitor = context;
     return uniforms_refresh(visitor->lua, &visitor->kernel->uniforms, visitor->kernel->program);
@@ -69,14 +69,14 @@ static Freshness refresh(void *context)
 static bool sweep(Visitor *visitor, Turn *turn)
 {
     const Kernel *kernel = visitor->kernel;
-    SweepHost host = {.context = visitor,
-                      .visit = visit,
-                      .refresh = refresh,
-                      .observed_slots = kernel->uniforms.observed_slots,
-                      .observed_count = kernel->uniforms.observed.count};
+    BlockRunner host = {.context = visitor,
+                        .visit = visit,
+                        .refresh = refresh,
+                        .observed_slots = kernel->uniforms.observed_slots,
+                        .observed_count = kernel->uniforms.observed.count};
     program_set_input(kernel->program, DT_INPUT, (Value){.real = turn->dt});
     program_run_prologue(kernel->program);
-    kernel_sweep(kernel->program, visitor->vm->store, &turn->cursor, &host);
+    kernel_run_blocks(kernel->program, visitor->vm->store, &turn->cursor, &host);
     turn->system->profile.visits += host.lanes;
     turn->system->profile.kernel_lanes += host.lanes;
     turn->system->profile.bailed_lanes += host.visits;
@@ -93,7 +93,7 @@ static void try_kernel(Visitor *visitor, KernelSet *kernels, Turn *turn)
     if (paid && !unsettled) {
         kernels->last_rest /= 2;
     } else {
-        kernels->rest = kernels->last_rest;
+        kernels->backoff = kernels->last_rest;
         kernels->last_rest =
             kernels->last_rest < LONGEST_REST ? kernels->last_rest * 2 + 1 : kernels->last_rest;
     }
@@ -103,11 +103,11 @@ static void try_kernel(Visitor *visitor, KernelSet *kernels, Turn *turn)
 void visit_matches(lua_State *lua, KernelSet *kernels, Turn *turn)
 {
     Visitor visitor = {lua, vm_of(lua), lua_gettop(lua), turn->dt, NULL};
-    const ScriptHost *host = visitor.vm->host;
+    const VmConfig *host = visitor.vm->host;
     bool eligible =
         !host->no_kernels && !visitor.vm->drawing && turn->cursor.next != turn->cursor.end;
-    if (eligible && kernels->rest > 0) {
-        kernels->rest--;
+    if (eligible && kernels->backoff > 0) {
+        kernels->backoff--;
     } else if (eligible) {
         try_kernel(&visitor, kernels, turn);
     }

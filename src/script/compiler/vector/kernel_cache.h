@@ -13,7 +13,7 @@ enum {
 
 /* Something in the source that sends a lane to the VM. */
 typedef struct BailNote {
-    Place place;
+    SourceLoc place;
     const char *reason;
 } BailNote;
 
@@ -31,7 +31,7 @@ typedef struct Kernel {
 typedef struct KernelSet {
     Kernel variants[KERNEL_VARIANTS];
     uint32_t translations;
-    uint32_t rest;      /* Turns to leave to the VM before trying again. */
+    uint32_t backoff;   /* Turns to leave to the VM before trying again. */
     uint32_t last_rest; /* It doubles while trying keeps failing. */
 } KernelSet;
 

@@ -19,7 +19,7 @@ static Symbol *symbol_of_uniform(Translation *t, uint32_t number, const char *na
     case SHAPE_UNKNOWN:
         return symbol_opaque(t, "uses '%s', which only the VM can work out", name);
     case SHAPE_NIL:
-        return symbol_of(t, SYMBOL_NIL, REF_NONE);
+        return symbol_of(t, SYMBOL_NIL, NODE_ID_NONE);
     case SHAPE_BOOLEAN:
         return symbol_of_input(t, uniform, SYMBOL_BOOLEAN, LANE_MASK);
     case SHAPE_INTEGER:
@@ -31,13 +31,13 @@ static Symbol *symbol_of_uniform(Translation *t, uint32_t number, const char *na
     case SHAPE_ENTITY:
         return symbol_of_input(t, uniform, SYMBOL_OBJECT, LANE_I64);
     default:
-        return symbol_of(t, SYMBOL_OBJECT, REF_NONE);
+        return symbol_of(t, SYMBOL_OBJECT, NODE_ID_NONE);
     }
 }
 
-Symbol *symbol_from_recipe(Translation *t, Uniform recipe, const char *name)
+Symbol *symbol_from_source(Translation *t, Uniform source, const char *name)
 {
-    uint32_t number = uniforms_add(t->lua, &t->kernel->uniforms, &t->kernel->arena, recipe);
+    uint32_t number = uniforms_add(t->lua, &t->kernel->uniforms, &t->kernel->arena, source);
     Symbol *symbol = symbol_of_uniform(t, number, name);
     symbol->uniform = symbol->kind == SYMBOL_OPAQUE ? NOT_FOUND : number;
     symbol->name = name;
@@ -58,30 +58,30 @@ uint32_t symbol_uniform(Translation *t, const Symbol *symbol)
         return NOT_FOUND;
     }
     return uniforms_add(t->lua, &t->kernel->uniforms, &t->kernel->arena,
-                        (Uniform){.recipe = RECIPE_CONSTANT});
+                        (Uniform){.source = UNIFORM_CONSTANT});
 }
 
-Symbol *symbol_own_component(Translation *t, const Path *path, const Symbol *name)
+Symbol *symbol_own_component(Translation *t, const Flow *path, const Symbol *name)
 {
     const Schema *schema =
         name->kind == SYMBOL_STRING
-            ? catalog_find(&t->vm->definition->catalog, ROLE_COMPONENT, name->text, name->length)
+            ? catalog_find(&t->vm->definition->catalog, SCHEMA_COMPONENT, name->text, name->length)
             : NULL;
     if (!schema) {
         return name->kind == SYMBOL_STRING
                    ? bail_all(t, path, "names '%s', which isn't a component", name->text)
                    : bail_on(t, path, name, "names a component with");
     }
-    Symbol *component = symbol_of(t, SYMBOL_OWN_COMPONENT, REF_NONE);
-    Symbol *absent = symbol_of(t, SYMBOL_NIL, REF_NONE);
+    Symbol *component = symbol_of(t, SYMBOL_OWN_COMPONENT, NODE_ID_NONE);
+    Symbol *absent = symbol_of(t, SYMBOL_NIL, NODE_ID_NONE);
     component->schema = schema;
     component->name = absent->name = schema->name;
     return symbol_choice(
-        t, aspect_requires(t->aspect, schema->index) ? REF_ALL : graph_has(&t->graph, schema),
+        t, aspect_requires(t->aspect, schema->index) ? NODE_ID_ALL : graph_has(&t->graph, schema),
         component, absent);
 }
 
-static Symbol *index_self(Translation *t, const Path *path, const Symbol *self, const Symbol *key)
+static Symbol *index_self(Translation *t, const Flow *path, const Symbol *self, const Symbol *key)
 {
     for (const Api *api = ENTITY_API; key->kind == SYMBOL_STRING && api->name; api++) {
         if (!bytes_spell(key->text, key->length, api->name)) {
@@ -92,7 +92,7 @@ static Symbol *index_self(Translation *t, const Path *path, const Symbol *self, 
                        ? symbol_of(t, SYMBOL_INTEGER, self->ref)
                        : symbol_opaque(t, "uses the entity's '%s'", api->name);
         }
-        Symbol *method = symbol_of(t, SYMBOL_METHOD, REF_NONE);
+        Symbol *method = symbol_of(t, SYMBOL_METHOD, NODE_ID_NONE);
         method->name = api->name;
         return method;
     }
@@ -105,7 +105,7 @@ static const Field *field_at(const Translation *t, uint32_t access)
                 .schema->record.fields[t->graph.accesses.items[access].field];
 }
 
-static Symbol *typed_as(Translation *t, const Type *type, Ref ref)
+static Symbol *typed_as(Translation *t, const Type *type, NodeId ref)
 {
     Symbol *symbol = symbol_of(t,
                                kind_is_real(type->kind)      ? SYMBOL_FLOAT
@@ -133,7 +133,7 @@ static uint32_t find_access(Translation *t, const Schema *schema, const Symbol *
     if (field == NOT_FOUND) {
         return NOT_FOUND;
     }
-    Kind kind = schema->record.fields[field].type->kind;
+    TypeKind kind = schema->record.fields[field].type->kind;
     if (kind > KIND_ENUM || kind == KIND_COLOR) {
         *unusable = symbol_opaque(t, "%s %s.%s, whose type is %s", verb, schema->name, key->text,
                                   KIND_NAMES[kind]);
@@ -144,7 +144,7 @@ static uint32_t find_access(Translation *t, const Schema *schema, const Symbol *
     return access;
 }
 
-static Symbol *bail_on_field(Translation *t, const Path *path, const Schema *schema,
+static Symbol *bail_on_field(Translation *t, const Flow *path, const Schema *schema,
                              const Symbol *key)
 {
     return key->kind == SYMBOL_STRING
@@ -152,7 +152,7 @@ static Symbol *bail_on_field(Translation *t, const Path *path, const Schema *sch
                : bail_on(t, path, key, "names a field with");
 }
 
-static Symbol *index_component(Translation *t, const Path *path, const Schema *schema,
+static Symbol *index_component(Translation *t, const Flow *path, const Schema *schema,
                                const Symbol *key)
 {
     Symbol *unusable;
@@ -163,7 +163,7 @@ static Symbol *index_component(Translation *t, const Path *path, const Schema *s
     return path->fields[access] ? path->fields[access] : symbol_field(t, access);
 }
 
-static Symbol *index_object(Translation *t, const Path *path, const Symbol *object,
+static Symbol *index_object(Translation *t, const Flow *path, const Symbol *object,
                             const Symbol *key)
 {
     const char *name = object->name ? object->name : "a table";
@@ -176,8 +176,8 @@ static Symbol *index_object(Translation *t, const Path *path, const Symbol *obje
     name = key->kind != SYMBOL_STRING  ? arena_format(t->scratch, "%s[]", name)
            : strcmp(name, "_ENV") == 0 ? key->text
                                        : arena_format(t->scratch, "%s.%s", name, key->text);
-    Symbol *field = symbol_from_recipe(t,
-                                       (Uniform){.recipe = RECIPE_FIELD,
+    Symbol *field = symbol_from_source(t,
+                                       (Uniform){.source = UNIFORM_FIELD,
                                                  .operands = {object->uniform, key_uniform},
                                                  .operand_count = 2},
                                        name);
@@ -185,7 +185,7 @@ static Symbol *index_object(Translation *t, const Path *path, const Symbol *obje
     return field->kind == SYMBOL_OPAQUE ? bail_on(t, path, field, "") : field;
 }
 
-Symbol *symbol_index(Translation *t, const Path *path, Symbol *object, Symbol *key)
+Symbol *symbol_index(Translation *t, const Flow *path, Symbol *object, Symbol *key)
 {
     if (object->kind == SYMBOL_SELF) {
         return index_self(t, path, object, key);
@@ -200,18 +200,20 @@ Symbol *symbol_index(Translation *t, const Path *path, Symbol *object, Symbol *k
     return bail_on(t, path, object, "indexes");
 }
 
-static Ref number_for_field(Translation *t, const Path *path, Kind kind, const Symbol *number)
+static NodeId number_for_field(Translation *t, const Flow *path, TypeKind kind,
+                               const Symbol *number)
 {
     Graph *graph = &t->graph;
     if (kind_is_real(kind)) {
-        Ref real = number_as_real(t, number);
-        Ref narrow = kind == KIND_F32 ? graph_op(graph, OP_NARROW, real, REF_NONE) : real;
+        NodeId real = number_as_real(t, number);
+        NodeId narrow = kind == KIND_F32 ? graph_op(graph, OP_NARROW, real, NODE_ID_NONE) : real;
         bail_where(t, path,
-                   narrow != real ? graph_op(graph, OP_OVERFLOWED, narrow, REF_NONE) : REF_EMPTY,
+                   narrow != real ? graph_op(graph, OP_OVERFLOWED, narrow, NODE_ID_NONE)
+                                  : NODE_ID_EMPTY,
                    NULL);
         return narrow;
     }
-    Ref integer = number_as_integer(t, path, number);
+    NodeId integer = number_as_integer(t, path, number);
     if (kind == KIND_I32 && graph_node(graph, integer)->op != OP_FROM_I32) {
         bail_where(t, path, graph_op(graph, OP_INT_LESS, integer, graph_integer(graph, INT32_MIN)),
                    NULL);
@@ -221,7 +223,7 @@ static Ref number_for_field(Translation *t, const Path *path, Kind kind, const S
     return integer;
 }
 
-static void bail_on_value(Translation *t, const Path *path, uint32_t access, const Symbol *value)
+static void bail_on_value(Translation *t, const Flow *path, uint32_t access, const Symbol *value)
 {
     const Field *field = field_at(t, access);
     const char *use = arena_format(t->scratch, "sets %s.%s to",
@@ -233,15 +235,15 @@ static void bail_on_value(Translation *t, const Path *path, uint32_t access, con
     }
 }
 
-/* What the field would hold, or REF_NONE if all lanes bailed. */
-static Ref value_for_field(Translation *t, const Path *path, uint32_t access, Symbol *value)
+/* What the field would hold, or NODE_ID_NONE if all lanes bailed. */
+static NodeId value_for_field(Translation *t, const Flow *path, uint32_t access, Symbol *value)
 {
     const Type *type = field_at(t, access)->type;
     value = symbol_within(t, path, value);
     if ((kind_is_real(type->kind) || kind_is_integer(type->kind)) &&
         symbol_numeric(t, value)->number) {
         const Symbol *number = symbol_number(t, path, value);
-        return number ? number_for_field(t, path, type->kind, number) : REF_NONE;
+        return number ? number_for_field(t, path, type->kind, number) : NODE_ID_NONE;
     }
     spend(t, 1);
     if ((type->kind == KIND_BOOL && value->kind == SYMBOL_BOOLEAN) ||
@@ -251,13 +253,13 @@ static Ref value_for_field(Translation *t, const Path *path, uint32_t access, Sy
     }
     value = symbol_spelled_out(t, value);
     if (value->kind == SYMBOL_CHOICE) {
-        Path side = {.mask = graph_and(&t->graph, path->mask, value->mask)};
-        Ref then = value_for_field(t, &side, access, value->then);
+        Flow side = {.mask = graph_and(&t->graph, path->mask, value->mask)};
+        NodeId then = value_for_field(t, &side, access, value->then);
         side.mask = graph_and(&t->graph, path->mask, graph_not(&t->graph, value->mask));
-        Ref otherwise = value_for_field(t, &side, access, value->otherwise);
-        return then == REF_NONE        ? otherwise
-               : otherwise == REF_NONE ? then
-                                       : graph_select(&t->graph, value->mask, then, otherwise);
+        NodeId otherwise = value_for_field(t, &side, access, value->otherwise);
+        return then == NODE_ID_NONE        ? otherwise
+               : otherwise == NODE_ID_NONE ? then
+                                           : graph_select(&t->graph, value->mask, then, otherwise);
     }
     uint32_t index = type->kind == KIND_ENUM && value->kind == SYMBOL_STRING
                          ? type_find_enum_value(type, value->text, value->length)
@@ -265,10 +267,10 @@ static Ref value_for_field(Translation *t, const Path *path, uint32_t access, Sy
     if (index == NOT_FOUND) {
         bail_on_value(t, path, access, value);
     }
-    return index != NOT_FOUND ? graph_integer(&t->graph, index) : REF_NONE;
+    return index != NOT_FOUND ? graph_integer(&t->graph, index) : NODE_ID_NONE;
 }
 
-bool symbol_assign(Translation *t, Path *path, Symbol *object, Symbol *key, Symbol *value)
+bool symbol_assign(Translation *t, Flow *path, Symbol *object, Symbol *key, Symbol *value)
 {
     if (object->kind == SYMBOL_OBJECT) {
         return bail_all(t, path, "writes to '%s', which isn't its own entity's",
@@ -287,16 +289,16 @@ bool symbol_assign(Translation *t, Path *path, Symbol *object, Symbol *key, Symb
                         : bail_on_field(t, path, object->schema, key);
     }
     const Type *type = field_at(t, access)->type;
-    Ref stored = value_for_field(t, path, access, value);
-    path->fields[access] = stored != REF_NONE ? typed_as(t, type, stored) : NULL;
-    return stored != REF_NONE;
+    NodeId stored = value_for_field(t, path, access, value);
+    path->fields[access] = stored != NODE_ID_NONE ? typed_as(t, type, stored) : NULL;
+    return stored != NODE_ID_NONE;
 }
 
 static bool is_written(const Translation *t, const Schema *schema, const char *field)
 {
     for (uint32_t i = 0; field && i < t->graph.accesses.count; i++) {
         const Access *access = &t->graph.accesses.items[i];
-        if (access->stored != REF_NONE && access->schema == schema &&
+        if (access->stored != NODE_ID_NONE && access->schema == schema &&
             strcmp(field_at(t, i)->name, field) == 0) {
             return true;
         }
@@ -311,9 +313,9 @@ static void find_observed(Translation *t)
         const Uniform *uniform = &uniforms->list.items[i];
         const Uniform *holder = &uniforms->list.items[uniform->operands[0]];
         int key = uniform_index(uniforms, uniform->operands[1]);
-        if (uniform->recipe == RECIPE_FIELD && holder->shape == SHAPE_COMPONENT &&
+        if (uniform->source == UNIFORM_FIELD && holder->shape == SHAPE_COMPONENT &&
             holder->identity != RESOURCE_NUMBER && lua_type(t->lua, key) == LUA_TSTRING &&
-            is_written(t, t->vm->bindings[ROLE_COMPONENT].items[holder->identity].schema,
+            is_written(t, t->vm->bindings[SCHEMA_COMPONENT].items[holder->identity].schema,
                        lua_tostring(t->lua, key))) {
             ARENA_PUSH(&t->kernel->arena, uniforms->observed, uniform->operands[0]);
         }
@@ -321,7 +323,7 @@ static void find_observed(Translation *t)
     uniforms->observed_slots = ARENA_NEW(&t->kernel->arena, uint32_t, uniforms->observed.count);
 }
 
-void finish_stores(Translation *t, const Path *path)
+void finish_stores(Translation *t, const Flow *path)
 {
     for (uint32_t i = 0; i < t->graph.accesses.count; i++) {
         Symbol *stored = path->fields[i];

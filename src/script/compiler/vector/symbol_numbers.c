@@ -4,63 +4,65 @@
 /* Integers up to this size, and no larger, are all exact as doubles. */
 #define EXACT_LIMIT ((int64_t)1 << 53)
 
-static Ref op(Translation *t, Op operation, Ref a, Ref b)
+static NodeId op(Translation *t, Op operation, NodeId a, NodeId b)
 {
     return graph_op(&t->graph, operation, a, b);
 }
 
-Ref number_is_integer(const Symbol *number)
+NodeId number_is_integer(const Symbol *number)
 {
     return number->kind == SYMBOL_MIXED     ? number->mask
-           : number->kind == SYMBOL_INTEGER ? REF_ALL
-                                            : REF_EMPTY;
+           : number->kind == SYMBOL_INTEGER ? NODE_ID_ALL
+                                            : NODE_ID_EMPTY;
 }
 
-Ref number_as_real(Translation *t, const Symbol *number)
+NodeId number_as_real(Translation *t, const Symbol *number)
 {
-    return number->kind == SYMBOL_INTEGER ? op(t, OP_INT_TO_REAL, number->ref, REF_NONE)
+    return number->kind == SYMBOL_INTEGER ? op(t, OP_INT_TO_REAL, number->ref, NODE_ID_NONE)
                                           : number->ref;
 }
 
 /* The lanes in which number_as_real may have rounded. */
-static Ref inexact_as_real(Translation *t, const Symbol *number)
+static NodeId inexact_as_real(Translation *t, const Symbol *number)
 {
     if (number->kind != SYMBOL_INTEGER || graph_node(&t->graph, number->ref)->op == OP_FROM_I32) {
-        return REF_EMPTY;
+        return NODE_ID_EMPTY;
     }
-    Ref too_low = op(t, OP_INT_LESS, number->ref, graph_integer(&t->graph, -EXACT_LIMIT));
+    NodeId too_low = op(t, OP_INT_LESS, number->ref, graph_integer(&t->graph, -EXACT_LIMIT));
     return graph_or(&t->graph, too_low,
                     op(t, OP_INT_LESS, graph_integer(&t->graph, EXACT_LIMIT), number->ref));
 }
 
-Ref real_is_whole(Translation *t, Ref real)
+NodeId real_is_whole(Translation *t, NodeId real)
 {
     Graph *graph = &t->graph;
     Op made_by = graph_node(graph, real)->op;
-    Ref not_too_low = op(t, OP_LESS_OR_EQUAL, graph_real(graph, -0x1p63), real);
-    Ref in_range = graph_and(graph, not_too_low, op(t, OP_LESS, real, graph_real(graph, 0x1p63)));
+    NodeId not_too_low = op(t, OP_LESS_OR_EQUAL, graph_real(graph, -0x1p63), real);
+    NodeId in_range =
+        graph_and(graph, not_too_low, op(t, OP_LESS, real, graph_real(graph, 0x1p63)));
     return made_by == OP_FLOOR || made_by == OP_CEIL
                ? in_range
-               : graph_and(graph, in_range, op(t, OP_EQUAL, op(t, OP_FLOOR, real, REF_NONE), real));
+               : graph_and(graph, in_range,
+                           op(t, OP_EQUAL, op(t, OP_FLOOR, real, NODE_ID_NONE), real));
 }
 
-Ref number_as_integer(Translation *t, const Path *path, const Symbol *number)
+NodeId number_as_integer(Translation *t, const Flow *path, const Symbol *number)
 {
     if (number->kind == SYMBOL_INTEGER) {
         return number->ref;
     }
     bail_where(t, path, graph_not(&t->graph, real_is_whole(t, number->ref)), NULL);
-    return op(t, OP_REAL_TO_INT, op(t, OP_WIDEN, number->ref, REF_NONE), REF_NONE);
+    return op(t, OP_REAL_TO_INT, op(t, OP_WIDEN, number->ref, NODE_ID_NONE), NODE_ID_NONE);
 }
 
-static Symbol *mixed(Translation *t, Ref real, Ref is_integer)
+static Symbol *mixed(Translation *t, NodeId real, NodeId is_integer)
 {
-    Symbol *symbol = symbol_of(t, is_integer == REF_EMPTY ? SYMBOL_FLOAT : SYMBOL_MIXED, real);
+    Symbol *symbol = symbol_of(t, is_integer == NODE_ID_EMPTY ? SYMBOL_FLOAT : SYMBOL_MIXED, real);
     symbol->mask = is_integer;
     return symbol;
 }
 
-static Numeric merge_numerics(Translation *t, Ref mask, Numeric a, Numeric b)
+static Numeric merge_numerics(Translation *t, NodeId mask, Numeric a, Numeric b)
 {
     Graph *graph = &t->graph;
     Symbol *number = a.number ? a.number : b.number;
@@ -71,8 +73,8 @@ static Numeric merge_numerics(Translation *t, Ref mask, Numeric a, Numeric b)
     } else if (a.number && b.number) {
         a.invalid = graph_or(graph, a.invalid, inexact_as_real(t, a.number));
         b.invalid = graph_or(graph, b.invalid, inexact_as_real(t, b.number));
-        Ref then = number_as_real(t, a.number);
-        Ref real = graph_select(graph, mask, then, number_as_real(t, b.number));
+        NodeId then = number_as_real(t, a.number);
+        NodeId real = graph_select(graph, mask, then, number_as_real(t, b.number));
         number = mixed(
             t, real,
             graph_select(graph, mask, number_is_integer(a.number), number_is_integer(b.number)));
@@ -85,8 +87,8 @@ const Numeric *symbol_numeric(Translation *t, Symbol *symbol)
 {
     if (!symbol->numeric) {
         bool is_number = symbol->kind >= SYMBOL_INTEGER && symbol->kind <= SYMBOL_MIXED;
-        Numeric numeric =
-            is_number ? (Numeric){symbol, REF_EMPTY, NULL} : (Numeric){NULL, REF_ALL, symbol};
+        Numeric numeric = is_number ? (Numeric){symbol, NODE_ID_EMPTY, NULL}
+                                    : (Numeric){NULL, NODE_ID_ALL, symbol};
         if (symbol->kind == SYMBOL_CHOICE) {
             const Numeric *then = symbol_numeric(t, symbol->then);
             numeric = merge_numerics(t, symbol->mask, *then, *symbol_numeric(t, symbol->otherwise));
@@ -96,20 +98,20 @@ const Numeric *symbol_numeric(Translation *t, Symbol *symbol)
     return symbol->numeric;
 }
 
-Symbol *symbol_number(Translation *t, const Path *path, Symbol *symbol)
+Symbol *symbol_number(Translation *t, const Flow *path, Symbol *symbol)
 {
     const Numeric *numeric = symbol_numeric(t, symbol_within(t, path, symbol));
-    Path invalid = {.mask = graph_and(&t->graph, path->mask, numeric->invalid)};
+    Flow invalid = {.mask = graph_and(&t->graph, path->mask, numeric->invalid)};
     if (numeric->culprit && (!numeric->number || numeric->culprit->kind == SYMBOL_OPAQUE)) {
         bail_on(t, &invalid, numeric->culprit, "calculates with");
     } else {
-        bail_where(t, &invalid, REF_ALL, NULL);
+        bail_where(t, &invalid, NODE_ID_ALL, NULL);
     }
     return numeric->number;
 }
 
-Ref numbers_compare(Translation *t, const Path *path, Op operation, const Symbol *a,
-                    const Symbol *b)
+NodeId numbers_compare(Translation *t, const Flow *path, Op operation, const Symbol *a,
+                       const Symbol *b)
 {
     if (a->kind == SYMBOL_INTEGER && b->kind == SYMBOL_INTEGER) {
         return operation == OP_LESS_OR_EQUAL
@@ -118,11 +120,11 @@ Ref numbers_compare(Translation *t, const Path *path, Op operation, const Symbol
     }
     /* Lua compares an integer with a float exactly. */
     bail_where(t, path, inexact_as_real(t, a->kind == SYMBOL_INTEGER ? a : b), NULL);
-    Ref left = number_as_real(t, a);
+    NodeId left = number_as_real(t, a);
     return op(t, operation, left, number_as_real(t, b));
 }
 
-static Ref on_reals(Translation *t, Operator which, Ref a, Ref b)
+static NodeId on_reals(Translation *t, Operator which, NodeId a, NodeId b)
 {
     static const Op simple[] = {[OPERATOR_ADD] = OP_ADD,
                                 [OPERATOR_SUB] = OP_SUB,
@@ -135,18 +137,18 @@ static Ref on_reals(Translation *t, Operator which, Ref a, Ref b)
         return b == graph_real(&t->graph, 2) ? op(t, OP_MUL, a, a)
                                              : graph_function(&t->graph, REAL_POW, a, b);
     case OPERATOR_FLOOR_DIV:
-        return op(t, OP_FLOOR, op(t, OP_DIV, a, b), REF_NONE);
+        return op(t, OP_FLOOR, op(t, OP_DIV, a, b), NODE_ID_NONE);
     default:
         return op(t, simple[which], a, b);
     }
 }
 
-static Ref on_integers(Translation *t, const Path *path, Operator which, Ref a, Ref b)
+static NodeId on_integers(Translation *t, const Flow *path, Operator which, NodeId a, NodeId b)
 {
     static const Op simple[] = {
         [OPERATOR_ADD] = OP_INT_ADD, [OPERATOR_SUB] = OP_INT_SUB, [OPERATOR_MUL] = OP_INT_MUL,
         [OPERATOR_AND] = OP_INT_AND, [OPERATOR_OR] = OP_INT_OR,   [OPERATOR_XOR] = OP_INT_XOR};
-    Ref zero = graph_integer(&t->graph, 0);
+    NodeId zero = graph_integer(&t->graph, 0);
     switch (which) {
     case OPERATOR_MOD:
     case OPERATOR_FLOOR_DIV:
@@ -163,24 +165,24 @@ static Ref on_integers(Translation *t, const Path *path, Operator which, Ref a, 
 }
 
 /* An integer has no negative zero. */
-static Ref with_plain_zero(Translation *t, Ref is_integer, Ref real)
+static NodeId with_plain_zero(Translation *t, NodeId is_integer, NodeId real)
 {
     return graph_select(&t->graph, is_integer, op(t, OP_ADD, real, graph_real(&t->graph, 0)), real);
 }
 
 /* In the lanes where both are integers, doubles give the same result while it stays small. */
-static Symbol *on_mixed(Translation *t, const Path *path, Operator which, const Symbol *a,
+static Symbol *on_mixed(Translation *t, const Flow *path, Operator which, const Symbol *a,
                         const Symbol *b)
 {
     Graph *graph = &t->graph;
-    Ref both = graph_and(graph, number_is_integer(a), number_is_integer(b));
-    Ref left = number_as_real(t, a);
-    Ref right = number_as_real(t, b);
-    Ref result = on_reals(t, which, left, right);
+    NodeId both = graph_and(graph, number_is_integer(a), number_is_integer(b));
+    NodeId left = number_as_real(t, a);
+    NodeId right = number_as_real(t, b);
+    NodeId result = on_reals(t, which, left, right);
     /* A quotient or a remainder is exact if the dividend is small. */
     bool divides = which > OPERATOR_MUL;
-    Ref doubtful = op(t, OP_LESS_OR_EQUAL, graph_real(graph, (double)EXACT_LIMIT),
-                      op(t, OP_ABS, divides ? left : result, REF_NONE));
+    NodeId doubtful = op(t, OP_LESS_OR_EQUAL, graph_real(graph, (double)EXACT_LIMIT),
+                         op(t, OP_ABS, divides ? left : result, NODE_ID_NONE));
     doubtful = graph_or(graph, doubtful, inexact_as_real(t, a->kind == SYMBOL_INTEGER ? a : b));
     if (divides) {
         doubtful = graph_or(graph, doubtful, op(t, OP_EQUAL, right, graph_real(graph, 0)));
@@ -189,7 +191,7 @@ static Symbol *on_mixed(Translation *t, const Path *path, Operator which, const 
     return mixed(t, which >= OPERATOR_MUL ? with_plain_zero(t, both, result) : result, both);
 }
 
-Symbol *symbol_arithmetic(Translation *t, const Path *path, Operator which, Symbol *a, Symbol *b)
+Symbol *symbol_arithmetic(Translation *t, const Flow *path, Operator which, Symbol *a, Symbol *b)
 {
     a = symbol_number(t, path, a);
     b = a ? symbol_number(t, path, b) : NULL;
@@ -199,18 +201,18 @@ Symbol *symbol_arithmetic(Translation *t, const Path *path, Operator which, Symb
     bool always_float = which == OPERATOR_POW || which == OPERATOR_DIV;
     if (which >= OPERATOR_AND ||
         (a->kind == SYMBOL_INTEGER && b->kind == SYMBOL_INTEGER && !always_float)) {
-        Ref left = number_as_integer(t, path, a);
+        NodeId left = number_as_integer(t, path, a);
         return symbol_of(t, SYMBOL_INTEGER,
                          on_integers(t, path, which, left, number_as_integer(t, path, b)));
     }
     if (always_float || a->kind == SYMBOL_FLOAT || b->kind == SYMBOL_FLOAT) {
-        Ref left = number_as_real(t, a);
+        NodeId left = number_as_real(t, a);
         return symbol_of(t, SYMBOL_FLOAT, on_reals(t, which, left, number_as_real(t, b)));
     }
     return on_mixed(t, path, which, a, b);
 }
 
-Symbol *symbol_negation(Translation *t, const Path *path, Symbol *symbol)
+Symbol *symbol_negation(Translation *t, const Flow *path, Symbol *symbol)
 {
     const Symbol *number = symbol_number(t, path, symbol);
     if (!number || number->kind == SYMBOL_INTEGER) {
@@ -218,7 +220,7 @@ Symbol *symbol_negation(Translation *t, const Path *path, Symbol *symbol)
                                   op(t, OP_INT_SUB, graph_integer(&t->graph, 0), number->ref))
                       : NULL;
     }
-    Ref is_integer = number_is_integer(number);
-    return mixed(t, with_plain_zero(t, is_integer, op(t, OP_NEGATE, number->ref, REF_NONE)),
+    NodeId is_integer = number_is_integer(number);
+    return mixed(t, with_plain_zero(t, is_integer, op(t, OP_NEGATE, number->ref, NODE_ID_NONE)),
                  is_integer);
 }

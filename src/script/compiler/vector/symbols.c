@@ -6,7 +6,7 @@ enum {
     MOST_VALUES_SPELLED_OUT = 32
 };
 
-Symbol *symbol_of(Translation *t, SymbolKind kind, Ref ref)
+Symbol *symbol_of(Translation *t, SymbolKind kind, NodeId ref)
 {
     Symbol *symbol = ARENA_NEW(t->scratch, Symbol, 1);
     *symbol = (Symbol){.kind = kind, .ref = ref, .uniform = NOT_FOUND};
@@ -15,7 +15,7 @@ Symbol *symbol_of(Translation *t, SymbolKind kind, Ref ref)
 
 Symbol *symbol_string(Translation *t, const char *text, size_t length)
 {
-    Symbol *symbol = symbol_of(t, SYMBOL_STRING, REF_NONE);
+    Symbol *symbol = symbol_of(t, SYMBOL_STRING, NODE_ID_NONE);
     symbol->text = text;
     symbol->length = length;
     return symbol;
@@ -35,10 +35,10 @@ static bool same_plain_value(const Symbol *a, const Symbol *b)
                                    (a->uniform != NOT_FOUND && a->uniform == b->uniform)));
 }
 
-Symbol *symbol_choice(Translation *t, Ref mask, Symbol *then, Symbol *otherwise)
+Symbol *symbol_choice(Translation *t, NodeId mask, Symbol *then, Symbol *otherwise)
 {
-    if (mask == REF_ALL || mask == REF_EMPTY || same_plain_value(then, otherwise)) {
-        return mask == REF_EMPTY ? otherwise : then;
+    if (mask == NODE_ID_ALL || mask == NODE_ID_EMPTY || same_plain_value(then, otherwise)) {
+        return mask == NODE_ID_EMPTY ? otherwise : then;
     }
     /* Booleans and one enum's values merge at once, so they never split a path later. */
     if (then->kind == otherwise->kind &&
@@ -49,7 +49,7 @@ Symbol *symbol_choice(Translation *t, Ref mask, Symbol *then, Symbol *otherwise)
         merged->type = then->type;
         return merged;
     }
-    Symbol *choice = symbol_of(t, SYMBOL_CHOICE, REF_NONE);
+    Symbol *choice = symbol_of(t, SYMBOL_CHOICE, NODE_ID_NONE);
     choice->mask = mask;
     choice->then = then;
     choice->otherwise = otherwise;
@@ -68,7 +68,7 @@ static const char *formatted(Translation *t, Arena *arena, const char *format, v
 
 Symbol *symbol_opaque(Translation *t, const char *format, ...)
 {
-    Symbol *symbol = symbol_of(t, SYMBOL_OPAQUE, REF_NONE);
+    Symbol *symbol = symbol_of(t, SYMBOL_OPAQUE, NODE_ID_NONE);
     va_list arguments;
     va_start(arguments, format);
     symbol->text = formatted(t, t->scratch, format, arguments);
@@ -76,7 +76,7 @@ Symbol *symbol_opaque(Translation *t, const char *format, ...)
     return symbol;
 }
 
-Symbol *symbol_within(const Translation *t, const Path *path, Symbol *symbol)
+Symbol *symbol_within(const Translation *t, const Flow *path, Symbol *symbol)
 {
     while (symbol->kind == SYMBOL_CHOICE) {
         if (graph_implies(&t->graph, path->mask, symbol->mask)) {
@@ -90,10 +90,10 @@ Symbol *symbol_within(const Translation *t, const Path *path, Symbol *symbol)
     return symbol;
 }
 
-static Ref enum_is(Translation *t, const Symbol *symbol, uint32_t index)
+static NodeId enum_is(Translation *t, const Symbol *symbol, uint32_t index)
 {
     return index == NOT_FOUND
-               ? REF_EMPTY
+               ? NODE_ID_EMPTY
                : graph_op(&t->graph, OP_INT_EQUAL, symbol->ref, graph_integer(&t->graph, index));
 }
 
@@ -110,10 +110,10 @@ Symbol *symbol_spelled_out(Translation *t, Symbol *symbol)
     return choice;
 }
 
-void bail_where(Translation *t, const Path *path, Ref mask, const char *reason)
+void bail_where(Translation *t, const Flow *path, NodeId mask, const char *reason)
 {
     Kernel *kernel = t->kernel;
-    Ref lanes = graph_and(&t->graph, path->mask, mask);
+    NodeId lanes = graph_and(&t->graph, path->mask, mask);
     t->graph.bail = graph_or(&t->graph, t->graph.bail, lanes);
     for (uint32_t i = 0; i < kernel->notes.count && reason; i++) {
         const BailNote *note = &kernel->notes.items[i];
@@ -121,23 +121,23 @@ void bail_where(Translation *t, const Path *path, Ref mask, const char *reason)
                     strcmp(note->reason, reason) == 0;
         reason = told ? NULL : reason;
     }
-    if (reason && lanes != REF_EMPTY) {
+    if (reason && lanes != NODE_ID_EMPTY) {
         ARENA_PUSH(&kernel->arena, kernel->notes,
                    (BailNote){t->place, arena_string(&kernel->arena, reason, strlen(reason))});
     }
 }
 
-Symbol *bail_all(Translation *t, const Path *path, const char *format, ...)
+Symbol *bail_all(Translation *t, const Flow *path, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     const char *reason = formatted(t, t->scratch, format, arguments);
     va_end(arguments);
-    bail_where(t, path, REF_ALL, reason);
+    bail_where(t, path, NODE_ID_ALL, reason);
     return NULL;
 }
 
-Symbol *bail_on(Translation *t, const Path *path, const Symbol *symbol, const char *use)
+Symbol *bail_on(Translation *t, const Flow *path, const Symbol *symbol, const char *use)
 {
     static const char *const kinds[] = {[SYMBOL_NIL] = "nil",
                                         [SYMBOL_BOOLEAN] = "a boolean",
@@ -159,13 +159,13 @@ Symbol *bail_on(Translation *t, const Path *path, const Symbol *symbol, const ch
                : bail_all(t, path, "%s %s", use, kinds[symbol->kind]);
 }
 
-Ref symbol_truth(Translation *t, const Path *path, Symbol *symbol)
+NodeId symbol_truth(Translation *t, const Flow *path, Symbol *symbol)
 {
     spend(t, 1);
     symbol = symbol_within(t, path, symbol);
     if (symbol->kind == SYMBOL_CHOICE && symbol_numeric(t, symbol)->culprit) {
-        Path side = {.mask = graph_and(&t->graph, path->mask, symbol->mask)};
-        Ref then = symbol_truth(t, &side, symbol->then);
+        Flow side = {.mask = graph_and(&t->graph, path->mask, symbol->mask)};
+        NodeId then = symbol_truth(t, &side, symbol->then);
         side.mask = graph_and(&t->graph, path->mask, graph_not(&t->graph, symbol->mask));
         return graph_select(&t->graph, symbol->mask, then,
                             symbol_truth(t, &side, symbol->otherwise));
@@ -174,15 +174,15 @@ Ref symbol_truth(Translation *t, const Path *path, Symbol *symbol)
         bail_on(t, path, symbol, "tests");
     }
     return symbol->kind == SYMBOL_BOOLEAN ? symbol->ref
-           : symbol->kind == SYMBOL_NIL   ? REF_EMPTY
-                                          : REF_ALL;
+           : symbol->kind == SYMBOL_NIL   ? NODE_ID_EMPTY
+                                          : NODE_ID_ALL;
 }
 
 /* NULL if nothing is left. */
 static Symbol *without_false_sides(Translation *t, Symbol *symbol)
 {
     if (symbol->kind != SYMBOL_CHOICE || !symbol_numeric(t, symbol)->culprit) {
-        bool is_false = symbol->kind == SYMBOL_BOOLEAN && symbol->ref == REF_EMPTY;
+        bool is_false = symbol->kind == SYMBOL_BOOLEAN && symbol->ref == NODE_ID_EMPTY;
         return is_false || symbol->kind == SYMBOL_NIL ? NULL : symbol;
     }
     spend(t, 1);
@@ -197,10 +197,11 @@ static Symbol *without_false_sides(Translation *t, Symbol *symbol)
 Symbol *symbol_once_tested(Translation *t, Symbol *symbol, bool truth)
 {
     if (!truth) {
-        return symbol->kind == SYMBOL_BOOLEAN ? symbol_of(t, SYMBOL_BOOLEAN, REF_EMPTY) : symbol;
+        return symbol->kind == SYMBOL_BOOLEAN ? symbol_of(t, SYMBOL_BOOLEAN, NODE_ID_EMPTY)
+                                              : symbol;
     }
-    Symbol *rest = without_false_sides(t, symbol);
-    return rest ? rest : symbol;
+    Symbol *backoff = without_false_sides(t, symbol);
+    return backoff ? backoff : symbol;
 }
 
 static Shape shape_of(const Translation *t, const Symbol *symbol)
@@ -209,13 +210,13 @@ static Shape shape_of(const Translation *t, const Symbol *symbol)
                                          : SHAPE_UNKNOWN;
 }
 
-static Ref strings_equal(Translation *t, const Symbol *a, const Symbol *b)
+static NodeId strings_equal(Translation *t, const Symbol *a, const Symbol *b)
 {
     if (b->kind == SYMBOL_STRING) {
         return a->kind == SYMBOL_ENUM
                    ? enum_is(t, a, type_find_enum_value(a->type, b->text, b->length))
-               : bytes_compare(a->text, a->length, b->text, b->length) == 0 ? REF_ALL
-                                                                            : REF_EMPTY;
+               : bytes_compare(a->text, a->length, b->text, b->length) == 0 ? NODE_ID_ALL
+                                                                            : NODE_ID_EMPTY;
     }
     if (a->kind == SYMBOL_STRING) {
         return strings_equal(t, b, a);
@@ -223,9 +224,9 @@ static Ref strings_equal(Translation *t, const Symbol *a, const Symbol *b)
     if (type_same_layout(a->type, b->type)) {
         return graph_op(&t->graph, OP_INT_EQUAL, a->ref, b->ref);
     }
-    Ref equal = REF_EMPTY;
+    NodeId equal = NODE_ID_EMPTY;
     for (uint32_t i = 0; i < a->type->count; i++) {
-        Ref other = enum_is(
+        NodeId other = enum_is(
             t, b, type_find_enum_value(b->type, a->type->values[i], strlen(a->type->values[i])));
         equal = graph_or(&t->graph, equal, graph_and(&t->graph, other, enum_is(t, a, i)));
     }
@@ -263,16 +264,16 @@ static Family family_of(const Translation *t, const Symbol *symbol)
     }
 }
 
-Ref symbols_equal(Translation *t, const Path *path, Symbol *a, Symbol *b)
+NodeId symbols_equal(Translation *t, const Flow *path, Symbol *a, Symbol *b)
 {
     Family family = family_of(t, a);
     if (a->kind == SYMBOL_OPAQUE || b->kind == SYMBOL_OPAQUE ||
         (family == FAMILY_OTHER && family_of(t, b) == family)) {
         bail_on(t, path, b->kind == SYMBOL_OPAQUE ? b : a, "compares");
-        return REF_NONE;
+        return NODE_ID_NONE;
     }
     if (family != family_of(t, b)) {
-        return REF_EMPTY;
+        return NODE_ID_EMPTY;
     }
     switch (family) {
     case FAMILY_BOOLEAN:
@@ -285,24 +286,24 @@ Ref symbols_equal(Translation *t, const Path *path, Symbol *a, Symbol *b)
     case FAMILY_ENTITY:
         return graph_op(&t->graph, OP_INT_EQUAL, a->ref, b->ref);
     default:
-        return REF_ALL;
+        return NODE_ID_ALL;
     }
 }
 
-Path *path_fork(Translation *t, const Path *path, Ref mask)
+Flow *flow_fork(Translation *t, const Flow *path, NodeId mask)
 {
-    Ref lanes = graph_and(&t->graph, path->mask, mask);
-    if (lanes == REF_EMPTY) {
+    NodeId lanes = graph_and(&t->graph, path->mask, mask);
+    if (lanes == NODE_ID_EMPTY) {
         return NULL;
     }
-    Path *fork = arena_duplicate(t->scratch, path, 1, sizeof *path);
+    Flow *fork = arena_duplicate(t->scratch, path, 1, sizeof *path);
     fork->registers =
         arena_duplicate(t->scratch, path->registers, path->register_count, sizeof(Symbol *));
     fork->mask = lanes;
     return fork;
 }
 
-Path *path_merge(Translation *t, Path *path, Path *other)
+Flow *flow_merge(Translation *t, Flow *path, Flow *other)
 {
     if (path && other &&
         (path->top != other->top || path->register_count != other->register_count)) {

@@ -18,8 +18,8 @@ typedef struct Frame {
     uint32_t function;
     const Source *source;
     int wanted;     /* Results, or OPEN_RESULTS. */
-    Path **waiting; /* By instruction. */
-    Path *returned; /* Its registers are the results. */
+    Flow **waiting; /* By instruction. */
+    Flow *returned; /* Its registers are the results. */
     uint32_t pc;
 } Frame;
 
@@ -34,7 +34,7 @@ static Symbol *constant(const Frame *frame, uint32_t index)
     case LUA_TSTRING:
         return symbol_string(t, value->text, value->length);
     case LUA_TBOOLEAN:
-        return symbol_of(t, SYMBOL_BOOLEAN, value->integer ? REF_ALL : REF_EMPTY);
+        return symbol_of(t, SYMBOL_BOOLEAN, value->integer ? NODE_ID_ALL : NODE_ID_EMPTY);
     default:
         return t->nil;
     }
@@ -49,21 +49,21 @@ static const char *upvalue_name(const Frame *frame, uint32_t index)
 
 static Symbol *upvalue(const Frame *frame, uint32_t index)
 {
-    Uniform recipe = {.recipe = RECIPE_UPVALUE,
+    Uniform source = {.source = UNIFORM_UPVALUE,
                       .operands = {frame->function},
                       .operand_count = 1,
                       .upvalue = (int)index + 1};
-    return symbol_from_recipe(frame->t, recipe, upvalue_name(frame, index));
+    return symbol_from_source(frame->t, source, upvalue_name(frame, index));
 }
 
-static void go_on(const Frame *frame, Path *path, uint32_t distance)
+static void go_on(const Frame *frame, Flow *path, uint32_t distance)
 {
-    Path **waiting = &frame->waiting[frame->pc + distance];
-    *waiting = path_merge(frame->t, *waiting, path);
+    Flow **waiting = &frame->waiting[frame->pc + distance];
+    *waiting = flow_merge(frame->t, *waiting, path);
 }
 
 /* A result of NULL means that all lanes bailed, and the path ends. */
-static void set_and_go_on(const Frame *frame, Path *path, Symbol *result, uint32_t distance)
+static void set_and_go_on(const Frame *frame, Flow *path, Symbol *result, uint32_t distance)
 {
     if (result) {
         path->registers[frame->prototype->code.items[frame->pc].a] = result;
@@ -71,7 +71,7 @@ static void set_and_go_on(const Frame *frame, Path *path, Symbol *result, uint32
     }
 }
 
-static void load(const Frame *frame, Path *path, const Instruction *in)
+static void load(const Frame *frame, Flow *path, const Instruction *in)
 {
     Translation *t = frame->t;
     switch (in->opcode) {
@@ -98,14 +98,15 @@ static void load(const Frame *frame, Path *path, const Instruction *in)
         set_and_go_on(frame, path, upvalue(frame, in->b), 1);
         break;
     default:
-        set_and_go_on(frame, path,
-                      symbol_of(t, SYMBOL_BOOLEAN, in->opcode == BC_LOADTRUE ? REF_ALL : REF_EMPTY),
-                      in->opcode == BC_LFALSESKIP ? 2 : 1);
+        set_and_go_on(
+            frame, path,
+            symbol_of(t, SYMBOL_BOOLEAN, in->opcode == BC_LOADTRUE ? NODE_ID_ALL : NODE_ID_EMPTY),
+            in->opcode == BC_LFALSESKIP ? 2 : 1);
         break;
     }
 }
 
-static void get(const Frame *frame, Path *path, const Instruction *in)
+static void get(const Frame *frame, Flow *path, const Instruction *in)
 {
     Symbol *object = in->opcode == BC_GETTABUP ? upvalue(frame, in->b) : path->registers[in->b];
     bool by_register = in->opcode == BC_GETTABLE || (in->opcode == BC_SELF && !in->k);
@@ -118,7 +119,7 @@ static void get(const Frame *frame, Path *path, const Instruction *in)
     set_and_go_on(frame, path, symbol_index(frame->t, path, object, key), 1);
 }
 
-static void set(const Frame *frame, Path *path, const Instruction *in)
+static void set(const Frame *frame, Flow *path, const Instruction *in)
 {
     Symbol *object = in->opcode == BC_SETTABUP ? upvalue(frame, in->a) : path->registers[in->a];
     Symbol *key = in->opcode == BC_SETTABLE ? path->registers[in->b]
@@ -131,7 +132,7 @@ static void set(const Frame *frame, Path *path, const Instruction *in)
 }
 
 /* Each is followed by an instruction for its metamethod, which numbers skip. */
-static void calculate(const Frame *frame, Path *path, const Instruction *in)
+static void calculate(const Frame *frame, Flow *path, const Instruction *in)
 {
     Translation *t = frame->t;
     Opcode opcode = in->opcode;
@@ -151,7 +152,7 @@ static void calculate(const Frame *frame, Path *path, const Instruction *in)
                   2);
 }
 
-static void apply_unary(const Frame *frame, Path *path, const Instruction *in)
+static void apply_unary(const Frame *frame, Flow *path, const Instruction *in)
 {
     Translation *t = frame->t;
     Symbol *operand = path->registers[in->b];
@@ -163,8 +164,8 @@ static void apply_unary(const Frame *frame, Path *path, const Instruction *in)
     set_and_go_on(frame, path, result, 1);
 }
 
-/* REF_NONE if all lanes bailed. */
-static Ref condition_of(const Frame *frame, const Path *path, const Instruction *in)
+/* NODE_ID_NONE if all lanes bailed. */
+static NodeId condition_of(const Frame *frame, const Flow *path, const Instruction *in)
 {
     Translation *t = frame->t;
     Opcode opcode = in->opcode;
@@ -181,30 +182,30 @@ static Ref condition_of(const Frame *frame, const Path *path, const Instruction 
     a = symbol_number(t, path, a);
     b = a ? symbol_number(t, path, b) : NULL;
     Op op = opcode == BC_LT || opcode == BC_LTI || opcode == BC_GTI ? OP_LESS : OP_LESS_OR_EQUAL;
-    return !b                 ? REF_NONE
+    return !b                 ? NODE_ID_NONE
            : opcode >= BC_GTI ? numbers_compare(t, path, op, b, a)
                               : numbers_compare(t, path, op, a, b);
 }
 
 /* The lanes in which the condition is k take the jump that follows, and the others skip it. */
-static void branch(const Frame *frame, const Path *path, const Instruction *in)
+static void branch(const Frame *frame, const Flow *path, const Instruction *in)
 {
     Translation *t = frame->t;
-    Ref condition = condition_of(frame, path, in);
-    if (condition == REF_NONE) {
+    NodeId condition = condition_of(frame, path, in);
+    if (condition == NODE_ID_NONE) {
         return;
     }
-    Ref jumps = in->k ? condition : graph_not(&t->graph, condition);
-    Path *jumping = path_fork(t, path, jumps);
+    NodeId jumps = in->k ? condition : graph_not(&t->graph, condition);
+    Flow *jumping = flow_fork(t, path, jumps);
     if (jumping && (in->opcode == BC_TEST || in->opcode == BC_TESTSET)) {
         jumping->registers[in->a] =
             symbol_once_tested(t, path->registers[in->opcode == BC_TEST ? in->a : in->b], in->k);
     }
     go_on(frame, jumping, 1);
-    go_on(frame, path_fork(t, path, graph_not(&t->graph, jumps)), 2);
+    go_on(frame, flow_fork(t, path, graph_not(&t->graph, jumps)), 2);
 }
 
-static void finish(Frame *frame, Path *path, Values results)
+static void finish(Frame *frame, Flow *path, Values results)
 {
     Translation *t = frame->t;
     uint32_t count = frame->wanted == OPEN_RESULTS ? results.count : (uint32_t)frame->wanted;
@@ -215,17 +216,17 @@ static void finish(Frame *frame, Path *path, Values results)
     path->registers = registers;
     path->register_count = count;
     path->top = 0;
-    frame->returned = path_merge(t, frame->returned, path);
+    frame->returned = flow_merge(t, frame->returned, path);
 }
 
-static Values registers_from(Path *path, uint32_t first, uint32_t count_plus_one)
+static Values registers_from(Flow *path, uint32_t first, uint32_t count_plus_one)
 {
     uint32_t count = count_plus_one != 0 ? count_plus_one - 1 : path->top - first;
     path->top = 0;
     return (Values){path->registers + first, count};
 }
 
-static bool inline_call(Translation *t, Path *path, const Symbol *function, Values arguments,
+static bool inline_call(Translation *t, Flow *path, const Symbol *function, Values arguments,
                         int wanted, Values *results);
 
 static bool is_lua_function(const Translation *t, const Symbol *symbol)
@@ -235,7 +236,7 @@ static bool is_lua_function(const Translation *t, const Symbol *symbol)
     return index != 0 && lua_isfunction(t->lua, index) && !lua_iscfunction(t->lua, index);
 }
 
-static void call(Frame *frame, Path *path, const Instruction *in)
+static void call(Frame *frame, Flow *path, const Instruction *in)
 {
     Translation *t = frame->t;
     const Symbol *function = path->registers[in->a];
@@ -260,7 +261,7 @@ static void call(Frame *frame, Path *path, const Instruction *in)
     }
 }
 
-static void give_up(const Frame *frame, const Path *path, const Instruction *in)
+static void give_up(const Frame *frame, const Flow *path, const Instruction *in)
 {
     static const char *const reasons[BC_COUNT] = {[BC_NEWTABLE] = "makes a table",
                                                   [BC_LEN] = "takes a length with #",
@@ -280,7 +281,7 @@ static void give_up(const Frame *frame, const Path *path, const Instruction *in)
     }
 }
 
-static void dispatch(Frame *frame, Path *path, const Instruction *in)
+static void dispatch(Frame *frame, Flow *path, const Instruction *in)
 {
     Opcode opcode = in->opcode;
     if (opcode <= BC_GETUPVAL && opcode != BC_LOADKX) {
@@ -334,7 +335,7 @@ static const Need NEEDS[BC_COUNT][3] = {
 };
 
 /* The choice in that register that keeps the need from being met, or NULL. */
-static const Symbol *undecided(Translation *t, const Path *path, uint32_t index, Need need)
+static const Symbol *undecided(Translation *t, const Flow *path, uint32_t index, Need need)
 {
     if (need == NEED_NOTHING) {
         return NULL;
@@ -350,18 +351,18 @@ static const Symbol *undecided(Translation *t, const Path *path, uint32_t index,
 
 /* Where an operand is one thing in some lanes and another in the rest, as an optional component is,
  * the path splits and the instruction is done for each. */
-static void execute(Frame *frame, Path *path)
+static void execute(Frame *frame, Flow *path)
 {
     Translation *t = frame->t;
     const Instruction *in = &frame->prototype->code.items[frame->pc];
     const uint32_t operands[] = {in->a, in->b, in->c};
-    t->place = (Place){frame->source, in->line, 0};
+    t->place = (SourceLoc){frame->source, in->line, 0};
     spend(t, 1);
     for (size_t i = 0; i < COUNT_OF(operands); i++) {
         const Symbol *choice = undecided(t, path, operands[i], NEEDS[in->opcode][i]);
         for (int side = 0; choice && side < 2; side++) {
-            Path *fork =
-                path_fork(t, path, side == 0 ? choice->mask : graph_not(&t->graph, choice->mask));
+            Flow *fork =
+                flow_fork(t, path, side == 0 ? choice->mask : graph_not(&t->graph, choice->mask));
             if (fork) {
                 fork->registers[operands[i]] = side == 0 ? choice->then : choice->otherwise;
                 execute(frame, fork);
@@ -413,10 +414,10 @@ static const char *why_not_inlined(const Translation *t, const Frame *frame)
                                                            : NULL;
 }
 
-static Path *entry_path(Translation *t, const Path *caller, const Prototype *prototype,
+static Flow *entry_path(Translation *t, const Flow *caller, const Prototype *prototype,
                         Values arguments)
 {
-    Path *path = arena_duplicate(t->scratch, caller, 1, sizeof *caller);
+    Flow *path = arena_duplicate(t->scratch, caller, 1, sizeof *caller);
     path->register_count = prototype->register_count + MOST_OPEN_RESULTS;
     path->registers = ARENA_NEW(t->scratch, Symbol *, path->register_count);
     for (uint32_t i = 0; i < path->register_count; i++) {
@@ -427,7 +428,7 @@ static Path *entry_path(Translation *t, const Path *caller, const Prototype *pro
 }
 
 /* Leaves the path with the lanes that return, and what they have stored. False if none does. */
-static bool inline_call(Translation *t, Path *path, const Symbol *function, Values arguments,
+static bool inline_call(Translation *t, Flow *path, const Symbol *function, Values arguments,
                         int wanted, Values *results)
 {
     Frame frame = frame_for(t, function->uniform, wanted);
@@ -435,9 +436,9 @@ static bool inline_call(Translation *t, Path *path, const Symbol *function, Valu
     if (obstacle) {
         return bail_all(t, path, "'%s' %s", function->name, obstacle);
     }
-    Place caller = t->place;
+    SourceLoc caller = t->place;
     ARENA_PUSH(t->scratch, t->active_functions, function->uniform);
-    frame.waiting = ARENA_NEW(t->scratch, Path *, frame.prototype->code.count + 2);
+    frame.waiting = ARENA_NEW(t->scratch, Flow *, frame.prototype->code.count + 2);
     frame.waiting[0] = entry_path(t, path, frame.prototype, arguments);
     for (; frame.pc < frame.prototype->code.count; frame.pc++) {
         if (frame.waiting[frame.pc]) {
@@ -459,18 +460,18 @@ static void translate_each(Translation *t, int function)
     Graph *graph = &t->graph;
     graph_init(graph, &t->kernel->arena);
     graph->input_count = DT_INPUT + 1;
-    t->nil = symbol_of(t, SYMBOL_NIL, REF_NONE);
+    t->nil = symbol_of(t, SYMBOL_NIL, NODE_ID_NONE);
     lua_pushvalue(t->lua, function);
-    const Symbol *each = symbol_from_recipe(t, (Uniform){.recipe = RECIPE_CONSTANT}, "each");
-    Symbol *self = symbol_of(t, SYMBOL_SELF, graph_op(graph, OP_ID, REF_NONE, REF_NONE));
+    const Symbol *each = symbol_from_source(t, (Uniform){.source = UNIFORM_CONSTANT}, "each");
+    Symbol *self = symbol_of(t, SYMBOL_SELF, graph_op(graph, OP_ID, NODE_ID_NONE, NODE_ID_NONE));
     Symbol *arguments[] = {self,
                            symbol_of(t, SYMBOL_FLOAT, graph_input(graph, DT_INPUT, LANE_F64))};
-    Path path = {.mask = REF_ALL};
+    Flow path = {.mask = NODE_ID_ALL};
     Values results;
     bool returns = is_lua_function(t, each)
                        ? inline_call(t, &path, each, (Values){arguments, 2}, 0, &results)
                        : bail_all(t, &path, "'each' isn't a Lua function") != NULL;
-    if (returns && graph->bail != REF_ALL) {
+    if (returns && graph->bail != NODE_ID_ALL) {
         finish_stores(t, &path);
         t->kernel->program = program_build(graph, t->aspect, t->vm->host->loops);
     }

@@ -47,25 +47,25 @@ static bool follow(lua_State *lua, const Uniforms *uniforms, uint32_t number)
 {
     const Uniform *uniform = &uniforms->list.items[number];
     int first = uniform_index(uniforms, uniform->operands[0]);
-    if (uniform->recipe == RECIPE_CONSTANT) {
+    if (uniform->source == UNIFORM_CONSTANT) {
         lua_rawgeti(lua, uniforms->base, number);
         return true;
     }
-    if (uniform->recipe == RECIPE_UPVALUE) {
+    if (uniform->source == UNIFORM_UPVALUE) {
         lua_getupvalue(lua, first, uniform->upvalue);
         return true;
     }
-    if (uniform->recipe == RECIPE_FIELD && lua_istable(lua, first)) {
+    if (uniform->source == UNIFORM_FIELD && lua_istable(lua, first)) {
         return push_table_field(lua, first, uniform_index(uniforms, uniform->operands[1]));
     }
     /* Scripts can't give a userdata a metatable, so indexing one runs only our own code. */
-    if (uniform->recipe == RECIPE_FIELD) {
+    if (uniform->source == UNIFORM_FIELD) {
         lua_pushcfunction(lua, index_plainly);
     }
     for (uint32_t i = 0; i < uniform->operand_count; i++) {
         lua_pushvalue(lua, uniform_index(uniforms, uniform->operands[i]));
     }
-    return call_quietly(lua, (int)uniform->operand_count - (uniform->recipe == RECIPE_CALL));
+    return call_quietly(lua, (int)uniform->operand_count - (uniform->source == UNIFORM_CALL));
 }
 
 static Shape shape_of_top(lua_State *lua, uint64_t *identity, Value *value)
@@ -116,15 +116,15 @@ void uniforms_begin(lua_State *lua, Uniforms *uniforms)
     uniforms->base = lua_gettop(lua);
 }
 
-static bool same_recipe(lua_State *lua, const Uniforms *uniforms, uint32_t number,
+static bool same_source(lua_State *lua, const Uniforms *uniforms, uint32_t number,
                         const Uniform *wanted)
 {
     const Uniform *known = &uniforms->list.items[number];
     int index = uniform_index(uniforms, number);
-    if (known->recipe != wanted->recipe) {
+    if (known->source != wanted->source) {
         return false;
     }
-    if (wanted->recipe == RECIPE_CONSTANT) {
+    if (wanted->source == UNIFORM_CONSTANT) {
         return lua_rawequal(lua, index, -1) && lua_isinteger(lua, index) == lua_isinteger(lua, -1);
     }
     return known->upvalue == wanted->upvalue && known->operand_count == wanted->operand_count &&
@@ -134,8 +134,8 @@ static bool same_recipe(lua_State *lua, const Uniforms *uniforms, uint32_t numbe
 uint32_t uniforms_add(lua_State *lua, Uniforms *uniforms, Arena *arena, Uniform uniform)
 {
     for (uint32_t i = 0; i < uniforms->list.count; i++) {
-        if (same_recipe(lua, uniforms, i, &uniform)) {
-            lua_pop(lua, uniform.recipe == RECIPE_CONSTANT);
+        if (same_source(lua, uniforms, i, &uniform)) {
+            lua_pop(lua, uniform.source == UNIFORM_CONSTANT);
             return i;
         }
     }
@@ -143,7 +143,7 @@ uint32_t uniforms_add(lua_State *lua, Uniforms *uniforms, Arena *arena, Uniform 
     arena_require(arena, number < MAX_UNIFORMS);
     uniform.input = NOT_FOUND;
     ARENA_PUSH(arena, uniforms->list, uniform);
-    if (uniform.recipe == RECIPE_CONSTANT) {
+    if (uniform.source == UNIFORM_CONSTANT) {
         lua_rawseti(lua, uniforms->base, number);
     }
     Uniform *added = &uniforms->list.items[number];
@@ -156,25 +156,25 @@ uint32_t uniforms_add(lua_State *lua, Uniforms *uniforms, Arena *arena, Uniform 
     return number;
 }
 
-static Freshness note_observed(lua_State *lua, const Uniforms *uniforms, Freshness freshness)
+static GuardResult note_observed(lua_State *lua, const Uniforms *uniforms, GuardResult guard)
 {
     for (uint32_t i = 0; i < uniforms->observed.count; i++) {
         uint32_t slot =
             entity_slot(to_handle(lua, uniform_index(uniforms, uniforms->observed.items[i])));
-        freshness = slot != uniforms->observed_slots[i] ? UNIFORMS_CHANGED : freshness;
+        guard = slot != uniforms->observed_slots[i] ? UNIFORMS_CHANGED : guard;
         uniforms->observed_slots[i] = slot;
     }
-    return freshness;
+    return guard;
 }
 
-static Freshness evaluate(lua_State *lua, Uniforms *uniforms, Program *program, bool again)
+static GuardResult evaluate(lua_State *lua, Uniforms *uniforms, Program *program, bool again)
 {
-    Freshness freshness = UNIFORMS_SAME;
+    GuardResult guard = UNIFORMS_SAME;
     for (uint32_t i = 0; i < uniforms->list.count; i++) {
         const Uniform *uniform = &uniforms->list.items[i];
         uint64_t identity;
         Value value = {0};
-        if (uniform->recipe == RECIPE_CONSTANT) {
+        if (uniform->source == UNIFORM_CONSTANT) {
             if (!again) {
                 follow(lua, uniforms, i);
             }
@@ -190,13 +190,13 @@ static Freshness evaluate(lua_State *lua, Uniforms *uniforms, Program *program, 
         }
         if (program && uniform->input != NOT_FOUND &&
             program_set_input(program, uniform->input, value)) {
-            freshness = UNIFORMS_CHANGED;
+            guard = UNIFORMS_CHANGED;
         }
     }
-    return note_observed(lua, uniforms, freshness);
+    return note_observed(lua, uniforms, guard);
 }
 
-Freshness uniforms_push(lua_State *lua, Uniforms *uniforms, Program *program)
+GuardResult uniforms_push(lua_State *lua, Uniforms *uniforms, Program *program)
 {
     require_stack(lua, (int)uniforms->list.count + LUA_MINSTACK);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, uniforms->anchors);
@@ -204,7 +204,7 @@ Freshness uniforms_push(lua_State *lua, Uniforms *uniforms, Program *program)
     return evaluate(lua, uniforms, program, false);
 }
 
-Freshness uniforms_refresh(lua_State *lua, Uniforms *uniforms, Program *program)
+GuardResult uniforms_refresh(lua_State *lua, Uniforms *uniforms, Program *program)
 {
     return evaluate(lua, uniforms, program, true);
 }

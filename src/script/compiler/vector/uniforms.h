@@ -14,12 +14,12 @@ enum {
     MAX_UNIFORM_OPERANDS = 4,
 };
 
-typedef enum Recipe {
-    RECIPE_CONSTANT,
-    RECIPE_UPVALUE, /* Of a function. */
-    RECIPE_FIELD,   /* Of a table or a handle, by a key. */
-    RECIPE_CALL,    /* Of one of our functions that only looks. */
-} Recipe;
+typedef enum UniformSource {
+    UNIFORM_CONSTANT,
+    UNIFORM_UPVALUE, /* Of a function. */
+    UNIFORM_FIELD,   /* Of a table or a handle, by a key. */
+    UNIFORM_CALL,    /* Of one of our functions that only looks. */
+} UniformSource;
 
 typedef enum Shape {
     SHAPE_UNKNOWN, /* Only a script could work it out, or trying raises an error. */
@@ -35,7 +35,7 @@ typedef enum Shape {
 } Shape;
 
 typedef struct Uniform {
-    Recipe recipe;
+    UniformSource source;
     uint32_t operands[MAX_UNIFORM_OPERANDS]; /* Earlier uniforms. */
     uint32_t operand_count;
     int upvalue;
@@ -68,9 +68,9 @@ void uniforms_begin(lua_State *lua, Uniforms *uniforms);
 uint32_t uniforms_add(lua_State *lua, Uniforms *uniforms, Arena *arena, Uniform uniform);
 
 /* Puts the values on top of the stack, and into the program if there is one. */
-Freshness uniforms_push(lua_State *lua, Uniforms *uniforms, Program *program);
+GuardResult uniforms_push(lua_State *lua, Uniforms *uniforms, Program *program);
 
 /* The same for values that are on the stack already. */
-Freshness uniforms_refresh(lua_State *lua, Uniforms *uniforms, Program *program);
+GuardResult uniforms_refresh(lua_State *lua, Uniforms *uniforms, Program *program);
 
 #endif

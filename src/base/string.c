@@ -1,14 +1,14 @@
-#include "base/text.h"
+#include "base/string.h"
 
 #include <string.h>
 
-bool text_create(Memory *memory, const char *bytes, size_t length, Text **out)
+bool string_create(Memory *memory, const char *bytes, size_t length, String **out)
 {
     *out = NULL;
     if (length == 0) {
         return true;
     }
-    Text *text = mem_alloc(memory, sizeof *text + length + 1);
+    String *text = mem_alloc(memory, sizeof *text + length + 1);
     if (!text) {
         return false;
     }
@@ -26,9 +26,11 @@ int bytes_compare(const char *a, size_t a_length, const char *b, size_t b_length
     return order != 0 ? order : (a_length > b_length) - (a_length < b_length);
 }
 
-int text_compare(const Text *a, const Text *b)
+int string_compare(const String *a, const String *b)
 {
-    return a == b ? 0 : bytes_compare(text_bytes(a), text_length(a), text_bytes(b), text_length(b));
+    return a == b ? 0
+                  : bytes_compare(string_bytes(a), string_length(a), string_bytes(b),
+                                  string_length(b));
 }
 
 bool bytes_spell(const char *bytes, size_t length, const char *string)

@@ -1,19 +1,19 @@
 /* An immutable, reference-counted string of any bytes. NULL is the empty one. */
-#ifndef BASE_TEXT_H
-#define BASE_TEXT_H
+#ifndef BASE_STRING_H
+#define BASE_STRING_H
 
 #include "base/memory.h"
 
-typedef struct Text {
+typedef struct String {
     size_t references;
     size_t length;
     char bytes[]; /* A NUL follows them. */
-} Text;
+} String;
 
 /* False when memory ran out. */
-bool text_create(Memory *memory, const char *bytes, size_t length, Text **out);
+bool string_create(Memory *memory, const char *bytes, size_t length, String **out);
 
-static inline Text *text_retain(Text *text)
+static inline String *string_retain(String *text)
 {
     if (text) {
         text->references++;
@@ -21,26 +21,26 @@ static inline Text *text_retain(Text *text)
     return text;
 }
 
-static inline void text_release(Text *text)
+static inline void string_release(String *text)
 {
     if (text && --text->references == 0) {
         mem_free(text);
     }
 }
 
-static inline const char *text_bytes(const Text *text)
+static inline const char *string_bytes(const String *text)
 {
     return text ? text->bytes : "";
 }
 
-static inline size_t text_length(const Text *text)
+static inline size_t string_length(const String *text)
 {
     return text ? text->length : 0;
 }
 
 /* Byte order, whatever the locale. */
 int bytes_compare(const char *a, size_t a_length, const char *b, size_t b_length);
-int text_compare(const Text *a, const Text *b);
+int string_compare(const String *a, const String *b);
 
 /* Whether the bytes, which may hold NULs, are exactly `string`. */
 bool bytes_spell(const char *bytes, size_t length, const char *string);
