@@ -28,6 +28,10 @@ add_project_arguments(
   language: 'c',
 )
 
+if get_option('asserts')
+  add_project_arguments('-DTESSERA_ASSERTS', language: 'c')
+endif
+
 lua = dependency('lua5.4', 'lua-5.4', 'lua54', 'lua', version: ['>= 5.4', '< 5.5'], include_type: 'system')
 libyaml = dependency('yaml-0.1')
 jansson = dependency('jansson', version: '>= 2.14')

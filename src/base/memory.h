@@ -3,6 +3,8 @@
 #ifndef BASE_MEMORY_H
 #define BASE_MEMORY_H
 
+#include "base/compiler.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -52,8 +54,5 @@ size_t mem_next_capacity(size_t capacity);
 
 /* `items` is the address of a pointer to the items. */
 bool mem_grow(Memory *memory, void *items, uint32_t *capacity, size_t needed, size_t item_size);
-
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
 #endif
