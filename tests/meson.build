@@ -62,6 +62,8 @@ endforeach
 
 test('manual', find_program('project/manual.sh'), args: meson.project_source_root(), env: test_environment, depends: tessera)
 
+test('links in the docs', find_program('project/doc_links.py'), args: meson.project_source_root())
+
 doc_examples = find_program('project/doc_examples.py')
 lacking = have_sdl ? [] : ['--lacking=sdl']
 lacking += have_box2d ? [] : ['--lacking=box2d']

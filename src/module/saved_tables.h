@@ -1,6 +1,6 @@
 /* The little state that a module must keep outside components. It goes into saves and hashes as
  * tables of plain values, which the core writes, reads and checks. Names and meanings are part of
- * the save format, and are specified in docs/saves.md. */
+ * the save format, and are specified in docs/formats/saves.md. */
 #ifndef MODULE_SAVED_TABLES_H
 #define MODULE_SAVED_TABLES_H
 

@@ -1,6 +1,6 @@
 /* A save is a world together with the baselines that it was running against. Reading one gives a
  * world of the past, and restoring it is a reload from that world to today's files. The format is
- * specified in docs/saves.md. */
+ * specified in docs/formats/saves.md. */
 #ifndef SAVE_SAVE_H
 #define SAVE_SAVE_H
 

@@ -62,7 +62,8 @@ function test.a_bad_call_is_explained_at_its_own_line_and_changes_nothing()
 end
 
 function test.the_manuals_example_prints_what_it_says()
-  local file <close> = assert(io.open(os.getenv("TESSERA_SOURCE") .. "/docs/jojo.md"))
+  local path = os.getenv("TESSERA_SOURCE") .. "/docs/reference/jojo.md"
+  local file <close> = assert(io.open(path))
   local example, expected = file:read("a"):match("```lua\n(.-)```.-```text\n(.-)```")
   local printed = ""
   local function print(line) printed = printed .. line .. "\n" end

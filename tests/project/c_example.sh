@@ -1,4 +1,4 @@
-# Sourced by the tests that build the example in docs/c-api.md, after they set `root`.
+# Sourced by the tests that build the example in docs/reference/c-api.md, after they set `root`.
 # shellcheck shell=sh disable=SC2154
 
 # block LANGUAGE: the first fenced block in that language.
@@ -6,7 +6,7 @@ block() {
     awk -v fence="\`\`\`$1" '
         inside && /^```/ { exit }
         inside { print }
-        $0 == fence { inside = 1 }' "$root/docs/c-api.md"
+        $0 == fence { inside = 1 }' "$root/docs/reference/c-api.md"
 }
 
 # Into the working directory.

@@ -1,6 +1,6 @@
 #!/bin/sh
-# c_example_test.sh LIBRARY SANITIZERS COMPILER...: builds the example in docs/c-api.md against the
-# shared library, and checks that it prints what the page says.
+# c_example_test.sh LIBRARY SANITIZERS COMPILER...: builds the example in docs/reference/c-api.md
+# against the shared library, and checks that it prints what the page says.
 set -eu
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/../.." && pwd)
 . "$root/tests/project/c_example.sh"

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the examples in Markdown pages. docs/development.md says how a page marks them.
+"""Runs the examples in Markdown pages. docs/internals/development.md says how a page marks them.
 
     doc_examples.py ROOT [--needing WHAT]... [--lacking WHAT]... [PAGE...]
 
@@ -282,7 +282,7 @@ def main() -> int:
     parser.add_argument("--lacking", choices=NEEDS, action="append", default=[])
     options = parser.parse_args()
     pages = options.pages or [
-        page for page in [options.root / "README.md", *sorted(options.root.glob("docs/*.md"))]
+        page for page in [options.root / "README.md", *sorted(options.root.glob("docs/**/*.md"))]
         if page.name not in PAGES_WITH_THEIR_OWN_TESTS and needs_of(page) == set(options.needing)
     ]
     lacked = " and ".join(need for need in options.needing if need in options.lacking)

@@ -1,6 +1,7 @@
 #!/bin/sh
-# Every command and option in `tessera --help` has an entry in the man page and in docs/command.md,
-# neither has an entry for an option that is gone, and the man page formats without a warning.
+# Every command and option in `tessera --help` has an entry in the man page and in
+# docs/reference/command.md, neither has an entry for an option that is gone, and the man page
+# formats without a warning.
 set -eu
 docs=$1/docs
 status=0
@@ -18,7 +19,7 @@ if [ -z "$commands" ] || [ -z "$options" ]; then
 fi
 
 man_entries=$(sed -n '/^\.TP/{n;s/\\-/-/g;s/^\.[BIR]* "*\([a-z-]*\).*/\1/p;}' "$docs/tessera.1")
-page_entries=$(sed -n 's/^| .\(tessera \)\{0,1\}\([a-z-]*\).*/\2/p' "$docs/command.md")
+page_entries=$(sed -n 's/^| .\(tessera \)\{0,1\}\([a-z-]*\).*/\2/p' "$docs/reference/command.md")
 for name in $commands $options; do
     echo "$man_entries" | grep -qx -e "$name" || fail "tessera.1 has no entry for $name"
     echo "$page_entries" | grep -qx -e "$name" || fail "command.md has no row for $name"

@@ -1,5 +1,5 @@
 /* Random scenes under random edits, against a fresh load and against a naive model of the table in
- * docs/reload.md. Usage: reload_property_test [SEEDS] */
+ * docs/guides/reload.md. Usage: reload_property_test [SEEDS] */
 #include "support/random_scene.h"
 #include "support/support.h"
 
