@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include "os/pages.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>

@@ -1,12 +1,10 @@
-#define _DEFAULT_SOURCE /* NOLINT: for madvise */
-
 #include "base/memory.h"
+
+#include "os/pages.h"
 
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 enum {
     MOST_ITEMS_DOUBLED = 1 << 16,
@@ -24,27 +22,10 @@ static bool over_limit(const Memory *memory, size_t growth)
            (memory->used > memory->limit || growth > memory->limit - memory->used);
 }
 
-/* With small pages, a large world spends much of its load in page faults. The advice covers
- * every page that the block touches: if it split a mapping, realloc would have to copy. */
-static void ask_for_huge_pages(void *block, size_t size)
-{
-#ifdef MADV_HUGEPAGE
-    size_t lead = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
-    madvise((char *)block - lead, lead + size, MADV_HUGEPAGE);
-#else
-    (void)block;
-    (void)size;
-#endif
-}
-
-/* Only whole, aligned stretches of a block can be huge pages. */
+/* With small pages, a large world spends much of its load in page faults. */
 static void *allocate(size_t size)
 {
-    void *block;
-    if (size < HUGE_PAGE) {
-        return malloc(size);
-    }
-    return posix_memalign(&block, HUGE_PAGE, size) == 0 ? block : NULL;
+    return size < HUGE_PAGE ? malloc(size) : os_pages_alloc_huge(size);
 }
 
 void *mem_resize_sized(Memory *memory, void *block, size_t old_size, size_t new_size)
@@ -64,7 +45,7 @@ void *mem_resize_sized(Memory *memory, void *block, size_t old_size, size_t new_
         return NULL;
     }
     if (new_size >= HUGE_PAGE) {
-        ask_for_huge_pages(resized, new_size);
+        os_pages_advise_huge(resized, new_size);
     }
     memory->used += new_size - old_size;
     return resized;

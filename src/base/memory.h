@@ -9,10 +9,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum {
-    HUGE_PAGE = 2 << 20 /* A block of at least this size asks for huge pages. */
-};
-
 typedef struct Memory {
     size_t used;
     size_t limit;   /* Growth past this is refused. Zero means no limit. */

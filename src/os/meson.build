@@ -1,1 +1,1 @@
-sources += files('atomic_file.c', 'path.c')
+sources += files('atomic_file.c', 'pages.c', 'path.c')

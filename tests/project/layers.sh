@@ -13,6 +13,8 @@ BEGIN {
     for (i = 1; i <= count; i++) {
         rank[layers[i]] = i
     }
+    # These include nothing else of ours, so even base may use them.
+    leaves = "(^|/)os/(pages|clock)[.][ch]$"
 }
 
 function refuse(why) {
@@ -28,6 +30,8 @@ function may_include(header, folder) {
     if (header == "yaml.h" && !quoted) return layer == "yaml" || layer == "save"
     if (header ~ /^(SDL|box2d)/) return layer == "modules"
     if (!(folder in rank)) return 1
+    if (FILENAME ~ leaves) return header ~ leaves
+    if (header ~ leaves && layer in rank) return 1
     if (!(layer in rank)) return 0
     if (layer == "modules" && folder ~ /^(instance|reload|save|kernel|script|jojo)$/) return 0
     return rank[folder] <= rank[layer]
