@@ -42,7 +42,8 @@ bool pool_init(Pool *pool, Memory *memory, const Schema *schema)
 static void release_cells(const Pool *pool, uint32_t row)
 {
     for (uint32_t i = 0; i < pool->column_count; i++) {
-        column_replace(&pool->columns[i], row, (Value){0});
+        column_release(&pool->columns[i], row);
+        column_fill(&pool->columns[i], row, (Value){0});
     }
 }
 

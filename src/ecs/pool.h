@@ -93,8 +93,9 @@ static inline Value column_get(const Column *column, uint32_t row)
     return (Value){.integer = ((const int32_t *)column->cells)[row]};
 }
 
-/* For a cell that owns nothing. The column takes the value over. */
-static inline void column_put(const Column *column, uint32_t row, Value value)
+/* Only for a new row, whose cells own nothing: store_write is for the rest. The column takes the
+ * value over. */
+static inline void column_fill(const Column *column, uint32_t row, Value value)
 {
     if (column->kind == KIND_F32) {
         ((float *)column->cells)[row] = (float)value.real;
@@ -107,13 +108,12 @@ static inline void column_put(const Column *column, uint32_t row, Value value)
     }
 }
 
-/* Releases what the cell held, and takes the value over. */
-static inline void column_replace(const Column *column, uint32_t row, Value value)
+/* The cell must be filled again before anything reads it. */
+static inline void column_release(const Column *column, uint32_t row)
 {
     if (kind_owns_memory(column->kind)) {
         value_release(column->type, column_get(column, row));
     }
-    column_put(column, row, value);
 }
 
 bool pool_init(Pool *pool, Memory *memory, const Schema *schema);

@@ -58,7 +58,7 @@ static bool announce_toggle(Store *store, const Pool *pool, uint32_t slot)
 static void note_reshaping(Store *store, uint32_t slot)
 {
     store->structure_version++;
-    store_touch(store, slot);
+    write_watch_note(&store->watch, slot);
 }
 
 static void hint_at(Store *store, const Pool *pool, uint32_t slot)
@@ -93,7 +93,7 @@ uint32_t store_add_from(Store *store, Pool *pool, uint32_t slot, const Value *li
             pool_erase(pool, slot);
             return NOT_FOUND;
         }
-        column_put(column, row, value);
+        column_fill(column, row, value);
     }
     return row;
 }

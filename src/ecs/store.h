@@ -5,6 +5,7 @@
 #include "ecs/entities.h"
 #include "ecs/hierarchy.h"
 #include "ecs/pool.h"
+#include "types/scalar.h"
 
 typedef struct Tracker Tracker;
 
@@ -54,10 +55,8 @@ typedef struct Store {
     const void *namer;
 } Store;
 
-/* Whoever writes a number, a bool or an enum to an entity's component must call this. */
-static inline void store_touch(Store *store, uint32_t slot)
+static inline void write_watch_note(WriteWatch *watch, uint32_t slot)
 {
-    WriteWatch *watch = &store->watch;
     if (slot - watch->first >= watch->span || watch->count > WRITE_WATCH_ROOM ||
         (watch->count > 0 && watch->touched[watch->count - 1] == slot)) {
         return;
@@ -66,6 +65,47 @@ static inline void store_touch(Store *store, uint32_t slot)
         watch->touched[watch->count] = slot;
     }
     watch->count++;
+}
+
+/* Every write to a row that exists goes through one of the next three functions, and all end in the
+ * first. Only the filling of a new row, by column_fill, doesn't.
+ *
+ * This one is for a loop that writes consecutive cells of a column itself. It bypasses the watch,
+ * so it is not for anything that a script can call. */
+static inline void store_note_rows(Store *store, const Pool *pool, uint32_t field,
+                                   uint32_t first_row, uint32_t count)
+{
+    (void)store;
+    ASSERT(field < pool->column_count && first_row + count <= pool->rows);
+}
+
+/* For one cell that the caller changes in place, such as a list, a map or a record. */
+static inline void store_note_write(Store *store, const Pool *pool, uint32_t field, uint32_t slot,
+                                    uint32_t row)
+{
+    ASSERT(pool_has(pool, slot) && pool_row(pool, slot) == row);
+    write_watch_note(&store->watch, slot);
+    store_note_rows(store, pool, field, row, 1);
+}
+
+/* Releases what the cell held, and takes the value over. */
+static inline void store_write(Store *store, const Pool *pool, uint32_t field, uint32_t slot,
+                               uint32_t row, Value value)
+{
+    const Column *column = &pool->columns[field];
+    column_release(column, row);
+    column_fill(column, row, value);
+    store_note_write(store, pool, field, slot, row);
+}
+
+/* store_write, for a field of the type float. */
+static inline void store_write_real(Store *store, const Pool *pool, uint32_t field, uint32_t slot,
+                                    double real)
+{
+    ASSERT(pool->columns[field].kind == KIND_FLOAT);
+    uint32_t row = pool_row(pool, slot);
+    ((double *)pool->columns[field].cells)[row] = canonical_real(real);
+    store_note_write(store, pool, field, slot, row);
 }
 
 /* After a failure, the store must still be freed. */

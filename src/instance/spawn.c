@@ -83,7 +83,7 @@ static bool bind_part(Instance *instance, uint32_t slot, const ComponentInit *pa
                                    &value)) {
                 return false;
             }
-            column_replace(column, pool_row(pool, slot), value);
+            store_write(&instance->ecs.store, pool, i, slot, pool_row(pool, slot), value);
         }
     }
     return true;

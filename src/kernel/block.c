@@ -176,9 +176,13 @@ static void gather(void *lanes, const Column *column, const uint32_t *rows, uint
     }
 }
 
-static void scatter(const void *lanes, const Column *column, const uint32_t *rows, uint32_t first,
-                    uint32_t end)
+static void scatter(const void *lanes, Store *store, const Pool *pool, uint32_t field,
+                    const uint32_t *rows, uint32_t first, uint32_t end)
 {
+    const Column *column = &pool->columns[field];
+    for (uint32_t lane = first; lane < end; lane++) {
+        store_note_rows(store, pool, field, rows[lane], 1);
+    }
     void *cells = column->cells;
     if (column->cell_size == sizeof(uint32_t)) {
         MOVE_CELLS(uint32_t, cells, rows[lane], lanes, lane)
@@ -239,25 +243,27 @@ void block_load(const Block *block, Program *program, const Store *store)
     }
 }
 
-static void commit_run(const Program *program, const Store *store, const FieldUse *field,
-                       uint32_t first, uint32_t end)
+static void commit_run(const Program *program, Store *store, const FieldUse *field, uint32_t first,
+                       uint32_t end)
 {
     const ComponentUse *use = &program->uses[field->use];
     const Column *column = column_of(program, store, field);
+    const Pool *pool = &store->components[use->component];
     size_t size = column->cell_size;
     if (!use->required) {
         EACH_RUN (start, stop, &use->present, first, end) {
-            scatter(field->result, column, use->rows, start, stop);
+            scatter(field->result, store, pool, field->field, use->rows, start, stop);
         }
     } else if (use->first_row == NOT_FOUND) {
-        scatter(field->result, column, use->rows, first, end);
+        scatter(field->result, store, pool, field->field, use->rows, first, end);
     } else {
         memcpy((char *)column->cells + (use->first_row + first) * size,
                (const char *)field->result + first * size, (end - first) * size);
+        store_note_rows(store, pool, field->field, use->first_row + first, end - first);
     }
 }
 
-void block_commit(const Block *block, const Program *program, const Store *store, uint32_t first,
+void block_commit(const Block *block, const Program *program, Store *store, uint32_t first,
                   uint32_t end)
 {
     EACH_RUN (start, stop, &block->active, first, end) {

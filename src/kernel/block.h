@@ -34,7 +34,7 @@ uint32_t block_lane(const Block *block, uint32_t slot);
 void block_load(const Block *block, Program *program, const Store *store);
 
 /* Writes the results of the active lanes from `first` up to `end`. */
-void block_commit(const Block *block, const Program *program, const Store *store, uint32_t first,
+void block_commit(const Block *block, const Program *program, Store *store, uint32_t first,
                   uint32_t end);
 
 static inline bool mask_has(const Mask *mask, uint32_t lane)

@@ -67,8 +67,7 @@ typedef enum Effect {
     EFFECT_READS,   /* It changes nothing in the world. */
     EFFECT_UNIFORM, /* That, and its one result is no field's value, so a kernel may call it once
                        for all lanes. */
-    EFFECT_WRITES,  /* Not for draw systems. It calls store_touch for each entity that it writes
-                         to. */
+    EFFECT_WRITES,  /* Not for draw systems. */
     EFFECT_DRAWS,   /* For draw systems only. */
     EFFECT_CONSOLE, /* For the console and tests only. */
 } Effect;

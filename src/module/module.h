@@ -79,10 +79,4 @@ static inline Value pool_get(const Pool *pool, uint32_t slot, uint32_t field)
     return column_get(&pool->columns[field], pool_row(pool, slot));
 }
 
-/* For a field of the type float. */
-static inline void pool_put_real(const Pool *pool, uint32_t slot, uint32_t field, double real)
-{
-    ((double *)pool->columns[field].cells)[pool_row(pool, slot)] = canonical_real(real);
-}
-
 #endif

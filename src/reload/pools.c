@@ -149,7 +149,7 @@ static void put_default(Migration *migration, const Pool *pool, uint32_t field, 
     Value value;
     migration_require(migration, value_instantiate(migration->next->memory, column->type,
                                                    pool->schema->defaults[field], NULL, &value));
-    column_put(column, row, value);
+    column_fill(column, row, value);
 }
 
 static void convert_column(Migration *migration, const Column *from, const Pool *pool,
@@ -164,7 +164,7 @@ static void convert_column(Migration *migration, const Column *from, const Pool 
                                  : CONVERSION_INVALID;
         migration_require(migration, result != CONVERSION_OUT_OF_MEMORY);
         if (result == CONVERTED) {
-            column_put(to, row, value);
+            column_fill(to, row, value);
             continue;
         }
         put_default(migration, pool, field, row);

@@ -234,7 +234,7 @@ static void apply(const PoolPair *pair, uint32_t slot, uint32_t field, Edit *edi
         !value_equal(edit->type, edit->before, edit->after)) {
         keep_unedited(edit->type, column_get(column, row), edit->before, &edit->after);
     }
-    column_replace(column, row, edit->after);
+    store_write(&pair->migration->next->ecs.store, pair->next, field, slot, row, edit->after);
     edit->after = (Value){0};
     *field_flags = 0;
 }
@@ -316,7 +316,8 @@ static void fill_new_field(const PoolPair *pair, uint32_t slot, uint32_t field, 
     Value value;
     migration_require(pair->migration,
                       instantiate(pair->migration->next, slot, column->type, literal, &value));
-    column_replace(column, pool_row(pair->next, slot), value);
+    store_write(&pair->migration->next->ecs.store, pair->next, field, slot,
+                pool_row(pair->next, slot), value);
 }
 
 static Verdict merge_row(const PoolPair *pair, uint32_t slot)

@@ -158,8 +158,8 @@ void bodies_sync(Physics *physics)
 }
 
 /* A number that the engine left alone keeps all of its digits. */
-static inline void write_pose(const Pool *pool, uint32_t slot, SyncedPose *synced, BodyPose now,
-                              double scale)
+static inline void write_pose(Store *store, const Pool *pool, uint32_t slot, SyncedPose *synced,
+                              BodyPose now, double scale)
 {
     if (now.x != synced->engine.x) {
         synced->values[FIELD_X].real = canonical_real(now.x * scale);
@@ -175,6 +175,7 @@ static inline void write_pose(const Pool *pool, uint32_t slot, SyncedPose *synce
         uint32_t row = pool_row(pool, slot);
         for (uint32_t i = 0; i < POSE_FIELDS; i++) {
             ((Value *)pool->columns[i].cells)[row] = synced->values[i];
+            store_note_write(store, pool, i, slot, row);
         }
     }
 }
@@ -202,7 +203,7 @@ static BodyPose write_velocity(Physics *physics, BodyRecord *body)
         body->fields[BODY_TYPE].integer == BODY_DYNAMIC) {
         give_velocity(physics, slot);
     }
-    write_pose(physics->pools.velocity, slot, &body->velocity, velocity,
+    write_pose(physics->pools.store, physics->pools.velocity, slot, &body->velocity, velocity,
                physics->simulation->scale);
     return position;
 }
@@ -210,7 +211,6 @@ static BodyPose write_velocity(Physics *physics, BodyRecord *body)
 void body_write_velocity(Physics *physics, BodyRecord *body)
 {
     write_velocity(physics, body);
-    store_touch(physics->pools.store, entity_slot(body->entity));
 }
 
 void bodies_write_back(Physics *physics)
@@ -220,7 +220,7 @@ void bodies_write_back(Physics *physics)
         records_prefetch_after(&simulation->bodies, slot, sizeof(BodyRecord));
         BodyRecord *body = records_find(&simulation->bodies, slot);
         if (body->handle && body->fields[BODY_TYPE].integer != BODY_STATIC) {
-            write_pose(physics->pools.position, slot, &body->position,
+            write_pose(physics->pools.store, physics->pools.position, slot, &body->position,
                        write_velocity(physics, body), simulation->scale);
             body->stepped_velocity = (Vector){body->velocity.engine.x, body->velocity.engine.y};
         }

@@ -30,8 +30,8 @@ static void measure_length(const Physics *physics, const JointRecord *joint, Val
     Outline other = anchor_in_world(body_at(simulation, joint->base), &fields[JOINT_OTHER_X]);
     fields[JOINT_LENGTH].real =
         fmax(hypot(own.x - other.x, own.y - other.y), SMALLEST * simulation->scale);
-    pool_put_real(physics->pools.joint, entity_slot(joint->entity), JOINT_LENGTH,
-                  fields[JOINT_LENGTH].real);
+    store_write_real(physics->pools.store, physics->pools.joint, JOINT_LENGTH,
+                     entity_slot(joint->entity), fields[JOINT_LENGTH].real);
 }
 
 static JointSpec spec_of(const Simulation *simulation, const JointRecord *joint)

@@ -38,6 +38,8 @@ static inline void move_run(const Transform *transform, uint32_t slot, uint32_t 
     for (uint32_t field = FIELD_X; field <= FIELD_ANGLE; field++) {
         advance(cell(transform->positions, field, position),
                 cell(transform->velocities, field, velocity), count, dt);
+        store_note_rows(&transform->context->world->store, transform->positions, field, position,
+                        count);
     }
 }
 
@@ -79,11 +81,12 @@ static void place_on_parent(const Transform *transform, uint32_t slot, uint32_t 
     double y = pool_get(transform->offsets, slot, FIELD_Y).real;
     double cosine = angle == 0 ? 1 : cos(angle * RADIANS_A_DEGREE);
     double sine = angle == 0 ? 0 : sin(angle * RADIANS_A_DEGREE);
-    pool_put_real(positions, slot, FIELD_X,
-                  pool_get(positions, parent, FIELD_X).real + (x * cosine - y * sine));
-    pool_put_real(positions, slot, FIELD_Y,
-                  pool_get(positions, parent, FIELD_Y).real + (x * sine + y * cosine));
-    pool_put_real(positions, slot, FIELD_ANGLE, angle);
+    Store *store = &transform->context->world->store;
+    store_write_real(store, positions, FIELD_X, slot,
+                     pool_get(positions, parent, FIELD_X).real + (x * cosine - y * sine));
+    store_write_real(store, positions, FIELD_Y, slot,
+                     pool_get(positions, parent, FIELD_Y).real + (x * sine + y * cosine));
+    store_write_real(store, positions, FIELD_ANGLE, slot, angle);
 }
 
 /* Places `root` and the followers that hang from it, parents first. Chains may be of any length, so

@@ -37,9 +37,9 @@ static bool start_clip(const View *view, uint32_t slot, String *from, String *to
                     (Value){.container = payload}, 0)) {
         return false;
     }
-    column_replace(&view->animations->columns[ANIMATION_PLAYING], pool_row(view->animations, slot),
-                   (Value){.text = string_retain(to)});
-    pool_put_real(view->animations, slot, ANIMATION_ELAPSED, 0);
+    store_write(&world->store, view->animations, ANIMATION_PLAYING, slot,
+                pool_row(view->animations, slot), (Value){.text = string_retain(to)});
+    store_write_real(&world->store, view->animations, ANIMATION_ELAPSED, slot, 0);
     return true;
 }
 
@@ -47,7 +47,8 @@ static void show_frame(const View *view, uint32_t slot, const Value *clip, doubl
 {
     const Container *frames = clip[CLIP_FRAMES].container;
     double elapsed = pool_get(view->animations, slot, ANIMATION_ELAPSED).real;
-    pool_put_real(view->animations, slot, ANIMATION_ELAPSED, elapsed + dt);
+    Store *store = &view->context->world->store;
+    store_write_real(store, view->animations, ANIMATION_ELAPSED, slot, elapsed + dt);
     if (!frames || frames->count == 0) {
         return;
     }
@@ -55,8 +56,8 @@ static void show_frame(const View *view, uint32_t slot, const Value *clip, doubl
     passed = isfinite(passed) && passed > 0 ? passed : 0;
     double index =
         clip[CLIP_LOOP].integer ? fmod(passed, frames->count) : fmin(passed, frames->count - 1);
-    column_put(&view->sprites->columns[SPRITE_FRAME], pool_row(view->sprites, slot),
-               frames->items[(uint32_t)index]);
+    store_write(store, view->sprites, SPRITE_FRAME, slot, pool_row(view->sprites, slot),
+                frames->items[(uint32_t)index]);
 }
 
 static bool animate(View *view, uint32_t slot, double dt)

@@ -186,6 +186,11 @@ static void put_lanes(HostBlock *block, uint32_t first, uint32_t end)
             block->invalid = &block->columns[i];
         }
         copy_lanes(block, i, first, end, true);
+        const Pool *pool = pool_of(block, i);
+        for (uint32_t lane = first; lane < end; lane++) {
+            store_note_rows(block->store, pool, block->columns[i].field,
+                            pool_row(pool, host_block_slot(block, lane)), 1);
+        }
     }
 }
 

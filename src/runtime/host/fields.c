@@ -225,8 +225,7 @@ tess_status tess_set(tess_world *world, tess_entity entity, tess_id field, tess_
     }
     uint32_t slot = entity_slot(entity.bits);
     const Pool *pool = store_pool(store_of(world), resolved->schema);
-    store_touch(store_of(world), slot);
-    column_replace(&pool->columns[resolved->field], pool_row(pool, slot), taken);
+    store_write(store_of(world), pool, resolved->field, slot, pool_row(pool, slot), taken);
     if (world->host_api.block) {
         host_block_fetch(world->host_api.block, slot);
     }

@@ -29,7 +29,6 @@ static Pool *check_pool(lua_State *lua, int index, const char *what)
 bool add_component(Vm *vm, uint32_t slot, Pool *pool, int fields)
 {
     bool had = pool_has(pool, slot);
-    store_touch(vm->store, slot);
     if (!had && spawn_component(vm->instance, slot, pool) == NOT_FOUND) {
         return vm_fail_out_of_memory(vm);
     }

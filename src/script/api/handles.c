@@ -183,7 +183,7 @@ static int assign_to_field(lua_State *lua, const Pool *pool, uint32_t slot, uint
     if (!take_value(vm_of(lua), 3, column->type, NULL, &options, &field_path, &value)) {
         vm_raise(lua);
     }
-    column_replace(column, pool_row(pool, slot), value);
+    store_write(vm_of(lua)->store, pool, field, slot, pool_row(pool, slot), value);
     return 0;
 }
 
@@ -196,7 +196,6 @@ int assign_to_handle(lua_State *lua)
     uint32_t row;
     const Pool *pool = check_located(lua, handle, &row);
     uint32_t field = check_field(lua, handle);
-    store_touch(vm_of(lua)->store, entity_slot(handle));
     return assign_to_field(lua, pool, entity_slot(handle), field);
 }
 

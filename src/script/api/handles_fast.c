@@ -113,6 +113,7 @@ int assign_to_handle_in_place(lua_State *lua)
     if (!column || !write_cell(column, binding->recent_row, value)) {
         return assign_to_handle(lua);
     }
-    store_touch(vm->store, entity_slot(handle));
+    store_note_write(vm->store, binding->pool, (uint32_t)(column - binding->columns),
+                     entity_slot(handle), binding->recent_row);
     return 0;
 }

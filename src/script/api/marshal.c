@@ -360,10 +360,10 @@ bool take_value(Vm *vm, int index, const Type *type, const Value *base,
     return fits || fail_mismatch(vm, index, type, field_path);
 }
 
-static void give_field(const Pool *pool, uint32_t slot, uint32_t field, Value value)
+static void give_field(Store *store, const Pool *pool, uint32_t slot, uint32_t field, Value value)
 {
     uint32_t row = pool_row(pool, slot);
-    column_replace(&pool->columns[field], row, value);
+    store_write(store, pool, field, slot, row, value);
     pool_field_flags(pool, row)[field] = FIELD_FLAG_GIVEN;
 }
 
@@ -376,7 +376,8 @@ static bool take_all_fields(Vm *vm, int index, const Pool *pool, uint32_t slot,
         return false;
     }
     for (uint32_t i = 0; i < pool->column_count; i++) {
-        give_field(pool, slot, i, value_retain(pool->columns[i].type, record.container->items[i]));
+        give_field(vm->store, pool, slot, i,
+                   value_retain(pool->columns[i].type, record.container->items[i]));
     }
     value_release(&pool->schema->record, record);
     return true;
@@ -406,7 +407,7 @@ bool take_fields(Vm *vm, int index, Pool *pool, uint32_t slot)
     }
     for (uint32_t i = 0; i < staged; i++) {
         if (!lua_isnil(lua, first + (int)i) && taken) {
-            give_field(pool, slot, i, vm->staged.items[i]);
+            give_field(vm->store, pool, slot, i, vm->staged.items[i]);
         } else if (!lua_isnil(lua, first + (int)i)) {
             value_release(record->fields[i].type, vm->staged.items[i]);
         }
