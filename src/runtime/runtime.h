@@ -3,7 +3,8 @@
 #ifndef RUNTIME_RUNTIME_H
 #define RUNTIME_RUNTIME_H
 
-#include "modules/input/recording.h"
+#include "modules/input/recorder.h"
+#include "modules/input/replay.h"
 #include "runtime/host/host.h"
 #include "runtime/modules.h"
 #include "scene/files/watcher.h"

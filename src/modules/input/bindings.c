@@ -1,5 +1,5 @@
 /* The `input` section, and the names of the controls. */
-#include "modules/input/state.h"
+#include "modules/input/bindings.h"
 
 #include <string.h>
 

@@ -1,3 +1,4 @@
+/* The module's descriptor, the controls' effect on actions, and the Lua functions. */
 #include "modules/input/state.h"
 
 #include <string.h>

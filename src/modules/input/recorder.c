@@ -1,5 +1,6 @@
 /* Writes a recording as it goes, so that a run that crashes still leaves one. */
-#include "modules/input/recording.h"
+#include "modules/input/recorder.h"
+
 #include "modules/input/state.h"
 
 #include <errno.h>
@@ -74,17 +75,17 @@ static void write_strength(const Recorder *recorder, Track *track, double streng
     fputs("}\n", recorder->file);
 }
 
-/* The fewest changes that give the reading. With both a press and a release, the action goes away
+/* The fewest changes that give the state. With both a press and a release, the action goes away
  * from where it was and comes back, and then to where it ends. */
-static void write_reading(const Recorder *recorder, Track *track, ActionState reading)
+static void write_state(const Recorder *recorder, Track *track, ActionState state)
 {
-    double down = reading.strength > 0 ? reading.strength : 1;
-    if (reading.pressed && reading.released) {
+    double down = state.strength > 0 ? state.strength : 1;
+    if (state.pressed && state.released) {
         bool was_down = track->strength > 0;
         write_strength(recorder, track, was_down ? 0 : down);
         write_strength(recorder, track, was_down ? down : 0);
     }
-    write_strength(recorder, track, reading.strength);
+    write_strength(recorder, track, state.strength);
 }
 
 /* NULL when memory ran out. */
@@ -135,7 +136,7 @@ void recorder_begin_step(Recorder *recorder, const Input *input)
     for (uint32_t i = 0; input && i < input->bindings->list.count; i++) {
         Track *track = track_of(recorder, input->bindings->list.items[i]->action);
         if (track) {
-            write_reading(recorder, track, input->actions[i].next);
+            write_state(recorder, track, input->actions[i].next);
         }
     }
     if (input) {

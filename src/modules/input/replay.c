@@ -1,5 +1,6 @@
 /* Reads a recording, and plays it to the input module in place of the controls. */
-#include "modules/input/recording.h"
+#include "modules/input/replay.h"
+
 #include "modules/input/state.h"
 
 #include <inttypes.h>
@@ -17,7 +18,7 @@ typedef struct Change {
     int64_t step;
     ChangeKind kind;
     const Node *action;
-    ActionState *reading;
+    ActionState *state;
     union {
         double strength;
         Mouse mouse;
@@ -29,7 +30,7 @@ struct Replay {
     Arena arena;
     FileSet files;
     Reader reader;
-    NameTable readings;
+    NameTable states;
     ARRAY(Change) changes;
     uint32_t next_change;
     Mouse mouse;
@@ -77,14 +78,14 @@ static double read_strength(Reader *reader, const Node *node, ChangeKind kind)
     return value.real;
 }
 
-static ActionState *reading_of(Replay *replay, const Node *action)
+static ActionState *state_of(Replay *replay, const Node *action)
 {
-    ActionState *reading = names_find(&replay->readings, action->text, action->count);
-    if (!reading) {
-        reading = ARENA_NEW(&replay->arena, ActionState, 1);
-        names_add(&replay->readings, &replay->arena, action->text, action->count, reading);
+    ActionState *state = names_find(&replay->states, action->text, action->count);
+    if (!state) {
+        state = ARENA_NEW(&replay->arena, ActionState, 1);
+        names_add(&replay->states, &replay->arena, action->text, action->count, state);
     }
-    return reading;
+    return state;
 }
 
 static void read_change(Replay *replay, const Node *map)
@@ -115,7 +116,7 @@ static void read_change(Replay *replay, const Node *map)
         change.seed = read_whole(reader, map, "seed", INT64_MIN);
     } else if (reader_expect_word(reader, value, "an action")) {
         change.action = value;
-        change.reading = reading_of(replay, value);
+        change.state = state_of(replay, value);
     }
     replay->length = change.step;
     ARENA_PUSH(&replay->arena, replay->changes, change);
@@ -226,7 +227,7 @@ static void apply(Replay *replay, const Input *input, const Change *change)
     } else if (change->kind == CHANGE_SEED) {
         replay->seed = change->seed;
     } else {
-        action_state_move(change->reading, change->strength);
+        action_state_move(change->state, change->strength);
     }
     if (change->kind == CHANGE_DOWN) {
         check_action(replay, input, change->action);
@@ -238,8 +239,8 @@ static void impose(const Replay *replay, Input *input)
     input->next_mouse = replay->mouse;
     for (uint32_t i = 0; i < input->bindings->list.count; i++) {
         const char *name = input->bindings->list.items[i]->action;
-        const ActionState *reading = names_find(&replay->readings, name, strlen(name));
-        input->actions[i].next = reading ? *reading : (ActionState){0};
+        const ActionState *state = names_find(&replay->states, name, strlen(name));
+        input->actions[i].next = state ? *state : (ActionState){0};
     }
 }
 
@@ -260,8 +261,8 @@ bool replay_begin_step(Replay *replay, Input *input, Diagnostics *diagnostics)
         input_refresh(input);
     }
     for (uint32_t i = first; i < replay->next_change; i++) {
-        if (changes[i].reading) {
-            *changes[i].reading = (ActionState){.strength = changes[i].reading->strength};
+        if (changes[i].state) {
+            *changes[i].state = (ActionState){.strength = changes[i].state->strength};
         }
     }
     return goes_on;

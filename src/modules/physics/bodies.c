@@ -1,11 +1,11 @@
 /* Keeps the engine's bodies and the components Body, Position and Velocity in agreement. */
-#include "modules/physics/simulation.h"
+#include "modules/physics/bodies.h"
 
 #include <string.h>
 
 static BodyPose pose_of(const Simulation *simulation, const Value *values)
 {
-    Vector at = in_metres(simulation, values[FIELD_X].real, values[FIELD_Y].real);
+    Vector at = simulation_metres(simulation, values[FIELD_X].real, values[FIELD_Y].real);
     return (BodyPose){at.x, at.y, (float)(values[FIELD_ANGLE].real * RADIANS_A_DEGREE)};
 }
 
@@ -36,8 +36,8 @@ static bool adopt(Physics *physics, const Pool *pool, const BodyRecord *body, Sy
                   const Value *values)
 {
     Fault fault;
-    if (!pose_is_valid(values, physics->simulation->scale, &fault)) {
-        physics_report(physics, pool, entity_slot(body->entity), &fault, &synced->reported);
+    if (!check_pose(values, physics->simulation->scale, &fault)) {
+        simulation_report(physics, pool, entity_slot(body->entity), &fault, &synced->reported);
         return false;
     }
     memcpy(synced->values, values, sizeof synced->values);
@@ -46,11 +46,11 @@ static bool adopt(Physics *physics, const Pool *pool, const BodyRecord *body, Sy
     return true;
 }
 
-/* True if the values are new and fit, and so are now the agreed ones. */
-static inline bool agree(Physics *physics, const Pool *pool, const BodyRecord *body,
-                         SyncedPose *synced, const Value *values)
+/* True if the values are new and valid, and so are now the synced ones. */
+static inline bool sync_pose(Physics *physics, const Pool *pool, const BodyRecord *body,
+                             SyncedPose *synced, const Value *values)
 {
-    return (!body->handle || !same_values(values, synced->values, POSE_FIELDS)) &&
+    return (!body->handle || !fields_equal(values, synced->values, POSE_FIELDS)) &&
            adopt(physics, pool, body, synced, values);
 }
 
@@ -63,12 +63,12 @@ static bool sync_fields(Physics *physics, BodyRecord *body, uint32_t slot)
     if (pool_has(physics->pools.body, slot)) {
         read_fields(physics->pools.body, slot, fields, BODY_LAYOUT);
     }
-    if (body->handle && same_values(fields, body->fields, BODY_FIELDS)) {
+    if (body->handle && fields_equal(fields, body->fields, BODY_FIELDS)) {
         body->reported = false;
         return false;
     }
-    if (!body_is_valid(fields, simulation->scale, &fault)) {
-        physics_report(physics, physics->pools.body, slot, &fault, &body->reported);
+    if (!check_body(fields, simulation->scale, &fault)) {
+        simulation_report(physics, physics->pools.body, slot, &fault, &body->reported);
         return false;
     }
     memcpy(body->fields, fields, sizeof fields);
@@ -92,7 +92,7 @@ static void sync_velocity(Physics *physics, BodyRecord *body, uint32_t slot, boo
     if (pool_has(pool, slot)) {
         read_fields(pool, slot, values, POSE_LAYOUT);
     }
-    if (agree(physics, pool, body, &body->velocity, values) || body_changed) {
+    if (sync_pose(physics, pool, body, &body->velocity, values) || body_changed) {
         engine_body_set_velocity(body->handle, body->velocity.engine);
     }
     if (body_changed) {
@@ -104,11 +104,11 @@ static void update(Physics *physics, BodyRecord *body, uint32_t slot)
 {
     Value position[POSE_FIELDS];
     if (pool_has(physics->pools.offset, slot)) {
-        read_position(&physics->pools, slot, position);
+        mount_read_position(&physics->pools, slot, position);
     } else {
         read_fields(physics->pools.position, slot, position, POSE_LAYOUT);
     }
-    bool moved = agree(physics, physics->pools.position, body, &body->position, position);
+    bool moved = sync_pose(physics, physics->pools.position, body, &body->position, position);
     if (moved && body->handle) {
         engine_body_place(body->handle, body->position.engine);
     }
@@ -118,7 +118,7 @@ static void update(Physics *physics, BodyRecord *body, uint32_t slot)
     }
 }
 
-BodyRecord *body_sync(Physics *physics, uint32_t slot)
+BodyRecord *bodies_sync_one(Physics *physics, uint32_t slot)
 {
     Records *bodies = &physics->simulation->bodies;
     BodyRecord *body = records_find(bodies, slot);
@@ -128,7 +128,7 @@ BodyRecord *body_sync(Physics *physics, uint32_t slot)
         body = NULL;
     }
     if (needed && !body) {
-        body = records_add(physics, bodies, slot, sizeof *body);
+        body = simulation_add_record(physics, bodies, slot, sizeof *body);
     }
     if (body) {
         update(physics, body, slot);
@@ -148,7 +148,7 @@ void bodies_sync(Physics *physics)
         for (; word != 0; word &= word - 1) {
             uint32_t slot = i * 64 + (uint32_t)__builtin_ctzll(word);
             records_prefetch_after(&physics->simulation->bodies, slot, sizeof(BodyRecord));
-            BodyRecord *body = body_sync(physics, slot);
+            BodyRecord *body = bodies_sync_one(physics, slot);
             if (body && body->fields[BODY_TYPE].integer == BODY_KINEMATIC &&
                 !ARRAY_PUSH(physics->context->memory, physics->kinematic, body)) {
                 physics->out_of_memory = true;
@@ -208,7 +208,7 @@ static BodyPose write_velocity(Physics *physics, BodyRecord *body)
     return position;
 }
 
-void body_write_velocity(Physics *physics, BodyRecord *body)
+void bodies_write_velocity(Physics *physics, BodyRecord *body)
 {
     write_velocity(physics, body);
 }

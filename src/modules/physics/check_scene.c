@@ -1,3 +1,4 @@
+/* Checks a blueprint's physics: its values, its colliders' sizes and places, and its joints. */
 #include "modules/physics/check_scene.h"
 
 #include "modules/physics/check_values.h"
@@ -39,9 +40,9 @@ static void check_part(Reader *reader, const Blueprint *blueprint, const Compone
     }
 }
 
-static bool take_source(void *out, const FieldSource *writing)
+static bool take_source(void *out, const FieldSource *source)
 {
-    *(FieldSource *)out = *writing;
+    *(FieldSource *)out = *source;
     return false;
 }
 
@@ -49,9 +50,9 @@ static bool take_source(void *out, const FieldSource *writing)
 static FieldSource last_source(const Blueprint *blueprint, const ComponentInit *part,
                                uint32_t field)
 {
-    FieldSource writing = {.depth = UINT32_MAX};
-    provenance_each_source(blueprint, 1, part->schema, field, take_source, &writing);
-    return writing;
+    FieldSource source = {.depth = UINT32_MAX};
+    provenance_each_source(blueprint, 1, part->schema, field, take_source, &source);
+    return source;
 }
 
 /* A size that was written before the shape was chosen is only a leftover. */
@@ -182,30 +183,30 @@ static void check_values(Reader *reader, const Blueprint *blueprint, double scal
         const ComponentInit *part;
         Check check;
     } checks[] = {
-        {body, body_is_valid},
-        {collider, collider_is_valid},
-        {component(reader, blueprint, "Joint"), joint_is_valid},
-        {body || collider ? component(reader, blueprint, "Position") : NULL, pose_is_valid},
-        {body ? component(reader, blueprint, "Velocity") : NULL, pose_is_valid},
-        {collider ? component(reader, blueprint, "Offset") : NULL, offset_is_valid},
+        {body, check_body},
+        {collider, check_collider},
+        {component(reader, blueprint, "Joint"), check_joint},
+        {body || collider ? component(reader, blueprint, "Position") : NULL, check_pose},
+        {body ? component(reader, blueprint, "Velocity") : NULL, check_pose},
+        {collider ? component(reader, blueprint, "Offset") : NULL, check_offset},
     };
     for (size_t i = 0; i < COUNT_OF(checks); i++) {
         check_part(reader, blueprint, checks[i].part, checks[i].check, scale);
     }
 }
 
-void physics_check_blueprint(Reader *reader, const Blueprint *blueprint)
+void check_scene_blueprint(Reader *reader, const Blueprint *blueprint)
 {
     const Blueprint *scene = reader->definition->scene;
     const ComponentInit *settings = part_named(reader, scene, SCHEMA_RESOURCE, "Physics");
     Fault fault;
     if (blueprint == scene) {
-        check_part(reader, scene, settings, settings_are_valid, 0);
+        check_part(reader, scene, settings, check_settings, 0);
     }
     if (blueprint == scene && scene->size <= MAX_ENTITIES) {
         check_joints(reader, &(Scope){.blueprint = scene});
     }
-    if (blueprint == scene || !settings || !settings_are_valid(settings->values, 0, &fault)) {
+    if (blueprint == scene || !settings || !check_settings(settings->values, 0, &fault)) {
         return;
     }
     check_values(reader, blueprint, settings->values[SETTING_SCALE].real);

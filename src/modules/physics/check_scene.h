@@ -5,6 +5,6 @@
 #include "scene/read/reader.h"
 
 /* The module's Extension.check. */
-void physics_check_blueprint(Reader *reader, const Blueprint *blueprint);
+void check_scene_blueprint(Reader *reader, const Blueprint *blueprint);
 
 #endif

@@ -1,3 +1,4 @@
+/* The range of each field, and what makes a polygon usable. */
 #include "modules/physics/check_values.h"
 
 #include "modules/physics/geometry.h"
@@ -15,7 +16,7 @@ typedef struct Range {
     double least, most;
 } Range;
 
-bool fault_at(Fault *fault, uint32_t field, const char *format, ...)
+bool check_fail(Fault *fault, uint32_t field, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -30,12 +31,12 @@ static bool within(const Value *values, const Range *ranges, size_t count, Fault
     for (const Range *range = ranges; range < ranges + count; range++) {
         double value = values[range->field].real;
         if (isnan(value)) {
-            return fault_at(fault, range->field, "is not a number (NaN)");
+            return check_fail(fault, range->field, "is not a number (NaN)");
         }
         if (value < range->least || value > range->most) {
             bool low = value < range->least;
-            return fault_at(fault, range->field, "is %g, but physics needs at %s %g", value,
-                            low ? "least" : "most", low ? range->least : range->most);
+            return check_fail(fault, range->field, "is %g, but physics needs at %s %g", value,
+                              low ? "least" : "most", low ? range->least : range->most);
         }
     }
     return true;
@@ -51,7 +52,7 @@ static Range size_range(uint32_t field, double scale)
     return (Range){field, SMALLEST * scale, LARGEST * scale};
 }
 
-bool settings_are_valid(const Value *values, double scale, Fault *fault)
+bool check_settings(const Value *values, double scale, Fault *fault)
 {
     (void)scale;
     double most = FARTHEST * values[SETTING_SCALE].real;
@@ -61,7 +62,7 @@ bool settings_are_valid(const Value *values, double scale, Fault *fault)
     return within(values, ranges, COUNT_OF(ranges), fault);
 }
 
-bool pose_is_valid(const Value *values, double scale, Fault *fault)
+bool check_pose(const Value *values, double scale, Fault *fault)
 {
     const Range ranges[] = {either_way(FIELD_X, FARTHEST * scale),
                             either_way(FIELD_Y, FARTHEST * scale),
@@ -69,14 +70,14 @@ bool pose_is_valid(const Value *values, double scale, Fault *fault)
     return within(values, ranges, COUNT_OF(ranges), fault);
 }
 
-bool offset_is_valid(const Value *values, double scale, Fault *fault)
+bool check_offset(const Value *values, double scale, Fault *fault)
 {
     const Range ranges[] = {either_way(FIELD_X, LARGEST * scale),
                             either_way(FIELD_Y, LARGEST * scale)};
     return within(values, ranges, COUNT_OF(ranges), fault);
 }
 
-bool body_is_valid(const Value *values, double scale, Fault *fault)
+bool check_body(const Value *values, double scale, Fault *fault)
 {
     (void)scale;
     const Range ranges[] = {either_way(BODY_GRAVITY_SCALE, MOST_FACTOR),
@@ -84,28 +85,29 @@ bool body_is_valid(const Value *values, double scale, Fault *fault)
     return within(values, ranges, COUNT_OF(ranges), fault);
 }
 
-static bool points_are_valid(Value points, double scale, Fault *fault)
+static bool check_points(Value points, double scale, Fault *fault)
 {
-    uint32_t count = list_count(points);
+    uint32_t count = fields_list_count(points);
     if (count < 3 || count > MAX_CORNERS) {
-        return fault_at(fault, COLLIDER_POINTS, "has %u corners, but a polygon needs 3 to %d%s",
-                        count, MAX_CORNERS,
-                        count < 3 ? "" : "; build a larger one from children's colliders");
+        return check_fail(fault, COLLIDER_POINTS, "has %u corners, but a polygon needs 3 to %d%s",
+                          count, MAX_CORNERS,
+                          count < 3 ? "" : "; build a larger one from children's colliders");
     }
     for (uint32_t i = 0; i < count; i++) {
         Value point = points.container->items[i];
-        if (list_count(point) != 2 || !(fabs(point.container->items[0].real) <= LARGEST * scale) ||
+        if (fields_list_count(point) != 2 ||
+            !(fabs(point.container->items[0].real) <= LARGEST * scale) ||
             !(fabs(point.container->items[1].real) <= LARGEST * scale)) {
-            return fault_at(fault, COLLIDER_POINTS,
-                            "needs corner %u to be [x, y], with numbers from %g to %g", i + 1,
-                            -LARGEST * scale, LARGEST * scale);
+            return check_fail(fault, COLLIDER_POINTS,
+                              "needs corner %u to be [x, y], with numbers from %g to %g", i + 1,
+                              -LARGEST * scale, LARGEST * scale);
         }
     }
     return true;
 }
 
 /* Every other corner must be well inside each edge, which also rules out stars. */
-static bool polygon_is_convex(const Outline *outline, double scale, Fault *fault)
+static bool check_convex(const Outline *outline, double scale, Fault *fault)
 {
     for (uint32_t i = 0; i < outline->corner_count; i++) {
         const double *from = outline->corners[i];
@@ -113,33 +115,33 @@ static bool polygon_is_convex(const Outline *outline, double scale, Fault *fault
         double length = hypot(to[0] - from[0], to[1] - from[1]);
         double thickness = 0;
         if (length < SMALLEST * scale) {
-            return fault_at(fault, COLLIDER_POINTS, "has two corners at or near [%g, %g]", to[0],
-                            to[1]);
+            return check_fail(fault, COLLIDER_POINTS, "has two corners at or near [%g, %g]", to[0],
+                              to[1]);
         }
         for (uint32_t j = 2; j < outline->corner_count; j++) {
             double inside =
-                turn_of(from, to, outline->corners[(i + j) % outline->corner_count]) / length;
+                geometry_turn(from, to, outline->corners[(i + j) % outline->corner_count]) / length;
             if (inside < 0) {
-                return fault_at(fault, COLLIDER_POINTS,
-                                "isn't convex; build a concave shape from children's colliders");
+                return check_fail(fault, COLLIDER_POINTS,
+                                  "isn't convex; build a concave shape from children's colliders");
             }
             thickness = fmax(thickness, inside);
         }
         if (thickness < SMALLEST * scale) {
-            return fault_at(fault, COLLIDER_POINTS, "has no area: its corners are in a line");
+            return check_fail(fault, COLLIDER_POINTS, "has no area: its corners are in a line");
         }
     }
     return true;
 }
 
-static bool geometry_is_valid(const Value *values, double scale, Fault *fault)
+static bool check_geometry(const Value *values, double scale, Fault *fault)
 {
     if (values[COLLIDER_SHAPE].integer == COLLIDER_POLYGON) {
-        if (!points_are_valid(values[COLLIDER_POINTS], scale, fault)) {
+        if (!check_points(values[COLLIDER_POINTS], scale, fault)) {
             return false;
         }
-        Outline outline = outline_of(values, scale);
-        return polygon_is_convex(&outline, scale, fault);
+        Outline outline = geometry_outline(values, scale);
+        return check_convex(&outline, scale, fault);
     }
     if (values[COLLIDER_SHAPE].integer == COLLIDER_CIRCLE) {
         const Range radius = size_range(COLLIDER_RADIUS, scale);
@@ -152,17 +154,16 @@ static bool geometry_is_valid(const Value *values, double scale, Fault *fault)
     return within(values, ranges, COUNT_OF(ranges), fault);
 }
 
-bool collider_is_valid(const Value *values, double scale, Fault *fault)
+bool check_collider(const Value *values, double scale, Fault *fault)
 {
     const Range ranges[] = {
         {COLLIDER_DENSITY, values[COLLIDER_DENSITY].real > 0 ? LEAST_DENSITY : 0, MOST_FACTOR},
         {COLLIDER_FRICTION, 0, MOST_FACTOR},
         {COLLIDER_RESTITUTION, 0, 1}};
-    return geometry_is_valid(values, scale, fault) &&
-           within(values, ranges, COUNT_OF(ranges), fault);
+    return check_geometry(values, scale, fault) && within(values, ranges, COUNT_OF(ranges), fault);
 }
 
-bool joint_is_valid(const Value *values, double scale, Fault *fault)
+bool check_joint(const Value *values, double scale, Fault *fault)
 {
     double reach = LARGEST * scale;
     const Range ranges[] = {

@@ -18,17 +18,18 @@ typedef struct Fault {
     char text[160]; /* It follows the field's name. */
 } Fault;
 
-/* True if the component's values are fit; else it fills in the fault. `scale` is pixels a metre. */
+/* True if the component's values are valid; else it fills in the fault. `scale` is pixels a metre.
+ */
 typedef bool (*Check)(const Value *values, double scale, Fault *fault);
 
-bool settings_are_valid(const Value *values, double scale, Fault *fault);
-bool pose_is_valid(const Value *values, double scale, Fault *fault); /* Position or Velocity. */
-bool offset_is_valid(const Value *values, double scale, Fault *fault);
-bool body_is_valid(const Value *values, double scale, Fault *fault);
-bool collider_is_valid(const Value *values, double scale, Fault *fault);
-bool joint_is_valid(const Value *values, double scale, Fault *fault);
+bool check_settings(const Value *values, double scale, Fault *fault);
+bool check_pose(const Value *values, double scale, Fault *fault); /* Position or Velocity. */
+bool check_offset(const Value *values, double scale, Fault *fault);
+bool check_body(const Value *values, double scale, Fault *fault);
+bool check_collider(const Value *values, double scale, Fault *fault);
+bool check_joint(const Value *values, double scale, Fault *fault);
 
 /* Fills in the fault and returns false. */
-bool fault_at(Fault *fault, uint32_t field, const char *format, ...) PRINTF_LIKE(3, 4);
+bool check_fail(Fault *fault, uint32_t field, const char *format, ...) PRINTF_LIKE(3, 4);
 
 #endif

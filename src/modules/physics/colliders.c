@@ -1,7 +1,8 @@
 /* Keeps the engine's shapes in agreement with the Colliders. */
+#include "modules/physics/colliders.h"
+
 #include "base/hash.h"
 #include "modules/physics/geometry.h"
-#include "modules/physics/simulation.h"
 
 #include <string.h>
 
@@ -14,11 +15,11 @@ enum {
 /* Lists change in place, so only their contents tell. */
 static int64_t hash_points(Value points)
 {
-    uint64_t hash = list_count(points);
-    for (uint32_t i = 0; i < list_count(points); i++) {
+    uint64_t hash = fields_list_count(points);
+    for (uint32_t i = 0; i < fields_list_count(points); i++) {
         Value point = points.container->items[i];
-        hash = hash_word(hash, list_count(point));
-        for (uint32_t j = 0; j < list_count(point); j++) {
+        hash = hash_word(hash, fields_list_count(point));
+        for (uint32_t j = 0; j < fields_list_count(point); j++) {
             hash = hash_word(hash, (uint64_t)point.container->items[j].integer);
         }
     }
@@ -27,8 +28,8 @@ static int64_t hash_points(Value points)
 
 static int64_t hash_names(Value names)
 {
-    uint64_t hash = list_count(names);
-    for (uint32_t i = 0; i < list_count(names); i++) {
+    uint64_t hash = fields_list_count(names);
+    for (uint32_t i = 0; i < fields_list_count(names); i++) {
         const String *name = names.container->items[i].text;
         hash = hash_bytes(hash_word(hash, string_length(name)), string_bytes(name),
                           string_length(name));
@@ -60,8 +61,8 @@ static bool add_layer(Simulation *simulation, String *name, uint32_t field, Shap
     if (index == simulation->layer_count) {
         index = unused_layer(simulation, spec->layer | spec->mask);
         if (index == MAX_LAYERS) {
-            return fault_at(fault, field, "names '%.40s', but a world can have only %d layers",
-                            string_bytes(name), MAX_LAYERS);
+            return check_fail(fault, field, "names '%.40s', but a world can have only %d layers",
+                              string_bytes(name), MAX_LAYERS);
         }
         string_release(simulation->layers[index]);
         simulation->layers[index] = string_retain(name);
@@ -74,20 +75,20 @@ static bool add_layer(Simulation *simulation, String *name, uint32_t field, Shap
 static bool make_spec(Simulation *simulation, const Value *fields, Mount mount, ShapeSpec *spec,
                       Fault *fault)
 {
-    if (!collider_is_valid(fields, simulation->scale, fault)) {
+    if (!check_collider(fields, simulation->scale, fault)) {
         return false;
     }
     Value others = fields[COLLIDER_COLLIDES_WITH];
-    Outline outline = outline_of(fields, simulation->scale);
-    outline_move(&outline, mount.x, mount.y, 0);
-    *spec = (ShapeSpec){.geometry = geometry_of(&outline, simulation->scale),
+    Outline outline = geometry_outline(fields, simulation->scale);
+    geometry_move(&outline, mount.x, mount.y, 0);
+    *spec = (ShapeSpec){.geometry = geometry_in_metres(&outline, simulation->scale),
                         .density = (float)fields[COLLIDER_DENSITY].real,
                         .friction = (float)fields[COLLIDER_FRICTION].real,
                         .restitution = (float)fields[COLLIDER_RESTITUTION].real,
                         .sensor = fields[COLLIDER_SENSOR].integer != 0,
                         .one_way = fields[COLLIDER_ONE_WAY].integer != 0};
     bool fit = add_layer(simulation, fields[COLLIDER_LAYER].text, COLLIDER_LAYER, spec, fault);
-    for (uint32_t i = 0; fit && i < list_count(others); i++) {
+    for (uint32_t i = 0; fit && i < fields_list_count(others); i++) {
         fit = add_layer(simulation, others.container->items[i].text, COLLIDER_COLLIDES_WITH, spec,
                         fault);
     }
@@ -96,7 +97,7 @@ static bool make_spec(Simulation *simulation, const Value *fields, Mount mount, 
 
 static void remove_shape(const Simulation *simulation, ColliderRecord *collider)
 {
-    if (collider->handle && body_lives(simulation, collider->body)) {
+    if (collider->handle && bodies_alive(simulation, collider->body)) {
         engine_shape_destroy(collider->handle);
     }
     collider->handle = NULL;
@@ -110,12 +111,12 @@ static void apply(Physics *physics, ColliderRecord *collider, Mount mount, const
     ShapeSpec spec;
     Fault fault;
     read_fields(physics->pools.collider, slot, fields, COLLIDER_LAYOUT);
-    if (!offset_is_valid(&remembered[MOUNT_X], simulation->scale, &fault)) {
-        physics_report(physics, physics->pools.offset, slot, &fault, &collider->reported);
+    if (!check_offset(&remembered[MOUNT_X], simulation->scale, &fault)) {
+        simulation_report(physics, physics->pools.offset, slot, &fault, &collider->reported);
         return;
     }
     if (!make_spec(simulation, fields, mount, &spec, &fault)) {
-        physics_report(physics, physics->pools.collider, slot, &fault, &collider->reported);
+        simulation_report(physics, physics->pools.collider, slot, &fault, &collider->reported);
         return;
     }
     spec.tag = collider->entity;
@@ -127,7 +128,8 @@ static void apply(Physics *physics, ColliderRecord *collider, Mount mount, const
     if (collider->handle) {
         engine_shape_change(collider->handle, &spec);
     } else {
-        collider->handle = engine_shape_create(body_at(simulation, collider->body)->handle, &spec);
+        collider->handle =
+            engine_shape_create(bodies_at(simulation, collider->body)->handle, &spec);
         physics->out_of_memory |= !collider->handle;
     }
     string_retain(fields[COLLIDER_LAYER].text);
@@ -146,7 +148,7 @@ static void drop(Simulation *simulation, ColliderRecord *collider)
 static void update(Physics *physics, ColliderRecord *collider, uint32_t slot)
 {
     Mount mount = mount_of(&physics->pools, slot);
-    BodyKey body = body_key(physics->simulation, mount.slot);
+    BodyKey body = bodies_key(physics->simulation, mount.slot);
     if (body.serial != collider->body.serial) {
         remove_shape(physics->simulation, collider);
         collider->body = body;
@@ -158,14 +160,14 @@ static void update(Physics *physics, ColliderRecord *collider, uint32_t slot)
     now[COLLIDER_COLLIDES_WITH].integer = hash_names(now[COLLIDER_COLLIDES_WITH]);
     now[MOUNT_X].real = mount.x;
     now[MOUNT_Y].real = mount.y;
-    if (collider->handle && same_values(now, collider->fields, REMEMBERED_FIELDS)) {
+    if (collider->handle && fields_equal(now, collider->fields, REMEMBERED_FIELDS)) {
         collider->reported = false;
     } else if (body.serial != 0) {
         apply(physics, collider, mount, now);
     }
 }
 
-const ColliderRecord *collider_sync(Physics *physics, uint32_t slot)
+const ColliderRecord *colliders_sync_one(Physics *physics, uint32_t slot)
 {
     Records *colliders = &physics->simulation->colliders;
     ColliderRecord *collider = records_find(colliders, slot);
@@ -175,7 +177,7 @@ const ColliderRecord *collider_sync(Physics *physics, uint32_t slot)
         collider = NULL;
     }
     if (needed && !collider) {
-        collider = records_add(physics, colliders, slot, sizeof *collider);
+        collider = simulation_add_record(physics, colliders, slot, sizeof *collider);
     }
     if (collider) {
         update(physics, collider, slot);
@@ -205,7 +207,7 @@ void colliders_sync(Physics *physics)
              word &= word - 1) {
             uint32_t slot = i * 64 + (uint32_t)__builtin_ctzll(word);
             records_prefetch_after(&physics->simulation->colliders, slot, sizeof(ColliderRecord));
-            const ColliderRecord *collider = collider_sync(physics, slot);
+            const ColliderRecord *collider = colliders_sync_one(physics, slot);
             if (collider && collider->handle && collider->fields[COLLIDER_SENSOR].integer &&
                 !ARRAY_PUSH(physics->context->memory, physics->sensors, collider->handle)) {
                 physics->out_of_memory = true;
@@ -214,14 +216,14 @@ void colliders_sync(Physics *physics)
     }
 }
 
-const ColliderRecord *collider_of(const Physics *physics, Entity entity)
+const ColliderRecord *colliders_find(const Physics *physics, Entity entity)
 {
     uint32_t slot = entity_slot(entity);
     const ColliderRecord *collider = records_find(&physics->simulation->colliders, slot);
     bool is_current = collider && collider->entity == entity &&
                       store_alive(physics->pools.store, entity) &&
                       pool_has(physics->pools.collider, slot);
-    return is_current && collider->handle && body_lives(physics->simulation, collider->body)
+    return is_current && collider->handle && bodies_alive(physics->simulation, collider->body)
                ? collider
                : NULL;
 }

@@ -1,6 +1,6 @@
 /* Turns the engine's changes into events. Only a pair's net change over a step is announced, so a
  * shape or a body that is made afresh in the same place keeps its contacts. */
-#include "modules/physics/simulation.h"
+#include "modules/physics/contacts.h"
 
 #include <stdlib.h>
 
@@ -44,11 +44,11 @@ static void sort(ContactRecordList *list)
 
 const ContactRecord *contacts_find(const Simulation *simulation, Entity a, Entity b)
 {
-    const ContactRecordList *touches = &simulation->touches;
+    const ContactRecordList *contacts = &simulation->contacts;
     ContactRecord key = {.contact = {.tag = a < b ? a : b, .other = a < b ? b : a}};
-    return touches->count == 0
+    return contacts->count == 0
                ? NULL
-               : bsearch(&key, touches->items, touches->count, sizeof key, compare_pairs);
+               : bsearch(&key, contacts->items, contacts->count, sizeof key, compare_pairs);
 }
 
 void contacts_collect(void *instance, const Contact *contact)
@@ -78,18 +78,18 @@ static void emit_to_one(Physics *physics, const Schema *event, Contact contact)
     }
     Value *fields = payload.container->items;
     fields[CONTACT_OTHER].entity = contact.other;
-    fields[CONTACT_NORMAL_X].real = plain_real(contact.normal.x);
-    fields[CONTACT_NORMAL_Y].real = plain_real(contact.normal.y);
-    fields[CONTACT_SPEED].real = plain_real(contact.speed * physics->simulation->scale);
+    fields[CONTACT_NORMAL_X].real = fields_plain_real(contact.normal.x);
+    fields[CONTACT_NORMAL_Y].real = fields_plain_real(contact.normal.y);
+    fields[CONTACT_SPEED].real = fields_plain_real(contact.speed * physics->simulation->scale);
     fields[CONTACT_SENSOR].integer = contact.sensor;
     physics->out_of_memory |= !world_emit(physics->context->world, event, contact.tag, payload, 0);
 }
 
-static void emit(Physics *physics, const Schema *event, const ContactRecord *touch)
+static void emit(Physics *physics, const Schema *event, const ContactRecord *record)
 {
     if (physics->context->world->schedule.handlers[event->index].count > 0) {
-        emit_to_one(physics, event, touch->contact);
-        emit_to_one(physics, event, reversed(touch->contact));
+        emit_to_one(physics, event, record->contact);
+        emit_to_one(physics, event, reversed(record->contact));
     }
 }
 
@@ -124,18 +124,18 @@ static void settle(Physics *physics, const ContactRecord *old, const ContactReco
 
 static void merge_changes(Physics *physics)
 {
-    const ContactRecordList *touches = &physics->simulation->touches;
+    const ContactRecordList *contacts = &physics->simulation->contacts;
     const ContactRecordList *changes = &physics->simulation->changes;
-    for (uint32_t t = 0, c = 0; t < touches->count || c < changes->count;) {
-        int order = t == touches->count   ? 1
+    for (uint32_t t = 0, c = 0; t < contacts->count || c < changes->count;) {
+        int order = t == contacts->count  ? 1
                     : c == changes->count ? -1
-                                          : compare_pairs(&touches->items[t], &changes->items[c]);
+                                          : compare_pairs(&contacts->items[t], &changes->items[c]);
         const ContactRecord *first = order >= 0 ? &changes->items[c] : NULL;
         uint32_t count = 0;
         for (; first && c < changes->count && compare_pairs(first, &changes->items[c]) == 0; c++) {
             count++;
         }
-        settle(physics, order <= 0 ? &touches->items[t++] : NULL, first, count);
+        settle(physics, order <= 0 ? &contacts->items[t++] : NULL, first, count);
     }
 }
 
@@ -150,15 +150,15 @@ void contacts_announce(Physics *physics)
         return;
     }
     if (!ARRAY_RESERVE(physics->context->memory, simulation->merged,
-                       (size_t)simulation->touches.count + simulation->changes.count)) {
+                       (size_t)simulation->contacts.count + simulation->changes.count)) {
         physics->out_of_memory = true;
         return;
     }
     sort(&simulation->changes);
     simulation->any_provisional = false;
     merge_changes(physics);
-    ContactRecordList spare = simulation->touches;
-    simulation->touches = simulation->merged;
+    ContactRecordList spare = simulation->contacts;
+    simulation->contacts = simulation->merged;
     simulation->merged = spare;
     simulation->merged.count = simulation->changes.count = 0;
 }
@@ -166,22 +166,23 @@ void contacts_announce(Physics *physics)
 /* A pair with a destroyed entity is among them, since the other is still owed its ContactEnded. */
 static void each_row(const void *instance, RowVisitor visit, void *context)
 {
-    const ContactRecordList *touches = &((const Physics *)instance)->simulation->touches;
-    for (uint32_t i = 0; i < touches->count; i++) {
-        const Contact *contact = &touches->items[i].contact;
+    const ContactRecordList *contacts = &((const Physics *)instance)->simulation->contacts;
+    for (uint32_t i = 0; i < contacts->count; i++) {
+        const Contact *contact = &contacts->items[i].contact;
         const Value row[] = {[SAVED_ID] = {.entity = contact->tag},
                              [SAVED_OTHER] = {.entity = contact->other},
-                             [SAVED_NORMAL_X] = {.real = plain_real(contact->normal.x)},
-                             [SAVED_NORMAL_Y] = {.real = plain_real(contact->normal.y)},
-                             [SAVED_SPEED] = {.real = plain_real(contact->speed)},
+                             [SAVED_NORMAL_X] = {.real = fields_plain_real(contact->normal.x)},
+                             [SAVED_NORMAL_Y] = {.real = fields_plain_real(contact->normal.y)},
+                             [SAVED_SPEED] = {.real = fields_plain_real(contact->speed)},
                              [SAVED_SENSOR] = {.integer = contact->sensor}};
         visit(context, row);
     }
 }
 
-/* It is fleeting because a fresh engine tells of every pair that touches, and of none that parted.
+/* It is provisional because a fresh engine tells of every pair that touches, and of none that
+ * parted.
  */
-static ContactRecord touch_of(const Value *row)
+static ContactRecord record_of(const Value *row)
 {
     Contact contact = {.tag = row[SAVED_ID].entity,
                        .other = row[SAVED_OTHER].entity,
@@ -193,12 +194,12 @@ static ContactRecord touch_of(const Value *row)
 
 static const char *validate(const Value *row, const Value *previous)
 {
-    ContactRecord touch = touch_of(row);
-    ContactRecord before = previous ? touch_of(previous) : (ContactRecord){0};
-    if (touch.contact.tag >= touch.contact.other) {
+    ContactRecord record = record_of(row);
+    ContactRecord before = previous ? record_of(previous) : (ContactRecord){0};
+    if (record.contact.tag >= record.contact.other) {
         return "a contact's 'id' must be less than its 'other'";
     }
-    return compare_pairs(&before, &touch) < 0
+    return compare_pairs(&before, &record) < 0
                ? NULL
                : "contacts are listed once each, by 'id' and then by 'other'";
 }
@@ -207,10 +208,10 @@ static bool restore_row(void *instance, const Value *row)
 {
     Physics *physics = instance;
     physics->simulation->any_provisional = true;
-    return ARRAY_PUSH(physics->context->memory, physics->simulation->touches, touch_of(row));
+    return ARRAY_PUSH(physics->context->memory, physics->simulation->contacts, record_of(row));
 }
 
-const SavedTable SAVED_CONTACTS = {
+const SavedTable CONTACTS_TABLE = {
     .name = "contacts",
     .columns = {{"id", KIND_ENTITY},
                 {"other", KIND_ENTITY},

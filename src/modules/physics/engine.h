@@ -1,7 +1,7 @@
 /* All that the module asks of a rigid-body engine, in metres, radians and seconds. Nothing here is
  * particular to one version of Box2D: handles are opaque, and contacts are polled.
  *
- * The engine aborts on a bad value, so every one must have passed the checks of faults.h. */
+ * The engine aborts on a bad value, so every one must have passed the checks of check_values.h. */
 #ifndef MODULES_PHYSICS_ENGINE_H
 #define MODULES_PHYSICS_ENGINE_H
 

@@ -76,13 +76,19 @@ enum {
     CONTACT_FIELDS,
 };
 
-static inline uint32_t list_count(Value list)
+static inline uint32_t fields_list_count(Value list)
 {
     return list.container ? list.container->count : 0;
 }
 
+/* With no negative zero, which would show in a normal. */
+static inline double fields_plain_real(double real)
+{
+    return canonical_real(real + 0.0);
+}
+
 /* Bit for bit. */
-static inline bool same_values(const Value *a, const Value *b, uint32_t count)
+static inline bool fields_equal(const Value *a, const Value *b, uint32_t count)
 {
 #pragma GCC unroll 16
     for (uint32_t i = 0; i < count; i++) {

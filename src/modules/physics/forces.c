@@ -1,5 +1,5 @@
 /* Forces wait here for the next step. The engine would sum them itself, but not tell a save. */
-#include "modules/physics/simulation.h"
+#include "modules/physics/forces.h"
 
 #include <math.h>
 
@@ -27,7 +27,7 @@ static bool add(Physics *physics, Entity entity, Vector force, float torque)
 {
     Records *forces = &physics->simulation->forces;
     ForceRecord *sum = records_find(forces, entity_slot(entity));
-    sum = sum ? sum : records_add(physics, forces, entity_slot(entity), sizeof *sum);
+    sum = sum ? sum : simulation_add_record(physics, forces, entity_slot(entity), sizeof *sum);
     if (!sum) {
         return false;
     }
@@ -62,9 +62,9 @@ static void each_row(const void *instance, RowVisitor visit, void *context)
     BITSET_EACH (slot, &physics->simulation->forces.slots) {
         const ForceRecord *sum = records_find(&physics->simulation->forces, slot);
         const Value row[] = {[SAVED_ID] = {.entity = sum->entity},
-                             [SAVED_X] = {.real = plain_real(sum->force.x)},
-                             [SAVED_Y] = {.real = plain_real(sum->force.y)},
-                             [SAVED_TORQUE] = {.real = plain_real(sum->torque)}};
+                             [SAVED_X] = {.real = fields_plain_real(sum->force.x)},
+                             [SAVED_Y] = {.real = fields_plain_real(sum->force.y)},
+                             [SAVED_TORQUE] = {.real = fields_plain_real(sum->torque)}};
         if (store_alive(physics->pools.store, sum->entity)) {
             visit(context, row);
         }
@@ -76,10 +76,10 @@ static const char *validate(const Value *row, const Value *previous)
     if (previous && entity_slot(row[SAVED_ID].entity) <= entity_slot(previous[SAVED_ID].entity)) {
         return "forces are listed by slot, one for each";
     }
-    bool is_fit = fabs(row[SAVED_X].real) <= STRONGEST_PUSH &&
-                  fabs(row[SAVED_Y].real) <= STRONGEST_PUSH &&
-                  fabs(row[SAVED_TORQUE].real) <= STRONGEST_TORQUE;
-    return is_fit ? NULL : "a force is at most 1e12 either way, and a torque at most 1e18";
+    bool is_valid = fabs(row[SAVED_X].real) <= STRONGEST_PUSH &&
+                    fabs(row[SAVED_Y].real) <= STRONGEST_PUSH &&
+                    fabs(row[SAVED_TORQUE].real) <= STRONGEST_TORQUE;
+    return is_valid ? NULL : "a force is at most 1e12 either way, and a torque at most 1e18";
 }
 
 static bool restore_row(void *instance, const Value *row)
@@ -90,7 +90,7 @@ static bool restore_row(void *instance, const Value *row)
            add(physics, row[SAVED_ID].entity, force, (float)row[SAVED_TORQUE].real);
 }
 
-const SavedTable SAVED_FORCES = {
+const SavedTable FORCES_TABLE = {
     .name = "forces",
     .columns = {{"id", KIND_ENTITY}, {"x", KIND_F32}, {"y", KIND_F32}, {"torque", KIND_F32}},
     .each_row = each_row,

@@ -1,10 +1,11 @@
+/* Builds a collider's outline, moves it, and converts it for the engine. */
 #include "modules/physics/geometry.h"
 
 #include "modules/physics/check_values.h"
 
 #include <math.h>
 
-_Static_assert((int)OUTLINE_CORNERS == (int)MAX_CORNERS, "an outline holds any figure");
+_Static_assert((int)OUTLINE_CORNERS == (int)MAX_CORNERS, "an outline holds any shape");
 
 static void add_corner(Outline *outline, double x, double y)
 {
@@ -49,12 +50,12 @@ static Outline polygon_outline(const Container *points)
     Outline outline = polygon_in_order(points, false);
     double area = 0;
     for (uint32_t i = 2; i < outline.corner_count; i++) {
-        area += turn_of(outline.corners[0], outline.corners[i - 1], outline.corners[i]);
+        area += geometry_turn(outline.corners[0], outline.corners[i - 1], outline.corners[i]);
     }
     return area < 0 ? polygon_in_order(points, true) : outline;
 }
 
-Outline outline_of(const Value *collider, double scale)
+Outline geometry_outline(const Value *collider, double scale)
 {
     switch (collider[COLLIDER_SHAPE].integer) {
     case COLLIDER_BOX:
@@ -67,7 +68,7 @@ Outline outline_of(const Value *collider, double scale)
     }
 }
 
-void outline_move(Outline *outline, double x, double y, double angle)
+void geometry_move(Outline *outline, double x, double y, double angle)
 {
     double cosine = cos(angle * RADIANS_A_DEGREE);
     double sine = sin(angle * RADIANS_A_DEGREE);
@@ -82,7 +83,7 @@ void outline_move(Outline *outline, double x, double y, double angle)
     outline->x = x + turned_x;
 }
 
-ShapeGeometry geometry_of(const Outline *outline, double scale)
+ShapeGeometry geometry_in_metres(const Outline *outline, double scale)
 {
     ShapeGeometry geometry = {.centre = {(float)(outline->x / scale), (float)(outline->y / scale)},
                               .radius = (float)(outline->radius / scale),

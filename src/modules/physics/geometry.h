@@ -6,18 +6,18 @@
 #include "modules/physics/physics.h"
 
 /* Positive if going from `a` to `b` to `c` turns from +x towards +y. */
-static inline double turn_of(const double *a, const double *b, const double *c)
+static inline double geometry_turn(const double *a, const double *b, const double *c)
 {
     return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
 }
 
 /* About the origin, with corners in the engine's order. A polygon's points must be pairs. */
-Outline outline_of(const Value *collider, double scale);
+Outline geometry_outline(const Value *collider, double scale);
 
 /* Turns it by that many degrees about the origin, and then moves it. */
-void outline_move(Outline *outline, double x, double y, double angle);
+void geometry_move(Outline *outline, double x, double y, double angle);
 
 /* In metres. */
-ShapeGeometry geometry_of(const Outline *outline, double scale);
+ShapeGeometry geometry_in_metres(const Outline *outline, double scale);
 
 #endif

@@ -1,14 +1,23 @@
 /* Keeps the engine's joints in agreement with the Joints. A changed one is made afresh. */
+#include "modules/physics/joints.h"
+
 #include "modules/physics/geometry.h"
-#include "modules/physics/simulation.h"
 
 #include <math.h>
 #include <string.h>
 
+typedef struct JointRecord {
+    Entity entity;
+    EngineJoint *handle; /* Valid only while both bodies live. */
+    BodyKey body, base;
+    Value fields[JOINT_FIELDS]; /* With the anchors measured on the bodies. */
+    bool reported;
+} JointRecord;
+
 static void remove_joint(const Simulation *simulation, JointRecord *joint)
 {
-    if (joint->handle && body_lives(simulation, joint->body) &&
-        body_lives(simulation, joint->base)) {
+    if (joint->handle && bodies_alive(simulation, joint->body) &&
+        bodies_alive(simulation, joint->base)) {
         engine_joint_destroy(simulation->engine, joint->handle);
     }
     joint->handle = NULL;
@@ -18,7 +27,7 @@ static Outline anchor_in_world(const BodyRecord *body, const Value *anchor)
 {
     const Value *at = body->position.values;
     Outline point = {.x = anchor[0].real, .y = anchor[1].real};
-    outline_move(&point, at[FIELD_X].real, at[FIELD_Y].real, at[FIELD_ANGLE].real);
+    geometry_move(&point, at[FIELD_X].real, at[FIELD_Y].real, at[FIELD_ANGLE].real);
     return point;
 }
 
@@ -26,8 +35,8 @@ static Outline anchor_in_world(const BodyRecord *body, const Value *anchor)
 static void measure_length(const Physics *physics, const JointRecord *joint, Value *fields)
 {
     const Simulation *simulation = physics->simulation;
-    Outline own = anchor_in_world(body_at(simulation, joint->body), &fields[JOINT_ANCHOR_X]);
-    Outline other = anchor_in_world(body_at(simulation, joint->base), &fields[JOINT_OTHER_X]);
+    Outline own = anchor_in_world(bodies_at(simulation, joint->body), &fields[JOINT_ANCHOR_X]);
+    Outline other = anchor_in_world(bodies_at(simulation, joint->base), &fields[JOINT_OTHER_X]);
     fields[JOINT_LENGTH].real =
         fmax(hypot(own.x - other.x, own.y - other.y), SMALLEST * simulation->scale);
     store_write_real(physics->pools.store, physics->pools.joint, JOINT_LENGTH,
@@ -42,11 +51,12 @@ static JointSpec spec_of(const Simulation *simulation, const JointRecord *joint)
     double travel = turns ? RADIANS_A_DEGREE : 1 / scale;
     return (JointSpec){
         .type = (JointType)fields[JOINT_TYPE].integer,
-        .base = body_at(simulation, joint->base)->handle,
-        .body = body_at(simulation, joint->body)->handle,
+        .base = bodies_at(simulation, joint->base)->handle,
+        .body = bodies_at(simulation, joint->body)->handle,
         .base_anchor =
-            in_metres(simulation, fields[JOINT_OTHER_X].real, fields[JOINT_OTHER_Y].real),
-        .anchor = in_metres(simulation, fields[JOINT_ANCHOR_X].real, fields[JOINT_ANCHOR_Y].real),
+            simulation_metres(simulation, fields[JOINT_OTHER_X].real, fields[JOINT_OTHER_Y].real),
+        .anchor =
+            simulation_metres(simulation, fields[JOINT_ANCHOR_X].real, fields[JOINT_ANCHOR_Y].real),
         .length = (float)(fields[JOINT_LENGTH].real / scale),
         .frequency = (float)fields[JOINT_FREQUENCY].real,
         .damping = (float)fields[JOINT_DAMPING].real,
@@ -60,17 +70,17 @@ static JointSpec spec_of(const Simulation *simulation, const JointRecord *joint)
     };
 }
 
-static bool ends_are_valid(const Physics *physics, Mount own, Mount other, Fault *fault)
+static bool check_ends(const Physics *physics, Mount own, Mount other, Fault *fault)
 {
     const Records *bodies = &physics->simulation->bodies;
     if (!records_find(bodies, own.slot)) {
-        return fault_at(fault, JOINT_OTHER, "has nothing to hold: this entity has no Body");
+        return check_fail(fault, JOINT_OTHER, "has nothing to hold: this entity has no Body");
     }
     if (!records_find(bodies, other.slot)) {
-        return fault_at(fault, JOINT_OTHER, NO_BODY_TO_HOLD);
+        return check_fail(fault, JOINT_OTHER, NO_BODY_TO_HOLD);
     }
     return own.slot != other.slot ||
-           fault_at(fault, JOINT_OTHER, "is on the same body; a joint needs two");
+           check_fail(fault, JOINT_OTHER, "is on the same body; a joint needs two");
 }
 
 static void update(Physics *physics, JointRecord *joint, uint32_t slot)
@@ -85,8 +95,8 @@ static void update(Physics *physics, JointRecord *joint, uint32_t slot)
     }
     Mount own = mount_of(&physics->pools, slot);
     Mount other = mount_of(&physics->pools, entity_slot(fields[JOINT_OTHER].entity));
-    BodyKey body = body_key(simulation, own.slot);
-    BodyKey base = body_key(simulation, other.slot);
+    BodyKey body = bodies_key(simulation, own.slot);
+    BodyKey base = bodies_key(simulation, other.slot);
     if (body.serial != joint->body.serial || base.serial != joint->base.serial) {
         remove_joint(simulation, joint);
         joint->body = body;
@@ -96,13 +106,13 @@ static void update(Physics *physics, JointRecord *joint, uint32_t slot)
     fields[JOINT_ANCHOR_Y].real += own.y;
     fields[JOINT_OTHER_X].real += other.x;
     fields[JOINT_OTHER_Y].real += other.y;
-    if (joint->handle && same_values(fields, joint->fields, JOINT_FIELDS)) {
+    if (joint->handle && fields_equal(fields, joint->fields, JOINT_FIELDS)) {
         joint->reported = false;
         return;
     }
-    if (!ends_are_valid(physics, own, other, &fault) ||
-        !joint_is_valid(fields, simulation->scale, &fault)) {
-        physics_report(physics, physics->pools.joint, slot, &fault, &joint->reported);
+    if (!check_ends(physics, own, other, &fault) ||
+        !check_joint(fields, simulation->scale, &fault)) {
+        simulation_report(physics, physics->pools.joint, slot, &fault, &joint->reported);
         return;
     }
     bool unmeasured =
@@ -134,7 +144,7 @@ void joints_sync(Physics *physics)
     }
     BITSET_EACH (slot, &physics->pools.joint->present) {
         JointRecord *joint = records_find(joints, slot);
-        joint = joint ? joint : records_add(physics, joints, slot, sizeof *joint);
+        joint = joint ? joint : simulation_add_record(physics, joints, slot, sizeof *joint);
         if (joint) {
             update(physics, joint, slot);
         }

@@ -1,6 +1,10 @@
 /* The functions of the Lua table `physics`. */
+#include "modules/physics/lua_api.h"
+
+#include "modules/physics/colliders.h"
+#include "modules/physics/contacts.h"
+#include "modules/physics/forces.h"
 #include "modules/physics/geometry.h"
-#include "modules/physics/simulation.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -32,10 +36,10 @@ static Physics *current(ModuleCall *call, Entity subject)
         physics->out_of_memory = false;
         return physics;
     }
-    physics_sync_for_query(physics);
+    simulation_sync_for_query(physics);
     if (subject != 0 && physics->simulation->scale > 0) {
-        body_sync(physics, mount_of(&physics->pools, entity_slot(subject)).slot);
-        collider_sync(physics, entity_slot(subject));
+        bodies_sync_one(physics, mount_of(&physics->pools, entity_slot(subject)).slot);
+        colliders_sync_one(physics, entity_slot(subject));
     }
     return physics;
 }
@@ -60,11 +64,11 @@ static Variant contact_record(ModuleCall *call, const Contact *contact)
 {
     static const char *const keys[] = {"other", "normal_x", "normal_y", "speed", "sensor"};
     const Simulation *simulation = ((const Physics *)call->instance)->simulation;
-    const ContactRecord *touch = contacts_find(simulation, contact->tag, contact->other);
+    const ContactRecord *record = contacts_find(simulation, contact->tag, contact->other);
     const Variant items[] = {
-        variant_entity(contact->other), variant_number(plain_real(contact->normal.x)),
-        variant_number(plain_real(contact->normal.y)),
-        variant_number((touch ? touch->contact.speed : contact->speed) * simulation->scale),
+        variant_entity(contact->other), variant_number(fields_plain_real(contact->normal.x)),
+        variant_number(fields_plain_real(contact->normal.y)),
+        variant_number((record ? record->contact.speed : contact->speed) * simulation->scale),
         variant_bool(contact->sensor)};
     return table_of(call, items, COUNT_OF(items), keys);
 }
@@ -87,7 +91,7 @@ static bool return_found(ModuleCall *call, Variant (*item_of)(ModuleCall *, cons
     Variant *items = ARENA_NEW(call->arena, Variant, physics->found.count + 1);
     uint32_t count = 0;
     for (uint32_t i = 0; i < physics->found.count; i++) {
-        if (collider_of(physics, physics->found.items[i].other)) {
+        if (colliders_find(physics, physics->found.items[i].other)) {
             items[count++] = item_of(call, &physics->found.items[i]);
         }
     }
@@ -98,7 +102,7 @@ static bool call_contacts(ModuleCall *call)
 {
     Entity entity = call->arguments[0].entity;
     Physics *physics = current(call, entity);
-    const ColliderRecord *collider = collider_of(physics, entity);
+    const ColliderRecord *collider = colliders_find(physics, entity);
     if (collider) {
         engine_shape_contacts(physics->simulation->engine, collider->handle, contacts_collect,
                               physics);
@@ -115,7 +119,7 @@ static Search search_with(ModuleCall *call, const Variant *options)
 
 static bool is_sought(const Search *search, Entity entity)
 {
-    const ColliderRecord *collider = collider_of(search->physics, entity);
+    const ColliderRecord *collider = colliders_find(search->physics, entity);
     const Variant *layer = &search->options[OPTION_LAYER];
     const Variant *ignored = &search->options[OPTION_IGNORE];
     if (!collider ||
@@ -167,16 +171,17 @@ static bool call_raycast(ModuleCall *call)
     if (search.physics->out_of_memory) {
         return call_fail_out_of_memory(call);
     }
-    engine_raycast(simulation->engine, in_metres(simulation, ends[0].number, ends[1].number),
-                   in_metres(simulation, ends[2].number, ends[3].number), keep_nearest, &search);
+    engine_raycast(
+        simulation->engine, simulation_metres(simulation, ends[0].number, ends[1].number),
+        simulation_metres(simulation, ends[2].number, ends[3].number), keep_nearest, &search);
     const RayHit *hit = &search.nearest;
     double x = (ends[2].number - ends[0].number) * hit->fraction;
     double y = (ends[3].number - ends[1].number) * hit->fraction;
     const Variant items[] = {variant_entity(hit->tag),
                              variant_number(ends[0].number + x),
                              variant_number(ends[1].number + y),
-                             variant_number(plain_real(hit->normal.x)),
-                             variant_number(plain_real(hit->normal.y)),
+                             variant_number(fields_plain_real(hit->normal.x)),
+                             variant_number(fields_plain_real(hit->normal.y)),
                              variant_number(hypot(x, y))};
     return call_return(call,
                        hit->tag ? table_of(call, items, COUNT_OF(items), keys) : (Variant){0});
@@ -214,9 +219,9 @@ static bool call_overlap(ModuleCall *call)
         [COLLIDER_WIDTH] = {.real = width->number},
         [COLLIDER_HEIGHT] = {.real = height->number},
         [COLLIDER_RADIUS] = {.real = radius->number}};
-    Outline outline = outline_of(collider, scale);
-    outline_move(&outline, at[0].number, at[1].number, 0);
-    ShapeGeometry geometry = geometry_of(&outline, scale);
+    Outline outline = geometry_outline(collider, scale);
+    geometry_move(&outline, at[0].number, at[1].number, 0);
+    ShapeGeometry geometry = geometry_in_metres(&outline, scale);
     engine_overlap(search.physics->simulation->engine, &geometry, keep_sought, &search);
     return return_found(call, other_entity);
 }
@@ -240,10 +245,10 @@ static bool push(ModuleCall *call, const char *function,
     }
     BodyRecord *body = records_find(&simulation->bodies, slot);
     if (body && body->handle && body->fields[BODY_TYPE].integer == BODY_DYNAMIC) {
-        Vector at = in_metres(simulation, given[3].number, given[4].number);
-        apply(physics, body, in_metres(simulation, given[1].number, given[2].number),
+        Vector at = simulation_metres(simulation, given[3].number, given[4].number);
+        apply(physics, body, simulation_metres(simulation, given[1].number, given[2].number),
               given[3].kind == VARIANT_NIL ? NULL : &at);
-        body_write_velocity(physics, body);
+        bodies_write_velocity(physics, body);
     }
     return !physics->out_of_memory || call_fail_out_of_memory(call);
 }

@@ -16,6 +16,7 @@ if have_box2d
     'joints.c',
     'lua_api.c',
     'moving_platforms.c',
+    'records.c',
     'simulation.c',
   )
   library_objects += static_library(

@@ -1,9 +1,10 @@
+/* Walks up the hierarchy to a collider's body, and places outlines for the window. */
 #include "modules/physics/mounts.h"
 
 #include "modules/physics/check_values.h"
 #include "modules/physics/geometry.h"
 
-Pools pools_of(const ModuleContext *context)
+Pools mount_pools(const ModuleContext *context)
 {
     return (Pools){&context->world->store,           module_pool(context, "Position"),
                    module_pool(context, "Velocity"), module_pool(context, "Offset"),
@@ -34,7 +35,7 @@ Mount mount_on_ancestor(const Pools *pools, uint32_t slot)
     return mount.slot != 0 ? mount : (Mount){.slot = slot};
 }
 
-void read_position(const Pools *pools, uint32_t slot, Value *position)
+void mount_read_position(const Pools *pools, uint32_t slot, Value *position)
 {
     Mount root = {.slot = slot};
     while (pool_has(pools->offset, root.slot) && !pool_has(pools->body, root.slot) &&
@@ -44,8 +45,8 @@ void read_position(const Pools *pools, uint32_t slot, Value *position)
     read_fields(pools->position, root.slot, position, POSE_LAYOUT);
     if (root.slot != slot) {
         Outline point = {.x = root.x, .y = root.y};
-        outline_move(&point, position[FIELD_X].real, position[FIELD_Y].real,
-                     position[FIELD_ANGLE].real);
+        geometry_move(&point, position[FIELD_X].real, position[FIELD_Y].real,
+                      position[FIELD_ANGLE].real);
         position[FIELD_X].real = point.x;
         position[FIELD_Y].real = point.y;
     }
@@ -56,7 +57,7 @@ void physics_each_outline(const ModuleContext *module, OutlineVisitor visit, voi
     if (!definition_uses(module->definition, &PHYSICS_MODULE.extension)) {
         return;
     }
-    Pools pools = pools_of(module);
+    Pools pools = mount_pools(module);
     double scale = pool_get(pools.settings, RESOURCE_SLOT, SETTING_SCALE).real;
     BITSET_EACH (slot, &pools.collider->present) {
         Value collider[COLLIDER_FIELDS];
@@ -64,17 +65,17 @@ void physics_each_outline(const ModuleContext *module, OutlineVisitor visit, voi
         Fault fault;
         Mount mount = mount_of(&pools, slot);
         read_fields(pools.collider, slot, collider, COLLIDER_LAYOUT);
-        if (!pool_has(pools.position, mount.slot) || !collider_is_valid(collider, scale, &fault)) {
+        if (!pool_has(pools.position, mount.slot) || !check_collider(collider, scale, &fault)) {
             continue;
         }
-        read_position(&pools, mount.slot, at);
-        Outline outline = outline_of(collider, scale);
-        outline_move(&outline, mount.x, mount.y, 0);
-        outline_move(&outline, at[FIELD_X].real, at[FIELD_Y].real, at[FIELD_ANGLE].real);
+        mount_read_position(&pools, mount.slot, at);
+        Outline outline = geometry_outline(collider, scale);
+        geometry_move(&outline, mount.x, mount.y, 0);
+        geometry_move(&outline, at[FIELD_X].real, at[FIELD_Y].real, at[FIELD_ANGLE].real);
         outline.sensor = collider[COLLIDER_SENSOR].integer != 0;
         outline.is_static = !pool_has(pools.body, mount.slot) ||
                             pool_get(pools.body, mount.slot, BODY_TYPE).integer == BODY_STATIC;
-        if (pose_is_valid(at, scale, &fault)) {
+        if (check_pose(at, scale, &fault)) {
             visit(context, &outline);
         }
     }

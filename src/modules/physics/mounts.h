@@ -14,7 +14,7 @@ typedef struct Mount {
     double x, y;   /* The Offsets on the way there, summed. */
 } Mount;
 
-Pools pools_of(const ModuleContext *context);
+Pools mount_pools(const ModuleContext *context);
 Mount mount_on_ancestor(const Pools *pools, uint32_t slot);
 
 static inline Mount mount_of(const Pools *pools, uint32_t slot)
@@ -25,6 +25,6 @@ static inline Mount mount_of(const Pools *pools, uint32_t slot)
 
 /* The Position of a mount's entity, which it must have. For one with no Body that follows its
  * parent, this is where it is about to be put. */
-void read_position(const Pools *pools, uint32_t slot, Value *position);
+void mount_read_position(const Pools *pools, uint32_t slot, Value *position);
 
 #endif

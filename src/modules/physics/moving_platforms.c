@@ -1,6 +1,9 @@
 /* A kinematic body changes speed at once, which would throw or trip whoever stands on it. So an
  * upright body that was resting on one is given the same change. */
-#include "modules/physics/simulation.h"
+#include "modules/physics/moving_platforms.h"
+
+#include "modules/physics/colliders.h"
+#include "modules/physics/contacts.h"
 
 #include <math.h>
 
@@ -15,11 +18,11 @@ static bool is_floor(const Simulation *simulation, const BodyRecord *rider, Vect
     return -(normal.x * x + normal.y * y) > STEEPEST_FLOOR * hypot(x, y);
 }
 
-static void carry(Physics *physics, const BodyRecord *lift, const Contact *contact)
+static void carry(Physics *physics, const BodyRecord *platform, const Contact *contact)
 {
     Simulation *simulation = physics->simulation;
-    const ColliderRecord *collider = collider_of(physics, contact->other);
-    BodyRecord *rider = collider ? body_at(simulation, collider->body) : NULL;
+    const ColliderRecord *collider = colliders_find(physics, contact->other);
+    BodyRecord *rider = collider ? bodies_at(simulation, collider->body) : NULL;
     if (!rider || contact->sensor || !rider->fields[BODY_FIXED_ROTATION].integer ||
         rider->carried_in == simulation->steps || !is_floor(simulation, rider, contact->normal)) {
         return;
@@ -27,11 +30,11 @@ static void carry(Physics *physics, const BodyRecord *lift, const Contact *conta
     BodyPose position;
     BodyPose velocity;
     engine_body_read(rider->handle, &position, &velocity);
-    float own_x = velocity.x - lift->stepped_velocity.x;
-    float own_y = velocity.y - lift->stepped_velocity.y;
+    float own_x = velocity.x - platform->stepped_velocity.x;
+    float own_y = velocity.y - platform->stepped_velocity.y;
     if (fabsf(own_x * contact->normal.x + own_y * contact->normal.y) < RESTING_SPEED) {
-        engine_body_set_velocity(rider->handle, (BodyPose){lift->velocity.engine.x + own_x,
-                                                           lift->velocity.engine.y + own_y, 0});
+        engine_body_set_velocity(rider->handle, (BodyPose){platform->velocity.engine.x + own_x,
+                                                           platform->velocity.engine.y + own_y, 0});
         rider->carried_in = simulation->steps;
     }
 }
@@ -41,13 +44,13 @@ void moving_platforms_carry(Physics *physics)
     Simulation *simulation = physics->simulation;
     simulation->steps++;
     for (uint32_t i = 0; i < physics->kinematic.count; i++) {
-        const BodyRecord *lift = physics->kinematic.items[i];
-        Vector now = {lift->velocity.engine.x, lift->velocity.engine.y};
-        if (now.x != lift->stepped_velocity.x || now.y != lift->stepped_velocity.y) {
+        const BodyRecord *platform = physics->kinematic.items[i];
+        Vector now = {platform->velocity.engine.x, platform->velocity.engine.y};
+        if (now.x != platform->stepped_velocity.x || now.y != platform->stepped_velocity.y) {
             physics->found.count = 0;
-            engine_body_contacts(simulation->engine, lift->handle, contacts_collect, physics);
+            engine_body_contacts(simulation->engine, platform->handle, contacts_collect, physics);
             for (uint32_t j = 0; j < physics->found.count; j++) {
-                carry(physics, lift, &physics->found.items[j]);
+                carry(physics, platform, &physics->found.items[j]);
             }
         }
     }

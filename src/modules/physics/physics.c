@@ -2,7 +2,9 @@
 #include "modules/physics/physics.h"
 
 #include "modules/physics/check_scene.h"
-#include "modules/physics/simulation.h"
+#include "modules/physics/contacts.h"
+#include "modules/physics/forces.h"
+#include "modules/physics/lua_api.h"
 
 extern const char PHYSICS_YAML[];
 
@@ -27,7 +29,7 @@ static void *prepare(const ModuleContext *context, const void *previous, bool co
         return NULL;
     }
     *physics = (Physics){.context = context,
-                         .pools = pools_of(context),
+                         .pools = mount_pools(context),
                          .began = module_event(context, "ContactBegan"),
                          .ended = module_event(context, "ContactEnded")};
     if (continues && previous) {
@@ -50,18 +52,18 @@ static void commit(void *instance, void *previous)
         physics->simulation = old->simulation;
         old->simulation = NULL;
     }
-    physics_sync(physics);
+    simulation_sync(physics);
 }
 
 static const ModuleSystem SYSTEMS[] = {
     {.name = "physics.step",
      .phase = PHASE_BUILT_IN,
      .order = (ORDER_MOVE + ORDER_FOLLOW) / 2,
-     .run = physics_step},
+     .run = simulation_step},
     {0},
 };
 
-static const SavedTable *const SAVED[] = {&SAVED_CONTACTS, &SAVED_FORCES, NULL};
+static const SavedTable *const SAVED[] = {&CONTACTS_TABLE, &FORCES_TABLE, NULL};
 
 static const Exclusion EXCLUSIONS[] = {{"transform.move", "Body"}, {0}};
 
@@ -69,7 +71,7 @@ const Module PHYSICS_MODULE = {
     .extension = {.name = "physics",
                   .yaml = PHYSICS_YAML,
                   .brings_in = BRINGS_IN,
-                  .check = physics_check_blueprint},
+                  .check = check_scene_blueprint},
     .systems = SYSTEMS,
     .exclusions = EXCLUSIONS,
     .functions = PHYSICS_FUNCTIONS,

@@ -1,3 +1,4 @@
+/* Reads a grid's rows in each way that YAML can write them. */
 #include "modules/transform/grid_rows.h"
 
 #include <string.h>
@@ -20,7 +21,7 @@ size_t grid_character_length(const char *text, size_t length)
     return size > 0 ? size : 1;
 }
 
-uint32_t legend_find(const Node *legend, const char *character, size_t length)
+uint32_t grid_legend_find(const Node *legend, const char *character, size_t length)
 {
     for (uint32_t i = 0; legend->kind == NODE_MAP && i < legend->count; i++) {
         const Node *key = node_key(legend, i);
@@ -77,7 +78,7 @@ static bool is_drawn_with(Line line, const Node *legend)
     for (size_t at = 0, size; at < line.length; at += size) {
         size = grid_character_length(line.text + at, line.length - at);
         if (!grid_is_empty(line.text[at]) &&
-            legend_find(legend, line.text + at, size) == NOT_FOUND) {
+            grid_legend_find(legend, line.text + at, size) == NOT_FOUND) {
             return false;
         }
     }

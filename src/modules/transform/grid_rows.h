@@ -25,6 +25,6 @@ static inline bool grid_is_empty(char character)
 }
 
 /* The legend's pair for the character, or NOT_FOUND. */
-uint32_t legend_find(const Node *legend, const char *character, size_t length);
+uint32_t grid_legend_find(const Node *legend, const char *character, size_t length);
 
 #endif

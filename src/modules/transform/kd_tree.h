@@ -3,7 +3,7 @@
  * It is a tree of boxes, each halved across its longer side. Boxes fit their points tightly, so
  * clusters and far outliers cost nothing extra and there is no cell size to choose. A box is split
  * only when a search first reaches it, so a turn with one query doesn't pay for a whole tree.
- * A search that a flat grid narrows down to a few spots skips the tree. */
+ * A search that a flat grid narrows down to a few points skips the tree. */
 #ifndef MODULES_TRANSFORM_KD_TREE_H
 #define MODULES_TRANSFORM_KD_TREE_H
 
@@ -12,16 +12,16 @@
 
 typedef struct TreeNode TreeNode;
 
-typedef struct SpatialIndex {
+typedef struct KdTree {
     const Store *store;
     const Pool *positions;
     ARRAY(IndexedPoint) by_slot; /* With no entity where there is no finite position. */
-    ARRAY(IndexedPoint) points;  /* Each region's are together. */
-    ARRAY(TreeNode) regions;
+    ARRAY(IndexedPoint) points;  /* Each node's are together. */
+    ARRAY(TreeNode) nodes;
     ARRAY(Entity) found;
-    UniformGrid buckets;
-    bool has_buckets;
-} SpatialIndex;
+    UniformGrid grid;
+    bool has_grid;
+} KdTree;
 
 typedef struct Circle {
     double x;
@@ -30,12 +30,12 @@ typedef struct Circle {
 } Circle;
 
 /* False when memory ran out. */
-bool spatial_snapshot(SpatialIndex *index);
+bool kd_tree_snapshot(KdTree *tree);
 
 /* Fills `found` with the matches in the circle, in slot order, or with just the nearest, of which
  * the lowest slot wins a tie. `aspect` may be NULL. */
-void spatial_search(SpatialIndex *index, Circle circle, const Aspect *aspect, bool nearest_only);
+void kd_tree_search(KdTree *tree, Circle circle, const Aspect *aspect, bool nearest_only);
 
-void spatial_free(SpatialIndex *index);
+void kd_tree_free(KdTree *tree);
 
 #endif

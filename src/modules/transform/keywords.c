@@ -1,3 +1,4 @@
+/* Expands `at` into copies and `grid` into children. */
 #include "modules/transform/keywords.h"
 
 #include "modules/transform/grid_rows.h"
@@ -36,7 +37,7 @@ static void check_finite(Reader *reader, const Node *node)
     }
 }
 
-Expansion expand_at(Reader *reader, const Node *body, const Node *value)
+Expansion keywords_expand_at(Reader *reader, const Node *body, const Node *value)
 {
     (void)body;
     static const char SHAPE[] = "'at' takes a list of points, as in [[0, 0], [40, 0]]";
@@ -139,26 +140,25 @@ static Node centre(const Grid *grid, SourceLoc place, uint32_t axis, uint32_t nu
     return node;
 }
 
-static void add_cell(Grid *grid, const Node *resolved, SourceLoc place, uint32_t column,
-                     uint32_t row)
+static void add_cell(Grid *grid, const Node *entry, SourceLoc place, uint32_t column, uint32_t row)
 {
     Reader *reader = grid->reader;
-    const Node *written = node_get(resolved, "Position");
+    const Node *written = node_get(entry, "Position");
     Node fields[] = {word(place, "x"), centre(grid, place, 0, column), word(place, "y"),
                      centre(grid, place, 1, row)};
     bool misshapen = written && written->kind != NODE_MAP && !node_is_null(written);
     Node pairs[] = {word(place, "Position"),
                     misshapen ? *written : map_with(reader, written, place, fields, 2),
-                    word(resolved->place, "prefab"), *resolved};
+                    word(entry->place, "prefab"), *entry};
     Node name = node_scalar(reader, place, "%u,%u", column, row);
-    Node body = map_with(reader, resolved, place, pairs, resolved->kind == NODE_MAP ? 1 : 2);
+    Node body = map_with(reader, entry, place, pairs, entry->kind == NODE_MAP ? 1 : 2);
     ARENA_PUSH(reader->arena, grid->children, name);
     ARENA_PUSH(reader->arena, grid->children, body);
 }
 
 /* Each character is reported once, at its first place. */
-static void report_stranger(Grid *grid, NameTable *reported, const char *text, size_t length,
-                            SourceLoc place)
+static void report_unknown(Grid *grid, NameTable *reported, const char *text, size_t length,
+                           SourceLoc place)
 {
     if (names_add(reported, grid->reader->arena, text, length, grid)) {
         return;
@@ -183,11 +183,12 @@ static void add_cells(Grid *grid, const GridRows *rows)
         for (size_t at = 0, size; at < row->length; at += size, column++) {
             size = grid_character_length(row->text + at, row->length - at);
             bool is_empty = grid_is_empty(row->text[at]);
-            uint32_t pair = is_empty ? NOT_FOUND : legend_find(grid->legend, row->text + at, size);
+            uint32_t pair =
+                is_empty ? NOT_FOUND : grid_legend_find(grid->legend, row->text + at, size);
             if (pair != NOT_FOUND) {
                 add_cell(grid, node_value(grid->legend, pair), place, column, i + 1);
             } else if (!is_empty) {
-                report_stranger(grid, &reported, row->text + at, size, place);
+                report_unknown(grid, &reported, row->text + at, size, place);
             }
             place.column += row->verbatim;
         }
@@ -208,7 +209,7 @@ static bool has_grid_keys(Reader *reader, const Node *value)
     return complete;
 }
 
-Expansion expand_grid(Reader *reader, const Node *body, const Node *value)
+Expansion keywords_expand_grid(Reader *reader, const Node *body, const Node *value)
 {
     uint32_t errors_before = reader->diagnostics->error_count;
     if (!has_grid_keys(reader, value)) {

@@ -4,7 +4,7 @@
 
 #include "scene/extension.h"
 
-Expansion expand_at(Reader *reader, const Node *body, const Node *value);
-Expansion expand_grid(Reader *reader, const Node *body, const Node *value);
+Expansion keywords_expand_at(Reader *reader, const Node *body, const Node *value);
+Expansion keywords_expand_grid(Reader *reader, const Node *body, const Node *value);
 
 #endif

@@ -1,3 +1,4 @@
+/* The module's descriptor, its systems `move` and `follow`, and the Lua functions. */
 #include "modules/transform/transform.h"
 
 #include "modules/transform/kd_tree.h"
@@ -12,7 +13,7 @@ typedef struct Transform {
     const Pool *positions;
     const Pool *velocities;
     const Pool *offsets;
-    SpatialIndex index;
+    KdTree index;
     uint64_t indexed_turn;
     bool indexed;
 } Transform;
@@ -95,21 +96,21 @@ static void place_chain(const Transform *transform, Aspect followers, uint32_t r
 {
     const Store *store = &transform->context->world->store;
     for (uint32_t slot = root;;) {
-        HierarchyNode kin = hierarchy_node(&store->hierarchy, slot);
+        HierarchyNode node = hierarchy_node(&store->hierarchy, slot);
         if (query_matches(store, followers, slot)) {
-            place_on_parent(transform, slot, kin.parent);
-            if (kin.first_child != 0) {
-                slot = kin.first_child;
+            place_on_parent(transform, slot, node.parent);
+            if (node.first_child != 0) {
+                slot = node.first_child;
                 continue;
             }
         }
-        for (; slot != root && kin.next == 0; kin = hierarchy_node(&store->hierarchy, slot)) {
-            slot = kin.parent;
+        for (; slot != root && node.next == 0; node = hierarchy_node(&store->hierarchy, slot)) {
+            slot = node.parent;
         }
         if (slot == root) {
             return;
         }
-        slot = kin.next;
+        slot = node.next;
     }
 }
 
@@ -147,13 +148,13 @@ static bool search(ModuleCall *call, bool nearest_only)
     }
     uint64_t turn = transform->context->world->turn_number;
     if (!transform->indexed || transform->indexed_turn != turn) {
-        transform->indexed = spatial_snapshot(&transform->index);
+        transform->indexed = kd_tree_snapshot(&transform->index);
         transform->indexed_turn = turn;
     }
     if (!transform->indexed) {
         return call_fail_out_of_memory(call);
     }
-    spatial_search(&transform->index, circle,
+    kd_tree_search(&transform->index, circle,
                    arguments[3].kind == VARIANT_ASPECT ? arguments[3].aspect : NULL, nearest_only);
     return true;
 }
@@ -163,7 +164,7 @@ static bool call_near(ModuleCall *call)
     if (!search(call, false)) {
         return false;
     }
-    const SpatialIndex *index = &((const Transform *)call->instance)->index;
+    const KdTree *index = &((const Transform *)call->instance)->index;
     Variant *items = ARENA_NEW(call->arena, Variant, index->found.count);
     for (uint32_t i = 0; i < index->found.count; i++) {
         items[i] = variant_entity(index->found.items[i]);
@@ -174,7 +175,7 @@ static bool call_near(ModuleCall *call)
 
 static bool call_nearest(ModuleCall *call)
 {
-    const SpatialIndex *index = &((const Transform *)call->instance)->index;
+    const KdTree *index = &((const Transform *)call->instance)->index;
     return search(call, true) &&
            call_return(call, variant_entity(index->found.count > 0 ? index->found.items[0] : 0));
 }
@@ -203,7 +204,7 @@ static void *prepare(const ModuleContext *context, const void *previous, bool co
 
 static void destroy(void *instance)
 {
-    spatial_free(&((Transform *)instance)->index);
+    kd_tree_free(&((Transform *)instance)->index);
     mem_free(instance);
 }
 
@@ -234,10 +235,10 @@ static const ModuleFunction FUNCTIONS[] = {
 #define PAIR_SCHEMA "{\"type\": \"array\", \"items\": {\"$ref\": \"#/definitions/float\"}}"
 
 static const ExtensionKeyword KEYWORDS[] = {
-    {"at", expand_at,
+    {"at", keywords_expand_at,
      "{\"description\": \"A copy at each point: [[x, y], ...].\", \"type\": \"array\", "
      "\"items\": " PAIR_SCHEMA "}"},
-    {"grid", expand_grid,
+    {"grid", keywords_expand_grid,
      "{\"description\": \"A level drawn as text. A dot and a space are empty.\", \"type\": "
      "\"object\", "
      "\"additionalProperties\": false, \"properties\": {\"<<\": true, \"cell\": " PAIR_SCHEMA ", "

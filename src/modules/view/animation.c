@@ -1,5 +1,7 @@
 /* The built-in step that plays clips. All of its state is in the component, so it is saved and
  * hashed, and is the same with a window and without. */
+#include "modules/view/animation.h"
+
 #include "modules/view/view.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Loads, shares and frees assets, and finds a sheet's frames. */
 #include "modules/view/assets.h"
 
 #include "base/hash.h"
@@ -21,10 +22,10 @@ Asset *assets_find(const Assets *assets, AssetKind kind, const char *name)
     return found && strcmp(found->name, name) == 0 ? found : NULL;
 }
 
-void asset_release(Asset *asset)
+void assets_release(Asset *asset)
 {
     if (asset && --asset->references == 0) {
-        media_free(asset);
+        device_free_asset(asset);
         buffer_free(&asset->bytes);
         mem_free(asset);
     }
@@ -49,7 +50,7 @@ static Asset *load(Assets *assets, AssetKind kind, const char *name, const char 
     const char *problem = error == ENOENT            ? "there is no such file"
                           : error != 0               ? strerror(error)
                           : asset->bytes.length == 0 ? "the file is empty"
-                                                     : media_decode(asset);
+                                                     : device_decode_asset(asset);
     if (!problem) {
         return asset;
     }
@@ -58,7 +59,7 @@ static Asset *load(Assets *assets, AssetKind kind, const char *name, const char 
     if (assets->was_missing) {
         path_suggest(&assets->problem, path);
     }
-    asset_release(asset);
+    assets_release(asset);
     return NULL;
 }
 
@@ -68,7 +69,7 @@ static bool keep(Assets *assets, Asset *asset)
     uint32_t position = assets->all.count + 1;
     if (!ARRAY_RESERVE(memory, assets->all, position) ||
         !idmap_put(&assets->positions, memory, key_of(asset->kind, asset->name), position)) {
-        asset_release(asset);
+        assets_release(asset);
         return false;
     }
     assets->all.items[assets->all.count++] = asset;
@@ -103,7 +104,7 @@ const char *assets_problem(const Assets *assets)
 void assets_free(Assets *assets)
 {
     for (uint32_t i = 0; i < assets->all.count; i++) {
-        asset_release(assets->all.items[i]);
+        assets_release(assets->all.items[i]);
     }
     mem_free(assets->all.items);
     idmap_free(&assets->positions);

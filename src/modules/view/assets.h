@@ -38,7 +38,7 @@ Asset *assets_find(const Assets *assets, AssetKind kind, const char *name);
 Asset *assets_get(Assets *assets, AssetKind kind, const char *name);
 const char *assets_problem(const Assets *assets);
 void assets_free(Assets *assets);
-void asset_release(Asset *asset);
+void assets_release(Asset *asset);
 
 typedef struct SourceRect {
     int x;

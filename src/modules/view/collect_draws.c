@@ -1,4 +1,4 @@
-/* Turns the components that can be seen into marks. Within a layer, shapes are under sprites and
+/* Turns the components that can be seen into commands. Within a layer, shapes are under sprites and
  * sprites under text, which also keeps a device's batches long. */
 #include "modules/view/view.h"
 
@@ -9,58 +9,58 @@ enum {
     KIND_CIRCLE = 1,
 };
 
-typedef struct Gathering {
+typedef struct Collector {
     View *view;
     double progress;
-    Point middle; /* Of the picture. */
+    Point middle; /* Of the frame. */
     Point camera;
     double zoom;
     const String *image_name; /* Neighbours mostly have the same image. */
     Asset *image;
-} Gathering;
+} Collector;
 
 static bool is_placed(const View *view, uint32_t slot)
 {
     return pool_has(view->interpolation.positions, slot);
 }
 
-static void find_camera(Gathering *gathering)
+static void find_camera(Collector *collector)
 {
-    const View *view = gathering->view;
-    gathering->camera = gathering->middle;
-    gathering->zoom = 1;
+    const View *view = collector->view;
+    collector->camera = collector->middle;
+    collector->zoom = 1;
     BITSET_EACH (slot, &view->cameras->present) {
         if (is_placed(view, slot)) {
-            gathering->camera =
-                interpolation_pose(&view->interpolation, slot, gathering->progress).at;
-            gathering->zoom = pool_get(view->cameras, slot, CAMERA_ZOOM).real;
+            collector->camera =
+                interpolation_pose(&view->interpolation, slot, collector->progress).at;
+            collector->zoom = pool_get(view->cameras, slot, CAMERA_ZOOM).real;
             break;
         }
     }
-    if (!isfinite(gathering->zoom) || gathering->zoom <= 0) {
+    if (!isfinite(collector->zoom) || collector->zoom <= 0) {
         module_report(view->context, bitset_next(&view->cameras->present, 0), view->cameras->schema,
-                      CAMERA_ZOOM, "Camera.zoom must be above zero, not %g", gathering->zoom);
-        gathering->zoom = 1;
+                      CAMERA_ZOOM, "Camera.zoom must be above zero, not %g", collector->zoom);
+        collector->zoom = 1;
     }
 }
 
-static ViewTransform transform_at(const Gathering *gathering, double parallax)
+static ViewTransform transform_at(const Collector *collector, double parallax)
 {
-    Point middle = gathering->middle;
-    Point seen = {middle.x + (gathering->camera.x - middle.x) * parallax,
-                  middle.y + (gathering->camera.y - middle.y) * parallax};
+    Point middle = collector->middle;
+    Point seen = {middle.x + (collector->camera.x - middle.x) * parallax,
+                  middle.y + (collector->camera.y - middle.y) * parallax};
     return (ViewTransform){
-        {middle.x - seen.x * gathering->zoom, middle.y - seen.y * gathering->zoom},
-        gathering->zoom};
+        {middle.x - seen.x * collector->zoom, middle.y - seen.y * collector->zoom},
+        collector->zoom};
 }
 
-static bool add_shape(Gathering *gathering, uint32_t slot, DrawPose pose)
+static bool add_shape(Collector *collector, uint32_t slot, DrawPose pose)
 {
-    const Pool *shapes = gathering->view->shapes;
+    const Pool *shapes = collector->view->shapes;
     bool is_circle = pool_get(shapes, slot, SHAPE_KIND).integer == KIND_CIRCLE;
     double diameter = 2 * pool_get(shapes, slot, SHAPE_RADIUS).real;
     draw_list_add(
-        &gathering->view->draw_list,
+        &collector->view->draw_list,
         (DrawCommand){.kind = is_circle ? DRAW_DISC : DRAW_BOX,
                       .color = (uint32_t)pool_get(shapes, slot, SHAPE_COLOR).integer,
                       .layer = pool_get(shapes, slot, SHAPE_LAYER).integer,
@@ -71,24 +71,24 @@ static bool add_shape(Gathering *gathering, uint32_t slot, DrawPose pose)
     return true;
 }
 
-static bool add_sprite(Gathering *gathering, uint32_t slot, DrawPose pose)
+static bool add_sprite(Collector *collector, uint32_t slot, DrawPose pose)
 {
-    View *view = gathering->view;
+    View *view = collector->view;
     const Pool *sprites = view->sprites;
     const String *name = pool_get(sprites, slot, SPRITE_IMAGE).text;
     if (!name || !pool_get(sprites, slot, SPRITE_VISIBLE).integer) {
         return true;
     }
-    if (name != gathering->image_name) {
-        gathering->image_name = name;
-        gathering->image = assets_get(&view->assets, ASSET_IMAGE, name->bytes);
+    if (name != collector->image_name) {
+        collector->image_name = name;
+        collector->image = assets_get(&view->assets, ASSET_IMAGE, name->bytes);
     }
     DrawCommand command = {.kind = DRAW_IMAGE,
                            .color = WHITE,
                            .layer = pool_get(sprites, slot, SPRITE_LAYER).integer,
                            .flip = pool_get(sprites, slot, SPRITE_FLIP).integer != 0,
                            .angle = pose.angle,
-                           .asset = gathering->image};
+                           .asset = collector->image};
     Sheet sheet = {command.asset, pool_get(sprites, slot, SPRITE_FRAME_WIDTH).integer,
                    pool_get(sprites, slot, SPRITE_FRAME_HEIGHT).integer};
     if (!command.asset ||
@@ -106,37 +106,37 @@ static bool add_sprite(Gathering *gathering, uint32_t slot, DrawPose pose)
     command.width = command.source_rect.width;
     command.height = command.source_rect.height;
     view->draw_list.transform =
-        transform_at(gathering, pool_get(sprites, slot, SPRITE_PARALLAX).real);
+        transform_at(collector, pool_get(sprites, slot, SPRITE_PARALLAX).real);
     draw_list_add(&view->draw_list, command);
     return true;
 }
 
-static bool add_text(Gathering *gathering, uint32_t slot, DrawPose pose)
+static bool add_text(Collector *collector, uint32_t slot, DrawPose pose)
 {
-    const Pool *texts = gathering->view->texts;
+    const Pool *texts = collector->view->texts;
     const String *text = pool_get(texts, slot, TEXT_TEXT).text;
-    draw_list_add_text(&gathering->view->draw_list,
+    draw_list_add_text(&collector->view->draw_list,
                        (DrawCommand){.color = (uint32_t)pool_get(texts, slot, TEXT_COLOR).integer,
                                      .layer = pool_get(texts, slot, TEXT_LAYER).integer,
                                      .at = pose.at,
                                      .height = pool_get(texts, slot, TEXT_SIZE).real,
-                                     .asset = gathering->view->font,
+                                     .asset = collector->view->font,
                                      .text = {.across = 0.5F, .down = 0.5F}},
                        string_bytes(text), string_length(text));
     return true;
 }
 
 /* It stops at a mistake, which thousands of entities may share. */
-static void add_all(Gathering *gathering, const Pool *pool,
-                    bool (*add)(Gathering *, uint32_t, DrawPose))
+static void add_all(Collector *collector, const Pool *pool,
+                    bool (*add)(Collector *, uint32_t, DrawPose))
 {
-    View *view = gathering->view;
-    view->draw_list.transform = transform_at(gathering, 1);
+    View *view = collector->view;
+    view->draw_list.transform = transform_at(collector, 1);
     BITSET_EACH (slot, &pool->present) {
         view->draw_list.owner = store_entity(&view->interpolation.world->store, slot);
         if (is_placed(view, slot) &&
-            !add(gathering, slot,
-                 interpolation_pose(&view->interpolation, slot, gathering->progress))) {
+            !add(collector, slot,
+                 interpolation_pose(&view->interpolation, slot, collector->progress))) {
             break;
         }
     }
@@ -178,11 +178,11 @@ void view_begin_frame(View *view, double progress)
 {
     const DrawList *draw_list = &view->draw_list;
     view_begin_draw_list(view);
-    Gathering gathering = {view, progress,
+    Collector collector = {view, progress,
                            .middle = {draw_list->width / 2.0, draw_list->height / 2.0}};
-    find_camera(&gathering);
+    find_camera(&collector);
     find_font(view);
-    add_all(&gathering, view->shapes, add_shape);
-    add_all(&gathering, view->sprites, add_sprite);
-    add_all(&gathering, view->texts, add_text);
+    add_all(&collector, view->shapes, add_shape);
+    add_all(&collector, view->sprites, add_sprite);
+    add_all(&collector, view->texts, add_text);
 }

@@ -1,3 +1,4 @@
+/* Adds commands to a draw list, leaves out those that can't be seen, and sorts the rest. */
 #include "modules/view/draw_list.h"
 
 #include "modules/transform/transform.h"
@@ -22,14 +23,6 @@ void draw_list_free(DrawList *draw_list)
 {
     mem_free(draw_list->commands.items);
     buffer_free(&draw_list->words);
-}
-
-Point point_turned(Point origin, Point offset, double degrees)
-{
-    double cosine = degrees == 0 ? 1 : cos(degrees * RADIANS_A_DEGREE);
-    double sine = degrees == 0 ? 0 : sin(degrees * RADIANS_A_DEGREE);
-    return (Point){origin.x + offset.x * cosine - offset.y * sine,
-                   origin.y + offset.x * sine + offset.y * cosine};
 }
 
 /* The tests are written so that a NaN fails them. */
@@ -95,7 +88,7 @@ void draw_list_add_ring(DrawList *draw_list, DrawCommand style, double radius, d
     }
 }
 
-static int compare_marks(const void *first, const void *second)
+static int compare_commands(const void *first, const void *second)
 {
     const DrawCommand *a = first;
     const DrawCommand *b = second;
@@ -112,8 +105,8 @@ void draw_list_sort(DrawList *draw_list)
 {
     DrawCommand *commands = draw_list->commands.items;
     for (uint32_t i = 1; i < draw_list->commands.count; i++) {
-        if (compare_marks(&commands[i - 1], &commands[i]) > 0) {
-            qsort(commands, draw_list->commands.count, sizeof *commands, compare_marks);
+        if (compare_commands(&commands[i - 1], &commands[i]) > 0) {
+            qsort(commands, draw_list->commands.count, sizeof *commands, compare_commands);
             return;
         }
     }

@@ -1,13 +1,9 @@
-/* One frame as a list of marks, in the pixels of the screen. It knows of no device. */
+/* One frame as a list of commands, in the pixels of the screen. It knows of no device. */
 #ifndef MODULES_VIEW_DRAW_LIST_H
 #define MODULES_VIEW_DRAW_LIST_H
 
 #include "modules/view/assets.h"
-
-typedef struct Point {
-    double x;
-    double y;
-} Point;
+#include "modules/view/point.h"
 
 /* A point p of the world is at p * zoom + shift on the screen. */
 typedef struct ViewTransform {
@@ -30,7 +26,7 @@ typedef struct DrawCommand {
     int64_t layer;
     Entity owner; /* Whose component it shows, or zero. */
     uint32_t sequence;
-    bool on_screen; /* It is above all marks that aren't. */
+    bool on_screen; /* It is above all commands that aren't. */
     bool flip;
     Point at; /* The centre, or for text its anchor. */
     double width;
@@ -40,7 +36,7 @@ typedef struct DrawCommand {
     union {
         SourceRect source_rect;
         struct {
-            uint32_t start; /* In the picture's `words`. */
+            uint32_t start; /* In the draw list's `words`. */
             uint32_t length;
             float across; /* Where the anchor is in the text's box, from 0 to 1. */
             float down;
@@ -53,7 +49,7 @@ typedef struct DrawList {
     int width;
     int height;
     uint32_t background;
-    ViewTransform transform; /* For the marks that are added next. */
+    ViewTransform transform; /* For the commands that are added next. */
     bool on_screen;          /* Likewise. */
     Entity owner;            /* Likewise. */
     bool failed;             /* Memory ran out. */
@@ -72,10 +68,7 @@ void draw_list_add_line(DrawList *draw_list, DrawCommand style, Point from, Poin
                         double thickness);
 void draw_list_add_ring(DrawList *draw_list, DrawCommand style, double radius, double thickness);
 
-/* Puts the marks in the order of painting. */
+/* Puts the commands in the order of painting. */
 void draw_list_sort(DrawList *draw_list);
-
-/* The point that is `offset` from `origin`, once the offset is turned clockwise. */
-Point point_turned(Point origin, Point offset, double degrees);
 
 #endif

@@ -1,3 +1,4 @@
+/* Blends between two ticks' poses, unless the move was a teleport. */
 #include "modules/view/interpolation.h"
 
 #include "modules/transform/transform.h"
@@ -30,32 +31,32 @@ static double pace_now(const Interpolation *interpolation, uint32_t slot)
                                       : 0;
 }
 
-static const PreviousPose *past_of(const Interpolation *interpolation, uint32_t slot)
+static const PreviousPose *previous_of(const Interpolation *interpolation, uint32_t slot)
 {
-    const PreviousPose *past =
-        slot < interpolation->pasts.capacity ? &interpolation->pasts.items[slot] : NULL;
-    return past && past->tick == interpolation->world->clock.tick - 1 &&
-                   past->entity == store_entity(&interpolation->world->store, slot)
-               ? past
+    const PreviousPose *previous =
+        slot < interpolation->previous.capacity ? &interpolation->previous.items[slot] : NULL;
+    return previous && previous->tick == interpolation->world->clock.tick - 1 &&
+                   previous->entity == store_entity(&interpolation->world->store, slot)
+               ? previous
                : NULL;
 }
 
-static double distance_from(const PreviousPose *past, DrawPose now)
+static double distance_from(const PreviousPose *previous, DrawPose now)
 {
-    return past ? length_of(now.at.x - past->pose.at.x, now.at.y - past->pose.at.y) : 0;
+    return previous ? length_of(now.at.x - previous->pose.at.x, now.at.y - previous->pose.at.y) : 0;
 }
 
 void interpolation_remember(Interpolation *interpolation)
 {
     const Store *store = &interpolation->world->store;
-    if (!ARRAY_RESERVE(store->memory, interpolation->pasts, store->entities.slots.count)) {
+    if (!ARRAY_RESERVE(store->memory, interpolation->previous, store->entities.slots.count)) {
         return;
     }
     BITSET_EACH (slot, &interpolation->positions->present) {
         DrawPose now = pose_now(interpolation, slot);
-        double pace =
-            fmax(pace_now(interpolation, slot), distance_from(past_of(interpolation, slot), now));
-        interpolation->pasts.items[slot] =
+        double pace = fmax(pace_now(interpolation, slot),
+                           distance_from(previous_of(interpolation, slot), now));
+        interpolation->previous.items[slot] =
             (PreviousPose){store_entity(store, slot), interpolation->world->clock.tick, now, pace};
     }
 }
@@ -63,15 +64,15 @@ void interpolation_remember(Interpolation *interpolation)
 DrawPose interpolation_pose(const Interpolation *interpolation, uint32_t slot, double progress)
 {
     DrawPose now = pose_now(interpolation, slot);
-    const PreviousPose *past = progress < 1 ? past_of(interpolation, slot) : NULL;
-    bool travelled = past && distance_from(past, now) <=
-                                 LEAP + 2 * fmax(past->pace, pace_now(interpolation, slot));
+    const PreviousPose *previous = progress < 1 ? previous_of(interpolation, slot) : NULL;
+    bool travelled = previous && distance_from(previous, now) <=
+                                     LEAP + 2 * fmax(previous->pace, pace_now(interpolation, slot));
     if (!travelled) {
         return now;
     }
     double left = 1 - progress;
-    double turn = now.angle - past->pose.angle;
-    return (DrawPose){{now.at.x - (now.at.x - past->pose.at.x) * left,
-                       now.at.y - (now.at.y - past->pose.at.y) * left},
+    double turn = now.angle - previous->pose.angle;
+    return (DrawPose){{now.at.x - (now.at.x - previous->pose.at.x) * left,
+                       now.at.y - (now.at.y - previous->pose.at.y) * left},
                       now.angle - (fabs(turn) > 180 ? remainder(turn, 360) : turn) * left};
 }

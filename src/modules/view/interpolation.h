@@ -20,7 +20,7 @@ typedef struct Interpolation {
     const World *world;
     const Pool *positions;
     const Pool *velocities;
-    ARRAY(PreviousPose) pasts; /* By slot. */
+    ARRAY(PreviousPose) previous; /* By slot. */
 } Interpolation;
 
 /* For just before a tick. With no memory for it, things are shown where they are. */

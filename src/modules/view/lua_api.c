@@ -22,8 +22,8 @@ enum {
     LINE_WIDTH = 1
 };
 enum {
-    WRITING_SIZE = 1,
-    WRITING_ALIGN
+    TEXT_OPTION_SIZE = 1,
+    TEXT_OPTION_ALIGN
 };
 enum {
     IMAGE_FRAME = 1,
@@ -162,7 +162,7 @@ static bool read_alignment(ModuleCall *call, Variant align, float *across)
 static bool draw_text(ModuleCall *call)
 {
     const Variant *given = call->arguments;
-    if (!check_size(call, "'size' of draw.text", option(&given[4], WRITING_SIZE))) {
+    if (!check_size(call, "'size' of draw.text", option(&given[4], TEXT_OPTION_SIZE))) {
         return false;
     }
     char digits[32];
@@ -178,9 +178,9 @@ static bool draw_text(ModuleCall *call)
     }
     DrawCommand command = styled(given[3], &given[4]);
     command.at = point_at(given + 1);
-    command.height = number_or(option(&given[4], WRITING_SIZE), DEFAULT_TEXT_SIZE);
+    command.height = number_or(option(&given[4], TEXT_OPTION_SIZE), DEFAULT_TEXT_SIZE);
     command.asset = ((const View *)call->instance)->font;
-    if (!read_alignment(call, option(&given[4], WRITING_ALIGN), &command.text.across)) {
+    if (!read_alignment(call, option(&given[4], TEXT_OPTION_ALIGN), &command.text.across)) {
         return false;
     }
     draw_list_add_text(draw_list_of(call), command, text.string, text.count);
@@ -245,7 +245,7 @@ static bool play_sound(ModuleCall *call)
     if (!sound) {
         return call_fail(call, "%s", assets_problem(&view->assets));
     }
-    const char *problem = view->in_window ? media_play(sound, volume) : NULL;
+    const char *problem = view->in_window ? device_play_sound(sound, volume) : NULL;
     return !problem || call_fail(call, "can't play '%s': %s", sound->name, problem);
 }
 

@@ -6,6 +6,7 @@ sources += files(
   'interpolation.c',
   'lua_api.c',
   'picking.c',
+  'point.c',
   'preload.c',
   'view.c',
   'ui/pane.c',

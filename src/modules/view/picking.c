@@ -1,3 +1,4 @@
+/* Finds what is drawn at a point, and outlines the inspector's selection. */
 #include "modules/view/picking.h"
 
 #include <math.h>
@@ -61,7 +62,7 @@ static uint32_t nearest_slot(const View *view, Point at)
     return nearest;
 }
 
-Entity view_pick(const View *view, Point at)
+Entity picking_entity_at(const View *view, Point at)
 {
     const Store *store = &view->interpolation.world->store;
     const DrawList *draw_list = &view->draw_list;
@@ -75,7 +76,7 @@ Entity view_pick(const View *view, Point at)
     return store_entity(store, nearest_slot(view, at));
 }
 
-static void outline_mark(DrawList *draw_list, DrawCommand command)
+static void outline_command(DrawList *draw_list, DrawCommand command)
 {
     DrawCommand style = {.color = OUTLINE_COLOR, .at = command.at};
     Point half = half_size_of(draw_list, &command);
@@ -89,7 +90,7 @@ static void outline_mark(DrawList *draw_list, DrawCommand command)
     }
 }
 
-void view_outline(View *view, Entity entity, double progress)
+void picking_add_outline(View *view, Entity entity, double progress)
 {
     DrawList *draw_list = &view->draw_list;
     uint32_t slot = entity_slot(entity);
@@ -110,7 +111,7 @@ void view_outline(View *view, Entity entity, double progress)
     if (found.owner != 0) {
         ViewTransform transform = draw_list->transform;
         draw_list->transform = IDENTITY_TRANSFORM;
-        outline_mark(draw_list, found);
+        outline_command(draw_list, found);
         draw_list->transform = transform;
     }
 }

@@ -1,5 +1,6 @@
 /* Reads a scene's media before its world becomes the current one, so that `check` finds a corrupt
  * file, and a reload that meets one leaves the game with what it had. */
+#include "modules/view/animation.h"
 #include "modules/view/view.h"
 #include "os/path.h"
 #include "scene/provenance.h"
@@ -12,8 +13,8 @@ typedef struct Preload {
     IdMap seen; /* Blueprints are shared. */
 } Preload;
 
-static void blame(const Preload *preload, const Blueprint *blueprint, const Pool *pool,
-                  uint32_t field)
+static void report_problem(const Preload *preload, const Blueprint *blueprint, const Pool *pool,
+                           uint32_t field)
 {
     diag_error(preload->diagnostics, provenance_place_of(blueprint, pool->schema, field), "%s",
                assets_problem(&preload->view->assets));
@@ -41,11 +42,11 @@ static void load_sprite(const Preload *preload, const Blueprint *blueprint, cons
                    sprite[SPRITE_FRAME_WIDTH].integer, sprite[SPRITE_FRAME_HEIGHT].integer};
     SourceRect source_rect;
     if (!sheet.image) {
-        blame(preload, blueprint, view->sprites, SPRITE_IMAGE);
+        report_problem(preload, blueprint, view->sprites, SPRITE_IMAGE);
     } else if (!assets_cut(&view->assets, sheet, sprite[SPRITE_FRAME].integer, &source_rect)) {
-        blame(preload, blueprint, view->sprites, SPRITE_FRAME);
+        report_problem(preload, blueprint, view->sprites, SPRITE_FRAME);
     } else if (!has_clip_frames(&view->assets, sheet, clips)) {
-        blame(preload, blueprint, view->animations, ANIMATION_CLIPS);
+        report_problem(preload, blueprint, view->animations, ANIMATION_CLIPS);
     }
 }
 
@@ -67,7 +68,7 @@ static void load_blueprint(Preload *preload, const Blueprint *blueprint)
         load_sprite(preload, blueprint, sprite->values, clips);
     }
     if (current && !animation_find_clip(clips, current, &view->assets.problem)) {
-        blame(preload, blueprint, view->animations, ANIMATION_CURRENT);
+        report_problem(preload, blueprint, view->animations, ANIMATION_CURRENT);
     }
     for (uint32_t i = 0; i < blueprint->member_count; i++) {
         load_blueprint(preload, blueprint->members[i].blueprint);
@@ -120,7 +121,7 @@ void view_preload(View *view, const View *previous)
     load_blueprint(&preload, definition->scene);
     const String *font = pool_get(view->window, RESOURCE_SLOT, WINDOW_FONT).text;
     if (font && !assets_get(&view->assets, ASSET_FONT, font->bytes)) {
-        blame(&preload, definition->scene, view->window, WINDOW_FONT);
+        report_problem(&preload, definition->scene, view->window, WINDOW_FONT);
     }
     /* Otherwise a file that was just reported would be reported again. */
     if (previous && preload.diagnostics->error_count == errors_before) {

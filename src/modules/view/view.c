@@ -1,6 +1,8 @@
+/* The module's descriptor, and an instance's life. */
 #include "modules/view/view.h"
 
 #include "modules/transform/transform.h"
+#include "modules/view/animation.h"
 
 extern const char VIEW_YAML[];
 
@@ -9,7 +11,7 @@ static void destroy(void *instance)
     View *view = instance;
     assets_free(&view->assets);
     draw_list_free(&view->draw_list);
-    mem_free(view->interpolation.pasts.items);
+    mem_free(view->interpolation.previous.items);
     mem_free(view);
 }
 

@@ -1,5 +1,5 @@
 /* What a world looks and sounds like. A frame is made in three steps: view_begin_frame gathers the
- * components into a picture, the draw systems add to it, and a device paints it. */
+ * components into a draw list, the draw systems add to it, and a device paints it. */
 #ifndef MODULES_VIEW_VIEW_H
 #define MODULES_VIEW_VIEW_H
 
@@ -78,19 +78,14 @@ extern const ModuleFunction VIEW_FUNCTIONS[];
 
 const char *view_title(const View *view);
 
-/* Leaves the picture empty, with the Window's size and background. */
+/* Leaves the draw list empty, with the Window's size and background. */
 void view_begin_draw_list(View *view);
 
 /* `progress` is as for interpolation_pose. What can't be drawn is reported and left out. The
- * picture's lens is then the camera's. */
+ * draw list's transform is then the camera's. */
 void view_begin_frame(View *view, double progress);
 
 /* Loads what the scene's files name, and what `previous` had loaded, and reports what is wrong. */
 void view_preload(View *view, const View *previous);
-
-bool animation_step(void *instance, Turn *turn);
-
-/* The clip's fields, or NULL after writing why there is none. */
-const Value *animation_find_clip(const Container *clips, const String *name, Buffer *problem);
 
 #endif

@@ -27,13 +27,13 @@ typedef struct WindowEvent {
 /* False when no more are waiting. */
 bool window_next_event(Window *window, WindowEvent *event);
 
-/* The mouse, in the pixels of the last picture shown. */
+/* The mouse, in the pixels of the last frame shown. */
 Point window_pointer(const Window *window);
-Point window_to_canvas(const Window *window, Point in_window);
+Point window_to_frame(const Window *window, Point in_window);
 Point window_size(const Window *window);
 
-/* Shows the picture under the overlay, and waits until the display wants another. Returns why part
- * of the picture is missing, or NULL. */
+/* Shows the draw list under the overlay, and waits until the display wants another. Returns why
+ * part of the frame is missing, or NULL. */
 const char *window_show(Window *window, const char *title, const DrawList *draw_list,
                         const DrawList *overlay);
 

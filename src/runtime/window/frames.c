@@ -13,13 +13,14 @@ View *runtime_view(const tess_world *world)
 
 bool runtime_require_view(tess_world *world, const char *wanted)
 {
-    if (device_lack()) {
-        diag_error(&world->diagnostics, (SourceLoc){0}, "can't %s: %s", wanted, device_lack());
+    if (device_unavailable()) {
+        diag_error(&world->diagnostics, (SourceLoc){0}, "can't %s: %s", wanted,
+                   device_unavailable());
     } else if (!runtime_view(world)) {
         diag_error(&world->diagnostics, (SourceLoc){0}, "can't %s: '%s' doesn't have 'use: [view]'",
                    wanted, world->current.definition->path);
     }
-    return !device_lack() && runtime_view(world);
+    return !device_unavailable() && runtime_view(world);
 }
 
 bool runtime_run_draw_systems(tess_world *world, double dt)

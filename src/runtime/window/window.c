@@ -117,7 +117,8 @@ static bool offer_to_inspector(Display *display, const View *view, const WindowE
     }
     inspector_scroll(inspector, event->at, event->notches);
     if (clicks && !inspector_click(inspector, event->at) && view) {
-        inspector_select(inspector, view_pick(view, window_to_canvas(display->window, event->at)));
+        inspector_select(inspector,
+                         picking_entity_at(view, window_to_frame(display->window, event->at)));
     }
     return clicks;
 }
@@ -182,7 +183,7 @@ static void compose(tess_world *world, View *view, double progress)
     draw_list_sort(&view->draw_list);
     Entity selection = display->inspector.is_open ? display->inspector.selection : 0;
     if (selection != 0 && store_alive(&world->current.instance->ecs.store, selection)) {
-        view_outline(view, selection, progress);
+        picking_add_outline(view, selection, progress);
     }
 }
 
@@ -198,8 +199,9 @@ static void draw(tess_world *world, double progress, const char *notice, const c
     if (display->inspector.is_open) {
         inspector_draw(&display->inspector, world->current.instance, &display->overlay);
     }
-    overlay_add_notice(&display->overlay, view ? notice : "This scene has no 'use: [view]'.");
-    overlay_add_error(&display->overlay, error);
+    status_overlay_add_notice(&display->overlay,
+                              view ? notice : "This scene has no 'use: [view]'.");
+    status_overlay_add_error(&display->overlay, error);
     const char *problem = window_show(display->window, view ? view_title(view) : "Tessera",
                                       view ? &view->draw_list : &display->blank, &display->overlay);
     if (problem) {

@@ -1,3 +1,4 @@
+/* Judges contacts at seams and on one-way shapes. */
 #include "modules/physics/box2d2/contact_filter.hpp"
 
 namespace tessera_box2d
@@ -76,10 +77,10 @@ Verdict judge_side(const Manifold &manifold, bool held, float dt)
 
 } // namespace
 
-Manifold meet(b2Fixture *a, b2Fixture *b)
+Manifold collide(b2Fixture *a, b2Fixture *b)
 {
     if (a->GetType() == b2Shape::e_circle && b->GetType() == b2Shape::e_polygon) {
-        return meet(b, a).reversed();
+        return collide(b, a).reversed();
     }
     auto circle = [](b2Fixture *of) { return static_cast<b2CircleShape *>(of->GetShape()); };
     auto polygon = [](b2Fixture *of) { return static_cast<b2PolygonShape *>(of->GetShape()); };

@@ -56,7 +56,7 @@ struct Manifold {
 };
 
 /* Its count is zero if they are apart. */
-Manifold meet(b2Fixture *a, b2Fixture *b);
+Manifold collide(b2Fixture *a, b2Fixture *b);
 
 enum class Verdict {
     PASSES,

@@ -403,8 +403,8 @@ void engine_shape_contacts(const Engine *engine, EngineShape *shape, ContactVisi
             return;
         }
         /* Always in one order, so that both sides get one answer. */
-        Manifold manifold =
-            spec_of(own).tag < spec_of(other).tag ? meet(own, other) : meet(other, own).reversed();
+        Manifold manifold = spec_of(own).tag < spec_of(other).tag ? collide(own, other)
+                                                                  : collide(other, own).reversed();
         if (manifold.count == 0) {
             return;
         }

@@ -1,3 +1,4 @@
+/* Turns a JointSpec into one of Box2D's joints. */
 #include "modules/physics/box2d2/handles.hpp"
 
 #include <algorithm>

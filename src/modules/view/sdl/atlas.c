@@ -1,3 +1,4 @@
+/* Draws discs and letters on demand, and packs them on shelves. */
 #include "modules/view/sdl/atlas.h"
 
 #include <math.h>
@@ -26,16 +27,16 @@ bool atlas_init(Atlas *atlas, Memory *memory, SDL_Renderer *renderer, bool fixed
 void atlas_clear(Atlas *atlas)
 {
     idmap_free(&atlas->positions);
-    atlas->stamps.count = 0;
+    atlas->entries.count = 0;
     atlas->shelf = (SDL_Rect){0};
 }
 
 void atlas_free(Atlas *atlas)
 {
     atlas_clear(atlas);
-    mem_free(atlas->stamps.items);
+    mem_free(atlas->entries.items);
     font_close(atlas->font);
-    asset_release(atlas->font_asset);
+    assets_release(atlas->font_asset);
     if (atlas->texture) {
         SDL_DestroyTexture(atlas->texture);
     }
@@ -56,28 +57,28 @@ static SDL_Rect find_room(Atlas *atlas, int width, int height)
     return room;
 }
 
-/* Takes the surface over, which may be NULL. A stamp that can't be remembered is made again. */
-static AtlasEntry add(Atlas *atlas, uint64_t key, AtlasEntry stamp, SDL_Surface *surface)
+/* Takes the surface over, which may be NULL. An entry that can't be remembered is made again. */
+static AtlasEntry add(Atlas *atlas, uint64_t key, AtlasEntry entry, SDL_Surface *surface)
 {
     if (surface && surface->w <= SIDE && surface->h <= SIDE) {
-        stamp.area = find_room(atlas, surface->w, surface->h);
-        SDL_UpdateTexture(atlas->texture, &stamp.area, surface->pixels, surface->pitch);
+        entry.area = find_room(atlas, surface->w, surface->h);
+        SDL_UpdateTexture(atlas->texture, &entry.area, surface->pixels, surface->pitch);
     }
     SDL_FreeSurface(surface);
-    if (ARRAY_PUSH(atlas->memory, atlas->stamps, stamp)) {
-        idmap_put(&atlas->positions, atlas->memory, key, atlas->stamps.count);
+    if (ARRAY_PUSH(atlas->memory, atlas->entries, entry)) {
+        idmap_put(&atlas->positions, atlas->memory, key, atlas->entries.count);
     }
-    return stamp;
+    return entry;
 }
 
 static const AtlasEntry *find(const Atlas *atlas, uint64_t key)
 {
     uint32_t position = idmap_get(&atlas->positions, key);
-    return position > 0 ? &atlas->stamps.items[position - 1] : NULL;
+    return position > 0 ? &atlas->entries.items[position - 1] : NULL;
 }
 
 /* A square, white within that distance of its centre. */
-static SDL_Surface *make_blot(int side, double radius)
+static SDL_Surface *make_disc(int side, double radius)
 {
     SDL_Surface *surface =
         SDL_CreateRGBSurfaceWithFormat(0, side, side, 32, SDL_PIXELFORMAT_ARGB8888);
@@ -94,16 +95,16 @@ static SDL_Surface *make_blot(int side, double radius)
 AtlasEntry atlas_solid(Atlas *atlas)
 {
     const AtlasEntry *known = find(atlas, SOLID);
-    AtlasEntry stamp =
-        known ? *known : add(atlas, SOLID, (AtlasEntry){0}, make_blot(SOLID_SIDE, SOLID_SIDE));
-    return (AtlasEntry){.area = {stamp.area.x + 1, stamp.area.y + 1, 1, 1}};
+    AtlasEntry entry =
+        known ? *known : add(atlas, SOLID, (AtlasEntry){0}, make_disc(SOLID_SIDE, SOLID_SIDE));
+    return (AtlasEntry){.area = {entry.area.x + 1, entry.area.y + 1, 1, 1}};
 }
 
 AtlasEntry atlas_disc(Atlas *atlas, int diameter)
 {
     uint64_t key = DISC | (uint32_t)diameter;
     const AtlasEntry *known = find(atlas, key);
-    return known ? *known : add(atlas, key, (AtlasEntry){0}, make_blot(diameter, diameter / 2.0));
+    return known ? *known : add(atlas, key, (AtlasEntry){0}, make_disc(diameter, diameter / 2.0));
 }
 
 bool atlas_use_font(Atlas *atlas, Asset *font)
@@ -116,7 +117,7 @@ bool atlas_use_font(Atlas *atlas, Asset *font)
     if (font) {
         font->references++;
     }
-    asset_release(atlas->font_asset);
+    assets_release(atlas->font_asset);
     atlas->font_asset = font;
     atlas->font_size = FIRST_FONT_SIZE;
     atlas->font = font_open(font, atlas->fixed_width, atlas->font_size);
@@ -134,9 +135,9 @@ AtlasEntry atlas_letter(Atlas *atlas, uint32_t letter, int size)
         TTF_SetFontSize(atlas->font, size);
         atlas->font_size = size;
     }
-    AtlasEntry stamp = {0};
-    TTF_GlyphMetrics32(atlas->font, letter, &stamp.left, NULL, NULL, NULL, &stamp.advance);
-    stamp.left = SDL_min(stamp.left, 0);
-    return add(atlas, key, stamp,
+    AtlasEntry entry = {0};
+    TTF_GlyphMetrics32(atlas->font, letter, &entry.left, NULL, NULL, NULL, &entry.advance);
+    entry.left = SDL_min(entry.left, 0);
+    return add(atlas, key, entry,
                TTF_RenderGlyph32_Blended(atlas->font, letter, (SDL_Color){255, 255, 255, 255}));
 }

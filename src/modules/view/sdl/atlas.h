@@ -19,9 +19,9 @@ typedef struct AtlasEntry {
 typedef struct Atlas {
     Memory *memory;
     SDL_Texture *texture;
-    ARRAY(AtlasEntry) stamps;
+    ARRAY(AtlasEntry) entries;
     IdMap positions;
-    SDL_Rect shelf; /* The last stamp's right edge and top, and its row's height. */
+    SDL_Rect shelf; /* The last entry's right edge and top, and its row's height. */
     Asset *font_asset;
     TTF_Font *font;
     int font_size;
@@ -32,7 +32,7 @@ bool atlas_init(Atlas *atlas, Memory *memory, SDL_Renderer *renderer, bool fixed
 void atlas_free(Atlas *atlas);
 void atlas_clear(Atlas *atlas);
 
-/* A stamp is valid until the next is asked for. */
+/* An entry is valid until the next is asked for. */
 AtlasEntry atlas_solid(Atlas *atlas);
 AtlasEntry atlas_disc(Atlas *atlas, int diameter);
 

@@ -1,3 +1,4 @@
+/* Which controls each kind of SDL event changes. */
 #include "modules/view/sdl/events.h"
 
 #include "modules/input/input.h"

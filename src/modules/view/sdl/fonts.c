@@ -1,3 +1,4 @@
+/* Searches the usual folders for a font, and opens fonts one at a time. */
 #include "modules/view/sdl/fonts.h"
 
 #include <glob.h>

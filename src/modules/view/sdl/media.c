@@ -8,7 +8,7 @@
 /* SDL_image sets up its decoders on first use, and worlds may be on different threads. */
 static SDL_SpinLock decoding;
 
-const char *device_lack(void)
+const char *device_unavailable(void)
 {
     return NULL;
 }
@@ -74,14 +74,14 @@ static const char *decode_font(const Asset *font)
     return opened ? NULL : "it is damaged, or isn't a TrueType or OpenType font";
 }
 
-const char *media_decode(Asset *asset)
+const char *device_decode_asset(Asset *asset)
 {
     return asset->kind == ASSET_IMAGE   ? decode_image(asset)
            : asset->kind == ASSET_SOUND ? decode_sound(asset)
                                         : decode_font(asset);
 }
 
-void media_free(Asset *asset)
+void device_free_asset(Asset *asset)
 {
     if (asset->kind == ASSET_IMAGE) {
         SDL_FreeSurface(asset->decoded);
@@ -90,7 +90,7 @@ void media_free(Asset *asset)
     }
 }
 
-const char *media_play(Asset *sound, double volume)
+const char *device_play_sound(Asset *sound, double volume)
 {
     if (!mixer_is_open()) {
         return NULL;

@@ -2,23 +2,23 @@
 #include "modules/view/device.h"
 #include "modules/view/window.h"
 
-const char *device_lack(void)
+const char *device_unavailable(void)
 {
     return "this build of Tessera has no SDL; build it with -Dsdl=enabled";
 }
 
-const char *media_decode(Asset *asset)
+const char *device_decode_asset(Asset *asset)
 {
     buffer_free(&asset->bytes);
     return NULL;
 }
 
-void media_free(Asset *asset)
+void device_free_asset(Asset *asset)
 {
     (void)asset;
 }
 
-const char *media_play(Asset *sound, double volume)
+const char *device_play_sound(Asset *sound, double volume)
 {
     (void)sound;
     (void)volume;
@@ -29,7 +29,7 @@ const char *device_write_png(const DrawList *draw_list, Buffer *png)
 {
     (void)draw_list;
     (void)png;
-    return device_lack();
+    return device_unavailable();
 }
 
 Window *window_open(Memory *memory, const char *title, int width, int height, const char **why)
@@ -38,7 +38,7 @@ Window *window_open(Memory *memory, const char *title, int width, int height, co
     (void)title;
     (void)width;
     (void)height;
-    *why = device_lack();
+    *why = device_unavailable();
     return NULL;
 }
 
@@ -60,7 +60,7 @@ Point window_pointer(const Window *window)
     return (Point){0};
 }
 
-Point window_to_canvas(const Window *window, Point in_window)
+Point window_to_frame(const Window *window, Point in_window)
 {
     (void)window;
     return in_window;
@@ -79,5 +79,5 @@ const char *window_show(Window *window, const char *title, const DrawList *draw_
     (void)title;
     (void)draw_list;
     (void)overlay;
-    return device_lack();
+    return device_unavailable();
 }

@@ -1,3 +1,4 @@
+/* Clips a polygon against four edges, and fills it as a fan of triangles. */
 #include "modules/view/sdl/polygon.h"
 
 enum {

@@ -1,5 +1,5 @@
-/* SDL joins consecutive copies from one texture into one draw call, so on a graphics card boxes
- * come from the atlas too. */
+/* Paints each kind of command. SDL joins consecutive copies from one texture into one draw call, so
+ * on a graphics card boxes come from the atlas too. */
 #include "modules/view/sdl/renderer.h"
 
 #include "modules/transform/transform.h"
@@ -11,50 +11,50 @@
 static const double LARGEST_COPY = 32000;
 static const double LINE_HEIGHT = 1.25;
 
-bool renderer_init(Renderer *canvas, Memory *memory, SDL_Renderer *renderer, bool fixed_width_font)
+bool renderer_init(Renderer *renderer, Memory *memory, SDL_Renderer *sdl, bool fixed_width_font)
 {
     SDL_RendererInfo info = {0};
-    SDL_GetRendererInfo(renderer, &info);
-    SDL_SetRenderDrawBlendMode(renderer, SDL_BLENDMODE_BLEND);
-    *canvas = (Renderer){memory, renderer, (info.flags & SDL_RENDERER_SOFTWARE) != 0, .scale = 1};
-    return atlas_init(&canvas->atlas, memory, renderer, fixed_width_font);
+    SDL_GetRendererInfo(sdl, &info);
+    SDL_SetRenderDrawBlendMode(sdl, SDL_BLENDMODE_BLEND);
+    *renderer = (Renderer){memory, sdl, (info.flags & SDL_RENDERER_SOFTWARE) != 0, .scale = 1};
+    return atlas_init(&renderer->atlas, memory, sdl, fixed_width_font);
 }
 
-/* An image that only the canvas holds has been replaced by a reload. */
-static void drop_uploads(Renderer *canvas, bool all)
+/* An image that only the renderer holds has been replaced by a reload. */
+static void drop_uploads(Renderer *renderer, bool all)
 {
-    for (uint32_t i = canvas->uploads.count; i-- > 0;) {
-        Upload *upload = &canvas->uploads.items[i];
+    for (uint32_t i = renderer->uploads.count; i-- > 0;) {
+        Upload *upload = &renderer->uploads.items[i];
         if (all || upload->image->references == 1) {
             SDL_DestroyTexture(upload->texture);
-            asset_release(upload->image);
-            *upload = canvas->uploads.items[--canvas->uploads.count];
+            assets_release(upload->image);
+            *upload = renderer->uploads.items[--renderer->uploads.count];
         }
     }
 }
 
-void renderer_free(Renderer *canvas)
+void renderer_free(Renderer *renderer)
 {
-    drop_uploads(canvas, true);
-    mem_free(canvas->uploads.items);
-    atlas_free(&canvas->atlas);
+    drop_uploads(renderer, true);
+    mem_free(renderer->uploads.items);
+    atlas_free(&renderer->atlas);
 }
 
-static SDL_Texture *texture_of(Renderer *canvas, Asset *image)
+static SDL_Texture *texture_of(Renderer *renderer, Asset *image)
 {
-    for (uint32_t i = 0; i < canvas->uploads.count; i++) {
-        if (canvas->uploads.items[i].image == image) {
-            return canvas->uploads.items[i].texture;
+    for (uint32_t i = 0; i < renderer->uploads.count; i++) {
+        if (renderer->uploads.items[i].image == image) {
+            return renderer->uploads.items[i].texture;
         }
     }
-    if (!ARRAY_RESERVE(canvas->memory, canvas->uploads, canvas->uploads.count + 1)) {
+    if (!ARRAY_RESERVE(renderer->memory, renderer->uploads, renderer->uploads.count + 1)) {
         SDL_OutOfMemory();
         return NULL;
     }
-    SDL_Texture *texture = SDL_CreateTextureFromSurface(canvas->renderer, image->decoded);
+    SDL_Texture *texture = SDL_CreateTextureFromSurface(renderer->sdl, image->decoded);
     if (texture) {
         image->references++;
-        canvas->uploads.items[canvas->uploads.count++] = (Upload){image, texture};
+        renderer->uploads.items[renderer->uploads.count++] = (Upload){image, texture};
     }
     return texture;
 }
@@ -79,7 +79,7 @@ static SDL_FRect rectangle_of(const DrawCommand *command)
                        (float)fmax(whole(command->at.y + command->height / 2) - top, 1)};
 }
 
-static void copy(const Renderer *canvas, SDL_Texture *texture, SDL_Rect from,
+static void copy(const Renderer *renderer, SDL_Texture *texture, SDL_Rect from,
                  const DrawCommand *command)
 {
     if (SDL_RectEmpty(&from) || command->width > LARGEST_COPY || command->height > LARGEST_COPY) {
@@ -89,27 +89,27 @@ static void copy(const Renderer *canvas, SDL_Texture *texture, SDL_Rect from,
     SDL_FRect to = rectangle_of(command);
     SDL_SetTextureColorMod(texture, color.r, color.g, color.b);
     SDL_SetTextureAlphaMod(texture, color.a);
-    SDL_RenderCopyExF(canvas->renderer, texture, &from, &to, fmod(command->angle, 360), NULL,
+    SDL_RenderCopyExF(renderer->sdl, texture, &from, &to, fmod(command->angle, 360), NULL,
                       command->flip ? SDL_FLIP_HORIZONTAL : SDL_FLIP_NONE);
 }
 
-static void fill(const Renderer *canvas, SDL_FRect area, uint32_t rgba)
+static void fill(const Renderer *renderer, SDL_FRect area, uint32_t rgba)
 {
     SDL_Color color = color_of(rgba);
-    SDL_SetRenderDrawColor(canvas->renderer, color.r, color.g, color.b, color.a);
-    SDL_RenderFillRectF(canvas->renderer, &area);
+    SDL_SetRenderDrawColor(renderer->sdl, color.r, color.g, color.b, color.a);
+    SDL_RenderFillRectF(renderer->sdl, &area);
 }
 
-static void paint_box(Renderer *canvas, const DrawCommand *command)
+static void paint_box(Renderer *renderer, const DrawCommand *command)
 {
     bool is_small = command->width + command->height < LARGEST_COPY;
     /* A tilt too slight to see would only put a step in each edge. */
     bool is_upright =
         fabs(command->angle) * RADIANS_A_DEGREE * (command->width + command->height) < 1;
-    if (is_small && !canvas->in_software) {
-        copy(canvas, canvas->atlas.texture, atlas_solid(&canvas->atlas).area, command);
+    if (is_small && !renderer->in_software) {
+        copy(renderer, renderer->atlas.texture, atlas_solid(&renderer->atlas).area, command);
     } else if (is_small && is_upright) {
-        fill(canvas, rectangle_of(command), command->color);
+        fill(renderer, rectangle_of(command), command->color);
     } else {
         double x = fmax(command->width, 1) / 2;
         double y = fmax(command->height, 1) / 2;
@@ -117,16 +117,16 @@ static void paint_box(Renderer *canvas, const DrawCommand *command)
         for (size_t i = 0; i < COUNT_OF(corners); i++) {
             corners[i] = point_turned(command->at, corners[i], command->angle);
         }
-        polygon_fill(canvas->renderer, &canvas->area, corners, 4, color_of(command->color));
+        polygon_fill(renderer->sdl, &renderer->area, corners, 4, color_of(command->color));
     }
 }
 
-static void paint_disc(Renderer *canvas, DrawCommand command)
+static void paint_disc(Renderer *renderer, DrawCommand command)
 {
     if (command.width <= LARGEST_DISC) {
         command.width = command.height = fmax(whole(command.width), 1);
-        copy(canvas, canvas->atlas.texture, atlas_disc(&canvas->atlas, (int)command.width).area,
-             &command);
+        copy(renderer, renderer->atlas.texture,
+             atlas_disc(&renderer->atlas, (int)command.width).area, &command);
         return;
     }
     Point corners[MOST_CORNERS];
@@ -134,17 +134,17 @@ static void paint_disc(Renderer *canvas, DrawCommand command)
         corners[i] =
             point_turned(command.at, (Point){command.width / 2, 0}, 360.0 * i / MOST_CORNERS);
     }
-    polygon_fill(canvas->renderer, &canvas->area, corners, MOST_CORNERS, color_of(command.color));
+    polygon_fill(renderer->sdl, &renderer->area, corners, MOST_CORNERS, color_of(command.color));
 }
 
-static const char *paint_image(Renderer *canvas, const DrawCommand *command)
+static const char *paint_image(Renderer *renderer, const DrawCommand *command)
 {
-    SDL_Texture *texture = texture_of(canvas, command->asset);
+    SDL_Texture *texture = texture_of(renderer, command->asset);
     if (!texture) {
         return SDL_GetError();
     }
     SourceRect source_rect = command->source_rect;
-    copy(canvas, texture,
+    copy(renderer, texture,
          (SDL_Rect){source_rect.x, source_rect.y, source_rect.width, source_rect.height}, command);
     return NULL;
 }
@@ -165,30 +165,30 @@ static uint32_t take_letter(const char **text, const char *end)
 }
 
 /* Moves a pen along one line from its top left corner, and returns the line's width. */
-static double trace_line(Renderer *canvas, const DrawCommand *command, const char *text,
+static double trace_line(Renderer *renderer, const DrawCommand *command, const char *text,
                          const char *end, const Point *corner)
 {
     int size = (int)fmin(fmax(whole(command->height), 1), LARGEST_LETTER);
     double stretch = fmax(command->height / LARGEST_LETTER, 1);
     double pen = 0;
     while (text < end) {
-        AtlasEntry stamp = atlas_letter(&canvas->atlas, take_letter(&text, end), size);
+        AtlasEntry entry = atlas_letter(&renderer->atlas, take_letter(&text, end), size);
         DrawCommand letter = {.color = command->color,
-                              .width = stamp.area.w * stretch,
-                              .height = stamp.area.h * stretch};
+                              .width = entry.area.w * stretch,
+                              .height = entry.area.h * stretch};
         if (corner) {
-            letter.at = (Point){corner->x + pen + stamp.left * stretch + letter.width / 2,
+            letter.at = (Point){corner->x + pen + entry.left * stretch + letter.width / 2,
                                 corner->y + letter.height / 2};
-            copy(canvas, canvas->atlas.texture, stamp.area, &letter);
+            copy(renderer, renderer->atlas.texture, entry.area, &letter);
         }
-        pen += stamp.advance * stretch;
+        pen += entry.advance * stretch;
     }
     return pen;
 }
 
-static const char *paint_text(Renderer *canvas, const DrawCommand *command, const char *text)
+static const char *paint_text(Renderer *renderer, const DrawCommand *command, const char *text)
 {
-    if (!atlas_use_font(&canvas->atlas, command->asset)) {
+    if (!atlas_use_font(&renderer->atlas, command->asset)) {
         return "there is no font on this system; name a font file in Window.font";
     }
     const char *end = text + command->text.length;
@@ -201,70 +201,70 @@ static const char *paint_text(Renderer *canvas, const DrawCommand *command, cons
     while (text < end) {
         const char *line_end = memchr(text, '\n', (size_t)(end - text));
         line_end = line_end ? line_end : end;
-        corner.x = whole(command->at.x -
-                         trace_line(canvas, command, text, line_end, NULL) * command->text.across);
-        trace_line(canvas, command, text, line_end, &corner);
+        corner.x = whole(command->at.x - trace_line(renderer, command, text, line_end, NULL) *
+                                             command->text.across);
+        trace_line(renderer, command, text, line_end, &corner);
         corner.y += line_height;
         text = line_end + 1;
     }
     return NULL;
 }
 
-static const char *paint_mark(Renderer *canvas, const DrawList *draw_list, DrawCommand command)
+static const char *paint_command(Renderer *renderer, const DrawList *draw_list, DrawCommand command)
 {
-    command.at = (Point){canvas->area.x + command.at.x * canvas->scale,
-                         canvas->area.y + command.at.y * canvas->scale};
-    command.width *= canvas->scale;
-    command.height *= canvas->scale;
+    command.at = (Point){renderer->area.x + command.at.x * renderer->scale,
+                         renderer->area.y + command.at.y * renderer->scale};
+    command.width *= renderer->scale;
+    command.height *= renderer->scale;
     switch (command.kind) {
     case DRAW_BOX:
-        paint_box(canvas, &command);
+        paint_box(renderer, &command);
         return NULL;
     case DRAW_DISC:
-        paint_disc(canvas, command);
+        paint_disc(renderer, command);
         return NULL;
     case DRAW_IMAGE:
-        return paint_image(canvas, &command);
+        return paint_image(renderer, &command);
     default:
-        return paint_text(canvas, &command, draw_list->words.bytes + command.text.start);
+        return paint_text(renderer, &command, draw_list->words.bytes + command.text.start);
     }
 }
 
-static void fit(Renderer *canvas, const DrawList *draw_list)
+static void fit(Renderer *renderer, const DrawList *draw_list)
 {
     int width = 1;
     int height = 1;
-    SDL_GetRendererOutputSize(canvas->renderer, &width, &height);
-    canvas->scale = fmin((double)width / draw_list->width, (double)height / draw_list->height);
-    canvas->area.w = (int)whole(draw_list->width * canvas->scale);
-    canvas->area.h = (int)whole(draw_list->height * canvas->scale);
-    canvas->area.x = (width - canvas->area.w) / 2;
-    canvas->area.y = (height - canvas->area.h) / 2;
+    SDL_GetRendererOutputSize(renderer->sdl, &width, &height);
+    renderer->scale = fmin((double)width / draw_list->width, (double)height / draw_list->height);
+    renderer->area.w = (int)whole(draw_list->width * renderer->scale);
+    renderer->area.h = (int)whole(draw_list->height * renderer->scale);
+    renderer->area.x = (width - renderer->area.w) / 2;
+    renderer->area.y = (height - renderer->area.h) / 2;
 }
 
-void renderer_clear(Renderer *canvas, const DrawList *draw_list)
+void renderer_clear(Renderer *renderer, const DrawList *draw_list)
 {
-    fit(canvas, draw_list);
-    const SDL_Rect *area = &canvas->area;
-    SDL_SetRenderDrawColor(canvas->renderer, 0, 0, 0, SDL_ALPHA_OPAQUE);
-    SDL_RenderClear(canvas->renderer);
-    fill(canvas, (SDL_FRect){(float)area->x, (float)area->y, (float)area->w, (float)area->h},
+    fit(renderer, draw_list);
+    const SDL_Rect *area = &renderer->area;
+    SDL_SetRenderDrawColor(renderer->sdl, 0, 0, 0, SDL_ALPHA_OPAQUE);
+    SDL_RenderClear(renderer->sdl);
+    fill(renderer, (SDL_FRect){(float)area->x, (float)area->y, (float)area->w, (float)area->h},
          draw_list->background);
 }
 
-const char *renderer_paint(Renderer *canvas, const DrawList *draw_list)
+const char *renderer_paint(Renderer *renderer, const DrawList *draw_list)
 {
     if (draw_list->failed) {
         return "out of memory";
     }
     const char *first_problem = NULL;
-    drop_uploads(canvas, false);
-    fit(canvas, draw_list);
-    SDL_RenderSetClipRect(canvas->renderer, &canvas->area);
+    drop_uploads(renderer, false);
+    fit(renderer, draw_list);
+    SDL_RenderSetClipRect(renderer->sdl, &renderer->area);
     for (uint32_t i = 0; i < draw_list->commands.count; i++) {
-        const char *problem = paint_mark(canvas, draw_list, draw_list->commands.items[i]);
+        const char *problem = paint_command(renderer, draw_list, draw_list->commands.items[i]);
         first_problem = first_problem ? first_problem : problem;
     }
-    SDL_RenderSetClipRect(canvas->renderer, NULL);
+    SDL_RenderSetClipRect(renderer->sdl, NULL);
     return first_problem;
 }

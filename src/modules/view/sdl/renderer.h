@@ -1,4 +1,4 @@
-/* Paints pictures with an SDL renderer: a window's, or one that draws into memory. */
+/* Paints draw lists with an SDL renderer: a window's, or one that draws into memory. */
 #ifndef MODULES_VIEW_SDL_RENDERER_H
 #define MODULES_VIEW_SDL_RENDERER_H
 
@@ -12,23 +12,23 @@ typedef struct Upload {
 
 typedef struct Renderer {
     Memory *memory;
-    SDL_Renderer *renderer;
+    SDL_Renderer *sdl;
     bool in_software;
     Atlas atlas;
     ARRAY(Upload) uploads;
-    SDL_Rect area; /* Where the last picture went, and how much it was enlarged. */
+    SDL_Rect area; /* Where the last frame went, and how much it was enlarged. */
     double scale;
 } Renderer;
 
-/* It borrows the renderer. After a failure it must still be freed. */
-bool renderer_init(Renderer *canvas, Memory *memory, SDL_Renderer *renderer, bool fixed_width_font);
-void renderer_free(Renderer *canvas);
+/* It borrows `sdl`. After a failure it must still be freed. */
+bool renderer_init(Renderer *renderer, Memory *memory, SDL_Renderer *sdl, bool fixed_width_font);
+void renderer_free(Renderer *renderer);
 
-/* Paints the picture as large as fits, over what is there. Returns why part of it is missing, or
+/* Paints the draw list as large as fits, over what is there. Returns why part of it is missing, or
  * NULL. */
-const char *renderer_paint(Renderer *canvas, const DrawList *draw_list);
+const char *renderer_paint(Renderer *renderer, const DrawList *draw_list);
 
-/* Paints the picture's background, with black around it. */
-void renderer_clear(Renderer *canvas, const DrawList *draw_list);
+/* Paints the draw list's background, with black around it. */
+void renderer_clear(Renderer *renderer, const DrawList *draw_list);
 
 #endif

@@ -1,4 +1,4 @@
-/* Paints a picture into memory, which needs no display. */
+/* Paints a draw list into memory, which needs no display. */
 #include "modules/view/device.h"
 #include "modules/view/sdl/renderer.h"
 
@@ -12,19 +12,19 @@ static size_t append(SDL_RWops *stream, const void *bytes, size_t size, size_t c
 
 static const char *paint(SDL_Surface *surface, const DrawList *draw_list)
 {
-    SDL_Renderer *renderer = SDL_CreateSoftwareRenderer(surface);
-    if (!renderer) {
+    SDL_Renderer *sdl = SDL_CreateSoftwareRenderer(surface);
+    if (!sdl) {
         return SDL_GetError();
     }
-    Renderer canvas;
+    Renderer renderer;
     const char *problem = "out of memory";
-    if (renderer_init(&canvas, draw_list->memory, renderer, false)) {
-        renderer_clear(&canvas, draw_list);
-        problem = renderer_paint(&canvas, draw_list);
-        SDL_RenderFlush(renderer);
+    if (renderer_init(&renderer, draw_list->memory, sdl, false)) {
+        renderer_clear(&renderer, draw_list);
+        problem = renderer_paint(&renderer, draw_list);
+        SDL_RenderFlush(sdl);
     }
-    renderer_free(&canvas);
-    SDL_DestroyRenderer(renderer);
+    renderer_free(&renderer);
+    SDL_DestroyRenderer(sdl);
     return problem;
 }
 

@@ -1,3 +1,4 @@
+/* window.h on SDL. */
 #include "modules/view/sdl/events.h"
 #include "modules/view/sdl/renderer.h"
 
@@ -151,10 +152,10 @@ Point window_pointer(const Window *window)
     int x;
     int y;
     SDL_GetMouseState(&x, &y);
-    return window_to_canvas(window, (Point){x, y});
+    return window_to_frame(window, (Point){x, y});
 }
 
-Point window_to_canvas(const Window *window, Point in_window)
+Point window_to_frame(const Window *window, Point in_window)
 {
     int pixels_across = 0;
     SDL_GetRendererOutputSize(window->renderer, &pixels_across, NULL);

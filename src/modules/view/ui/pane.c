@@ -1,3 +1,4 @@
+/* Lays a table's rows out in a pane, and draws them. */
 #include "modules/view/ui/pane.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-/* A listing on the overlay. Its first row is a title, which stays while the others scroll. */
+/* A text table on the overlay. Its first row is a title, which stays while the others scroll. */
 #ifndef MODULES_VIEW_UI_PANE_H
 #define MODULES_VIEW_UI_PANE_H
 

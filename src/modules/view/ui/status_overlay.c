@@ -1,3 +1,4 @@
+/* Wraps errors and notices into panels. */
 #include "modules/view/ui/status_overlay.h"
 
 #include <string.h>
@@ -66,12 +67,12 @@ static void add_panel(DrawList *overlay, const char *text, uint32_t color, int m
     buffer_free(&wrapped);
 }
 
-void overlay_add_error(DrawList *overlay, const char *text)
+void status_overlay_add_error(DrawList *overlay, const char *text)
 {
     add_panel(overlay, text, ERROR_COLOR, overlay->height / 2 / LINE_HEIGHT + 1, true);
 }
 
-void overlay_add_notice(DrawList *overlay, const char *text)
+void status_overlay_add_notice(DrawList *overlay, const char *text)
 {
     add_panel(overlay, text, NOTICE_COLOR, MOST_NOTICE_LINES, false);
 }

@@ -5,7 +5,7 @@
 #include "modules/view/draw_list.h"
 
 /* These take NULL and empty text too. The error goes at the top and the notice at the bottom. */
-void overlay_add_error(DrawList *overlay, const char *text);
-void overlay_add_notice(DrawList *overlay, const char *text);
+void status_overlay_add_error(DrawList *overlay, const char *text);
+void status_overlay_add_notice(DrawList *overlay, const char *text);
 
 #endif

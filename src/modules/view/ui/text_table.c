@@ -1,3 +1,4 @@
+/* Keeps a table's cells in one buffer. */
 #include "modules/view/ui/text_table.h"
 
 #include <string.h>

@@ -1,0 +1,19 @@
+/* Writes a recording. See recording.h. */
+#ifndef MODULES_INPUT_RECORDER_H
+#define MODULES_INPUT_RECORDER_H
+
+#include "modules/input/recording.h"
+
+typedef struct Recorder Recorder;
+
+/* NULL after reporting why not. */
+Recorder *recorder_open(const char *path, int64_t seed, Diagnostics *diagnostics);
+
+/* Writes what the coming tick will see, and after it, the seed of the world that it left. */
+void recorder_begin_step(Recorder *recorder, const Input *input);
+void recorder_end_step(Recorder *recorder, int64_t seed);
+
+/* Reports it if anything couldn't be written. It takes a NULL recorder too. */
+void recorder_close(Recorder *recorder, Diagnostics *diagnostics);
+
+#endif
