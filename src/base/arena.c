@@ -56,7 +56,7 @@ static void add_chunk(Arena *arena, size_t needed)
 static void *take(Arena *arena, size_t count, size_t size)
 {
     size_t total;
-    arena_require(arena, !__builtin_mul_overflow(count, size, &total) && total < PTRDIFF_MAX);
+    arena_require(arena, !MULTIPLY_OVERFLOWS(count, size, &total) && total < PTRDIFF_MAX);
     total = (total + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (total > arena->room || !arena->next) {
         add_chunk(arena, total);

@@ -46,7 +46,7 @@ static inline uint32_t bitset_next(const Bitset *set, uint32_t from)
     uint64_t mask = ~(uint64_t)0 << (from % 64);
     for (uint32_t i = from / 64; i < set->word_count; i++, mask = ~(uint64_t)0) {
         if (set->words[i] & mask) {
-            return i * 64 + (uint32_t)__builtin_ctzll(set->words[i] & mask);
+            return i * 64 + ctz64(set->words[i] & mask);
         }
     }
     return BITSET_END;

@@ -6,6 +6,15 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#define COLD __attribute__((cold))
+#define NOINLINE __attribute__((noinline))
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
+/* PREFETCH_FAR stops short of the nearest cache, for what isn't needed yet. */
+#define PREFETCH(address) __builtin_prefetch(address)
+#define PREFETCH_FAR(address) __builtin_prefetch((address), 0, 2)
+
+#define MULTIPLY_OVERFLOWS(a, b, product) __builtin_mul_overflow((a), (b), (product))
 
 /* For our own preconditions, never for users' input. With the option `asserts` off, the condition
  * is still compiled, so it can't rot, but it isn't run. */
@@ -16,5 +25,24 @@
 #else
 #define ASSERT(condition) ((void)sizeof(!(condition)))
 #endif
+
+/* Counts trailing zero bits. */
+static inline uint32_t ctz64(uint64_t word)
+{
+    ASSERT(word != 0);
+    return (uint32_t)__builtin_ctzll(word);
+}
+
+/* Counts leading zero bits. */
+static inline uint32_t clz64(uint64_t word)
+{
+    ASSERT(word != 0);
+    return (uint32_t)__builtin_clzll(word);
+}
+
+static inline uint32_t popcount64(uint64_t word)
+{
+    return (uint32_t)__builtin_popcountll(word);
+}
 
 #endif

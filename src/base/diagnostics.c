@@ -1,7 +1,7 @@
 #include "base/diagnostics.h"
 
 #include "base/hash.h"
-#include "base/string.h"
+#include "base/utf8.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,8 @@
 sources += files(
   'arena.c',
+  'base64.c',
   'buffer.c',
+  'bytes.c',
   'diagnostics.c',
   'encoding.c',
   'idmap.c',
@@ -8,6 +10,7 @@ sources += files(
   'names.c',
   'random.c',
   'source.c',
-  'suggest.c',
   'string.c',
+  'suggest.c',
+  'utf8.c',
 )

@@ -28,7 +28,7 @@ void *names_find(const NameTable *table, const char *name, size_t length)
 void names_prefetch(const NameTable *table, const char *name, size_t length)
 {
     if (table->capacity >= LEAST_PREFETCHED) {
-        __builtin_prefetch(&table->entries[hash_bytes(0, name, length) & (table->capacity - 1)]);
+        PREFETCH(&table->entries[hash_bytes(0, name, length) & (table->capacity - 1)]);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "base/random.h"
 
+#include "base/compiler.h"
+
 static uint64_t rotate_left(uint64_t word, int bits)
 {
     return word << bits | word >> (64 - bits);
@@ -35,7 +37,7 @@ double random_unit(Random *random)
 
 uint64_t random_up_to(Random *random, uint64_t most)
 {
-    uint64_t mask = ~(uint64_t)0 >> __builtin_clzll(most | 1);
+    uint64_t mask = ~(uint64_t)0 >> clz64(most | 1);
     uint64_t drawn;
     do {
         drawn = random_next(random) & mask;

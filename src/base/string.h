@@ -39,16 +39,6 @@ static inline size_t string_length(const String *text)
 }
 
 /* Byte order, whatever the locale. */
-int bytes_compare(const char *a, size_t a_length, const char *b, size_t b_length);
 int string_compare(const String *a, const String *b);
-
-/* Whether the bytes, which may hold NULs, are exactly `string`. */
-bool bytes_spell(const char *bytes, size_t length, const char *string);
-
-/* The length of the well-formed UTF-8 character at the start, or zero. */
-size_t utf8_character_length(const char *bytes, size_t length);
-
-/* How many bytes at the start are well-formed UTF-8. */
-size_t utf8_valid_length(const char *bytes, size_t length);
 
 #endif

@@ -61,12 +61,12 @@ static inline uint32_t pool_row(const Pool *pool, uint32_t slot)
 }
 
 /* For any slot. Always inlined, or gcc finds that the call has no effect and drops it. */
-__attribute__((always_inline)) static inline void pool_prefetch_row(const Pool *pool, uint32_t slot)
+static ALWAYS_INLINE void pool_prefetch_row(const Pool *pool, uint32_t slot)
 {
     const uint32_t *page =
         slot / PAGE_SLOTS < pool->page_count ? pool->pages[slot / PAGE_SLOTS] : NULL;
     if (page) {
-        __builtin_prefetch(page + slot % PAGE_SLOTS);
+        PREFETCH(page + slot % PAGE_SLOTS);
     }
 }
 

@@ -78,7 +78,7 @@ uint32_t query_count(const Store *store, Aspect aspect)
     const Bitset *set = candidates(store, aspect);
     uint32_t count = 0;
     for (MatchWord word = {0}; next_word(store, aspect, set, &word); word.index++) {
-        count += (uint32_t)__builtin_popcountll(word.bits);
+        count += popcount64(word.bits);
     }
     return count;
 }
@@ -87,7 +87,7 @@ uint32_t query_first(const Store *store, Aspect aspect)
 {
     MatchWord word = {0};
     bool found = next_word(store, aspect, candidates(store, aspect), &word);
-    return found ? word.index * 64 + (uint32_t)__builtin_ctzll(word.bits) : 0;
+    return found ? word.index * 64 + ctz64(word.bits) : 0;
 }
 
 /* Whether it only asks for components and their absence, as most aspects do. */

@@ -62,7 +62,7 @@ static inline uint32_t cursor_next(Cursor *cursor)
             cursor->bits = cursor->next->bits;
             cursor->base = cursor->next++->index * 64;
         }
-        uint32_t slot = cursor->base + (uint32_t)__builtin_ctzll(cursor->bits);
+        uint32_t slot = cursor->base + ctz64(cursor->bits);
         cursor->bits &= cursor->bits - 1;
         if (cursor->structure_version == cursor->store->structure_version ||
             query_matches(cursor->store, cursor->aspect, slot)) {

@@ -114,7 +114,7 @@ static inline Pool *next_component(const Store *store, uint32_t slot, const Pool
     uint32_t index = previous ? (uint32_t)(previous - store->components) : 0;
     hints &= ~0U << (index % HINT_BITS);
     for (bool resuming = previous != NULL; hints != 0; hints &= hints - 1, resuming = false) {
-        index = resuming ? index + HINT_BITS : (uint32_t)__builtin_ctz(hints);
+        index = resuming ? index + HINT_BITS : ctz64(hints);
         for (; index < store->component_count; index += HINT_BITS) {
             if (pool_has(&store->components[index], slot)) {
                 return &store->components[index];

@@ -1,6 +1,7 @@
 /* From entities to their names and paths, and back. */
 #include "instance/instance.h"
 
+#include "base/bytes.h"
 #include "base/hash.h"
 
 #include <inttypes.h>

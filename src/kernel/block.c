@@ -27,17 +27,17 @@ static bool columns_line_up(const Block *block, const Program *program, const St
 
 static uint32_t lowest_slot(const MatchWord *word)
 {
-    return word->index * 64 + (uint32_t)__builtin_ctzll(word->bits);
+    return word->index * 64 + ctz64(word->bits);
 }
 
 static uint32_t highest_slot(const MatchWord *word)
 {
-    return word->index * 64 + 63 - (uint32_t)__builtin_clzll(word->bits);
+    return word->index * 64 + 63 - clz64(word->bits);
 }
 
 static uint32_t count_bits(uint64_t bits)
 {
-    return bits == ~(uint64_t)0 ? 64 : (uint32_t)__builtin_popcountll(bits);
+    return bits == ~(uint64_t)0 ? 64 : popcount64(bits);
 }
 
 /* Idle lanes cost a little computing and split the commit, so few are put up with. */
@@ -45,7 +45,7 @@ static bool take_dense(Block *block, const Program *program, const Cursor *curso
 {
     const MatchWord *word = cursor->next;
     uint32_t base = word->index;
-    uint32_t shift = (uint32_t)__builtin_ctzll(word->bits);
+    uint32_t shift = ctz64(word->bits);
     block->active = (Mask){0};
     block->active_count = 0;
     for (; word < cursor->end && word->index - base < MASK_WORDS; word++) {
@@ -70,7 +70,7 @@ static void take_packed(Block *block, const Cursor *cursor)
     for (; word < cursor->end && count <= BLOCK_LANES - 64; word++) {
         uint32_t base = word->index * 64;
         for (uint64_t bits = word->bits; bits != 0; bits &= bits - 1) {
-            block->slots[count++] = base + (uint32_t)__builtin_ctzll(bits);
+            block->slots[count++] = base + ctz64(bits);
         }
     }
     for (uint32_t i = 0; i < MASK_WORDS; i++) {

@@ -54,7 +54,7 @@ static inline uint32_t mask_find(const Mask *mask, bool value, uint32_t from, ui
     for (uint32_t lane = from; lane < end; lane = (lane | 63) + 1) {
         uint64_t bits = (mask->words[lane / 64] ^ flip) >> (lane % 64);
         if (bits != 0) {
-            lane += (uint32_t)__builtin_ctzll(bits);
+            lane += ctz64(bits);
             return lane < end ? lane : end;
         }
     }

@@ -30,7 +30,7 @@ static void bail_departed(Sweep *sweep)
         uint64_t departed =
             word->bits & ~query_word(sweep->store, sweep->cursor->aspect, word->index);
         for (; departed != 0; departed &= departed - 1) {
-            bail_slot(sweep, word->index * 64 + (uint32_t)__builtin_ctzll(departed));
+            bail_slot(sweep, word->index * 64 + ctz64(departed));
         }
     }
 }

@@ -1,7 +1,8 @@
 #include "save/emitter.h"
 
-#include "base/encoding.h"
+#include "base/base64.h"
 #include "base/hash.h"
+#include "base/utf8.h"
 #include "types/scalar.h"
 
 #include <limits.h>

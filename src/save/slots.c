@@ -1,6 +1,6 @@
 #include "save/slots.h"
 
-#include "base/string.h"
+#include "base/utf8.h"
 #include "os/path.h"
 #include "scene/files/file_set.h"
 

@@ -1,5 +1,6 @@
 #include "scene/definition.h"
 
+#include "base/bytes.h"
 #include "ecs/entities.h"
 
 #include <string.h>

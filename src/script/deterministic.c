@@ -1,6 +1,7 @@
 /* `pairs`, `next` and `table.sort`, made to repeat. Lua's own depend on a hash seed and a clock
  * that differ between processes. Keys go numbers, strings, entities, booleans, each by value; then
  * tables and functions, which have no value to go by. */
+#include "base/bytes.h"
 #include "script/vm.h"
 
 #include <math.h>

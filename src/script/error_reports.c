@@ -1,4 +1,5 @@
 /* Turns a Lua error into a diagnostic, with its place, its situation and advice. */
+#include "base/bytes.h"
 #include "script/systems.h"
 
 #include <inttypes.h>

@@ -1,5 +1,6 @@
 /* A `require` within a function runs long after the load. Its module is compiled with the load all
  * the same, so that a mistake in it refuses a reload and doesn't stop the world later. */
+#include "base/bytes.h"
 #include "os/path.h"
 #include "script/vm.h"
 

@@ -1,4 +1,5 @@
 /* Compiling files, and `require`. Files come through the definition's set, so each is watched. */
+#include "base/bytes.h"
 #include "os/path.h"
 #include "script/vm.h"
 

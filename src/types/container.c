@@ -1,3 +1,4 @@
+#include "base/bytes.h"
 #include "types/value.h"
 
 #include <string.h>

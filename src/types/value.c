@@ -1,5 +1,7 @@
 #include "types/value.h"
 
+#include "base/bytes.h"
+#include "base/utf8.h"
 #include "types/scalar.h"
 
 #include <inttypes.h>

@@ -1,8 +1,9 @@
 #include "yaml/parser.h"
 
+#include "base/base64.h"
+#include "base/bytes.h"
 #include "base/encoding.h"
 #include "base/names.h"
-#include "base/string.h"
 #include "yaml/syntax_errors.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Finds the slip behind a syntax error. */
 #include "yaml/syntax_errors.h"
 
-#include "base/string.h"
+#include "base/utf8.h"
 
 #include <string.h>
 

@@ -216,7 +216,7 @@ static void change(Trial *trial)
 static void check_components(const Trial *trial, uint32_t slot)
 {
     const Thing *thing = &trial->things[slot];
-    int unwalked = __builtin_popcount(thing->shape);
+    int unwalked = (int)popcount64(thing->shape);
     for (const Pool *pool = NULL; (pool = store_next_component(&trial->store, slot, pool));) {
         unwalked--;
     }

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#define GENERIC static inline __attribute__((always_inline))
+#define GENERIC static ALWAYS_INLINE
 
 enum {
     VECTORS_A_GROUP = LANE_GROUP / WIDTH
@@ -41,7 +41,7 @@ GENERIC Reals read_reals(Stream stream, unsigned narrow_operands, unsigned index
 GENERIC void advance(Stream *stream, bool is_narrow)
 {
     if (is_narrow) {
-        __builtin_prefetch(stream->at + BLOCK_LANES * sizeof(float), 0, 2);
+        PREFETCH_FAR(stream->at + BLOCK_LANES * sizeof(float));
     }
     stream->at += stream->stride;
 }

@@ -62,8 +62,7 @@ static Value lane_of(Operand operand, size_t lane)
 #define EACH_WANTED(lane, call, count)                                                             \
     for (size_t word = 0, (lane) = 0; word * 64 < (count); word++)                                 \
         for (uint64_t bits = (call)->wanted->words[word];                                          \
-             bits != 0 && ((lane) = word * 64 + (size_t)__builtin_ctzll(bits)) < (count);          \
-             bits &= bits - 1)
+             bits != 0 && ((lane) = word * 64 + ctz64(bits)) < (count); bits &= bits - 1)
 
 bool loop_real_function(const LoopCall *call, uint32_t count)
 {

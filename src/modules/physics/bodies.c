@@ -146,7 +146,7 @@ void bodies_sync(Physics *physics)
          i < known->word_count || i < bodies->word_count || i < colliders->word_count; i++) {
         uint64_t word = bitset_word(known, i) | bitset_word(bodies, i) | bitset_word(colliders, i);
         for (; word != 0; word &= word - 1) {
-            uint32_t slot = i * 64 + (uint32_t)__builtin_ctzll(word);
+            uint32_t slot = i * 64 + ctz64(word);
             records_prefetch_after(&physics->simulation->bodies, slot, sizeof(BodyRecord));
             BodyRecord *body = bodies_sync_one(physics, slot);
             if (body && body->fields[BODY_TYPE].integer == BODY_KINEMATIC &&

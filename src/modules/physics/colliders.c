@@ -46,7 +46,7 @@ static uint32_t unused_layer(const Simulation *simulation, uint64_t named)
     BITSET_EACH (slot, &simulation->colliders.slots) {
         named |= ((const ColliderRecord *)records_find(&simulation->colliders, slot))->layers;
     }
-    return named == UINT64_MAX ? MAX_LAYERS : (uint32_t)__builtin_ctzll(~named);
+    return named == UINT64_MAX ? MAX_LAYERS : ctz64(~named);
 }
 
 /* Gives the name's bit to the spec's layer or to its mask, as `field` says. */
@@ -186,13 +186,12 @@ const ColliderRecord *colliders_sync_one(Physics *physics, uint32_t slot)
 }
 
 /* Each list is an allocation of its own, which the last step has pushed out of the cache. */
-__attribute__((always_inline)) static inline void prefetch_layer_lists(const Pool *pool,
-                                                                       uint32_t word_index)
+static ALWAYS_INLINE void prefetch_layer_lists(const Pool *pool, uint32_t word_index)
 {
     const Value *lists = pool->columns[COLLIDER_COLLIDES_WITH].cells;
     for (uint64_t word = bitset_word(&pool->present, word_index); word != 0; word &= word - 1) {
-        uint32_t slot = word_index * 64 + (uint32_t)__builtin_ctzll(word);
-        __builtin_prefetch(lists[pool_row(pool, slot)].container);
+        uint32_t slot = word_index * 64 + ctz64(word);
+        PREFETCH(lists[pool_row(pool, slot)].container);
     }
 }
 
@@ -205,7 +204,7 @@ void colliders_sync(Physics *physics)
         prefetch_layer_lists(physics->pools.collider, i);
         for (uint64_t word = bitset_word(known, i) | bitset_word(present, i); word != 0;
              word &= word - 1) {
-            uint32_t slot = i * 64 + (uint32_t)__builtin_ctzll(word);
+            uint32_t slot = i * 64 + ctz64(word);
             records_prefetch_after(&physics->simulation->colliders, slot, sizeof(ColliderRecord));
             const ColliderRecord *collider = colliders_sync_one(physics, slot);
             if (collider && collider->handle && collider->fields[COLLIDER_SENSOR].integer &&

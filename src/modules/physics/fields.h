@@ -115,8 +115,8 @@ typedef struct FieldLayout {
                    1U << COLLIDER_SENSOR | 1U << COLLIDER_ONE_WAY})
 #define JOINT_LAYOUT ((FieldLayout){JOINT_FIELDS, 1U << JOINT_TYPE, 1U << JOINT_COLLIDE})
 
-__attribute__((always_inline)) static inline void read_fields(const Pool *pool, uint32_t slot,
-                                                              Value *values, FieldLayout layout)
+static ALWAYS_INLINE void read_fields(const Pool *pool, uint32_t slot, Value *values,
+                                      FieldLayout layout)
 {
     uint32_t row = pool_row(pool, slot);
     const Column *columns = pool->columns;

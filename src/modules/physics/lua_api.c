@@ -1,6 +1,7 @@
 /* The functions of the Lua table `physics`. */
 #include "modules/physics/lua_api.h"
 
+#include "base/bytes.h"
 #include "modules/physics/colliders.h"
 #include "modules/physics/contacts.h"
 #include "modules/physics/forces.h"

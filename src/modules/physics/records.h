@@ -25,12 +25,11 @@ static inline void *records_find(const Records *records, uint32_t slot)
 }
 
 /* For loops in slot order. The engine's step pushes every record out of the cache. */
-__attribute__((always_inline)) static inline void records_prefetch_after(const Records *records,
-                                                                         uint32_t slot, size_t size)
+static ALWAYS_INLINE void records_prefetch_after(const Records *records, uint32_t slot, size_t size)
 {
     const char *record = records_find(records, slot + RECORDS_AHEAD);
     for (size_t at = 0; record && at < size; at += CACHE_LINE) {
-        __builtin_prefetch(record + at);
+        PREFETCH(record + at);
     }
 }
 

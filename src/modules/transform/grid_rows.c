@@ -1,6 +1,8 @@
 /* Reads a grid's rows in each way that YAML can write them. */
 #include "modules/transform/grid_rows.h"
 
+#include "base/utf8.h"
+
 #include <string.h>
 
 typedef struct Line {

@@ -217,8 +217,8 @@ static bool visit_grid(Search *search, double radius)
     uint32_t total = 0;
     for (size_t at = 0; at < height * stride; at += stride) {
         total += starts[at + width] - starts[at];
-        __builtin_prefetch(grid->points.items + starts[at]);
-        __builtin_prefetch(grid->points.items + (starts[at] + starts[at + width]) / 2);
+        PREFETCH(grid->points.items + starts[at]);
+        PREFETCH(grid->points.items + (starts[at] + starts[at + width]) / 2);
     }
     for (size_t at = 0; total <= MOST_GRID_POINTS && at < height * stride; at += stride) {
         consider(search, grid->points.items + starts[at], starts[at + width] - starts[at]);

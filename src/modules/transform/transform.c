@@ -65,7 +65,7 @@ static bool move(void *instance, Turn *turn)
             continue;
         }
         for (uint64_t bits = word->bits; bits != 0; bits &= bits - 1) {
-            move_run(transform, first + (uint32_t)__builtin_ctzll(bits), 1, turn->dt);
+            move_run(transform, first + ctz64(bits), 1, turn->dt);
         }
     }
     return true;
@@ -119,7 +119,7 @@ static void place_followers(const Transform *transform, Aspect followers)
     const Store *store = &transform->context->world->store;
     for (uint32_t word = 0; word < transform->offsets->present.word_count; word++) {
         for (uint64_t bits = query_word(store, followers, word); bits != 0; bits &= bits - 1) {
-            uint32_t slot = word * 64 + (uint32_t)__builtin_ctzll(bits);
+            uint32_t slot = word * 64 + ctz64(bits);
             uint32_t parent = hierarchy_node(&store->hierarchy, slot).parent;
             if (parent == 0 || !query_matches(store, followers, parent)) {
                 place_chain(transform, followers, slot);

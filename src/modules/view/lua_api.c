@@ -1,4 +1,5 @@
 /* What scripts call: draw.* and sound.play. */
+#include "base/bytes.h"
 #include "modules/view/device.h"
 #include "modules/view/view.h"
 

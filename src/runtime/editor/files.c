@@ -1,5 +1,6 @@
 /* Writes the files for editors. Those in .tessera/ are ours, and are replaced. The editors'
  * settings are the author's: our keys are added to them, and all else is kept. */
+#include "base/bytes.h"
 #include "os/atomic_file.h"
 #include "os/path.h"
 #include "runtime/editor/editor.h"

@@ -57,7 +57,7 @@ static bool take_unbroken(HostBlock *block, Cursor *cursor)
         (ahead.bits | (ahead.bits - 1)) != UINT64_MAX) {
         return false;
     }
-    uint32_t first = ahead.base + (uint32_t)__builtin_ctzll(ahead.bits);
+    uint32_t first = ahead.base + ctz64(ahead.bits);
     uint32_t end = ahead.base + 64;
     if (fills_block(&ahead)) {
         ahead.next += BLOCK_WORDS - 1;
@@ -72,8 +72,7 @@ static bool take_unbroken(HostBlock *block, Cursor *cursor)
     ahead.bits = 0;
     if (load_word(&ahead) && ahead.base == end) {
         uint32_t room = first + HOST_LANES - end;
-        uint32_t run =
-            (uint32_t)__builtin_ctzll(~ahead.bits | (uint64_t)1 << (room < 63 ? room : 63));
+        uint32_t run = ctz64(~ahead.bits | (uint64_t)1 << (room < 63 ? room : 63));
         ahead.bits &= UINT64_MAX << run;
         end += run;
     }
@@ -96,7 +95,7 @@ static bool take_listed(HostBlock *block, Cursor *cursor)
             bits &= query_word(cursor->store, cursor->aspect, cursor->base / 64);
         }
         for (uint32_t base = cursor->base; bits != 0; bits &= bits - 1) {
-            block->slots[count++] = base + (uint32_t)__builtin_ctzll(bits);
+            block->slots[count++] = base + ctz64(bits);
         }
     }
     block->count = count;

@@ -92,8 +92,8 @@ static COLD tess_status refuse_pool(tess_world *world, Permission access, tess_e
                : refuse_entity(world, entity);
 }
 
-static __attribute__((noinline)) bool add_within_block(HostBlock *block, Instance *instance,
-                                                       uint32_t slot, Pool *pool)
+static NOINLINE bool add_within_block(HostBlock *block, Instance *instance, uint32_t slot,
+                                      Pool *pool)
 {
     host_block_put(block, slot);
     bool added =

@@ -1,5 +1,6 @@
 /* The host's functions for Lua. Each is a module with no name, which every scene uses, and is its
  * own instance. They are all in one table, so no later version's global can clash with one. */
+#include "base/bytes.h"
 #include "runtime/host/guards.h"
 
 #include <string.h>

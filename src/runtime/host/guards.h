@@ -5,8 +5,6 @@
 
 #include "runtime/runtime.h"
 
-#define COLD __attribute__((cold))
-
 /* These set the world's error and return the status. */
 COLD tess_status refuse_access(tess_world *world, bool arguments_valid);
 COLD tess_status refuse_entity(tess_world *world, tess_entity entity);

@@ -1,5 +1,6 @@
 #include "runtime/tools/json.h"
 
+#include "base/utf8.h"
 #include "types/scalar.h"
 
 json_t *json_of_bytes(JsonMaker *maker, const char *bytes, size_t length)

@@ -1,5 +1,6 @@
 #include "scene/read/reader.h"
 
+#include "base/utf8.h"
 #include "os/path.h"
 #include "yaml/syntax_errors.h"
 

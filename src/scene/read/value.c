@@ -1,6 +1,7 @@
 /* A scalar is typed by its field, never by its looks. */
 #include "scene/read/reader.h"
 
+#include "base/bytes.h"
 #include "os/path.h"
 #include "types/scalar.h"
 #include "yaml/syntax_errors.h"

@@ -1,5 +1,6 @@
 /* An entity's methods and properties. A destroyed entity has nothing and is nothing: only adding to
  * it, or reading a component of it, is an error. */
+#include "base/bytes.h"
 #include "instance/spawn.h"
 #include "script/vm.h"
 

@@ -1,5 +1,6 @@
 /* Offers scripts the functions of the modules in use: checks the arguments against each function's
  * parameters, and turns plain values to and from Lua's. */
+#include "base/bytes.h"
 #include "module/module.h"
 #include "script/compiler/vector/kernel_cache.h"
 

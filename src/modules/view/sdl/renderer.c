@@ -2,6 +2,7 @@
  * on a graphics card boxes come from the atlas too. */
 #include "modules/view/sdl/renderer.h"
 
+#include "base/utf8.h"
 #include "modules/transform/transform.h"
 #include "modules/view/sdl/polygon.h"
 

@@ -1,4 +1,5 @@
 /* Indexing and assigning, on symbols: the lane's own entity, and uniforms. */
+#include "base/bytes.h"
 #include "script/compiler/vector/translation.h"
 
 #include <string.h>

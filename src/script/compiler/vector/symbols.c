@@ -1,3 +1,4 @@
+#include "base/bytes.h"
 #include "script/compiler/vector/translation.h"
 
 #include <string.h>

@@ -1,0 +1,14 @@
+/* Compares runs of bytes that have a length, and may hold NULs. */
+#ifndef BASE_BYTES_H
+#define BASE_BYTES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Byte order, whatever the locale. */
+int bytes_compare(const char *a, size_t a_length, const char *b, size_t b_length);
+
+/* Whether the bytes are exactly `string`. */
+bool bytes_spell(const char *bytes, size_t length, const char *string);
+
+#endif
