@@ -103,9 +103,6 @@ foreach name : [
   test(name, program, env: test_environment, depends: tessera, timeout: 300)
 endforeach
 
-reparse_property_test = executable('reparse_property_test', 'property/reparse_test.c', dependencies: support_dep)
-test('reparse_property', reparse_property_test, timeout: 300)
-
 threads_test = executable('threads_test', 'unit/threads_test.c', dependencies: [support_dep, dependency('threads')])
 test('threads', threads_test, timeout: 300)
 

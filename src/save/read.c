@@ -242,8 +242,7 @@ static bool read_text(Memory *memory, const char *path, const Buffer *text,
         .scratch = {.memory = memory, .escape = &save.escape},
     };
     definition->arena.escape = &save.escape;
-    save.parser =
-        yaml_open(memory, &save.source, save.source.text, save.source.length, diagnostics);
+    save.parser = yaml_open(memory, &save.source, save.source.text, diagnostics);
     bool read = save.parser ? try_read(&save) : diag_out_of_memory(diagnostics);
     definition->arena.escape = NULL;
     yaml_close(save.parser);

@@ -81,7 +81,7 @@ static void gather_file(Gatherer *gatherer, const char *path, SourceLoc named_at
 {
     Reader *reader = gatherer->reader;
     SceneFile *file = files_read(&reader->definition->files, path, named_at, reader->diagnostics);
-    if (!file || !files_parse(&reader->definition->files, file, reader->diagnostics)) {
+    if (!file || !files_parse(file, reader->diagnostics)) {
         reader->definition->incomplete = true;
         return;
     }

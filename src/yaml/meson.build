@@ -1,1 +1,1 @@
-sources += files('abridge.c', 'parser.c', 'scalar_hints.c', 'syntax_errors.c')
+sources += files('parser.c', 'scalar_hints.c', 'syntax_errors.c')

@@ -34,7 +34,6 @@ struct YamlParser {
     Diagnostics *diagnostics;
     const Source *source;
     const char *text;
-    size_t length;
     size_t characters_passed; /* libyaml counts characters; these two track the matching byte. */
     size_t bytes_passed;
     Arena *arena;
@@ -44,7 +43,6 @@ struct YamlParser {
     uint64_t alias_nodes;
     uint32_t flow_depth;
     bool streaming;
-    bool is_simple;
     bool failed;
 };
 
@@ -70,7 +68,7 @@ const Node *node_get(const Node *map, const char *key)
     return NULL;
 }
 
-YamlParser *yaml_open(Memory *memory, const Source *source, const char *text, size_t length,
+YamlParser *yaml_open(Memory *memory, const Source *source, const char *text,
                       Diagnostics *diagnostics)
 {
     YamlParser *parser = mem_zeroed(memory, 1, sizeof *parser);
@@ -82,10 +80,9 @@ YamlParser *yaml_open(Memory *memory, const Source *source, const char *text, si
     parser->diagnostics = diagnostics;
     parser->source = source;
     parser->text = text;
-    parser->length = length;
-    parser->is_simple = true;
+
     yaml_parser_set_encoding(&parser->libyaml, YAML_UTF8_ENCODING);
-    yaml_parser_set_input_string(&parser->libyaml, (const unsigned char *)text, length);
+    yaml_parser_set_input_string(&parser->libyaml, (const unsigned char *)text, source->length);
     return parser;
 }
 
@@ -103,11 +100,6 @@ void yaml_close(YamlParser *parser)
 bool yaml_failed(const YamlParser *parser)
 {
     return parser->failed;
-}
-
-bool yaml_is_simple(const YamlParser *parser)
-{
-    return parser->is_simple;
 }
 
 static SourceLoc place_of(const YamlParser *parser, yaml_mark_t mark)
@@ -157,7 +149,7 @@ static bool hashes_follow(YamlParser *parser)
 {
     const char *text = parser->text;
     size_t at = parser->bytes_passed;
-    for (; parser->characters_passed < parser->event.end_mark.index && at < parser->length;
+    for (; parser->characters_passed < parser->event.end_mark.index && at < parser->source->length;
          parser->characters_passed++) {
         do {
             at++;
@@ -176,7 +168,6 @@ static bool hashes_follow(YamlParser *parser)
 /* Standard tags say nothing new, since a field types its value. Others are slips, as in [!Dead]. */
 static void check_tag(YamlParser *parser, const yaml_char_t *tag, Node *node)
 {
-    parser->is_simple &= !tag;
     if (tag && strncmp((const char *)tag, STANDARD_TAG, strlen(STANDARD_TAG)) != 0) {
         node->reported = true;
         diag_error(parser->diagnostics, node->place,
@@ -230,7 +221,6 @@ static bool read_alias(YamlParser *parser, uint32_t depth, Node *node, Extent *e
 
 static void remember_anchor(YamlParser *parser, const char *name, Anchor anchor)
 {
-    parser->is_simple = false;
     Anchor *fresh = arena_duplicate(&parser->scratch, &anchor, 1, sizeof anchor);
     Anchor *earlier = names_add(&parser->anchors, &parser->scratch, name, strlen(name), fresh);
     if (earlier) {
@@ -273,7 +263,6 @@ static bool is_merge_key(const Node *key)
 static size_t merge(YamlParser *parser, MapBuilder *map, const Node *value)
 {
     size_t pairs = 0;
-    parser->is_simple = false;
     const Node *sources = value->kind == NODE_LIST ? value->items : value;
     for (uint32_t i = 0; i < (value->kind == NODE_LIST ? value->count : 1); i++) {
         if (sources[i].kind != NODE_MAP) {

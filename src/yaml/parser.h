@@ -56,16 +56,14 @@ const Node *node_get(const Node *map, const char *key);
 
 typedef struct YamlParser YamlParser;
 
-/* Parses `text`, which is the source's own or has its lines and columns. NULL: out of memory. */
-YamlParser *yaml_open(Memory *memory, const Source *source, const char *text, size_t length,
+/* Parses `text`, which is the source's own or has its length, lines and columns. NULL when memory
+ * ran out. */
+YamlParser *yaml_open(Memory *memory, const Source *source, const char *text,
                       Diagnostics *diagnostics);
 void yaml_close(YamlParser *parser);
 
 /* Whether it has met something that it can't go on from. It has reported that. */
 bool yaml_failed(const YamlParser *parser);
-
-/* Whether it has met no anchor, tag or `<<`, so that each node depends on its own text alone. */
-bool yaml_is_simple(const YamlParser *parser);
 
 /* The next document, allocated in `arena`. False at the end or on failure. Like every function
  * here that takes an arena, it may take that arena's escape; the parser can then only be closed. */

@@ -103,7 +103,7 @@ void measure_reload(int rounds)
     figure("reload, 100 prefabs a file: time over a cold load's", reload_over_load(&SPLIT, rounds),
            AT_MOST, 0.25);
     figure("reload, all prefabs in one file: time over a cold load's",
-           reload_over_load(&WHOLE, rounds), AT_MOST, 0.25);
+           reload_over_load(&WHOLE, rounds), AT_MOST, 0.5);
 }
 
 /* The scene prints the value each tick, and gives up on an edit that never arrives. */

@@ -161,7 +161,7 @@ static void read_file(Replay *replay, const char *path, Diagnostics *diagnostics
         return;
     }
     SceneFile *file = files_read(&replay->files, path, (SourceLoc){0}, diagnostics);
-    if (file && files_parse(&replay->files, file, diagnostics)) {
+    if (file && files_parse(file, diagnostics)) {
         replay->reader.definition = ARENA_NEW(&replay->arena, Definition, 1);
         read_recording(replay, file);
     }

@@ -254,9 +254,3 @@ SceneFile *files_read(FileSet *files, const char *path, SourceLoc named_at,
     }
     return file;
 }
-
-const SceneFile *files_earlier_version(const FileSet *files, const SceneFile *file)
-{
-    const Dependency *earlier = find(files->previous, file->source.path, DEPENDENCY_TEXT);
-    return earlier ? earlier->file : NULL;
-}

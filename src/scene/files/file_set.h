@@ -1,11 +1,10 @@
 /* The files that one load reads. A file whose bytes are as they were at the last good load is
- * shared with it, parsed tree and all, and of one that has changed only the changed part is parsed.
- * That is what makes a reload cheap. */
+ * shared with it, parsed tree and all. That is what makes a reload cheap. */
 #ifndef SCENE_FILES_FILE_SET_H
 #define SCENE_FILES_FILE_SET_H
 
 #include "scene/files/test_edits.h"
-#include "yaml/abridge.h"
+#include "yaml/parser.h"
 
 #define MAX_FILE_BYTES ((size_t)256 << 20)
 
@@ -13,11 +12,9 @@ typedef struct SceneFile {
     uint32_t references;
     Source source;
     bool blank;
-    bool parsed;    /* Without any mistake: a file with one is parsed again, to report it again. */
-    bool is_simple; /* See yaml_is_simple. */
-    size_t bytes_parsed; /* The length of the text that libyaml was given. */
+    bool parsed; /* Without any mistake: a file with one is parsed again, to report it again. */
     Arena arena;
-    DocumentList documents;
+    ARRAY(Node) documents;
 } SceneFile;
 
 typedef enum DependencyKind {
@@ -54,10 +51,7 @@ SceneFile *files_read(FileSet *files, const char *path, SourceLoc named_at,
                       Diagnostics *diagnostics);
 
 /* Fills in the documents of a file of the set. False if it can't be read as YAML at all. */
-bool files_parse(const FileSet *files, SceneFile *file, Diagnostics *diagnostics);
-
-/* The version of the file that the last good load read, or NULL. */
-const SceneFile *files_earlier_version(const FileSet *files, const SceneFile *file);
+bool files_parse(SceneFile *file, Diagnostics *diagnostics);
 
 /* Notes a dependency that isn't read here. False when memory ran out. */
 bool files_note(FileSet *files, const char *path, DependencyKind kind);

@@ -219,8 +219,7 @@ bool reader_is_invalid(const Reader *reader, const Type *record)
 
 bool reader_parse(Reader *reader, const Source *source, const char *text, Node *out)
 {
-    YamlParser *parser =
-        yaml_open(reader->arena->memory, source, text, source->length, reader->diagnostics);
+    YamlParser *parser = yaml_open(reader->arena->memory, source, text, reader->diagnostics);
     arena_require(reader->arena, parser != NULL);
     jmp_buf *outer = reader->arena->escape;
     jmp_buf escape;
