@@ -89,7 +89,7 @@ uint32_t store_add_from(Store *store, Pool *pool, uint32_t slot, const Value *li
         const Column *column = &pool->columns[i];
         Value value = literals[i];
         if (column->kind >= KIND_ENTITY &&
-            !value_instantiate(store->memory, column->type, literals[i], resolver, &value)) {
+            !literal_instantiate(store->memory, column->type, literals[i], resolver, &value)) {
             pool_erase(pool, slot);
             return NOT_FOUND;
         }

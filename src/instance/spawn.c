@@ -79,8 +79,8 @@ static bool bind_part(Instance *instance, uint32_t slot, const ComponentInit *pa
         const Column *column = &pool->columns[i];
         Value value;
         if (literal_has_links(column->type, part->values[i])) {
-            if (!value_instantiate(instance->memory, column->type, part->values[i], resolver,
-                                   &value)) {
+            if (!literal_instantiate(instance->memory, column->type, part->values[i], resolver,
+                                     &value)) {
                 return false;
             }
             store_write(&instance->ecs.store, pool, i, slot, pool_row(pool, slot), value);

@@ -4,6 +4,7 @@
 #ifndef MODULE_SAVED_TABLES_H
 #define MODULE_SAVED_TABLES_H
 
+#include "types/type.h"
 #include "types/value.h"
 
 enum {

@@ -1,6 +1,7 @@
 /* Looks over the new world for values that the edit has left without a meaning. */
 #include "reload/convert.h"
 #include "reload/migration.h"
+#include "types/explain.h"
 
 static void refuse_field(Migration *migration, const Pool *pool, uint32_t field, uint32_t slot,
                          uint32_t count)

@@ -108,7 +108,7 @@ static Conversion convert_item(const Instance *into, const Type *from, const Typ
                              container->items[source], out);
     }
     const Field *added = &to->fields[index];
-    return value_instantiate(into->memory, added->type, added->initial, NULL, out)
+    return literal_instantiate(into->memory, added->type, added->initial, NULL, out)
                ? CONVERTED
                : CONVERSION_OUT_OF_MEMORY;
 }

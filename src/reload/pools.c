@@ -1,5 +1,6 @@
 #include "reload/convert.h"
 #include "reload/migration.h"
+#include "types/explain.h"
 
 #include <string.h>
 
@@ -147,8 +148,8 @@ static void put_default(Migration *migration, const Pool *pool, uint32_t field, 
 {
     const Column *column = &pool->columns[field];
     Value value;
-    migration_require(migration, value_instantiate(migration->next->memory, column->type,
-                                                   pool->schema->defaults[field], NULL, &value));
+    migration_require(migration, literal_instantiate(migration->next->memory, column->type,
+                                                     pool->schema->defaults[field], NULL, &value));
     column_fill(column, row, value);
 }
 

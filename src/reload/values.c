@@ -85,9 +85,9 @@ bool reload_field_was_changed(const Instance *instance, const Pool *pool, uint32
     LinkScope scope;
     Value written;
     bool differs =
-        value_instantiate(instance->memory, column->type,
-                          baseline_of(instance, slot, pool->schema).values[field],
-                          link_scope_init(&scope, instance, slot), &written) &&
+        literal_instantiate(instance->memory, column->type,
+                            baseline_of(instance, slot, pool->schema).values[field],
+                            link_scope_init(&scope, instance, slot), &written) &&
         !reads_the_same(&instance->ecs.store, column->type, column_get(column, row), written);
     value_release(column->type, written);
     return differs || (pool_field_flags(pool, row)[field] & FIELD_FLAG_CHANGED);
@@ -134,8 +134,8 @@ static bool instantiate(Instance *instance, uint32_t slot, const Type *type, Val
                         Value *out)
 {
     LinkScope scope;
-    return value_instantiate(instance->memory, type, literal,
-                             link_scope_init_indexed(&scope, instance, slot), out);
+    return literal_instantiate(instance->memory, type, literal,
+                               link_scope_init_indexed(&scope, instance, slot), out);
 }
 
 /* Going from f32 to float alters 0.1, though the author wrote nothing new. */

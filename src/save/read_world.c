@@ -41,9 +41,9 @@ static Entity bind_id(void *context, const Link *link)
 static Value read_live_record(SaveReader *save, const Schema *schema, const Node *key)
 {
     Value record;
-    require(save,
-            value_instantiate(save->scratch.memory, &schema->record, save_record(save, schema, key),
-                              &(LinkResolver){bind_id, save}, &record));
+    require(save, literal_instantiate(save->scratch.memory, &schema->record,
+                                      save_record(save, schema, key),
+                                      &(LinkResolver){bind_id, save}, &record));
     return record;
 }
 

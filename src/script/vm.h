@@ -6,6 +6,7 @@
 
 #include "base/suggest.h"
 #include "script/script.h"
+#include "types/explain.h"
 
 #include <lauxlib.h>
 #include <lua.h>

@@ -4,7 +4,7 @@
 
 #include "base/names.h"
 #include "base/suggest.h"
-#include "types/value.h"
+#include "types/literal.h"
 
 enum {
     MAX_COMPONENTS = 4000, /* A Lua handle has 12 bits for the component. */
@@ -25,9 +25,9 @@ struct Schema {
     FormerNames was;
     const char *doc; /* Or NULL. */
     SchemaKind kind;
-    uint32_t index; /* Among those of its role. */
+    uint32_t index; /* Among those of its kind. */
     Type record;
-    const Value *defaults; /* A template for each field. */
+    const Value *defaults; /* A literal for each field. */
     ARRAY(const Schema *) required;
     SourceLoc place;
 };
@@ -44,29 +44,5 @@ const Schema *catalog_add(Catalog *catalog, Arena *arena, Schema *schema);
 
 const Schema *catalog_find(const Catalog *catalog, SchemaKind kind, const char *name,
                            size_t length);
-
-/* Says that there is no such name, and what was probably meant. */
-void catalog_explain_unknown(const Catalog *catalog, SchemaKind kind, const char *name,
-                             Buffer *out);
-
-/* How a value was reached, such as Bag.items[2].n. It lives on the stack, and costs nothing until a
- * message needs it. */
-typedef struct FieldPath {
-    const struct FieldPath *outer;
-    const char *name; /* NULL for an item of a list. */
-    int64_t position;
-} FieldPath;
-
-void field_path_write(const FieldPath *field_path, Buffer *out);
-
-/* These say why a record has no such field, an enum no such value, or a number is out of range. */
-void record_explain_unknown(const Type *record, const FieldPath *field_path, const char *name,
-                            Buffer *out);
-void enum_explain_unknown(const Type *type, const FieldPath *field_path, const char *name,
-                          Buffer *out);
-void range_explain(const Type *type, const FieldPath *field_path, Value value, Buffer *out);
-
-/* "a whole number", "a list" and so on. */
-const char *kind_expectation(TypeKind kind);
 
 #endif

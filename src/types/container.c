@@ -1,5 +1,6 @@
+#include "types/container.h"
+
 #include "base/bytes.h"
-#include "types/value.h"
 
 #include <string.h>
 

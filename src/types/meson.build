@@ -1,1 +1,1 @@
-sources += files('catalog.c', 'container.c', 'scalar.c', 'value.c')
+sources += files('catalog.c', 'container.c', 'explain.c', 'scalar.c', 'type.c', 'value.c')

@@ -3,7 +3,7 @@
 #ifndef TYPES_SCALAR_H
 #define TYPES_SCALAR_H
 
-#include "types/value.h"
+#include "types/type.h"
 
 #include <math.h>
 

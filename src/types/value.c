@@ -1,7 +1,7 @@
 #include "types/value.h"
 
-#include "base/bytes.h"
 #include "base/utf8.h"
+#include "types/literal.h"
 #include "types/scalar.h"
 
 #include <inttypes.h>
@@ -11,51 +11,6 @@ enum {
     DESCRIBED_BYTES = 40,
     DESCRIBED_ITEMS = 4,
 };
-
-const char *const KIND_NAMES[KIND_COUNT] = {
-    [KIND_BOOL] = "bool",   [KIND_INT] = "int",       [KIND_I32] = "i32",
-    [KIND_FLOAT] = "float", [KIND_F32] = "f32",       [KIND_COLOR] = "color",
-    [KIND_ENUM] = "enum",   [KIND_ENTITY] = "entity", [KIND_STRING] = "string",
-    [KIND_ASSET] = "asset", [KIND_PREFAB] = "prefab", [KIND_LIST] = "list",
-    [KIND_MAP] = "map",     [KIND_RECORD] = "record",
-};
-
-uint32_t type_find_field(const Type *record, const char *name, size_t length)
-{
-    for (uint32_t i = 0; i < record->count; i++) {
-        if (bytes_spell(name, length, record->fields[i].name)) {
-            return i;
-        }
-    }
-    return NOT_FOUND;
-}
-
-uint32_t type_find_enum_value(const Type *type, const char *name, size_t length)
-{
-    for (uint32_t i = 0; i < type->count; i++) {
-        if (bytes_spell(name, length, type->values[i])) {
-            return i;
-        }
-    }
-    return NOT_FOUND;
-}
-
-bool type_same_layout(const Type *a, const Type *b)
-{
-    if (a->kind != b->kind || a->count != b->count) {
-        return false;
-    }
-    for (uint32_t i = 0; i < a->count; i++) {
-        bool same = a->kind == KIND_ENUM
-                        ? strcmp(a->values[i], b->values[i]) == 0
-                        : strcmp(a->fields[i].name, b->fields[i].name) == 0 &&
-                              type_same_layout(a->fields[i].type, b->fields[i].type);
-        if (!same) {
-            return false;
-        }
-    }
-    return !a->of || type_same_layout(a->of, b->of);
-}
 
 static bool copy(Memory *memory, const Type *type, Value value, const LinkResolver *links,
                  Value *out);
@@ -103,8 +58,8 @@ bool value_copy(Memory *memory, const Type *type, Value value, Value *out)
     return copy(memory, type, value, NULL, out);
 }
 
-bool value_instantiate(Memory *memory, const Type *type, Value literal,
-                       const LinkResolver *resolver, Value *out)
+bool literal_instantiate(Memory *memory, const Type *type, Value literal,
+                         const LinkResolver *resolver, Value *out)
 {
     static const LinkResolver unbound = {0};
     return copy(memory, type, literal, resolver ? resolver : &unbound, out);
@@ -120,8 +75,8 @@ bool value_default(Memory *memory, const Type *type, const LinkResolver *resolve
     Container *record = result.container;
     for (; record && record->count < type->count; record->count++) {
         const Field *field = &type->fields[record->count];
-        if (!value_instantiate(memory, field->type, field->initial, resolver,
-                               &record->items[record->count])) {
+        if (!literal_instantiate(memory, field->type, field->initial, resolver,
+                                 &record->items[record->count])) {
             value_release(type, result);
             return false;
         }

@@ -75,8 +75,8 @@ static tess_status take_text(tess_world *world, const ResolvedId *field, String 
         if (out->integer != NOT_FOUND) {
             return TESS_OK;
         }
-        enum_explain_unknown(type, &(FieldPath){.name = field->name}, string_bytes(text),
-                             refusal_begin(world));
+        explain_unknown_enum_value(type, &(FieldPath){.name = field->name}, string_bytes(text),
+                                   refusal_begin(world));
         return refusal_end(world, TESS_NOT_FOUND);
     }
     if (text && type->kind == KIND_PREFAB &&

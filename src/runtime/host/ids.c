@@ -8,12 +8,12 @@ static const SchemaKind SCHEMA_KINDS[] = {[TESS_COMPONENT] = SCHEMA_COMPONENT,
                                           [TESS_RESOURCE] = SCHEMA_RESOURCE,
                                           [TESS_EVENT] = SCHEMA_EVENT};
 
-static void explain_unknown_schema(const Catalog *catalog, SchemaKind kind, const char *name,
+static void explain_missing_schema(const Catalog *catalog, SchemaKind kind, const char *name,
                                    size_t length, Buffer *out)
 {
     Buffer alone = {.memory = out->memory};
     buffer_append(&alone, name, length);
-    catalog_explain_unknown(catalog, kind, buffer_string(&alone), out);
+    explain_unknown_schema(catalog, kind, buffer_string(&alone), out);
     buffer_free(&alone);
 }
 
@@ -24,7 +24,7 @@ static bool find_schema(ResolvedId *resolved, const Catalog *catalog, Buffer *wh
     const Schema *schema = catalog_find(catalog, SCHEMA_KINDS[resolved->kind], name, length);
     if (!schema) {
         if (why_not) {
-            explain_unknown_schema(catalog, SCHEMA_KINDS[resolved->kind], name, length, why_not);
+            explain_missing_schema(catalog, SCHEMA_KINDS[resolved->kind], name, length, why_not);
         }
         return false;
     }
@@ -33,8 +33,8 @@ static bool find_schema(ResolvedId *resolved, const Catalog *catalog, Buffer *wh
         resolved->field = type_find_field(&schema->record, field, strlen(field));
         if (resolved->field == NOT_FOUND) {
             if (why_not) {
-                record_explain_unknown(&schema->record, &(FieldPath){.name = schema->name}, field,
-                                       why_not);
+                explain_unknown_field(&schema->record, &(FieldPath){.name = schema->name}, field,
+                                      why_not);
             }
             return false;
         }
@@ -139,7 +139,7 @@ bool aspect_of_names(const Catalog *catalog, const char *const *const lists[3], 
         for (const char *const *name = lists[i]; name && *name; name++) {
             const Schema *schema = catalog_find(catalog, SCHEMA_COMPONENT, *name, strlen(*name));
             if (!schema) {
-                catalog_explain_unknown(catalog, SCHEMA_COMPONENT, *name, why_not);
+                explain_unknown_schema(catalog, SCHEMA_COMPONENT, *name, why_not);
                 return false;
             }
             components[i][found[i].count++] = schema->index;

@@ -280,7 +280,7 @@ static void explain_unknown_key(Reader *reader, const Node *key, const char *con
         return;
     }
     if (capital && !(suggestion.nearest && suggestion.distance == 0)) {
-        catalog_explain_unknown(catalog, SCHEMA_COMPONENT, key->text, message);
+        explain_unknown_schema(catalog, SCHEMA_COMPONENT, key->text, message);
         return;
     }
     for (uint32_t i = 0; i < catalog->schemas[SCHEMA_COMPONENT].count; i++) {

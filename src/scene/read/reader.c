@@ -168,7 +168,7 @@ const Schema *reader_find_schema(Reader *reader, SchemaKind kind, const Node *na
     if (!schema) {
         Buffer *message = reader_message(reader);
         if (reader_wants_errors(reader) && !reader->definition->incomplete) {
-            catalog_explain_unknown(catalog, kind, name->text, message);
+            explain_unknown_schema(catalog, kind, name->text, message);
         }
         reader_report_unknown(reader, name);
     }

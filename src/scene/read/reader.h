@@ -4,6 +4,7 @@
 #define SCENE_READ_READER_H
 
 #include "scene/definition.h"
+#include "types/explain.h"
 
 /* A link, and what checking it has found. Every link that a reader makes is one of these. */
 typedef struct CheckedLink {

@@ -60,7 +60,7 @@ static void report_blank(Reader *reader, const Type *type, const Node *node,
         buffer_format(message, "write %s for an empty one", type->kind == KIND_LIST ? "[]" : "{}");
     } else {
         buffer_format(message, "it takes %s, in quotes if it is empty or starts with #",
-                      kind_expectation(type->kind));
+                      explain_kind(type->kind));
     }
     reader_report(reader, node->place);
 }
@@ -86,7 +86,7 @@ static void report_mismatch(Reader *reader, const Type *type, const Node *node,
                             const FieldPath *field_path)
 {
     Buffer *message = message_about(reader, field_path);
-    buffer_format(message, " takes %s, not ", kind_expectation(type->kind));
+    buffer_format(message, " takes %s, not ", explain_kind(type->kind));
     node_describe(node, message);
     if (node->kind != NODE_SCALAR) {
         buffer_add(message, kind_is_text(type->kind) ? "; text in brackets needs quotes" : "");
@@ -102,7 +102,7 @@ static void report_misfit(Reader *reader, const Type *type, const Node *node, Fi
                           const FieldPath *field_path)
 {
     if (type->kind == KIND_ENUM) {
-        enum_explain_unknown(type, field_path, node->text, reader_message(reader));
+        explain_unknown_enum_value(type, field_path, node->text, reader_message(reader));
         buffer_add(&reader->message, syntax_hint_for_name(node));
     } else if (fit == FIT_MALFORMED) {
         report_mismatch(reader, type, node, field_path);
@@ -127,7 +127,7 @@ static bool parse(Reader *reader, const Type *type, const Node *node, const Fiel
         return false;
     }
     if (!reader->from_save && !value_in_range(type, value)) {
-        range_explain(type, field_path, value, reader_message(reader));
+        explain_out_of_range(type, field_path, value, reader_message(reader));
         reader_report(reader, node->place);
         return false;
     }
@@ -258,7 +258,7 @@ uint32_t read_field_key(Reader *reader, const Type *record, const Node *map, uin
     if (*slip) {
         buffer_format(message_about(reader, field_path), " has no field '%s'%s", key->text, slip);
     } else {
-        record_explain_unknown(record, field_path, key->text, reader_message(reader));
+        explain_unknown_field(record, field_path, key->text, reader_message(reader));
     }
     reader_report(reader, key->place);
     return NOT_FOUND;

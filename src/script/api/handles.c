@@ -41,8 +41,8 @@ static uint32_t check_field(lua_State *lua, uint64_t handle)
     if (field == NOT_FOUND) {
         const Schema *schema = binding->schema;
         const char *name = vm_check_string(lua, 2, schema->name, "a field's name for a key");
-        record_explain_unknown(&schema->record, &(FieldPath){.name = schema->name}, name,
-                               vm_message(vm_of(lua)));
+        explain_unknown_field(&schema->record, &(FieldPath){.name = schema->name}, name,
+                              vm_message(vm_of(lua)));
         vm_raise(lua);
     }
     return field;
@@ -66,7 +66,7 @@ static _Noreturn void raise_bad_member(lua_State *lua)
     }
     bool exact = suggestion.nearest && suggestion.distance == 0;
     if (name[0] >= 'A' && name[0] <= 'Z' && !exact) {
-        catalog_explain_unknown(catalog, SCHEMA_COMPONENT, name, vm_message(vm));
+        explain_unknown_schema(catalog, SCHEMA_COMPONENT, name, vm_message(vm));
         vm_raise(lua);
     }
     if (owner && !exact) {

@@ -44,7 +44,7 @@ static bool fail_mismatch(Vm *vm, int index, const Type *type, const FieldPath *
     Buffer *message = vm_message(vm);
     field_path_write(field_path, message);
     buffer_format(message, " takes %s, not ",
-                  type->kind == KIND_RECORD ? "a table of fields" : kind_expectation(type->kind));
+                  type->kind == KIND_RECORD ? "a table of fields" : explain_kind(type->kind));
     describe_lua_value(vm->lua, index, message);
     if (type->kind == KIND_RECORD && type->count == 0) {
         buffer_add(message, "; it has no fields, so write {}");
@@ -56,7 +56,7 @@ static bool check_range(Vm *vm, const Type *type, const ConvertOptions *options,
                         const FieldPath *field_path, Value value)
 {
     if (options->checks_range && !value_in_range(type, value)) {
-        range_explain(type, field_path, value, vm_message(vm));
+        explain_out_of_range(type, field_path, value, vm_message(vm));
         return false;
     }
     return true;
@@ -109,7 +109,7 @@ static bool take_string(Vm *vm, int index, const Type *type, const FieldPath *fi
         return true;
     }
     if (type->kind == KIND_ENUM) {
-        enum_explain_unknown(type, field_path, text, vm_message(vm));
+        explain_unknown_enum_value(type, field_path, text, vm_message(vm));
         return false;
     }
     if (type->kind == KIND_COLOR || (type->kind == KIND_ASSET && strlen(text) != length)) {
@@ -241,7 +241,7 @@ static bool spread_fields(Vm *vm, int index, const Type *record, const FieldPath
         }
     }
     if (unknown) {
-        record_explain_unknown(record, field_path, unknown, vm_message(vm));
+        explain_unknown_field(record, field_path, unknown, vm_message(vm));
     }
     return !unknown;
 }

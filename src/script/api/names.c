@@ -156,7 +156,7 @@ const Schema *vm_check_schema(lua_State *lua, int index, SchemaKind kind, const 
     const Schema *schema = catalog_find(&vm->definition->catalog, kind, name, strlen(name));
     if (!schema) {
         vm->met_unknown_name = true;
-        catalog_explain_unknown(&vm->definition->catalog, kind, name, vm_message(vm));
+        explain_unknown_schema(&vm->definition->catalog, kind, name, vm_message(vm));
         vm_raise(lua);
     }
     return schema;

@@ -42,8 +42,9 @@ static int index_prefab(lua_State *lua)
     Container written = {.count = record->count, .items = (Value *)part->values};
     LinkScope scope;
     Value copy;
-    require_memory(lua, value_instantiate(instance->memory, record, (Value){.container = &written},
-                                          link_scope_init(&scope, instance, RESOURCE_SLOT), &copy));
+    require_memory(lua,
+                   literal_instantiate(instance->memory, record, (Value){.container = &written},
+                                       link_scope_init(&scope, instance, RESOURCE_SLOT), &copy));
     view->container = copy.container;
     return 1;
 }

@@ -106,8 +106,8 @@ static bool locate(lua_State *lua, const ContainerProxy *view, uint32_t *at)
     }
     *at = type_find_field(view->type, key, length);
     if (*at == NOT_FOUND) {
-        record_explain_unknown(view->type, &(FieldPath){.name = view->name}, key,
-                               vm_message(vm_of(lua)));
+        explain_unknown_field(view->type, &(FieldPath){.name = view->name}, key,
+                              vm_message(vm_of(lua)));
         vm_raise(lua);
     }
     return true;

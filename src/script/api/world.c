@@ -182,7 +182,7 @@ static const Key *check_key(lua_State *lua)
     }
     const char *name = vm_check_string(lua, 2, "world", "a name for a key");
     if (name[0] >= 'A' && name[0] <= 'Z') {
-        catalog_explain_unknown(catalog, SCHEMA_RESOURCE, name, vm_message(vm));
+        explain_unknown_schema(catalog, SCHEMA_RESOURCE, name, vm_message(vm));
         vm_raise(lua);
     }
     Suggestion suggestion = suggestion_for(name);

@@ -1,0 +1,113 @@
+#include "types/explain.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    MOST_CHOICES_LISTED = 12
+};
+
+void field_path_write(const FieldPath *field_path, Buffer *out)
+{
+    if (field_path->outer) {
+        field_path_write(field_path->outer, out);
+    }
+    if (field_path->name) {
+        buffer_format(out, "%s%s", field_path->outer ? "." : "", field_path->name);
+    } else {
+        buffer_format(out, "[%" PRId64 "]", field_path->position);
+    }
+}
+
+static const char *member_name(const Type *type, uint32_t index)
+{
+    return type->kind == KIND_ENUM ? type->values[index] : type->fields[index].name;
+}
+
+static void add_nearest_or_all(const Type *type, const char *name, const char *members, Buffer *out)
+{
+    Suggestion suggestion = suggestion_for(name);
+    for (uint32_t i = 0; i < type->count; i++) {
+        suggestion_offer(&suggestion, member_name(type, i));
+    }
+    if (suggestion.nearest) {
+        buffer_add(out, suggestion_hint(&suggestion));
+        return;
+    }
+    buffer_format(out, type->count > 0 ? "; its %s are " : "; it has no %s", members);
+    for (uint32_t i = 0; i < type->count && i <= MOST_CHOICES_LISTED; i++) {
+        buffer_format(out, "%s%s", i > 0 ? ", " : "",
+                      i < MOST_CHOICES_LISTED ? member_name(type, i) : "...");
+    }
+}
+
+void explain_unknown_field(const Type *record, const FieldPath *field_path, const char *name,
+                           Buffer *out)
+{
+    field_path_write(field_path, out);
+    buffer_format(out, " has no field '%s'", name);
+    add_nearest_or_all(record, name, "fields", out);
+}
+
+void explain_unknown_enum_value(const Type *type, const FieldPath *field_path, const char *name,
+                                Buffer *out)
+{
+    field_path_write(field_path, out);
+    buffer_format(out, " can't be '%s'", name);
+    add_nearest_or_all(type, name, "values", out);
+}
+
+void explain_out_of_range(const Type *type, const FieldPath *field_path, Value value, Buffer *out)
+{
+    Type lower_only = *type;
+    lower_only.has_max = false;
+    bool too_low = !value_in_range(&lower_only, value);
+    field_path_write(field_path, out);
+    buffer_format(out, " must be at %s ", too_low ? "least" : "most");
+    value_describe(out, type, too_low ? type->min : type->max);
+    buffer_add(out, ", not ");
+    value_describe(out, type, value);
+}
+
+const char *explain_kind(TypeKind kind)
+{
+    static const char *const expectations[KIND_COUNT] = {
+        [KIND_BOOL] = "true or false",
+        [KIND_INT] = "a whole number",
+        [KIND_I32] = "a whole number",
+        [KIND_FLOAT] = "a number",
+        [KIND_F32] = "a number",
+        [KIND_COLOR] = "a color, \"#rrggbb\" or \"#rrggbbaa\"",
+        [KIND_ENUM] = "the name of one of its values",
+        [KIND_ENTITY] = "an entity",
+        [KIND_STRING] = "a string",
+        [KIND_ASSET] = "a file's path",
+        [KIND_PREFAB] = "a prefab's name",
+        [KIND_LIST] = "a list",
+        [KIND_MAP] = "a map with string keys",
+        [KIND_RECORD] = "named fields",
+    };
+    return expectations[kind];
+}
+
+static const char *article(SchemaKind kind)
+{
+    return kind == SCHEMA_EVENT ? "an" : "a";
+}
+
+void explain_unknown_schema(const Catalog *catalog, SchemaKind kind, const char *name, Buffer *out)
+{
+    for (SchemaKind other = 0; other < SCHEMA_KIND_COUNT; other++) {
+        if (catalog_find(catalog, other, name, strlen(name))) {
+            buffer_format(out, "'%s' is %s %s, not %s %s", name, article(other),
+                          SCHEMA_KIND_NAMES[other], article(kind), SCHEMA_KIND_NAMES[kind]);
+            return;
+        }
+    }
+    Suggestion suggestion = suggestion_for(name);
+    for (uint32_t i = 0; i < catalog->schemas[kind].count; i++) {
+        suggestion_offer(&suggestion, catalog->schemas[kind].items[i]->name);
+    }
+    buffer_format(out, "unknown %s '%s'%s", SCHEMA_KIND_NAMES[kind], name,
+                  suggestion_hint(&suggestion));
+}

@@ -1,0 +1,101 @@
+/* What a field can hold: a kind, and for some kinds a range, items, fields or named values. */
+#ifndef TYPES_TYPE_H
+#define TYPES_TYPE_H
+
+#include "base/source.h"
+#include "types/value.h"
+
+typedef enum TypeKind {
+    KIND_BOOL,
+    KIND_INT,
+    KIND_I32,
+    KIND_FLOAT,
+    KIND_F32,
+    KIND_COLOR,
+    KIND_ENUM,
+    KIND_ENTITY,
+    KIND_STRING, /* From here on, values own memory. */
+    KIND_ASSET,
+    KIND_PREFAB,
+    KIND_LIST, /* From here on, values are containers. */
+    KIND_MAP,
+    KIND_RECORD,
+    KIND_COUNT,
+} TypeKind;
+
+typedef enum ReloadRule {
+    RELOAD_UNLESS_OWN,
+    RELOAD_ALWAYS,
+    RELOAD_NEVER,
+} ReloadRule;
+
+typedef struct FormerNames {
+    const char **names;
+    uint32_t count;
+} FormerNames;
+
+typedef struct Field {
+    const char *name;
+    FormerNames was;
+    const char *doc; /* Or NULL. */
+    const Type *type;
+    Value initial; /* A literal. */
+    ReloadRule reload;
+    SourceLoc place;
+} Field;
+
+struct Type {
+    TypeKind kind;
+    bool holds_entities; /* It is, or has somewhere inside it, an entity. */
+    bool has_min;
+    bool has_max;
+    Value min;
+    Value max;
+    const Type *of;            /* A list's or a map's items. */
+    uint32_t count;            /* Of `fields` or `values`. */
+    const Field *fields;       /* A record's. */
+    const char *const *values; /* An enum's. */
+};
+
+#define NOT_FOUND UINT32_MAX
+
+extern const char *const KIND_NAMES[KIND_COUNT];
+
+static inline bool kind_owns_memory(TypeKind kind)
+{
+    return kind >= KIND_STRING;
+}
+
+static inline bool kind_is_container(TypeKind kind)
+{
+    return kind >= KIND_LIST;
+}
+
+static inline bool kind_is_text(TypeKind kind)
+{
+    return kind_owns_memory(kind) && !kind_is_container(kind);
+}
+
+static inline bool kind_is_integer(TypeKind kind)
+{
+    return kind == KIND_INT || kind == KIND_I32;
+}
+
+static inline bool kind_is_real(TypeKind kind)
+{
+    return kind == KIND_FLOAT || kind == KIND_F32;
+}
+
+static inline const Type *type_of_item(const Type *container, uint32_t index)
+{
+    return container->kind == KIND_RECORD ? container->fields[index].type : container->of;
+}
+
+/* An index, or NOT_FOUND. */
+uint32_t type_find_field(const Type *record, const char *name, size_t length);
+uint32_t type_find_enum_value(const Type *type, const char *name, size_t length);
+
+/* Whether a value of one is, as it stands, the same value of the other. */
+bool type_same_layout(const Type *a, const Type *b);
+
+#endif
