@@ -1,6 +1,6 @@
 #include "reload/convert.h"
 
-#include "os/path.h"
+#include "scene/check_name.h"
 #include "types/scalar.h"
 
 #include <string.h>
@@ -62,22 +62,18 @@ static bool convert_number(TypeKind from, TypeKind to, Value value, Value *out)
 }
 
 /* A text can only become a prefab or an asset if there is one of that name. */
-static Conversion check_name(const Instance *into, TypeKind kind, const char *text, size_t length)
+static Conversion convert_to_text(const Instance *into, const Type *to, const char *text,
+                                  size_t length, Value *out)
 {
-    if (kind == KIND_STRING || length == 0) {
-        return CONVERTED;
+    NameCheck name = {into->definition, to, text, length, NULL};
+    NameStatus status = length == 0 ? NAME_FOUND : check_name(&name, NULL);
+    if (status == NAME_UNKNOWN) {
+        return CONVERSION_INVALID;
     }
-    if (kind == KIND_PREFAB) {
-        return definition_find_prefab(into->definition, text, length) ? CONVERTED
-                                                                      : CONVERSION_INVALID;
+    if (status == NAME_OUT_OF_MEMORY || !string_create(into->memory, text, length, &out->text)) {
+        return CONVERSION_OUT_OF_MEMORY;
     }
-    Buffer path = {.memory = into->memory};
-    path_beside(&path, into->definition->path, text);
-    Conversion result = path.failed ? CONVERSION_OUT_OF_MEMORY
-                        : strlen(text) == length && path_is_file(path.bytes) ? CONVERTED
-                                                                             : CONVERSION_INVALID;
-    buffer_free(&path);
-    return result;
+    return CONVERTED;
 }
 
 /* Other scalars go by way of their text, as if the author had written it in the new field. */
@@ -91,10 +87,7 @@ static Conversion convert_scalar(const Instance *into, const Type *from, const T
     size_t length;
     const char *text = scalar_format(from, value, scratch, &length);
     if (kind_is_text(to->kind)) {
-        Conversion result = check_name(into, to->kind, text, length);
-        return result != CONVERTED || string_create(into->memory, text, length, &out->text)
-                   ? result
-                   : CONVERSION_OUT_OF_MEMORY;
+        return convert_to_text(into, to, text, length, out);
     }
     return scalar_parse(to, text, length, out) == FIT_OK ? CONVERTED : CONVERSION_INVALID;
 }

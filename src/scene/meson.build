@@ -1,4 +1,5 @@
 sources += files(
+  'check_name.c',
   'definition.c',
   'extension.c',
   'includes.c',

@@ -1,7 +1,7 @@
 /* The public calls that carry fields' values: get, set and emit. */
-#include "os/path.h"
 #include "runtime/host/block.h"
 #include "runtime/host/guards.h"
+#include "scene/check_name.h"
 
 #include <string.h>
 
@@ -50,44 +50,25 @@ static tess_status take_number(tess_world *world, const ResolvedId *field, tess_
                                  KIND_NAMES[kind]);
 }
 
-static tess_status check_asset(tess_world *world, const ResolvedId *field, const String *asset)
-{
-    Buffer path = {.memory = &world->memory};
-    path_beside(&path, world->current.definition->path, asset->bytes);
-    tess_status status = TESS_OK;
-    if (path.failed) {
-        status = refuse_for_memory(world);
-    } else if (strlen(asset->bytes) != asset->length || !path_is_file(path.bytes)) {
-        status = runtime_refuse(world, TESS_NOT_FOUND, "%s: there is no file '%s'", field->name,
-                                path.bytes);
-    }
-    buffer_free(&path);
-    return status;
-}
-
 /* Finds what the text names, if the field is one whose values are names. */
 static tess_status take_text(tess_world *world, const ResolvedId *field, String *text, Value *out)
 {
     const Type *type = type_of(field);
-    const Definition *definition = world->current.definition;
-    if (type->kind == KIND_ENUM) {
-        out->integer = type_find_enum_value(type, string_bytes(text), string_length(text));
-        if (out->integer != NOT_FOUND) {
-            return TESS_OK;
-        }
-        explain_unknown_enum_value(type, &(FieldPath){.name = field->name}, string_bytes(text),
-                                   refusal_begin(world));
+    NameCheck name = {world->current.definition, type, string_bytes(text), string_length(text),
+                      NULL};
+    bool is_none = !text && type->kind == KIND_PREFAB;
+    NameStatus status = is_none ? NAME_FOUND : check_name(&name, out);
+    if (status == NAME_OUT_OF_MEMORY) {
+        return refuse_for_memory(world);
+    }
+    if (status == NAME_UNKNOWN) {
+        check_name_explain(&name, &(FieldPath){.name = field->name}, refusal_begin(world));
         return refusal_end(world, TESS_NOT_FOUND);
     }
-    if (text && type->kind == KIND_PREFAB &&
-        !definition_find_prefab(definition, text->bytes, text->length)) {
-        definition_explain_unknown_prefab(definition, text->bytes, refusal_begin(world));
-        return refusal_end(world, TESS_NOT_FOUND);
+    if (kind_is_text(type->kind)) {
+        out->text = string_retain(text);
     }
-    tess_status status =
-        text && type->kind == KIND_ASSET ? check_asset(world, field, text) : TESS_OK;
-    out->text = status == TESS_OK ? string_retain(text) : NULL;
-    return status;
+    return TESS_OK;
 }
 
 static tess_status take_string(tess_world *world, const ResolvedId *field, tess_value given,

@@ -175,15 +175,20 @@ const Schema *reader_find_schema(Reader *reader, SchemaKind kind, const Node *na
     return schema;
 }
 
+void reader_report_unknown_prefab(Reader *reader, const Node *name)
+{
+    Buffer *message = reader_message(reader);
+    if (reader_wants_errors(reader) && !reader->definition->incomplete) {
+        definition_explain_unknown_prefab(reader->definition, name->text, message);
+    }
+    reader_report_unknown(reader, name);
+}
+
 const Prefab *reader_find_prefab(Reader *reader, const Node *name)
 {
     const Prefab *prefab = definition_find_prefab(reader->definition, name->text, name->count);
     if (!prefab) {
-        Buffer *message = reader_message(reader);
-        if (reader_wants_errors(reader) && !reader->definition->incomplete) {
-            definition_explain_unknown_prefab(reader->definition, name->text, message);
-        }
-        reader_report_unknown(reader, name);
+        reader_report_unknown_prefab(reader, name);
     }
     return prefab;
 }

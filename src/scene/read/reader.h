@@ -37,6 +37,7 @@ bool reader_wants_errors(const Reader *reader);
 
 /* Reports the message about a name that isn't declared, unless an unread file may declare it. */
 void reader_report_unknown(Reader *reader, const Node *name);
+void reader_report_unknown_prefab(Reader *reader, const Node *name);
 
 /* "a list", "nothing", "'text'" and so on. */
 void node_describe(const Node *node, Buffer *out);

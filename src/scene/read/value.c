@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "os/path.h"
+#include "scene/check_name.h"
 #include "types/scalar.h"
 #include "yaml/syntax_errors.h"
 
@@ -101,25 +102,49 @@ static void report_mismatch(Reader *reader, const Type *type, const Node *node,
 static void report_misfit(Reader *reader, const Type *type, const Node *node, Fit fit,
                           const FieldPath *field_path)
 {
-    if (type->kind == KIND_ENUM) {
-        explain_unknown_enum_value(type, field_path, node->text, reader_message(reader));
-        buffer_add(&reader->message, syntax_hint_for_name(node));
-    } else if (fit == FIT_MALFORMED) {
+    if (fit == FIT_MALFORMED) {
         report_mismatch(reader, type, node, field_path);
         return;
-    } else {
-        buffer_format(message_about(reader, field_path), " is %s %s, ",
-                      type->kind == KIND_FLOAT ? "a" : "an", KIND_NAMES[type->kind]);
-        buffer_add(&reader->message,
-                   fit == FIT_NOT_WHOLE ? "so it takes a whole number, not " : "which can't hold ");
-        node_describe(node, &reader->message);
+    }
+    Buffer *message = message_about(reader, field_path);
+    buffer_format(message, " is %s %s, ", type->kind == KIND_FLOAT ? "a" : "an",
+                  KIND_NAMES[type->kind]);
+    buffer_add(message,
+               fit == FIT_NOT_WHOLE ? "so it takes a whole number, not " : "which can't hold ");
+    node_describe(node, message);
+    reader_report(reader, node->place);
+}
+
+/* Reports an enum's value, a prefab or a file that there is none of. */
+static bool check_named(Reader *reader, const Type *type, const Node *node,
+                        const FieldPath *field_path, Value *out)
+{
+    NameCheck name = {reader->definition, type, node->text, node->count, node->place.source->path};
+    NameStatus status = check_name(&name, out);
+    arena_require(reader->arena, status != NAME_OUT_OF_MEMORY);
+    if (status == NAME_FOUND) {
+        return true;
+    }
+    if (type->kind == KIND_PREFAB) {
+        reader_report_unknown_prefab(reader, node);
+        return false;
+    }
+    Buffer *message = reader_message(reader);
+    check_name_explain(&name, field_path, message);
+    check_name_suggest_file(&name, message);
+    if (type->kind == KIND_ENUM) {
+        buffer_add(message, syntax_hint_for_name(node));
     }
     reader_report(reader, node->place);
+    return false;
 }
 
 static bool parse(Reader *reader, const Type *type, const Node *node, const FieldPath *field_path,
                   Value *out)
 {
+    if (type->kind == KIND_ENUM) {
+        return check_named(reader, type, node, field_path, out);
+    }
     Value value;
     Fit fit = scalar_parse(type, node->text, node->count, &value);
     if (fit != FIT_OK) {
@@ -135,7 +160,8 @@ static bool parse(Reader *reader, const Type *type, const Node *node, const Fiel
     return true;
 }
 
-static Value read_asset(Reader *reader, const Node *node, const FieldPath *field_path)
+static Value read_asset(Reader *reader, const Type *type, const Node *node,
+                        const FieldPath *field_path)
 {
     if (reader->from_save || node->count == 0) {
         return make_text(reader, node->text, node->count);
@@ -147,10 +173,8 @@ static Value read_asset(Reader *reader, const Node *node, const FieldPath *field
                    " holds a control character: in double quotes a backslash starts an escape, so "
                    "write paths with /");
         reader_report(reader, node->place);
-    } else if (!path_is_file(path)) {
-        buffer_format(message_about(reader, field_path), ": there is no file '%s'", path);
-        path_suggest(&reader->message, path);
-        reader_report(reader, node->place);
+    } else {
+        check_named(reader, type, node, field_path, NULL);
     }
     Buffer *relative = reader_message(reader);
     path_relative_to(relative, reader->definition->path, path);
@@ -179,7 +203,7 @@ static Value read_name(Reader *reader, const Type *type, const Node *node)
         return read_link(reader, node);
     }
     if (!reader->from_save) {
-        reader_find_prefab(reader, node);
+        check_named(reader, type, node, NULL, NULL);
     }
     return make_text(reader, node->text, node->count);
 }
@@ -308,7 +332,7 @@ Value read_value(Reader *reader, const Type *type, const Node *node, Value base,
     case KIND_STRING:
         return read_string(reader, node);
     case KIND_ASSET:
-        return read_asset(reader, node, field_path);
+        return read_asset(reader, type, node, field_path);
     case KIND_ENTITY:
     case KIND_PREFAB:
         return read_name(reader, type, node);

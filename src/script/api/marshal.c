@@ -1,6 +1,6 @@
 /* Values between the world and Lua. Taking one from Lua uses raw access only, which runs no script
  * and raises no error, so a half-made value is never lost. */
-#include "os/path.h"
+#include "scene/check_name.h"
 #include "script/vm.h"
 #include "types/scalar.h"
 
@@ -83,20 +83,15 @@ static bool take_number(Vm *vm, int index, const Type *type, const ConvertOption
     return false;
 }
 
-static bool check_asset(Vm *vm, const char *path, const FieldPath *field_path)
+static bool fail_unknown_name(Vm *vm, const NameCheck *name, const FieldPath *field_path)
 {
-    Buffer *full = &vm->text;
-    buffer_clear(full);
-    path_beside(full, vm->definition->path, path);
-    if (full->failed) {
-        return vm_fail_out_of_memory(vm);
+    Buffer *message = vm_message(vm);
+    if (name->type->kind == KIND_PREFAB) {
+        field_path_write(field_path, message);
+        buffer_add(message, ": ");
     }
-    if (path_is_file(full->bytes)) {
-        return true;
-    }
-    field_path_write(field_path, vm_message(vm));
-    buffer_format(&vm->message, ": there is no file '%s'", full->bytes);
-    path_suggest(&vm->message, full->bytes);
+    check_name_explain(name, field_path, message);
+    check_name_suggest_file(name, message);
     return false;
 }
 
@@ -105,26 +100,22 @@ static bool take_string(Vm *vm, int index, const Type *type, const FieldPath *fi
 {
     size_t length;
     const char *text = lua_tolstring(vm->lua, index, &length);
-    if (!kind_is_text(type->kind) && scalar_parse(type, text, length, out) == FIT_OK) {
+    if (type->kind == KIND_COLOR && scalar_parse(type, text, length, out) == FIT_OK) {
         return true;
-    }
-    if (type->kind == KIND_ENUM) {
-        explain_unknown_enum_value(type, field_path, text, vm_message(vm));
-        return false;
     }
     if (type->kind == KIND_COLOR || (type->kind == KIND_ASSET && strlen(text) != length)) {
         return fail_mismatch(vm, index, type, field_path);
     }
-    if (type->kind == KIND_PREFAB && !definition_find_prefab(vm->definition, text, length)) {
-        field_path_write(field_path, vm_message(vm));
-        buffer_add(&vm->message, ": ");
-        definition_explain_unknown_prefab(vm->definition, text, &vm->message);
-        return false;
+    NameCheck name = {vm->definition, type, text, length, NULL};
+    NameStatus status = check_name(&name, out);
+    if (status == NAME_UNKNOWN) {
+        return fail_unknown_name(vm, &name, field_path);
     }
-    if (type->kind == KIND_ASSET && length > 0 && !check_asset(vm, text, field_path)) {
-        return false;
+    if (status == NAME_OUT_OF_MEMORY ||
+        (kind_is_text(type->kind) && !string_create(vm->host->memory, text, length, &out->text))) {
+        return vm_fail_out_of_memory(vm);
     }
-    return string_create(vm->host->memory, text, length, &out->text) || vm_fail_out_of_memory(vm);
+    return true;
 }
 
 static bool discard(const Type *type, Value *value)

@@ -1,0 +1,84 @@
+#include "scene/check_name.h"
+
+#include "os/path.h"
+
+#include <string.h>
+
+/* The caller frees it. */
+static Buffer asset_path(const NameCheck *check)
+{
+    Buffer path = {.memory = check->definition->arena.memory};
+    path_beside(&path, check->written_in ? check->written_in : check->definition->path,
+                check->text);
+    return path;
+}
+
+static NameStatus check_asset(const NameCheck *check)
+{
+    if (check->length == 0) {
+        return NAME_FOUND;
+    }
+    Buffer path = asset_path(check);
+    NameStatus status = NAME_UNKNOWN;
+    if (path.failed) {
+        status = NAME_OUT_OF_MEMORY;
+    } else if (strlen(check->text) == check->length && path_is_file(path.bytes)) {
+        status = NAME_FOUND;
+    }
+    buffer_free(&path);
+    return status;
+}
+
+static NameStatus check_enum_value(const NameCheck *check, Value *value)
+{
+    uint32_t index = type_find_enum_value(check->type, check->text, check->length);
+    if (index == NOT_FOUND) {
+        return NAME_UNKNOWN;
+    }
+    if (value) {
+        value->integer = index;
+    }
+    return NAME_FOUND;
+}
+
+NameStatus check_name(const NameCheck *check, Value *value)
+{
+    switch (check->type->kind) {
+    case KIND_ENUM:
+        return check_enum_value(check, value);
+    case KIND_PREFAB:
+        return definition_find_prefab(check->definition, check->text, check->length) ? NAME_FOUND
+                                                                                     : NAME_UNKNOWN;
+    case KIND_ASSET:
+        return check_asset(check);
+    default:
+        ASSERT(check->type->kind == KIND_STRING);
+        return NAME_FOUND;
+    }
+}
+
+void check_name_explain(const NameCheck *check, const FieldPath *field_path, Buffer *out)
+{
+    if (check->type->kind == KIND_ENUM) {
+        explain_unknown_enum_value(check->type, field_path, check->text, out);
+    } else if (check->type->kind == KIND_PREFAB) {
+        definition_explain_unknown_prefab(check->definition, check->text, out);
+    } else {
+        ASSERT(check->type->kind == KIND_ASSET);
+        Buffer path = asset_path(check);
+        field_path_write(field_path, out);
+        buffer_format(out, ": there is no file '%s'", buffer_string(&path));
+        out->failed |= path.failed;
+        buffer_free(&path);
+    }
+}
+
+void check_name_suggest_file(const NameCheck *check, Buffer *out)
+{
+    if (check->type->kind == KIND_ASSET) {
+        Buffer path = asset_path(check);
+        path_suggest(out, buffer_string(&path));
+        out->failed |= path.failed;
+        buffer_free(&path);
+    }
+}
