@@ -25,6 +25,7 @@ foreach topic : [
   'authoring',
   'layers',
   'public_names',
+  'schema_fields',
   'scenes',
   'release',
   'reload',

@@ -66,7 +66,7 @@ typedef struct ModuleInstance {
 } ModuleInstance;
 
 /* The pool of a component or resource, and an event's type, that the module's own YAML declares.
- * Fields are numbered in the order of that file. */
+ * field_layout.h tells how to name their fields. */
 Pool *module_pool(const ModuleContext *context, const char *name);
 const Schema *module_event(const ModuleContext *context, const char *name);
 

@@ -3,10 +3,14 @@
 
 #include <string.h>
 
+FIELD_SAME(BODY_TYPE_DYNAMIC, BODY_DYNAMIC);
+FIELD_SAME(BODY_TYPE_STATIC, BODY_STATIC);
+FIELD_SAME(BODY_TYPE_KINEMATIC, BODY_KINEMATIC);
+
 static BodyPose pose_of(const Simulation *simulation, const Value *values)
 {
-    Vector at = simulation_metres(simulation, values[FIELD_X].real, values[FIELD_Y].real);
-    return (BodyPose){at.x, at.y, (float)(values[FIELD_ANGLE].real * RADIANS_A_DEGREE)};
+    Vector at = simulation_metres(simulation, values[POSITION_X].real, values[POSITION_Y].real);
+    return (BodyPose){at.x, at.y, (float)(values[POSITION_ANGLE].real * RADIANS_A_DEGREE)};
 }
 
 static bool needs_body(const Pools *pools, uint32_t slot)
@@ -50,7 +54,7 @@ static bool adopt(Physics *physics, const Pool *pool, const BodyRecord *body, Sy
 static inline bool sync_pose(Physics *physics, const Pool *pool, const BodyRecord *body,
                              SyncedPose *synced, const Value *values)
 {
-    return (!body->handle || !fields_equal(values, synced->values, POSE_FIELDS)) &&
+    return (!body->handle || !fields_equal(values, synced->values, POSITION_FIELDS)) &&
            adopt(physics, pool, body, synced, values);
 }
 
@@ -58,10 +62,10 @@ static inline bool sync_pose(Physics *physics, const Pool *pool, const BodyRecor
 static bool sync_fields(Physics *physics, BodyRecord *body, uint32_t slot)
 {
     Simulation *simulation = physics->simulation;
-    Value fields[BODY_FIELDS] = {[BODY_TYPE] = {.integer = BODY_STATIC}};
+    Value fields[BODY_FIELDS] = {[BODY_TYPE] = {.integer = BODY_TYPE_STATIC}};
     Fault fault;
     if (pool_has(physics->pools.body, slot)) {
-        read_fields(physics->pools.body, slot, fields, BODY_LAYOUT);
+        field_layout_read(BODY_LAYOUT, physics->pools.body, slot, fields);
     }
     if (body->handle && fields_equal(fields, body->fields, BODY_FIELDS)) {
         body->reported = false;
@@ -88,9 +92,9 @@ static bool sync_fields(Physics *physics, BodyRecord *body, uint32_t slot)
 static void sync_velocity(Physics *physics, BodyRecord *body, uint32_t slot, bool body_changed)
 {
     const Pool *pool = physics->pools.velocity;
-    Value values[POSE_FIELDS] = {0};
+    Value values[POSITION_FIELDS] = {0};
     if (pool_has(pool, slot)) {
-        read_fields(pool, slot, values, POSE_LAYOUT);
+        field_layout_read(VELOCITY_LAYOUT, pool, slot, values);
     }
     if (sync_pose(physics, pool, body, &body->velocity, values) || body_changed) {
         engine_body_set_velocity(body->handle, body->velocity.engine);
@@ -102,18 +106,18 @@ static void sync_velocity(Physics *physics, BodyRecord *body, uint32_t slot, boo
 
 static void update(Physics *physics, BodyRecord *body, uint32_t slot)
 {
-    Value position[POSE_FIELDS];
+    Value position[POSITION_FIELDS];
     if (pool_has(physics->pools.offset, slot)) {
         mount_read_position(&physics->pools, slot, position);
     } else {
-        read_fields(physics->pools.position, slot, position, POSE_LAYOUT);
+        field_layout_read(POSITION_LAYOUT, physics->pools.position, slot, position);
     }
     bool moved = sync_pose(physics, physics->pools.position, body, &body->position, position);
     if (moved && body->handle) {
         engine_body_place(body->handle, body->position.engine);
     }
     bool changed = (moved || body->handle) && sync_fields(physics, body, slot);
-    if (body->handle && body->fields[BODY_TYPE].integer != BODY_STATIC) {
+    if (body->handle && body->fields[BODY_TYPE].integer != BODY_TYPE_STATIC) {
         sync_velocity(physics, body, slot, changed);
     }
 }
@@ -149,7 +153,7 @@ void bodies_sync(Physics *physics)
             uint32_t slot = i * 64 + ctz64(word);
             records_prefetch_after(&physics->simulation->bodies, slot, sizeof(BodyRecord));
             BodyRecord *body = bodies_sync_one(physics, slot);
-            if (body && body->fields[BODY_TYPE].integer == BODY_KINEMATIC &&
+            if (body && body->fields[BODY_TYPE].integer == BODY_TYPE_KINEMATIC &&
                 !ARRAY_PUSH(physics->context->memory, physics->kinematic, body)) {
                 physics->out_of_memory = true;
             }
@@ -162,18 +166,18 @@ static inline void write_pose(Store *store, const Pool *pool, uint32_t slot, Syn
                               BodyPose now, double scale)
 {
     if (now.x != synced->engine.x) {
-        synced->values[FIELD_X].real = canonical_real(now.x * scale);
+        synced->values[POSITION_X].real = canonical_real(now.x * scale);
     }
     if (now.y != synced->engine.y) {
-        synced->values[FIELD_Y].real = canonical_real(now.y * scale);
+        synced->values[POSITION_Y].real = canonical_real(now.y * scale);
     }
     if (now.angle != synced->engine.angle) {
-        synced->values[FIELD_ANGLE].real = canonical_real(now.angle / RADIANS_A_DEGREE);
+        synced->values[POSITION_ANGLE].real = canonical_real(now.angle / RADIANS_A_DEGREE);
     }
     synced->engine = now;
     if (pool_has(pool, slot)) {
         uint32_t row = pool_row(pool, slot);
-        for (uint32_t i = 0; i < POSE_FIELDS; i++) {
+        for (uint32_t i = 0; i < POSITION_FIELDS; i++) {
             ((Value *)pool->columns[i].cells)[row] = synced->values[i];
             store_note_write(store, pool, i, slot, row);
         }
@@ -200,7 +204,7 @@ static BodyPose write_velocity(Physics *physics, BodyRecord *body)
     BodyPose velocity;
     engine_body_read(body->handle, &position, &velocity);
     if (!pool_has(physics->pools.velocity, slot) &&
-        body->fields[BODY_TYPE].integer == BODY_DYNAMIC) {
+        body->fields[BODY_TYPE].integer == BODY_TYPE_DYNAMIC) {
         give_velocity(physics, slot);
     }
     write_pose(physics->pools.store, physics->pools.velocity, slot, &body->velocity, velocity,
@@ -219,7 +223,7 @@ void bodies_write_back(Physics *physics)
     BITSET_EACH (slot, &simulation->bodies.slots) {
         records_prefetch_after(&simulation->bodies, slot, sizeof(BodyRecord));
         BodyRecord *body = records_find(&simulation->bodies, slot);
-        if (body->handle && body->fields[BODY_TYPE].integer != BODY_STATIC) {
+        if (body->handle && body->fields[BODY_TYPE].integer != BODY_TYPE_STATIC) {
             write_pose(physics->pools.store, physics->pools.position, slot, &body->position,
                        write_velocity(physics, body), simulation->scale);
             body->stepped_velocity = (Vector){body->velocity.engine.x, body->velocity.engine.y};

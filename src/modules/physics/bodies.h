@@ -12,7 +12,7 @@ typedef struct BodyKey {
 
 /* A Position or a Velocity, as the component and the engine last agreed on it. */
 typedef struct SyncedPose {
-    Value values[POSE_FIELDS];
+    Value values[POSITION_FIELDS];
     BodyPose engine;
     bool reported;
 } SyncedPose;

@@ -58,15 +58,17 @@ static FieldSource last_source(const Blueprint *blueprint, const ComponentInit *
 /* A size that was written before the shape was chosen is only a leftover. */
 static void check_sizes(Reader *reader, const Blueprint *blueprint, const ComponentInit *collider)
 {
-    static const char *const shapes[] = {"box", "circle", "polygon"};
+    static const char *const shapes[] = {[COLLIDER_SHAPE_BOX] = "box",
+                                         [COLLIDER_SHAPE_CIRCLE] = "circle",
+                                         [COLLIDER_SHAPE_POLYGON] = "polygon"};
     static const struct {
         uint32_t field;
         int64_t shape;
-    } sizes[] = {{COLLIDER_WIDTH, COLLIDER_BOX},
-                 {COLLIDER_HEIGHT, COLLIDER_BOX},
-                 {COLLIDER_BEVEL, COLLIDER_BOX},
-                 {COLLIDER_RADIUS, COLLIDER_CIRCLE},
-                 {COLLIDER_POINTS, COLLIDER_POLYGON}};
+    } sizes[] = {{COLLIDER_WIDTH, COLLIDER_SHAPE_BOX},
+                 {COLLIDER_HEIGHT, COLLIDER_SHAPE_BOX},
+                 {COLLIDER_BEVEL, COLLIDER_SHAPE_BOX},
+                 {COLLIDER_RADIUS, COLLIDER_SHAPE_CIRCLE},
+                 {COLLIDER_POINTS, COLLIDER_SHAPE_POLYGON}};
     int64_t shape = collider->values[COLLIDER_SHAPE].integer;
     uint32_t chosen_at = last_source(blueprint, collider, COLLIDER_SHAPE).depth;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
@@ -104,10 +106,10 @@ static bool brings_collider(const Reader *reader, const Blueprint *blueprint)
 static bool is_placed_apart(const ComponentInit *position, const Value *centre)
 {
     for (uint32_t copy = 1; position && (copy == 1 || copy <= position->copies); copy++) {
-        double x = part_values(position, copy)[FIELD_X].real;
-        double y = part_values(position, copy)[FIELD_Y].real;
+        double x = part_values(position, copy)[POSITION_X].real;
+        double y = part_values(position, copy)[POSITION_Y].real;
         if ((position->copies > 0 || x != 0 || y != 0) &&
-            (x != centre[FIELD_X].real || y != centre[FIELD_Y].real)) {
+            (x != centre[POSITION_X].real || y != centre[POSITION_Y].real)) {
             return true;
         }
     }
@@ -126,7 +128,7 @@ static bool check_mounts(Reader *reader, const Blueprint *blueprint, const Value
         const ComponentInit *position = component(reader, child, "Position");
         if (is_placed_apart(position, centre) && !component(reader, child, "Offset") &&
             brings_collider(reader, child)) {
-            uint32_t field = position->values[FIELD_X].real != 0 ? FIELD_X : FIELD_Y;
+            uint32_t field = position->values[POSITION_X].real != 0 ? POSITION_X : POSITION_Y;
             reader_error(reader, provenance_place_of(child, position->schema, field),
                          "a Collider placed here would sit at the centre of its ancestor's Body; "
                          "remove that Body, give this a Body too, or place it with an Offset");
@@ -209,7 +211,7 @@ void check_scene_blueprint(Reader *reader, const Blueprint *blueprint)
     if (blueprint == scene || !settings || !check_settings(settings->values, 0, &fault)) {
         return;
     }
-    check_values(reader, blueprint, settings->values[SETTING_SCALE].real);
+    check_values(reader, blueprint, settings->values[PHYSICS_PIXELS_PER_METER].real);
     const ComponentInit *collider = component(reader, blueprint, "Collider");
     const ComponentInit *position = component(reader, blueprint, "Position");
     if (collider) {

@@ -55,25 +55,25 @@ static Range size_range(uint32_t field, double scale)
 bool check_settings(const Value *values, double scale, Fault *fault)
 {
     (void)scale;
-    double most = FARTHEST * values[SETTING_SCALE].real;
-    const Range ranges[] = {{SETTING_SCALE, 1 / MOST_FACTOR, MOST_FACTOR},
-                            either_way(SETTING_GRAVITY_X, most),
-                            either_way(SETTING_GRAVITY_Y, most)};
+    double most = FARTHEST * values[PHYSICS_PIXELS_PER_METER].real;
+    const Range ranges[] = {{PHYSICS_PIXELS_PER_METER, 1 / MOST_FACTOR, MOST_FACTOR},
+                            either_way(PHYSICS_GRAVITY_X, most),
+                            either_way(PHYSICS_GRAVITY_Y, most)};
     return within(values, ranges, COUNT_OF(ranges), fault);
 }
 
 bool check_pose(const Value *values, double scale, Fault *fault)
 {
-    const Range ranges[] = {either_way(FIELD_X, FARTHEST * scale),
-                            either_way(FIELD_Y, FARTHEST * scale),
-                            either_way(FIELD_ANGLE, MOST_DEGREES)};
+    const Range ranges[] = {either_way(POSITION_X, FARTHEST * scale),
+                            either_way(POSITION_Y, FARTHEST * scale),
+                            either_way(POSITION_ANGLE, MOST_DEGREES)};
     return within(values, ranges, COUNT_OF(ranges), fault);
 }
 
 bool check_offset(const Value *values, double scale, Fault *fault)
 {
-    const Range ranges[] = {either_way(FIELD_X, LARGEST * scale),
-                            either_way(FIELD_Y, LARGEST * scale)};
+    const Range ranges[] = {either_way(OFFSET_X, LARGEST * scale),
+                            either_way(OFFSET_Y, LARGEST * scale)};
     return within(values, ranges, COUNT_OF(ranges), fault);
 }
 
@@ -136,14 +136,14 @@ static bool check_convex(const Outline *outline, double scale, Fault *fault)
 
 static bool check_geometry(const Value *values, double scale, Fault *fault)
 {
-    if (values[COLLIDER_SHAPE].integer == COLLIDER_POLYGON) {
+    if (values[COLLIDER_SHAPE].integer == COLLIDER_SHAPE_POLYGON) {
         if (!check_points(values[COLLIDER_POINTS], scale, fault)) {
             return false;
         }
         Outline outline = geometry_outline(values, scale);
         return check_convex(&outline, scale, fault);
     }
-    if (values[COLLIDER_SHAPE].integer == COLLIDER_CIRCLE) {
+    if (values[COLLIDER_SHAPE].integer == COLLIDER_SHAPE_CIRCLE) {
         const Range radius = size_range(COLLIDER_RADIUS, scale);
         return within(values, &radius, 1, fault);
     }

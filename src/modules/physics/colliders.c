@@ -7,9 +7,9 @@
 #include <string.h>
 
 enum {
-    MOUNT_X = COLLIDER_FIELDS,
-    MOUNT_Y,
-    REMEMBERED_FIELDS,
+    MOUNT_X = COLLIDER_FIELDS + OFFSET_X,
+    MOUNT_Y = COLLIDER_FIELDS + OFFSET_Y,
+    REMEMBERED_FIELDS = COLLIDER_FIELDS + OFFSET_FIELDS,
 };
 
 /* Lists change in place, so only their contents tell. */
@@ -110,8 +110,8 @@ static void apply(Physics *physics, ColliderRecord *collider, Mount mount, const
     Value fields[COLLIDER_FIELDS];
     ShapeSpec spec;
     Fault fault;
-    read_fields(physics->pools.collider, slot, fields, COLLIDER_LAYOUT);
-    if (!check_offset(&remembered[MOUNT_X], simulation->scale, &fault)) {
+    field_layout_read(COLLIDER_LAYOUT, physics->pools.collider, slot, fields);
+    if (!check_offset(&remembered[COLLIDER_FIELDS], simulation->scale, &fault)) {
         simulation_report(physics, physics->pools.offset, slot, &fault, &collider->reported);
         return;
     }
@@ -153,9 +153,9 @@ static void update(Physics *physics, ColliderRecord *collider, uint32_t slot)
         remove_shape(physics->simulation, collider);
         collider->body = body;
     }
-    Value now[REMEMBERED_FIELDS];
-    read_fields(physics->pools.collider, slot, now, COLLIDER_LAYOUT);
-    bool is_polygon = now[COLLIDER_SHAPE].integer == COLLIDER_POLYGON;
+    Value now[REMEMBERED_FIELDS] = {0};
+    field_layout_read(COLLIDER_LAYOUT, physics->pools.collider, slot, now);
+    bool is_polygon = now[COLLIDER_SHAPE].integer == COLLIDER_SHAPE_POLYGON;
     now[COLLIDER_POINTS].integer = is_polygon ? hash_points(now[COLLIDER_POINTS]) : 0;
     now[COLLIDER_COLLIDES_WITH].integer = hash_names(now[COLLIDER_COLLIDES_WITH]);
     now[MOUNT_X].real = mount.x;

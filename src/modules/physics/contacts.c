@@ -4,6 +4,13 @@
 
 #include <stdlib.h>
 
+/* Both events are filled in alike. */
+FIELD_SAME(CONTACT_BEGAN_OTHER, CONTACT_ENDED_OTHER);
+FIELD_SAME(CONTACT_BEGAN_NORMAL_X, CONTACT_ENDED_NORMAL_X);
+FIELD_SAME(CONTACT_BEGAN_NORMAL_Y, CONTACT_ENDED_NORMAL_Y);
+FIELD_SAME(CONTACT_BEGAN_SPEED, CONTACT_ENDED_SPEED);
+FIELD_SAME(CONTACT_BEGAN_SENSOR, CONTACT_ENDED_SENSOR);
+
 enum {
     SAVED_ID,
     SAVED_OTHER,
@@ -77,11 +84,12 @@ static void emit_to_one(Physics *physics, const Schema *event, Contact contact)
         return;
     }
     Value *fields = payload.container->items;
-    fields[CONTACT_OTHER].entity = contact.other;
-    fields[CONTACT_NORMAL_X].real = fields_plain_real(contact.normal.x);
-    fields[CONTACT_NORMAL_Y].real = fields_plain_real(contact.normal.y);
-    fields[CONTACT_SPEED].real = fields_plain_real(contact.speed * physics->simulation->scale);
-    fields[CONTACT_SENSOR].integer = contact.sensor;
+    fields[CONTACT_BEGAN_OTHER].entity = contact.other;
+    fields[CONTACT_BEGAN_NORMAL_X].real = fields_plain_real(contact.normal.x);
+    fields[CONTACT_BEGAN_NORMAL_Y].real = fields_plain_real(contact.normal.y);
+    fields[CONTACT_BEGAN_SPEED].real =
+        fields_plain_real(contact.speed * physics->simulation->scale);
+    fields[CONTACT_BEGAN_SENSOR].integer = contact.sensor;
     physics->out_of_memory |= !world_emit(physics->context->world, event, contact.tag, payload, 0);
 }
 

@@ -58,10 +58,10 @@ static Outline polygon_outline(const Container *points)
 Outline geometry_outline(const Value *collider, double scale)
 {
     switch (collider[COLLIDER_SHAPE].integer) {
-    case COLLIDER_BOX:
+    case COLLIDER_SHAPE_BOX:
         return box_outline(collider[COLLIDER_WIDTH].real, collider[COLLIDER_HEIGHT].real,
                            collider[COLLIDER_BEVEL].real, scale);
-    case COLLIDER_POLYGON:
+    case COLLIDER_SHAPE_POLYGON:
         return polygon_outline(collider[COLLIDER_POINTS].container);
     default:
         return (Outline){.radius = collider[COLLIDER_RADIUS].real};

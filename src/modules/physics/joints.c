@@ -6,6 +6,11 @@
 #include <math.h>
 #include <string.h>
 
+FIELD_SAME(JOINT_TYPE_DISTANCE, JOINT_DISTANCE);
+FIELD_SAME(JOINT_TYPE_REVOLUTE, JOINT_REVOLUTE);
+FIELD_SAME(JOINT_TYPE_PRISMATIC, JOINT_PRISMATIC);
+FIELD_SAME(JOINT_TYPE_WELD, JOINT_WELD);
+
 typedef struct JointRecord {
     Entity entity;
     EngineJoint *handle; /* Valid only while both bodies live. */
@@ -23,11 +28,11 @@ static void remove_joint(const Simulation *simulation, JointRecord *joint)
     joint->handle = NULL;
 }
 
-static Outline anchor_in_world(const BodyRecord *body, const Value *anchor)
+static Outline anchor_in_world(const BodyRecord *body, Value x, Value y)
 {
     const Value *at = body->position.values;
-    Outline point = {.x = anchor[0].real, .y = anchor[1].real};
-    geometry_move(&point, at[FIELD_X].real, at[FIELD_Y].real, at[FIELD_ANGLE].real);
+    Outline point = {.x = x.real, .y = y.real};
+    geometry_move(&point, at[POSITION_X].real, at[POSITION_Y].real, at[POSITION_ANGLE].real);
     return point;
 }
 
@@ -35,8 +40,10 @@ static Outline anchor_in_world(const BodyRecord *body, const Value *anchor)
 static void measure_length(const Physics *physics, const JointRecord *joint, Value *fields)
 {
     const Simulation *simulation = physics->simulation;
-    Outline own = anchor_in_world(bodies_at(simulation, joint->body), &fields[JOINT_ANCHOR_X]);
-    Outline other = anchor_in_world(bodies_at(simulation, joint->base), &fields[JOINT_OTHER_X]);
+    Outline own = anchor_in_world(bodies_at(simulation, joint->body), fields[JOINT_ANCHOR_X],
+                                  fields[JOINT_ANCHOR_Y]);
+    Outline other = anchor_in_world(bodies_at(simulation, joint->base), fields[JOINT_OTHER_X],
+                                    fields[JOINT_OTHER_Y]);
     fields[JOINT_LENGTH].real =
         fmax(hypot(own.x - other.x, own.y - other.y), SMALLEST * simulation->scale);
     store_write_real(physics->pools.store, physics->pools.joint, JOINT_LENGTH,
@@ -47,7 +54,7 @@ static JointSpec spec_of(const Simulation *simulation, const JointRecord *joint)
 {
     const Value *fields = joint->fields;
     double scale = simulation->scale;
-    bool turns = fields[JOINT_TYPE].integer == JOINT_REVOLUTE;
+    bool turns = fields[JOINT_TYPE].integer == JOINT_TYPE_REVOLUTE;
     double travel = turns ? RADIANS_A_DEGREE : 1 / scale;
     return (JointSpec){
         .type = (JointType)fields[JOINT_TYPE].integer,
@@ -88,7 +95,7 @@ static void update(Physics *physics, JointRecord *joint, uint32_t slot)
     Simulation *simulation = physics->simulation;
     Value fields[JOINT_FIELDS];
     Fault fault;
-    read_fields(physics->pools.joint, slot, fields, JOINT_LAYOUT);
+    field_layout_read(JOINT_LAYOUT, physics->pools.joint, slot, fields);
     if (!store_alive(physics->pools.store, fields[JOINT_OTHER].entity)) {
         remove_joint(simulation, joint);
         return;
@@ -116,7 +123,7 @@ static void update(Physics *physics, JointRecord *joint, uint32_t slot)
         return;
     }
     bool unmeasured =
-        fields[JOINT_TYPE].integer == JOINT_DISTANCE && fields[JOINT_LENGTH].real == 0;
+        fields[JOINT_TYPE].integer == JOINT_TYPE_DISTANCE && fields[JOINT_LENGTH].real == 0;
     /* A query writes no component. */
     if (body.serial == 0 || base.serial == 0 || (unmeasured && !physics->stepping)) {
         return;

@@ -216,7 +216,7 @@ static bool call_overlap(ModuleCall *call)
         return false;
     }
     const Value collider[COLLIDER_FIELDS] = {
-        [COLLIDER_SHAPE] = {.integer = is_box ? COLLIDER_BOX : COLLIDER_CIRCLE},
+        [COLLIDER_SHAPE] = {.integer = is_box ? COLLIDER_SHAPE_BOX : COLLIDER_SHAPE_CIRCLE},
         [COLLIDER_WIDTH] = {.real = width->number},
         [COLLIDER_HEIGHT] = {.real = height->number},
         [COLLIDER_RADIUS] = {.real = radius->number}};
@@ -245,7 +245,7 @@ static bool push(ModuleCall *call, const char *function,
         return false;
     }
     BodyRecord *body = records_find(&simulation->bodies, slot);
-    if (body && body->handle && body->fields[BODY_TYPE].integer == BODY_DYNAMIC) {
+    if (body && body->handle && body->fields[BODY_TYPE].integer == BODY_TYPE_DYNAMIC) {
         Vector at = simulation_metres(simulation, given[3].number, given[4].number);
         apply(physics, body, simulation_metres(simulation, given[1].number, given[2].number),
               given[3].kind == VARIANT_NIL ? NULL : &at);

@@ -20,8 +20,8 @@ static uint32_t parent_of(const Pools *pools, uint32_t slot)
 static void add_offset(const Pools *pools, Mount *mount)
 {
     if (pool_has(pools->offset, mount->slot)) {
-        mount->x += pool_get(pools->offset, mount->slot, FIELD_X).real;
-        mount->y += pool_get(pools->offset, mount->slot, FIELD_Y).real;
+        mount->x += pool_get(pools->offset, mount->slot, OFFSET_X).real;
+        mount->y += pool_get(pools->offset, mount->slot, OFFSET_Y).real;
     }
     mount->slot = parent_of(pools, mount->slot);
 }
@@ -42,13 +42,13 @@ void mount_read_position(const Pools *pools, uint32_t slot, Value *position)
            pool_has(pools->position, parent_of(pools, root.slot))) {
         add_offset(pools, &root);
     }
-    read_fields(pools->position, root.slot, position, POSE_LAYOUT);
+    field_layout_read(POSITION_LAYOUT, pools->position, root.slot, position);
     if (root.slot != slot) {
         Outline point = {.x = root.x, .y = root.y};
-        geometry_move(&point, position[FIELD_X].real, position[FIELD_Y].real,
-                      position[FIELD_ANGLE].real);
-        position[FIELD_X].real = point.x;
-        position[FIELD_Y].real = point.y;
+        geometry_move(&point, position[POSITION_X].real, position[POSITION_Y].real,
+                      position[POSITION_ANGLE].real);
+        position[POSITION_X].real = point.x;
+        position[POSITION_Y].real = point.y;
     }
 }
 
@@ -58,23 +58,23 @@ void physics_each_outline(const ModuleContext *module, OutlineVisitor visit, voi
         return;
     }
     Pools pools = mount_pools(module);
-    double scale = pool_get(pools.settings, RESOURCE_SLOT, SETTING_SCALE).real;
+    double scale = pool_get(pools.settings, RESOURCE_SLOT, PHYSICS_PIXELS_PER_METER).real;
     BITSET_EACH (slot, &pools.collider->present) {
         Value collider[COLLIDER_FIELDS];
-        Value at[POSE_FIELDS];
+        Value at[POSITION_FIELDS];
         Fault fault;
         Mount mount = mount_of(&pools, slot);
-        read_fields(pools.collider, slot, collider, COLLIDER_LAYOUT);
+        field_layout_read(COLLIDER_LAYOUT, pools.collider, slot, collider);
         if (!pool_has(pools.position, mount.slot) || !check_collider(collider, scale, &fault)) {
             continue;
         }
         mount_read_position(&pools, mount.slot, at);
         Outline outline = geometry_outline(collider, scale);
         geometry_move(&outline, mount.x, mount.y, 0);
-        geometry_move(&outline, at[FIELD_X].real, at[FIELD_Y].real, at[FIELD_ANGLE].real);
+        geometry_move(&outline, at[POSITION_X].real, at[POSITION_Y].real, at[POSITION_ANGLE].real);
         outline.sensor = collider[COLLIDER_SENSOR].integer != 0;
         outline.is_static = !pool_has(pools.body, mount.slot) ||
-                            pool_get(pools.body, mount.slot, BODY_TYPE).integer == BODY_STATIC;
+                            pool_get(pools.body, mount.slot, BODY_TYPE).integer == BODY_TYPE_STATIC;
         if (check_pose(at, scale, &fault)) {
             visit(context, &outline);
         }

@@ -13,8 +13,8 @@
 static bool is_floor(const Simulation *simulation, const BodyRecord *rider, Vector normal)
 {
     double weight = rider->fields[BODY_GRAVITY_SCALE].real;
-    double x = simulation->settings[SETTING_GRAVITY_X].real * weight;
-    double y = simulation->settings[SETTING_GRAVITY_Y].real * weight;
+    double x = simulation->settings[PHYSICS_GRAVITY_X].real * weight;
+    double y = simulation->settings[PHYSICS_GRAVITY_Y].real * weight;
     return -(normal.x * x + normal.y * y) > STEEPEST_FLOOR * hypot(x, y);
 }
 

@@ -66,26 +66,26 @@ void simulation_report(Physics *physics, const Pool *pool, uint32_t slot, const 
 static void sync_settings(Physics *physics)
 {
     Simulation *simulation = physics->simulation;
-    Value settings[SETTING_FIELDS];
+    Value settings[PHYSICS_FIELDS];
     Fault fault;
-    read_fields(physics->pools.settings, RESOURCE_SLOT, settings, SETTING_LAYOUT);
+    field_layout_read(PHYSICS_LAYOUT, physics->pools.settings, RESOURCE_SLOT, settings);
     if (!check_settings(settings, 0, &fault)) {
         simulation_report(physics, physics->pools.settings, RESOURCE_SLOT, &fault,
                           &simulation->settings_reported);
         return;
     }
     simulation->settings_reported = false;
-    if (fields_equal(settings, simulation->settings, SETTING_FIELDS)) {
+    if (fields_equal(settings, simulation->settings, PHYSICS_FIELDS)) {
         return;
     }
     memcpy(simulation->settings, settings, sizeof settings);
-    if (settings[SETTING_SCALE].real != simulation->scale) {
+    if (settings[PHYSICS_PIXELS_PER_METER].real != simulation->scale) {
         bodies_drop_all(simulation);
-        simulation->scale = settings[SETTING_SCALE].real;
+        simulation->scale = settings[PHYSICS_PIXELS_PER_METER].real;
     }
     engine_set_gravity(simulation->engine,
-                       simulation_metres(simulation, settings[SETTING_GRAVITY_X].real,
-                                         settings[SETTING_GRAVITY_Y].real));
+                       simulation_metres(simulation, settings[PHYSICS_GRAVITY_X].real,
+                                         settings[PHYSICS_GRAVITY_Y].real));
 }
 
 static SyncState sync_state(const Physics *physics)

@@ -29,7 +29,7 @@ typedef ARRAY(ContactRecord) ContactRecordList;
 /* This outlives reloads. */
 typedef struct Simulation {
     Engine *engine;
-    Value settings[SETTING_FIELDS];
+    Value settings[PHYSICS_FIELDS];
     bool settings_reported;
     double scale; /* Pixels a metre. Zero until the settings have been valid. */
     uint64_t serials, steps;

@@ -1,7 +1,7 @@
 /* Builds the tree as searches reach it, and picks the quickest way to search. */
 #include "modules/transform/kd_tree.h"
 
-#include "modules/transform/transform.h"
+#include "modules/transform_fields.h"
 
 #include <stdlib.h>
 
@@ -52,8 +52,8 @@ bool kd_tree_snapshot(KdTree *tree)
         !ARRAY_RESERVE(store->memory, tree->nodes, 1)) {
         return false;
     }
-    const double *xs = positions->columns[FIELD_X].cells;
-    const double *ys = positions->columns[FIELD_Y].cells;
+    const double *xs = positions->columns[POSITION_X].cells;
+    const double *ys = positions->columns[POSITION_Y].cells;
     tree->by_slot.count = slots;
     tree->has_grid = false;
     tree->points.count = tree->nodes.count = 0;

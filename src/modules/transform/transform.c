@@ -3,6 +3,7 @@
 
 #include "modules/transform/kd_tree.h"
 #include "modules/transform/keywords.h"
+#include "modules/transform_fields.h"
 
 extern const char TRANSFORM_YAML[];
 
@@ -31,12 +32,17 @@ static inline void advance(double *restrict values, const double *restrict rates
     }
 }
 
+FIELD_SAME(POSITION_X, VELOCITY_X);
+FIELD_SAME(POSITION_Y, VELOCITY_Y);
+FIELD_SAME(POSITION_ANGLE, VELOCITY_SPIN);
+FIELD_SAME(POSITION_FIELDS, VELOCITY_FIELDS);
+
 /* Moves `count` slots whose rows are consecutive in both pools. */
 static inline void move_run(const Transform *transform, uint32_t slot, uint32_t count, double dt)
 {
     uint32_t position = pool_row(transform->positions, slot);
     uint32_t velocity = pool_row(transform->velocities, slot);
-    for (uint32_t field = FIELD_X; field <= FIELD_ANGLE; field++) {
+    for (uint32_t field = 0; field < POSITION_FIELDS; field++) {
         advance(cell(transform->positions, field, position),
                 cell(transform->velocities, field, velocity), count, dt);
         store_note_rows(&transform->context->world->store, transform->positions, field, position,
@@ -77,17 +83,17 @@ static void place_on_parent(const Transform *transform, uint32_t slot, uint32_t 
     if (parent == 0 || !pool_has(positions, parent)) {
         return;
     }
-    double angle = pool_get(positions, parent, FIELD_ANGLE).real;
-    double x = pool_get(transform->offsets, slot, FIELD_X).real;
-    double y = pool_get(transform->offsets, slot, FIELD_Y).real;
+    double angle = pool_get(positions, parent, POSITION_ANGLE).real;
+    double x = pool_get(transform->offsets, slot, OFFSET_X).real;
+    double y = pool_get(transform->offsets, slot, OFFSET_Y).real;
     double cosine = angle == 0 ? 1 : cos(angle * RADIANS_A_DEGREE);
     double sine = angle == 0 ? 0 : sin(angle * RADIANS_A_DEGREE);
     Store *store = &transform->context->world->store;
-    store_write_real(store, positions, FIELD_X, slot,
-                     pool_get(positions, parent, FIELD_X).real + (x * cosine - y * sine));
-    store_write_real(store, positions, FIELD_Y, slot,
-                     pool_get(positions, parent, FIELD_Y).real + (x * sine + y * cosine));
-    store_write_real(store, positions, FIELD_ANGLE, slot, angle);
+    store_write_real(store, positions, POSITION_X, slot,
+                     pool_get(positions, parent, POSITION_X).real + (x * cosine - y * sine));
+    store_write_real(store, positions, POSITION_Y, slot,
+                     pool_get(positions, parent, POSITION_Y).real + (x * sine + y * cosine));
+    store_write_real(store, positions, POSITION_ANGLE, slot, angle);
 }
 
 /* Places `root` and the followers that hang from it, parents first. Chains may be of any length, so

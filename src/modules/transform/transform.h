@@ -4,13 +4,6 @@
 
 #include "module/module.h"
 
-/* The fields of Position, of Velocity (whose third is `spin`), and the first two of Offset. */
-enum {
-    FIELD_X,
-    FIELD_Y,
-    FIELD_ANGLE,
-};
-
 /* Where other modules' built-in steps may go. */
 enum {
     ORDER_MOVE = 100,

@@ -3,6 +3,7 @@
 #include "modules/view/animation.h"
 
 #include "modules/view/view.h"
+#include "modules/view_fields.h"
 
 #include <math.h>
 
@@ -28,13 +29,14 @@ const Value *animation_find_clip(const Container *clips, const String *name, Buf
 static bool start_clip(const View *view, uint32_t slot, String *from, String *to)
 {
     World *world = view->context->world;
-    Container *payload = container_create(view->context->memory, KIND_RECORD, 2);
+    Container *payload =
+        container_create(view->context->memory, KIND_RECORD, ANIMATION_CHANGED_FIELDS);
     if (!payload) {
         return false;
     }
-    payload->items[0].text = string_retain(from);
-    payload->items[1].text = string_retain(to);
-    payload->count = 2;
+    payload->items[ANIMATION_CHANGED_FROM].text = string_retain(from);
+    payload->items[ANIMATION_CHANGED_TO].text = string_retain(to);
+    payload->count = ANIMATION_CHANGED_FIELDS;
     if (!world_emit(world, view->animation_changed, store_entity(&world->store, slot),
                     (Value){.container = payload}, 0)) {
         return false;
@@ -47,17 +49,17 @@ static bool start_clip(const View *view, uint32_t slot, String *from, String *to
 
 static void show_frame(const View *view, uint32_t slot, const Value *clip, double dt)
 {
-    const Container *frames = clip[CLIP_FRAMES].container;
+    const Container *frames = clip[ANIMATION_CLIPS_FRAMES].container;
     double elapsed = pool_get(view->animations, slot, ANIMATION_ELAPSED).real;
     Store *store = &view->context->world->store;
     store_write_real(store, view->animations, ANIMATION_ELAPSED, slot, elapsed + dt);
     if (!frames || frames->count == 0) {
         return;
     }
-    double passed = floor(elapsed * clip[CLIP_FPS].real + SLACK_FRAMES);
+    double passed = floor(elapsed * clip[ANIMATION_CLIPS_FPS].real + SLACK_FRAMES);
     passed = isfinite(passed) && passed > 0 ? passed : 0;
-    double index =
-        clip[CLIP_LOOP].integer ? fmod(passed, frames->count) : fmin(passed, frames->count - 1);
+    double index = clip[ANIMATION_CLIPS_LOOP].integer ? fmod(passed, frames->count)
+                                                      : fmin(passed, frames->count - 1);
     store_write(store, view->sprites, SPRITE_FRAME, slot, pool_row(view->sprites, slot),
                 frames->items[(uint32_t)index]);
 }

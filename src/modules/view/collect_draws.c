@@ -1,12 +1,12 @@
 /* Turns the components that can be seen into commands. Within a layer, shapes are under sprites and
  * sprites under text, which also keeps a device's batches long. */
 #include "modules/view/view.h"
+#include "modules/view_fields.h"
 
 #include <math.h>
 
 enum {
     LARGEST_SIDE = 8192,
-    KIND_CIRCLE = 1,
 };
 
 typedef struct Collector {
@@ -57,7 +57,7 @@ static ViewTransform transform_at(const Collector *collector, double parallax)
 static bool add_shape(Collector *collector, uint32_t slot, DrawPose pose)
 {
     const Pool *shapes = collector->view->shapes;
-    bool is_circle = pool_get(shapes, slot, SHAPE_KIND).integer == KIND_CIRCLE;
+    bool is_circle = pool_get(shapes, slot, SHAPE_KIND).integer == SHAPE_KIND_CIRCLE;
     double diameter = 2 * pool_get(shapes, slot, SHAPE_RADIUS).real;
     draw_list_add(
         &collector->view->draw_list,

@@ -1,7 +1,7 @@
 /* Blends between two ticks' poses, unless the move was a teleport. */
 #include "modules/view/interpolation.h"
 
-#include "modules/transform/transform.h"
+#include "modules/transform_fields.h"
 
 #include <math.h>
 
@@ -13,8 +13,8 @@ static DrawPose pose_now(const Interpolation *interpolation, uint32_t slot)
 {
     const Pool *positions = interpolation->positions;
     return (DrawPose){
-        {pool_get(positions, slot, FIELD_X).real, pool_get(positions, slot, FIELD_Y).real},
-        pool_get(positions, slot, FIELD_ANGLE).real};
+        {pool_get(positions, slot, POSITION_X).real, pool_get(positions, slot, POSITION_Y).real},
+        pool_get(positions, slot, POSITION_ANGLE).real};
 }
 
 static double length_of(double x, double y)
@@ -25,8 +25,8 @@ static double length_of(double x, double y)
 static double pace_now(const Interpolation *interpolation, uint32_t slot)
 {
     const Pool *velocities = interpolation->velocities;
-    return pool_has(velocities, slot) ? length_of(pool_get(velocities, slot, FIELD_X).real,
-                                                  pool_get(velocities, slot, FIELD_Y).real) /
+    return pool_has(velocities, slot) ? length_of(pool_get(velocities, slot, VELOCITY_X).real,
+                                                  pool_get(velocities, slot, VELOCITY_Y).real) /
                                             interpolation->world->clock.rate
                                       : 0;
 }

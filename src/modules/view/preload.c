@@ -2,6 +2,7 @@
  * file, and a reload that meets one leaves the game with what it had. */
 #include "modules/view/animation.h"
 #include "modules/view/view.h"
+#include "modules/view_fields.h"
 #include "os/path.h"
 #include "scene/provenance.h"
 
@@ -24,7 +25,8 @@ static bool has_clip_frames(Assets *assets, Sheet sheet, const Container *clips)
 {
     SourceRect source_rect;
     for (uint32_t i = 0; clips && i < clips->count; i++) {
-        const Container *frames = clips->items[i].container->items[CLIP_FRAMES].container;
+        const Container *frames =
+            clips->items[i].container->items[ANIMATION_CLIPS_FRAMES].container;
         for (uint32_t j = 0; frames && j < frames->count; j++) {
             if (!assets_cut(assets, sheet, frames->items[j].integer, &source_rect)) {
                 return false;

@@ -5,55 +5,6 @@
 
 #include "modules/view/interpolation.h"
 
-/* Fields, in the order of schemas/view.yaml. */
-enum {
-    SHAPE_KIND,
-    SHAPE_WIDTH,
-    SHAPE_HEIGHT,
-    SHAPE_RADIUS,
-    SHAPE_COLOR,
-    SHAPE_LAYER
-};
-enum {
-    SPRITE_IMAGE,
-    SPRITE_FRAME,
-    SPRITE_FRAME_WIDTH,
-    SPRITE_FRAME_HEIGHT,
-    SPRITE_FLIP,
-    SPRITE_OFFSET_X,
-    SPRITE_OFFSET_Y,
-    SPRITE_PARALLAX,
-    SPRITE_LAYER,
-    SPRITE_VISIBLE
-};
-enum {
-    ANIMATION_CLIPS,
-    ANIMATION_CURRENT,
-    ANIMATION_PLAYING,
-    ANIMATION_ELAPSED
-};
-enum {
-    CLIP_FRAMES,
-    CLIP_FPS,
-    CLIP_LOOP
-};
-enum {
-    TEXT_TEXT,
-    TEXT_SIZE,
-    TEXT_COLOR,
-    TEXT_LAYER
-};
-enum {
-    CAMERA_ZOOM
-};
-enum {
-    WINDOW_TITLE,
-    WINDOW_WIDTH,
-    WINDOW_HEIGHT,
-    WINDOW_BACKGROUND,
-    WINDOW_FONT
-};
-
 #define WHITE 0xffffffffU
 
 typedef struct View {
