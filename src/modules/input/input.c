@@ -94,27 +94,41 @@ static Action *action_argument(ModuleCall *call, uint32_t position)
 static bool call_down(ModuleCall *call)
 {
     const Action *action = action_argument(call, 0);
-    return action && call_return(call, variant_bool(action->seen.strength > 0));
+    if (!action) {
+        return false;
+    }
+    return call_return(call, variant_bool(action->seen.strength > 0));
 }
 
 static bool call_pressed(ModuleCall *call)
 {
     const Action *action = action_argument(call, 0);
-    return action && call_return(call, variant_bool(action->seen.pressed));
+    if (!action) {
+        return false;
+    }
+    return call_return(call, variant_bool(action->seen.pressed));
 }
 
 static bool call_released(ModuleCall *call)
 {
     const Action *action = action_argument(call, 0);
-    return action && call_return(call, variant_bool(action->seen.released));
+    if (!action) {
+        return false;
+    }
+    return call_return(call, variant_bool(action->seen.released));
 }
 
 static bool call_axis(ModuleCall *call)
 {
     const Action *negative = action_argument(call, 0);
-    const Action *positive = negative ? action_argument(call, 1) : NULL;
-    return positive &&
-           call_return(call, variant_number(positive->seen.strength - negative->seen.strength));
+    if (!negative) {
+        return false;
+    }
+    const Action *positive = action_argument(call, 1);
+    if (!positive) {
+        return false;
+    }
+    return call_return(call, variant_number(positive->seen.strength - negative->seen.strength));
 }
 
 static bool call_mouse(ModuleCall *call)
@@ -129,11 +143,12 @@ static bool call_mouse(ModuleCall *call)
 static bool hold(ModuleCall *call, bool held)
 {
     Action *action = action_argument(call, 0);
-    if (action) {
-        action->held = held;
-        input_refresh(call->instance);
+    if (!action) {
+        return false;
     }
-    return action != NULL;
+    action->held = held;
+    input_refresh(call->instance);
+    return true;
 }
 
 static bool call_press(ModuleCall *call)

@@ -39,9 +39,14 @@ Recorder *recorder_open(const char *path, int64_t seed, Diagnostics *diagnostics
 {
     Recorder *recorder = mem_alloc(diagnostics->memory, sizeof *recorder);
     char *copy = mem_string(diagnostics->memory, path);
-    FILE *file = recorder && copy ? fopen(path, "w") : NULL;
+    FILE *file = NULL;
+    int error = ENOMEM;
+    if (recorder && copy) {
+        file = fopen(path, "w");
+        error = errno;
+    }
     if (!file) {
-        report(diagnostics, path, recorder && copy ? errno : ENOMEM);
+        report(diagnostics, path, error);
         mem_free(recorder);
         mem_free(copy);
         return NULL;

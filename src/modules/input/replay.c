@@ -71,8 +71,10 @@ static Mouse read_mouse(Reader *reader, const Node *node)
 static double read_strength(Reader *reader, const Node *node, ChangeKind kind)
 {
     Value value = {.real = kind == CHANGE_DOWN ? 1 : 0};
-    if (node && read_scalar(reader, &REAL, node, "strength", &value) &&
-        !(kind == CHANGE_DOWN && value.real > 0 && value.real <= 1)) {
+    if (!node || !read_scalar(reader, &REAL, node, "strength", &value)) {
+        return value.real;
+    }
+    if (!(kind == CHANGE_DOWN && value.real > 0 && value.real <= 1)) {
         reader_error(reader, node->place, "'strength' goes with 'down', above 0 and up to 1");
     }
     return value.real;
@@ -99,8 +101,10 @@ static void read_change(Replay *replay, const Node *map)
         if (key == NOT_FOUND) {
             return;
         }
-        kinds += key < CHANGE_KINDS;
-        change.kind = key < CHANGE_KINDS ? key : change.kind;
+        if (key < CHANGE_KINDS) {
+            kinds++;
+            change.kind = key;
+        }
     }
     if (kinds != 1) {
         reader_error(reader, map->place,

@@ -54,8 +54,10 @@ static bool adopt(Physics *physics, const Pool *pool, const BodyRecord *body, Sy
 static inline bool sync_pose(Physics *physics, const Pool *pool, const BodyRecord *body,
                              SyncedPose *synced, const Value *values)
 {
-    return (!body->handle || !fields_equal(values, synced->values, POSITION_FIELDS)) &&
-           adopt(physics, pool, body, synced, values);
+    if (body->handle && fields_equal(values, synced->values, POSITION_FIELDS)) {
+        return false;
+    }
+    return adopt(physics, pool, body, synced, values);
 }
 
 /* Makes the engine's body if there is none. True if it made or changed it. */
@@ -96,7 +98,8 @@ static void sync_velocity(Physics *physics, BodyRecord *body, uint32_t slot, boo
     if (pool_has(pool, slot)) {
         field_layout_read(VELOCITY_LAYOUT, pool, slot, values);
     }
-    if (sync_pose(physics, pool, body, &body->velocity, values) || body_changed) {
+    bool changed = sync_pose(physics, pool, body, &body->velocity, values);
+    if (changed || body_changed) {
         engine_body_set_velocity(body->handle, body->velocity.engine);
     }
     if (body_changed) {
@@ -116,7 +119,10 @@ static void update(Physics *physics, BodyRecord *body, uint32_t slot)
     if (moved && body->handle) {
         engine_body_place(body->handle, body->position.engine);
     }
-    bool changed = (moved || body->handle) && sync_fields(physics, body, slot);
+    if (!moved && !body->handle) {
+        return;
+    }
+    bool changed = sync_fields(physics, body, slot);
     if (body->handle && body->fields[BODY_TYPE].integer != BODY_TYPE_STATIC) {
         sync_velocity(physics, body, slot, changed);
     }
@@ -153,9 +159,9 @@ void bodies_sync(Physics *physics)
             uint32_t slot = i * 64 + ctz64(word);
             records_prefetch_after(&physics->simulation->bodies, slot, sizeof(BodyRecord));
             BodyRecord *body = bodies_sync_one(physics, slot);
-            if (body && body->fields[BODY_TYPE].integer == BODY_TYPE_KINEMATIC &&
-                !ARRAY_PUSH(physics->context->memory, physics->kinematic, body)) {
-                physics->out_of_memory = true;
+            if (body && body->fields[BODY_TYPE].integer == BODY_TYPE_KINEMATIC) {
+                physics->out_of_memory |=
+                    !ARRAY_PUSH(physics->context->memory, physics->kinematic, body);
             }
         }
     }
@@ -200,6 +206,7 @@ static void give_velocity(Physics *physics, uint32_t slot)
 static BodyPose write_velocity(Physics *physics, BodyRecord *body)
 {
     uint32_t slot = entity_slot(body->entity);
+    ASSERT(body->handle);
     BodyPose position;
     BodyPose velocity;
     engine_body_read(body->handle, &position, &velocity);

@@ -94,12 +94,16 @@ static bool is_carried(const Reader *reader, const ChildInit *member)
 
 static bool brings_collider(const Reader *reader, const Blueprint *blueprint)
 {
-    bool brings = component(reader, blueprint, "Collider") != NULL;
-    for (uint32_t i = 0; !brings && i < blueprint->member_count; i++) {
-        const ChildInit *member = &blueprint->members[i];
-        brings = is_carried(reader, member) && brings_collider(reader, member->blueprint);
+    if (component(reader, blueprint, "Collider")) {
+        return true;
     }
-    return brings;
+    for (uint32_t i = 0; i < blueprint->member_count; i++) {
+        const ChildInit *member = &blueprint->members[i];
+        if (is_carried(reader, member) && brings_collider(reader, member->blueprint)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* A Position of 0, 0 that `at` didn't give is one that nobody wrote. */

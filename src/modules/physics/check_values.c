@@ -160,7 +160,10 @@ bool check_collider(const Value *values, double scale, Fault *fault)
         {COLLIDER_DENSITY, values[COLLIDER_DENSITY].real > 0 ? LEAST_DENSITY : 0, MOST_FACTOR},
         {COLLIDER_FRICTION, 0, MOST_FACTOR},
         {COLLIDER_RESTITUTION, 0, 1}};
-    return check_geometry(values, scale, fault) && within(values, ranges, COUNT_OF(ranges), fault);
+    if (!check_geometry(values, scale, fault)) {
+        return false;
+    }
+    return within(values, ranges, COUNT_OF(ranges), fault);
 }
 
 bool check_joint(const Value *values, double scale, Fault *fault)

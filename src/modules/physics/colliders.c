@@ -66,9 +66,12 @@ static bool add_layer(Simulation *simulation, String *name, uint32_t field, Shap
         }
         string_release(simulation->layers[index]);
         simulation->layers[index] = string_retain(name);
-        simulation->layer_count += index == simulation->layer_count;
+        if (index == simulation->layer_count) {
+            simulation->layer_count++;
+        }
     }
-    *(field == COLLIDER_LAYER ? &spec->layer : &spec->mask) |= (uint64_t)1 << index;
+    uint64_t *bits = field == COLLIDER_LAYER ? &spec->layer : &spec->mask;
+    *bits |= (uint64_t)1 << index;
     return true;
 }
 
@@ -87,12 +90,16 @@ static bool make_spec(Simulation *simulation, const Value *fields, Mount mount, 
                         .restitution = (float)fields[COLLIDER_RESTITUTION].real,
                         .sensor = fields[COLLIDER_SENSOR].integer != 0,
                         .one_way = fields[COLLIDER_ONE_WAY].integer != 0};
-    bool fit = add_layer(simulation, fields[COLLIDER_LAYER].text, COLLIDER_LAYER, spec, fault);
-    for (uint32_t i = 0; fit && i < fields_list_count(others); i++) {
-        fit = add_layer(simulation, others.container->items[i].text, COLLIDER_COLLIDES_WITH, spec,
-                        fault);
+    if (!add_layer(simulation, fields[COLLIDER_LAYER].text, COLLIDER_LAYER, spec, fault)) {
+        return false;
     }
-    return fit;
+    for (uint32_t i = 0; i < fields_list_count(others); i++) {
+        if (!add_layer(simulation, others.container->items[i].text, COLLIDER_COLLIDES_WITH, spec,
+                       fault)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static void remove_shape(const Simulation *simulation, ColliderRecord *collider)
@@ -121,7 +128,9 @@ static void apply(Physics *physics, ColliderRecord *collider, Mount mount, const
     }
     spec.tag = collider->entity;
     collider->layers = spec.layer | spec.mask;
-    spec.mask = spec.mask != 0 ? spec.mask : UINT64_MAX; /* An empty collides_with means all. */
+    if (spec.mask == 0) {
+        spec.mask = UINT64_MAX; /* An empty collides_with means all. */
+    }
     if (fields[COLLIDER_SHAPE].integer != collider->fields[COLLIDER_SHAPE].integer) {
         remove_shape(simulation, collider);
     }
@@ -207,9 +216,9 @@ void colliders_sync(Physics *physics)
             uint32_t slot = i * 64 + ctz64(word);
             records_prefetch_after(&physics->simulation->colliders, slot, sizeof(ColliderRecord));
             const ColliderRecord *collider = colliders_sync_one(physics, slot);
-            if (collider && collider->handle && collider->fields[COLLIDER_SENSOR].integer &&
-                !ARRAY_PUSH(physics->context->memory, physics->sensors, collider->handle)) {
-                physics->out_of_memory = true;
+            if (collider && collider->handle && collider->fields[COLLIDER_SENSOR].integer) {
+                physics->out_of_memory |=
+                    !ARRAY_PUSH(physics->context->memory, physics->sensors, collider->handle);
             }
         }
     }
@@ -222,7 +231,8 @@ const ColliderRecord *colliders_find(const Physics *physics, Entity entity)
     bool is_current = collider && collider->entity == entity &&
                       store_alive(physics->pools.store, entity) &&
                       pool_has(physics->pools.collider, slot);
-    return is_current && collider->handle && bodies_alive(physics->simulation, collider->body)
-               ? collider
-               : NULL;
+    if (!is_current || !collider->handle || !bodies_alive(physics->simulation, collider->body)) {
+        return NULL;
+    }
+    return collider;
 }

@@ -30,8 +30,10 @@ static int compare_pairs(const void *left, const void *right)
 {
     const Contact *a = &((const ContactRecord *)left)->contact;
     const Contact *b = &((const ContactRecord *)right)->contact;
-    return a->tag != b->tag ? (a->tag > b->tag) - (a->tag < b->tag)
-                            : (a->other > b->other) - (a->other < b->other);
+    if (a->tag != b->tag) {
+        return a->tag < b->tag ? -1 : 1;
+    }
+    return (a->other > b->other) - (a->other < b->other);
 }
 
 static int compare_changes(const void *left, const void *right)
@@ -53,9 +55,10 @@ const ContactRecord *contacts_find(const Simulation *simulation, Entity a, Entit
 {
     const ContactRecordList *contacts = &simulation->contacts;
     ContactRecord key = {.contact = {.tag = a < b ? a : b, .other = a < b ? b : a}};
-    return contacts->count == 0
-               ? NULL
-               : bsearch(&key, contacts->items, contacts->count, sizeof key, compare_pairs);
+    if (contacts->count == 0) {
+        return NULL;
+    }
+    return bsearch(&key, contacts->items, contacts->count, sizeof key, compare_pairs);
 }
 
 void contacts_collect(void *instance, const Contact *contact)
@@ -107,7 +110,9 @@ static void settle(Physics *physics, const ContactRecord *old, const ContactReco
 {
     const ContactRecord *began = NULL;
     for (uint32_t i = 0; i < count && !began; i++) {
-        began = changes[i].contact.ended ? NULL : &changes[i];
+        if (!changes[i].contact.ended) {
+            began = &changes[i];
+        }
     }
     const ContactRecord *current = old;
     if (began && (!old || old->contact.sensor != began->contact.sensor)) {
@@ -134,16 +139,23 @@ static void merge_changes(Physics *physics)
 {
     const ContactRecordList *contacts = &physics->simulation->contacts;
     const ContactRecordList *changes = &physics->simulation->changes;
-    for (uint32_t t = 0, c = 0; t < contacts->count || c < changes->count;) {
-        int order = t == contacts->count  ? 1
-                    : c == changes->count ? -1
-                                          : compare_pairs(&contacts->items[t], &changes->items[c]);
-        const ContactRecord *first = order >= 0 ? &changes->items[c] : NULL;
-        uint32_t count = 0;
-        for (; first && c < changes->count && compare_pairs(first, &changes->items[c]) == 0; c++) {
-            count++;
+    uint32_t next = 0; /* The first contact that isn't settled yet. */
+    for (uint32_t start = 0, end = 0; start < changes->count; start = end) {
+        const ContactRecord *first = &changes->items[start];
+        while (end < changes->count && compare_pairs(first, &changes->items[end]) == 0) {
+            end++;
         }
-        settle(physics, order <= 0 ? &contacts->items[t++] : NULL, first, count);
+        for (; next < contacts->count && compare_pairs(&contacts->items[next], first) < 0; next++) {
+            settle(physics, &contacts->items[next], NULL, 0);
+        }
+        const ContactRecord *old = NULL;
+        if (next < contacts->count && compare_pairs(&contacts->items[next], first) == 0) {
+            old = &contacts->items[next++];
+        }
+        settle(physics, old, first, end - start);
+    }
+    for (; next < contacts->count; next++) {
+        settle(physics, &contacts->items[next], NULL, 0);
     }
 }
 
@@ -207,9 +219,10 @@ static const char *validate(const Value *row, const Value *previous)
     if (record.contact.tag >= record.contact.other) {
         return "a contact's 'id' must be less than its 'other'";
     }
-    return compare_pairs(&before, &record) < 0
-               ? NULL
-               : "contacts are listed once each, by 'id' and then by 'other'";
+    if (compare_pairs(&before, &record) >= 0) {
+        return "contacts are listed once each, by 'id' and then by 'other'";
+    }
+    return NULL;
 }
 
 static bool restore_row(void *instance, const Value *row)

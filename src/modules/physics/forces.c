@@ -27,7 +27,9 @@ static bool add(Physics *physics, Entity entity, Vector force, float torque)
 {
     Records *forces = &physics->simulation->forces;
     ForceRecord *sum = records_find(forces, entity_slot(entity));
-    sum = sum ? sum : simulation_add_record(physics, forces, entity_slot(entity), sizeof *sum);
+    if (!sum) {
+        sum = simulation_add_record(physics, forces, entity_slot(entity), sizeof *sum);
+    }
     if (!sum) {
         return false;
     }
@@ -86,8 +88,10 @@ static bool restore_row(void *instance, const Value *row)
 {
     Physics *physics = instance;
     Vector force = {(float)row[SAVED_X].real, (float)row[SAVED_Y].real};
-    return !store_alive(physics->pools.store, row[SAVED_ID].entity) ||
-           add(physics, row[SAVED_ID].entity, force, (float)row[SAVED_TORQUE].real);
+    if (!store_alive(physics->pools.store, row[SAVED_ID].entity)) {
+        return true;
+    }
+    return add(physics, row[SAVED_ID].entity, force, (float)row[SAVED_TORQUE].real);
 }
 
 const SavedTable FORCES_TABLE = {

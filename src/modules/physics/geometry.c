@@ -9,6 +9,7 @@ _Static_assert((int)OUTLINE_CORNERS == (int)MAX_CORNERS, "an outline holds any s
 
 static void add_corner(Outline *outline, double x, double y)
 {
+    ASSERT(outline->corner_count < OUTLINE_CORNERS);
     outline->corners[outline->corner_count][0] = x;
     outline->corners[outline->corner_count++][1] = y;
 }
@@ -39,8 +40,9 @@ static Outline polygon_in_order(const Container *points, bool backwards)
 {
     Outline outline = {0};
     for (uint32_t i = 0; i < points->count; i++) {
-        const Value *point = points->items[backwards ? points->count - 1 - i : i].container->items;
-        add_corner(&outline, point[0].real, point[1].real);
+        const Container *point = points->items[backwards ? points->count - 1 - i : i].container;
+        ASSERT(point && point->count == 2);
+        add_corner(&outline, point->items[0].real, point->items[1].real);
     }
     return outline;
 }

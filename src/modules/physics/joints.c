@@ -86,8 +86,10 @@ static bool check_ends(const Physics *physics, Mount own, Mount other, Fault *fa
     if (!records_find(bodies, other.slot)) {
         return check_fail(fault, JOINT_OTHER, NO_BODY_TO_HOLD);
     }
-    return own.slot != other.slot ||
-           check_fail(fault, JOINT_OTHER, "is on the same body; a joint needs two");
+    if (own.slot == other.slot) {
+        return check_fail(fault, JOINT_OTHER, "is on the same body; a joint needs two");
+    }
+    return true;
 }
 
 static void update(Physics *physics, JointRecord *joint, uint32_t slot)
@@ -151,7 +153,9 @@ void joints_sync(Physics *physics)
     }
     BITSET_EACH (slot, &physics->pools.joint->present) {
         JointRecord *joint = records_find(joints, slot);
-        joint = joint ? joint : simulation_add_record(physics, joints, slot, sizeof *joint);
+        if (!joint) {
+            joint = simulation_add_record(physics, joints, slot, sizeof *joint);
+        }
         if (joint) {
             update(physics, joint, slot);
         }

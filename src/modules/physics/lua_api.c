@@ -128,12 +128,13 @@ static bool is_sought(const Search *search, Entity entity)
         return false;
     }
     const String *own = collider->fields[COLLIDER_LAYER].text;
-    return (layer->kind == VARIANT_NIL ||
-            bytes_compare(layer->string, layer->count, string_bytes(own), string_length(own)) ==
-                0) &&
-           (ignored->kind == VARIANT_NIL ||
-            !hierarchy_contains(&search->physics->pools.store->hierarchy,
-                                entity_slot(ignored->entity), entity_slot(entity)));
+    if (layer->kind != VARIANT_NIL &&
+        bytes_compare(layer->string, layer->count, string_bytes(own), string_length(own)) != 0) {
+        return false;
+    }
+    return ignored->kind == VARIANT_NIL ||
+           !hierarchy_contains(&search->physics->pools.store->hierarchy,
+                               entity_slot(ignored->entity), entity_slot(entity));
 }
 
 static bool numbers_are_within(ModuleCall *call, const char *function, const Variant *numbers,
@@ -176,6 +177,9 @@ static bool call_raycast(ModuleCall *call)
         simulation->engine, simulation_metres(simulation, ends[0].number, ends[1].number),
         simulation_metres(simulation, ends[2].number, ends[3].number), keep_nearest, &search);
     const RayHit *hit = &search.nearest;
+    if (hit->tag == 0) {
+        return call_return(call, (Variant){0});
+    }
     double x = (ends[2].number - ends[0].number) * hit->fraction;
     double y = (ends[3].number - ends[1].number) * hit->fraction;
     const Variant items[] = {variant_entity(hit->tag),
@@ -184,8 +188,7 @@ static bool call_raycast(ModuleCall *call)
                              variant_number(fields_plain_real(hit->normal.x)),
                              variant_number(fields_plain_real(hit->normal.y)),
                              variant_number(hypot(x, y))};
-    return call_return(call,
-                       hit->tag ? table_of(call, items, COUNT_OF(items), keys) : (Variant){0});
+    return call_return(call, table_of(call, items, COUNT_OF(items), keys));
 }
 
 static void keep_sought(void *context, uint64_t tag)
@@ -251,7 +254,10 @@ static bool push(ModuleCall *call, const char *function,
               given[3].kind == VARIANT_NIL ? NULL : &at);
         bodies_write_velocity(physics, body);
     }
-    return !physics->out_of_memory || call_fail_out_of_memory(call);
+    if (physics->out_of_memory) {
+        return call_fail_out_of_memory(call);
+    }
+    return true;
 }
 
 static void give_impulse(Physics *physics, const BodyRecord *body, Vector impulse, const Vector *at)

@@ -37,6 +37,7 @@ Mount mount_on_ancestor(const Pools *pools, uint32_t slot)
 
 void mount_read_position(const Pools *pools, uint32_t slot, Value *position)
 {
+    ASSERT(pool_has(pools->position, slot));
     Mount root = {.slot = slot};
     while (pool_has(pools->offset, root.slot) && !pool_has(pools->body, root.slot) &&
            pool_has(pools->position, parent_of(pools, root.slot))) {

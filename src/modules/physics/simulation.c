@@ -12,12 +12,14 @@
 Simulation *simulation_create(Memory *memory)
 {
     Simulation *simulation = mem_zeroed(memory, 1, sizeof *simulation);
-    Engine *engine = simulation ? engine_create() : NULL;
-    if (!engine) {
+    if (!simulation) {
+        return NULL;
+    }
+    simulation->engine = engine_create();
+    if (!simulation->engine) {
         mem_free(simulation);
         return NULL;
     }
-    simulation->engine = engine;
     return simulation;
 }
 
@@ -130,6 +132,8 @@ bool simulation_step(void *instance, Turn *turn)
     bodies_write_back(physics);
     contacts_announce(physics);
     physics->stepping = false;
-    return physics->out_of_memory ? diag_out_of_memory(physics->context->diagnostics)
-                                  : !physics->failed;
+    if (physics->out_of_memory) {
+        return diag_out_of_memory(physics->context->diagnostics);
+    }
+    return !physics->failed;
 }

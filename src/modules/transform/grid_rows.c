@@ -13,7 +13,9 @@ typedef struct Line {
 static Line line_at(LineCursor *cursor, SourceLoc place)
 {
     Line line = {0};
-    line.text = place.source ? source_line(cursor, place, &line.length) : NULL;
+    if (place.source) {
+        line.text = source_line(cursor, place, &line.length);
+    }
     return line;
 }
 

@@ -79,6 +79,7 @@ static void add_node(KdTree *tree, uint32_t first, uint32_t count)
         node.box.top = lesser(node.box.top, point->y);
         node.box.bottom = greater(node.box.bottom, point->y);
     }
+    ASSERT(tree->nodes.count < tree->nodes.capacity);
     tree->nodes.items[tree->nodes.count++] = node;
 }
 
@@ -102,10 +103,13 @@ static uint32_t partition(IndexedPoint *points, const TreeNode *node)
 /* A node that can't be split becomes a leaf, which is slower and as right. */
 static void split(KdTree *tree, uint32_t at, uint32_t depth)
 {
-    bool has_room = depth < DEEPEST &&
-                    ARRAY_RESERVE(tree->store->memory, tree->nodes, (size_t)tree->nodes.count + 2);
+    if (depth >= DEEPEST ||
+        !ARRAY_RESERVE(tree->store->memory, tree->nodes, (size_t)tree->nodes.count + 2)) {
+        tree->nodes.items[at].is_leaf = true;
+        return;
+    }
     TreeNode *node = &tree->nodes.items[at];
-    uint32_t before = has_room ? partition(tree->points.items + node->first, node) : 0;
+    uint32_t before = partition(tree->points.items + node->first, node);
     node->is_leaf = before == 0 || before == node->count;
     if (!node->is_leaf) {
         node->halves = tree->nodes.count;
@@ -220,10 +224,13 @@ static bool visit_grid(Search *search, double radius)
         PREFETCH(grid->points.items + starts[at]);
         PREFETCH(grid->points.items + (starts[at] + starts[at + width]) / 2);
     }
-    for (size_t at = 0; total <= MOST_GRID_POINTS && at < height * stride; at += stride) {
+    if (total > MOST_GRID_POINTS) {
+        return false;
+    }
+    for (size_t at = 0; at < height * stride; at += stride) {
         consider(search, grid->points.items + starts[at], starts[at + width] - starts[at]);
     }
-    return total <= MOST_GRID_POINTS;
+    return true;
 }
 
 static void visit_all(Search *search, double radius)
@@ -231,13 +238,15 @@ static void visit_all(Search *search, double radius)
     KdTree *tree = search->tree;
     if (tree->nodes.count == 0) {
         add_node(tree, 0, tree->points.count);
-        tree->has_grid = tree->points.count > FEW &&
-                         uniform_grid_fill(&tree->grid, tree->store->memory, tree->points.items,
-                                           tree->points.count, tree->nodes.items[0].box);
+        if (tree->points.count > FEW) {
+            tree->has_grid = uniform_grid_fill(&tree->grid, tree->store->memory, tree->points.items,
+                                               tree->points.count, tree->nodes.items[0].box);
+        }
     }
-    if (!tree->has_grid || !is_sound(radius * radius) || !visit_grid(search, radius)) {
-        visit(search, 0, 0);
+    if (tree->has_grid && is_sound(radius * radius) && visit_grid(search, radius)) {
+        return;
     }
+    visit(search, 0, 0);
 }
 
 /* A small pool that holds every match, as when a whole swarm looks for the player. Or NULL. */
@@ -290,9 +299,13 @@ static void sort_by_slot(Entity *entities, uint32_t count)
 
 void kd_tree_search(KdTree *tree, Circle circle, const Aspect *aspect, bool nearest_only)
 {
-    Search search = {tree,        aspect, circle.x,
-                     circle.y,    0,      !nearest_only && is_sound(circle.radius * circle.radius),
-                     nearest_only};
+    ASSERT(circle.radius >= 0 && tree->found.capacity > tree->points.count);
+    Search search = {.tree = tree,
+                     .aspect = aspect,
+                     .x = circle.x,
+                     .y = circle.y,
+                     .squares = !nearest_only && is_sound(circle.radius * circle.radius),
+                     .nearest_only = nearest_only};
     search.reach = measure(&search, circle.radius, 0);
     tree->found.count = 0;
     const Pool *few = short_list(&search);

@@ -33,7 +33,7 @@ typedef struct Circle {
 bool kd_tree_snapshot(KdTree *tree);
 
 /* Fills `found` with the matches in the circle, in slot order, or with just the nearest, of which
- * the lowest slot wins a tie. `aspect` may be NULL. */
+ * the lowest slot wins a tie. `aspect` may be NULL. It needs a snapshot. */
 void kd_tree_search(KdTree *tree, Circle circle, const Aspect *aspect, bool nearest_only);
 
 void kd_tree_free(KdTree *tree);

@@ -69,8 +69,11 @@ static void read_cell_size(Grid *grid, const Node *node)
 {
     for (uint32_t i = 0; i < 2; i++) {
         Value size = {.real = 1};
-        if (!is_pair(node) || (read_scalar(grid->reader, &REAL, &node->items[i], "cell", &size) &&
-                               !(size.real > 0 && isfinite(size.real)))) {
+        bool is_valid = is_pair(node);
+        if (is_valid && read_scalar(grid->reader, &REAL, &node->items[i], "cell", &size)) {
+            is_valid = size.real > 0 && isfinite(size.real);
+        }
+        if (!is_valid) {
             reader_error(grid->reader, node->place,
                          "'cell' is a width and a height above zero, as in [40, 40]");
             return;
@@ -85,10 +88,11 @@ static double written_coordinate(const Node *body, const char *field)
     const Node *position = node_get(body, "Position");
     const Node *node = position ? node_get(position, field) : NULL;
     Value value;
-    return node && node->kind == NODE_SCALAR &&
-                   scalar_parse(&REAL, node->text, node->count, &value) == FIT_OK
-               ? value.real
-               : 0;
+    if (!node || node->kind != NODE_SCALAR ||
+        scalar_parse(&REAL, node->text, node->count, &value) != FIT_OK) {
+        return 0;
+    }
+    return value.real;
 }
 
 static void check_legend_entry(Reader *reader, const Node *key, const Node *value)
@@ -110,7 +114,10 @@ static void check_legend_entry(Reader *reader, const Node *key, const Node *valu
     }
     /* Those of a character that no row has yet would otherwise go unchecked. */
     const Node *prefabs = value->kind == NODE_MAP ? node_get(value, "prefab") : value;
-    NodeSpan names = prefabs ? reader_items(reader, prefabs, "'prefab'") : (NodeSpan){0};
+    if (!prefabs) {
+        return;
+    }
+    NodeSpan names = reader_items(reader, prefabs, "'prefab'");
     for (uint32_t i = 0; i < names.count; i++) {
         reader_find_prefab(reader, &names.items[i]);
     }

@@ -53,6 +53,7 @@ static inline void move_run(const Transform *transform, uint32_t slot, uint32_t 
 /* For 64 slots that are all present. */
 static bool rows_are_consecutive(const Pool *pool, uint32_t first)
 {
+    ASSERT(first % 64 == 0 && bitset_word(&pool->present, first / 64) == UINT64_MAX);
     uint32_t row = pool_row(pool, first);
     return row + 63 < pool->sorted_rows && pool_row(pool, first + 63) == row + 63;
 }
@@ -144,10 +145,12 @@ static bool search(ModuleCall *call, bool nearest_only)
 {
     Transform *transform = call->instance;
     const Variant *arguments = call->arguments;
-    Circle circle = {arguments[0].number, arguments[1].number,
-                     arguments[2].kind == VARIANT_NUMBER    ? arguments[2].number
-                     : arguments[2].kind == VARIANT_INTEGER ? (double)arguments[2].integer
-                                                            : NAN};
+    Circle circle = {arguments[0].number, arguments[1].number, NAN};
+    if (arguments[2].kind == VARIANT_NUMBER) {
+        circle.radius = arguments[2].number;
+    } else if (arguments[2].kind == VARIANT_INTEGER) {
+        circle.radius = (double)arguments[2].integer;
+    }
     if (!(circle.radius >= 0)) {
         return call_fail(call, "'radius' of world:%s must be a number, zero or more",
                          nearest_only ? "nearest" : "near");
@@ -182,8 +185,10 @@ static bool call_near(ModuleCall *call)
 static bool call_nearest(ModuleCall *call)
 {
     const KdTree *index = &((const Transform *)call->instance)->index;
-    return search(call, true) &&
-           call_return(call, variant_entity(index->found.count > 0 ? index->found.items[0] : 0));
+    if (!search(call, true)) {
+        return false;
+    }
+    return call_return(call, variant_entity(index->found.count > 0 ? index->found.items[0] : 0));
 }
 
 static void *prepare(const ModuleContext *context, const void *previous, bool continues)

@@ -35,7 +35,10 @@ typedef struct UniformGrid {
 static inline uint32_t uniform_grid_cell(const Axis *axis, double coordinate)
 {
     double cell = (coordinate - axis->start) * axis->cells_a_pixel;
-    return cell >= axis->cells ? axis->cells - 1 : cell > 0 ? (uint32_t)cell : 0;
+    if (cell >= axis->cells) {
+        return axis->cells - 1;
+    }
+    return cell > 0 ? (uint32_t)cell : 0;
 }
 
 /* False when memory ran out. */

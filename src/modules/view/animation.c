@@ -70,7 +70,10 @@ static bool animate(View *view, uint32_t slot, double dt)
     const Container *clips = pool_get(animations, slot, ANIMATION_CLIPS).container;
     String *current = pool_get(animations, slot, ANIMATION_CURRENT).text;
     String *playing = pool_get(animations, slot, ANIMATION_PLAYING).text;
-    const Value *clip = current ? animation_find_clip(clips, current, &view->assets.problem) : NULL;
+    const Value *clip = NULL;
+    if (current) {
+        clip = animation_find_clip(clips, current, &view->assets.problem);
+    }
     if (current && !clip) {
         module_report(view->context, slot, animations->schema, ANIMATION_CLIPS, "%s",
                       assets_problem(&view->assets));

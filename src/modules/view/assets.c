@@ -24,11 +24,30 @@ Asset *assets_find(const Assets *assets, AssetKind kind, const char *name)
 
 void assets_release(Asset *asset)
 {
-    if (asset && --asset->references == 0) {
+    if (!asset) {
+        return;
+    }
+    ASSERT(asset->references > 0);
+    if (--asset->references == 0) {
         device_free_asset(asset);
         buffer_free(&asset->bytes);
         mem_free(asset);
     }
+}
+
+/* Given the outcome of reading its file. Returns why it can't be used, or NULL. */
+static const char *decode(Asset *asset, int error)
+{
+    if (error == ENOENT) {
+        return "there is no such file";
+    }
+    if (error != 0) {
+        return strerror(error);
+    }
+    if (asset->bytes.length == 0) {
+        return "the file is empty";
+    }
+    return device_decode_asset(asset);
 }
 
 static Asset *load(Assets *assets, AssetKind kind, const char *name, const char *path)
@@ -47,10 +66,7 @@ static Asset *load(Assets *assets, AssetKind kind, const char *name, const char 
     *asset = (Asset){1, kind, fingerprint, .bytes = {.memory = memory}};
     memcpy(asset->name, name, strlen(name) + 1);
     int error = file_read_bytes(path, MAX_FILE_BYTES, &asset->bytes);
-    const char *problem = error == ENOENT            ? "there is no such file"
-                          : error != 0               ? strerror(error)
-                          : asset->bytes.length == 0 ? "the file is empty"
-                                                     : device_decode_asset(asset);
+    const char *problem = decode(asset, error);
     if (!problem) {
         return asset;
     }
@@ -92,7 +108,10 @@ Asset *assets_get(Assets *assets, AssetKind kind, const char *name)
         asset = load(assets, kind, name, buffer_string(&path));
     }
     buffer_free(&path);
-    return asset && keep(assets, asset) ? asset : NULL;
+    if (!asset || !keep(assets, asset)) {
+        return NULL;
+    }
+    return asset;
 }
 
 const char *assets_problem(const Assets *assets)

@@ -147,14 +147,21 @@ static void add_all(Collector *collector, const Pool *pool,
 static int side_of(const View *view, uint32_t field)
 {
     int64_t side = pool_get(view->window, RESOURCE_SLOT, field).integer;
-    return side < 1 ? 1 : side > LARGEST_SIDE ? LARGEST_SIDE : (int)side;
+    if (side < 1) {
+        return 1;
+    }
+    return side > LARGEST_SIDE ? LARGEST_SIDE : (int)side;
 }
 
 static void find_font(View *view)
 {
     const String *name = pool_get(view->window, RESOURCE_SLOT, WINDOW_FONT).text;
-    view->font = name ? assets_get(&view->assets, ASSET_FONT, name->bytes) : NULL;
-    if (name && !view->font) {
+    view->font = NULL;
+    if (!name) {
+        return;
+    }
+    view->font = assets_get(&view->assets, ASSET_FONT, name->bytes);
+    if (!view->font) {
         module_report(view->context, RESOURCE_SLOT, view->window->schema, WINDOW_FONT, "%s",
                       assets_problem(&view->assets));
     }

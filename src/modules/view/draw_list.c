@@ -45,8 +45,10 @@ void draw_list_add(DrawList *draw_list, DrawCommand command)
     command.on_screen = draw_list->on_screen;
     command.owner = draw_list->owner;
     command.sequence = draw_list->commands.count;
-    if (can_be_seen(draw_list, &command) &&
-        !ARRAY_PUSH(draw_list->memory, draw_list->commands, command)) {
+    if (!can_be_seen(draw_list, &command)) {
+        return;
+    }
+    if (!ARRAY_PUSH(draw_list->memory, draw_list->commands, command)) {
         draw_list->failed = true;
     }
 }

@@ -25,20 +25,26 @@ static double length_of(double x, double y)
 static double pace_now(const Interpolation *interpolation, uint32_t slot)
 {
     const Pool *velocities = interpolation->velocities;
-    return pool_has(velocities, slot) ? length_of(pool_get(velocities, slot, VELOCITY_X).real,
-                                                  pool_get(velocities, slot, VELOCITY_Y).real) /
-                                            interpolation->world->clock.rate
-                                      : 0;
+    if (!pool_has(velocities, slot)) {
+        return 0;
+    }
+    double speed = length_of(pool_get(velocities, slot, VELOCITY_X).real,
+                             pool_get(velocities, slot, VELOCITY_Y).real);
+    return speed / interpolation->world->clock.rate;
 }
 
 static const PreviousPose *previous_of(const Interpolation *interpolation, uint32_t slot)
 {
-    const PreviousPose *previous =
-        slot < interpolation->previous.capacity ? &interpolation->previous.items[slot] : NULL;
-    return previous && previous->tick == interpolation->world->clock.tick - 1 &&
-                   previous->entity == store_entity(&interpolation->world->store, slot)
-               ? previous
-               : NULL;
+    if (slot >= interpolation->previous.capacity) {
+        return NULL;
+    }
+    const World *world = interpolation->world;
+    const PreviousPose *previous = &interpolation->previous.items[slot];
+    if (previous->tick != world->clock.tick - 1 ||
+        previous->entity != store_entity(&world->store, slot)) {
+        return NULL;
+    }
+    return previous;
 }
 
 static double distance_from(const PreviousPose *previous, DrawPose now)
@@ -63,6 +69,7 @@ void interpolation_remember(Interpolation *interpolation)
 
 DrawPose interpolation_pose(const Interpolation *interpolation, uint32_t slot, double progress)
 {
+    ASSERT(pool_has(interpolation->positions, slot));
     DrawPose now = pose_now(interpolation, slot);
     const PreviousPose *previous = progress < 1 ? previous_of(interpolation, slot) : NULL;
     bool travelled = previous && distance_from(previous, now) <=

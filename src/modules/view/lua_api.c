@@ -59,7 +59,10 @@ static int64_t integer_or(Variant variant, int64_t fallback)
 /* One that was left out is zero. */
 static bool check_size(ModuleCall *call, const char *what, Variant size)
 {
-    return size.number >= 0 || call_fail(call, "%s takes zero or more, not %g", what, size.number);
+    if (size.number >= 0) {
+        return true;
+    }
+    return call_fail(call, "%s takes zero or more, not %g", what, size.number);
 }
 
 static Point point_at(const Variant *arguments)
@@ -166,13 +169,16 @@ static bool draw_text(ModuleCall *call)
     if (!check_size(call, "'size' of draw.text", option(&given[4], TEXT_OPTION_SIZE))) {
         return false;
     }
-    char digits[32];
+    char digits[32] = "";
     Variant text = given[0];
-    if (text.kind == VARIANT_INTEGER || text.kind == VARIANT_NUMBER) {
-        int length = text.kind == VARIANT_INTEGER
-                         ? snprintf(digits, sizeof digits, "%" PRId64, text.integer)
-                         : snprintf(digits, sizeof digits, "%.14g", text.number);
-        text = (Variant){.kind = VARIANT_STRING, .count = (uint32_t)length, .string = digits};
+    if (text.kind == VARIANT_INTEGER) {
+        snprintf(digits, sizeof digits, "%" PRId64, text.integer);
+    } else if (text.kind == VARIANT_NUMBER) {
+        snprintf(digits, sizeof digits, "%.14g", text.number);
+    }
+    if (digits[0] != '\0') {
+        text =
+            (Variant){.kind = VARIANT_STRING, .count = (uint32_t)strlen(digits), .string = digits};
     }
     if (text.kind != VARIANT_STRING) {
         return call_fail(call, "'text' of draw.text must be a string or a number");
@@ -246,8 +252,14 @@ static bool play_sound(ModuleCall *call)
     if (!sound) {
         return call_fail(call, "%s", assets_problem(&view->assets));
     }
-    const char *problem = view->in_window ? device_play_sound(sound, volume) : NULL;
-    return !problem || call_fail(call, "can't play '%s': %s", sound->name, problem);
+    if (!view->in_window) {
+        return true;
+    }
+    const char *problem = device_play_sound(sound, volume);
+    if (problem) {
+        return call_fail(call, "can't play '%s': %s", sound->name, problem);
+    }
+    return true;
 }
 
 /* clang-format off */

@@ -92,6 +92,7 @@ static void outline_command(DrawList *draw_list, DrawCommand command)
 
 void picking_add_outline(View *view, Entity entity, double progress)
 {
+    ASSERT(store_alive(&view->interpolation.world->store, entity));
     DrawList *draw_list = &view->draw_list;
     uint32_t slot = entity_slot(entity);
     DrawCommand found = {0};

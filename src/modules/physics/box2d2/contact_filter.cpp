@@ -69,10 +69,13 @@ Verdict judge_side(const Manifold &manifold, bool held, float dt)
         -std::min(manifold.at.separations[0], manifold.at.separations[manifold.count - 1]);
     float closing = manifold.closing_speed();
     bool was_above = depth <= 2 * SKIN + std::max(0.0F, closing) * dt;
-    return held                       ? Verdict::HOLDS
-           : !was_above               ? Verdict::PASSES
-           : closing < -LEAVING_SPEED ? Verdict::LEAVES
-                                      : Verdict::HOLDS;
+    if (held) {
+        return Verdict::HOLDS;
+    }
+    if (!was_above) {
+        return Verdict::PASSES;
+    }
+    return closing < -LEAVING_SPEED ? Verdict::LEAVES : Verdict::HOLDS;
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 /* engine.h on Box2D 2.4. Only allocation throws, and each place that allocates catches it. */
+#include "base/compiler.h"
 #include "modules/physics/box2d2/contact_filter.hpp"
 
 #include <algorithm>
@@ -28,6 +29,7 @@ void fill_shape(b2Shape *shape, const ShapeGeometry &geometry)
         static_cast<b2CircleShape *>(shape)->m_p = native(geometry.centre);
         return;
     }
+    ASSERT(geometry.corner_count >= 3 && geometry.corner_count <= MAX_CORNERS);
     auto *polygon = static_cast<b2PolygonShape *>(shape);
     polygon->m_count = static_cast<int32>(geometry.corner_count);
     polygon->m_centroid = native(geometry.centre);
@@ -355,6 +357,7 @@ void engine_shape_change(EngineShape *shape, const ShapeSpec *spec)
     b2Fixture *fixture = native(shape);
     b2Body *body = fixture->GetBody();
     ShapeSpec old = spec_of(fixture);
+    ASSERT((old.geometry.corner_count == 0) == (spec->geometry.corner_count == 0));
     spec_of(fixture) = *spec;
     fixture->SetFriction(spec->friction);
     fixture->SetRestitution(spec->restitution);

@@ -20,7 +20,10 @@ bool atlas_init(Atlas *atlas, Memory *memory, SDL_Renderer *renderer, bool fixed
                      .fixed_width = fixed_width,
                      .texture = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_ARGB8888,
                                                   SDL_TEXTUREACCESS_STATIC, SIDE, SIDE)};
-    return atlas->texture && SDL_SetTextureBlendMode(atlas->texture, SDL_BLENDMODE_BLEND) == 0;
+    if (!atlas->texture) {
+        return false;
+    }
+    return SDL_SetTextureBlendMode(atlas->texture, SDL_BLENDMODE_BLEND) == 0;
 }
 
 /* SDL draws what is waiting on a texture before it changes it, so this is safe within a frame. */
@@ -95,16 +98,24 @@ static SDL_Surface *make_disc(int side, double radius)
 AtlasEntry atlas_solid(Atlas *atlas)
 {
     const AtlasEntry *known = find(atlas, SOLID);
-    AtlasEntry entry =
-        known ? *known : add(atlas, SOLID, (AtlasEntry){0}, make_disc(SOLID_SIDE, SOLID_SIDE));
+    AtlasEntry entry;
+    if (known) {
+        entry = *known;
+    } else {
+        entry = add(atlas, SOLID, (AtlasEntry){0}, make_disc(SOLID_SIDE, SOLID_SIDE));
+    }
     return (AtlasEntry){.area = {entry.area.x + 1, entry.area.y + 1, 1, 1}};
 }
 
 AtlasEntry atlas_disc(Atlas *atlas, int diameter)
 {
+    ASSERT(diameter > 0 && diameter <= LARGEST_DISC);
     uint64_t key = DISC | (uint32_t)diameter;
     const AtlasEntry *known = find(atlas, key);
-    return known ? *known : add(atlas, key, (AtlasEntry){0}, make_disc(diameter, diameter / 2.0));
+    if (known) {
+        return *known;
+    }
+    return add(atlas, key, (AtlasEntry){0}, make_disc(diameter, diameter / 2.0));
 }
 
 bool atlas_use_font(Atlas *atlas, Asset *font)
@@ -126,6 +137,7 @@ bool atlas_use_font(Atlas *atlas, Asset *font)
 
 AtlasEntry atlas_letter(Atlas *atlas, uint32_t letter, int size)
 {
+    ASSERT(atlas->font && size > 0 && size <= LARGEST_LETTER);
     uint64_t key = (uint64_t)letter << 32 | (uint32_t)size;
     const AtlasEntry *known = find(atlas, key);
     if (known) {

@@ -38,17 +38,24 @@ static TTF_Font *open_any(const Asset *asset, bool fixed_width, int size)
         return TTF_OpenFontRW(SDL_RWFromConstMem(asset->bytes.bytes, (int)asset->bytes.length),
                               true, size);
     }
-    TTF_Font *font = fixed_width ? open_first(FIXED_NAMES, COUNT_OF(FIXED_NAMES), size) : NULL;
-    return font ? font : open_first(NAMES, COUNT_OF(NAMES), size);
+    if (fixed_width) {
+        TTF_Font *font = open_first(FIXED_NAMES, COUNT_OF(FIXED_NAMES), size);
+        if (font) {
+            return font;
+        }
+    }
+    return open_first(NAMES, COUNT_OF(NAMES), size);
 }
 
 TTF_Font *font_open(const Asset *asset, bool fixed_width, int size)
 {
     SDL_AtomicLock(&opening);
-    bool ready = TTF_Init() == 0;
-    TTF_Font *font = ready ? open_any(asset, fixed_width, size) : NULL;
-    if (ready && !font) {
-        TTF_Quit();
+    TTF_Font *font = NULL;
+    if (TTF_Init() == 0) {
+        font = open_any(asset, fixed_width, size);
+        if (!font) {
+            TTF_Quit();
+        }
     }
     SDL_AtomicUnlock(&opening);
     return font;

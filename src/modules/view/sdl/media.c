@@ -76,9 +76,14 @@ static const char *decode_font(const Asset *font)
 
 const char *device_decode_asset(Asset *asset)
 {
-    return asset->kind == ASSET_IMAGE   ? decode_image(asset)
-           : asset->kind == ASSET_SOUND ? decode_sound(asset)
-                                        : decode_font(asset);
+    switch (asset->kind) {
+    case ASSET_IMAGE:
+        return decode_image(asset);
+    case ASSET_SOUND:
+        return decode_sound(asset);
+    default:
+        return decode_font(asset);
+    }
 }
 
 void device_free_asset(Asset *asset)
@@ -92,15 +97,21 @@ void device_free_asset(Asset *asset)
 
 const char *device_play_sound(Asset *sound, double volume)
 {
+    ASSERT(sound->kind == ASSET_SOUND && volume >= 0 && volume <= 1);
     if (!mixer_is_open()) {
         return NULL;
     }
-    const char *problem = sound->decoded ? NULL : decode_sound(sound);
-    if (!problem) {
-        int channel = Mix_GroupAvailable(-1);
-        channel = channel >= 0 ? channel : Mix_GroupOldest(-1);
-        Mix_Volume(channel, (int)(volume * MIX_MAX_VOLUME));
-        Mix_PlayChannel(channel, sound->decoded, 0);
+    if (!sound->decoded) {
+        const char *problem = decode_sound(sound);
+        if (problem) {
+            return problem;
+        }
     }
-    return problem;
+    int channel = Mix_GroupAvailable(-1);
+    if (channel < 0) {
+        channel = Mix_GroupOldest(-1);
+    }
+    Mix_Volume(channel, (int)(volume * MIX_MAX_VOLUME));
+    Mix_PlayChannel(channel, sound->decoded, 0);
+    return NULL;
 }

@@ -28,6 +28,7 @@ static int cut(const Point *from, int count, Point normal, double limit, Point *
 void polygon_fill(SDL_Renderer *renderer, const SDL_Rect *bounds, const Point *corners, int count,
                   SDL_Color color)
 {
+    ASSERT(count <= MOST_CORNERS);
     Point between[ROOM];
     Point inside[ROOM];
     count = cut(corners, count, (Point){-1, 0}, -bounds->x, between);

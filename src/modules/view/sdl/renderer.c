@@ -155,8 +155,11 @@ static uint32_t take_letter(const char **text, const char *end)
     const unsigned char *bytes = (const unsigned char *)*text;
     size_t length = utf8_character_length(*text, (size_t)(end - *text));
     *text += length > 0 ? length : 1;
-    if (length <= 1) {
-        return length == 0 ? 0xfffd : bytes[0] < ' ' ? ' ' : bytes[0];
+    if (length == 0) {
+        return 0xfffd;
+    }
+    if (length == 1) {
+        return bytes[0] < ' ' ? ' ' : bytes[0];
     }
     uint32_t letter = bytes[0] & (0x7fU >> length);
     for (size_t i = 1; i < length; i++) {
@@ -264,7 +267,9 @@ const char *renderer_paint(Renderer *renderer, const DrawList *draw_list)
     SDL_RenderSetClipRect(renderer->sdl, &renderer->area);
     for (uint32_t i = 0; i < draw_list->commands.count; i++) {
         const char *problem = paint_command(renderer, draw_list, draw_list->commands.items[i]);
-        first_problem = first_problem ? first_problem : problem;
+        if (!first_problem) {
+            first_problem = problem;
+        }
     }
     SDL_RenderSetClipRect(renderer->sdl, NULL);
     return first_problem;

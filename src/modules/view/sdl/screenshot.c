@@ -32,7 +32,10 @@ const char *device_write_png(const DrawList *draw_list, Buffer *png)
 {
     SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormat(0, draw_list->width, draw_list->height,
                                                           32, SDL_PIXELFORMAT_RGB888);
-    const char *problem = surface ? paint(surface, draw_list) : SDL_GetError();
+    if (!surface) {
+        return SDL_GetError();
+    }
+    const char *problem = paint(surface, draw_list);
     SDL_RWops stream = {.write = append, .hidden.unknown.data1 = png};
     if (!problem && IMG_SavePNG_RW(surface, &stream, false) != 0) {
         problem = SDL_GetError();

@@ -25,9 +25,11 @@ struct Window {
 
 static bool start_subsystem(Window *window, Uint32 subsystem)
 {
-    bool started = SDL_InitSubSystem(subsystem) == 0;
-    window->subsystems |= started ? subsystem : 0;
-    return started;
+    if (SDL_InitSubSystem(subsystem) != 0) {
+        return false;
+    }
+    window->subsystems |= subsystem;
+    return true;
 }
 
 /* With no display SDL falls back on a driver that shows nothing, which only a user who names it
@@ -56,8 +58,10 @@ static bool start_video(Window *window)
 static void start_pads_and_sound(Window *window)
 {
     start_subsystem(window, SDL_INIT_GAMECONTROLLER);
-    window->has_mixer = start_subsystem(window, SDL_INIT_AUDIO) &&
-                        Mix_OpenAudio(SAMPLE_RATE, MIX_DEFAULT_FORMAT, 2, SAMPLES_A_BUFFER) == 0;
+    if (!start_subsystem(window, SDL_INIT_AUDIO)) {
+        return;
+    }
+    window->has_mixer = Mix_OpenAudio(SAMPLE_RATE, MIX_DEFAULT_FORMAT, 2, SAMPLES_A_BUFFER) == 0;
     if (window->has_mixer) {
         Mix_AllocateChannels(VOICES);
     }
@@ -71,8 +75,10 @@ static const char *create(Window *window, Memory *memory, const char *title)
     window->handle =
         SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, window->width,
                          window->height, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-    window->renderer =
-        window->handle ? SDL_CreateRenderer(window->handle, -1, SDL_RENDERER_PRESENTVSYNC) : NULL;
+    if (!window->handle) {
+        return SDL_GetError();
+    }
+    window->renderer = SDL_CreateRenderer(window->handle, -1, SDL_RENDERER_PRESENTVSYNC);
     if (!window->renderer || !renderer_init(&window->scene, memory, window->renderer, false) ||
         !renderer_init(&window->overlay, memory, window->renderer, true)) {
         return SDL_GetError();

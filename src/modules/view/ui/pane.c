@@ -148,7 +148,8 @@ const Row *pane_row_at(const Pane *pane, Point at)
     double line = floor((down - PADDING) / ROW_HEIGHT);
     double index = down < 0 ? 0 : 1 + pane->scrolled + line;
     bool on_a_row = down < 0 || (line >= 0 && line < rows_in(pane->size.y));
-    return pane_contains(pane, at) && on_a_row && index >= 0 && index < pane->table.rows.count
-               ? &pane->table.rows.items[(size_t)index]
-               : NULL;
+    if (!pane_contains(pane, at) || !on_a_row || index < 0 || index >= pane->table.rows.count) {
+        return NULL;
+    }
+    return &pane->table.rows.items[(size_t)index];
 }

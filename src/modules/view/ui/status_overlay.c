@@ -22,7 +22,9 @@ static const char *end_of_row(const char *text, int columns)
     const char *at = text;
     for (int used = 0; *at != '\0' && *at != '\n'; at++) {
         bool starts_letter = (*at & 0xc0) != 0x80;
-        space = *at == ' ' && used > columns / 2 ? at : space;
+        if (*at == ' ' && used > columns / 2) {
+            space = at;
+        }
         if (starts_letter && ++used > columns) {
             return space ? space : at;
         }
@@ -36,11 +38,16 @@ static int wrap(const char *text, int columns, int most_rows, Buffer *out)
     int rows = 0;
     while (*text != '\0' && rows < most_rows) {
         const char *end = end_of_row(text, columns);
-        buffer_add(out, rows++ > 0 ? "\n" : "");
+        if (rows > 0) {
+            buffer_add(out, "\n");
+        }
+        rows++;
         buffer_append(out, text, (size_t)(end - text));
         text = end + (*end == '\n' || *end == ' ');
     }
-    buffer_add(out, *text != '\0' ? " ..." : "");
+    if (*text != '\0') {
+        buffer_add(out, " ...");
+    }
     return rows;
 }
 
