@@ -18,8 +18,7 @@ typedef struct Fault {
     char text[160]; /* It follows the field's name. */
 } Fault;
 
-/* True if the component's values are valid; else it fills in the fault. `scale` is pixels a metre.
- */
+/* True if the values are valid; else it fills in the fault. `scale` is pixels a metre. */
 typedef bool (*Check)(const Value *values, double scale, Fault *fault);
 
 bool check_settings(const Value *values, double scale, Fault *fault);

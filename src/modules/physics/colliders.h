@@ -8,8 +8,7 @@ typedef struct ColliderRecord {
     Entity entity;
     EngineShape *handle; /* Valid only while `body` lives. */
     BodyKey body;
-    /* With a hash for each list and a reference to the layer's text; then the mount, as an Offset.
-     */
+    /* With a hash for each list and a reference to the layer's text; then the mount's Offset. */
     Value fields[COLLIDER_FIELDS + OFFSET_FIELDS];
     uint64_t layers; /* A bit for each that it names. */
     bool reported;

@@ -200,8 +200,7 @@ static void each_row(const void *instance, RowVisitor visit, void *context)
 }
 
 /* It is provisional because a fresh engine tells of every pair that touches, and of none that
- * parted.
- */
+ * parted. */
 static ContactRecord record_of(const Value *row)
 {
     Contact contact = {.tag = row[SAVED_ID].entity,

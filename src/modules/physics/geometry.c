@@ -41,7 +41,7 @@ static Outline polygon_in_order(const Container *points, bool backwards)
     Outline outline = {0};
     for (uint32_t i = 0; i < points->count; i++) {
         const Container *point = points->items[backwards ? points->count - 1 - i : i].container;
-        ASSERT(point && point->count == 2);
+        ASSERT(point->count == 2);
         add_corner(&outline, point->items[0].real, point->items[1].real);
     }
     return outline;

@@ -5,8 +5,7 @@
 
 #include <math.h>
 
-/* A move is a teleport if it is this many pixels more than twice what the entity's pace explains.
- */
+/* A move is a teleport if it is this many pixels more than twice what its pace explains. */
 static const double LEAP = 24;
 
 static DrawPose pose_now(const Interpolation *interpolation, uint32_t slot)
