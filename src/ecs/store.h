@@ -104,7 +104,7 @@ static inline void store_write_real(Store *store, const Pool *pool, uint32_t fie
 {
     ASSERT(pool->columns[field].kind == KIND_FLOAT);
     uint32_t row = pool_row(pool, slot);
-    ((double *)pool->columns[field].cells)[row] = canonical_real(real);
+    ((double *)pool->columns[field].cells)[row] = scalar_canonical_real(real);
     store_note_write(store, pool, field, slot, row);
 }
 

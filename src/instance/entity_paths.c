@@ -1,5 +1,4 @@
-/* From entities to their names and paths, and back. */
-#include "instance/instance.h"
+#include "instance/entity_paths.h"
 
 #include "base/bytes.h"
 #include "base/hash.h"
@@ -10,25 +9,15 @@ enum {
     FEW_CHILDREN = 32
 };
 
-void instance_write_origin(const Instance *instance, uint32_t origin, Buffer *out)
-{
-    const Origin *place = &instance->origins.items[origin];
-    if (place->parent != ORIGIN_NONE) {
-        instance_write_origin(instance, place->parent, out);
-        buffer_add(out, "/");
-    }
-    buffer_add(out, place->name ? place->name : "");
-}
-
-const char *instance_name(const Instance *instance, uint32_t slot)
+const char *entity_path_name(const Instance *instance, uint32_t slot)
 {
     const Origin *origin = instance_origin(instance, slot);
     return origin->parent == ORIGIN_NONE ? NULL : origin->name;
 }
 
-void instance_write_name(const Instance *instance, uint32_t slot, Buffer *out)
+void entity_path_write_name(const Instance *instance, uint32_t slot, Buffer *out)
 {
-    const char *name = instance_name(instance, slot);
+    const char *name = entity_path_name(instance, slot);
     buffer_add(out, name ? name : "");
     if (name && instance_origin(instance, slot)->numbered) {
         buffer_format(out, "#%u", instance->spawn_records[slot].copy);
@@ -45,23 +34,23 @@ static uint32_t spawned_parent(const Instance *instance, uint32_t slot)
                : 0;
 }
 
-void instance_write_path(const Instance *instance, uint32_t slot, Buffer *out)
+void entity_path_write(const Instance *instance, uint32_t slot, Buffer *out)
 {
     uint32_t parent = spawned_parent(instance, slot);
-    if (parent != 0 && instance_name(instance, parent)) {
-        instance_write_path(instance, parent, out);
+    if (parent != 0 && entity_path_name(instance, parent)) {
+        entity_path_write(instance, parent, out);
         buffer_add(out, "/");
     }
-    instance_write_name(instance, slot, out);
+    entity_path_write_name(instance, slot, out);
 }
 
-void instance_describe(const Instance *instance, Entity entity, Buffer *out)
+void entity_path_describe(const Instance *instance, Entity entity, Buffer *out)
 {
     uint32_t slot = entity_slot(entity);
     if (!store_alive(&instance->ecs.store, entity)) {
         buffer_format(out, "%" PRIu64 " (destroyed)", entity);
-    } else if (instance_name(instance, slot)) {
-        instance_write_path(instance, slot, out);
+    } else if (entity_path_name(instance, slot)) {
+        entity_path_write(instance, slot, out);
     } else if (instance_origin(instance, slot)->prefab) {
         buffer_format(out, "%" PRIu64 " (%s)", entity, instance_origin(instance, slot)->prefab);
     } else {
@@ -69,10 +58,10 @@ void instance_describe(const Instance *instance, Entity entity, Buffer *out)
     }
 }
 
-bool instance_is_named(const Instance *instance, uint32_t slot, PathStep step)
+bool entity_path_matches(const Instance *instance, uint32_t slot, PathStep step)
 {
     const char *name =
-        instance->spawn_records[slot].copy == step.copy ? instance_name(instance, slot) : NULL;
+        instance->spawn_records[slot].copy == step.copy ? entity_path_name(instance, slot) : NULL;
     return name && bytes_spell(step.name, step.length, name);
 }
 
@@ -90,7 +79,7 @@ static bool index_children(const Instance *instance, IdMap *index, uint32_t pare
         return blueprint && blueprint->size > FEW_CHILDREN;
     }
     CHILDREN_EACH (child, &instance->ecs.store.hierarchy, parent) {
-        const char *name = instance_name(instance, child);
+        const char *name = entity_path_name(instance, child);
         uint64_t key =
             name ? child_key(parent, name, strlen(name), instance->spawn_records[child].copy) : 0;
         if (key != 0 && !idmap_get(index, key) && !idmap_put(index, instance->memory, key, child)) {
@@ -106,7 +95,7 @@ static uint32_t find_child(const Instance *instance, IdMap *index, uint32_t pare
         return idmap_get(index, child_key(parent, step.name, step.length, step.copy));
     }
     CHILDREN_EACH (child, &instance->ecs.store.hierarchy, parent) {
-        if (instance_is_named(instance, child, step)) {
+        if (entity_path_matches(instance, child, step)) {
             return child;
         }
     }
@@ -116,14 +105,14 @@ static uint32_t find_child(const Instance *instance, IdMap *index, uint32_t pare
 static uint32_t descend(const Instance *instance, IdMap *index, uint32_t slot, const char *path)
 {
     while (slot != 0 && path) {
-        PathStep step = entity_path_first_step(path);
+        PathStep step = blueprint_first_step(path);
         slot = find_child(instance, index, slot, step);
         path = step.rest;
     }
     return slot;
 }
 
-uint32_t instance_find_child(const Instance *instance, uint32_t parent, const char *path)
+uint32_t entity_path_find_child(const Instance *instance, uint32_t parent, const char *path)
 {
     return descend(instance, NULL, parent, path);
 }
@@ -134,7 +123,7 @@ static uint32_t find_extra_copy(const Instance *instance, uint32_t origin, PathS
     if (instance->origins.items[origin].has_extra_copies) {
         BITSET_EACH (slot, &instance->ecs.store.entities.alive) {
             if (instance->spawn_records[slot].origin == origin &&
-                instance_is_named(instance, slot, step)) {
+                entity_path_matches(instance, slot, step)) {
                 return slot;
             }
         }
@@ -145,57 +134,37 @@ static uint32_t find_extra_copy(const Instance *instance, uint32_t origin, PathS
 static uint32_t find_scene_entity(const Instance *instance, PathStep step)
 {
     const Blueprint *scene = instance->definition->scene;
-    const ChildInit *member = blueprint_find_member(scene, step.name, step.length);
-    uint32_t origin = member ? instance->origins.items[ORIGIN_SCENE].first_child +
-                                   (uint32_t)(member - scene->members)
-                             : idmap_get(&instance->orphans,
-                                         hash_bytes(ORIGIN_SCENE, step.name, step.length) | 1);
-    return member && step.copy <= member->count ? instance_find_named(instance, origin, step.copy)
-                                                : find_extra_copy(instance, origin, step);
+    const ChildInit *child = blueprint_find_child(scene, step.name, step.length);
+    uint32_t origin =
+        child ? instance->origins.items[ORIGIN_SCENE].first_child +
+                    (uint32_t)(child - scene->children)
+              : idmap_get(&instance->orphans, hash_bytes(ORIGIN_SCENE, step.name, step.length) | 1);
+    return child && step.copy <= child->count ? instance_find_named(instance, origin, step.copy)
+                                              : find_extra_copy(instance, origin, step);
 }
 
 static uint32_t find_in_scene(const Instance *instance, IdMap *index, const char *path)
 {
-    PathStep step = entity_path_first_step(path);
+    PathStep step = blueprint_first_step(path);
     return descend(instance, index, find_scene_entity(instance, step), step.rest);
 }
 
-uint32_t instance_find(const Instance *instance, const char *path)
+uint32_t entity_path_find(const Instance *instance, const char *path)
 {
     return find_in_scene(instance, NULL, path);
 }
 
 /* The files decide which scope a link means, so it never comes to mean a stranger when play has
  * destroyed or moved what it meant. */
-static Entity bind_link(void *context, const Link *link)
+uint32_t entity_path_resolve(const Instance *instance, IdMap *index, uint32_t slot,
+                             const char *path)
 {
-    const LinkScope *scope = context;
-    const Instance *instance = scope->instance;
-    uint32_t slot = scope->slot;
     for (uint32_t origin = instance->spawn_records[slot].origin; origin > ORIGIN_SCENE;
          origin = instance->origins.items[origin].parent) {
-        if (blueprint_follow(instance->origins.items[origin].blueprint, link->path)) {
-            return store_entity(&instance->ecs.store,
-                                descend(instance, scope->index, slot, link->path));
+        if (blueprint_follow(instance->origins.items[origin].blueprint, path)) {
+            return descend(instance, index, slot, path);
         }
         slot = spawned_parent(instance, slot);
     }
-    return store_entity(&instance->ecs.store, find_in_scene(instance, scope->index, link->path));
-}
-
-const LinkResolver *link_scope_init(LinkScope *scope, const Instance *instance, uint32_t slot)
-{
-    *scope = (LinkScope){{bind_link, scope}, instance, slot, NULL};
-    return &scope->resolver;
-}
-
-const LinkResolver *link_scope_init_indexed(LinkScope *scope, Instance *instance, uint32_t slot)
-{
-    *scope = (LinkScope){{bind_link, scope}, instance, slot, &instance->child_index};
-    return &scope->resolver;
-}
-
-void instance_end_linking(Instance *instance)
-{
-    idmap_free(&instance->child_index);
+    return find_in_scene(instance, index, path);
 }

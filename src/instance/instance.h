@@ -18,15 +18,12 @@ typedef struct Origin {
     const char *prefab;         /* Or NULL. */
     const Blueprint *blueprint; /* NULL for an orphan, whose place is no longer in the files. */
     uint32_t parent;
-    uint32_t
-        first_child; /* The origins of the blueprint's members are consecutive. Zero: not made. */
+    uint32_t first_child; /* The children's origins are consecutive. Zero: not made. */
     uint32_t named_count;
     uint32_t named_start; /* For a scene entity. */
     bool numbered;
     bool owns_names;
-    bool has_extra_copies; /* Copies numbered past its count, as a switch may keep. The roster lacks
-                            * them.
-                            */
+    bool has_extra_copies; /* Numbered past its count, as a switch may keep. */
 } Origin;
 
 typedef struct SpawnRecord {
@@ -43,9 +40,8 @@ typedef struct Instance {
     IdMap orphans;
     SpawnRecord *spawn_records; /* By slot. */
     uint32_t spawn_record_capacity;
-    uint32_t *
-        named_slots; /* The slot of each copy of each scene entity, if it is still that entity's. */
-    IdMap child_index; /* For parents of many children, only while links are being bound. */
+    uint32_t *named_slots; /* Where each copy of each scene entity was last put. */
+    IdMap child_index;     /* For parents of many children, only while links are being bound. */
     const struct ModuleInstance *modules; /* Borrowed, for what they add to a save or a hash. */
     uint32_t module_count;
 } Instance;
@@ -59,25 +55,7 @@ static inline const Origin *instance_origin(const Instance *instance, uint32_t s
     return &instance->origins.items[instance->spawn_records[slot].origin];
 }
 
-/* NULL for an origin that is no member of a blueprint: a prefab's, or an orphan. */
-static inline const ChildInit *instance_member_of(const Instance *instance, uint32_t origin)
-{
-    const Origin *place = &instance->origins.items[origin];
-    const Origin *parent = &instance->origins.items[place->parent];
-    return place->blueprint && parent->blueprint
-               ? &parent->blueprint->members[origin - parent->first_child]
-               : NULL;
-}
-
-/* These return NOT_FOUND when memory ran out. */
-uint32_t instance_prefab_origin(Instance *instance, const Prefab *prefab);
-uint32_t instance_member_origin(Instance *instance, uint32_t parent, const ChildInit *member);
-
-/* The origin of that name within `parent`: an orphan, with the given traits, if there is no such
- * place in the definition. */
-uint32_t instance_named_origin(Instance *instance, uint32_t parent, const Origin *traits);
-
-/* NULL for a copy that the roster has no place for. */
+/* NULL for a copy that `named_slots` has no place for. */
 static inline uint32_t *instance_named_slot(const Instance *instance, uint32_t origin,
                                             uint32_t copy)
 {
@@ -109,40 +87,7 @@ static inline bool instance_record_spawn(Instance *instance, uint32_t slot, Spaw
     return true;
 }
 
-/* Appends "Ship/turret" for an origin in a prefab, and "/ship/turret" for one in the scene. */
-void instance_write_origin(const Instance *instance, uint32_t origin, Buffer *out);
-
-/* NULL for an entity that a script spawned itself. A numbered one's copy is in its birth. */
-const char *instance_name(const Instance *instance, uint32_t slot);
-
-bool instance_is_named(const Instance *instance, uint32_t slot, PathStep step);
-
-/* Appends the name with its number, if it has a name. */
-void instance_write_name(const Instance *instance, uint32_t slot, Buffer *out);
-
-/* Appends the names from its topmost named ancestor down, as in ship#2/turret. */
-void instance_write_path(const Instance *instance, uint32_t slot, Buffer *out);
-
-/* For messages: its path, or else its prefab and id. */
-void instance_describe(const Instance *instance, Entity entity, Buffer *out);
-
-/* These return a slot, or zero. */
-uint32_t instance_find(const Instance *instance, const char *path);
-uint32_t instance_find_child(const Instance *instance, uint32_t parent, const char *path);
+/* The slot of that copy of a scene entity while it lives, or zero. */
 uint32_t instance_find_named(const Instance *instance, uint32_t origin, uint32_t copy);
-
-/* Binds links as the entity in `slot` sees them. RESOURCE_SLOT sees only the scene. */
-typedef struct LinkScope {
-    LinkResolver resolver;
-    const Instance *instance;
-    uint32_t slot;
-    IdMap *index;
-} LinkScope;
-
-const LinkResolver *link_scope_init(LinkScope *scope, const Instance *instance, uint32_t slot);
-
-/* As link_scope_init, for binding many links in a row. End the run with instance_end_linking. */
-const LinkResolver *link_scope_init_indexed(LinkScope *scope, Instance *instance, uint32_t slot);
-void instance_end_linking(Instance *instance);
 
 #endif

@@ -1,5 +1,8 @@
 #include "instance/spawn.h"
 
+#include "instance/link_scope.h"
+#include "instance/origins.h"
+
 bool spawn_is_possible(const Instance *instance, const Prefab *prefab, Buffer *why_not)
 {
     const Entities *entities = &instance->ecs.store.entities;
@@ -35,10 +38,10 @@ uint32_t spawn_create_tree(Instance *instance, SpawnRecord spawned, uint32_t par
 
 static bool create_children(Instance *instance, uint32_t slot, const Blueprint *blueprint)
 {
-    for (uint32_t i = 0; i < blueprint->member_count; i++) {
-        uint32_t origin = instance_member_origin(instance, instance->spawn_records[slot].origin,
-                                                 &blueprint->members[i]);
-        for (uint32_t copy = 1; copy <= blueprint->members[i].count; copy++) {
+    for (uint32_t i = 0; i < blueprint->child_count; i++) {
+        uint32_t origin = origin_for_child(instance, instance->spawn_records[slot].origin,
+                                           &blueprint->children[i]);
+        for (uint32_t copy = 1; copy <= blueprint->children[i].count; copy++) {
             if (origin == NOT_FOUND ||
                 spawn_create_tree(instance, (SpawnRecord){origin, copy}, slot) == 0) {
                 return false;
@@ -60,26 +63,26 @@ static bool fill_instance(Instance *instance, uint32_t slot, SpawnRecord spawned
         return false;
     }
     const Blueprint *blueprint = instance->origins.items[spawned.origin].blueprint;
-    for (uint32_t i = 0; blueprint && i < blueprint->part_count; i++) {
-        const ComponentInit *part = &blueprint->parts[i];
-        if (store_add_from(store, &store->components[part->schema->index], slot,
-                           part_values(part, spawned.copy), NULL) == NOT_FOUND) {
+    for (uint32_t i = 0; blueprint && i < blueprint->component_count; i++) {
+        const ComponentInit *component = &blueprint->components[i];
+        if (store_add_from(store, &store->components[component->schema->index], slot,
+                           component_init_values(component, spawned.copy), NULL) == NOT_FOUND) {
             return false;
         }
     }
     return !blueprint || create_children(instance, slot, blueprint);
 }
 
-static bool bind_part(Instance *instance, uint32_t slot, const ComponentInit *part)
+static bool bind_component(Instance *instance, uint32_t slot, const ComponentInit *component)
 {
-    const Pool *pool = store_pool(&instance->ecs.store, part->schema);
+    const Pool *pool = store_pool(&instance->ecs.store, component->schema);
     LinkScope scope;
     const LinkResolver *resolver = link_scope_init_indexed(&scope, instance, slot);
     for (uint32_t i = 0; i < pool->column_count; i++) {
         const Column *column = &pool->columns[i];
         Value value;
-        if (literal_has_links(column->type, part->values[i])) {
-            if (!literal_instantiate(instance->memory, column->type, part->values[i], resolver,
+        if (literal_has_links(column->type, component->values[i])) {
+            if (!literal_instantiate(instance->memory, column->type, component->values[i], resolver,
                                      &value)) {
                 return false;
             }
@@ -95,8 +98,8 @@ bool spawn_link_tree(Instance *instance, uint32_t root)
     if (!blueprint || !blueprint->has_links) {
         return true;
     }
-    for (uint32_t i = 0; i < blueprint->part_count; i++) {
-        if (!bind_part(instance, root, &blueprint->parts[i])) {
+    for (uint32_t i = 0; i < blueprint->component_count; i++) {
+        if (!bind_component(instance, root, &blueprint->components[i])) {
             return false;
         }
     }
@@ -110,7 +113,7 @@ bool spawn_link_tree(Instance *instance, uint32_t root)
 
 Entity spawn_prefab(Instance *instance, const Prefab *prefab)
 {
-    uint32_t origin = prefab ? instance_prefab_origin(instance, prefab) : ORIGIN_NONE;
+    uint32_t origin = prefab ? origin_for_prefab(instance, prefab) : ORIGIN_NONE;
     uint32_t slot = origin != NOT_FOUND ? create_slot(instance) : 0;
     if (slot == 0) {
         return 0;
@@ -118,7 +121,7 @@ Entity spawn_prefab(Instance *instance, const Prefab *prefab)
     bool whole = fill_instance(instance, slot, (SpawnRecord){origin, 1}, 0);
     if (whole && prefab && prefab->blueprint->has_links) {
         whole = spawn_link_tree(instance, slot);
-        instance_end_linking(instance);
+        link_scope_end_run(instance);
     }
     if (!whole) {
         store_destroy(&instance->ecs.store, slot);
@@ -128,12 +131,13 @@ Entity spawn_prefab(Instance *instance, const Prefab *prefab)
 
 uint32_t spawn_component(Instance *instance, uint32_t slot, Pool *pool)
 {
-    const ComponentInit *part =
-        blueprint_find_part(instance_origin(instance, slot)->blueprint, pool->schema);
+    const ComponentInit *component =
+        blueprint_find_component(instance_origin(instance, slot)->blueprint, pool->schema);
     LinkScope scope;
     uint32_t row = store_add_from(
         &instance->ecs.store, pool, slot,
-        part ? part_values(part, instance->spawn_records[slot].copy) : pool->schema->defaults,
+        component ? component_init_values(component, instance->spawn_records[slot].copy)
+                  : pool->schema->defaults,
         pool->schema->record.holds_entities ? link_scope_init(&scope, instance, slot) : NULL);
     if (row != NOT_FOUND) {
         bitset_add(&pool->added, slot);

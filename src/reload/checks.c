@@ -1,22 +1,23 @@
 /* Looks over the new world for values that the edit has left without a meaning. */
+#include "instance/entity_paths.h"
 #include "reload/convert.h"
 #include "reload/migration.h"
 #include "types/explain.h"
 
-static void refuse_field(Migration *migration, const Pool *pool, uint32_t field, uint32_t slot,
-                         uint32_t count)
+static void fail_field(Migration *migration, const Pool *pool, uint32_t field, uint32_t slot,
+                       uint32_t count)
 {
     const Schema *old_schema = migration->predecessors[pool->schema->kind][pool->schema->index];
     const Pool *old = store_pool(&migration->old->ecs.store, old_schema);
     const Column *column =
-        &old->columns[field_predecessor(&old_schema->record, &pool->schema->record, field)];
+        &old->columns[convert_predecessor(&old_schema->record, &pool->schema->record, field)];
     const Field *declared = &pool->schema->record.fields[field];
     Buffer *text = &migration->text;
     buffer_clear(text);
     value_describe(text, column->type, column_get(column, pool_row(old, slot)));
     if (slot != RESOURCE_SLOT) {
         buffer_add(text, " on entity ");
-        instance_describe(migration->old, store_entity(&migration->old->ecs.store, slot), text);
+        entity_path_describe(migration->old, store_entity(&migration->old->ecs.store, slot), text);
     }
     if (count > 1) {
         buffer_format(text, " (and %u more)", count - 1);
@@ -29,7 +30,7 @@ static void refuse_field(Migration *migration, const Pool *pool, uint32_t field,
                    : "To start the field afresh, give it a new name");
 }
 
-static void refuse_in_pool(Migration *migration, const Pool *pool)
+static void fail_in_pool(Migration *migration, const Pool *pool)
 {
     for (uint32_t field = 0; field < pool->column_count; field++) {
         uint32_t first = 0;
@@ -40,7 +41,7 @@ static void refuse_in_pool(Migration *migration, const Pool *pool)
             }
         }
         if (count > 0) {
-            refuse_field(migration, pool, field, first, count);
+            fail_field(migration, pool, field, first, count);
         }
     }
 }
@@ -49,10 +50,10 @@ void migrate_check_values(Migration *migration)
 {
     const Store *store = &migration->next->ecs.store;
     for (uint32_t i = 0; migration->has_invalid_values && i < store->component_count; i++) {
-        refuse_in_pool(migration, &store->components[i]);
+        fail_in_pool(migration, &store->components[i]);
     }
     for (uint32_t i = 0; migration->has_invalid_values && i < store->resource_count; i++) {
-        refuse_in_pool(migration, &store->resources[i]);
+        fail_in_pool(migration, &store->resources[i]);
     }
 }
 

@@ -20,7 +20,7 @@ static uint32_t renamed_from(const Type *from, const Field *field)
     return found != NOT_FOUND && field_named(from, field->name) == NOT_FOUND ? found : NOT_FOUND;
 }
 
-uint32_t field_predecessor(const Type *from, const Type *to, uint32_t field)
+uint32_t convert_predecessor(const Type *from, const Type *to, uint32_t field)
 {
     uint32_t namesake = field_named(from, to->fields[field].name);
     if (namesake == NOT_FOUND) {
@@ -34,10 +34,10 @@ uint32_t field_predecessor(const Type *from, const Type *to, uint32_t field)
     return namesake;
 }
 
-bool field_has_successor(const Type *from, const Type *to, uint32_t field)
+bool convert_has_successor(const Type *from, const Type *to, uint32_t field)
 {
     for (uint32_t i = 0; i < to->count; i++) {
-        if (field_predecessor(from, to, i) == field) {
+        if (convert_predecessor(from, to, i) == field) {
             return true;
         }
     }
@@ -95,9 +95,9 @@ static Conversion convert_scalar(const Instance *into, const Type *from, const T
 static Conversion convert_item(const Instance *into, const Type *from, const Type *to,
                                const Container *container, uint32_t index, Value *out)
 {
-    uint32_t source = to->kind == KIND_RECORD ? field_predecessor(from, to, index) : index;
+    uint32_t source = to->kind == KIND_RECORD ? convert_predecessor(from, to, index) : index;
     if (source != NOT_FOUND) {
-        return value_convert(into, type_of_item(from, source), type_of_item(to, index),
+        return convert_value(into, type_of_item(from, source), type_of_item(to, index),
                              container->items[source], out);
     }
     const Field *added = &to->fields[index];
@@ -129,7 +129,7 @@ static Conversion convert_container(const Instance *into, const Type *from, cons
     return CONVERTED;
 }
 
-Conversion value_convert(const Instance *into, const Type *from, const Type *to, Value value,
+Conversion convert_value(const Instance *into, const Type *from, const Type *to, Value value,
                          Value *out)
 {
     Conversion result = CONVERSION_INVALID;

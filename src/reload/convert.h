@@ -12,14 +12,14 @@ typedef enum Conversion {
 
 /* The field of `from` whose values the field of `to` takes over, by name or by `was`; or NOT_FOUND.
  */
-uint32_t field_predecessor(const Type *from, const Type *to, uint32_t field);
+uint32_t convert_predecessor(const Type *from, const Type *to, uint32_t field);
 
 /* Whether some field of `to` takes over the values of this field of `from`. */
-bool field_has_successor(const Type *from, const Type *to, uint32_t field);
+bool convert_has_successor(const Type *from, const Type *to, uint32_t field);
 
 /* Makes a live value of `to`. Where the types agree it shares the original, so the two must not
  * both stay in use. Unless it succeeds, *out is empty. */
-Conversion value_convert(const Instance *into, const Type *from, const Type *to, Value value,
+Conversion convert_value(const Instance *into, const Type *from, const Type *to, Value value,
                          Value *out);
 
 #endif

@@ -40,7 +40,7 @@ static void warn_of_lost_kept(const Migration *migration, const Schema *old)
                      "%s can't be kept: %s doesn't declare it", old->name, path);
     }
     for (uint32_t i = 0; wanted && next && i < old->record.count; i++) {
-        if (!field_has_successor(&old->record, &next->record, i)) {
+        if (!convert_has_successor(&old->record, &next->record, i)) {
             diag_warning(migration->diagnostics, (SourceLoc){0},
                          "%s.%s can't be kept: %s doesn't declare it", old->name,
                          old->record.fields[i].name, path);

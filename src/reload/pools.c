@@ -85,7 +85,7 @@ static void report_field_changes(Migration *migration, const Type *from, const T
                                  const FieldPath *field_path, uint32_t holders)
 {
     for (uint32_t i = 0; i < from->count; i++) {
-        if (!field_has_successor(from, to, i)) {
+        if (!convert_has_successor(from, to, i)) {
             ReportLine *line = report_about(
                 migration, &(FieldPath){field_path, from->fields[i].name, 0}, "dropped", "");
             line->is_warning = holders > 0;
@@ -94,7 +94,7 @@ static void report_field_changes(Migration *migration, const Type *from, const T
     }
     for (uint32_t i = 0; i < to->count; i++) {
         const FieldPath inner = {field_path, to->fields[i].name, 0};
-        uint32_t source = field_predecessor(from, to, i);
+        uint32_t source = convert_predecessor(from, to, i);
         if (source == NOT_FOUND) {
             report_about(migration, &inner, "is new", "");
             continue;
@@ -160,7 +160,7 @@ static void convert_column(Migration *migration, const Column *from, const Pool 
     BITSET_EACH (slot, &pool->present) {
         uint32_t row = pool_row(pool, slot);
         Value value;
-        Conversion result = from ? value_convert(migration->next, from->type, to->type,
+        Conversion result = from ? convert_value(migration->next, from->type, to->type,
                                                  column_get(from, row), &value)
                                  : CONVERSION_INVALID;
         migration_require(migration, result != CONVERSION_OUT_OF_MEMORY);
@@ -197,7 +197,7 @@ static void copy_pool(Migration *migration, const Pool *from, Pool *pool)
     }
     for (uint32_t field = 0; pool->rows > 0 && field < pool->column_count; field++) {
         uint32_t source =
-            same_fields ? field : field_predecessor(old_record, &pool->schema->record, field);
+            same_fields ? field : convert_predecessor(old_record, &pool->schema->record, field);
         const Column *column = source != NOT_FOUND ? &from->columns[source] : NULL;
         for (uint32_t row = 0; column && !same_fields && row < pool->rows; row++) {
             pool_field_flags(pool, row)[field] = pool_field_flags(from, row)[source];

@@ -1,5 +1,7 @@
 #include "reload/migration.h"
 
+#include "instance/link_scope.h"
+#include "instance/origins.h"
 #include "scene/read/body.h"
 
 #include <string.h>
@@ -54,13 +56,14 @@ static bool says_the_same(const Migration *migration, const ComponentInit *old,
 
 static bool is_untouched(const Migration *migration, const Blueprint *old, const Blueprint *next)
 {
-    bool same = old->part_count == next->part_count && old->member_count == next->member_count;
-    for (uint32_t i = 0; same && i < old->part_count; i++) {
-        same = says_the_same(migration, &old->parts[i], &next->parts[i]);
+    bool same =
+        old->component_count == next->component_count && old->child_count == next->child_count;
+    for (uint32_t i = 0; same && i < old->component_count; i++) {
+        same = says_the_same(migration, &old->components[i], &next->components[i]);
     }
-    for (uint32_t i = 0; same && i < old->member_count; i++) {
-        same = old->members[i].count == next->members[i].count &&
-               names_match(old->members[i].name, next->members[i].name);
+    for (uint32_t i = 0; same && i < old->child_count; i++) {
+        same = old->children[i].count == next->children[i].count &&
+               blueprint_names_match(old->children[i].name, next->children[i].name);
     }
     return same;
 }
@@ -76,21 +79,21 @@ static OriginMapping mapping_of(Migration *migration, uint32_t origin)
     /* The children of what is dropped go with it, but one that play has moved elsewhere stays. */
     bool compares = old->blueprint && !migration->keep && parent.change == ORIGIN_EDITED;
     const Blueprint *holder = migration->next->origins.items[parent.origin].blueprint;
-    const ChildInit *before = instance_member_of(migration->old, origin);
-    const ChildInit *member =
+    const ChildInit *before = origin_child_init(migration->old, origin);
+    const ChildInit *child =
         before ? blueprint_find_counterpart(
                      holder, migration->old->origins.items[old->parent].blueprint, before)
-               : blueprint_find_member(holder, old->name, strlen(old->name));
-    uint32_t next = member ? instance_member_origin(migration->next, parent.origin, member)
-                           : instance_named_origin(migration->next, parent.origin, old);
+               : blueprint_find_child(holder, old->name, strlen(old->name));
+    uint32_t next = child ? origin_for_child(migration->next, parent.origin, child)
+                          : origin_for_name(migration->next, parent.origin, old);
     migration_require(migration, next != NOT_FOUND);
-    if (compares && old->parent != ORIGIN_NONE && !member) {
+    if (compares && old->parent != ORIGIN_NONE && !child) {
         *mapping = (OriginMapping){ORIGIN_DROPPED, next, false};
         return *mapping;
     }
     const Blueprint *blueprint = migration->next->origins.items[next].blueprint;
     compares = compares && blueprint;
-    bool untouched = compares && (!member || (before && before->count == member->count)) &&
+    bool untouched = compares && (!child || (before && before->count == child->count)) &&
                      is_untouched(migration, old->blueprint, blueprint);
     *mapping = (OriginMapping){compares ? ORIGIN_EDITED : ORIGIN_CARRIED, next, untouched};
     return *mapping;
@@ -159,7 +162,7 @@ static void migrate(Migration *migration, const ReloadRequest *request)
     }
     migrate_structure(migration);
     migrate_values(migration);
-    instance_end_linking(migration->next);
+    link_scope_end_run(migration->next);
     migrate_check_values(migration);
     migrate_check_prefabs(migration);
     store_end_tick(&world->store);
@@ -197,7 +200,7 @@ Instance *reload_apply(Memory *memory, const ReloadRequest *request, Diagnostics
                 schedule_sort(&migration.next->ecs.schedule, diagnostics) &&
                 try_migrate(&migration, request);
     if (migration.old) {
-        instance_end_linking(migration.old);
+        link_scope_end_run(migration.old);
     }
     arena_free(&migration.scratch);
     buffer_free(&migration.text);

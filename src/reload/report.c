@@ -8,7 +8,7 @@ ReportLine *report_line(Report *report, const Buffer *text)
 {
     arena_require(report->arena, !text->failed);
     if (report->silent) {
-        return &report->unheard;
+        return &report->discarded;
     }
     ReportLine *line = names_find(&report->by_text, buffer_string(text), text->length);
     if (!line) {

@@ -33,7 +33,7 @@ typedef struct Report {
     bool silent; /* For a new world, where everything is new. */
     ARRAY(ReportLine *) lines;
     NameTable by_text;
-    ReportLine unheard;
+    ReportLine discarded;
 } Report;
 
 /* The line with that text, which is added if it is new. */

@@ -32,7 +32,7 @@ static bool convert_record(Migration *migration, const Schema *old, Value record
                            Value *out)
 {
     const Schema *next = migration->successors[old->kind][old->index];
-    Conversion result = value_convert(migration->next, &old->record, &next->record, record, out);
+    Conversion result = convert_value(migration->next, &old->record, &next->record, record, out);
     migration_require(migration, result != CONVERSION_OUT_OF_MEMORY);
     if (result == CONVERSION_INVALID) {
         buffer_clear(&migration->text);

@@ -1,5 +1,7 @@
 /* Only what differs between the old files and the new is acted on. So what a script removed or
  * destroyed stays so with no record of it: the files never changed there. */
+#include "instance/link_scope.h"
+#include "instance/origins.h"
 #include "instance/spawn.h"
 #include "reload/migration.h"
 
@@ -10,21 +12,21 @@ enum {
 };
 
 typedef struct NewCopies {
-    const ChildInit *member;
+    const ChildInit *child;
     uint32_t first_copy;
     ReportLine *line;
 } NewCopies;
 
-typedef struct PartChange {
+typedef struct ComponentChange {
     const Schema *schema;
-    const ComponentInit *part; /* NULL for one that was dropped. */
+    const ComponentInit *component; /* NULL for one that was dropped. */
     ReportLine *line;
-} PartChange;
+} ComponentChange;
 
 /* What every entity of one old origin gains and loses. */
 typedef struct Plan {
-    ARRAY(NewCopies) members;
-    ARRAY(PartChange) parts;
+    ARRAY(NewCopies) children;
+    ARRAY(ComponentChange) components;
     uint32_t copies_left; /* Copies numbered higher are destroyed. */
     ReportLine *destroyed;
 } Plan;
@@ -42,7 +44,7 @@ static bool prefab_has(const Instance *instance, uint32_t origin, const Schema *
     const char *name = instance->origins.items[origin].prefab;
     const Prefab *prefab =
         name ? definition_find_prefab(instance->definition, name, strlen(name)) : NULL;
-    return prefab && blueprint_find_part(prefab->blueprint, schema);
+    return prefab && blueprint_find_component(prefab->blueprint, schema);
 }
 
 static ReportLine *line_for_count(Migration *migration, uint32_t holder, const char *name,
@@ -50,7 +52,7 @@ static ReportLine *line_for_count(Migration *migration, uint32_t holder, const c
 {
     Buffer *text = &migration->text;
     if (migration->report.silent) {
-        return &migration->report.unheard;
+        return &migration->report.discarded;
     }
     buffer_clear(text);
     migration_write_label(migration, holder, false, text);
@@ -63,53 +65,55 @@ static ReportLine *line_for_count(Migration *migration, uint32_t holder, const c
     return report_line(&migration->report, text);
 }
 
-static void plan_members(Migration *migration, uint32_t origin, const Blueprint *old,
-                         const Blueprint *next, Plan *plan)
+static void plan_children(Migration *migration, uint32_t origin, const Blueprint *old,
+                          const Blueprint *next, Plan *plan)
 {
-    for (uint32_t i = 0; i < next->member_count; i++) {
-        const ChildInit *member = &next->members[i];
-        const ChildInit *before = blueprint_find_counterpart(old, next, member);
+    for (uint32_t i = 0; i < next->child_count; i++) {
+        const ChildInit *child = &next->children[i];
+        const ChildInit *before = blueprint_find_counterpart(old, next, child);
         uint32_t had = before ? before->count : 0;
-        if (member->count > had) {
-            NewCopies copies = {member, had + 1,
-                                line_for_count(migration, origin, member->name, before, member)};
-            ARENA_PUSH(&migration->scratch, plan->members, copies);
+        if (child->count > had) {
+            NewCopies copies = {child, had + 1,
+                                line_for_count(migration, origin, child->name, before, child)};
+            ARENA_PUSH(&migration->scratch, plan->children, copies);
         }
     }
 }
 
-static void plan_part(Migration *migration, uint32_t origin, PartChange change, bool in_prefab,
-                      Plan *plan)
+static void plan_component(Migration *migration, uint32_t origin, ComponentChange change,
+                           bool in_prefab, Plan *plan)
 {
     Buffer *text = &migration->text;
     buffer_clear(text);
     migration_write_label(migration, origin, !in_prefab, text);
     buffer_format(text, "%s %s %s", origin == ORIGIN_SCENE ? "the world" : "",
-                  change.part ? "gains" : "loses", change.schema->name);
+                  change.component ? "gains" : "loses", change.schema->name);
     change.line = report_line(&migration->report, text);
-    ARENA_PUSH(&migration->scratch, plan->parts, change);
+    ARENA_PUSH(&migration->scratch, plan->components, change);
 }
 
-static void plan_parts(Migration *migration, uint32_t origin, const Blueprint *old,
-                       const Blueprint *next, Plan *plan)
+static void plan_components(Migration *migration, uint32_t origin, const Blueprint *old,
+                            const Blueprint *next, Plan *plan)
 {
     uint32_t next_origin = migration->mappings[origin].origin;
-    for (uint32_t i = 0; old && i < old->part_count; i++) {
-        const Schema *before = old->parts[i].schema;
+    for (uint32_t i = 0; old && i < old->component_count; i++) {
+        const Schema *before = old->components[i].schema;
         const Schema *schema = migration->successors[before->kind][before->index];
-        if (schema && !blueprint_find_part(next, schema)) {
+        if (schema && !blueprint_find_component(next, schema)) {
             bool in_prefab = prefab_has(migration->old, origin, before) &&
                              !prefab_has(migration->next, next_origin, schema);
-            plan_part(migration, origin, (PartChange){.schema = schema}, in_prefab, plan);
+            plan_component(migration, origin, (ComponentChange){.schema = schema}, in_prefab, plan);
         }
     }
-    for (uint32_t i = 0; i < next->part_count; i++) {
-        const ComponentInit *part = &next->parts[i];
-        const Schema *before = migration->predecessors[part->schema->kind][part->schema->index];
-        if (!blueprint_find_part(old, before)) {
-            bool in_prefab = prefab_has(migration->next, next_origin, part->schema) &&
+    for (uint32_t i = 0; i < next->component_count; i++) {
+        const ComponentInit *component = &next->components[i];
+        const Schema *before =
+            migration->predecessors[component->schema->kind][component->schema->index];
+        if (!blueprint_find_component(old, before)) {
+            bool in_prefab = prefab_has(migration->next, next_origin, component->schema) &&
                              !prefab_has(migration->old, origin, before);
-            plan_part(migration, origin, (PartChange){part->schema, part, NULL}, in_prefab, plan);
+            plan_component(migration, origin, (ComponentChange){component->schema, component, NULL},
+                           in_prefab, plan);
         }
     }
 }
@@ -118,10 +122,9 @@ static void plan_survivors(Migration *migration, uint32_t origin, Plan *plan)
 {
     OriginMapping mapping = migration->mappings[origin];
     const Origin *place = &migration->old->origins.items[origin];
-    const ChildInit *old = instance_member_of(migration->old, origin);
-    const ChildInit *next = mapping.change == ORIGIN_EDITED
-                                ? instance_member_of(migration->next, mapping.origin)
-                                : NULL;
+    const ChildInit *old = origin_child_init(migration->old, origin);
+    const ChildInit *next =
+        mapping.change == ORIGIN_EDITED ? origin_child_init(migration->next, mapping.origin) : NULL;
     plan->copies_left = mapping.change == ORIGIN_DROPPED          ? 0
                         : old && next && next->count < old->count ? next->count
                                                                   : UINT32_MAX;
@@ -146,10 +149,10 @@ static const Plan *plan_for(Restructuring *work, uint32_t slot)
         const Blueprint *old = mapping.change == ORIGIN_EDITED
                                    ? migration->old->origins.items[origin].blueprint
                                    : NULL;
-        plan_members(migration, origin, old, next, &plan);
-        plan_parts(migration, origin, old, next, &plan);
+        plan_children(migration, origin, old, next, &plan);
+        plan_components(migration, origin, old, next, &plan);
     }
-    bool idle = plan.members.count == 0 && plan.parts.count == 0 && !plan.destroyed;
+    bool idle = plan.children.count == 0 && plan.components.count == 0 && !plan.destroyed;
     work->plans[origin] =
         idle ? &nothing_to_do : arena_duplicate(&migration->scratch, &plan, 1, sizeof plan);
     return work->plans[origin];
@@ -198,7 +201,7 @@ static void destroy_or_list(Restructuring *work, uint32_t slot)
         if (migration_keeps(migration, slot)) {
             destroy_family(migration, slot);
         }
-    } else if (plan->members.count > 0 || plan->parts.count > 0) {
+    } else if (plan->children.count > 0 || plan->components.count > 0) {
         ARENA_PUSH(&migration->scratch, work->changing, slot);
     }
 }
@@ -208,42 +211,42 @@ static bool spawn_copies(Restructuring *work, uint32_t parent, const NewCopies *
 {
     Migration *migration = work->migration;
     Instance *next = migration->next;
-    const ChildInit *member = copies->member;
-    uint32_t origin = instance_member_origin(next, next->spawn_records[parent].origin, member);
+    const ChildInit *child = copies->child;
+    uint32_t origin = origin_for_child(next, next->spawn_records[parent].origin, child);
     migration_require(migration, origin != NOT_FOUND);
-    for (uint32_t copy = copies->first_copy; copy <= member->count; copy++) {
+    for (uint32_t copy = copies->first_copy; copy <= child->count; copy++) {
         if (instance_find_named(next, origin, copy)) {
             continue; /* Its namesake was kept through a switch. */
         }
         uint32_t slot = spawn_create_tree(next, (SpawnRecord){origin, copy}, parent);
         if (slot == 0 && entities_full(&next->ecs.store.entities)) {
-            diag_error(migration->diagnostics, member->place,
+            diag_error(migration->diagnostics, child->place,
                        "with this, the world is past the limit of 16 million entities");
             return false;
         }
         migration_require(migration, slot != 0);
         copies->line->counts[OUTCOME_SPAWNED]++;
-        if (member->blueprint->has_links) {
+        if (child->blueprint->has_links) {
             ARENA_PUSH(&migration->scratch, work->spawned, slot);
         }
     }
     return true;
 }
 
-static void change_part(Migration *migration, uint32_t slot, const PartChange *change)
+static void change_component(Migration *migration, uint32_t slot, const ComponentChange *change)
 {
     Store *store = &migration->next->ecs.store;
     Pool *pool = store_pool(store, change->schema);
-    if (change->part && !pool_has(pool, slot)) {
+    if (change->component && !pool_has(pool, slot)) {
         LinkScope scope;
         const LinkResolver *resolver = link_scope_init_indexed(&scope, migration->next, slot);
-        migration_require(
-            migration,
-            store_add_from(store, pool, slot,
-                           part_values(change->part, migration->next->spawn_records[slot].copy),
-                           resolver) != NOT_FOUND);
+        migration_require(migration, store_add_from(store, pool, slot,
+                                                    component_init_values(
+                                                        change->component,
+                                                        migration->next->spawn_records[slot].copy),
+                                                    resolver) != NOT_FOUND);
         change->line->counts[OUTCOME_ADDED]++;
-    } else if (change->part || bitset_has(&pool->added, slot)) {
+    } else if (change->component || bitset_has(&pool->added, slot)) {
         change->line->counts[OUTCOME_KEPT_ADDED]++;
     } else if (pool_has(pool, slot)) {
         migration_require(migration, store_remove(store, pool, slot));
@@ -254,13 +257,13 @@ static void change_part(Migration *migration, uint32_t slot, const PartChange *c
 /* Adds to what each component is wanted by, and returns the number of entities. */
 static uint64_t tally_instances(const Blueprint *blueprint, uint64_t copies, uint64_t *wanted)
 {
-    for (uint32_t i = 0; i < blueprint->part_count; i++) {
-        wanted[blueprint->parts[i].schema->index] += copies;
+    for (uint32_t i = 0; i < blueprint->component_count; i++) {
+        wanted[blueprint->components[i].schema->index] += copies;
     }
-    for (uint32_t i = 0; i < blueprint->member_count; i++) {
-        const ChildInit *member = &blueprint->members[i];
-        if (member->count > 0) {
-            tally_instances(member->blueprint, copies * member->count, wanted);
+    for (uint32_t i = 0; i < blueprint->child_count; i++) {
+        const ChildInit *child = &blueprint->children[i];
+        if (child->count > 0) {
+            tally_instances(child->blueprint, copies * child->count, wanted);
         }
     }
     return copies * blueprint->size;
@@ -279,10 +282,10 @@ static void make_room_for(Migration *migration, const Plan *plan)
     Store *store = &next->ecs.store;
     uint64_t *wanted = ARENA_NEW(&migration->scratch, uint64_t, store->component_count);
     uint64_t added = 0;
-    for (uint32_t i = 0; i < plan->members.count; i++) {
-        const NewCopies *copies = &plan->members.items[i];
-        added += tally_instances(copies->member->blueprint,
-                                 copies->member->count - copies->first_copy + 1, wanted);
+    for (uint32_t i = 0; i < plan->children.count; i++) {
+        const NewCopies *copies = &plan->children.items[i];
+        added += tally_instances(copies->child->blueprint,
+                                 copies->child->count - copies->first_copy + 1, wanted);
     }
     if (store->entities.count + added > MAX_ENTITIES) {
         return;
@@ -296,14 +299,14 @@ static void make_room_for(Migration *migration, const Plan *plan)
     }
 }
 
-static bool spawn_new_members(Restructuring *work)
+static bool spawn_new_children(Restructuring *work)
 {
     for (uint32_t i = 0; i < work->changing.count; i++) {
         uint32_t slot = work->changing.items[i];
         const Plan *plan = plan_for(work, slot);
-        for (uint32_t j = 0; migration_keeps(work->migration, slot) && j < plan->members.count;
+        for (uint32_t j = 0; migration_keeps(work->migration, slot) && j < plan->children.count;
              j++) {
-            if (!spawn_copies(work, slot, &plan->members.items[j])) {
+            if (!spawn_copies(work, slot, &plan->children.items[j])) {
                 return false;
             }
         }
@@ -327,14 +330,14 @@ void migrate_structure(Migration *migration)
         warn_if_left_behind(migration, slot);
     }
     make_room_for(migration, plan_for(&work, RESOURCE_SLOT));
-    if (!spawn_new_members(&work)) {
+    if (!spawn_new_children(&work)) {
         return;
     }
     for (uint32_t i = 0; i < work.changing.count; i++) {
         uint32_t slot = work.changing.items[i];
         const Plan *plan = plan_for(&work, slot);
-        for (uint32_t j = 0; migration_keeps(migration, slot) && j < plan->parts.count; j++) {
-            change_part(migration, slot, &plan->parts.items[j]);
+        for (uint32_t j = 0; migration_keeps(migration, slot) && j < plan->components.count; j++) {
+            change_component(migration, slot, &plan->components.items[j]);
         }
     }
 }

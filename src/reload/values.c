@@ -1,16 +1,18 @@
 /* A three-way merge for each field: its old baseline, its new baseline and its live value. The
  * baseline is what the entity's body says, or else the default. Nothing watches writes at run time:
  * a field was changed if it differs from its old baseline. */
+#include "instance/entity_paths.h"
+#include "instance/link_scope.h"
 #include "reload/convert.h"
 #include "reload/migration.h"
 
 #include <string.h>
 
-typedef enum Verdict {
-    VERDICT_UNKNOWN,
-    VERDICT_SAME,
-    VERDICT_DIFFERS,
-} Verdict;
+typedef enum Comparison {
+    COMPARED_UNKNOWN,
+    COMPARED_SAME,
+    COMPARED_DIFFERS,
+} Comparison;
 
 /* One component, before and after. */
 typedef struct PoolPair {
@@ -19,8 +21,8 @@ typedef struct PoolPair {
     const Pool *next;
     uint32_t *sources; /* The old field of each new one. */
     bool *same_layout;
-    uint8_t *verdicts;   /* By old origin: whether its entities need a look. */
-    ReportLine ***lines; /* By old origin, then by field. */
+    uint8_t *comparisons; /* By old origin: whether its entities need a look. */
+    ReportLine ***lines;  /* By old origin, then by field. */
 } PoolPair;
 
 typedef struct Baseline {
@@ -45,11 +47,12 @@ typedef struct Edit {
 
 static Baseline baseline_of(const Instance *instance, uint32_t slot, const Schema *schema)
 {
-    const ComponentInit *part =
-        blueprint_find_part(instance_origin(instance, slot)->blueprint, schema);
-    return part ? (Baseline){part_values(part, instance->spawn_records[slot].copy), part->pinned,
-                             true, part->copies > 0}
-                : (Baseline){schema->defaults, NULL, false, false};
+    const ComponentInit *component =
+        blueprint_find_component(instance_origin(instance, slot)->blueprint, schema);
+    return component
+               ? (Baseline){component_init_values(component, instance->spawn_records[slot].copy),
+                            component->pinned, true, component->copies > 0}
+               : (Baseline){schema->defaults, NULL, false, false};
 }
 
 static bool is_pinned(Baseline baseline, uint32_t field)
@@ -148,18 +151,18 @@ static bool only_precision_differs(const Edit *edit)
 static void describe_baseline(const Instance *instance, const Type *type, Value value, Buffer *out)
 {
     if (type->kind == KIND_ENTITY && value.entity != 0) {
-        instance_describe(instance, value.entity, out);
+        entity_path_describe(instance, value.entity, out);
     } else {
         value_describe(out, type, value);
     }
 }
 
 /* Only for the report, so a look at the first and last copies will do. */
-static bool is_of_one_copy(const ComponentInit *part, uint32_t copy, uint32_t field)
+static bool is_of_one_copy(const ComponentInit *component, uint32_t copy, uint32_t field)
 {
-    int64_t bits = part_values(part, copy)[field].integer;
-    return bits != part_values(part, 1)[field].integer ||
-           bits != part_values(part, part->copies)[field].integer;
+    int64_t bits = component_init_values(component, copy)[field].integer;
+    return bits != component_init_values(component, 1)[field].integer ||
+           bits != component_init_values(component, component->copies)[field].integer;
 }
 
 static void describe_edit(const PoolPair *pair, uint32_t slot, uint32_t field, const Edit *edit)
@@ -168,13 +171,13 @@ static void describe_edit(const PoolPair *pair, uint32_t slot, uint32_t field, c
     const Schema *schema = pair->next->schema;
     Buffer *text = &migration->text;
     buffer_clear(text);
-    const ComponentInit *part =
-        blueprint_find_part(instance_origin(migration->next, slot)->blueprint, schema);
+    const ComponentInit *component =
+        blueprint_find_component(instance_origin(migration->next, slot)->blueprint, schema);
     SpawnRecord spawned = migration->old->spawn_records[slot];
-    if (part) {
+    if (component) {
         migration_write_label(migration, spawned.origin, edit->was_pinned || edit->is_pinned, text);
     }
-    if (part && is_of_one_copy(part, spawned.copy, field)) {
+    if (component && is_of_one_copy(component, spawned.copy, field)) {
         buffer_format(text, "#%u", spawned.copy);
     }
     buffer_format(text, "%s%s.%s ", text->length > 0 ? "." : "", schema->name,
@@ -197,14 +200,14 @@ static Outcome decide(const PoolPair *pair, uint32_t slot, uint32_t field, const
     if (!differs && !forced) {
         return OUTCOME_COUNT;
     }
-    Value old_live =
+    Value old_value =
         column_get(&pair->old->columns[pair->sources[field]], pool_row(pair->old, slot));
     bool comparable = edit->before_fits && !(*field_flags & FIELD_FLAG_INVALID);
-    bool changed = comparable
-                       ? changed_where_edited(old_store, edit->type,
-                                              column_get(&pair->next->columns[field], row),
-                                              edit->before, edit->after)
-                       : !reads_the_same(old_store, edit->old_type, old_live, edit->written_before);
+    bool changed =
+        comparable ? changed_where_edited(old_store, edit->type,
+                                          column_get(&pair->next->columns[field], row),
+                                          edit->before, edit->after)
+                   : !reads_the_same(old_store, edit->old_type, old_value, edit->written_before);
     /* It may have come from this very body, before the component was dropped and put back. */
     changed &=
         !(edit->joins_body && comparable &&
@@ -248,8 +251,8 @@ static void follow_moved_child(const PoolPair *pair, uint32_t slot, uint32_t sou
     const char *slash = literal.link ? strrchr(literal.link->path, '/') : NULL;
     Entity held = column_get(&pair->old->columns[source], pool_row(pair->old, slot)).entity;
     if (literal.link && bound->entity == 0 && store_alive(&old->ecs.store, held) &&
-        instance_is_named(old, entity_slot(held),
-                          entity_path_first_step(slash ? slash + 1 : literal.link->path))) {
+        entity_path_matches(old, entity_slot(held),
+                            blueprint_first_step(slash ? slash + 1 : literal.link->path))) {
         bound->entity = held;
     }
 }
@@ -266,7 +269,7 @@ static bool prepare_edit(const PoolPair *pair, uint32_t slot, uint32_t source, V
         follow_moved_child(pair, slot, source, before, &edit->written_before);
         follow_moved_child(pair, slot, source, after, &edit->after);
     }
-    Conversion result = value_convert(migration->next, edit->old_type, edit->type,
+    Conversion result = convert_value(migration->next, edit->old_type, edit->type,
                                       edit->written_before, &edit->before);
     edit->before_fits = result == CONVERTED;
     return result != CONVERSION_OUT_OF_MEMORY;
@@ -320,7 +323,7 @@ static void fill_new_field(const PoolPair *pair, uint32_t slot, uint32_t field, 
                 pool_row(pair->next, slot), value);
 }
 
-static Verdict merge_row(const PoolPair *pair, uint32_t slot)
+static Comparison merge_row(const PoolPair *pair, uint32_t slot)
 {
     Migration *migration = pair->migration;
     Baseline old = baseline_of(migration->old, slot, pair->old->schema);
@@ -328,12 +331,12 @@ static Verdict merge_row(const PoolPair *pair, uint32_t slot)
     uint32_t origin = migration->old->spawn_records[slot].origin;
     /* The body has dropped it, and a script had added it. */
     bool outlives_body = old.from_body && !next.from_body;
-    Verdict verdict = old.per_copy || next.per_copy ? VERDICT_DIFFERS : VERDICT_SAME;
+    Comparison comparison = old.per_copy || next.per_copy ? COMPARED_DIFFERS : COMPARED_SAME;
     for (uint32_t field = 0; field < pair->next->column_count; field++) {
         if (!needs_a_look(pair, field, old, next)) {
             continue;
         }
-        verdict = VERDICT_DIFFERS;
+        comparison = COMPARED_DIFFERS;
         if (pair->sources[field] == NOT_FOUND) {
             fill_new_field(pair, slot, field, next.values[field]);
         } else if (migration->mappings[origin].change == ORIGIN_EDITED && !outlives_body) {
@@ -344,7 +347,7 @@ static Verdict merge_row(const PoolPair *pair, uint32_t slot)
             merge_field(pair, slot, field, old, next);
         }
     }
-    return verdict;
+    return comparison;
 }
 
 static void merge_pool(PoolPair *pair)
@@ -356,12 +359,12 @@ static void merge_pool(PoolPair *pair)
     pair->same_layout = ARENA_NEW(&migration->scratch, bool, count);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t source = pair->sources[i] =
-            field_predecessor(old_record, &pair->next->schema->record, i);
+            convert_predecessor(old_record, &pair->next->schema->record, i);
         pair->same_layout[i] =
             source != NOT_FOUND &&
             type_same_layout(old_record->fields[source].type, pair->next->columns[i].type);
     }
-    memset(pair->verdicts, VERDICT_UNKNOWN, migration->old->origins.count);
+    memset(pair->comparisons, COMPARED_UNKNOWN, migration->old->origins.count);
     const Schema *schema = pair->old->schema;
     BITSET_EACH (slot, migration->redeclared[schema->kind][schema->index] ? &pair->old->present
                                                                           : &migration->affected) {
@@ -369,11 +372,11 @@ static void merge_pool(PoolPair *pair)
             continue;
         }
         uint32_t origin = migration->old->spawn_records[slot].origin;
-        if (pair->verdicts[origin] == VERDICT_UNKNOWN) {
+        if (pair->comparisons[origin] == COMPARED_UNKNOWN) {
             pair->lines[origin] = NULL;
         }
-        if (pair->verdicts[origin] != VERDICT_SAME && pool_has(pair->next, slot)) {
-            pair->verdicts[origin] = (uint8_t)merge_row(pair, slot);
+        if (pair->comparisons[origin] != COMPARED_SAME && pool_has(pair->next, slot)) {
+            pair->comparisons[origin] = (uint8_t)merge_row(pair, slot);
         }
     }
 }
@@ -383,7 +386,7 @@ void migrate_values(Migration *migration)
     const Catalog *catalog = &migration->old->definition->catalog;
     uint32_t origin_count = migration->old->origins.count;
     PoolPair pair = {.migration = migration,
-                     .verdicts = ARENA_NEW(&migration->scratch, uint8_t, origin_count),
+                     .comparisons = ARENA_NEW(&migration->scratch, uint8_t, origin_count),
                      .lines = ARENA_NEW(&migration->scratch, ReportLine **, origin_count)};
     for (SchemaKind kind = SCHEMA_COMPONENT; kind <= SCHEMA_RESOURCE; kind++) {
         for (uint32_t i = 0; i < catalog->schemas[kind].count; i++) {

@@ -1,5 +1,7 @@
 #include "runtime/modules.h"
 
+#include "instance/entity_paths.h"
+
 #include <string.h>
 
 typedef struct NativeSystem {
@@ -106,7 +108,7 @@ static const Blueprint *blueprint_of(const ModuleContext *context, uint32_t slot
 
 static void describe(const ModuleContext *context, Entity entity, Buffer *out)
 {
-    instance_describe(context->owner, entity, out);
+    entity_path_describe(context->owner, entity, out);
 }
 
 ModuleSet *modules_create(const Definition *definition, Diagnostics *diagnostics,

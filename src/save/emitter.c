@@ -64,7 +64,7 @@ void emit_map(Emitter *emitter, EmitStyle layout)
 {
     yaml_event_t event;
     yaml_mapping_style_t style =
-        layout == LAYOUT_INLINE ? YAML_FLOW_MAPPING_STYLE : YAML_BLOCK_MAPPING_STYLE;
+        layout == EMIT_INLINE ? YAML_FLOW_MAPPING_STYLE : YAML_BLOCK_MAPPING_STYLE;
     if (writes(emitter, '{')) {
         send(emitter, yaml_mapping_start_event_initialize(&event, NULL, NULL, 1, style), &event);
     }
@@ -82,7 +82,7 @@ void emit_list(Emitter *emitter, EmitStyle layout)
 {
     yaml_event_t event;
     yaml_sequence_style_t style =
-        layout == LAYOUT_INLINE ? YAML_FLOW_SEQUENCE_STYLE : YAML_BLOCK_SEQUENCE_STYLE;
+        layout == EMIT_INLINE ? YAML_FLOW_SEQUENCE_STYLE : YAML_BLOCK_SEQUENCE_STYLE;
     if (writes(emitter, '[')) {
         send(emitter, yaml_sequence_start_event_initialize(&event, NULL, NULL, 1, style), &event);
     }
@@ -182,7 +182,7 @@ void emit_field_in_list(Emitter *emitter, const char *key, bool *opened, const S
     char name[2 * MAX_NAME_BYTES + 2];
     if (!*opened) {
         emit_word(emitter, key);
-        emit_list(emitter, LAYOUT_INLINE);
+        emit_list(emitter, EMIT_INLINE);
         *opened = true;
     }
     snprintf(name, sizeof name, "%s%s%s", schema->name, field != NOT_FOUND ? "." : "",
@@ -195,7 +195,7 @@ static void emit_any(Emitter *emitter, const Type *type, Value value, bool is_li
 static void emit_container(Emitter *emitter, const Type *type, const Container *container,
                            bool is_literal)
 {
-    (type->kind == KIND_LIST ? emit_list : emit_map)(emitter, LAYOUT_INLINE);
+    (type->kind == KIND_LIST ? emit_list : emit_map)(emitter, EMIT_INLINE);
     for (uint32_t i = 0; i < container->count; i++) {
         if (type->kind == KIND_MAP) {
             emit_bytes(emitter, string_bytes(container->keys[i]),

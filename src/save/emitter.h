@@ -17,8 +17,8 @@ typedef struct Emitter {
 } Emitter;
 
 typedef enum EmitStyle {
-    LAYOUT_LINES,
-    LAYOUT_INLINE,
+    EMIT_LINES,
+    EMIT_INLINE,
 } EmitStyle;
 
 /* With no file, it hashes. */

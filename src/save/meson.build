@@ -4,6 +4,7 @@ sources += files(
   'read.c',
   'read_definition.c',
   'read_world.c',
+  'reader.c',
   'slots.c',
   'write.c',
   'write_definition.c',

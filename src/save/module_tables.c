@@ -1,6 +1,7 @@
 /* The section `modules`, both ways. Only tables that have rows are written, so a world whose
  * modules hold nothing has no such section. */
-#include "save/reader.h"
+#include "save/sections.h"
+#include "scene/read/value.h"
 
 typedef struct RowWriter {
     Emitter *emitter;
@@ -14,7 +15,7 @@ static void open_once(Emitter *emitter, bool *open, const char *key,
 {
     if (!*open) {
         emit_word(emitter, key);
-        begin(emitter, LAYOUT_LINES);
+        begin(emitter, EMIT_LINES);
         *open = true;
     }
 }
@@ -34,7 +35,7 @@ static void write_row(void *context, const Value *row)
     open_once(emitter, &writer->section_open, "modules", emit_map);
     open_once(emitter, &writer->module_open, writer->module->extension.name, emit_map);
     open_once(emitter, &writer->table_open, writer->table->name, emit_list);
-    emit_map(emitter, LAYOUT_INLINE);
+    emit_map(emitter, EMIT_INLINE);
     for (const SavedColumn *column = writer->table->columns; column->name; column++) {
         TypeKind kind = column->kind == KIND_ENTITY ? KIND_INT : column->kind;
         emit_word(emitter, column->name);
@@ -43,7 +44,7 @@ static void write_row(void *context, const Value *row)
     emit_map_end(emitter);
 }
 
-void save_write_modules(Emitter *emitter, const Instance *instance)
+void sections_write_modules(Emitter *emitter, const Instance *instance)
 {
     RowWriter writer = {.emitter = emitter};
     for (uint32_t i = 0; i < instance->module_count; i++) {
@@ -60,13 +61,13 @@ void save_write_modules(Emitter *emitter, const Instance *instance)
 
 static Value read_cell(SaveReader *save, const Node *map, const SavedColumn *column)
 {
-    const Node *node = save_get(save, map, column->name, NODE_SCALAR);
+    const Node *node = save_reader_get(save, map, column->name, NODE_SCALAR);
     Value value = {0};
     if (column->kind == KIND_ENTITY) {
-        value.entity = save_id(save, node);
+        value.entity = save_reader_id(save, node);
     } else {
         read_scalar(&save->reader, &(Type){.kind = column->kind}, node, column->name, &value);
-        save_check(save);
+        save_reader_check(save);
     }
     return value;
 }
@@ -83,13 +84,13 @@ static void read_table(SaveReader *save, const Module *module, const SavedTable 
     Value *cells = ARENA_NEW(arena, Value, (size_t)rows.count * width);
     for (uint32_t i = 0; i < rows.count; i++) {
         Value *row = cells + (size_t)i * width;
-        save_allow_keys(save, &rows.items[i], false, keys, width);
+        save_reader_allow_keys(save, &rows.items[i], false, keys, width);
         for (uint32_t j = 0; j < width; j++) {
             row[j] = read_cell(save, &rows.items[i], &table->columns[j]);
         }
         const char *problem = table->validate(row, i > 0 ? row - width : NULL);
         if (problem) {
-            save_refuse(save, rows.items[i].place, "%s", problem);
+            save_reader_fail(save, rows.items[i].place, "%s", problem);
         }
     }
     SavedRows read = {module, table, cells, rows.count, width};
@@ -102,19 +103,19 @@ static void read_module(SaveReader *save, const Module *module, const Node *map)
     for (const SavedTable *const *table = module->saved; table && *table; table++) {
         ARENA_PUSH(&save->scratch, keys, (*table)->name);
     }
-    save_allow_keys(save, map, false, keys.items, keys.count);
+    save_reader_allow_keys(save, map, false, keys.items, keys.count);
     for (const SavedTable *const *table = module->saved; table && *table; table++) {
-        read_table(save, module, *table, save_items(save, map, (*table)->name));
+        read_table(save, module, *table, save_reader_items(save, map, (*table)->name));
     }
 }
 
-void save_read_modules(SaveReader *save, const Node *map)
+void sections_read_modules(SaveReader *save, const Node *map)
 {
     ARRAY(const char *) keys = {0};
     for (const Module *const *module = save->modules; *module; module++) {
         ARENA_PUSH(&save->scratch, keys, (*module)->extension.name);
     }
-    save_allow_keys(save, map, false, keys.items, keys.count);
+    save_reader_allow_keys(save, map, false, keys.items, keys.count);
     for (const Module *const *module = save->modules; *module; module++) {
         const Node *tables = node_get(map, (*module)->extension.name);
         /* One that this build can't offer doesn't know its tables. */

@@ -1,24 +1,20 @@
-#include "save/reader.h"
+/* Rebuilds the world that a save holds: its clock, systems, events, resources and entities. */
+#include "instance/origins.h"
+#include "save/sections.h"
+#include "scene/read/value.h"
 #include "types/scalar.h"
 
 #include <string.h>
-
-#define LARGEST_ID (((int64_t)1 << (SLOT_BITS + GENERATION_BITS)) - 1)
 
 static void require(const SaveReader *save, bool succeeded)
 {
     arena_require(&save->scratch, succeeded);
 }
 
-Entity save_id(SaveReader *save, const Node *node)
-{
-    return (Entity)save_integer(save, node, 1, LARGEST_ID);
-}
-
 static uint32_t living_slot(SaveReader *save, Entity entity, SourceLoc place)
 {
     if (!store_alive(&save->saved->instance->ecs.store, entity)) {
-        save_refuse(save, place, "the save has no living entity with this id");
+        save_reader_fail(save, place, "the save has no living entity with this id");
     }
     return entity_slot(entity);
 }
@@ -38,11 +34,11 @@ static Entity bind_id(void *context, const Link *link)
     return value.entity;
 }
 
-static Value read_live_record(SaveReader *save, const Schema *schema, const Node *key)
+static Value read_record(SaveReader *save, const Schema *schema, const Node *key)
 {
     Value record;
     require(save, literal_instantiate(save->scratch.memory, &schema->record,
-                                      save_record(save, schema, key),
+                                      save_reader_record(save, schema, key),
                                       &(LinkResolver){bind_id, save}, &record));
     return record;
 }
@@ -50,19 +46,19 @@ static Value read_live_record(SaveReader *save, const Schema *schema, const Node
 static double read_real(SaveReader *save, const Node *map, const char *key, double least,
                         double most)
 {
-    const Node *node = save_get(save, map, key, NODE_SCALAR);
+    const Node *node = save_reader_get(save, map, key, NODE_SCALAR);
     Value value = {0};
     read_scalar(&save->reader, &(Type){.kind = KIND_FLOAT}, node, key, &value);
-    save_check(save);
+    save_reader_check(save);
     if (!(value.real >= least && value.real <= most)) {
-        save_refuse(save, node->place, "this must be from %g to %g", least, most);
+        save_reader_fail(save, node->place, "this must be from %g to %g", least, most);
     }
     return value.real;
 }
 
 static int64_t read_count(SaveReader *save, const Node *map, const char *key, int64_t most)
 {
-    return save_integer(save, save_get(save, map, key, NODE_SCALAR), 0, most);
+    return save_reader_integer(save, save_reader_get(save, map, key, NODE_SCALAR), 0, most);
 }
 
 static void read_clock(SaveReader *save, const Node *map, World *world)
@@ -70,25 +66,25 @@ static void read_clock(SaveReader *save, const Node *map, World *world)
     static const char *const keys[] = {
         "tick", "unpaused", "paused", "rate", "unpaused_at_rate_change", "seconds_at_rate_change",
         "seed", "generator"};
-    save_allow_keys(save, map, false, keys, COUNT_OF(keys));
+    save_reader_allow_keys(save, map, false, keys, COUNT_OF(keys));
     Clock *clock = &world->clock;
     clock->tick = read_count(save, map, "tick", LONGEST_WAIT);
     clock->unpaused = read_count(save, map, "unpaused", clock->tick);
-    clock->paused = save_bool(save, map, "paused");
+    clock->paused = save_reader_bool(save, map, "paused");
     clock->rate = read_real(save, map, "rate", LEAST_RATE, GREATEST_RATE);
     clock->unpaused_at_rate_change =
         read_count(save, map, "unpaused_at_rate_change", clock->unpaused);
     clock->seconds_at_rate_change = read_real(save, map, "seconds_at_rate_change", 0, 1e300);
-    world->seed =
-        save_integer(save, save_get(save, map, "seed", NODE_SCALAR), INT64_MIN, INT64_MAX);
-    const Node *generator = save_get(save, map, "generator", NODE_LIST);
+    world->seed = save_reader_integer(save, save_reader_get(save, map, "seed", NODE_SCALAR),
+                                      INT64_MIN, INT64_MAX);
+    const Node *generator = save_reader_get(save, map, "generator", NODE_LIST);
     uint64_t any_bits = 0;
     for (uint32_t i = 0; i < generator->count && i < COUNT_OF(world->random.state); i++) {
         any_bits |= world->random.state[i] =
-            (uint64_t)save_integer(save, &generator->items[i], INT64_MIN, INT64_MAX);
+            (uint64_t)save_reader_integer(save, &generator->items[i], INT64_MIN, INT64_MAX);
     }
     if (generator->count != COUNT_OF(world->random.state) || any_bits == 0) {
-        save_refuse(save, generator->place, "the generator is four numbers, not all zero");
+        save_reader_fail(save, generator->place, "the generator is four numbers, not all zero");
     }
 }
 
@@ -96,19 +92,19 @@ static void read_clock(SaveReader *save, const Node *map, World *world)
 static Event *read_event(SaveReader *save, const Node *map)
 {
     static const char *const keys[] = {"target", "due"};
-    save_allow_keys(save, map, true, keys, COUNT_OF(keys));
+    save_reader_allow_keys(save, map, true, keys, COUNT_OF(keys));
     const Node *target = node_get(map, "target");
-    Entity entity = target ? save_id(save, target) : 0;
+    Entity entity = target ? save_reader_id(save, target) : 0;
     for (uint32_t i = 0; i < map->count; i++) {
-        const Schema *schema = save_part(save, SCHEMA_EVENT, node_key(map, i));
+        const Schema *schema = save_reader_schema(save, SCHEMA_EVENT, node_key(map, i));
         if (schema) {
             Event *event = event_create(save->scratch.memory, schema, entity,
-                                        read_live_record(save, schema, node_key(map, i)));
+                                        read_record(save, schema, node_key(map, i)));
             require(save, event != NULL);
             return event;
         }
     }
-    save_refuse(save, map->place, "the event's name is missing here");
+    save_reader_fail(save, map->place, "the event's name is missing here");
 }
 
 static void read_delayed(SaveReader *save, const Node *list, World *world)
@@ -131,16 +127,16 @@ static SpecList read_specs(SaveReader *save, const Node *list)
     NameTable names = {0};
     for (uint32_t i = 0; i < list->count && !node_get(&list->items[i], "retired"); i++) {
         const Node *map = &list->items[i];
-        save_allow_keys(save, map, false, keys, COUNT_OF(keys));
+        save_reader_allow_keys(save, map, false, keys, COUNT_OF(keys));
         SystemSpec *spec = ARENA_NEW(save->reader.arena, SystemSpec, 1);
-        spec->name = save_word(save, save_get(save, map, "name", NODE_SCALAR));
-        spec->enabled = save_bool(save, map, "listed_enabled");
-        spec->phase =
-            (Phase)reader_word_among(&save->reader, save_get(save, map, "phase", NODE_SCALAR),
-                                     "phase", PHASE_NAMES, PHASE_COUNT);
-        save_check(save);
+        spec->name = save_reader_word(save, save_reader_get(save, map, "name", NODE_SCALAR));
+        spec->enabled = save_reader_bool(save, map, "listed_enabled");
+        spec->phase = (Phase)reader_word_among(&save->reader,
+                                               save_reader_get(save, map, "phase", NODE_SCALAR),
+                                               "phase", PHASE_NAMES, PHASE_COUNT);
+        save_reader_check(save);
         if (names_add(&names, save->reader.arena, spec->name, strlen(spec->name), spec)) {
-            save_refuse(save, map->place, "this system is listed twice");
+            save_reader_fail(save, map->place, "this system is listed twice");
         }
         ARENA_PUSH(save->reader.arena, specs, spec);
     }
@@ -149,24 +145,24 @@ static SpecList read_specs(SaveReader *save, const Node *list)
 
 static void read_text(SaveReader *save, const Node *node, String **out)
 {
-    require(save,
-            !node || string_create(save->scratch.memory, save_word(save, node), node->count, out));
+    require(save, !node || string_create(save->scratch.memory, save_reader_word(save, node),
+                                         node->count, out));
 }
 
 static void read_removal(SaveReader *save, const Node *map, Tracker *tracker)
 {
     static const char *const keys[] = {"id", "name", "prefab"};
     Memory *memory = save->scratch.memory;
-    save_allow_keys(save, map, true, keys, COUNT_OF(keys));
+    save_reader_allow_keys(save, map, true, keys, COUNT_OF(keys));
     PendingRemoval *removal = tracker_open_removal(
-        tracker, memory, save_id(save, save_get(save, map, "id", NODE_SCALAR)));
+        tracker, memory, save_reader_id(save, save_reader_get(save, map, "id", NODE_SCALAR)));
     require(save, removal && ARRAY_RESERVE(memory, removal->last, map->count));
     read_text(save, node_get(map, "name"), &removal->identity.name);
     read_text(save, node_get(map, "prefab"), &removal->identity.prefab);
     for (uint32_t i = 0; i < map->count; i++) {
-        const Schema *schema = save_part(save, SCHEMA_COMPONENT, node_key(map, i));
+        const Schema *schema = save_reader_schema(save, SCHEMA_COMPONENT, node_key(map, i));
         if (schema) {
-            LastValues last_values = {schema, read_live_record(save, schema, node_key(map, i))};
+            LastValues last_values = {schema, read_record(save, schema, node_key(map, i))};
             removal->last.items[removal->last.count++] = last_values;
         }
     }
@@ -177,26 +173,29 @@ static void read_system(SaveReader *save, const Node *map, System *system)
     const World *world = &save->saved->instance->ecs;
     Memory *memory = world->store.memory;
     const Node *last_turn = node_get(map, "last_turn");
-    system->state = (SystemState){.enabled = save_bool(save, map, "enabled"),
-                                  .moved = save_bool(save, map, "moved"),
-                                  .start = save_bool(save, map, "started") ? START_DONE : START_DUE,
-                                  .has_run = last_turn != NULL};
+    system->state =
+        (SystemState){.enabled = save_reader_bool(save, map, "enabled"),
+                      .moved = save_reader_bool(save, map, "moved"),
+                      .start = save_reader_bool(save, map, "started") ? START_DONE : START_DUE,
+                      .has_run = last_turn != NULL};
     system->state.last_turn =
-        last_turn ? save_integer(save, last_turn, -2 * LONGEST_WAIT, world->clock.unpaused) : 0;
-    NodeSpan inbox = save_items(save, map, "inbox");
+        last_turn ? save_reader_integer(save, last_turn, -2 * LONGEST_WAIT, world->clock.unpaused)
+                  : 0;
+    NodeSpan inbox = save_reader_items(save, map, "inbox");
     for (uint32_t i = 0; i < inbox.count; i++) {
         Event *event = read_event(save, &inbox.items[i]);
         bool added = inbox_add(&system->inbox, memory, event);
         event_release(event);
         require(save, added);
     }
-    NodeSpan members = save_items(save, map, "members");
+    NodeSpan members = save_reader_items(save, map, "members");
     for (uint32_t i = 0; i < members.count; i++) {
-        uint32_t slot = living_slot(save, save_id(save, &members.items[i]), members.items[i].place);
+        uint32_t slot =
+            living_slot(save, save_reader_id(save, &members.items[i]), members.items[i].place);
         require(save, bitset_reserve(&system->tracker.known, memory, slot));
         bitset_add(&system->tracker.known, slot);
     }
-    NodeSpan departed = save_items(save, map, "departed");
+    NodeSpan departed = save_reader_items(save, map, "departed");
     for (uint32_t i = 0; i < departed.count; i++) {
         read_removal(save, &departed.items[i], &system->tracker);
     }
@@ -205,31 +204,32 @@ static void read_system(SaveReader *save, const Node *map, System *system)
 static void read_retired_system(SaveReader *save, const Node *map, Schedule *schedule)
 {
     static const char *const keys[] = {"retired", "members"};
-    save_allow_keys(save, map, false, keys, COUNT_OF(keys));
-    const char *name = save_word(save, save_get(save, map, "retired", NODE_SCALAR));
+    save_reader_allow_keys(save, map, false, keys, COUNT_OF(keys));
+    const char *name = save_reader_word(save, save_reader_get(save, map, "retired", NODE_SCALAR));
     RetiredSystem *system = schedule_retire(schedule, save->scratch.memory, name);
     require(save, system != NULL);
-    NodeSpan members = save_items(save, map, "members");
+    NodeSpan members = save_reader_items(save, map, "members");
     for (uint32_t i = 0; i < members.count; i++) {
-        Entity member = save_id(save, &members.items[i]);
+        Entity member = save_reader_id(save, &members.items[i]);
         require(save, ARRAY_PUSH(save->scratch.memory, system->members, member));
     }
 }
 
-static void read_marks(SaveReader *save, const Node *map, uint32_t slot, const char *key,
-                       uint8_t mark)
+static void read_flags(SaveReader *save, const Node *map, uint32_t slot, const char *key,
+                       uint8_t flag)
 {
-    NodeSpan names = save_items(save, map, key);
+    NodeSpan names = save_reader_items(save, map, key);
     for (uint32_t i = 0; i < names.count; i++) {
         uint32_t field = 0;
         SchemaKind kind = slot == RESOURCE_SLOT ? SCHEMA_RESOURCE : SCHEMA_COMPONENT;
-        Pool *pool = store_pool(&save->saved->instance->ecs.store,
-                                save_field_name(save, kind, &names.items[i], mark ? &field : NULL));
+        Pool *pool =
+            store_pool(&save->saved->instance->ecs.store,
+                       save_reader_field_name(save, kind, &names.items[i], flag ? &field : NULL));
         if (!pool_has(pool, slot)) {
-            save_refuse(save, names.items[i].place, "this entity has no such component");
+            save_reader_fail(save, names.items[i].place, "this entity has no such component");
         }
-        if (mark) {
-            pool_field_flags(pool, pool_row(pool, slot))[field] |= mark;
+        if (flag) {
+            pool_field_flags(pool, pool_row(pool, slot))[field] |= flag;
         } else {
             bitset_add(&pool->added, slot);
         }
@@ -241,18 +241,19 @@ static uint32_t read_components(SaveReader *save, const Node *map, uint32_t slot
     Store *store = &save->saved->instance->ecs.store;
     uint32_t count = 0;
     for (uint32_t i = 0; i < map->count; i++) {
-        const Schema *schema = save_part(
+        const Schema *schema = save_reader_schema(
             save, slot == RESOURCE_SLOT ? SCHEMA_RESOURCE : SCHEMA_COMPONENT, node_key(map, i));
         if (schema) {
-            const Value *values = save_record(save, schema, node_key(map, i)).container->items;
+            const Value *values =
+                save_reader_record(save, schema, node_key(map, i)).container->items;
             require(save, store_add_from(store, store_pool(store, schema), slot, values,
                                          &(LinkResolver){bind_id, save}) != NOT_FOUND);
             count++;
         }
     }
-    read_marks(save, map, slot, "added", 0);
-    read_marks(save, map, slot, "given", FIELD_FLAG_GIVEN);
-    read_marks(save, map, slot, "changed", FIELD_FLAG_CHANGED);
+    read_flags(save, map, slot, "added", 0);
+    read_flags(save, map, slot, "given", FIELD_FLAG_GIVEN);
+    read_flags(save, map, slot, "changed", FIELD_FLAG_CHANGED);
     return count;
 }
 
@@ -262,8 +263,9 @@ static SpawnRecord read_spawn_record(SaveReader *save, const Node *map)
     const Node *copy = node_get(map, "copy");
     const Node *prefab = node_get(map, "prefab");
     SpawnRecord spawned = {ORIGIN_NONE,
-                           copy ? (uint32_t)save_integer(save, copy, 1, MAX_ENTITIES) : 1};
-    char *name = from ? arena_string(&save->scratch, save_word(save, from), from->count) : NULL;
+                           copy ? (uint32_t)save_reader_integer(save, copy, 1, MAX_ENTITIES) : 1};
+    char *name =
+        from ? arena_string(&save->scratch, save_reader_word(save, from), from->count) : NULL;
     if (name && name[0] == '/') {
         spawned.origin = ORIGIN_SCENE;
         name++;
@@ -274,12 +276,12 @@ static SpawnRecord read_spawn_record(SaveReader *save, const Node *map)
             *slash = '\0';
         }
         if (name[0] == '\0' || depth > MAX_CHILD_DEPTH) {
-            save_refuse(save, from->place, "no entity can come from this path");
+            save_reader_fail(save, from->place, "no entity can come from this path");
         }
         Origin traits = {.name = name,
-                         .prefab = prefab && !slash ? save_word(save, prefab) : NULL,
+                         .prefab = prefab && !slash ? save_reader_word(save, prefab) : NULL,
                          .numbered = copy && !slash};
-        spawned.origin = instance_named_origin(save->saved->instance, spawned.origin, &traits);
+        spawned.origin = origin_for_name(save->saved->instance, spawned.origin, &traits);
         require(save, spawned.origin != NOT_FOUND);
         name = slash ? slash + 1 : NULL;
     }
@@ -292,27 +294,30 @@ static void read_slot(SaveReader *save, const Node *map)
                                        "changed", "children", "prefab", "destroyed"};
     Instance *instance = save->saved->instance;
     Entities *entities = &instance->ecs.store.entities;
-    save_allow_keys(save, map, true, keys, COUNT_OF(keys));
+    save_reader_allow_keys(save, map, true, keys, COUNT_OF(keys));
     bool alive = map->count != 1 || !node_get(map, "destroyed");
-    Entity id = save_id(save, save_get(save, map, alive ? "id" : "destroyed", NODE_SCALAR));
+    Entity id =
+        save_reader_id(save, save_reader_get(save, map, alive ? "id" : "destroyed", NODE_SCALAR));
     uint32_t slot = entities->slots.count;
     if (entity_slot(id) != slot || (alive && entities->count >= MAX_ENTITIES)) {
-        save_refuse(save, map->place, "entities are listed by slot, and slot %u is due here", slot);
+        save_reader_fail(save, map->place, "entities are listed by slot, and slot %u is due here",
+                         slot);
     }
     require(save, entities_append(entities, instance->memory, (uint32_t)(id >> SLOT_BITS), alive) &&
                       instance_record_spawn(instance, slot, read_spawn_record(save, map)));
     read_components(save, map, slot);
-    NodeSpan children = save_items(save, map, "children");
+    NodeSpan children = save_reader_items(save, map, "children");
     for (uint32_t i = 0; i < children.count; i++) {
-        Kinship kinship = {slot, save_id(save, &children.items[i]), children.items[i].place};
-        require(save, ARRAY_PUSH(instance->memory, save->kinships, kinship));
+        PendingChild pending = {slot, save_reader_id(save, &children.items[i]),
+                                children.items[i].place};
+        require(save, ARRAY_PUSH(instance->memory, save->pending_children, pending));
     }
 }
 
 /* One at a time, so that a large save never stands in memory as a tree. */
 static void read_entities(SaveReader *save)
 {
-    save_expect_key(save, "entities");
+    save_reader_expect_key(save, "entities");
     yaml_enter(save->parser, NODE_LIST);
     save->reader.arena = &save->scratch;
     save->reader.texts = &save->scratch_texts;
@@ -321,17 +326,17 @@ static void read_entities(SaveReader *save)
         string_list_clear(&save->scratch_texts);
         arena_reset(&save->scratch);
     }
-    save_check(save);
+    save_reader_check(save);
     Store *store = &save->saved->instance->ecs.store;
-    for (uint32_t i = 0; i < save->kinships.count; i++) {
-        const Kinship *kinship = &save->kinships.items[i];
-        uint32_t child = living_slot(save, kinship->child, kinship->place);
+    for (uint32_t i = 0; i < save->pending_children.count; i++) {
+        const PendingChild *pending = &save->pending_children.items[i];
+        uint32_t child = living_slot(save, pending->child, pending->place);
         if (hierarchy_node(&store->hierarchy, child).parent != 0 ||
-            hierarchy_contains(&store->hierarchy, child, kinship->parent)) {
-            save_refuse(save, kinship->place,
-                        "this entity has two parents, or is its own ancestor");
+            hierarchy_contains(&store->hierarchy, child, pending->parent)) {
+            save_reader_fail(save, pending->place,
+                             "this entity has two parents, or is its own ancestor");
         }
-        require(save, hierarchy_attach(&store->hierarchy, store->memory, child, kinship->parent));
+        require(save, hierarchy_attach(&store->hierarchy, store->memory, child, pending->parent));
     }
     entities_recycle(&store->entities);
 }
@@ -339,24 +344,24 @@ static void read_entities(SaveReader *save)
 static void read_resources(SaveReader *save)
 {
     static const char *const keys[] = {"changed"};
-    const Node *map = save_section(save, "world", NODE_MAP);
-    save_allow_keys(save, map, true, keys, COUNT_OF(keys));
+    const Node *map = save_reader_section(save, "world", NODE_MAP);
+    save_reader_allow_keys(save, map, true, keys, COUNT_OF(keys));
     if (read_components(save, map, RESOURCE_SLOT) !=
         save->saved->instance->ecs.store.resource_count) {
-        save_refuse(save, map->place, "a resource is missing here");
+        save_reader_fail(save, map->place, "a resource is missing here");
     }
 }
 
-void save_read_world(SaveReader *save)
+void sections_read_world(SaveReader *save)
 {
-    const Node *clock = save_section(save, "clock", NODE_MAP);
-    const Node *systems = save_section(save, "systems", NODE_LIST);
+    const Node *clock = save_reader_section(save, "clock", NODE_MAP);
+    const Node *systems = save_reader_section(save, "systems", NODE_LIST);
     SpecList specs = read_specs(save, systems);
     save->saved->instance = instance_create(save->scratch.memory, save->saved->definition, &specs);
     require(save, save->saved->instance != NULL);
     World *world = &save->saved->instance->ecs;
     read_clock(save, clock, world);
-    read_delayed(save, save_section(save, "delayed", NODE_LIST), world);
+    read_delayed(save, save_reader_section(save, "delayed", NODE_LIST), world);
     read_resources(save);
     read_entities(save);
     for (uint32_t i = 0; i < specs.count; i++) {

@@ -6,11 +6,14 @@
 #include "save/save.h"
 #include "scene/read/reader.h"
 
-typedef struct Kinship {
+#define LARGEST_ID (((int64_t)1 << (SLOT_BITS + GENERATION_BITS)) - 1)
+
+/* A child may come later in the save than its parent, so it is attached at the end. */
+typedef struct PendingChild {
     uint32_t parent;
     Entity child;
     SourceLoc place;
-} Kinship;
+} PendingChild;
 
 typedef struct SaveReader {
     Reader reader;
@@ -22,50 +25,51 @@ typedef struct SaveReader {
     uint32_t errors_before;
     Arena scratch; /* For one entity at a time. */
     StringList scratch_texts;
-    ARRAY(Kinship) kinships;
+    ARRAY(PendingChild) pending_children;
 } SaveReader;
 
-_Noreturn void save_refuse(SaveReader *save, SourceLoc place, const char *format, ...)
+_Noreturn void save_reader_fail(SaveReader *save, SourceLoc place, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
 /* Stops if a mistake has been reported. */
-void save_check(SaveReader *save);
+void save_reader_check(SaveReader *save);
+
+/* The next top-level key or value. `expected` is for the message if there is none. */
+const Node *save_reader_next(SaveReader *save, const char *expected);
+
+void save_reader_check_key(SaveReader *save, const Node *node, const char *key);
 
 /* Reads the next top-level key, which must be this one, and not its value. */
-void save_expect_key(SaveReader *save, const char *key);
+void save_reader_expect_key(SaveReader *save, const char *key);
 
 /* The same with its value, which lives as long as the definition. */
-const Node *save_section(SaveReader *save, const char *key, NodeKind kind);
+const Node *save_reader_section(SaveReader *save, const char *key, NodeKind kind);
 
-const Node *save_expect(SaveReader *save, const Node *node, NodeKind kind);
+const Node *save_reader_expect(SaveReader *save, const Node *node, NodeKind kind);
 
-/* Refuses a map with a key that is neither one of these nor, if `named_parts`, capitalised. */
-void save_allow_keys(SaveReader *save, const Node *map, bool named_parts, const char *const *keys,
-                     size_t count);
+/* Rejects a map with a key that is neither one of these nor, if `with_schemas`, capitalised. */
+void save_reader_allow_keys(SaveReader *save, const Node *map, bool with_schemas,
+                            const char *const *keys, size_t count);
 
 /* The value of a key that must be there. */
-const Node *save_get(SaveReader *save, const Node *map, const char *key, NodeKind kind);
+const Node *save_reader_get(SaveReader *save, const Node *map, const char *key, NodeKind kind);
 
 /* The items under a key that may be left out. */
-NodeSpan save_items(SaveReader *save, const Node *map, const char *key);
+NodeSpan save_reader_items(SaveReader *save, const Node *map, const char *key);
 
-const char *save_word(SaveReader *save, const Node *node);
-int64_t save_integer(SaveReader *save, const Node *node, int64_t least, int64_t most);
-Entity save_id(SaveReader *save, const Node *node);
-bool save_bool(SaveReader *save, const Node *map, const char *key);
+const char *save_reader_word(SaveReader *save, const Node *node);
+int64_t save_reader_integer(SaveReader *save, const Node *node, int64_t least, int64_t most);
+Entity save_reader_id(SaveReader *save, const Node *node);
+bool save_reader_bool(SaveReader *save, const Node *map, const char *key);
 
 /* The schema that a capitalised key names, or NULL for any other key. */
-const Schema *save_part(SaveReader *save, SchemaKind kind, const Node *key);
+const Schema *save_reader_schema(SaveReader *save, SchemaKind kind, const Node *key);
 
-/* A template record, from the node after `key`. */
-Value save_record(SaveReader *save, const Schema *schema, const Node *key);
+/* A literal record, from the key's value. */
+Value save_reader_record(SaveReader *save, const Schema *schema, const Node *key);
 
 /* Reads Health.hp, or Health alone if `field` is NULL. */
-const Schema *save_field_name(SaveReader *save, SchemaKind kind, const Node *node, uint32_t *field);
-
-/* These read the sections in turn. */
-void save_read_baselines(SaveReader *save);
-void save_read_world(SaveReader *save);
-void save_read_modules(SaveReader *save, const Node *map);
+const Schema *save_reader_field_name(SaveReader *save, SchemaKind kind, const Node *node,
+                                     uint32_t *field);
 
 #endif

@@ -6,7 +6,6 @@
 
 #include "instance/instance.h"
 #include "module/module.h"
-#include "save/emitter.h"
 
 enum {
     SAVE_FORMAT = 1
@@ -37,10 +36,5 @@ typedef struct SavedWorld {
 bool save_read(Memory *memory, const char *path, const Module *const *modules, SavedWorld *saved,
                Diagnostics *diagnostics);
 void saved_world_free(SavedWorld *saved);
-
-/* The sections from `components` to `root`. */
-void save_write_baselines(Emitter *emitter, const Instance *instance);
-
-void save_write_modules(Emitter *emitter, const Instance *instance);
 
 #endif

@@ -42,7 +42,7 @@ bool slots_folder(const char *scene_path, Buffer *out)
     return true;
 }
 
-bool slot_name_is_valid(const char *name, size_t length)
+bool slots_name_is_valid(const char *name, size_t length)
 {
     for (size_t i = 0; i < length; i++) {
         char c = name[i];
@@ -55,7 +55,7 @@ bool slot_name_is_valid(const char *name, size_t length)
     return length > 0 && length <= LONGEST_SLOT_NAME && utf8_valid_length(name, length) == length;
 }
 
-void slot_path(const char *folder, const char *name, Buffer *out)
+void slots_path(const char *folder, const char *name, Buffer *out)
 {
     buffer_format(out, "%s%s%s", folder, name, EXTENSION);
 }
@@ -67,7 +67,7 @@ void slots_list(const char *folder, Buffer *names)
     for (const char *file = buffer_string(&files); !files.failed && *file;
          file += strlen(file) + 1) {
         size_t length = strlen(file) - strlen(EXTENSION);
-        if (path_has_extension(file, EXTENSION) && slot_name_is_valid(file, length)) {
+        if (path_has_extension(file, EXTENSION) && slots_name_is_valid(file, length)) {
             buffer_append(names, file, length);
             buffer_append(names, "", 1);
         }

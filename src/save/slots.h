@@ -8,9 +8,9 @@
 bool slots_folder(const char *scene_path, Buffer *out);
 
 /* A name can only ever stand for a file directly in the folder. */
-bool slot_name_is_valid(const char *name, size_t length);
+bool slots_name_is_valid(const char *name, size_t length);
 
-void slot_path(const char *folder, const char *name, Buffer *out);
+void slots_path(const char *folder, const char *name, Buffer *out);
 
 /* Appends the names in order, each followed by a NUL. */
 void slots_list(const char *folder, Buffer *names);

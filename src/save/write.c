@@ -1,5 +1,7 @@
+/* Walks a world into an emitter, for a save file or for a hash. */
+#include "instance/origins.h"
 #include "os/atomic_file.h"
-#include "save/save.h"
+#include "save/sections.h"
 
 #include <errno.h>
 #include <string.h>
@@ -8,7 +10,7 @@ static void write_clock(Emitter *emitter, const World *world)
 {
     const Clock *clock = &world->clock;
     emit_word(emitter, "clock");
-    emit_map(emitter, LAYOUT_LINES);
+    emit_map(emitter, EMIT_LINES);
     emit_integer_at(emitter, "tick", clock->tick);
     emit_integer_at(emitter, "unpaused", clock->unpaused);
     emit_bool_at(emitter, "paused", clock->paused);
@@ -17,7 +19,7 @@ static void write_clock(Emitter *emitter, const World *world)
     emit_real_at(emitter, "seconds_at_rate_change", clock->seconds_at_rate_change);
     emit_integer_at(emitter, "seed", world->seed);
     emit_word(emitter, "generator");
-    emit_list(emitter, LAYOUT_INLINE);
+    emit_list(emitter, EMIT_INLINE);
     for (size_t i = 0; i < COUNT_OF(world->random.state); i++) {
         emit_integer(emitter, (int64_t)world->random.state[i]);
     }
@@ -34,16 +36,16 @@ static const Pool *next_pool(const Store *store, uint32_t slot, const Pool *prev
     return next < store->resources + store->resource_count ? next : NULL;
 }
 
-static void write_marked(Emitter *emitter, uint32_t slot, const char *key, uint8_t mark)
+static void write_flagged(Emitter *emitter, uint32_t slot, const char *key, uint8_t flag)
 {
     bool opened = false;
     for (const Pool *pool = NULL; (pool = next_pool(emitter->store, slot, pool));) {
         const uint8_t *field_flags = pool_field_flags(pool, pool_row(pool, slot));
-        if (mark == 0 && bitset_has(&pool->added, slot)) {
+        if (flag == 0 && bitset_has(&pool->added, slot)) {
             emit_field_in_list(emitter, key, &opened, pool->schema, NOT_FOUND);
         }
         for (uint32_t i = 0; i < pool->column_count; i++) {
-            if (field_flags[i] & mark) {
+            if (field_flags[i] & flag) {
                 emit_field_in_list(emitter, key, &opened, pool->schema, i);
             }
         }
@@ -57,7 +59,7 @@ static void write_components(Emitter *emitter, uint32_t slot)
 {
     for (const Pool *pool = NULL; (pool = next_pool(emitter->store, slot, pool));) {
         emit_word(emitter, pool->schema->name);
-        emit_map(emitter, LAYOUT_INLINE);
+        emit_map(emitter, EMIT_INLINE);
         for (uint32_t i = 0; i < pool->column_count; i++) {
             emit_word(emitter, pool->schema->record.fields[i].name);
             emit_value(emitter, pool->columns[i].type,
@@ -65,16 +67,16 @@ static void write_components(Emitter *emitter, uint32_t slot)
         }
         emit_map_end(emitter);
     }
-    write_marked(emitter, slot, "added", 0);
-    write_marked(emitter, slot, "given", FIELD_FLAG_GIVEN);
-    write_marked(emitter, slot, "changed", FIELD_FLAG_CHANGED);
+    write_flagged(emitter, slot, "added", 0);
+    write_flagged(emitter, slot, "given", FIELD_FLAG_GIVEN);
+    write_flagged(emitter, slot, "changed", FIELD_FLAG_CHANGED);
 }
 
 static void write_spawn_record(Emitter *emitter, const Instance *instance, uint32_t slot)
 {
     const Origin *origin = instance_origin(instance, slot);
     buffer_clear(&emitter->scratch);
-    instance_write_origin(instance, instance->spawn_records[slot].origin, &emitter->scratch);
+    origin_write(instance, instance->spawn_records[slot].origin, &emitter->scratch);
     emitter->failed |= emitter->scratch.failed;
     emit_string_at(emitter, "from", buffer_string(&emitter->scratch));
     if (origin->numbered || instance->spawn_records[slot].copy != 1) {
@@ -95,7 +97,7 @@ static void write_entity(Emitter *emitter, const Instance *instance, uint32_t sl
     write_components(emitter, slot);
     if (hierarchy_node(&store->hierarchy, slot).first_child != 0) {
         emit_word(emitter, "children");
-        emit_list(emitter, LAYOUT_INLINE);
+        emit_list(emitter, EMIT_INLINE);
         CHILDREN_EACH (child, &store->hierarchy, slot) {
             emit_integer(emitter, (int64_t)store_entity(store, child));
         }
@@ -107,13 +109,13 @@ static void write_store(Emitter *emitter, const Instance *instance)
 {
     const Entities *entities = &instance->ecs.store.entities;
     emit_word(emitter, "world");
-    emit_map(emitter, LAYOUT_LINES);
+    emit_map(emitter, EMIT_LINES);
     write_components(emitter, RESOURCE_SLOT);
     emit_map_end(emitter);
     emit_word(emitter, "entities");
-    emit_list(emitter, LAYOUT_LINES);
+    emit_list(emitter, EMIT_LINES);
     for (uint32_t slot = 1; slot < entities->slots.count && !emitter->failed; slot++) {
-        emit_map(emitter, LAYOUT_INLINE);
+        emit_map(emitter, EMIT_INLINE);
         if (bitset_has(&entities->alive, slot)) {
             write_entity(emitter, instance, slot);
         } else {
@@ -128,9 +130,9 @@ static void write_events(Emitter *emitter, const char *key, Event *const *events
                          uint32_t count, bool timed)
 {
     emit_word(emitter, key);
-    emit_list(emitter, LAYOUT_LINES);
+    emit_list(emitter, EMIT_LINES);
     for (uint32_t i = first; i < count; i++) {
-        emit_map(emitter, LAYOUT_INLINE);
+        emit_map(emitter, EMIT_INLINE);
         emit_word(emitter, events[i]->schema->name);
         emit_value(emitter, &events[i]->schema->record, events[i]->payload);
         if (events[i]->target != 0) {
@@ -147,16 +149,16 @@ static void write_events(Emitter *emitter, const char *key, Event *const *events
 static void write_tracker(Emitter *emitter, const Tracker *tracker)
 {
     emit_word(emitter, "members");
-    emit_list(emitter, LAYOUT_INLINE);
+    emit_list(emitter, EMIT_INLINE);
     BITSET_EACH (slot, &tracker->known) {
         emit_integer(emitter, (int64_t)store_entity(emitter->store, slot));
     }
     emit_list_end(emitter);
     emit_word(emitter, "departed");
-    emit_list(emitter, LAYOUT_LINES);
+    emit_list(emitter, EMIT_LINES);
     for (uint32_t i = tracker->delivered; i < tracker->removals.count; i++) {
         const PendingRemoval *removal = &tracker->removals.items[i];
-        emit_map(emitter, LAYOUT_INLINE);
+        emit_map(emitter, EMIT_INLINE);
         emit_integer_at(emitter, "id", (int64_t)removal->entity);
         if (removal->identity.name) {
             emit_string_at(emitter, "name", removal->identity.name->bytes);
@@ -177,7 +179,7 @@ static void write_tracker(Emitter *emitter, const Tracker *tracker)
 static void write_system(Emitter *emitter, const System *system)
 {
     const SystemState *state = &system->state;
-    emit_map(emitter, LAYOUT_LINES);
+    emit_map(emitter, EMIT_LINES);
     emit_string_at(emitter, "name", system->spec->name);
     emit_word_at(emitter, "phase", PHASE_NAMES[system->spec->phase]);
     emit_bool_at(emitter, "listed_enabled", system->spec->enabled);
@@ -199,10 +201,10 @@ static void write_system(Emitter *emitter, const System *system)
 
 static void write_retired_system(Emitter *emitter, const RetiredSystem *system)
 {
-    emit_map(emitter, LAYOUT_INLINE);
+    emit_map(emitter, EMIT_INLINE);
     emit_string_at(emitter, "retired", system->name);
     emit_word(emitter, "members");
-    emit_list(emitter, LAYOUT_INLINE);
+    emit_list(emitter, EMIT_INLINE);
     for (uint32_t i = 0; i < system->members.count; i++) {
         if (store_alive(emitter->store, system->members.items[i])) {
             emit_integer(emitter, (int64_t)system->members.items[i]);
@@ -217,7 +219,7 @@ static void write_world(Emitter *emitter, const Instance *instance)
     const World *world = &instance->ecs;
     write_clock(emitter, world);
     emit_word(emitter, "systems");
-    emit_list(emitter, LAYOUT_LINES);
+    emit_list(emitter, EMIT_LINES);
     for (uint32_t i = 0; i < world->schedule.count; i++) {
         write_system(emitter, world->schedule.order[i]);
     }
@@ -228,7 +230,7 @@ static void write_world(Emitter *emitter, const Instance *instance)
     event_queue_sort(&world->queue);
     write_events(emitter, "delayed", world->queue.heap.items, 0, world->queue.heap.count, true);
     write_store(emitter, instance);
-    save_write_modules(emitter, instance);
+    sections_write_modules(emitter, instance);
 }
 
 bool save_hash(const Instance *instance, uint64_t *hash)
@@ -244,11 +246,11 @@ static bool write_save(const Instance *instance, const char *scene, FILE *stream
 {
     Emitter emitter;
     emitter_open(&emitter, &instance->ecs.store, stream);
-    emit_map(&emitter, LAYOUT_LINES);
+    emit_map(&emitter, EMIT_LINES);
     emit_integer_at(&emitter, "format", SAVE_FORMAT);
     emit_word_at(&emitter, "tessera", "save");
     emit_string_at(&emitter, "scene", scene ? scene : "");
-    save_write_baselines(&emitter, instance);
+    sections_write_definition(&emitter, instance);
     write_world(&emitter, instance);
     emit_bool_at(&emitter, "complete", true);
     emit_map_end(&emitter);

@@ -1,6 +1,6 @@
 /* Writes as much of the definition as a later reload will compare with: the types, and the
  * blueprints of the scene and of each prefab that has an instance. */
-#include "save/save.h"
+#include "save/sections.h"
 
 typedef struct BodyWriter {
     Emitter *emitter;
@@ -13,7 +13,7 @@ static void write_fields(Emitter *emitter, const Type *record, EmitStyle layout)
 /* Leaves the map open. */
 static void write_type(Emitter *emitter, const Type *type)
 {
-    emit_map(emitter, LAYOUT_INLINE);
+    emit_map(emitter, EMIT_INLINE);
     emit_word_at(emitter, "type", KIND_NAMES[type->kind]);
     if (type->of) {
         emit_word(emitter, "of");
@@ -21,10 +21,10 @@ static void write_type(Emitter *emitter, const Type *type)
         emit_map_end(emitter);
     } else if (type->kind == KIND_RECORD) {
         emit_word(emitter, "fields");
-        write_fields(emitter, type, LAYOUT_INLINE);
+        write_fields(emitter, type, EMIT_INLINE);
     } else if (type->kind == KIND_ENUM) {
         emit_word(emitter, "values");
-        emit_list(emitter, LAYOUT_INLINE);
+        emit_list(emitter, EMIT_INLINE);
         for (uint32_t i = 0; i < type->count; i++) {
             emit_string(emitter, type->values[i]);
         }
@@ -51,29 +51,29 @@ static void write_schemas(Emitter *emitter, const Catalog *catalog)
     static const char *const sections[SCHEMA_KIND_COUNT] = {"components", "resources", "events"};
     for (SchemaKind kind = 0; kind < SCHEMA_KIND_COUNT; kind++) {
         emit_word(emitter, sections[kind]);
-        emit_map(emitter, LAYOUT_LINES);
+        emit_map(emitter, EMIT_LINES);
         for (uint32_t i = 0; i < catalog->schemas[kind].count; i++) {
             emit_word(emitter, catalog->schemas[kind].items[i]->name);
-            write_fields(emitter, &catalog->schemas[kind].items[i]->record, LAYOUT_LINES);
+            write_fields(emitter, &catalog->schemas[kind].items[i]->record, EMIT_LINES);
         }
         emit_map_end(emitter);
     }
 }
 
-static void write_parts(Emitter *emitter, const Blueprint *blueprint)
+static void write_components(Emitter *emitter, const Blueprint *blueprint)
 {
-    for (uint32_t i = 0; i < blueprint->part_count; i++) {
-        const ComponentInit *part = &blueprint->parts[i];
-        emit_word(emitter, part->schema->name);
-        if (part->copies > 0) {
-            emit_list(emitter, LAYOUT_INLINE);
+    for (uint32_t i = 0; i < blueprint->component_count; i++) {
+        const ComponentInit *component = &blueprint->components[i];
+        emit_word(emitter, component->schema->name);
+        if (component->copies > 0) {
+            emit_list(emitter, EMIT_INLINE);
         }
-        for (uint32_t copy = 1; copy == 1 || copy <= part->copies; copy++) {
-            Container record = {.count = part->schema->record.count,
-                                .items = (Value *)part_values(part, copy)};
-            emit_literal(emitter, &part->schema->record, (Value){.container = &record});
+        for (uint32_t copy = 1; copy == 1 || copy <= component->copies; copy++) {
+            Container record = {.count = component->schema->record.count,
+                                .items = (Value *)component_init_values(component, copy)};
+            emit_literal(emitter, &component->schema->record, (Value){.container = &record});
         }
-        if (part->copies > 0) {
+        if (component->copies > 0) {
             emit_list_end(emitter);
         }
     }
@@ -82,11 +82,11 @@ static void write_parts(Emitter *emitter, const Blueprint *blueprint)
 static void write_pins(Emitter *emitter, const Blueprint *blueprint)
 {
     bool opened = false;
-    for (uint32_t i = 0; i < blueprint->part_count; i++) {
-        const ComponentInit *part = &blueprint->parts[i];
-        for (uint32_t j = 0; part->pinned && j < part->schema->record.count; j++) {
-            if (part->pinned[j]) {
-                emit_field_in_list(emitter, "written", &opened, part->schema, j);
+    for (uint32_t i = 0; i < blueprint->component_count; i++) {
+        const ComponentInit *component = &blueprint->components[i];
+        for (uint32_t j = 0; component->pinned && j < component->schema->record.count; j++) {
+            if (component->pinned[j]) {
+                emit_field_in_list(emitter, "written", &opened, component->schema, j);
             }
         }
     }
@@ -100,18 +100,18 @@ static uint32_t number_of(const BodyWriter *writer, const Blueprint *blueprint)
     return idmap_get(&writer->numbers, (uintptr_t)blueprint);
 }
 
-static void write_members(const BodyWriter *writer, const Blueprint *blueprint)
+static void write_children(const BodyWriter *writer, const Blueprint *blueprint)
 {
     Emitter *emitter = writer->emitter;
     emit_word(emitter, "children");
-    emit_list(emitter, LAYOUT_LINES);
-    for (uint32_t i = 0; i < blueprint->member_count; i++) {
-        const ChildInit *member = &blueprint->members[i];
-        emit_map(emitter, LAYOUT_INLINE);
-        emit_string_at(emitter, "name", member->name);
-        emit_integer_at(emitter, "body", number_of(writer, member->blueprint));
-        if (member->numbered) {
-            emit_integer_at(emitter, "count", member->count);
+    emit_list(emitter, EMIT_LINES);
+    for (uint32_t i = 0; i < blueprint->child_count; i++) {
+        const ChildInit *child = &blueprint->children[i];
+        emit_map(emitter, EMIT_INLINE);
+        emit_string_at(emitter, "name", child->name);
+        emit_integer_at(emitter, "body", number_of(writer, child->blueprint));
+        if (child->numbered) {
+            emit_integer_at(emitter, "count", child->count);
         }
         emit_map_end(emitter);
     }
@@ -125,20 +125,20 @@ static void write_body(BodyWriter *writer, const Blueprint *blueprint, EmitStyle
     if (blueprint->prefab) {
         emit_word_at(emitter, "prefab", blueprint->prefab);
     }
-    write_parts(emitter, blueprint);
+    write_components(emitter, blueprint);
     write_pins(emitter, blueprint);
-    if (blueprint->member_count > 0) {
-        write_members(writer, blueprint);
+    if (blueprint->child_count > 0) {
+        write_children(writer, blueprint);
     }
     emit_map_end(emitter);
 }
 
 static void list_body(BodyWriter *writer, const Blueprint *blueprint);
 
-static void list_members(BodyWriter *writer, const Blueprint *blueprint)
+static void list_children(BodyWriter *writer, const Blueprint *blueprint)
 {
-    for (uint32_t i = 0; i < blueprint->member_count; i++) {
-        list_body(writer, blueprint->members[i].blueprint);
+    for (uint32_t i = 0; i < blueprint->child_count; i++) {
+        list_body(writer, blueprint->children[i].blueprint);
     }
 }
 
@@ -148,8 +148,8 @@ static void list_body(BodyWriter *writer, const Blueprint *blueprint)
     if (writer->emitter->failed || number_of(writer, blueprint) != 0) {
         return;
     }
-    list_members(writer, blueprint);
-    write_body(writer, blueprint, LAYOUT_INLINE);
+    list_children(writer, blueprint);
+    write_body(writer, blueprint, EMIT_INLINE);
     writer->emitter->failed |= !idmap_put(&writer->numbers, writer->memory, (uintptr_t)blueprint,
                                           writer->numbers.count + 1);
 }
@@ -170,7 +170,7 @@ static bool *find_used_prefabs(const Instance *instance)
     return used;
 }
 
-void save_write_baselines(Emitter *emitter, const Instance *instance)
+void sections_write_definition(Emitter *emitter, const Instance *instance)
 {
     const Definition *definition = instance->definition;
     BodyWriter writer = {.emitter = emitter, .memory = instance->memory};
@@ -178,16 +178,16 @@ void save_write_baselines(Emitter *emitter, const Instance *instance)
     emitter->failed |= !used;
     write_schemas(emitter, &definition->catalog);
     emit_word(emitter, "bodies");
-    emit_list(emitter, LAYOUT_LINES);
+    emit_list(emitter, EMIT_LINES);
     for (uint32_t i = 0; used && i < definition->prefabs.count; i++) {
         if (used[instance->prefab_origins[i]]) {
             list_body(&writer, definition->prefabs.items[i]->blueprint);
         }
     }
-    list_members(&writer, definition->scene);
+    list_children(&writer, definition->scene);
     emit_list_end(emitter);
     emit_word(emitter, "prefabs");
-    emit_map(emitter, LAYOUT_INLINE);
+    emit_map(emitter, EMIT_INLINE);
     for (uint32_t i = 0; used && i < definition->prefabs.count; i++) {
         const Prefab *prefab = definition->prefabs.items[i];
         if (used[instance->prefab_origins[i]]) {
@@ -196,7 +196,7 @@ void save_write_baselines(Emitter *emitter, const Instance *instance)
     }
     emit_map_end(emitter);
     emit_word(emitter, "root");
-    write_body(&writer, definition->scene, LAYOUT_LINES);
+    write_body(&writer, definition->scene, EMIT_LINES);
     idmap_free(&writer.numbers);
     mem_free(used);
 }

@@ -18,21 +18,6 @@ static const Extension *extension_named(const Reader *reader, const char *name)
     return NULL;
 }
 
-bool definition_uses(const Definition *definition, const Extension *extension)
-{
-    for (uint32_t i = 0; i < definition->extensions.count; i++) {
-        if (definition->extensions.items[i] == extension) {
-            return true;
-        }
-    }
-    return false;
-}
-
-const void *definition_section(const Definition *definition, const char *name)
-{
-    return names_find(&definition->sections, name, strlen(name));
-}
-
 static void take_in(Reader *reader, const Extension *extension)
 {
     if (definition_uses(reader->definition, extension)) {
@@ -189,27 +174,4 @@ bool extensions_report_unused(Reader *reader, const Node *name)
         }
     }
     return false;
-}
-
-Node node_scalar(Reader *reader, SourceLoc place, const char *format, ...)
-{
-    Buffer *text = reader_message(reader);
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_vformat(text, format, arguments);
-    va_end(arguments);
-    arena_require(reader->arena, !text->failed);
-    return (Node){.place = place,
-                  .text = arena_string(reader->arena, text->bytes, text->length),
-                  .count = (uint32_t)text->length,
-                  .kind = NODE_SCALAR};
-}
-
-Node node_map(Reader *reader, SourceLoc place, const Node *items, uint32_t pair_count)
-{
-    return (Node){.place = place,
-                  .items =
-                      arena_duplicate(reader->arena, items, (size_t)pair_count * 2, sizeof(Node)),
-                  .count = pair_count,
-                  .kind = NODE_MAP};
 }

@@ -60,8 +60,4 @@ void extensions_check(Reader *reader, const Blueprint *blueprint);
  * that and returns true. */
 bool extensions_report_unused(Reader *reader, const Node *name);
 
-/* For making an expansion's nodes. A map's items are key, value, key, value... */
-Node node_scalar(Reader *reader, SourceLoc place, const char *format, ...) PRINTF_LIKE(3, 4);
-Node node_map(Reader *reader, SourceLoc place, const Node *items, uint32_t pair_count);
-
 #endif

@@ -1,6 +1,7 @@
 #include "scene/includes.h"
 
 #include "os/path.h"
+#include "scene/read/value.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -145,7 +146,7 @@ static void gather_path(Gatherer *gatherer, const char *path, SourceLoc named_at
     gatherer->depth--;
 }
 
-NodeList gather_documents(Reader *reader, Arena *scratch, const char *path)
+NodeList includes_gather(Reader *reader, Arena *scratch, const char *path)
 {
     const char *file = path_is_folder(path) ? arena_format(scratch, "%s/scene.yaml", path) : path;
     Buffer *tidy = reader_message(reader);

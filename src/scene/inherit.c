@@ -4,11 +4,14 @@
 #include "scene/inherit.h"
 
 #include "ecs/entities.h"
+#include "scene/body_layers.h"
+#include "scene/prefab_order.h"
+#include "scene/read/value.h"
 
 #include <string.h>
 
 enum {
-    FEW_MEMBERS = 8,
+    FEW_CHILDREN = 8,
     /* Merging children through several parents can multiply without end. */
     MAX_EXTRA_MERGES = 5000000,
     /* A prefab copies what it inherits, so a chain whose links each add something is quadratic.
@@ -20,11 +23,11 @@ enum {
     MERGES_PER_CHILD_OF_ENTITY = 2,
 };
 
-typedef struct DraftPart {
-    ComponentInit part;
+typedef struct DraftComponent {
+    ComponentInit component;
     Value *values; /* These are set once the draft has copies of its own. */
     bool *pinned;
-} DraftPart;
+} DraftComponent;
 
 typedef ARRAY(const Body *) BodyList;
 
@@ -32,8 +35,8 @@ typedef struct Resolver {
     Reader *reader;
     Arena *arena;
     Arena *scratch;
-    ARRAY(DraftPart)
-    parts;           /* The current draft's: its children wait until it is done with these. */
+    ARRAY(DraftComponent)
+    components;      /* The current draft's: its children wait until it is done with these. */
     BodyList bodies; /* A stack, for going through layers earliest first. */
     ARRAY(const Prefab *) ancestors;
     const void **applied_to; /* For each prefab, the last draft whose lineage took it in. */
@@ -44,32 +47,33 @@ typedef struct Resolver {
 typedef struct Draft {
     Blueprint *blueprint;
     ChildInitList
-        members; /* A member with no blueprint is yet to be resolved; with no name, dropped. */
-    bool owns_members;
+        children; /* A member with no blueprint is yet to be resolved; with no name, dropped. */
+    bool owns_children;
     NameTable positions;
     bool is_abstract;
 } Draft;
 
 static const Blueprint INVALID_BLUEPRINT = {.size = 1, .invalid = true};
-static const Blueprint REFUSED_BLUEPRINT = {.size = 1, .invalid = true};
+static const Blueprint OVERSIZED_BLUEPRINT = {.size = 1, .invalid = true};
 
-static DraftPart *find_part(const Resolver *resolver, const Schema *schema)
+static DraftComponent *find_component(const Resolver *resolver, const Schema *schema)
 {
-    for (uint32_t i = 0; i < resolver->parts.count; i++) {
-        if (resolver->parts.items[i].part.schema == schema) {
-            return &resolver->parts.items[i];
+    for (uint32_t i = 0; i < resolver->components.count; i++) {
+        if (resolver->components.items[i].component.schema == schema) {
+            return &resolver->components.items[i];
         }
     }
     return NULL;
 }
 
-static void write_field(Resolver *resolver, DraftPart *draft, const FieldWrite *write, bool pins)
+static void write_field(Resolver *resolver, DraftComponent *draft, const FieldWrite *write,
+                        bool pins)
 {
-    const Schema *schema = draft->part.schema;
+    const Schema *schema = draft->component.schema;
     const Field *field = &schema->record.fields[write->field];
     if (!draft->values) {
-        draft->part.values = draft->values = arena_duplicate(resolver->arena, draft->part.values,
-                                                             schema->record.count, sizeof(Value));
+        draft->component.values = draft->values = arena_duplicate(
+            resolver->arena, draft->component.values, schema->record.count, sizeof(Value));
     }
     Value *value = &draft->values[write->field];
     if (field->type->kind == KIND_RECORD && value->container != field->initial.container) {
@@ -79,7 +83,8 @@ static void write_field(Resolver *resolver, DraftPart *draft, const FieldWrite *
         *value = write->value;
     }
     if (pins && !draft->pinned) {
-        draft->part.pinned = draft->pinned = ARENA_NEW(resolver->arena, bool, schema->record.count);
+        draft->component.pinned = draft->pinned =
+            ARENA_NEW(resolver->arena, bool, schema->record.count);
     }
     if (pins) {
         draft->pinned[write->field] = true;
@@ -88,21 +93,21 @@ static void write_field(Resolver *resolver, DraftPart *draft, const FieldWrite *
 
 static void write_component(Resolver *resolver, const ComponentWrite *write, bool pins)
 {
-    DraftPart *draft = find_part(resolver, write->schema);
+    DraftComponent *draft = find_component(resolver, write->schema);
     if (!draft) {
-        ARENA_PUSH(
-            resolver->scratch, resolver->parts,
-            (DraftPart){.part = {.schema = write->schema, .values = write->schema->defaults}});
-        draft = &resolver->parts.items[resolver->parts.count - 1];
+        ARENA_PUSH(resolver->scratch, resolver->components,
+                   (DraftComponent){
+                       .component = {.schema = write->schema, .values = write->schema->defaults}});
+        draft = &resolver->components.items[resolver->components.count - 1];
     }
     for (uint32_t i = 0; i < write->field_count; i++) {
         write_field(resolver, draft, &write->fields[i], pins);
     }
 }
 
-static void index_member(Resolver *resolver, Draft *draft, uint32_t position)
+static void index_child(Resolver *resolver, Draft *draft, uint32_t position)
 {
-    const char *name = draft->members.items[position].name;
+    const char *name = draft->children.items[position].name;
     uint32_t *held = arena_duplicate(resolver->scratch, &position, 1, sizeof position);
     uint32_t *earlier = names_add(&draft->positions, resolver->scratch, name, strlen(name), held);
     if (earlier) {
@@ -110,42 +115,42 @@ static void index_member(Resolver *resolver, Draft *draft, uint32_t position)
     }
 }
 
-static ChildInit *find_member(Resolver *resolver, Draft *draft, const Node *name)
+static ChildInit *find_child(Resolver *resolver, Draft *draft, const Node *name)
 {
-    if (!draft->owns_members) {
-        draft->members.count = draft->members.capacity = draft->blueprint->member_count;
-        draft->members.items = arena_duplicate(resolver->scratch, draft->blueprint->members,
-                                               draft->members.count, sizeof(ChildInit));
-        draft->owns_members = true;
+    if (!draft->owns_children) {
+        draft->children.count = draft->children.capacity = draft->blueprint->child_count;
+        draft->children.items = arena_duplicate(resolver->scratch, draft->blueprint->children,
+                                                draft->children.count, sizeof(ChildInit));
+        draft->owns_children = true;
     }
-    bool indexing = draft->members.count > FEW_MEMBERS && draft->positions.count == 0;
+    bool indexing = draft->children.count > FEW_CHILDREN && draft->positions.count == 0;
     ChildInit *found = NULL;
-    for (uint32_t i = 0; (indexing || draft->positions.count == 0) && i < draft->members.count;
+    for (uint32_t i = 0; (indexing || draft->positions.count == 0) && i < draft->children.count;
          i++) {
-        ChildInit *member = &draft->members.items[i];
-        if (indexing && member->name) {
-            index_member(resolver, draft, i);
+        ChildInit *child = &draft->children.items[i];
+        if (indexing && child->name) {
+            index_child(resolver, draft, i);
         }
-        found = member->name && node_is(name, member->name) ? member : found;
+        found = child->name && node_is(name, child->name) ? child : found;
     }
     const uint32_t *position = names_find(&draft->positions, name->text, name->count);
-    found = position ? &draft->members.items[*position] : found;
+    found = position ? &draft->children.items[*position] : found;
     return found && found->name ? found : NULL;
 }
 
 static void write_child(Resolver *resolver, Draft *draft, const ChildWrite *write)
 {
-    ChildInit *member = find_member(resolver, draft, write->name);
-    if (!member) {
-        ARENA_PUSH(resolver->scratch, draft->members,
+    ChildInit *child = find_child(resolver, draft, write->name);
+    if (!child) {
+        ARENA_PUSH(resolver->scratch, draft->children,
                    (ChildInit){.name = write->name->text, .place = write->name->place});
-        member = &draft->members.items[draft->members.count - 1];
+        child = &draft->children.items[draft->children.count - 1];
         if (draft->positions.count > 0) {
-            index_member(resolver, draft, draft->members.count - 1);
+            index_child(resolver, draft, draft->children.count - 1);
         }
     }
-    member->layers = layer_over(resolver->arena, member->layers, write->body);
-    member->blueprint = NULL;
+    child->layers = body_layers_push(resolver->arena, child->layers, write->body);
+    child->blueprint = NULL;
 }
 
 static void report_nothing_dropped(Resolver *resolver, const Draft *draft, const Node *name)
@@ -162,9 +167,9 @@ static void report_nothing_dropped(Resolver *resolver, const Draft *draft, const
         return;
     }
     Suggestion suggestion = suggestion_for(name->text);
-    for (uint32_t i = 0; i < draft->members.count; i++) {
+    for (uint32_t i = 0; i < draft->children.count; i++) {
         suggestion_offer(&suggestion,
-                         draft->members.items[i].name ? draft->members.items[i].name : "");
+                         draft->children.items[i].name ? draft->children.items[i].name : "");
     }
     for (uint32_t i = 0; i < catalog->schemas[SCHEMA_COMPONENT].count; i++) {
         suggestion_offer(&suggestion, catalog->schemas[SCHEMA_COMPONENT].items[i]->name);
@@ -177,17 +182,17 @@ static void report_nothing_dropped(Resolver *resolver, const Draft *draft, const
 static bool drop(Resolver *resolver, Draft *draft, const Node *name)
 {
     const Catalog *catalog = &resolver->reader->definition->catalog;
-    DraftPart *part =
-        find_part(resolver, catalog_find(catalog, SCHEMA_COMPONENT, name->text, name->count));
-    ChildInit *member = find_member(resolver, draft, name);
-    if (part) {
-        const DraftPart *end = resolver->parts.items + --resolver->parts.count;
-        memmove(part, part + 1, (size_t)(end - part) * sizeof *part);
+    DraftComponent *component =
+        find_component(resolver, catalog_find(catalog, SCHEMA_COMPONENT, name->text, name->count));
+    ChildInit *child = find_child(resolver, draft, name);
+    if (component) {
+        const DraftComponent *end = resolver->components.items + --resolver->components.count;
+        memmove(component, component + 1, (size_t)(end - component) * sizeof *component);
     }
-    if (member) {
-        member->name = NULL;
+    if (child) {
+        child->name = NULL;
     }
-    return part || member;
+    return component || child;
 }
 
 /* Only a draft's latest body is held to its `without`: earlier ones were, in their own drafts. */
@@ -235,9 +240,9 @@ static uint64_t excess(uint64_t inherited)
 /* Children that the draft leaves alone are only visited, not copied. */
 static uint64_t cost_of_inheriting(const Draft *draft, uint64_t merges_per_child)
 {
-    uint64_t children = excess(draft->blueprint->member_count);
-    return excess(draft->blueprint->part_count) +
-           (draft->owns_members ? children * merges_per_child : children / VISITS_PER_MERGE);
+    uint64_t children = excess(draft->blueprint->child_count);
+    return excess(draft->blueprint->component_count) +
+           (draft->owns_children ? children * merges_per_child : children / VISITS_PER_MERGE);
 }
 
 static void mix_in(Resolver *resolver, Draft *draft, const Blueprint *parent)
@@ -268,8 +273,9 @@ static void inherit(Resolver *resolver, Draft *draft, const Body *bases)
     Blueprint *blueprint = draft->blueprint;
     *blueprint = *blueprint_of(&bases->bases[0]);
     blueprint->prefab = NULL;
-    for (uint32_t i = 0; i < blueprint->part_count; i++) {
-        ARENA_PUSH(resolver->scratch, resolver->parts, (DraftPart){.part = blueprint->parts[i]});
+    for (uint32_t i = 0; i < blueprint->component_count; i++) {
+        ARENA_PUSH(resolver->scratch, resolver->components,
+                   (DraftComponent){.component = blueprint->components[i]});
     }
     uint64_t walked = 0;
     for (const Ancestors *at = blueprint->ancestors; at && bases->base_count > 1;
@@ -288,63 +294,64 @@ static void inherit(Resolver *resolver, Draft *draft, const Body *bases)
     }
 }
 
-static void resolve_member(Resolver *resolver, ChildInit *member);
+static void resolve_child(Resolver *resolver, ChildInit *child);
 
-static void resolve_members(Resolver *resolver, ChildInit *members, uint32_t count)
+static void resolve_children(Resolver *resolver, ChildInit *children, uint32_t count)
 {
     uint64_t size = 0;
-    for (ChildInit *member = members; member < members + count; member++) {
+    for (ChildInit *child = children; child < children + count; child++) {
         /* The whole is about to be refused, so the rest isn't worth its memory. */
-        member->blueprint = size > MAX_ENTITIES ? &INVALID_BLUEPRINT : member->blueprint;
-        resolve_member(resolver, member);
-        size += member->count * member->blueprint->size;
+        child->blueprint = size > MAX_ENTITIES ? &INVALID_BLUEPRINT : child->blueprint;
+        resolve_child(resolver, child);
+        size += child->count * child->blueprint->size;
     }
 }
 
-static void finish_members(Resolver *resolver, Draft *draft)
+static void finish_children(Resolver *resolver, Draft *draft)
 {
-    ChildInit *members = ARENA_NEW(resolver->arena, ChildInit, draft->members.count);
+    ChildInit *children = ARENA_NEW(resolver->arena, ChildInit, draft->children.count);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < draft->members.count; i++) {
-        if (draft->members.items[i].name) {
-            members[count++] = draft->members.items[i];
+    for (uint32_t i = 0; i < draft->children.count; i++) {
+        if (draft->children.items[i].name) {
+            children[count++] = draft->children.items[i];
         }
     }
-    resolve_members(resolver, members, count);
-    draft->blueprint->members = members;
-    draft->blueprint->member_count = count;
-    draft->blueprint->member_names = (NameTable){0};
+    resolve_children(resolver, children, count);
+    draft->blueprint->children = children;
+    draft->blueprint->child_count = count;
+    draft->blueprint->child_names = (NameTable){0};
 }
 
 static void finish(Resolver *resolver, Draft *draft)
 {
-    ComponentInit *parts = ARENA_NEW(resolver->arena, ComponentInit, resolver->parts.count);
-    for (uint32_t i = 0; i < resolver->parts.count; i++) {
-        parts[i] = resolver->parts.items[i].part;
+    ComponentInit *components =
+        ARENA_NEW(resolver->arena, ComponentInit, resolver->components.count);
+    for (uint32_t i = 0; i < resolver->components.count; i++) {
+        components[i] = resolver->components.items[i].component;
     }
-    draft->blueprint->parts = parts;
-    draft->blueprint->part_count = resolver->parts.count;
-    resolver->parts.count = 0;
-    if (draft->owns_members) {
-        finish_members(resolver, draft);
+    draft->blueprint->components = components;
+    draft->blueprint->component_count = resolver->components.count;
+    resolver->components.count = 0;
+    if (draft->owns_children) {
+        finish_children(resolver, draft);
     }
     blueprint_finish(draft->blueprint, resolver->arena);
 }
 
-static bool extends_refused(const Body *bases)
+static bool extends_oversized(const Body *bases)
 {
     for (uint32_t i = 0; bases && i < bases->base_count; i++) {
-        if (bases->bases[i].prefab->blueprint == &REFUSED_BLUEPRINT) {
+        if (bases->bases[i].prefab->blueprint == &OVERSIZED_BLUEPRINT) {
             return true;
         }
     }
     return false;
 }
 
-static bool holds_refused(const Draft *draft)
+static bool holds_oversized(const Draft *draft)
 {
-    for (uint32_t i = 0; draft->owns_members && i < draft->blueprint->member_count; i++) {
-        if (draft->blueprint->members[i].blueprint == &REFUSED_BLUEPRINT) {
+    for (uint32_t i = 0; draft->owns_children && i < draft->blueprint->child_count; i++) {
+        if (draft->blueprint->children[i].blueprint == &OVERSIZED_BLUEPRINT) {
             return true;
         }
     }
@@ -371,26 +378,26 @@ static const Blueprint *within_limits(Resolver *resolver, const Blueprint *bluep
     } else {
         return blueprint;
     }
-    return &REFUSED_BLUEPRINT;
+    return &OVERSIZED_BLUEPRINT;
 }
 
 /* What is written for each copy wins over what is written for all. */
 static void write_copies(Resolver *resolver, const Body *counting)
 {
-    DraftPart *all =
-        counting && counting->copies ? find_part(resolver, counting->copies->schema) : NULL;
+    DraftComponent *all =
+        counting && counting->copies ? find_component(resolver, counting->copies->schema) : NULL;
     if (!all) {
         return;
     }
-    uint32_t width = all->part.schema->record.count;
+    uint32_t width = all->component.schema->record.count;
     Value *values = ARENA_NEW(resolver->arena, Value, (size_t)counting->count * width);
-    const Value *shared = all->part.values;
+    const Value *shared = all->component.values;
     for (uint32_t i = 0; i < counting->count; i++) {
         all->values = memcpy(values + (size_t)i * width, shared, width * sizeof(Value));
         write_component(resolver, &counting->copies[i], counting->pins);
     }
-    all->part.values = values;
-    all->part.copies = counting->count;
+    all->component.values = values;
+    all->component.copies = counting->count;
 }
 
 /* `prefab` is NULL for an entity or a child. */
@@ -401,15 +408,15 @@ static const Blueprint *resolve(Resolver *resolver, const Layer *layers, const P
     }
     Draft draft = {.blueprint = ARENA_NEW(resolver->arena, Blueprint, 1),
                    .is_abstract = prefab && prefab->abstract};
-    const Body *bases = layers_find_bases(layers);
-    if (extends_refused(bases)) {
-        return &REFUSED_BLUEPRINT;
+    const Body *bases = body_layers_find_bases(layers);
+    if (extends_oversized(bases)) {
+        return &OVERSIZED_BLUEPRINT;
     }
     if (bases && bases->base_count > 0) {
         inherit(resolver, &draft, bases);
     }
     apply_layers(resolver, &draft, layers, true);
-    write_copies(resolver, layers_find_count(layers));
+    write_copies(resolver, body_layers_find_count(layers));
     draft.blueprint->layers = prefab ? NULL : layers;
     if (prefab) {
         join_ancestors(resolver, draft.blueprint, prefab);
@@ -418,55 +425,55 @@ static const Blueprint *resolve(Resolver *resolver, const Layer *layers, const P
     resolver->merges +=
         cost_of_inheriting(&draft, prefab ? MERGES_PER_CHILD : MERGES_PER_CHILD_OF_ENTITY);
     finish(resolver, &draft);
-    return holds_refused(&draft) ? &REFUSED_BLUEPRINT
-                                 : within_limits(resolver, draft.blueprint, layers->body->place);
+    return holds_oversized(&draft) ? &OVERSIZED_BLUEPRINT
+                                   : within_limits(resolver, draft.blueprint, layers->body->place);
 }
 
-static void resolve_member(Resolver *resolver, ChildInit *member)
+static void resolve_child(Resolver *resolver, ChildInit *child)
 {
-    if (member->blueprint) {
+    if (child->blueprint) {
         return;
     }
-    layers_check_copies(resolver->reader, member->layers);
-    const Body *counting = layers_find_count(member->layers);
-    member->numbered = counting != NULL;
-    member->count = counting ? counting->count : 1;
-    Body *only = member->layers->earlier ? NULL : (Body *)member->layers->body;
-    member->blueprint = only && only->alone ? only->alone : resolve(resolver, member->layers, NULL);
+    body_layers_check_copies(resolver->reader, child->layers);
+    const Body *counting = body_layers_find_count(child->layers);
+    child->numbered = counting != NULL;
+    child->count = counting ? counting->count : 1;
+    Body *only = child->layers->earlier ? NULL : (Body *)child->layers->body;
+    child->blueprint = only && only->alone ? only->alone : resolve(resolver, child->layers, NULL);
     if (only) {
-        only->alone = member->blueprint;
+        only->alone = child->blueprint;
     }
 }
 
 static void check_scene_size(Reader *reader, const Blueprint *scene)
 {
     uint64_t total = 0;
-    for (uint32_t i = 0; i < scene->member_count; i++) {
-        total += scene->members[i].count * scene->members[i].blueprint->size;
+    for (uint32_t i = 0; i < scene->child_count; i++) {
+        total += scene->children[i].count * scene->children[i].blueprint->size;
         if (total > MAX_ENTITIES) {
-            reader_error(reader, scene->members[i].place,
+            reader_error(reader, scene->children[i].place,
                          "with this, the scene is past the limit of 16 million entities");
             return;
         }
     }
 }
 
-void resolve_scene(Reader *reader, Arena *scratch, ChildInitList entities, NameTable entity_names,
-                   const Layer *resource_patches)
+void inherit_resolve_scene(Reader *reader, Arena *scratch, ChildInitList entities,
+                           NameTable entity_names, const Layer *resource_patches)
 {
     Definition *definition = reader->definition;
     Resolver resolver = {.reader = reader,
                          .arena = reader->arena,
                          .scratch = scratch,
                          .applied_to = ARENA_NEW(scratch, const void *, definition->prefabs.count)};
-    Prefab **order = prefabs_in_order(reader, scratch);
+    Prefab **order = prefab_order_sort(reader, scratch);
     for (uint32_t i = 0; i < definition->prefabs.count; i++) {
         order[i]->blueprint = resolve(&resolver, order[i]->layers, order[i]);
     }
-    resolve_members(&resolver, entities.items, entities.count);
+    resolve_children(&resolver, entities.items, entities.count);
     Draft scene = {.blueprint = ARENA_NEW(reader->arena, Blueprint, 1)};
     *scene.blueprint = (Blueprint){
-        .members = entities.items, .member_count = entities.count, .member_names = entity_names};
+        .children = entities.items, .child_count = entities.count, .child_names = entity_names};
     for (uint32_t i = 0; i < definition->catalog.schemas[SCHEMA_RESOURCE].count; i++) {
         ComponentWrite untouched = {.schema =
                                         definition->catalog.schemas[SCHEMA_RESOURCE].items[i]};

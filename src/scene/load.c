@@ -3,8 +3,13 @@
 #include "scene/load.h"
 
 #include "os/path.h"
+#include "scene/body_layers.h"
 #include "scene/includes.h"
 #include "scene/inherit.h"
+#include "scene/override.h"
+#include "scene/read/schema.h"
+#include "scene/read/value.h"
+#include "scene/validate.h"
 #include "yaml/syntax_errors.h"
 
 #include <string.h>
@@ -28,7 +33,7 @@ static const char *const SECTION_NAMES[SECTION_COUNT] = {
     "components", "resources", "events", "prefabs", "entities", "patch",
     "settings",   "systems",   "use",    "include", "format"};
 
-/* Something declared whose contents are still to be read. Its key is the node before them. */
+/* Something declared whose contents are still to be read.  */
 typedef struct Pending {
     void *declared;
     const Node *contents;
@@ -125,9 +130,9 @@ static uint32_t count_entries(const Loader *loader, Section section)
 
 static void declare_type(Loader *loader, Section section, const Node *name)
 {
-    Schema *schema = declare_schema(&loader->reader, (SchemaKind)section, name);
+    Schema *schema = schema_declare(&loader->reader, (SchemaKind)section, name);
     if (schema) {
-        ARENA_PUSH(&loader->scratch, loader->schemas, (Pending){schema, name + 1});
+        ARENA_PUSH(&loader->scratch, loader->schemas, (Pending){schema, node_value_of(name)});
     }
 }
 
@@ -136,7 +141,7 @@ static void declare_prefab(Loader *loader, Section section, const Node *name)
     (void)section;
     Reader *reader = &loader->reader;
     Definition *definition = reader->definition;
-    check_capitalised_name(reader, name, "prefab");
+    schema_check_capitalised(reader, name, "prefab");
     Prefab *prefab = ARENA_NEW(reader->arena, Prefab, 1);
     *prefab =
         (Prefab){.name = name->text, .index = definition->prefabs.count, .place = name->place};
@@ -147,20 +152,20 @@ static void declare_prefab(Loader *loader, Section section, const Node *name)
     } else {
         ARENA_PUSH(reader->arena, definition->prefabs, prefab);
     }
-    ARENA_PUSH(&loader->scratch, loader->prefabs, (Pending){prefab, name + 1});
+    ARENA_PUSH(&loader->scratch, loader->prefabs, (Pending){prefab, node_value_of(name)});
 }
 
 static void add_to_prefab(Reader *reader, Prefab *prefab, const Node *name, const Node *contents)
 {
-    const Body *body = read_body(reader, name, contents, BODY_OF_PREFAB);
-    prefab->layers = layer_over(reader->arena, prefab->layers, body);
+    const Body *body = body_read(reader, name, contents, BODY_OF_PREFAB);
+    prefab->layers = body_layers_push(reader->arena, prefab->layers, body);
     prefab->abstract = body->has_abstract ? body->abstract : prefab->abstract;
 }
 
 static void add_to_entity(Reader *reader, ChildInit *entity, const Node *name, const Node *contents)
 {
-    entity->layers = layer_over(reader->arena, entity->layers,
-                                read_body(reader, name, contents, BODY_OF_ENTITY));
+    entity->layers = body_layers_push(reader->arena, entity->layers,
+                                      body_read(reader, name, contents, BODY_OF_ENTITY));
 }
 
 static void read_entity(Loader *loader, Section section, const Node *name)
@@ -169,11 +174,11 @@ static void read_entity(Loader *loader, Section section, const Node *name)
     Reader *reader = &loader->reader;
     ChildInit *entity = &loader->entities.items[loader->entities.count];
     *entity = (ChildInit){.name = name->text, .place = name->place};
-    if (!check_member_name(reader, name)) {
+    if (!body_check_name(reader, name)) {
         return;
     }
     names_prefetch(&loader->entity_names, name->text, name->count);
-    add_to_entity(reader, entity, name, name + 1);
+    add_to_entity(reader, entity, name, node_value_of(name));
     const ChildInit *namesake =
         names_add(&loader->entity_names, reader->arena, name->text, name->count, entity);
     if (namesake) {
@@ -187,11 +192,11 @@ static void patch_resource(Loader *loader, const Schema *resource, const Node *n
 {
     Reader *reader = &loader->reader;
     Body *body = ARENA_NEW(reader->arena, Body, 1);
-    ComponentWrite write = read_component(reader, resource, name, name + 1);
+    ComponentWrite write = body_read_component(reader, resource, name, node_value_of(name));
     *body = (Body){.place = name->place,
                    .component_count = 1,
                    .components = arena_duplicate(reader->arena, &write, 1, sizeof write)};
-    loader->resource_patches = layer_over(reader->arena, loader->resource_patches, body);
+    loader->resource_patches = body_layers_push(reader->arena, loader->resource_patches, body);
 }
 
 static void report_patch_target(Loader *loader, const Node *name)
@@ -238,9 +243,9 @@ static bool try_patch(Loader *loader, const Node *name)
                      name->text, prefab ? "a prefab" : "an entity",
                      resource ? "a resource" : "an entity");
     } else if (prefab) {
-        add_to_prefab(reader, prefab, name, name + 1);
+        add_to_prefab(reader, prefab, name, node_value_of(name));
     } else if (entity) {
-        add_to_entity(reader, entity, name, name + 1);
+        add_to_entity(reader, entity, name, node_value_of(name));
     } else if (resource) {
         patch_resource(loader, resource, name);
     }
@@ -305,9 +310,9 @@ static void read_script_entry(Reader *reader, const Node *item)
         .enabled = !given[2] || read_bool(reader, given[2], "enabled", true),
         .place = given[0]->place,
     };
-    const char *slip = syntax_hint_for_name(given[0]);
-    if (*slip && !path_is_file(entry.path)) {
-        reader_error(reader, entry.place, "there is no script '%s'%s", given[0]->text, slip);
+    const char *hint = syntax_hint_for_name(given[0]);
+    if (*hint && !path_is_file(entry.path)) {
+        reader_error(reader, entry.place, "there is no script '%s'%s", given[0]->text, hint);
     } else {
         ARENA_PUSH(reader->arena, reader->definition->scripts, entry);
     }
@@ -323,11 +328,11 @@ static void read_declarations(Loader *loader)
                   count_entries(loader, SECTION_PREFABS));
     each_entry(loader, SECTION_PREFABS, declare_prefab);
     for (uint32_t i = 0; i < loader->schemas.count; i++) {
-        read_schema(reader, loader->schemas.items[i].declared, loader->schemas.items[i].contents);
+        schema_read(reader, loader->schemas.items[i].declared, loader->schemas.items[i].contents);
     }
     for (uint32_t i = 0; i < loader->prefabs.count; i++) {
         const Pending *prefab = &loader->prefabs.items[i];
-        add_to_prefab(reader, prefab->declared, prefab->contents - 1, prefab->contents);
+        add_to_prefab(reader, prefab->declared, node_key_of(prefab->contents), prefab->contents);
     }
     loader->entities.capacity = count_entries(loader, SECTION_ENTITIES);
     loader->entities.items = ARENA_NEW(reader->arena, ChildInit, loader->entities.capacity);
@@ -338,7 +343,7 @@ static void read_declarations(Loader *loader)
 static void read_scene(Loader *loader, const LoadRequest *request)
 {
     Reader *reader = &loader->reader;
-    NodeList documents = gather_documents(reader, &loader->scratch, request->path);
+    NodeList documents = includes_gather(reader, &loader->scratch, request->path);
     NodeList built_in = extensions_take_in(reader, &loader->scratch, &documents);
     for (uint32_t i = 0; i < built_in.count; i++) {
         sort_into_sections(loader, built_in.items[i]);
@@ -354,13 +359,13 @@ static void read_scene(Loader *loader, const LoadRequest *request)
     read_declarations(loader);
     each_entry(loader, SECTION_PATCH, read_patch);
     for (uint32_t i = 0; i < request->override_count; i++) {
-        const Node *patch = read_override(reader, request->overrides[i]);
+        const Node *patch = override_read(reader, request->overrides[i]);
         if (patch && !try_patch(loader, patch->items) && !request->overrides_optional) {
             report_patch_target(loader, patch->items);
         }
     }
-    resolve_scene(reader, &loader->scratch, loader->entities, loader->entity_names,
-                  loader->resource_patches);
+    inherit_resolve_scene(reader, &loader->scratch, loader->entities, loader->entity_names,
+                          loader->resource_patches);
     validate_scene(reader, &loader->scratch);
 }
 

@@ -1,4 +1,6 @@
 sources += files(
+  'blueprint.c',
+  'body_layers.c',
   'check_name.c',
   'definition.c',
   'extension.c',

@@ -1,6 +1,6 @@
 /* An override is a patch of one value, written on one line. That line is its source, so its
  * mistakes are shown like any others. */
-#include "scene/includes.h"
+#include "scene/override.h"
 
 #include <string.h>
 
@@ -21,7 +21,7 @@ static Node scalar_at(Reader *reader, const Source *source, size_t start, size_t
                   .plain = end > start};
 }
 
-const Node *read_override(Reader *reader, const char *text)
+const Node *override_read(Reader *reader, const char *text)
 {
     size_t length = strlen(text);
     Source *source = ARENA_NEW(reader->arena, Source, 1);

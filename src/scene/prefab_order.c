@@ -1,5 +1,7 @@
 /* A depth-first walk with its own stack, since a chain of `extends` can be as long as the file. */
-#include "scene/inherit.h"
+#include "scene/prefab_order.h"
+
+#include "scene/body_layers.h"
 
 typedef enum Progress {
     UNSEEN,
@@ -26,14 +28,6 @@ typedef struct Walk {
     ARRAY(Use) uses; /* Of every open frame, in order. */
 } Walk;
 
-const Body *layers_find_bases(const Layer *layers)
-{
-    while (layers && !layers->body->has_bases) {
-        layers = layers->earlier;
-    }
-    return layers ? layers->body : NULL;
-}
-
 static void push_bases(Walk *walk, const Body *body, bool as_child)
 {
     for (uint32_t i = 0; body && i < body->base_count; i++) {
@@ -53,7 +47,7 @@ static void open_prefab(Walk *walk, const Prefab *prefab)
 {
     walk->progress[prefab->index] = OPEN;
     ARENA_PUSH(walk->scratch, walk->frames, (Frame){prefab, walk->uses.count, walk->uses.count});
-    push_bases(walk, layers_find_bases(prefab->layers), false);
+    push_bases(walk, body_layers_find_bases(prefab->layers), false);
     for (const Layer *layer = prefab->layers; layer; layer = layer->earlier) {
         push_children(walk, layer->body);
     }
@@ -77,7 +71,7 @@ static void report_cycle(const Walk *walk, const Base *closing)
     reader_report(walk->reader, closing->name->place);
 }
 
-Prefab **prefabs_in_order(Reader *reader, Arena *scratch)
+Prefab **prefab_order_sort(Reader *reader, Arena *scratch)
 {
     const Definition *definition = reader->definition;
     uint32_t count = definition->prefabs.count;

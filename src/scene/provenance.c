@@ -1,5 +1,6 @@
 #include "scene/provenance.h"
 
+#include "scene/body_layers.h"
 #include "scene/read/body.h"
 
 typedef struct Search {
@@ -51,7 +52,7 @@ void provenance_each_source(const Blueprint *blueprint, uint32_t copy, const Sch
                             uint32_t field, FieldSourceVisitor visit, void *context)
 {
     Search search = {schema, field, visit, context, 0};
-    const Body *counting = layers_find_count(blueprint->layers);
+    const Body *counting = body_layers_find_count(blueprint->layers);
     bool goes_on = !counting || !counting->copies || copy < 1 || copy > counting->count ||
                    search_write(&search, &counting->copies[copy - 1], NULL);
     goes_on = goes_on && search_layers(&search, blueprint->layers, NULL);

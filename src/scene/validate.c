@@ -1,7 +1,9 @@
 /* A link is looked for among an entity's own children, then among those of each ancestor in the
  * instance, then in the scene. So each blueprint hands up the links that it can't resolve. */
+#include "scene/validate.h"
+
+#include "scene/body_layers.h"
 #include "scene/extension.h"
-#include "scene/inherit.h"
 
 #include <string.h>
 
@@ -50,12 +52,12 @@ static void offer_fields(Validator *validator, const Blueprint *scope, Validatio
 static Validation *gather_open_links(Validator *validator, const Blueprint *blueprint)
 {
     Validation *out = ARENA_NEW(validator->scratch, Validation, 1);
-    for (uint32_t i = 0; i < blueprint->part_count; i++) {
-        offer_fields(validator, blueprint, out, blueprint->parts[i].schema,
-                     blueprint->parts[i].values);
+    for (uint32_t i = 0; i < blueprint->component_count; i++) {
+        offer_fields(validator, blueprint, out, blueprint->components[i].schema,
+                     blueprint->components[i].values);
     }
-    for (uint32_t i = 0; i < blueprint->member_count; i++) {
-        const Validation *child = blueprint->members[i].blueprint->validation;
+    for (uint32_t i = 0; i < blueprint->child_count; i++) {
+        const Validation *child = blueprint->children[i].blueprint->validation;
         for (uint32_t j = 0; child && j < child->open_links.count; j++) {
             offer_link(validator, blueprint, out, child->open_links.items[j]);
         }
@@ -69,7 +71,8 @@ static bool inherits_lack(const Blueprint *blueprint, const Schema *schema, cons
     for (const Ancestors *at = blueprint->ancestors; at; at = at->earlier) {
         const Blueprint *ancestor = at->prefab->blueprint;
         if (ancestor != blueprint && !at->prefab->abstract &&
-            blueprint_find_part(ancestor, schema) && !blueprint_find_part(ancestor, required)) {
+            blueprint_find_component(ancestor, schema) &&
+            !blueprint_find_component(ancestor, required)) {
             return true;
         }
     }
@@ -79,11 +82,11 @@ static bool inherits_lack(const Blueprint *blueprint, const Schema *schema, cons
 static void check_requirements(Reader *reader, const Blueprint *blueprint, const char *name,
                                SourceLoc place)
 {
-    for (uint32_t i = 0; i < blueprint->part_count; i++) {
-        const Schema *schema = blueprint->parts[i].schema;
+    for (uint32_t i = 0; i < blueprint->component_count; i++) {
+        const Schema *schema = blueprint->components[i].schema;
         for (uint32_t j = 0; j < schema->required.count; j++) {
             const char *required = schema->required.items[j]->name;
-            if (!blueprint_find_part(blueprint, schema->required.items[j]) &&
+            if (!blueprint_find_component(blueprint, schema->required.items[j]) &&
                 !(reader_wants_errors(reader) &&
                   inherits_lack(blueprint, schema, schema->required.items[j]))) {
                 reader_error(reader, place, "%s has %s, which requires %s; add '%s:' to it", name,
@@ -93,10 +96,10 @@ static void check_requirements(Reader *reader, const Blueprint *blueprint, const
     }
 }
 
-static void check_spawnable(Reader *reader, const ChildInit *member)
+static void check_spawnable(Reader *reader, const ChildInit *child)
 {
-    const Body *bases = member->blueprint->prefab ? NULL : layers_find_bases(member->layers);
-    if (bases && bases->base_count > 0 && !member->blueprint->invalid) {
+    const Body *bases = child->blueprint->prefab ? NULL : body_layers_find_bases(child->layers);
+    if (bases && bases->base_count > 0 && !child->blueprint->invalid) {
         reader_error(reader, bases->bases[0].name->place,
                      "%s is abstract: it can be extended, not spawned",
                      bases->bases[0].prefab->name);
@@ -112,19 +115,19 @@ static void validate(Validator *validator, const Blueprint *blueprint, const cha
     }
     check_requirements(validator->reader, blueprint, name, place);
     extensions_check(validator->reader, blueprint);
-    for (uint32_t i = 0; i < blueprint->member_count; i++) {
-        const ChildInit *member = &blueprint->members[i];
-        check_spawnable(validator->reader, member);
-        validate(validator, member->blueprint, member->name, member->place);
+    for (uint32_t i = 0; i < blueprint->child_count; i++) {
+        const ChildInit *child = &blueprint->children[i];
+        check_spawnable(validator->reader, child);
+        validate(validator, child->blueprint, child->name, child->place);
     }
     ((Blueprint *)blueprint)->validation =
         blueprint->has_links ? gather_open_links(validator, blueprint) : &validator->nothing_open;
 }
 
-static void offer_members(Suggestion *suggestion, const Blueprint *blueprint)
+static void offer_children(Suggestion *suggestion, const Blueprint *blueprint)
 {
-    for (uint32_t i = 0; blueprint && i < blueprint->member_count; i++) {
-        suggestion_offer(suggestion, blueprint->members[i].name);
+    for (uint32_t i = 0; blueprint && i < blueprint->child_count; i++) {
+        suggestion_offer(suggestion, blueprint->children[i].name);
     }
 }
 
@@ -133,19 +136,19 @@ static void offer_members(Suggestion *suggestion, const Blueprint *blueprint)
 static bool explain_link(Reader *reader, const Blueprint *scope, const Blueprint *outer,
                          const char *path)
 {
-    PathStep step = entity_path_first_step(path);
-    const ChildInit *member = blueprint_find_member(scope, step.name, step.length);
-    member = member ? member : blueprint_find_member(outer, step.name, step.length);
-    if (!member) {
+    PathStep step = blueprint_first_step(path);
+    const ChildInit *child = blueprint_find_child(scope, step.name, step.length);
+    child = child ? child : blueprint_find_child(outer, step.name, step.length);
+    if (!child) {
         Suggestion suggestion = suggestion_for(arena_string(reader->arena, step.name, step.length));
-        offer_members(&suggestion, scope);
-        offer_members(&suggestion, outer);
+        offer_children(&suggestion, scope);
+        offer_children(&suggestion, outer);
         buffer_add(&reader->message, suggestion_hint(&suggestion));
-    } else if (step.copy == 0 || step.copy > member->count) {
-        buffer_format(&reader->message, "; the count of '%s' is %u", member->name, member->count);
+    } else if (step.copy == 0 || step.copy > child->count) {
+        buffer_format(&reader->message, "; the count of '%s' is %u", child->name, child->count);
     } else if (step.rest) {
-        return !member->blueprint->invalid &&
-               explain_link(reader, member->blueprint, NULL, step.rest);
+        return !child->blueprint->invalid &&
+               explain_link(reader, child->blueprint, NULL, step.rest);
     }
     return true;
 }
@@ -201,8 +204,8 @@ static void judge_defaults(Validator *validator)
 
 static void judge_scene(Reader *reader, const Blueprint *scene)
 {
-    for (uint32_t i = 0; i <= scene->member_count; i++) {
-        const Blueprint *scope = i < scene->member_count ? scene->members[i].blueprint : scene;
+    for (uint32_t i = 0; i <= scene->child_count; i++) {
+        const Blueprint *scope = i < scene->child_count ? scene->children[i].blueprint : scene;
         for (uint32_t j = 0; scope->validation && j < scope->validation->open_links.count; j++) {
             CheckedLink *link = scope->validation->open_links.items[j];
             if (link->last_listed_for != reader && !blueprint_follow(scene, link->link.path)) {

@@ -1,5 +1,6 @@
 /* Turns a Lua error into a diagnostic, with its place, its situation and advice. */
 #include "base/bytes.h"
+#include "instance/entity_paths.h"
 #include "script/systems.h"
 
 #include <inttypes.h>
@@ -127,7 +128,7 @@ static void add_situation(const Vm *vm, Buffer *out)
     buffer_format(out, "\n  in system '%s'", vm->system->spec.name);
     if (vm->subject != 0) {
         buffer_add(out, ", entity ");
-        instance_describe(vm->instance, vm->subject, out);
+        entity_path_describe(vm->instance, vm->subject, out);
     }
     buffer_format(out, ", tick %" PRId64, vm->instance->ecs.clock.tick);
 }

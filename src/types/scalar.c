@@ -26,7 +26,7 @@ Fit scalar_from_real(TypeKind kind, double real, Value *out)
         if (isinf(stored) && !isinf(real)) {
             return FIT_TOO_LARGE;
         }
-        out->real = canonical_real(stored);
+        out->real = scalar_canonical_real(stored);
         return FIT_OK;
     }
     if (floor(real) != real) {
@@ -173,7 +173,7 @@ static int print_shortest(TypeKind kind, double real, char text[SCALAR_TEXT_SIZE
     }
 }
 
-int real_exact_digits(double real)
+int scalar_exact_digits(double real)
 {
     char text[SCALAR_TEXT_SIZE];
     return print_shortest(KIND_FLOAT, real, text);

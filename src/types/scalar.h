@@ -22,7 +22,7 @@ typedef enum Fit {
 } Fit;
 
 /* NaNs differ in their bits by processor and by operation, so only this one is ever stored. */
-static inline double canonical_real(double real)
+static inline double scalar_canonical_real(double real)
 {
     return isnan(real) ? (double)NAN : real;
 }
@@ -43,6 +43,6 @@ const char *scalar_format(const Type *type, Value value, char scratch[SCALAR_TEX
                           size_t *length);
 
 /* The fewest significant digits, of at least 15, that give `real` back. */
-int real_exact_digits(double real);
+int scalar_exact_digits(double real);
 
 #endif

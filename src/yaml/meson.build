@@ -1,1 +1,1 @@
-sources += files('parser.c', 'scalar_hints.c', 'syntax_errors.c')
+sources += files('node.c', 'parser.c', 'scalar_hints.c', 'syntax_errors.c')

@@ -1,7 +1,6 @@
 #include "yaml/parser.h"
 
 #include "base/base64.h"
-#include "base/bytes.h"
 #include "base/encoding.h"
 #include "base/names.h"
 #include "yaml/syntax_errors.h"
@@ -45,28 +44,6 @@ struct YamlParser {
     bool streaming;
     bool failed;
 };
-
-bool node_is(const Node *node, const char *word)
-{
-    return node->kind == NODE_SCALAR && bytes_spell(node->text, node->count, word);
-}
-
-bool node_is_null(const Node *node)
-{
-    return node->kind == NODE_SCALAR && node->plain &&
-           (node->count == 0 || node_is(node, "~") || node_is(node, "null") ||
-            node_is(node, "Null") || node_is(node, "NULL"));
-}
-
-const Node *node_get(const Node *map, const char *key)
-{
-    for (uint32_t i = 0; map->kind == NODE_MAP && i < map->count; i++) {
-        if (node_is(node_key(map, i), key)) {
-            return node_value(map, i);
-        }
-    }
-    return NULL;
-}
 
 YamlParser *yaml_open(Memory *memory, const Source *source, const char *text,
                       Diagnostics *diagnostics)

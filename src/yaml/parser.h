@@ -1,58 +1,16 @@
-/* YAML as a tree of untyped nodes that know their places. Aliases and `<<` are already applied,
- * keys are scalars and unique, and the limits on nesting and on aliases have been kept. */
+/* Turns text into a tree of nodes. It applies aliases and `<<`, and keeps the limits on nesting and
+ * on aliases. */
 #ifndef YAML_PARSER_H
 #define YAML_PARSER_H
 
 #include "base/arena.h"
 #include "base/diagnostics.h"
+#include "yaml/node.h"
 
 enum {
     MAX_YAML_DEPTH = 64,
     MAX_ALIAS_NODES = 1000000,
 };
-
-typedef enum NodeKind {
-    NODE_SCALAR,
-    NODE_LIST,
-    NODE_MAP,
-} NodeKind;
-
-typedef struct Node {
-    SourceLoc place;
-    union {
-        const char *text;         /* A NUL follows it. */
-        const struct Node *items; /* A map's are key, value, key, value... */
-    };
-    uint32_t count; /* Bytes, items or pairs. */
-    uint8_t kind;
-    bool plain : 1;         /* A scalar with no quotes. */
-    bool in_flow : 1;       /* Within { } or [ ]. */
-    bool before_hashes : 1; /* A comment such as #ff0000 or #1 follows, and may be meant as text. */
-    bool reported : 1;      /* The parser has told of a mistake in it, so its reader needn't. */
-} Node;
-
-static inline const Node *node_key(const Node *map, uint32_t pair)
-{
-    return &map->items[(size_t)pair * 2];
-}
-
-static inline const Node *node_value(const Node *map, uint32_t pair)
-{
-    return &map->items[(size_t)pair * 2 + 1];
-}
-
-/* Nothing was written, as after `key:`. */
-static inline bool node_is_blank(const Node *node)
-{
-    return node->kind == NODE_SCALAR && node->plain && node->count == 0;
-}
-
-/* Blank, `~` or `null`. */
-bool node_is_null(const Node *node);
-bool node_is(const Node *node, const char *word);
-
-/* NULL if the node isn't a map with that key. */
-const Node *node_get(const Node *map, const char *key);
 
 typedef struct YamlParser YamlParser;
 

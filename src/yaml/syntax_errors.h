@@ -2,7 +2,8 @@
 #ifndef YAML_SYNTAX_ERRORS_H
 #define YAML_SYNTAX_ERRORS_H
 
-#include "yaml/parser.h"
+#include "base/diagnostics.h"
+#include "yaml/node.h"
 
 #define NO_BREAK_SPACE "\xc2\xa0"
 

@@ -1,4 +1,5 @@
 /* What the inspector says, with no window. */
+#include "instance/entity_paths.h"
 #include "runtime/runtime.h"
 #include "runtime/window/inspector.h"
 #include "support/support.h"
@@ -7,7 +8,7 @@ static const char *said_of(Fixture *fixture, const char *path)
 {
     const Instance *instance = fixture->world->current.instance;
     TextTable table = {0};
-    inspect_entity(instance, store_entity(&instance->ecs.store, instance_find(instance, path)),
+    inspect_entity(instance, store_entity(&instance->ecs.store, entity_path_find(instance, path)),
                    &table);
     buffer_clear(&fixture->answer);
     buffer_add(&fixture->answer, buffer_string(&table.text));

@@ -63,7 +63,7 @@ static void begin_change(const Recorder *recorder, const char *key)
 
 static void write_real(const Recorder *recorder, const char *before, double real)
 {
-    fprintf(recorder->file, "%s%.*g", before, real_exact_digits(real), real);
+    fprintf(recorder->file, "%s%.*g", before, scalar_exact_digits(real), real);
 }
 
 static void write_strength(const Recorder *recorder, Track *track, double strength)

@@ -2,6 +2,7 @@
 #include "modules/input/replay.h"
 
 #include "modules/input/state.h"
+#include "scene/read/value.h"
 
 #include <inttypes.h>
 #include <string.h>

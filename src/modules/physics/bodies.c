@@ -172,13 +172,13 @@ static inline void write_pose(Store *store, const Pool *pool, uint32_t slot, Syn
                               BodyPose now, double scale)
 {
     if (now.x != synced->engine.x) {
-        synced->values[POSITION_X].real = canonical_real(now.x * scale);
+        synced->values[POSITION_X].real = scalar_canonical_real(now.x * scale);
     }
     if (now.y != synced->engine.y) {
-        synced->values[POSITION_Y].real = canonical_real(now.y * scale);
+        synced->values[POSITION_Y].real = scalar_canonical_real(now.y * scale);
     }
     if (now.angle != synced->engine.angle) {
-        synced->values[POSITION_ANGLE].real = canonical_real(now.angle / RADIANS_A_DEGREE);
+        synced->values[POSITION_ANGLE].real = scalar_canonical_real(now.angle / RADIANS_A_DEGREE);
     }
     synced->engine = now;
     if (pool_has(pool, slot)) {

@@ -17,7 +17,7 @@ static const ComponentInit *part_named(const Reader *reader, const Blueprint *bl
                                        SchemaKind kind, const char *name)
 {
     const Schema *schema = catalog_find(&reader->definition->catalog, kind, name, strlen(name));
-    return blueprint_find_part(blueprint, schema);
+    return blueprint_find_component(blueprint, schema);
 }
 
 static const ComponentInit *component(const Reader *reader, const Blueprint *blueprint,
@@ -31,7 +31,7 @@ static void check_part(Reader *reader, const Blueprint *blueprint, const Compone
 {
     Fault fault;
     for (uint32_t copy = 1; part && (copy == 1 || copy <= part->copies); copy++) {
-        if (!check(part_values(part, copy), scale, &fault)) {
+        if (!check(component_init_values(part, copy), scale, &fault)) {
             reader_error(reader, provenance_place_of(blueprint, part->schema, fault.field),
                          "%s.%s %s", part->schema->name,
                          part->schema->record.fields[fault.field].name, fault.text);
@@ -97,8 +97,8 @@ static bool brings_collider(const Reader *reader, const Blueprint *blueprint)
     if (component(reader, blueprint, "Collider")) {
         return true;
     }
-    for (uint32_t i = 0; i < blueprint->member_count; i++) {
-        const ChildInit *member = &blueprint->members[i];
+    for (uint32_t i = 0; i < blueprint->child_count; i++) {
+        const ChildInit *member = &blueprint->children[i];
         if (is_carried(reader, member) && brings_collider(reader, member->blueprint)) {
             return true;
         }
@@ -110,8 +110,8 @@ static bool brings_collider(const Reader *reader, const Blueprint *blueprint)
 static bool is_placed_apart(const ComponentInit *position, const Value *centre)
 {
     for (uint32_t copy = 1; position && (copy == 1 || copy <= position->copies); copy++) {
-        double x = part_values(position, copy)[POSITION_X].real;
-        double y = part_values(position, copy)[POSITION_Y].real;
+        double x = component_init_values(position, copy)[POSITION_X].real;
+        double y = component_init_values(position, copy)[POSITION_Y].real;
         if ((position->copies > 0 || x != 0 || y != 0) &&
             (x != centre[POSITION_X].real || y != centre[POSITION_Y].real)) {
             return true;
@@ -124,9 +124,9 @@ static bool is_placed_apart(const ComponentInit *position, const Value *centre)
  * its Position, since a grid has many. */
 static bool check_mounts(Reader *reader, const Blueprint *blueprint, const Value *centre)
 {
-    for (uint32_t i = 0; i < blueprint->member_count; i++) {
-        const Blueprint *child = blueprint->members[i].blueprint;
-        if (!is_carried(reader, &blueprint->members[i])) {
+    for (uint32_t i = 0; i < blueprint->child_count; i++) {
+        const Blueprint *child = blueprint->children[i].blueprint;
+        if (!is_carried(reader, &blueprint->children[i])) {
             continue;
         }
         const ComponentInit *position = component(reader, child, "Position");
@@ -156,8 +156,8 @@ static bool leads_to_no_body(const Reader *reader, const Scope *scope, const cha
     }
     const Blueprint *at = scope->blueprint;
     for (PathStep step = {.rest = path}; step.rest;) {
-        step = entity_path_first_step(step.rest);
-        at = blueprint_find_member(at, step.name, step.length)->blueprint;
+        step = blueprint_first_step(step.rest);
+        at = blueprint_find_child(at, step.name, step.length)->blueprint;
         if (at->invalid || component(reader, at, "Body")) {
             return false;
         }
@@ -172,8 +172,8 @@ static void check_joints(Reader *reader, const Scope *scope)
     if (other && leads_to_no_body(reader, scope, other->path)) {
         reader_error(reader, other->place, "Joint.other " NO_BODY_TO_HOLD);
     }
-    for (uint32_t i = 0; i < scope->blueprint->member_count; i++) {
-        const ChildInit *member = &scope->blueprint->members[i];
+    for (uint32_t i = 0; i < scope->blueprint->child_count; i++) {
+        const ChildInit *member = &scope->blueprint->children[i];
         if (member->count > 0 && member->blueprint->has_links && !member->blueprint->invalid) {
             bool on_body = scope->on_body || component(reader, member->blueprint, "Body");
             check_joints(reader, &(Scope){member->blueprint, scope, on_body});

@@ -15,7 +15,7 @@ static inline uint32_t fields_list_count(Value list)
 /* With no negative zero, which would show in a normal. */
 static inline double fields_plain_real(double real)
 {
-    return canonical_real(real + 0.0);
+    return scalar_canonical_real(real + 0.0);
 }
 
 /* Bit for bit. */

@@ -2,6 +2,7 @@
 #include "modules/transform/keywords.h"
 
 #include "modules/transform/grid_rows.h"
+#include "scene/read/value.h"
 #include "types/scalar.h"
 
 #include <string.h>
@@ -53,7 +54,7 @@ Expansion keywords_expand_at(Reader *reader, const Node *body, const Node *value
             check_finite(reader, &point->items[1]);
             Node fields[] = {word(point->place, "x"), point->items[0], word(point->place, "y"),
                              point->items[1]};
-            copies[i] = node_map(reader, point->place, fields, 2);
+            copies[i] = reader_make_map(reader, point->place, fields, 2);
         } else {
             reader_error(reader, point->place, "a point is two numbers, as in [40, 0]");
             copies[i] = (Node){.place = point->place, .kind = NODE_MAP};
@@ -142,7 +143,7 @@ static Node map_with(Reader *reader, const Node *map, SourceLoc place, const Nod
 static Node centre(const Grid *grid, SourceLoc place, uint32_t axis, uint32_t number)
 {
     double real = grid->origin[axis] + (number - 0.5) * grid->cell[axis];
-    Node node = node_scalar(grid->reader, place, "%.17g", real);
+    Node node = reader_make_scalar(grid->reader, place, "%.17g", real);
     node.plain = true;
     return node;
 }
@@ -157,7 +158,7 @@ static void add_cell(Grid *grid, const Node *entry, SourceLoc place, uint32_t co
     Node pairs[] = {word(place, "Position"),
                     misshapen ? *written : map_with(reader, written, place, fields, 2),
                     word(entry->place, "prefab"), *entry};
-    Node name = node_scalar(reader, place, "%u,%u", column, row);
+    Node name = reader_make_scalar(reader, place, "%u,%u", column, row);
     Node body = map_with(reader, entry, place, pairs, entry->kind == NODE_MAP ? 1 : 2);
     ARENA_PUSH(reader->arena, grid->children, name);
     ARENA_PUSH(reader->arena, grid->children, body);

@@ -28,7 +28,7 @@ static inline void advance(double *restrict values, const double *restrict rates
                            double dt)
 {
     for (uint32_t i = 0; i < count; i++) {
-        values[i] = canonical_real(values[i] + rates[i] * dt);
+        values[i] = scalar_canonical_real(values[i] + rates[i] * dt);
     }
 }
 

@@ -62,8 +62,8 @@ static void load_blueprint(Preload *preload, const Blueprint *blueprint)
         diag_out_of_memory(preload->diagnostics);
         return;
     }
-    const ComponentInit *sprite = blueprint_find_part(blueprint, view->sprites->schema);
-    const ComponentInit *animation = blueprint_find_part(blueprint, view->animations->schema);
+    const ComponentInit *sprite = blueprint_find_component(blueprint, view->sprites->schema);
+    const ComponentInit *animation = blueprint_find_component(blueprint, view->animations->schema);
     const Container *clips = animation ? animation->values[ANIMATION_CLIPS].container : NULL;
     const String *current = animation ? animation->values[ANIMATION_CURRENT].text : NULL;
     if (sprite && sprite->values[SPRITE_IMAGE].text) {
@@ -72,8 +72,8 @@ static void load_blueprint(Preload *preload, const Blueprint *blueprint)
     if (current && !animation_find_clip(clips, current, &view->assets.problem)) {
         report_problem(preload, blueprint, view->animations, ANIMATION_CURRENT);
     }
-    for (uint32_t i = 0; i < blueprint->member_count; i++) {
-        load_blueprint(preload, blueprint->members[i].blueprint);
+    for (uint32_t i = 0; i < blueprint->child_count; i++) {
+        load_blueprint(preload, blueprint->children[i].blueprint);
     }
 }
 

@@ -153,9 +153,9 @@ static void add_bodies(const SchemaMaker *schema, json_t *root)
                   text_of(schema, name));
         json_put(schema->maker, patches, name, reference_to("prefabBody"));
     }
-    for (uint32_t i = 0; i < definition->scene->member_count; i++) {
+    for (uint32_t i = 0; i < definition->scene->child_count; i++) {
         /* A name that isn't UTF-8 can't be typed in a patch either. */
-        json_object_set_new(patches, definition->scene->members[i].name,
+        json_object_set_new(patches, definition->scene->children[i].name,
                             reference_to("entityBody"));
     }
 }

@@ -1,4 +1,5 @@
 /* The public calls that make, find and reshape entities. */
+#include "instance/entity_paths.h"
 #include "instance/spawn.h"
 #include "runtime/host/block.h"
 #include "runtime/host/guards.h"
@@ -45,7 +46,7 @@ tess_status tess_find(tess_world *world, const char *path, tess_entity *out)
     if (!may_access(world, MAY_LOOK) || !path || !out) {
         return refuse_access(world, path && out);
     }
-    out->bits = store_entity(store_of(world), instance_find(world->current.instance, path));
+    out->bits = store_entity(store_of(world), entity_path_find(world->current.instance, path));
     return out->bits != 0 ? TESS_OK
                           : runtime_refuse(world, TESS_NOT_FOUND, "there is no entity '%s'", path);
 }

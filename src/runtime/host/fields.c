@@ -1,4 +1,6 @@
 /* The public calls that carry fields' values: get, set and emit. */
+#include "instance/entity_paths.h"
+#include "instance/link_scope.h"
 #include "runtime/host/block.h"
 #include "runtime/host/guards.h"
 #include "scene/check_name.h"
@@ -136,7 +138,7 @@ static COLD tess_status refuse_absent(tess_world *world, tess_entity entity, con
 {
     Buffer *message = refusal_begin(world);
     if (entity.bits != 0) {
-        instance_describe(world->current.instance, entity.bits, message);
+        entity_path_describe(world->current.instance, entity.bits, message);
     }
     buffer_format(message, "%s has no %s", entity.bits != 0 ? "" : "the scene", schema->name);
     return refusal_end(world, TESS_NOT_FOUND);

@@ -74,7 +74,7 @@ static void make_canonical(TypeKind kind, void *cells, uint32_t count)
         if (kind == KIND_F32) {
             ((float *)cells)[i] = isnan(((float *)cells)[i]) ? NAN : ((float *)cells)[i];
         } else {
-            ((double *)cells)[i] = canonical_real(((double *)cells)[i]);
+            ((double *)cells)[i] = scalar_canonical_real(((double *)cells)[i]);
         }
     }
 }

@@ -1,5 +1,6 @@
 /* The world as JSON, an entity to a line. Each is built and written by itself, so a dump of a
  * million entities needs no more memory than one of ten. */
+#include "instance/entity_paths.h"
 #include "runtime/runtime.h"
 #include "runtime/tools/json.h"
 
@@ -43,7 +44,7 @@ static void put_row(Dumper *dumper, json_t *object, const Pool *pool, uint32_t s
 static json_t *name_or_null(Dumper *dumper, uint32_t slot)
 {
     buffer_clear(&dumper->text);
-    instance_write_name(dumper->instance, slot, &dumper->text);
+    entity_path_write_name(dumper->instance, slot, &dumper->text);
     dumper->maker.failed |= dumper->text.failed;
     return dumper->text.length > 0
                ? json_of_bytes(&dumper->maker, dumper->text.bytes, dumper->text.length)

@@ -68,7 +68,7 @@ static void explain_part(const Blueprint *blueprint, uint32_t copy, const Compon
         const Field *field = &schema->record.fields[i];
         Explainer explainer = {out, field->type, out->length, 0};
         buffer_format(out, "    %s: ", field->name);
-        literal_describe(out, field->type, part_values(part, copy)[i]);
+        literal_describe(out, field->type, component_init_values(part, copy)[i]);
         provenance_each_source(blueprint, copy, schema, i, add_source, &explainer);
         if (explainer.sources > 0) {
             add_overridden(&explainer, field->initial);
@@ -89,11 +89,11 @@ static void explain_blueprint(const Blueprint *blueprint, uint32_t copy, const P
         }
     }
     buffer_add(out, joint[0] == ',' ? "\n" : "");
-    for (uint32_t i = 0; i < blueprint->part_count; i++) {
-        explain_part(blueprint, copy, &blueprint->parts[i], out);
+    for (uint32_t i = 0; i < blueprint->component_count; i++) {
+        explain_part(blueprint, copy, &blueprint->components[i], out);
     }
-    for (uint32_t i = 0; i < blueprint->member_count; i++) {
-        const ChildInit *child = &blueprint->members[i];
+    for (uint32_t i = 0; i < blueprint->child_count; i++) {
+        const ChildInit *child = &blueprint->children[i];
         Explainer line = {out, NULL, out->length, 0};
         buffer_format(out, "  child %s", child->name);
         if (child->numbered) {
@@ -110,8 +110,8 @@ static void explain_member(const ChildInit *member, const char *name, Buffer *ou
     buffer_format(out, "entity %s", name);
     align(&line);
     add_origin(out, member->place, NULL);
-    explain_blueprint(member->blueprint,
-                      entity_path_first_step(name + path_folder_length(name)).copy, NULL, out);
+    explain_blueprint(member->blueprint, blueprint_first_step(name + path_folder_length(name)).copy,
+                      NULL, out);
 }
 
 static void explain_prefab(const Prefab *prefab, Buffer *out)
@@ -125,8 +125,8 @@ static void explain_prefab(const Prefab *prefab, Buffer *out)
 
 static void offer_members(Suggestion *suggestion, const Blueprint *scope)
 {
-    for (uint32_t i = 0; scope && i < scope->member_count; i++) {
-        suggestion_offer(suggestion, scope->members[i].name);
+    for (uint32_t i = 0; scope && i < scope->child_count; i++) {
+        suggestion_offer(suggestion, scope->children[i].name);
     }
 }
 
@@ -143,8 +143,8 @@ static void report_unknown(tess_world *world, const char *name, const Blueprint 
     for (uint32_t i = 0; last == name && i < definition->prefabs.count; i++) {
         suggestion_offer(&suggestion, definition->prefabs.items[i]->name);
     }
-    for (uint32_t i = 0; last == name && i < definition->scene->part_count; i++) {
-        suggestion_offer(&suggestion, definition->scene->parts[i].schema->name);
+    for (uint32_t i = 0; last == name && i < definition->scene->component_count; i++) {
+        suggestion_offer(&suggestion, definition->scene->components[i].schema->name);
     }
     offer_members(&suggestion, scope);
     const char *hint = catalog_find(&definition->catalog, SCHEMA_COMPONENT, name, strlen(name))
@@ -158,12 +158,12 @@ static void report_unknown(tess_world *world, const char *name, const Blueprint 
 static const Blueprint *scope_of(const Definition *definition, const char *path)
 {
     const Blueprint *scope = definition->scene;
-    for (PathStep step = entity_path_first_step(path); scope && step.rest;
-         step = entity_path_first_step(step.rest)) {
+    for (PathStep step = blueprint_first_step(path); scope && step.rest;
+         step = blueprint_first_step(step.rest)) {
         const Prefab *prefab = scope == definition->scene
                                    ? definition_find_prefab(definition, step.name, step.length)
                                    : NULL;
-        const ChildInit *member = blueprint_find_member(scope, step.name, step.length);
+        const ChildInit *member = blueprint_find_child(scope, step.name, step.length);
         scope = member ? member->blueprint : prefab ? prefab->blueprint : NULL;
     }
     return scope;
@@ -185,7 +185,8 @@ void runtime_explain_body(tess_world *world, const char *name, Buffer *out)
     }
     if (resource) {
         buffer_add(out, "resource\n");
-        explain_part(definition->scene, 1, blueprint_find_part(definition->scene, resource), out);
+        explain_part(definition->scene, 1, blueprint_find_component(definition->scene, resource),
+                     out);
     }
     if (!prefab && !member && !resource) {
         report_unknown(world, name, scope);

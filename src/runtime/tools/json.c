@@ -21,7 +21,7 @@ json_t *json_of_real(JsonMaker *maker, double real)
     if (!isfinite(real)) {
         return json_string(isnan(real) ? "nan" : real < 0 ? "-inf" : "inf");
     }
-    int digits = maker->digits < 17 ? real_exact_digits(real) : 17;
+    int digits = maker->digits < 17 ? scalar_exact_digits(real) : 17;
     maker->digits = digits > maker->digits ? digits : maker->digits;
     return json_real(real);
 }

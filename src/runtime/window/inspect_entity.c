@@ -1,4 +1,5 @@
 /* The inspector's list of an entity's kin and live fields, each with why it has its value. */
+#include "instance/entity_paths.h"
 #include "os/path.h"
 #include "reload/reload.h"
 #include "runtime/window/inspector.h"
@@ -52,7 +53,7 @@ static void write_source(const Subject *subject, const Schema *schema, uint32_t 
     const Instance *instance = subject->instance;
     const Blueprint *blueprint = instance_origin(instance, subject->slot)->blueprint;
     FieldSource writing = {0};
-    if (blueprint_find_part(blueprint, schema)) {
+    if (blueprint_find_component(blueprint, schema)) {
         provenance_each_source(blueprint, instance->spawn_records[subject->slot].copy, schema,
                                field, take_source, &writing);
     }
@@ -91,7 +92,7 @@ static void add_value(const Subject *subject, const Type *type, Value value)
     if (kind_is_real(type->kind)) {
         buffer_format(text, "%.6g", value.real);
     } else if (type->kind == KIND_ENTITY && value.entity != 0) {
-        instance_describe(subject->instance, value.entity, text);
+        entity_path_describe(subject->instance, value.entity, text);
     } else if (type->kind == KIND_LIST || type->kind == KIND_MAP) {
         uint32_t count = value.container->count;
         buffer_format(text, "%u item%s", count, count == 1 ? "" : "s");
@@ -129,7 +130,7 @@ static void add_items(const Subject *subject, const Type *type, Value value, uin
 
 static void add_field(const Subject *subject, const Pool *pool, uint32_t field)
 {
-    const ComponentInit *part = blueprint_find_part(
+    const ComponentInit *part = blueprint_find_component(
         instance_origin(subject->instance, subject->slot)->blueprint, pool->schema);
     uint32_t row = pool_row(pool, subject->slot);
     bool given = pool_field_flags(pool, row)[field] & FIELD_FLAG_GIVEN;
@@ -166,7 +167,7 @@ static void add_relative(const Subject *subject, const char *relation, uint32_t 
 {
     Entity relative = store_entity(&subject->instance->ecs.store, slot);
     buffer_add(text_table_add_row(subject->out, (Row){.link = relative}), relation);
-    instance_describe(subject->instance, relative, text_table_next_cell(subject->out));
+    entity_path_describe(subject->instance, relative, text_table_next_cell(subject->out));
 }
 
 static void add_living(const Subject *subject)
@@ -205,8 +206,8 @@ void inspect_entity(const Instance *instance, Entity entity, TextTable *out)
         return;
     }
     bool alive = store_alive(&instance->ecs.store, entity);
-    buffer_add(title, alive && instance_name(instance, entity_slot(entity)) ? "" : "entity ");
-    instance_describe(instance, entity, title);
+    buffer_add(title, alive && entity_path_name(instance, entity_slot(entity)) ? "" : "entity ");
+    entity_path_describe(instance, entity, title);
     if (alive) {
         add_living(&(Subject){instance, entity_slot(entity), out});
     }

@@ -2,6 +2,7 @@
 
 #include "ecs/entities.h"
 #include "scene/extension.h"
+#include "scene/read/value.h"
 #include "yaml/syntax_errors.h"
 
 #include <string.h>
@@ -23,76 +24,15 @@ enum {
     KEYWORDS_EACH = 4
 };
 
-const Layer *layer_over(Arena *arena, const Layer *earlier, const Body *body)
-{
-    return arena_duplicate(arena, &(Layer){body, earlier}, 1, sizeof(Layer));
-}
-
-const Body *layers_find_count(const Layer *layers)
-{
-    while (layers && !layers->body->has_count) {
-        layers = layers->earlier;
-    }
-    return layers ? layers->body : NULL;
-}
-
-static bool writes_field(const ComponentWrite *write, uint32_t field)
-{
-    for (uint32_t i = 0; i < write->field_count; i++) {
-        if (write->fields[i].field == field) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void report_overridden(Reader *reader, const ComponentWrite *write,
-                              const ComponentWrite *copy)
-{
-    for (uint32_t i = 0; write->schema == copy->schema && i < write->field_count; i++) {
-        const FieldWrite *field = &write->fields[i];
-        if (writes_field(copy, field->field)) {
-            reader_error(reader, field->node->place,
-                         "'%s' gives each copy its %s.%s; leave this out, and write it in '%s'",
-                         copy->name->text, copy->schema->name,
-                         copy->schema->record.fields[field->field].name, copy->name->text);
-        }
-    }
-}
-
-void layers_check_copies(Reader *reader, const Layer *layers)
-{
-    const Layer *placing = layers;
-    while (placing && !placing->body->copies) {
-        placing = placing->earlier;
-    }
-    if (!placing || placing->body->count == 0) {
-        return;
-    }
-    const ComponentWrite *copy = placing->body->copies;
-    for (; layers != placing->earlier; layers = layers->earlier) {
-        const Body *body = layers->body;
-        if (body->count_node) {
-            reader_error(reader, body->count_node->place,
-                         "an earlier '%s' says how many there are; in place of 'count', write "
-                         "'%s' again with a new list",
-                         copy->name->text, copy->name->text);
-        }
-        for (uint32_t i = 0; i < body->component_count; i++) {
-            report_overridden(reader, &body->components[i], copy);
-        }
-    }
-}
-
-bool check_member_name(Reader *reader, const Node *name)
+bool body_check_name(Reader *reader, const Node *name)
 {
     if (!reader_expect_word(reader, name, "an entity")) {
         return false;
     }
-    bool lacks_body = name[1].kind != NODE_MAP && strpbrk(name->text, ":=");
-    const char *slip = lacks_body ? syntax_hint_for_key(name, name + 1) : "";
-    if (*slip) {
-        reader_error(reader, name->place, "'%s' has no body%s", name->text, slip);
+    bool lacks_body = node_value_of(name)->kind != NODE_MAP && strpbrk(name->text, ":=");
+    const char *hint = lacks_body ? syntax_hint_for_key(name, node_value_of(name)) : "";
+    if (*hint) {
+        reader_error(reader, name->place, "'%s' has no body%s", name->text, hint);
         return false;
     }
     if (strpbrk(name->text, "/#")) {
@@ -121,8 +61,8 @@ static void report_bare_value(Reader *reader, const Schema *schema, const Node *
     reader_report(reader, node->place);
 }
 
-ComponentWrite read_component(Reader *reader, const Schema *schema, const Node *name,
-                              const Node *node)
+ComponentWrite body_read_component(Reader *reader, const Schema *schema, const Node *name,
+                                   const Node *node)
 {
     ComponentWrite write = {.schema = schema, .name = name};
     if (node->kind != NODE_MAP) {
@@ -177,9 +117,9 @@ static void read_children(Reader *reader, Body *body, const Node *node)
                          : children;
     for (uint32_t i = 0; i < node->count; i++) {
         const Node *name = node_key(node, i);
-        if (check_member_name(reader, name)) {
+        if (body_check_name(reader, name)) {
             BodyOf owner = body->pins ? BODY_OF_ENTITY : BODY_OF_PREFAB_CHILD;
-            Body *child = read_body(reader, name, node_value(node, i), owner);
+            Body *child = body_read(reader, name, node_value(node, i), owner);
             body->children[body->child_count++] = (ChildWrite){name, child};
         }
     }
@@ -302,10 +242,10 @@ static void explain_unknown_key(Reader *reader, const Node *key, const char *con
 
 static void report_unknown_key(Reader *reader, const Node *key, const char *const *keywords)
 {
-    const char *slip = syntax_hint_for_key(key, key + 1);
+    const char *hint = syntax_hint_for_key(key, node_value_of(key));
     Buffer *message = reader_message(reader);
-    if (*slip) {
-        buffer_format(message, "unknown key '%s'%s", key->text, slip);
+    if (*hint) {
+        buffer_format(message, "unknown key '%s'%s", key->text, hint);
     } else if (reader->definition->incomplete) {
         return;
     } else if (reader_wants_errors(reader)) {
@@ -321,7 +261,7 @@ static void read_copies(Reader *reader, Body *body, const Node *key, const Expan
     const Node *list = expansion->copies;
     ComponentWrite *copies = ARENA_NEW(reader->arena, ComponentWrite, (size_t)list->count + 1);
     for (uint32_t i = 0; i < list->count; i++) {
-        copies[i] = read_component(reader, schema, key, &list->items[i]);
+        copies[i] = body_read_component(reader, schema, key, &list->items[i]);
     }
     body->components[body->component_count++] = (ComponentWrite){.schema = schema, .name = key};
     body->has_count = true;
@@ -332,7 +272,8 @@ static void read_copies(Reader *reader, Body *body, const Node *key, const Expan
 static void expand_keyword(Reader *reader, Body *body, const Node *map, const Node *key,
                            BodyOf owner)
 {
-    Expansion expansion = extensions_find_keyword(reader, key)->expand(reader, map, key + 1);
+    Expansion expansion =
+        extensions_find_keyword(reader, key)->expand(reader, map, node_value_of(key));
     body->invalid |= expansion.invalid;
     if (expansion.children) {
         read_children(reader, body, expansion.children);
@@ -351,11 +292,11 @@ static void expand_keyword(Reader *reader, Body *body, const Node *map, const No
 static void read_entry(Reader *reader, Body *body, const Node *map, const Node *key, BodyOf owner)
 {
     const Catalog *catalog = &reader->definition->catalog;
-    const Node *value = key + 1;
+    const Node *value = node_value_of(key);
     const Schema *schema =
         key->text[0] < 'a' ? catalog_find(catalog, SCHEMA_COMPONENT, key->text, key->count) : NULL;
     if (schema) {
-        body->components[body->component_count++] = read_component(reader, schema, key, value);
+        body->components[body->component_count++] = body_read_component(reader, schema, key, value);
         return;
     }
     Keyword first = owner == BODY_OF_PREFAB ? KEYWORD_EXTENDS : KEYWORD_WITHOUT;
@@ -408,7 +349,7 @@ static bool is_stray_component(Reader *reader, const Node *name, const Node *nod
     return true;
 }
 
-Body *read_body(Reader *reader, const Node *name, const Node *node, BodyOf owner)
+Body *body_read(Reader *reader, const Node *name, const Node *node, BodyOf owner)
 {
     Body *body = ARENA_NEW(reader->arena, Body, 1);
     body->place = name->place;

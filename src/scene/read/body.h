@@ -54,19 +54,11 @@ typedef enum BodyOf {
     BODY_OF_ENTITY, /* Or of its child. */
 } BodyOf;
 
-Body *read_body(Reader *reader, const Node *name, const Node *node, BodyOf owner);
-ComponentWrite read_component(Reader *reader, const Schema *schema, const Node *name,
-                              const Node *node);
+Body *body_read(Reader *reader, const Node *name, const Node *node, BodyOf owner);
+ComponentWrite body_read_component(Reader *reader, const Schema *schema, const Node *name,
+                                   const Node *node);
 
 /* Reports a name that can't be an entity's or a child's. */
-bool check_member_name(Reader *reader, const Node *name);
-
-/* The latest of the layers that gives a count, or NULL. */
-const Body *layers_find_count(const Layer *layers);
-
-/* Reports what the layers write that a keyword's copies would silently undo, or be undone by. */
-void layers_check_copies(Reader *reader, const Layer *layers);
-
-const Layer *layer_over(Arena *arena, const Layer *earlier, const Body *body);
+bool body_check_name(Reader *reader, const Node *name);
 
 #endif

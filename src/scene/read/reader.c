@@ -1,14 +1,9 @@
 #include "scene/read/reader.h"
 
-#include "base/utf8.h"
 #include "os/path.h"
 #include "yaml/syntax_errors.h"
 
 #include <string.h>
-
-enum {
-    QUOTED_BYTES = 60
-};
 
 const Type BROKEN_TYPE = {.kind = KIND_INT};
 
@@ -42,19 +37,6 @@ void reader_report_unknown(Reader *reader, const Node *name)
     if (!reader->definition->incomplete) {
         buffer_add(&reader->message, syntax_hint_for_name(name));
         reader_report(reader, name->place);
-    }
-}
-
-void node_describe(const Node *node, Buffer *out)
-{
-    if (node->kind != NODE_SCALAR) {
-        buffer_add(out, node->kind == NODE_LIST ? "a list" : "a map");
-    } else if (node_is_blank(node)) {
-        buffer_add(out, "nothing");
-    } else {
-        size_t shown = strcspn(node->text, "\r\n");
-        shown = utf8_valid_length(node->text, shown < QUOTED_BYTES ? shown : QUOTED_BYTES);
-        buffer_format(out, "'%.*s%s'", (int)shown, node->text, shown < node->count ? "..." : "");
     }
 }
 
@@ -239,4 +221,27 @@ bool reader_parse(Reader *reader, const Source *source, const char *text, Node *
     reader->arena->escape = outer;
     yaml_close(parser);
     return parsed;
+}
+
+Node reader_make_scalar(Reader *reader, SourceLoc place, const char *format, ...)
+{
+    Buffer *text = reader_message(reader);
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(text, format, arguments);
+    va_end(arguments);
+    arena_require(reader->arena, !text->failed);
+    return (Node){.place = place,
+                  .text = arena_string(reader->arena, text->bytes, text->length),
+                  .count = (uint32_t)text->length,
+                  .kind = NODE_SCALAR};
+}
+
+Node reader_make_map(Reader *reader, SourceLoc place, const Node *items, uint32_t pair_count)
+{
+    return (Node){.place = place,
+                  .items =
+                      arena_duplicate(reader->arena, items, (size_t)pair_count * 2, sizeof(Node)),
+                  .count = pair_count,
+                  .kind = NODE_MAP};
 }

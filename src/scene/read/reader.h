@@ -39,9 +39,6 @@ bool reader_wants_errors(const Reader *reader);
 void reader_report_unknown(Reader *reader, const Node *name);
 void reader_report_unknown_prefab(Reader *reader, const Node *name);
 
-/* "a list", "nothing", "'text'" and so on. */
-void node_describe(const Node *node, Buffer *out);
-
 /* True for a map. For a blank node, false without complaint. `what` is the map's name. */
 bool reader_expect_map(Reader *reader, const Node *node, const char *what);
 
@@ -72,35 +69,15 @@ bool reader_parse(Reader *reader, const Source *source, const char *text, Node *
 /* The path that the node names, as seen from the node's own file. */
 const char *reader_path(Reader *reader, const Node *node);
 
-/* Reads a template. A record takes the fields that the node leaves out from `base`, and after a
- * mistake `base` is the result. */
-Value read_value(Reader *reader, const Type *type, const Node *node, Value base,
-                 const FieldPath *field_path);
-
 /* Notes that a record's declaration lost a field, so that uses of that field aren't reported too.
  */
 void reader_mark_invalid(Reader *reader, const Type *record);
 bool reader_is_invalid(const Reader *reader, const Type *record);
 
-/* The template of a field with no `default`. */
-Value literal_default(Reader *reader, const Type *type);
-
-/* The field that the pair's key names, or NOT_FOUND after reporting it. */
-uint32_t read_field_key(Reader *reader, const Type *record, const Node *map, uint32_t pair,
-                        const FieldPath *field_path);
-
-/* For the scalars of keywords and settings. False after a mistake. */
-bool read_scalar(Reader *reader, const Type *type, const Node *node, const char *name, Value *out);
-bool read_bool(Reader *reader, const Node *node, const char *name, bool fallback);
-
-/* Declaring every schema comes before reading any, so that they can name each other. NULL after a
- * mistake. */
-Schema *declare_schema(Reader *reader, SchemaKind kind, const Node *name);
-void read_schema(Reader *reader, Schema *schema, const Node *fields);
-
-/* Reports a name that doesn't start with a capital or isn't made of letters, digits and _. */
-bool check_capitalised_name(Reader *reader, const Node *name, const char *what);
-
 void reader_report_duplicate(Reader *reader, const Node *name, const char *what, SourceLoc first);
+
+/* For making nodes that no file holds. A map's items are key, value, key, value... */
+Node reader_make_scalar(Reader *reader, SourceLoc place, const char *format, ...) PRINTF_LIKE(3, 4);
+Node reader_make_map(Reader *reader, SourceLoc place, const Node *items, uint32_t pair_count);
 
 #endif

@@ -1,6 +1,6 @@
-/* Components, resources and events: their fields and those fields' types. */
-#include "scene/read/reader.h"
+#include "scene/read/schema.h"
 
+#include "scene/read/value.h"
 #include "yaml/syntax_errors.h"
 
 #include <string.h>
@@ -22,7 +22,7 @@ typedef enum SpecKey {
 static const char *const SPEC_KEYS[SPEC_KEY_COUNT] = {
     "type", "min", "max", "values", "of", "fields", "doc", "default", "was", "reload"};
 
-/* The value of each key, or NULL. A key's own node is the one before its value. */
+/* The value of each key, or NULL.  */
 typedef struct Spec {
     const Node *at[SPEC_KEY_COUNT];
 } Spec;
@@ -44,9 +44,9 @@ static bool is_identifier(const Node *name)
 static bool check_identifier(Reader *reader, const Node *name, const char *what)
 {
     if (!is_identifier(name)) {
-        const char *slip = syntax_hint_for_key(name, name + 1);
+        const char *hint = syntax_hint_for_key(name, node_value_of(name));
         reader_error(reader, name->place, "'%s' can't name a %s%s", name->text, what,
-                     *slip ? slip : "; a name is a letter, then letters, digits and _");
+                     *hint ? hint : "; a name is a letter, then letters, digits and _");
         return false;
     }
     return true;
@@ -60,7 +60,7 @@ static void check_length(Reader *reader, const Node *name)
     }
 }
 
-bool check_capitalised_name(Reader *reader, const Node *name, const char *what)
+bool schema_check_capitalised(Reader *reader, const Node *name, const char *what)
 {
     if (!check_identifier(reader, name, what)) {
         return false;
@@ -90,7 +90,7 @@ static void report_missing_type(Reader *reader, const Node *map)
         const Node *key = node_key(map, i);
         Suggestion suggestion = suggestion_for(key->text);
         suggestion_offer(&suggestion, "type");
-        if (suggestion.nearest || *syntax_hint_for_key(key, key + 1)) {
+        if (suggestion.nearest || *syntax_hint_for_key(key, node_value_of(key))) {
             reader_key_among(reader, map, i, "key", SPEC_KEYS, SPEC_KEY_COUNT);
             return;
         }
@@ -184,8 +184,8 @@ static bool check_keys_suit(Reader *reader, const Spec *spec, TypeKind kind)
     for (SpecKey key = SPEC_MIN; key <= SPEC_FIELDS; key++) {
         bool suits = key <= SPEC_MAX ? numeric : examples[kind] && key == needed;
         if (spec->at[key] && !suits) {
-            reader_error(reader, (spec->at[key] - 1)->place, "'%s' doesn't apply to the type %s",
-                         SPEC_KEYS[key], KIND_NAMES[kind]);
+            reader_error(reader, node_key_of(spec->at[key])->place,
+                         "'%s' doesn't apply to the type %s", SPEC_KEYS[key], KIND_NAMES[kind]);
         }
     }
     if (examples[kind] && !spec->at[needed]) {
@@ -265,7 +265,7 @@ static ReloadRule read_reload_rule(Reader *reader, const Node *node, const Field
 {
     static const char *const rules[] = {"always", "never"};
     if (node && field_path->outer->outer) {
-        reader_error(reader, (node - 1)->place,
+        reader_error(reader, node_key_of(node)->place,
                      "'reload' goes on a whole field of a component, not inside a record");
         return RELOAD_UNLESS_OWN;
     }
@@ -302,7 +302,7 @@ static Field read_field(Reader *reader, const Node *name, const Node *node, cons
         return field;
     }
     field.type = read_type(reader, &spec, &field_path);
-    field.initial = literal_default(reader, field.type);
+    field.initial = read_default(reader, field.type);
     if (spec.at[SPEC_DEFAULT]) {
         field.initial =
             read_value(reader, field.type, spec.at[SPEC_DEFAULT], field.initial, &field_path);
@@ -320,7 +320,7 @@ static Field read_field(Reader *reader, const Node *name, const Node *node, cons
 /* Such as `requires: [Position]`, which would otherwise be a field of an unknown type. */
 static bool lacks_underscore(Reader *reader, const Node *name)
 {
-    const Node *value = name + 1;
+    const Node *value = node_value_of(name);
     bool is_type = value->kind == NODE_MAP;
     for (size_t i = 0; i < KIND_COUNT; i++) {
         is_type |= node_is(value, KIND_NAMES[i]);
@@ -384,11 +384,11 @@ static void read_description(Reader *reader, Schema *schema, const Node *map, ui
     }
 }
 
-Schema *declare_schema(Reader *reader, SchemaKind kind, const Node *name)
+Schema *schema_declare(Reader *reader, SchemaKind kind, const Node *name)
 {
     Catalog *catalog = &reader->definition->catalog;
-    if (!check_capitalised_name(reader, name,
-                                kind == SCHEMA_EVENT ? "type of event" : SCHEMA_KIND_NAMES[kind])) {
+    if (!schema_check_capitalised(
+            reader, name, kind == SCHEMA_EVENT ? "type of event" : SCHEMA_KIND_NAMES[kind])) {
         reader->definition->incomplete = true;
         return NULL;
     }
@@ -407,7 +407,7 @@ Schema *declare_schema(Reader *reader, SchemaKind kind, const Node *name)
     return namesake ? NULL : schema;
 }
 
-void read_schema(Reader *reader, Schema *schema, const Node *fields)
+void schema_read(Reader *reader, Schema *schema, const Node *fields)
 {
     if (reader_expect_map(reader, fields, schema->name)) {
         read_fields(reader, fields, &schema->record, &(FieldPath){.name = schema->name});
@@ -419,5 +419,5 @@ void read_schema(Reader *reader, Schema *schema, const Node *fields)
     } else if (!node_is_null(fields)) {
         reader_mark_invalid(reader, &schema->record);
     }
-    schema->defaults = literal_default(reader, &schema->record).container->items;
+    schema->defaults = read_default(reader, &schema->record).container->items;
 }

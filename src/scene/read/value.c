@@ -1,5 +1,5 @@
 /* A scalar is typed by its field, never by its looks. */
-#include "scene/read/reader.h"
+#include "scene/read/value.h"
 
 #include "base/bytes.h"
 #include "os/path.h"
@@ -19,7 +19,7 @@ static Container *literal_container(Reader *reader, TypeKind kind, uint32_t coun
     return container;
 }
 
-Value literal_default(Reader *reader, const Type *type)
+Value read_default(Reader *reader, const Type *type)
 {
     if (!kind_is_container(type->kind)) {
         return (Value){.integer = type->kind == KIND_COLOR ? COLOR_WHITE : 0};
@@ -68,9 +68,9 @@ static void report_blank(Reader *reader, const Type *type, const Node *node,
 
 static const char *hint_for_word(const Type *type, const Node *node)
 {
-    const char *slip = syntax_hint_for_name(node);
-    if (*slip) {
-        return slip;
+    const char *hint = syntax_hint_for_name(node);
+    if (*hint) {
+        return hint;
     }
     if (type->kind == KIND_LIST) {
         return node_is_null(node) ? "; write [] for an empty one"
@@ -226,7 +226,7 @@ static Value read_list(Reader *reader, const Type *type, const Node *node,
                        const FieldPath *field_path)
 {
     Container *list = literal_container(reader, KIND_LIST, node->count);
-    Value blank = literal_default(reader, type->of);
+    Value blank = read_default(reader, type->of);
     for (uint32_t i = 0; i < node->count; i++) {
         list->items[i] = read_value(reader, type->of, &node->items[i], blank,
                                     &(FieldPath){field_path, NULL, i + 1});
@@ -250,14 +250,14 @@ static Value read_map(Reader *reader, const Type *type, const Node *node,
         keys[i] = node_key(node, i);
     }
     qsort(keys, node->count, sizeof(const Node *), compare_keys);
-    Value blank = literal_default(reader, type->of);
+    Value blank = read_default(reader, type->of);
     for (uint32_t i = 0; i < node->count; i++) {
-        const Node *value = keys[i] + 1;
-        const char *slip = node_is_blank(value) ? syntax_hint_for_key(keys[i], value) : "";
+        const Node *value = node_value_of(keys[i]);
+        const char *hint = node_is_blank(value) ? syntax_hint_for_key(keys[i], value) : "";
         map->keys[i] = make_text(reader, keys[i]->text, keys[i]->count).text;
         map->items[i] = blank;
-        if (*slip) {
-            reader_error(reader, keys[i]->place, "'%s' has no value%s", keys[i]->text, slip);
+        if (*hint) {
+            reader_error(reader, keys[i]->place, "'%s' has no value%s", keys[i]->text, hint);
         } else {
             map->items[i] = read_value(reader, type->of, value, blank,
                                        &(FieldPath){field_path, keys[i]->text, 0});
@@ -275,12 +275,12 @@ uint32_t read_field_key(Reader *reader, const Type *record, const Node *map, uin
         return field;
     }
     const Node *value = node_value(map, pair);
-    const char *slip = syntax_hint_for_key(key, value);
-    if (!*slip && pair > 0 && key->in_flow && node_is_blank(value)) {
-        slip = "; inside { } a comma starts the next field, so text that holds one needs quotes";
+    const char *hint = syntax_hint_for_key(key, value);
+    if (!*hint && pair > 0 && key->in_flow && node_is_blank(value)) {
+        hint = "; inside { } a comma starts the next field, so text that holds one needs quotes";
     }
-    if (*slip) {
-        buffer_format(message_about(reader, field_path), " has no field '%s'%s", key->text, slip);
+    if (*hint) {
+        buffer_format(message_about(reader, field_path), " has no field '%s'%s", key->text, hint);
     } else {
         explain_unknown_field(record, field_path, key->text, reader_message(reader));
     }

@@ -1,6 +1,8 @@
 /* An entity's methods and properties. A destroyed entity has nothing and is nothing: only adding to
  * it, or reading a component of it, is an error. */
 #include "base/bytes.h"
+#include "instance/entity_paths.h"
+#include "instance/link_scope.h"
 #include "instance/spawn.h"
 #include "script/vm.h"
 
@@ -104,7 +106,7 @@ static int entity_child(lua_State *lua)
     const char *path = vm_check_string(lua, 2, "child", "a name or a path");
     vm_check_one_argument(lua, "child", "name or path");
     push_entity(lua, slot != 0
-                         ? store_entity(vm->store, instance_find_child(vm->instance, slot, path))
+                         ? store_entity(vm->store, entity_path_find_child(vm->instance, slot, path))
                          : 0);
     return 1;
 }
@@ -193,12 +195,12 @@ static int get_name(lua_State *lua)
         return 1;
     }
     uint32_t slot = living_slot(lua, to_entity(lua, 1));
-    if (!instance_name(vm->instance, slot)) {
+    if (!entity_path_name(vm->instance, slot)) {
         lua_pushnil(lua);
         return 1;
     }
     buffer_clear(&vm->text);
-    instance_write_name(vm->instance, slot, &vm->text);
+    entity_path_write_name(vm->instance, slot, &vm->text);
     return push_text(lua, &vm->text);
 }
 

@@ -1,6 +1,9 @@
 /* Indexing entities, components and resources. */
 #include "script/api/handles.h"
 
+#include "instance/entity_paths.h"
+#include "instance/link_scope.h"
+
 #include <string.h>
 
 bool handle_locate(Vm *vm, uint64_t handle, Pool **pool, uint32_t *row)
@@ -19,7 +22,7 @@ bool handle_locate(Vm *vm, uint64_t handle, Pool **pool, uint32_t *row)
         buffer_format(message, "this %s is of an entity that has been destroyed", binding->name);
     } else {
         buffer_format(message, "this %s has been removed from entity ", binding->name);
-        instance_describe(vm->instance, entity, message);
+        entity_path_describe(vm->instance, entity, message);
     }
     return false;
 }
@@ -232,7 +235,7 @@ static int handle_to_string(lua_State *lua)
     buffer_clear(&vm->text);
     if (handle <= HANDLE_ENTITY_MASK) {
         buffer_add(&vm->text, "entity ");
-        instance_describe(vm_world(lua), handle, &vm->text);
+        entity_path_describe(vm_world(lua), handle, &vm->text);
     } else if (handle_locate(vm, handle, &pool, &row)) {
         buffer_format(&vm->text, "%s {", pool->schema->name);
         for (uint32_t i = 0; i < pool->column_count; i++) {

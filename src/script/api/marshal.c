@@ -1,5 +1,6 @@
 /* Values between the world and Lua. Taking one from Lua uses raw access only, which runs no script
  * and raises no error, so a half-made value is never lost. */
+#include "instance/link_scope.h"
 #include "scene/check_name.h"
 #include "script/vm.h"
 #include "types/scalar.h"

@@ -1,5 +1,6 @@
 /* What `world` hands out by name: prefabs and systems. Each holds only its name and looks it up at
  * every use, so one that the console keeps follows reloads. */
+#include "instance/link_scope.h"
 #include "script/vm.h"
 
 #include <string.h>
@@ -31,7 +32,7 @@ static int index_prefab(lua_State *lua)
     const Instance *instance = vm_world(lua);
     lua_getiuservalue(lua, 1, 1);
     const Prefab *prefab = vm_check_prefab(lua, -1, "prefab");
-    const ComponentInit *part = blueprint_find_part(
+    const ComponentInit *part = blueprint_find_component(
         prefab->blueprint, vm_check_schema(lua, 2, SCHEMA_COMPONENT, "a prefab"));
     if (!part) {
         lua_pushnil(lua);

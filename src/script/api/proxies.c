@@ -1,5 +1,6 @@
 /* Lists, maps and records as scripts see them. A view refers to the container itself, so changes
  * are in place and an item stays the same item when others move. Storing a view stores a copy. */
+#include "instance/link_scope.h"
 #include "script/vm.h"
 
 #include <string.h>

@@ -155,13 +155,13 @@ static const Buffer *check_slot(lua_State *lua, const char *method)
     const char *name = lua_isinteger(lua, 2) || lua_type(lua, 2) == LUA_TSTRING
                            ? lua_tolstring(lua, 2, &length)
                            : "";
-    if (!slot_name_is_valid(name, length)) {
+    if (!slots_name_is_valid(name, length)) {
         vm_argument_error(
             lua, 2, method,
             "a slot's name: up to 100 letters, digits, _ and -, with spaces and dots between");
     }
     buffer_clear(&vm->text);
-    slot_path(check_folder(lua), name, &vm->text);
+    slots_path(check_folder(lua), name, &vm->text);
     require_memory(lua, !vm->text.failed);
     return &vm->text;
 }

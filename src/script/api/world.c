@@ -1,4 +1,5 @@
 /* The global `world`: spawning, look-ups, resources and the clock. */
+#include "instance/entity_paths.h"
 #include "instance/spawn.h"
 #include "script/vm.h"
 
@@ -62,8 +63,8 @@ static int world_find(lua_State *lua)
     const Instance *instance = check_world_self(lua, "find");
     vm_check_no_surplus(lua, 2, "world:find(path)");
     push_entity(lua, store_entity(&instance->ecs.store,
-                                  instance_find(instance, vm_check_string(lua, 2, "find",
-                                                                          "a name or a path"))));
+                                  entity_path_find(instance, vm_check_string(lua, 2, "find",
+                                                                             "a name or a path"))));
     return 1;
 }
 

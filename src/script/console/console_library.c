@@ -79,9 +79,8 @@ static void add_declared(lua_State *lua, const Instance *instance, const char *w
     for (uint32_t i = 0; strcmp(what, "prefabs") == 0 && i < definition->prefabs.count; i++) {
         add_name(lua, definition->prefabs.items[i]->name);
     }
-    for (uint32_t i = 0; strcmp(what, "entities") == 0 && i < definition->scene->member_count;
-         i++) {
-        add_name(lua, definition->scene->members[i].name);
+    for (uint32_t i = 0; strcmp(what, "entities") == 0 && i < definition->scene->child_count; i++) {
+        add_name(lua, definition->scene->children[i].name);
     }
     for (uint32_t i = 0; strcmp(what, "systems") == 0 && i < instance->ecs.schedule.count; i++) {
         add_name(lua, instance->ecs.schedule.systems[i].spec->name);

@@ -1,0 +1,30 @@
+/* From entities to their names and paths, and back. */
+#ifndef INSTANCE_ENTITY_PATHS_H
+#define INSTANCE_ENTITY_PATHS_H
+
+#include "instance/instance.h"
+
+/* NULL for an entity that a script spawned itself. A numbered one's copy is in its spawn record. */
+const char *entity_path_name(const Instance *instance, uint32_t slot);
+
+bool entity_path_matches(const Instance *instance, uint32_t slot, PathStep step);
+
+/* Appends the name with its number, if it has a name. */
+void entity_path_write_name(const Instance *instance, uint32_t slot, Buffer *out);
+
+/* Appends the names from its topmost named ancestor down, as in ship#2/turret. */
+void entity_path_write(const Instance *instance, uint32_t slot, Buffer *out);
+
+/* For messages: its path, or else its prefab and id. */
+void entity_path_describe(const Instance *instance, Entity entity, Buffer *out);
+
+/* These return a slot, or zero. */
+uint32_t entity_path_find(const Instance *instance, const char *path);
+uint32_t entity_path_find_child(const Instance *instance, uint32_t parent, const char *path);
+
+/* What a link's path means to the entity in `slot`, or zero. `index`, which may be NULL, caches the
+ * children of large parents between calls. */
+uint32_t entity_path_resolve(const Instance *instance, IdMap *index, uint32_t slot,
+                             const char *path);
+
+#endif

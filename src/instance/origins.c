@@ -1,0 +1,94 @@
+#include "instance/origins.h"
+
+#include "base/hash.h"
+
+void origin_free_names(const Origin *origin)
+{
+    mem_free((char *)origin->name);
+    mem_free((char *)origin->prefab);
+}
+
+uint32_t origin_for_prefab(Instance *instance, const Prefab *prefab)
+{
+    if (instance->prefab_origins[prefab->index] == 0) {
+        Origin origin = {
+            .name = prefab->name, .prefab = prefab->name, .blueprint = prefab->blueprint};
+        if (!ARRAY_PUSH(instance->memory, instance->origins, origin)) {
+            return NOT_FOUND;
+        }
+        instance->prefab_origins[prefab->index] = instance->origins.count - 1;
+    }
+    return instance->prefab_origins[prefab->index];
+}
+
+uint32_t origin_for_child(Instance *instance, uint32_t parent, const ChildInit *child)
+{
+    const Blueprint *blueprint = instance->origins.items[parent].blueprint;
+    if (instance->origins.items[parent].first_child == 0) {
+        if (!ARRAY_RESERVE(instance->memory, instance->origins,
+                           (size_t)instance->origins.count + blueprint->child_count)) {
+            return NOT_FOUND;
+        }
+        instance->origins.items[parent].first_child = instance->origins.count;
+        for (uint32_t i = 0; i < blueprint->child_count; i++) {
+            const ChildInit *each = &blueprint->children[i];
+            instance->origins.items[instance->origins.count++] =
+                (Origin){.name = each->name,
+                         .prefab = each->blueprint->prefab,
+                         .blueprint = each->blueprint,
+                         .parent = parent,
+                         .numbered = each->numbered};
+        }
+    }
+    return instance->origins.items[parent].first_child + (uint32_t)(child - blueprint->children);
+}
+
+static uint32_t orphan_origin(Instance *instance, uint32_t parent, const Origin *traits)
+{
+    uint64_t key = hash_string(parent, traits->name) | 1;
+    uint32_t known = idmap_get(&instance->orphans, key);
+    if (known != 0) {
+        /* In a save, a child may come before the parent that says what their orphan is like. */
+        Origin *origin = &instance->origins.items[known];
+        origin->numbered |= traits->numbered;
+        if (!origin->prefab && traits->prefab) {
+            origin->prefab = mem_string(instance->memory, traits->prefab);
+        }
+        return origin->prefab || !traits->prefab ? known : NOT_FOUND;
+    }
+    Origin orphan = {.name = mem_string(instance->memory, traits->name),
+                     .prefab = traits->prefab ? mem_string(instance->memory, traits->prefab) : NULL,
+                     .parent = parent,
+                     .numbered = traits->numbered,
+                     .owns_names = true};
+    if (!orphan.name || (traits->prefab && !orphan.prefab) ||
+        !ARRAY_PUSH(instance->memory, instance->origins, orphan)) {
+        origin_free_names(&orphan);
+        return NOT_FOUND;
+    }
+    uint32_t index = instance->origins.count - 1;
+    return idmap_put(&instance->orphans, instance->memory, key, index) ? index : NOT_FOUND;
+}
+
+uint32_t origin_for_name(Instance *instance, uint32_t parent, const Origin *traits)
+{
+    size_t length = strlen(traits->name);
+    const Prefab *prefab = parent == ORIGIN_NONE
+                               ? definition_find_prefab(instance->definition, traits->name, length)
+                               : NULL;
+    const ChildInit *child =
+        blueprint_find_child(instance->origins.items[parent].blueprint, traits->name, length);
+    return prefab  ? origin_for_prefab(instance, prefab)
+           : child ? origin_for_child(instance, parent, child)
+                   : orphan_origin(instance, parent, traits);
+}
+
+void origin_write(const Instance *instance, uint32_t origin, Buffer *out)
+{
+    const Origin *place = &instance->origins.items[origin];
+    if (place->parent != ORIGIN_NONE) {
+        origin_write(instance, place->parent, out);
+        buffer_add(out, "/");
+    }
+    buffer_add(out, place->name ? place->name : "");
+}

@@ -1,0 +1,117 @@
+#include "scene/blueprint.h"
+
+#include "base/bytes.h"
+#include "ecs/entities.h"
+
+#include <string.h>
+
+enum {
+    FEW_CHILDREN = 8
+};
+
+const ChildInit *blueprint_find_child(const Blueprint *blueprint, const char *name, size_t length)
+{
+    if (blueprint && blueprint->child_names.count > 0) {
+        return names_find(&blueprint->child_names, name, length);
+    }
+    for (uint32_t i = 0; blueprint && i < blueprint->child_count; i++) {
+        if (bytes_spell(name, length, blueprint->children[i].name)) {
+            return &blueprint->children[i];
+        }
+    }
+    return NULL;
+}
+
+const ChildInit *blueprint_find_counterpart(const Blueprint *blueprint, const Blueprint *other,
+                                            const ChildInit *child)
+{
+    size_t position = (size_t)(child - other->children);
+    if (blueprint && position < blueprint->child_count &&
+        blueprint_names_match(blueprint->children[position].name, child->name)) {
+        return &blueprint->children[position];
+    }
+    return blueprint_find_child(blueprint, child->name, strlen(child->name));
+}
+
+bool blueprint_descends_from(const Blueprint *blueprint, const Prefab *prefab)
+{
+    for (const Ancestors *at = blueprint ? blueprint->ancestors : NULL; at; at = at->earlier) {
+        if (at->prefab == prefab) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool component_has_links(const ComponentInit *component)
+{
+    const Type *record = &component->schema->record;
+    for (uint32_t i = 0; record->holds_entities && i < record->count; i++) {
+        if (literal_has_links(record->fields[i].type, component->values[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void index_children(Blueprint *blueprint, Arena *arena)
+{
+    names_reserve(&blueprint->child_names, arena, blueprint->child_count);
+    for (uint32_t i = 0; i < blueprint->child_count; i++) {
+        const ChildInit *child = &blueprint->children[i];
+        names_add(&blueprint->child_names, arena, child->name, strlen(child->name),
+                  (ChildInit *)child);
+    }
+}
+
+void blueprint_finish(Blueprint *blueprint, Arena *arena)
+{
+    const uint64_t past_limit = MAX_ENTITIES + 2;
+    blueprint->size = 1;
+    blueprint->depth = 0;
+    blueprint->has_links = false;
+    for (uint32_t i = 0; i < blueprint->component_count; i++) {
+        blueprint->has_links |= component_has_links(&blueprint->components[i]);
+    }
+    for (uint32_t i = 0; i < blueprint->child_count; i++) {
+        const Blueprint *child = blueprint->children[i].blueprint;
+        uint64_t size = blueprint->size + blueprint->children[i].count * child->size;
+        blueprint->size = size < past_limit ? size : past_limit;
+        blueprint->depth = child->depth >= blueprint->depth ? child->depth + 1 : blueprint->depth;
+        blueprint->has_links |= child->has_links;
+    }
+    if (blueprint->child_count > FEW_CHILDREN && blueprint->child_names.count == 0) {
+        index_children(blueprint, arena);
+    }
+}
+
+PathStep blueprint_first_step(const char *path)
+{
+    PathStep step = {.name = path, .length = strcspn(path, "#/"), .copy = 1};
+    const char *at = path + step.length;
+    if (*at == '#') {
+        step.copy = 0;
+        for (at++; *at >= '0' && *at <= '9' && step.copy <= MAX_ENTITIES; at++) {
+            step.copy = step.copy * 10 + (uint32_t)(*at - '0');
+        }
+        step.copy = *at == '/' || *at == '\0' ? step.copy : 0;
+    }
+    step.rest = *at == '/' ? at + 1 : NULL;
+    return step;
+}
+
+const ChildInit *blueprint_follow(const Blueprint *blueprint, const char *path)
+{
+    for (;;) {
+        PathStep step = blueprint_first_step(path);
+        const ChildInit *child = blueprint_find_child(blueprint, step.name, step.length);
+        if (!child || step.copy == 0 || step.copy > child->count) {
+            return NULL;
+        }
+        if (!step.rest) {
+            return child;
+        }
+        blueprint = child->blueprint;
+        path = step.rest;
+    }
+}

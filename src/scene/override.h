@@ -1,0 +1,10 @@
+/* Reads the overrides that `--set` gives. */
+#ifndef SCENE_OVERRIDE_H
+#define SCENE_OVERRIDE_H
+
+#include "scene/read/reader.h"
+
+/* Turns NAME.KEY...=VALUE into the map that a `patch` section would hold. NULL after a mistake. */
+const Node *override_read(Reader *reader, const char *text);
+
+#endif

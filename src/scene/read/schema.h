@@ -1,0 +1,15 @@
+/* Reads components, resources and events: their fields and those fields' types. */
+#ifndef SCENE_READ_SCHEMA_H
+#define SCENE_READ_SCHEMA_H
+
+#include "scene/read/reader.h"
+
+/* Declaring every schema comes before reading any, so that they can name each other. NULL after a
+ * mistake. */
+Schema *schema_declare(Reader *reader, SchemaKind kind, const Node *name);
+void schema_read(Reader *reader, Schema *schema, const Node *fields);
+
+/* Reports a name that doesn't start with a capital or isn't made of letters, digits and _. */
+bool schema_check_capitalised(Reader *reader, const Node *name, const char *what);
+
+#endif
