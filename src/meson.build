@@ -3,6 +3,9 @@ private_headers = include_directories('.')
 library_dependencies = [lua, libyaml, jansson, libm]
 
 library_arguments = ['-DTESSERA_VERSION="@0@"'.format(meson.project_version())]
+# The files of os ask for POSIX themselves. To any other, its functions are undeclared.
+iso_c_arguments = ['-U_XOPEN_SOURCE', '-Werror=implicit-function-declaration']
+library_arguments += iso_c_arguments
 library_objects = []
 package_libraries = [] # For tessera.pc.
 embed = find_program(meson.project_source_root() / 'tools' / 'embed')

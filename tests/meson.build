@@ -96,6 +96,7 @@ foreach name : [
   'inspector',
   'locale',
   'lua_internals',
+  'os',
   'save_file',
   'storage',
   'watcher',

@@ -17,3 +17,14 @@ bool bytes_spell(const char *bytes, size_t length, const char *string)
     }
     return string[length] == '\0';
 }
+
+bool bytes_spell_in_any_case(const char *bytes, size_t length, const char *lower)
+{
+    for (size_t i = 0; i < length; i++) {
+        int folded = bytes[i] >= 'A' && bytes[i] <= 'Z' ? bytes[i] - 'A' + 'a' : bytes[i];
+        if (lower[i] != folded || lower[i] == '\0') {
+            return false;
+        }
+    }
+    return lower[length] == '\0';
+}

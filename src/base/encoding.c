@@ -1,44 +1,30 @@
 #include "base/encoding.h"
 
 #include "base/utf8.h"
+#include "os/utf16.h"
 
+#include <errno.h>
 #include <string.h>
 
-static void add_utf8(Buffer *out, uint32_t code)
-{
-    static const unsigned char leads[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    size_t size = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-    char bytes[4];
-    for (size_t i = size - 1; i > 0; i--, code >>= 6) {
-        bytes[i] = (char)(0x80 | (code & 0x3f));
-    }
-    bytes[0] = (char)(leads[size] | code);
-    buffer_append(out, bytes, size);
-}
-
-static uint32_t unit_at(const Buffer *bytes, size_t at, bool big_endian)
-{
-    const unsigned char *unit = (const unsigned char *)bytes->bytes + at;
-    return at + 1 < bytes->length ? (uint32_t)(unit[!big_endian] << 8 | unit[big_endian]) : 0xdc00;
-}
-
-/* A lone surrogate or a last odd byte comes out as invalid UTF-8, and is reported at its place. */
+/* On a system with no converter the bytes stay, and a reader says to save the file as UTF-8. */
 static void convert_utf16(Buffer *bytes, bool big_endian)
 {
-    Buffer out = {.memory = bytes->memory};
-    for (size_t at = 0; at < bytes->length; at += 2) {
-        uint32_t code = unit_at(bytes, at, big_endian);
-        uint32_t next = at + 3 < bytes->length ? unit_at(bytes, at + 2, big_endian) : 0;
-        if (code >> 10 == 0x36 && next >> 10 == 0x37) {
-            code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
-            at += 2;
-        }
-        add_utf8(&out, code);
+    Buffer text = {.memory = bytes->memory};
+    int error = ENOMEM;
+    if (buffer_reserve(&text, (bytes->length + 1) / 2 * 3)) {
+        error = os_utf16_to_utf8(bytes->bytes, bytes->length, big_endian, text.bytes, &text.length);
     }
+    if (error != 0) {
+        bytes->failed |= error == ENOMEM;
+        buffer_free(&text);
+        return;
+    }
+    text.bytes[text.length] = '\0';
     buffer_free(bytes);
-    *bytes = out;
+    *bytes = text;
 }
 
+/* The first two bytes tell the encoding, as in section 5.2 of the YAML specification. */
 void encoding_to_utf8(Buffer *bytes)
 {
     const char *start = buffer_string(bytes);

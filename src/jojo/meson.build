@@ -11,6 +11,7 @@ jojo = shared_module(
     capture: true,
   ),
   objects: tessera_static.extract_objects(store_sources),
+  c_args: iso_c_arguments,
   include_directories: private_headers,
   dependencies: [lua.partial_dependency(compile_args: true, includes: true), libm],
   gnu_symbol_visibility: 'hidden',

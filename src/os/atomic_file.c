@@ -1,3 +1,5 @@
+#define _XOPEN_SOURCE 700 /* NOLINT: only os asks for POSIX */
+
 #include "os/atomic_file.h"
 
 #include "os/path.h"
@@ -74,38 +76,41 @@ static void sync_folder(AtomicFile *file)
     }
 }
 
-int atomic_file_close(AtomicFile *file, bool keep)
+/* These return an errno. */
+static int close_stream(FILE *stream, bool syncs)
 {
-    bool replaces = file->temporary.length > 0;
-    int error = ferror(file->stream) ? (errno ? errno : EIO) : 0;
-    if (keep && error == 0 &&
-        (fflush(file->stream) != 0 || (replaces && fsync(fileno(file->stream)) != 0))) {
+    int error = 0;
+    if (ferror(stream)) {
+        error = errno != 0 ? errno : EIO;
+    } else if (syncs && (fflush(stream) != 0 || fsync(fileno(stream)) != 0)) {
         error = errno;
     }
-    if (fclose(file->stream) != 0 && error == 0) {
+    if (fclose(stream) != 0 && error == 0) {
         error = errno;
     }
-    if (replaces && keep && error == 0 && rename(file->temporary.bytes, file->path.bytes) != 0) {
-        error = errno;
-    }
-    if (replaces && keep && error == 0) {
-        sync_folder(file);
-    } else if (replaces) {
-        unlink(file->temporary.bytes);
-    }
-    release(file);
     return error;
 }
 
-int create_folders_for(Memory *memory, const char *path)
+static int put_in_place(AtomicFile *file)
 {
-    char *copy = mem_string(memory, path);
-    int error = copy ? 0 : ENOMEM;
-    for (char *slash = copy; error == 0 && *slash && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        error = path_is_folder(copy) || mkdir(copy, 0777) == 0 || errno == EEXIST ? 0 : errno;
-        *slash = '/';
+    if (rename(file->temporary.bytes, file->path.bytes) != 0) {
+        return errno;
     }
-    mem_free(copy);
+    sync_folder(file);
+    return 0;
+}
+
+int atomic_file_close(AtomicFile *file, bool keep)
+{
+    ASSERT(file->stream);
+    bool has_temporary = file->temporary.length > 0;
+    int error = close_stream(file->stream, has_temporary && keep);
+    if (has_temporary && keep && error == 0) {
+        error = put_in_place(file);
+    }
+    if (has_temporary && (!keep || error != 0)) {
+        unlink(file->temporary.bytes);
+    }
+    release(file);
     return error;
 }

@@ -17,7 +17,4 @@ typedef struct AtomicFile {
 int atomic_file_open(AtomicFile *file, Memory *memory, const char *path);
 int atomic_file_close(AtomicFile *file, bool keep);
 
-/* Creates the folder that holds `path`, and those above it. */
-int create_folders_for(Memory *memory, const char *path);
-
 #endif

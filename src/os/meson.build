@@ -1,1 +1,12 @@
-sources += files('atomic_file.c', 'pages.c', 'path.c')
+sources += files(
+  'atomic_file.c',
+  'clock.c',
+  'disk.c',
+  'fonts.c',
+  'fs.c',
+  'locale.c',
+  'pages.c',
+  'path.c',
+  'user_folders.c',
+  'utf16.c',
+)

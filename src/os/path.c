@@ -1,12 +1,9 @@
 #include "os/path.h"
 
+#include "base/bytes.h"
 #include "base/suggest.h"
 
-#include <dirent.h>
-#include <stdio.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 size_t path_folder_length(const char *path)
 {
@@ -16,7 +13,7 @@ size_t path_folder_length(const char *path)
 
 /* Takes the last folder off what has been written since `start`, unless ".." would lead elsewhere:
  * above the start, or out of a symbolic link. */
-static bool go_up(Buffer *out, size_t start)
+static bool go_up(const Fs *fs, Buffer *out, size_t start)
 {
     if (out->failed || out->length < start + 2) {
         return false;
@@ -24,9 +21,9 @@ static bool go_up(Buffer *out, size_t start)
     char *path = out->bytes + start;
     out->bytes[out->length - 1] = '\0';
     size_t folder = path_folder_length(path);
-    struct stat status;
-    bool plain =
-        strcmp(path + folder, "..") != 0 && lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    FileStatus status;
+    bool plain = strcmp(path + folder, "..") != 0 && fs_stat(fs, path, &status) == 0 &&
+                 status.kind == FILE_KIND_FOLDER && !status.is_link;
     out->bytes[out->length - 1] = '/';
     if (plain) {
         out->length = start + folder;
@@ -35,27 +32,27 @@ static bool go_up(Buffer *out, size_t start)
     return plain;
 }
 
-static void add_segments(Buffer *out, size_t start, const char *path, size_t length)
+static void add_segments(const Fs *fs, Buffer *out, size_t start, const char *path, size_t length)
 {
     for (size_t at = 0; at < length;) {
         const char *slash = memchr(path + at, '/', length - at);
         size_t size = slash ? (size_t)(slash - path) - at : length - at;
         bool stays = (size == 0 && at > 0) || (size == 1 && path[at] == '.');
         bool rises = size == 2 && memcmp(path + at, "..", 2) == 0;
-        if (!stays && !(rises && go_up(out, start))) {
+        if (!stays && !(rises && go_up(fs, out, start))) {
             buffer_append(out, path + at, size + (slash != NULL));
         }
         at += size + 1;
     }
 }
 
-void path_beside(Buffer *out, const char *file, const char *relative)
+void path_beside(const Fs *fs, Buffer *out, const char *file, const char *relative)
 {
     size_t start = out->length;
     if (relative[0] != '/') {
-        add_segments(out, start, file, path_folder_length(file));
+        add_segments(fs, out, start, file, path_folder_length(file));
     }
-    add_segments(out, start, relative, strlen(relative));
+    add_segments(fs, out, start, relative, strlen(relative));
     if (out->length == start) {
         buffer_add(out, ".");
     }
@@ -78,60 +75,27 @@ bool path_has_extension(const char *path, const char *extension)
 {
     size_t length = strlen(path);
     size_t tail = strlen(extension);
-    return length > tail && strcasecmp(path + length - tail, extension) == 0;
+    return length > tail && bytes_spell_in_any_case(path + length - tail, tail, extension);
 }
 
-bool path_is_file(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
-bool paths_name_one_file(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
-bool path_is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-static void suggest_from_folder(Buffer *out, DIR *folder, const char *name)
-{
-    Suggestion suggestion = suggestion_for(name);
-    char nearest[sizeof suggestion.hint];
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        Suggestion trial = suggestion_for(name);
-        suggestion_offer(&trial, entry->d_name);
-        /* A folder lists in no fixed order, so ties go by name. */
-        if (trial.nearest && entry->d_name[0] != '.' &&
-            (!suggestion.nearest || trial.distance < suggestion.distance ||
-             (trial.distance == suggestion.distance && strcmp(trial.nearest, nearest) < 0))) {
-            snprintf(nearest, sizeof nearest, "%s", trial.nearest);
-            suggestion.nearest = nearest;
-            suggestion.distance = trial.distance;
-        }
-    }
-    buffer_add(out, suggestion_hint(&suggestion));
-}
-
-void path_suggest(Buffer *out, const char *missing)
+void path_suggest(const Fs *fs, Buffer *out, const char *missing)
 {
     if (strpbrk(missing, "\\\n\t\r\b\f\a")) {
         buffer_add(out, "; write paths with / between folders, not \\");
         return;
     }
-    Buffer folder_path = {.memory = out->memory};
-    path_beside(&folder_path, missing, ".");
-    DIR *folder = opendir(buffer_string(&folder_path));
-    if (folder) {
-        suggest_from_folder(out, folder, missing + path_folder_length(missing));
-        closedir(folder);
+    Buffer folder = {.memory = out->memory};
+    Buffer names = {.memory = out->memory};
+    path_beside(fs, &folder, missing, ".");
+    if (!folder.failed && fs_list(fs, buffer_string(&folder), &names) == 0) {
+        Suggestion suggestion = suggestion_for(missing + path_folder_length(missing));
+        for (const char *name = buffer_string(&names); *name; name += strlen(name) + 1) {
+            if (name[0] != '.') {
+                suggestion_offer(&suggestion, name);
+            }
+        }
+        buffer_add(out, suggestion_hint(&suggestion));
     }
-    buffer_free(&folder_path);
+    buffer_free(&folder);
+    buffer_free(&names);
 }

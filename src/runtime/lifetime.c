@@ -1,5 +1,6 @@
 /* A world's lifetime, and the way into and out of every public call. */
 #include "kernel/simd/loops.h"
+#include "os/disk.h"
 #include "runtime/host/guards.h"
 
 #include <stdio.h>
@@ -18,9 +19,9 @@ static void print(void *context, const char *text, size_t length)
 {
     const tess_world *world = context;
     if (world->options.output) {
-        uselocale(world->host_locale);
+        os_locale_use(world->host_locale);
         world->options.output(world->options.user, text, length);
-        uselocale(world->c_locale);
+        os_locale_use(world->c_locale);
     } else {
         fwrite(text, 1, length, stdout);
     }
@@ -31,9 +32,9 @@ static void tell(const tess_world *world, const Diagnostic *diagnostic)
     tess_message_kind kind =
         diagnostic->severity == SEVERITY_WARNING ? TESS_MESSAGE_WARNING : TESS_MESSAGE_REPORT;
     if (world->options.message) {
-        uselocale(world->host_locale);
+        os_locale_use(world->host_locale);
         world->options.message(world->options.user, kind, diagnostic->rendered);
-        uselocale(world->c_locale);
+        os_locale_use(world->c_locale);
     } else {
         fputs(diagnostic->rendered, stderr);
     }
@@ -123,7 +124,8 @@ tess_status tess_world_create(const tess_world_options *options, tess_world **ou
                  .no_kernels = checked.no_kernels,
                  .loops = loops_for_this_processor(),
                  .slots_folder = {.memory = memory},
-                 .test_edits = {.memory = memory},
+                 .fs = &world->host.test_edits.fs,
+                 .test_edits = test_edits_over(&DISK_FS, memory),
                  .context = world,
                  .print = print,
                  .renew_time = renew_time,
@@ -131,7 +133,7 @@ tess_status tess_world_create(const tess_world_options *options, tess_world **ou
                  .modules = MODULES,
                  .instance_of = instance_of},
         .watcher = {.memory = memory},
-        .c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0),
+        .c_locale = os_locale_create_c(),
     };
     if (!copy_overrides(world) || !world->c_locale) {
         tess_world_destroy(world);
@@ -180,9 +182,7 @@ void tess_world_destroy(tess_world *world)
     watcher_clear(&world->watcher);
     diag_clear(&world->diagnostics);
     buffer_free(&world->error);
-    if (world->c_locale) {
-        freelocale(world->c_locale);
-    }
+    os_locale_free(world->c_locale);
     free(world);
 }
 
@@ -220,7 +220,7 @@ tess_status runtime_enter(tess_world *world, bool arguments_valid, bool needs_sc
     world->busy = true;
     world->host.was_interrupted = false;
     /* Numbers read and print the same, in C and in Lua, whatever locale the host has set. */
-    world->host_locale = uselocale(world->c_locale);
+    world->host_locale = os_locale_use(world->c_locale);
     return TESS_OK;
 }
 
@@ -255,7 +255,7 @@ tess_status runtime_flush(tess_world *world, Buffer *errors)
 tess_status runtime_leave(tess_world *world)
 {
     tess_status status = runtime_flush(world, &world->error);
-    uselocale(world->host_locale);
+    os_locale_use(world->host_locale);
     world->busy = false;
     return status;
 }

@@ -5,13 +5,12 @@
 
 #include "modules/input/recorder.h"
 #include "modules/input/replay.h"
+#include "os/locale.h"
 #include "runtime/host/host.h"
 #include "runtime/modules.h"
 #include "scene/files/watcher.h"
 #include "script/script.h"
 #include "tessera/tessera.h"
-
-#include <locale.h>
 
 /* One version of the files and the world that runs them. A reload makes another and swaps. */
 typedef struct SceneVersion {
@@ -43,8 +42,8 @@ struct tess_world {
     uint32_t watched_count; /* Of the current definition's dependencies, which `require` adds to. */
     size_t scene_bytes;     /* Held on the scene's account, not on its scripts'. */
     double turn_began;
-    locale_t c_locale;
-    locale_t host_locale;
+    OsLocale *c_locale;
+    OsLocale *host_locale;
     bool has_stepped; /* The tick can't tell, since a restore sets it. */
     bool busy;
     bool scripts_running;

@@ -1,9 +1,9 @@
 /* The public calls that load, step, save and evaluate. */
+#include "os/clock.h"
 #include "runtime/runtime.h"
 #include "save/save.h"
 
 #include <string.h>
-#include <time.h>
 
 static tess_status call_with_path(tess_world *world, const char *path, bool needs_scene,
                                   bool (*call)(tess_world *, const char *))
@@ -48,16 +48,14 @@ tess_status tess_restore(tess_world *world, const char *path)
 
 bool tess_files_changed(tess_world *world)
 {
-    struct timespec now;
-    if (!world || world->busy || !world->current.definition ||
-        clock_gettime(CLOCK_MONOTONIC, &now) != 0) {
+    if (!world || world->busy || !world->current.definition) {
         return false;
     }
     const FileSet *files = &world->current.definition->files;
     if (watcher_add(&world->watcher, files, world->watched_count)) {
         world->watched_count = files->dependencies.count;
     }
-    return watcher_poll(&world->watcher, (double)now.tv_sec + (double)now.tv_nsec * 1e-9);
+    return watcher_poll(&world->watcher, os_clock_seconds());
 }
 
 bool runtime_step(tess_world *world)

@@ -2,6 +2,8 @@
  * current one, which may fail and changes nothing, and then swap, which can't. */
 #include "base/hash.h"
 #include "os/atomic_file.h"
+#include "os/clock.h"
+#include "os/disk.h"
 #include "os/path.h"
 #include "runtime/runtime.h"
 #include "save/save.h"
@@ -9,8 +11,6 @@
 #include "scene/load.h"
 
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 enum {
     MOST_FILES_NAMED = 5
@@ -39,10 +39,7 @@ static int64_t choose_seed(tess_world *world, const Transition *transition)
     if (!transition->is_first) {
         return world->current.instance->ecs.seed;
     }
-    struct timespec now = {0};
-    clock_gettime(CLOCK_REALTIME, &now);
-    uint64_t noise = hash_word(hash_word((uint64_t)now.tv_sec, (uint64_t)now.tv_nsec),
-                               (uint64_t)getpid() ^ (uintptr_t)world);
+    uint64_t noise = hash_word(hash_word(0, os_clock_noise()), (uintptr_t)world);
     return (int64_t)(noise >> 33);
 }
 
@@ -76,7 +73,7 @@ static const SpecList *read_files(tess_world *world, const Transition *transitio
         .overrides_optional =
             !transition->is_first && strcmp(transition->path, world->first_scene) != 0,
         .extensions = MODULE_EXTENSIONS,
-        .test_edits = &world->host.test_edits,
+        .fs = world->host.fs,
         .previous = transition->is_first ? NULL : world->current.definition,
     };
     candidate->definition = scene_load(&world->memory, &request, &world->diagnostics);
@@ -240,7 +237,8 @@ bool runtime_reload(tess_world *world)
 
 static bool check_saved_scene(tess_world *world, const Transition *transition)
 {
-    bool exists = path_is_file(transition->path) || path_is_folder(transition->path);
+    bool exists = fs_is_file(world->host.fs, transition->path) ||
+                  fs_is_folder(world->host.fs, transition->path);
     if (!exists) {
         diag_error(&world->diagnostics, (SourceLoc){0},
                    "'%s' was saved in the scene '%s', which is no longer there; if that has moved, "
@@ -258,7 +256,7 @@ bool runtime_restore(tess_world *world, const char *path)
     bool restored = save_read(&world->memory, path, MODULES, &saved, &world->diagnostics);
     size_t saved_bytes = world->memory.used - bytes_before;
     if (restored) {
-        path_beside(&scene, world->first_scene,
+        path_beside(world->host.fs, &scene, world->first_scene,
                     saved.scene ? saved.scene
                                 : world->first_scene + path_folder_length(world->first_scene));
         Transition transition = {
@@ -276,7 +274,7 @@ bool runtime_restore(tess_world *world, const char *path)
 static bool is_of_the_scene(const Definition *definition, const char *path)
 {
     for (uint32_t i = 0; i < definition->files.dependencies.count; i++) {
-        if (paths_name_one_file(definition->files.dependencies.items[i].path, path)) {
+        if (fs_same_file(&DISK_FS, definition->files.dependencies.items[i].path, path)) {
             return true;
         }
     }
@@ -285,7 +283,7 @@ static bool is_of_the_scene(const Definition *definition, const char *path)
 
 bool runtime_save(tess_world *world, const char *path)
 {
-    if (path_is_file(path) && is_of_the_scene(world->current.definition, path)) {
+    if (fs_is_file(&DISK_FS, path) && is_of_the_scene(world->current.definition, path)) {
         diag_error(&world->diagnostics, (SourceLoc){0},
                    "can't save to '%s': it is one of the scene's own files", path);
         return false;
@@ -333,7 +331,7 @@ bool runtime_serve_requests(tess_world *world)
     bool served = true;
     for (uint32_t i = 0; i < requests->saves.count; i++) {
         /* If the folder can't be made, the save says why it can't be written. */
-        create_folders_for(&world->memory, requests->saves.items[i]);
+        disk_create_folders_for(&world->memory, requests->saves.items[i]);
         served &= runtime_save(world, requests->saves.items[i]);
     }
     /* A world that couldn't be saved isn't left. */

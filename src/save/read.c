@@ -1,5 +1,6 @@
 /* Reads a save file: its heading and its ending, and each group of sections between them. */
 #include "base/encoding.h"
+#include "os/disk.h"
 #include "save/sections.h"
 
 #include <errno.h>
@@ -110,10 +111,11 @@ bool save_read(Memory *memory, const char *path, const Module *const *modules, S
 {
     *saved = (SavedWorld){.definition = definition_create(memory)};
     Buffer text = {.memory = memory};
-    int error = saved->definition ? file_read_bytes(path, SIZE_MAX, &text) : ENOMEM;
+    int error = saved->definition ? fs_read(&DISK_FS, path, SIZE_MAX, &text) : ENOMEM;
     encoding_to_utf8(&text);
     if (error != 0 || text.failed) {
-        files_report_unreadable(path, error != 0 ? error : ENOMEM, (SourceLoc){0}, diagnostics);
+        files_report_unreadable(&DISK_FS, path, error != 0 ? error : ENOMEM, (SourceLoc){0},
+                                diagnostics);
     }
     bool read =
         error == 0 && !text.failed && read_text(memory, path, &text, modules, saved, diagnostics);

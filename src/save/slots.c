@@ -1,13 +1,13 @@
 #include "save/slots.h"
 
 #include "base/utf8.h"
+#include "os/disk.h"
 #include "os/path.h"
+#include "os/user_folders.h"
 #include "scene/files/file_set.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -16,29 +16,30 @@ enum {
 
 static const char EXTENSION[] = ".yaml";
 
-bool slots_folder(const char *scene_path, Buffer *out)
+/* Two games in folders of one name must not overwrite each other's saves. Players' saves are found
+ * by this number, so it is FNV-1a, not a hash that we may want to tune. */
+static uint32_t number_of(const char *real_path)
 {
-    const char *data_home = getenv("XDG_DATA_HOME");
-    const char *home = getenv("HOME");
-    char path[PATH_MAX];
-    if (!realpath(scene_path, path)) {
-        return false;
-    }
-    if (data_home && data_home[0] == '/') {
-        buffer_add(out, data_home);
-    } else if (home && home[0] != '\0') {
-        buffer_format(out, "%s/.local/share", home);
-    } else {
-        return false;
-    }
-    /* Two games in folders of one name must not overwrite each other's saves. Players' saves are
-     * found by this number, so it is FNV-1a, not a hash that we may want to tune. */
     uint32_t number = 2166136261U;
-    for (const char *at = path; *at; at++) {
+    for (const char *at = real_path; *at; at++) {
         number = (number ^ (unsigned char)*at) * 16777619U;
     }
+    return number;
+}
+
+bool slots_folder(const char *scene_path, Buffer *out)
+{
+    Buffer real_path = {.memory = out->memory};
+    if (disk_real_path(scene_path, &real_path) != 0 || !os_user_data_folder(out)) {
+        out->failed |= real_path.failed;
+        buffer_free(&real_path);
+        return false;
+    }
+    char *path = real_path.bytes;
+    uint32_t number = number_of(path);
     path[path_folder_length(path) - 1] = '\0';
     buffer_format(out, "/tessera/%s-%08" PRIx32 "/", path + path_folder_length(path), number);
+    buffer_free(&real_path);
     return true;
 }
 
@@ -63,7 +64,7 @@ void slots_path(const char *folder, const char *name, Buffer *out)
 void slots_list(const char *folder, Buffer *names)
 {
     Buffer files = {.memory = names->memory};
-    names->failed |= files_list(folder, &files) == ENOMEM;
+    names->failed |= files_list(&DISK_FS, folder, &files) == ENOMEM;
     for (const char *file = buffer_string(&files); !files.failed && *file;
          file += strlen(file) + 1) {
         size_t length = strlen(file) - strlen(EXTENSION);

@@ -8,8 +8,8 @@
 static Buffer asset_path(const NameCheck *check)
 {
     Buffer path = {.memory = check->definition->arena.memory};
-    path_beside(&path, check->written_in ? check->written_in : check->definition->path,
-                check->text);
+    path_beside(check->definition->files.fs, &path,
+                check->written_in ? check->written_in : check->definition->path, check->text);
     return path;
 }
 
@@ -22,7 +22,8 @@ static NameStatus check_asset(const NameCheck *check)
     NameStatus status = NAME_UNKNOWN;
     if (path.failed) {
         status = NAME_OUT_OF_MEMORY;
-    } else if (strlen(check->text) == check->length && path_is_file(path.bytes)) {
+    } else if (strlen(check->text) == check->length &&
+               fs_is_file(check->definition->files.fs, path.bytes)) {
         status = NAME_FOUND;
     }
     buffer_free(&path);
@@ -77,7 +78,7 @@ void check_name_suggest_file(const NameCheck *check, Buffer *out)
 {
     if (check->type->kind == KIND_ASSET) {
         Buffer path = asset_path(check);
-        path_suggest(out, buffer_string(&path));
+        path_suggest(check->definition->files.fs, out, buffer_string(&path));
         out->failed |= path.failed;
         buffer_free(&path);
     }

@@ -1,5 +1,7 @@
 #include "scene/definition.h"
 
+#include "os/disk.h"
+
 #include <string.h>
 
 Definition *definition_create(Memory *memory)
@@ -8,7 +10,7 @@ Definition *definition_create(Memory *memory)
     Definition *definition = mem_alloc(memory, sizeof *definition);
     if (definition) {
         *definition = (Definition){.arena = {.memory = memory},
-                                   .files = {.memory = memory},
+                                   .files = {.memory = memory, .fs = &DISK_FS},
                                    .path = "",
                                    .settings = {.rate = 60, .seed = 1},
                                    .scene = &nothing};

@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     MAX_INCLUDE_DEPTH = 200
@@ -23,10 +22,10 @@ typedef struct Gatherer {
 static void gather_path(Gatherer *gatherer, const char *path, SourceLoc named_at);
 
 /* By identity, not by name: two paths or a symbolic link may lead to one file. */
-static bool seen_before(Gatherer *gatherer, const struct stat *status)
+static bool seen_before(Gatherer *gatherer, FileIdentity identity)
 {
-    char *key = arena_format(gatherer->scratch, "%ju:%ju", (uintmax_t)status->st_dev,
-                             (uintmax_t)status->st_ino);
+    char *key =
+        arena_format(gatherer->scratch, "%" PRIu64 ":%" PRIu64, identity.volume, identity.number);
     return names_add(&gatherer->seen, gatherer->scratch, key, strlen(key), key) != NULL;
 }
 
@@ -107,7 +106,7 @@ static void gather_folder(Gatherer *gatherer, const char *path, SourceLoc named_
     Reader *reader = gatherer->reader;
     arena_require(reader->arena, files_note(&reader->definition->files, path, DEPENDENCY_LISTING));
     Buffer *listing = reader_message(reader);
-    int error = files_list(path, listing);
+    int error = files_list(reader->definition->files.fs, path, listing);
     arena_require(reader->arena, error != ENOMEM);
     if (error != 0) {
         reader_error(reader, named_at, "can't read '%s': %s", path, strerror(error));
@@ -125,9 +124,9 @@ static void gather_folder(Gatherer *gatherer, const char *path, SourceLoc named_
 
 static void gather_path(Gatherer *gatherer, const char *path, SourceLoc named_at)
 {
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && seen_before(gatherer, &status)) {
+    FileStatus status;
+    bool exists = fs_stat(gatherer->reader->definition->files.fs, path, &status) == 0;
+    if (exists && seen_before(gatherer, status.identity)) {
         return;
     }
     gatherer->depth++;
@@ -135,7 +134,7 @@ static void gather_path(Gatherer *gatherer, const char *path, SourceLoc named_at
         reader_error(gatherer->reader, named_at, "includes nest deeper than the limit of %d levels",
                      MAX_INCLUDE_DEPTH);
         gatherer->reader->definition->incomplete = true;
-    } else if (exists && S_ISDIR(status.st_mode) && gatherer->depth > 1) {
+    } else if (exists && status.kind == FILE_KIND_FOLDER && gatherer->depth > 1) {
         gather_folder(gatherer, path, named_at);
     } else {
         /* What is missing may yet turn up as a folder. */
@@ -148,9 +147,11 @@ static void gather_path(Gatherer *gatherer, const char *path, SourceLoc named_at
 
 NodeList includes_gather(Reader *reader, Arena *scratch, const char *path)
 {
-    const char *file = path_is_folder(path) ? arena_format(scratch, "%s/scene.yaml", path) : path;
+    const char *file = fs_is_folder(reader->definition->files.fs, path)
+                           ? arena_format(scratch, "%s/scene.yaml", path)
+                           : path;
     Buffer *tidy = reader_message(reader);
-    path_beside(tidy, "", file);
+    path_beside(reader->definition->files.fs, tidy, "", file);
     arena_require(scratch, !tidy->failed);
     reader->definition->path = arena_string(reader->arena, tidy->bytes, tidy->length);
     Gatherer gatherer = {.reader = reader, .scratch = scratch};

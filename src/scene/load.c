@@ -2,7 +2,6 @@
  * then schemas, then bodies, then patches. */
 #include "scene/load.h"
 
-#include "os/path.h"
 #include "scene/body_layers.h"
 #include "scene/includes.h"
 #include "scene/inherit.h"
@@ -311,7 +310,7 @@ static void read_script_entry(Reader *reader, const Node *item)
         .place = given[0]->place,
     };
     const char *hint = syntax_hint_for_name(given[0]);
-    if (*hint && !path_is_file(entry.path)) {
+    if (*hint && !fs_is_file(reader->definition->files.fs, entry.path)) {
         reader_error(reader, entry.place, "there is no script '%s'%s", given[0]->text, hint);
     } else {
         ARENA_PUSH(reader->arena, reader->definition->scripts, entry);
@@ -393,7 +392,7 @@ Definition *scene_load(Memory *memory, const LoadRequest *request, Diagnostics *
                                 .message = {.memory = memory}},
                      .scratch = {.memory = memory, .escape = &loader.escape}};
     definition->arena.escape = &loader.escape;
-    definition->files.test_edits = request->test_edits;
+    definition->files.fs = request->fs;
     definition->files.previous = request->previous ? &request->previous->files : NULL;
     bool finished = try_read_scene(&loader, request);
     definition->arena.escape = NULL;

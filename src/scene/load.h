@@ -5,13 +5,13 @@
 #include "scene/definition.h"
 
 typedef struct LoadRequest {
+    const Fs *fs;                 /* It must outlast the definition. */
     const char *path;             /* A file, or a folder with a scene.yaml. */
     const char *const *overrides; /* Each as in Orc.Health.hp=20. */
     uint32_t override_count;
     bool overrides_optional;    /* They were given for another scene: skip those with no target. */
     const Definition *previous; /* Its unchanged files aren't parsed again. May be NULL. */
     const Extension *const *extensions; /* All that `use` may name, ending with NULL. Or NULL. */
-    const TestEdits *test_edits;        /* It must outlast the definition. May be NULL. */
 } LoadRequest;
 
 /* After mistakes, which are in `diagnostics`, the result is good only for checking scripts against

@@ -1,7 +1,6 @@
 /* A `require` within a function runs long after the load. Its module is compiled with the load all
  * the same, so that a mistake in it refuses a reload and doesn't stop the world later. */
 #include "base/bytes.h"
-#include "os/path.h"
 #include "script/vm.h"
 
 #include <string.h>
@@ -117,7 +116,8 @@ static void compile_what_play_required(Vm *vm, const Vm *running, const Source *
 {
     for (uint32_t i = 0; running && i < running->chunks.count; i++) {
         const char *path = running->chunks.items[i].source->path;
-        if (running->chunks.items[i].required_in_play_by != script->path || !path_is_file(path)) {
+        if (running->chunks.items[i].required_in_play_by != script->path ||
+            !fs_is_file(vm->host->fs, path)) {
             continue;
         }
         Chunk *chunk = vm_protect(vm, compile_file, (void *)path) ? chunk_at(vm, path) : NULL;

@@ -73,10 +73,10 @@ static bool push_candidate(lua_State *lua, const char *beside, const char *relat
 {
     Vm *vm = vm_of(lua);
     buffer_clear(&vm->text);
-    path_beside(&vm->text, beside, relative);
+    path_beside(vm->host->fs, &vm->text, beside, relative);
     push_text(lua, &vm->text);
     const char *path = lua_tostring(lua, -1);
-    bool exists = path_is_file(path);
+    bool exists = fs_is_file(vm->host->fs, path);
     require_memory(lua, exists || files_note(vm_files(vm), path, DEPENDENCY_TEXT));
     return exists;
 }
@@ -113,7 +113,7 @@ static const char *push_module_path(lua_State *lua, const char *name)
     if (!lua_rawequal(lua, -1, -2)) {
         buffer_format(message, " and %s", lua_tostring(lua, -1));
     }
-    path_suggest(message, lua_tostring(lua, -2));
+    path_suggest(vm->host->fs, message, lua_tostring(lua, -2));
     luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
     if (lua_getfield(lua, -1, name) != LUA_TNIL) {
         vm_error(lua, "'%s' is built in, so use it without require", name);

@@ -4,6 +4,7 @@
 #define SCRIPT_SCRIPT_H
 
 #include "reload/reload.h"
+#include "scene/files/test_edits.h"
 
 #include <stdatomic.h>
 
@@ -47,6 +48,7 @@ typedef struct VmConfig {
     atomic_bool interrupted;
     bool was_interrupted; /* An interrupt has ended a script since this was last cleared. */
     Requests requests;
+    const Fs *fs; /* Where scenes are read: `test_edits`, and so what is beneath them. */
     TestEdits test_edits;
     Buffer slots_folder; /* Empty if there is none. */
     void *context;

@@ -230,7 +230,7 @@ static Vm *create(VmConfig *host, Definition *definition, bool for_tests)
                .definition = definition,
                .is_console = !definition,
                .for_tests = for_tests,
-               .own_files = {.memory = host->memory},
+               .own_files = {.memory = host->memory, .fs = host->fs},
                .draw_random = random_seeded(0),
                .call_arena = {.memory = host->memory},
                .message = {.memory = host->memory},

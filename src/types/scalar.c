@@ -1,11 +1,12 @@
 #include "types/scalar.h"
 
+#include "base/bytes.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 Fit scalar_from_integer(TypeKind kind, int64_t integer, Value *out)
 {
@@ -42,7 +43,7 @@ static Fit parse_bool(const char *text, Value *out)
 {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
-        if (strcasecmp(text, words[i]) == 0) {
+        if (bytes_spell_in_any_case(text, strlen(text), words[i])) {
             out->integer = (int64_t)(i % 2);
             return FIT_OK;
         }
@@ -75,10 +76,11 @@ static Fit parse_integer(TypeKind kind, const char *text, int base, Value *out)
 static Fit parse_special(TypeKind kind, const char *word, bool negative, Value *out)
 {
     word += word[0] == '.';
-    if (strcasecmp(word, "inf") == 0) {
+    if (bytes_spell_in_any_case(word, strlen(word), "inf")) {
         return scalar_from_real(kind, negative ? -INFINITY : INFINITY, out);
     }
-    return strcasecmp(word, "nan") == 0 ? scalar_from_real(kind, NAN, out) : FIT_MALFORMED;
+    return bytes_spell_in_any_case(word, strlen(word), "nan") ? scalar_from_real(kind, NAN, out)
+                                                              : FIT_MALFORMED;
 }
 
 typedef struct Decimal {
@@ -128,7 +130,7 @@ static Fit parse_number(TypeKind kind, const char *text, Value *out)
     const char *bare = text + (negative || text[0] == '+');
     Decimal decimal = {0};
     if (!scan_decimal(bare, &decimal)) {
-        bool hexadecimal = strncasecmp(bare, "0x", 2) == 0 && is_hexadecimal(bare + 2);
+        bool hexadecimal = bytes_spell_in_any_case(bare, 2, "0x") && is_hexadecimal(bare + 2);
         return hexadecimal ? parse_integer(kind, text, 16, out)
                            : parse_special(kind, bare, negative, out);
     }

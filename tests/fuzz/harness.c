@@ -1,5 +1,6 @@
 #include "harness.h"
 
+#include "os/disk.h"
 #include "runtime/runtime.h"
 
 #include <errno.h>
@@ -20,11 +21,11 @@ static bool ran_out;
 void *__real_malloc(size_t size);
 void *__real_realloc(void *block, size_t size);
 int __real_posix_memalign(void **block, size_t alignment, size_t size);
-void __real_path_beside(Buffer *out, const char *file, const char *name);
+void __real_path_beside(const Fs *fs, Buffer *out, const char *file, const char *name);
 void *__wrap_malloc(size_t size);
 void *__wrap_realloc(void *block, size_t size);
 int __wrap_posix_memalign(void **block, size_t alignment, size_t size);
-void __wrap_path_beside(Buffer *out, const char *file, const char *name);
+void __wrap_path_beside(const Fs *fs, Buffer *out, const char *file, const char *name);
 
 static bool is_too_much(size_t size)
 {
@@ -48,9 +49,9 @@ int __wrap_posix_memalign(void **block, size_t alignment, size_t size)
     return is_too_much(size) ? ENOMEM : __real_posix_memalign(block, alignment, size);
 }
 
-void __wrap_path_beside(Buffer *out, const char *file, const char *name)
+void __wrap_path_beside(const Fs *fs, Buffer *out, const char *file, const char *name)
 {
-    __real_path_beside(out, file, name[0] == '/' || strstr(name, "..") ? "outside" : name);
+    __real_path_beside(fs, out, file, name[0] == '/' || strstr(name, "..") ? "outside" : name);
 }
 
 static void require(bool holds, const char *what)
@@ -71,7 +72,7 @@ static void copy_fixture(const char *path, const char *name)
 {
     Memory memory = {0};
     Buffer bytes = {.memory = &memory};
-    require(file_read_bytes(path, SIZE_MAX, &bytes) == 0, path);
+    require(fs_read(&DISK_FS, path, SIZE_MAX, &bytes) == 0, path);
     harness_write(name, (const uint8_t *)bytes.bytes, bytes.length);
     buffer_free(&bytes);
 }

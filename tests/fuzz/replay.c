@@ -1,7 +1,7 @@
 /* Stands in for libFuzzer: gives the target each file of the folder that it is given. */
 #include "harness.h"
 
-#include "scene/files/file_set.h"
+#include "os/disk.h"
 
 #include <glob.h>
 #include <stdio.h>
@@ -17,7 +17,7 @@ int main(int count, char **arguments)
     for (size_t i = 0; !failed && i < found.gl_pathc; i++) {
         fprintf(stderr, "%s\n", found.gl_pathv[i]);
         buffer_clear(&bytes);
-        failed = file_read_bytes(found.gl_pathv[i], SIZE_MAX, &bytes) != 0 ||
+        failed = fs_read(&DISK_FS, found.gl_pathv[i], SIZE_MAX, &bytes) != 0 ||
                  LLVMFuzzerTestOneInput((const uint8_t *)bytes.bytes, bytes.length) != 0;
     }
     globfree(&found);

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Checks that each layer of the tree given includes only those beneath it, and only the libraries
-# that are its business.
+# that are its business. In the library, only the .c files of os may include the system's headers.
 set -eu
 cd "$1"
 
@@ -14,12 +14,21 @@ BEGIN {
         rank[layers[i]] = i
     }
     # These include nothing else of ours, so even base may use them.
-    leaves = "(^|/)os/(pages|clock)[.][ch]$"
+    leaves = "(^|/)os/(clock|pages|utf16)[.][ch]$"
+    # Less <locale.h>, <signal.h>, <threads.h> and <time.h>, whose jobs are done by os.
+    iso_c = "^(assert|ctype|errno|fenv|float|inttypes|limits|math|setjmp|stdalign|stdarg|" \
+            "stdatomic|stdbool|stddef|stdint|stdio|stdlib|stdnoreturn|string)[.]h$"
 }
 
 function refuse(why) {
     print FILENAME ":" FNR ": " why
     failed = 1
+}
+
+function may_include_from_system(header) {
+    if (layer == "the command" || (layer == "os" && FILENAME ~ /[.]c$/)) return 1
+    if (FILENAME ~ /pp$/ && header ~ /^[a-z_]+$/) return 1
+    return header ~ iso_c || header ~ /^(tessera\/|(jansson|immintrin)[.]h$)/
 }
 
 function may_include(header, folder) {
@@ -29,7 +38,7 @@ function may_include(header, folder) {
     if (header ~ /^(lua[^\/]*\/)?(lua|lauxlib|lualib|luaconf)\.h/) return layer == "script" || layer == "jojo"
     if (header == "yaml.h" && !quoted) return layer == "yaml" || layer == "save"
     if (header ~ /^(SDL|box2d)/) return layer == "modules"
-    if (!(folder in rank)) return 1
+    if (!(folder in rank)) return may_include_from_system(header)
     if (FILENAME ~ leaves) return header ~ leaves
     if (header ~ leaves && layer in rank) return 1
     if (!(layer in rank)) return 0
@@ -47,6 +56,11 @@ FNR == 1 {
     quoted = /include[ \t]*"/
     split($0, parts, /["<>]/)
     if (!may_include(parts[2])) refuse(layer " may not include " parts[2])
+}
+
+# Without such a macro, the build refuses the POSIX functions that hide in ISO headers.
+/^[ \t]*#[ \t]*define[ \t]+_[A-Z_]+_SOURCE/ && path[1] == "src" && layer != "os" {
+    refuse("only os may ask for POSIX")
 }
 
 /lua_State/ && layer != "script" && layer != "jojo" {

@@ -1,7 +1,7 @@
 #include "support/support.h"
 
 #include "os/atomic_file.h"
-#include "scene/files/file_set.h"
+#include "os/disk.h"
 
 #include <ftw.h>
 #include <stdlib.h>
@@ -67,7 +67,7 @@ int fixture_tear_down(void **state)
 void write_bytes(const char *path, const char *bytes, size_t length)
 {
     Memory memory = {0};
-    assert_int_equal(create_folders_for(&memory, path), 0);
+    assert_int_equal(disk_create_folders_for(&memory, path), 0);
     FILE *file = fopen(path, "wb");
     assert_non_null(file);
     assert_int_equal(fwrite(bytes, 1, length, file), length);
@@ -81,7 +81,7 @@ void write_file(const char *path, const char *text)
 
 void read_file(const char *path, Buffer *out)
 {
-    assert_int_equal(file_read_bytes(path, SIZE_MAX, out), 0);
+    assert_int_equal(fs_read(&DISK_FS, path, SIZE_MAX, out), 0);
 }
 
 tess_status fixture_try_load(Fixture *fixture, const char *path)

@@ -8,6 +8,7 @@
  *     === shell           Lines that start with "$ " are run by sh, with tessera on the PATH. The
  *                         other lines are their stdout and stderr, then "[status N]" unless N is 0.
  */
+#include "os/disk.h"
 #include "os/path.h"
 #include "support/support.h"
 
@@ -135,7 +136,7 @@ int main(int count, char **arguments)
         char pattern[4200];
         char *path = realpath(arguments[i], NULL);
         snprintf(pattern, sizeof pattern, "%s%s", path ? path : arguments[i],
-                 path_is_folder(arguments[i]) ? "/*.txt" : "");
+                 fs_is_folder(&DISK_FS, arguments[i]) ? "/*.txt" : "");
         free(path);
         if (glob(pattern, i > 1 ? GLOB_APPEND : 0, NULL, &found) != 0) {
             fprintf(stderr, "there is no transcript at %s\n", pattern);

@@ -2,6 +2,7 @@
 #include "modules/input/replay.h"
 
 #include "modules/input/state.h"
+#include "os/disk.h"
 #include "scene/read/value.h"
 
 #include <inttypes.h>
@@ -183,7 +184,7 @@ Replay *replay_open(const char *path, Diagnostics *diagnostics)
     }
     *replay = (Replay){
         .arena = {.memory = memory},
-        .files = {.memory = memory},
+        .files = {.memory = memory, .fs = &DISK_FS},
         .reader = {.arena = &replay->arena, .diagnostics = diagnostics, .message = {memory}}};
     read_file(replay, path, diagnostics);
     replay->arena.escape = NULL;

@@ -53,7 +53,8 @@ static const char *decode(Asset *asset, int error)
 static Asset *load(Assets *assets, AssetKind kind, const char *name, const char *path)
 {
     Memory *memory = assets->context->memory;
-    uint64_t fingerprint = dependency_probe(memory, path, DEPENDENCY_ASSET);
+    uint64_t fingerprint =
+        files_probe(assets->context->definition->files.fs, memory, path, DEPENDENCY_ASSET);
     Asset *asset = assets_find(assets->previous, kind, name);
     if (asset && asset->fingerprint == fingerprint) {
         asset->references++;
@@ -65,7 +66,7 @@ static Asset *load(Assets *assets, AssetKind kind, const char *name, const char 
     }
     *asset = (Asset){1, kind, fingerprint, .bytes = {.memory = memory}};
     memcpy(asset->name, name, strlen(name) + 1);
-    int error = file_read_bytes(path, MAX_FILE_BYTES, &asset->bytes);
+    int error = fs_read(assets->context->definition->files.fs, path, MAX_FILE_BYTES, &asset->bytes);
     const char *problem = decode(asset, error);
     if (!problem) {
         return asset;
@@ -73,7 +74,7 @@ static Asset *load(Assets *assets, AssetKind kind, const char *name, const char 
     buffer_format(&assets->problem, "can't read the %s '%s': %s", KIND_WORDS[kind], path, problem);
     assets->was_missing = error == ENOENT;
     if (assets->was_missing) {
-        path_suggest(&assets->problem, path);
+        path_suggest(assets->context->definition->files.fs, &assets->problem, path);
     }
     assets_release(asset);
     return NULL;
@@ -103,7 +104,7 @@ Asset *assets_get(Assets *assets, AssetKind kind, const char *name)
     /* Like `require`, this adds to the one part of a definition that grows: its list of files. */
     Definition *definition = (Definition *)assets->context->definition;
     Buffer path = {.memory = assets->context->memory};
-    path_beside(&path, definition->path, name);
+    path_beside(assets->context->definition->files.fs, &path, definition->path, name);
     if (!path.failed && files_note(&definition->files, buffer_string(&path), DEPENDENCY_ASSET)) {
         asset = load(assets, kind, name, buffer_string(&path));
     }

@@ -2,6 +2,7 @@
  * settings are the author's: our keys are added to them, and all else is kept. */
 #include "base/bytes.h"
 #include "os/atomic_file.h"
+#include "os/disk.h"
 #include "os/path.h"
 #include "runtime/editor/editor.h"
 #include "runtime/runtime.h"
@@ -24,7 +25,7 @@ static const char *aim_at(Writer *writer, const char *name)
 {
     buffer_clear(&writer->path);
     buffer_clear(&writer->text);
-    path_beside(&writer->path, writer->definition->path, name);
+    path_beside(&DISK_FS, &writer->path, writer->definition->path, name);
     writer->maker.failed |= writer->path.failed;
     return buffer_string(&writer->path);
 }
@@ -32,7 +33,7 @@ static const char *aim_at(Writer *writer, const char *name)
 static bool holds_already(const Writer *writer)
 {
     Buffer old = {.memory = writer->text.memory};
-    bool same = file_read_bytes(writer->path.bytes, writer->text.length, &old) == 0 &&
+    bool same = fs_read(&DISK_FS, writer->path.bytes, writer->text.length, &old) == 0 &&
                 bytes_compare(buffer_string(&old), old.length, buffer_string(&writer->text),
                               writer->text.length) == 0;
     buffer_free(&old);
@@ -48,7 +49,7 @@ static void write_text(Writer *writer)
         return;
     }
     AtomicFile file;
-    int error = create_folders_for(writer->text.memory, writer->path.bytes);
+    int error = disk_create_folders_for(writer->text.memory, writer->path.bytes);
     error = error != 0 ? error : atomic_file_open(&file, writer->text.memory, writer->path.bytes);
     if (error == 0) {
         fwrite(writer->text.bytes, 1, writer->text.length, file.stream);
@@ -134,7 +135,7 @@ static void amend_settings(Writer *writer, const char *name, bool (*amend)(Write
                            const char *advice)
 {
     const char *path = aim_at(writer, name);
-    bool exists = path_is_file(path);
+    bool exists = fs_is_file(&DISK_FS, path);
     if (!exists && !writer->creates) {
         return;
     }
@@ -159,7 +160,8 @@ static void write_all(Writer *writer)
     const char *dot = strrchr(file, '.');
     int stem = (int)(dot && dot > file ? (size_t)(dot - file) : strlen(file));
     buffer_format(&writer->schema_name, "./.tessera/%.*s.schema.json", stem, file);
-    if (!path_is_file(aim_at(writer, buffer_string(&writer->schema_name))) && !writer->creates) {
+    if (!fs_is_file(&DISK_FS, aim_at(writer, buffer_string(&writer->schema_name))) &&
+        !writer->creates) {
         return;
     }
     json_t *schema = editor_schema(&writer->maker, writer->definition);

@@ -6,12 +6,12 @@
 void callback_begin(tess_world *world, bool drawing)
 {
     world->host_api.access = drawing ? MAY_LOOK : MAY_CHANGE;
-    uselocale(world->host_locale);
+    os_locale_use(world->host_locale);
 }
 
 void callback_end(tess_world *world)
 {
-    uselocale(world->c_locale);
+    os_locale_use(world->c_locale);
     world->host_api.access = MAY_NOTHING;
 }
 

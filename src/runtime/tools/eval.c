@@ -1,4 +1,5 @@
 /* The console's statements, and the commands by which they reach back into the runtime. */
+#include "os/disk.h"
 #include "os/path.h"
 #include "runtime/runtime.h"
 
@@ -38,7 +39,7 @@ static bool looks_like_source(tess_world *world, const char *path)
     bool is_yaml = path_has_extension(path, ".yaml") || path_has_extension(path, ".yml");
     Buffer bytes = {.memory = &world->memory};
     bool is_source = (is_yaml || path_has_extension(path, ".lua")) &&
-                     file_read_bytes(path, MAX_FILE_BYTES, &bytes) == 0 && bytes.length > 0 &&
+                     fs_read(&DISK_FS, path, MAX_FILE_BYTES, &bytes) == 0 && bytes.length > 0 &&
                      !strstr(bytes.bytes, "\ntessera: save");
     buffer_free(&bytes);
     return is_source;

@@ -1,9 +1,9 @@
 /* The schedule in words: its order, which systems are kernels, and where the time went. */
+#include "os/clock.h"
 #include "runtime/runtime.h"
 
 #include <inttypes.h>
 #include <string.h>
-#include <time.h>
 
 static int widest_name(const Schedule *schedule)
 {
@@ -87,9 +87,7 @@ bool runtime_is_timing(const tess_world *world)
 void runtime_time_turn(void *context, System *system, bool finished)
 {
     tess_world *world = context;
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    double seconds = (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    double seconds = os_clock_seconds();
     if (finished) {
         system->profile.seconds += seconds - world->turn_began;
         system->profile.turns++;

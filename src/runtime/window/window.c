@@ -5,11 +5,11 @@
 #include "modules/input/input.h"
 #include "modules/view/picking.h"
 #include "modules/view/ui/status_overlay.h"
+#include "os/clock.h"
 #include "runtime/window/frames.h"
 #include "runtime/window/inspector.h"
 
 #include <math.h>
-#include <time.h>
 
 /* By USB HID usage. */
 enum {
@@ -51,13 +51,6 @@ void display_follow_version(Display *display, bool is_edit)
     }
 }
 
-static double seconds_now(void)
-{
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 static void open_display(tess_world *world)
 {
     View *view = runtime_view(world);
@@ -75,7 +68,7 @@ static void open_display(tess_world *world)
         display_free(display);
         return;
     }
-    display->drawn_at = seconds_now();
+    display->drawn_at = os_clock_seconds();
     view->in_window = true;
     world->display = display;
 }
@@ -168,7 +161,7 @@ tess_window_request tess_window_poll(tess_world *world)
 static void compose(tess_world *world, View *view, double progress)
 {
     Display *display = world->display;
-    double now = seconds_now();
+    double now = os_clock_seconds();
     view->in_window = true;
     progress = progress >= 0 ? fmin(progress, 1) : 0;
     view_begin_frame(view, progress);

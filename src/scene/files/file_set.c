@@ -4,111 +4,69 @@
 #include "base/hash.h"
 #include "os/path.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-static int read_to_end(int descriptor, size_t expected, size_t limit, Buffer *bytes)
+/* Hidden files, and the copies that editors keep. */
+static bool is_ignored(const char *name)
 {
-    for (size_t room = expected + 1;; room = bytes->length + 1) {
-        if (!buffer_reserve(bytes, bytes->capacity > bytes->length + 1 ? 1 : room)) {
-            return ENOMEM;
-        }
-        ssize_t got =
-            read(descriptor, bytes->bytes + bytes->length, bytes->capacity - bytes->length - 1);
-        if (got < 0 && errno != EINTR) {
-            return errno;
-        }
-        bytes->length += got > 0 ? (size_t)got : 0;
-        bytes->bytes[bytes->length] = '\0';
-        if (got == 0 || bytes->length > limit) {
-            return got == 0 ? 0 : EFBIG;
-        }
-    }
+    return name[0] == '.' || name[0] == '#' || name[strlen(name) - 1] == '~';
 }
 
-int file_read_bytes(const char *path, size_t limit, Buffer *bytes)
+int files_list(const Fs *fs, const char *folder, Buffer *names)
 {
-    /* Opening a named pipe would otherwise wait for a writer. */
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0) {
-        return errno;
-    }
-    struct stat status;
-    int error = fstat(descriptor, &status) != 0  ? errno
-                : S_ISDIR(status.st_mode)        ? EISDIR
-                : !S_ISREG(status.st_mode)       ? EINVAL
-                : (size_t)status.st_size > limit ? EFBIG
-                                                 : 0;
-    error = error ? error : read_to_end(descriptor, (size_t)status.st_size, limit, bytes);
-    close(descriptor);
-    return error;
-}
-
-static int is_visible(const struct dirent *entry)
-{
-    const char *name = entry->d_name;
-    return name[0] != '.' && name[0] != '#' && name[strlen(name) - 1] != '~';
-}
-
-static int compare_names(const struct dirent **a, const struct dirent **b)
-{
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
-
-int files_list(const char *folder, Buffer *names)
-{
-    struct dirent **entries;
-    int count = scandir(folder, &entries, is_visible, compare_names);
-    if (count < 0) {
-        return errno;
-    }
+    Buffer all = {.memory = names->memory};
     Buffer path = {.memory = names->memory};
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
+    int error = fs_list(fs, folder, &all);
+    for (const char *name = buffer_string(&all); error == 0 && *name; name += strlen(name) + 1) {
+        if (is_ignored(name)) {
+            continue;
+        }
         buffer_clear(&path);
         buffer_format(&path, "%s/%s", folder, name);
-        names->failed |= path.failed;
         if (path_has_extension(name, ".yaml") || path_has_extension(name, ".yml") ||
-            path_is_folder(buffer_string(&path))) {
+            fs_is_folder(fs, buffer_string(&path))) {
             buffer_append(names, name, strlen(name) + 1);
         }
-        free(entries[i]);
+        if (path.failed || names->failed) {
+            error = ENOMEM;
+        }
     }
-    free(entries);
+    buffer_free(&all);
     buffer_free(&path);
-    return names->failed ? ENOMEM : 0;
+    return error;
 }
 
 static uint64_t fingerprint_of(const Buffer *bytes, int error)
 {
-    if (error != 0 || bytes->length == 0) {
-        return error != 0 ? FINGERPRINT_MISSING : FINGERPRINT_EMPTY;
+    if (error != 0) {
+        return FINGERPRINT_MISSING;
+    }
+    if (bytes->length == 0) {
+        return FINGERPRINT_EMPTY;
     }
     return hash_many_bytes(bytes->bytes, bytes->length) | 2;
 }
 
-static uint64_t fingerprint_of_asset(const char *path)
+static uint64_t fingerprint_of_asset(const Fs *fs, const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) != 0) {
+    FileStatus status;
+    if (fs_stat(fs, path, &status) != 0) {
         return FINGERPRINT_MISSING;
     }
-    uint64_t time = hash_word((uint64_t)status.st_ctim.tv_sec, (uint64_t)status.st_ctim.tv_nsec);
-    return status.st_size == 0 ? FINGERPRINT_EMPTY : hash_word(time, (uint64_t)status.st_size) | 2;
+    if (status.size == 0) {
+        return FINGERPRINT_EMPTY;
+    }
+    return hash_word(hash_word(0, (uint64_t)status.changed), status.size) | 2;
 }
 
-uint64_t dependency_probe(Memory *memory, const char *path, DependencyKind kind)
+uint64_t files_probe(const Fs *fs, Memory *memory, const char *path, DependencyKind kind)
 {
     if (kind == DEPENDENCY_ASSET) {
-        return fingerprint_of_asset(path);
+        return fingerprint_of_asset(fs, path);
     }
     Buffer bytes = {.memory = memory};
-    int error = kind == DEPENDENCY_TEXT ? file_read_bytes(path, MAX_FILE_BYTES, &bytes)
-                                        : files_list(path, &bytes);
+    int error = kind == DEPENDENCY_TEXT ? fs_read(fs, path, MAX_FILE_BYTES, &bytes)
+                                        : files_list(fs, path, &bytes);
     uint64_t fingerprint = fingerprint_of(&bytes, error);
     buffer_free(&bytes);
     return fingerprint;
@@ -132,7 +90,7 @@ void files_free(FileSet *files)
     }
     mem_free(files->dependencies.items);
     idmap_free(&files->positions);
-    *files = (FileSet){.memory = files->memory};
+    *files = (FileSet){.memory = files->memory, .fs = files->fs};
 }
 
 static uint64_t key_of(const char *path, DependencyKind kind)
@@ -168,7 +126,7 @@ bool files_note(FileSet *files, const char *path, DependencyKind kind)
     }
     Dependency *dependency = add(files, path, kind);
     if (dependency) {
-        dependency->fingerprint = dependency_probe(files->memory, path, kind);
+        dependency->fingerprint = files_probe(files->fs, files->memory, path, kind);
     }
     return dependency != NULL;
 }
@@ -177,9 +135,13 @@ bool files_note(FileSet *files, const char *path, DependencyKind kind)
 static SceneFile *create_file(Memory *memory, const char *path, Buffer *bytes)
 {
     encoding_to_utf8(bytes);
-    SceneFile *file = buffer_reserve(bytes, 0) ? mem_alloc(memory, sizeof *file) : NULL;
-    char *path_copy = file ? mem_string(memory, path) : NULL;
-    if (!path_copy) {
+    if (!buffer_reserve(bytes, 0)) {
+        return NULL;
+    }
+    SceneFile *file = mem_alloc(memory, sizeof *file);
+    char *path_copy = mem_string(memory, path);
+    if (!file || !path_copy) {
+        mem_free(path_copy);
         mem_free(file);
         return NULL;
     }
@@ -191,37 +153,44 @@ static SceneFile *create_file(Memory *memory, const char *path, Buffer *bytes)
     return file;
 }
 
-void files_report_unreadable(const char *path, int error, SourceLoc named_at,
+static const char *why_unreadable(int error)
+{
+    switch (error) {
+    case EFBIG:
+        return "it is larger than the limit of 256 MiB";
+    case EISDIR:
+        return "it is a folder";
+    case EINVAL:
+        return "it isn't a regular file";
+    case ENOENT:
+        return "there is no such file";
+    default:
+        return strerror(error);
+    }
+}
+
+void files_report_unreadable(const Fs *fs, const char *path, int error, SourceLoc named_at,
                              Diagnostics *diagnostics)
 {
-    Buffer reason = {.memory = diagnostics->memory};
-    buffer_add(&reason, error == EFBIG    ? "it is larger than the limit of 256 MiB"
-                        : error == EISDIR ? "it is a folder"
-                        : error == EINVAL ? "it isn't a regular file"
-                        : error == ENOENT ? "there is no such file"
-                                          : strerror(error));
-    if (error == ENOENT) {
-        path_suggest(&reason, path);
-    }
+    ASSERT(error != 0);
     if (error == ENOMEM) {
         diag_out_of_memory(diagnostics);
-    } else {
-        diag_error(diagnostics, named_at, "can't read '%s': %s", path, buffer_string(&reason));
+        return;
     }
-    buffer_free(&reason);
+    Buffer hint = {.memory = diagnostics->memory};
+    if (error == ENOENT) {
+        path_suggest(fs, &hint, path);
+    }
+    diag_error(diagnostics, named_at, "can't read '%s': %s%s", path, why_unreadable(error),
+               buffer_string(&hint));
+    buffer_free(&hint);
 }
 
 /* Returns an errno. */
 static int load(const FileSet *files, Dependency *dependency, const Dependency *earlier)
 {
     Buffer bytes = {.memory = files->memory};
-    const Buffer *edited = test_edits_find(files->test_edits, dependency->path);
-    if (edited) {
-        buffer_append(&bytes, edited->bytes, edited->length);
-    }
-    int error = bytes.failed ? ENOMEM
-                : edited     ? 0
-                             : file_read_bytes(dependency->path, MAX_FILE_BYTES, &bytes);
+    int error = fs_read(files->fs, dependency->path, MAX_FILE_BYTES, &bytes);
     dependency->fingerprint = fingerprint_of(&bytes, error);
     if (error == 0 && earlier && earlier->file && earlier->fingerprint == dependency->fingerprint) {
         dependency->file = earlier->file;
@@ -239,11 +208,19 @@ SceneFile *files_read(FileSet *files, const char *path, SourceLoc named_at,
 {
     const Dependency *earlier = find(files->previous, path, DEPENDENCY_TEXT);
     Dependency *dependency = find(files, path, DEPENDENCY_TEXT);
-    dependency = dependency ? dependency : add(files, path, DEPENDENCY_TEXT);
-    int error = !dependency ? ENOMEM : dependency->file ? 0 : load(files, dependency, earlier);
-    if (error != 0) {
-        files_report_unreadable(path, error, named_at, diagnostics);
+    if (!dependency) {
+        dependency = add(files, path, DEPENDENCY_TEXT);
+    }
+    if (!dependency) {
+        diag_out_of_memory(diagnostics);
         return NULL;
+    }
+    if (!dependency->file) {
+        int error = load(files, dependency, earlier);
+        if (error != 0) {
+            files_report_unreadable(files->fs, path, error, named_at, diagnostics);
+            return NULL;
+        }
     }
     SceneFile *file = dependency->file;
     if (file->blank && earlier && earlier->file && !earlier->file->blank) {

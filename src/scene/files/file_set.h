@@ -3,7 +3,7 @@
 #ifndef SCENE_FILES_FILE_SET_H
 #define SCENE_FILES_FILE_SET_H
 
-#include "scene/files/test_edits.h"
+#include "os/fs.h"
 #include "yaml/parser.h"
 
 #define MAX_FILE_BYTES ((size_t)256 << 20)
@@ -28,7 +28,7 @@ enum {
     FINGERPRINT_EMPTY,
 };
 
-/* Something on disk that the load depended on, found or not. */
+/* A file or folder that the load depended on, found or not. */
 typedef struct Dependency {
     char *path;
     DependencyKind kind;
@@ -38,8 +38,8 @@ typedef struct Dependency {
 
 typedef struct FileSet {
     Memory *memory;
+    const Fs *fs;
     const struct FileSet *previous; /* Borrowed while loading. May be NULL. */
-    const TestEdits *test_edits;    /* May be NULL. */
     ARRAY(Dependency) dependencies;
     IdMap positions;
 } FileSet;
@@ -58,15 +58,12 @@ bool files_note(FileSet *files, const char *path, DependencyKind kind);
 
 /* Appends the names of the folder's YAML files and subfolders, in order, each followed by a NUL.
  * Returns an errno. */
-int files_list(const char *folder, Buffer *names);
+int files_list(const Fs *fs, const char *folder, Buffer *names);
 
-/* Appends a whole file's bytes. Returns an errno: EFBIG past `limit`. */
-int file_read_bytes(const char *path, size_t limit, Buffer *bytes);
-
-void files_report_unreadable(const char *path, int error, SourceLoc named_at,
+void files_report_unreadable(const Fs *fs, const char *path, int error, SourceLoc named_at,
                              Diagnostics *diagnostics);
 
 /* What the dependency's fingerprint would be if it were read now. */
-uint64_t dependency_probe(Memory *memory, const char *path, DependencyKind kind);
+uint64_t files_probe(const Fs *fs, Memory *memory, const char *path, DependencyKind kind);
 
 #endif

@@ -4,71 +4,117 @@
 #include "scene/files/file_set.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
-const Buffer *test_edits_find(const TestEdits *test_edits, const char *path)
+static EditedFile *find(const TestEdits *edits, const char *path)
 {
-    char real_path[PATH_MAX];
-    bool exists = test_edits && test_edits->files.count > 0 && realpath(path, real_path);
-    for (uint32_t i = 0; exists && i < test_edits->files.count; i++) {
-        if (strcmp(test_edits->files.items[i].real_path, real_path) == 0) {
-            return &test_edits->files.items[i].text;
+    FileStatus status;
+    if (edits->files.count == 0 || fs_stat(edits->beneath, path, &status) != 0) {
+        return NULL;
+    }
+    for (uint32_t i = 0; i < edits->files.count; i++) {
+        if (fs_same_identity(edits->files.items[i].identity, status.identity)) {
+            return &edits->files.items[i];
         }
     }
     return NULL;
 }
 
-/* Returns an errno. */
-static int take_in(TestEdits *test_edits, const char *path)
+static int read_file(const Fs *fs, const char *path, size_t limit, Buffer *bytes)
 {
-    char real_path[PATH_MAX];
-    if (!realpath(path, real_path)) {
-        return errno;
+    const TestEdits *edits = (const TestEdits *)fs;
+    const EditedFile *file = find(edits, path);
+    if (!file) {
+        return fs_read(edits->beneath, path, limit, bytes);
     }
-    EditedFile file = {mem_string(test_edits->memory, real_path), {.memory = test_edits->memory}};
-    int error = file_read_bytes(path, MAX_FILE_BYTES, &file.text);
-    encoding_to_utf8(&file.text);
-    if (error == 0 && file.real_path && !file.text.failed &&
-        ARRAY_PUSH(test_edits->memory, test_edits->files, file)) {
-        return 0;
+    if (file->text.length > limit) {
+        return EFBIG;
     }
-    mem_free(file.real_path);
-    buffer_free(&file.text);
-    return error != 0 ? error : ENOMEM;
+    buffer_append(bytes, file->text.bytes, file->text.length);
+    return bytes->failed ? ENOMEM : 0;
 }
 
-bool test_edits_replace(TestEdits *test_edits, const char *path, const char *old,
+static int stat_file(const Fs *fs, const char *path, FileStatus *status)
+{
+    const TestEdits *edits = (const TestEdits *)fs;
+    int error = fs_stat(edits->beneath, path, status);
+    const EditedFile *file = find(edits, path);
+    if (error == 0 && file) {
+        status->size = file->text.length;
+        status->changed += file->edit_count; /* For those who know a file by its time. */
+    }
+    return error;
+}
+
+static int list_folder(const Fs *fs, const char *folder, Buffer *names)
+{
+    return fs_list(((const TestEdits *)fs)->beneath, folder, names);
+}
+
+TestEdits test_edits_over(const Fs *beneath, Memory *memory)
+{
+    return (TestEdits){.fs = {.read = read_file, .stat = stat_file, .list = list_folder},
+                       .beneath = beneath,
+                       .memory = memory};
+}
+
+/* Returns an errno. */
+static int find_or_copy(TestEdits *edits, const char *path, EditedFile **out)
+{
+    *out = find(edits, path);
+    if (*out) {
+        return 0;
+    }
+    FileStatus status;
+    int error = fs_stat(edits->beneath, path, &status);
+    if (error != 0) {
+        return error;
+    }
+    EditedFile file = {.identity = status.identity, .text = {.memory = edits->memory}};
+    error = fs_read(edits->beneath, path, MAX_FILE_BYTES, &file.text);
+    encoding_to_utf8(&file.text);
+    if (error != 0 || file.text.failed || !ARRAY_PUSH(edits->memory, edits->files, file)) {
+        buffer_free(&file.text);
+        return error != 0 ? error : ENOMEM;
+    }
+    *out = &edits->files.items[edits->files.count - 1];
+    return 0;
+}
+
+bool test_edits_replace(TestEdits *edits, const char *path, const char *old,
                         const char *replacement, Buffer *why_not)
 {
-    int error = test_edits_find(test_edits, path) ? 0 : take_in(test_edits, path);
-    Buffer *text = (Buffer *)test_edits_find(test_edits, path);
-    if (!text) {
-        buffer_format(why_not, "can't edit '%s': %s", path, strerror(error != 0 ? error : ENOENT));
+    EditedFile *file;
+    int error = find_or_copy(edits, path, &file);
+    if (error != 0) {
+        buffer_format(why_not, "can't edit '%s': %s", path, strerror(error));
         return false;
     }
-    const char *found = old[0] != '\0' ? strstr(buffer_string(text), old) : NULL;
+    const char *text = buffer_string(&file->text);
+    const char *found = old[0] != '\0' ? strstr(text, old) : NULL;
     if (!found || strstr(found + 1, old)) {
         buffer_format(why_not, "%s has \"%s\" %s", path, old,
                       found ? "more than once; give more of the text around it" : "nowhere");
         return false;
     }
-    Buffer edited = {.memory = test_edits->memory};
-    buffer_format(&edited, "%.*s%s%s", (int)(found - text->bytes), text->bytes, replacement,
-                  found + strlen(old));
-    why_not->failed = edited.failed;
-    buffer_free(edited.failed ? &edited : text);
-    *text = why_not->failed ? *text : edited;
-    return !why_not->failed;
+    Buffer edited = {.memory = edits->memory};
+    buffer_format(&edited, "%.*s%s%s", (int)(found - text), text, replacement, found + strlen(old));
+    if (edited.failed) {
+        buffer_free(&edited);
+        why_not->failed = true;
+        return false;
+    }
+    buffer_free(&file->text);
+    file->text = edited;
+    file->edit_count++;
+    return true;
 }
 
-void test_edits_clear(TestEdits *test_edits)
+void test_edits_clear(TestEdits *edits)
 {
-    for (uint32_t i = 0; i < test_edits->files.count; i++) {
-        mem_free(test_edits->files.items[i].real_path);
-        buffer_free(&test_edits->files.items[i].text);
+    for (uint32_t i = 0; i < edits->files.count; i++) {
+        buffer_free(&edits->files.items[i].text);
     }
-    mem_free(test_edits->files.items);
-    *test_edits = (TestEdits){.memory = test_edits->memory};
+    mem_free(edits->files.items);
+    *edits = test_edits_over(edits->beneath, edits->memory);
 }

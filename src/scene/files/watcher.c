@@ -1,21 +1,24 @@
 #include "scene/files/watcher.h"
 
 #include "base/hash.h"
-
-#include <sys/stat.h>
-#include <time.h>
+#include "os/clock.h"
 
 static const double SETTLE_SECONDS = 0.025;
 
 /* A file that is empty or gone is most likely in the middle of being saved. */
 static const double VANISHED_SETTLE_SECONDS = 0.5;
 
+enum {
+    SIGNATURE_UNKNOWN, /* The contents must be read whatever `stat` says. */
+    SIGNATURE_MISSING,
+};
+
 struct Watched {
     char *path;
     DependencyKind kind;
     uint64_t loaded;
     uint64_t current;
-    uint64_t stamp; /* Zero: the contents must be read whatever `stat` says. */
+    uint64_t signature;
 };
 
 void watcher_clear(Watcher *watcher)
@@ -29,10 +32,12 @@ void watcher_clear(Watcher *watcher)
 
 bool watcher_add(Watcher *watcher, const FileSet *files, uint32_t first)
 {
+    ASSERT(watcher->entries.count == 0 || watcher->fs == files->fs);
+    watcher->fs = files->fs;
     for (uint32_t i = first; i < files->dependencies.count; i++) {
         const Dependency *dependency = &files->dependencies.items[i];
         Watched entry = {mem_string(watcher->memory, dependency->path), dependency->kind,
-                         dependency->fingerprint, dependency->fingerprint, 0};
+                         dependency->fingerprint, dependency->fingerprint, SIGNATURE_UNKNOWN};
         if (!entry.path || !ARRAY_PUSH(watcher->memory, watcher->entries, entry)) {
             mem_free(entry.path);
             return false;
@@ -41,39 +46,35 @@ bool watcher_add(Watcher *watcher, const FileSet *files, uint32_t first)
     return true;
 }
 
-static double seconds_of(struct timespec time)
+/* A hash of what `stat` says. File times tick coarsely, so a second write just after the first can
+ * leave them as they were. They are trusted only once they are older than a tick of the coarsest
+ * clock that could have made them. */
+static uint64_t signature_of(const Fs *fs, const char *path)
 {
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
-/* File times tick coarsely, so a second write just after the first can leave them as they were. A
- * stamp is trusted only once it is older than a tick of the coarsest clock that could have made it.
- */
-static uint64_t stamp_of(const char *path)
-{
-    struct stat status;
-    struct timespec now;
-    if (clock_gettime(CLOCK_REALTIME, &now) != 0 || stat(path, &status) != 0) {
-        return 1;
+    int64_t now = os_clock_date();
+    FileStatus status;
+    if (fs_stat(fs, path, &status) != 0) {
+        return SIGNATURE_MISSING;
     }
-    double age = seconds_of(now) - seconds_of(status.st_ctim);
-    if (age > -1 && age < (status.st_ctim.tv_nsec == 0 ? 2.5 : 0.1)) {
-        return 0;
+    double age = ((double)now - (double)status.changed) / NANOSECONDS_A_SECOND;
+    double coarsest_tick = status.changed % NANOSECONDS_A_SECOND == 0 ? 2.5 : 0.1;
+    if (age > -1 && age < coarsest_tick) {
+        return SIGNATURE_UNKNOWN;
     }
-    const int64_t facts[] = {(int64_t)status.st_ino, status.st_size,        status.st_mtim.tv_sec,
-                             status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+    const uint64_t facts[] = {status.identity.number, status.size, (uint64_t)status.modified,
+                              (uint64_t)status.changed};
     return hash_bytes(0, (const char *)facts, sizeof facts) | 2;
 }
 
 static bool look_again(const Watcher *watcher, Watched *entry)
 {
-    uint64_t stamp = stamp_of(entry->path);
-    if (stamp != 0 && stamp == entry->stamp) {
+    uint64_t signature = signature_of(watcher->fs, entry->path);
+    if (signature != SIGNATURE_UNKNOWN && signature == entry->signature) {
         return false;
     }
     uint64_t before = entry->current;
-    entry->stamp = stamp;
-    entry->current = dependency_probe(watcher->memory, entry->path, entry->kind);
+    entry->signature = signature;
+    entry->current = files_probe(watcher->fs, watcher->memory, entry->path, entry->kind);
     return entry->current != before;
 }
 

@@ -9,6 +9,7 @@ typedef struct Watched Watched;
 
 typedef struct Watcher {
     Memory *memory;
+    const Fs *fs; /* That of the files it was given. */
     ARRAY(Watched) entries;
     double last_activity;
 } Watcher;

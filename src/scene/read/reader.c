@@ -178,7 +178,7 @@ const Prefab *reader_find_prefab(Reader *reader, const Node *name)
 const char *reader_path(Reader *reader, const Node *node)
 {
     Buffer *path = reader_message(reader);
-    path_beside(path, node->place.source->path, node->text);
+    path_beside(reader->definition->files.fs, path, node->place.source->path, node->text);
     arena_require(reader->arena, !path->failed);
     return arena_string(reader->arena, path->bytes, path->length);
 }

@@ -1,5 +1,6 @@
 /* What scripts ask to happen at the tick's end. All that can be checked is checked at the call,
  * where the error has a line. */
+#include "os/disk.h"
 #include "os/path.h"
 #include "save/slots.h"
 #include "script/vm.h"
@@ -100,11 +101,12 @@ static int check_keep(lua_State *lua)
     return lua_gettop(lua);
 }
 
-static bool scene_exists(Buffer *path, const char *beside, const char *name)
+static bool scene_exists(const Vm *vm, Buffer *path, const char *beside, const char *name)
 {
     buffer_clear(path);
-    path_beside(path, beside, name);
-    return path_is_file(buffer_string(path)) || path_is_folder(buffer_string(path));
+    path_beside(vm->host->fs, path, beside, name);
+    return fs_is_file(vm->host->fs, buffer_string(path)) ||
+           fs_is_folder(vm->host->fs, buffer_string(path));
 }
 
 static void end_with(lua_State *lua, Requests *requests, const Buffer *path)
@@ -121,10 +123,10 @@ int world_switch(lua_State *lua)
     vm_check_no_surplus(lua, 3, "world:switch(scene, {keep = {...}})");
     const char *name = vm_check_string(lua, 2, "switch", "a scene's path");
     int keep = check_keep(lua);
-    if (!scene_exists(&vm->text, calling_file(lua), name) &&
-        !scene_exists(&vm->text, vm->definition->path, name)) {
+    if (!scene_exists(vm, &vm->text, calling_file(lua), name) &&
+        !scene_exists(vm, &vm->text, vm->definition->path, name)) {
         buffer_format(vm_message(vm), "there is no scene '%s'", buffer_string(&vm->text));
-        path_suggest(&vm->message, buffer_string(&vm->text));
+        path_suggest(vm->host->fs, &vm->message, buffer_string(&vm->text));
         vm_raise(lua);
     }
     end_with(lua, requests, &vm->text);
@@ -199,7 +201,7 @@ int world_restore(lua_State *lua)
     Requests *requests = check_requests(lua, "restore");
     vm_check_no_surplus(lua, 2, "world:restore(slot)");
     const Buffer *path = check_slot(lua, "restore");
-    if (!path_is_file(path->bytes) && !will_be_saved(requests, path)) {
+    if (!fs_is_file(&DISK_FS, path->bytes) && !will_be_saved(requests, path)) {
         vm_error(lua, "there is no save '%s'; world:saves() lists those there are",
                  lua_tostring(lua, 2));
     }

@@ -25,7 +25,7 @@ static void push_path_beside_test(lua_State *lua, const char *relative)
 {
     Buffer *path = &vm_of(lua)->text;
     buffer_clear(path);
-    path_beside(path, calling_file(lua), relative);
+    path_beside(vm_of(lua)->host->fs, path, calling_file(lua), relative);
     push_text(lua, path);
 }
 
@@ -34,9 +34,9 @@ static int declare_scene(lua_State *lua)
     check_top_level(lua, "scene");
     push_path_beside_test(lua, vm_check_string(lua, 1, "scene", "a scene's path"));
     const char *path = lua_tostring(lua, -1);
-    if (!path_is_file(path) && !path_is_folder(path)) {
+    if (!fs_is_file(vm_of(lua)->host->fs, path) && !fs_is_folder(vm_of(lua)->host->fs, path)) {
         buffer_format(vm_message(vm_of(lua)), "there is no scene '%s'", path);
-        path_suggest(&vm_of(lua)->message, path);
+        path_suggest(vm_of(lua)->host->fs, &vm_of(lua)->message, path);
         vm_raise(lua);
     }
     lua_setfield(lua, LUA_REGISTRYINDEX, SCENE);

@@ -1,35 +1,14 @@
-/* Searches the usual folders for a font, and opens fonts one at a time. */
+/* Opens a scene's font or the system's, one at a time. */
 #include "modules/view/sdl/fonts.h"
 
-#include <glob.h>
+#include "os/fonts.h"
 
 /* All fonts share one FreeType library, and worlds may be on different threads. */
 static SDL_SpinLock opening;
 
-static const char *const FOLDERS[] = {
-    "/usr/share/fonts/*/*",     "/usr/share/fonts/*",    "/usr/share/fonts",
-    "/usr/local/share/fonts/*", "/System/Library/Fonts", "/System/Library/Fonts/*",
-};
-
-/* The best first. */
-static const char *const FIXED_NAMES[] = {"DejaVuSansMono.ttf", "*Mono-Regular.ttf", "Menlo.ttc"};
-static const char *const NAMES[] = {"DejaVuSans.ttf", "LiberationSans-Regular.ttf",
-                                    "NotoSans-Regular.ttf", "Arial.ttf", "*.[ot]tf"};
-
-static TTF_Font *open_first(const char *const *names, size_t count, int size)
+static void *open_file(const char *path, void *size)
 {
-    TTF_Font *font = NULL;
-    for (size_t i = 0; !font && i < count * COUNT_OF(FOLDERS); i++) {
-        char pattern[128];
-        SDL_snprintf(pattern, sizeof pattern, "%s/%s", FOLDERS[i % COUNT_OF(FOLDERS)],
-                     names[i / COUNT_OF(FOLDERS)]);
-        glob_t found = {0};
-        if (glob(pattern, 0, NULL, &found) == 0) {
-            font = TTF_OpenFont(found.gl_pathv[0], size);
-        }
-        globfree(&found);
-    }
-    return font;
+    return TTF_OpenFont(path, *(const int *)size);
 }
 
 static TTF_Font *open_any(const Asset *asset, bool fixed_width, int size)
@@ -38,13 +17,7 @@ static TTF_Font *open_any(const Asset *asset, bool fixed_width, int size)
         return TTF_OpenFontRW(SDL_RWFromConstMem(asset->bytes.bytes, (int)asset->bytes.length),
                               true, size);
     }
-    if (fixed_width) {
-        TTF_Font *font = open_first(FIXED_NAMES, COUNT_OF(FIXED_NAMES), size);
-        if (font) {
-            return font;
-        }
-    }
-    return open_first(NAMES, COUNT_OF(NAMES), size);
+    return os_fonts_open_best(fixed_width, open_file, &size);
 }
 
 TTF_Font *font_open(const Asset *asset, bool fixed_width, int size)

@@ -1,0 +1,25 @@
+#define _XOPEN_SOURCE 700 /* NOLINT: only os asks for POSIX */
+
+#include "os/clock.h"
+
+#include <time.h>
+#include <unistd.h>
+
+double os_clock_seconds(void)
+{
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+int64_t os_clock_date(void)
+{
+    struct timespec now = {0};
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now.tv_sec * NANOSECONDS_A_SECOND + now.tv_nsec;
+}
+
+uint64_t os_clock_noise(void)
+{
+    return (uint64_t)os_clock_date() ^ (uint64_t)getpid() << 40;
+}
