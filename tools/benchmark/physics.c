@@ -69,5 +69,5 @@ static double time_over_box2d(int rounds)
 
 void measure_physics(int rounds)
 {
-    geometry("2,000 awake bodies: time over bare Box2D's", time_over_box2d(rounds), AT_MOST, 1.15);
+    figure("2,000 awake bodies: time over bare Box2D's", time_over_box2d(rounds), AT_MOST, 1.15);
 }
