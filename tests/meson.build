@@ -99,6 +99,7 @@ foreach name : [
   'os',
   'save_file',
   'storage',
+  'validate',
   'watcher',
 ]
   program = executable(name + '_test', 'unit' / name + '_test.c', dependencies: support_dep)

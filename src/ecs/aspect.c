@@ -21,6 +21,7 @@ Aspect aspect_of_lists(AspectStep *steps, ComponentList all, ComponentList none,
 /* The longer operand goes first, so the stack grows by one only when the length has doubled. */
 Aspect aspect_combine(AspectStep *steps, AspectOp op, Aspect a, Aspect b)
 {
+    ASSERT(op == ASPECT_AND || op == ASPECT_OR);
     Aspect first = a.count >= b.count ? a : b;
     Aspect second = a.count >= b.count ? b : a;
     memcpy(steps, first.steps, first.count * sizeof *steps);
@@ -38,9 +39,9 @@ static bool could_match(Aspect aspect, ComponentList fixed, uint32_t present)
         AspectStep step = aspect.steps[i];
         uint32_t passes = 1;
         for (uint32_t j = 0; j < fixed.count; j++) {
-            passes = fixed.items[j] == step.component
-                         ? (present >> j & 1) ^ (step.op == ASPECT_WITHOUT)
-                         : passes;
+            if (fixed.items[j] == step.component) {
+                passes = (present >> j & 1) ^ (step.op == ASPECT_WITHOUT);
+            }
         }
         if (step.op == ASPECT_EVERYTHING || step.op == ASPECT_NOTHING) {
             stack = stack << 1 | (step.op == ASPECT_EVERYTHING);
@@ -50,8 +51,11 @@ static bool could_match(Aspect aspect, ComponentList fixed, uint32_t present)
             passes = stack & 1;
             stack >>= 1;
         }
-        stack = step.op == ASPECT_OR_WITH || step.op == ASPECT_OR ? stack | passes
-                                                                  : stack & (~1U | passes);
+        if (step.op == ASPECT_OR_WITH || step.op == ASPECT_OR) {
+            stack |= passes;
+        } else {
+            stack &= ~1U | passes;
+        }
     }
     return stack & 1;
 }

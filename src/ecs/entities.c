@@ -14,9 +14,12 @@ bool entities_copy(Entities *copy, Memory *memory, const Entities *entities)
     copy->slots.capacity = copy->slots.count;
     copy->slots.items =
         mem_duplicate(memory, entities->slots.items, entities->slots.count * sizeof(Slot));
-    return copy->slots.items && bitset_copy(&copy->alive, memory, &entities->alive) &&
-           bitset_copy(&copy->free, memory, &entities->free) &&
-           bitset_copy(&copy->pending_free, memory, &entities->pending_free);
+    if (!copy->slots.items || !bitset_copy(&copy->alive, memory, &entities->alive) ||
+        !bitset_copy(&copy->free, memory, &entities->free) ||
+        !bitset_copy(&copy->pending_free, memory, &entities->pending_free)) {
+        return false;
+    }
+    return true;
 }
 
 void entities_free(Entities *entities)
@@ -30,6 +33,7 @@ void entities_free(Entities *entities)
 
 bool entities_append(Entities *entities, Memory *memory, uint32_t generation, bool alive)
 {
+    ASSERT(generation <= GENERATION_MAX);
     uint32_t slot = entities->slots.count;
     if (!bitset_reserve(&entities->alive, memory, slot) ||
         !bitset_reserve(&entities->free, memory, slot) ||
@@ -51,7 +55,10 @@ Entity entities_create(Entities *entities, Memory *memory)
         return 0;
     }
     if (entities->free_count == 0) {
-        return entities_append(entities, memory, 0, true) ? entities->slots.count - 1 : 0;
+        if (!entities_append(entities, memory, 0, true)) {
+            return 0;
+        }
+        return entities->slots.count - 1;
     }
     uint32_t slot = bitset_next(&entities->free, entities->no_free_below);
     entities->no_free_below = slot + 1;
@@ -66,6 +73,7 @@ Entity entities_create(Entities *entities, Memory *memory)
 
 void entities_destroy(Entities *entities, uint32_t slot)
 {
+    ASSERT(bitset_has(&entities->alive, slot));
     uint32_t generation = entities->slots.items[slot].generation;
     entities->slots.items[slot].generation |= GENERATION_VACANT;
     bitset_remove(&entities->alive, slot);

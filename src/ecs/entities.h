@@ -1,6 +1,6 @@
-/* Hands out entities. A spawn takes the lowest free slot. A destroyed entity's slot rests until the
- * tick ends, so within a tick a slot names one entity only. Slot 0 is never an entity's: resources
- * are stored under it. */
+/* Hands out entities. A spawn takes the lowest free slot. A destroyed entity's slot is held back
+ * until the tick ends, so within a tick a slot names one entity only. Slot 0 is never an entity's:
+ * resources are stored under it. */
 #ifndef ECS_ENTITIES_H
 #define ECS_ENTITIES_H
 
@@ -14,14 +14,15 @@ enum {
     GENERATION_MAX = (1 << GENERATION_BITS) - 1,
     MAX_ENTITIES = 16000000,
     RESOURCE_SLOT = 0,
+    POOL_HINT_BITS = 32,
 };
 
-/* Set in the stamp of a slot that holds no entity. The rest is then its last generation. */
+/* Set in the generation of a slot that holds no entity. The rest is then its last generation. */
 #define GENERATION_VACANT 0x80000000U
 
 typedef struct Slot {
     uint32_t generation;
-    uint32_t pool_hints; /* Bit `index % 32` is set for each component that it has ever had. */
+    uint32_t pool_hints; /* Bit `index % POOL_HINT_BITS` for each component that it has had. */
 } Slot;
 
 typedef struct Entities {
@@ -68,7 +69,7 @@ void entities_free(Entities *entities);
 Entity entities_create(Entities *entities, Memory *memory);
 void entities_destroy(Entities *entities, uint32_t slot);
 
-/* Lets the slots that have been resting be taken again. */
+/* Lets the slots in `pending_free` be taken again. */
 void entities_recycle(Entities *entities);
 
 /* Appends the slot that a save describes: one that holds, or last held, that generation. */

@@ -83,13 +83,16 @@ Event *event_queue_due(const EventQueue *queue, uint64_t clock)
 
 void event_queue_drop_first(EventQueue *queue)
 {
+    ASSERT(queue->heap.count > 0);
     Event **heap = queue->heap.items;
     Event *first = heap[0];
     size_t count = --queue->heap.count;
     Event *sinking = heap[count];
     size_t at = 0;
     for (size_t child = 1; child < count; at = child, child = child * 2 + 1) {
-        child += child + 1 < count && comes_before(heap[child + 1], heap[child]);
+        if (child + 1 < count && comes_before(heap[child + 1], heap[child])) {
+            child++;
+        }
         if (!comes_before(heap[child], sinking)) {
             break;
         }

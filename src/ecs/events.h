@@ -1,4 +1,4 @@
-/* Events wait in a timetable until they are due, and then in the inbox of each system that handles
+/* Events wait in a queue until they are due, and then in the inbox of each system that handles
  * them. So each handler gets each event once, however seldom its system has a turn. */
 #ifndef ECS_EVENTS_H
 #define ECS_EVENTS_H

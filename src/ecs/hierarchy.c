@@ -31,6 +31,7 @@ void hierarchy_detach(Hierarchy *hierarchy, uint32_t child)
 
 bool hierarchy_attach(Hierarchy *hierarchy, Memory *memory, uint32_t child, uint32_t parent)
 {
+    ASSERT(child != 0 && parent != 0 && !hierarchy_contains(hierarchy, child, parent));
     uint32_t highest = child > parent ? child : parent;
     if (highest >= hierarchy->capacity && !mem_grow(memory, &hierarchy->nodes, &hierarchy->capacity,
                                                     highest + 1, sizeof(HierarchyNode))) {
@@ -52,19 +53,20 @@ bool hierarchy_attach(Hierarchy *hierarchy, Memory *memory, uint32_t child, uint
 
 uint32_t hierarchy_next_within(const Hierarchy *hierarchy, uint32_t root, uint32_t slot)
 {
-    HierarchyNode nodes = hierarchy_node(hierarchy, slot);
-    if (nodes.first_child != 0) {
-        return nodes.first_child;
+    HierarchyNode node = hierarchy_node(hierarchy, slot);
+    if (node.first_child != 0) {
+        return node.first_child;
     }
-    while (slot != root && nodes.next == 0) {
-        slot = nodes.parent;
-        nodes = hierarchy_node(hierarchy, slot);
+    while (slot != root && node.next == 0) {
+        slot = node.parent;
+        node = hierarchy_node(hierarchy, slot);
     }
-    return slot == root ? 0 : nodes.next;
+    return slot == root ? 0 : node.next;
 }
 
 bool hierarchy_copy(Hierarchy *copy, Memory *memory, const Hierarchy *hierarchy)
 {
+    ASSERT(!copy->nodes);
     copy->nodes =
         mem_duplicate(memory, hierarchy->nodes, hierarchy->capacity * sizeof(HierarchyNode));
     copy->capacity = copy->nodes ? hierarchy->capacity : 0;

@@ -1,5 +1,7 @@
 sources += files(
   'aspect.c',
+  'batch.c',
+  'clock.c',
   'entities.c',
   'events.c',
   'hierarchy.c',
@@ -8,7 +10,9 @@ sources += files(
   'schedule.c',
   'schedule_sort.c',
   'store.c',
+  'system.c',
   'tracker.c',
   'turn.c',
+  'validate.c',
   'world.c',
 )

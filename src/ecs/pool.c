@@ -4,8 +4,8 @@
 
 enum {
     FIRST_CAPACITY = 8,
-    COMPACT_SHARE =
-        8, /* A rebuild touches every row, so it waits until one in this many needs it. */
+    /* A rebuild touches every row, so it waits until one in this many needs it. */
+    COMPACT_SHARE = 8,
 };
 
 static uint32_t cell_size(TypeKind kind)
@@ -134,7 +134,10 @@ static bool grow_rows(Pool *pool, Memory *memory, uint32_t rows)
 bool pool_reserve(Pool *pool, Memory *memory, uint32_t more)
 {
     uint32_t needed = pool->count + more;
-    return needed <= pool->capacity || grow_rows(pool, memory, needed);
+    if (needed <= pool->capacity) {
+        return true;
+    }
+    return grow_rows(pool, memory, needed);
 }
 
 static uint32_t *index_entry(const Pool *pool, uint32_t slot)
@@ -166,7 +169,9 @@ static bool append_row(Pool *pool, Memory *memory, uint32_t slot)
         !grow_rows(pool, memory, row > 0 ? (uint32_t)mem_next_capacity(row) : FIRST_CAPACITY)) {
         return false;
     }
-    pool->sorted_rows += pool->sorted_rows == row && (row == 0 || pool->slots[row - 1] < slot);
+    if (pool->sorted_rows == row && (row == 0 || pool->slots[row - 1] < slot)) {
+        pool->sorted_rows++;
+    }
     pool->slots[row] = slot;
     pool->rows++;
     return true;
@@ -175,7 +180,9 @@ static bool append_row(Pool *pool, Memory *memory, uint32_t slot)
 uint32_t pool_append(Pool *pool, Memory *memory, uint32_t slot)
 {
     uint32_t *entry = index_entry(pool, slot);
-    entry = entry ? entry : add_page(pool, memory, slot);
+    if (!entry) {
+        entry = add_page(pool, memory, slot);
+    }
     if (!entry || !append_row(pool, memory, slot)) {
         return 0;
     }
@@ -185,11 +192,12 @@ uint32_t pool_append(Pool *pool, Memory *memory, uint32_t slot)
 
 void pool_erase(Pool *pool, uint32_t slot)
 {
+    ASSERT(pool_has(pool, slot));
     uint32_t row = pool_row(pool, slot);
     if (pool->owns_memory) {
         release_cells(pool, row);
     }
-    /* Few rows have marks, and looking is cheaper than a call to memset. */
+    /* Few rows have flags, and looking is cheaper than a call to memset. */
     uint8_t *field_flags = pool_field_flags(pool, row);
     for (uint32_t i = 0, count = pool->column_count; i < count; i++) {
         if (field_flags[i] != 0) {
@@ -203,6 +211,7 @@ void pool_erase(Pool *pool, uint32_t slot)
 
 bool pool_copy_rows(Pool *pool, Memory *memory, const Pool *from)
 {
+    ASSERT(pool->rows == 0);
     if (from->count == 0) {
         return true;
     }
@@ -241,21 +250,21 @@ static void gather(const Pool *to, const Pool *from, void *cells, const void *ol
     }
 }
 
-static void rebuild(Pool *pool, Pool *tidy)
+static void rebuild(Pool *pool, Pool *compacted)
 {
     BITSET_EACH (slot, &pool->present) {
-        tidy->slots[tidy->rows++] = slot;
+        compacted->slots[compacted->rows++] = slot;
     }
     for (uint32_t i = 0; i < pool->column_count; i++) {
         const Column *column = &pool->columns[i];
-        gather(tidy, pool, tidy->columns[i].cells, column->cells, column->cell_size);
+        gather(compacted, pool, compacted->columns[i].cells, column->cells, column->cell_size);
     }
-    gather(tidy, pool, tidy->field_flags, pool->field_flags, pool->column_count);
+    gather(compacted, pool, compacted->field_flags, pool->field_flags, pool->column_count);
     for (uint32_t row = 0; row < pool->rows; row++) {
         *index_entry(pool, pool->slots[row]) = 0;
     }
-    for (uint32_t row = 0; row < tidy->rows; row++) {
-        *index_entry(pool, tidy->slots[row]) = row + 1;
+    for (uint32_t row = 0; row < compacted->rows; row++) {
+        *index_entry(pool, compacted->slots[row]) = row + 1;
     }
 }
 
@@ -269,36 +278,40 @@ static void swap_pointers(void *a, void *b)
 
 bool pool_compact(Pool *pool, Memory *memory)
 {
-    uint32_t untidy = (pool->rows - pool->count) + (pool->rows - pool->sorted_rows);
+    uint32_t disordered = (pool->rows - pool->count) + (pool->rows - pool->sorted_rows);
     /* Holes in a pool that is wholly empty are in no loop's way, and wait for their slots. */
-    if (untidy <= pool->rows / COMPACT_SHARE + FIRST_CAPACITY ||
+    if (disordered <= pool->rows / COMPACT_SHARE + FIRST_CAPACITY ||
         (pool->count == 0 && pool->rows == pool->sorted_rows)) {
         return false;
     }
-    Pool tidy;
-    bool has_room = pool_init(&tidy, memory, pool->schema) &&
-                    grow_rows(&tidy, memory, pool->count + pool->count / 2 + FIRST_CAPACITY);
-    if (has_room) {
-        rebuild(pool, &tidy);
-        /* Bindings point at the columns, so those stay where they are and only the cells move. */
-        for (uint32_t i = 0; i < pool->column_count; i++) {
-            swap_pointers(&pool->columns[i].cells, &tidy.columns[i].cells);
-            swap_pointers(&pool->columns[i].allocation, &tidy.columns[i].allocation);
-        }
-        swap_pointers(&pool->slots, &tidy.slots);
-        swap_pointers(&pool->field_flags, &tidy.field_flags);
-        pool->rows = pool->sorted_rows = tidy.rows;
-        pool->capacity = tidy.capacity;
+    Pool compacted;
+    if (!pool_init(&compacted, memory, pool->schema) ||
+        !grow_rows(&compacted, memory, pool->count + pool->count / 2 + FIRST_CAPACITY)) {
+        free_row_arrays(&compacted);
+        return false;
     }
-    free_row_arrays(&tidy);
-    return has_room;
+    rebuild(pool, &compacted);
+    /* Bindings point at the columns, so those stay where they are and only the cells move. */
+    for (uint32_t i = 0; i < pool->column_count; i++) {
+        swap_pointers(&pool->columns[i].cells, &compacted.columns[i].cells);
+        swap_pointers(&pool->columns[i].allocation, &compacted.columns[i].allocation);
+    }
+    swap_pointers(&pool->slots, &compacted.slots);
+    swap_pointers(&pool->field_flags, &compacted.field_flags);
+    pool->rows = pool->sorted_rows = compacted.rows;
+    pool->capacity = compacted.capacity;
+    free_row_arrays(&compacted);
+    return true;
 }
 
 bool pool_copy_record(const Pool *pool, Memory *memory, uint32_t row, Value *out)
 {
     Container *record = container_create(memory, KIND_RECORD, pool->column_count);
     *out = (Value){.container = record};
-    for (; record && record->count < pool->column_count; record->count++) {
+    if (!record) {
+        return false;
+    }
+    for (; record->count < pool->column_count; record->count++) {
         const Column *column = &pool->columns[record->count];
         if (!value_copy(memory, column->type, column_get(column, row),
                         &record->items[record->count])) {
@@ -307,5 +320,5 @@ bool pool_copy_record(const Pool *pool, Memory *memory, uint32_t row, Value *out
             return false;
         }
     }
-    return record != NULL;
+    return true;
 }

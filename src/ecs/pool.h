@@ -8,12 +8,10 @@
 #define ECS_POOL_H
 
 #include "base/bitset.h"
-#include "types/catalog.h"
+#include "ecs/column.h"
 
 enum {
-    PAGE_SLOTS = 1024,
-    CACHE_LINE = 64,
-    SPARE_CELLS = 8, /* Past a column's capacity, so that a vector may start at its last row. */
+    PAGE_SLOTS = 1024
 };
 
 /* Why a reload must leave something alone. A row has one byte of these for each field. */
@@ -22,14 +20,6 @@ enum {
     FIELD_FLAG_CHANGED = 2, /* A reload found the field changed at run time. */
     FIELD_FLAG_INVALID = 4, /* Within a reload only: the value didn't survive a change of type. */
 };
-
-typedef struct Column {
-    void *cells; /* At the start of a cache line, so that vectors straddle none. */
-    const Type *type;
-    TypeKind kind;
-    uint32_t cell_size;
-    void *allocation; /* The block that holds the cells. */
-} Column;
 
 typedef struct Pool {
     Bitset present;
@@ -54,9 +44,11 @@ static inline bool pool_has(const Pool *pool, uint32_t slot)
     return bitset_has(&pool->present, slot);
 }
 
-/* The slot must be present. */
+/* The slot must be present, or have left a hole. */
 static inline uint32_t pool_row(const Pool *pool, uint32_t slot)
 {
+    ASSERT(slot / PAGE_SLOTS < pool->page_count && pool->pages[slot / PAGE_SLOTS]);
+    ASSERT(pool->pages[slot / PAGE_SLOTS][slot % PAGE_SLOTS] != 0);
     return pool->pages[slot / PAGE_SLOTS][slot % PAGE_SLOTS] - 1;
 }
 
@@ -75,45 +67,10 @@ static inline uint8_t *pool_field_flags(const Pool *pool, uint32_t row)
     return pool->field_flags + (size_t)row * pool->column_count;
 }
 
-/* The column still owns the result. */
-static inline Value column_get(const Column *column, uint32_t row)
+/* The pool still owns the result. */
+static inline Value pool_get(const Pool *pool, uint32_t slot, uint32_t field)
 {
-    if (column->kind == KIND_F32) {
-        return (Value){.real = ((const float *)column->cells)[row]};
-    }
-    if (column->cell_size == sizeof(Value)) {
-        return ((const Value *)column->cells)[row];
-    }
-    if (column->kind == KIND_BOOL) {
-        return (Value){.integer = ((const uint8_t *)column->cells)[row]};
-    }
-    if (column->kind == KIND_COLOR) {
-        return (Value){.integer = ((const uint32_t *)column->cells)[row]};
-    }
-    return (Value){.integer = ((const int32_t *)column->cells)[row]};
-}
-
-/* Only for a new row, whose cells own nothing: store_write is for the rest. The column takes the
- * value over. */
-static inline void column_fill(const Column *column, uint32_t row, Value value)
-{
-    if (column->kind == KIND_F32) {
-        ((float *)column->cells)[row] = (float)value.real;
-    } else if (column->cell_size == sizeof(Value)) {
-        ((Value *)column->cells)[row] = value;
-    } else if (column->kind == KIND_BOOL) {
-        ((uint8_t *)column->cells)[row] = (uint8_t)value.integer;
-    } else {
-        ((uint32_t *)column->cells)[row] = (uint32_t)value.integer;
-    }
-}
-
-/* The cell must be filled again before anything reads it. */
-static inline void column_release(const Column *column, uint32_t row)
-{
-    if (kind_owns_memory(column->kind)) {
-        value_release(column->type, column_get(column, row));
-    }
+    return column_get(&pool->columns[field], pool_row(pool, slot));
 }
 
 bool pool_init(Pool *pool, Memory *memory, const Schema *schema);
@@ -128,10 +85,13 @@ uint32_t pool_append(Pool *pool, Memory *memory, uint32_t slot);
 /* Gives an absent slot a row, whose cells the caller must fill. NOT_FOUND when memory ran out. */
 static inline uint32_t pool_insert(Pool *pool, Memory *memory, uint32_t slot)
 {
+    ASSERT(!pool_has(pool, slot));
     uint32_t page = slot / PAGE_SLOTS;
     uint32_t entry =
         page < pool->page_count && pool->pages[page] ? pool->pages[page][slot % PAGE_SLOTS] : 0;
-    entry = entry != 0 ? entry : pool_append(pool, memory, slot);
+    if (entry == 0) {
+        entry = pool_append(pool, memory, slot);
+    }
     if (entry == 0) {
         return NOT_FOUND;
     }
@@ -146,14 +106,14 @@ void pool_erase(Pool *pool, uint32_t slot);
  * memory ran out. */
 void *pool_move_column(const Pool *pool, Memory *memory, Column *column);
 
-/* Gives an empty pool the same slots in the same rows as `from`, with zeroed cells and marks. */
+/* Gives an empty pool the same slots in the same rows as `from`, with zeroed cells and flags. */
 bool pool_copy_rows(Pool *pool, Memory *memory, const Pool *from);
 
 /* Rebuilds in slot order, if enough rows are holes or out of order and there is memory to. True if
  * it did. */
 bool pool_compact(Pool *pool, Memory *memory);
 
-/* A live record of a row's values. */
+/* A new record of a row's values. */
 bool pool_copy_record(const Pool *pool, Memory *memory, uint32_t row, Value *out);
 
 #endif

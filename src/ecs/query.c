@@ -25,6 +25,7 @@ static inline uint64_t evaluate(const Store *store, Aspect aspect, uint32_t inde
             uint64_t present = bitset_word(&store->components[step.component].present, index);
             top = apply(step.op, top, step.component == toggled ? ~present : present);
         } else if (step.op == ASPECT_EVERYTHING || step.op == ASPECT_NOTHING) {
+            ASSERT(depth < ASPECT_STACK);
             stack[depth++] = top;
             top = step.op == ASPECT_EVERYTHING ? ~(uint64_t)0 : 0;
         } else if (depth > 0) {
@@ -86,18 +87,21 @@ uint32_t query_count(const Store *store, Aspect aspect)
 uint32_t query_first(const Store *store, Aspect aspect)
 {
     MatchWord word = {0};
-    bool found = next_word(store, aspect, candidates(store, aspect), &word);
-    return found ? word.index * 64 + ctz64(word.bits) : 0;
+    if (!next_word(store, aspect, candidates(store, aspect), &word)) {
+        return 0;
+    }
+    return word.index * 64 + ctz64(word.bits);
 }
 
 /* Whether it only asks for components and their absence, as most aspects do. */
 static bool is_plain(Aspect aspect)
 {
-    bool plain = aspect.steps[0].op == ASPECT_EVERYTHING;
-    for (uint32_t i = 1; plain && i < aspect.count; i++) {
-        plain = aspect.steps[i].op == ASPECT_WITH || aspect.steps[i].op == ASPECT_WITHOUT;
+    for (uint32_t i = 1; i < aspect.count; i++) {
+        if (aspect.steps[i].op != ASPECT_WITH && aspect.steps[i].op != ASPECT_WITHOUT) {
+            return false;
+        }
     }
-    return plain;
+    return aspect.steps[0].op == ASPECT_EVERYTHING;
 }
 
 static void keep_where(uint64_t *chunk, uint32_t first, uint32_t count, const Bitset *set,
@@ -118,19 +122,22 @@ static void keep_where(uint64_t *chunk, uint32_t first, uint32_t count, const Bi
 static void match_chunk(const Store *store, Aspect aspect, uint64_t *chunk, uint32_t first,
                         uint32_t count)
 {
-    bool plain = is_plain(aspect);
-    for (uint32_t i = 1; plain && i < aspect.count; i++) {
+    if (!is_plain(aspect)) {
+        for (uint32_t i = 0; i < count; i++) {
+            chunk[i] = chunk[i] != 0 ? evaluate(store, aspect, first + i, NOT_FOUND) : 0;
+        }
+        return;
+    }
+    for (uint32_t i = 1; i < aspect.count; i++) {
         AspectStep step = aspect.steps[i];
         keep_where(chunk, first, count, &store->components[step.component].present,
                    step.op == ASPECT_WITH);
-    }
-    for (uint32_t i = 0; !plain && i < count; i++) {
-        chunk[i] = chunk[i] != 0 ? evaluate(store, aspect, first + i, NOT_FOUND) : 0;
     }
 }
 
 bool query_snapshot(const Store *store, Aspect aspect, const Bitset *excluded, Matches *out)
 {
+    ASSERT(aspect.count > 0);
     const Bitset *set = candidates(store, aspect);
     uint32_t end = (store->entities.slots.count + 63) / 64;
     end = end < set->word_count ? end : set->word_count;

@@ -1,5 +1,4 @@
-/* Finding an aspect's matches. A loop takes a snapshot of the matching bits, visits them in
- * ascending slot order, and checks each entity again at its turn. */
+/* Finding an aspect's matches, 64 slots at a time. */
 #ifndef ECS_QUERY_H
 #define ECS_QUERY_H
 
@@ -13,17 +12,6 @@ typedef struct MatchWord {
 } MatchWord;
 
 typedef ARRAY(MatchWord) Matches;
-
-typedef struct Cursor {
-    const Store *store;
-    Aspect aspect;
-    const MatchWord *next;
-    const MatchWord *end;
-    uint64_t bits;
-    uint32_t base;
-    uint64_t
-        structure_version; /* While the store's is the same, the snapshot needs no second look. */
-} Cursor;
 
 uint64_t query_word(const Store *store, Aspect aspect, uint32_t index);
 
@@ -42,33 +30,5 @@ uint32_t query_first(const Store *store, Aspect aspect);
 
 /* Refills `out` with the matches that aren't in `excluded`, which may be NULL. */
 bool query_snapshot(const Store *store, Aspect aspect, const Bitset *excluded, Matches *out);
-
-/* The words must be a snapshot of this moment. The cursor borrows them and the aspect's steps. */
-static inline Cursor cursor_over(const Store *store, Aspect aspect, const MatchWord *words,
-                                 uint32_t count)
-{
-    const MatchWord *end = count > 0 ? words + count : words;
-    return (Cursor){store, aspect, words, end, 0, 0, store->structure_version};
-}
-
-/* The next slot, or zero at the end. */
-static inline uint32_t cursor_next(Cursor *cursor)
-{
-    for (;;) {
-        if (cursor->bits == 0) {
-            if (cursor->next == cursor->end) {
-                return 0;
-            }
-            cursor->bits = cursor->next->bits;
-            cursor->base = cursor->next++->index * 64;
-        }
-        uint32_t slot = cursor->base + ctz64(cursor->bits);
-        cursor->bits &= cursor->bits - 1;
-        if (cursor->structure_version == cursor->store->structure_version ||
-            query_matches(cursor->store, cursor->aspect, slot)) {
-            return slot;
-        }
-    }
-}
 
 #endif

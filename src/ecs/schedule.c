@@ -2,18 +2,6 @@
 
 #include <string.h>
 
-const char *const PHASE_NAMES[PHASE_COUNT] = {"input", "update", "built-in", "late", "draw"};
-
-bool spec_handles(const SystemSpec *spec, const Schema *event)
-{
-    for (uint32_t i = 0; i < spec->handled.count; i++) {
-        if (spec->handled.items[i] == event) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool init_system(Schedule *schedule, Store *store, System *system, const SystemSpec *spec)
 {
     system->spec = spec;
@@ -24,7 +12,10 @@ static bool init_system(Schedule *schedule, Store *store, System *system, const 
             return false;
         }
     }
-    return !spec_tracks(spec) || tracker_attach(&system->tracker, store);
+    if (!system_spec_tracks(spec)) {
+        return true;
+    }
+    return tracker_attach(&system->tracker, store);
 }
 
 bool schedule_init(Schedule *schedule, Store *store, const SpecList *specs)
@@ -112,6 +103,7 @@ static uint32_t position_of(const Schedule *schedule, const System *system)
 
 void schedule_move(Schedule *schedule, System *system, const System *anchor, bool after)
 {
+    ASSERT(system != anchor && system->spec->phase == anchor->spec->phase);
     System **order = schedule->order;
     uint32_t from = position_of(schedule, system);
     memmove(order + from, order + from + 1, (schedule->count - from - 1) * sizeof(System *));

@@ -137,7 +137,9 @@ static uint32_t next_in_phase(const Sorter *sorter, Phase phase)
             if (blocker_of(sorter, i, true) == NOT_FOUND) {
                 return i;
             }
-            held_back = held_back == NOT_FOUND ? i : held_back;
+            if (held_back == NOT_FOUND) {
+                held_back = i;
+            }
         }
     }
     return held_back;

@@ -2,29 +2,30 @@
 
 #include "ecs/tracker.h"
 
-enum {
-    HINT_BITS = 32
-};
-
 static bool create_pools(Store *store, SchemaKind kind, Pool **pools, uint32_t *count)
 {
     uint32_t wanted = store->catalog->schemas[kind].count;
     *pools = mem_zeroed(store->memory, wanted, sizeof(Pool));
-    for (; *pools && *count < wanted; ++*count) {
+    if (!*pools) {
+        return false;
+    }
+    for (; *count < wanted; ++*count) {
         if (!pool_init(*pools + *count, store->memory,
                        store->catalog->schemas[kind].items[*count])) {
             return false;
         }
     }
-    return *pools != NULL;
+    return true;
 }
 
 bool store_init(Store *store, Memory *memory, const Catalog *catalog)
 {
     *store = (Store){.memory = memory, .catalog = catalog};
-    return entities_init(&store->entities, memory) &&
-           create_pools(store, SCHEMA_COMPONENT, &store->components, &store->component_count) &&
-           create_pools(store, SCHEMA_RESOURCE, &store->resources, &store->resource_count);
+    if (!entities_init(&store->entities, memory) ||
+        !create_pools(store, SCHEMA_COMPONENT, &store->components, &store->component_count)) {
+        return false;
+    }
+    return create_pools(store, SCHEMA_RESOURCE, &store->resources, &store->resource_count);
 }
 
 static void free_pools(Pool *pools, uint32_t count)
@@ -55,7 +56,7 @@ static bool announce_toggle(Store *store, const Pool *pool, uint32_t slot)
     return true;
 }
 
-static void note_reshaping(Store *store, uint32_t slot)
+static void note_structure_change(Store *store, uint32_t slot)
 {
     store->structure_version++;
     write_watch_note(&store->watch, slot);
@@ -63,7 +64,7 @@ static void note_reshaping(Store *store, uint32_t slot)
 
 static void hint_at(Store *store, const Pool *pool, uint32_t slot)
 {
-    store->entities.slots.items[slot].pool_hints |= 1U << (pool->schema->index % HINT_BITS);
+    store->entities.slots.items[slot].pool_hints |= 1U << (pool->schema->index % POOL_HINT_BITS);
 }
 
 static inline uint32_t add_row(Store *store, Pool *pool, uint32_t slot)
@@ -72,7 +73,7 @@ static inline uint32_t add_row(Store *store, Pool *pool, uint32_t slot)
         return NOT_FOUND;
     }
     hint_at(store, pool, slot);
-    note_reshaping(store, slot);
+    note_structure_change(store, slot);
     return pool_insert(pool, store->memory, slot);
 }
 
@@ -85,7 +86,10 @@ uint32_t store_add_from(Store *store, Pool *pool, uint32_t slot, const Value *li
                         const LinkResolver *resolver)
 {
     uint32_t row = add_row(store, pool, slot);
-    for (uint32_t i = 0; row != NOT_FOUND && i < pool->column_count; i++) {
+    if (row == NOT_FOUND) {
+        return NOT_FOUND;
+    }
+    for (uint32_t i = 0; i < pool->column_count; i++) {
         const Column *column = &pool->columns[i];
         Value value = literals[i];
         if (column->kind >= KIND_ENTITY &&
@@ -103,7 +107,7 @@ bool store_remove(Store *store, Pool *pool, uint32_t slot)
     if (pool->tracked && !announce_toggle(store, pool, slot)) {
         return false;
     }
-    note_reshaping(store, slot);
+    note_structure_change(store, slot);
     pool_erase(pool, slot);
     return true;
 }
@@ -112,10 +116,10 @@ static inline Pool *next_component(const Store *store, uint32_t slot, const Pool
 {
     uint32_t hints = store->entities.slots.items[slot].pool_hints;
     uint32_t index = previous ? (uint32_t)(previous - store->components) : 0;
-    hints &= ~0U << (index % HINT_BITS);
+    hints &= ~0U << (index % POOL_HINT_BITS);
     for (bool resuming = previous != NULL; hints != 0; hints &= hints - 1, resuming = false) {
-        index = resuming ? index + HINT_BITS : ctz64(hints);
-        for (; index < store->component_count; index += HINT_BITS) {
+        index = resuming ? index + POOL_HINT_BITS : ctz64(hints);
+        for (; index < store->component_count; index += POOL_HINT_BITS) {
             if (pool_has(&store->components[index], slot)) {
                 return &store->components[index];
             }
@@ -146,22 +150,23 @@ static bool destroy_leaf(Store *store, uint32_t slot)
         hierarchy_detach(&store->hierarchy, slot);
     }
     entities_destroy(&store->entities, slot);
-    note_reshaping(store, slot);
+    note_structure_change(store, slot);
     return true;
 }
 
 bool store_destroy(Store *store, uint32_t slot)
 {
+    ASSERT(bitset_has(&store->entities.alive, slot));
     for (uint32_t at = slot;;) {
-        HierarchyNode kin = hierarchy_node(&store->hierarchy, at);
-        if (kin.first_child != 0) {
-            at = kin.first_child;
+        HierarchyNode node = hierarchy_node(&store->hierarchy, at);
+        if (node.first_child != 0) {
+            at = node.first_child;
         } else if (!destroy_leaf(store, at)) {
             return false;
         } else if (at == slot) {
             return true;
         } else {
-            at = kin.parent;
+            at = node.parent;
         }
     }
 }
@@ -182,6 +187,8 @@ void store_end_tick(Store *store)
 {
     entities_recycle(&store->entities);
     for (uint32_t i = 0; i < store->component_count; i++) {
-        store->structure_version += pool_compact(&store->components[i], store->memory);
+        if (pool_compact(&store->components[i], store->memory)) {
+            store->structure_version++;
+        }
     }
 }

@@ -1,42 +1,15 @@
-/* Entities, their components and their kinship, and the resources. Every change is immediate. */
+/* Entities, their components and their hierarchy, and the resources. Every change is immediate. */
 #ifndef ECS_STORE_H
 #define ECS_STORE_H
 
 #include "ecs/entities.h"
 #include "ecs/hierarchy.h"
+#include "ecs/identity.h"
 #include "ecs/pool.h"
+#include "ecs/write_watch.h"
 #include "types/scalar.h"
 
 typedef struct Tracker Tracker;
-
-enum {
-    WRITE_WATCH_ROOM = 8
-};
-
-/* Notes which slots in a range get changed, for a kernel that has worked ahead on them. */
-typedef struct WriteWatch {
-    uint32_t first;
-    uint32_t span;
-    uint32_t count; /* It goes one past the room when there were more. */
-    uint32_t touched[WRITE_WATCH_ROOM];
-} WriteWatch;
-
-/* What an entity is called. Either may be NULL. */
-typedef struct Identity {
-    String *name;
-    String *prefab;
-} Identity;
-
-static inline Identity identity_retain(Identity identity)
-{
-    return (Identity){string_retain(identity.name), string_retain(identity.prefab)};
-}
-
-static inline void identity_release(Identity identity)
-{
-    string_release(identity.name);
-    string_release(identity.prefab);
-}
 
 typedef struct Store {
     Memory *memory;
@@ -54,18 +27,6 @@ typedef struct Store {
     bool (*identify)(const void *namer, uint32_t slot, Identity *out);
     const void *namer;
 } Store;
-
-static inline void write_watch_note(WriteWatch *watch, uint32_t slot)
-{
-    if (slot - watch->first >= watch->span || watch->count > WRITE_WATCH_ROOM ||
-        (watch->count > 0 && watch->touched[watch->count - 1] == slot)) {
-        return;
-    }
-    if (watch->count < WRITE_WATCH_ROOM) {
-        watch->touched[watch->count] = slot;
-    }
-    watch->count++;
-}
 
 /* Every write to a row that exists goes through one of the next three functions, and all end in the
  * first. Only the filling of a new row, by column_fill, doesn't.
@@ -131,7 +92,7 @@ static inline Entity store_entity(const Store *store, uint32_t slot)
  * NOT_FOUND when memory ran out. */
 uint32_t store_add(Store *store, Pool *pool, uint32_t slot);
 
-/* As store_add, with the row filled from a template for each field. */
+/* As store_add, with the row filled from a literal for each field. */
 uint32_t store_add_from(Store *store, Pool *pool, uint32_t slot, const Value *literals,
                         const LinkResolver *resolver);
 
@@ -145,7 +106,7 @@ Pool *store_next_component(const Store *store, uint32_t slot, const Pool *previo
 /* Works out the slots' hints afresh, after pools were filled other than by store_add. */
 void store_rebuild_hints(Store *store);
 
-/* For between ticks: frees the slots of destroyed entities and puts untidy pools in order. */
+/* For between ticks: frees the slots of destroyed entities and compacts the pools that need it. */
 void store_end_tick(Store *store);
 
 #endif

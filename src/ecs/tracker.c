@@ -88,14 +88,19 @@ static bool is_member(const Tracker *tracker, const Store *store, uint32_t slot)
 
 bool tracker_before_toggle(Tracker *tracker, const Store *store, uint32_t slot, uint32_t component)
 {
-    return !is_member(tracker, store, slot) ||
-           query_matches_toggled(store, tracker->aspect, slot, component) ||
-           note_removal(tracker, store, slot);
+    if (!is_member(tracker, store, slot) ||
+        query_matches_toggled(store, tracker->aspect, slot, component)) {
+        return true;
+    }
+    return note_removal(tracker, store, slot);
 }
 
 bool tracker_before_destroy(Tracker *tracker, const Store *store, uint32_t slot)
 {
-    return !is_member(tracker, store, slot) || note_removal(tracker, store, slot);
+    if (!is_member(tracker, store, slot)) {
+        return true;
+    }
+    return note_removal(tracker, store, slot);
 }
 
 bool tracker_sweep(Tracker *tracker, const Store *store)

@@ -1,7 +1,7 @@
 /* Follows an aspect's net change between one system's turns.
  *
  * `known` holds the living entities that the system has been told match. A known entity that stops
- * matching leaves a departure behind, with a copy of what it was, and stays known until that is
+ * matching leaves a pending removal, with a copy of what it was, and stays known until that is
  * delivered: if it matches again by then, nothing has happened. */
 #ifndef ECS_TRACKER_H
 #define ECS_TRACKER_H
@@ -26,7 +26,7 @@ struct Tracker {
     Bitset known;
     ARRAY(PendingRemoval) removals; /* In the order of their first leaving. */
     uint32_t delivered;             /* That many, at the front, are done with. */
-    IdMap positions;                /* From an entity to its departure's position plus one. */
+    IdMap positions;                /* From an entity to its removal's position plus one. */
 };
 
 /* Has the store tell the tracker of changes from now on. */
@@ -39,10 +39,10 @@ bool tracker_before_destroy(Tracker *tracker, const Store *store, uint32_t slot)
 /* After the aspect changed: notes each known entity that no longer matches. */
 bool tracker_sweep(Tracker *tracker, const Store *store);
 
-/* The entity's waiting departure, emptied, or a new one. NULL when memory ran out. */
+/* The entity's pending removal, emptied, or a new one. NULL when memory ran out. */
 PendingRemoval *tracker_open_removal(Tracker *tracker, Memory *memory, Entity entity);
 
-/* The next departure, among the first `limit`, that is a net change. It is valid until the store
+/* The next removal, among the first `limit`, that is a net change. It is valid until the store
  * next changes. NULL at the end, when those delivered are forgotten. */
 const PendingRemoval *tracker_next_removal(Tracker *tracker, const Store *store, uint32_t limit);
 

@@ -24,8 +24,10 @@ bool turn_begin_added(Turn *turn)
 {
     const Store *store = &turn->world->store;
     Bitset *known = &turn->system->tracker.known;
-    return bitset_reserve(known, store->memory, store->entities.slots.count) &&
-           begin_loop(turn, known);
+    if (!bitset_reserve(known, store->memory, store->entities.slots.count)) {
+        return false;
+    }
+    return begin_loop(turn, known);
 }
 
 Entity turn_next_added(Turn *turn)

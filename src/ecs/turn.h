@@ -4,6 +4,7 @@
 #ifndef ECS_TURN_H
 #define ECS_TURN_H
 
+#include "ecs/cursor.h"
 #include "ecs/world.h"
 
 struct Turn {

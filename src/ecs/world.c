@@ -1,15 +1,17 @@
 #include "ecs/world.h"
 
 #include "ecs/turn.h"
+#include "ecs/validate.h"
 
-#include <math.h>
 #include <string.h>
 
 bool world_init(World *world, Memory *memory, const Catalog *catalog, const SpecList *specs)
 {
     *world = (World){0};
-    return store_init(&world->store, memory, catalog) &&
-           schedule_init(&world->schedule, &world->store, specs);
+    if (!store_init(&world->store, memory, catalog)) {
+        return false;
+    }
+    return schedule_init(&world->schedule, &world->store, specs);
 }
 
 void world_free(World *world)
@@ -19,18 +21,6 @@ void world_free(World *world)
     store_free(&world->store);
     mem_free(world->matches.items);
     *world = (World){0};
-}
-
-double clock_seconds(const Clock *clock)
-{
-    return clock->seconds_at_rate_change +
-           (double)(clock->unpaused - clock->unpaused_at_rate_change) / clock->rate;
-}
-
-int64_t clock_ticks_in(const Clock *clock, double seconds)
-{
-    double ticks = round(seconds * clock->rate);
-    return ticks < (double)LONGEST_WAIT ? (int64_t)ticks : LONGEST_WAIT;
 }
 
 /* Room is made first, so that an event reaches all of its handlers or none. */
@@ -60,8 +50,12 @@ bool world_emit(World *world, const Schema *schema, Entity target, Value payload
         return false;
     }
     uint64_t due = (uint64_t)(world->clock.unpaused + delay);
-    bool sent = delay > 0 ? event_queue_add(&world->queue, world->store.memory, event, due)
-                          : post(world, event);
+    bool sent;
+    if (delay > 0) {
+        sent = event_queue_add(&world->queue, world->store.memory, event, due);
+    } else {
+        sent = post(world, event);
+    }
     event_release(event);
     return sent;
 }
@@ -78,7 +72,7 @@ static bool post_due_events(World *world)
 }
 
 /* Applies the enabling, disabling and reordering that have been asked for. */
-static void settle_schedule(Schedule *schedule)
+static void apply_schedule_changes(Schedule *schedule)
 {
     for (uint32_t i = 0; i < schedule->count; i++) {
         System *system = schedule->tick_order[i] = schedule->order[i];
@@ -141,16 +135,17 @@ TickResult world_tick(World *world, const TurnObserver *observer)
 {
     entities_recycle(&world->store.entities);
     world->turn_number++;
-    settle_schedule(&world->schedule);
+    apply_schedule_changes(&world->schedule);
     bool succeeded = run_phases(world, PHASE_INPUT, PHASE_UPDATE, observer);
     /* Time passes in just those ticks whose built-in steps run. */
     bool time_passes = !world->clock.paused;
     succeeded &= run_phases(world, PHASE_BUILT_IN, PHASE_LATE, observer);
     world->clock.tick++;
     world->clock.unpaused += time_passes;
-    settle_schedule(&world->schedule);
+    apply_schedule_changes(&world->schedule);
     store_end_tick(&world->store);
     world->turn_number++;
+    validate_after_tick(world);
     if (!post_due_events(world)) {
         return TICK_OUT_OF_MEMORY;
     }

@@ -102,7 +102,10 @@ static bool set_tag(Matcher *matcher, uint32_t slot, uint32_t component, bool pr
     if (pool_has(pool, slot) == present) {
         return true;
     }
-    return present ? store_add(store, pool, slot) != NOT_FOUND : store_remove(store, pool, slot);
+    if (present) {
+        return store_add(store, pool, slot) != NOT_FOUND;
+    }
+    return store_remove(store, pool, slot);
 }
 
 /* The entity is argument 3 and the keys are argument 4. This may run an __index metamethod. */
@@ -235,7 +238,7 @@ static int test_of_both(lua_State *lua)
     return 1;
 }
 
-void push_matcher_functions(lua_State *lua)
+void matcher_push_functions(lua_State *lua)
 {
     static const luaL_Reg functions[] = {
         {"new_matcher", new_matcher},

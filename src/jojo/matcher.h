@@ -7,6 +7,6 @@
 #include <lua.h>
 
 /* Pushes the table of functions that jojo.lua describes as `Native`. */
-void push_matcher_functions(lua_State *lua);
+void matcher_push_functions(lua_State *lua);
 
 #endif

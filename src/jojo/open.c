@@ -13,7 +13,7 @@ int luaopen_jojo(lua_State *lua)
     if (luaL_loadbufferx(lua, JOJO_LUA, strlen(JOJO_LUA), "=jojo", "t") != LUA_OK) {
         return lua_error(lua);
     }
-    push_matcher_functions(lua);
+    matcher_push_functions(lua);
     lua_call(lua, 1, 1);
     return 1;
 }

@@ -1,24 +1,14 @@
 #include "kernel/block.h"
 
-#include <string.h>
-
 _Static_assert((int)LANE_GROUP <= (int)SPARE_CELLS,
                "loops read a whole group past a column's last row");
-
-/* Whether the pool's rows from one slot's to another's are in slot order, and that many apart. */
-static bool rows_span(const Pool *pool, uint32_t first_slot, uint32_t last_slot, uint32_t distance)
-{
-    uint32_t last_row = pool_row(pool, last_slot);
-    return last_row < pool->sorted_rows && last_row - pool_row(pool, first_slot) == distance;
-}
 
 static bool columns_line_up(const Block *block, const Program *program, const Store *store)
 {
     for (uint32_t i = 0; i < program->use_count; i++) {
         const ComponentUse *use = &program->uses[i];
         if (use->required && use->has_fields &&
-            !rows_span(&store->components[use->component], block->first_slot, block->last_slot,
-                       block->count - 1)) {
+            batch_first_row(&block->batch, &store->components[use->component]) == NOT_FOUND) {
             return false;
         }
     }
@@ -57,35 +47,28 @@ static bool take_dense(Block *block, const Program *program, const Cursor *curso
         block->active_count += count_bits(word->bits);
     }
     block->words_end = word;
-    block->last_slot = highest_slot(word - 1);
-    block->count = block->last_slot - block->first_slot + 1;
-    return block->active_count >= block->count - block->count / 8 &&
+    block->batch = batch_of_range(lowest_slot(cursor->next), highest_slot(word - 1));
+    return block->active_count >= block->batch.count - block->batch.count / 8 &&
            columns_line_up(block, program, cursor->store);
 }
 
-static void take_packed(Block *block, const Cursor *cursor)
+/* An entity that has stopped matching keeps its lane, since it may match again by its turn. */
+static void take_packed(Block *block, Cursor *cursor)
 {
-    const MatchWord *word = cursor->next;
-    uint32_t count = 0;
-    for (; word < cursor->end && count <= BLOCK_LANES - 64; word++) {
-        uint32_t base = word->index * 64;
-        for (uint64_t bits = word->bits; bits != 0; bits &= bits - 1) {
-            block->slots[count++] = base + ctz64(bits);
-        }
-    }
+    block->batch = batch_take(cursor, block->slots, BLOCK_LANES, false);
+    uint32_t count = block->batch.count;
     for (uint32_t i = 0; i < MASK_WORDS; i++) {
         uint32_t lanes = count > i * 64 ? count - i * 64 : 0;
         block->active.words[i] = lanes >= 64 ? ~(uint64_t)0 : ((uint64_t)1 << lanes) - 1;
     }
-    block->words_end = word;
-    block->count = block->active_count = count;
-    block->last_slot = highest_slot(word - 1);
+    block->words_end = cursor->next;
+    block->active_count = count;
 }
 
 void block_take(Block *block, const Program *program, Cursor *cursor)
 {
+    ASSERT(cursor->bits == 0 && cursor->next != cursor->end);
     block->words = cursor->next;
-    block->first_slot = lowest_slot(cursor->next);
     block->dense = take_dense(block, program, cursor);
     if (!block->dense) {
         take_packed(block, cursor);
@@ -95,32 +78,21 @@ void block_take(Block *block, const Program *program, Cursor *cursor)
 
 uint32_t block_lane(const Block *block, uint32_t slot)
 {
-    if (slot < block->first_slot || slot > block->last_slot) {
-        return NOT_FOUND;
-    }
-    uint32_t lane = block->dense ? slot - block->first_slot : 0;
-    for (uint32_t end = block->count; !block->dense && lane < end;) {
-        uint32_t middle = lane + (end - lane) / 2;
-        if (block->slots[middle] < slot) {
-            lane = middle + 1;
-        } else {
-            end = middle;
-        }
-    }
-    return block_slot(block, lane) == slot && mask_has(&block->active, lane) ? lane : NOT_FOUND;
+    uint32_t lane = batch_lane(&block->batch, slot);
+    return lane != NOT_FOUND && mask_has(&block->active, lane) ? lane : NOT_FOUND;
 }
 
 static void find_presence(const Block *block, ComponentUse *use, const Pool *pool)
 {
-    uint32_t shift = block->first_slot % 64;
+    uint32_t shift = block->batch.first_slot % 64;
     use->present = (Mask){0};
     for (uint32_t i = 0; block->dense && i < MASK_WORDS; i++) {
-        uint32_t index = block->first_slot / 64 + i;
+        uint32_t index = block->batch.first_slot / 64 + i;
         uint64_t above = shift > 0 ? bitset_word(&pool->present, index + 1) << (64 - shift) : 0;
         use->present.words[i] =
             (bitset_word(&pool->present, index) >> shift | above) & block->active.words[i];
     }
-    for (uint32_t lane = 0; !block->dense && pool->count > 0 && lane < block->count; lane++) {
+    for (uint32_t lane = 0; !block->dense && pool->count > 0 && lane < block->batch.count; lane++) {
         use->present.words[lane / 64] |= (uint64_t)pool_has(pool, block->slots[lane])
                                          << (lane % 64);
     }
@@ -133,63 +105,18 @@ static void find_presence(const Block *block, ComponentUse *use, const Pool *poo
 /* A match has a row in each required pool for the rest of the tick, if only a hole. */
 static void find_rows(const Block *block, ComponentUse *use, const Pool *pool)
 {
-    uint32_t count = block->count;
-    uint32_t *rows = use->rows;
-    use->first_row = NOT_FOUND;
+    const Batch *batch = &block->batch;
     if (!use->required) {
-        EACH_LANE (lane, &use->present, 0, count) {
-            rows[lane] = pool_row(pool, block_slot(block, lane));
+        use->rows.first = NOT_FOUND;
+        EACH_LANE (lane, &use->present, 0, batch->count) {
+            use->rows.listed[lane] = pool_row(pool, batch_slot(batch, lane));
         }
-    } else if (block->dense || (pool->rows == pool->sorted_rows &&
-                                rows_span(pool, block->first_slot, block->last_slot, count - 1))) {
-        use->first_row = pool_row(pool, block->first_slot);
-        pool_prefetch_row(pool, block->last_slot + BLOCK_LANES);
-        pool_prefetch_row(pool, block->last_slot + BLOCK_LANES + 1);
-    } else if (rows_span(pool, block->first_slot, block->last_slot,
-                         block->last_slot - block->first_slot)) {
-        uint32_t offset = pool_row(pool, block->first_slot) - block->first_slot;
-        for (uint32_t lane = 0; lane < count; lane++) {
-            rows[lane] = block->slots[lane] + offset;
-        }
-    } else {
-        for (uint32_t lane = 0; lane < count; lane++) {
-            rows[lane] = pool_row(pool, block->slots[lane]);
-        }
+        return;
     }
-}
-
-#define MOVE_CELLS(Cell, to, to_index, from, from_index)                                           \
-    for (uint32_t lane = first; lane < end; lane++) {                                              \
-        ((Cell *)(to))[to_index] = ((const Cell *)(from))[from_index];                             \
-    }
-
-static void gather(void *lanes, const Column *column, const uint32_t *rows, uint32_t first,
-                   uint32_t end)
-{
-    const void *cells = column->cells;
-    if (column->cell_size == sizeof(uint32_t)) {
-        MOVE_CELLS(uint32_t, lanes, lane, cells, rows[lane])
-    } else if (column->cell_size == sizeof(uint64_t)) {
-        MOVE_CELLS(uint64_t, lanes, lane, cells, rows[lane])
-    } else {
-        MOVE_CELLS(uint8_t, lanes, lane, cells, rows[lane])
-    }
-}
-
-static void scatter(const void *lanes, Store *store, const Pool *pool, uint32_t field,
-                    const uint32_t *rows, uint32_t first, uint32_t end)
-{
-    const Column *column = &pool->columns[field];
-    for (uint32_t lane = first; lane < end; lane++) {
-        store_note_rows(store, pool, field, rows[lane], 1);
-    }
-    void *cells = column->cells;
-    if (column->cell_size == sizeof(uint32_t)) {
-        MOVE_CELLS(uint32_t, cells, rows[lane], lanes, lane)
-    } else if (column->cell_size == sizeof(uint64_t)) {
-        MOVE_CELLS(uint64_t, cells, rows[lane], lanes, lane)
-    } else {
-        MOVE_CELLS(uint8_t, cells, rows[lane], lanes, lane)
+    batch_find_rows(batch, pool, &use->rows);
+    if (use->rows.first != NOT_FOUND) {
+        pool_prefetch_row(pool, batch->last_slot + BLOCK_LANES);
+        pool_prefetch_row(pool, batch->last_slot + BLOCK_LANES + 1);
     }
 }
 
@@ -199,22 +126,18 @@ static void scatter(const void *lanes, Store *store, const Pool *pool, uint32_t 
          ((start) = mask_find((mask), true, (stop), (end))) < (end) &&                             \
          ((stop) = mask_find((mask), false, (start), (end)), true);)
 
-static const Column *column_of(const Program *program, const Store *store, const FieldUse *field)
-{
-    return &store->components[program->uses[field->use].component].columns[field->field];
-}
-
 static void load_field(const Block *block, const Program *program, const Store *store,
                        const FieldUse *field)
 {
     const ComponentUse *use = &program->uses[field->use];
-    const Column *column = column_of(program, store, field);
+    const Column *column = &store->components[use->component].columns[field->field];
     const void *lanes = field->gathered;
-    if (use->first_row != NOT_FOUND) {
-        lanes = (const char *)column->cells + (size_t)use->first_row * column->cell_size;
+    if (use->rows.first != NOT_FOUND) {
+        lanes = column_cell(column, use->rows.first);
     } else {
-        EACH_RUN (start, stop, use->required ? &block->active : &use->present, 0, block->count) {
-            gather(field->gathered, column, use->rows, start, stop);
+        EACH_RUN (start, stop, use->required ? &block->active : &use->present, 0,
+                  block->batch.count) {
+            batch_gather(column, &use->rows, field->gathered, start, stop);
         }
     }
     for (uint32_t i = 0; i < field->operands.count; i++) {
@@ -238,8 +161,9 @@ void block_load(const Block *block, Program *program, const Store *store)
             load_field(block, program, store, &program->fields.items[i]);
         }
     }
-    for (uint32_t lane = 0; program->ids && lane < block->count; lane++) {
-        program->ids[lane] = (int64_t)entities_at(&store->entities, block_slot(block, lane));
+    for (uint32_t lane = 0; program->ids && lane < block->batch.count; lane++) {
+        program->ids[lane] =
+            (int64_t)entities_at(&store->entities, batch_slot(&block->batch, lane));
     }
 }
 
@@ -247,19 +171,13 @@ static void commit_run(const Program *program, Store *store, const FieldUse *fie
                        uint32_t end)
 {
     const ComponentUse *use = &program->uses[field->use];
-    const Column *column = column_of(program, store, field);
     const Pool *pool = &store->components[use->component];
-    size_t size = column->cell_size;
-    if (!use->required) {
-        EACH_RUN (start, stop, &use->present, first, end) {
-            scatter(field->result, store, pool, field->field, use->rows, start, stop);
-        }
-    } else if (use->first_row == NOT_FOUND) {
-        scatter(field->result, store, pool, field->field, use->rows, first, end);
-    } else {
-        memcpy((char *)column->cells + (use->first_row + first) * size,
-               (const char *)field->result + first * size, (end - first) * size);
-        store_note_rows(store, pool, field->field, use->first_row + first, end - first);
+    if (use->required) {
+        batch_scatter(store, pool, field->field, &use->rows, field->result, first, end);
+        return;
+    }
+    EACH_RUN (start, stop, &use->present, first, end) {
+        batch_scatter(store, pool, field->field, &use->rows, field->result, start, stop);
     }
 }
 

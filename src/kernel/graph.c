@@ -8,7 +8,7 @@ enum {
 
 typedef struct KnownNode {
     GraphNode node;
-    NodeId ref;
+    NodeId id;
 } KnownNode;
 
 static NodeId intern(Graph *graph, Op op, LaneType type, int64_t argument, NodeId a, NodeId b,
@@ -21,13 +21,13 @@ static NodeId intern(Graph *graph, Op op, LaneType type, int64_t argument, NodeI
     }
     const KnownNode *known = names_find(&graph->known, (const char *)&node, sizeof node);
     if (known) {
-        return known->ref;
+        return known->id;
     }
     KnownNode *added =
         arena_duplicate(graph->arena, &(KnownNode){node, graph->nodes.count}, 1, sizeof *added);
     names_add(&graph->known, graph->arena, (const char *)&added->node, sizeof node, added);
     ARENA_PUSH(graph->arena, graph->nodes, node);
-    return added->ref;
+    return added->id;
 }
 
 static NodeId leaf(Graph *graph, Op op, LaneType type, int64_t argument)
@@ -55,6 +55,8 @@ NodeId graph_integer(Graph *graph, int64_t integer)
 
 NodeId graph_input(Graph *graph, uint32_t input, LaneType type)
 {
+    ASSERT(input < graph->input_count);
+    ASSERT(type == LANE_F64 || type == LANE_I64 || type == LANE_MASK);
     return leaf(graph, OP_INPUT, type, input);
 }
 
@@ -63,9 +65,9 @@ NodeId graph_has(Graph *graph, const Schema *component)
     return leaf(graph, OP_HAS, LANE_MASK, component->index);
 }
 
-bool graph_is_integer(const Graph *graph, NodeId ref, int64_t *integer)
+bool graph_is_integer(const Graph *graph, NodeId id, int64_t *integer)
 {
-    const GraphNode *node = graph_node(graph, ref);
+    const GraphNode *node = graph_node(graph, id);
     *integer = node->argument;
     return node->op == OP_CONSTANT && node->type == LANE_I64;
 }
@@ -119,7 +121,10 @@ NodeId graph_op(Graph *graph, Op op, NodeId a, NodeId b)
 {
     NodeId simpler = simplify(graph, op, a, b);
     LaneType type = op == OP_COPY ? graph_node(graph, a)->type : result_type(op);
-    return simpler != NODE_ID_NONE ? simpler : intern(graph, op, type, 0, a, b, NODE_ID_NONE);
+    if (simpler != NODE_ID_NONE) {
+        return simpler;
+    }
+    return intern(graph, op, type, 0, a, b, NODE_ID_NONE);
 }
 
 NodeId graph_function(Graph *graph, RealFunction function, NodeId a, NodeId b)
@@ -180,9 +185,10 @@ NodeId graph_not(Graph *graph, NodeId mask)
         return mask == NODE_ID_ALL ? NODE_ID_EMPTY : NODE_ID_ALL;
     }
     NodeId original = complemented(graph, mask);
-    return original != NODE_ID_NONE
-               ? original
-               : intern(graph, OP_AND_NOT, LANE_MASK, 0, NODE_ID_ALL, mask, NODE_ID_NONE);
+    if (original != NODE_ID_NONE) {
+        return original;
+    }
+    return intern(graph, OP_AND_NOT, LANE_MASK, 0, NODE_ID_ALL, mask, NODE_ID_NONE);
 }
 
 NodeId graph_and(Graph *graph, NodeId a, NodeId b)
@@ -194,8 +200,10 @@ NodeId graph_and(Graph *graph, NodeId a, NodeId b)
         return graph_implies(graph, a, b) ? a : b;
     }
     NodeId excluded = complemented(graph, b);
-    return intern(graph, excluded != NODE_ID_NONE ? OP_AND_NOT : OP_AND, LANE_MASK, 0, a,
-                  excluded != NODE_ID_NONE ? excluded : b, NODE_ID_NONE);
+    if (excluded != NODE_ID_NONE) {
+        return intern(graph, OP_AND_NOT, LANE_MASK, 0, a, excluded, NODE_ID_NONE);
+    }
+    return intern(graph, OP_AND, LANE_MASK, 0, a, b, NODE_ID_NONE);
 }
 
 /* If `a` and `b` are the two sides of one branch, the mask before it. */
@@ -218,8 +226,13 @@ NodeId graph_or(Graph *graph, NodeId a, NodeId b)
         return graph_implies(graph, a, b) ? b : a;
     }
     NodeId whole = rejoined(graph, a, b);
-    whole = whole != NODE_ID_NONE ? whole : rejoined(graph, b, a);
-    return whole != NODE_ID_NONE ? whole : intern(graph, OP_OR, LANE_MASK, 0, a, b, NODE_ID_NONE);
+    if (whole == NODE_ID_NONE) {
+        whole = rejoined(graph, b, a);
+    }
+    if (whole != NODE_ID_NONE) {
+        return whole;
+    }
+    return intern(graph, OP_OR, LANE_MASK, 0, a, b, NODE_ID_NONE);
 }
 
 NodeId graph_select(Graph *graph, NodeId mask, NodeId then, NodeId otherwise)
@@ -271,22 +284,23 @@ NodeId graph_load(Graph *graph, uint32_t access)
 {
     LaneType type = column_type(graph, access);
     NodeId column = leaf(graph, OP_COLUMN, type, access);
-    return type == LANE_U8 || type == LANE_I32
-               ? graph_op(graph, type == LANE_U8 ? OP_FROM_BOOL : OP_FROM_I32, column, NODE_ID_NONE)
-               : column;
+    if (type == LANE_U8 || type == LANE_I32) {
+        return graph_op(graph, type == LANE_U8 ? OP_FROM_BOOL : OP_FROM_I32, column, NODE_ID_NONE);
+    }
+    return column;
 }
 
 void graph_store(Graph *graph, uint32_t access, NodeId value)
 {
-    static const Op finishes[] = {
+    static const Op conversions[] = {
         [LANE_F64] = OP_CANONICAL, [LANE_I32] = OP_TO_I32, [LANE_U8] = OP_TO_BOOL};
     if (value == graph_load(graph, access)) {
         return;
     }
     LaneType type = column_type(graph, access);
-    value = type == LANE_F32 || type == LANE_I64
-                ? value
-                : graph_op(graph, finishes[type], value, NODE_ID_NONE);
+    if (type != LANE_F32 && type != LANE_I64) {
+        value = graph_op(graph, conversions[type], value, NODE_ID_NONE);
+    }
     /* Results wait in buffers of their own, while columns are overwritten and may move. */
     const GraphNode *node = graph_node(graph, value);
     if (node->op == OP_COLUMN || node->uniform) {

@@ -127,9 +127,9 @@ typedef struct Graph {
 
 void graph_init(Graph *graph, Arena *arena);
 
-static inline const GraphNode *graph_node(const Graph *graph, NodeId ref)
+static inline const GraphNode *graph_node(const Graph *graph, NodeId id)
 {
-    return &graph->nodes.items[ref];
+    return &graph->nodes.items[id];
 }
 
 NodeId graph_real(Graph *graph, double real);
@@ -140,7 +140,7 @@ NodeId graph_integer(Graph *graph, int64_t integer);
 NodeId graph_input(Graph *graph, uint32_t input, LaneType type);
 
 /* Whether the node is an integer constant, and which. */
-bool graph_is_integer(const Graph *graph, NodeId ref, int64_t *integer);
+bool graph_is_integer(const Graph *graph, NodeId id, int64_t *integer);
 
 /* An operation that takes no argument, on one or two operands. */
 NodeId graph_op(Graph *graph, Op op, NodeId a, NodeId b);

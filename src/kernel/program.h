@@ -2,11 +2,11 @@
 #ifndef KERNEL_PROGRAM_H
 #define KERNEL_PROGRAM_H
 
-#include "ecs/aspect.h"
+#include "ecs/batch.h"
 #include "kernel/simd/loops.h"
 
-/* A branch: the lanes of its parent in which a mask has one value. Region 0 is the whole block. A
- * step whose result is used only within a region is skipped when that is empty. */
+/* A branch: the lanes of its parent in which a mask has one value. Branch 0 is the whole block. A
+ * step whose result is used only within a branch is skipped when that is empty. */
 typedef struct Branch {
     uint32_t parent;
     uint32_t depth;
@@ -21,7 +21,7 @@ typedef struct Branch {
 typedef struct Step {
     LoopCall call;
     Loop loop;
-    Loop plain; /* The same with no finish. */
+    Loop plain; /* The same with no epilogue. */
     Epilogue epilogue;
     Mask *overflowed; /* For EPILOGUE_NARROW. */
     uint32_t branch;
@@ -35,9 +35,8 @@ typedef struct ComponentUse {
     uint32_t component;
     bool required; /* By the aspect. */
     bool has_fields;
-    Mask present;       /* For one that isn't required. */
-    uint32_t *rows;     /* Of each lane, unless they are consecutive. */
-    uint32_t first_row; /* NOT_FOUND unless they are. */
+    Mask present; /* For one that isn't required. */
+    BatchRows rows;
 } ComponentUse;
 
 typedef struct FieldUse {
@@ -81,6 +80,7 @@ void program_run_prologue(Program *program);
 /* The operands that read fields must be pointing at the block's values. */
 void program_run(Program *program, const Mask *lanes, uint32_t count);
 
-void lanes_fill(void *lanes, LaneType type, Value value);
+/* Gives a uniform its value. */
+void program_fill_lanes(void *lanes, LaneType type, Value value);
 
 #endif

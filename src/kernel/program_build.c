@@ -1,12 +1,8 @@
-/* Fuses what one loop can do at once, finds the region in which each result is needed, orders the
+/* Fuses what one loop can do at once, finds the branch in which each result is needed, orders the
  * steps and shares buffers between results that are never wanted together. */
 #include "kernel/program.h"
 
 #include <string.h>
-
-enum {
-    CACHE_LINE = 64
-};
 
 typedef struct Plan {
     GraphNode node; /* After fusing. */
@@ -43,9 +39,9 @@ static void count_readers(Builder *builder)
     for (uint32_t i = 0; i < graph->accesses.count; i++) {
         builder->plans[graph->accesses.items[i].stored].readers++;
     }
-    for (NodeId ref = graph->nodes.count - 1; ref > NODE_ID_NONE; ref--) {
-        Plan *plan = &builder->plans[ref];
-        plan->node = *graph_node(graph, ref);
+    for (NodeId id = graph->nodes.count - 1; id > NODE_ID_NONE; id--) {
+        Plan *plan = &builder->plans[id];
+        plan->node = *graph_node(graph, id);
         for (size_t i = 0; plan->readers > 0 && i < COUNT_OF(plan->node.in); i++) {
             builder->plans[plan->node.in[i]].readers++;
         }
@@ -73,13 +69,13 @@ static void fuse_product(Builder *builder, Plan *plan)
     }
 }
 
-static void fuse_finish(Builder *builder, Plan *plan)
+static void fuse_epilogue(Builder *builder, Plan *plan)
 {
     Plan *operand = &builder->plans[plan->node.in[0]];
     Op op = operand->node.op;
-    bool finishable = (op >= OP_ADD && op <= OP_SUB_PRODUCT) ||
-                      (op == OP_SELECT && operand->node.type == LANE_F64);
-    bool absorbs = finishable && can_absorb(plan, operand);
+    bool takes_epilogue = (op >= OP_ADD && op <= OP_SUB_PRODUCT) ||
+                          (op == OP_SELECT && operand->node.type == LANE_F64);
+    bool absorbs = takes_epilogue && can_absorb(plan, operand);
     plan->epilogue = plan->node.op == OP_NARROW ? EPILOGUE_NARROW : EPILOGUE_CANONICAL;
     plan->node.op = absorbs ? operand->node.op : OP_WIDEN;
     if (absorbs) {
@@ -90,18 +86,18 @@ static void fuse_finish(Builder *builder, Plan *plan)
 
 static void fuse(Builder *builder)
 {
-    for (NodeId ref = 1; ref < builder->graph->nodes.count; ref++) {
-        Plan *plan = &builder->plans[ref];
+    for (NodeId id = 1; id < builder->graph->nodes.count; id++) {
+        Plan *plan = &builder->plans[id];
         if (plan->readers > 0 && (plan->node.op == OP_ADD || plan->node.op == OP_SUB)) {
             fuse_product(builder, plan);
         } else if (plan->readers > 0 &&
                    (plan->node.op == OP_NARROW || plan->node.op == OP_CANONICAL)) {
-            fuse_finish(builder, plan);
+            fuse_epilogue(builder, plan);
         }
     }
 }
 
-static uint32_t region_within(Builder *builder, uint32_t parent, NodeId condition, bool holds)
+static uint32_t branch_within(Builder *builder, uint32_t parent, NodeId condition, bool holds)
 {
     Program *program = builder->program;
     if (condition == NODE_ID_ALL) {
@@ -121,9 +117,9 @@ static uint32_t region_within(Builder *builder, uint32_t parent, NodeId conditio
     return program->branches.count - 1;
 }
 
-static void need_within(Builder *builder, NodeId ref, uint32_t branch)
+static void need_within(Builder *builder, NodeId id, uint32_t branch)
 {
-    Plan *plan = &builder->plans[ref];
+    Plan *plan = &builder->plans[id];
     const Branch *branches = builder->program->branches.items;
     for (uint32_t other = plan->branch; plan->reached && other != branch;) {
         uint32_t *deeper = branches[other].depth > branches[branch].depth ? &other : &branch;
@@ -133,7 +129,7 @@ static void need_within(Builder *builder, NodeId ref, uint32_t branch)
     plan->reached = true;
 }
 
-static void find_regions(Builder *builder)
+static void find_branches(Builder *builder)
 {
     const Graph *graph = builder->graph;
     ARENA_PUSH(builder->arena, builder->program->branches, (Branch){0});
@@ -141,30 +137,32 @@ static void find_regions(Builder *builder)
     for (uint32_t i = 0; i < graph->accesses.count; i++) {
         need_within(builder, graph->accesses.items[i].stored, 0);
     }
-    for (NodeId ref = graph->nodes.count - 1; ref > NODE_ID_NONE; ref--) {
-        const Plan *plan = &builder->plans[ref];
+    for (NodeId id = graph->nodes.count - 1; id > NODE_ID_NONE; id--) {
+        const Plan *plan = &builder->plans[id];
         const NodeId *in = plan->node.in;
         bool branches =
             !plan->node.uniform &&
             (plan->node.op == OP_SELECT || plan->node.op == OP_AND || plan->node.op == OP_AND_NOT);
         for (size_t i = 0; plan->reached && i < COUNT_OF(plan->node.in) && in[i] != NODE_ID_NONE;
              i++) {
-            need_within(builder, in[i],
-                        branches && i > 0 ? region_within(builder, plan->branch, in[0], i == 1)
-                                          : plan->branch);
+            uint32_t branch = plan->branch;
+            if (branches && i > 0) {
+                branch = branch_within(builder, branch, in[0], i == 1);
+            }
+            need_within(builder, in[i], branch);
         }
     }
 }
 
-/* Depth first, with a mask before what it selects from, so a region's condition is known before any
+/* Depth first, with a mask before what it selects from, so a branch's condition is known before any
  * step within it. The stack is explicit, since a long function makes a deep graph. */
 static void schedule(Builder *builder, NodeId root)
 {
     ARRAY(NodeId) stack = {0};
     ARENA_PUSH(builder->arena, stack, root);
     while (stack.count > 0) {
-        NodeId ref = stack.items[stack.count - 1];
-        Plan *plan = &builder->plans[ref];
+        NodeId id = stack.items[stack.count - 1];
+        Plan *plan = &builder->plans[id];
         size_t next = 0;
         while (next < COUNT_OF(plan->node.in) && builder->plans[plan->node.in[next]].scheduled) {
             next++;
@@ -174,7 +172,7 @@ static void schedule(Builder *builder, NodeId root)
             continue;
         }
         if (!plan->scheduled) {
-            ARENA_PUSH(builder->arena, builder->order, ref);
+            ARENA_PUSH(builder->arena, builder->order, id);
         }
         plan->scheduled = true;
         stack.count--;
@@ -207,7 +205,7 @@ static FieldUse *field_use_of(Builder *builder, uint32_t index)
     }
     if (!program->uses[use].has_fields) {
         program->uses[use].has_fields = true;
-        program->uses[use].rows = ARENA_NEW(builder->arena, uint32_t, BLOCK_LANES);
+        program->uses[use].rows.listed = ARENA_NEW(builder->arena, uint32_t, BLOCK_LANES);
     }
     ARENA_PUSH(builder->arena, program->fields, (FieldUse){.use = use, .field = access->field});
     return &program->fields.items[program->fields.count - 1];
@@ -224,9 +222,10 @@ static void *buffer_for(Builder *builder, const Plan *plan)
         return aligned(builder,
                        plan->node.type == LANE_MASK ? sizeof(Mask) : LANE_GROUP * sizeof(Value));
     }
-    return builder->free_buffers.count > 0
-               ? builder->free_buffers.items[--builder->free_buffers.count]
-               : aligned(builder, BLOCK_LANES * sizeof(Value));
+    if (builder->free_buffers.count > 0) {
+        return builder->free_buffers.items[--builder->free_buffers.count];
+    }
+    return aligned(builder, BLOCK_LANES * sizeof(Value));
 }
 
 static void place_leaf(Builder *builder, Plan *plan)
@@ -242,17 +241,17 @@ static void place_leaf(Builder *builder, Plan *plan)
             aligned(builder, BLOCK_LANES * sizeof(Value));
     } else {
         plan->lanes = buffer_for(builder, plan);
-        lanes_fill(plan->lanes, node->type,
-                   (Value){.integer = node->op == OP_CONSTANT ? node->argument : 0});
+        program_fill_lanes(plan->lanes, node->type,
+                           (Value){.integer = node->op == OP_CONSTANT ? node->argument : 0});
     }
     if (node->op == OP_INPUT) {
         program->inputs[node->argument] = (KernelInput){plan->lanes, node->type};
     }
 }
 
-static void connect_operand(Builder *builder, Operand *operand, NodeId ref)
+static void connect_operand(Builder *builder, Operand *operand, NodeId id)
 {
-    Plan *source = &builder->plans[ref];
+    Plan *source = &builder->plans[id];
     *operand = (Operand){source->lanes, !source->node.uniform};
     if (source->node.op == OP_COLUMN) {
         FieldUse *field = field_use_of(builder, (uint32_t)source->node.argument);
@@ -271,7 +270,9 @@ static void place_step(Builder *builder, Plan *plan)
     StepList *list = node->uniform ? &program->prologue : &program->steps;
     Step *step = &list->items[list->count++];
     plan->lanes = buffer_for(builder, plan);
-    plan->overflowed = plan->epilogue == EPILOGUE_NARROW ? aligned(builder, sizeof(Mask)) : NULL;
+    if (plan->epilogue == EPILOGUE_NARROW) {
+        plan->overflowed = aligned(builder, sizeof(Mask));
+    }
     *step = (Step){.call = {.out = plan->lanes, .argument = node->argument},
                    .epilogue = plan->epilogue,
                    .overflowed = plan->overflowed,
@@ -346,7 +347,7 @@ Program *program_build(const Graph *graph, Aspect aspect, const LoopSet *loops)
                          .spare = aligned(&builder, BLOCK_LANES * sizeof(double))};
     count_readers(&builder);
     fuse(&builder);
-    find_regions(&builder);
+    find_branches(&builder);
     builder.plans[NODE_ID_NONE].scheduled = true;
     for (uint32_t i = 0; i < graph->accesses.count; i++) {
         schedule(&builder, graph->accesses.items[i].stored);

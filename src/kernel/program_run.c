@@ -1,30 +1,26 @@
+/* Runs a program's steps over one block, skipping the branches that have no lanes. */
 #include "kernel/program.h"
 
-#include <string.h>
-
-static void mask_fill(Mask *mask, bool value)
-{
-    memset(mask, value ? 0xff : 0, sizeof *mask);
-}
-
-void lanes_fill(void *lanes, LaneType type, Value value)
+void program_fill_lanes(void *lanes, LaneType type, Value value)
 {
     if (type == LANE_MASK) {
         mask_fill(lanes, value.integer != 0);
+        return;
     }
-    for (size_t i = 0; type != LANE_MASK && i < LANE_GROUP; i++) {
+    for (size_t i = 0; i < LANE_GROUP; i++) {
         ((Value *)lanes)[i] = value;
     }
 }
 
 bool program_set_input(Program *program, uint32_t input, Value value)
 {
+    ASSERT(input < program->input_count);
     const KernelInput *target = &program->inputs[input];
     int64_t bits = target->type == LANE_MASK ? -value.integer : value.integer;
     if (!target->lanes || ((const Value *)target->lanes)->integer == bits) {
         return false;
     }
-    lanes_fill(target->lanes, target->type, value);
+    program_fill_lanes(target->lanes, target->type, value);
     return true;
 }
 
@@ -60,14 +56,14 @@ void program_run_prologue(Program *program)
     }
 }
 
-static bool region_has_lanes(Program *program, uint32_t index)
+static bool branch_has_lanes(Program *program, uint32_t index)
 {
     Branch *branch = &program->branches.items[index];
     if (branch->evaluated_for == program->blocks_run) {
         return branch->has_lanes;
     }
     uint64_t any = 0;
-    if (region_has_lanes(program, branch->parent)) {
+    if (branch_has_lanes(program, branch->parent)) {
         const Mask *outer = &program->branches.items[branch->parent].lanes;
         uint64_t flip = branch->holds ? 0 : ~(uint64_t)0;
         for (size_t i = 0; i < MASK_WORDS; i++) {
@@ -88,7 +84,7 @@ void program_run(Program *program, const Mask *lanes, uint32_t count)
     count = (count + LANE_GROUP - 1) / LANE_GROUP * LANE_GROUP;
     for (uint32_t i = 0; i < program->steps.count; i++) {
         const Step *step = &program->steps.items[i];
-        if (step->branch == 0 || region_has_lanes(program, step->branch)) {
+        if (step->branch == 0 || branch_has_lanes(program, step->branch)) {
             run_step(program, step, count);
         }
     }

@@ -2,122 +2,124 @@
 
 #include "kernel/block.h"
 
-typedef struct Sweep {
+typedef struct Run {
     Program *program;
     Store *store;
     Cursor *cursor;
-    BlockRunner *host;
+    BlockRunner *runner;
     Block block;
     Mask bails;
     bool visited_since_refresh;
     bool inputs_changed;
     bool unsuited;
-} Sweep;
+} Run;
 
-static void bail_slot(Sweep *sweep, uint32_t slot)
+static void bail_slot(Run *run, uint32_t slot)
 {
-    uint32_t lane = block_lane(&sweep->block, slot);
+    uint32_t lane = block_lane(&run->block, slot);
     if (lane != NOT_FOUND) {
-        mask_add(&sweep->bails, lane);
+        mask_add(&run->bails, lane);
     }
 }
 
 /* An entity that has stopped matching may match again by its turn, so it bails, to be judged then.
  */
-static void bail_departed(Sweep *sweep)
+static void bail_unmatched(Run *run)
 {
-    for (const MatchWord *word = sweep->block.words; word < sweep->block.words_end; word++) {
-        uint64_t departed =
-            word->bits & ~query_word(sweep->store, sweep->cursor->aspect, word->index);
-        for (; departed != 0; departed &= departed - 1) {
-            bail_slot(sweep, word->index * 64 + ctz64(departed));
+    for (const MatchWord *word = run->block.words; word < run->block.words_end; word++) {
+        uint64_t unmatched = word->bits & ~query_word(run->store, run->cursor->aspect, word->index);
+        for (; unmatched != 0; unmatched &= unmatched - 1) {
+            bail_slot(run, word->index * 64 + ctz64(unmatched));
         }
     }
 }
 
-static void compute_block(Sweep *sweep)
+static void compute_block(Run *run)
 {
-    Block *block = &sweep->block;
-    if (sweep->inputs_changed) {
-        program_run_prologue(sweep->program);
-        sweep->inputs_changed = false;
+    Block *block = &run->block;
+    if (run->inputs_changed) {
+        program_run_prologue(run->program);
+        run->inputs_changed = false;
     }
-    block_take(block, sweep->program, sweep->cursor);
-    block_load(block, sweep->program, sweep->store);
-    program_run(sweep->program, &block->active, block->count);
+    block_take(block, run->program, run->cursor);
+    block_load(block, run->program, run->store);
+    program_run(run->program, &block->active, block->batch.count);
     for (size_t i = 0; i < MASK_WORDS; i++) {
-        sweep->bails.words[i] = sweep->program->bail->words[i] & block->active.words[i];
+        run->bails.words[i] = run->program->bail->words[i] & block->active.words[i];
     }
-    if (sweep->cursor->structure_version != sweep->store->structure_version) {
-        bail_departed(sweep);
+    if (run->cursor->structure_version != run->store->structure_version) {
+        bail_unmatched(run);
     }
-    for (uint32_t i = 0; i < sweep->host->observed_count; i++) {
-        bail_slot(sweep, sweep->host->observed_slots[i]);
+    for (uint32_t i = 0; i < run->runner->observed_count; i++) {
+        bail_slot(run, run->runner->observed_slots[i]);
     }
-    sweep->host->lanes += block->active_count;
+    run->runner->lanes += block->active_count;
 }
 
-static void visit(Sweep *sweep, uint32_t slot)
+static void visit(Run *run, uint32_t slot)
 {
-    Store *store = sweep->store;
-    if (sweep->cursor->structure_version != store->structure_version &&
-        !query_matches(store, sweep->cursor->aspect, slot)) {
+    Store *store = run->store;
+    if (run->cursor->structure_version != store->structure_version &&
+        !query_matches(store, run->cursor->aspect, slot)) {
         return;
     }
-    store->watch = (WriteWatch){.first = slot + 1, .span = sweep->block.last_slot - slot};
-    sweep->host->visits++;
-    sweep->host->visit(sweep->host->context, slot);
-    sweep->visited_since_refresh = true;
+    store->watch = (WriteWatch){.first = slot + 1, .span = run->block.batch.last_slot - slot};
+    run->runner->visits++;
+    run->runner->visit(run->runner->context, slot);
+    run->visited_since_refresh = true;
     store->watch.span = 0;
     if (store->watch.count > WRITE_WATCH_ROOM) {
-        sweep->bails = sweep->block.active;
+        run->bails = run->block.active;
     }
     for (uint32_t i = 0; i < store->watch.count && i < WRITE_WATCH_ROOM; i++) {
-        bail_slot(sweep, store->watch.touched[i]);
+        bail_slot(run, store->watch.touched[i]);
     }
 }
 
-static bool uniforms_hold(Sweep *sweep)
+static bool uniforms_hold(Run *run)
 {
-    GuardResult guard =
-        sweep->visited_since_refresh ? sweep->host->refresh(sweep->host->context) : UNIFORMS_SAME;
-    sweep->visited_since_refresh = false;
-    sweep->inputs_changed |= guard == UNIFORMS_CHANGED;
-    sweep->unsuited |= guard == UNIFORMS_UNSUITED;
+    if (!run->visited_since_refresh) {
+        return true;
+    }
+    GuardResult guard = run->runner->refresh(run->runner->context);
+    run->visited_since_refresh = false;
+    run->inputs_changed |= guard == UNIFORMS_CHANGED;
+    run->unsuited |= guard == UNIFORMS_UNSUITED;
     return guard == UNIFORMS_SAME;
 }
 
-static void finish_block(Sweep *sweep)
+static void finish_block(Run *run)
 {
-    const Block *block = &sweep->block;
-    for (uint32_t lane = 0; lane < block->count;
-         lane = mask_find(&block->active, true, lane, block->count)) {
-        uint32_t bail = mask_find(&sweep->bails, true, lane, block->count);
+    const Block *block = &run->block;
+    for (uint32_t lane = 0; lane < block->batch.count;
+         lane = mask_find(&block->active, true, lane, block->batch.count)) {
+        uint32_t bail = mask_find(&run->bails, true, lane, block->batch.count);
         if (bail == lane) {
-            visit(sweep, block_slot(block, lane++));
-        } else if (uniforms_hold(sweep)) {
-            block_commit(block, sweep->program, sweep->store, lane, bail);
+            visit(run, batch_slot(&block->batch, lane++));
+        } else if (uniforms_hold(run)) {
+            block_commit(block, run->program, run->store, lane, bail);
             lane = bail;
         } else {
-            sweep->bails = block->active;
+            run->bails = block->active;
         }
     }
 }
 
-void kernel_run_blocks(Program *program, Store *store, Cursor *cursor, BlockRunner *host)
+void kernel_run_blocks(Program *program, Store *store, Cursor *cursor, BlockRunner *runner)
 {
-    Sweep sweep;
-    sweep.program = program;
-    sweep.store = store;
-    sweep.cursor = cursor;
-    sweep.host = host;
-    sweep.visited_since_refresh = sweep.inputs_changed = sweep.unsuited = false;
-    while (cursor->next != cursor->end && host->visits <= host->lanes / 2 + BLOCK_LANES) {
-        uniforms_hold(&sweep);
-        if (sweep.unsuited) {
+    ASSERT(cursor->bits == 0);
+    Run run;
+    run.program = program;
+    run.store = store;
+    run.cursor = cursor;
+    run.runner = runner;
+    run.visited_since_refresh = run.inputs_changed = run.unsuited = false;
+    while (cursor->next != cursor->end && runner->visits <= runner->lanes / 2 + BLOCK_LANES) {
+        uniforms_hold(&run);
+        if (run.unsuited) {
             return;
         }
-        compute_block(&sweep);
-        finish_block(&sweep);
+        compute_block(&run);
+        finish_block(&run);
     }
 }

@@ -8,7 +8,7 @@
 #ifndef KERNEL_RUN_BLOCKS_H
 #define KERNEL_RUN_BLOCKS_H
 
-#include "ecs/query.h"
+#include "ecs/cursor.h"
 #include "kernel/program.h"
 
 typedef enum GuardResult {
@@ -32,6 +32,6 @@ typedef struct BlockRunner {
 
 /* The cursor must be unused. It is left at the matches that the caller still has to visit, which
  * there are if the uniforms became unsuited or most lanes were bailing. */
-void kernel_run_blocks(Program *program, Store *store, Cursor *cursor, BlockRunner *host);
+void kernel_run_blocks(Program *program, Store *store, Cursor *cursor, BlockRunner *runner);
 
 #endif

@@ -2,41 +2,13 @@
 #ifndef MODULE_CALL_H
 #define MODULE_CALL_H
 
-#include "ecs/aspect.h"
+#include "module/variant.h"
 #include "types/catalog.h"
 
 enum {
     MAX_PARAMETERS = 10,
     MAX_RESULTS = 8,
 };
-
-typedef enum VariantKind {
-    VARIANT_NIL,
-    VARIANT_BOOL,
-    VARIANT_INTEGER,
-    VARIANT_NUMBER, /* As a parameter: a finite one, and an integer is converted. */
-    VARIANT_STRING,
-    VARIANT_ENTITY, /* As a parameter: a living one. */
-    VARIANT_COLOR,  /* A parameter only: a string, given as 0xrrggbbaa in `integer`. */
-    VARIANT_ASPECT, /* A parameter only. */
-    VARIANT_ACTION, /* A parameter only: a Lua function, to be run during the call. */
-    VARIANT_TABLE,  /* As a parameter: options, whose items are in the order of its `options`. */
-    VARIANT_ANY,    /* A parameter only: any of those up to an entity, as it is. */
-} VariantKind;
-
-typedef struct Variant {
-    VariantKind kind;
-    uint32_t count; /* A string's bytes, or a table's items. */
-    union {
-        int64_t integer; /* Or a bool. */
-        double number;
-        const char *string;
-        Entity entity;
-        const Aspect *aspect;
-        const struct Variant *items;
-    };
-    const char *const *keys; /* For a table that is returned and isn't a list. */
-} Variant;
 
 /* A list of these ends with a NULL name. An optional one that is left out is nil. */
 typedef struct Parameter {
@@ -88,24 +60,9 @@ bool call_fail_out_of_memory(ModuleCall *call);
 /* Adds a result and returns true. */
 static inline bool call_return(ModuleCall *call, Variant result)
 {
+    ASSERT(call->result_count < MAX_RESULTS);
     call->results[call->result_count++] = result;
     return true;
-}
-
-static inline Variant variant_number(double number)
-{
-    return (Variant){.kind = VARIANT_NUMBER, .number = number};
-}
-
-static inline Variant variant_bool(bool value)
-{
-    return (Variant){.kind = VARIANT_BOOL, .integer = value};
-}
-
-/* Nil for none. */
-static inline Variant variant_entity(Entity entity)
-{
-    return (Variant){.kind = entity != 0 ? VARIANT_ENTITY : VARIANT_NIL, .entity = entity};
 }
 
 #endif

@@ -1,1 +1,4 @@
-sources += files('module.c')
+sources += files(
+  'call.c',
+  'module.c',
+)

@@ -10,7 +10,7 @@ Pool *module_pool(const ModuleContext *context, const char *name)
     const Catalog *catalog = &context->definition->catalog;
     const Schema *component = catalog_find(catalog, SCHEMA_COMPONENT, name, strlen(name));
     const Schema *resource = catalog_find(catalog, SCHEMA_RESOURCE, name, strlen(name));
-    /* A scene may declare the name in the other role. */
+    /* A scene may declare the name as the other kind. */
     bool is_component = component && component->place.source->built_in;
     return store_pool(&context->world->store, is_component || !resource ? component : resource);
 }
@@ -34,23 +34,9 @@ void module_report(const ModuleContext *context, uint32_t slot, const Schema *sc
         buffer_format(&text, ", tick %" PRId64, context->world->clock.tick);
     }
     SourceLoc place = provenance_place_of(context->blueprint_of(context, slot), schema, field);
-    place.source = place.source->built_in ? NULL : place.source;
+    if (place.source->built_in) {
+        place.source = NULL;
+    }
     diag_error(context->diagnostics, place, "%s", text.failed ? "out of memory" : text.bytes);
     buffer_free(&text);
-}
-
-bool call_fail(ModuleCall *call, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_clear(call->error);
-    buffer_vformat(call->error, format, arguments);
-    va_end(arguments);
-    return false;
-}
-
-bool call_fail_out_of_memory(ModuleCall *call)
-{
-    call->error->failed = true;
-    return false;
 }

@@ -74,9 +74,4 @@ const Schema *module_event(const ModuleContext *context, const char *name);
 void module_report(const ModuleContext *context, uint32_t slot, const Schema *schema,
                    uint32_t field, const char *format, ...) PRINTF_LIKE(5, 6);
 
-static inline Value pool_get(const Pool *pool, uint32_t slot, uint32_t field)
-{
-    return column_get(&pool->columns[field], pool_row(pool, slot));
-}
-
 #endif

@@ -85,8 +85,9 @@ static void migrate_inbox(Migration *migration, const System *old, System *next)
     for (uint32_t i = old->inbox.delivered; i < old->inbox.events.count; i++) {
         const Event *waiting = old->inbox.events.items[i];
         const Schema *schema = migration->successors[SCHEMA_EVENT][waiting->schema->index];
-        Event *event =
-            !schema || spec_handles(next->spec, schema) ? convert_event(migration, waiting) : NULL;
+        Event *event = !schema || system_spec_handles(next->spec, schema)
+                           ? convert_event(migration, waiting)
+                           : NULL;
         bool added = !event || inbox_add(&next->inbox, migration->next->memory, event);
         event_release(event);
         migration_require(migration, added);
@@ -171,7 +172,7 @@ static void migrate_system(Migration *migration, const System *old, System *next
     }
     next->enabled_this_tick = next->state.enabled;
     migrate_inbox(migration, old, next);
-    if (spec_tracks(next->spec)) {
+    if (system_spec_tracks(next->spec)) {
         migrate_tracker(migration, &old->tracker, &next->tracker);
     }
 }
@@ -181,7 +182,7 @@ static void bring_back(Migration *migration, const RetiredSystem *retired, Syste
     const Store *store = &migration->next->ecs.store;
     Tracker *tracker = &system->tracker;
     system->state.start = system->spec->phase == PHASE_DRAW ? START_DUE : START_DONE;
-    for (uint32_t i = 0; spec_tracks(system->spec) && i < retired->members.count; i++) {
+    for (uint32_t i = 0; system_spec_tracks(system->spec) && i < retired->members.count; i++) {
         uint32_t slot = entity_slot(retired->members.items[i]);
         if (store_alive(store, retired->members.items[i])) {
             migration_require(migration, bitset_reserve(&tracker->known, store->memory, slot));

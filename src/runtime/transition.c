@@ -1,6 +1,7 @@
 /* Loading, reloading, restoring and switching are one path: prepare a candidate edition beside the
  * current one, which may fail and changes nothing, and then swap, which can't. */
 #include "base/hash.h"
+#include "ecs/validate.h"
 #include "os/atomic_file.h"
 #include "os/clock.h"
 #include "os/disk.h"
@@ -175,6 +176,7 @@ static void commit(tess_world *world, const Transition *transition, PendingState
     if (world->console) {
         vm_move_console(world->console, world->current.definition, world->current.instance);
     }
+    validate_or_abort(&world->current.instance->ecs);
 }
 
 /* A refused edit isn't offered again. One that a failed restore happened to meet still is. */

@@ -193,7 +193,7 @@ static void write_system(Emitter *emitter, const System *system)
         write_events(emitter, "inbox", system->inbox.events.items, system->inbox.delivered,
                      system->inbox.events.count, false);
     }
-    if (spec_tracks(system->spec)) {
+    if (system_spec_tracks(system->spec)) {
         write_tracker(emitter, &system->tracker);
     }
     emit_map_end(emitter);

@@ -88,7 +88,7 @@ static int take_turn(lua_State *lua)
     Turn *turn = lua_touserdata(lua, 1);
     ScriptSystem *system = turn->system->spec->context;
     call_first_times(lua, system, &turn->system->state);
-    if (spec_tracks(&system->spec)) {
+    if (system_spec_tracks(&system->spec)) {
         call_membership(lua, system, turn);
     }
     call_handlers(lua, system, turn);

@@ -1,6 +1,8 @@
 /* Plays random changes against the store and against a naive model of it, which must agree. */
 #include "base/random.h"
+#include "ecs/cursor.h"
 #include "ecs/tracker.h"
+#include "ecs/validate.h"
 #include "support/support.h"
 
 #include <string.h>
@@ -336,7 +338,9 @@ static void check_tracker(Trial *trial)
 static void end_tick(Trial *trial)
 {
     uint32_t rows = pool_of(trial, 0)->rows;
+    assert_null(validate_store(&trial->store));
     store_end_tick(&trial->store);
+    assert_null(validate_store(&trial->store));
     trial->tidyings += pool_of(trial, 0)->rows < rows;
     for (uint32_t slot = 1; slot < trial->end; slot++) {
         trial->things[slot].pending_free = false;

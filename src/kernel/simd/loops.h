@@ -4,16 +4,11 @@
 #define KERNEL_SIMD_LOOPS_H
 
 #include "kernel/graph.h"
+#include "kernel/mask.h"
 
 enum {
-    BLOCK_LANES = 512,
-    MASK_WORDS = BLOCK_LANES / 64,
     LANE_GROUP = 8, /* Loops do whole groups, so they read a little past the last lane. */
 };
-
-typedef struct Mask {
-    uint64_t words[MASK_WORDS];
-} Mask;
 
 typedef struct Operand {
     const void *lanes;
@@ -27,8 +22,8 @@ typedef struct LoopCall {
     int64_t argument;
 } LoopCall;
 
-/* `count` is a multiple of LANE_GROUP. True if a finished result may not be finite, in which case
- * the caller must do it again by way of a plain loop and a careful one. */
+/* `count` is a multiple of LANE_GROUP. True if an epilogue's result may not be finite, in which
+ * case the caller must do it again by way of a plain loop and a careful one. */
 typedef bool (*Loop)(const LoopCall *call, uint32_t count);
 
 /* What becomes of an arithmetic result on its way out. */
@@ -41,7 +36,7 @@ typedef enum Epilogue {
 
 typedef struct LoopSet {
     /* Bit i of `narrow_operands` says that operand i is an f32. `type` is the result's, before its
-     * finish. */
+     * epilogue. */
     Loop (*find)(Op op, LaneType type, unsigned narrow_operands, Epilogue epilogue);
     void (*narrow_carefully)(const double *wide, float *out, Mask *overflowed, uint32_t count);
     void (*make_canonical)(const double *wide, double *out, uint32_t count);
@@ -58,8 +53,8 @@ const LoopSet *loops_for_this_processor(void);
 const LoopSet *loops_ranked(unsigned rank);
 
 /* Those that go lane by lane, which every set shares. */
-bool loop_real_function(const LoopCall *call, uint32_t count);
-bool loop_int_function(const LoopCall *call, uint32_t count);
-bool loop_real_to_int(const LoopCall *call, uint32_t count);
+bool loops_real_function(const LoopCall *call, uint32_t count);
+bool loops_int_function(const LoopCall *call, uint32_t count);
+bool loops_real_to_int(const LoopCall *call, uint32_t count);
 
 #endif

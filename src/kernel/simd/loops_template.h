@@ -83,7 +83,10 @@ GENERIC Reals compute(Op op, Reals a, Reals b, Reals c)
 
 GENERIC unsigned operand_count(Op op)
 {
-    return op <= OP_DIV ? 2 : op <= OP_SUB_PRODUCT || op == OP_SELECT ? 3 : 1;
+    if (op <= OP_DIV) {
+        return 2;
+    }
+    return op <= OP_SUB_PRODUCT || op == OP_SELECT ? 3 : 1;
 }
 
 GENERIC bool any_set(Integers lanes)
@@ -178,6 +181,28 @@ GENERIC bool comparison(const LoopCall *call, uint32_t count, Op op, unsigned na
     return false;
 }
 
+GENERIC Words compute_integers(Op op, Words a, Words b)
+{
+    switch (op) {
+    case OP_INT_ADD:
+        return a + b;
+    case OP_INT_SUB:
+        return a - b;
+    case OP_INT_MUL:
+        return a * b;
+    case OP_INT_AND:
+    case OP_AND:
+        return a & b;
+    case OP_INT_OR:
+    case OP_OR:
+        return a | b;
+    case OP_AND_NOT:
+        return a & ~b;
+    default:
+        return a ^ b;
+    }
+}
+
 GENERIC bool integer_arithmetic(const LoopCall *call, uint32_t count, Op op)
 {
     Stream a = stream_of(call->in[0], sizeof(int64_t));
@@ -188,12 +213,7 @@ GENERIC bool integer_arithmetic(const LoopCall *call, uint32_t count, Op op)
         for (size_t i = 0; i < VECTORS_A_GROUP; i++) {
             Words x = ((const Words *)a.at)[i];
             Words y = ((const Words *)b.at)[i];
-            *out++ = op == OP_INT_ADD   ? x + y
-                     : op == OP_INT_SUB ? x - y
-                     : op == OP_INT_MUL ? x * y
-                     : op == OP_INT_AND ? x & y
-                     : op == OP_INT_OR  ? x | y
-                                        : x ^ y;
+            *out++ = compute_integers(op, x, y);
         }
     }
     return false;
@@ -284,7 +304,7 @@ GENERIC bool logic(const LoopCall *call, Op op)
     const Words *b = call->in[1].lanes;
     Words *out = call->out;
     for (size_t i = 0; i < MASK_WORDS / WIDTH; i++) {
-        out[i] = op == OP_AND ? a[i] & b[i] : op == OP_OR ? a[i] | b[i] : a[i] & ~b[i];
+        out[i] = compute_integers(op, a[i], b[i]);
     }
     return false;
 }
@@ -322,12 +342,12 @@ static void narrow_carefully(const double *wide, float *out, Mask *overflowed, u
 #define FORMS_1(X, op, epilogue) X(op, 0, epilogue) X(op, 1, epilogue)
 #define FORMS_2(X, op, epilogue) FORMS_1(X, op, epilogue) X(op, 2, epilogue) X(op, 3, epilogue)
 #define FORMS_3(X, op, epilogue) FORMS_2(X, op, epilogue) X(op, 4, epilogue) X(op, 5, epilogue) X(op, 6, epilogue) X(op, 7, epilogue)
-#define FINISHABLE(X, epilogue) \
+#define WITH_EPILOGUE(X, epilogue) \
     FORMS_2(X, OP_ADD, epilogue) FORMS_2(X, OP_SUB, epilogue) FORMS_2(X, OP_MUL, epilogue) FORMS_2(X, OP_DIV, epilogue) \
     FORMS_3(X, OP_ADD_PRODUCT, epilogue) FORMS_3(X, OP_SUB_PRODUCT, epilogue) FORMS_1(X, OP_WIDEN, epilogue) \
     X(OP_SELECT, 0, epilogue) X(OP_SELECT, 2, epilogue) X(OP_SELECT, 4, epilogue)
 #define ARITHMETIC(X) \
-    FINISHABLE(X, EPILOGUE_PLAIN) FINISHABLE(X, EPILOGUE_NARROW) FINISHABLE(X, EPILOGUE_CANONICAL) \
+    WITH_EPILOGUE(X, EPILOGUE_PLAIN) WITH_EPILOGUE(X, EPILOGUE_NARROW) WITH_EPILOGUE(X, EPILOGUE_CANONICAL) \
     FORMS_1(X, OP_NEGATE, EPILOGUE_PLAIN) FORMS_1(X, OP_ABS, EPILOGUE_PLAIN) FORMS_1(X, OP_SQRT, EPILOGUE_PLAIN) \
     FORMS_1(X, OP_FLOOR, EPILOGUE_PLAIN) FORMS_1(X, OP_CEIL, EPILOGUE_PLAIN)
 #define COMPARISONS(X) \
@@ -356,8 +376,8 @@ LOOP(copy_8, copy(call, count, 8))
 
 static const Loop LOOPS[OP_SELECT + 1][8][EPILOGUE_COUNT] = {
     ARITHMETIC(LIST_FORM) COMPARISONS(LIST_FORM) OTHERS(LIST_OTHER)
-    [OP_FUNCTION][0][0] = loop_real_function, [OP_INT_FUNCTION][0][0] = loop_int_function,
-    [OP_REAL_TO_INT][0][0] = loop_real_to_int, [OP_FROM_BOOL][0][0] = from_bool, [OP_TO_BOOL][0][0] = to_bool,
+    [OP_FUNCTION][0][0] = loops_real_function, [OP_INT_FUNCTION][0][0] = loops_int_function,
+    [OP_REAL_TO_INT][0][0] = loops_real_to_int, [OP_FROM_BOOL][0][0] = from_bool, [OP_TO_BOOL][0][0] = to_bool,
 };
 /* clang-format on */
 
@@ -368,7 +388,10 @@ static Loop find_loop(Op op, LaneType type, unsigned narrow_operands, Epilogue e
         return select_narrow;
     }
     if (op == OP_COPY) {
-        return wide ? copy_8 : type == LANE_U8 ? copy_1 : copy_4;
+        if (wide) {
+            return copy_8;
+        }
+        return type == LANE_U8 ? copy_1 : copy_4;
     }
     return LOOPS[op][narrow_operands][epilogue];
 }

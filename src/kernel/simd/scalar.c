@@ -24,7 +24,10 @@ static double real_function(RealFunction function, double a, double b)
     case REAL_ATAN2:
         return atan2(a, b);
     case REAL_LOG_BASE:
-        return b == 2 ? log2(a) : b == 10 ? log10(a) : log(a) / log(b);
+        if (b == 2) {
+            return log2(a);
+        }
+        return b == 10 ? log10(a) : log(a) / log(b);
     default:
         return unary[function](a);
     }
@@ -49,9 +52,10 @@ static int64_t int_function(IntFunction function, int64_t a, int64_t b)
     }
     int64_t remainder = a % b;
     bool rounded_up = remainder != 0 && (remainder < 0) != (b < 0);
-    return function == INT_FLOOR_DIVIDE           ? a / b - rounded_up
-           : function == INT_MODULO && rounded_up ? remainder + b
-                                                  : remainder;
+    if (function == INT_FLOOR_DIVIDE) {
+        return a / b - rounded_up;
+    }
+    return function == INT_MODULO && rounded_up ? remainder + b : remainder;
 }
 
 static Value lane_of(Operand operand, size_t lane)
@@ -64,7 +68,7 @@ static Value lane_of(Operand operand, size_t lane)
         for (uint64_t bits = (call)->wanted->words[word];                                          \
              bits != 0 && ((lane) = word * 64 + ctz64(bits)) < (count); bits &= bits - 1)
 
-bool loop_real_function(const LoopCall *call, uint32_t count)
+bool loops_real_function(const LoopCall *call, uint32_t count)
 {
     double *out = call->out;
     EACH_WANTED (lane, call, count) {
@@ -74,7 +78,7 @@ bool loop_real_function(const LoopCall *call, uint32_t count)
     return false;
 }
 
-bool loop_int_function(const LoopCall *call, uint32_t count)
+bool loops_int_function(const LoopCall *call, uint32_t count)
 {
     int64_t *out = call->out;
     EACH_WANTED (lane, call, count) {
@@ -84,7 +88,7 @@ bool loop_int_function(const LoopCall *call, uint32_t count)
     return false;
 }
 
-bool loop_real_to_int(const LoopCall *call, uint32_t count)
+bool loops_real_to_int(const LoopCall *call, uint32_t count)
 {
     int64_t *out = call->out;
     for (size_t lane = 0; lane < count; lane++) {

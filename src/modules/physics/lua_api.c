@@ -113,7 +113,7 @@ static bool call_contacts(ModuleCall *call)
 
 static Search search_with(ModuleCall *call, const Variant *options)
 {
-    static const Variant none[OPTION_COUNT] = {{0}};
+    static const Variant none[OPTION_COUNT] = {0};
     return (Search){.physics = current(call, 0),
                     .options = options->kind == VARIANT_TABLE ? options->items : none};
 }
@@ -124,7 +124,7 @@ static bool is_sought(const Search *search, Entity entity)
     const Variant *layer = &search->options[OPTION_LAYER];
     const Variant *ignored = &search->options[OPTION_IGNORE];
     if (!collider ||
-        (collider->fields[COLLIDER_SENSOR].integer && !search->options[OPTION_SENSORS].integer)) {
+        (collider->fields[COLLIDER_SENSOR].integer && !search->options[OPTION_SENSORS].boolean)) {
         return false;
     }
     const String *own = collider->fields[COLLIDER_LAYER].text;

@@ -219,7 +219,7 @@ static bool draw_image(ModuleCall *call)
     command.height = command.source_rect.height * scale;
     command.at = (Point){corner.x + command.width / 2, corner.y + command.height / 2};
     command.angle = number_or(option(options, IMAGE_ANGLE), 0);
-    command.flip = integer_or(option(options, IMAGE_FLIP), false) != 0;
+    command.flip = option(options, IMAGE_FLIP).boolean;
     draw_list_add(draw_list_of(call), command);
     return true;
 }

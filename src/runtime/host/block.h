@@ -5,7 +5,7 @@
 #ifndef RUNTIME_HOST_BLOCK_H
 #define RUNTIME_HOST_BLOCK_H
 
-#include "ecs/query.h"
+#include "ecs/batch.h"
 
 enum {
     HOST_LANES = 2048
@@ -15,6 +15,7 @@ typedef struct HostColumn {
     uint32_t component;
     uint32_t field;
     void *room; /* For a copy: HOST_LANES cells. */
+    BatchRows rows;
     bool lent;
     void *left_behind; /* By the pool, for the block to free. */
 } HostColumn;
@@ -25,12 +26,10 @@ typedef struct HostBlock {
     void **cells;        /* For each column. */
     uint32_t column_count;
     uint32_t write_count;
-    uint32_t count;
-    uint32_t first_slot;
-    uint32_t last_slot;
+    Batch batch;
     bool lends;                 /* Off for the rest of a turn in which a pool has had to move. */
     const HostColumn *invalid;  /* An enum or an entity column that was given what it can't hold. */
-    uint32_t slots[HOST_LANES]; /* Filled only if there are gaps between them. */
+    uint32_t slots[HOST_LANES]; /* Room for the batch's. */
 } HostBlock;
 
 /* Takes the next of the cursor's entities that still match. False when there are none. */
@@ -38,12 +37,6 @@ bool host_block_take(HostBlock *block, Cursor *cursor);
 
 /* Leaves the pools with what was written, made valid. */
 void host_block_finish(HostBlock *block);
-
-static inline uint32_t host_block_slot(const HostBlock *block, uint32_t lane)
-{
-    return block->last_slot - block->first_slot < block->count ? block->first_slot + lane
-                                                               : block->slots[lane];
-}
 
 /* Call the first before looking at or changing an entity, and the second after changing it. They
  * do nothing if it isn't in the block. */

@@ -1,4 +1,5 @@
 /* The public calls that make, find and reshape entities. */
+#include "ecs/cursor.h"
 #include "instance/entity_paths.h"
 #include "instance/spawn.h"
 #include "runtime/host/block.h"

@@ -21,52 +21,22 @@ typedef struct HostFunction {
     Buffer names; /* Its own and then its parameters', each with a NUL. */
 } HostFunction;
 
-static tess_value value_of(Variant variant)
-{
-    switch (variant.kind) {
-    case VARIANT_BOOL:
-        return (tess_value){.type = TESS_BOOL, .boolean = variant.integer != 0};
-    case VARIANT_INTEGER:
-        return (tess_value){.type = TESS_INT, .integer = variant.integer};
-    case VARIANT_NUMBER:
-        return (tess_value){.type = TESS_FLOAT, .number = variant.number};
-    case VARIANT_STRING:
-        return (tess_value){.type = TESS_STRING, .length = variant.count, .string = variant.string};
-    case VARIANT_ENTITY:
-        return (tess_value){.type = TESS_ENTITY, .entity = {variant.entity}};
-    default:
-        return (tess_value){0};
-    }
-}
-
-static bool return_string(ModuleCall *call, tess_value value)
-{
-    size_t length = value.length > 0 ? value.length : strlen(value.string);
-    return call_return(call, (Variant){.kind = VARIANT_STRING,
-                                       .count = (uint32_t)length,
-                                       .string = arena_string(call->arena, value.string, length)});
-}
-
 static bool return_value(ModuleCall *call, const HostFunction *function, tess_value value)
 {
-    switch (value.type) {
-    case TESS_NIL:
-        return call_return(call, (Variant){0});
-    case TESS_BOOL:
-        return call_return(call, variant_bool(value.boolean));
-    case TESS_INT:
-        return call_return(call, (Variant){.kind = VARIANT_INTEGER, .integer = value.integer});
-    case TESS_FLOAT:
-        return call_return(call, variant_number(value.number));
-    case TESS_STRING:
-        return value.string ? return_string(call, value) : call_return(call, (Variant){0});
-    case TESS_ENTITY:
-        return call_return(call, variant_entity(tess_entity_alive(function->world, value.entity)
-                                                    ? value.entity.bits
-                                                    : 0));
-    default:
+    if ((unsigned)value.type > TESS_ENTITY) {
         return call_fail(call, "%s returned a value of no known type", function->functions->name);
     }
+    if ((value.type == TESS_STRING && !value.string) ||
+        (value.type == TESS_ENTITY && !tess_entity_alive(function->world, value.entity))) {
+        value.type = TESS_NIL;
+    }
+    if (value.type == TESS_STRING) {
+        if (value.length == 0) {
+            value.length = (uint32_t)strlen(value.string);
+        }
+        value.string = arena_string(call->arena, value.string, value.length);
+    }
+    return call_return(call, (Variant){.host = value});
 }
 
 static bool call_host(ModuleCall *call)
@@ -76,7 +46,7 @@ static bool call_host(ModuleCall *call)
     tess_value arguments[MAX_PARAMETERS] = {0};
     tess_value results[MAX_RESULTS] = {0};
     for (size_t i = 0; declared->parameters[i].name; i++) {
-        arguments[i] = value_of(call->arguments[i]);
+        arguments[i] = call->arguments[i].host;
     }
     tess_call shown = {.user = function->user, .arguments = arguments, .results = results};
     callback_begin(function->world, call->drawing);

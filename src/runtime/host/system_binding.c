@@ -76,7 +76,8 @@ static bool bind_column(BoundSystems *bound, BoundSystem *system, const char *de
         block->columns[block->column_count++] =
             (HostColumn){.component = field.schema->index,
                          .field = field.field,
-                         .room = ARENA_NEW(&bound->arena, Value, HOST_LANES)};
+                         .room = ARENA_NEW(&bound->arena, Value, HOST_LANES),
+                         .rows = {.listed = ARENA_NEW(&bound->arena, uint32_t, HOST_LANES)}};
         return true;
     }
     system->spec.place = declared->place;

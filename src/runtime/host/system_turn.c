@@ -6,12 +6,12 @@
 static const char *visit_block(BoundSystem *system, Turn *turn)
 {
     HostBlock *block = &system->block;
-    for (uint32_t lane = 0; system->entities && lane < block->count; lane++) {
-        system->entities[lane].bits = store_entity(block->store, host_block_slot(block, lane));
+    for (uint32_t lane = 0; system->entities && lane < block->batch.count; lane++) {
+        system->entities[lane].bits = store_entity(block->store, batch_slot(&block->batch, lane));
     }
     const tess_block shown = {.user = system->given->user,
                               .dt = turn->dt,
-                              .count = block->count,
+                              .count = block->batch.count,
                               .writes = block->cells,
                               .reads = (const void *const *)block->cells + block->write_count,
                               .entities = system->entities};
@@ -19,7 +19,7 @@ static const char *visit_block(BoundSystem *system, Turn *turn)
     const char *failure = system->given->each(system->world, &shown);
     system->world->host_api.block = NULL;
     host_block_finish(block);
-    turn->system->profile.visits += block->count;
+    turn->system->profile.visits += block->batch.count;
     /* cppcheck-suppress returnDanglingLifetime ; the text is the host's, not the block's */
     return failure;
 }

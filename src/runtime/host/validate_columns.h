@@ -6,6 +6,6 @@
 
 /* Makes each NaN the canonical one and each bool 0 or 1. False if an enum or an entity was none
  * that could exist, in which case it is now zero. */
-bool cells_make_valid(const Type *type, void *cells, uint32_t count, const Entities *entities);
+bool validate_column_cells(const Type *type, void *cells, uint32_t count, const Entities *entities);
 
 #endif

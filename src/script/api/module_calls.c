@@ -71,8 +71,11 @@ static bool take_plain(lua_State *lua, int index, VariantKind wanted, Variant *o
     case VARIANT_ENTITY:
         out->entity = to_entity(lua, index);
         return wanted == VARIANT_ANY || store_alive(vm_of(lua)->store, out->entity);
+    case VARIANT_BOOL:
+        out->boolean = lua_toboolean(lua, index);
+        return given == VARIANT_BOOL;
     default:
-        out->integer = given == VARIANT_BOOL ? lua_toboolean(lua, index) : index;
+        out->integer = index;
         return given == out->kind && (wanted != VARIANT_ANY || given <= VARIANT_ENTITY);
     }
 }
@@ -147,7 +150,7 @@ static void push_variant(lua_State *lua, const Variant *variant)
 {
     switch (variant->kind) {
     case VARIANT_BOOL:
-        lua_pushboolean(lua, variant->integer != 0);
+        lua_pushboolean(lua, variant->boolean);
         break;
     case VARIANT_INTEGER:
         lua_pushinteger(lua, variant->integer);

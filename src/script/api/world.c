@@ -1,4 +1,5 @@
 /* The global `world`: spawning, look-ups, resources and the clock. */
+#include "ecs/cursor.h"
 #include "instance/entity_paths.h"
 #include "instance/spawn.h"
 #include "script/vm.h"
