@@ -238,17 +238,19 @@ static int ordered_next(lua_State *lua)
 /* The stack during a sort: the list, the comparison, and a table of the items as they were. */
 static bool is_less(lua_State *lua, uint32_t a, uint32_t b)
 {
-    bool custom = !lua_isnil(lua, 2);
-    if (custom) {
-        lua_pushvalue(lua, 2);
+    if (lua_isnil(lua, 2)) {
+        lua_rawgeti(lua, 3, a);
+        lua_rawgeti(lua, 3, b);
+        bool less = lua_compare(lua, -2, -1, LUA_OPLT);
+        lua_pop(lua, 2);
+        return less;
     }
+    lua_pushvalue(lua, 2);
     lua_rawgeti(lua, 3, a);
     lua_rawgeti(lua, 3, b);
-    if (custom) {
-        lua_call(lua, 2, 1);
-    }
-    bool less = custom ? lua_toboolean(lua, -1) : lua_compare(lua, -2, -1, LUA_OPLT);
-    lua_pop(lua, custom ? 1 : 2);
+    lua_call(lua, 2, 1);
+    bool less = lua_toboolean(lua, -1);
+    lua_pop(lua, 1);
     return less;
 }
 
@@ -259,8 +261,11 @@ static void merge_runs(lua_State *lua, const uint32_t *from, uint32_t *to, size_
     size_t right = middle;
     vm_check_interrupt(lua);
     for (size_t i = 0; i < end; i++) {
-        bool take_right = left == middle || (right < end && is_less(lua, from[right], from[left]));
-        to[i] = from[take_right ? right++ : left++];
+        if (left == middle || (right < end && is_less(lua, from[right], from[left]))) {
+            to[i] = from[right++];
+        } else {
+            to[i] = from[left++];
+        }
     }
 }
 
@@ -303,7 +308,10 @@ static void permute_view(lua_State *lua, const uint32_t *positions, size_t count
 
 static int stable_sort(lua_State *lua)
 {
-    const ContainerProxy *view = to_view(lua, 1) ? check_view_to_change(lua, 1) : NULL;
+    const ContainerProxy *view = to_view(lua, 1);
+    if (view) {
+        check_view_to_change(lua, 1);
+    }
     luaL_argexpected(lua, view ? view->type->kind == KIND_LIST : lua_istable(lua, 1), 1, "list");
     luaL_argexpected(lua, lua_isnoneornil(lua, 2) || lua_isfunction(lua, 2), 2, "function");
     lua_Integer count = luaL_len(lua, 1);
@@ -318,8 +326,9 @@ static int stable_sort(lua_State *lua)
     const uint32_t *positions = sort_positions(lua, (size_t)count);
     if (view) {
         permute_view(lua, positions, (size_t)count);
+        return 0;
     }
-    for (lua_Integer i = 0; !view && i < count; i++) {
+    for (lua_Integer i = 0; i < count; i++) {
         lua_rawgeti(lua, 3, positions[i]);
         lua_seti(lua, 1, i + 1);
     }

@@ -48,10 +48,14 @@ SourceLoc place_of_word(const Source *source, uint32_t from_line, const char *wo
 /* Copies the first name that the message quotes. */
 static const char *quoted_word(const char *message, char *word, size_t size)
 {
-    const char *open = strstr(message, " '");
-    open = message[0] == '\'' ? message + 1 : open ? open + 2 : NULL;
-    size_t length = open ? strcspn(open, "'") : 0;
-    snprintf(word, size, "%.*s", (int)length, open ? open : "");
+    const char *start = "";
+    const char *later = strstr(message, " '");
+    if (message[0] == '\'') {
+        start = message + 1;
+    } else if (later) {
+        start = later + 2;
+    }
+    snprintf(word, size, "%.*s", (int)strcspn(start, "'"), start);
     return word;
 }
 
@@ -62,9 +66,14 @@ static SourceLoc with_column(SourceLoc place, const char *word)
     LineCursor cursor = {0};
     size_t length;
     const char *line = source_line(&cursor, place, &length);
-    size_t at = line ? find_word(line, length, 0, word, strlen(word)) : SIZE_MAX;
-    bool once = at != SIZE_MAX && find_word(line, length, at + 1, word, strlen(word)) == SIZE_MAX;
-    return once ? source_place_at(place.source, (size_t)(line - place.source->text) + at) : place;
+    if (!line) {
+        return place;
+    }
+    size_t at = find_word(line, length, 0, word, strlen(word));
+    if (at == SIZE_MAX || find_word(line, length, at + 1, word, strlen(word)) != SIZE_MAX) {
+        return place;
+    }
+    return source_place_at(place.source, (size_t)(line - place.source->text) + at);
 }
 
 /* Takes a leading "chunk:line: " off the message. */
@@ -203,8 +212,10 @@ static void report(Vm *vm, const char *message, bool has_stack)
     char word[LUA_IDSIZE];
     bool placed = split_place(vm, &message, &place);
     quoted_word(message, word, sizeof word);
-    if (placed || (has_stack && find_lua_frame(vm->lua, &level, &frame))) {
-        place = with_column(placed ? place : place_of_frame(vm, &frame), word);
+    if (placed) {
+        place = with_column(place, word);
+    } else if (has_stack && find_lua_frame(vm->lua, &level, &frame)) {
+        place = with_column(place_of_frame(vm, &frame), word);
     } else if (vm->stopped_at.source) {
         place = vm->stopped_at;
     } else if (vm->system && !has_stack) {
@@ -212,7 +223,9 @@ static void report(Vm *vm, const char *message, bool has_stack)
     } else if (vm->system) {
         /* A mistake in a system's table has no line, but the name that it is about does. */
         place = vm->system->spec.place;
-        place = vm->instance ? place : place_of_word(place.source, place.line, word);
+        if (!vm->instance) {
+            place = place_of_word(place.source, place.line, word);
+        }
     }
     Memory *memory = vm->host->memory;
     size_t limit = memory->limit;

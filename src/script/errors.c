@@ -149,6 +149,7 @@ void vm_check_no_surplus(lua_State *lua, int last, const char *usage)
 bool is_plain_list(lua_State *lua, int index)
 {
     index = lua_absindex(lua, index);
+    ASSERT(lua_istable(lua, index));
     lua_Unsigned length = lua_rawlen(lua, index);
     lua_Unsigned within = 0;
     for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1), within++) {
@@ -162,12 +163,11 @@ bool is_plain_list(lua_State *lua, int index)
 
 const char *vm_check_string(lua_State *lua, int index, const char *what, const char *expected)
 {
-    size_t length = 0;
-    const char *string =
-        lua_type(lua, index) == LUA_TSTRING ? lua_tolstring(lua, index, &length) : NULL;
-    if (!string) {
+    if (lua_type(lua, index) != LUA_TSTRING) {
         vm_argument_error(lua, index, what, expected);
     }
+    size_t length;
+    const char *string = lua_tolstring(lua, index, &length);
     if (strlen(string) != length) {
         vm_error(lua, "%s takes %s, which can't hold a NUL byte", what, expected);
     }
@@ -178,6 +178,7 @@ void vm_check_keys(lua_State *lua, int index, const char *what, const char *cons
                    size_t count)
 {
     /* Lua's order of keys differs between runs, so the least wrong one is told. */
+    ASSERT(lua_istable(lua, index));
     const char *unknown = NULL;
     index = lua_absindex(lua, index);
     for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
@@ -186,7 +187,9 @@ void vm_check_keys(lua_State *lua, int index, const char *what, const char *cons
         while (i < count && strcmp(key, keys[i]) != 0) {
             i++;
         }
-        unknown = i == count && (!unknown || strcmp(key, unknown) < 0) ? key : unknown;
+        if (i == count && (!unknown || strcmp(key, unknown) < 0)) {
+            unknown = key;
+        }
     }
     if (!unknown) {
         return;

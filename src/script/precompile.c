@@ -28,12 +28,17 @@ static const char *skip_token(const char *at)
 {
     bool is_comment = at[0] == '-' && at[1] == '-';
     const char *end = skip_long_brackets(is_comment ? at + 2 : at);
-    if (end || is_comment) {
-        return end ? end : at + strcspn(at, "\r\n");
+    if (end) {
+        return end;
+    }
+    if (is_comment) {
+        return at + strcspn(at, "\r\n");
     }
     if (*at == '"' || *at == '\'') {
         for (end = at + 1; *end && *end != *at; end++) {
-            end += end[0] == '\\' && end[1];
+            if (end[0] == '\\' && end[1]) {
+                end++;
+            }
         }
         return end + (*end != '\0');
     }
@@ -46,7 +51,9 @@ static bool push_required_file(lua_State *lua, const char *at)
 {
     at += strspn(at, SPACES);
     bool has_brackets = *at == '(';
-    at += has_brackets ? 1 + strspn(at + 1, SPACES) : 0;
+    if (has_brackets) {
+        at += 1 + strspn(at + 1, SPACES);
+    }
     size_t length = *at == '"' || *at == '\'' ? strspn(at + 1, NAME_CHARACTERS ".-") : 0;
     if (length == 0 || at[length + 1] != *at) {
         return false;
@@ -73,9 +80,10 @@ static int compile_file(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
     const char *path = lua_touserdata(lua, 1);
-    const SceneFile *file =
-        chunk_at(vm, path) ? NULL
-                           : files_read(vm_files(vm), path, (SourceLoc){0}, vm->host->diagnostics);
+    if (chunk_at(vm, path)) {
+        return 0;
+    }
+    const SceneFile *file = files_read(vm_files(vm), path, (SourceLoc){0}, vm->host->diagnostics);
     if (file) {
         load_chunk(lua, &file->source);
     }
@@ -120,7 +128,10 @@ static void compile_what_play_required(Vm *vm, const Vm *running, const Source *
             !fs_is_file(vm->host->fs, path)) {
             continue;
         }
-        Chunk *chunk = vm_protect(vm, compile_file, (void *)path) ? chunk_at(vm, path) : NULL;
+        if (!vm_protect(vm, compile_file, (void *)path)) {
+            continue;
+        }
+        Chunk *chunk = chunk_at(vm, path);
         if (chunk) {
             chunk->required_in_play_by = script->path;
         }

@@ -77,14 +77,18 @@ static bool push_candidate(lua_State *lua, const char *beside, const char *relat
     push_text(lua, &vm->text);
     const char *path = lua_tostring(lua, -1);
     bool exists = fs_is_file(vm->host->fs, path);
-    require_memory(lua, exists || files_note(vm_files(vm), path, DEPENDENCY_TEXT));
+    if (!exists) {
+        require_memory(lua, files_note(vm_files(vm), path, DEPENDENCY_TEXT));
+    }
     return exists;
 }
 
 bool find_module_file(lua_State *lua, const char *requirer, const char *relative)
 {
-    return push_candidate(lua, requirer, relative) ||
-           push_candidate(lua, vm_of(lua)->definition->path, relative);
+    if (push_candidate(lua, requirer, relative)) {
+        return true;
+    }
+    return push_candidate(lua, vm_of(lua)->definition->path, relative);
 }
 
 const char *push_module_file(lua_State *lua, const char *name)

@@ -153,12 +153,18 @@ static int bounded_move(lua_State *lua)
 
 static int insert_into_any(lua_State *lua)
 {
-    return to_view(lua, 1) ? view_insert(lua) : call_original(lua);
+    if (to_view(lua, 1)) {
+        return view_insert(lua);
+    }
+    return call_original(lua);
 }
 
 static int remove_from_any(lua_State *lua)
 {
-    return to_view(lua, 1) ? view_remove(lua) : call_original(lua);
+    if (to_view(lua, 1)) {
+        return view_remove(lua);
+    }
+    return call_original(lua);
 }
 
 static void offer_locals(lua_State *lua, Suggestion *suggestion)

@@ -44,9 +44,10 @@ static void read_name(lua_State *lua, int table, const Script *script, uint32_t 
                       SystemSpec *spec)
 {
     bool in_list = position > 0;
-    const char *own = get_typed(lua, table, "name", LUA_TSTRING, "a string")
-                          ? vm_check_string(lua, -1, "'name'", "a name")
-                          : NULL;
+    const char *own = NULL;
+    if (get_typed(lua, table, "name", LUA_TSTRING, "a string")) {
+        own = vm_check_string(lua, -1, "'name'", "a name");
+    }
     if (in_list && !own) {
         vm_error(lua, "system %u of this list has no name; each needs one, as in name = \"move\"",
                  position);
@@ -54,20 +55,25 @@ static void read_name(lua_State *lua, int table, const Script *script, uint32_t 
     if (own && own[0] == '\0') {
         vm_error(lua, "'name' can't be empty");
     }
-    spec->name = lasting_string(lua, script->entry->name ? script->entry->name
-                                     : own               ? own
-                                                         : name_of_file(lua, script->source->path));
+    const char *name = script->entry->name ? script->entry->name : own;
+    if (!name) {
+        name = name_of_file(lua, script->source->path);
+    }
+    spec->name = lasting_string(lua, name);
     if (in_list) {
         SourceLoc named = place_of_word(script->source, 1, lua_pushfstring(lua, "\"%s\"", own));
-        spec->place = named.column > 0 ? named : spec->place;
+        if (named.column > 0) {
+            spec->place = named;
+        }
     }
 }
 
 static void read_phase(lua_State *lua, int table, SystemSpec *spec)
 {
-    const char *name = get_typed(lua, table, "phase", LUA_TSTRING, "a phase's name")
-                           ? lua_tostring(lua, -1)
-                           : "update";
+    const char *name = "update";
+    if (get_typed(lua, table, "phase", LUA_TSTRING, "a phase's name")) {
+        name = lua_tostring(lua, -1);
+    }
     for (spec->phase = 0; spec->phase < PHASE_COUNT; spec->phase++) {
         if (spec->phase != PHASE_BUILT_IN && strcmp(name, PHASE_NAMES[spec->phase]) == 0) {
             return;
@@ -101,8 +107,9 @@ static void read_timing(lua_State *lua, int table, SystemSpec *spec)
     read_phase(lua, table, spec);
     spec->before = read_neighbours(lua, table, "before");
     spec->after = read_neighbours(lua, table, "after");
-    spec->while_paused = get_typed(lua, table, "while_paused", LUA_TBOOLEAN, "true or false") &&
-                         lua_toboolean(lua, -1);
+    if (get_typed(lua, table, "while_paused", LUA_TBOOLEAN, "true or false")) {
+        spec->while_paused = lua_toboolean(lua, -1);
+    }
     if (get_typed(lua, table, "every", LUA_TNUMBER, "a number of seconds")) {
         spec->every = lua_tonumber(lua, -1);
         if (!isfinite(spec->every) || spec->every <= 0) {
@@ -155,6 +162,21 @@ static void read_handlers(lua_State *lua, int table, ScriptSystem *system)
     }
 }
 
+/* A key that the system has and that only makes sense within a tick, or NULL. */
+static const char *key_needing_ticks(const SystemSpec *spec)
+{
+    if (spec->handled.count > 0) {
+        return "on";
+    }
+    if (spec->has_added) {
+        return "added";
+    }
+    if (spec->has_removed) {
+        return "removed";
+    }
+    return spec->every > 0 ? "every" : NULL;
+}
+
 static void read_callbacks(lua_State *lua, int table, ScriptSystem *system)
 {
     SystemSpec *spec = &system->spec;
@@ -174,11 +196,7 @@ static void read_callbacks(lua_State *lua, int table, ScriptSystem *system)
     spec->has_added = system->callbacks[CALLBACK_ADDED] != LUA_REFNIL;
     spec->has_removed = system->callbacks[CALLBACK_REMOVED] != LUA_REFNIL;
     read_handlers(lua, table, system);
-    const char *unsuited = spec->handled.count > 0 ? "on"
-                           : spec->has_added       ? "added"
-                           : spec->has_removed     ? "removed"
-                           : spec->every > 0       ? "every"
-                                                   : NULL;
+    const char *unsuited = key_needing_ticks(spec);
     if (spec->phase == PHASE_DRAW && unsuited) {
         vm_error(lua, "'%s' doesn't go in a draw system, which runs only when a frame is drawn",
                  unsuited);
@@ -215,9 +233,12 @@ static void read_system(lua_State *lua, int table, const Script *script, uint32_
     read_callbacks(lua, table, system);
     if (position == 0) {
         const SystemSpec *spec = &system->spec;
-        const char *word = spec->before.count > 0  ? "before"
-                           : spec->after.count > 0 ? "after"
-                                                   : "return";
+        const char *word = "return";
+        if (spec->before.count > 0) {
+            word = "before";
+        } else if (spec->after.count > 0) {
+            word = "after";
+        }
         system->spec.place = place_of_word(script->source, 1, word);
     }
     require_memory(lua, ARRAY_PUSH(vm->host->memory, vm->specs, &system->spec));

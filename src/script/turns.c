@@ -3,10 +3,11 @@
 
 static bool push_callback(lua_State *lua, const ScriptSystem *system, Callback callback)
 {
-    if (system->callbacks[callback] != LUA_REFNIL) {
-        lua_rawgeti(lua, LUA_REGISTRYINDEX, system->callbacks[callback]);
+    if (system->callbacks[callback] == LUA_REFNIL) {
+        return false;
     }
-    return system->callbacks[callback] != LUA_REFNIL;
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, system->callbacks[callback]);
+    return true;
 }
 
 static void call_first_times(lua_State *lua, ScriptSystem *system, SystemState *state)
@@ -54,7 +55,8 @@ static void call_membership(lua_State *lua, const ScriptSystem *system, Turn *tu
     Vm *vm = system->vm;
     for (const PendingRemoval *removal; (removal = turn_next_removed(turn));) {
         if (push_callback(lua, system, CALLBACK_REMOVED)) {
-            push_entity(lua, vm->subject = removal->entity);
+            vm->subject = removal->entity;
+            push_entity(lua, removal->entity);
             push_last(lua, removal);
             identity_release(vm->departed_identity);
             vm->departed_identity = identity_retain(removal->identity);
@@ -76,7 +78,8 @@ static void call_handlers(lua_State *lua, const ScriptSystem *system, Turn *turn
 {
     for (const Event *event; (event = turn_next_event(turn));) {
         lua_rawgeti(lua, LUA_REGISTRYINDEX, system->handlers[event->schema->index]);
-        push_entity(lua, system->vm->subject = event->target);
+        system->vm->subject = event->target;
+        push_entity(lua, event->target);
         push_value(lua, &event->schema->record, event->payload, event->schema->name, true);
         lua_call(lua, 2, 0);
     }

@@ -178,16 +178,18 @@ bool vm_protect(Vm *vm, lua_CFunction body, void *argument)
 
 Instance *vm_world(lua_State *lua)
 {
-    Instance *instance = vm_of(lua)->instance;
-    if (!instance) {
-        vm_error(lua,
-                 vm_of(lua)->for_tests
-                     ? "there is no world while a test file's top level runs; do this in a test"
-                 : vm_of(lua)->is_console ? "the console has lost the world, for lack of memory"
-                                          : "there is no world while a script's top level runs; "
-                                            "do this in 'start' or 'loaded'");
+    const Vm *vm = vm_of(lua);
+    if (vm->instance) {
+        return vm->instance;
     }
-    return instance;
+    if (vm->for_tests) {
+        vm_error(lua, "there is no world while a test file's top level runs; do this in a test");
+    }
+    if (vm->is_console) {
+        vm_error(lua, "the console has lost the world, for lack of memory");
+    }
+    vm_error(lua,
+             "there is no world while a script's top level runs; do this in 'start' or 'loaded'");
 }
 
 Instance *vm_world_to_change(lua_State *lua)

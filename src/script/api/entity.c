@@ -65,7 +65,9 @@ static int entity_remove(lua_State *lua)
     vm_check_one_argument(lua, "remove", "component's name");
     Pool *pool = check_pool(lua, 2, "remove");
     Store *store = &vm_world_to_change(lua)->ecs.store;
-    require_memory(lua, !pool_has(pool, slot) || store_remove(store, pool, slot));
+    if (pool_has(pool, slot)) {
+        require_memory(lua, store_remove(store, pool, slot));
+    }
     return 0;
 }
 
@@ -82,10 +84,13 @@ static int entity_destroy(lua_State *lua)
     uint32_t slot = living_slot(lua, check_self(lua, "destroy"));
     vm_check_no_surplus(lua, 1, "e:destroy()");
     Store *store = &vm_world_to_change(lua)->ecs.store;
+    if (slot == 0) {
+        return 0;
+    }
     /* A script must be able to shed what has filled the cap, even if `removed` needs a copy. */
     size_t limit = store->memory->limit;
     store->memory->limit *= 2;
-    bool destroyed = slot == 0 || store_destroy(store, slot);
+    bool destroyed = store_destroy(store, slot);
     store->memory->limit = limit;
     require_memory(lua, destroyed);
     return 0;
@@ -105,9 +110,8 @@ static int entity_child(lua_State *lua)
     uint32_t slot = living_slot(lua, check_self(lua, "child"));
     const char *path = vm_check_string(lua, 2, "child", "a name or a path");
     vm_check_one_argument(lua, "child", "name or path");
-    push_entity(lua, slot != 0
-                         ? store_entity(vm->store, entity_path_find_child(vm->instance, slot, path))
-                         : 0);
+    uint32_t child = slot != 0 ? entity_path_find_child(vm->instance, slot, path) : 0;
+    push_entity(lua, store_entity(vm->store, child));
     return 1;
 }
 
@@ -130,9 +134,11 @@ static int entity_is(lua_State *lua)
     const Origin *origin = instance_origin(vm_of(lua)->instance, slot);
     const char *name = vm_check_string(lua, 2, "is", "a prefab's name");
     /* By name first, since an entity may outlive its prefab. */
-    bool is = (origin->prefab && bytes_spell(name, lua_rawlen(lua, 2), origin->prefab)) ||
-              blueprint_descends_from(origin->blueprint, vm_check_prefab(lua, 2, "is"));
-    lua_pushboolean(lua, is);
+    if (origin->prefab && bytes_spell(name, lua_rawlen(lua, 2), origin->prefab)) {
+        lua_pushboolean(lua, true);
+        return 1;
+    }
+    lua_pushboolean(lua, blueprint_descends_from(origin->blueprint, vm_check_prefab(lua, 2, "is")));
     return 1;
 }
 

@@ -8,6 +8,7 @@
 
 bool handle_locate(Vm *vm, uint64_t handle, Pool **pool, uint32_t *row)
 {
+    ASSERT(handle > HANDLE_ENTITY_MASK);
     const SchemaBinding *binding = binding_of(vm, handle);
     Entity entity = handle & HANDLE_ENTITY_MASK;
     if (handle_is_present(vm, binding, handle)) {
@@ -64,8 +65,9 @@ static _Noreturn void raise_bad_member(lua_State *lua)
     for (uint32_t i = 0; i < catalog->schemas[SCHEMA_COMPONENT].count; i++) {
         const Schema *schema = catalog->schemas[SCHEMA_COMPONENT].items[i];
         suggestion_offer(&suggestion, schema->name);
-        owner = !owner && type_find_field(&schema->record, name, strlen(name)) != NOT_FOUND ? schema
-                                                                                            : owner;
+        if (!owner && type_find_field(&schema->record, name, strlen(name)) != NOT_FOUND) {
+            owner = schema;
+        }
     }
     bool exact = suggestion.nearest && suggestion.distance == 0;
     if (name[0] >= 'A' && name[0] <= 'Z' && !exact) {

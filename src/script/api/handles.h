@@ -4,6 +4,11 @@
 
 #include "script/vm.h"
 
+static inline uint64_t handle_of_resource(uint32_t number)
+{
+    return (uint64_t)RESOURCE_NUMBER << HANDLE_NUMBER_SHIFT | (uint64_t)number << SLOT_BITS;
+}
+
 static inline SchemaBinding *binding_of(const Vm *vm, uint64_t handle)
 {
     uint32_t number = (uint32_t)(handle >> HANDLE_NUMBER_SHIFT);

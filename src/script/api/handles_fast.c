@@ -21,11 +21,15 @@ static inline const Column *find_column(const Vm *vm, SchemaBinding *binding, ui
                                         const StackCell *key)
 {
     uint32_t field = field_keyed(binding, key->interned);
-    bool found = key->tag == CELL_SHORT_STRING && field != NOT_FOUND &&
-                 ((binding->recent_handle == handle &&
-                   binding->recent_version == vm->store->structure_version) ||
-                  find_row(vm, binding, handle));
-    return found ? &binding->columns[field] : NULL;
+    if (key->tag != CELL_SHORT_STRING || field == NOT_FOUND) {
+        return NULL;
+    }
+    bool is_recent =
+        binding->recent_handle == handle && binding->recent_version == vm->store->structure_version;
+    if (!is_recent && !find_row(vm, binding, handle)) {
+        return NULL;
+    }
+    return &binding->columns[field];
 }
 
 static inline int index_entity(lua_State *lua, const Vm *vm, Entity entity, StackCell *cell)
@@ -65,6 +69,7 @@ static inline bool read_cell(const Column *column, uint32_t row, StackCell *out)
 /* The result takes the key's cell, which is the top one. */
 int index_handle_in_place(lua_State *lua)
 {
+    ASSERT(vm_of(lua)->knows_stack_layout && lua_gettop(lua) == 2);
     StackCell *key = stack_top(lua) - 1;
     uint64_t handle = key[-1].handle;
     const Vm *vm = vm_of(lua);
@@ -73,16 +78,22 @@ int index_handle_in_place(lua_State *lua)
     }
     SchemaBinding *binding = binding_of(vm, handle);
     const Column *column = find_column(vm, binding, handle, key);
-    return column && read_cell(column, binding->recent_row, key) ? 1 : index_handle(lua);
+    if (!column || !read_cell(column, binding->recent_row, key)) {
+        return index_handle(lua);
+    }
+    return 1;
 }
 
 /* False for a value that needs a closer look. */
 static inline bool write_cell(const Column *column, uint32_t row, const StackCell *value)
 {
     TypeKind kind = column->kind;
-    double real = value->tag == CELL_REAL      ? value->real
-                  : value->tag == CELL_INTEGER ? (double)value->integer
-                                               : NAN;
+    double real = NAN;
+    if (value->tag == CELL_REAL) {
+        real = value->real;
+    } else if (value->tag == CELL_INTEGER) {
+        real = (double)value->integer;
+    }
     if (kind == KIND_F32 && fabs(real) <= F32_LARGEST) {
         ((float *)column->cells)[row] = (float)real;
     } else if (kind == KIND_FLOAT && !isnan(real)) {
@@ -102,6 +113,7 @@ static inline bool write_cell(const Column *column, uint32_t row, const StackCel
 
 int assign_to_handle_in_place(lua_State *lua)
 {
+    ASSERT(vm_of(lua)->knows_stack_layout && lua_gettop(lua) == 3);
     const StackCell *value = stack_top(lua) - 1;
     uint64_t handle = value[-2].handle;
     const Vm *vm = vm_of(lua);

@@ -78,9 +78,9 @@ static bool take_number(Vm *vm, int index, const Type *type, const ConvertOption
     buffer_format(message, " is an %s, %s ", KIND_NAMES[type->kind],
                   fit == FIT_NOT_WHOLE ? "so it takes a whole number, not" : "which can't hold");
     describe_lua_value(lua, index, message);
-    buffer_add(message, fit == FIT_NOT_WHOLE
-                            ? "; round it with math.floor or //, or make the field a float"
-                            : "");
+    if (fit == FIT_NOT_WHOLE) {
+        buffer_add(message, "; round it with math.floor or //, or make the field a float");
+    }
     return false;
 }
 
@@ -153,7 +153,10 @@ static bool take_list(Vm *vm, int index, const Type *type, const ConvertOptions 
     }
     Container *list = out->container =
         container_create(vm->host->memory, KIND_LIST, (uint32_t)count);
-    for (; list && list->count < count; list->count++) {
+    if (!list) {
+        return vm_fail_out_of_memory(vm);
+    }
+    for (; list->count < count; list->count++) {
         lua_rawgeti(lua, index, list->count + 1);
         bool taken =
             take_value(vm, -1, type->of, NULL, options,
@@ -163,7 +166,7 @@ static bool take_list(Vm *vm, int index, const Type *type, const ConvertOptions 
             return discard(type, out);
         }
     }
-    return list || vm_fail_out_of_memory(vm);
+    return true;
 }
 
 /* Takes the key and the value that lua_next has pushed. */
@@ -179,13 +182,13 @@ static bool take_entry(Vm *vm, const Type *type, const ConvertOptions *options,
     String *key;
     uint32_t at;
     container_find_key(map, name, length, &at);
-    if (string_create(vm->host->memory, name, length, &key) &&
-        container_insert(map, at, key, item)) {
-        return true;
+    if (!string_create(vm->host->memory, name, length, &key) ||
+        !container_insert(map, at, key, item)) {
+        string_release(key);
+        value_release(type->of, item);
+        return vm_fail_out_of_memory(vm);
     }
-    string_release(key);
-    value_release(type->of, item);
-    return vm_fail_out_of_memory(vm);
+    return true;
 }
 
 static bool take_map(Vm *vm, int index, const Type *type, const ConvertOptions *options,
@@ -198,7 +201,8 @@ static bool take_map(Vm *vm, int index, const Type *type, const ConvertOptions *
     }
     for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
         if (lua_type(lua, -2) != LUA_TSTRING) {
-            return fail_keys(vm, field_path, "a map with string keys") || discard(type, out);
+            fail_keys(vm, field_path, "a map with string keys");
+            return discard(type, out);
         }
         if (!take_entry(vm, type, options, field_path, out->container)) {
             lua_pop(lua, 2);
@@ -238,32 +242,47 @@ static bool spread_fields(Vm *vm, int index, const Type *record, const FieldPath
     return !unknown;
 }
 
-static bool take_record(Vm *vm, int index, const Type *type, const Value *base,
+/* From the fields that spread_fields has pushed, the first of them at `first`. */
+static bool fill_record(Vm *vm, int first, const Type *type, const Value *base,
                         const ConvertOptions *options, const FieldPath *field_path, Value *out)
 {
-    lua_State *lua = vm->lua;
-    Memory *memory = vm->host->memory;
-    int first = lua_gettop(lua) + 1;
-    bool taken = spread_fields(vm, index, type, field_path) &&
-                 ((base ? value_copy(memory, type, *base, out)
-                        : value_default(memory, type, options->resolver, out)) ||
-                  vm_fail_out_of_memory(vm));
-    for (uint32_t i = 0; taken && i < type->count; i++) {
+    bool made;
+    if (base) {
+        made = value_copy(vm->host->memory, type, *base, out);
+    } else {
+        made = value_default(vm->host->memory, type, options->resolver, out);
+    }
+    if (!made) {
+        return vm_fail_out_of_memory(vm);
+    }
+    for (uint32_t i = 0; i < type->count; i++) {
         const Field *field = &type->fields[i];
         Value *item = &out->container->items[i];
         Value given;
-        if (lua_isnil(lua, first + (int)i)) {
+        if (lua_isnil(vm->lua, first + (int)i)) {
             continue;
         }
-        taken = take_value(vm, first + (int)i, field->type, item, options,
-                           &(FieldPath){field_path, field->name, 0}, &given);
-        if (taken) {
-            value_release(field->type, *item);
-            *item = given;
+        if (!take_value(vm, first + (int)i, field->type, item, options,
+                        &(FieldPath){field_path, field->name, 0}, &given)) {
+            return false;
         }
+        value_release(field->type, *item);
+        *item = given;
     }
-    lua_settop(lua, first - 1);
-    return taken || discard(type, out);
+    return true;
+}
+
+static bool take_record(Vm *vm, int index, const Type *type, const Value *base,
+                        const ConvertOptions *options, const FieldPath *field_path, Value *out)
+{
+    int top = lua_gettop(vm->lua);
+    if (!spread_fields(vm, index, type, field_path) ||
+        !fill_record(vm, top + 1, type, base, options, field_path, out)) {
+        lua_settop(vm->lua, top);
+        return discard(type, out);
+    }
+    lua_settop(vm->lua, top);
+    return true;
 }
 
 static bool check_ranges(Vm *vm, const Type *type, const ConvertOptions *options,
@@ -272,9 +291,12 @@ static bool check_ranges(Vm *vm, const Type *type, const ConvertOptions *options
     for (uint32_t i = 0;
          options->checks_range && kind_is_container(type->kind) && i < value.container->count;
          i++) {
-        const char *name = type->kind == KIND_RECORD ? type->fields[i].name
-                           : type->kind == KIND_MAP  ? string_bytes(value.container->keys[i])
-                                                     : NULL;
+        const char *name = NULL;
+        if (type->kind == KIND_RECORD) {
+            name = type->fields[i].name;
+        } else if (type->kind == KIND_MAP) {
+            name = string_bytes(value.container->keys[i]);
+        }
         if (!check_ranges(vm, type_of_item(type, i), options, &(FieldPath){field_path, name, i + 1},
                           value.container->items[i])) {
             return false;
@@ -294,20 +316,33 @@ static bool take_copy(Vm *vm, int index, const Type *type, const ConvertOptions 
     if (handle > HANDLE_ENTITY_MASK && !handle_locate(vm, handle, &pool, &row)) {
         return false;
     }
-    const Type *given = pool ? &pool->schema->record : view ? view->type : NULL;
+    const Type *given = NULL;
+    if (pool) {
+        given = &pool->schema->record;
+    } else if (view) {
+        given = view->type;
+    }
     if (!given || !type_same_layout(given, type)) {
         fail_mismatch(vm, index, type, field_path);
-        buffer_add(&vm->message, given && given->kind == type->kind
-                                     ? " of another type; copy what you need into a table"
-                                     : "");
+        if (given && given->kind == type->kind) {
+            buffer_add(&vm->message, " of another type; copy what you need into a table");
+        }
         return false;
     }
     Memory *memory = vm->host->memory;
-    if (!(view ? value_copy(memory, type, (Value){.container = view->container}, out)
-               : pool_copy_record(pool, memory, row, out))) {
+    bool copied;
+    if (view) {
+        copied = value_copy(memory, type, (Value){.container = view->container}, out);
+    } else {
+        copied = pool_copy_record(pool, memory, row, out);
+    }
+    if (!copied) {
         return vm_fail_out_of_memory(vm);
     }
-    return check_ranges(vm, type, options, field_path, *out) || discard(type, out);
+    if (!check_ranges(vm, type, options, field_path, *out)) {
+        return discard(type, out);
+    }
+    return true;
 }
 
 static bool take_container(Vm *vm, int index, const Type *type, const Value *base,
@@ -322,8 +357,10 @@ static bool take_container(Vm *vm, int index, const Type *type, const Value *bas
     if (type->kind == KIND_RECORD) {
         return take_record(vm, index, type, base, options, field_path, out);
     }
-    return (type->kind == KIND_LIST ? take_list : take_map)(vm, index, type, options, field_path,
-                                                            out);
+    if (type->kind == KIND_LIST) {
+        return take_list(vm, index, type, options, field_path, out);
+    }
+    return take_map(vm, index, type, options, field_path, out);
 }
 
 bool take_value(Vm *vm, int index, const Type *type, const Value *base,
@@ -342,14 +379,18 @@ bool take_value(Vm *vm, int index, const Type *type, const Value *base,
     if (kind_is_container(kind)) {
         return take_container(vm, lua_absindex(lua, index), type, base, options, field_path, out);
     }
-    out->entity = kind == KIND_BOOL     ? (Entity)lua_toboolean(lua, index)
-                  : kind == KIND_ENTITY ? to_entity(lua, index)
-                                        : 0;
-    bool fits = kind == KIND_BOOL
-                    ? given == LUA_TBOOLEAN
-                    : out->entity != 0 ||
-                          (given == LUA_TNIL && (kind == KIND_ENTITY || kind == KIND_PREFAB));
-    return fits || fail_mismatch(vm, index, type, field_path);
+    if (given == LUA_TBOOLEAN && kind == KIND_BOOL) {
+        out->integer = lua_toboolean(lua, index);
+        return true;
+    }
+    if (given == LUA_TNIL && (kind == KIND_ENTITY || kind == KIND_PREFAB)) {
+        return true;
+    }
+    if (kind == KIND_ENTITY && to_entity(lua, index) != 0) {
+        out->entity = to_entity(lua, index);
+        return true;
+    }
+    return fail_mismatch(vm, index, type, field_path);
 }
 
 static void give_field(Store *store, const Pool *pool, uint32_t slot, uint32_t field, Value value)
@@ -375,8 +416,41 @@ static bool take_all_fields(Vm *vm, int index, const Pool *pool, uint32_t slot,
     return true;
 }
 
+/* From the fields that spread_fields has pushed. None is set until all have been converted. */
+static bool set_spread_fields(Vm *vm, int first, const Pool *pool, uint32_t slot,
+                              const ConvertOptions *options)
+{
+    const Type *record = &pool->schema->record;
+    const FieldPath field_path = {.name = pool->schema->name};
+    uint32_t staged = 0;
+    for (; staged < record->count; staged++) {
+        if (lua_isnil(vm->lua, first + (int)staged)) {
+            continue;
+        }
+        const Field *field = &record->fields[staged];
+        Value current = column_get(&pool->columns[staged], pool_row(pool, slot));
+        if (!take_value(vm, first + (int)staged, field->type, &current, options,
+                        &(FieldPath){&field_path, field->name, 0}, &vm->staged.items[staged])) {
+            break;
+        }
+    }
+    bool converted = staged == record->count;
+    for (uint32_t i = 0; i < staged; i++) {
+        if (lua_isnil(vm->lua, first + (int)i)) {
+            continue;
+        }
+        if (converted) {
+            give_field(vm->store, pool, slot, i, vm->staged.items[i]);
+        } else {
+            value_release(record->fields[i].type, vm->staged.items[i]);
+        }
+    }
+    return converted;
+}
+
 bool take_fields(Vm *vm, int index, Pool *pool, uint32_t slot)
 {
+    ASSERT(pool_has(pool, slot));
     lua_State *lua = vm->lua;
     LinkScope scope;
     const ConvertOptions options = {true, link_scope_init(&scope, vm->instance, slot)};
@@ -384,26 +458,15 @@ bool take_fields(Vm *vm, int index, Pool *pool, uint32_t slot)
         return take_all_fields(vm, index, pool, slot, &options);
     }
     const Type *record = &pool->schema->record;
-    const FieldPath field_path = {.name = pool->schema->name};
-    int first = lua_gettop(lua) + 1;
-    bool taken =
-        (ARRAY_RESERVE(vm->host->memory, vm->staged, record->count) || vm_fail_out_of_memory(vm)) &&
-        spread_fields(vm, lua_absindex(lua, index), record, &field_path);
-    uint32_t staged = 0;
-    for (; taken && staged < record->count; staged++) {
-        Value current = column_get(&pool->columns[staged], pool_row(pool, slot));
-        taken = lua_isnil(lua, first + (int)staged) ||
-                take_value(vm, first + (int)staged, record->fields[staged].type, &current, &options,
-                           &(FieldPath){&field_path, record->fields[staged].name, 0},
-                           &vm->staged.items[staged]);
+    if (!ARRAY_RESERVE(vm->host->memory, vm->staged, record->count)) {
+        return vm_fail_out_of_memory(vm);
     }
-    for (uint32_t i = 0; i < staged; i++) {
-        if (!lua_isnil(lua, first + (int)i) && taken) {
-            give_field(vm->store, pool, slot, i, vm->staged.items[i]);
-        } else if (!lua_isnil(lua, first + (int)i)) {
-            value_release(record->fields[i].type, vm->staged.items[i]);
-        }
+    int top = lua_gettop(lua);
+    bool set = false;
+    if (spread_fields(vm, lua_absindex(lua, index), record,
+                      &(FieldPath){.name = pool->schema->name})) {
+        set = set_spread_fields(vm, top + 1, pool, slot, &options);
     }
-    lua_settop(lua, first - 1);
-    return taken;
+    lua_settop(lua, top);
+    return set;
 }

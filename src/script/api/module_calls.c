@@ -38,17 +38,38 @@ static VariantKind kind_at(lua_State *lua, int index)
     case LUA_TTABLE:
         return VARIANT_TABLE;
     default:
-        return to_entity(lua, index)         ? VARIANT_ENTITY
-               : lua_isnoneornil(lua, index) ? VARIANT_NIL
-                                             : VARIANT_ANY;
+        if (to_entity(lua, index) != 0) {
+            return VARIANT_ENTITY;
+        }
+        return lua_isnoneornil(lua, index) ? VARIANT_NIL : VARIANT_ANY;
     }
+}
+
+/* Fills in a variant whose kind is a string or a color. */
+static bool take_text(lua_State *lua, int index, Variant *out)
+{
+    if (lua_type(lua, index) != LUA_TSTRING) {
+        return false;
+    }
+    size_t length;
+    const char *text = lua_tolstring(lua, index, &length);
+    if (out->kind == VARIANT_STRING) {
+        out->string = text;
+        out->count = (uint32_t)length;
+        return length <= UINT32_MAX;
+    }
+    Value color;
+    if (scalar_parse(&(Type){.kind = KIND_COLOR}, text, length, &color) != FIT_OK) {
+        return false;
+    }
+    out->integer = color.integer;
+    return true;
 }
 
 static bool take_plain(lua_State *lua, int index, VariantKind wanted, Variant *out)
 {
     VariantKind given = kind_at(lua, index);
     int whole = false;
-    size_t length = 0;
     *out = (Variant){.kind = wanted == VARIANT_ANY ? given : wanted};
     switch (out->kind) {
     case VARIANT_NUMBER:
@@ -59,15 +80,8 @@ static bool take_plain(lua_State *lua, int index, VariantKind wanted, Variant *o
         out->integer = lua_tointegerx(lua, index, &whole);
         return whole && given != VARIANT_STRING;
     case VARIANT_STRING:
-    case VARIANT_COLOR: {
-        const char *text = given == VARIANT_STRING ? lua_tolstring(lua, index, &length) : NULL;
-        Value color;
-        bool is_color = text && wanted == VARIANT_COLOR &&
-                        scalar_parse(&(Type){.kind = KIND_COLOR}, text, length, &color) == FIT_OK;
-        *out = is_color ? (Variant){.kind = wanted, .integer = color.integer}
-                        : (Variant){.kind = out->kind, .count = (uint32_t)length, .string = text};
-        return text && length <= UINT32_MAX && is_color == (wanted == VARIANT_COLOR);
-    }
+    case VARIANT_COLOR:
+        return take_text(lua, index, out);
     case VARIANT_ENTITY:
         out->entity = to_entity(lua, index);
         return wanted == VARIANT_ANY || store_alive(vm_of(lua)->store, out->entity);
@@ -89,6 +103,7 @@ static Variant take_options(lua_State *lua, int index, const ModuleFunction *fun
     const char *names[2 * MAX_PARAMETERS];
     uint32_t count = 0;
     for (; options[count].name; count++) {
+        ASSERT(count < COUNT_OF(names));
         names[count] = options[count].name;
     }
     vm_check_keys(lua, index, function->name, names, count);
@@ -126,8 +141,10 @@ static Variant take_argument(lua_State *lua, int index, const ModuleFunction *fu
                           lua_pushfstring(lua, "'%s' of %s", parameter->name, function->name),
                           expectation(parameter->kind));
     }
-    return parameter->kind == VARIANT_TABLE ? take_options(lua, index, function, parameter->options)
-                                            : variant;
+    if (parameter->kind == VARIANT_TABLE) {
+        return take_options(lua, index, function, parameter->options);
+    }
+    return variant;
 }
 
 static void push_variant(lua_State *lua, const Variant *variant);
@@ -209,6 +226,7 @@ static int make_call(lua_State *lua, const ModuleFunction *function, void *insta
     while (function->parameters[count].name) {
         count++;
     }
+    ASSERT(count <= MAX_PARAMETERS);
     if (given > count) {
         vm_error(lua, "%s takes %d argument%s at most, not %d", function->name, count,
                  count == 1 ? "" : "s", given);

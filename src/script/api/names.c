@@ -67,8 +67,10 @@ static void bind_schemas(lua_State *lua, SchemaKind kind, KeyTable *table, const
     BindingList *bindings = &vm->bindings[kind];
     uint32_t count = vm->definition->catalog.schemas[kind].count;
     reset_keys(lua, table, api, count);
-    require_memory(lua, bindings->count > 0 ||
-                            ARRAY_PUSH(vm->host->memory, *bindings, (SchemaBinding){0}));
+    if (bindings->count == 0) {
+        /* Number zero stands for no type. */
+        require_memory(lua, ARRAY_PUSH(vm->host->memory, *bindings, (SchemaBinding){0}));
+    }
     uint32_t earlier_count = bindings->count;
     for (uint32_t i = 0; i < count; i++) {
         const Schema *schema = vm->definition->catalog.schemas[kind].items[i];
@@ -104,6 +106,7 @@ void vm_bind_names(lua_State *lua)
 
 void vm_attach(Vm *vm, Instance *instance)
 {
+    ASSERT(vm->bound);
     vm->instance = instance;
     vm->store = &instance->ecs.store;
     for (SchemaKind kind = SCHEMA_COMPONENT; kind <= SCHEMA_RESOURCE; kind++) {

@@ -61,20 +61,23 @@ int world_restart(lua_State *lua)
     return 0;
 }
 
-/* With no luggage, only checks the list. */
-static void pack(lua_State *lua, int list, KeepSet *keep)
+/* With no `keep`, only checks the list. */
+static void read_keep(lua_State *lua, int list, KeepSet *keep)
 {
     const Vm *vm = vm_of(lua);
     for (lua_pushnil(lua); lua_next(lua, list); lua_pop(lua, 1)) {
         Entity entity = to_entity(lua, -1);
-        if (entity == 0 && lua_type(lua, -1) != LUA_TSTRING) {
+        if (entity != 0) {
+            if (keep) {
+                require_memory(lua, ARRAY_PUSH(vm->host->memory, keep->entities, entity));
+            }
+            continue;
+        }
+        if (lua_type(lua, -1) != LUA_TSTRING) {
             vm_argument_error(lua, -1, "'keep'", "entities and resources' names");
         }
-        uint32_t resource =
-            entity == 0 ? vm_check_schema(lua, -1, SCHEMA_RESOURCE, "'keep'")->index : 0;
-        if (keep && entity != 0) {
-            require_memory(lua, ARRAY_PUSH(vm->host->memory, keep->entities, entity));
-        } else if (keep) {
+        uint32_t resource = vm_check_schema(lua, -1, SCHEMA_RESOURCE, "'keep'")->index;
+        if (keep) {
             require_memory(lua, bitset_reserve(&keep->resources, vm->host->memory, resource));
             bitset_add(&keep->resources, resource);
         }
@@ -97,7 +100,7 @@ static int check_keep(lua_State *lua)
     if (!lua_istable(lua, -1)) {
         vm_argument_error(lua, -1, "'keep'", "a list");
     }
-    pack(lua, lua_gettop(lua), NULL);
+    read_keep(lua, lua_gettop(lua), NULL);
     return lua_gettop(lua);
 }
 
@@ -112,7 +115,8 @@ static bool scene_exists(const Vm *vm, Buffer *path, const char *beside, const c
 static void end_with(lua_State *lua, Requests *requests, const Buffer *path)
 {
     clear_scene_request(requests);
-    requests->path = path->failed ? NULL : mem_string(path->memory, buffer_string(path));
+    require_memory(lua, !path->failed);
+    requests->path = mem_string(path->memory, buffer_string(path));
     require_memory(lua, requests->path != NULL);
 }
 
@@ -130,7 +134,7 @@ int world_switch(lua_State *lua)
         vm_raise(lua);
     }
     end_with(lua, requests, &vm->text);
-    pack(lua, keep, &requests->keep);
+    read_keep(lua, keep, &requests->keep);
     requests->scene_request = REQUEST_SWITCH;
     return 0;
 }

@@ -2,7 +2,7 @@
 #include "ecs/cursor.h"
 #include "instance/entity_paths.h"
 #include "instance/spawn.h"
-#include "script/vm.h"
+#include "script/api/handles.h"
 
 #include <string.h>
 
@@ -38,7 +38,10 @@ static int world_spawn(lua_State *lua)
     vm_check_no_surplus(lua, 3, "world:spawn(prefab, components)");
     Instance *instance = vm_world_to_change(lua);
     bool bare = lua_isnone(lua, 2) || (lua_istable(lua, 2) && lua_isnone(lua, 3));
-    const Prefab *prefab = bare ? NULL : vm_check_prefab(lua, 2, "spawn");
+    const Prefab *prefab = NULL;
+    if (!bare) {
+        prefab = vm_check_prefab(lua, 2, "spawn");
+    }
     int components = bare ? 2 : 3;
     if (lua_istable(lua, components)) {
         /* The names first, so that nothing is raised while the entity is half made. */
@@ -211,8 +214,7 @@ static int index_world(lua_State *lua)
     if (key->method) {
         lua_pushcfunction(lua, key->method);
     } else {
-        push_handle(lua, (uint64_t)RESOURCE_NUMBER << HANDLE_NUMBER_SHIFT | (uint64_t)key->number
-                                                                                << SLOT_BITS);
+        push_handle(lua, handle_of_resource(key->number));
     }
     return 1;
 }

@@ -185,6 +185,9 @@ static const Prototype *take_function(Dump *dump)
 const Prototype *bytecode_read(Arena *arena, const char *bytes, size_t length)
 {
     Dump dump = {arena, bytes, length, false};
-    const Prototype *prototype = header_is_known(&dump) ? take_function(&dump) : NULL;
+    if (!header_is_known(&dump)) {
+        return NULL;
+    }
+    const Prototype *prototype = take_function(&dump);
     return dump.failed || dump.left > 0 ? NULL : prototype;
 }

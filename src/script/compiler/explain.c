@@ -40,10 +40,13 @@ static int explain_each(lua_State *lua)
         buffer_add(explanation->out, "Lua VM, because 'each' is too large to translate\n");
         return 0;
     }
-    buffer_add(explanation->out, !kernel->program ? "Lua VM, because every entity reaches one of:\n"
-                                 : kernel->notes.count > 0
-                                     ? "kernel; an entity bails to the Lua VM if it reaches:\n"
-                                     : "kernel\n");
+    if (!kernel->program) {
+        buffer_add(explanation->out, "Lua VM, because every entity reaches one of:\n");
+    } else if (kernel->notes.count > 0) {
+        buffer_add(explanation->out, "kernel; an entity bails to the Lua VM if it reaches:\n");
+    } else {
+        buffer_add(explanation->out, "kernel\n");
+    }
     for (uint32_t i = 0; i < kernel->notes.count; i++) {
         add_note(&kernel->notes.items[i], explanation->out);
     }
@@ -52,13 +55,16 @@ static int explain_each(lua_State *lua)
 
 bool script_system_explain(const SystemSpec *spec, Buffer *out)
 {
+    ASSERT(is_script_system(spec));
     ScriptSystem *system = spec->context;
-    const char *plain = system->callbacks[CALLBACK_EACH] == LUA_REFNIL ? "Lua VM, with no 'each'\n"
-                        : spec->phase == PHASE_DRAW    ? "Lua VM, as every draw system is\n"
-                        : system->vm->host->no_kernels ? "Lua VM, since kernels are off\n"
-                                                       : NULL;
-    if (plain) {
-        buffer_add(out, plain);
+    if (system->callbacks[CALLBACK_EACH] == LUA_REFNIL) {
+        buffer_add(out, "Lua VM, with no 'each'\n");
+    } else if (spec->phase == PHASE_DRAW) {
+        buffer_add(out, "Lua VM, as every draw system is\n");
+    } else if (system->vm->host->no_kernels) {
+        buffer_add(out, "Lua VM, since kernels are off\n");
+    } else {
+        return protect_system(system, explain_each, &(Explanation){system, out});
     }
-    return plain || protect_system(system, explain_each, &(Explanation){system, out});
+    return true;
 }

@@ -14,6 +14,7 @@ typedef struct Statement {
 
 void vm_move_console(Vm *vm, Definition *definition, Instance *instance)
 {
+    ASSERT(vm->is_console);
     vm_release_views(vm);
     vm_unbind(vm);
     vm->epoch++;
@@ -80,10 +81,11 @@ static int console_reload(lua_State *lua)
     bool reloaded = vm->host->console.reload(vm->host->context, error_text(lua));
     catch_up(lua);
     lua_pushboolean(lua, reloaded);
-    if (!reloaded) {
-        lua_pushlstring(lua, buffer_string(&vm->text), vm->text.length - (vm->text.length > 0));
+    if (reloaded) {
+        return 1;
     }
-    return reloaded ? 1 : 2;
+    lua_pushlstring(lua, buffer_string(&vm->text), vm->text.length - (vm->text.length > 0));
+    return 2;
 }
 
 static const char *check_path(lua_State *lua, const char *command, const char *usage)
@@ -140,11 +142,11 @@ void open_console(lua_State *lua)
 
 static bool ran_out_of_text(lua_State *lua, int status)
 {
-    static const char scene_request[] = "<eof>";
+    static const char ending[] = "<eof>";
     size_t length;
     const char *message = lua_tolstring(lua, -1, &length);
-    return status == LUA_ERRSYNTAX && length >= strlen(scene_request) &&
-           strcmp(message + length - strlen(scene_request), scene_request) == 0;
+    return status == LUA_ERRSYNTAX && length >= strlen(ending) &&
+           strcmp(message + length - strlen(ending), ending) == 0;
 }
 
 static int evaluate(lua_State *lua)
@@ -163,8 +165,11 @@ static int evaluate(lua_State *lua)
         statement->incomplete =
             status != LUA_OK && (expression_goes_on || ran_out_of_text(lua, status));
     }
+    if (statement->incomplete) {
+        return 0;
+    }
     if (status != LUA_OK) {
-        return statement->incomplete ? 0 : lua_error(lua);
+        return lua_error(lua);
     }
     push_console_function(lua, "print");
     lua_insert(lua, -2);
@@ -178,6 +183,7 @@ static int evaluate(lua_State *lua)
 
 EvalResult vm_eval(Vm *vm, const char *text, size_t length)
 {
+    ASSERT(vm->is_console);
     Statement statement = {text, length, false};
     if (!vm_protect(vm, evaluate, &statement)) {
         return EVAL_FAILED;

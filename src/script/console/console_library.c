@@ -13,12 +13,16 @@ static int kind_of(lua_State *lua)
     const ContainerProxy *view = to_view(lua, 1);
     Pool *pool;
     uint32_t row;
-    bool is_component = to_handle(lua, 1) > HANDLE_ENTITY_MASK &&
-                        handle_locate(vm_of(lua), to_handle(lua, 1), &pool, &row);
-    lua_pushstring(lua, to_entity(lua, 1)    ? "entity"
-                        : is_component       ? "component"
-                        : view && view->type ? KIND_NAMES[view->type->kind]
-                                             : luaL_typename(lua, 1));
+    uint64_t handle = to_handle(lua, 1);
+    const char *kind = luaL_typename(lua, 1);
+    if (to_entity(lua, 1) != 0) {
+        kind = "entity";
+    } else if (handle != 0 && handle_locate(vm_of(lua), handle, &pool, &row)) {
+        kind = "component";
+    } else if (view && view->type) {
+        kind = KIND_NAMES[view->type->kind];
+    }
+    lua_pushstring(lua, kind);
     return 1;
 }
 
@@ -76,14 +80,18 @@ static void add_fields(lua_State *lua, const char *name)
 static void add_declared(lua_State *lua, const Instance *instance, const char *what)
 {
     const Definition *definition = instance->definition;
-    for (uint32_t i = 0; strcmp(what, "prefabs") == 0 && i < definition->prefabs.count; i++) {
-        add_name(lua, definition->prefabs.items[i]->name);
-    }
-    for (uint32_t i = 0; strcmp(what, "entities") == 0 && i < definition->scene->child_count; i++) {
-        add_name(lua, definition->scene->children[i].name);
-    }
-    for (uint32_t i = 0; strcmp(what, "systems") == 0 && i < instance->ecs.schedule.count; i++) {
-        add_name(lua, instance->ecs.schedule.systems[i].spec->name);
+    if (strcmp(what, "prefabs") == 0) {
+        for (uint32_t i = 0; i < definition->prefabs.count; i++) {
+            add_name(lua, definition->prefabs.items[i]->name);
+        }
+    } else if (strcmp(what, "entities") == 0) {
+        for (uint32_t i = 0; i < definition->scene->child_count; i++) {
+            add_name(lua, definition->scene->children[i].name);
+        }
+    } else if (strcmp(what, "systems") == 0) {
+        for (uint32_t i = 0; i < instance->ecs.schedule.count; i++) {
+            add_name(lua, instance->ecs.schedule.systems[i].spec->name);
+        }
     }
 }
 

@@ -132,7 +132,11 @@ static int list_tests(lua_State *lua)
 
 bool vm_list_tests(Vm *vm, const char *path, TestList *list)
 {
-    return vm_protect(vm, list_tests, &(TestRun){path, list, 0}) && list->count > 0;
+    ASSERT(vm->for_tests);
+    if (!vm_protect(vm, list_tests, &(TestRun){path, list, 0})) {
+        return false;
+    }
+    return list->count > 0;
 }
 
 static int run_test(lua_State *lua)
@@ -150,5 +154,6 @@ static int run_test(lua_State *lua)
 
 bool vm_run_test(Vm *vm, const char *path, uint32_t index)
 {
+    ASSERT(vm->for_tests);
     return vm_protect(vm, run_test, &(TestRun){path, NULL, index});
 }

@@ -79,9 +79,10 @@ static Symbol *whole(const Call *call, NodeId real)
 static Symbol *rounded(Call *call)
 {
     Symbol *number = call->arguments.items[0];
-    return number->kind == SYMBOL_INTEGER
-               ? number
-               : whole(call, op(call, (Op)call->variant, number->ref, NODE_ID_NONE));
+    if (number->kind == SYMBOL_INTEGER) {
+        return number;
+    }
+    return whole(call, op(call, (Op)call->variant, number->ref, NODE_ID_NONE));
 }
 
 static Symbol *parts(Call *call)
@@ -294,7 +295,10 @@ static Symbol *call_look_up(Translation *t, const Flow *path, const Symbol *func
     }
     Symbol *result =
         symbol_from_source(t, source, arena_format(t->scratch, "%s()", function->name));
-    return result->kind == SYMBOL_OPAQUE ? bail_on(t, path, result, "") : result;
+    if (result->kind == SYMBOL_OPAQUE) {
+        return bail_on(t, path, result, "");
+    }
+    return result;
 }
 
 static Symbol *call_method(Translation *t, const Flow *path, const Symbol *method, Values arguments)
@@ -307,7 +311,10 @@ static Symbol *call_method(Translation *t, const Flow *path, const Symbol *metho
         return bail_all(t, path, "calls e:%s", method->name);
     }
     Symbol *component = symbol_own_component(t, path, symbol_within(t, path, arguments.items[1]));
-    return component ? symbol_of(t, SYMBOL_BOOLEAN, symbol_truth(t, path, component)) : NULL;
+    if (!component) {
+        return NULL;
+    }
+    return symbol_of(t, SYMBOL_BOOLEAN, symbol_truth(t, path, component));
 }
 
 /* One of the values above, or -1. */
@@ -338,9 +345,14 @@ bool call_built_in(Translation *t, const Flow *path, const Symbol *function, Val
             arguments.count};
         return true;
     }
-    Symbol *result = function->kind == SYMBOL_METHOD ? call_method(t, path, function, arguments)
-                     : known == KNOWN_LOOK_UP        ? call_look_up(t, path, function, arguments)
-                                              : bail_all(t, path, "calls '%s'", function->name);
+    Symbol *result;
+    if (function->kind == SYMBOL_METHOD) {
+        result = call_method(t, path, function, arguments);
+    } else if (known == KNOWN_LOOK_UP) {
+        result = call_look_up(t, path, function, arguments);
+    } else {
+        result = bail_all(t, path, "calls '%s'", function->name);
+    }
     *results = values_of(t, result, NULL);
     return result != NULL;
 }

@@ -87,15 +87,19 @@ static void try_kernel(Visitor *visitor, KernelSet *kernels, Turn *turn)
 {
     uint32_t translations = kernels->translations;
     visitor->kernel = kernels_choose(visitor->lua, kernels, turn->cursor.aspect);
-    bool paid = visitor->kernel && visitor->kernel->program && sweep(visitor, turn);
+    bool paid = false;
+    if (visitor->kernel && visitor->kernel->program) {
+        paid = sweep(visitor, turn);
+    }
     /* Shapes that change at every turn would cost a translation each time. */
     bool unsettled = kernels->translations != translations && translations >= FREE_TRANSLATIONS;
     if (paid && !unsettled) {
         kernels->last_rest /= 2;
     } else {
         kernels->backoff = kernels->last_rest;
-        kernels->last_rest =
-            kernels->last_rest < LONGEST_REST ? kernels->last_rest * 2 + 1 : kernels->last_rest;
+        if (kernels->last_rest < LONGEST_REST) {
+            kernels->last_rest = kernels->last_rest * 2 + 1;
+        }
     }
     lua_settop(visitor->lua, visitor->function);
 }

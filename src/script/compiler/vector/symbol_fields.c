@@ -64,14 +64,13 @@ uint32_t symbol_uniform(Translation *t, const Symbol *symbol)
 
 Symbol *symbol_own_component(Translation *t, const Flow *path, const Symbol *name)
 {
+    if (name->kind != SYMBOL_STRING) {
+        return bail_on(t, path, name, "names a component with");
+    }
     const Schema *schema =
-        name->kind == SYMBOL_STRING
-            ? catalog_find(&t->vm->definition->catalog, SCHEMA_COMPONENT, name->text, name->length)
-            : NULL;
+        catalog_find(&t->vm->definition->catalog, SCHEMA_COMPONENT, name->text, name->length);
     if (!schema) {
-        return name->kind == SYMBOL_STRING
-                   ? bail_all(t, path, "names '%s', which isn't a component", name->text)
-                   : bail_on(t, path, name, "names a component with");
+        return bail_all(t, path, "names '%s', which isn't a component", name->text);
     }
     Symbol *component = symbol_of(t, SYMBOL_OWN_COMPONENT, NODE_ID_NONE);
     Symbol *absent = symbol_of(t, SYMBOL_NIL, NODE_ID_NONE);
@@ -88,10 +87,11 @@ static Symbol *index_self(Translation *t, const Flow *path, const Symbol *self, 
         if (!bytes_spell(key->text, key->length, api->name)) {
             continue;
         }
+        if (strcmp(api->name, "id") == 0) {
+            return symbol_of(t, SYMBOL_INTEGER, self->ref);
+        }
         if (api->getter) {
-            return strcmp(api->name, "id") == 0
-                       ? symbol_of(t, SYMBOL_INTEGER, self->ref)
-                       : symbol_opaque(t, "uses the entity's '%s'", api->name);
+            return symbol_opaque(t, "uses the entity's '%s'", api->name);
         }
         Symbol *method = symbol_of(t, SYMBOL_METHOD, NODE_ID_NONE);
         method->name = api->name;
@@ -108,12 +108,15 @@ static const Field *field_at(const Translation *t, uint32_t access)
 
 static Symbol *typed_as(Translation *t, const Type *type, NodeId ref)
 {
-    Symbol *symbol = symbol_of(t,
-                               kind_is_real(type->kind)      ? SYMBOL_FLOAT
-                               : kind_is_integer(type->kind) ? SYMBOL_INTEGER
-                               : type->kind == KIND_BOOL     ? SYMBOL_BOOLEAN
-                                                             : SYMBOL_ENUM,
-                               ref);
+    SymbolKind kind = SYMBOL_ENUM;
+    if (kind_is_real(type->kind)) {
+        kind = SYMBOL_FLOAT;
+    } else if (kind_is_integer(type->kind)) {
+        kind = SYMBOL_INTEGER;
+    } else if (type->kind == KIND_BOOL) {
+        kind = SYMBOL_BOOLEAN;
+    }
+    Symbol *symbol = symbol_of(t, kind, ref);
     symbol->type = type;
     return symbol;
 }
@@ -148,9 +151,10 @@ static uint32_t find_access(Translation *t, const Schema *schema, const Symbol *
 static Symbol *bail_on_field(Translation *t, const Flow *path, const Schema *schema,
                              const Symbol *key)
 {
-    return key->kind == SYMBOL_STRING
-               ? bail_all(t, path, "names '%s', which isn't a field of %s", key->text, schema->name)
-               : bail_on(t, path, key, "names a field with");
+    if (key->kind != SYMBOL_STRING) {
+        return bail_on(t, path, key, "names a field with");
+    }
+    return bail_all(t, path, "names '%s', which isn't a field of %s", key->text, schema->name);
 }
 
 static Symbol *index_component(Translation *t, const Flow *path, const Schema *schema,
@@ -158,8 +162,11 @@ static Symbol *index_component(Translation *t, const Flow *path, const Schema *s
 {
     Symbol *unusable;
     uint32_t access = find_access(t, schema, key, "uses", &unusable);
+    if (unusable) {
+        return unusable;
+    }
     if (access == NOT_FOUND) {
-        return unusable ? unusable : bail_on_field(t, path, schema, key);
+        return bail_on_field(t, path, schema, key);
     }
     return path->fields[access] ? path->fields[access] : symbol_field(t, access);
 }
@@ -170,20 +177,28 @@ static Symbol *index_object(Translation *t, const Flow *path, const Symbol *obje
     const char *name = object->name ? object->name : "a table";
     uint32_t key_uniform = symbol_uniform(t, key);
     if (key_uniform == NOT_FOUND) {
-        return key->kind == SYMBOL_OPAQUE
-                   ? bail_on(t, path, key, "")
-                   : bail_all(t, path, "indexes '%s' with a key that it calculates", name);
+        if (key->kind == SYMBOL_OPAQUE) {
+            return bail_on(t, path, key, "");
+        }
+        return bail_all(t, path, "indexes '%s' with a key that it calculates", name);
     }
-    name = key->kind != SYMBOL_STRING  ? arena_format(t->scratch, "%s[]", name)
-           : strcmp(name, "_ENV") == 0 ? key->text
-                                       : arena_format(t->scratch, "%s.%s", name, key->text);
+    if (key->kind != SYMBOL_STRING) {
+        name = arena_format(t->scratch, "%s[]", name);
+    } else if (strcmp(name, "_ENV") == 0) {
+        name = key->text;
+    } else {
+        name = arena_format(t->scratch, "%s.%s", name, key->text);
+    }
     Symbol *field = symbol_from_source(t,
                                        (Uniform){.source = UNIFORM_FIELD,
                                                  .operands = {object->uniform, key_uniform},
                                                  .operand_count = 2},
                                        name);
     /* Fetching it may be an error, or run a script, so it can't wait to be used. */
-    return field->kind == SYMBOL_OPAQUE ? bail_on(t, path, field, "") : field;
+    if (field->kind == SYMBOL_OPAQUE) {
+        return bail_on(t, path, field, "");
+    }
+    return field;
 }
 
 Symbol *symbol_index(Translation *t, const Flow *path, Symbol *object, Symbol *key)
@@ -208,10 +223,9 @@ static NodeId number_for_field(Translation *t, const Flow *path, TypeKind kind,
     if (kind_is_real(kind)) {
         NodeId real = number_as_real(t, number);
         NodeId narrow = kind == KIND_F32 ? graph_op(graph, OP_NARROW, real, NODE_ID_NONE) : real;
-        bail_where(t, path,
-                   narrow != real ? graph_op(graph, OP_OVERFLOWED, narrow, NODE_ID_NONE)
-                                  : NODE_ID_EMPTY,
-                   NULL);
+        if (narrow != real) {
+            bail_where(t, path, graph_op(graph, OP_OVERFLOWED, narrow, NODE_ID_NONE), NULL);
+        }
         return narrow;
     }
     NodeId integer = number_as_integer(t, path, number);
@@ -244,7 +258,10 @@ static NodeId value_for_field(Translation *t, const Flow *path, uint32_t access,
     if ((kind_is_real(type->kind) || kind_is_integer(type->kind)) &&
         symbol_numeric(t, value)->number) {
         const Symbol *number = symbol_number(t, path, value);
-        return number ? number_for_field(t, path, type->kind, number) : NODE_ID_NONE;
+        if (!number) {
+            return NODE_ID_NONE;
+        }
+        return number_for_field(t, path, type->kind, number);
     }
     spend(t, 1);
     if ((type->kind == KIND_BOOL && value->kind == SYMBOL_BOOLEAN) ||
@@ -258,17 +275,22 @@ static NodeId value_for_field(Translation *t, const Flow *path, uint32_t access,
         NodeId then = value_for_field(t, &side, access, value->then);
         side.mask = graph_and(&t->graph, path->mask, graph_not(&t->graph, value->mask));
         NodeId otherwise = value_for_field(t, &side, access, value->otherwise);
-        return then == NODE_ID_NONE        ? otherwise
-               : otherwise == NODE_ID_NONE ? then
-                                           : graph_select(&t->graph, value->mask, then, otherwise);
+        if (then == NODE_ID_NONE) {
+            return otherwise;
+        }
+        if (otherwise == NODE_ID_NONE) {
+            return then;
+        }
+        return graph_select(&t->graph, value->mask, then, otherwise);
     }
     uint32_t index = type->kind == KIND_ENUM && value->kind == SYMBOL_STRING
                          ? type_find_enum_value(type, value->text, value->length)
                          : NOT_FOUND;
     if (index == NOT_FOUND) {
         bail_on_value(t, path, access, value);
+        return NODE_ID_NONE;
     }
-    return index != NOT_FOUND ? graph_integer(&t->graph, index) : NODE_ID_NONE;
+    return graph_integer(&t->graph, index);
 }
 
 bool symbol_assign(Translation *t, Flow *path, Symbol *object, Symbol *key, Symbol *value)
@@ -285,9 +307,11 @@ bool symbol_assign(Translation *t, Flow *path, Symbol *object, Symbol *key, Symb
     }
     Symbol *unusable;
     uint32_t access = find_access(t, object->schema, key, "writes", &unusable);
+    if (unusable) {
+        return bail_on(t, path, unusable, "");
+    }
     if (access == NOT_FOUND) {
-        return unusable ? bail_on(t, path, unusable, "")
-                        : bail_on_field(t, path, object->schema, key);
+        return bail_on_field(t, path, object->schema, key);
     }
     const Type *type = field_at(t, access)->type;
     NodeId stored = value_for_field(t, path, access, value);

@@ -11,9 +11,10 @@ static NodeId op(Translation *t, Op operation, NodeId a, NodeId b)
 
 NodeId number_is_integer(const Symbol *number)
 {
-    return number->kind == SYMBOL_MIXED     ? number->mask
-           : number->kind == SYMBOL_INTEGER ? NODE_ID_ALL
-                                            : NODE_ID_EMPTY;
+    if (number->kind == SYMBOL_MIXED) {
+        return number->mask;
+    }
+    return number->kind == SYMBOL_INTEGER ? NODE_ID_ALL : NODE_ID_EMPTY;
 }
 
 NodeId number_as_real(Translation *t, const Symbol *number)
@@ -40,10 +41,10 @@ NodeId real_is_whole(Translation *t, NodeId real)
     NodeId not_too_low = op(t, OP_LESS_OR_EQUAL, graph_real(graph, -0x1p63), real);
     NodeId in_range =
         graph_and(graph, not_too_low, op(t, OP_LESS, real, graph_real(graph, 0x1p63)));
-    return made_by == OP_FLOOR || made_by == OP_CEIL
-               ? in_range
-               : graph_and(graph, in_range,
-                           op(t, OP_EQUAL, op(t, OP_FLOOR, real, NODE_ID_NONE), real));
+    if (made_by == OP_FLOOR || made_by == OP_CEIL) {
+        return in_range;
+    }
+    return graph_and(graph, in_range, op(t, OP_EQUAL, op(t, OP_FLOOR, real, NODE_ID_NONE), real));
 }
 
 NodeId number_as_integer(Translation *t, const Flow *path, const Symbol *number)
@@ -114,9 +115,10 @@ NodeId numbers_compare(Translation *t, const Flow *path, Op operation, const Sym
                        const Symbol *b)
 {
     if (a->kind == SYMBOL_INTEGER && b->kind == SYMBOL_INTEGER) {
-        return operation == OP_LESS_OR_EQUAL
-                   ? graph_not(&t->graph, op(t, OP_INT_LESS, b->ref, a->ref))
-                   : op(t, operation == OP_LESS ? OP_INT_LESS : OP_INT_EQUAL, a->ref, b->ref);
+        if (operation == OP_LESS_OR_EQUAL) {
+            return graph_not(&t->graph, op(t, OP_INT_LESS, b->ref, a->ref));
+        }
+        return op(t, operation == OP_LESS ? OP_INT_LESS : OP_INT_EQUAL, a->ref, b->ref);
     }
     /* Lua compares an integer with a float exactly. */
     bail_where(t, path, inexact_as_real(t, a->kind == SYMBOL_INTEGER ? a : b), NULL);
@@ -194,7 +196,10 @@ static Symbol *on_mixed(Translation *t, const Flow *path, Operator which, const 
 Symbol *symbol_arithmetic(Translation *t, const Flow *path, Operator which, Symbol *a, Symbol *b)
 {
     a = symbol_number(t, path, a);
-    b = a ? symbol_number(t, path, b) : NULL;
+    if (!a) {
+        return NULL;
+    }
+    b = symbol_number(t, path, b);
     if (!b) {
         return NULL;
     }
@@ -215,10 +220,12 @@ Symbol *symbol_arithmetic(Translation *t, const Flow *path, Operator which, Symb
 Symbol *symbol_negation(Translation *t, const Flow *path, Symbol *symbol)
 {
     const Symbol *number = symbol_number(t, path, symbol);
-    if (!number || number->kind == SYMBOL_INTEGER) {
-        return number ? symbol_of(t, SYMBOL_INTEGER,
-                                  op(t, OP_INT_SUB, graph_integer(&t->graph, 0), number->ref))
-                      : NULL;
+    if (!number) {
+        return NULL;
+    }
+    if (number->kind == SYMBOL_INTEGER) {
+        return symbol_of(t, SYMBOL_INTEGER,
+                         op(t, OP_INT_SUB, graph_integer(&t->graph, 0), number->ref));
     }
     NodeId is_integer = number_is_integer(number);
     return mixed(t, with_plain_zero(t, is_integer, op(t, OP_NEGATE, number->ref, NODE_ID_NONE)),

@@ -120,7 +120,9 @@ void bail_where(Translation *t, const Flow *path, NodeId mask, const char *reaso
         const BailNote *note = &kernel->notes.items[i];
         bool told = note->place.source == t->place.source && note->place.line == t->place.line &&
                     strcmp(note->reason, reason) == 0;
-        reason = told ? NULL : reason;
+        if (told) {
+            return;
+        }
     }
     if (reason && lanes != NODE_ID_EMPTY) {
         ARENA_PUSH(&kernel->arena, kernel->notes,
@@ -155,9 +157,10 @@ Symbol *bail_on(Translation *t, const Flow *path, const Symbol *symbol, const ch
     if (symbol->kind == SYMBOL_OPAQUE) {
         return bail_all(t, path, "%s", symbol->text);
     }
-    return symbol->name
-               ? bail_all(t, path, "%s '%s', which is %s", use, symbol->name, kinds[symbol->kind])
-               : bail_all(t, path, "%s %s", use, kinds[symbol->kind]);
+    if (symbol->name) {
+        return bail_all(t, path, "%s '%s', which is %s", use, symbol->name, kinds[symbol->kind]);
+    }
+    return bail_all(t, path, "%s %s", use, kinds[symbol->kind]);
 }
 
 NodeId symbol_truth(Translation *t, const Flow *path, Symbol *symbol)
@@ -174,9 +177,10 @@ NodeId symbol_truth(Translation *t, const Flow *path, Symbol *symbol)
     if (symbol->kind == SYMBOL_OPAQUE) {
         bail_on(t, path, symbol, "tests");
     }
-    return symbol->kind == SYMBOL_BOOLEAN ? symbol->ref
-           : symbol->kind == SYMBOL_NIL   ? NODE_ID_EMPTY
-                                          : NODE_ID_ALL;
+    if (symbol->kind == SYMBOL_BOOLEAN) {
+        return symbol->ref;
+    }
+    return symbol->kind == SYMBOL_NIL ? NODE_ID_EMPTY : NODE_ID_ALL;
 }
 
 /* NULL if nothing is left. */
@@ -201,8 +205,8 @@ Symbol *symbol_once_tested(Translation *t, Symbol *symbol, bool truth)
         return symbol->kind == SYMBOL_BOOLEAN ? symbol_of(t, SYMBOL_BOOLEAN, NODE_ID_EMPTY)
                                               : symbol;
     }
-    Symbol *backoff = without_false_sides(t, symbol);
-    return backoff ? backoff : symbol;
+    Symbol *true_sides = without_false_sides(t, symbol);
+    return true_sides ? true_sides : symbol;
 }
 
 static Shape shape_of(const Translation *t, const Symbol *symbol)
@@ -213,11 +217,12 @@ static Shape shape_of(const Translation *t, const Symbol *symbol)
 
 static NodeId strings_equal(Translation *t, const Symbol *a, const Symbol *b)
 {
+    if (b->kind == SYMBOL_STRING && a->kind == SYMBOL_ENUM) {
+        return enum_is(t, a, type_find_enum_value(a->type, b->text, b->length));
+    }
     if (b->kind == SYMBOL_STRING) {
-        return a->kind == SYMBOL_ENUM
-                   ? enum_is(t, a, type_find_enum_value(a->type, b->text, b->length))
-               : bytes_compare(a->text, a->length, b->text, b->length) == 0 ? NODE_ID_ALL
-                                                                            : NODE_ID_EMPTY;
+        return bytes_compare(a->text, a->length, b->text, b->length) == 0 ? NODE_ID_ALL
+                                                                          : NODE_ID_EMPTY;
     }
     if (a->kind == SYMBOL_STRING) {
         return strings_equal(t, b, a);

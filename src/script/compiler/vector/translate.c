@@ -109,10 +109,14 @@ static void load(const Frame *frame, Flow *path, const Instruction *in)
 static void get(const Frame *frame, Flow *path, const Instruction *in)
 {
     Symbol *object = in->opcode == BC_GETTABUP ? upvalue(frame, in->b) : path->registers[in->b];
-    bool by_register = in->opcode == BC_GETTABLE || (in->opcode == BC_SELF && !in->k);
-    Symbol *key = by_register             ? path->registers[in->c]
-                  : in->opcode == BC_GETI ? symbol_integer(frame->t, in->c)
-                                          : constant(frame, in->c);
+    Symbol *key;
+    if (in->opcode == BC_GETTABLE || (in->opcode == BC_SELF && !in->k)) {
+        key = path->registers[in->c];
+    } else if (in->opcode == BC_GETI) {
+        key = symbol_integer(frame->t, in->c);
+    } else {
+        key = constant(frame, in->c);
+    }
     if (in->opcode == BC_SELF) {
         path->registers[in->a + 1] = object;
     }
@@ -122,9 +126,14 @@ static void get(const Frame *frame, Flow *path, const Instruction *in)
 static void set(const Frame *frame, Flow *path, const Instruction *in)
 {
     Symbol *object = in->opcode == BC_SETTABUP ? upvalue(frame, in->a) : path->registers[in->a];
-    Symbol *key = in->opcode == BC_SETTABLE ? path->registers[in->b]
-                  : in->opcode == BC_SETI   ? symbol_integer(frame->t, in->b)
-                                            : constant(frame, in->b);
+    Symbol *key;
+    if (in->opcode == BC_SETTABLE) {
+        key = path->registers[in->b];
+    } else if (in->opcode == BC_SETI) {
+        key = symbol_integer(frame->t, in->b);
+    } else {
+        key = constant(frame, in->b);
+    }
     if (symbol_assign(frame->t, path, object, key,
                       in->k ? constant(frame, in->c) : path->registers[in->c])) {
         go_on(frame, path, 1);
@@ -136,31 +145,37 @@ static void calculate(const Frame *frame, Flow *path, const Instruction *in)
 {
     Translation *t = frame->t;
     Opcode opcode = in->opcode;
-    bool immediate = opcode == BC_ADDI || opcode == BC_SHRI || opcode == BC_SHLI;
     Symbol *a = path->registers[in->b];
-    Symbol *b = immediate         ? symbol_integer(t, in->signed_c)
-                : opcode < BC_ADD ? constant(frame, in->c)
-                                  : path->registers[in->c];
-    Operator which = opcode == BC_ADDI   ? OPERATOR_ADD
-                     : opcode == BC_SHRI ? OPERATOR_SHIFT_RIGHT
-                     : opcode == BC_SHLI
-                         ? OPERATOR_SHIFT_LEFT
-                         : (Operator)(opcode - (opcode < BC_ADD ? BC_ADDK : BC_ADD));
-    set_and_go_on(frame, path,
-                  opcode == BC_SHLI ? symbol_arithmetic(t, path, which, b, a)
-                                    : symbol_arithmetic(t, path, which, a, b),
-                  2);
+    Symbol *result;
+    if (opcode == BC_ADDI) {
+        result = symbol_arithmetic(t, path, OPERATOR_ADD, a, symbol_integer(t, in->signed_c));
+    } else if (opcode == BC_SHRI) {
+        result =
+            symbol_arithmetic(t, path, OPERATOR_SHIFT_RIGHT, a, symbol_integer(t, in->signed_c));
+    } else if (opcode == BC_SHLI) {
+        result =
+            symbol_arithmetic(t, path, OPERATOR_SHIFT_LEFT, symbol_integer(t, in->signed_c), a);
+    } else if (opcode < BC_ADD) {
+        result =
+            symbol_arithmetic(t, path, (Operator)(opcode - BC_ADDK), a, constant(frame, in->c));
+    } else {
+        result = symbol_arithmetic(t, path, (Operator)(opcode - BC_ADD), a, path->registers[in->c]);
+    }
+    set_and_go_on(frame, path, result, 2);
 }
 
 static void apply_unary(const Frame *frame, Flow *path, const Instruction *in)
 {
     Translation *t = frame->t;
     Symbol *operand = path->registers[in->b];
-    Symbol *result =
-        in->opcode == BC_UNM ? symbol_negation(t, path, operand)
-        : in->opcode == BC_BNOT
-            ? symbol_arithmetic(t, path, OPERATOR_XOR, operand, symbol_integer(t, -1))
-            : symbol_of(t, SYMBOL_BOOLEAN, graph_not(&t->graph, symbol_truth(t, path, operand)));
+    Symbol *result;
+    if (in->opcode == BC_UNM) {
+        result = symbol_negation(t, path, operand);
+    } else if (in->opcode == BC_BNOT) {
+        result = symbol_arithmetic(t, path, OPERATOR_XOR, operand, symbol_integer(t, -1));
+    } else {
+        result = symbol_of(t, SYMBOL_BOOLEAN, graph_not(&t->graph, symbol_truth(t, path, operand)));
+    }
     set_and_go_on(frame, path, result, 1);
 }
 
@@ -173,18 +188,30 @@ static NodeId condition_of(const Frame *frame, const Flow *path, const Instructi
         return symbol_truth(t, path, path->registers[opcode == BC_TEST ? in->a : in->b]);
     }
     Symbol *a = path->registers[in->a];
-    Symbol *b = opcode <= BC_LE    ? path->registers[in->b]
-                : opcode == BC_EQK ? constant(frame, in->b)
-                                   : symbol_integer(t, in->signed_b);
+    Symbol *b;
+    if (opcode <= BC_LE) {
+        b = path->registers[in->b];
+    } else if (opcode == BC_EQK) {
+        b = constant(frame, in->b);
+    } else {
+        b = symbol_integer(t, in->signed_b);
+    }
     if (opcode == BC_EQ || opcode == BC_EQK || opcode == BC_EQI) {
         return symbols_equal(t, path, a, b);
     }
     a = symbol_number(t, path, a);
-    b = a ? symbol_number(t, path, b) : NULL;
+    if (!a) {
+        return NODE_ID_NONE;
+    }
+    b = symbol_number(t, path, b);
+    if (!b) {
+        return NODE_ID_NONE;
+    }
     Op op = opcode == BC_LT || opcode == BC_LTI || opcode == BC_GTI ? OP_LESS : OP_LESS_OR_EQUAL;
-    return !b                 ? NODE_ID_NONE
-           : opcode >= BC_GTI ? numbers_compare(t, path, op, b, a)
-                              : numbers_compare(t, path, op, a, b);
+    if (opcode >= BC_GTI) {
+        return numbers_compare(t, path, op, b, a);
+    }
+    return numbers_compare(t, path, op, a, b);
 }
 
 /* The lanes in which the condition is k take the jump that follows, and the others skip it. */
@@ -243,8 +270,13 @@ static void call(Frame *frame, Flow *path, const Instruction *in)
     Values arguments = registers_from(path, in->a + 1, in->b);
     int wanted = in->opcode == BC_TAILCALL ? frame->wanted : (int)in->c - 1;
     Values results;
-    if (!(is_lua_function(t, function) ? inline_call(t, path, function, arguments, wanted, &results)
-                                       : call_built_in(t, path, function, arguments, &results))) {
+    bool returns;
+    if (is_lua_function(t, function)) {
+        returns = inline_call(t, path, function, arguments, wanted, &results);
+    } else {
+        returns = call_built_in(t, path, function, arguments, &results);
+    }
+    if (!returns) {
         return;
     }
     uint32_t count = wanted == OPEN_RESULTS ? results.count : (uint32_t)wanted;
@@ -300,12 +332,10 @@ static void dispatch(Frame *frame, Flow *path, const Instruction *in)
         go_on(frame, path, opcode == BC_JMP ? (uint32_t)in->jump + 1 : 1);
     } else if (opcode == BC_CALL || opcode == BC_TAILCALL) {
         call(frame, path, in);
-    } else if (opcode >= BC_RETURN && opcode <= BC_RETURN1) {
-        finish(frame, path,
-               registers_from(path, in->a,
-                              opcode == BC_RETURN    ? in->b
-                              : opcode == BC_RETURN1 ? 2
-                                                     : 1));
+    } else if (opcode == BC_RETURN) {
+        finish(frame, path, registers_from(path, in->a, in->b));
+    } else if (opcode == BC_RETURN0 || opcode == BC_RETURN1) {
+        finish(frame, path, registers_from(path, in->a, opcode == BC_RETURN1 ? 2 : 1));
     } else {
         give_up(frame, path, in);
     }
@@ -408,10 +438,13 @@ static const char *why_not_inlined(const Translation *t, const Frame *frame)
             return "is recursive";
         }
     }
-    return !frame->prototype             ? "is in a bytecode format that isn't known"
-           : frame->prototype->is_vararg ? "takes ..."
-           : t->active_functions.count >= DEEPEST_INLINING ? "is too many calls deep"
-                                                           : NULL;
+    if (!frame->prototype) {
+        return "is in a bytecode format that isn't known";
+    }
+    if (frame->prototype->is_vararg) {
+        return "takes ...";
+    }
+    return t->active_functions.count >= DEEPEST_INLINING ? "is too many calls deep" : NULL;
 }
 
 static Flow *entry_path(Translation *t, const Flow *caller, const Prototype *prototype,
@@ -468,9 +501,11 @@ static void translate_each(Translation *t, int function)
                            symbol_of(t, SYMBOL_FLOAT, graph_input(graph, DT_INPUT, LANE_F64))};
     Flow path = {.mask = NODE_ID_ALL};
     Values results;
-    bool returns = is_lua_function(t, each)
-                       ? inline_call(t, &path, each, (Values){arguments, 2}, 0, &results)
-                       : bail_all(t, &path, "'each' isn't a Lua function") != NULL;
+    if (!is_lua_function(t, each)) {
+        bail_all(t, &path, "'each' isn't a Lua function");
+        return;
+    }
+    bool returns = inline_call(t, &path, each, (Values){arguments, 2}, 0, &results);
     if (returns && graph->bail != NODE_ID_ALL) {
         finish_stores(t, &path);
         t->kernel->program = program_build(graph, t->aspect, t->vm->host->loops);

@@ -104,7 +104,10 @@ static Shape push_shaped(lua_State *lua, const Uniforms *uniforms, uint32_t numb
                          uint64_t *identity, Value *value)
 {
     *identity = 0;
-    return follow(lua, uniforms, number) ? shape_of_top(lua, identity, value) : SHAPE_UNKNOWN;
+    if (!follow(lua, uniforms, number)) {
+        return SHAPE_UNKNOWN;
+    }
+    return shape_of_top(lua, identity, value);
 }
 
 void uniforms_begin(lua_State *lua, Uniforms *uniforms)
@@ -161,7 +164,9 @@ static GuardResult note_observed(lua_State *lua, const Uniforms *uniforms, Guard
     for (uint32_t i = 0; i < uniforms->observed.count; i++) {
         uint32_t slot =
             entity_slot(to_handle(lua, uniform_index(uniforms, uniforms->observed.items[i])));
-        guard = slot != uniforms->observed_slots[i] ? UNIFORMS_CHANGED : guard;
+        if (slot != uniforms->observed_slots[i]) {
+            guard = UNIFORMS_CHANGED;
+        }
         uniforms->observed_slots[i] = slot;
     }
     return guard;
