@@ -58,9 +58,9 @@ void vm_raise_out_of_memory(lua_State *lua)
 
 void require_stack(lua_State *lua, int cells)
 {
-    uint32_t refusals = vm_of(lua)->refusals;
+    uint32_t refusals = vm_of(lua)->heap.refusals;
     if (!lua_checkstack(lua, cells)) {
-        require_memory(lua, vm_of(lua)->refusals == refusals);
+        require_memory(lua, vm_of(lua)->heap.refusals == refusals);
         raise_text(lua, "stack overflow");
     }
 }

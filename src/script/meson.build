@@ -2,6 +2,7 @@ sources += files(
   'deterministic.c',
   'error_reports.c',
   'errors.c',
+  'heap.c',
   'lua_internals.c',
   'precompile.c',
   'require.c',

@@ -1,3 +1,4 @@
+/* Making and freeing a Vm, protected calls, and interrupts. */
 #include "script/lua_internals.h"
 #include "script/systems.h"
 
@@ -7,51 +8,11 @@ _Static_assert(sizeof(void *) == 8, "a handle needs a 64-bit pointer");
 _Static_assert(LUA_EXTRASPACE >= sizeof(Vm *), "the Vm is kept in the state's extra space");
 
 enum {
-    /* When the world fills the cap, Lua must still be able to say so. */
-    ROOM_FOR_ERRORS = 256 * 1024,
+
     METATABLE_ROOM = 32,
 };
 
 static const char LASTING = 0;
-
-/* While Lua moves its stack, the top is either within the block or an offset into it. */
-static bool may_be_the_stack(const Vm *vm, const void *block, size_t size)
-{
-    if (!vm->knows_stack_layout) {
-        return size > 0 && size <= (size_t)LUAI_MAXSTACK * 4 * sizeof(void *);
-    }
-    uintptr_t top = (uintptr_t)stack_top(vm->lua);
-    return top <= size || top - (uintptr_t)block <= size;
-}
-
-/* Lua calls no handler for lack of memory, so the line must be noted at the refusal. Its frames
- * can't be read while it is moving its stack. */
-static void note_refusal(Vm *vm, const void *block, size_t old_size)
-{
-    vm->refusals++;
-    if (!vm->lua || may_be_the_stack(vm, block, old_size)) {
-        vm->stopped_at = (SourceLoc){0};
-    } else {
-        vm_note_stop(vm);
-    }
-}
-
-static void *allocate(void *context, void *block, size_t old_size, size_t new_size)
-{
-    Vm *vm = context;
-    VmConfig *host = vm->host;
-    Memory *memory = host->memory;
-    size_t limit = memory->limit;
-    old_size = block ? old_size : 0;
-    memory->limit += limit != 0 ? ROOM_FOR_ERRORS : 0;
-    void *resized = mem_resize_sized(memory, block, old_size, new_size);
-    memory->limit = limit;
-    host->lua_bytes += resized || new_size == 0 ? new_size - old_size : 0;
-    if (!resized && new_size > 0) {
-        note_refusal(vm, block, old_size);
-    }
-    return resized;
-}
 
 static void keep(lua_State *lua)
 {
@@ -237,7 +198,7 @@ static Vm *create(VmConfig *host, Definition *definition, bool for_tests)
                .call_arena = {.memory = host->memory},
                .message = {.memory = host->memory},
                .text = {.memory = host->memory}};
-    vm->lua = lua_newstate(allocate, vm);
+    vm->lua = heap_new_state(vm);
     if (vm->lua) {
         *(Vm **)lua_getextraspace(vm->lua) = vm;
         lua_pushcfunction(vm->lua, open_state);

@@ -5,6 +5,7 @@
 #define SCRIPT_VM_H
 
 #include "base/suggest.h"
+#include "script/heap.h"
 #include "script/script.h"
 #include "types/explain.h"
 
@@ -104,7 +105,7 @@ struct Vm {
     Entity departed; /* The one that `removed` is being told of, which may have been destroyed. */
     Identity departed_identity;
     SourceLoc stopped_at; /* Where a limit last struck, for errors that arrive with no stack. */
-    uint32_t refusals;    /* Of memory, to Lua. */
+    Heap heap;
     bool error_reported;
     bool met_unknown_name;
     size_t collect_above; /* See vm_collect_if_near_limit. */
