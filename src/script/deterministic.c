@@ -290,22 +290,6 @@ static const uint32_t *sort_positions(lua_State *lua, size_t count)
     return from;
 }
 
-/* Moves the items themselves, so that views of them stay views of the list's items. */
-static void permute_view(lua_State *lua, const uint32_t *positions, size_t count)
-{
-    Container *list = check_view_to_change(lua, 1)->container;
-    if (list->count != count) {
-        vm_error(lua, "the list changed while it was being sorted");
-    }
-    Value *sorted = lua_newuserdatauv(lua, count * sizeof(Value), 0);
-    for (size_t i = 0; i < count; i++) {
-        sorted[i] = list->items[positions[i] - 1];
-    }
-    for (size_t i = 0; i < count; i++) {
-        list->items[i] = sorted[i];
-    }
-}
-
 static int stable_sort(lua_State *lua)
 {
     const ContainerProxy *view = to_view(lua, 1);

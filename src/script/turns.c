@@ -40,7 +40,7 @@ static void push_last(lua_State *lua, const PendingRemoval *removal)
     for (uint32_t i = 0; i < removal->last.count; i++) {
         const LastValues *last_values = &removal->last.items[i];
         push_value(lua, &last_values->schema->record, last_values->record,
-                   last_values->schema->name, false);
+                   &(ProxyOrigin){.name = last_values->schema->name});
         lua_setfield(lua, -2, last_values->schema->name);
     }
     if (luaL_getmetatable(lua, "last") == LUA_TNIL) {
@@ -80,7 +80,8 @@ static void call_handlers(lua_State *lua, const ScriptSystem *system, Turn *turn
         lua_rawgeti(lua, LUA_REGISTRYINDEX, system->handlers[event->schema->index]);
         system->vm->subject = event->target;
         push_entity(lua, event->target);
-        push_value(lua, &event->schema->record, event->payload, event->schema->name, true);
+        push_value(lua, &event->schema->record, event->payload,
+                   &(ProxyOrigin){.name = event->schema->name, .read_only = true});
         lua_call(lua, 2, 0);
     }
     system->vm->subject = 0;

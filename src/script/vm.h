@@ -281,8 +281,15 @@ bool handle_locate(Vm *vm, uint64_t handle, Pool **pool, uint32_t *row);
 /* Pushes what the buffer holds, and returns 1. */
 int push_text(lua_State *lua, const Buffer *text);
 
-/* `name` is what messages call a container. It must live as long as the definition. */
-void push_value(lua_State *lua, const Type *type, Value value, const char *name, bool read_only);
+/* Where a container was read from. */
+typedef struct ProxyOrigin {
+    const char *name; /* What messages call it. It must live as long as the definition. */
+    uint64_t owner;   /* The handle of the component or resource that holds it, or zero. */
+    uint32_t field;   /* The owner's field that it is in, at whatever depth. */
+    bool read_only;
+} ProxyOrigin;
+
+void push_value(lua_State *lua, const Type *type, Value value, const ProxyOrigin *origin);
 
 typedef struct ConvertOptions {
     bool checks_range;
@@ -303,8 +310,7 @@ bool take_fields(Vm *vm, int index, Pool *pool, uint32_t slot);
 struct ContainerProxy {
     const Type *type; /* NULL once the world that it was in is gone. */
     Container *container;
-    const char *name;
-    bool read_only;
+    ProxyOrigin origin;
     ContainerProxy *next;
     ContainerProxy **link;
 };
@@ -312,7 +318,7 @@ struct ContainerProxy {
 void open_views(lua_State *lua);
 
 /* Pushes a view that has no container yet, so that one made afterwards can't be lost. */
-ContainerProxy *push_empty_view(lua_State *lua, const Type *type, const char *name, bool read_only);
+ContainerProxy *push_empty_view(lua_State *lua, const Type *type, const ProxyOrigin *origin);
 
 /* NULL if the value isn't a view. Never raises. */
 ContainerProxy *to_view(lua_State *lua, int index);
@@ -322,6 +328,9 @@ void vm_release_views(Vm *vm);
 /* table.insert and table.remove for a view, which keep the identity of the items that shift. */
 int view_insert(lua_State *lua);
 int view_remove(lua_State *lua);
+
+/* Reorders the list at 1. `positions` has each item's old position, from 1, in the new order. */
+void permute_view(lua_State *lua, const uint32_t *positions, size_t count);
 
 /* aspects.c */
 

@@ -115,11 +115,13 @@ static int index_entity(lua_State *lua, Entity entity)
     return 1;
 }
 
-static int push_field(lua_State *lua, const Pool *pool, uint32_t row, uint32_t field)
+static int push_field(lua_State *lua, uint64_t handle, const Pool *pool, uint32_t row,
+                      uint32_t field)
 {
     const Column *column = &pool->columns[field];
-    push_value(lua, column->type, column_get(column, row), pool->schema->record.fields[field].name,
-               false);
+    ProxyOrigin origin = {
+        .name = pool->schema->record.fields[field].name, .owner = handle, .field = field};
+    push_value(lua, column->type, column_get(column, row), &origin);
     return 1;
 }
 
@@ -131,7 +133,7 @@ int index_handle(lua_State *lua)
     }
     uint32_t row;
     const Pool *pool = check_located(lua, handle, &row);
-    return push_field(lua, pool, row, check_field(lua, handle));
+    return push_field(lua, handle, pool, row, check_field(lua, handle));
 }
 
 static int set_parent(lua_State *lua, Entity entity)
@@ -215,7 +217,7 @@ static int next_field(lua_State *lua)
         return 0;
     }
     lua_pushstring(lua, pool->schema->record.fields[field].name);
-    return 1 + push_field(lua, pool, row, field);
+    return 1 + push_field(lua, handle, pool, row, field);
 }
 
 static int handle_pairs(lua_State *lua)

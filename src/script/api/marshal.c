@@ -17,7 +17,7 @@ int push_text(lua_State *lua, const Buffer *text)
     return 1;
 }
 
-void push_value(lua_State *lua, const Type *type, Value value, const char *name, bool read_only)
+void push_value(lua_State *lua, const Type *type, Value value, const ProxyOrigin *origin)
 {
     char scratch[SCALAR_TEXT_SIZE];
     size_t length;
@@ -30,7 +30,7 @@ void push_value(lua_State *lua, const Type *type, Value value, const char *name,
     } else if (type->kind == KIND_ENTITY) {
         push_entity(lua, store_alive(vm_of(lua)->store, value.entity) ? value.entity : 0);
     } else if (kind_is_container(type->kind)) {
-        push_empty_view(lua, type, name, read_only)->container = value.container;
+        push_empty_view(lua, type, origin)->container = value.container;
         value_retain(type, value);
     } else if (type->kind == KIND_PREFAB && !value.text) {
         lua_pushnil(lua);

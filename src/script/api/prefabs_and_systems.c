@@ -39,7 +39,8 @@ static int index_prefab(lua_State *lua)
         return 1;
     }
     const Type *record = &part->schema->record;
-    ContainerProxy *view = push_empty_view(lua, record, part->schema->name, true);
+    ContainerProxy *view =
+        push_empty_view(lua, record, &(ProxyOrigin){.name = part->schema->name, .read_only = true});
     Container written = {.count = record->count, .items = (Value *)part->values};
     LinkScope scope;
     Value copy;

@@ -1,17 +1,32 @@
 /* Lists, maps and records as scripts see them. A view refers to the container itself, so changes
  * are in place and an item stays the same item when others move. Storing a view stores a copy. */
 #include "instance/link_scope.h"
-#include "script/vm.h"
+#include "script/api/handles.h"
 
 #include <string.h>
 
+typedef enum EditKind {
+    EDIT_ASSIGN,
+    EDIT_INSERT,
+    EDIT_REMOVE,
+    EDIT_REORDER,
+} EditKind;
+
+typedef struct Edit {
+    EditKind kind;
+    uint32_t at;
+    String *key; /* Of an item that goes into a map. */
+    Value item;
+    const Value *reordered; /* All the items. */
+} Edit;
+
 static const char VIEW_METATABLE = 0;
 
-ContainerProxy *push_empty_view(lua_State *lua, const Type *type, const char *name, bool read_only)
+ContainerProxy *push_empty_view(lua_State *lua, const Type *type, const ProxyOrigin *origin)
 {
     Vm *vm = vm_of(lua);
     ContainerProxy *view = lua_newuserdatauv(lua, sizeof *view, 0);
-    *view = (ContainerProxy){type, NULL, name, read_only, vm->views, &vm->views};
+    *view = (ContainerProxy){type, NULL, *origin, vm->views, &vm->views};
     if (view->next) {
         view->next->link = &view->next;
     }
@@ -69,8 +84,8 @@ static ContainerProxy *check_current(lua_State *lua, ContainerProxy *view)
 ContainerProxy *check_view_to_change(lua_State *lua, int index)
 {
     ContainerProxy *view = check_current(lua, lua_touserdata(lua, index));
-    if (view->read_only) {
-        vm_error(lua, "%s is read-only here; copy what you need into a table", view->name);
+    if (view->origin.read_only) {
+        vm_error(lua, "%s is read-only here; copy what you need into a table", view->origin.name);
     }
     vm_world_to_change(lua);
     return view;
@@ -82,7 +97,7 @@ static lua_Integer check_position(lua_State *lua, const ContainerProxy *view, in
     lua_Integer position =
         lua_type(lua, index) == LUA_TNUMBER ? lua_tointegerx(lua, index, &is_integer) : 0;
     if (!is_integer) {
-        vm_argument_error(lua, index, view->name, "a whole number for an index");
+        vm_argument_error(lua, index, view->origin.name, "a whole number for an index");
     }
     return position;
 }
@@ -98,7 +113,7 @@ static bool locate(lua_State *lua, const ContainerProxy *view, uint32_t *at)
         return *at < view->container->count;
     }
     if (lua_type(lua, 2) != LUA_TSTRING) {
-        vm_argument_error(lua, 2, view->name, "a string for a key");
+        vm_argument_error(lua, 2, view->origin.name, "a string for a key");
     }
     size_t length;
     const char *key = lua_tolstring(lua, 2, &length);
@@ -107,7 +122,7 @@ static bool locate(lua_State *lua, const ContainerProxy *view, uint32_t *at)
     }
     *at = type_find_field(view->type, key, length);
     if (*at == NOT_FOUND) {
-        explain_unknown_field(view->type, &(FieldPath){.name = view->name}, key,
+        explain_unknown_field(view->type, &(FieldPath){.name = view->origin.name}, key,
                               vm_message(vm_of(lua)));
         vm_raise(lua);
     }
@@ -116,9 +131,11 @@ static bool locate(lua_State *lua, const ContainerProxy *view, uint32_t *at)
 
 static void push_item(lua_State *lua, const ContainerProxy *view, uint32_t at)
 {
-    const char *name = view->type->kind == KIND_RECORD ? view->type->fields[at].name : view->name;
-    push_value(lua, type_of_item(view->type, at), view->container->items[at], name,
-               view->read_only);
+    ProxyOrigin origin = view->origin;
+    if (view->type->kind == KIND_RECORD) {
+        origin.name = view->type->fields[at].name;
+    }
+    push_value(lua, type_of_item(view->type, at), view->container->items[at], &origin);
 }
 
 static int index_view(lua_State *lua)
@@ -138,7 +155,7 @@ static Value check_item(lua_State *lua, const ContainerProxy *view, uint32_t at,
     Vm *vm = vm_of(lua);
     LinkScope scope;
     ConvertOptions options = {.resolver = link_scope_init(&scope, vm->instance, RESOURCE_SLOT)};
-    FieldPath field_path = {&(FieldPath){.name = view->name},
+    FieldPath field_path = {&(FieldPath){.name = view->origin.name},
                             view->type->kind == KIND_LIST ? NULL : lua_tostring(lua, 2), at + 1};
     Value item;
     if (!take_value(vm, index, type_of_item(view->type, at), NULL, &options, &field_path, &item)) {
@@ -147,18 +164,62 @@ static Value check_item(lua_State *lua, const ContainerProxy *view, uint32_t at,
     return item;
 }
 
+/* A proxy may outlive its owner, and then changes only a container that the world has let go. */
+static void note_write(const Vm *vm, const ProxyOrigin *origin)
+{
+    if (origin->owner == 0) {
+        return;
+    }
+    const SchemaBinding *binding = binding_of(vm, origin->owner);
+    if (handle_is_present(vm, binding, origin->owner)) {
+        uint32_t slot = entity_slot(origin->owner);
+        store_note_write(vm->store, binding->pool, origin->field, slot,
+                         pool_row(binding->pool, slot));
+    }
+}
+
+/* Every change to a container is made here, so that the store learns of each. Takes over the edit's
+ * key and item, even if it raises. */
+static void apply_edit(lua_State *lua, const ContainerProxy *view, Edit edit)
+{
+    ASSERT(view->type && !view->origin.read_only);
+    Container *container = view->container;
+    switch (edit.kind) {
+    case EDIT_ASSIGN:
+        value_release(type_of_item(view->type, edit.at), container->items[edit.at]);
+        container->items[edit.at] = edit.item;
+        break;
+    case EDIT_INSERT:
+        if (!container_insert(container, edit.at, edit.key, edit.item)) {
+            string_release(edit.key);
+            value_release(view->type->of, edit.item);
+            vm_raise_out_of_memory(lua);
+        }
+        break;
+    case EDIT_REMOVE:
+        value_release(view->type->of, container_take(container, edit.at));
+        break;
+    case EDIT_REORDER:
+        for (uint32_t i = 0; i < container->count; i++) {
+            container->items[i] = edit.reordered[i];
+        }
+        break;
+    }
+    note_write(vm_of(lua), &view->origin);
+}
+
 static void insert_item(lua_State *lua, const ContainerProxy *view, uint32_t at, int index)
 {
-    Value item = check_item(lua, view, at, index);
-    size_t length = 0;
-    const char *name = view->type->kind == KIND_MAP ? lua_tolstring(lua, 2, &length) : NULL;
-    String *key;
-    if (!string_create(vm_of(lua)->host->memory, name, length, &key) ||
-        !container_insert(view->container, at, key, item)) {
-        string_release(key);
-        value_release(view->type->of, item);
-        vm_raise_out_of_memory(lua);
+    Edit edit = {.kind = EDIT_INSERT, .at = at, .item = check_item(lua, view, at, index)};
+    if (view->type->kind == KIND_MAP) {
+        size_t length;
+        const char *name = lua_tolstring(lua, 2, &length);
+        if (!string_create(vm_of(lua)->host->memory, name, length, &edit.key)) {
+            value_release(view->type->of, edit.item);
+            vm_raise_out_of_memory(lua);
+        }
     }
+    apply_edit(lua, view, edit);
 }
 
 static bool takes_nil(const Type *type)
@@ -176,15 +237,15 @@ static int assign_to_view(lua_State *lua)
         lua_isnil(lua, 3) &&
         (kind == KIND_MAP || (kind == KIND_LIST && (!present || at + 1 == view->container->count)));
     if (removes && present) {
-        value_release(view->type->of, container_take(view->container, at));
+        apply_edit(lua, view, (Edit){.kind = EDIT_REMOVE, .at = at});
     } else if (present && kind == KIND_LIST && lua_isnil(lua, 3) && !takes_nil(view->type->of)) {
-        vm_error(lua, "%s[%u] = nil would leave a gap; use table.remove", view->name, at + 1);
+        vm_error(lua, "%s[%u] = nil would leave a gap; use table.remove", view->origin.name,
+                 at + 1);
     } else if (present) {
-        Value item = check_item(lua, view, at, 3);
-        value_release(type_of_item(view->type, at), view->container->items[at]);
-        view->container->items[at] = item;
+        apply_edit(lua, view,
+                   (Edit){.kind = EDIT_ASSIGN, .at = at, .item = check_item(lua, view, at, 3)});
     } else if (!removes && at == NOT_FOUND) {
-        vm_error(lua, "%s[%lld] would leave a gap: the list has %u items", view->name,
+        vm_error(lua, "%s[%lld] would leave a gap: the list has %u items", view->origin.name,
                  lua_tointeger(lua, 2), view->container->count);
     } else if (!removes) {
         insert_item(lua, view, at, 3);
@@ -227,8 +288,22 @@ int view_remove(lua_State *lua)
         return 1;
     }
     push_item(lua, view, (uint32_t)position - 1);
-    value_release(view->type->of, container_take(view->container, (uint32_t)position - 1));
+    apply_edit(lua, view, (Edit){.kind = EDIT_REMOVE, .at = (uint32_t)position - 1});
     return 1;
+}
+
+/* Moves the items themselves, so that proxies of them stay proxies of the list's items. */
+void permute_view(lua_State *lua, const uint32_t *positions, size_t count)
+{
+    const ContainerProxy *view = check_view_to_change(lua, 1);
+    if (view->container->count != count) {
+        vm_error(lua, "the list changed while it was being sorted");
+    }
+    Value *reordered = lua_newuserdatauv(lua, count * sizeof(Value), 0);
+    for (size_t i = 0; i < count; i++) {
+        reordered[i] = view->container->items[positions[i] - 1];
+    }
+    apply_edit(lua, view, (Edit){.kind = EDIT_REORDER, .reordered = reordered});
 }
 
 static int view_length(lua_State *lua)
