@@ -1,7 +1,11 @@
 /* `pairs`, `next` and `table.sort`, made to repeat. Lua's own depend on a hash seed and a clock
  * that differ between processes. Keys go numbers, strings, entities, booleans, each by value; then
  * tables and functions, which have no value to go by. */
+#include "script/deterministic.h"
+
 #include "base/bytes.h"
+#include "script/api/proxies.h"
+#include "script/sandbox.h"
 #include "script/vm.h"
 
 #include <math.h>
@@ -131,7 +135,7 @@ static int ordered_pairs(lua_State *lua)
 {
     if (!lua_isnoneornil(lua, 1) && luaL_getmetafield(lua, 1, "__pairs") != LUA_TNIL) {
         lua_pop(lua, 1);
-        return call_original(lua);
+        return sandbox_call_original(lua);
     }
     luaL_checktype(lua, 1, LUA_TTABLE);
     lua_settop(lua, 1);
@@ -292,11 +296,11 @@ static const uint32_t *sort_positions(lua_State *lua, size_t count)
 
 static int stable_sort(lua_State *lua)
 {
-    const ContainerProxy *view = to_view(lua, 1);
-    if (view) {
-        check_view_to_change(lua, 1);
+    const ContainerProxy *proxy = proxy_at(lua, 1);
+    if (proxy) {
+        proxy_check_writable(lua, 1);
     }
-    luaL_argexpected(lua, view ? view->type->kind == KIND_LIST : lua_istable(lua, 1), 1, "list");
+    luaL_argexpected(lua, proxy ? proxy->type->kind == KIND_LIST : lua_istable(lua, 1), 1, "list");
     luaL_argexpected(lua, lua_isnoneornil(lua, 2) || lua_isfunction(lua, 2), 2, "function");
     lua_Integer count = luaL_len(lua, 1);
     luaL_argcheck(lua, count < INT32_MAX, 1, "array too big");
@@ -308,8 +312,8 @@ static int stable_sort(lua_State *lua)
         lua_rawseti(lua, 3, i);
     }
     const uint32_t *positions = sort_positions(lua, (size_t)count);
-    if (view) {
-        permute_view(lua, positions, (size_t)count);
+    if (proxy) {
+        proxy_permute(lua, positions, (size_t)count);
         return 0;
     }
     for (lua_Integer i = 0; i < count; i++) {
@@ -319,7 +323,7 @@ static int stable_sort(lua_State *lua)
     return 0;
 }
 
-void open_ordering(lua_State *lua)
+void deterministic_open(lua_State *lua)
 {
     lua_newtable(lua);
     lua_newtable(lua);
@@ -327,7 +331,7 @@ void open_ordering(lua_State *lua)
     lua_setfield(lua, -2, "__mode");
     lua_setmetatable(lua, -2);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &TRAVERSALS);
-    wrap_function(lua, "_G", "pairs", ordered_pairs);
-    wrap_function(lua, "_G", "next", ordered_next);
-    wrap_function(lua, "table", "sort", stable_sort);
+    sandbox_wrap(lua, "_G", "pairs", ordered_pairs);
+    sandbox_wrap(lua, "_G", "next", ordered_next);
+    sandbox_wrap(lua, "table", "sort", stable_sort);
 }

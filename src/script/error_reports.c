@@ -1,7 +1,14 @@
 /* Turns a Lua error into a diagnostic, with its place, its situation and advice. */
+#include "script/error_reports.h"
+
 #include "base/bytes.h"
+#include "base/suggest.h"
 #include "instance/entity_paths.h"
+#include "script/chunks.h"
+#include "script/errors.h"
+#include "script/sandbox.h"
 #include "script/systems.h"
+#include "script/vm.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -30,7 +37,7 @@ static size_t find_word(const char *line, size_t length, size_t from, const char
     return SIZE_MAX;
 }
 
-SourceLoc place_of_word(const Source *source, uint32_t from_line, const char *word)
+SourceLoc error_report_find_word(const Source *source, uint32_t from_line, const char *word)
 {
     LineCursor cursor = {0};
     size_t length;
@@ -101,11 +108,11 @@ static SourceLoc place_of_frame(const Vm *vm, const lua_Debug *frame)
     return (SourceLoc){chunk ? chunk->source : NULL, (uint32_t)frame->currentline, 0};
 }
 
-void vm_note_stop(Vm *vm)
+void error_report_note_stop(Vm *vm)
 {
     lua_Debug frame;
     int level = 0;
-    if (find_lua_frame(vm->lua, &level, &frame)) {
+    if (error_find_lua_frame(vm->lua, &level, &frame)) {
         vm->stopped_at = place_of_frame(vm, &frame);
     }
 }
@@ -114,7 +121,7 @@ static void add_callers(const Vm *vm, SourceLoc shown, Buffer *out)
 {
     lua_Debug frame;
     int count = 0;
-    for (int level = 0; count <= MOST_FRAMES_SHOWN && find_lua_frame(vm->lua, &level, &frame);
+    for (int level = 0; count <= MOST_FRAMES_SHOWN && error_find_lua_frame(vm->lua, &level, &frame);
          level++) {
         SourceLoc place = place_of_frame(vm, &frame);
         if (!place.source || (place.source == shown.source && place.line == shown.line)) {
@@ -199,7 +206,7 @@ static void add_advice(const Vm *vm, const char *message, const char *word, Buff
     /* Only the console lets an unset global be read, so only there does a typo get this far. */
     if (strstr(message, "a nil value (global '") && lua_checkstack(vm->lua, 3)) {
         Suggestion suggestion = suggestion_for(word);
-        offer_globals(vm->lua, &suggestion);
+        sandbox_offer_globals(vm->lua, &suggestion);
         buffer_add(out, suggestion_hint(&suggestion));
     }
 }
@@ -214,7 +221,7 @@ static void report(Vm *vm, const char *message, bool has_stack)
     quoted_word(message, word, sizeof word);
     if (placed) {
         place = with_column(place, word);
-    } else if (has_stack && find_lua_frame(vm->lua, &level, &frame)) {
+    } else if (has_stack && error_find_lua_frame(vm->lua, &level, &frame)) {
         place = with_column(place_of_frame(vm, &frame), word);
     } else if (vm->stopped_at.source) {
         place = vm->stopped_at;
@@ -224,10 +231,10 @@ static void report(Vm *vm, const char *message, bool has_stack)
         /* A mistake in a system's table has no line, but the name that it is about does. */
         place = vm->system->spec.place;
         if (!vm->instance) {
-            place = place_of_word(place.source, place.line, word);
+            place = error_report_find_word(place.source, place.line, word);
         }
     }
-    Memory *memory = vm->host->memory;
+    Memory *memory = vm->config->memory;
     size_t limit = memory->limit;
     memory->limit = 0;
     Buffer text = {.memory = memory};
@@ -237,14 +244,14 @@ static void report(Vm *vm, const char *message, bool has_stack)
     if (has_stack) {
         add_callers(vm, place, &text);
     }
-    diag_error(vm->host->diagnostics, place, "%s", text.failed ? message : buffer_string(&text));
+    diag_error(vm->config->diagnostics, place, "%s", text.failed ? message : buffer_string(&text));
     buffer_free(&text);
     memory->limit = limit;
     vm->error_reported = true;
 }
 
 /* Lua's message handler: it runs where the error was raised, while the stack is still there. */
-int vm_report_error(lua_State *lua)
+int error_report_handler(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
     lua_getfield(lua, LUA_REGISTRYINDEX, RENDERED_ERROR);
@@ -254,7 +261,7 @@ int vm_report_error(lua_State *lua)
         return 1;
     }
     if (lua_type(lua, 1) == LUA_TSTRING && lua_rawequal(lua, 1, -1)) {
-        diag_repeat(vm->host->diagnostics, lua_tostring(lua, 1));
+        diag_repeat(vm->config->diagnostics, lua_tostring(lua, 1));
         vm->error_reported = true;
     } else if (lua_isstring(lua, 1)) {
         report(vm, lua_tostring(lua, 1), true);
@@ -267,11 +274,11 @@ int vm_report_error(lua_State *lua)
     return 1;
 }
 
-void vm_report_unhandled(Vm *vm, int status)
+void error_report_unhandled(Vm *vm, int status)
 {
     char text[128];
     report(vm,
-           status == LUA_ERRMEM ? out_of_memory_text(vm, text, sizeof text)
+           status == LUA_ERRMEM ? error_out_of_memory_text(vm, text, sizeof text)
                                 : "an error occurred while an error was being reported",
            false);
 }

@@ -1,6 +1,7 @@
 /* Lua's allocator. */
 #include "script/heap.h"
 
+#include "script/error_reports.h"
 #include "script/vm.h"
 
 enum {
@@ -19,14 +20,14 @@ static void note_refusal(Vm *vm, const void *block)
     if (!vm->lua || (block && block == vm->heap.stack)) {
         vm->stopped_at = (SourceLoc){0};
     } else {
-        vm_note_stop(vm);
+        error_report_note_stop(vm);
     }
 }
 
 static void *allocate(void *context, void *block, size_t old_size, size_t new_size)
 {
     Vm *vm = context;
-    Memory *memory = vm->host->memory;
+    Memory *memory = vm->config->memory;
     if (!block) {
         old_size = 0; /* Lua passes the kind of object instead. */
     }
@@ -41,7 +42,7 @@ static void *allocate(void *context, void *block, size_t old_size, size_t new_si
         note_refusal(vm, block);
         return NULL;
     }
-    vm->host->lua_bytes += new_size - old_size;
+    vm->config->lua_bytes += new_size - old_size;
     if (is_stack) {
         vm->heap.stack = resized;
     }

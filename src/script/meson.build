@@ -1,4 +1,6 @@
 sources += files(
+  'arguments.c',
+  'chunks.c',
   'deterministic.c',
   'error_reports.c',
   'errors.c',

@@ -1,6 +1,8 @@
 /* A `require` within a function runs long after the load. Its module is compiled with the load all
  * the same, so that a mistake in it refuses a reload and doesn't stop the world later. */
 #include "base/bytes.h"
+#include "script/chunks.h"
+#include "script/require.h"
 #include "script/vm.h"
 
 #include <string.h>
@@ -63,7 +65,7 @@ static bool push_required_file(lua_State *lua, const char *at)
         return false;
     }
     const char *name = lua_pushlstring(lua, at + 1, length);
-    return push_module_file(lua, name) != NULL;
+    return require_push_file_name(lua, name) != NULL;
 }
 
 static Chunk *chunk_at(const Vm *vm, const char *path)
@@ -83,9 +85,9 @@ static int compile_file(lua_State *lua)
     if (chunk_at(vm, path)) {
         return 0;
     }
-    const SceneFile *file = files_read(vm_files(vm), path, (SourceLoc){0}, vm->host->diagnostics);
+    const SceneFile *file = files_read(vm_files(vm), path, (SourceLoc){0}, vm->config->diagnostics);
     if (file) {
-        load_chunk(lua, &file->source);
+        chunk_load(lua, &file->source);
     }
     return 0;
 }
@@ -93,8 +95,9 @@ static int compile_file(lua_State *lua)
 /* It is no error, since the call may never be reached, or may be within a `pcall`. */
 static void warn_of_missing(const Vm *vm, const Source *source, const char *call, const char *file)
 {
-    if (vm->host->diagnostics->error_count == 0) {
-        diag_warning(vm->host->diagnostics, source_place_at(source, (size_t)(call - source->text)),
+    if (vm->config->diagnostics->error_count == 0) {
+        diag_warning(vm->config->diagnostics,
+                     source_place_at(source, (size_t)(call - source->text)),
                      "there is no %s for this to require", file);
     }
 }
@@ -109,7 +112,7 @@ static int compile_what_is_named(lua_State *lua)
             continue;
         }
         const char *file = lua_tostring(lua, -1);
-        if (find_module_file(lua, source->path, file)) {
+        if (require_find_file(lua, source->path, file)) {
             vm_protect(vm, compile_file, (void *)lua_tostring(lua, -1));
         } else {
             warn_of_missing(vm, source, at, file);
@@ -125,7 +128,7 @@ static void compile_what_play_required(Vm *vm, const Vm *running, const Source *
     for (uint32_t i = 0; running && i < running->chunks.count; i++) {
         const char *path = running->chunks.items[i].source->path;
         if (running->chunks.items[i].required_in_play_by != script->path ||
-            !fs_is_file(vm->host->fs, path)) {
+            !fs_is_file(vm->config->fs, path)) {
             continue;
         }
         if (!vm_protect(vm, compile_file, (void *)path)) {

@@ -1,11 +1,18 @@
 /* The standard library as scripts get it: nothing that reaches outside the world, that differs
  * between runs, or that an interrupt couldn't stop. It catches accidents, not attacks. */
+#include "script/sandbox.h"
+
+#include "base/suggest.h"
+#include "script/api/module_calls.h"
+#include "script/api/proxies.h"
+#include "script/errors.h"
+#include "script/require.h"
 #include "script/vm.h"
 
 #include <lualib.h>
 #include <string.h>
 
-void set_global(lua_State *lua, const char *name)
+void sandbox_set_global(lua_State *lua, const char *name)
 {
     lua_pushglobaltable(lua);
     lua_pushstring(lua, name);
@@ -14,12 +21,12 @@ void set_global(lua_State *lua, const char *name)
     lua_pop(lua, 1);
 }
 
-int call_original(lua_State *lua)
+int sandbox_call_original(lua_State *lua)
 {
     return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
 }
 
-void wrap_function(lua_State *lua, const char *library, const char *name, lua_CFunction wrapper)
+void sandbox_wrap(lua_State *lua, const char *library, const char *name, lua_CFunction wrapper)
 {
     lua_getglobal(lua, library);
     lua_getfield(lua, -1, name);
@@ -30,7 +37,7 @@ void wrap_function(lua_State *lua, const char *library, const char *name, lua_CF
 
 static int script_print(lua_State *lua)
 {
-    const VmConfig *host = vm_of(lua)->host;
+    const VmConfig *config = vm_of(lua)->config;
     int count = lua_gettop(lua);
     luaL_Buffer line;
     luaL_buffinit(lua, &line);
@@ -40,7 +47,7 @@ static int script_print(lua_State *lua)
         luaL_addvalue(&line);
     }
     luaL_addchar(&line, '\n');
-    host->print(host->context, luaL_buffaddr(&line), luaL_bufflen(&line));
+    config->print(config->context, luaL_buffaddr(&line), luaL_bufflen(&line));
     return 0;
 }
 
@@ -48,8 +55,8 @@ static Random *generator(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
     if (!vm->instance) {
-        vm_error(lua, "math.random is the world's generator, and there is no world while a "
-                      "script's top level runs; use it in 'start' or 'loaded'");
+        error_raise(lua, "math.random is the world's generator, and there is no world while a "
+                         "script's top level runs; use it in 'start' or 'loaded'");
     }
     return vm->drawing ? &vm->draw_random : &vm->instance->ecs.random;
 }
@@ -79,8 +86,9 @@ static int script_randomseed(lua_State *lua)
 {
     Random *random = generator(lua);
     if (lua_isnoneornil(lua, 1)) {
-        vm_error(lua, "math.randomseed needs a seed, so that runs repeat; for a new one each run, "
-                      "write 'settings: {seed: random}'");
+        error_raise(lua,
+                    "math.randomseed needs a seed, so that runs repeat; for a new one each run, "
+                    "write 'settings: {seed: random}'");
     }
     *random = random_seeded((uint64_t)luaL_checkinteger(lua, 1));
     return 0;
@@ -93,7 +101,7 @@ static int load_text_only(lua_State *lua)
     }
     lua_pushliteral(lua, "t");
     lua_replace(lua, 3);
-    return call_original(lua);
+    return sandbox_call_original(lua);
 }
 
 static int set_metatable_without_finalizer(lua_State *lua)
@@ -101,17 +109,17 @@ static int set_metatable_without_finalizer(lua_State *lua)
     if (lua_istable(lua, 2)) {
         lua_pushliteral(lua, "__gc");
         if (lua_rawget(lua, 2) != LUA_TNIL) {
-            vm_error(lua, "'__gc' isn't available: it would run at no repeatable time");
+            error_raise(lua, "'__gc' isn't available: it would run at no repeatable time");
         }
         lua_pop(lua, 1);
     }
-    return call_original(lua);
+    return sandbox_call_original(lua);
 }
 
 /* Hooks are off while the handler of an error from a hook runs, so it could loop for ever. */
 static int handle_unless_interrupted(lua_State *lua)
 {
-    if (!atomic_load(&vm_of(lua)->host->interrupted)) {
+    if (!atomic_load(&vm_of(lua)->config->interrupted)) {
         lua_pushvalue(lua, lua_upvalueindex(1));
         lua_insert(lua, 1);
         lua_call(lua, lua_gettop(lua) - 1, 1);
@@ -125,7 +133,7 @@ static int interruptible_xpcall(lua_State *lua)
     lua_pushvalue(lua, 2);
     lua_pushcclosure(lua, handle_unless_interrupted, 1);
     lua_replace(lua, 2);
-    return call_original(lua);
+    return sandbox_call_original(lua);
 }
 
 /* Repeating nothing 2^40 times needs no memory, so nothing else would stop it. */
@@ -139,7 +147,7 @@ static int bounded_rep(lua_State *lua)
         lua_pushinteger(lua, 0);
         lua_replace(lua, 2);
     }
-    return call_original(lua);
+    return sandbox_call_original(lua);
 }
 
 static int bounded_move(lua_State *lua)
@@ -148,23 +156,23 @@ static int bounded_move(lua_State *lua)
     lua_Integer last = luaL_checkinteger(lua, 3);
     luaL_argcheck(lua, last < first || (lua_Unsigned)last - (lua_Unsigned)first < (1U << 28), 3,
                   "too many elements to move");
-    return call_original(lua);
+    return sandbox_call_original(lua);
 }
 
 static int insert_into_any(lua_State *lua)
 {
-    if (to_view(lua, 1)) {
-        return view_insert(lua);
+    if (proxy_at(lua, 1)) {
+        return proxy_insert(lua);
     }
-    return call_original(lua);
+    return sandbox_call_original(lua);
 }
 
 static int remove_from_any(lua_State *lua)
 {
-    if (to_view(lua, 1)) {
-        return view_remove(lua);
+    if (proxy_at(lua, 1)) {
+        return proxy_remove(lua);
     }
-    return call_original(lua);
+    return sandbox_call_original(lua);
 }
 
 static void offer_locals(lua_State *lua, Suggestion *suggestion)
@@ -183,7 +191,7 @@ static void offer_locals(lua_State *lua, Suggestion *suggestion)
     }
 }
 
-void offer_globals(lua_State *lua, Suggestion *suggestion)
+void sandbox_offer_globals(lua_State *lua, Suggestion *suggestion)
 {
     /* In Lua's order a tie would go either way, so an equally near one that sorts first wins. */
     const char *nearest_local = suggestion->nearest;
@@ -230,25 +238,25 @@ static int read_undeclared(lua_State *lua)
     const char *name = luaL_tolstring(lua, 2, NULL);
     const char *advice = advice_for_global(name);
     if (advice) {
-        vm_error(lua, "%s", advice);
+        error_raise(lua, "%s", advice);
     }
-    if (module_offering(vm, name)) {
-        vm_error(lua, "'%s' isn't declared; for the built-in one, add 'use: [%s]' to the scene",
-                 name, module_offering(vm, name));
+    if (module_calls_provider(vm, name)) {
+        error_raise(lua, "'%s' isn't declared; for the built-in one, add 'use: [%s]' to the scene",
+                    name, module_calls_provider(vm, name));
     }
     if (catalog_find(&vm->definition->catalog, SCHEMA_RESOURCE, name, strlen(name))) {
-        vm_error(lua, "'%s' isn't declared; the resource is world.%s", name, name);
+        error_raise(lua, "'%s' isn't declared; the resource is world.%s", name, name);
     }
     if (catalog_find(&vm->definition->catalog, SCHEMA_COMPONENT, name, strlen(name)) ||
         definition_find_prefab(vm->definition, name, strlen(name))) {
-        vm_error(lua,
-                 "'%s' isn't declared; components and prefabs are named by strings, as in \"%s\"",
-                 name, name);
+        error_raise(
+            lua, "'%s' isn't declared; components and prefabs are named by strings, as in \"%s\"",
+            name, name);
     }
     Suggestion suggestion = suggestion_for(name);
     offer_locals(lua, &suggestion);
-    offer_globals(lua, &suggestion);
-    vm_error(lua, "'%s' isn't declared%s", name, suggestion_hint(&suggestion));
+    sandbox_offer_globals(lua, &suggestion);
+    error_raise(lua, "'%s' isn't declared%s", name, suggestion_hint(&suggestion));
 }
 
 static int write_undeclared(lua_State *lua)
@@ -256,10 +264,10 @@ static int write_undeclared(lua_State *lua)
     const char *name = luaL_tolstring(lua, 2, NULL);
     Suggestion suggestion = suggestion_for(name);
     offer_locals(lua, &suggestion);
-    vm_error(lua, "'%s' isn't declared%s", name,
-             suggestion.nearest
-                 ? suggestion_hint(&suggestion)
-                 : "; scripts have no globals of their own, so put 'local' before it");
+    error_raise(lua, "'%s' isn't declared%s", name,
+                suggestion.nearest
+                    ? suggestion_hint(&suggestion)
+                    : "; scripts have no globals of their own, so put 'local' before it");
 }
 
 static void remove_all(lua_State *lua, const char *library, const char *const *names)
@@ -291,25 +299,25 @@ static void open_standard_libraries(lua_State *lua)
                                      "atan2", NULL});
 }
 
-void open_sandbox(lua_State *lua)
+void sandbox_open(lua_State *lua)
 {
     static const luaL_Reg strict[] = {
         {"__index", read_undeclared}, {"__newindex", write_undeclared}, {NULL, NULL}};
     open_standard_libraries(lua);
-    wrap_function(lua, LUA_GNAME, "load", load_text_only);
-    wrap_function(lua, LUA_GNAME, "setmetatable", set_metatable_without_finalizer);
-    wrap_function(lua, LUA_GNAME, "xpcall", interruptible_xpcall);
-    wrap_function(lua, LUA_STRLIBNAME, "rep", bounded_rep);
-    wrap_function(lua, LUA_TABLIBNAME, "move", bounded_move);
-    wrap_function(lua, LUA_TABLIBNAME, "insert", insert_into_any);
-    wrap_function(lua, LUA_TABLIBNAME, "remove", remove_from_any);
-    wrap_function(lua, LUA_MATHLIBNAME, "random", script_random);
-    wrap_function(lua, LUA_MATHLIBNAME, "randomseed", script_randomseed);
+    sandbox_wrap(lua, LUA_GNAME, "load", load_text_only);
+    sandbox_wrap(lua, LUA_GNAME, "setmetatable", set_metatable_without_finalizer);
+    sandbox_wrap(lua, LUA_GNAME, "xpcall", interruptible_xpcall);
+    sandbox_wrap(lua, LUA_STRLIBNAME, "rep", bounded_rep);
+    sandbox_wrap(lua, LUA_TABLIBNAME, "move", bounded_move);
+    sandbox_wrap(lua, LUA_TABLIBNAME, "insert", insert_into_any);
+    sandbox_wrap(lua, LUA_TABLIBNAME, "remove", remove_from_any);
+    sandbox_wrap(lua, LUA_MATHLIBNAME, "random", script_random);
+    sandbox_wrap(lua, LUA_MATHLIBNAME, "randomseed", script_randomseed);
     lua_register(lua, "print", script_print);
-    lua_register(lua, "require", script_require);
+    lua_register(lua, "require", require_module);
     if (!vm_of(lua)->is_console || vm_of(lua)->for_tests) {
         lua_pushglobaltable(lua);
-        new_hidden_metatable(lua, "globals", strict);
+        vm_new_metatable(lua, "globals", strict);
         lua_setmetatable(lua, -2);
         lua_pop(lua, 1);
     }

@@ -5,30 +5,11 @@
 
 #include "reload/reload.h"
 #include "scene/files/test_edits.h"
+#include "script/requests.h"
 
 #include <stdatomic.h>
 
 typedef struct Vm Vm;
-
-typedef enum SceneRequest {
-    REQUEST_NONE,
-    REQUEST_RESTART,
-    REQUEST_SWITCH,
-    REQUEST_RESTORE,
-} SceneRequest;
-
-/* What scripts have asked to happen when the tick ends. */
-typedef struct Requests {
-    bool quit;
-    int quit_status;
-    ARRAY(char *) saves; /* Paths. */
-    SceneRequest scene_request;
-    char *path; /* The scene to switch to, or the save to restore. */
-    KeepSet keep;
-} Requests;
-
-/* Forgets all but a request to quit. */
-void requests_clear(Requests *requests);
 
 /* What the console can do beyond what a script can. A failure leaves its text in *error. */
 typedef struct ConsoleHooks {
@@ -62,8 +43,8 @@ typedef struct VmConfig {
 
 /* These return NULL when memory ran out. A Vm borrows its definition, and adds the files that it
  * reads to the definition's. */
-Vm *vm_create(VmConfig *host, Definition *definition);
-Vm *vm_create_console(VmConfig *host, bool for_tests);
+Vm *vm_create(VmConfig *config, Definition *definition);
+Vm *vm_create_console(VmConfig *config, bool for_tests);
 void vm_free(Vm *vm);
 
 /* Runs each script's top level, reporting every script's mistakes. The Vm owns the result. */
@@ -75,19 +56,6 @@ void vm_compile_modules_ahead(Vm *vm, const Vm *running);
 
 /* Lets scripts at a world of the Vm's definition. Can't fail. */
 void vm_attach(Vm *vm, Instance *instance);
-
-bool is_script_system(const SystemSpec *spec);
-
-/* Where that key of a script's system stands. */
-SourceLoc script_place_of(const SystemSpec *spec, const char *key);
-
-/* Runs what fills the locals of a system's `each` before its first turn: `start`, `loaded` and
- * `update`. False after reporting an error. */
-bool script_system_warm_up(System *system);
-
-/* Appends whether its `each` is a kernel as things are now, then a line for each place that bails.
- */
-bool script_system_explain(const SystemSpec *spec, Buffer *out);
 
 /* Points the console at another world. It lets go of the old one at once, and can't fail. */
 void vm_move_console(Vm *vm, Definition *definition, Instance *instance);
@@ -116,7 +84,7 @@ typedef ARRAY(TestCase) TestList;
 bool vm_list_tests(Vm *vm, const char *path, TestList *list);
 bool vm_run_test(Vm *vm, const char *path, uint32_t index);
 
-/* Makes a running script notice the host's `interrupted`. Safe in a signal handler. */
+/* Makes a running script notice its config's `interrupted`. Safe in a signal handler. */
 void vm_arm_interrupt(Vm *vm);
 
 #endif

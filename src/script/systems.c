@@ -2,6 +2,13 @@
 #include "script/systems.h"
 
 #include "os/path.h"
+#include "script/api/aspects.h"
+#include "script/api/names.h"
+#include "script/arguments.h"
+#include "script/chunks.h"
+#include "script/error_reports.h"
+#include "script/errors.h"
+#include "script/vm.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,11 +23,11 @@ typedef struct Script {
     const Source *source;
 } Script;
 
-static const char *lasting_string(lua_State *lua, const char *string)
+static const char *anchored_string(lua_State *lua, const char *string)
 {
-    const char *lasting = vm_push_anchored(lua, string);
+    const char *anchored = vm_push_anchored(lua, string);
     lua_pop(lua, 1);
-    return lasting;
+    return anchored;
 }
 
 /* Pushes the key's value. False for nil; an error for any type but that one. */
@@ -28,7 +35,7 @@ static bool get_typed(lua_State *lua, int table, const char *key, int type, cons
 {
     int found = lua_getfield(lua, table, key);
     if (found != LUA_TNIL && found != type) {
-        vm_argument_error(lua, -2, lua_pushfstring(lua, "'%s'", key), expected);
+        argument_error(lua, -2, lua_pushfstring(lua, "'%s'", key), expected);
     }
     return found != LUA_TNIL;
 }
@@ -46,22 +53,24 @@ static void read_name(lua_State *lua, int table, const Script *script, uint32_t 
     bool in_list = position > 0;
     const char *own = NULL;
     if (get_typed(lua, table, "name", LUA_TSTRING, "a string")) {
-        own = vm_check_string(lua, -1, "'name'", "a name");
+        own = argument_check_string(lua, -1, "'name'", "a name");
     }
     if (in_list && !own) {
-        vm_error(lua, "system %u of this list has no name; each needs one, as in name = \"move\"",
-                 position);
+        error_raise(lua,
+                    "system %u of this list has no name; each needs one, as in name = \"move\"",
+                    position);
     }
     if (own && own[0] == '\0') {
-        vm_error(lua, "'name' can't be empty");
+        error_raise(lua, "'name' can't be empty");
     }
     const char *name = script->entry->name ? script->entry->name : own;
     if (!name) {
         name = name_of_file(lua, script->source->path);
     }
-    spec->name = lasting_string(lua, name);
+    spec->name = anchored_string(lua, name);
     if (in_list) {
-        SourceLoc named = place_of_word(script->source, 1, lua_pushfstring(lua, "\"%s\"", own));
+        SourceLoc named =
+            error_report_find_word(script->source, 1, lua_pushfstring(lua, "\"%s\"", own));
         if (named.column > 0) {
             spec->place = named;
         }
@@ -79,15 +88,15 @@ static void read_phase(lua_State *lua, int table, SystemSpec *spec)
             return;
         }
     }
-    vm_error(lua, "unknown phase '%s'; choose from input, update, late, draw", name);
+    error_raise(lua, "unknown phase '%s'; choose from input, update, late, draw", name);
 }
 
 static NameList read_neighbours(lua_State *lua, int table, const char *key)
 {
     const char *what = lua_pushfstring(lua, "'%s'", key);
     int type = lua_getfield(lua, table, key);
-    if (type == LUA_TTABLE && !is_plain_list(lua, -1)) {
-        vm_error(lua, "%s takes a system's name or a plain list of them", what);
+    if (type == LUA_TTABLE && !argument_is_plain_list(lua, -1)) {
+        error_raise(lua, "%s takes a system's name or a plain list of them", what);
     }
     uint32_t count = type == LUA_TTABLE ? (uint32_t)lua_rawlen(lua, -1) : type != LUA_TNIL;
     NameList names = {vm_allocate(lua, count * sizeof(char *)), count, count};
@@ -95,8 +104,8 @@ static NameList read_neighbours(lua_State *lua, int table, const char *key)
         if (type == LUA_TTABLE) {
             lua_rawgeti(lua, -1, i + 1);
         }
-        names.items[i] = lasting_string(
-            lua, vm_check_string(lua, -1, what, "a system's name or a list of them"));
+        names.items[i] = anchored_string(
+            lua, argument_check_string(lua, -1, what, "a system's name or a list of them"));
         lua_pop(lua, type == LUA_TTABLE);
     }
     return names;
@@ -113,7 +122,7 @@ static void read_timing(lua_State *lua, int table, SystemSpec *spec)
     if (get_typed(lua, table, "every", LUA_TNUMBER, "a number of seconds")) {
         spec->every = lua_tonumber(lua, -1);
         if (!isfinite(spec->every) || spec->every <= 0) {
-            vm_argument_error(lua, -1, "'every'", "a number of seconds above zero");
+            argument_error(lua, -1, "'every'", "a number of seconds above zero");
         }
     }
 }
@@ -121,7 +130,7 @@ static void read_timing(lua_State *lua, int table, SystemSpec *spec)
 static void read_aspect(lua_State *lua, int table, SystemSpec *spec)
 {
     if (lua_getfield(lua, table, "aspect") != LUA_TNIL) {
-        Aspect aspect = vm_check_aspect(lua, -1, "'aspect'");
+        Aspect aspect = aspect_api_check(lua, -1, "'aspect'");
         size_t size = aspect.count * sizeof(AspectStep);
         spec->aspect = (Aspect){memcpy(vm_allocate(lua, size), aspect.steps, size), aspect.count};
     }
@@ -129,13 +138,13 @@ static void read_aspect(lua_State *lua, int table, SystemSpec *spec)
 
 /* Written with a colon, the function on top of the stack would get each argument one place early.
  */
-static void refuse_method(lua_State *lua, const char *name)
+static void check_not_method(lua_State *lua, const char *name)
 {
     lua_pushvalue(lua, -1);
     const char *first = lua_getlocal(lua, NULL, 1);
     lua_pop(lua, 1);
     if (first && strcmp(first, "self") == 0) {
-        vm_error(lua, "'%s' is given no 'self'; define it with a dot, not a colon", name);
+        error_raise(lua, "'%s' is given no 'self'; define it with a dot, not a colon", name);
     }
 }
 
@@ -146,17 +155,17 @@ static void read_handlers(lua_State *lua, int table, ScriptSystem *system)
         return;
     }
     int handlers = lua_gettop(lua);
-    vm_check_schema_keys(lua, handlers, SCHEMA_EVENT, "'on'");
+    api_names_check_schema_keys(lua, handlers, SCHEMA_EVENT, "'on'");
     size_t most = system->vm->definition->catalog.schemas[SCHEMA_EVENT].count;
     system->handlers = vm_allocate(lua, most * sizeof(int));
     system->spec.handled.items = vm_allocate(lua, most * sizeof(Schema *));
     for (lua_pushnil(lua); lua_next(lua, handlers);) {
-        const Schema *event = vm_check_schema(lua, -2, SCHEMA_EVENT, "'on'");
+        const Schema *event = api_names_check_schema(lua, -2, SCHEMA_EVENT, "'on'");
         if (!lua_isfunction(lua, -1)) {
-            vm_argument_error(lua, -2, lua_pushfstring(lua, "'%s' in 'on'", event->name),
-                              "a function");
+            argument_error(lua, -2, lua_pushfstring(lua, "'%s' in 'on'", event->name),
+                           "a function");
         }
-        refuse_method(lua, event->name);
+        check_not_method(lua, event->name);
         system->handlers[event->index] = luaL_ref(lua, LUA_REGISTRYINDEX);
         system->spec.handled.items[system->spec.handled.count++] = event;
     }
@@ -185,11 +194,11 @@ static void read_callbacks(lua_State *lua, int table, ScriptSystem *system)
         bool takes_entity =
             callback == CALLBACK_EACH || callback == CALLBACK_ADDED || callback == CALLBACK_REMOVED;
         if (given && takes_entity && spec->aspect.count == 0) {
-            vm_error(lua, "'%s' needs an 'aspect', to say which entities it is for",
-                     SYSTEM_KEYS[callback]);
+            error_raise(lua, "'%s' needs an 'aspect', to say which entities it is for",
+                        SYSTEM_KEYS[callback]);
         }
         if (given) {
-            refuse_method(lua, SYSTEM_KEYS[callback]);
+            check_not_method(lua, SYSTEM_KEYS[callback]);
         }
         system->callbacks[callback] = luaL_ref(lua, LUA_REGISTRYINDEX);
     }
@@ -198,8 +207,8 @@ static void read_callbacks(lua_State *lua, int table, ScriptSystem *system)
     read_handlers(lua, table, system);
     const char *unsuited = key_needing_ticks(spec);
     if (spec->phase == PHASE_DRAW && unsuited) {
-        vm_error(lua, "'%s' doesn't go in a draw system, which runs only when a frame is drawn",
-                 unsuited);
+        error_raise(lua, "'%s' doesn't go in a draw system, which runs only when a frame is drawn",
+                    unsuited);
     }
 }
 
@@ -210,7 +219,7 @@ static ScriptSystem *begin_system(lua_State *lua, const Script *script)
     system->vm = vm;
     system->spec = (SystemSpec){.place = {script->source, 1, 0},
                                 .enabled = script->entry->enabled,
-                                .run = script_system_run,
+                                .run = systems_run_turn,
                                 .context = system};
     vm->system = system;
     return system;
@@ -221,13 +230,13 @@ static void read_system(lua_State *lua, int table, const Script *script, uint32_
 {
     Vm *vm = vm_of(lua);
     int top = lua_gettop(lua);
-    require_stack(lua, 2 * LUA_MINSTACK);
+    error_check_stack(lua, 2 * LUA_MINSTACK);
     ScriptSystem *system = begin_system(lua, script);
     if (!lua_istable(lua, table)) {
-        vm_argument_error(lua, table, "a list of systems", "tables");
+        argument_error(lua, table, "a list of systems", "tables");
     }
     read_name(lua, table, script, position, &system->spec);
-    vm_check_keys(lua, table, "a system", SYSTEM_KEYS, COUNT_OF(SYSTEM_KEYS));
+    argument_check_keys(lua, table, "a system", SYSTEM_KEYS, COUNT_OF(SYSTEM_KEYS));
     read_timing(lua, table, &system->spec);
     read_aspect(lua, table, &system->spec);
     read_callbacks(lua, table, system);
@@ -239,9 +248,9 @@ static void read_system(lua_State *lua, int table, const Script *script, uint32_
         } else if (spec->after.count > 0) {
             word = "after";
         }
-        system->spec.place = place_of_word(script->source, 1, word);
+        system->spec.place = error_report_find_word(script->source, 1, word);
     }
-    require_memory(lua, ARRAY_PUSH(vm->host->memory, vm->specs, &system->spec));
+    error_check_memory(lua, ARRAY_PUSH(vm->config->memory, vm->specs, &system->spec));
     lua_settop(lua, top);
 }
 
@@ -250,15 +259,15 @@ static void read_list(lua_State *lua, int list, const Script *script)
     lua_Integer count = (lua_Integer)lua_rawlen(lua, list);
     for (lua_pushnil(lua); lua_next(lua, list); lua_pop(lua, 1)) {
         if (!lua_isinteger(lua, -2)) {
-            vm_error(lua, "'%s' stands in a list of systems; put it in one of them",
-                     luaL_tolstring(lua, -2, NULL));
+            error_raise(lua, "'%s' stands in a list of systems; put it in one of them",
+                        luaL_tolstring(lua, -2, NULL));
         }
     }
-    if (!is_plain_list(lua, list)) {
-        vm_error(lua, "this list of systems has a nil in it");
+    if (!argument_is_plain_list(lua, list)) {
+        error_raise(lua, "this list of systems has a nil in it");
     }
     if (script->entry->name) {
-        diag_error(vm_of(lua)->host->diagnostics, script->entry->place,
+        diag_error(vm_of(lua)->config->diagnostics, script->entry->place,
                    "this script returns a list of named systems, so it takes no 'name' here");
         return;
     }
@@ -273,19 +282,19 @@ static int load_script(lua_State *lua)
 {
     const Script *script = lua_touserdata(lua, 1);
     begin_system(lua, script);
-    load_chunk(lua, script->source);
+    chunk_load(lua, script->source);
     lua_call(lua, 0, 2);
     if (lua_istable(lua, 2) && lua_istable(lua, 3)) {
-        vm_error(lua, "this script returns several systems; put them in one list, as in "
-                      "'return {a, b}'");
+        error_raise(lua, "this script returns several systems; put them in one list, as in "
+                         "'return {a, b}'");
     }
     lua_settop(lua, 2);
     if (!lua_istable(lua, 2)) {
-        Buffer *message = vm_message(vm_of(lua));
+        Buffer *message = error_message(vm_of(lua));
         buffer_add(message, "a script must end with 'return' and a system, such as {update = "
                             "function(dt) end}; this one returns ");
-        describe_lua_value(lua, 2, message);
-        vm_raise(lua);
+        argument_describe(lua, 2, message);
+        error_raise_message(lua);
     }
     if (lua_rawlen(lua, 2) > 0) {
         read_list(lua, 2, script);
@@ -301,7 +310,7 @@ const SpecList *vm_load_systems(Vm *vm)
     for (uint32_t i = 0; i < definition->scripts.count; i++) {
         const ScriptEntry *entry = &definition->scripts.items[i];
         const SceneFile *file =
-            files_read(&definition->files, entry->path, entry->place, vm->host->diagnostics);
+            files_read(&definition->files, entry->path, entry->place, vm->config->diagnostics);
         if (file) {
             vm_protect(vm, load_script, &(Script){entry, &file->source});
         }

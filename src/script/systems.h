@@ -25,11 +25,11 @@ struct ScriptSystem {
 };
 
 /* Before the state is closed, since that holds the systems. */
-void vm_free_kernels(Vm *vm);
+void systems_free_kernels(Vm *vm);
 
 /* As vm_protect, with errors told as the system's. */
-bool protect_system(const ScriptSystem *system, lua_CFunction body, void *argument);
+bool systems_protect(const ScriptSystem *system, lua_CFunction body, void *argument);
 
-bool script_system_run(void *context, Turn *turn);
+bool systems_run_turn(void *context, Turn *turn);
 
 #endif

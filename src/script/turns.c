@@ -1,5 +1,12 @@
 /* Gives a script's system its turn, in one protected call. */
+#include "script/api/handles.h"
+#include "script/api/marshal.h"
+#include "script/api/names.h"
+#include "script/compiler/vector/kernel_cache.h"
+#include "script/errors.h"
+#include "script/script_system.h"
 #include "script/systems.h"
+#include "script/vm.h"
 
 static bool push_callback(lua_State *lua, const ScriptSystem *system, Callback callback)
 {
@@ -29,7 +36,7 @@ static void call_first_times(lua_State *lua, ScriptSystem *system, SystemState *
 
 static int check_component_of_last(lua_State *lua)
 {
-    vm_check_schema(lua, 2, SCHEMA_COMPONENT, "'last'");
+    api_names_check_schema(lua, 2, SCHEMA_COMPONENT, "'last'");
     return 0;
 }
 
@@ -39,13 +46,13 @@ static void push_last(lua_State *lua, const PendingRemoval *removal)
     lua_createtable(lua, 0, (int)removal->last.count);
     for (uint32_t i = 0; i < removal->last.count; i++) {
         const LastValues *last_values = &removal->last.items[i];
-        push_value(lua, &last_values->schema->record, last_values->record,
-                   &(ProxyOrigin){.name = last_values->schema->name});
+        marshal_to_lua(lua, &last_values->schema->record, last_values->record,
+                       &(ProxyOrigin){.name = last_values->schema->name});
         lua_setfield(lua, -2, last_values->schema->name);
     }
     if (luaL_getmetatable(lua, "last") == LUA_TNIL) {
         lua_pop(lua, 1);
-        new_hidden_metatable(lua, "last", functions);
+        vm_new_metatable(lua, "last", functions);
     }
     lua_setmetatable(lua, -2);
 }
@@ -56,7 +63,7 @@ static void call_membership(lua_State *lua, const ScriptSystem *system, Turn *tu
     for (const PendingRemoval *removal; (removal = turn_next_removed(turn));) {
         if (push_callback(lua, system, CALLBACK_REMOVED)) {
             vm->subject = removal->entity;
-            push_entity(lua, removal->entity);
+            handle_push_entity(lua, removal->entity);
             push_last(lua, removal);
             identity_release(vm->departed_identity);
             vm->departed_identity = identity_retain(removal->identity);
@@ -65,10 +72,10 @@ static void call_membership(lua_State *lua, const ScriptSystem *system, Turn *tu
             vm->departed = 0;
         }
     }
-    require_memory(lua, turn_begin_added(turn));
+    error_check_memory(lua, turn_begin_added(turn));
     while ((vm->subject = turn_next_added(turn)) != 0) {
         if (push_callback(lua, system, CALLBACK_ADDED)) {
-            push_entity(lua, vm->subject);
+            handle_push_entity(lua, vm->subject);
             lua_call(lua, 1, 0);
         }
     }
@@ -79,9 +86,9 @@ static void call_handlers(lua_State *lua, const ScriptSystem *system, Turn *turn
     for (const Event *event; (event = turn_next_event(turn));) {
         lua_rawgeti(lua, LUA_REGISTRYINDEX, system->handlers[event->schema->index]);
         system->vm->subject = event->target;
-        push_entity(lua, event->target);
-        push_value(lua, &event->schema->record, event->payload,
-                   &(ProxyOrigin){.name = event->schema->name, .read_only = true});
+        handle_push_entity(lua, event->target);
+        marshal_to_lua(lua, &event->schema->record, event->payload,
+                       &(ProxyOrigin){.name = event->schema->name, .read_only = true});
         lua_call(lua, 2, 0);
     }
     system->vm->subject = 0;
@@ -101,13 +108,13 @@ static int take_turn(lua_State *lua)
         lua_call(lua, 1, 0);
     }
     if (push_callback(lua, system, CALLBACK_EACH)) {
-        require_memory(lua, turn_begin_each(turn));
-        visit_matches(lua, &system->kernels, turn);
+        error_check_memory(lua, turn_begin_each(turn));
+        kernel_cache_visit(lua, &system->kernels, turn);
     }
     return 0;
 }
 
-bool protect_system(const ScriptSystem *system, lua_CFunction body, void *argument)
+bool systems_protect(const ScriptSystem *system, lua_CFunction body, void *argument)
 {
     Vm *vm = system->vm;
     vm->system = system;
@@ -119,17 +126,17 @@ bool protect_system(const ScriptSystem *system, lua_CFunction body, void *argume
     return succeeded;
 }
 
-bool script_system_run(void *context, Turn *turn)
+bool systems_run_turn(void *context, Turn *turn)
 {
-    return protect_system(context, take_turn, turn);
+    return systems_protect(context, take_turn, turn);
 }
 
-void vm_free_kernels(Vm *vm)
+void systems_free_kernels(Vm *vm)
 {
     for (uint32_t i = 0; i < vm->specs.count; i++) {
         ScriptSystem *system = vm->specs.items[i]->context;
         for (size_t j = 0; j < KERNEL_VARIANTS; j++) {
-            kernel_free(NULL, &system->kernels.variants[j]);
+            kernel_cache_evict(NULL, &system->kernels.variants[j]);
         }
     }
 }
@@ -151,5 +158,5 @@ static int warm_up(lua_State *lua)
 bool script_system_warm_up(System *system)
 {
     const ScriptSystem *script = system->spec->context;
-    return protect_system(script, warm_up, system);
+    return systems_protect(script, warm_up, system);
 }

@@ -1,5 +1,19 @@
 /* Making and freeing a Vm, protected calls, and interrupts. */
+#include "script/vm.h"
+
+#include "script/api/aspects.h"
+#include "script/api/handles.h"
+#include "script/api/names.h"
+#include "script/api/proxies.h"
+#include "script/api/world.h"
+#include "script/compiler/vector/intrinsics.h"
+#include "script/console/console.h"
+#include "script/deterministic.h"
+#include "script/error_reports.h"
+#include "script/errors.h"
+#include "script/heap.h"
 #include "script/lua_internals.h"
+#include "script/sandbox.h"
 #include "script/systems.h"
 
 #include <string.h>
@@ -12,11 +26,11 @@ enum {
     METATABLE_ROOM = 32,
 };
 
-static const char LASTING = 0;
+static const char ANCHORS = 0;
 
-static void keep(lua_State *lua)
+static void anchor_top(lua_State *lua)
 {
-    lua_rawgetp(lua, LUA_REGISTRYINDEX, &LASTING);
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &ANCHORS);
     lua_pushvalue(lua, -2);
     lua_pushboolean(lua, true);
     lua_rawset(lua, -3);
@@ -26,7 +40,7 @@ static void keep(lua_State *lua)
 void *vm_allocate(lua_State *lua, size_t size)
 {
     void *block = memset(lua_newuserdatauv(lua, size, 0), 0, size);
-    keep(lua);
+    anchor_top(lua);
     lua_pop(lua, 1);
     return block;
 }
@@ -35,7 +49,7 @@ const char *vm_push_anchored(lua_State *lua, const char *string)
 {
     const char *interned = lua_pushstring(lua, string);
     if (strlen(string) <= MAX_NAME_BYTES) {
-        keep(lua);
+        anchor_top(lua);
         return interned;
     }
     /* Equal long strings are one key but not one object, so each is kept under its own number. */
@@ -44,7 +58,7 @@ const char *vm_push_anchored(lua_State *lua, const char *string)
     return interned;
 }
 
-void new_hidden_metatable(lua_State *lua, const char *name, const luaL_Reg *functions)
+void vm_new_metatable(lua_State *lua, const char *name, const luaL_Reg *functions)
 {
     /* Lua looks the metamethod up at each access. The first one that is put in is found at the
      * first probe, and in a roomy table the others mostly are too. */
@@ -58,17 +72,26 @@ void new_hidden_metatable(lua_State *lua, const char *name, const luaL_Reg *func
     lua_setfield(lua, LUA_REGISTRYINDEX, name);
 }
 
+int vm_push_text(lua_State *lua, const Buffer *text)
+{
+    if (text->failed) {
+        error_raise_out_of_memory(lua);
+    }
+    lua_pushlstring(lua, buffer_string(text), text->length);
+    return 1;
+}
+
 void vm_check_interrupt(lua_State *lua)
 {
-    if (atomic_load_explicit(&vm_of(lua)->host->interrupted, memory_order_relaxed)) {
-        vm_error(lua, "interrupted while still running: is this an endless loop?");
+    if (atomic_load_explicit(&vm_of(lua)->config->interrupted, memory_order_relaxed)) {
+        error_raise(lua, "interrupted while still running: is this an endless loop?");
     }
 }
 
 void vm_collect_if_near_limit(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
-    const Memory *memory = vm->host->memory;
+    const Memory *memory = vm->config->memory;
     if (memory->limit == 0 || memory->used < memory->limit / 2) {
         vm->collect_above = 0;
     } else if (memory->used > vm->collect_above) {
@@ -79,14 +102,15 @@ void vm_collect_if_near_limit(lua_State *lua)
     }
 }
 
-/* It fires at every instruction until the host has seen the error, so `pcall` can't outlast it. */
+/* It fires at every instruction until the runtime has seen the error, so `pcall` can't outlast it.
+ */
 static void interrupt_hook(lua_State *lua, lua_Debug *event)
 {
     (void)event;
     lua_sethook(lua, NULL, 0, 0);
-    if (atomic_load(&vm_of(lua)->host->interrupted)) {
+    if (atomic_load(&vm_of(lua)->config->interrupted)) {
         vm_arm_interrupt(vm_of(lua));
-        vm_note_stop(vm_of(lua));
+        error_report_note_stop(vm_of(lua));
         lua_Debug frame;
         lua_getstack(lua, 0, &frame);
         lua_getinfo(lua, "Sl", &frame);
@@ -112,27 +136,27 @@ static int call_and_check(lua_State *lua)
 bool vm_protect(Vm *vm, lua_CFunction body, void *argument)
 {
     lua_State *lua = vm->lua;
-    VmConfig *host = vm->host;
+    VmConfig *config = vm->config;
     int base = lua_gettop(lua);
-    if (atomic_load_explicit(&host->interrupted, memory_order_relaxed)) {
+    if (atomic_load_explicit(&config->interrupted, memory_order_relaxed)) {
         vm_arm_interrupt(vm);
     }
     vm->error_reported = vm->met_unknown_name = false;
     vm->stopped_at = (SourceLoc){0};
-    lua_pushcfunction(lua, vm_report_error);
+    lua_pushcfunction(lua, error_report_handler);
     lua_pushcfunction(lua, call_and_check);
     lua_pushcfunction(lua, body);
     lua_pushlightuserdata(lua, argument);
     int status = lua_pcall(lua, 2, 0, base + 1);
     if (status != LUA_OK && !vm->error_reported) {
-        vm_report_unhandled(vm, status);
+        error_report_unhandled(vm, status);
     }
     lua_settop(lua, base);
-    if (status != LUA_OK && atomic_load(&host->interrupted)) {
+    if (status != LUA_OK && atomic_load(&config->interrupted)) {
         /* In this order, or the expired timer could interrupt the next system too. */
-        host->renew_time(host->context);
-        atomic_store(&host->interrupted, false);
-        host->was_interrupted = true;
+        config->renew_time(config->context);
+        atomic_store(&config->interrupted, false);
+        config->was_interrupted = true;
     }
     return status == LUA_OK;
 }
@@ -144,19 +168,19 @@ Instance *vm_world(lua_State *lua)
         return vm->instance;
     }
     if (vm->for_tests) {
-        vm_error(lua, "there is no world while a test file's top level runs; do this in a test");
+        error_raise(lua, "there is no world while a test file's top level runs; do this in a test");
     }
     if (vm->is_console) {
-        vm_error(lua, "the console has lost the world, for lack of memory");
+        error_raise(lua, "the console has lost the world, for lack of memory");
     }
-    vm_error(lua,
-             "there is no world while a script's top level runs; do this in 'start' or 'loaded'");
+    error_raise(
+        lua, "there is no world while a script's top level runs; do this in 'start' or 'loaded'");
 }
 
 Instance *vm_world_to_change(lua_State *lua)
 {
     if (vm_of(lua)->drawing) {
-        vm_error(lua, "a draw system can't change the world; do this in another phase");
+        error_raise(lua, "a draw system can't change the world; do this in another phase");
     }
     vm_collect_if_near_limit(lua);
     return vm_world(lua);
@@ -167,37 +191,37 @@ static int open_state(lua_State *lua)
     Vm *vm = vm_of(lua);
     vm->knows_stack_layout = stack_layout_is_known(lua);
     lua_newtable(lua);
-    lua_rawsetp(lua, LUA_REGISTRYINDEX, &LASTING);
-    open_sandbox(lua);
-    open_intrinsics(lua);
-    open_ordering(lua);
-    open_handles(lua);
-    open_views(lua);
-    open_aspects(lua);
-    open_world(lua);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &ANCHORS);
+    sandbox_open(lua);
+    intrinsics_open(lua);
+    deterministic_open(lua);
+    handle_open(lua);
+    proxy_open(lua);
+    aspect_api_open(lua);
+    world_api_open(lua);
     if (vm->is_console) {
-        open_console(lua);
+        console_open(lua);
     } else {
-        vm_bind_names(lua);
+        api_names_bind(lua);
     }
     return 0;
 }
 
-static Vm *create(VmConfig *host, Definition *definition, bool for_tests)
+static Vm *create(VmConfig *config, Definition *definition, bool for_tests)
 {
-    Vm *vm = mem_alloc(host->memory, sizeof *vm);
+    Vm *vm = mem_alloc(config->memory, sizeof *vm);
     if (!vm) {
         return NULL;
     }
-    *vm = (Vm){.host = host,
+    *vm = (Vm){.config = config,
                .definition = definition,
                .is_console = !definition,
                .for_tests = for_tests,
-               .own_files = {.memory = host->memory, .fs = host->fs},
+               .own_files = {.memory = config->memory, .fs = config->fs},
                .draw_random = random_seeded(0),
-               .call_arena = {.memory = host->memory},
-               .message = {.memory = host->memory},
-               .text = {.memory = host->memory}};
+               .call_arena = {.memory = config->memory},
+               .message = {.memory = config->memory},
+               .text = {.memory = config->memory}};
     vm->lua = heap_new_state(vm);
     if (vm->lua) {
         *(Vm **)lua_getextraspace(vm->lua) = vm;
@@ -210,14 +234,14 @@ static Vm *create(VmConfig *host, Definition *definition, bool for_tests)
     return vm;
 }
 
-Vm *vm_create(VmConfig *host, Definition *definition)
+Vm *vm_create(VmConfig *config, Definition *definition)
 {
-    return create(host, definition, false);
+    return create(config, definition, false);
 }
 
-Vm *vm_create_console(VmConfig *host, bool for_tests)
+Vm *vm_create_console(VmConfig *config, bool for_tests)
 {
-    return create(host, NULL, for_tests);
+    return create(config, NULL, for_tests);
 }
 
 void vm_free(Vm *vm)
@@ -225,13 +249,13 @@ void vm_free(Vm *vm)
     if (!vm) {
         return;
     }
-    vm_release_views(vm);
+    proxy_release_all(vm);
     identity_release(vm->departed_identity);
-    vm_free_kernels(vm);
+    systems_free_kernels(vm);
     if (vm->lua) {
         lua_close(vm->lua);
     }
-    vm_free_bindings(vm);
+    api_names_free(vm);
     buffer_free(&vm->message);
     buffer_free(&vm->text);
     mem_free(vm->chunks.items);

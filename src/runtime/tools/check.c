@@ -1,5 +1,6 @@
 /* Warnings about what is legal and is probably a mistake. */
 #include "runtime/runtime.h"
+#include "script/script_system.h"
 
 static void warn_of_unhandled_events(tess_world *world)
 {
@@ -22,7 +23,7 @@ static void warn_of_hopeless_aspects(tess_world *world)
         uint32_t culprit = spec->aspect.count > 0 ? aspect_contradiction(spec->aspect) : NOT_FOUND;
         if (culprit != NOT_FOUND) {
             diag_warning(
-                &world->diagnostics, script_place_of(spec, "aspect"),
+                &world->diagnostics, script_system_place_of(spec, "aspect"),
                 "the aspect of system '%s' can never match: it both asks for %s and rules it out",
                 spec->name,
                 world->current.definition->catalog.schemas[SCHEMA_COMPONENT].items[culprit]->name);

@@ -1,6 +1,7 @@
 /* The schedule in words: its order, which systems are kernels, and where the time went. */
 #include "os/clock.h"
 #include "runtime/runtime.h"
+#include "script/script_system.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -23,7 +24,7 @@ static void describe_system(const System *system, int width, Buffer *out)
         buffer_format(out, "(every %g s) ", spec->every);
     }
     buffer_add(out, spec->while_paused ? "(also while paused) " : "");
-    if (is_script_system(spec)) {
+    if (script_system_owns(spec)) {
         script_system_explain(spec, out);
     } else {
         buffer_add(out, "native\n");
@@ -37,7 +38,7 @@ static void describe_schedule(tess_world *world, Buffer *out)
     const Schedule *schedule = &world->current.instance->ecs.schedule;
     runtime_set_script_limits(world, true);
     for (uint32_t i = 0; i < schedule->count; i++) {
-        if (is_script_system(schedule->order[i]->spec) && schedule->order[i]->state.enabled) {
+        if (script_system_owns(schedule->order[i]->spec) && schedule->order[i]->state.enabled) {
             script_system_warm_up(schedule->order[i]);
         }
     }
@@ -107,12 +108,13 @@ static void profile_system(const System *system, int width, double total, Buffer
                   profile->turns, profile->seconds * 1e3 / turns,
                   total > 0 ? 100 * profile->seconds / total : 0, (double)profile->visits / turns);
     if (profile->visits == 0) {
-        buffer_format(out, " %9s  %s\n", "-", is_script_system(system->spec) ? "Lua VM" : "native");
+        buffer_format(out, " %9s  %s\n", "-",
+                      script_system_owns(system->spec) ? "Lua VM" : "native");
         return;
     }
     buffer_format(out, " %9.2f  ", profile->seconds * 1e9 / (double)profile->visits);
     if (profile->kernel_lanes == 0) {
-        buffer_add(out, is_script_system(system->spec) ? "Lua VM\n" : "native\n");
+        buffer_add(out, script_system_owns(system->spec) ? "Lua VM\n" : "native\n");
         return;
     }
     uint64_t on_the_vm = profile->visits - profile->kernel_lanes + profile->bailed_lanes;

@@ -1,4 +1,11 @@
 /* Aspects as scripts write them: tables, and the values that `aspect` makes of them. */
+#include "script/api/aspects.h"
+
+#include "script/api/handles.h"
+#include "script/api/names.h"
+#include "script/arguments.h"
+#include "script/errors.h"
+#include "script/sandbox.h"
 #include "script/vm.h"
 
 #include <string.h>
@@ -19,19 +26,19 @@ static uint32_t gather_list(lua_State *lua, int index, const char *what)
         return 0;
     }
     if (!lua_istable(lua, index)) {
-        vm_argument_error(lua, index, what, "a list of components' names, such as {\"Position\"}");
+        argument_error(lua, index, what, "a list of components' names, such as {\"Position\"}");
     }
     lua_Unsigned count = lua_rawlen(lua, index);
-    if (!is_plain_list(lua, index)) {
-        vm_error(lua,
-                 "%s takes a plain list of components' names; to mix kinds, write {all = {...}, "
-                 "none = {...}}",
-                 what);
+    if (!argument_is_plain_list(lua, index)) {
+        error_raise(lua,
+                    "%s takes a plain list of components' names; to mix kinds, write {all = {...}, "
+                    "none = {...}}",
+                    what);
     }
     for (lua_Unsigned i = 1; i <= count; i++) {
         lua_rawgeti(lua, index, (lua_Integer)i);
-        uint32_t component = vm_check_schema(lua, -1, SCHEMA_COMPONENT, what)->index;
-        require_memory(lua, ARRAY_PUSH(vm->host->memory, vm->aspect_components, component));
+        uint32_t component = api_names_check_schema(lua, -1, SCHEMA_COMPONENT, what)->index;
+        error_check_memory(lua, ARRAY_PUSH(vm->config->memory, vm->aspect_components, component));
         lua_pop(lua, 1);
     }
     return (uint32_t)count;
@@ -40,9 +47,10 @@ static uint32_t gather_list(lua_State *lua, int index, const char *what)
 static void check_size(lua_State *lua, size_t steps)
 {
     if (steps > MAX_ASPECT_STEPS) {
-        vm_error(lua, "this aspect is past the limit of %d terms", MAX_ASPECT_STEPS);
+        error_raise(lua, "this aspect is past the limit of %d terms", MAX_ASPECT_STEPS);
     }
-    require_memory(lua, ARRAY_RESERVE(vm_of(lua)->host->memory, vm_of(lua)->aspect_steps, steps));
+    error_check_memory(lua,
+                       ARRAY_RESERVE(vm_of(lua)->config->memory, vm_of(lua)->aspect_steps, steps));
 }
 
 static Aspect compile_table(lua_State *lua, int index)
@@ -52,11 +60,11 @@ static Aspect compile_table(lua_State *lua, int index)
     Vm *vm = vm_of(lua);
     uint32_t counts[COUNT_OF(keys)] = {0};
     vm->aspect_components.count = 0;
-    require_memory(lua, ARRAY_RESERVE(vm->host->memory, vm->aspect_components, 1));
+    error_check_memory(lua, ARRAY_RESERVE(vm->config->memory, vm->aspect_components, 1));
     if (lua_rawlen(lua, index) > 0) {
         counts[0] = gather_list(lua, index, "an aspect");
     } else {
-        vm_check_keys(lua, index, "an aspect", keys, COUNT_OF(keys));
+        argument_check_keys(lua, index, "an aspect", keys, COUNT_OF(keys));
         for (size_t i = 0; i < COUNT_OF(keys); i++) {
             lua_pushstring(lua, keys[i]);
             lua_rawget(lua, index);
@@ -80,7 +88,8 @@ static Aspect compile_value(lua_State *lua, const AspectValue *value)
         if (aspect_step_has_component(step)) {
             const SchemaBinding *binding = &vm->bindings[SCHEMA_COMPONENT].items[step.component];
             if (!binding->schema) {
-                vm_error(lua, "this aspect names %s, which is no longer declared", binding->name);
+                error_raise(lua, "this aspect names %s, which is no longer declared",
+                            binding->name);
             }
             step.component = binding->schema->index;
         }
@@ -89,15 +98,15 @@ static Aspect compile_value(lua_State *lua, const AspectValue *value)
     return (Aspect){vm->aspect_steps.items, value->count};
 }
 
-Aspect vm_check_aspect(lua_State *lua, int index, const char *what)
+Aspect aspect_api_check(lua_State *lua, int index, const char *what)
 {
     if (lua_istable(lua, index)) {
         return compile_table(lua, lua_absindex(lua, index));
     }
     const AspectValue *value = luaL_testudata(lua, index, METATABLE);
     if (!value) {
-        vm_argument_error(lua, index, what,
-                          "an aspect, such as {\"Position\"} or {all = {...}, none = {...}}");
+        argument_error(lua, index, what,
+                       "an aspect, such as {\"Position\"} or {all = {...}, none = {...}}");
     }
     return compile_value(lua, value);
 }
@@ -116,7 +125,7 @@ static Aspect to_aspect_value(lua_State *lua, int index, const char *what)
     if (!vm->bound) {
         vm_world(lua);
     }
-    Aspect aspect = vm_check_aspect(lua, index, what);
+    Aspect aspect = aspect_api_check(lua, index, what);
     AspectValue *value = push_aspect_value(lua, aspect.count);
     for (uint32_t i = 0; i < aspect.count; i++) {
         AspectStep step = aspect.steps[i];
@@ -129,7 +138,7 @@ static Aspect to_aspect_value(lua_State *lua, int index, const char *what)
 static int make_aspect(lua_State *lua)
 {
     if (!lua_isnoneornil(lua, 2)) {
-        vm_error(lua, "aspect takes one table, as in aspect{\"Position\", \"Velocity\"}");
+        error_raise(lua, "aspect takes one table, as in aspect{\"Position\", \"Velocity\"}");
     }
     to_aspect_value(lua, 1, "aspect");
     return 1;
@@ -157,11 +166,11 @@ static int either(lua_State *lua)
 static int matches(lua_State *lua)
 {
     const Store *store = &vm_world(lua)->ecs.store;
-    Aspect aspect = vm_check_aspect(lua, 1, "matches, called with a colon,");
-    vm_check_no_surplus(lua, 2, "a:matches(e)");
-    Entity entity = to_entity(lua, 2);
+    Aspect aspect = aspect_api_check(lua, 1, "matches, called with a colon,");
+    argument_check_no_surplus(lua, 2, "a:matches(e)");
+    Entity entity = handle_entity_at(lua, 2);
     if (entity == 0) {
-        vm_argument_error(lua, 2, "matches", "an entity");
+        argument_error(lua, 2, "matches", "an entity");
     }
     lua_pushboolean(lua, store_alive(store, entity) &&
                              query_matches(store, aspect, entity_slot(entity)));
@@ -170,20 +179,20 @@ static int matches(lua_State *lua)
 
 static int index_aspect(lua_State *lua)
 {
-    const char *name = vm_check_string(lua, 2, "an aspect", "a name for a key");
+    const char *name = argument_check_string(lua, 2, "an aspect", "a name for a key");
     if (strcmp(name, "matches") != 0) {
-        vm_error(lua, "an aspect has no '%s'; its one method is 'matches'", name);
+        error_raise(lua, "an aspect has no '%s'; its one method is 'matches'", name);
     }
     lua_pushcfunction(lua, matches);
     return 1;
 }
 
-void open_aspects(lua_State *lua)
+void aspect_api_open(lua_State *lua)
 {
     static const luaL_Reg functions[] = {
         {"__band", both}, {"__bor", either}, {"__index", index_aspect}, {NULL, NULL}};
-    new_hidden_metatable(lua, METATABLE, functions);
+    vm_new_metatable(lua, METATABLE, functions);
     lua_pop(lua, 1);
     lua_pushcfunction(lua, make_aspect);
-    set_global(lua, "aspect");
+    sandbox_set_global(lua, "aspect");
 }

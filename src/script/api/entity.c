@@ -1,18 +1,26 @@
 /* An entity's methods and properties. A destroyed entity has nothing and is nothing: only adding to
  * it, or reading a component of it, is an error. */
+#include "script/api/entity.h"
+
 #include "base/bytes.h"
 #include "instance/entity_paths.h"
 #include "instance/link_scope.h"
 #include "instance/spawn.h"
+#include "script/api/handles.h"
+#include "script/api/marshal.h"
+#include "script/api/names.h"
+#include "script/arguments.h"
+#include "script/errors.h"
 #include "script/vm.h"
+#include "types/explain.h"
 
 #include <math.h>
 
 static Entity check_self(lua_State *lua, const char *method)
 {
-    Entity entity = to_entity(lua, 1);
+    Entity entity = handle_entity_at(lua, 1);
     if (entity == 0) {
-        vm_error(lua, "call '%s' with a colon, as in e:%s(...)", method, method);
+        error_raise(lua, "call '%s' with a colon, as in e:%s(...)", method, method);
     }
     vm_world(lua);
     return entity;
@@ -26,16 +34,17 @@ static uint32_t living_slot(lua_State *lua, Entity entity)
 
 static Pool *check_pool(lua_State *lua, int index, const char *what)
 {
-    return store_pool(vm_of(lua)->store, vm_check_schema(lua, index, SCHEMA_COMPONENT, what));
+    return store_pool(vm_of(lua)->store,
+                      api_names_check_schema(lua, index, SCHEMA_COMPONENT, what));
 }
 
-bool add_component(Vm *vm, uint32_t slot, Pool *pool, int fields)
+bool entity_api_add_component(Vm *vm, uint32_t slot, Pool *pool, int fields)
 {
     bool had = pool_has(pool, slot);
     if (!had && spawn_component(vm->instance, slot, pool) == NOT_FOUND) {
-        return vm_fail_out_of_memory(vm);
+        return error_fail_out_of_memory(vm);
     }
-    if (lua_isnoneornil(vm->lua, fields) || take_fields(vm, fields, pool, slot)) {
+    if (lua_isnoneornil(vm->lua, fields) || marshal_fields_from_lua(vm, fields, pool, slot)) {
         return true;
     }
     if (!had) {
@@ -47,14 +56,14 @@ bool add_component(Vm *vm, uint32_t slot, Pool *pool, int fields)
 static int entity_add(lua_State *lua)
 {
     uint32_t slot = living_slot(lua, check_self(lua, "add"));
-    vm_check_no_surplus(lua, 3, "e:add(component, fields)");
+    argument_check_no_surplus(lua, 3, "e:add(component, fields)");
     Pool *pool = check_pool(lua, 2, "add");
     vm_world_to_change(lua);
     if (slot == 0) {
-        vm_error(lua, "can't add '%s' to an entity that has been destroyed", pool->schema->name);
+        error_raise(lua, "can't add '%s' to an entity that has been destroyed", pool->schema->name);
     }
-    if (!add_component(vm_of(lua), slot, pool, 3)) {
-        vm_raise(lua);
+    if (!entity_api_add_component(vm_of(lua), slot, pool, 3)) {
+        error_raise_message(lua);
     }
     return 0;
 }
@@ -62,11 +71,11 @@ static int entity_add(lua_State *lua)
 static int entity_remove(lua_State *lua)
 {
     uint32_t slot = living_slot(lua, check_self(lua, "remove"));
-    vm_check_one_argument(lua, "remove", "component's name");
+    argument_check_single(lua, "remove", "component's name");
     Pool *pool = check_pool(lua, 2, "remove");
     Store *store = &vm_world_to_change(lua)->ecs.store;
     if (pool_has(pool, slot)) {
-        require_memory(lua, store_remove(store, pool, slot));
+        error_check_memory(lua, store_remove(store, pool, slot));
     }
     return 0;
 }
@@ -74,7 +83,7 @@ static int entity_remove(lua_State *lua)
 static int entity_has(lua_State *lua)
 {
     uint32_t slot = living_slot(lua, check_self(lua, "has"));
-    vm_check_one_argument(lua, "has", "component's name");
+    argument_check_single(lua, "has", "component's name");
     lua_pushboolean(lua, pool_has(check_pool(lua, 2, "has"), slot));
     return 1;
 }
@@ -82,7 +91,7 @@ static int entity_has(lua_State *lua)
 static int entity_destroy(lua_State *lua)
 {
     uint32_t slot = living_slot(lua, check_self(lua, "destroy"));
-    vm_check_no_surplus(lua, 1, "e:destroy()");
+    argument_check_no_surplus(lua, 1, "e:destroy()");
     Store *store = &vm_world_to_change(lua)->ecs.store;
     if (slot == 0) {
         return 0;
@@ -92,14 +101,14 @@ static int entity_destroy(lua_State *lua)
     store->memory->limit *= 2;
     bool destroyed = store_destroy(store, slot);
     store->memory->limit = limit;
-    require_memory(lua, destroyed);
+    error_check_memory(lua, destroyed);
     return 0;
 }
 
 static int entity_alive(lua_State *lua)
 {
     Entity entity = check_self(lua, "alive");
-    vm_check_no_surplus(lua, 1, "e:alive()");
+    argument_check_no_surplus(lua, 1, "e:alive()");
     lua_pushboolean(lua, living_slot(lua, entity) != 0);
     return 1;
 }
@@ -108,86 +117,75 @@ static int entity_child(lua_State *lua)
 {
     const Vm *vm = vm_of(lua);
     uint32_t slot = living_slot(lua, check_self(lua, "child"));
-    const char *path = vm_check_string(lua, 2, "child", "a name or a path");
-    vm_check_one_argument(lua, "child", "name or path");
+    const char *path = argument_check_string(lua, 2, "child", "a name or a path");
+    argument_check_single(lua, "child", "name or path");
     uint32_t child = slot != 0 ? entity_path_find_child(vm->instance, slot, path) : 0;
-    push_entity(lua, store_entity(vm->store, child));
+    handle_push_entity(lua, store_entity(vm->store, child));
     return 1;
-}
-
-const Prefab *vm_check_prefab(lua_State *lua, int index, const char *what)
-{
-    Vm *vm = vm_of(lua);
-    const char *name = vm_check_string(lua, index, what, "a prefab's name");
-    const Prefab *prefab = definition_find_prefab(vm->definition, name, lua_rawlen(lua, index));
-    if (!prefab) {
-        definition_explain_unknown_prefab(vm->definition, name, vm_message(vm));
-        vm_raise(lua);
-    }
-    return prefab;
 }
 
 static int entity_is(lua_State *lua)
 {
     uint32_t slot = living_slot(lua, check_self(lua, "is"));
-    vm_check_one_argument(lua, "is", "prefab's name");
+    argument_check_single(lua, "is", "prefab's name");
     const Origin *origin = instance_origin(vm_of(lua)->instance, slot);
-    const char *name = vm_check_string(lua, 2, "is", "a prefab's name");
+    const char *name = argument_check_string(lua, 2, "is", "a prefab's name");
     /* By name first, since an entity may outlive its prefab. */
     if (origin->prefab && bytes_spell(name, lua_rawlen(lua, 2), origin->prefab)) {
         lua_pushboolean(lua, true);
         return 1;
     }
-    lua_pushboolean(lua, blueprint_descends_from(origin->blueprint, vm_check_prefab(lua, 2, "is")));
+    lua_pushboolean(
+        lua, blueprint_descends_from(origin->blueprint, api_names_check_prefab(lua, 2, "is")));
     return 1;
 }
 
-int emit_event(lua_State *lua, Entity target, int first)
+int entity_api_emit(lua_State *lua, Entity target, int first)
 {
     Vm *vm = vm_of(lua);
     Instance *instance = vm_world_to_change(lua);
-    const Schema *schema = vm_check_schema(lua, first, SCHEMA_EVENT, "emit");
-    vm_check_no_surplus(lua, first + 2, "emit(event, fields, delay)");
+    const Schema *schema = api_names_check_schema(lua, first, SCHEMA_EVENT, "emit");
+    argument_check_no_surplus(lua, first + 2, "emit(event, fields, delay)");
     if (lua_type(lua, first + 1) == LUA_TNUMBER) {
-        vm_error(lua,
-                 "emit takes the event's fields and then the delay, as in emit(\"%s\", {}, 0.5)",
-                 schema->name);
+        error_raise(lua,
+                    "emit takes the event's fields and then the delay, as in emit(\"%s\", {}, 0.5)",
+                    schema->name);
     }
     double delay = lua_tonumber(lua, first + 2);
     if (!lua_isnoneornil(lua, first + 2) &&
         (lua_type(lua, first + 2) != LUA_TNUMBER || !isfinite(delay) || delay < 0)) {
-        vm_argument_error(lua, first + 2, "emit", "a delay of zero or more seconds");
+        argument_error(lua, first + 2, "emit", "a delay of zero or more seconds");
     }
     LinkScope scope;
     ConvertOptions options = {.resolver = link_scope_init(&scope, instance, RESOURCE_SLOT)};
     Value payload;
     if (lua_isnoneornil(lua, first + 1)) {
-        require_memory(
+        error_check_memory(
             lua, value_default(instance->memory, &schema->record, options.resolver, &payload));
-    } else if (!take_value(vm, first + 1, &schema->record, NULL, &options,
-                           &(FieldPath){.name = schema->name}, &payload)) {
-        vm_raise(lua);
+    } else if (!marshal_from_lua(vm, first + 1, &schema->record, NULL, &options,
+                                 &(FieldPath){.name = schema->name}, &payload)) {
+        error_raise_message(lua);
     }
-    require_memory(lua, world_emit(&instance->ecs, schema, target, payload,
-                                   clock_ticks_in(&instance->ecs.clock, delay)));
+    error_check_memory(lua, world_emit(&instance->ecs, schema, target, payload,
+                                       clock_ticks_in(&instance->ecs.clock, delay)));
     return 0;
 }
 
 static int entity_emit(lua_State *lua)
 {
-    return emit_event(lua, check_self(lua, "emit"), 2);
+    return entity_api_emit(lua, check_self(lua, "emit"), 2);
 }
 
 static int get_id(lua_State *lua)
 {
-    lua_pushinteger(lua, (lua_Integer)to_entity(lua, 1));
+    lua_pushinteger(lua, (lua_Integer)handle_entity_at(lua, 1));
     return 1;
 }
 
 /* Within `removed`, a destroyed entity still says what it was called. */
 static bool push_if_departed(lua_State *lua, const String *text)
 {
-    bool departed = to_entity(lua, 1) == vm_of(lua)->departed;
+    bool departed = handle_entity_at(lua, 1) == vm_of(lua)->departed;
     if (departed) {
         lua_pushstring(lua, text ? text->bytes : NULL);
     }
@@ -200,14 +198,14 @@ static int get_name(lua_State *lua)
     if (push_if_departed(lua, vm->departed_identity.name)) {
         return 1;
     }
-    uint32_t slot = living_slot(lua, to_entity(lua, 1));
+    uint32_t slot = living_slot(lua, handle_entity_at(lua, 1));
     if (!entity_path_name(vm->instance, slot)) {
         lua_pushnil(lua);
         return 1;
     }
     buffer_clear(&vm->text);
     entity_path_write_name(vm->instance, slot, &vm->text);
-    return push_text(lua, &vm->text);
+    return vm_push_text(lua, &vm->text);
 }
 
 static int get_prefab(lua_State *lua)
@@ -216,17 +214,19 @@ static int get_prefab(lua_State *lua)
         return 1;
     }
     lua_pushstring(
-        lua, instance_origin(vm_of(lua)->instance, living_slot(lua, to_entity(lua, 1)))->prefab);
+        lua,
+        instance_origin(vm_of(lua)->instance, living_slot(lua, handle_entity_at(lua, 1)))->prefab);
     return 1;
 }
 
 static int get_parent(lua_State *lua)
 {
     const Store *store = vm_of(lua)->store;
-    push_entity(
+    handle_push_entity(
         lua,
         store_entity(
-            store, hierarchy_node(&store->hierarchy, living_slot(lua, to_entity(lua, 1))).parent));
+            store,
+            hierarchy_node(&store->hierarchy, living_slot(lua, handle_entity_at(lua, 1))).parent));
     return 1;
 }
 
@@ -235,8 +235,8 @@ static int get_children(lua_State *lua)
     const Store *store = vm_of(lua)->store;
     lua_Integer count = 0;
     lua_newtable(lua);
-    CHILDREN_EACH (child, &store->hierarchy, living_slot(lua, to_entity(lua, 1))) {
-        push_entity(lua, store_entity(store, child));
+    CHILDREN_EACH (child, &store->hierarchy, living_slot(lua, handle_entity_at(lua, 1))) {
+        handle_push_entity(lua, store_entity(store, child));
         lua_rawseti(lua, -2, ++count);
     }
     return 1;

@@ -1,22 +1,30 @@
 /* Indexing entities, components and resources. */
 #include "script/api/handles.h"
 
+#include "base/suggest.h"
 #include "instance/entity_paths.h"
 #include "instance/link_scope.h"
+#include "script/api/entity.h"
+#include "script/api/marshal.h"
+#include "script/api/names.h"
+#include "script/arguments.h"
+#include "script/errors.h"
+#include "script/vm.h"
+#include "types/explain.h"
 
 #include <string.h>
 
 bool handle_locate(Vm *vm, uint64_t handle, Pool **pool, uint32_t *row)
 {
     ASSERT(handle > HANDLE_ENTITY_MASK);
-    const SchemaBinding *binding = binding_of(vm, handle);
+    const SchemaBinding *binding = handle_binding(vm, handle);
     Entity entity = handle & HANDLE_ENTITY_MASK;
     if (handle_is_present(vm, binding, handle)) {
         *pool = binding->pool;
         *row = pool_row(*pool, entity_slot(handle));
         return true;
     }
-    Buffer *message = vm_message(vm);
+    Buffer *message = error_message(vm);
     if (!binding->pool) {
         buffer_format(message, "%s is no longer declared", binding->name);
     } else if (!store_alive(vm->store, entity)) {
@@ -32,7 +40,7 @@ static Pool *check_located(lua_State *lua, uint64_t handle, uint32_t *row)
 {
     Pool *pool;
     if (!handle_locate(vm_of(lua), handle, &pool, row)) {
-        vm_raise(lua);
+        error_raise_message(lua);
     }
     return pool;
 }
@@ -40,14 +48,14 @@ static Pool *check_located(lua_State *lua, uint64_t handle, uint32_t *row)
 /* The index of the field that the metamethod's key names. */
 static uint32_t check_field(lua_State *lua, uint64_t handle)
 {
-    const SchemaBinding *binding = binding_of(vm_of(lua), handle);
-    uint32_t field = field_keyed(binding, lua_topointer(lua, 2));
+    const SchemaBinding *binding = handle_binding(vm_of(lua), handle);
+    uint32_t field = api_names_find_field(binding, lua_topointer(lua, 2));
     if (field == NOT_FOUND) {
         const Schema *schema = binding->schema;
-        const char *name = vm_check_string(lua, 2, schema->name, "a field's name for a key");
+        const char *name = argument_check_string(lua, 2, schema->name, "a field's name for a key");
         explain_unknown_field(&schema->record, &(FieldPath){.name = schema->name}, name,
-                              vm_message(vm_of(lua)));
-        vm_raise(lua);
+                              error_message(vm_of(lua)));
+        error_raise_message(lua);
     }
     return field;
 }
@@ -56,7 +64,7 @@ static _Noreturn void raise_bad_member(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
     const Catalog *catalog = &vm_world(lua)->definition->catalog;
-    const char *name = vm_check_string(lua, 2, "an entity", "a component's name for a key");
+    const char *name = argument_check_string(lua, 2, "an entity", "a component's name for a key");
     Suggestion suggestion = suggestion_for(name);
     for (const Api *api = ENTITY_API; api->name; api++) {
         suggestion_offer(&suggestion, api->name);
@@ -71,16 +79,17 @@ static _Noreturn void raise_bad_member(lua_State *lua)
     }
     bool exact = suggestion.nearest && suggestion.distance == 0;
     if (name[0] >= 'A' && name[0] <= 'Z' && !exact) {
-        explain_unknown_schema(catalog, SCHEMA_COMPONENT, name, vm_message(vm));
-        vm_raise(lua);
+        explain_unknown_schema(catalog, SCHEMA_COMPONENT, name, error_message(vm));
+        error_raise_message(lua);
     }
     if (owner && !exact) {
-        vm_error(lua, "an entity has no '%s'; did you mean its '%s.%s'?", name, owner->name, name);
+        error_raise(lua, "an entity has no '%s'; did you mean its '%s.%s'?", name, owner->name,
+                    name);
     }
-    vm_error(lua, "an entity has no '%s'%s", name, suggestion_hint(&suggestion));
+    error_raise(lua, "an entity has no '%s'%s", name, suggestion_hint(&suggestion));
 }
 
-int index_entity_otherwise(lua_State *lua, const Key *key, Entity entity)
+int handle_index_entity_otherwise(lua_State *lua, const Key *key, Entity entity)
 {
     vm_world(lua);
     if (key->method) {
@@ -94,7 +103,7 @@ int index_entity_otherwise(lua_State *lua, const Key *key, Entity entity)
         raise_bad_member(lua);
     }
     if (!store_alive(vm_of(lua)->store, entity)) {
-        vm_error(
+        error_raise(
             lua,
             "can't read '%s' of an entity that has been destroyed; test it with :alive() first",
             lua_tostring(lua, 2));
@@ -106,12 +115,12 @@ int index_entity_otherwise(lua_State *lua, const Key *key, Entity entity)
 static int index_entity(lua_State *lua, Entity entity)
 {
     const Vm *vm = vm_of(lua);
-    const Key *key = key_find(&vm->entity_keys, lua_topointer(lua, 2));
-    uint64_t handle = entity | (uint64_t)key->number << HANDLE_NUMBER_SHIFT;
-    if (!handle_is_present(vm, binding_of(vm, handle), handle)) {
-        return index_entity_otherwise(lua, key, entity);
+    const Key *key = api_names_find_key(&vm->entity_keys, lua_topointer(lua, 2));
+    uint64_t handle = handle_of_component(entity, key->number);
+    if (!handle_is_present(vm, handle_binding(vm, handle), handle)) {
+        return handle_index_entity_otherwise(lua, key, entity);
     }
-    push_handle(lua, handle);
+    handle_push(lua, handle);
     return 1;
 }
 
@@ -121,11 +130,11 @@ static int push_field(lua_State *lua, uint64_t handle, const Pool *pool, uint32_
     const Column *column = &pool->columns[field];
     ProxyOrigin origin = {
         .name = pool->schema->record.fields[field].name, .owner = handle, .field = field};
-    push_value(lua, column->type, column_get(column, row), &origin);
+    marshal_to_lua(lua, column->type, column_get(column, row), &origin);
     return 1;
 }
 
-int index_handle(lua_State *lua)
+int handle_index(lua_State *lua)
 {
     uint64_t handle = (uintptr_t)lua_touserdata(lua, 1);
     if (handle <= HANDLE_ENTITY_MASK) {
@@ -139,42 +148,42 @@ int index_handle(lua_State *lua)
 static int set_parent(lua_State *lua, Entity entity)
 {
     Store *store = &vm_world_to_change(lua)->ecs.store;
-    Entity parent = to_entity(lua, 3);
+    Entity parent = handle_entity_at(lua, 3);
     if (parent == 0 && !lua_isnil(lua, 3)) {
-        vm_argument_error(lua, 3, "'parent'", "an entity or nil");
+        argument_error(lua, 3, "'parent'", "an entity or nil");
     }
     if (!store_alive(store, entity) || (parent != 0 && !store_alive(store, parent))) {
-        vm_error(lua, "can't set 'parent': %s has been destroyed",
-                 store_alive(store, entity) ? "the parent" : "the entity");
+        error_raise(lua, "can't set 'parent': %s has been destroyed",
+                    store_alive(store, entity) ? "the parent" : "the entity");
     }
     uint32_t slot = entity_slot(entity);
     if (parent == 0) {
         hierarchy_detach(&store->hierarchy, slot);
     } else if (hierarchy_contains(&store->hierarchy, slot, entity_slot(parent))) {
-        vm_error(lua, "this 'parent' would make the entity its own ancestor");
+        error_raise(lua, "this 'parent' would make the entity its own ancestor");
     } else if (hierarchy_node(&store->hierarchy, slot).parent != entity_slot(parent) &&
                !hierarchy_attach(&store->hierarchy, store->memory, slot, entity_slot(parent))) {
-        vm_raise_out_of_memory(lua);
+        error_raise_out_of_memory(lua);
     }
     return 0;
 }
 
 static int assign_to_entity(lua_State *lua, Entity entity)
 {
-    const Key *key = key_find(&vm_of(lua)->entity_keys, lua_topointer(lua, 2));
+    const Key *key = api_names_find_key(&vm_of(lua)->entity_keys, lua_topointer(lua, 2));
     if (!key->interned) {
         raise_bad_member(lua);
     }
     const char *name = lua_tostring(lua, 2);
     if (key->number != 0) {
-        vm_error(lua,
-                 lua_isnil(lua, 3)
-                     ? "'%s' can't be assigned; write e:remove(\"%s\")"
-                     : "'%s' can't be assigned; set its fields, or write e:add(\"%s\", {...})",
-                 name, name);
+        error_raise(lua,
+                    lua_isnil(lua, 3)
+                        ? "'%s' can't be assigned; write e:remove(\"%s\")"
+                        : "'%s' can't be assigned; set its fields, or write e:add(\"%s\", {...})",
+                    name, name);
     }
     if (strcmp(name, "parent") != 0) {
-        vm_error(lua, "an entity's '%s' can't be assigned", name);
+        error_raise(lua, "an entity's '%s' can't be assigned", name);
     }
     return set_parent(lua, entity);
 }
@@ -187,14 +196,14 @@ static int assign_to_field(lua_State *lua, const Pool *pool, uint32_t slot, uint
     FieldPath field_path = {&(FieldPath){.name = pool->schema->name},
                             pool->schema->record.fields[field].name, 0};
     Value value;
-    if (!take_value(vm_of(lua), 3, column->type, NULL, &options, &field_path, &value)) {
-        vm_raise(lua);
+    if (!marshal_from_lua(vm_of(lua), 3, column->type, NULL, &options, &field_path, &value)) {
+        error_raise_message(lua);
     }
     store_write(vm_of(lua)->store, pool, field, slot, pool_row(pool, slot), value);
     return 0;
 }
 
-int assign_to_handle(lua_State *lua)
+int handle_assign(lua_State *lua)
 {
     uint64_t handle = (uintptr_t)lua_touserdata(lua, 1);
     if (handle <= HANDLE_ENTITY_MASK) {
@@ -208,11 +217,12 @@ int assign_to_handle(lua_State *lua)
 
 static int next_field(lua_State *lua)
 {
-    uint64_t handle = to_handle(lua, lua_upvalueindex(1));
+    uint64_t handle = handle_at(lua, lua_upvalueindex(1));
     uint32_t row;
     const Pool *pool = check_located(lua, handle, &row);
     lua_settop(lua, 2);
-    uint32_t field = field_keyed(binding_of(vm_of(lua), handle), lua_topointer(lua, 2)) + 1;
+    uint32_t field =
+        api_names_find_field(handle_binding(vm_of(lua), handle), lua_topointer(lua, 2)) + 1;
     if (field >= pool->column_count) {
         return 0;
     }
@@ -222,8 +232,8 @@ static int next_field(lua_State *lua)
 
 static int handle_pairs(lua_State *lua)
 {
-    if (to_entity(lua, 1)) {
-        vm_error(lua, "pairs takes a component, not an entity");
+    if (handle_entity_at(lua, 1)) {
+        error_raise(lua, "pairs takes a component, not an entity");
     }
     lua_settop(lua, 1);
     lua_pushcclosure(lua, next_field, 1);
@@ -233,7 +243,7 @@ static int handle_pairs(lua_State *lua)
 static int handle_to_string(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
-    uint64_t handle = to_handle(lua, 1);
+    uint64_t handle = handle_at(lua, 1);
     Pool *pool;
     uint32_t row;
     buffer_clear(&vm->text);
@@ -249,23 +259,23 @@ static int handle_to_string(lua_State *lua)
         }
         buffer_add(&vm->text, "}");
     } else {
-        buffer_format(&vm->text, "%s (gone)", binding_of(vm, handle)->name);
+        buffer_format(&vm->text, "%s (gone)", handle_binding(vm, handle)->name);
     }
-    return push_text(lua, &vm->text);
+    return vm_push_text(lua, &vm->text);
 }
 
-void open_handles(lua_State *lua)
+void handle_open(lua_State *lua)
 {
     bool in_place = vm_of(lua)->knows_stack_layout;
     const luaL_Reg functions[] = {
-        {"__index", in_place ? index_handle_in_place : index_handle},
-        {"__newindex", in_place ? assign_to_handle_in_place : assign_to_handle},
+        {"__index", in_place ? handle_index_in_place : handle_index},
+        {"__newindex", in_place ? handle_assign_in_place : handle_assign},
         {"__pairs", handle_pairs},
         {"__tostring", handle_to_string},
         {NULL, NULL},
     };
-    push_handle(lua, 0);
-    new_hidden_metatable(lua, "handle", functions);
+    handle_push(lua, 0);
+    vm_new_metatable(lua, "handle", functions);
     lua_setmetatable(lua, -2);
     lua_pop(lua, 1);
 }

@@ -1,7 +1,9 @@
 /* Reading and writing a number or a bool is the hottest path that the Lua VM has. These do that
  * with no call, and leave all else, and every error, to the general metamethods. */
 #include "script/api/handles.h"
+#include "script/api/names.h"
 #include "script/lua_internals.h"
+#include "script/vm.h"
 #include "types/scalar.h"
 
 static inline bool find_row(const Vm *vm, SchemaBinding *binding, uint64_t handle)
@@ -20,7 +22,7 @@ static inline bool find_row(const Vm *vm, SchemaBinding *binding, uint64_t handl
 static inline const Column *find_column(const Vm *vm, SchemaBinding *binding, uint64_t handle,
                                         const StackCell *key)
 {
-    uint32_t field = field_keyed(binding, key->interned);
+    uint32_t field = api_names_find_field(binding, key->interned);
     if (key->tag != CELL_SHORT_STRING || field == NOT_FOUND) {
         return NULL;
     }
@@ -35,12 +37,12 @@ static inline const Column *find_column(const Vm *vm, SchemaBinding *binding, ui
 static inline int index_entity(lua_State *lua, const Vm *vm, Entity entity, StackCell *cell)
 {
     if (cell->tag != CELL_SHORT_STRING) {
-        return index_handle(lua);
+        return handle_index(lua);
     }
-    const Key *key = key_find(&vm->entity_keys, cell->interned);
-    uint64_t handle = entity | (uint64_t)key->number << HANDLE_NUMBER_SHIFT;
+    const Key *key = api_names_find_key(&vm->entity_keys, cell->interned);
+    uint64_t handle = handle_of_component(entity, key->number);
     if (!find_row(vm, &vm->bindings[SCHEMA_COMPONENT].items[key->number], handle)) {
-        return index_entity_otherwise(lua, key, entity);
+        return handle_index_entity_otherwise(lua, key, entity);
     }
     cell->handle = handle;
     cell->tag = CELL_HANDLE;
@@ -67,7 +69,7 @@ static inline bool read_cell(const Column *column, uint32_t row, StackCell *out)
 }
 
 /* The result takes the key's cell, which is the top one. */
-int index_handle_in_place(lua_State *lua)
+int handle_index_in_place(lua_State *lua)
 {
     ASSERT(vm_of(lua)->knows_stack_layout && lua_gettop(lua) == 2);
     StackCell *key = stack_top(lua) - 1;
@@ -76,10 +78,10 @@ int index_handle_in_place(lua_State *lua)
     if (handle <= HANDLE_ENTITY_MASK) {
         return index_entity(lua, vm, handle, key);
     }
-    SchemaBinding *binding = binding_of(vm, handle);
+    SchemaBinding *binding = handle_binding(vm, handle);
     const Column *column = find_column(vm, binding, handle, key);
     if (!column || !read_cell(column, binding->recent_row, key)) {
-        return index_handle(lua);
+        return handle_index(lua);
     }
     return 1;
 }
@@ -111,19 +113,19 @@ static inline bool write_cell(const Column *column, uint32_t row, const StackCel
     return true;
 }
 
-int assign_to_handle_in_place(lua_State *lua)
+int handle_assign_in_place(lua_State *lua)
 {
     ASSERT(vm_of(lua)->knows_stack_layout && lua_gettop(lua) == 3);
     const StackCell *value = stack_top(lua) - 1;
     uint64_t handle = value[-2].handle;
     const Vm *vm = vm_of(lua);
     if (handle <= HANDLE_ENTITY_MASK || vm->drawing) {
-        return assign_to_handle(lua);
+        return handle_assign(lua);
     }
-    SchemaBinding *binding = binding_of(vm, handle);
+    SchemaBinding *binding = handle_binding(vm, handle);
     const Column *column = find_column(vm, binding, handle, &value[-1]);
     if (!column || !write_cell(column, binding->recent_row, value)) {
-        return assign_to_handle(lua);
+        return handle_assign(lua);
     }
     store_note_write(vm->store, binding->pool, (uint32_t)(column - binding->columns),
                      entity_slot(handle), binding->recent_row);

@@ -1,23 +1,21 @@
-/* Values between the world and Lua. Taking one from Lua uses raw access only, which runs no script
- * and raises no error, so a half-made value is never lost. */
+/* Values between the world and Lua. Converting one from Lua uses raw access only, which runs no
+ * script and raises no error, so a half-made value is never lost. */
+#include "script/api/marshal.h"
+
 #include "instance/link_scope.h"
 #include "scene/check_name.h"
+#include "script/api/handles.h"
+#include "script/api/proxies.h"
+#include "script/arguments.h"
+#include "script/errors.h"
 #include "script/vm.h"
+#include "types/explain.h"
 #include "types/scalar.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-int push_text(lua_State *lua, const Buffer *text)
-{
-    if (text->failed) {
-        vm_raise_out_of_memory(lua);
-    }
-    lua_pushlstring(lua, buffer_string(text), text->length);
-    return 1;
-}
-
-void push_value(lua_State *lua, const Type *type, Value value, const ProxyOrigin *origin)
+void marshal_to_lua(lua_State *lua, const Type *type, Value value, const ProxyOrigin *origin)
 {
     char scratch[SCALAR_TEXT_SIZE];
     size_t length;
@@ -28,9 +26,9 @@ void push_value(lua_State *lua, const Type *type, Value value, const ProxyOrigin
     } else if (type->kind == KIND_BOOL) {
         lua_pushboolean(lua, value.integer != 0);
     } else if (type->kind == KIND_ENTITY) {
-        push_entity(lua, store_alive(vm_of(lua)->store, value.entity) ? value.entity : 0);
+        handle_push_entity(lua, store_alive(vm_of(lua)->store, value.entity) ? value.entity : 0);
     } else if (kind_is_container(type->kind)) {
-        push_empty_view(lua, type, origin)->container = value.container;
+        proxy_push_empty(lua, type, origin)->container = value.container;
         value_retain(type, value);
     } else if (type->kind == KIND_PREFAB && !value.text) {
         lua_pushnil(lua);
@@ -42,11 +40,11 @@ void push_value(lua_State *lua, const Type *type, Value value, const ProxyOrigin
 
 static bool fail_mismatch(Vm *vm, int index, const Type *type, const FieldPath *field_path)
 {
-    Buffer *message = vm_message(vm);
+    Buffer *message = error_message(vm);
     field_path_write(field_path, message);
     buffer_format(message, " takes %s, not ",
                   type->kind == KIND_RECORD ? "a table of fields" : explain_kind(type->kind));
-    describe_lua_value(vm->lua, index, message);
+    argument_describe(vm->lua, index, message);
     if (type->kind == KIND_RECORD && type->count == 0) {
         buffer_add(message, "; it has no fields, so write {}");
     }
@@ -57,14 +55,14 @@ static bool check_range(Vm *vm, const Type *type, const ConvertOptions *options,
                         const FieldPath *field_path, Value value)
 {
     if (options->checks_range && !value_in_range(type, value)) {
-        explain_out_of_range(type, field_path, value, vm_message(vm));
+        explain_out_of_range(type, field_path, value, error_message(vm));
         return false;
     }
     return true;
 }
 
-static bool take_number(Vm *vm, int index, const Type *type, const ConvertOptions *options,
-                        const FieldPath *field_path, Value *out)
+static bool number_from_lua(Vm *vm, int index, const Type *type, const ConvertOptions *options,
+                            const FieldPath *field_path, Value *out)
 {
     lua_State *lua = vm->lua;
     Fit fit = lua_isinteger(lua, index)
@@ -73,11 +71,11 @@ static bool take_number(Vm *vm, int index, const Type *type, const ConvertOption
     if (fit == FIT_OK) {
         return check_range(vm, type, options, field_path, *out);
     }
-    Buffer *message = vm_message(vm);
+    Buffer *message = error_message(vm);
     field_path_write(field_path, message);
     buffer_format(message, " is an %s, %s ", KIND_NAMES[type->kind],
                   fit == FIT_NOT_WHOLE ? "so it takes a whole number, not" : "which can't hold");
-    describe_lua_value(lua, index, message);
+    argument_describe(lua, index, message);
     if (fit == FIT_NOT_WHOLE) {
         buffer_add(message, "; round it with math.floor or //, or make the field a float");
     }
@@ -86,7 +84,7 @@ static bool take_number(Vm *vm, int index, const Type *type, const ConvertOption
 
 static bool fail_unknown_name(Vm *vm, const NameCheck *name, const FieldPath *field_path)
 {
-    Buffer *message = vm_message(vm);
+    Buffer *message = error_message(vm);
     if (name->type->kind == KIND_PREFAB) {
         field_path_write(field_path, message);
         buffer_add(message, ": ");
@@ -96,8 +94,8 @@ static bool fail_unknown_name(Vm *vm, const NameCheck *name, const FieldPath *fi
     return false;
 }
 
-static bool take_string(Vm *vm, int index, const Type *type, const FieldPath *field_path,
-                        Value *out)
+static bool string_from_lua(Vm *vm, int index, const Type *type, const FieldPath *field_path,
+                            Value *out)
 {
     size_t length;
     const char *text = lua_tolstring(vm->lua, index, &length);
@@ -113,8 +111,9 @@ static bool take_string(Vm *vm, int index, const Type *type, const FieldPath *fi
         return fail_unknown_name(vm, &name, field_path);
     }
     if (status == NAME_OUT_OF_MEMORY ||
-        (kind_is_text(type->kind) && !string_create(vm->host->memory, text, length, &out->text))) {
-        return vm_fail_out_of_memory(vm);
+        (kind_is_text(type->kind) &&
+         !string_create(vm->config->memory, text, length, &out->text))) {
+        return error_fail_out_of_memory(vm);
     }
     return true;
 }
@@ -128,15 +127,15 @@ static bool discard(const Type *type, Value *value)
 
 static bool fail_keys(Vm *vm, const FieldPath *field_path, const char *expected)
 {
-    field_path_write(field_path, vm_message(vm));
+    field_path_write(field_path, error_message(vm));
     buffer_format(&vm->message, " takes %s, and this table has the key ", expected);
-    describe_lua_value(vm->lua, -2, &vm->message);
+    argument_describe(vm->lua, -2, &vm->message);
     lua_pop(vm->lua, 2);
     return false;
 }
 
-static bool take_list(Vm *vm, int index, const Type *type, const ConvertOptions *options,
-                      const FieldPath *field_path, Value *out)
+static bool list_from_lua(Vm *vm, int index, const Type *type, const ConvertOptions *options,
+                          const FieldPath *field_path, Value *out)
 {
     lua_State *lua = vm->lua;
     lua_Unsigned count = lua_rawlen(lua, index);
@@ -147,22 +146,22 @@ static bool take_list(Vm *vm, int index, const Type *type, const ConvertOptions 
         }
     }
     if (present != count) {
-        field_path_write(field_path, vm_message(vm));
+        field_path_write(field_path, error_message(vm));
         buffer_add(&vm->message, " takes a list with no gaps, and this table has a nil in it");
         return false;
     }
     Container *list = out->container =
-        container_create(vm->host->memory, KIND_LIST, (uint32_t)count);
+        container_create(vm->config->memory, KIND_LIST, (uint32_t)count);
     if (!list) {
-        return vm_fail_out_of_memory(vm);
+        return error_fail_out_of_memory(vm);
     }
     for (; list->count < count; list->count++) {
         lua_rawgeti(lua, index, list->count + 1);
-        bool taken =
-            take_value(vm, -1, type->of, NULL, options,
-                       &(FieldPath){field_path, NULL, list->count + 1}, &list->items[list->count]);
+        bool converted = marshal_from_lua(vm, -1, type->of, NULL, options,
+                                          &(FieldPath){field_path, NULL, list->count + 1},
+                                          &list->items[list->count]);
         lua_pop(lua, 1);
-        if (!taken) {
+        if (!converted) {
             return discard(type, out);
         }
     }
@@ -170,41 +169,42 @@ static bool take_list(Vm *vm, int index, const Type *type, const ConvertOptions 
 }
 
 /* Takes the key and the value that lua_next has pushed. */
-static bool take_entry(Vm *vm, const Type *type, const ConvertOptions *options,
-                       const FieldPath *field_path, Container *map)
+static bool entry_from_lua(Vm *vm, const Type *type, const ConvertOptions *options,
+                           const FieldPath *field_path, Container *map)
 {
     size_t length;
     const char *name = lua_tolstring(vm->lua, -2, &length);
     Value item;
-    if (!take_value(vm, -1, type->of, NULL, options, &(FieldPath){field_path, name, 0}, &item)) {
+    if (!marshal_from_lua(vm, -1, type->of, NULL, options, &(FieldPath){field_path, name, 0},
+                          &item)) {
         return false;
     }
     String *key;
     uint32_t at;
     container_find_key(map, name, length, &at);
-    if (!string_create(vm->host->memory, name, length, &key) ||
+    if (!string_create(vm->config->memory, name, length, &key) ||
         !container_insert(map, at, key, item)) {
         string_release(key);
         value_release(type->of, item);
-        return vm_fail_out_of_memory(vm);
+        return error_fail_out_of_memory(vm);
     }
     return true;
 }
 
-static bool take_map(Vm *vm, int index, const Type *type, const ConvertOptions *options,
-                     const FieldPath *field_path, Value *out)
+static bool map_from_lua(Vm *vm, int index, const Type *type, const ConvertOptions *options,
+                         const FieldPath *field_path, Value *out)
 {
     lua_State *lua = vm->lua;
-    out->container = container_create(vm->host->memory, KIND_MAP, 0);
+    out->container = container_create(vm->config->memory, KIND_MAP, 0);
     if (!out->container) {
-        return vm_fail_out_of_memory(vm);
+        return error_fail_out_of_memory(vm);
     }
     for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
         if (lua_type(lua, -2) != LUA_TSTRING) {
             fail_keys(vm, field_path, "a map with string keys");
             return discard(type, out);
         }
-        if (!take_entry(vm, type, options, field_path, out->container)) {
+        if (!entry_from_lua(vm, type, options, field_path, out->container)) {
             lua_pop(lua, 2);
             return discard(type, out);
         }
@@ -220,7 +220,7 @@ static bool spread_fields(Vm *vm, int index, const Type *record, const FieldPath
     int base = lua_gettop(lua);
     const char *unknown = NULL;
     if (record->count > INT16_MAX || !lua_checkstack(lua, (int)record->count + LUA_MINSTACK)) {
-        return vm_fail_out_of_memory(vm);
+        return error_fail_out_of_memory(vm);
     }
     lua_settop(lua, base + (int)record->count);
     for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
@@ -237,7 +237,7 @@ static bool spread_fields(Vm *vm, int index, const Type *record, const FieldPath
         }
     }
     if (unknown) {
-        explain_unknown_field(record, field_path, unknown, vm_message(vm));
+        explain_unknown_field(record, field_path, unknown, error_message(vm));
     }
     return !unknown;
 }
@@ -248,12 +248,12 @@ static bool fill_record(Vm *vm, int first, const Type *type, const Value *base,
 {
     bool made;
     if (base) {
-        made = value_copy(vm->host->memory, type, *base, out);
+        made = value_copy(vm->config->memory, type, *base, out);
     } else {
-        made = value_default(vm->host->memory, type, options->resolver, out);
+        made = value_default(vm->config->memory, type, options->resolver, out);
     }
     if (!made) {
-        return vm_fail_out_of_memory(vm);
+        return error_fail_out_of_memory(vm);
     }
     for (uint32_t i = 0; i < type->count; i++) {
         const Field *field = &type->fields[i];
@@ -262,8 +262,8 @@ static bool fill_record(Vm *vm, int first, const Type *type, const Value *base,
         if (lua_isnil(vm->lua, first + (int)i)) {
             continue;
         }
-        if (!take_value(vm, first + (int)i, field->type, item, options,
-                        &(FieldPath){field_path, field->name, 0}, &given)) {
+        if (!marshal_from_lua(vm, first + (int)i, field->type, item, options,
+                              &(FieldPath){field_path, field->name, 0}, &given)) {
             return false;
         }
         value_release(field->type, *item);
@@ -272,8 +272,8 @@ static bool fill_record(Vm *vm, int first, const Type *type, const Value *base,
     return true;
 }
 
-static bool take_record(Vm *vm, int index, const Type *type, const Value *base,
-                        const ConvertOptions *options, const FieldPath *field_path, Value *out)
+static bool record_from_lua(Vm *vm, int index, const Type *type, const Value *base,
+                            const ConvertOptions *options, const FieldPath *field_path, Value *out)
 {
     int top = lua_gettop(vm->lua);
     if (!spread_fields(vm, index, type, field_path) ||
@@ -305,12 +305,12 @@ static bool check_ranges(Vm *vm, const Type *type, const ConvertOptions *options
     return check_range(vm, type, options, field_path, value);
 }
 
-/* A copy of a view or of a component, which must have the same shape. */
-static bool take_copy(Vm *vm, int index, const Type *type, const ConvertOptions *options,
-                      const FieldPath *field_path, Value *out)
+/* A copy of a proxy or of a component, which must have the same shape. */
+static bool copy_from_lua(Vm *vm, int index, const Type *type, const ConvertOptions *options,
+                          const FieldPath *field_path, Value *out)
 {
-    const ContainerProxy *view = to_view(vm->lua, index);
-    uint64_t handle = to_handle(vm->lua, index);
+    const ContainerProxy *proxy = proxy_at(vm->lua, index);
+    uint64_t handle = handle_at(vm->lua, index);
     Pool *pool = NULL;
     uint32_t row = 0;
     if (handle > HANDLE_ENTITY_MASK && !handle_locate(vm, handle, &pool, &row)) {
@@ -319,8 +319,8 @@ static bool take_copy(Vm *vm, int index, const Type *type, const ConvertOptions 
     const Type *given = NULL;
     if (pool) {
         given = &pool->schema->record;
-    } else if (view) {
-        given = view->type;
+    } else if (proxy) {
+        given = proxy->type;
     }
     if (!given || !type_same_layout(given, type)) {
         fail_mismatch(vm, index, type, field_path);
@@ -329,15 +329,15 @@ static bool take_copy(Vm *vm, int index, const Type *type, const ConvertOptions 
         }
         return false;
     }
-    Memory *memory = vm->host->memory;
+    Memory *memory = vm->config->memory;
     bool copied;
-    if (view) {
-        copied = value_copy(memory, type, (Value){.container = view->container}, out);
+    if (proxy) {
+        copied = value_copy(memory, type, (Value){.container = proxy->container}, out);
     } else {
         copied = pool_copy_record(pool, memory, row, out);
     }
     if (!copied) {
-        return vm_fail_out_of_memory(vm);
+        return error_fail_out_of_memory(vm);
     }
     if (!check_ranges(vm, type, options, field_path, *out)) {
         return discard(type, out);
@@ -345,39 +345,41 @@ static bool take_copy(Vm *vm, int index, const Type *type, const ConvertOptions 
     return true;
 }
 
-static bool take_container(Vm *vm, int index, const Type *type, const Value *base,
-                           const ConvertOptions *options, const FieldPath *field_path, Value *out)
+static bool container_from_lua(Vm *vm, int index, const Type *type, const Value *base,
+                               const ConvertOptions *options, const FieldPath *field_path,
+                               Value *out)
 {
     if (!lua_checkstack(vm->lua, LUA_MINSTACK)) {
-        return vm_fail_out_of_memory(vm);
+        return error_fail_out_of_memory(vm);
     }
     if (!lua_istable(vm->lua, index)) {
-        return take_copy(vm, index, type, options, field_path, out);
+        return copy_from_lua(vm, index, type, options, field_path, out);
     }
     if (type->kind == KIND_RECORD) {
-        return take_record(vm, index, type, base, options, field_path, out);
+        return record_from_lua(vm, index, type, base, options, field_path, out);
     }
     if (type->kind == KIND_LIST) {
-        return take_list(vm, index, type, options, field_path, out);
+        return list_from_lua(vm, index, type, options, field_path, out);
     }
-    return take_map(vm, index, type, options, field_path, out);
+    return map_from_lua(vm, index, type, options, field_path, out);
 }
 
-bool take_value(Vm *vm, int index, const Type *type, const Value *base,
-                const ConvertOptions *options, const FieldPath *field_path, Value *out)
+bool marshal_from_lua(Vm *vm, int index, const Type *type, const Value *base,
+                      const ConvertOptions *options, const FieldPath *field_path, Value *out)
 {
     lua_State *lua = vm->lua;
     int given = lua_type(lua, index);
     TypeKind kind = type->kind;
     *out = (Value){0};
     if (given == LUA_TNUMBER && (kind_is_integer(kind) || kind_is_real(kind))) {
-        return take_number(vm, index, type, options, field_path, out);
+        return number_from_lua(vm, index, type, options, field_path, out);
     }
     if (given == LUA_TSTRING && (kind_is_text(kind) || kind == KIND_ENUM || kind == KIND_COLOR)) {
-        return take_string(vm, index, type, field_path, out);
+        return string_from_lua(vm, index, type, field_path, out);
     }
     if (kind_is_container(kind)) {
-        return take_container(vm, lua_absindex(lua, index), type, base, options, field_path, out);
+        return container_from_lua(vm, lua_absindex(lua, index), type, base, options, field_path,
+                                  out);
     }
     if (given == LUA_TBOOLEAN && kind == KIND_BOOL) {
         out->integer = lua_toboolean(lua, index);
@@ -386,31 +388,32 @@ bool take_value(Vm *vm, int index, const Type *type, const Value *base,
     if (given == LUA_TNIL && (kind == KIND_ENTITY || kind == KIND_PREFAB)) {
         return true;
     }
-    if (kind == KIND_ENTITY && to_entity(lua, index) != 0) {
-        out->entity = to_entity(lua, index);
+    if (kind == KIND_ENTITY && handle_entity_at(lua, index) != 0) {
+        out->entity = handle_entity_at(lua, index);
         return true;
     }
     return fail_mismatch(vm, index, type, field_path);
 }
 
-static void give_field(Store *store, const Pool *pool, uint32_t slot, uint32_t field, Value value)
+static void set_given_field(Store *store, const Pool *pool, uint32_t slot, uint32_t field,
+                            Value value)
 {
     uint32_t row = pool_row(pool, slot);
     store_write(store, pool, field, slot, row, value);
     pool_field_flags(pool, row)[field] = FIELD_FLAG_GIVEN;
 }
 
-static bool take_all_fields(Vm *vm, int index, const Pool *pool, uint32_t slot,
-                            const ConvertOptions *options)
+static bool all_fields_from_lua(Vm *vm, int index, const Pool *pool, uint32_t slot,
+                                const ConvertOptions *options)
 {
     Value record;
-    if (!take_value(vm, index, &pool->schema->record, NULL, options,
-                    &(FieldPath){.name = pool->schema->name}, &record)) {
+    if (!marshal_from_lua(vm, index, &pool->schema->record, NULL, options,
+                          &(FieldPath){.name = pool->schema->name}, &record)) {
         return false;
     }
     for (uint32_t i = 0; i < pool->column_count; i++) {
-        give_field(vm->store, pool, slot, i,
-                   value_retain(pool->columns[i].type, record.container->items[i]));
+        set_given_field(vm->store, pool, slot, i,
+                        value_retain(pool->columns[i].type, record.container->items[i]));
     }
     value_release(&pool->schema->record, record);
     return true;
@@ -429,8 +432,9 @@ static bool set_spread_fields(Vm *vm, int first, const Pool *pool, uint32_t slot
         }
         const Field *field = &record->fields[staged];
         Value current = column_get(&pool->columns[staged], pool_row(pool, slot));
-        if (!take_value(vm, first + (int)staged, field->type, &current, options,
-                        &(FieldPath){&field_path, field->name, 0}, &vm->staged.items[staged])) {
+        if (!marshal_from_lua(vm, first + (int)staged, field->type, &current, options,
+                              &(FieldPath){&field_path, field->name, 0},
+                              &vm->staged.items[staged])) {
             break;
         }
     }
@@ -440,7 +444,7 @@ static bool set_spread_fields(Vm *vm, int first, const Pool *pool, uint32_t slot
             continue;
         }
         if (converted) {
-            give_field(vm->store, pool, slot, i, vm->staged.items[i]);
+            set_given_field(vm->store, pool, slot, i, vm->staged.items[i]);
         } else {
             value_release(record->fields[i].type, vm->staged.items[i]);
         }
@@ -448,18 +452,18 @@ static bool set_spread_fields(Vm *vm, int first, const Pool *pool, uint32_t slot
     return converted;
 }
 
-bool take_fields(Vm *vm, int index, Pool *pool, uint32_t slot)
+bool marshal_fields_from_lua(Vm *vm, int index, Pool *pool, uint32_t slot)
 {
     ASSERT(pool_has(pool, slot));
     lua_State *lua = vm->lua;
     LinkScope scope;
     const ConvertOptions options = {true, link_scope_init(&scope, vm->instance, slot)};
     if (!lua_istable(lua, index)) {
-        return take_all_fields(vm, index, pool, slot, &options);
+        return all_fields_from_lua(vm, index, pool, slot, &options);
     }
     const Type *record = &pool->schema->record;
-    if (!ARRAY_RESERVE(vm->host->memory, vm->staged, record->count)) {
-        return vm_fail_out_of_memory(vm);
+    if (!ARRAY_RESERVE(vm->config->memory, vm->staged, record->count)) {
+        return error_fail_out_of_memory(vm);
     }
     int top = lua_gettop(lua);
     bool set = false;

@@ -1,8 +1,19 @@
 /* Offers scripts the functions of the modules in use: checks the arguments against each function's
  * parameters, and turns plain values to and from Lua's. */
+#include "script/api/module_calls.h"
+
 #include "base/bytes.h"
+#include "base/suggest.h"
 #include "module/module.h"
+#include "script/api/aspects.h"
+#include "script/api/handles.h"
+#include "script/api/world.h"
+#include "script/arguments.h"
+#include "script/compiler/vector/intrinsics.h"
 #include "script/compiler/vector/kernel_cache.h"
+#include "script/errors.h"
+#include "script/sandbox.h"
+#include "script/vm.h"
 
 #include <string.h>
 
@@ -38,7 +49,7 @@ static VariantKind kind_at(lua_State *lua, int index)
     case LUA_TTABLE:
         return VARIANT_TABLE;
     default:
-        if (to_entity(lua, index) != 0) {
+        if (handle_entity_at(lua, index) != 0) {
             return VARIANT_ENTITY;
         }
         return lua_isnoneornil(lua, index) ? VARIANT_NIL : VARIANT_ANY;
@@ -46,7 +57,7 @@ static VariantKind kind_at(lua_State *lua, int index)
 }
 
 /* Fills in a variant whose kind is a string or a color. */
-static bool take_text(lua_State *lua, int index, Variant *out)
+static bool text_from_lua(lua_State *lua, int index, Variant *out)
 {
     if (lua_type(lua, index) != LUA_TSTRING) {
         return false;
@@ -66,7 +77,7 @@ static bool take_text(lua_State *lua, int index, Variant *out)
     return true;
 }
 
-static bool take_plain(lua_State *lua, int index, VariantKind wanted, Variant *out)
+static bool plain_from_lua(lua_State *lua, int index, VariantKind wanted, Variant *out)
 {
     VariantKind given = kind_at(lua, index);
     int whole = false;
@@ -81,9 +92,9 @@ static bool take_plain(lua_State *lua, int index, VariantKind wanted, Variant *o
         return whole && given != VARIANT_STRING;
     case VARIANT_STRING:
     case VARIANT_COLOR:
-        return take_text(lua, index, out);
+        return text_from_lua(lua, index, out);
     case VARIANT_ENTITY:
-        out->entity = to_entity(lua, index);
+        out->entity = handle_entity_at(lua, index);
         return wanted == VARIANT_ANY || store_alive(vm_of(lua)->store, out->entity);
     case VARIANT_BOOL:
         out->boolean = lua_toboolean(lua, index);
@@ -94,11 +105,11 @@ static bool take_plain(lua_State *lua, int index, VariantKind wanted, Variant *o
     }
 }
 
-static Variant take_argument(lua_State *lua, int index, const ModuleFunction *function,
-                             const Parameter *parameter);
+static Variant argument_from_lua(lua_State *lua, int index, const ModuleFunction *function,
+                                 const Parameter *parameter);
 
-static Variant take_options(lua_State *lua, int index, const ModuleFunction *function,
-                            const Parameter *options)
+static Variant options_from_lua(lua_State *lua, int index, const ModuleFunction *function,
+                                const Parameter *options)
 {
     const char *names[2 * MAX_PARAMETERS];
     uint32_t count = 0;
@@ -106,20 +117,20 @@ static Variant take_options(lua_State *lua, int index, const ModuleFunction *fun
         ASSERT(count < COUNT_OF(names));
         names[count] = options[count].name;
     }
-    vm_check_keys(lua, index, function->name, names, count);
-    require_stack(lua, (int)count + LUA_MINSTACK);
+    argument_check_keys(lua, index, function->name, names, count);
+    error_check_stack(lua, (int)count + LUA_MINSTACK);
     Variant *items = ARENA_NEW(&vm_of(lua)->call_arena, Variant, count);
     for (uint32_t i = 0; i < count; i++) {
         /* It stays on the stack, which keeps a string alive. */
         lua_pushstring(lua, names[i]);
         lua_rawget(lua, index);
-        items[i] = take_argument(lua, lua_gettop(lua), function, &options[i]);
+        items[i] = argument_from_lua(lua, lua_gettop(lua), function, &options[i]);
     }
     return (Variant){.kind = VARIANT_TABLE, .count = count, .items = items};
 }
 
-static Variant take_argument(lua_State *lua, int index, const ModuleFunction *function,
-                             const Parameter *parameter)
+static Variant argument_from_lua(lua_State *lua, int index, const ModuleFunction *function,
+                                 const Parameter *parameter)
 {
     Arena *arena = &vm_of(lua)->call_arena;
     Variant variant = {0};
@@ -127,22 +138,22 @@ static Variant take_argument(lua_State *lua, int index, const ModuleFunction *fu
         return variant;
     }
     if (parameter->kind == VARIANT_ASPECT) {
-        Aspect aspect = vm_check_aspect(lua, index, function->name);
+        Aspect aspect = aspect_api_check(lua, index, function->name);
         aspect.steps = arena_duplicate(arena, aspect.steps, aspect.count, sizeof(AspectStep));
         return (Variant){.kind = VARIANT_ASPECT,
                          .aspect = arena_duplicate(arena, &aspect, 1, sizeof aspect)};
     }
-    if (!take_plain(lua, index, parameter->kind, &variant)) {
+    if (!plain_from_lua(lua, index, parameter->kind, &variant)) {
         if (parameter->kind == VARIANT_ENTITY && variant.entity != 0) {
-            vm_error(lua, "'%s' of %s takes a living entity, and this one was destroyed",
-                     parameter->name, function->name);
+            error_raise(lua, "'%s' of %s takes a living entity, and this one was destroyed",
+                        parameter->name, function->name);
         }
-        vm_argument_error(lua, index,
-                          lua_pushfstring(lua, "'%s' of %s", parameter->name, function->name),
-                          expectation(parameter->kind));
+        argument_error(lua, index,
+                       lua_pushfstring(lua, "'%s' of %s", parameter->name, function->name),
+                       expectation(parameter->kind));
     }
     if (parameter->kind == VARIANT_TABLE) {
-        return take_options(lua, index, function, parameter->options);
+        return options_from_lua(lua, index, function, parameter->options);
     }
     return variant;
 }
@@ -151,7 +162,7 @@ static void push_variant(lua_State *lua, const Variant *variant);
 
 static void push_table(lua_State *lua, const Variant *table)
 {
-    require_stack(lua, 2);
+    error_check_stack(lua, 2);
     lua_createtable(lua, table->keys ? 0 : (int)table->count, table->keys ? (int)table->count : 0);
     for (uint32_t i = 0; i < table->count; i++) {
         push_variant(lua, &table->items[i]);
@@ -179,7 +190,7 @@ static void push_variant(lua_State *lua, const Variant *variant)
         lua_pushlstring(lua, variant->string, variant->count);
         break;
     case VARIANT_ENTITY:
-        push_entity(lua, variant->entity);
+        handle_push_entity(lua, variant->entity);
         break;
     case VARIANT_TABLE:
         push_table(lua, variant);
@@ -213,7 +224,7 @@ static void check_effect(lua_State *lua, const ModuleFunction *function)
     }
     vm_world(lua);
     if (function->effect == EFFECT_DRAWS && !vm_of(lua)->drawing) {
-        vm_error(lua, "%s works only in a system with phase = \"draw\"", function->name);
+        error_raise(lua, "%s works only in a system with phase = \"draw\"", function->name);
     }
 }
 
@@ -228,28 +239,28 @@ static int make_call(lua_State *lua, const ModuleFunction *function, void *insta
     }
     ASSERT(count <= MAX_PARAMETERS);
     if (given > count) {
-        vm_error(lua, "%s takes %d argument%s at most, not %d", function->name, count,
-                 count == 1 ? "" : "s", given);
+        error_raise(lua, "%s takes %d argument%s at most, not %d", function->name, count,
+                    count == 1 ? "" : "s", given);
     }
     lua_settop(lua, first + count - 1);
     for (int i = 0; i < count; i++) {
-        arguments[i] = take_argument(lua, first + i, function, &function->parameters[i]);
+        arguments[i] = argument_from_lua(lua, first + i, function, &function->parameters[i]);
     }
     ModuleCall call = {.instance = instance,
                        .arguments = arguments,
                        .argument_count = (uint32_t)given,
                        .drawing = vm->drawing,
                        .arena = &vm->call_arena,
-                       .error = vm_message(vm),
+                       .error = error_message(vm),
                        .run_action = run_action,
                        .caller = lua};
     if (!function->call(&call)) {
         if (!call.caller) {
             lua_error(lua);
         }
-        vm_raise(lua);
+        error_raise_message(lua);
     }
-    require_stack(lua, MAX_RESULTS);
+    error_check_stack(lua, MAX_RESULTS);
     for (uint32_t i = 0; i < call.result_count; i++) {
         push_variant(lua, &call.results[i]);
     }
@@ -264,21 +275,22 @@ static int call_function(lua_State *lua)
     const Module *module = lua_touserdata(lua, lua_upvalueindex(2));
     bool is_method = strncmp(function->name, WORLD_PREFIX, strlen(WORLD_PREFIX)) == 0;
     if (is_method) {
-        check_world_self(lua, function->name + strlen(WORLD_PREFIX));
+        world_api_check_self(lua, function->name + strlen(WORLD_PREFIX));
     } else if (lua_istable(lua, 1) && lua_rawequal(lua, 1, lua_upvalueindex(3))) {
-        vm_error(lua, "call '%s' with a dot, as in %s(...)", strchr(function->name, '.') + 1,
-                 function->name);
+        error_raise(lua, "call '%s' with a dot, as in %s(...)", strchr(function->name, '.') + 1,
+                    function->name);
     }
     check_effect(lua, function);
-    void *instance = vm->host->instance_of(vm->host->context, module);
+    void *instance = vm->config->instance_of(vm->config->context, module);
     if (!instance) {
-        vm_error(lua, "%s needs 'use: [%s]' in the scene", function->name, module->extension.name);
+        error_raise(lua, "%s needs 'use: [%s]' in the scene", function->name,
+                    module->extension.name);
     }
     jmp_buf escape;
     arena_reset(&vm->call_arena);
     vm->call_arena.escape = &escape;
     if (setjmp(escape)) {
-        vm_raise_out_of_memory(lua);
+        error_raise_out_of_memory(lua);
     }
     return make_call(lua, function, instance, is_method ? 2 : 1);
 }
@@ -287,7 +299,7 @@ static int index_library(lua_State *lua)
 {
     const char *library = lua_tostring(lua, lua_upvalueindex(1));
     Suggestion suggestion = suggestion_for(luaL_tolstring(lua, 2, NULL));
-    for (const Module *const *module = vm_of(lua)->host->modules; *module; module++) {
+    for (const Module *const *module = vm_of(lua)->config->modules; *module; module++) {
         for (const ModuleFunction *function = (*module)->functions; function && function->name;
              function++) {
             const char *dot = strchr(function->name, '.');
@@ -296,7 +308,7 @@ static int index_library(lua_State *lua)
             }
         }
     }
-    vm_error(lua, "%s has no '%s'%s", library, suggestion.typed, suggestion_hint(&suggestion));
+    error_raise(lua, "%s has no '%s'%s", library, suggestion.typed, suggestion_hint(&suggestion));
 }
 
 static int assign_to_library(lua_State *lua)
@@ -308,11 +320,11 @@ static int assign_to_library(lua_State *lua)
     for (uint32_t i = 0; i < catalog->schemas[SCHEMA_RESOURCE].count; i++) {
         const Schema *resource = catalog->schemas[SCHEMA_RESOURCE].items[i];
         if (type_find_field(&resource->record, key, length) != NOT_FOUND) {
-            vm_error(lua, "%s.%s can't be assigned; did you mean world.%s.%s?", library, key,
-                     resource->name, key);
+            error_raise(lua, "%s.%s can't be assigned; did you mean world.%s.%s?", library, key,
+                        resource->name, key);
         }
     }
-    vm_error(lua, "%s.%s can't be assigned: '%s' is read-only", library, key, library);
+    error_raise(lua, "%s.%s can't be assigned: '%s' is read-only", library, key, library);
 }
 
 static int library_pairs(lua_State *lua)
@@ -358,7 +370,7 @@ static void push_library(lua_State *lua, const char *name, size_t length)
     if (lua_rawget(lua, -2) != LUA_TTABLE) {
         push_new_library(lua, library);
         lua_pushvalue(lua, -1);
-        set_global(lua, library);
+        sandbox_set_global(lua, library);
     }
     luaL_getmetafield(lua, -1, "__index");
 }
@@ -383,16 +395,16 @@ static void offer(lua_State *lua, const Module *module, const ModuleFunction *fu
     }
     lua_pushcclosure(lua, call_function, separator == '.' ? 3 : 2);
     if (function->effect == EFFECT_UNIFORM) {
-        declare_look_up(lua);
+        intrinsics_declare_look_up(lua);
     }
     lua_rawset(lua, -3);
     lua_settop(lua, top);
 }
 
-void open_modules(lua_State *lua)
+void module_calls_open(lua_State *lua)
 {
     const Vm *vm = vm_of(lua);
-    for (const Module *const *module = vm->host->modules; *module; module++) {
+    for (const Module *const *module = vm->config->modules; *module; module++) {
         bool used =
             !(*module)->extension.name || definition_uses(vm->definition, &(*module)->extension);
         for (const ModuleFunction *function = (*module)->functions; function && function->name;
@@ -407,16 +419,16 @@ void open_modules(lua_State *lua)
     }
 }
 
-bool push_module_method(lua_State *lua, int key)
+bool module_calls_push_method(lua_State *lua, int key)
 {
     luaL_getsubtable(lua, LUA_REGISTRYINDEX, METHODS);
     lua_pushvalue(lua, key);
     return lua_rawget(lua, -2) != LUA_TNIL;
 }
 
-const char *module_offering(const Vm *vm, const char *global)
+const char *module_calls_provider(const Vm *vm, const char *global)
 {
-    for (const Module *const *module = vm->host->modules; *module; module++) {
+    for (const Module *const *module = vm->config->modules; *module; module++) {
         for (const ModuleFunction *function = (*module)->functions; function && function->name;
              function++) {
             const char *dot = strchr(function->name, '.');

@@ -1,23 +1,32 @@
 /* Ties names, as Lua has interned them, to the definition's types. Indexing a handle then compares
  * addresses and never reads a string. */
+#include "script/api/names.h"
+
+#include "script/api/entity.h"
+#include "script/api/handles.h"
+#include "script/api/module_calls.h"
+#include "script/api/world.h"
+#include "script/arguments.h"
+#include "script/errors.h"
 #include "script/vm.h"
+#include "types/explain.h"
 
 #include <string.h>
 
 static const void *intern(lua_State *lua, const char *name, const char **characters)
 {
-    const char *lasting = vm_push_anchored(lua, name);
+    const char *anchored = vm_push_anchored(lua, name);
     const void *interned = lua_topointer(lua, -1);
     lua_pop(lua, 1);
     if (characters) {
-        *characters = lasting;
+        *characters = anchored;
     }
     return interned;
 }
 
 static void add_key(const KeyTable *table, Key key)
 {
-    *(Key *)key_find(table, key.interned) = key;
+    *(Key *)api_names_find_key(table, key.interned) = key;
 }
 
 static void reset_keys(lua_State *lua, KeyTable *table, const Api *api, uint32_t type_count)
@@ -26,8 +35,8 @@ static void reset_keys(lua_State *lua, KeyTable *table, const Api *api, uint32_t
     while (size < type_count * 4) {
         size *= 2;
     }
-    Key *keys = mem_zeroed(vm_of(lua)->host->memory, size, sizeof(Key));
-    require_memory(lua, keys != NULL);
+    Key *keys = mem_zeroed(vm_of(lua)->config->memory, size, sizeof(Key));
+    error_check_memory(lua, keys != NULL);
     mem_free(table->keys);
     *table = (KeyTable){keys, size - 1};
     for (; api->name; api++) {
@@ -44,16 +53,16 @@ static uint32_t number_for(lua_State *lua, BindingList *bindings, uint32_t earli
             return number;
         }
     }
-    require_memory(lua,
-                   ARRAY_PUSH(vm_of(lua)->host->memory, *bindings, (SchemaBinding){.name = name}));
+    error_check_memory(
+        lua, ARRAY_PUSH(vm_of(lua)->config->memory, *bindings, (SchemaBinding){.name = name}));
     return bindings->count - 1;
 }
 
 static void bind_fields(lua_State *lua, SchemaBinding *binding, const Schema *schema)
 {
-    const void **keys =
-        mem_resize(vm_of(lua)->host->memory, binding->keys, schema->record.count * sizeof(void *));
-    require_memory(lua, keys != NULL);
+    const void **keys = mem_resize(vm_of(lua)->config->memory, binding->keys,
+                                   schema->record.count * sizeof(void *));
+    error_check_memory(lua, keys != NULL);
     binding->keys = keys;
     for (uint32_t i = 0; i < schema->record.count; i++) {
         keys[i] = intern(lua, schema->record.fields[i].name, NULL);
@@ -69,7 +78,7 @@ static void bind_schemas(lua_State *lua, SchemaKind kind, KeyTable *table, const
     reset_keys(lua, table, api, count);
     if (bindings->count == 0) {
         /* Number zero stands for no type. */
-        require_memory(lua, ARRAY_PUSH(vm->host->memory, *bindings, (SchemaBinding){0}));
+        error_check_memory(lua, ARRAY_PUSH(vm->config->memory, *bindings, (SchemaBinding){0}));
     }
     uint32_t earlier_count = bindings->count;
     for (uint32_t i = 0; i < count; i++) {
@@ -78,7 +87,7 @@ static void bind_schemas(lua_State *lua, SchemaKind kind, KeyTable *table, const
         const void *interned = intern(lua, schema->name, &name);
         uint32_t number = number_for(lua, bindings, earlier_count, name);
         if (kind == SCHEMA_COMPONENT && number >= RESOURCE_NUMBER && vm->is_console) {
-            vm_error(
+            error_raise(
                 lua,
                 "this console has seen more component names than it can tell apart; start another");
         }
@@ -90,17 +99,17 @@ static void bind_schemas(lua_State *lua, SchemaKind kind, KeyTable *table, const
     }
 }
 
-void vm_bind_names(lua_State *lua)
+void api_names_bind(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
     uint32_t count = vm->definition->catalog.schemas[SCHEMA_COMPONENT].count;
     uint32_t *numbers =
-        mem_resize(vm->host->memory, vm->component_numbers, count * sizeof(uint32_t));
-    require_memory(lua, numbers != NULL);
+        mem_resize(vm->config->memory, vm->component_numbers, count * sizeof(uint32_t));
+    error_check_memory(lua, numbers != NULL);
     vm->component_numbers = numbers;
     bind_schemas(lua, SCHEMA_COMPONENT, &vm->entity_keys, ENTITY_API);
     bind_schemas(lua, SCHEMA_RESOURCE, &vm->world_keys, WORLD_API);
-    open_modules(lua);
+    module_calls_open(lua);
     vm->bound = true;
 }
 
@@ -119,7 +128,7 @@ void vm_attach(Vm *vm, Instance *instance)
     }
 }
 
-void vm_unbind(Vm *vm)
+void api_names_unbind(Vm *vm)
 {
     vm->instance = NULL;
     vm->store = NULL;
@@ -132,7 +141,7 @@ void vm_unbind(Vm *vm)
     }
 }
 
-void vm_free_bindings(Vm *vm)
+void api_names_free(Vm *vm)
 {
     for (SchemaKind kind = SCHEMA_COMPONENT; kind <= SCHEMA_RESOURCE; kind++) {
         for (uint32_t i = 0; i < vm->bindings[kind].count; i++) {
@@ -145,35 +154,35 @@ void vm_free_bindings(Vm *vm)
     mem_free(vm->world_keys.keys);
 }
 
-const Schema *vm_check_schema(lua_State *lua, int index, SchemaKind kind, const char *what)
+const Schema *api_names_check_schema(lua_State *lua, int index, SchemaKind kind, const char *what)
 {
     static const char *const expected[SCHEMA_KIND_COUNT] = {"a component's name",
                                                             "a resource's name", "an event's name"};
     Vm *vm = vm_of(lua);
     uint32_t number =
-        kind == SCHEMA_COMPONENT && vm->bound ? vm_component_number(vm, lua, index) : 0;
+        kind == SCHEMA_COMPONENT && vm->bound ? api_names_number(&vm->entity_keys, lua, index) : 0;
     if (number != 0) {
         return vm->bindings[kind].items[number].schema;
     }
-    const char *name = vm_check_string(lua, index, what, expected[kind]);
+    const char *name = argument_check_string(lua, index, what, expected[kind]);
     const Schema *schema = catalog_find(&vm->definition->catalog, kind, name, strlen(name));
     if (!schema) {
         vm->met_unknown_name = true;
-        explain_unknown_schema(&vm->definition->catalog, kind, name, vm_message(vm));
-        vm_raise(lua);
+        explain_unknown_schema(&vm->definition->catalog, kind, name, error_message(vm));
+        error_raise_message(lua);
     }
     return schema;
 }
 
-void vm_check_schema_keys(lua_State *lua, int table, SchemaKind kind, const char *what)
+void api_names_check_schema_keys(lua_State *lua, int table, SchemaKind kind, const char *what)
 {
     const Vm *vm = vm_of(lua);
     const char *unknown = NULL;
     for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
-        if (kind == SCHEMA_COMPONENT && vm_component_number(vm, lua, -2) != 0) {
+        if (kind == SCHEMA_COMPONENT && api_names_number(&vm->entity_keys, lua, -2) != 0) {
             continue;
         }
-        const char *name = vm_check_string(
+        const char *name = argument_check_string(
             lua, -2, what,
             kind == SCHEMA_EVENT ? "an event's name"
                                  : "components by name, as in {Position = {x = 1}, Frozen = {}}");
@@ -184,6 +193,18 @@ void vm_check_schema_keys(lua_State *lua, int table, SchemaKind kind, const char
     }
     if (unknown) {
         lua_pushstring(lua, unknown);
-        vm_check_schema(lua, -1, kind, what);
+        api_names_check_schema(lua, -1, kind, what);
     }
+}
+
+const Prefab *api_names_check_prefab(lua_State *lua, int index, const char *what)
+{
+    Vm *vm = vm_of(lua);
+    const char *name = argument_check_string(lua, index, what, "a prefab's name");
+    const Prefab *prefab = definition_find_prefab(vm->definition, name, lua_rawlen(lua, index));
+    if (!prefab) {
+        definition_explain_unknown_prefab(vm->definition, name, error_message(vm));
+        error_raise_message(lua);
+    }
+    return prefab;
 }

@@ -1,6 +1,11 @@
 /* What `world` hands out by name: prefabs and systems. Each holds only its name and looks it up at
  * every use, so one that the console keeps follows reloads. */
 #include "instance/link_scope.h"
+#include "script/api/names.h"
+#include "script/api/proxies.h"
+#include "script/api/world.h"
+#include "script/arguments.h"
+#include "script/errors.h"
 #include "script/vm.h"
 
 #include <string.h>
@@ -12,7 +17,7 @@ static int push_named(lua_State *lua, const char *metatable, const luaL_Reg *fun
     lua_setiuservalue(lua, -2, 1);
     if (luaL_getmetatable(lua, metatable) == LUA_TNIL) {
         lua_pop(lua, 1);
-        new_hidden_metatable(lua, metatable, functions);
+        vm_new_metatable(lua, metatable, functions);
     }
     lua_setmetatable(lua, -2);
     return 1;
@@ -31,60 +36,60 @@ static int index_prefab(lua_State *lua)
 {
     const Instance *instance = vm_world(lua);
     lua_getiuservalue(lua, 1, 1);
-    const Prefab *prefab = vm_check_prefab(lua, -1, "prefab");
+    const Prefab *prefab = api_names_check_prefab(lua, -1, "prefab");
     const ComponentInit *part = blueprint_find_component(
-        prefab->blueprint, vm_check_schema(lua, 2, SCHEMA_COMPONENT, "a prefab"));
+        prefab->blueprint, api_names_check_schema(lua, 2, SCHEMA_COMPONENT, "a prefab"));
     if (!part) {
         lua_pushnil(lua);
         return 1;
     }
     const Type *record = &part->schema->record;
-    ContainerProxy *view =
-        push_empty_view(lua, record, &(ProxyOrigin){.name = part->schema->name, .read_only = true});
+    ContainerProxy *proxy = proxy_push_empty(
+        lua, record, &(ProxyOrigin){.name = part->schema->name, .read_only = true});
     Container written = {.count = record->count, .items = (Value *)part->values};
     LinkScope scope;
     Value copy;
-    require_memory(lua,
-                   literal_instantiate(instance->memory, record, (Value){.container = &written},
-                                       link_scope_init(&scope, instance, RESOURCE_SLOT), &copy));
-    view->container = copy.container;
+    error_check_memory(
+        lua, literal_instantiate(instance->memory, record, (Value){.container = &written},
+                                 link_scope_init(&scope, instance, RESOURCE_SLOT), &copy));
+    proxy->container = copy.container;
     return 1;
 }
 
 static int assign_to_prefab(lua_State *lua)
 {
-    vm_error(lua, "a prefab is read-only here; edit its file, or give the value to spawn");
+    error_raise(lua, "a prefab is read-only here; edit its file, or give the value to spawn");
 }
 
-int world_prefab(lua_State *lua)
+int world_api_prefab(lua_State *lua)
 {
     static const luaL_Reg functions[] = {{"__index", index_prefab},
                                          {"__newindex", assign_to_prefab},
                                          {"__tostring", named_to_string},
                                          {NULL, NULL}};
-    check_world_self(lua, "prefab");
-    vm_check_no_surplus(lua, 2, "world:prefab(name)");
-    vm_check_prefab(lua, 2, "prefab");
+    world_api_check_self(lua, "prefab");
+    argument_check_no_surplus(lua, 2, "world:prefab(name)");
+    api_names_check_prefab(lua, 2, "prefab");
     return push_named(lua, "prefab", functions);
 }
 
 static System *check_system(lua_State *lua, int index, const char *what)
 {
     const Schedule *schedule = &vm_world(lua)->ecs.schedule;
-    const char *name = vm_check_string(lua, index, what, "a system's name");
+    const char *name = argument_check_string(lua, index, what, "a system's name");
     System *system = schedule_find(schedule, name);
     if (!system) {
-        schedule_explain_unknown(schedule, name, vm_message(vm_of(lua)));
-        vm_raise(lua);
+        schedule_explain_unknown(schedule, name, error_message(vm_of(lua)));
+        error_raise_message(lua);
     }
     return system;
 }
 
 static System *check_enabled_key(lua_State *lua)
 {
-    const char *key = vm_check_string(lua, 2, "a system", "a name for a key");
+    const char *key = argument_check_string(lua, 2, "a system", "a name for a key");
     if (strcmp(key, "enabled") != 0) {
-        vm_error(lua, "a system has no '%s' here; did you mean 'enabled'?", key);
+        error_raise(lua, "a system has no '%s' here; did you mean 'enabled'?", key);
     }
     lua_getiuservalue(lua, 1, 1);
     return check_system(lua, -1, "system");
@@ -101,48 +106,49 @@ static int assign_to_system(lua_State *lua)
     System *system = check_enabled_key(lua);
     vm_world_to_change(lua);
     if (!lua_isboolean(lua, 3)) {
-        vm_argument_error(lua, 3, "'enabled'", "true or false");
+        argument_error(lua, 3, "'enabled'", "true or false");
     }
     system->state.enabled = lua_toboolean(lua, 3);
     return 0;
 }
 
-int world_system(lua_State *lua)
+int world_api_system(lua_State *lua)
 {
     static const luaL_Reg functions[] = {{"__index", index_system},
                                          {"__newindex", assign_to_system},
                                          {"__tostring", named_to_string},
                                          {NULL, NULL}};
-    check_world_self(lua, "system");
-    vm_check_no_surplus(lua, 2, "world:system(name)");
+    world_api_check_self(lua, "system");
+    argument_check_no_surplus(lua, 2, "world:system(name)");
     check_system(lua, 2, "system");
     return push_named(lua, "system", functions);
 }
 
-int world_reorder(lua_State *lua)
+int world_api_reorder(lua_State *lua)
 {
     static const char *const keys[] = {"before", "after"};
-    check_world_self(lua, "reorder");
-    vm_check_no_surplus(lua, 3, "world:reorder(name, {before = other})");
+    world_api_check_self(lua, "reorder");
+    argument_check_no_surplus(lua, 3, "world:reorder(name, {before = other})");
     Schedule *schedule = &vm_world_to_change(lua)->ecs.schedule;
     System *system = check_system(lua, 2, "reorder");
     if (!lua_istable(lua, 3)) {
-        vm_argument_error(lua, 3, "reorder", "{before = name} or {after = name}");
+        argument_error(lua, 3, "reorder", "{before = name} or {after = name}");
     }
-    vm_check_keys(lua, 3, "reorder's table", keys, COUNT_OF(keys));
+    argument_check_keys(lua, 3, "reorder's table", keys, COUNT_OF(keys));
     bool before = lua_getfield(lua, 3, "before") != LUA_TNIL;
     bool after = lua_getfield(lua, 3, "after") != LUA_TNIL;
     if (before == after) {
-        vm_error(lua, "reorder takes one of 'before' and 'after'");
+        error_raise(lua, "reorder takes one of 'before' and 'after'");
     }
     const System *anchor = check_system(lua, after ? -1 : -2, "reorder");
     if (anchor == system) {
-        vm_error(lua, "'%s' can't be put next to itself", system->spec->name);
+        error_raise(lua, "'%s' can't be put next to itself", system->spec->name);
     }
     if (anchor->spec->phase != system->spec->phase) {
-        vm_error(lua, "'%s' is in phase '%s' and '%s' in phase '%s'; reorder works within a phase",
-                 system->spec->name, PHASE_NAMES[system->spec->phase], anchor->spec->name,
-                 PHASE_NAMES[anchor->spec->phase]);
+        error_raise(lua,
+                    "'%s' is in phase '%s' and '%s' in phase '%s'; reorder works within a phase",
+                    system->spec->name, PHASE_NAMES[system->spec->phase], anchor->spec->name,
+                    PHASE_NAMES[anchor->spec->phase]);
     }
     schedule_move(schedule, system, anchor, after);
     return 0;

@@ -1,7 +1,14 @@
-/* Lists, maps and records as scripts see them. A view refers to the container itself, so changes
- * are in place and an item stays the same item when others move. Storing a view stores a copy. */
+/* Lists, maps and records as scripts see them. A proxy refers to the container itself, so changes
+ * are in place and an item stays the same item when others move. Storing a proxy stores a copy. */
+#include "script/api/proxies.h"
+
 #include "instance/link_scope.h"
 #include "script/api/handles.h"
+#include "script/api/marshal.h"
+#include "script/arguments.h"
+#include "script/errors.h"
+#include "script/vm.h"
+#include "types/explain.h"
 
 #include <string.h>
 
@@ -20,38 +27,38 @@ typedef struct Edit {
     const Value *reordered; /* All the items. */
 } Edit;
 
-static const char VIEW_METATABLE = 0;
+static const char PROXY_METATABLE = 0;
 
-ContainerProxy *push_empty_view(lua_State *lua, const Type *type, const ProxyOrigin *origin)
+ContainerProxy *proxy_push_empty(lua_State *lua, const Type *type, const ProxyOrigin *origin)
 {
     Vm *vm = vm_of(lua);
-    ContainerProxy *view = lua_newuserdatauv(lua, sizeof *view, 0);
-    *view = (ContainerProxy){type, NULL, *origin, vm->views, &vm->views};
-    if (view->next) {
-        view->next->link = &view->next;
+    ContainerProxy *proxy = lua_newuserdatauv(lua, sizeof *proxy, 0);
+    *proxy = (ContainerProxy){type, NULL, *origin, vm->proxies, &vm->proxies};
+    if (proxy->next) {
+        proxy->next->link = &proxy->next;
     }
-    vm->views = view;
-    lua_rawgetp(lua, LUA_REGISTRYINDEX, &VIEW_METATABLE);
+    vm->proxies = proxy;
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &PROXY_METATABLE);
     lua_setmetatable(lua, -2);
-    return view;
+    return proxy;
 }
 
-static void release(ContainerProxy *view)
+static void release(ContainerProxy *proxy)
 {
-    if (view->type) {
-        value_release(view->type, (Value){.container = view->container});
-        *view->link = view->next;
-        if (view->next) {
-            view->next->link = view->link;
+    if (proxy->type) {
+        value_release(proxy->type, (Value){.container = proxy->container});
+        *proxy->link = proxy->next;
+        if (proxy->next) {
+            proxy->next->link = proxy->link;
         }
-        *view = (ContainerProxy){0};
+        *proxy = (ContainerProxy){0};
     }
 }
 
-void vm_release_views(Vm *vm)
+void proxy_release_all(Vm *vm)
 {
-    while (vm->views) {
-        release(vm->views);
+    while (vm->proxies) {
+        release(vm->proxies);
     }
 }
 
@@ -61,105 +68,108 @@ static int collect(lua_State *lua)
     return 0;
 }
 
-ContainerProxy *to_view(lua_State *lua, int index)
+ContainerProxy *proxy_at(lua_State *lua, int index)
 {
-    ContainerProxy *view = lua_touserdata(lua, index);
+    ContainerProxy *proxy = lua_touserdata(lua, index);
     if (lua_type(lua, index) != LUA_TUSERDATA || !lua_getmetatable(lua, index)) {
         return NULL;
     }
-    lua_rawgetp(lua, LUA_REGISTRYINDEX, &VIEW_METATABLE);
-    bool is_view = lua_rawequal(lua, -1, -2);
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &PROXY_METATABLE);
+    bool is_proxy = lua_rawequal(lua, -1, -2);
     lua_pop(lua, 2);
-    return is_view ? view : NULL;
+    return is_proxy ? proxy : NULL;
 }
 
-static ContainerProxy *check_current(lua_State *lua, ContainerProxy *view)
+static ContainerProxy *check_current(lua_State *lua, ContainerProxy *proxy)
 {
-    if (!view->type) {
-        vm_error(lua, "this was read from the world before a reload; read it again");
+    if (!proxy->type) {
+        error_raise(lua, "this was read from the world before a reload; read it again");
     }
-    return view;
+    return proxy;
 }
 
-ContainerProxy *check_view_to_change(lua_State *lua, int index)
+ContainerProxy *proxy_check_writable(lua_State *lua, int index)
 {
-    ContainerProxy *view = check_current(lua, lua_touserdata(lua, index));
-    if (view->origin.read_only) {
-        vm_error(lua, "%s is read-only here; copy what you need into a table", view->origin.name);
+    ASSERT(proxy_at(lua, index));
+    ContainerProxy *proxy = check_current(lua, lua_touserdata(lua, index));
+    if (proxy->origin.read_only) {
+        error_raise(lua, "%s is read-only here; copy what you need into a table",
+                    proxy->origin.name);
     }
     vm_world_to_change(lua);
-    return view;
+    return proxy;
 }
 
-static lua_Integer check_position(lua_State *lua, const ContainerProxy *view, int index)
+static lua_Integer check_position(lua_State *lua, const ContainerProxy *proxy, int index)
 {
     int is_integer = 0;
     lua_Integer position =
         lua_type(lua, index) == LUA_TNUMBER ? lua_tointegerx(lua, index, &is_integer) : 0;
     if (!is_integer) {
-        vm_argument_error(lua, index, view->origin.name, "a whole number for an index");
+        argument_error(lua, index, proxy->origin.name, "a whole number for an index");
     }
     return position;
 }
 
 /* Whether the key at 2 is there. *at is then its place, or else where it would go. */
-static bool locate(lua_State *lua, const ContainerProxy *view, uint32_t *at)
+static bool locate(lua_State *lua, const ContainerProxy *proxy, uint32_t *at)
 {
-    if (view->type->kind == KIND_LIST) {
-        lua_Integer position = check_position(lua, view, 2);
-        *at = position >= 1 && position <= view->container->count + (lua_Integer)1
+    if (proxy->type->kind == KIND_LIST) {
+        lua_Integer position = check_position(lua, proxy, 2);
+        *at = position >= 1 && position <= proxy->container->count + (lua_Integer)1
                   ? (uint32_t)position - 1
                   : NOT_FOUND;
-        return *at < view->container->count;
+        return *at < proxy->container->count;
     }
     if (lua_type(lua, 2) != LUA_TSTRING) {
-        vm_argument_error(lua, 2, view->origin.name, "a string for a key");
+        argument_error(lua, 2, proxy->origin.name, "a string for a key");
     }
     size_t length;
     const char *key = lua_tolstring(lua, 2, &length);
-    if (view->type->kind == KIND_MAP) {
-        return container_find_key(view->container, key, length, at);
+    if (proxy->type->kind == KIND_MAP) {
+        return container_find_key(proxy->container, key, length, at);
     }
-    *at = type_find_field(view->type, key, length);
+    *at = type_find_field(proxy->type, key, length);
     if (*at == NOT_FOUND) {
-        explain_unknown_field(view->type, &(FieldPath){.name = view->origin.name}, key,
-                              vm_message(vm_of(lua)));
-        vm_raise(lua);
+        explain_unknown_field(proxy->type, &(FieldPath){.name = proxy->origin.name}, key,
+                              error_message(vm_of(lua)));
+        error_raise_message(lua);
     }
     return true;
 }
 
-static void push_item(lua_State *lua, const ContainerProxy *view, uint32_t at)
+static void push_item(lua_State *lua, const ContainerProxy *proxy, uint32_t at)
 {
-    ProxyOrigin origin = view->origin;
-    if (view->type->kind == KIND_RECORD) {
-        origin.name = view->type->fields[at].name;
+    ProxyOrigin origin = proxy->origin;
+    if (proxy->type->kind == KIND_RECORD) {
+        origin.name = proxy->type->fields[at].name;
     }
-    push_value(lua, type_of_item(view->type, at), view->container->items[at], &origin);
+    marshal_to_lua(lua, type_of_item(proxy->type, at), proxy->container->items[at], &origin);
 }
 
-static int index_view(lua_State *lua)
+static int index_proxy(lua_State *lua)
 {
-    const ContainerProxy *view = check_current(lua, lua_touserdata(lua, 1));
+    const ContainerProxy *proxy = check_current(lua, lua_touserdata(lua, 1));
     uint32_t at;
-    if (locate(lua, view, &at)) {
-        push_item(lua, view, at);
+    if (locate(lua, proxy, &at)) {
+        push_item(lua, proxy, at);
     } else {
         lua_pushnil(lua);
     }
     return 1;
 }
 
-static Value check_item(lua_State *lua, const ContainerProxy *view, uint32_t at, int index)
+static Value check_item(lua_State *lua, const ContainerProxy *proxy, uint32_t at, int index)
 {
     Vm *vm = vm_of(lua);
     LinkScope scope;
     ConvertOptions options = {.resolver = link_scope_init(&scope, vm->instance, RESOURCE_SLOT)};
-    FieldPath field_path = {&(FieldPath){.name = view->origin.name},
-                            view->type->kind == KIND_LIST ? NULL : lua_tostring(lua, 2), at + 1};
+    FieldPath field_path = {&(FieldPath){.name = proxy->origin.name},
+                            proxy->type->kind == KIND_LIST ? NULL : lua_tostring(lua, 2), at + 1};
     Value item;
-    if (!take_value(vm, index, type_of_item(view->type, at), NULL, &options, &field_path, &item)) {
-        vm_raise(lua);
+    if (!marshal_from_lua(vm, index, type_of_item(proxy->type, at), NULL, &options, &field_path,
+                          &item)) {
+        error_raise_message(lua);
     }
     return item;
 }
@@ -170,7 +180,7 @@ static void note_write(const Vm *vm, const ProxyOrigin *origin)
     if (origin->owner == 0) {
         return;
     }
-    const SchemaBinding *binding = binding_of(vm, origin->owner);
+    const SchemaBinding *binding = handle_binding(vm, origin->owner);
     if (handle_is_present(vm, binding, origin->owner)) {
         uint32_t slot = entity_slot(origin->owner);
         store_note_write(vm->store, binding->pool, origin->field, slot,
@@ -180,24 +190,24 @@ static void note_write(const Vm *vm, const ProxyOrigin *origin)
 
 /* Every change to a container is made here, so that the store learns of each. Takes over the edit's
  * key and item, even if it raises. */
-static void apply_edit(lua_State *lua, const ContainerProxy *view, Edit edit)
+static void apply_edit(lua_State *lua, const ContainerProxy *proxy, Edit edit)
 {
-    ASSERT(view->type && !view->origin.read_only);
-    Container *container = view->container;
+    ASSERT(proxy->type && !proxy->origin.read_only);
+    Container *container = proxy->container;
     switch (edit.kind) {
     case EDIT_ASSIGN:
-        value_release(type_of_item(view->type, edit.at), container->items[edit.at]);
+        value_release(type_of_item(proxy->type, edit.at), container->items[edit.at]);
         container->items[edit.at] = edit.item;
         break;
     case EDIT_INSERT:
         if (!container_insert(container, edit.at, edit.key, edit.item)) {
             string_release(edit.key);
-            value_release(view->type->of, edit.item);
-            vm_raise_out_of_memory(lua);
+            value_release(proxy->type->of, edit.item);
+            error_raise_out_of_memory(lua);
         }
         break;
     case EDIT_REMOVE:
-        value_release(view->type->of, container_take(container, edit.at));
+        value_release(proxy->type->of, container_take(container, edit.at));
         break;
     case EDIT_REORDER:
         for (uint32_t i = 0; i < container->count; i++) {
@@ -205,21 +215,21 @@ static void apply_edit(lua_State *lua, const ContainerProxy *view, Edit edit)
         }
         break;
     }
-    note_write(vm_of(lua), &view->origin);
+    note_write(vm_of(lua), &proxy->origin);
 }
 
-static void insert_item(lua_State *lua, const ContainerProxy *view, uint32_t at, int index)
+static void insert_item(lua_State *lua, const ContainerProxy *proxy, uint32_t at, int index)
 {
-    Edit edit = {.kind = EDIT_INSERT, .at = at, .item = check_item(lua, view, at, index)};
-    if (view->type->kind == KIND_MAP) {
+    Edit edit = {.kind = EDIT_INSERT, .at = at, .item = check_item(lua, proxy, at, index)};
+    if (proxy->type->kind == KIND_MAP) {
         size_t length;
         const char *name = lua_tolstring(lua, 2, &length);
-        if (!string_create(vm_of(lua)->host->memory, name, length, &edit.key)) {
-            value_release(view->type->of, edit.item);
-            vm_raise_out_of_memory(lua);
+        if (!string_create(vm_of(lua)->config->memory, name, length, &edit.key)) {
+            value_release(proxy->type->of, edit.item);
+            error_raise_out_of_memory(lua);
         }
     }
-    apply_edit(lua, view, edit);
+    apply_edit(lua, proxy, edit);
 }
 
 static bool takes_nil(const Type *type)
@@ -227,86 +237,86 @@ static bool takes_nil(const Type *type)
     return type->kind == KIND_ENTITY || type->kind == KIND_PREFAB;
 }
 
-static int assign_to_view(lua_State *lua)
+static int assign_to_proxy(lua_State *lua)
 {
-    const ContainerProxy *view = check_view_to_change(lua, 1);
-    TypeKind kind = view->type->kind;
+    const ContainerProxy *proxy = proxy_check_writable(lua, 1);
+    TypeKind kind = proxy->type->kind;
     uint32_t at;
-    bool present = locate(lua, view, &at);
-    bool removes =
-        lua_isnil(lua, 3) &&
-        (kind == KIND_MAP || (kind == KIND_LIST && (!present || at + 1 == view->container->count)));
+    bool present = locate(lua, proxy, &at);
+    bool removes = lua_isnil(lua, 3) &&
+                   (kind == KIND_MAP ||
+                    (kind == KIND_LIST && (!present || at + 1 == proxy->container->count)));
     if (removes && present) {
-        apply_edit(lua, view, (Edit){.kind = EDIT_REMOVE, .at = at});
-    } else if (present && kind == KIND_LIST && lua_isnil(lua, 3) && !takes_nil(view->type->of)) {
-        vm_error(lua, "%s[%u] = nil would leave a gap; use table.remove", view->origin.name,
-                 at + 1);
+        apply_edit(lua, proxy, (Edit){.kind = EDIT_REMOVE, .at = at});
+    } else if (present && kind == KIND_LIST && lua_isnil(lua, 3) && !takes_nil(proxy->type->of)) {
+        error_raise(lua, "%s[%u] = nil would leave a gap; use table.remove", proxy->origin.name,
+                    at + 1);
     } else if (present) {
-        apply_edit(lua, view,
-                   (Edit){.kind = EDIT_ASSIGN, .at = at, .item = check_item(lua, view, at, 3)});
+        apply_edit(lua, proxy,
+                   (Edit){.kind = EDIT_ASSIGN, .at = at, .item = check_item(lua, proxy, at, 3)});
     } else if (!removes && at == NOT_FOUND) {
-        vm_error(lua, "%s[%lld] would leave a gap: the list has %u items", view->origin.name,
-                 lua_tointeger(lua, 2), view->container->count);
+        error_raise(lua, "%s[%lld] would leave a gap: the list has %u items", proxy->origin.name,
+                    lua_tointeger(lua, 2), proxy->container->count);
     } else if (!removes) {
-        insert_item(lua, view, at, 3);
+        insert_item(lua, proxy, at, 3);
     }
     return 0;
 }
 
 static const ContainerProxy *check_list(lua_State *lua, const char *function)
 {
-    const ContainerProxy *view = check_view_to_change(lua, 1);
-    if (view->type->kind != KIND_LIST) {
-        vm_argument_error(lua, 1, function, "a list");
+    const ContainerProxy *proxy = proxy_check_writable(lua, 1);
+    if (proxy->type->kind != KIND_LIST) {
+        argument_error(lua, 1, function, "a list");
     }
-    return view;
+    return proxy;
 }
 
-int view_insert(lua_State *lua)
+int proxy_insert(lua_State *lua)
 {
-    const ContainerProxy *view = check_list(lua, "table.insert");
-    lua_Integer end = view->container->count + (lua_Integer)1;
+    const ContainerProxy *proxy = check_list(lua, "table.insert");
+    lua_Integer end = proxy->container->count + (lua_Integer)1;
     int arguments = lua_gettop(lua);
     if (arguments != 2 && arguments != 3) {
-        vm_error(lua, "table.insert takes a list, an optional position and a value");
+        error_raise(lua, "table.insert takes a list, an optional position and a value");
     }
-    lua_Integer position = arguments == 3 ? check_position(lua, view, 2) : end;
+    lua_Integer position = arguments == 3 ? check_position(lua, proxy, 2) : end;
     luaL_argcheck(lua, position >= 1 && position <= end, 2, "position out of bounds");
-    insert_item(lua, view, (uint32_t)position - 1, arguments);
+    insert_item(lua, proxy, (uint32_t)position - 1, arguments);
     return 0;
 }
 
-int view_remove(lua_State *lua)
+int proxy_remove(lua_State *lua)
 {
-    const ContainerProxy *view = check_list(lua, "table.remove");
-    lua_Integer count = view->container->count;
-    lua_Integer position = lua_isnoneornil(lua, 2) ? count : check_position(lua, view, 2);
+    const ContainerProxy *proxy = check_list(lua, "table.remove");
+    lua_Integer count = proxy->container->count;
+    lua_Integer position = lua_isnoneornil(lua, 2) ? count : check_position(lua, proxy, 2);
     luaL_argcheck(lua, position == count || (position >= 1 && position <= count + 1), 2,
                   "position out of bounds");
     if (position < 1 || position > count) {
         lua_pushnil(lua);
         return 1;
     }
-    push_item(lua, view, (uint32_t)position - 1);
-    apply_edit(lua, view, (Edit){.kind = EDIT_REMOVE, .at = (uint32_t)position - 1});
+    push_item(lua, proxy, (uint32_t)position - 1);
+    apply_edit(lua, proxy, (Edit){.kind = EDIT_REMOVE, .at = (uint32_t)position - 1});
     return 1;
 }
 
 /* Moves the items themselves, so that proxies of them stay proxies of the list's items. */
-void permute_view(lua_State *lua, const uint32_t *positions, size_t count)
+void proxy_permute(lua_State *lua, const uint32_t *positions, size_t count)
 {
-    const ContainerProxy *view = check_view_to_change(lua, 1);
-    if (view->container->count != count) {
-        vm_error(lua, "the list changed while it was being sorted");
+    const ContainerProxy *proxy = proxy_check_writable(lua, 1);
+    if (proxy->container->count != count) {
+        error_raise(lua, "the list changed while it was being sorted");
     }
     Value *reordered = lua_newuserdatauv(lua, count * sizeof(Value), 0);
     for (size_t i = 0; i < count; i++) {
-        reordered[i] = view->container->items[positions[i] - 1];
+        reordered[i] = proxy->container->items[positions[i] - 1];
     }
-    apply_edit(lua, view, (Edit){.kind = EDIT_REORDER, .reordered = reordered});
+    apply_edit(lua, proxy, (Edit){.kind = EDIT_REORDER, .reordered = reordered});
 }
 
-static int view_length(lua_State *lua)
+static int proxy_length(lua_State *lua)
 {
     lua_pushinteger(lua, check_current(lua, lua_touserdata(lua, 1))->container->count);
     return 1;
@@ -315,58 +325,58 @@ static int view_length(lua_State *lua)
 /* A map goes on from where its last key is or was, so keys may be removed along the way. */
 static int next_item(lua_State *lua)
 {
-    const ContainerProxy *view = check_current(lua, lua_touserdata(lua, lua_upvalueindex(1)));
+    const ContainerProxy *proxy = check_current(lua, lua_touserdata(lua, lua_upvalueindex(1)));
     uint32_t at = 0;
     lua_settop(lua, 2);
     if (!lua_isnil(lua, 2)) {
-        bool present = locate(lua, view, &at);
+        bool present = locate(lua, proxy, &at);
         at += present;
     }
-    if (at >= view->container->count) {
+    if (at >= proxy->container->count) {
         return 0;
     }
-    if (view->type->kind == KIND_LIST) {
+    if (proxy->type->kind == KIND_LIST) {
         lua_pushinteger(lua, at + 1);
-    } else if (view->type->kind == KIND_MAP) {
-        lua_pushlstring(lua, string_bytes(view->container->keys[at]),
-                        string_length(view->container->keys[at]));
+    } else if (proxy->type->kind == KIND_MAP) {
+        lua_pushlstring(lua, string_bytes(proxy->container->keys[at]),
+                        string_length(proxy->container->keys[at]));
     } else {
-        lua_pushstring(lua, view->type->fields[at].name);
+        lua_pushstring(lua, proxy->type->fields[at].name);
     }
-    push_item(lua, view, at);
+    push_item(lua, proxy, at);
     return 2;
 }
 
-static int view_pairs(lua_State *lua)
+static int proxy_pairs(lua_State *lua)
 {
     lua_settop(lua, 1);
     lua_pushcclosure(lua, next_item, 1);
     return 1;
 }
 
-static int views_equal(lua_State *lua)
+static int proxies_equal(lua_State *lua)
 {
-    const ContainerProxy *a = to_view(lua, 1);
-    const ContainerProxy *b = to_view(lua, 2);
+    const ContainerProxy *a = proxy_at(lua, 1);
+    const ContainerProxy *b = proxy_at(lua, 2);
     lua_pushboolean(lua, a && b && a->container && a->container == b->container);
     return 1;
 }
 
-static int view_to_string(lua_State *lua)
+static int proxy_to_string(lua_State *lua)
 {
-    const ContainerProxy *view = check_current(lua, lua_touserdata(lua, 1));
+    const ContainerProxy *proxy = check_current(lua, lua_touserdata(lua, 1));
     Buffer *text = &vm_of(lua)->text;
     buffer_clear(text);
-    value_describe(text, view->type, (Value){.container = view->container});
-    return push_text(lua, text);
+    value_describe(text, proxy->type, (Value){.container = proxy->container});
+    return vm_push_text(lua, text);
 }
 
-void open_views(lua_State *lua)
+void proxy_open(lua_State *lua)
 {
-    static const luaL_Reg functions[] = {{"__index", index_view}, {"__newindex", assign_to_view},
-                                         {"__len", view_length},  {"__pairs", view_pairs},
-                                         {"__eq", views_equal},   {"__tostring", view_to_string},
-                                         {"__gc", collect},       {NULL, NULL}};
-    new_hidden_metatable(lua, "container", functions);
-    lua_rawsetp(lua, LUA_REGISTRYINDEX, &VIEW_METATABLE);
+    static const luaL_Reg functions[] = {{"__index", index_proxy}, {"__newindex", assign_to_proxy},
+                                         {"__len", proxy_length},  {"__pairs", proxy_pairs},
+                                         {"__eq", proxies_equal},  {"__tostring", proxy_to_string},
+                                         {"__gc", collect},        {NULL, NULL}};
+    vm_new_metatable(lua, "container", functions);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &PROXY_METATABLE);
 }

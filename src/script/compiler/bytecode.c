@@ -1,3 +1,4 @@
+/* Decodes a dumped Lua function. */
 #include "script/compiler/bytecode.h"
 
 #include <lua.h>

@@ -1,4 +1,8 @@
 /* Tells an author whether a system is a kernel, and which lines stand in the way. */
+#include "script/compiler/vector/kernel_cache.h"
+#include "script/error_reports.h"
+#include "script/errors.h"
+#include "script/script_system.h"
 #include "script/systems.h"
 
 typedef struct Explanation {
@@ -6,17 +10,17 @@ typedef struct Explanation {
     Buffer *out;
 } Explanation;
 
-bool is_script_system(const SystemSpec *spec)
+bool script_system_owns(const SystemSpec *spec)
 {
-    return spec->run == script_system_run;
+    return spec->run == systems_run_turn;
 }
 
-SourceLoc script_place_of(const SystemSpec *spec, const char *key)
+SourceLoc script_system_place_of(const SystemSpec *spec, const char *key)
 {
     if (!spec->place.source) {
         return spec->place;
     }
-    SourceLoc place = place_of_word(spec->place.source, spec->place.line, key);
+    SourceLoc place = error_report_find_word(spec->place.source, spec->place.line, key);
     return place.column > 0 ? place : spec->place;
 }
 
@@ -34,8 +38,8 @@ static int explain_each(lua_State *lua)
     const Explanation *explanation = lua_touserdata(lua, 1);
     ScriptSystem *system = explanation->system;
     lua_rawgeti(lua, LUA_REGISTRYINDEX, system->callbacks[CALLBACK_EACH]);
-    const Kernel *kernel = kernels_choose(lua, &system->kernels, system->spec.aspect);
-    require_memory(lua, kernel != NULL);
+    const Kernel *kernel = kernel_cache_choose(lua, &system->kernels, system->spec.aspect);
+    error_check_memory(lua, kernel != NULL);
     if (kernel->is_too_large) {
         buffer_add(explanation->out, "Lua VM, because 'each' is too large to translate\n");
         return 0;
@@ -55,16 +59,16 @@ static int explain_each(lua_State *lua)
 
 bool script_system_explain(const SystemSpec *spec, Buffer *out)
 {
-    ASSERT(is_script_system(spec));
+    ASSERT(script_system_owns(spec));
     ScriptSystem *system = spec->context;
     if (system->callbacks[CALLBACK_EACH] == LUA_REFNIL) {
         buffer_add(out, "Lua VM, with no 'each'\n");
     } else if (spec->phase == PHASE_DRAW) {
         buffer_add(out, "Lua VM, as every draw system is\n");
-    } else if (system->vm->host->no_kernels) {
+    } else if (system->vm->config->no_kernels) {
         buffer_add(out, "Lua VM, since kernels are off\n");
     } else {
-        return protect_system(system, explain_each, &(Explanation){system, out});
+        return systems_protect(system, explain_each, &(Explanation){system, out});
     }
     return true;
 }

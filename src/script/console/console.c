@@ -1,6 +1,15 @@
 /* The console: a Lua state of its own, so that its globals outlive reloads, with the commands that
  * move the world. */
+#include "script/console/console.h"
+
 #include "save/save.h"
+#include "script/api/names.h"
+#include "script/api/proxies.h"
+#include "script/arguments.h"
+#include "script/chunks.h"
+#include "script/errors.h"
+#include "script/require.h"
+#include "script/sandbox.h"
 #include "script/vm.h"
 
 #include <inttypes.h>
@@ -15,8 +24,8 @@ typedef struct Statement {
 void vm_move_console(Vm *vm, Definition *definition, Instance *instance)
 {
     ASSERT(vm->is_console);
-    vm_release_views(vm);
-    vm_unbind(vm);
+    proxy_release_all(vm);
+    api_names_unbind(vm);
     vm->epoch++;
     if (!vm->for_tests) {
         /* What the console requires is read again, since it may have been edited too. */
@@ -33,9 +42,9 @@ static void catch_up(lua_State *lua)
     Vm *vm = vm_of(lua);
     if (!vm->bound) {
         if (!vm->for_tests) {
-            forget_modules(lua);
+            require_forget_modules(lua);
         }
-        vm_bind_names(lua);
+        api_names_bind(lua);
         vm_attach(vm, vm->next_instance);
     }
 }
@@ -45,8 +54,8 @@ static void raise_unless(lua_State *lua, bool succeeded)
     Vm *vm = vm_of(lua);
     catch_up(lua);
     if (!succeeded) {
-        require_memory(lua, !vm->text.failed);
-        vm_raise_rendered(lua, buffer_string(&vm->text));
+        error_check_memory(lua, !vm->text.failed);
+        error_raise_rendered(lua, buffer_string(&vm->text));
     }
 }
 
@@ -60,16 +69,16 @@ static Buffer *error_text(lua_State *lua)
 
 static int console_step(lua_State *lua)
 {
-    const VmConfig *host = vm_of(lua)->host;
+    const VmConfig *config = vm_of(lua)->config;
     int whole = true;
     lua_Integer count = lua_isnoneornil(lua, 1) ? 1 : lua_tointegerx(lua, 1, &whole);
-    vm_check_no_surplus(lua, 1, "step(ticks)");
+    argument_check_no_surplus(lua, 1, "step(ticks)");
     if (!whole || count < 0 || lua_type(lua, 1) == LUA_TSTRING) {
-        vm_argument_error(lua, 1, "step", "a number of ticks");
+        argument_error(lua, 1, "step", "a number of ticks");
     }
-    for (; count > 0 && !host->requests.quit; count--) {
+    for (; count > 0 && !config->requests.quit; count--) {
         vm_check_interrupt(lua);
-        raise_unless(lua, host->console.step(host->context, error_text(lua)));
+        raise_unless(lua, config->console.step(config->context, error_text(lua)));
     }
     return 0;
 }
@@ -77,8 +86,8 @@ static int console_step(lua_State *lua)
 static int console_reload(lua_State *lua)
 {
     const Vm *vm = vm_of(lua);
-    vm_check_no_surplus(lua, 0, "reload()");
-    bool reloaded = vm->host->console.reload(vm->host->context, error_text(lua));
+    argument_check_no_surplus(lua, 0, "reload()");
+    bool reloaded = vm->config->console.reload(vm->config->context, error_text(lua));
     catch_up(lua);
     lua_pushboolean(lua, reloaded);
     if (reloaded) {
@@ -90,27 +99,27 @@ static int console_reload(lua_State *lua)
 
 static const char *check_path(lua_State *lua, const char *command, const char *usage)
 {
-    vm_check_no_surplus(lua, 1, usage);
+    argument_check_no_surplus(lua, 1, usage);
     if (lua_rawlen(lua, 1) == 0) {
-        vm_argument_error(lua, 1, command, "a file's path");
+        argument_error(lua, 1, command, "a file's path");
     }
-    return vm_check_string(lua, 1, command, "a file's path");
+    return argument_check_string(lua, 1, command, "a file's path");
 }
 
 static int console_save(lua_State *lua)
 {
-    const VmConfig *host = vm_of(lua)->host;
-    raise_unless(lua, host->console.save(host->context, check_path(lua, "save", "save(path)"),
-                                         error_text(lua)));
+    const VmConfig *config = vm_of(lua)->config;
+    raise_unless(lua, config->console.save(config->context, check_path(lua, "save", "save(path)"),
+                                           error_text(lua)));
     return 0;
 }
 
 static int console_restore(lua_State *lua)
 {
-    const VmConfig *host = vm_of(lua)->host;
-    raise_unless(lua,
-                 host->console.restore(host->context, check_path(lua, "restore", "restore(path)"),
-                                       error_text(lua)));
+    const VmConfig *config = vm_of(lua)->config;
+    raise_unless(lua, config->console.restore(config->context,
+                                              check_path(lua, "restore", "restore(path)"),
+                                              error_text(lua)));
     return 0;
 }
 
@@ -118,25 +127,25 @@ static int console_hash(lua_State *lua)
 {
     uint64_t hash;
     char text[17];
-    vm_check_no_surplus(lua, 0, "hash()");
-    require_memory(lua, save_hash(vm_world(lua), &hash));
+    argument_check_no_surplus(lua, 0, "hash()");
+    error_check_memory(lua, save_hash(vm_world(lua), &hash));
     snprintf(text, sizeof text, "%016" PRIx64, hash);
     lua_pushstring(lua, text);
     return 1;
 }
 
-void open_console(lua_State *lua)
+void console_open(lua_State *lua)
 {
     static const luaL_Reg commands[] = {{"step", console_step}, {"reload", console_reload},
                                         {"save", console_save}, {"restore", console_restore},
                                         {"hash", console_hash}, {NULL, NULL}};
     for (const luaL_Reg *command = commands; command->name; command++) {
         lua_pushcfunction(lua, command->func);
-        set_global(lua, command->name);
+        sandbox_set_global(lua, command->name);
     }
-    open_console_library(lua);
+    console_open_library(lua);
     if (vm_of(lua)->for_tests) {
-        open_testing(lua);
+        console_open_tests(lua);
     }
 }
 
@@ -171,7 +180,7 @@ static int evaluate(lua_State *lua)
     if (status != LUA_OK) {
         return lua_error(lua);
     }
-    push_console_function(lua, "print");
+    console_push_function(lua, "print");
     lua_insert(lua, -2);
     int printer = lua_gettop(lua) - 1;
     lua_call(lua, 0, LUA_MULTRET);
@@ -200,7 +209,7 @@ static int complete(lua_State *lua)
 {
     const Completion *completion = lua_touserdata(lua, 1);
     catch_up(lua);
-    push_console_function(lua, "complete");
+    console_push_function(lua, "complete");
     lua_pushstring(lua, completion->text);
     lua_call(lua, 1, 1);
     buffer_add(completion->names, lua_tostring(lua, -1));

@@ -1,5 +1,12 @@
 /* Loads console.lua, and tells it what scripts can't find out for themselves. */
 #include "module/module.h"
+#include "script/api/entity.h"
+#include "script/api/handles.h"
+#include "script/api/proxies.h"
+#include "script/api/world.h"
+#include "script/chunks.h"
+#include "script/console/console.h"
+#include "script/errors.h"
 #include "script/vm.h"
 
 #include <string.h>
@@ -10,17 +17,17 @@ static const char LIBRARY = 0;
 
 static int kind_of(lua_State *lua)
 {
-    const ContainerProxy *view = to_view(lua, 1);
+    const ContainerProxy *proxy = proxy_at(lua, 1);
     Pool *pool;
     uint32_t row;
-    uint64_t handle = to_handle(lua, 1);
+    uint64_t handle = handle_at(lua, 1);
     const char *kind = luaL_typename(lua, 1);
-    if (to_entity(lua, 1) != 0) {
+    if (handle_entity_at(lua, 1) != 0) {
         kind = "entity";
     } else if (handle != 0 && handle_locate(vm_of(lua), handle, &pool, &row)) {
         kind = "component";
-    } else if (view && view->type) {
-        kind = KIND_NAMES[view->type->kind];
+    } else if (proxy && proxy->type) {
+        kind = KIND_NAMES[proxy->type->kind];
     }
     lua_pushstring(lua, kind);
     return 1;
@@ -55,7 +62,7 @@ static void add_members(lua_State *lua, const Api *api, SchemaKind kind, bool me
 static void add_module_methods(lua_State *lua)
 {
     const Vm *vm = vm_of(lua);
-    for (const Module *const *module = vm->host->modules; *module; module++) {
+    for (const Module *const *module = vm->config->modules; *module; module++) {
         for (const ModuleFunction *function = (*module)->functions; function && function->name;
              function++) {
             if (strchr(function->name, ':') &&
@@ -131,20 +138,20 @@ static void push_copy_of_globals(lua_State *lua)
     lua_pop(lua, 1);
 }
 
-void open_console_library(lua_State *lua)
+void console_open_library(lua_State *lua)
 {
-    static const luaL_Reg host[] = {{"kind", kind_of}, {"names", names_of}, {NULL, NULL}};
-    require_memory(lua, luaL_loadbufferx(lua, CONSOLE_LUA, strlen(CONSOLE_LUA), "=" LIBRARY_CHUNK,
-                                         "t") == LUA_OK);
+    static const luaL_Reg helpers[] = {{"kind", kind_of}, {"names", names_of}, {NULL, NULL}};
+    error_check_memory(lua, luaL_loadbufferx(lua, CONSOLE_LUA, strlen(CONSOLE_LUA),
+                                             "=" LIBRARY_CHUNK, "t") == LUA_OK);
     push_copy_of_globals(lua);
     lua_setupvalue(lua, -2, 1);
     lua_newtable(lua);
-    luaL_setfuncs(lua, host, 0);
+    luaL_setfuncs(lua, helpers, 0);
     lua_call(lua, 1, 1);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &LIBRARY);
 }
 
-void push_console_function(lua_State *lua, const char *name)
+void console_push_function(lua_State *lua, const char *name)
 {
     lua_rawgetp(lua, LUA_REGISTRYINDEX, &LIBRARY);
     lua_getfield(lua, -1, name);

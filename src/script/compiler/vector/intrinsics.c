@@ -1,6 +1,14 @@
 /* The C functions that a kernel can do. Those of the standard library are known by their addresses,
  * so a script that replaces or renames one gets what it asked for. */
+#include "script/compiler/vector/intrinsics.h"
+
+#include "script/api/entity.h"
+#include "script/api/world.h"
+#include "script/compiler/vector/bail.h"
+#include "script/compiler/vector/symbol_numbers.h"
+#include "script/compiler/vector/symbols.h"
 #include "script/compiler/vector/translation.h"
+#include "script/compiler/vector/uniforms.h"
 
 #include <string.h>
 
@@ -9,7 +17,7 @@
 /* A call whose arguments, as far as the function takes numbers, are numbers. */
 typedef struct Call {
     Translation *t;
-    const Flow *path;
+    const Flow *flow;
     Values arguments;
     int variant;
     Symbol *second_result;
@@ -73,7 +81,7 @@ static Symbol *angle(Call *call)
 static Symbol *whole(const Call *call, NodeId real)
 {
     return symbol_of(call->t, SYMBOL_INTEGER,
-                     number_as_integer(call->t, call->path, as_float(call, real)));
+                     number_as_integer(call->t, call->flow, as_float(call, real)));
 }
 
 static Symbol *rounded(Call *call)
@@ -107,7 +115,7 @@ static Symbol *magnitude(Call *call)
     Symbol *number = call->arguments.items[0];
     if (number->kind == SYMBOL_INTEGER) {
         NodeId negative = op(call, OP_INT_LESS, number->ref, graph_integer(&t->graph, 0));
-        return symbol_choice(t, negative, symbol_negation(t, call->path, number), number);
+        return symbol_choice(t, negative, symbol_negation(t, call->flow, number), number);
     }
     Symbol *result = symbol_of(t, number->kind, op(call, OP_ABS, number->ref, NODE_ID_NONE));
     result->mask = number->mask;
@@ -120,9 +128,9 @@ static Symbol *extreme(Call *call)
     Symbol *best = call->arguments.items[0];
     for (uint32_t i = 1; i < call->arguments.count; i++) {
         Symbol *other = call->arguments.items[i];
-        NodeId wins = numbers_compare(call->t, call->path, OP_LESS, call->variant ? best : other,
-                                      call->variant ? other : best);
-        best = symbol_number(call->t, call->path, symbol_choice(call->t, wins, other, best));
+        NodeId wins = number_compare(call->t, call->flow, OP_LESS, call->variant ? best : other,
+                                     call->variant ? other : best);
+        best = symbol_number(call->t, call->flow, symbol_choice(call->t, wins, other, best));
     }
     return best;
 }
@@ -133,13 +141,13 @@ static Symbol *remainder_of(Call *call)
     const Symbol *a = call->arguments.items[0];
     const Symbol *b = call->arguments.items[1];
     if (a->kind == SYMBOL_INTEGER && b->kind == SYMBOL_INTEGER) {
-        bail_where(call->t, call->path, op(call, OP_INT_EQUAL, b->ref, graph_integer(graph, 0)),
+        bail_where(call->t, call->flow, op(call, OP_INT_EQUAL, b->ref, graph_integer(graph, 0)),
                    NULL);
         return symbol_of(call->t, SYMBOL_INTEGER,
                          graph_int_function(graph, INT_REMAINDER, a->ref, b->ref));
     }
     bail_where(
-        call->t, call->path, graph_and(graph, number_is_integer(a), number_is_integer(b)),
+        call->t, call->flow, graph_and(graph, number_is_integer(a), number_is_integer(b)),
         "takes math.fmod of a value that is an integer for some entities and a float for others");
     NodeId dividend = real_argument(call, 0);
     return as_float(call, graph_function(graph, REAL_FMOD, dividend, real_argument(call, 1)));
@@ -153,7 +161,7 @@ static Symbol *to_integer(Call *call)
     }
     NodeId integer =
         op(call, OP_REAL_TO_INT, op(call, OP_WIDEN, number->ref, NODE_ID_NONE), NODE_ID_NONE);
-    return symbol_choice(call->t, real_is_whole(call->t, number->ref),
+    return symbol_choice(call->t, number_real_is_whole(call->t, number->ref),
                          symbol_of(call->t, SYMBOL_INTEGER, integer), call->t->nil);
 }
 
@@ -168,9 +176,9 @@ static Symbol *unsigned_less(Call *call)
 {
     NodeId sign = graph_integer(&call->t->graph, INT64_MIN);
     NodeId a = op(call, OP_INT_XOR,
-                  number_as_integer(call->t, call->path, call->arguments.items[0]), sign);
+                  number_as_integer(call->t, call->flow, call->arguments.items[0]), sign);
     NodeId b = op(call, OP_INT_XOR,
-                  number_as_integer(call->t, call->path, call->arguments.items[1]), sign);
+                  number_as_integer(call->t, call->flow, call->arguments.items[1]), sign);
     return symbol_of(call->t, SYMBOL_BOOLEAN, op(call, OP_INT_LESS, a, b));
 }
 
@@ -215,7 +223,7 @@ static void make_known(lua_State *lua, lua_Integer what)
     lua_pop(lua, 1);
 }
 
-void declare_look_up(lua_State *lua)
+void intrinsics_declare_look_up(lua_State *lua)
 {
     lua_pushvalue(lua, -1);
     make_known(lua, KNOWN_LOOK_UP);
@@ -233,7 +241,7 @@ static void declare_methods(lua_State *lua, const Api *api, const char *const *n
     }
 }
 
-void open_intrinsics(lua_State *lua)
+void intrinsics_open(lua_State *lua)
 {
     lua_newtable(lua);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &KNOWN);
@@ -260,13 +268,13 @@ static bool call_math(Call *call, const Intrinsic *intrinsic, Values *results)
 {
     Values *arguments = &call->arguments;
     if (arguments->count < intrinsic->least) {
-        return bail_all(call->t, call->path, "gives math.%s too few arguments", intrinsic->name);
+        return bail_all(call->t, call->flow, "gives math.%s too few arguments", intrinsic->name);
     }
     arguments->count = arguments->count < intrinsic->most ? arguments->count : intrinsic->most;
     arguments->items =
         arena_duplicate(call->t->scratch, arguments->items, arguments->count, sizeof(Symbol *));
     for (uint32_t i = 0; i < arguments->count; i++) {
-        arguments->items[i] = symbol_number(call->t, call->path, arguments->items[i]);
+        arguments->items[i] = symbol_number(call->t, call->flow, arguments->items[i]);
         if (!arguments->items[i]) {
             return false;
         }
@@ -277,7 +285,7 @@ static bool call_math(Call *call, const Intrinsic *intrinsic, Values *results)
     return true;
 }
 
-static Symbol *call_look_up(Translation *t, const Flow *path, const Symbol *function,
+static Symbol *call_look_up(Translation *t, const Flow *flow, const Symbol *function,
                             Values arguments)
 {
     Uniform source = {.source = UNIFORM_CALL,
@@ -285,10 +293,10 @@ static Symbol *call_look_up(Translation *t, const Flow *path, const Symbol *func
                       .operand_count = arguments.count + 1};
     for (uint32_t i = 0; i < arguments.count; i++) {
         uint32_t operand = i + 1 < MAX_UNIFORM_OPERANDS
-                               ? symbol_uniform(t, symbol_within(t, path, arguments.items[i]))
+                               ? symbol_uniform(t, symbol_within(t, flow, arguments.items[i]))
                                : NOT_FOUND;
         if (operand == NOT_FOUND) {
-            return bail_all(t, path, "calls '%s' with an argument that it calculates",
+            return bail_all(t, flow, "calls '%s' with an argument that it calculates",
                             function->name);
         }
         source.operands[i + 1] = operand;
@@ -296,50 +304,50 @@ static Symbol *call_look_up(Translation *t, const Flow *path, const Symbol *func
     Symbol *result =
         symbol_from_source(t, source, arena_format(t->scratch, "%s()", function->name));
     if (result->kind == SYMBOL_OPAQUE) {
-        return bail_on(t, path, result, "");
+        return bail_on(t, flow, result, "");
     }
     return result;
 }
 
-static Symbol *call_method(Translation *t, const Flow *path, const Symbol *method, Values arguments)
+static Symbol *call_method(Translation *t, const Flow *flow, const Symbol *method, Values arguments)
 {
     bool on_self = arguments.count > 0 && arguments.items[0]->kind == SYMBOL_SELF;
     if (on_self && arguments.count == 1 && strcmp(method->name, "alive") == 0) {
         return symbol_of(t, SYMBOL_BOOLEAN, NODE_ID_ALL);
     }
     if (!on_self || arguments.count != 2 || strcmp(method->name, "has") != 0) {
-        return bail_all(t, path, "calls e:%s", method->name);
+        return bail_all(t, flow, "calls e:%s", method->name);
     }
-    Symbol *component = symbol_own_component(t, path, symbol_within(t, path, arguments.items[1]));
+    Symbol *component = symbol_own_component(t, flow, symbol_within(t, flow, arguments.items[1]));
     if (!component) {
         return NULL;
     }
-    return symbol_of(t, SYMBOL_BOOLEAN, symbol_truth(t, path, component));
+    return symbol_of(t, SYMBOL_BOOLEAN, symbol_truth(t, flow, component));
 }
 
 /* One of the values above, or -1. */
 static lua_Integer recognise(const Translation *t, const Symbol *function)
 {
     lua_rawgetp(t->lua, LUA_REGISTRYINDEX, &KNOWN);
-    lua_pushvalue(t->lua, uniform_index(&t->kernel->uniforms, function->uniform));
+    lua_pushvalue(t->lua, uniforms_stack_index(&t->kernel->uniforms, function->uniform));
     lua_Integer known = lua_rawget(t->lua, -2) == LUA_TNIL ? -1 : lua_tointeger(t->lua, -1);
     lua_pop(t->lua, 2);
     return known;
 }
 
-bool call_built_in(Translation *t, const Flow *path, const Symbol *function, Values arguments,
-                   Values *results)
+bool intrinsics_call(Translation *t, const Flow *flow, const Symbol *function, Values arguments,
+                     Values *results)
 {
     if (function->kind != SYMBOL_METHOD && function->kind != SYMBOL_OBJECT) {
-        return bail_on(t, path, function, "calls");
+        return bail_on(t, flow, function, "calls");
     }
     lua_Integer known = function->kind == SYMBOL_OBJECT ? recognise(t, function) : -1;
     if (known >= 0 && known < KNOWN_ASSERT) {
-        return call_math(&(Call){.t = t, .path = path, .arguments = arguments}, &MATH[known],
+        return call_math(&(Call){.t = t, .flow = flow, .arguments = arguments}, &MATH[known],
                          results);
     }
     if (known == KNOWN_ASSERT && arguments.count > 0) {
-        bail_where(t, path, graph_not(&t->graph, symbol_truth(t, path, arguments.items[0])), NULL);
+        bail_where(t, flow, graph_not(&t->graph, symbol_truth(t, flow, arguments.items[0])), NULL);
         *results = (Values){
             arena_duplicate(t->scratch, arguments.items, arguments.count, sizeof(Symbol *)),
             arguments.count};
@@ -347,11 +355,11 @@ bool call_built_in(Translation *t, const Flow *path, const Symbol *function, Val
     }
     Symbol *result;
     if (function->kind == SYMBOL_METHOD) {
-        result = call_method(t, path, function, arguments);
+        result = call_method(t, flow, function, arguments);
     } else if (known == KNOWN_LOOK_UP) {
-        result = call_look_up(t, path, function, arguments);
+        result = call_look_up(t, flow, function, arguments);
     } else {
-        result = bail_all(t, path, "calls '%s'", function->name);
+        result = bail_all(t, flow, "calls '%s'", function->name);
     }
     *results = values_of(t, result, NULL);
     return result != NULL;

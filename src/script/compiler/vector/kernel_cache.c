@@ -1,7 +1,13 @@
+/* Runs a system's `each` through a kernel where one suits and pays, and else through the VM. */
 #include "script/compiler/vector/kernel_cache.h"
 
+#include "script/api/handles.h"
+#include "script/compiler/vector/translation.h"
+#include "script/compiler/vector/uniforms.h"
+#include "script/vm.h"
+
 enum {
-    LONGEST_REST = 256,
+    LONGEST_BACKOFF = 256,
     FREE_TRANSLATIONS = 2 * KERNEL_VARIANTS,
 };
 
@@ -13,7 +19,7 @@ typedef struct Visitor {
     Kernel *kernel;
 } Visitor;
 
-void kernel_free(lua_State *lua, Kernel *kernel)
+void kernel_cache_evict(lua_State *lua, Kernel *kernel)
 {
     if (lua && kernel->uniforms.anchors != 0) {
         luaL_unref(lua, LUA_REGISTRYINDEX, kernel->uniforms.anchors);
@@ -34,7 +40,7 @@ static bool suits(lua_State *lua, Kernel *kernel)
     return false;
 }
 
-Kernel *kernels_choose(lua_State *lua, KernelSet *kernels, Aspect aspect)
+Kernel *kernel_cache_choose(lua_State *lua, KernelSet *kernels, Aspect aspect)
 {
     for (uint32_t age = 1; age <= KERNEL_VARIANTS; age++) {
         Kernel *kernel = &kernels->variants[(kernels->translations - age) % KERNEL_VARIANTS];
@@ -43,8 +49,8 @@ Kernel *kernels_choose(lua_State *lua, KernelSet *kernels, Aspect aspect)
         }
     }
     Kernel *kernel = &kernels->variants[kernels->translations++ % KERNEL_VARIANTS];
-    kernel_free(lua, kernel);
-    kernel_translate(lua, lua_gettop(lua), aspect, kernel);
+    kernel_cache_evict(lua, kernel);
+    translation_run(lua, lua_gettop(lua), aspect, kernel);
     return suits(lua, kernel) ? kernel : NULL;
 }
 
@@ -54,7 +60,7 @@ static inline void visit(void *context, uint32_t slot)
     lua_State *lua = visitor->lua;
     Entity entity = visitor->vm->subject = entities_at(&visitor->vm->store->entities, slot);
     lua_pushvalue(lua, visitor->function);
-    push_handle(lua, entity);
+    handle_push(lua, entity);
     lua_pushnumber(lua, visitor->dt);
     lua_call(lua, 2, 0);
 }
@@ -66,50 +72,50 @@ static GuardResult refresh(void *context)
 }
 
 /* Returns whether the kernel did most of the lanes that it took. */
-static bool sweep(Visitor *visitor, Turn *turn)
+static bool run_kernel(Visitor *visitor, Turn *turn)
 {
     const Kernel *kernel = visitor->kernel;
-    BlockRunner host = {.context = visitor,
-                        .visit = visit,
-                        .refresh = refresh,
-                        .observed_slots = kernel->uniforms.observed_slots,
-                        .observed_count = kernel->uniforms.observed.count};
+    BlockRunner runner = {.context = visitor,
+                          .visit = visit,
+                          .refresh = refresh,
+                          .observed_slots = kernel->uniforms.observed_slots,
+                          .observed_count = kernel->uniforms.observed.count};
     program_set_input(kernel->program, DT_INPUT, (Value){.real = turn->dt});
     program_run_prologue(kernel->program);
-    kernel_run_blocks(kernel->program, visitor->vm->store, &turn->cursor, &host);
-    turn->system->profile.visits += host.lanes;
-    turn->system->profile.kernel_lanes += host.lanes;
-    turn->system->profile.bailed_lanes += host.visits;
-    return host.visits <= host.lanes / 2;
+    kernel_run_blocks(kernel->program, visitor->vm->store, &turn->cursor, &runner);
+    turn->system->profile.visits += runner.lanes;
+    turn->system->profile.kernel_lanes += runner.lanes;
+    turn->system->profile.bailed_lanes += runner.visits;
+    return runner.visits <= runner.lanes / 2;
 }
 
 static void try_kernel(Visitor *visitor, KernelSet *kernels, Turn *turn)
 {
     uint32_t translations = kernels->translations;
-    visitor->kernel = kernels_choose(visitor->lua, kernels, turn->cursor.aspect);
+    visitor->kernel = kernel_cache_choose(visitor->lua, kernels, turn->cursor.aspect);
     bool paid = false;
     if (visitor->kernel && visitor->kernel->program) {
-        paid = sweep(visitor, turn);
+        paid = run_kernel(visitor, turn);
     }
     /* Shapes that change at every turn would cost a translation each time. */
     bool unsettled = kernels->translations != translations && translations >= FREE_TRANSLATIONS;
     if (paid && !unsettled) {
-        kernels->last_rest /= 2;
+        kernels->last_backoff /= 2;
     } else {
-        kernels->backoff = kernels->last_rest;
-        if (kernels->last_rest < LONGEST_REST) {
-            kernels->last_rest = kernels->last_rest * 2 + 1;
+        kernels->backoff = kernels->last_backoff;
+        if (kernels->last_backoff < LONGEST_BACKOFF) {
+            kernels->last_backoff = kernels->last_backoff * 2 + 1;
         }
     }
     lua_settop(visitor->lua, visitor->function);
 }
 
-void visit_matches(lua_State *lua, KernelSet *kernels, Turn *turn)
+void kernel_cache_visit(lua_State *lua, KernelSet *kernels, Turn *turn)
 {
     Visitor visitor = {lua, vm_of(lua), lua_gettop(lua), turn->dt, NULL};
-    const VmConfig *host = visitor.vm->host;
+    const VmConfig *config = visitor.vm->config;
     bool eligible =
-        !host->no_kernels && !visitor.vm->drawing && turn->cursor.next != turn->cursor.end;
+        !config->no_kernels && !visitor.vm->drawing && turn->cursor.next != turn->cursor.end;
     if (eligible && kernels->backoff > 0) {
         kernels->backoff--;
     } else if (eligible) {

@@ -1,4 +1,6 @@
 sources += files(
+  'bail.c',
+  'flow.c',
   'intrinsics.c',
   'kernel_cache.c',
   'symbol_fields.c',

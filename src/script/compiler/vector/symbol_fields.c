@@ -1,6 +1,12 @@
 /* Indexing and assigning, on symbols: the lane's own entity, and uniforms. */
 #include "base/bytes.h"
+#include "script/api/entity.h"
+#include "script/api/handles.h"
+#include "script/compiler/vector/bail.h"
+#include "script/compiler/vector/symbol_numbers.h"
+#include "script/compiler/vector/symbols.h"
 #include "script/compiler/vector/translation.h"
+#include "script/compiler/vector/uniforms.h"
 
 #include <string.h>
 
@@ -15,7 +21,7 @@ static Symbol *symbol_of_input(Translation *t, Uniform *uniform, SymbolKind kind
 static Symbol *symbol_of_uniform(Translation *t, uint32_t number, const char *name)
 {
     Uniform *uniform = &t->kernel->uniforms.list.items[number];
-    int index = uniform_index(&t->kernel->uniforms, number);
+    int index = uniforms_stack_index(&t->kernel->uniforms, number);
     switch (uniform->shape) {
     case SHAPE_UNKNOWN:
         return symbol_opaque(t, "uses '%s', which only the VM can work out", name);
@@ -62,15 +68,15 @@ uint32_t symbol_uniform(Translation *t, const Symbol *symbol)
                         (Uniform){.source = UNIFORM_CONSTANT});
 }
 
-Symbol *symbol_own_component(Translation *t, const Flow *path, const Symbol *name)
+Symbol *symbol_own_component(Translation *t, const Flow *flow, const Symbol *name)
 {
     if (name->kind != SYMBOL_STRING) {
-        return bail_on(t, path, name, "names a component with");
+        return bail_on(t, flow, name, "names a component with");
     }
     const Schema *schema =
         catalog_find(&t->vm->definition->catalog, SCHEMA_COMPONENT, name->text, name->length);
     if (!schema) {
-        return bail_all(t, path, "names '%s', which isn't a component", name->text);
+        return bail_all(t, flow, "names '%s', which isn't a component", name->text);
     }
     Symbol *component = symbol_of(t, SYMBOL_OWN_COMPONENT, NODE_ID_NONE);
     Symbol *absent = symbol_of(t, SYMBOL_NIL, NODE_ID_NONE);
@@ -81,7 +87,7 @@ Symbol *symbol_own_component(Translation *t, const Flow *path, const Symbol *nam
         component, absent);
 }
 
-static Symbol *index_self(Translation *t, const Flow *path, const Symbol *self, const Symbol *key)
+static Symbol *index_self(Translation *t, const Flow *flow, const Symbol *self, const Symbol *key)
 {
     for (const Api *api = ENTITY_API; key->kind == SYMBOL_STRING && api->name; api++) {
         if (!bytes_spell(key->text, key->length, api->name)) {
@@ -97,7 +103,7 @@ static Symbol *index_self(Translation *t, const Flow *path, const Symbol *self, 
         method->name = api->name;
         return method;
     }
-    return symbol_own_component(t, path, key);
+    return symbol_own_component(t, flow, key);
 }
 
 static const Field *field_at(const Translation *t, uint32_t access)
@@ -144,20 +150,20 @@ static uint32_t find_access(Translation *t, const Schema *schema, const Symbol *
         return NOT_FOUND;
     }
     uint32_t access = graph_access(&t->graph, schema, field);
-    require_within_limit(t, access < MAX_ACCESSES);
+    translation_check_limit(t, access < MAX_ACCESSES);
     return access;
 }
 
-static Symbol *bail_on_field(Translation *t, const Flow *path, const Schema *schema,
+static Symbol *bail_on_field(Translation *t, const Flow *flow, const Schema *schema,
                              const Symbol *key)
 {
     if (key->kind != SYMBOL_STRING) {
-        return bail_on(t, path, key, "names a field with");
+        return bail_on(t, flow, key, "names a field with");
     }
-    return bail_all(t, path, "names '%s', which isn't a field of %s", key->text, schema->name);
+    return bail_all(t, flow, "names '%s', which isn't a field of %s", key->text, schema->name);
 }
 
-static Symbol *index_component(Translation *t, const Flow *path, const Schema *schema,
+static Symbol *index_component(Translation *t, const Flow *flow, const Schema *schema,
                                const Symbol *key)
 {
     Symbol *unusable;
@@ -166,21 +172,21 @@ static Symbol *index_component(Translation *t, const Flow *path, const Schema *s
         return unusable;
     }
     if (access == NOT_FOUND) {
-        return bail_on_field(t, path, schema, key);
+        return bail_on_field(t, flow, schema, key);
     }
-    return path->fields[access] ? path->fields[access] : symbol_field(t, access);
+    return flow->fields[access] ? flow->fields[access] : symbol_field(t, access);
 }
 
-static Symbol *index_object(Translation *t, const Flow *path, const Symbol *object,
+static Symbol *index_object(Translation *t, const Flow *flow, const Symbol *object,
                             const Symbol *key)
 {
     const char *name = object->name ? object->name : "a table";
     uint32_t key_uniform = symbol_uniform(t, key);
     if (key_uniform == NOT_FOUND) {
         if (key->kind == SYMBOL_OPAQUE) {
-            return bail_on(t, path, key, "");
+            return bail_on(t, flow, key, "");
         }
-        return bail_all(t, path, "indexes '%s' with a key that it calculates", name);
+        return bail_all(t, flow, "indexes '%s' with a key that it calculates", name);
     }
     if (key->kind != SYMBOL_STRING) {
         name = arena_format(t->scratch, "%s[]", name);
@@ -196,27 +202,27 @@ static Symbol *index_object(Translation *t, const Flow *path, const Symbol *obje
                                        name);
     /* Fetching it may be an error, or run a script, so it can't wait to be used. */
     if (field->kind == SYMBOL_OPAQUE) {
-        return bail_on(t, path, field, "");
+        return bail_on(t, flow, field, "");
     }
     return field;
 }
 
-Symbol *symbol_index(Translation *t, const Flow *path, Symbol *object, Symbol *key)
+Symbol *symbol_index(Translation *t, const Flow *flow, Symbol *object, Symbol *key)
 {
     if (object->kind == SYMBOL_SELF) {
-        return index_self(t, path, object, key);
+        return index_self(t, flow, object, key);
     }
     if (object->kind == SYMBOL_OWN_COMPONENT) {
-        return index_component(t, path, object->schema, key);
+        return index_component(t, flow, object->schema, key);
     }
     if (object->kind == SYMBOL_OBJECT &&
         t->kernel->uniforms.list.items[object->uniform].shape != SHAPE_FUNCTION) {
-        return index_object(t, path, object, key);
+        return index_object(t, flow, object, key);
     }
-    return bail_on(t, path, object, "indexes");
+    return bail_on(t, flow, object, "indexes");
 }
 
-static NodeId number_for_field(Translation *t, const Flow *path, TypeKind kind,
+static NodeId number_for_field(Translation *t, const Flow *flow, TypeKind kind,
                                const Symbol *number)
 {
     Graph *graph = &t->graph;
@@ -224,46 +230,46 @@ static NodeId number_for_field(Translation *t, const Flow *path, TypeKind kind,
         NodeId real = number_as_real(t, number);
         NodeId narrow = kind == KIND_F32 ? graph_op(graph, OP_NARROW, real, NODE_ID_NONE) : real;
         if (narrow != real) {
-            bail_where(t, path, graph_op(graph, OP_OVERFLOWED, narrow, NODE_ID_NONE), NULL);
+            bail_where(t, flow, graph_op(graph, OP_OVERFLOWED, narrow, NODE_ID_NONE), NULL);
         }
         return narrow;
     }
-    NodeId integer = number_as_integer(t, path, number);
+    NodeId integer = number_as_integer(t, flow, number);
     if (kind == KIND_I32 && graph_node(graph, integer)->op != OP_FROM_I32) {
-        bail_where(t, path, graph_op(graph, OP_INT_LESS, integer, graph_integer(graph, INT32_MIN)),
+        bail_where(t, flow, graph_op(graph, OP_INT_LESS, integer, graph_integer(graph, INT32_MIN)),
                    NULL);
-        bail_where(t, path, graph_op(graph, OP_INT_LESS, graph_integer(graph, INT32_MAX), integer),
+        bail_where(t, flow, graph_op(graph, OP_INT_LESS, graph_integer(graph, INT32_MAX), integer),
                    NULL);
     }
     return integer;
 }
 
-static void bail_on_value(Translation *t, const Flow *path, uint32_t access, const Symbol *value)
+static void bail_on_value(Translation *t, const Flow *flow, uint32_t access, const Symbol *value)
 {
     const Field *field = field_at(t, access);
     const char *use = arena_format(t->scratch, "sets %s.%s to",
                                    t->graph.accesses.items[access].schema->name, field->name);
     if (field->type->kind == KIND_ENUM && value->kind == SYMBOL_STRING) {
-        bail_all(t, path, "%s '%s', which isn't one of its values", use, value->text);
+        bail_all(t, flow, "%s '%s', which isn't one of its values", use, value->text);
     } else {
-        bail_on(t, path, value, use);
+        bail_on(t, flow, value, use);
     }
 }
 
 /* What the field would hold, or NODE_ID_NONE if all lanes bailed. */
-static NodeId value_for_field(Translation *t, const Flow *path, uint32_t access, Symbol *value)
+static NodeId value_for_field(Translation *t, const Flow *flow, uint32_t access, Symbol *value)
 {
     const Type *type = field_at(t, access)->type;
-    value = symbol_within(t, path, value);
+    value = symbol_within(t, flow, value);
     if ((kind_is_real(type->kind) || kind_is_integer(type->kind)) &&
         symbol_numeric(t, value)->number) {
-        const Symbol *number = symbol_number(t, path, value);
+        const Symbol *number = symbol_number(t, flow, value);
         if (!number) {
             return NODE_ID_NONE;
         }
-        return number_for_field(t, path, type->kind, number);
+        return number_for_field(t, flow, type->kind, number);
     }
-    spend(t, 1);
+    translation_spend(t, 1);
     if ((type->kind == KIND_BOOL && value->kind == SYMBOL_BOOLEAN) ||
         (type->kind == KIND_ENUM && value->kind == SYMBOL_ENUM &&
          type_same_layout(type, value->type))) {
@@ -271,9 +277,9 @@ static NodeId value_for_field(Translation *t, const Flow *path, uint32_t access,
     }
     value = symbol_spelled_out(t, value);
     if (value->kind == SYMBOL_CHOICE) {
-        Flow side = {.mask = graph_and(&t->graph, path->mask, value->mask)};
+        Flow side = {.mask = graph_and(&t->graph, flow->mask, value->mask)};
         NodeId then = value_for_field(t, &side, access, value->then);
-        side.mask = graph_and(&t->graph, path->mask, graph_not(&t->graph, value->mask));
+        side.mask = graph_and(&t->graph, flow->mask, graph_not(&t->graph, value->mask));
         NodeId otherwise = value_for_field(t, &side, access, value->otherwise);
         if (then == NODE_ID_NONE) {
             return otherwise;
@@ -287,35 +293,35 @@ static NodeId value_for_field(Translation *t, const Flow *path, uint32_t access,
                          ? type_find_enum_value(type, value->text, value->length)
                          : NOT_FOUND;
     if (index == NOT_FOUND) {
-        bail_on_value(t, path, access, value);
+        bail_on_value(t, flow, access, value);
         return NODE_ID_NONE;
     }
     return graph_integer(&t->graph, index);
 }
 
-bool symbol_assign(Translation *t, Flow *path, Symbol *object, Symbol *key, Symbol *value)
+bool symbol_assign(Translation *t, Flow *flow, Symbol *object, Symbol *key, Symbol *value)
 {
     if (object->kind == SYMBOL_OBJECT) {
-        return bail_all(t, path, "writes to '%s', which isn't its own entity's",
+        return bail_all(t, flow, "writes to '%s', which isn't its own entity's",
                         object->name ? object->name : "a table");
     }
     if (object->kind == SYMBOL_SELF && key->kind == SYMBOL_STRING) {
-        return bail_all(t, path, "assigns to the entity's '%s'", key->text);
+        return bail_all(t, flow, "assigns to the entity's '%s'", key->text);
     }
     if (object->kind != SYMBOL_OWN_COMPONENT) {
-        return bail_on(t, path, object, "writes to");
+        return bail_on(t, flow, object, "writes to");
     }
     Symbol *unusable;
     uint32_t access = find_access(t, object->schema, key, "writes", &unusable);
     if (unusable) {
-        return bail_on(t, path, unusable, "");
+        return bail_on(t, flow, unusable, "");
     }
     if (access == NOT_FOUND) {
-        return bail_on_field(t, path, object->schema, key);
+        return bail_on_field(t, flow, object->schema, key);
     }
     const Type *type = field_at(t, access)->type;
-    NodeId stored = value_for_field(t, path, access, value);
-    path->fields[access] = stored != NODE_ID_NONE ? typed_as(t, type, stored) : NULL;
+    NodeId stored = value_for_field(t, flow, access, value);
+    flow->fields[access] = stored != NODE_ID_NONE ? typed_as(t, type, stored) : NULL;
     return stored != NODE_ID_NONE;
 }
 
@@ -337,7 +343,7 @@ static void find_observed(Translation *t)
     for (uint32_t i = 0; i < uniforms->list.count; i++) {
         const Uniform *uniform = &uniforms->list.items[i];
         const Uniform *holder = &uniforms->list.items[uniform->operands[0]];
-        int key = uniform_index(uniforms, uniform->operands[1]);
+        int key = uniforms_stack_index(uniforms, uniform->operands[1]);
         if (uniform->source == UNIFORM_FIELD && holder->shape == SHAPE_COMPONENT &&
             holder->identity != RESOURCE_NUMBER && lua_type(t->lua, key) == LUA_TSTRING &&
             is_written(t, t->vm->bindings[SCHEMA_COMPONENT].items[holder->identity].schema,
@@ -348,10 +354,10 @@ static void find_observed(Translation *t)
     uniforms->observed_slots = ARENA_NEW(&t->kernel->arena, uint32_t, uniforms->observed.count);
 }
 
-void finish_stores(Translation *t, const Flow *path)
+void symbol_finish_stores(Translation *t, const Flow *flow)
 {
     for (uint32_t i = 0; i < t->graph.accesses.count; i++) {
-        Symbol *stored = path->fields[i];
+        Symbol *stored = flow->fields[i];
         if (stored) {
             graph_store(&t->graph, i,
                         stored->kind == SYMBOL_CHOICE ? symbol_numeric(t, stored)->number->ref

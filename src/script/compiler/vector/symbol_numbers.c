@@ -1,4 +1,8 @@
 /* Lua's rules for integers and floats, on symbols. */
+#include "script/compiler/vector/symbol_numbers.h"
+
+#include "script/compiler/vector/bail.h"
+#include "script/compiler/vector/symbols.h"
 #include "script/compiler/vector/translation.h"
 
 /* Integers up to this size, and no larger, are all exact as doubles. */
@@ -34,7 +38,7 @@ static NodeId inexact_as_real(Translation *t, const Symbol *number)
                     op(t, OP_INT_LESS, graph_integer(&t->graph, EXACT_LIMIT), number->ref));
 }
 
-NodeId real_is_whole(Translation *t, NodeId real)
+NodeId number_real_is_whole(Translation *t, NodeId real)
 {
     Graph *graph = &t->graph;
     Op made_by = graph_node(graph, real)->op;
@@ -47,12 +51,12 @@ NodeId real_is_whole(Translation *t, NodeId real)
     return graph_and(graph, in_range, op(t, OP_EQUAL, op(t, OP_FLOOR, real, NODE_ID_NONE), real));
 }
 
-NodeId number_as_integer(Translation *t, const Flow *path, const Symbol *number)
+NodeId number_as_integer(Translation *t, const Flow *flow, const Symbol *number)
 {
     if (number->kind == SYMBOL_INTEGER) {
         return number->ref;
     }
-    bail_where(t, path, graph_not(&t->graph, real_is_whole(t, number->ref)), NULL);
+    bail_where(t, flow, graph_not(&t->graph, number_real_is_whole(t, number->ref)), NULL);
     return op(t, OP_REAL_TO_INT, op(t, OP_WIDEN, number->ref, NODE_ID_NONE), NODE_ID_NONE);
 }
 
@@ -99,10 +103,10 @@ const Numeric *symbol_numeric(Translation *t, Symbol *symbol)
     return symbol->numeric;
 }
 
-Symbol *symbol_number(Translation *t, const Flow *path, Symbol *symbol)
+Symbol *symbol_number(Translation *t, const Flow *flow, Symbol *symbol)
 {
-    const Numeric *numeric = symbol_numeric(t, symbol_within(t, path, symbol));
-    Flow invalid = {.mask = graph_and(&t->graph, path->mask, numeric->invalid)};
+    const Numeric *numeric = symbol_numeric(t, symbol_within(t, flow, symbol));
+    Flow invalid = {.mask = graph_and(&t->graph, flow->mask, numeric->invalid)};
     if (numeric->culprit && (!numeric->number || numeric->culprit->kind == SYMBOL_OPAQUE)) {
         bail_on(t, &invalid, numeric->culprit, "calculates with");
     } else {
@@ -111,8 +115,8 @@ Symbol *symbol_number(Translation *t, const Flow *path, Symbol *symbol)
     return numeric->number;
 }
 
-NodeId numbers_compare(Translation *t, const Flow *path, Op operation, const Symbol *a,
-                       const Symbol *b)
+NodeId number_compare(Translation *t, const Flow *flow, Op operation, const Symbol *a,
+                      const Symbol *b)
 {
     if (a->kind == SYMBOL_INTEGER && b->kind == SYMBOL_INTEGER) {
         if (operation == OP_LESS_OR_EQUAL) {
@@ -121,7 +125,7 @@ NodeId numbers_compare(Translation *t, const Flow *path, Op operation, const Sym
         return op(t, operation == OP_LESS ? OP_INT_LESS : OP_INT_EQUAL, a->ref, b->ref);
     }
     /* Lua compares an integer with a float exactly. */
-    bail_where(t, path, inexact_as_real(t, a->kind == SYMBOL_INTEGER ? a : b), NULL);
+    bail_where(t, flow, inexact_as_real(t, a->kind == SYMBOL_INTEGER ? a : b), NULL);
     NodeId left = number_as_real(t, a);
     return op(t, operation, left, number_as_real(t, b));
 }
@@ -145,7 +149,7 @@ static NodeId on_reals(Translation *t, Operator which, NodeId a, NodeId b)
     }
 }
 
-static NodeId on_integers(Translation *t, const Flow *path, Operator which, NodeId a, NodeId b)
+static NodeId on_integers(Translation *t, const Flow *flow, Operator which, NodeId a, NodeId b)
 {
     static const Op simple[] = {
         [OPERATOR_ADD] = OP_INT_ADD, [OPERATOR_SUB] = OP_INT_SUB, [OPERATOR_MUL] = OP_INT_MUL,
@@ -154,7 +158,7 @@ static NodeId on_integers(Translation *t, const Flow *path, Operator which, Node
     switch (which) {
     case OPERATOR_MOD:
     case OPERATOR_FLOOR_DIV:
-        bail_where(t, path, op(t, OP_INT_EQUAL, b, zero), NULL);
+        bail_where(t, flow, op(t, OP_INT_EQUAL, b, zero), NULL);
         return graph_int_function(&t->graph, which == OPERATOR_MOD ? INT_MODULO : INT_FLOOR_DIVIDE,
                                   a, b);
     case OPERATOR_SHIFT_LEFT:
@@ -173,7 +177,7 @@ static NodeId with_plain_zero(Translation *t, NodeId is_integer, NodeId real)
 }
 
 /* In the lanes where both are integers, doubles give the same result while it stays small. */
-static Symbol *on_mixed(Translation *t, const Flow *path, Operator which, const Symbol *a,
+static Symbol *on_mixed(Translation *t, const Flow *flow, Operator which, const Symbol *a,
                         const Symbol *b)
 {
     Graph *graph = &t->graph;
@@ -189,37 +193,37 @@ static Symbol *on_mixed(Translation *t, const Flow *path, Operator which, const 
     if (divides) {
         doubtful = graph_or(graph, doubtful, op(t, OP_EQUAL, right, graph_real(graph, 0)));
     }
-    bail_where(t, path, graph_and(graph, both, doubtful), NULL);
+    bail_where(t, flow, graph_and(graph, both, doubtful), NULL);
     return mixed(t, which >= OPERATOR_MUL ? with_plain_zero(t, both, result) : result, both);
 }
 
-Symbol *symbol_arithmetic(Translation *t, const Flow *path, Operator which, Symbol *a, Symbol *b)
+Symbol *symbol_arithmetic(Translation *t, const Flow *flow, Operator which, Symbol *a, Symbol *b)
 {
-    a = symbol_number(t, path, a);
+    a = symbol_number(t, flow, a);
     if (!a) {
         return NULL;
     }
-    b = symbol_number(t, path, b);
+    b = symbol_number(t, flow, b);
     if (!b) {
         return NULL;
     }
     bool always_float = which == OPERATOR_POW || which == OPERATOR_DIV;
     if (which >= OPERATOR_AND ||
         (a->kind == SYMBOL_INTEGER && b->kind == SYMBOL_INTEGER && !always_float)) {
-        NodeId left = number_as_integer(t, path, a);
+        NodeId left = number_as_integer(t, flow, a);
         return symbol_of(t, SYMBOL_INTEGER,
-                         on_integers(t, path, which, left, number_as_integer(t, path, b)));
+                         on_integers(t, flow, which, left, number_as_integer(t, flow, b)));
     }
     if (always_float || a->kind == SYMBOL_FLOAT || b->kind == SYMBOL_FLOAT) {
         NodeId left = number_as_real(t, a);
         return symbol_of(t, SYMBOL_FLOAT, on_reals(t, which, left, number_as_real(t, b)));
     }
-    return on_mixed(t, path, which, a, b);
+    return on_mixed(t, flow, which, a, b);
 }
 
-Symbol *symbol_negation(Translation *t, const Flow *path, Symbol *symbol)
+Symbol *symbol_negation(Translation *t, const Flow *flow, Symbol *symbol)
 {
-    const Symbol *number = symbol_number(t, path, symbol);
+    const Symbol *number = symbol_number(t, flow, symbol);
     if (!number) {
         return NULL;
     }

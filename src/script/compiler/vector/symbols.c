@@ -1,4 +1,9 @@
+/* Making symbols, choosing between them, and their truth and equality. */
+#include "script/compiler/vector/symbols.h"
+
 #include "base/bytes.h"
+#include "script/compiler/vector/bail.h"
+#include "script/compiler/vector/symbol_numbers.h"
 #include "script/compiler/vector/translation.h"
 
 #include <string.h>
@@ -41,7 +46,7 @@ Symbol *symbol_choice(Translation *t, NodeId mask, Symbol *then, Symbol *otherwi
     if (mask == NODE_ID_ALL || mask == NODE_ID_EMPTY || same_plain_value(then, otherwise)) {
         return mask == NODE_ID_EMPTY ? otherwise : then;
     }
-    /* Booleans and one enum's values merge at once, so they never split a path later. */
+    /* Booleans and one enum's values merge at once, so they never split a flow later. */
     if (then->kind == otherwise->kind &&
         (then->kind == SYMBOL_BOOLEAN ||
          (then->kind == SYMBOL_ENUM && then->type == otherwise->type))) {
@@ -57,32 +62,22 @@ Symbol *symbol_choice(Translation *t, NodeId mask, Symbol *then, Symbol *otherwi
     return choice;
 }
 
-static const char *formatted(Translation *t, Arena *arena, const char *format, va_list arguments)
-    PRINTF_LIKE(3, 0);
-
-static const char *formatted(Translation *t, Arena *arena, const char *format, va_list arguments)
-{
-    Buffer *text = vm_message(t->vm);
-    buffer_vformat(text, format, arguments);
-    return arena_string(arena, buffer_string(text), text->length);
-}
-
 Symbol *symbol_opaque(Translation *t, const char *format, ...)
 {
     Symbol *symbol = symbol_of(t, SYMBOL_OPAQUE, NODE_ID_NONE);
     va_list arguments;
     va_start(arguments, format);
-    symbol->text = formatted(t, t->scratch, format, arguments);
+    symbol->text = translation_format(t, format, arguments);
     va_end(arguments);
     return symbol;
 }
 
-Symbol *symbol_within(const Translation *t, const Flow *path, Symbol *symbol)
+Symbol *symbol_within(const Translation *t, const Flow *flow, Symbol *symbol)
 {
     while (symbol->kind == SYMBOL_CHOICE) {
-        if (graph_implies(&t->graph, path->mask, symbol->mask)) {
+        if (graph_implies(&t->graph, flow->mask, symbol->mask)) {
             symbol = symbol->then;
-        } else if (graph_excludes(&t->graph, path->mask, symbol->mask)) {
+        } else if (graph_excludes(&t->graph, flow->mask, symbol->mask)) {
             symbol = symbol->otherwise;
         } else {
             break;
@@ -111,71 +106,19 @@ Symbol *symbol_spelled_out(Translation *t, Symbol *symbol)
     return choice;
 }
 
-void bail_where(Translation *t, const Flow *path, NodeId mask, const char *reason)
+NodeId symbol_truth(Translation *t, const Flow *flow, Symbol *symbol)
 {
-    Kernel *kernel = t->kernel;
-    NodeId lanes = graph_and(&t->graph, path->mask, mask);
-    t->graph.bail = graph_or(&t->graph, t->graph.bail, lanes);
-    for (uint32_t i = 0; i < kernel->notes.count && reason; i++) {
-        const BailNote *note = &kernel->notes.items[i];
-        bool told = note->place.source == t->place.source && note->place.line == t->place.line &&
-                    strcmp(note->reason, reason) == 0;
-        if (told) {
-            return;
-        }
-    }
-    if (reason && lanes != NODE_ID_EMPTY) {
-        ARENA_PUSH(&kernel->arena, kernel->notes,
-                   (BailNote){t->place, arena_string(&kernel->arena, reason, strlen(reason))});
-    }
-}
-
-Symbol *bail_all(Translation *t, const Flow *path, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const char *reason = formatted(t, t->scratch, format, arguments);
-    va_end(arguments);
-    bail_where(t, path, NODE_ID_ALL, reason);
-    return NULL;
-}
-
-Symbol *bail_on(Translation *t, const Flow *path, const Symbol *symbol, const char *use)
-{
-    static const char *const kinds[] = {[SYMBOL_NIL] = "nil",
-                                        [SYMBOL_BOOLEAN] = "a boolean",
-                                        [SYMBOL_INTEGER] = "a number",
-                                        [SYMBOL_FLOAT] = "a number",
-                                        [SYMBOL_MIXED] = "a number",
-                                        [SYMBOL_STRING] = "a string",
-                                        [SYMBOL_ENUM] = "a string",
-                                        [SYMBOL_SELF] = "the entity",
-                                        [SYMBOL_OWN_COMPONENT] = "a component",
-                                        [SYMBOL_METHOD] = "a function",
-                                        [SYMBOL_OBJECT] = "a table, a function or a handle",
-                                        [SYMBOL_CHOICE] = "a value that differs by entity"};
-    if (symbol->kind == SYMBOL_OPAQUE) {
-        return bail_all(t, path, "%s", symbol->text);
-    }
-    if (symbol->name) {
-        return bail_all(t, path, "%s '%s', which is %s", use, symbol->name, kinds[symbol->kind]);
-    }
-    return bail_all(t, path, "%s %s", use, kinds[symbol->kind]);
-}
-
-NodeId symbol_truth(Translation *t, const Flow *path, Symbol *symbol)
-{
-    spend(t, 1);
-    symbol = symbol_within(t, path, symbol);
+    translation_spend(t, 1);
+    symbol = symbol_within(t, flow, symbol);
     if (symbol->kind == SYMBOL_CHOICE && symbol_numeric(t, symbol)->culprit) {
-        Flow side = {.mask = graph_and(&t->graph, path->mask, symbol->mask)};
+        Flow side = {.mask = graph_and(&t->graph, flow->mask, symbol->mask)};
         NodeId then = symbol_truth(t, &side, symbol->then);
-        side.mask = graph_and(&t->graph, path->mask, graph_not(&t->graph, symbol->mask));
+        side.mask = graph_and(&t->graph, flow->mask, graph_not(&t->graph, symbol->mask));
         return graph_select(&t->graph, symbol->mask, then,
                             symbol_truth(t, &side, symbol->otherwise));
     }
     if (symbol->kind == SYMBOL_OPAQUE) {
-        bail_on(t, path, symbol, "tests");
+        bail_on(t, flow, symbol, "tests");
     }
     if (symbol->kind == SYMBOL_BOOLEAN) {
         return symbol->ref;
@@ -190,7 +133,7 @@ static Symbol *without_false_sides(Translation *t, Symbol *symbol)
         bool is_false = symbol->kind == SYMBOL_BOOLEAN && symbol->ref == NODE_ID_EMPTY;
         return is_false || symbol->kind == SYMBOL_NIL ? NULL : symbol;
     }
-    spend(t, 1);
+    translation_spend(t, 1);
     Symbol *then = without_false_sides(t, symbol->then);
     Symbol *otherwise = without_false_sides(t, symbol->otherwise);
     if (!then || !otherwise) {
@@ -270,12 +213,12 @@ static Family family_of(const Translation *t, const Symbol *symbol)
     }
 }
 
-NodeId symbols_equal(Translation *t, const Flow *path, Symbol *a, Symbol *b)
+NodeId symbol_equals(Translation *t, const Flow *flow, Symbol *a, Symbol *b)
 {
     Family family = family_of(t, a);
     if (a->kind == SYMBOL_OPAQUE || b->kind == SYMBOL_OPAQUE ||
         (family == FAMILY_OTHER && family_of(t, b) == family)) {
-        bail_on(t, path, b->kind == SYMBOL_OPAQUE ? b : a, "compares");
+        bail_on(t, flow, b->kind == SYMBOL_OPAQUE ? b : a, "compares");
         return NODE_ID_NONE;
     }
     if (family != family_of(t, b)) {
@@ -285,8 +228,8 @@ NodeId symbols_equal(Translation *t, const Flow *path, Symbol *a, Symbol *b)
     case FAMILY_BOOLEAN:
         return graph_select(&t->graph, a->ref, b->ref, graph_not(&t->graph, b->ref));
     case FAMILY_NUMBER:
-        a = symbol_number(t, path, a);
-        return numbers_compare(t, path, OP_EQUAL, a, symbol_number(t, path, b));
+        a = symbol_number(t, flow, a);
+        return number_compare(t, flow, OP_EQUAL, a, symbol_number(t, flow, b));
     case FAMILY_STRING:
         return strings_equal(t, a, b);
     case FAMILY_ENTITY:
@@ -294,42 +237,4 @@ NodeId symbols_equal(Translation *t, const Flow *path, Symbol *a, Symbol *b)
     default:
         return NODE_ID_ALL;
     }
-}
-
-Flow *flow_fork(Translation *t, const Flow *path, NodeId mask)
-{
-    NodeId lanes = graph_and(&t->graph, path->mask, mask);
-    if (lanes == NODE_ID_EMPTY) {
-        return NULL;
-    }
-    Flow *fork = arena_duplicate(t->scratch, path, 1, sizeof *path);
-    fork->registers =
-        arena_duplicate(t->scratch, path->registers, path->register_count, sizeof(Symbol *));
-    fork->mask = lanes;
-    return fork;
-}
-
-Flow *flow_merge(Translation *t, Flow *path, Flow *other)
-{
-    if (path && other &&
-        (path->top != other->top || path->register_count != other->register_count)) {
-        bail_all(t, other, "passes on a number of results that differs by entity");
-        return path;
-    }
-    if (!path || !other) {
-        return path ? path : other;
-    }
-    for (uint32_t i = 0; i < path->register_count; i++) {
-        path->registers[i] = symbol_choice(t, other->mask, other->registers[i], path->registers[i]);
-    }
-    for (uint32_t i = 0; i < t->graph.accesses.count; i++) {
-        if (path->fields[i] != other->fields[i]) {
-            Symbol *unwritten = symbol_field(t, i);
-            path->fields[i] =
-                symbol_choice(t, other->mask, other->fields[i] ? other->fields[i] : unwritten,
-                              path->fields[i] ? path->fields[i] : unwritten);
-        }
-    }
-    path->mask = graph_or(&t->graph, path->mask, other->mask);
-    return path;
 }

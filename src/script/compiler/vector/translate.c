@@ -1,6 +1,16 @@
 /* Runs a function's bytecode on symbols. Every jump that is followed goes forwards, so instructions
- * are taken in order, each with the merge of all the paths that reach it. */
+ * are taken in order, each with the merge of all the flows that reach it. */
+#include "script/chunks.h"
+#include "script/compiler/bytecode.h"
+#include "script/compiler/vector/bail.h"
+#include "script/compiler/vector/flow.h"
+#include "script/compiler/vector/intrinsics.h"
+#include "script/compiler/vector/symbol_numbers.h"
+#include "script/compiler/vector/symbols.h"
 #include "script/compiler/vector/translation.h"
+#include "script/compiler/vector/uniforms.h"
+#include "script/errors.h"
+#include "script/vm.h"
 
 #include <string.h>
 
@@ -56,183 +66,183 @@ static Symbol *upvalue(const Frame *frame, uint32_t index)
     return symbol_from_source(frame->t, source, upvalue_name(frame, index));
 }
 
-static void go_on(const Frame *frame, Flow *path, uint32_t distance)
+static void go_on(const Frame *frame, Flow *flow, uint32_t distance)
 {
     Flow **waiting = &frame->waiting[frame->pc + distance];
-    *waiting = flow_merge(frame->t, *waiting, path);
+    *waiting = flow_merge(frame->t, *waiting, flow);
 }
 
-/* A result of NULL means that all lanes bailed, and the path ends. */
-static void set_and_go_on(const Frame *frame, Flow *path, Symbol *result, uint32_t distance)
+/* A result of NULL means that all lanes bailed, and the flow ends. */
+static void set_and_go_on(const Frame *frame, Flow *flow, Symbol *result, uint32_t distance)
 {
     if (result) {
-        path->registers[frame->prototype->code.items[frame->pc].a] = result;
-        go_on(frame, path, distance);
+        flow->registers[frame->prototype->code.items[frame->pc].a] = result;
+        go_on(frame, flow, distance);
     }
 }
 
-static void load(const Frame *frame, Flow *path, const Instruction *in)
+static void load(const Frame *frame, Flow *flow, const Instruction *in)
 {
     Translation *t = frame->t;
     switch (in->opcode) {
     case BC_MOVE:
-        set_and_go_on(frame, path, path->registers[in->b], 1);
+        set_and_go_on(frame, flow, flow->registers[in->b], 1);
         break;
     case BC_LOADI:
-        set_and_go_on(frame, path, symbol_integer(t, in->signed_bx), 1);
+        set_and_go_on(frame, flow, symbol_integer(t, in->signed_bx), 1);
         break;
     case BC_LOADF:
-        set_and_go_on(frame, path, symbol_of(t, SYMBOL_FLOAT, graph_real(&t->graph, in->signed_bx)),
+        set_and_go_on(frame, flow, symbol_of(t, SYMBOL_FLOAT, graph_real(&t->graph, in->signed_bx)),
                       1);
         break;
     case BC_LOADK:
-        set_and_go_on(frame, path, constant(frame, in->bx), 1);
+        set_and_go_on(frame, flow, constant(frame, in->bx), 1);
         break;
     case BC_LOADNIL:
         for (uint32_t i = 0; i <= in->b; i++) {
-            path->registers[in->a + i] = t->nil;
+            flow->registers[in->a + i] = t->nil;
         }
-        go_on(frame, path, 1);
+        go_on(frame, flow, 1);
         break;
     case BC_GETUPVAL:
-        set_and_go_on(frame, path, upvalue(frame, in->b), 1);
+        set_and_go_on(frame, flow, upvalue(frame, in->b), 1);
         break;
     default:
         set_and_go_on(
-            frame, path,
+            frame, flow,
             symbol_of(t, SYMBOL_BOOLEAN, in->opcode == BC_LOADTRUE ? NODE_ID_ALL : NODE_ID_EMPTY),
             in->opcode == BC_LFALSESKIP ? 2 : 1);
         break;
     }
 }
 
-static void get(const Frame *frame, Flow *path, const Instruction *in)
+static void get(const Frame *frame, Flow *flow, const Instruction *in)
 {
-    Symbol *object = in->opcode == BC_GETTABUP ? upvalue(frame, in->b) : path->registers[in->b];
+    Symbol *object = in->opcode == BC_GETTABUP ? upvalue(frame, in->b) : flow->registers[in->b];
     Symbol *key;
     if (in->opcode == BC_GETTABLE || (in->opcode == BC_SELF && !in->k)) {
-        key = path->registers[in->c];
+        key = flow->registers[in->c];
     } else if (in->opcode == BC_GETI) {
         key = symbol_integer(frame->t, in->c);
     } else {
         key = constant(frame, in->c);
     }
     if (in->opcode == BC_SELF) {
-        path->registers[in->a + 1] = object;
+        flow->registers[in->a + 1] = object;
     }
-    set_and_go_on(frame, path, symbol_index(frame->t, path, object, key), 1);
+    set_and_go_on(frame, flow, symbol_index(frame->t, flow, object, key), 1);
 }
 
-static void set(const Frame *frame, Flow *path, const Instruction *in)
+static void set(const Frame *frame, Flow *flow, const Instruction *in)
 {
-    Symbol *object = in->opcode == BC_SETTABUP ? upvalue(frame, in->a) : path->registers[in->a];
+    Symbol *object = in->opcode == BC_SETTABUP ? upvalue(frame, in->a) : flow->registers[in->a];
     Symbol *key;
     if (in->opcode == BC_SETTABLE) {
-        key = path->registers[in->b];
+        key = flow->registers[in->b];
     } else if (in->opcode == BC_SETI) {
         key = symbol_integer(frame->t, in->b);
     } else {
         key = constant(frame, in->b);
     }
-    if (symbol_assign(frame->t, path, object, key,
-                      in->k ? constant(frame, in->c) : path->registers[in->c])) {
-        go_on(frame, path, 1);
+    if (symbol_assign(frame->t, flow, object, key,
+                      in->k ? constant(frame, in->c) : flow->registers[in->c])) {
+        go_on(frame, flow, 1);
     }
 }
 
 /* Each is followed by an instruction for its metamethod, which numbers skip. */
-static void calculate(const Frame *frame, Flow *path, const Instruction *in)
+static void calculate(const Frame *frame, Flow *flow, const Instruction *in)
 {
     Translation *t = frame->t;
     Opcode opcode = in->opcode;
-    Symbol *a = path->registers[in->b];
+    Symbol *a = flow->registers[in->b];
     Symbol *result;
     if (opcode == BC_ADDI) {
-        result = symbol_arithmetic(t, path, OPERATOR_ADD, a, symbol_integer(t, in->signed_c));
+        result = symbol_arithmetic(t, flow, OPERATOR_ADD, a, symbol_integer(t, in->signed_c));
     } else if (opcode == BC_SHRI) {
         result =
-            symbol_arithmetic(t, path, OPERATOR_SHIFT_RIGHT, a, symbol_integer(t, in->signed_c));
+            symbol_arithmetic(t, flow, OPERATOR_SHIFT_RIGHT, a, symbol_integer(t, in->signed_c));
     } else if (opcode == BC_SHLI) {
         result =
-            symbol_arithmetic(t, path, OPERATOR_SHIFT_LEFT, symbol_integer(t, in->signed_c), a);
+            symbol_arithmetic(t, flow, OPERATOR_SHIFT_LEFT, symbol_integer(t, in->signed_c), a);
     } else if (opcode < BC_ADD) {
         result =
-            symbol_arithmetic(t, path, (Operator)(opcode - BC_ADDK), a, constant(frame, in->c));
+            symbol_arithmetic(t, flow, (Operator)(opcode - BC_ADDK), a, constant(frame, in->c));
     } else {
-        result = symbol_arithmetic(t, path, (Operator)(opcode - BC_ADD), a, path->registers[in->c]);
+        result = symbol_arithmetic(t, flow, (Operator)(opcode - BC_ADD), a, flow->registers[in->c]);
     }
-    set_and_go_on(frame, path, result, 2);
+    set_and_go_on(frame, flow, result, 2);
 }
 
-static void apply_unary(const Frame *frame, Flow *path, const Instruction *in)
+static void apply_unary(const Frame *frame, Flow *flow, const Instruction *in)
 {
     Translation *t = frame->t;
-    Symbol *operand = path->registers[in->b];
+    Symbol *operand = flow->registers[in->b];
     Symbol *result;
     if (in->opcode == BC_UNM) {
-        result = symbol_negation(t, path, operand);
+        result = symbol_negation(t, flow, operand);
     } else if (in->opcode == BC_BNOT) {
-        result = symbol_arithmetic(t, path, OPERATOR_XOR, operand, symbol_integer(t, -1));
+        result = symbol_arithmetic(t, flow, OPERATOR_XOR, operand, symbol_integer(t, -1));
     } else {
-        result = symbol_of(t, SYMBOL_BOOLEAN, graph_not(&t->graph, symbol_truth(t, path, operand)));
+        result = symbol_of(t, SYMBOL_BOOLEAN, graph_not(&t->graph, symbol_truth(t, flow, operand)));
     }
-    set_and_go_on(frame, path, result, 1);
+    set_and_go_on(frame, flow, result, 1);
 }
 
 /* NODE_ID_NONE if all lanes bailed. */
-static NodeId condition_of(const Frame *frame, const Flow *path, const Instruction *in)
+static NodeId condition_of(const Frame *frame, const Flow *flow, const Instruction *in)
 {
     Translation *t = frame->t;
     Opcode opcode = in->opcode;
     if (opcode == BC_TEST || opcode == BC_TESTSET) {
-        return symbol_truth(t, path, path->registers[opcode == BC_TEST ? in->a : in->b]);
+        return symbol_truth(t, flow, flow->registers[opcode == BC_TEST ? in->a : in->b]);
     }
-    Symbol *a = path->registers[in->a];
+    Symbol *a = flow->registers[in->a];
     Symbol *b;
     if (opcode <= BC_LE) {
-        b = path->registers[in->b];
+        b = flow->registers[in->b];
     } else if (opcode == BC_EQK) {
         b = constant(frame, in->b);
     } else {
         b = symbol_integer(t, in->signed_b);
     }
     if (opcode == BC_EQ || opcode == BC_EQK || opcode == BC_EQI) {
-        return symbols_equal(t, path, a, b);
+        return symbol_equals(t, flow, a, b);
     }
-    a = symbol_number(t, path, a);
+    a = symbol_number(t, flow, a);
     if (!a) {
         return NODE_ID_NONE;
     }
-    b = symbol_number(t, path, b);
+    b = symbol_number(t, flow, b);
     if (!b) {
         return NODE_ID_NONE;
     }
     Op op = opcode == BC_LT || opcode == BC_LTI || opcode == BC_GTI ? OP_LESS : OP_LESS_OR_EQUAL;
     if (opcode >= BC_GTI) {
-        return numbers_compare(t, path, op, b, a);
+        return number_compare(t, flow, op, b, a);
     }
-    return numbers_compare(t, path, op, a, b);
+    return number_compare(t, flow, op, a, b);
 }
 
 /* The lanes in which the condition is k take the jump that follows, and the others skip it. */
-static void branch(const Frame *frame, const Flow *path, const Instruction *in)
+static void branch(const Frame *frame, const Flow *flow, const Instruction *in)
 {
     Translation *t = frame->t;
-    NodeId condition = condition_of(frame, path, in);
+    NodeId condition = condition_of(frame, flow, in);
     if (condition == NODE_ID_NONE) {
         return;
     }
     NodeId jumps = in->k ? condition : graph_not(&t->graph, condition);
-    Flow *jumping = flow_fork(t, path, jumps);
+    Flow *jumping = flow_fork(t, flow, jumps);
     if (jumping && (in->opcode == BC_TEST || in->opcode == BC_TESTSET)) {
         jumping->registers[in->a] =
-            symbol_once_tested(t, path->registers[in->opcode == BC_TEST ? in->a : in->b], in->k);
+            symbol_once_tested(t, flow->registers[in->opcode == BC_TEST ? in->a : in->b], in->k);
     }
     go_on(frame, jumping, 1);
-    go_on(frame, flow_fork(t, path, graph_not(&t->graph, jumps)), 2);
+    go_on(frame, flow_fork(t, flow, graph_not(&t->graph, jumps)), 2);
 }
 
-static void finish(Frame *frame, Flow *path, Values results)
+static void finish(Frame *frame, Flow *flow, Values results)
 {
     Translation *t = frame->t;
     uint32_t count = frame->wanted == OPEN_RESULTS ? results.count : (uint32_t)frame->wanted;
@@ -240,60 +250,61 @@ static void finish(Frame *frame, Flow *path, Values results)
     for (uint32_t i = 0; i < count; i++) {
         registers[i] = i < results.count ? results.items[i] : t->nil;
     }
-    path->registers = registers;
-    path->register_count = count;
-    path->top = 0;
-    frame->returned = flow_merge(t, frame->returned, path);
+    flow->registers = registers;
+    flow->register_count = count;
+    flow->top = 0;
+    frame->returned = flow_merge(t, frame->returned, flow);
 }
 
-static Values registers_from(Flow *path, uint32_t first, uint32_t count_plus_one)
+static Values registers_from(Flow *flow, uint32_t first, uint32_t count_plus_one)
 {
-    uint32_t count = count_plus_one != 0 ? count_plus_one - 1 : path->top - first;
-    path->top = 0;
-    return (Values){path->registers + first, count};
+    uint32_t count = count_plus_one != 0 ? count_plus_one - 1 : flow->top - first;
+    flow->top = 0;
+    return (Values){flow->registers + first, count};
 }
 
-static bool inline_call(Translation *t, Flow *path, const Symbol *function, Values arguments,
+static bool inline_call(Translation *t, Flow *flow, const Symbol *function, Values arguments,
                         int wanted, Values *results);
 
 static bool is_lua_function(const Translation *t, const Symbol *symbol)
 {
-    int index =
-        symbol->kind == SYMBOL_OBJECT ? uniform_index(&t->kernel->uniforms, symbol->uniform) : 0;
+    int index = symbol->kind == SYMBOL_OBJECT
+                    ? uniforms_stack_index(&t->kernel->uniforms, symbol->uniform)
+                    : 0;
     return index != 0 && lua_isfunction(t->lua, index) && !lua_iscfunction(t->lua, index);
 }
 
-static void call(Frame *frame, Flow *path, const Instruction *in)
+static void call(Frame *frame, Flow *flow, const Instruction *in)
 {
     Translation *t = frame->t;
-    const Symbol *function = path->registers[in->a];
-    Values arguments = registers_from(path, in->a + 1, in->b);
+    const Symbol *function = flow->registers[in->a];
+    Values arguments = registers_from(flow, in->a + 1, in->b);
     int wanted = in->opcode == BC_TAILCALL ? frame->wanted : (int)in->c - 1;
     Values results;
     bool returns;
     if (is_lua_function(t, function)) {
-        returns = inline_call(t, path, function, arguments, wanted, &results);
+        returns = inline_call(t, flow, function, arguments, wanted, &results);
     } else {
-        returns = call_built_in(t, path, function, arguments, &results);
+        returns = intrinsics_call(t, flow, function, arguments, &results);
     }
     if (!returns) {
         return;
     }
     uint32_t count = wanted == OPEN_RESULTS ? results.count : (uint32_t)wanted;
     if (in->opcode == BC_TAILCALL) {
-        finish(frame, path, results);
-    } else if (in->a + count > path->register_count) {
-        bail_all(t, path, "passes on more than %d results", MOST_OPEN_RESULTS);
+        finish(frame, flow, results);
+    } else if (in->a + count > flow->register_count) {
+        bail_all(t, flow, "passes on more than %d results", MOST_OPEN_RESULTS);
     } else {
         for (uint32_t i = 0; i < count; i++) {
-            path->registers[in->a + i] = i < results.count ? results.items[i] : t->nil;
+            flow->registers[in->a + i] = i < results.count ? results.items[i] : t->nil;
         }
-        path->top = wanted == OPEN_RESULTS ? in->a + count : 0;
-        go_on(frame, path, 1);
+        flow->top = wanted == OPEN_RESULTS ? in->a + count : 0;
+        go_on(frame, flow, 1);
     }
 }
 
-static void give_up(const Frame *frame, const Flow *path, const Instruction *in)
+static void give_up(const Frame *frame, const Flow *flow, const Instruction *in)
 {
     static const char *const reasons[BC_COUNT] = {[BC_NEWTABLE] = "makes a table",
                                                   [BC_LEN] = "takes a length with #",
@@ -305,39 +316,39 @@ static void give_up(const Frame *frame, const Flow *path, const Instruction *in)
                                                   [BC_TBC] = "has a <close> variable",
                                                   [BC_VARARG] = "uses ..."};
     if (in->opcode == BC_SETUPVAL) {
-        bail_all(frame->t, path, "assigns to '%s', which is outside the function",
+        bail_all(frame->t, flow, "assigns to '%s', which is outside the function",
                  upvalue_name(frame, in->b));
     } else {
-        bail_all(frame->t, path, "%s",
+        bail_all(frame->t, flow, "%s",
                  reasons[in->opcode] ? reasons[in->opcode] : "does something that kernels can't");
     }
 }
 
-static void dispatch(Frame *frame, Flow *path, const Instruction *in)
+static void dispatch(Frame *frame, Flow *flow, const Instruction *in)
 {
     Opcode opcode = in->opcode;
     if (opcode <= BC_GETUPVAL && opcode != BC_LOADKX) {
-        load(frame, path, in);
+        load(frame, flow, in);
     } else if ((opcode >= BC_GETTABUP && opcode <= BC_GETFIELD) || opcode == BC_SELF) {
-        get(frame, path, in);
+        get(frame, flow, in);
     } else if (opcode >= BC_SETTABUP && opcode <= BC_SETFIELD) {
-        set(frame, path, in);
+        set(frame, flow, in);
     } else if (opcode >= BC_ADDI && opcode <= BC_SHR) {
-        calculate(frame, path, in);
+        calculate(frame, flow, in);
     } else if (opcode >= BC_UNM && opcode <= BC_NOT) {
-        apply_unary(frame, path, in);
+        apply_unary(frame, flow, in);
     } else if (opcode >= BC_EQ && opcode <= BC_TESTSET) {
-        branch(frame, path, in);
+        branch(frame, flow, in);
     } else if ((opcode == BC_JMP && in->jump >= 0) || opcode == BC_CLOSE) {
-        go_on(frame, path, opcode == BC_JMP ? (uint32_t)in->jump + 1 : 1);
+        go_on(frame, flow, opcode == BC_JMP ? (uint32_t)in->jump + 1 : 1);
     } else if (opcode == BC_CALL || opcode == BC_TAILCALL) {
-        call(frame, path, in);
+        call(frame, flow, in);
     } else if (opcode == BC_RETURN) {
-        finish(frame, path, registers_from(path, in->a, in->b));
+        finish(frame, flow, registers_from(flow, in->a, in->b));
     } else if (opcode == BC_RETURN0 || opcode == BC_RETURN1) {
-        finish(frame, path, registers_from(path, in->a, opcode == BC_RETURN1 ? 2 : 1));
+        finish(frame, flow, registers_from(flow, in->a, opcode == BC_RETURN1 ? 2 : 1));
     } else {
-        give_up(frame, path, in);
+        give_up(frame, flow, in);
     }
 }
 
@@ -365,14 +376,14 @@ static const Need NEEDS[BC_COUNT][3] = {
 };
 
 /* The choice in that register that keeps the need from being met, or NULL. */
-static const Symbol *undecided(Translation *t, const Flow *path, uint32_t index, Need need)
+static const Symbol *undecided(Translation *t, const Flow *flow, uint32_t index, Need need)
 {
     if (need == NEED_NOTHING) {
         return NULL;
     }
-    Symbol *symbol = path->registers[index] = symbol_within(t, path, path->registers[index]);
+    Symbol *symbol = flow->registers[index] = symbol_within(t, flow, flow->registers[index]);
     if (need == NEED_ONE_KEY) {
-        symbol = path->registers[index] = symbol_spelled_out(t, symbol);
+        symbol = flow->registers[index] = symbol_spelled_out(t, symbol);
     }
     bool met = symbol->kind != SYMBOL_CHOICE ||
                (need == NEED_COMPARABLE && !symbol_numeric(t, symbol)->culprit);
@@ -380,19 +391,19 @@ static const Symbol *undecided(Translation *t, const Flow *path, uint32_t index,
 }
 
 /* Where an operand is one thing in some lanes and another in the rest, as an optional component is,
- * the path splits and the instruction is done for each. */
-static void execute(Frame *frame, Flow *path)
+ * the flow splits and the instruction is done for each. */
+static void execute(Frame *frame, Flow *flow)
 {
     Translation *t = frame->t;
     const Instruction *in = &frame->prototype->code.items[frame->pc];
     const uint32_t operands[] = {in->a, in->b, in->c};
     t->place = (SourceLoc){frame->source, in->line, 0};
-    spend(t, 1);
+    translation_spend(t, 1);
     for (size_t i = 0; i < COUNT_OF(operands); i++) {
-        const Symbol *choice = undecided(t, path, operands[i], NEEDS[in->opcode][i]);
+        const Symbol *choice = undecided(t, flow, operands[i], NEEDS[in->opcode][i]);
         for (int side = 0; choice && side < 2; side++) {
             Flow *fork =
-                flow_fork(t, path, side == 0 ? choice->mask : graph_not(&t->graph, choice->mask));
+                flow_fork(t, flow, side == 0 ? choice->mask : graph_not(&t->graph, choice->mask));
             if (fork) {
                 fork->registers[operands[i]] = side == 0 ? choice->then : choice->otherwise;
                 execute(frame, fork);
@@ -402,7 +413,7 @@ static void execute(Frame *frame, Flow *path)
             return;
         }
     }
-    dispatch(frame, path, in);
+    dispatch(frame, flow, in);
 }
 
 static int gather_dump(lua_State *lua, const void *bytes, size_t length, void *buffer)
@@ -417,11 +428,11 @@ static Frame frame_for(Translation *t, uint32_t function, int wanted)
     Buffer *dump = &t->vm->text;
     lua_Debug about;
     buffer_clear(dump);
-    lua_pushvalue(t->lua, uniform_index(&t->kernel->uniforms, function));
+    lua_pushvalue(t->lua, uniforms_stack_index(&t->kernel->uniforms, function));
     lua_dump(t->lua, gather_dump, dump, false);
     lua_getinfo(t->lua, ">S", &about);
     arena_require(t->scratch, !dump->failed);
-    spend(t, dump->length / DUMP_BYTES_AN_INSTRUCTION);
+    translation_spend(t, dump->length / DUMP_BYTES_AN_INSTRUCTION);
     const Chunk *chunk = chunk_named(t->vm, about.short_src, strlen(about.short_src));
     return (Frame){.t = t,
                    .prototype = bytecode_read(t->scratch, dump->bytes, dump->length),
@@ -447,32 +458,32 @@ static const char *why_not_inlined(const Translation *t, const Frame *frame)
     return t->active_functions.count >= DEEPEST_INLINING ? "is too many calls deep" : NULL;
 }
 
-static Flow *entry_path(Translation *t, const Flow *caller, const Prototype *prototype,
+static Flow *entry_flow(Translation *t, const Flow *caller, const Prototype *prototype,
                         Values arguments)
 {
-    Flow *path = arena_duplicate(t->scratch, caller, 1, sizeof *caller);
-    path->register_count = prototype->register_count + MOST_OPEN_RESULTS;
-    path->registers = ARENA_NEW(t->scratch, Symbol *, path->register_count);
-    for (uint32_t i = 0; i < path->register_count; i++) {
-        path->registers[i] =
+    Flow *flow = arena_duplicate(t->scratch, caller, 1, sizeof *caller);
+    flow->register_count = prototype->register_count + MOST_OPEN_RESULTS;
+    flow->registers = ARENA_NEW(t->scratch, Symbol *, flow->register_count);
+    for (uint32_t i = 0; i < flow->register_count; i++) {
+        flow->registers[i] =
             i < prototype->parameter_count && i < arguments.count ? arguments.items[i] : t->nil;
     }
-    return path;
+    return flow;
 }
 
-/* Leaves the path with the lanes that return, and what they have stored. False if none does. */
-static bool inline_call(Translation *t, Flow *path, const Symbol *function, Values arguments,
+/* Leaves the flow with the lanes that return, and what they have stored. False if none does. */
+static bool inline_call(Translation *t, Flow *flow, const Symbol *function, Values arguments,
                         int wanted, Values *results)
 {
     Frame frame = frame_for(t, function->uniform, wanted);
     const char *obstacle = why_not_inlined(t, &frame);
     if (obstacle) {
-        return bail_all(t, path, "'%s' %s", function->name, obstacle);
+        return bail_all(t, flow, "'%s' %s", function->name, obstacle);
     }
     SourceLoc caller = t->place;
     ARENA_PUSH(t->scratch, t->active_functions, function->uniform);
     frame.waiting = ARENA_NEW(t->scratch, Flow *, frame.prototype->code.count + 2);
-    frame.waiting[0] = entry_path(t, path, frame.prototype, arguments);
+    frame.waiting[0] = entry_flow(t, flow, frame.prototype, arguments);
     for (; frame.pc < frame.prototype->code.count; frame.pc++) {
         if (frame.waiting[frame.pc]) {
             execute(&frame, frame.waiting[frame.pc]);
@@ -481,11 +492,18 @@ static bool inline_call(Translation *t, Flow *path, const Symbol *function, Valu
     t->active_functions.count--;
     t->place = caller;
     if (frame.returned) {
-        path->mask = frame.returned->mask;
-        memcpy(path->fields, frame.returned->fields, sizeof path->fields);
+        flow->mask = frame.returned->mask;
+        memcpy(flow->fields, frame.returned->fields, sizeof flow->fields);
         *results = (Values){frame.returned->registers, frame.returned->register_count};
     }
     return frame.returned != NULL;
+}
+
+const char *translation_format(Translation *t, const char *format, va_list arguments)
+{
+    Buffer *text = error_message(t->vm);
+    buffer_vformat(text, format, arguments);
+    return arena_string(t->scratch, buffer_string(text), text->length);
 }
 
 static void translate_each(Translation *t, int function)
@@ -499,16 +517,16 @@ static void translate_each(Translation *t, int function)
     Symbol *self = symbol_of(t, SYMBOL_SELF, graph_op(graph, OP_ID, NODE_ID_NONE, NODE_ID_NONE));
     Symbol *arguments[] = {self,
                            symbol_of(t, SYMBOL_FLOAT, graph_input(graph, DT_INPUT, LANE_F64))};
-    Flow path = {.mask = NODE_ID_ALL};
+    Flow flow = {.mask = NODE_ID_ALL};
     Values results;
     if (!is_lua_function(t, each)) {
-        bail_all(t, &path, "'each' isn't a Lua function");
+        bail_all(t, &flow, "'each' isn't a Lua function");
         return;
     }
-    bool returns = inline_call(t, &path, each, (Values){arguments, 2}, 0, &results);
+    bool returns = inline_call(t, &flow, each, (Values){arguments, 2}, 0, &results);
     if (returns && graph->bail != NODE_ID_ALL) {
-        finish_stores(t, &path);
-        t->kernel->program = program_build(graph, t->aspect, t->vm->host->loops);
+        symbol_finish_stores(t, &flow);
+        t->kernel->program = program_build(graph, t->aspect, t->vm->config->loops);
     }
 }
 
@@ -521,7 +539,7 @@ static bool try_translating(Translation *t, int function)
     return true;
 }
 
-void kernel_translate(lua_State *lua, int function, Aspect aspect, Kernel *kernel)
+void translation_run(lua_State *lua, int function, Aspect aspect, Kernel *kernel)
 {
     Vm *vm = vm_of(lua);
     int top = lua_gettop(lua);
@@ -531,7 +549,7 @@ void kernel_translate(lua_State *lua, int function, Aspect aspect, Kernel *kerne
                      .scratch = &kernel->scratch,
                      .aspect = aspect,
                      .budget = INSTRUCTION_BUDGET};
-    kernel->arena = kernel->scratch = (Arena){.memory = vm->host->memory, .escape = &t.escape};
+    kernel->arena = kernel->scratch = (Arena){.memory = vm->config->memory, .escape = &t.escape};
     uniforms_begin(lua, &kernel->uniforms);
     bool translated = try_translating(&t, function);
     if (!translated) {

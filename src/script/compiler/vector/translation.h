@@ -76,111 +76,23 @@ typedef struct Translation {
 } Translation;
 
 /* Gives up on a function whose translation would take too much time, memory or stack. */
-static inline void require_within_limit(Translation *t, bool within)
+static inline void translation_check_limit(Translation *t, bool within)
 {
     t->kernel->is_too_large = !within;
     arena_require(t->scratch, within);
 }
 
-static inline void spend(Translation *t, size_t cost)
+static inline void translation_spend(Translation *t, size_t cost)
 {
-    require_within_limit(t, cost <= t->budget);
+    translation_check_limit(t, cost <= t->budget);
     t->budget -= (uint32_t)cost;
 }
 
-/* symbols.c */
+/* The text lives in the scratch arena. */
+const char *translation_format(Translation *t, const char *format, va_list arguments)
+    PRINTF_LIKE(2, 0);
 
-Symbol *symbol_of(Translation *t, SymbolKind kind, NodeId ref);
-Symbol *symbol_string(Translation *t, const char *text, size_t length);
-Symbol *symbol_integer(Translation *t, int64_t integer);
-Symbol *symbol_choice(Translation *t, NodeId mask, Symbol *then, Symbol *otherwise);
-Symbol *symbol_opaque(Translation *t, const char *format, ...) PRINTF_LIKE(2, 3);
-
-/* Drops the sides of a choice that the path's lanes can't take. */
-Symbol *symbol_within(const Translation *t, const Flow *path, Symbol *symbol);
-
-/* An enum as a choice among strings. Anything else, or one with too many values, as it is. */
-Symbol *symbol_spelled_out(Translation *t, Symbol *symbol);
-
-/* Bails the path's lanes that are in `mask`. With no reason it is for a rare value, not worth
- * telling. */
-void bail_where(Translation *t, const Flow *path, NodeId mask, const char *reason);
-
-/* Bails all of the path's lanes, and returns NULL. */
-Symbol *bail_all(Translation *t, const Flow *path, const char *format, ...) PRINTF_LIKE(3, 4);
-
-/* The same for a symbol that can't be used as `use` says. */
-Symbol *bail_on(Translation *t, const Flow *path, const Symbol *symbol, const char *use);
-
-NodeId symbol_truth(Translation *t, const Flow *path, Symbol *symbol);
-
-/* The symbol in lanes where it has that truth, so that `a and b or c` isn't thought to give `a`. */
-Symbol *symbol_once_tested(Translation *t, Symbol *symbol, bool truth);
-
-/* For symbols that aren't choices, or that are numbers in every lane. NODE_ID_NONE if all lanes
- * bailed.
- */
-NodeId symbols_equal(Translation *t, const Flow *path, Symbol *a, Symbol *b);
-
-Flow *flow_fork(Translation *t, const Flow *path, NodeId mask);
-
-/* Returns the merged path. Either may be NULL. */
-Flow *flow_merge(Translation *t, Flow *path, Flow *other);
-
-/* symbol_numbers.c: each function that returns a symbol returns NULL if all lanes bailed. */
-
-/* In the order of their opcodes. */
-typedef enum Operator {
-    OPERATOR_ADD,
-    OPERATOR_SUB,
-    OPERATOR_MUL,
-    OPERATOR_MOD,
-    OPERATOR_POW,
-    OPERATOR_DIV,
-    OPERATOR_FLOOR_DIV,
-    OPERATOR_AND,
-    OPERATOR_OR,
-    OPERATOR_XOR,
-    OPERATOR_SHIFT_LEFT,
-    OPERATOR_SHIFT_RIGHT,
-} Operator;
-
-const Numeric *symbol_numeric(Translation *t, Symbol *symbol);
-Symbol *symbol_number(Translation *t, const Flow *path, Symbol *symbol);
-Symbol *symbol_arithmetic(Translation *t, const Flow *path, Operator which, Symbol *a, Symbol *b);
-Symbol *symbol_negation(Translation *t, const Flow *path, Symbol *symbol);
-
-/* These take what symbol_number returns. `op` is OP_LESS, OP_LESS_OR_EQUAL or OP_EQUAL. */
-NodeId numbers_compare(Translation *t, const Flow *path, Op op, const Symbol *a, const Symbol *b);
-NodeId number_as_real(Translation *t, const Symbol *number);
-NodeId number_as_integer(Translation *t, const Flow *path, const Symbol *number);
-NodeId number_is_integer(const Symbol *number);
-NodeId real_is_whole(Translation *t, NodeId real);
-
-/* symbol_fields.c: none of these takes a choice, but as the value to store. */
-
-Symbol *symbol_from_source(Translation *t, Uniform source, const char *name);
-
-/* The uniform whose value the symbol is, or NOT_FOUND. */
-uint32_t symbol_uniform(Translation *t, const Symbol *symbol);
-
-Symbol *symbol_index(Translation *t, const Flow *path, Symbol *object, Symbol *key);
-bool symbol_assign(Translation *t, Flow *path, Symbol *object, Symbol *key, Symbol *value);
-Symbol *symbol_own_component(Translation *t, const Flow *path, const Symbol *name);
-Symbol *symbol_field(Translation *t, uint32_t access);
-
-/* Stores what the path has written, and finds the fixed entities that this could change. */
-void finish_stores(Translation *t, const Flow *path);
-
-/* intrinsics.c */
-
-typedef struct Values {
-    Symbol **items;
-    uint32_t count;
-} Values;
-
-/* Calls something that isn't a Lua function. False if all lanes bailed. */
-bool call_built_in(Translation *t, const Flow *path, const Symbol *function, Values arguments,
-                   Values *results);
+/* Fills an empty kernel from the function at that index, and leaves the stack as it was. */
+void translation_run(lua_State *lua, int function, Aspect aspect, Kernel *kernel);
 
 #endif

@@ -1,4 +1,8 @@
+/* Reads uniforms from their sources, and checks that they still have the kernel's shapes. */
 #include "script/compiler/vector/uniforms.h"
+
+#include "script/api/handles.h"
+#include "script/errors.h"
 
 #include <string.h>
 
@@ -46,7 +50,7 @@ static bool push_table_field(lua_State *lua, int table, int key)
 static bool follow(lua_State *lua, const Uniforms *uniforms, uint32_t number)
 {
     const Uniform *uniform = &uniforms->list.items[number];
-    int first = uniform_index(uniforms, uniform->operands[0]);
+    int first = uniforms_stack_index(uniforms, uniform->operands[0]);
     if (uniform->source == UNIFORM_CONSTANT) {
         lua_rawgeti(lua, uniforms->base, number);
         return true;
@@ -56,14 +60,14 @@ static bool follow(lua_State *lua, const Uniforms *uniforms, uint32_t number)
         return true;
     }
     if (uniform->source == UNIFORM_FIELD && lua_istable(lua, first)) {
-        return push_table_field(lua, first, uniform_index(uniforms, uniform->operands[1]));
+        return push_table_field(lua, first, uniforms_stack_index(uniforms, uniform->operands[1]));
     }
     /* Scripts can't give a userdata a metatable, so indexing one runs only our own code. */
     if (uniform->source == UNIFORM_FIELD) {
         lua_pushcfunction(lua, index_plainly);
     }
     for (uint32_t i = 0; i < uniform->operand_count; i++) {
-        lua_pushvalue(lua, uniform_index(uniforms, uniform->operands[i]));
+        lua_pushvalue(lua, uniforms_stack_index(uniforms, uniform->operands[i]));
     }
     return call_quietly(lua, (int)uniform->operand_count - (uniform->source == UNIFORM_CALL));
 }
@@ -92,7 +96,7 @@ static Shape shape_of_top(lua_State *lua, uint64_t *identity, Value *value)
         *identity = (uintptr_t)lua_topointer(lua, -1);
         return SHAPE_FUNCTION;
     case LUA_TLIGHTUSERDATA:
-        value->entity = to_handle(lua, -1);
+        value->entity = handle_at(lua, -1);
         *identity = value->entity >> HANDLE_NUMBER_SHIFT;
         return *identity != 0 ? SHAPE_COMPONENT : SHAPE_ENTITY;
     default:
@@ -112,7 +116,7 @@ static Shape push_shaped(lua_State *lua, const Uniforms *uniforms, uint32_t numb
 
 void uniforms_begin(lua_State *lua, Uniforms *uniforms)
 {
-    require_stack(lua, MAX_UNIFORMS + 2 * LUA_MINSTACK);
+    error_check_stack(lua, MAX_UNIFORMS + 2 * LUA_MINSTACK);
     lua_newtable(lua);
     lua_pushvalue(lua, -1);
     uniforms->anchors = luaL_ref(lua, LUA_REGISTRYINDEX);
@@ -123,7 +127,7 @@ static bool same_source(lua_State *lua, const Uniforms *uniforms, uint32_t numbe
                         const Uniform *wanted)
 {
     const Uniform *known = &uniforms->list.items[number];
-    int index = uniform_index(uniforms, number);
+    int index = uniforms_stack_index(uniforms, number);
     if (known->source != wanted->source) {
         return false;
     }
@@ -162,8 +166,8 @@ uint32_t uniforms_add(lua_State *lua, Uniforms *uniforms, Arena *arena, Uniform 
 static GuardResult note_observed(lua_State *lua, const Uniforms *uniforms, GuardResult guard)
 {
     for (uint32_t i = 0; i < uniforms->observed.count; i++) {
-        uint32_t slot =
-            entity_slot(to_handle(lua, uniform_index(uniforms, uniforms->observed.items[i])));
+        uint32_t slot = entity_slot(
+            handle_at(lua, uniforms_stack_index(uniforms, uniforms->observed.items[i])));
         if (slot != uniforms->observed_slots[i]) {
             guard = UNIFORMS_CHANGED;
         }
@@ -188,7 +192,7 @@ static GuardResult evaluate(lua_State *lua, Uniforms *uniforms, Program *program
         bool suits = push_shaped(lua, uniforms, i, &identity, &value) == uniform->shape &&
                      identity == uniform->identity;
         if (again) {
-            lua_replace(lua, uniform_index(uniforms, i));
+            lua_replace(lua, uniforms_stack_index(uniforms, i));
         }
         if (!suits) {
             return UNIFORMS_UNSUITED;
@@ -203,7 +207,7 @@ static GuardResult evaluate(lua_State *lua, Uniforms *uniforms, Program *program
 
 GuardResult uniforms_push(lua_State *lua, Uniforms *uniforms, Program *program)
 {
-    require_stack(lua, (int)uniforms->list.count + LUA_MINSTACK);
+    error_check_stack(lua, (int)uniforms->list.count + LUA_MINSTACK);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, uniforms->anchors);
     uniforms->base = lua_gettop(lua);
     return evaluate(lua, uniforms, program, false);

@@ -1,5 +1,5 @@
 /* The values that a kernel reads and that are the same for every lane: upvalues, tables' fields,
- * resources, a fixed entity's fields. Each is a recipe that can be followed again without running
+ * resources, a fixed entity's fields. Each has a source that can be followed again without running
  * any script. A kernel takes numbers, booleans and entities as inputs, and is made for the *shape*
  * of the rest: this function, this string, some table. If a shape changes, another kernel is
  * needed. */
@@ -55,7 +55,7 @@ typedef struct Uniforms {
     int base;    /* Where the table stands. */
 } Uniforms;
 
-static inline int uniform_index(const Uniforms *uniforms, uint32_t uniform)
+static inline int uniforms_stack_index(const Uniforms *uniforms, uint32_t uniform)
 {
     return uniforms->base + 1 + (int)uniform;
 }
@@ -63,7 +63,7 @@ static inline int uniform_index(const Uniforms *uniforms, uint32_t uniform)
 /* Starts an empty set on top of the stack. */
 void uniforms_begin(lua_State *lua, Uniforms *uniforms);
 
-/* Follows the recipe, unless that has been done, and returns the uniform's number. A constant's
+/* Follows the source, unless that has been done, and returns the uniform's number. A constant's
  * value is popped from the stack. */
 uint32_t uniforms_add(lua_State *lua, Uniforms *uniforms, Arena *arena, Uniform uniform);
 

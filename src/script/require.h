@@ -1,0 +1,18 @@
+/* `require`, and where it looks for modules. */
+#ifndef SCRIPT_REQUIRE_H
+#define SCRIPT_REQUIRE_H
+
+#include "script/vm.h"
+
+int require_module(lua_State *lua);
+
+/* Pushes lib/vec.lua for lib.vec. NULL, with nothing pushed, if that is no module's name. */
+const char *require_push_file_name(lua_State *lua, const char *name);
+
+/* Looks beside the requiring file and then beside the scene, and pushes each path that it tries. If
+ * true, the last is the module's. */
+bool require_find_file(lua_State *lua, const char *requirer, const char *relative);
+
+void require_forget_modules(lua_State *lua);
+
+#endif

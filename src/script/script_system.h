@@ -1,0 +1,21 @@
+/* What tools can ask about a script's system. */
+#ifndef SCRIPT_SCRIPT_SYSTEM_H
+#define SCRIPT_SCRIPT_SYSTEM_H
+
+#include "ecs/schedule.h"
+
+/* Whether a script declared it. */
+bool script_system_owns(const SystemSpec *spec);
+
+/* Where that key of a script's system stands. */
+SourceLoc script_system_place_of(const SystemSpec *spec, const char *key);
+
+/* Runs what fills the locals of a system's `each` before its first turn: `start`, `loaded` and
+ * `update`. False after reporting an error. */
+bool script_system_warm_up(System *system);
+
+/* Appends whether its `each` is a kernel as things are now, then a line for each place that bails.
+ */
+bool script_system_explain(const SystemSpec *spec, Buffer *out);
+
+#endif
