@@ -97,6 +97,7 @@ foreach name : [
   'locale',
   'lua_internals',
   'os',
+  'proxies',
   'save_file',
   'storage',
   'validate',
@@ -177,3 +178,4 @@ endforeach
 
 subdir('fuzz')
 subdir('jojo')
+subdir('unknown_lua')
