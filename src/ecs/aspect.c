@@ -1,3 +1,4 @@
+/* Builds aspects, and reasons about what they can match. */
 #include "ecs/aspect.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Takes batches from cursors, finds their rows and copies their cells. */
 #include "ecs/batch.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Converts between ticks and seconds. */
 #include "ecs/clock.h"
 
 #include <math.h>

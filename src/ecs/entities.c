@@ -1,3 +1,4 @@
+/* The table of slots and their generations. */
 #include "ecs/entities.h"
 
 bool entities_init(Entities *entities, Memory *memory)

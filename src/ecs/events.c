@@ -1,3 +1,4 @@
+/* Events, inboxes and the queue of delayed events. */
 #include "ecs/events.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Links and unlinks children, and walks their trees. */
 #include "ecs/hierarchy.h"
 
 bool hierarchy_contains(const Hierarchy *hierarchy, uint32_t root, uint32_t slot)

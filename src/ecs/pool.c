@@ -1,3 +1,4 @@
+/* Grows, copies and compacts a pool's rows. */
 #include "ecs/pool.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Evaluates aspects over the pools' presence bits. */
 #include "ecs/query.h"
 
 #include <string.h>

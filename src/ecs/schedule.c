@@ -1,3 +1,4 @@
+/* Makes a schedule, and moves systems within it. */
 #include "ecs/schedule.h"
 
 #include <string.h>

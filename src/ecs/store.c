@@ -1,3 +1,4 @@
+/* Adds and removes components and destroys entities, telling the trackers first. */
 #include "ecs/store.h"
 
 #include "ecs/tracker.h"

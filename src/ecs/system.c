@@ -1,3 +1,4 @@
+/* The names of phases, and look-ups in a system's spec. */
 #include "ecs/system.h"
 
 const char *const PHASE_NAMES[PHASE_COUNT] = {"input", "update", "built-in", "late", "draw"};

@@ -1,3 +1,4 @@
+/* Keeps the pending removals of one system. */
 #include "ecs/tracker.h"
 
 #include <string.h>

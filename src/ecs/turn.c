@@ -1,3 +1,4 @@
+/* Hands a system what is due in its turn. */
 #include "ecs/turn.h"
 
 const PendingRemoval *turn_next_removed(Turn *turn)

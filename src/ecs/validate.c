@@ -1,3 +1,4 @@
+/* Walks each structure whole, comparing what it holds twice. */
 #include "ecs/validate.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* Posts events and runs ticks. */
 #include "ecs/world.h"
 
 #include "ecs/turn.h"

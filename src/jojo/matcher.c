@@ -1,3 +1,4 @@
+/* The functions by which jojo.lua uses a store of tags. */
 #include "jojo/matcher.h"
 
 #include "ecs/query.h"

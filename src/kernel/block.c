@@ -1,3 +1,4 @@
+/* Chooses a block's lanes, loads their fields and commits their results. */
 #include "kernel/block.h"
 
 _Static_assert((int)LANE_GROUP <= (int)SPARE_CELLS,

@@ -1,3 +1,4 @@
+/* Makes nodes, simplifying and sharing them as it goes. */
 #include "kernel/graph.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* The loop over blocks, and the visits to lanes that bail. */
 #include "kernel/run_blocks.h"
 
 #include "kernel/block.h"

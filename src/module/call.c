@@ -1,3 +1,4 @@
+/* The errors of modules' functions. */
 #include "module/call.h"
 
 bool call_fail(ModuleCall *call, const char *format, ...)

@@ -1,3 +1,4 @@
+/* What a module looks up in its world, and how it reports. */
 #include "module/module.h"
 
 #include "scene/provenance.h"

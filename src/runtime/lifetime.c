@@ -1,7 +1,13 @@
 /* A world's lifetime, and the way into and out of every public call. */
 #include "kernel/simd/loops.h"
 #include "os/disk.h"
-#include "runtime/host/guards.h"
+#include "runtime/host/arguments.h"
+#include "runtime/host/functions.h"
+#include "runtime/host/ids.h"
+#include "runtime/host/systems.h"
+#include "runtime/runtime.h"
+#include "runtime/tools/eval.h"
+#include "runtime/window/display.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,7 +65,7 @@ static void renew_time(void *context)
 
 static void *instance_of(void *context, const Module *module)
 {
-    return is_host_module(module)
+    return host_functions_owns(module)
                ? (void *)module
                : modules_instance(((const tess_world *)context)->current.modules, module);
 }
@@ -71,21 +77,24 @@ static bool copy_overrides(tess_world *world)
     size_t count = options->override_count;
     const char **copies = mem_zeroed(&world->memory, count, sizeof *copies);
     options->overrides = copies;
-    for (options->override_count = 0; copies && options->override_count < count;
-         options->override_count++) {
+    options->override_count = 0;
+    if (!copies) {
+        return false;
+    }
+    for (; options->override_count < count; options->override_count++) {
         copies[options->override_count] =
             mem_string(&world->memory, given[options->override_count]);
         if (!copies[options->override_count]) {
             return false;
         }
     }
-    return copies != NULL;
+    return true;
 }
 
 static bool read_options(const tess_world_options *given, tess_world_options *options)
 {
     *options = (tess_world_options){0};
-    if (given && !read_sized(given, options, sizeof *options)) {
+    if (given && !arguments_read_sized(given, options, sizeof *options)) {
         return false;
     }
     for (size_t i = 0; i < options->override_count; i++) {
@@ -93,10 +102,11 @@ static bool read_options(const tess_world_options *given, tess_world_options *op
             return false;
         }
     }
-    options->script_bytes =
-        options->script_bytes == 0 ? DEFAULT_SCRIPT_BYTES : options->script_bytes;
-    options->script_bytes =
-        options->script_bytes > SIZE_MAX / 8 ? SIZE_MAX / 8 : options->script_bytes;
+    if (options->script_bytes == 0) {
+        options->script_bytes = DEFAULT_SCRIPT_BYTES;
+    } else if (options->script_bytes > SIZE_MAX / 8) {
+        options->script_bytes = SIZE_MAX / 8;
+    }
     return true;
 }
 
@@ -118,20 +128,20 @@ tess_status tess_world_create(const tess_world_options *options, tess_world **ou
         .options = checked,
         .diagnostics = {.memory = memory},
         .error = {.memory = memory},
-        .host = {.memory = memory,
-                 .diagnostics = &world->diagnostics,
-                 .script_bytes = checked.script_bytes,
-                 .no_kernels = checked.no_kernels,
-                 .loops = loops_for_this_processor(),
-                 .slots_folder = {.memory = memory},
-                 .fs = &world->host.test_edits.fs,
-                 .test_edits = test_edits_over(&DISK_FS, memory),
-                 .context = world,
-                 .print = print,
-                 .renew_time = renew_time,
-                 .console = CONSOLE_HOOKS,
-                 .modules = MODULES,
-                 .instance_of = instance_of},
+        .vm_config = {.memory = memory,
+                      .diagnostics = &world->diagnostics,
+                      .script_bytes = checked.script_bytes,
+                      .no_kernels = checked.no_kernels,
+                      .loops = loops_for_this_processor(),
+                      .slots_folder = {.memory = memory},
+                      .fs = &world->vm_config.test_edits.fs,
+                      .test_edits = test_edits_over(&DISK_FS, memory),
+                      .context = world,
+                      .print = print,
+                      .renew_time = renew_time,
+                      .console = EVAL_CONSOLE_HOOKS,
+                      .modules = MODULES,
+                      .instance_of = instance_of},
         .watcher = {.memory = memory},
         .c_locale = os_locale_create_c(),
     };
@@ -143,14 +153,14 @@ tess_status tess_world_create(const tess_world_options *options, tess_world **ou
     return TESS_OK;
 }
 
-void scene_version_free(SceneVersion *version)
+void runtime_free_version(SceneVersion *version)
 {
     Vm *scripts = version->scripts;
     version->scripts = NULL;
     modules_end_instances(version->modules);
     instance_free(version->instance);
     modules_free(version->modules);
-    bound_systems_free(version->host_systems);
+    host_systems_unbind(version->host_systems);
     vm_free(scripts);
     definition_free(version->definition);
     *version = (SceneVersion){0};
@@ -164,7 +174,7 @@ void tess_world_destroy(tess_world *world)
     Vm *console = world->console;
     world->console = NULL;
     vm_free(console);
-    scene_version_free(&world->current);
+    runtime_free_version(&world->current);
     ids_free(&world->host_api);
     host_systems_free(&world->host_api);
     host_functions_free(&world->host_api);
@@ -177,8 +187,8 @@ void tess_world_destroy(tess_world *world)
     }
     mem_free((void *)world->options.overrides);
     mem_free(world->first_scene);
-    requests_clear(&world->host.requests);
-    buffer_free(&world->host.slots_folder);
+    requests_clear(&world->vm_config.requests);
+    buffer_free(&world->vm_config.slots_folder);
     watcher_clear(&world->watcher);
     diag_clear(&world->diagnostics);
     buffer_free(&world->error);
@@ -188,18 +198,32 @@ void tess_world_destroy(tess_world *world)
 
 const char *tess_error(const tess_world *world)
 {
-    return !world                ? "error: the world is NULL\n"
-           : world->error.failed ? "error: out of memory\n"
-                                 : buffer_string(&world->error);
+    if (!world) {
+        return "error: the world is NULL\n";
+    }
+    return world->error.failed ? "error: out of memory\n" : buffer_string(&world->error);
 }
 
-tess_status runtime_refuse(tess_world *world, tess_status status, const char *format, ...)
+Buffer *runtime_error_begin(tess_world *world)
+{
+    buffer_clear(&world->error);
+    buffer_add(&world->error, "error: ");
+    return &world->error;
+}
+
+tess_status runtime_error_end(tess_world *world, tess_status status)
+{
+    buffer_add(&world->error, "\n");
+    return status;
+}
+
+tess_status runtime_fail(tess_world *world, tess_status status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    buffer_vformat(refusal_begin(world), format, arguments);
+    buffer_vformat(runtime_error_begin(world), format, arguments);
     va_end(arguments);
-    return refusal_end(world, status);
+    return runtime_error_end(world, status);
 }
 
 tess_status runtime_enter(tess_world *world, bool arguments_valid, bool needs_scene)
@@ -208,20 +232,31 @@ tess_status runtime_enter(tess_world *world, bool arguments_valid, bool needs_sc
         return TESS_INVALID_ARGUMENT;
     }
     if (!arguments_valid) {
-        return runtime_refuse(world, TESS_INVALID_ARGUMENT, "an argument is NULL");
+        return runtime_fail(world, TESS_INVALID_ARGUMENT, "an argument is NULL");
     }
     if (world->busy) {
-        return runtime_refuse(world, TESS_BUSY,
-                              "this can't be called from one of the world's callbacks");
+        return runtime_fail(world, TESS_BUSY,
+                            "this can't be called from one of the world's callbacks");
     }
     if (needs_scene && !world->current.instance) {
-        return runtime_refuse(world, TESS_INVALID_ARGUMENT, "no scene is loaded");
+        return runtime_fail(world, TESS_INVALID_ARGUMENT, "no scene is loaded");
     }
     world->busy = true;
-    world->host.was_interrupted = false;
+    world->vm_config.was_interrupted = false;
     /* Numbers read and print the same, in C and in Lua, whatever locale the host has set. */
     world->host_locale = os_locale_use(world->c_locale);
     return TESS_OK;
+}
+
+static tess_status status_of_errors(const tess_world *world)
+{
+    if (world->diagnostics.error_count == 0) {
+        return TESS_OK;
+    }
+    if (world->vm_config.was_interrupted) {
+        return TESS_INTERRUPTED;
+    }
+    return world->diagnostics.out_of_memory ? TESS_OUT_OF_MEMORY : TESS_ERROR;
 }
 
 tess_status runtime_flush(tess_world *world, Buffer *errors)
@@ -240,10 +275,7 @@ tess_status runtime_flush(tess_world *world, Buffer *errors)
                                       entry->path, entry->line, entry->column, entry->message);
         }
     }
-    tess_status status = diagnostics->error_count == 0 ? TESS_OK
-                         : world->host.was_interrupted ? TESS_INTERRUPTED
-                         : diagnostics->out_of_memory  ? TESS_OUT_OF_MEMORY
-                                                       : TESS_ERROR;
+    tess_status status = status_of_errors(world);
     if (status != TESS_OK) {
         buffer_clear(errors);
         diag_render_errors(diagnostics, errors);
@@ -254,8 +286,21 @@ tess_status runtime_flush(tess_world *world, Buffer *errors)
 
 tess_status runtime_leave(tess_world *world)
 {
+    ASSERT(world->busy);
     tess_status status = runtime_flush(world, &world->error);
     os_locale_use(world->host_locale);
     world->busy = false;
     return status;
+}
+
+tess_status runtime_leave_writing(tess_world *world, Buffer *text, tess_writer write, void *user)
+{
+    if (text->failed) {
+        diag_out_of_memory(&world->diagnostics);
+    } else if (world->diagnostics.error_count == 0 && write &&
+               !write(user, buffer_string(text), text->length)) {
+        diag_error(&world->diagnostics, (SourceLoc){0}, "the output couldn't be written");
+    }
+    buffer_free(text);
+    return runtime_leave(world);
 }

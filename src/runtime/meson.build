@@ -4,6 +4,7 @@ sources += files(
   'modules.c',
   'recordings.c',
   'step.c',
+  'timing.c',
   'transition.c',
 )
 subdir('editor')

@@ -1,3 +1,4 @@
+/* Gives one version of a scene its modules' systems and states, and takes those through a swap. */
 #include "runtime/modules.h"
 
 #include "instance/entity_paths.h"
@@ -158,8 +159,10 @@ bool modules_prepare(ModuleSet *set, Instance *instance, const ModuleSet *previo
         prepared &= used->state != NULL;
     }
     /* A module that had nothing to report ran out of memory. */
-    return prepared ||
-           (diagnostics->error_count == errors_before && diag_out_of_memory(diagnostics));
+    if (!prepared && diagnostics->error_count == errors_before) {
+        diag_out_of_memory(diagnostics);
+    }
+    return prepared;
 }
 
 bool modules_restore(const ModuleSet *set, const SavedWorld *saved)

@@ -1,4 +1,4 @@
-/* The built-in modules, and their instances in one edition. */
+/* The built-in modules, and their instances in one version. */
 #ifndef RUNTIME_MODULES_H
 #define RUNTIME_MODULES_H
 

@@ -1,27 +1,30 @@
-/* Recording and replay, which span a world's editions. */
-#include "runtime/runtime.h"
+/* The public calls that record and replay, and their part in each step. */
+#include "runtime/recordings.h"
 
 tess_status tess_record(tess_world *world, const char *path)
 {
     if (world && !world->busy && path && world->has_stepped) {
-        return runtime_refuse(world, TESS_INVALID_ARGUMENT,
-                              "a recording must start before the world's first step");
+        return runtime_fail(world, TESS_INVALID_ARGUMENT,
+                            "a recording must start before the world's first step");
     }
     tess_status status = runtime_enter(world, true, path != NULL);
     if (status != TESS_OK) {
         return status;
     }
     recorder_close(world->recorder, &world->diagnostics);
-    world->recorder =
-        path ? recorder_open(path, world->current.instance->ecs.seed, &world->diagnostics) : NULL;
+    world->recorder = NULL;
+    if (path) {
+        world->recorder =
+            recorder_open(path, world->current.instance->ecs.seed, &world->diagnostics);
+    }
     return runtime_leave(world);
 }
 
 tess_status tess_replay(tess_world *world, const char *path, int64_t *steps)
 {
     if (world && !world->busy && path && world->current.instance) {
-        return runtime_refuse(world, TESS_INVALID_ARGUMENT,
-                              "tess_replay must come before the world's first tess_load");
+        return runtime_fail(world, TESS_INVALID_ARGUMENT,
+                            "tess_replay must come before the world's first tess_load");
     }
     tess_status status = runtime_enter(world, path != NULL, false);
     if (status != TESS_OK) {

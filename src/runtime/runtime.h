@@ -22,14 +22,13 @@ typedef struct SceneVersion {
 } SceneVersion;
 
 typedef struct Display Display;
-typedef struct Inspector Inspector;
 
 struct tess_world {
     Memory memory;
     tess_world_options options;
     Diagnostics diagnostics;
     Buffer error;
-    VmConfig host;
+    VmConfig vm_config;
     HostApi host_api;
     SceneVersion current;
     SceneVersion candidate;
@@ -49,8 +48,17 @@ struct tess_world {
     bool scripts_running;
 };
 
+static inline Store *runtime_store(const tess_world *world)
+{
+    return &world->current.instance->ecs.store;
+}
+
+/* To set a long error, append it to what the first returns, and then return the second. */
+Buffer *runtime_error_begin(tess_world *world);
+tess_status runtime_error_end(tess_world *world, tess_status status);
+
 /* Sets the world's error and returns the status. */
-tess_status runtime_refuse(tess_world *world, tess_status status, const char *format, ...)
+tess_status runtime_fail(tess_world *world, tess_status status, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
 /* If this isn't TESS_OK the call must return it, and not leave. */
@@ -60,39 +68,14 @@ tess_status runtime_leave(tess_world *world);
 /* Hands the text to the writer unless there are errors, frees it, and leaves. */
 tess_status runtime_leave_writing(tess_world *world, Buffer *text, tess_writer write, void *user);
 
-/* Reports a name that isn't declared. */
-void runtime_explain_body(tess_world *world, const char *name, Buffer *out);
-
-bool runtime_is_timing(const tess_world *world);
-
-/* For a TurnObserver. */
-void runtime_time_turn(void *context, System *system, bool finished);
-
 /* Passes on warnings and reports, appends the errors to `errors`, and forgets them all. */
 tess_status runtime_flush(tess_world *world, Buffer *errors);
 
 /* Puts scripts' limits on or off, and returns whether they were on. */
 bool runtime_set_script_limits(tess_world *world, bool on);
 
-bool runtime_load(tess_world *world, const char *path);
-bool runtime_reload(tess_world *world);
-bool runtime_restore(tess_world *world, const char *path);
-bool runtime_save(tess_world *world, const char *path);
 bool runtime_step(tess_world *world);
 
-/* Carries out what scripts asked to happen at the tick's end. */
-bool runtime_serve_requests(tess_world *world);
-
-void recordings_begin_step(tess_world *world);
-void recordings_end_step(tess_world *world);
-
-void scene_version_free(SceneVersion *version);
-
-/* These take NULL too. The inspector is NULL unless it is open. */
-void display_free(Display *display);
-const Inspector *display_inspector(const Display *display);
-void display_follow_version(Display *display, bool is_edit);
-
-extern const ConsoleHooks CONSOLE_HOOKS;
+void runtime_free_version(SceneVersion *version);
 
 #endif

@@ -1,6 +1,9 @@
 /* The public calls that load, step, save and evaluate. */
 #include "os/clock.h"
+#include "runtime/recordings.h"
 #include "runtime/runtime.h"
+#include "runtime/timing.h"
+#include "runtime/transition.h"
 #include "save/save.h"
 
 #include <string.h>
@@ -28,22 +31,22 @@ static tess_status call_on_scene(tess_world *world, bool (*call)(tess_world *))
 
 tess_status tess_load(tess_world *world, const char *path)
 {
-    return call_with_path(world, path, false, runtime_load);
+    return call_with_path(world, path, false, transition_load);
 }
 
 tess_status tess_reload(tess_world *world)
 {
-    return call_on_scene(world, runtime_reload);
+    return call_on_scene(world, transition_reload);
 }
 
 tess_status tess_save(tess_world *world, const char *path)
 {
-    return call_with_path(world, path, true, runtime_save);
+    return call_with_path(world, path, true, transition_save);
 }
 
 tess_status tess_restore(tess_world *world, const char *path)
 {
-    return call_with_path(world, path, true, runtime_restore);
+    return call_with_path(world, path, true, transition_restore);
 }
 
 bool tess_files_changed(tess_world *world)
@@ -63,18 +66,18 @@ bool runtime_step(tess_world *world)
     recordings_begin_step(world);
     modules_begin_tick(world->current.modules);
     runtime_set_script_limits(world, true);
-    const TurnObserver timer = {runtime_time_turn, world};
+    const TurnObserver timer = {timing_observe_turn, world};
     TickResult result =
-        world_tick(&world->current.instance->ecs, runtime_is_timing(world) ? &timer : NULL);
+        world_tick(&world->current.instance->ecs, timing_is_on(world) ? &timer : NULL);
     runtime_set_script_limits(world, false);
     if (result == TICK_OUT_OF_MEMORY) {
         diag_out_of_memory(&world->diagnostics);
     }
-    if (atomic_exchange(&world->host.interrupted, false)) {
-        world->host.was_interrupted = true;
+    if (atomic_exchange(&world->vm_config.interrupted, false)) {
+        world->vm_config.was_interrupted = true;
         diag_error(&world->diagnostics, (SourceLoc){0}, "interrupted");
     }
-    bool served = runtime_serve_requests(world);
+    bool served = transition_serve_requests(world);
     recordings_end_step(world);
     return served && world->diagnostics.error_count == 0;
 }
@@ -89,7 +92,7 @@ void tess_interrupt(tess_world *world)
     if (!world) {
         return;
     }
-    atomic_store(&world->host.interrupted, true);
+    atomic_store(&world->vm_config.interrupted, true);
     Vm *const states[] = {world->current.scripts, world->candidate.scripts, world->console};
     for (size_t i = 0; i < COUNT_OF(states); i++) {
         if (states[i]) {
@@ -110,9 +113,9 @@ double tess_rate(const tess_world *world)
 
 bool tess_quit_requested(const tess_world *world, int *status)
 {
-    bool requested = world && world->host.requests.quit;
+    bool requested = world && world->vm_config.requests.quit;
     if (requested && status) {
-        *status = world->host.requests.quit_status;
+        *status = world->vm_config.requests.quit_status;
     }
     return requested;
 }

@@ -1,12 +1,16 @@
-/* Loading, reloading, restoring and switching are one path: prepare a candidate edition beside the
+/* Loading, reloading, restoring and switching are one path: prepare a candidate version beside the
  * current one, which may fail and changes nothing, and then swap, which can't. */
+#include "runtime/transition.h"
+
 #include "base/hash.h"
 #include "ecs/validate.h"
 #include "os/atomic_file.h"
 #include "os/clock.h"
 #include "os/disk.h"
 #include "os/path.h"
-#include "runtime/runtime.h"
+#include "runtime/host/ids.h"
+#include "runtime/host/systems.h"
+#include "runtime/window/display.h"
 #include "save/save.h"
 #include "save/slots.h"
 #include "scene/load.h"
@@ -51,7 +55,11 @@ static void report_changed_files(tess_world *world)
     uint32_t count = 0;
     for (uint32_t i = 0; i < files->dependencies.count; i++) {
         const Dependency *dependency = &files->dependencies.items[i];
-        if (dependency->file && dependency->file->references == 1 && ++count <= MOST_FILES_NAMED) {
+        if (!dependency->file || dependency->file->references != 1) {
+            continue;
+        }
+        count++;
+        if (count <= MOST_FILES_NAMED) {
             buffer_format(&text, "%s%s", count > 1 ? ", " : "", dependency->path);
         }
     }
@@ -74,12 +82,13 @@ static const SpecList *read_files(tess_world *world, const Transition *transitio
         .overrides_optional =
             !transition->is_first && strcmp(transition->path, world->first_scene) != 0,
         .extensions = MODULE_EXTENSIONS,
-        .fs = world->host.fs,
+        .fs = world->vm_config.fs,
         .previous = transition->is_first ? NULL : world->current.definition,
     };
     candidate->definition = scene_load(&world->memory, &request, &world->diagnostics);
-    candidate->scripts =
-        candidate->definition ? vm_create(&world->host, candidate->definition) : NULL;
+    if (candidate->definition) {
+        candidate->scripts = vm_create(&world->vm_config, candidate->definition);
+    }
     if (!candidate->scripts) {
         diag_out_of_memory(&world->diagnostics);
         return NULL;
@@ -123,11 +132,14 @@ static bool prepare(tess_world *world, const Transition *transition)
     ReloadRequest request = {transition->from, transition->keep, world->candidate.definition, specs,
                              choose_seed(world, transition)};
     world->candidate.instance = reload_apply(&world->memory, &request, diagnostics);
-    return candidate->instance &&
-           modules_prepare(candidate->modules, candidate->instance, world->current.modules,
-                           transition->is_edit) &&
-           (!transition->saved || modules_restore(candidate->modules, transition->saved)) &&
-           diagnostics->error_count == errors_before;
+    if (!candidate->instance || !modules_prepare(candidate->modules, candidate->instance,
+                                                 world->current.modules, transition->is_edit)) {
+        return false;
+    }
+    if (transition->saved && !modules_restore(candidate->modules, transition->saved)) {
+        return false;
+    }
+    return diagnostics->error_count == errors_before;
 }
 
 /* What only a first load sets, and the watcher: all that the swap would otherwise allocate. */
@@ -147,9 +159,11 @@ static bool prepare_pending_state(tess_world *world, const Transition *transitio
     if (transition->is_first) {
         pending->first_scene = mem_string(&world->memory, definition->path);
         slots_folder(definition->path, &pending->slots_folder);
+        if (!pending->first_scene || pending->slots_folder.failed) {
+            return diag_out_of_memory(&world->diagnostics);
+        }
     }
-    return !transition->is_first || (pending->first_scene && !pending->slots_folder.failed) ||
-           diag_out_of_memory(&world->diagnostics);
+    return true;
 }
 
 #define SWAP(Type, a, b)                                                                           \
@@ -166,8 +180,8 @@ static void commit(tess_world *world, const Transition *transition, PendingState
     world->watched_count = world->current.definition->files.dependencies.count;
     if (transition->is_first) {
         SWAP(char *, world->first_scene, pending->first_scene);
-        SWAP(Buffer, world->host.slots_folder, pending->slots_folder);
-        world->host.requests.quit = false;
+        SWAP(Buffer, world->vm_config.slots_folder, pending->slots_folder);
+        world->vm_config.requests.quit = false;
     }
     modules_commit(world->current.modules, world->candidate.modules);
     ids_rebind(world);
@@ -179,8 +193,8 @@ static void commit(tess_world *world, const Transition *transition, PendingState
     validate_or_abort(&world->current.instance->ecs);
 }
 
-/* A refused edit isn't offered again. One that a failed restore happened to meet still is. */
-static void watch_after_refusal(tess_world *world, const Transition *transition,
+/* A failed edit isn't offered again. One that a failed restore happened to meet still is. */
+static void watch_after_failure(tess_world *world, const Transition *transition,
                                 PendingState *pending)
 {
     if (transition->is_edit && world->diagnostics.out_of_memory) {
@@ -193,7 +207,7 @@ static void watch_after_refusal(tess_world *world, const Transition *transition,
 
 static size_t bytes_outside_lua(const tess_world *world)
 {
-    return world->memory.used - world->host.lua_bytes;
+    return world->memory.used - world->vm_config.lua_bytes;
 }
 
 static bool make_transition(tess_world *world, const Transition *transition)
@@ -206,31 +220,31 @@ static bool make_transition(tess_world *world, const Transition *transition)
     PendingState pending = {.watcher = {.memory = &world->memory},
                             .slots_folder = {.memory = &world->memory}};
     bool prepared = prepare(world, transition);
-    bool trimmed = prepare_pending_state(world, transition, &pending);
-    if (prepared && trimmed) {
+    bool has_pending_state = prepare_pending_state(world, transition, &pending);
+    if (prepared && has_pending_state) {
         commit(world, transition, &pending);
     } else {
         diag_drop_reports(&world->diagnostics, first_message);
-        watch_after_refusal(world, transition, &pending);
+        watch_after_failure(world, transition, &pending);
     }
     diag_forget_sources(&world->diagnostics);
-    scene_version_free(&world->candidate);
+    runtime_free_version(&world->candidate);
     watcher_clear(&pending.watcher);
     mem_free(pending.first_scene);
     buffer_free(&pending.slots_folder);
-    if (prepared && trimmed) {
+    if (prepared && has_pending_state) {
         size_t bytes = bytes_outside_lua(world);
         world->scene_bytes = bytes > on_scripts_account ? bytes - on_scripts_account : 0;
     }
-    return prepared && trimmed;
+    return prepared && has_pending_state;
 }
 
-bool runtime_load(tess_world *world, const char *path)
+bool transition_load(tess_world *world, const char *path)
 {
     return make_transition(world, &(Transition){.path = path, .is_first = true});
 }
 
-bool runtime_reload(tess_world *world)
+bool transition_reload(tess_world *world)
 {
     return make_transition(world, &(Transition){.path = world->current.definition->path,
                                                 .from = world->current.instance,
@@ -239,8 +253,8 @@ bool runtime_reload(tess_world *world)
 
 static bool check_saved_scene(tess_world *world, const Transition *transition)
 {
-    bool exists = fs_is_file(world->host.fs, transition->path) ||
-                  fs_is_folder(world->host.fs, transition->path);
+    bool exists = fs_is_file(world->vm_config.fs, transition->path) ||
+                  fs_is_folder(world->vm_config.fs, transition->path);
     if (!exists) {
         diag_error(&world->diagnostics, (SourceLoc){0},
                    "'%s' was saved in the scene '%s', which is no longer there; if that has moved, "
@@ -250,7 +264,7 @@ static bool check_saved_scene(tess_world *world, const Transition *transition)
     return exists;
 }
 
-bool runtime_restore(tess_world *world, const char *path)
+bool transition_restore(tess_world *world, const char *path)
 {
     SavedWorld saved;
     Buffer scene = {.memory = &world->memory};
@@ -258,16 +272,22 @@ bool runtime_restore(tess_world *world, const char *path)
     bool restored = save_read(&world->memory, path, MODULES, &saved, &world->diagnostics);
     size_t saved_bytes = world->memory.used - bytes_before;
     if (restored) {
-        path_beside(world->host.fs, &scene, world->first_scene,
+        path_beside(world->vm_config.fs, &scene, world->first_scene,
                     saved.scene ? saved.scene
                                 : world->first_scene + path_folder_length(world->first_scene));
         Transition transition = {
             .path = scene.bytes, .from = saved.instance, .saved = &saved, .heading = path};
-        restored = (!scene.failed || diag_out_of_memory(&world->diagnostics)) &&
-                   (!saved.scene || check_saved_scene(world, &transition)) &&
-                   make_transition(world, &transition);
+        if (scene.failed) {
+            restored = diag_out_of_memory(&world->diagnostics);
+        } else if (saved.scene && !check_saved_scene(world, &transition)) {
+            restored = false;
+        } else {
+            restored = make_transition(world, &transition);
+        }
     }
-    world->scene_bytes -= restored && world->scene_bytes > saved_bytes ? saved_bytes : 0;
+    if (restored && world->scene_bytes > saved_bytes) {
+        world->scene_bytes -= saved_bytes;
+    }
     saved_world_free(&saved);
     buffer_free(&scene);
     return restored;
@@ -283,22 +303,26 @@ static bool is_of_the_scene(const Definition *definition, const char *path)
     return false;
 }
 
-bool runtime_save(tess_world *world, const char *path)
+bool transition_save(tess_world *world, const char *path)
 {
     if (fs_is_file(&DISK_FS, path) && is_of_the_scene(world->current.definition, path)) {
         diag_error(&world->diagnostics, (SourceLoc){0},
                    "can't save to '%s': it is one of the scene's own files", path);
         return false;
     }
-    /* A save doesn't tell resting slots from free ones, and this run must go on as its restore. */
+    /* A save lists pending slots as free, and this run must go on as its restore would. */
     entities_recycle(&world->current.instance->ecs.store.entities);
     const char *current = world->current.definition->path;
     bool switched = strcmp(current, world->first_scene) != 0;
     Buffer scene = {.memory = &world->memory};
     path_relative_to(&scene, world->first_scene, current);
-    bool saved = scene.failed ? diag_out_of_memory(&world->diagnostics)
-                              : save_write(world->current.instance, switched ? scene.bytes : NULL,
-                                           path, &world->diagnostics);
+    bool saved = false;
+    if (scene.failed) {
+        diag_out_of_memory(&world->diagnostics);
+    } else {
+        saved = save_write(world->current.instance, switched ? scene.bytes : NULL, path,
+                           &world->diagnostics);
+    }
     buffer_free(&scene);
     return saved;
 }
@@ -318,15 +342,15 @@ static bool serve_scene_request(tess_world *world, const Requests *requests)
                             ? world->current.instance
                             : NULL});
     case REQUEST_RESTORE:
-        return runtime_restore(world, requests->path);
+        return transition_restore(world, requests->path);
     default:
         return true;
     }
 }
 
-bool runtime_serve_requests(tess_world *world)
+bool transition_serve_requests(tess_world *world)
 {
-    Requests *requests = &world->host.requests;
+    Requests *requests = &world->vm_config.requests;
     if (requests->saves.count == 0 && requests->scene_request == REQUEST_NONE) {
         return true;
     }
@@ -334,10 +358,12 @@ bool runtime_serve_requests(tess_world *world)
     for (uint32_t i = 0; i < requests->saves.count; i++) {
         /* If the folder can't be made, the save says why it can't be written. */
         disk_create_folders_for(&world->memory, requests->saves.items[i]);
-        served &= runtime_save(world, requests->saves.items[i]);
+        served &= transition_save(world, requests->saves.items[i]);
     }
     /* A world that couldn't be saved isn't left. */
-    served = served && serve_scene_request(world, requests);
+    if (served) {
+        served = serve_scene_request(world, requests);
+    }
     requests_clear(requests);
     return served;
 }

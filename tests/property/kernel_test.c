@@ -39,7 +39,7 @@ static void run(Fixture *fixture, uint64_t seed, const LoopSet *loops)
     fixture->options.no_kernels = !loops;
     buffer_clear(&fixture->said);
     fixture_load(fixture, "scene.yaml");
-    fixture->world->host.loops = loops;
+    fixture->world->vm_config.loops = loops;
     for (int tick = 0; tick < TICKS; tick++) {
         uint64_t hash = 0;
         if (tess_step(fixture->world) != TESS_OK) {

@@ -8,8 +8,8 @@ static const char *said_of(Fixture *fixture, const char *path)
 {
     const Instance *instance = fixture->world->current.instance;
     TextTable table = {0};
-    inspect_entity(instance, store_entity(&instance->ecs.store, entity_path_find(instance, path)),
-                   &table);
+    inspector_list_entity(
+        instance, store_entity(&instance->ecs.store, entity_path_find(instance, path)), &table);
     buffer_clear(&fixture->answer);
     buffer_add(&fixture->answer, buffer_string(&table.text));
     text_table_free(&table);
@@ -82,13 +82,13 @@ static void system_times_forget_old_turns(void **state)
     SystemProfile *profile = &instance->ecs.schedule.systems[0].profile;
     Timings timings = {0};
     TextTable table = {0};
-    inspect_systems(instance, &timings, &table);
+    inspector_list_systems(instance, &timings, &table);
     assert_contains(buffer_string(&table.text), "work\t      -\tLua VM");
     *profile = (SystemProfile){.seconds = 10, .turns = 1000, .visits = 1000};
-    inspect_systems(instance, &timings, &table);
+    inspector_list_systems(instance, &timings, &table);
     assert_contains(buffer_string(&table.text), "work\t 10.000\tLua VM");
     *profile = (SystemProfile){12, 2000, 2000, .kernel_lanes = 1000, .bailed_lanes = 250};
-    inspect_systems(instance, &timings, &table);
+    inspector_list_systems(instance, &timings, &table);
     assert_contains(buffer_string(&table.text), "work\t  2.000\tkernel, 25.0% bailed");
     text_table_free(&table);
     mem_free(timings.items);

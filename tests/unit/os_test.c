@@ -52,7 +52,7 @@ static void load_mounted(Fixture *fixture)
                "local word = require 'word'\n"
                "return {aspect = {'Sign'}, each = function(e) print(word, e.Sign.image) end}\n");
     assert_int_equal(tess_world_create(&fixture->options, &fixture->world), TESS_OK);
-    fixture->world->host.test_edits.beneath = &MOUNTED_FS;
+    fixture->world->vm_config.test_edits.beneath = &MOUNTED_FS;
     assert_ok(fixture, tess_load(fixture->world, "game"));
 }
 

@@ -1,4 +1,5 @@
 /* A window within this process, on SDL's drivers that need no hardware. */
+#include "runtime/window/display.h"
 #include "runtime/window/frames.h"
 #include "runtime/window/inspector.h"
 #include "support/pixels.h"
@@ -27,7 +28,7 @@ static void step(const Fixture *fixture)
 static const DrawList *draw(const Fixture *fixture, double progress)
 {
     assert_ok(fixture, tess_window_draw(fixture->world, progress, NULL, NULL));
-    return &runtime_view(fixture->world)->draw_list;
+    return &frames_view(fixture->world)->draw_list;
 }
 
 static void frames_show_motion_between_ticks(void **state)

@@ -50,7 +50,9 @@ static void write_text(Writer *writer)
     }
     AtomicFile file;
     int error = disk_create_folders_for(writer->text.memory, writer->path.bytes);
-    error = error != 0 ? error : atomic_file_open(&file, writer->text.memory, writer->path.bytes);
+    if (error == 0) {
+        error = atomic_file_open(&file, writer->text.memory, writer->path.bytes);
+    }
     if (error == 0) {
         fwrite(writer->text.bytes, 1, writer->text.length, file.stream);
         error = atomic_file_close(&file, true);
@@ -106,10 +108,11 @@ static bool amend_lua_settings(Writer *writer, json_t *settings)
                                     "debug", "disable", "coroutine", "disable", "type.weakNilCheck",
                                     true, "diagnostics.disable", "need-check-nil")) != 0;
     }
-    json_t *nested = json_object_get(json_object_get(settings, "workspace"), "library");
-    return add_to_list(writer,
-                       nested ? nested : branch(writer, settings, "workspace.library", json_array),
-                       ".tessera");
+    json_t *library = json_object_get(json_object_get(settings, "workspace"), "library");
+    if (!library) {
+        library = branch(writer, settings, "workspace.library", json_array);
+    }
+    return add_to_list(writer, library, ".tessera");
 }
 
 static bool amend_yaml_settings(Writer *writer, json_t *settings)
@@ -123,8 +126,9 @@ static bool amend_yaml_settings(Writer *writer, json_t *settings)
         if (dependency->file && dependency->file->parsed) {
             buffer_clear(&name);
             path_relative_to(&name, writer->definition->path, dependency->path);
-            writer->maker.failed |=
-                name.failed || !add_to_list(writer, files, buffer_string(&name));
+            if (name.failed || !add_to_list(writer, files, buffer_string(&name))) {
+                writer->maker.failed = true;
+            }
         }
     }
     buffer_free(&name);
@@ -141,7 +145,10 @@ static void amend_settings(Writer *writer, const char *name, bool (*amend)(Write
     }
     json_t *settings = exists ? json_load_file(path, JSON_REJECT_DUPLICATES, NULL) : json_object();
     json_t *before = json_deep_copy(settings);
-    bool amended = json_is_object(settings) && amend(writer, settings);
+    bool amended = false;
+    if (json_is_object(settings)) {
+        amended = amend(writer, settings);
+    }
     if (amended && !json_equal(before, settings)) {
         write_json(writer, settings);
     } else if (!amended && writer->creates) {

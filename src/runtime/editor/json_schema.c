@@ -1,5 +1,5 @@
-/* A scalar is typed by its field and not by its looks, while a validator goes by looks. So each
- * type here also takes the other looks that the loader accepts for it. */
+/* The JSON Schema of a scene's YAML. A scalar is typed by its field and not by its looks, while a
+ * validator goes by looks. So each type here also takes the other looks that the loader accepts. */
 #include "runtime/editor/editor.h"
 #include "runtime/modules.h"
 
@@ -73,14 +73,15 @@ static json_t *schema_of_enum(const SchemaMaker *schema, const Type *type)
 static void put_bound(const SchemaMaker *schema, json_t *object, const char *key, const Type *type,
                       Value bound)
 {
+    if (kind_is_integer(type->kind)) {
+        json_put(schema->maker, object, key, json_integer(bound.integer));
+        return;
+    }
     /* A number that is within an f32's bounds once rounded may be outside them as written. */
-    double slack = type->kind == KIND_F32
-                       ? fabs(bound.real) * 1e-7 * (strcmp(key, "minimum") == 0 ? -1 : 1)
-                       : 0;
-    if (kind_is_integer(type->kind) || isfinite(bound.real)) {
-        json_put(schema->maker, object, key,
-                 kind_is_integer(type->kind) ? json_integer(bound.integer)
-                                             : json_real(bound.real + slack));
+    double slack = type->kind == KIND_F32 ? fabs(bound.real) * 1e-7 : 0;
+    double outward = strcmp(key, "minimum") == 0 ? -1 : 1;
+    if (isfinite(bound.real)) {
+        json_put(schema->maker, object, key, json_real(bound.real + slack * outward));
     }
 }
 
@@ -91,9 +92,11 @@ static json_t *schema_of_type(const SchemaMaker *schema, const Type *type)
         [KIND_FLOAT] = "float",        [KIND_F32] = "float",   [KIND_COLOR] = "color",
         [KIND_ENTITY] = "entityPath",  [KIND_STRING] = "text", [KIND_ASSET] = "text",
         [KIND_PREFAB] = "prefabOrNone"};
-    if (type->kind == KIND_RECORD || type->kind == KIND_ENUM) {
-        return type->kind == KIND_ENUM ? schema_of_enum(schema, type)
-                                       : schema_of_record(schema, type, false);
+    if (type->kind == KIND_ENUM) {
+        return schema_of_enum(schema, type);
+    }
+    if (type->kind == KIND_RECORD) {
+        return schema_of_record(schema, type, false);
     }
     if (type->of) {
         bool is_list = type->kind == KIND_LIST;

@@ -1,4 +1,5 @@
-/* Whatever an author wrote goes into comments, so a line break in it must never end one. */
+/* A scene's names as annotations for lua-language-server. Whatever an author wrote goes into
+ * comments, so a line break in it must never end one. */
 #include "runtime/editor/editor.h"
 #include "runtime/modules.h"
 
@@ -55,7 +56,11 @@ static void add_type(Buffer *out, const Type *type)
         buffer_add(out, type->kind == KIND_LIST ? ")[]" : ">");
         return;
     }
-    buffer_add(out, simple[type->kind] ? simple[type->kind] : type->kind == KIND_RECORD ? "{" : "");
+    if (simple[type->kind]) {
+        buffer_add(out, simple[type->kind]);
+        return;
+    }
+    buffer_add(out, type->kind == KIND_RECORD ? "{" : "");
     for (uint32_t i = 0; i < type->count; i++) {
         if (type->kind == KIND_ENUM) {
             add_literal(out, type->values[i], i == 0);

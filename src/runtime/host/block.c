@@ -1,3 +1,4 @@
+/* Lends or copies a C system's columns, and writes them back. */
 #include "runtime/host/block.h"
 
 #include "runtime/host/validate_columns.h"

@@ -3,6 +3,7 @@
 #include "instance/link_scope.h"
 #include "runtime/host/block.h"
 #include "runtime/host/guards.h"
+#include "runtime/host/ids.h"
 #include "scene/check_name.h"
 
 #include <string.h>
@@ -27,33 +28,41 @@ static const Type *type_of(const ResolvedId *field)
     return field->schema->record.fields[field->field].type;
 }
 
-static COLD tess_status refuse_type(tess_world *world, const ResolvedId *field, tess_type given)
+static COLD tess_status fail_type(tess_world *world, const ResolvedId *field, tess_type given)
 {
     TypeKind kind = type_of(field)->kind;
-    return TYPES[kind] == TESS_NIL
-               ? runtime_refuse(world, TESS_WRONG_TYPE, "%s is a %s, which only Lua can reach",
-                                field->name, KIND_NAMES[kind])
-               : runtime_refuse(world, TESS_WRONG_TYPE, "%s has the type %s, so use %s, not %s",
-                                field->name, KIND_NAMES[kind], type_name(TYPES[kind]),
-                                type_name(given));
+    if (TYPES[kind] == TESS_NIL) {
+        return runtime_fail(world, TESS_WRONG_TYPE, "%s is a %s, which only Lua can reach",
+                            field->name, KIND_NAMES[kind]);
+    }
+    return runtime_fail(world, TESS_WRONG_TYPE, "%s has the type %s, so use %s, not %s",
+                        field->name, KIND_NAMES[kind], type_name(TYPES[kind]), type_name(given));
 }
 
-static tess_status take_number(tess_world *world, const ResolvedId *field, tess_value given,
-                               Value *out)
+static tess_status number_from_host(tess_world *world, const ResolvedId *field, tess_value given,
+                                    Value *out)
 {
     TypeKind kind = type_of(field)->kind;
     *out = (Value){.integer = given.integer};
-    bool fits = kind == KIND_COLOR       ? given.integer >= 0 && given.integer <= UINT32_MAX
-                : given.type == TESS_INT ? scalar_from_integer(kind, given.integer, out) == FIT_OK
-                                         : scalar_from_real(kind, given.number, out) == FIT_OK;
-    return fits ? TESS_OK
-                : runtime_refuse(world, TESS_WRONG_TYPE,
-                                 "%s has the type %s, which can't hold that number", field->name,
-                                 KIND_NAMES[kind]);
+    bool fits;
+    if (kind == KIND_COLOR) {
+        fits = given.integer >= 0 && given.integer <= UINT32_MAX;
+    } else if (given.type == TESS_INT) {
+        fits = scalar_from_integer(kind, given.integer, out) == FIT_OK;
+    } else {
+        fits = scalar_from_real(kind, given.number, out) == FIT_OK;
+    }
+    if (!fits) {
+        return runtime_fail(world, TESS_WRONG_TYPE,
+                            "%s has the type %s, which can't hold that number", field->name,
+                            KIND_NAMES[kind]);
+    }
+    return TESS_OK;
 }
 
 /* Finds what the text names, if the field is one whose values are names. */
-static tess_status take_text(tess_world *world, const ResolvedId *field, String *text, Value *out)
+static tess_status text_from_host(tess_world *world, const ResolvedId *field, String *text,
+                                  Value *out)
 {
     const Type *type = type_of(field);
     NameCheck name = {world->current.definition, type, string_bytes(text), string_length(text),
@@ -61,11 +70,11 @@ static tess_status take_text(tess_world *world, const ResolvedId *field, String 
     bool is_none = !text && type->kind == KIND_PREFAB;
     NameStatus status = is_none ? NAME_FOUND : check_name(&name, out);
     if (status == NAME_OUT_OF_MEMORY) {
-        return refuse_for_memory(world);
+        return guard_fail_out_of_memory(world);
     }
     if (status == NAME_UNKNOWN) {
-        check_name_explain(&name, &(FieldPath){.name = field->name}, refusal_begin(world));
-        return refusal_end(world, TESS_NOT_FOUND);
+        check_name_explain(&name, &(FieldPath){.name = field->name}, runtime_error_begin(world));
+        return runtime_error_end(world, TESS_NOT_FOUND);
     }
     if (kind_is_text(type->kind)) {
         out->text = string_retain(text);
@@ -73,29 +82,30 @@ static tess_status take_text(tess_world *world, const ResolvedId *field, String 
     return TESS_OK;
 }
 
-static tess_status take_string(tess_world *world, const ResolvedId *field, tess_value given,
-                               Value *out)
+static tess_status string_from_host(tess_world *world, const ResolvedId *field, tess_value given,
+                                    Value *out)
 {
     if (!given.string) {
-        return refuse_access(world, false);
+        return guard_fail_access(world, false);
     }
     String *text = NULL;
     size_t length = given.length > 0 ? given.length : strlen(given.string);
     if (length > 0 && !string_create(&world->memory, given.string, length, &text)) {
-        return refuse_for_memory(world);
+        return guard_fail_out_of_memory(world);
     }
-    tess_status status = take_text(world, field, text, out);
+    tess_status status = text_from_host(world, field, text, out);
     string_release(text);
     return status;
 }
 
 /* On success the caller owns *out. */
-static tess_status take(tess_world *world, const ResolvedId *field, tess_value given, Value *out)
+static tess_status value_from_host(tess_world *world, const ResolvedId *field, tess_value given,
+                                   Value *out)
 {
     tess_type wanted = TYPES[type_of(field)->kind];
     if (wanted == TESS_NIL ||
         (given.type != wanted && !(given.type == TESS_INT && wanted == TESS_FLOAT))) {
-        return refuse_type(world, field, given.type);
+        return fail_type(world, field, given.type);
     }
     switch (wanted) {
     case TESS_BOOL:
@@ -103,17 +113,18 @@ static tess_status take(tess_world *world, const ResolvedId *field, tess_value g
         return TESS_OK;
     case TESS_ENTITY:
         out->entity = given.entity.bits;
-        return out->entity == 0 || store_alive(store_of(world), out->entity)
-                   ? TESS_OK
-                   : refuse_entity(world, given.entity);
+        if (out->entity != 0 && !store_alive(runtime_store(world), out->entity)) {
+            return guard_fail_entity(world, given.entity);
+        }
+        return TESS_OK;
     case TESS_STRING:
-        return take_string(world, field, given, out);
+        return string_from_host(world, field, given, out);
     default:
-        return take_number(world, field, given, out);
+        return number_from_host(world, field, given, out);
     }
 }
 
-static tess_value give(const Store *store, const Type *type, Value value)
+static tess_value value_to_host(const Store *store, const Type *type, Value value)
 {
     tess_value given = {.type = TYPES[type->kind]};
     if (type->kind == KIND_BOOL) {
@@ -134,36 +145,36 @@ static tess_value give(const Store *store, const Type *type, Value value)
     return given;
 }
 
-static COLD tess_status refuse_absent(tess_world *world, tess_entity entity, const Schema *schema)
+static COLD tess_status fail_absent(tess_world *world, tess_entity entity, const Schema *schema)
 {
-    Buffer *message = refusal_begin(world);
+    Buffer *message = runtime_error_begin(world);
     if (entity.bits != 0) {
         entity_path_describe(world->current.instance, entity.bits, message);
     }
     buffer_format(message, "%s has no %s", entity.bits != 0 ? "" : "the scene", schema->name);
-    return refusal_end(world, TESS_NOT_FOUND);
+    return runtime_error_end(world, TESS_NOT_FOUND);
 }
 
 /* Checks that the entity, or for a resource the world, has the field, and that the pool holds what
  * a C system has just written to it. */
 static tess_status reach(tess_world *world, tess_entity entity, tess_id id)
 {
-    const ResolvedId *field = resolved_id(world, id);
+    const ResolvedId *field = ids_get(world, id);
     if (!field || field->field == NOT_FOUND || field->kind == TESS_EVENT) {
-        return refuse_id(world, id,
-                         id_is(world, id, TESS_COMPONENT, true) ||
-                             id_is(world, id, TESS_RESOURCE, true),
-                         "a field of a component or a resource");
+        return guard_fail_id(world, id,
+                             ids_is(world, id, TESS_COMPONENT, true) ||
+                                 ids_is(world, id, TESS_RESOURCE, true),
+                             "a field of a component or a resource");
     }
     if (field->kind == TESS_RESOURCE && entity.bits != 0) {
-        return runtime_refuse(world, TESS_INVALID_ARGUMENT,
-                              "%s is a resource's field, so the entity must be zero", field->name);
+        return runtime_fail(world, TESS_INVALID_ARGUMENT,
+                            "%s is a resource's field, so the entity must be zero", field->name);
     }
-    if (field->kind == TESS_COMPONENT && !store_alive(store_of(world), entity.bits)) {
-        return refuse_entity(world, entity);
+    if (field->kind == TESS_COMPONENT && !store_alive(runtime_store(world), entity.bits)) {
+        return guard_fail_entity(world, entity);
     }
-    if (!pool_has(store_pool(store_of(world), field->schema), entity_slot(entity.bits))) {
-        return refuse_absent(world, entity, field->schema);
+    if (!pool_has(store_pool(runtime_store(world), field->schema), entity_slot(entity.bits))) {
+        return fail_absent(world, entity, field->schema);
     }
     if (world->host_api.block) {
         host_block_put(world->host_api.block, entity_slot(entity.bits));
@@ -177,38 +188,40 @@ tess_status tess_get(tess_world *world, tess_entity entity, tess_id field, tess_
     if (out) {
         *out = (tess_value){0};
     }
-    if (!may_access(world, MAY_LOOK) || !out) {
-        return refuse_access(world, out != NULL);
+    if (!guard_allows(world, MAY_READ) || !out) {
+        return guard_fail_access(world, out != NULL);
     }
     tess_status status = reach(world, entity, field);
     if (status != TESS_OK) {
         return status;
     }
-    const ResolvedId *resolved = resolved_id(world, field);
+    const ResolvedId *resolved = ids_get(world, field);
     if (type == TESS_NIL || TYPES[type_of(resolved)->kind] != type) {
-        return refuse_type(world, resolved, type);
+        return fail_type(world, resolved, type);
     }
-    const Pool *pool = store_pool(store_of(world), resolved->schema);
-    *out = give(store_of(world), type_of(resolved),
-                pool_get(pool, entity_slot(entity.bits), resolved->field));
+    const Pool *pool = store_pool(runtime_store(world), resolved->schema);
+    *out = value_to_host(runtime_store(world), type_of(resolved),
+                         pool_get(pool, entity_slot(entity.bits), resolved->field));
     return TESS_OK;
 }
 
 tess_status tess_set(tess_world *world, tess_entity entity, tess_id field, tess_value value)
 {
-    if (!may_access(world, MAY_CHANGE)) {
-        return refuse_access(world, true);
+    if (!guard_allows(world, MAY_WRITE)) {
+        return guard_fail_access(world, true);
     }
-    const ResolvedId *resolved = resolved_id(world, field);
-    Value taken = {0};
+    const ResolvedId *resolved = ids_get(world, field);
+    Value converted = {0};
     tess_status status = reach(world, entity, field);
-    status = status == TESS_OK ? take(world, resolved, value, &taken) : status;
+    if (status == TESS_OK) {
+        status = value_from_host(world, resolved, value, &converted);
+    }
     if (status != TESS_OK) {
         return status;
     }
     uint32_t slot = entity_slot(entity.bits);
-    const Pool *pool = store_pool(store_of(world), resolved->schema);
-    store_write(store_of(world), pool, resolved->field, slot, pool_row(pool, slot), taken);
+    const Pool *pool = store_pool(runtime_store(world), resolved->schema);
+    store_write(runtime_store(world), pool, resolved->field, slot, pool_row(pool, slot), converted);
     if (world->host_api.block) {
         host_block_fetch(world->host_api.block, slot);
     }
@@ -218,16 +231,17 @@ tess_status tess_set(tess_world *world, tess_entity entity, tess_id field, tess_
 static tess_status fill_field(tess_world *world, const Schema *event, tess_id id, tess_value given,
                               Container *payload)
 {
-    const ResolvedId *field = resolved_id(world, id);
+    const ResolvedId *field = ids_get(world, id);
     if (!field || field->schema != event || field->field == NOT_FOUND) {
-        return refuse_id(world, id, field && !field->schema && id_is(world, id, TESS_EVENT, true),
-                         "a field of the event");
+        return guard_fail_id(world, id,
+                             field && !field->schema && ids_is(world, id, TESS_EVENT, true),
+                             "a field of the event");
     }
-    Value taken = {0};
-    tess_status status = take(world, field, given, &taken);
+    Value converted = {0};
+    tess_status status = value_from_host(world, field, given, &converted);
     if (status == TESS_OK) {
         value_release(type_of(field), payload->items[field->field]);
-        payload->items[field->field] = taken;
+        payload->items[field->field] = converted;
     }
     return status;
 }
@@ -235,12 +249,12 @@ static tess_status fill_field(tess_world *world, const Schema *event, tess_id id
 /* The fields up to `last` are known to be the event's. */
 static tess_status check_given_once(tess_world *world, const tess_id *fields, size_t last)
 {
-    const ResolvedId *field = resolved_id(world, fields[last]);
+    const ResolvedId *field = ids_get(world, fields[last]);
     for (size_t i = 0; i < last; i++) {
-        if (resolved_id(world, fields[i])->field == field->field) {
-            return runtime_refuse(world, TESS_INVALID_ARGUMENT, "%s.%s is given twice",
-                                  field->schema->name,
-                                  field->schema->record.fields[field->field].name);
+        if (ids_get(world, fields[i])->field == field->field) {
+            return runtime_fail(world, TESS_INVALID_ARGUMENT, "%s.%s is given twice",
+                                field->schema->name,
+                                field->schema->record.fields[field->field].name);
         }
     }
     return TESS_OK;
@@ -248,46 +262,50 @@ static tess_status check_given_once(tess_world *world, const tess_id *fields, si
 
 static tess_status check_emit(tess_world *world, tess_entity target, tess_id event, double delay)
 {
-    bool is_event = id_is(world, event, TESS_EVENT, false);
-    if (!is_event || !resolved_id(world, event)->schema) {
-        return refuse_id(world, event, is_event, "an event");
+    bool is_event = ids_is(world, event, TESS_EVENT, false);
+    if (!is_event || !ids_get(world, event)->schema) {
+        return guard_fail_id(world, event, is_event, "an event");
     }
-    if (target.bits != 0 && !store_alive(store_of(world), target.bits)) {
-        return refuse_entity(world, target);
+    if (target.bits != 0 && !store_alive(runtime_store(world), target.bits)) {
+        return guard_fail_entity(world, target);
     }
-    return isfinite(delay) && delay >= 0
-               ? TESS_OK
-               : runtime_refuse(world, TESS_INVALID_ARGUMENT, "a delay is zero or more seconds");
+    if (!isfinite(delay) || delay < 0) {
+        return runtime_fail(world, TESS_INVALID_ARGUMENT, "a delay is zero or more seconds");
+    }
+    return TESS_OK;
 }
 
 tess_status tess_emit(tess_world *world, tess_entity target, tess_id event, const tess_id *fields,
                       const tess_value *values, size_t count, double delay)
 {
-    if (!may_access(world, MAY_CHANGE) || (count > 0 && (!fields || !values))) {
-        return refuse_access(world, count == 0 || (fields && values));
+    if (!guard_allows(world, MAY_WRITE) || (count > 0 && (!fields || !values))) {
+        return guard_fail_access(world, count == 0 || (fields && values));
     }
     tess_status status = check_emit(world, target, event, delay);
     if (status != TESS_OK) {
         return status;
     }
     Instance *instance = world->current.instance;
-    const Schema *schema = resolved_id(world, event)->schema;
+    const Schema *schema = ids_get(world, event)->schema;
     LinkScope scope;
     Value payload;
     if (!value_default(instance->memory, &schema->record,
                        link_scope_init(&scope, instance, RESOURCE_SLOT), &payload)) {
-        return refuse_for_memory(world);
+        return guard_fail_out_of_memory(world);
     }
     for (size_t i = 0; i < count; i++) {
         status = fill_field(world, schema, fields[i], values[i], payload.container);
-        status = status == TESS_OK ? check_given_once(world, fields, i) : status;
+        if (status == TESS_OK) {
+            status = check_given_once(world, fields, i);
+        }
         if (status != TESS_OK) {
             value_release(&schema->record, payload);
             return status;
         }
     }
-    return world_emit(&instance->ecs, schema, target.bits, payload,
-                      clock_ticks_in(&instance->ecs.clock, delay))
-               ? TESS_OK
-               : refuse_for_memory(world);
+    if (!world_emit(&instance->ecs, schema, target.bits, payload,
+                    clock_ticks_in(&instance->ecs.clock, delay))) {
+        return guard_fail_out_of_memory(world);
+    }
+    return TESS_OK;
 }

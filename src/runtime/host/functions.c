@@ -1,7 +1,12 @@
 /* The host's functions for Lua. Each is a module with no name, which every scene uses, and is its
  * own instance. They are all in one table, so no later version's global can clash with one. */
+#include "runtime/host/functions.h"
+
 #include "base/bytes.h"
+#include "runtime/host/arguments.h"
+#include "runtime/host/callback.h"
 #include "runtime/host/guards.h"
+#include "runtime/transition.h"
 
 #include <string.h>
 
@@ -68,7 +73,7 @@ static bool call_host(ModuleCall *call)
     return true;
 }
 
-bool is_host_module(const Module *module)
+bool host_functions_owns(const Module *module)
 {
     return module->functions && module->functions->call == call_host;
 }
@@ -81,7 +86,7 @@ static bool read_parameter(const char *declaration, Parameter *out)
         {.name = "float", .kind = VARIANT_NUMBER},  {.name = "string", .kind = VARIANT_STRING},
         {.name = "entity", .kind = VARIANT_ENTITY}, {.name = "any", .kind = VARIANT_ANY}};
     size_t length;
-    const char *type = split_declaration(declaration, &length);
+    const char *type = arguments_split_declaration(declaration, &length);
     for (size_t i = 0; type && i < COUNT_OF(types); i++) {
         bool optional = type[strlen(type) - 1] == '?';
         if (bytes_spell(type, strlen(type) - optional, types[i].name)) {
@@ -108,7 +113,7 @@ static bool is_lua_keyword(const char *name)
 
 static const char *validate_parameters(const char *const *parameters)
 {
-    uint32_t count = list_length(parameters);
+    uint32_t count = arguments_list_length(parameters);
     if (count > MAX_PARAMETERS) {
         return "it has more than TESS_MAX_PARAMETERS";
     }
@@ -135,8 +140,8 @@ static const char *validate(const tess_world *world, const tess_function *given)
     if (is_lua_keyword(name)) {
         return "that is a keyword of Lua, so no script could call it";
     }
-    for (const Module *const *module = world->host.modules; *module; module++) {
-        if (is_host_module(*module) &&
+    for (const Module *const *module = world->vm_config.modules; *module; module++) {
+        if (host_functions_owns(*module) &&
             strcmp((*module)->functions->name + strlen(TABLE), name) == 0) {
             return "there is already one of that name";
         }
@@ -146,7 +151,7 @@ static const char *validate(const tess_world *world, const tess_function *given)
 
 static bool declare(HostFunction *function, const tess_function *given)
 {
-    uint32_t count = list_length(given->parameters);
+    uint32_t count = arguments_list_length(given->parameters);
     Buffer *names = &function->names;
     buffer_format(names, TABLE "%s", given->name);
     for (uint32_t i = 0; i < count; i++) {
@@ -181,17 +186,17 @@ static bool make_room(tess_world *world)
 {
     HostApi *host_api = &world->host_api;
     uint32_t count = 0;
-    while (world->host.modules[count]) {
+    while (world->vm_config.modules[count]) {
         count++;
     }
     if (!ARRAY_RESERVE(&world->memory, host_api->modules, (size_t)count + 2)) {
         return false;
     }
     for (uint32_t i = host_api->modules.count; i < count; i++) {
-        host_api->modules.items[i] = world->host.modules[i];
+        host_api->modules.items[i] = world->vm_config.modules[i];
     }
     host_api->modules.count = count;
-    world->host.modules = host_api->modules.items;
+    world->vm_config.modules = host_api->modules.items;
     return true;
 }
 
@@ -213,7 +218,7 @@ static void add_function(tess_world *world, const tess_function *given)
         return;
     }
     host_api->modules.items[host_api->modules.count++] = &function->module;
-    if (world->current.instance && !runtime_reload(world)) {
+    if (world->current.instance && !transition_reload(world)) {
         host_api->modules.items[--host_api->modules.count] = NULL;
         free_function(function);
     }
@@ -223,16 +228,16 @@ tess_status tess_add_function(tess_world *world, const tess_function *function)
 {
     tess_function given;
     if (!world || !function) {
-        return refuse_access(world, false);
+        return guard_fail_access(world, false);
     }
-    if (!read_sized(function, &given, sizeof given) || !given.name || !given.call) {
-        return runtime_refuse(world, TESS_INVALID_ARGUMENT,
-                              "a tess_function needs its 'size', a 'name' and a 'call'");
+    if (!arguments_read_sized(function, &given, sizeof given) || !given.name || !given.call) {
+        return runtime_fail(world, TESS_INVALID_ARGUMENT,
+                            "a tess_function needs its 'size', a 'name' and a 'call'");
     }
     const char *problem = validate(world, &given);
     if (problem) {
-        return runtime_refuse(world, TESS_INVALID_ARGUMENT, "host function '%s': %s", given.name,
-                              problem);
+        return runtime_fail(world, TESS_INVALID_ARGUMENT, "host function '%s': %s", given.name,
+                            problem);
     }
     tess_status status = runtime_enter(world, true, false);
     if (status != TESS_OK) {
@@ -245,7 +250,7 @@ tess_status tess_add_function(tess_world *world, const tess_function *function)
 void host_functions_free(HostApi *host_api)
 {
     for (uint32_t i = 0; i < host_api->modules.count; i++) {
-        if (is_host_module(host_api->modules.items[i])) {
+        if (host_functions_owns(host_api->modules.items[i])) {
             free_function((HostFunction *)host_api->modules.items[i]);
         }
     }

@@ -1,5 +1,7 @@
-/* The host's names. An id is a position in a list that only grows, and each new edition fills that
+/* The host's names. An id is a position in a list that only grows, and each new version fills that
  * list afresh, so using an id costs no look-up. */
+#include "runtime/host/ids.h"
+
 #include "runtime/host/guards.h"
 
 #include <string.h>
@@ -60,7 +62,7 @@ static bool resolve_id(const tess_world *world, ResolvedId *resolved)
 {
     bool found = ids_find(resolved, world->current.definition, NULL);
     if (found && resolved->kind == TESS_COMPONENT && resolved->field == NOT_FOUND) {
-        resolved->component = store_pool(store_of(world), resolved->schema);
+        resolved->component = store_pool(runtime_store(world), resolved->schema);
     }
     return found;
 }
@@ -80,9 +82,9 @@ void ids_free(HostApi *host_api)
     mem_free(host_api->resolved_ids.items);
 }
 
-bool id_is(const tess_world *world, tess_id id, tess_id_kind kind, bool field)
+bool ids_is(const tess_world *world, tess_id id, tess_id_kind kind, bool field)
 {
-    const ResolvedId *resolved = resolved_id(world, id);
+    const ResolvedId *resolved = ids_get(world, id);
     return resolved && resolved->kind == kind &&
            (kind == TESS_PREFAB || (strchr(resolved->name, '.') != NULL) == field);
 }
@@ -110,41 +112,21 @@ tess_status tess_resolve(tess_world *world, tess_id_kind kind, const char *name,
     if (out) {
         *out = (tess_id){0};
     }
-    if (!may_access(world, MAY_LOOK) || !name || !out) {
-        return refuse_access(world, name && out);
+    if (!guard_allows(world, MAY_READ) || !name || !out) {
+        return guard_fail_access(world, name && out);
     }
     if ((unsigned)kind > TESS_PREFAB) {
-        return runtime_refuse(world, TESS_INVALID_ARGUMENT, "%d is no tess_id_kind", (int)kind);
+        return runtime_fail(world, TESS_INVALID_ARGUMENT, "%d is no tess_id_kind", (int)kind);
     }
     ResolvedId resolved = {.kind = kind, .name = (char *)name};
     if (!resolve_id(world, &resolved)) {
-        ids_find(&resolved, world->current.definition, refusal_begin(world));
-        return refusal_end(world, TESS_NOT_FOUND);
+        ids_find(&resolved, world->current.definition, runtime_error_begin(world));
+        return runtime_error_end(world, TESS_NOT_FOUND);
     }
     uint32_t index = remember(world, resolved);
     if (index == NOT_FOUND) {
-        return refuse_for_memory(world);
+        return guard_fail_out_of_memory(world);
     }
-    out->bits = first_id(world) + index;
+    out->bits = ids_first(world) + index;
     return TESS_OK;
-}
-
-bool aspect_of_names(const Catalog *catalog, const char *const *const lists[3], AspectStep *steps,
-                     Aspect *out, Buffer *why_not)
-{
-    uint32_t components[3][LONGEST_LIST];
-    ComponentList found[3];
-    for (size_t i = 0; i < COUNT_OF(found); i++) {
-        found[i] = (ComponentList){components[i], 0};
-        for (const char *const *name = lists[i]; name && *name; name++) {
-            const Schema *schema = catalog_find(catalog, SCHEMA_COMPONENT, *name, strlen(*name));
-            if (!schema) {
-                explain_unknown_schema(catalog, SCHEMA_COMPONENT, *name, why_not);
-                return false;
-            }
-            components[i][found[i].count++] = schema->index;
-        }
-    }
-    *out = aspect_of_lists(steps, found[0], found[1], found[2]);
-    return true;
 }

@@ -1,10 +1,11 @@
 sources += files(
+  'arguments.c',
   'block.c',
+  'callback.c',
   'entities.c',
   'fields.c',
   'functions.c',
   'guards.c',
-  'host.c',
   'ids.c',
   'system_binding.c',
   'system_turn.c',

@@ -1,4 +1,6 @@
-/* Checks the host's systems against a definition, and makes their specs for its edition. */
+/* Checks the host's systems against a definition, and makes their specs for its version. */
+#include "runtime/host/arguments.h"
+#include "runtime/host/ids.h"
 #include "runtime/host/systems.h"
 
 #include <string.h>
@@ -55,7 +57,7 @@ static bool has_column(const HostBlock *block, const ResolvedId *field)
 static bool bind_column(BoundSystems *bound, BoundSystem *system, const char *declaration)
 {
     size_t length;
-    const char *wanted = split_declaration(declaration, &length);
+    const char *wanted = arguments_split_declaration(declaration, &length);
     ResolvedId field = {.kind = TESS_COMPONENT,
                         .name = arena_string(&bound->arena, declaration, length)};
     if (!ids_find(&field, bound->definition, &bound->why_not)) {
@@ -88,8 +90,8 @@ static bool bind_columns(BoundSystems *bound, BoundSystem *system)
 {
     const tess_system *given = system->given;
     HostBlock *block = &system->block;
-    block->write_count = list_length(given->writes);
-    uint32_t count = block->write_count + list_length(given->reads);
+    block->write_count = arguments_list_length(given->writes);
+    uint32_t count = block->write_count + arguments_list_length(given->reads);
     block->columns = ARENA_NEW(&bound->arena, HostColumn, count);
     block->cells = ARENA_NEW(&bound->arena, void *, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -110,7 +112,7 @@ static bool bind_aspect(BoundSystems *bound, BoundSystem *system)
     AspectStep *steps =
         ARENA_NEW(&bound->arena, AspectStep, NAMED_ASPECT_STEPS + block->column_count);
     Aspect aspect;
-    if (!aspect_of_names(&bound->definition->catalog, lists, steps, &aspect, &bound->why_not)) {
+    if (!arguments_aspect(&bound->definition->catalog, lists, steps, &aspect, &bound->why_not)) {
         return false;
     }
     for (uint32_t i = 0; i < block->column_count; i++) {
@@ -124,7 +126,7 @@ static bool bind_aspect(BoundSystems *bound, BoundSystem *system)
 
 static NameList name_list(const char *const *names)
 {
-    return (NameList){.items = (const char **)names, .count = list_length(names)};
+    return (NameList){.items = (const char **)names, .count = arguments_list_length(names)};
 }
 
 static void bind_system(BoundSystems *bound, tess_world *world, const tess_system *given)
@@ -132,8 +134,9 @@ static void bind_system(BoundSystems *bound, tess_world *world, const tess_syste
     BoundSystem *system = ARENA_NEW(&bound->arena, BoundSystem, 1);
     system->world = world;
     system->given = given;
-    system->entities =
-        given->with_entities ? ARENA_NEW(&bound->arena, tess_entity, HOST_LANES) : NULL;
+    if (given->with_entities) {
+        system->entities = ARENA_NEW(&bound->arena, tess_entity, HOST_LANES);
+    }
     system->spec = (SystemSpec){.name = given->name,
                                 .phase = PHASES[given->phase],
                                 .before = name_list(given->before),
@@ -141,7 +144,7 @@ static void bind_system(BoundSystems *bound, tess_world *world, const tess_syste
                                 .every = given->every,
                                 .while_paused = given->while_paused,
                                 .enabled = true,
-                                .run = host_system_run,
+                                .run = host_systems_run,
                                 .context = system};
     ARENA_PUSH(&bound->arena, bound->systems, system);
     ARENA_PUSH(&bound->arena, bound->specs, &system->spec);
@@ -183,14 +186,14 @@ BoundSystems *host_systems_bind(tess_world *world, const Definition *definition,
     bool succeeded = bind_all(bound, world, scripts);
     bound->arena.escape = NULL;
     if (!succeeded) {
-        bound_systems_free(bound);
+        host_systems_unbind(bound);
         return NULL;
     }
     *specs = &bound->specs;
     return bound;
 }
 
-void bound_systems_free(BoundSystems *bound)
+void host_systems_unbind(BoundSystems *bound)
 {
     if (bound) {
         for (uint32_t i = 0; i < bound->systems.count; i++) {

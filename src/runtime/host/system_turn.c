@@ -1,4 +1,5 @@
 /* A C system's turn. */
+#include "runtime/host/callback.h"
 #include "runtime/host/systems.h"
 
 #include <inttypes.h>
@@ -25,7 +26,7 @@ static const char *visit_block(BoundSystem *system, Turn *turn)
 }
 
 /* Finding the matches costs a good share of what a simple system does with them, so they are kept
- * until something changes shape. An empty entity's spawn doesn't count as that, but a system with a
+ * until the structure changes. An empty entity's spawn doesn't count as that, but a system with a
  * column can't match one. */
 static bool find_matches(BoundSystem *system, const Store *store, Cursor *cursor)
 {
@@ -44,10 +45,10 @@ static bool find_matches(BoundSystem *system, const Store *store, Cursor *cursor
 static const char *take_turn(BoundSystem *system, Turn *turn)
 {
     const tess_system *given = system->given;
-    const char *failure =
-        given->update
-            ? given->update(system->world, &(tess_block){.user = given->user, .dt = turn->dt})
-            : NULL;
+    const char *failure = NULL;
+    if (given->update) {
+        failure = given->update(system->world, &(tess_block){.user = given->user, .dt = turn->dt});
+    }
     if (failure || !given->each) {
         return failure;
     }
@@ -70,7 +71,7 @@ static void explain_invalid(const HostBlock *block, Buffer *out)
                       : "an entity that never existed, and has none instead");
 }
 
-bool host_system_run(void *context, Turn *turn)
+bool host_systems_run(void *context, Turn *turn)
 {
     BoundSystem *system = context;
     tess_world *world = system->world;

@@ -1,8 +1,10 @@
-/* Takes in the host's description of a system. All that needs a scene is checked in host_binding.c.
- */
+/* Takes in the host's description of a system. What needs a scene is checked in
+ * system_binding.c. */
 #include "runtime/host/systems.h"
 
+#include "runtime/host/arguments.h"
 #include "runtime/host/guards.h"
+#include "runtime/transition.h"
 
 #include <string.h>
 
@@ -10,7 +12,7 @@ static bool columns_are_declared(const char *const *columns)
 {
     for (; columns && *columns; columns++) {
         size_t length;
-        if (!split_declaration(*columns, &length) || !memchr(*columns, '.', length)) {
+        if (!arguments_split_declaration(*columns, &length) || !memchr(*columns, '.', length)) {
             return false;
         }
     }
@@ -32,11 +34,11 @@ static const char *validate_lists(const tess_system *system)
     const char *const *const matching[] = {system->writes, system->reads, system->all, system->none,
                                            system->any};
     uint32_t terms = 0;
-    bool too_long =
-        list_length(system->before) > LONGEST_LIST || list_length(system->after) > LONGEST_LIST;
+    bool too_long = arguments_list_length(system->before) > LONGEST_LIST ||
+                    arguments_list_length(system->after) > LONGEST_LIST;
     for (size_t i = 0; i < COUNT_OF(matching); i++) {
-        terms += list_length(matching[i]);
-        too_long |= list_length(matching[i]) > LONGEST_LIST;
+        terms += arguments_list_length(matching[i]);
+        too_long |= arguments_list_length(matching[i]) > LONGEST_LIST;
     }
     if (too_long) {
         return "one of its lists is too long, or lacks the NULL at its end";
@@ -62,7 +64,7 @@ static const char *validate(const HostApi *host_api, const tess_system *system)
         return "'every' is zero or more seconds";
     }
     if (system->phase == TESS_PHASE_DRAW &&
-        (list_length(system->writes) > 0 || system->every > 0)) {
+        (arguments_list_length(system->writes) > 0 || system->every > 0)) {
         return "a draw system can't have 'writes' or 'every'";
     }
     return validate_lists(system);
@@ -80,7 +82,7 @@ static bool copy_description(HostSystem *system)
     }
     given->name = arena_string(&system->arena, given->name, strlen(given->name));
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        uint32_t length = list_length(*lists[i]);
+        uint32_t length = arguments_list_length(*lists[i]);
         const char **copies = ARENA_NEW(&system->arena, const char *, length + 1);
         for (uint32_t j = 0; j < length; j++) {
             copies[j] = arena_string(&system->arena, (*lists[i])[j], strlen((*lists[i])[j]));
@@ -109,7 +111,7 @@ static void add_system(tess_world *world, const tess_system *given)
     if (!copied || !ARRAY_PUSH(&world->memory, world->host_api.systems, system)) {
         diag_out_of_memory(&world->diagnostics);
         free_system(system);
-    } else if (world->current.instance && !runtime_reload(world)) {
+    } else if (world->current.instance && !transition_reload(world)) {
         world->host_api.systems.count--;
         free_system(system);
     }
@@ -119,16 +121,15 @@ tess_status tess_add_system(tess_world *world, const tess_system *system)
 {
     tess_system given;
     if (!world || !system) {
-        return refuse_access(world, false);
+        return guard_fail_access(world, false);
     }
-    if (!read_sized(system, &given, sizeof given) || !given.name || !*given.name) {
-        return runtime_refuse(world, TESS_INVALID_ARGUMENT,
-                              "a tess_system needs its 'size' and a 'name'");
+    if (!arguments_read_sized(system, &given, sizeof given) || !given.name || !*given.name) {
+        return runtime_fail(world, TESS_INVALID_ARGUMENT,
+                            "a tess_system needs its 'size' and a 'name'");
     }
     const char *problem = validate(&world->host_api, &given);
     if (problem) {
-        return runtime_refuse(world, TESS_INVALID_ARGUMENT, "C system '%s': %s", given.name,
-                              problem);
+        return runtime_fail(world, TESS_INVALID_ARGUMENT, "C system '%s': %s", given.name, problem);
     }
     tess_status status = runtime_enter(world, true, false);
     if (status != TESS_OK) {

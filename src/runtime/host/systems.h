@@ -1,4 +1,4 @@
-/* A C system as the host described it, and as it runs in one edition. */
+/* A C system as the host described it, and as it runs in one version. */
 #ifndef RUNTIME_HOST_SYSTEMS_H
 #define RUNTIME_HOST_SYSTEMS_H
 
@@ -20,7 +20,14 @@ typedef struct BoundSystem {
     tess_entity *entities; /* Room for a block's, or NULL. */
 } BoundSystem;
 
+/* The host's systems, checked against a definition. *specs is these and then `scripts`, and the
+ * result owns it. NULL after reporting why not. */
+BoundSystems *host_systems_bind(tess_world *world, const Definition *definition,
+                                const SpecList *scripts, const SpecList **specs);
+void host_systems_unbind(BoundSystems *bound);
+void host_systems_free(HostApi *host_api);
+
 /* A SystemSpec's `run`, whose context is a BoundSystem. */
-bool host_system_run(void *context, Turn *turn);
+bool host_systems_run(void *context, Turn *turn);
 
 #endif

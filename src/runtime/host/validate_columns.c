@@ -1,3 +1,4 @@
+/* Mends the cells that a C system has written. */
 #include "runtime/host/validate_columns.h"
 
 #include "types/scalar.h"

@@ -12,8 +12,15 @@ typedef struct Dumper {
     Buffer text;
     tess_writer write;
     void *user;
-    bool refused;
+    bool write_failed;
 } Dumper;
+
+static void write_text(Dumper *dumper, const char *text, size_t length)
+{
+    if (!dumper->write_failed && !dumper->maker.failed) {
+        dumper->write_failed = !dumper->write(dumper->user, text, length);
+    }
+}
 
 /* Takes the value over. */
 static void write_json(Dumper *dumper, const char *before, json_t *value)
@@ -25,8 +32,7 @@ static void write_json(Dumper *dumper, const char *before, json_t *value)
     json_append_text(&dumper->maker, value, flags, text);
     dumper->maker.digits = 0;
     json_decref(value);
-    dumper->refused = dumper->refused || (!dumper->maker.failed &&
-                                          !dumper->write(dumper->user, text->bytes, text->length));
+    write_text(dumper, text->bytes, text->length);
 }
 
 static void put_row(Dumper *dumper, json_t *object, const Pool *pool, uint32_t slot)
@@ -86,15 +92,14 @@ static void dump(Dumper *dumper)
     write_json(dumper, ",\n  \"resources\": ", resources);
     const char *before = ",\n  \"entities\": [\n    ";
     BITSET_EACH (slot, &world->store.entities.alive) {
-        if (dumper->refused || dumper->maker.failed) {
+        if (dumper->write_failed || dumper->maker.failed) {
             return;
         }
         write_json(dumper, before, json_of_entity(dumper, slot));
         before = ",\n    ";
     }
     const char *end = world->store.entities.count > 0 ? "\n  ]\n}\n" : ",\n  \"entities\": []\n}\n";
-    dumper->refused = dumper->refused ||
-                      (!dumper->maker.failed && !dumper->write(dumper->user, end, strlen(end)));
+    write_text(dumper, end, strlen(end));
 }
 
 tess_status tess_dump(tess_world *world, tess_writer write, void *user)
@@ -113,7 +118,7 @@ tess_status tess_dump(tess_world *world, tess_writer write, void *user)
     dump(&dumper);
     if (dumper.maker.failed) {
         diag_out_of_memory(&world->diagnostics);
-    } else if (dumper.refused) {
+    } else if (dumper.write_failed) {
         diag_error(&world->diagnostics, (SourceLoc){0}, "the dump couldn't be written");
     }
     buffer_free(&dumper.maker.scratch);

@@ -1,7 +1,9 @@
 /* The console's statements, and the commands by which they reach back into the runtime. */
+#include "runtime/tools/eval.h"
+
 #include "os/disk.h"
 #include "os/path.h"
-#include "runtime/runtime.h"
+#include "runtime/transition.h"
 
 #include <string.h>
 
@@ -27,8 +29,8 @@ static bool hook_step(void *context, Buffer *error)
 /* What the statement has asked for so far names things of the world that is about to go. */
 static bool hook_reload(void *context, Buffer *error)
 {
-    if (runtime_serve_requests(suspend(context))) {
-        runtime_reload(context);
+    if (transition_serve_requests(suspend(context))) {
+        transition_reload(context);
     }
     return resume(context, error);
 }
@@ -52,24 +54,24 @@ static bool hook_save(void *context, const char *path, Buffer *error)
         diag_error(&world->diagnostics, (SourceLoc){0},
                    "'%s' looks like a scene or a script, so it won't be written over", path);
     } else {
-        runtime_save(world, path);
+        transition_save(world, path);
     }
     return resume(context, error);
 }
 
 static bool hook_restore(void *context, const char *path, Buffer *error)
 {
-    if (runtime_serve_requests(suspend(context))) {
-        runtime_restore(context, path);
+    if (transition_serve_requests(suspend(context))) {
+        transition_restore(context, path);
     }
     return resume(context, error);
 }
 
-const ConsoleHooks CONSOLE_HOOKS = {hook_step, hook_reload, hook_save, hook_restore};
+const ConsoleHooks EVAL_CONSOLE_HOOKS = {hook_step, hook_reload, hook_save, hook_restore};
 
 static bool open_console(tess_world *world)
 {
-    Vm *console = vm_create_console(&world->host, false);
+    Vm *console = vm_create_console(&world->vm_config, false);
     if (!console) {
         return diag_out_of_memory(&world->diagnostics);
     }
@@ -89,8 +91,8 @@ tess_status tess_eval(tess_world *world, const char *lua)
         runtime_set_script_limits(world, true);
         result = vm_eval(world->console, lua, strlen(lua));
         runtime_set_script_limits(world, false);
-        atomic_store(&world->host.interrupted, false);
-        runtime_serve_requests(world);
+        atomic_store(&world->vm_config.interrupted, false);
+        transition_serve_requests(world);
     }
     if (result == EVAL_INCOMPLETE) {
         diag_error(&world->diagnostics, (SourceLoc){0}, "the statement is unfinished");

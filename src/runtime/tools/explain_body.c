@@ -1,7 +1,8 @@
 /* A prefab's or an entity's resolved fields, each with the line that it came from and what it
  * overrode. */
+#include "runtime/tools/explain_body.h"
+
 #include "os/path.h"
-#include "runtime/runtime.h"
 #include "scene/provenance.h"
 
 #include <string.h>
@@ -52,10 +53,10 @@ static bool add_source(void *context, const FieldSource *source)
     return true;
 }
 
-static void explain_part(const Blueprint *blueprint, uint32_t copy, const ComponentInit *part,
-                         Buffer *out)
+static void explain_component(const Blueprint *blueprint, uint32_t copy, const ComponentInit *init,
+                              Buffer *out)
 {
-    const Schema *schema = part->schema;
+    const Schema *schema = init->schema;
     Explainer heading = {out, NULL, out->length, 0};
     buffer_format(out, "  %s", schema->name);
     if (schema->record.count == 0) {
@@ -68,7 +69,7 @@ static void explain_part(const Blueprint *blueprint, uint32_t copy, const Compon
         const Field *field = &schema->record.fields[i];
         Explainer explainer = {out, field->type, out->length, 0};
         buffer_format(out, "    %s: ", field->name);
-        literal_describe(out, field->type, component_init_values(part, copy)[i]);
+        literal_describe(out, field->type, component_init_values(init, copy)[i]);
         provenance_each_source(blueprint, copy, schema, i, add_source, &explainer);
         if (explainer.sources > 0) {
             add_overridden(&explainer, field->initial);
@@ -90,7 +91,7 @@ static void explain_blueprint(const Blueprint *blueprint, uint32_t copy, const P
     }
     buffer_add(out, joint[0] == ',' ? "\n" : "");
     for (uint32_t i = 0; i < blueprint->component_count; i++) {
-        explain_part(blueprint, copy, &blueprint->components[i], out);
+        explain_component(blueprint, copy, &blueprint->components[i], out);
     }
     for (uint32_t i = 0; i < blueprint->child_count; i++) {
         const ChildInit *child = &blueprint->children[i];
@@ -104,13 +105,13 @@ static void explain_blueprint(const Blueprint *blueprint, uint32_t copy, const P
     }
 }
 
-static void explain_member(const ChildInit *member, const char *name, Buffer *out)
+static void explain_child(const ChildInit *child, const char *name, Buffer *out)
 {
     Explainer line = {out, NULL, out->length, 0};
     buffer_format(out, "entity %s", name);
     align(&line);
-    add_origin(out, member->place, NULL);
-    explain_blueprint(member->blueprint, blueprint_first_step(name + path_folder_length(name)).copy,
+    add_origin(out, child->place, NULL);
+    explain_blueprint(child->blueprint, blueprint_first_step(name + path_folder_length(name)).copy,
                       NULL, out);
 }
 
@@ -123,7 +124,7 @@ static void explain_prefab(const Prefab *prefab, Buffer *out)
     explain_blueprint(prefab->blueprint, 1, prefab, out);
 }
 
-static void offer_members(Suggestion *suggestion, const Blueprint *scope)
+static void offer_children(Suggestion *suggestion, const Blueprint *scope)
 {
     for (uint32_t i = 0; scope && i < scope->child_count; i++) {
         suggestion_offer(suggestion, scope->children[i].name);
@@ -138,7 +139,7 @@ static void report_unknown(tess_world *world, const char *name, const Blueprint 
     /* The first offer wins a tie, and a capital means Ghost the prefab, not ghost the entity. */
     bool capital = last[0] >= 'A' && last[0] <= 'Z';
     if (!capital) {
-        offer_members(&suggestion, scope);
+        offer_children(&suggestion, scope);
     }
     for (uint32_t i = 0; last == name && i < definition->prefabs.count; i++) {
         suggestion_offer(&suggestion, definition->prefabs.items[i]->name);
@@ -146,7 +147,7 @@ static void report_unknown(tess_world *world, const char *name, const Blueprint 
     for (uint32_t i = 0; last == name && i < definition->scene->component_count; i++) {
         suggestion_offer(&suggestion, definition->scene->components[i].schema->name);
     }
-    offer_members(&suggestion, scope);
+    offer_children(&suggestion, scope);
     const char *hint = catalog_find(&definition->catalog, SCHEMA_COMPONENT, name, strlen(name))
                            ? "; that is a component, so name the prefab or entity that has it"
                            : suggestion_hint(&suggestion);
@@ -154,7 +155,7 @@ static void report_unknown(tess_world *world, const char *name, const Blueprint 
                name, hint);
 }
 
-/* The blueprint among whose members the path's last step is looked for, or NULL. */
+/* The blueprint among whose children the path's last step is looked for, or NULL. */
 static const Blueprint *scope_of(const Definition *definition, const char *path)
 {
     const Blueprint *scope = definition->scene;
@@ -163,32 +164,36 @@ static const Blueprint *scope_of(const Definition *definition, const char *path)
         const Prefab *prefab = scope == definition->scene
                                    ? definition_find_prefab(definition, step.name, step.length)
                                    : NULL;
-        const ChildInit *member = blueprint_find_child(scope, step.name, step.length);
-        scope = member ? member->blueprint : prefab ? prefab->blueprint : NULL;
+        const ChildInit *child = blueprint_find_child(scope, step.name, step.length);
+        if (child) {
+            scope = child->blueprint;
+        } else {
+            scope = prefab ? prefab->blueprint : NULL;
+        }
     }
     return scope;
 }
 
-void runtime_explain_body(tess_world *world, const char *name, Buffer *out)
+void explain_body(tess_world *world, const char *name, Buffer *out)
 {
     const Definition *definition = world->current.definition;
     const Prefab *prefab = definition_find_prefab(definition, name, strlen(name));
     const Schema *resource =
         catalog_find(&definition->catalog, SCHEMA_RESOURCE, name, strlen(name));
     const Blueprint *scope = scope_of(definition, name);
-    const ChildInit *member = blueprint_follow(scope, name + path_folder_length(name));
+    const ChildInit *child = blueprint_follow(scope, name + path_folder_length(name));
     if (prefab) {
         explain_prefab(prefab, out);
     }
-    if (member) {
-        explain_member(member, name, out);
+    if (child) {
+        explain_child(child, name, out);
     }
     if (resource) {
         buffer_add(out, "resource\n");
-        explain_part(definition->scene, 1, blueprint_find_component(definition->scene, resource),
-                     out);
+        explain_component(definition->scene, 1,
+                          blueprint_find_component(definition->scene, resource), out);
     }
-    if (!prefab && !member && !resource) {
+    if (!prefab && !child && !resource) {
         report_unknown(world, name, scope);
     }
 }

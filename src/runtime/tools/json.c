@@ -1,3 +1,4 @@
+/* Turns values into Jansson's. */
 #include "runtime/tools/json.h"
 
 #include "base/utf8.h"
@@ -18,8 +19,11 @@ json_t *json_of_bytes(JsonMaker *maker, const char *bytes, size_t length)
 
 json_t *json_of_real(JsonMaker *maker, double real)
 {
-    if (!isfinite(real)) {
-        return json_string(isnan(real) ? "nan" : real < 0 ? "-inf" : "inf");
+    if (isnan(real)) {
+        return json_string("nan");
+    }
+    if (isinf(real)) {
+        return json_string(real < 0 ? "-inf" : "inf");
     }
     int digits = maker->digits < 17 ? scalar_exact_digits(real) : 17;
     maker->digits = digits > maker->digits ? digits : maker->digits;
@@ -67,8 +71,8 @@ json_t *json_of_value(JsonMaker *maker, const Type *type, Value value)
     if (type->kind == KIND_BOOL) {
         return json_boolean(value.integer);
     }
-    if (type->kind == KIND_ENTITY ? !store_alive(maker->store, value.entity)
-                                  : type->kind == KIND_PREFAB && !value.text) {
+    if ((type->kind == KIND_ENTITY && !store_alive(maker->store, value.entity)) ||
+        (type->kind == KIND_PREFAB && !value.text)) {
         return json_null();
     }
     if (kind_is_integer(type->kind) || type->kind == KIND_ENTITY) {

@@ -1,6 +1,6 @@
 /* The schedule in words: its order, which systems are kernels, and where the time went. */
-#include "os/clock.h"
 #include "runtime/runtime.h"
+#include "runtime/tools/explain_body.h"
 #include "script/script_system.h"
 
 #include <inttypes.h>
@@ -53,18 +53,6 @@ static void describe_schedule(tess_world *world, Buffer *out)
     runtime_set_script_limits(world, false);
 }
 
-tess_status runtime_leave_writing(tess_world *world, Buffer *text, tess_writer write, void *user)
-{
-    if (text->failed) {
-        diag_out_of_memory(&world->diagnostics);
-    } else if (world->diagnostics.error_count == 0 && write &&
-               !write(user, buffer_string(text), text->length)) {
-        diag_error(&world->diagnostics, (SourceLoc){0}, "the output couldn't be written");
-    }
-    buffer_free(text);
-    return runtime_leave(world);
-}
-
 tess_status tess_describe(tess_world *world, const char *name, tess_writer write, void *user)
 {
     tess_status status = runtime_enter(world, write != NULL, true);
@@ -73,31 +61,11 @@ tess_status tess_describe(tess_world *world, const char *name, tess_writer write
     }
     Buffer text = {.memory = &world->memory};
     if (name) {
-        runtime_explain_body(world, name, &text);
+        explain_body(world, name, &text);
     } else {
         describe_schedule(world, &text);
     }
     return runtime_leave_writing(world, &text, write, user);
-}
-
-bool runtime_is_timing(const tess_world *world)
-{
-    return world->options.profile || display_inspector(world->display);
-}
-
-void runtime_time_turn(void *context, System *system, bool finished)
-{
-    tess_world *world = context;
-    double seconds = os_clock_seconds();
-    if (finished) {
-        system->profile.seconds += seconds - world->turn_began;
-        system->profile.turns++;
-    }
-    if (finished && world->options.profile && world->options.timed) {
-        world->options.timed(world->options.user, system->spec->name, world->turn_began,
-                             seconds - world->turn_began);
-    }
-    world->turn_began = seconds;
 }
 
 static void profile_system(const System *system, int width, double total, Buffer *out)

@@ -1,5 +1,6 @@
 /* Runs a test file's tests, each on a freshly loaded scene. */
 #include "runtime/runtime.h"
+#include "runtime/transition.h"
 
 /* The world frees its console, and a signal handler may be looking at it. */
 static void replace_console(tess_world *world, Vm *console)
@@ -11,10 +12,10 @@ static void replace_console(tess_world *world, Vm *console)
 
 static void run_one(tess_world *world, const char *path, const TestCase *test, uint32_t index)
 {
-    if (!runtime_load(world, test->scene)) {
+    if (!transition_load(world, test->scene)) {
         return;
     }
-    replace_console(world, vm_create_console(&world->host, true));
+    replace_console(world, vm_create_console(&world->vm_config, true));
     if (!world->console) {
         diag_out_of_memory(&world->diagnostics);
         return;
@@ -29,10 +30,10 @@ static void run_one(tess_world *world, const char *path, const TestCase *test, u
 static void forget_world(tess_world *world)
 {
     replace_console(world, NULL);
-    scene_version_free(&world->current);
-    requests_clear(&world->host.requests);
-    test_edits_clear(&world->host.test_edits);
-    atomic_store(&world->host.interrupted, false);
+    runtime_free_version(&world->current);
+    requests_clear(&world->vm_config.requests);
+    test_edits_clear(&world->vm_config.test_edits);
+    atomic_store(&world->vm_config.interrupted, false);
 }
 
 static void run_all(tess_world *world, const char *path, const TestList *tests,
@@ -44,10 +45,8 @@ static void run_all(tess_world *world, const char *path, const TestList *tests,
         run_one(world, path, &tests->items[i], i);
         bool passed = runtime_flush(world, &failure) == TESS_OK;
         forget_world(world);
-        goes_on = on_result(user, tests->items[i].name,
-                            passed           ? NULL
-                            : failure.failed ? "error: out of memory\n"
-                                             : buffer_string(&failure));
+        const char *message = failure.failed ? "error: out of memory\n" : buffer_string(&failure);
+        goes_on = on_result(user, tests->items[i].name, passed ? NULL : message);
     }
     buffer_free(&failure);
 }
@@ -55,7 +54,7 @@ static void run_all(tess_world *world, const char *path, const TestList *tests,
 /* Its tests' names live in the state that listed them. */
 static Vm *list_tests(tess_world *world, Definition *nothing, const char *path, TestList *tests)
 {
-    replace_console(world, nothing ? vm_create_console(&world->host, true) : NULL);
+    replace_console(world, nothing ? vm_create_console(&world->vm_config, true) : NULL);
     Vm *lister = world->console;
     if (!lister) {
         diag_out_of_memory(&world->diagnostics);
@@ -64,7 +63,9 @@ static Vm *list_tests(tess_world *world, Definition *nothing, const char *path, 
     nothing->path = path;
     vm_move_console(lister, nothing, NULL);
     runtime_set_script_limits(world, true);
-    tests->count = vm_list_tests(lister, path, tests) ? tests->count : 0;
+    if (!vm_list_tests(lister, path, tests)) {
+        tests->count = 0;
+    }
     runtime_set_script_limits(world, false);
     world->console = NULL;
     return lister;

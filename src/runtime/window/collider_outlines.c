@@ -1,4 +1,4 @@
-/* Draws the physics module's colliders into the view's picture. */
+/* Draws the physics module's colliders into the view's draw list. */
 #include "modules/physics/physics.h"
 #include "runtime/window/frames.h"
 
@@ -13,15 +13,20 @@ static Point corner_of(const Outline *outline, uint32_t index)
     return (Point){corner[0], corner[1]};
 }
 
+static uint32_t color_of(const Outline *outline)
+{
+    if (outline->sensor) {
+        return SENSOR_COLOR;
+    }
+    return outline->is_static ? STATIC_COLOR : MOVING_COLOR;
+}
+
 static void add_outline(void *context, const Outline *outline)
 {
     DrawList *draw_list = context;
     double thickness = THICKNESS / draw_list->transform.zoom;
-    DrawCommand style = {.color = outline->sensor      ? SENSOR_COLOR
-                                  : outline->is_static ? STATIC_COLOR
-                                                       : MOVING_COLOR,
-                         .layer = INT64_MAX,
-                         .at = {outline->x, outline->y}};
+    DrawCommand style = {
+        .color = color_of(outline), .layer = INT64_MAX, .at = {outline->x, outline->y}};
     if (outline->corner_count == 0) {
         draw_list_add_ring(draw_list, style, outline->radius, thickness);
     }
@@ -31,7 +36,7 @@ static void add_outline(void *context, const Outline *outline)
     }
 }
 
-void runtime_draw_colliders(View *view)
+void frames_draw_colliders(View *view)
 {
     physics_each_outline(view->context, add_outline, &view->draw_list);
 }

@@ -3,32 +3,33 @@
 
 #include "modules/view/device.h"
 #include "os/atomic_file.h"
+#include "runtime/timing.h"
 
 #include <string.h>
 
-View *runtime_view(const tess_world *world)
+View *frames_view(const tess_world *world)
 {
     return modules_instance(world->current.modules, &VIEW_MODULE);
 }
 
-bool runtime_require_view(tess_world *world, const char *wanted)
+bool frames_require_view(tess_world *world, const char *wanted)
 {
     if (device_unavailable()) {
         diag_error(&world->diagnostics, (SourceLoc){0}, "can't %s: %s", wanted,
                    device_unavailable());
-    } else if (!runtime_view(world)) {
+    } else if (!frames_view(world)) {
         diag_error(&world->diagnostics, (SourceLoc){0}, "can't %s: '%s' doesn't have 'use: [view]'",
                    wanted, world->current.definition->path);
     }
-    return !device_unavailable() && runtime_view(world);
+    return !device_unavailable() && frames_view(world);
 }
 
-bool runtime_run_draw_systems(tess_world *world, double dt)
+bool frames_run_draw_systems(tess_world *world, double dt)
 {
-    const TurnObserver timer = {runtime_time_turn, world};
+    const TurnObserver timer = {timing_observe_turn, world};
     runtime_set_script_limits(world, true);
     bool succeeded =
-        world_draw(&world->current.instance->ecs, dt, runtime_is_timing(world) ? &timer : NULL);
+        world_draw(&world->current.instance->ecs, dt, timing_is_on(world) ? &timer : NULL);
     runtime_set_script_limits(world, false);
     return succeeded;
 }
@@ -46,19 +47,21 @@ static int write_file(Memory *memory, const char *path, const Buffer *bytes)
 
 static void take_screenshot(tess_world *world, const char *path)
 {
-    View *view = runtime_view(world);
+    View *view = frames_view(world);
     view_begin_frame(view, 1);
-    runtime_run_draw_systems(world, 1 / tess_rate(world));
+    frames_run_draw_systems(world, 1 / tess_rate(world));
     if (world->diagnostics.error_count > 0) {
         return;
     }
     draw_list_sort(&view->draw_list);
     Buffer png = {.memory = &world->memory};
     const char *problem = device_write_png(&view->draw_list, &png);
-    int error = problem ? 0 : write_file(&world->memory, path, &png);
-    if (problem || error != 0) {
-        diag_error(&world->diagnostics, (SourceLoc){0}, "can't write '%s': %s", path,
-                   problem ? problem : strerror(error));
+    if (!problem) {
+        int error = write_file(&world->memory, path, &png);
+        problem = error != 0 ? strerror(error) : NULL;
+    }
+    if (problem) {
+        diag_error(&world->diagnostics, (SourceLoc){0}, "can't write '%s': %s", path, problem);
     }
     buffer_free(&png);
 }
@@ -69,7 +72,7 @@ tess_status tess_screenshot(tess_world *world, const char *path)
     if (status != TESS_OK) {
         return status;
     }
-    if (runtime_require_view(world, "take a screenshot")) {
+    if (frames_require_view(world, "take a screenshot")) {
         take_screenshot(world, path);
     }
     return runtime_leave(world);

@@ -6,14 +6,14 @@
 #include "runtime/runtime.h"
 
 /* NULL if the scene doesn't use it. */
-View *runtime_view(const tess_world *world);
+View *frames_view(const tess_world *world);
 
 /* False after reporting why the build or the scene can't do what is `wanted`. */
-bool runtime_require_view(tess_world *world, const char *wanted);
+bool frames_require_view(tess_world *world, const char *wanted);
 
 /* False if one failed. */
-bool runtime_run_draw_systems(tess_world *world, double dt);
+bool frames_run_draw_systems(tess_world *world, double dt);
 
-void runtime_draw_colliders(View *view);
+void frames_draw_colliders(View *view);
 
 #endif

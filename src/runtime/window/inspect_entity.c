@@ -1,4 +1,4 @@
-/* The inspector's list of an entity's kin and live fields, each with why it has its value. */
+/* The inspector's list of an entity's relatives and fields, each with why it has its value. */
 #include "instance/entity_paths.h"
 #include "os/path.h"
 #include "reload/reload.h"
@@ -28,9 +28,9 @@ static void write_place(SourceLoc place, Buffer *text)
     buffer_format(text, "%s:%u", path + path_folder_length(path), place.line);
 }
 
-static bool take_source(void *first, const FieldSource *writing)
+static bool take_source(void *first, const FieldSource *source)
 {
-    *(FieldSource *)first = *writing;
+    *(FieldSource *)first = *source;
     return false;
 }
 
@@ -52,23 +52,23 @@ static void write_source(const Subject *subject, const Schema *schema, uint32_t 
 {
     const Instance *instance = subject->instance;
     const Blueprint *blueprint = instance_origin(instance, subject->slot)->blueprint;
-    FieldSource writing = {0};
+    FieldSource source = {0};
     if (blueprint_find_component(blueprint, schema)) {
         provenance_each_source(blueprint, instance->spawn_records[subject->slot].copy, schema,
-                               field, take_source, &writing);
+                               field, take_source, &source);
     }
-    SourceLoc place = writing.place.source ? writing.place : schema->record.fields[field].place;
+    SourceLoc place = source.place.source ? source.place : schema->record.fields[field].place;
     /* A module's file is nothing that an author can open. */
-    if (!writing.place.source && place.source->path[0] == '<') {
+    if (!source.place.source && place.source->path[0] == '<') {
         buffer_add(text, "default");
         return;
     }
     write_place(place, text);
     const char *enclosing = enclosing_prefab(instance, subject->slot);
-    if (!writing.place.source) {
+    if (!source.place.source) {
         buffer_add(text, " (default)");
-    } else if (!is_own && writing.prefab) {
-        buffer_format(text, " (%s)", writing.prefab->name);
+    } else if (!is_own && source.prefab) {
+        buffer_format(text, " (%s)", source.prefab->name);
     } else if (!is_own && enclosing) {
         buffer_format(text, " (in %s)", enclosing);
     }
@@ -130,12 +130,12 @@ static void add_items(const Subject *subject, const Type *type, Value value, uin
 
 static void add_field(const Subject *subject, const Pool *pool, uint32_t field)
 {
-    const ComponentInit *part = blueprint_find_component(
+    const ComponentInit *init = blueprint_find_component(
         instance_origin(subject->instance, subject->slot)->blueprint, pool->schema);
     uint32_t row = pool_row(pool, subject->slot);
     bool given = pool_field_flags(pool, row)[field] & FIELD_FLAG_GIVEN;
     bool changed = reload_field_was_changed(subject->instance, pool, subject->slot, field);
-    bool pinned = part && part->pinned && part->pinned[field];
+    bool pinned = init && init->pinned && init->pinned[field];
     const Type *type = pool->columns[field].type;
     Value value = column_get(&pool->columns[field], row);
     Row style = {.style = given || changed || pinned ? STYLE_MARKED : STYLE_PLAIN, .depth = 1};
@@ -195,7 +195,7 @@ static void add_living(const Subject *subject)
     }
 }
 
-void inspect_entity(const Instance *instance, Entity entity, TextTable *out)
+void inspector_list_entity(const Instance *instance, Entity entity, TextTable *out)
 {
     text_table_begin(out, instance->memory);
     Buffer *title = text_table_add_row(out, (Row){.style = STYLE_HEADING});

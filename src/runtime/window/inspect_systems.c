@@ -53,7 +53,7 @@ static void add_system(const System *system, const Timing *timing, TextTable *ou
     }
 }
 
-void inspect_systems(const Instance *instance, Timings *timings, TextTable *out)
+void inspector_list_systems(const Instance *instance, Timings *timings, TextTable *out)
 {
     const Schedule *schedule = &instance->ecs.schedule;
     text_table_begin(out, instance->memory);

@@ -34,15 +34,18 @@ void inspector_follow_version(Inspector *inspector, bool is_edit)
 
 void inspector_select(Inspector *inspector, Entity entity)
 {
-    inspector->entity.scrolled = entity == inspector->selection ? inspector->entity.scrolled : 0;
+    if (entity != inspector->selection) {
+        inspector->entity.scrolled = 0;
+    }
     inspector->selection = entity;
 }
 
 static Pane *pane_at(Inspector *inspector, Point at)
 {
-    return pane_contains(&inspector->systems, at)  ? &inspector->systems
-           : pane_contains(&inspector->entity, at) ? &inspector->entity
-                                                   : NULL;
+    if (pane_contains(&inspector->systems, at)) {
+        return &inspector->systems;
+    }
+    return pane_contains(&inspector->entity, at) ? &inspector->entity : NULL;
 }
 
 bool inspector_click(Inspector *inspector, Point at)
@@ -60,15 +63,18 @@ bool inspector_click(Inspector *inspector, Point at)
 void inspector_scroll(Inspector *inspector, Point at, int notches)
 {
     Pane *pane = pane_at(inspector, at);
-    (pane ? pane : &inspector->entity)->scrolled -= notches * ROWS_A_NOTCH;
+    if (!pane) {
+        pane = &inspector->entity;
+    }
+    pane->scrolled -= notches * ROWS_A_NOTCH;
 }
 
 void inspector_draw(Inspector *inspector, const Instance *instance, DrawList *overlay)
 {
     Pane *entity = &inspector->entity;
     Pane *systems = &inspector->systems;
-    inspect_entity(instance, inspector->selection, &entity->table);
-    inspect_systems(instance, &inspector->timings, &systems->table);
+    inspector_list_entity(instance, inspector->selection, &entity->table);
+    inspector_list_systems(instance, &inspector->timings, &systems->table);
     Point room = {overlay->width * WIDTH_SHARE, overlay->height - NOTICE_ROOM - 2 * GAP};
     systems->size = pane_measure(systems, (Point){room.x, room.y * SYSTEMS_SHARE});
     entity->size = pane_measure(entity, (Point){room.x, room.y - systems->size.y - GAP});

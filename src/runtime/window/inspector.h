@@ -20,8 +20,8 @@ typedef struct Timing {
 typedef ARRAY(Timing) Timings;
 
 /* `entity` may be zero, or destroyed. */
-void inspect_entity(const Instance *instance, Entity entity, TextTable *out);
-void inspect_systems(const Instance *instance, Timings *timings, TextTable *out);
+void inspector_list_entity(const Instance *instance, Entity entity, TextTable *out);
+void inspector_list_systems(const Instance *instance, Timings *timings, TextTable *out);
 
 typedef struct Inspector {
     bool is_open;

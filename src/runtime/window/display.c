@@ -1,5 +1,7 @@
-/* Joins a window to whichever edition is current: its events go to `input`, and its frames come
+/* Joins a window to whichever version is current: its events go to `input`, and its frames come
  * from `view`, the draw systems, the inspector and the overlay. */
+#include "runtime/window/display.h"
+
 #include "modules/view/window.h"
 
 #include "modules/input/input.h"
@@ -53,7 +55,7 @@ void display_follow_version(Display *display, bool is_edit)
 
 static void open_display(tess_world *world)
 {
-    View *view = runtime_view(world);
+    View *view = frames_view(world);
     Display *display = mem_zeroed(&world->memory, 1, sizeof *display);
     const char *why = "out of memory";
     view_begin_draw_list(view);
@@ -79,7 +81,7 @@ tess_status tess_window_open(tess_world *world)
     if (status != TESS_OK) {
         return status;
     }
-    if (!world->display && runtime_require_view(world, "open a window")) {
+    if (!world->display && frames_require_view(world, "open a window")) {
         open_display(world);
     }
     return runtime_leave(world);
@@ -90,14 +92,22 @@ static tess_window_request press_own_key(Display *display, const WindowEvent *ev
     if (event->repeats && event->control != KEY_F7) {
         return TESS_WINDOW_NOTHING;
     }
-    if (event->control == KEY_F1) {
+    switch (event->control) {
+    case KEY_F1:
         inspector_toggle(&display->inspector);
+        return TESS_WINDOW_NOTHING;
+    case KEY_F3:
+        display->shows_colliders = !display->shows_colliders;
+        return TESS_WINDOW_NOTHING;
+    case KEY_F5:
+        return TESS_WINDOW_RESTART;
+    case KEY_F6:
+        return TESS_WINDOW_PAUSE;
+    case KEY_F7:
+        return TESS_WINDOW_STEP;
+    default:
+        return TESS_WINDOW_NOTHING;
     }
-    display->shows_colliders ^= event->control == KEY_F3;
-    return event->control == KEY_F5   ? TESS_WINDOW_RESTART
-           : event->control == KEY_F6 ? TESS_WINDOW_PAUSE
-           : event->control == KEY_F7 ? TESS_WINDOW_STEP
-                                      : TESS_WINDOW_NOTHING;
 }
 
 /* A release stays the game's, which may have had the press. */
@@ -124,12 +134,13 @@ static tess_window_request take_event(Display *display, Input *input, const Wind
     if (event->closes) {
         return TESS_WINDOW_CLOSE;
     }
-    return event->strengths[0] > 0 && !input_binds(input, event->control)
-               ? press_own_key(display, event)
-               : TESS_WINDOW_NOTHING;
+    if (event->strengths[0] > 0 && !input_binds(input, event->control)) {
+        return press_own_key(display, event);
+    }
+    return TESS_WINDOW_NOTHING;
 }
 
-/* Through the lens of the last frame, which is what the player was pointing at. */
+/* Through the transform of the last frame, which is what the player was pointing at. */
 static void feed_mouse(const Display *display, const View *view, Input *input)
 {
     ViewTransform transform = view ? view->draw_list.transform : IDENTITY_TRANSFORM;
@@ -150,11 +161,11 @@ tess_window_request tess_window_poll(tess_world *world)
     tess_window_request request = TESS_WINDOW_NOTHING;
     WindowEvent event;
     while (request == TESS_WINDOW_NOTHING && window_next_event(display->window, &event)) {
-        if (!offer_to_inspector(display, runtime_view(world), &event)) {
+        if (!offer_to_inspector(display, frames_view(world), &event)) {
             request = take_event(display, input, &event);
         }
     }
-    feed_mouse(display, runtime_view(world), input);
+    feed_mouse(display, frames_view(world), input);
     return request;
 }
 
@@ -167,10 +178,10 @@ static void compose(tess_world *world, View *view, double progress)
     view_begin_frame(view, progress);
     /* One that never ends would otherwise hold up every frame for the whole time limit. */
     if (!view->draw_systems_failed) {
-        view->draw_systems_failed = !runtime_run_draw_systems(world, now - display->drawn_at);
+        view->draw_systems_failed = !frames_run_draw_systems(world, now - display->drawn_at);
     }
     if (display->shows_colliders) {
-        runtime_draw_colliders(view);
+        frames_draw_colliders(view);
     }
     display->drawn_at = now;
     draw_list_sort(&view->draw_list);
@@ -183,7 +194,7 @@ static void compose(tess_world *world, View *view, double progress)
 static void draw(tess_world *world, double progress, const char *notice, const char *error)
 {
     Display *display = world->display;
-    View *view = runtime_view(world);
+    View *view = frames_view(world);
     if (view) {
         compose(world, view, progress);
     }

@@ -1,0 +1,16 @@
+/* What replaces a world's version of its scene, or saves it. These report into the world's
+ * diagnostics, and return whether they succeeded. */
+#ifndef RUNTIME_TRANSITION_H
+#define RUNTIME_TRANSITION_H
+
+#include "runtime/runtime.h"
+
+bool transition_load(tess_world *world, const char *path);
+bool transition_reload(tess_world *world);
+bool transition_restore(tess_world *world, const char *path);
+bool transition_save(tess_world *world, const char *path);
+
+/* Carries out what scripts asked to happen at the tick's end. */
+bool transition_serve_requests(tess_world *world);
+
+#endif
