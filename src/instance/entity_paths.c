@@ -75,14 +75,19 @@ static bool index_children(const Instance *instance, IdMap *index, uint32_t pare
 {
     uint64_t done = child_key(parent, "", 0, 0);
     const Blueprint *blueprint = instance_origin(instance, parent)->blueprint;
-    if (!blueprint || blueprint->size <= FEW_CHILDREN || idmap_get(index, done)) {
-        return blueprint && blueprint->size > FEW_CHILDREN;
+    if (!blueprint || blueprint->size <= FEW_CHILDREN) {
+        return false;
+    }
+    if (idmap_get(index, done)) {
+        return true;
     }
     CHILDREN_EACH (child, &instance->ecs.store.hierarchy, parent) {
         const char *name = entity_path_name(instance, child);
-        uint64_t key =
-            name ? child_key(parent, name, strlen(name), instance->spawn_records[child].copy) : 0;
-        if (key != 0 && !idmap_get(index, key) && !idmap_put(index, instance->memory, key, child)) {
+        if (!name) {
+            continue;
+        }
+        uint64_t key = child_key(parent, name, strlen(name), instance->spawn_records[child].copy);
+        if (!idmap_get(index, key) && !idmap_put(index, instance->memory, key, child)) {
             return false;
         }
     }
@@ -135,12 +140,16 @@ static uint32_t find_scene_entity(const Instance *instance, PathStep step)
 {
     const Blueprint *scene = instance->definition->scene;
     const ChildInit *child = blueprint_find_child(scene, step.name, step.length);
+    if (!child) {
+        uint64_t key = hash_bytes(ORIGIN_SCENE, step.name, step.length) | 1;
+        return find_extra_copy(instance, idmap_get(&instance->orphans, key), step);
+    }
     uint32_t origin =
-        child ? instance->origins.items[ORIGIN_SCENE].first_child +
-                    (uint32_t)(child - scene->children)
-              : idmap_get(&instance->orphans, hash_bytes(ORIGIN_SCENE, step.name, step.length) | 1);
-    return child && step.copy <= child->count ? instance_find_named(instance, origin, step.copy)
-                                              : find_extra_copy(instance, origin, step);
+        instance->origins.items[ORIGIN_SCENE].first_child + (uint32_t)(child - scene->children);
+    if (step.copy > child->count) {
+        return find_extra_copy(instance, origin, step);
+    }
+    return instance_find_named(instance, origin, step.copy);
 }
 
 static uint32_t find_in_scene(const Instance *instance, IdMap *index, const char *path)

@@ -26,9 +26,10 @@ static bool identify(const void *namer, uint32_t slot, Identity *out)
     const char *prefab = instance_origin(instance, slot)->prefab;
     Buffer name = {.memory = instance->memory};
     entity_path_write_name(instance, slot, &name);
-    bool made = !name.failed &&
-                string_create(instance->memory, name.bytes, name.length, &out->name) &&
-                string_create(instance->memory, prefab, prefab ? strlen(prefab) : 0, &out->prefab);
+    bool made = false;
+    if (!name.failed && string_create(instance->memory, name.bytes, name.length, &out->name)) {
+        made = string_create(instance->memory, prefab, prefab ? strlen(prefab) : 0, &out->prefab);
+    }
     buffer_free(&name);
     return made;
 }

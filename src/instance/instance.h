@@ -52,6 +52,7 @@ void instance_free(Instance *instance);
 
 static inline const Origin *instance_origin(const Instance *instance, uint32_t slot)
 {
+    ASSERT(slot < instance->spawn_record_capacity);
     return &instance->origins.items[instance->spawn_records[slot].origin];
 }
 
@@ -66,8 +67,10 @@ static inline uint32_t *instance_named_slot(const Instance *instance, uint32_t o
 
 static inline bool instance_reserve_spawn_records(Instance *instance, uint32_t count)
 {
-    return count <= instance->spawn_record_capacity ||
-           mem_grow(instance->memory, &instance->spawn_records, &instance->spawn_record_capacity,
+    if (count <= instance->spawn_record_capacity) {
+        return true;
+    }
+    return mem_grow(instance->memory, &instance->spawn_records, &instance->spawn_record_capacity,
                     count, sizeof(SpawnRecord));
 }
 
@@ -76,6 +79,7 @@ static inline bool instance_record_spawn(Instance *instance, uint32_t slot, Spaw
     if (!instance_reserve_spawn_records(instance, slot + 1)) {
         return false;
     }
+    ASSERT(spawned.origin < instance->origins.count);
     Origin *place = &instance->origins.items[spawned.origin];
     uint32_t *entry = instance_named_slot(instance, spawned.origin, spawned.copy);
     instance->spawn_records[slot] = spawned;

@@ -4,12 +4,14 @@
 
 void origin_free_names(const Origin *origin)
 {
+    ASSERT(origin->owns_names);
     mem_free((char *)origin->name);
     mem_free((char *)origin->prefab);
 }
 
 uint32_t origin_for_prefab(Instance *instance, const Prefab *prefab)
 {
+    ASSERT(instance->definition->prefabs.items[prefab->index] == prefab);
     if (instance->prefab_origins[prefab->index] == 0) {
         Origin origin = {
             .name = prefab->name, .prefab = prefab->name, .blueprint = prefab->blueprint};
@@ -24,6 +26,7 @@ uint32_t origin_for_prefab(Instance *instance, const Prefab *prefab)
 uint32_t origin_for_child(Instance *instance, uint32_t parent, const ChildInit *child)
 {
     const Blueprint *blueprint = instance->origins.items[parent].blueprint;
+    ASSERT(child >= blueprint->children && child < blueprint->children + blueprint->child_count);
     if (instance->origins.items[parent].first_child == 0) {
         if (!ARRAY_RESERVE(instance->memory, instance->origins,
                            (size_t)instance->origins.count + blueprint->child_count)) {
@@ -57,30 +60,40 @@ static uint32_t orphan_origin(Instance *instance, uint32_t parent, const Origin 
         return origin->prefab || !traits->prefab ? known : NOT_FOUND;
     }
     Origin orphan = {.name = mem_string(instance->memory, traits->name),
-                     .prefab = traits->prefab ? mem_string(instance->memory, traits->prefab) : NULL,
+
                      .parent = parent,
                      .numbered = traits->numbered,
                      .owns_names = true};
+    if (traits->prefab) {
+        orphan.prefab = mem_string(instance->memory, traits->prefab);
+    }
     if (!orphan.name || (traits->prefab && !orphan.prefab) ||
         !ARRAY_PUSH(instance->memory, instance->origins, orphan)) {
         origin_free_names(&orphan);
         return NOT_FOUND;
     }
     uint32_t index = instance->origins.count - 1;
-    return idmap_put(&instance->orphans, instance->memory, key, index) ? index : NOT_FOUND;
+    if (!idmap_put(&instance->orphans, instance->memory, key, index)) {
+        return NOT_FOUND;
+    }
+    return index;
 }
 
 uint32_t origin_for_name(Instance *instance, uint32_t parent, const Origin *traits)
 {
     size_t length = strlen(traits->name);
-    const Prefab *prefab = parent == ORIGIN_NONE
-                               ? definition_find_prefab(instance->definition, traits->name, length)
-                               : NULL;
+    if (parent == ORIGIN_NONE) {
+        const Prefab *prefab = definition_find_prefab(instance->definition, traits->name, length);
+        if (prefab) {
+            return origin_for_prefab(instance, prefab);
+        }
+    }
     const ChildInit *child =
         blueprint_find_child(instance->origins.items[parent].blueprint, traits->name, length);
-    return prefab  ? origin_for_prefab(instance, prefab)
-           : child ? origin_for_child(instance, parent, child)
-                   : orphan_origin(instance, parent, traits);
+    if (child) {
+        return origin_for_child(instance, parent, child);
+    }
+    return orphan_origin(instance, parent, traits);
 }
 
 void origin_write(const Instance *instance, uint32_t origin, Buffer *out)

@@ -23,7 +23,7 @@ bool spawn_is_possible(const Instance *instance, const Prefab *prefab, Buffer *w
     return false;
 }
 
-static bool fill_instance(Instance *instance, uint32_t slot, SpawnRecord spawned, uint32_t parent);
+static bool fill_tree(Instance *instance, uint32_t slot, SpawnRecord spawned, uint32_t parent);
 
 static uint32_t create_slot(Instance *instance)
 {
@@ -33,7 +33,10 @@ static uint32_t create_slot(Instance *instance)
 uint32_t spawn_create_tree(Instance *instance, SpawnRecord spawned, uint32_t parent)
 {
     uint32_t slot = create_slot(instance);
-    return slot != 0 && fill_instance(instance, slot, spawned, parent) ? slot : 0;
+    if (slot == 0 || !fill_tree(instance, slot, spawned, parent)) {
+        return 0;
+    }
+    return slot;
 }
 
 static bool create_children(Instance *instance, uint32_t slot, const Blueprint *blueprint)
@@ -51,7 +54,7 @@ static bool create_children(Instance *instance, uint32_t slot, const Blueprint *
     return true;
 }
 
-static bool fill_instance(Instance *instance, uint32_t slot, SpawnRecord spawned, uint32_t parent)
+static bool fill_tree(Instance *instance, uint32_t slot, SpawnRecord spawned, uint32_t parent)
 {
     Store *store = &instance->ecs.store;
     /* A child that fails before it is attached would be out of its root's reach. */
@@ -63,14 +66,17 @@ static bool fill_instance(Instance *instance, uint32_t slot, SpawnRecord spawned
         return false;
     }
     const Blueprint *blueprint = instance->origins.items[spawned.origin].blueprint;
-    for (uint32_t i = 0; blueprint && i < blueprint->component_count; i++) {
+    if (!blueprint) {
+        return true;
+    }
+    for (uint32_t i = 0; i < blueprint->component_count; i++) {
         const ComponentInit *component = &blueprint->components[i];
         if (store_add_from(store, &store->components[component->schema->index], slot,
                            component_init_values(component, spawned.copy), NULL) == NOT_FOUND) {
             return false;
         }
     }
-    return !blueprint || create_children(instance, slot, blueprint);
+    return create_children(instance, slot, blueprint);
 }
 
 static bool bind_component(Instance *instance, uint32_t slot, const ComponentInit *component)
@@ -113,32 +119,45 @@ bool spawn_link_tree(Instance *instance, uint32_t root)
 
 Entity spawn_prefab(Instance *instance, const Prefab *prefab)
 {
-    uint32_t origin = prefab ? origin_for_prefab(instance, prefab) : ORIGIN_NONE;
-    uint32_t slot = origin != NOT_FOUND ? create_slot(instance) : 0;
+    ASSERT(!prefab || !prefab->abstract);
+    uint32_t origin = ORIGIN_NONE;
+    if (prefab) {
+        origin = origin_for_prefab(instance, prefab);
+    }
+    if (origin == NOT_FOUND) {
+        return 0;
+    }
+    uint32_t slot = create_slot(instance);
     if (slot == 0) {
         return 0;
     }
-    bool whole = fill_instance(instance, slot, (SpawnRecord){origin, 1}, 0);
+    bool whole = fill_tree(instance, slot, (SpawnRecord){origin, 1}, 0);
     if (whole && prefab && prefab->blueprint->has_links) {
         whole = spawn_link_tree(instance, slot);
         link_scope_end_run(instance);
     }
     if (!whole) {
         store_destroy(&instance->ecs.store, slot);
+        return 0;
     }
-    return whole ? store_entity(&instance->ecs.store, slot) : 0;
+    return store_entity(&instance->ecs.store, slot);
 }
 
 uint32_t spawn_component(Instance *instance, uint32_t slot, Pool *pool)
 {
+    ASSERT(!pool_has(pool, slot));
     const ComponentInit *component =
         blueprint_find_component(instance_origin(instance, slot)->blueprint, pool->schema);
+    const Value *values = pool->schema->defaults;
+    if (component) {
+        values = component_init_values(component, instance->spawn_records[slot].copy);
+    }
     LinkScope scope;
-    uint32_t row = store_add_from(
-        &instance->ecs.store, pool, slot,
-        component ? component_init_values(component, instance->spawn_records[slot].copy)
-                  : pool->schema->defaults,
-        pool->schema->record.holds_entities ? link_scope_init(&scope, instance, slot) : NULL);
+    const LinkResolver *resolver = NULL;
+    if (pool->schema->record.holds_entities) {
+        resolver = link_scope_init(&scope, instance, slot);
+    }
+    uint32_t row = store_add_from(&instance->ecs.store, pool, slot, values, resolver);
     if (row != NOT_FOUND) {
         bitset_add(&pool->added, slot);
     }

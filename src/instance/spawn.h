@@ -7,8 +7,8 @@
 /* Says why the prefab, which may be NULL, can't be spawned now; or returns true. */
 bool spawn_is_possible(const Instance *instance, const Prefab *prefab, Buffer *why_not);
 
-/* An instance with its children, or an empty entity for NULL. Zero, leaving nothing behind, when
- * memory or slots ran out. */
+/* An entity of the prefab with its children, or an empty entity for NULL. Zero, leaving nothing
+ * behind, when memory or slots ran out. */
 Entity spawn_prefab(Instance *instance, const Prefab *prefab);
 
 /* Gives the slot a component that it lacks, as a script's `add` does: from its body, or else from
@@ -17,7 +17,7 @@ uint32_t spawn_component(Instance *instance, uint32_t slot, Pool *pool);
 
 /* The two halves of a spawn, for a reload, which must make all new entities before any link to them
  * is bound. `parent` may be zero. The first returns the slot or zero, and may leave some of the
- * instance behind. */
+ * tree behind. */
 uint32_t spawn_create_tree(Instance *instance, SpawnRecord spawned, uint32_t parent);
 bool spawn_link_tree(Instance *instance, uint32_t root);
 

@@ -36,9 +36,13 @@ static void fail_in_pool(Migration *migration, const Pool *pool)
         uint32_t first = 0;
         uint32_t count = 0;
         BITSET_EACH (slot, &pool->present) {
-            if (pool_field_flags(pool, pool_row(pool, slot))[field] & FIELD_FLAG_INVALID) {
-                first = count++ == 0 ? slot : first;
+            if (!(pool_field_flags(pool, pool_row(pool, slot))[field] & FIELD_FLAG_INVALID)) {
+                continue;
             }
+            if (count == 0) {
+                first = slot;
+            }
+            count++;
         }
         if (count > 0) {
             fail_field(migration, pool, field, first, count);
@@ -59,14 +63,15 @@ void migrate_check_values(Migration *migration)
 
 static bool holds_prefabs(const Type *type)
 {
-    bool holds = type->kind == KIND_PREFAB;
     if (type->kind == KIND_LIST || type->kind == KIND_MAP) {
         return holds_prefabs(type->of);
     }
-    for (uint32_t i = 0; !holds && type->kind == KIND_RECORD && i < type->count; i++) {
-        holds = holds_prefabs(type->fields[i].type);
+    for (uint32_t i = 0; type->kind == KIND_RECORD && i < type->count; i++) {
+        if (holds_prefabs(type->fields[i].type)) {
+            return true;
+        }
     }
-    return holds;
+    return type->kind == KIND_PREFAB;
 }
 
 static void warn_in_value(Migration *migration, const FieldPath *field, const Type *type,

@@ -22,6 +22,7 @@ static uint32_t renamed_from(const Type *from, const Field *field)
 
 uint32_t convert_predecessor(const Type *from, const Type *to, uint32_t field)
 {
+    ASSERT(from->kind == KIND_RECORD && to->kind == KIND_RECORD && field < to->count);
     uint32_t namesake = field_named(from, to->fields[field].name);
     if (namesake == NOT_FOUND) {
         return renamed_from(from, &to->fields[field]);
@@ -55,10 +56,14 @@ static bool convert_number(TypeKind from, TypeKind to, Value value, Value *out)
     if (kind_is_real(from)) {
         return scalar_from_real(to, value.real, out) == FIT_OK;
     }
+    if (scalar_from_integer(to, value.integer, out) != FIT_OK) {
+        return false;
+    }
+    if (kind_is_integer(to)) {
+        return true;
+    }
     Value back;
-    return scalar_from_integer(to, value.integer, out) == FIT_OK &&
-           (kind_is_integer(to) || (scalar_from_real(KIND_INT, out->real, &back) == FIT_OK &&
-                                    back.integer == value.integer));
+    return scalar_from_real(KIND_INT, out->real, &back) == FIT_OK && back.integer == value.integer;
 }
 
 /* A text can only become a prefab or an asset if there is one of that name. */
@@ -101,9 +106,10 @@ static Conversion convert_item(const Instance *into, const Type *from, const Typ
                              container->items[source], out);
     }
     const Field *added = &to->fields[index];
-    return literal_instantiate(into->memory, added->type, added->initial, NULL, out)
-               ? CONVERTED
-               : CONVERSION_OUT_OF_MEMORY;
+    if (!literal_instantiate(into->memory, added->type, added->initial, NULL, out)) {
+        return CONVERSION_OUT_OF_MEMORY;
+    }
+    return CONVERTED;
 }
 
 static Conversion convert_container(const Instance *into, const Type *from, const Type *to,
@@ -137,8 +143,9 @@ Conversion convert_value(const Instance *into, const Type *from, const Type *to,
         *out = value_retain(from, value);
         result = CONVERTED;
     } else if (kind_is_container(from->kind) || kind_is_container(to->kind)) {
-        result = from->kind == to->kind ? convert_container(into, from, to, value.container, out)
-                                        : result;
+        if (from->kind == to->kind) {
+            result = convert_container(into, from, to, value.container, out);
+        }
     } else if (from->kind != KIND_ENTITY && to->kind != KIND_ENTITY) {
         result = convert_scalar(into, from, to, value, out);
     }

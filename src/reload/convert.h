@@ -10,14 +10,13 @@ typedef enum Conversion {
     CONVERSION_OUT_OF_MEMORY,
 } Conversion;
 
-/* The field of `from` whose values the field of `to` takes over, by name or by `was`; or NOT_FOUND.
- */
+/* The field of `from` whose values this field of `to` takes, by name or `was`; or NOT_FOUND. */
 uint32_t convert_predecessor(const Type *from, const Type *to, uint32_t field);
 
 /* Whether some field of `to` takes over the values of this field of `from`. */
 bool convert_has_successor(const Type *from, const Type *to, uint32_t field);
 
-/* Makes a live value of `to`. Where the types agree it shares the original, so the two must not
+/* Makes a value of `to`. Where the types agree it shares the original, so the two must not
  * both stay in use. Unless it succeeds, *out is empty. */
 Conversion convert_value(const Instance *into, const Type *from, const Type *to, Value value,
                          Value *out);

@@ -21,7 +21,9 @@ static void destroy_all_but_kept(Migration *migration)
         }
     }
     BITSET_EACH (slot, &store->entities.alive) {
-        migration_require(migration, kept[slot] || store_destroy(store, slot));
+        if (!kept[slot]) {
+            migration_require(migration, store_destroy(store, slot));
+        }
     }
 }
 
@@ -50,6 +52,7 @@ static void warn_of_lost_kept(const Migration *migration, const Schema *old)
 
 void migrate_destroy_unkept(Migration *migration)
 {
+    ASSERT(migration->keep);
     const Catalog *old = &migration->old->definition->catalog;
     destroy_all_but_kept(migration);
     for (SchemaKind kind = SCHEMA_COMPONENT; kind <= SCHEMA_RESOURCE; kind++) {

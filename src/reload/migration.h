@@ -31,8 +31,7 @@ typedef struct Migration {
     const Schema **predecessors[SCHEMA_KIND_COUNT]; /* By new index. NULL for a new type. */
     const Schema **successors[SCHEMA_KIND_COUNT];   /* By old index. NULL for a dropped one. */
     OriginMapping *mappings;                        /* By old origin. */
-    bool
-        *redeclared[SCHEMA_KIND_COUNT]; /* By old index: its fields or their defaults may differ. */
+    bool *redeclared[SCHEMA_KIND_COUNT]; /* By old index: its fields or defaults may differ. */
     Bitset affected; /* The old slots, resources' too, whose origins aren't untouched. */
     bool has_invalid_values;
     Buffer text;
@@ -54,8 +53,8 @@ void migration_write_label(const Migration *migration, uint32_t origin, bool by_
 
 void migrate_pair_schemas(Migration *migration);
 
-/* Copies every pool across. A value that doesn't fit its new
- * type is only marked, since a later step may replace or remove it. */
+/* Copies every pool across. A value that doesn't fit its new type is only flagged, since a later
+ * step may replace or remove it. */
 void migrate_pools(Migration *migration);
 
 /* Time, the generator, pending events and what each system remembers. */

@@ -1,3 +1,4 @@
+/* Pairs each old type with its new one, and carries the pools' rows across. */
 #include "reload/convert.h"
 #include "reload/migration.h"
 #include "types/explain.h"
@@ -160,9 +161,11 @@ static void convert_column(Migration *migration, const Column *from, const Pool 
     BITSET_EACH (slot, &pool->present) {
         uint32_t row = pool_row(pool, slot);
         Value value;
-        Conversion result = from ? convert_value(migration->next, from->type, to->type,
-                                                 column_get(from, row), &value)
-                                 : CONVERSION_INVALID;
+        Conversion result = CONVERSION_INVALID;
+        if (from) {
+            result =
+                convert_value(migration->next, from->type, to->type, column_get(from, row), &value);
+        }
         migration_require(migration, result != CONVERSION_OUT_OF_MEMORY);
         if (result == CONVERTED) {
             column_fill(to, row, value);

@@ -1,3 +1,4 @@
+/* Runs the steps of a reload. The first maps each old origin to its place in the new definition. */
 #include "reload/migration.h"
 
 #include "instance/link_scope.h"
@@ -32,7 +33,7 @@ void migration_write_label(const Migration *migration, uint32_t origin, bool by_
     }
 }
 
-/* Two links are never equal as templates, so whatever has one gets a closer look. */
+/* Two links are never equal as literals, so whatever has one gets a closer look. */
 static bool says_the_same(const Migration *migration, const ComponentInit *old,
                           const ComponentInit *next)
 {
@@ -84,8 +85,12 @@ static OriginMapping mapping_of(Migration *migration, uint32_t origin)
         before ? blueprint_find_counterpart(
                      holder, migration->old->origins.items[old->parent].blueprint, before)
                : blueprint_find_child(holder, old->name, strlen(old->name));
-    uint32_t next = child ? origin_for_child(migration->next, parent.origin, child)
-                          : origin_for_name(migration->next, parent.origin, old);
+    uint32_t next;
+    if (child) {
+        next = origin_for_child(migration->next, parent.origin, child);
+    } else {
+        next = origin_for_name(migration->next, parent.origin, old);
+    }
     migration_require(migration, next != NOT_FOUND);
     if (compares && old->parent != ORIGIN_NONE && !child) {
         *mapping = (OriginMapping){ORIGIN_DROPPED, next, false};
@@ -112,10 +117,11 @@ static void migrate_entities(Migration *migration)
 {
     const Store *old = &migration->old->ecs.store;
     Instance *next = migration->next;
-    migration_require(
-        migration, entities_copy(&next->ecs.store.entities, next->memory, &old->entities) &&
-                       hierarchy_copy(&next->ecs.store.hierarchy, next->memory, &old->hierarchy) &&
-                       instance_reserve_spawn_records(next, old->entities.slots.count));
+    migration_require(migration,
+                      entities_copy(&next->ecs.store.entities, next->memory, &old->entities));
+    migration_require(migration,
+                      hierarchy_copy(&next->ecs.store.hierarchy, next->memory, &old->hierarchy));
+    migration_require(migration, instance_reserve_spawn_records(next, old->entities.slots.count));
     /* As a restore does. A slot that was emptied since the last tick may be taken. */
     entities_recycle(&next->ecs.store.entities);
     migration->mappings =
@@ -129,8 +135,9 @@ static void migrate_entities(Migration *migration)
     BITSET_EACH (slot, &old->entities.alive) {
         SpawnRecord spawned = migration->old->spawn_records[slot];
         OriginMapping mapping = migration->mappings[spawned.origin];
-        mapping =
-            mapping.change != ORIGIN_UNDECIDED ? mapping : mapping_of(migration, spawned.origin);
+        if (mapping.change == ORIGIN_UNDECIDED) {
+            mapping = mapping_of(migration, spawned.origin);
+        }
         migration_require(migration, instance_record_spawn(
                                          next, slot, (SpawnRecord){mapping.origin, spawned.copy}));
         if (mapping.untouched) {
@@ -186,7 +193,10 @@ Instance *reload_apply(Memory *memory, const ReloadRequest *request, Diagnostics
 {
     static const Blueprint empty_scene = {.size = 1};
     static const Definition nothing = {.scene = &empty_scene};
-    Instance *empty = request->old ? NULL : instance_create(memory, &nothing, &(SpecList){0});
+    Instance *empty = NULL;
+    if (!request->old) {
+        empty = instance_create(memory, &nothing, &(SpecList){0});
+    }
     Migration migration = {
         .old = request->old ? request->old : empty,
         .next = instance_create(memory, request->definition, request->specs),
@@ -196,9 +206,12 @@ Instance *reload_apply(Memory *memory, const ReloadRequest *request, Diagnostics
         .report = {.arena = &migration.scratch, .silent = !request->old || request->keep},
         .text = {.memory = memory},
     };
-    bool done = ((migration.old && migration.next) || diag_out_of_memory(diagnostics)) &&
-                schedule_sort(&migration.next->ecs.schedule, diagnostics) &&
-                try_migrate(&migration, request);
+    bool done = false;
+    if (!migration.old || !migration.next) {
+        diag_out_of_memory(diagnostics);
+    } else if (schedule_sort(&migration.next->ecs.schedule, diagnostics)) {
+        done = try_migrate(&migration, request);
+    }
     if (migration.old) {
         link_scope_end_run(migration.old);
     }
@@ -207,6 +220,7 @@ Instance *reload_apply(Memory *memory, const ReloadRequest *request, Diagnostics
     instance_free(empty);
     if (!done) {
         instance_free(migration.next);
+        return NULL;
     }
-    return done ? migration.next : NULL;
+    return migration.next;
 }

@@ -1,3 +1,4 @@
+/* Carries the clock, the pending events and what each system remembers into the new world. */
 #include "reload/convert.h"
 #include "reload/migration.h"
 
@@ -27,7 +28,7 @@ static void migrate_clock(Migration *migration)
     }
 }
 
-/* False, after refusing the reload, if it doesn't fit. */
+/* False, after failing the reload, if it doesn't fit. */
 static bool convert_record(Migration *migration, const Schema *old, Value record, const char *what,
                            Value *out)
 {
@@ -53,9 +54,9 @@ static Event *convert_event(Migration *migration, const Event *old)
         buffer_clear(&migration->text);
         buffer_format(&migration->text, "%s dropped", old->schema->name);
         report_line(&migration->report, &migration->text)->counts[OUTCOME_DISCARDED]++;
+        return NULL;
     }
-    if (!schema ||
-        !convert_record(migration, old->schema, old->payload, "a pending event", &payload)) {
+    if (!convert_record(migration, old->schema, old->payload, "a pending event", &payload)) {
         return NULL;
     }
     Event *event = event_create(migration->next->memory, schema, old->target, payload);
@@ -73,8 +74,11 @@ static void migrate_event_queue(Migration *migration)
         int64_t wait = (int64_t)waiting->due - old->clock.unpaused;
         wait = wait > 0 ? rescaled(migration, wait) : 0;
         Event *event = convert_event(migration, waiting);
-        bool added = !event || event_queue_add(&next->queue, migration->next->memory, event,
-                                               (uint64_t)(next->clock.unpaused + wait));
+        if (!event) {
+            continue;
+        }
+        bool added = event_queue_add(&next->queue, migration->next->memory, event,
+                                     (uint64_t)(next->clock.unpaused + wait));
         event_release(event);
         migration_require(migration, added);
     }
@@ -85,10 +89,14 @@ static void migrate_inbox(Migration *migration, const System *old, System *next)
     for (uint32_t i = old->inbox.delivered; i < old->inbox.events.count; i++) {
         const Event *waiting = old->inbox.events.items[i];
         const Schema *schema = migration->successors[SCHEMA_EVENT][waiting->schema->index];
-        Event *event = !schema || system_spec_handles(next->spec, schema)
-                           ? convert_event(migration, waiting)
-                           : NULL;
-        bool added = !event || inbox_add(&next->inbox, migration->next->memory, event);
+        if (schema && !system_spec_handles(next->spec, schema)) {
+            continue;
+        }
+        Event *event = convert_event(migration, waiting);
+        if (!event) {
+            continue;
+        }
+        bool added = inbox_add(&next->inbox, migration->next->memory, event);
         event_release(event);
         migration_require(migration, added);
     }
@@ -98,7 +106,8 @@ static void migrate_removal(Migration *migration, const PendingRemoval *old, Tra
 {
     Memory *memory = migration->next->memory;
     PendingRemoval *removal = tracker_open_removal(tracker, memory, old->entity);
-    migration_require(migration, removal && ARRAY_RESERVE(memory, removal->last, old->last.count));
+    migration_require(migration, removal != NULL);
+    migration_require(migration, ARRAY_RESERVE(memory, removal->last, old->last.count));
     removal->identity = identity_retain(old->identity);
     for (uint32_t i = 0; i < old->last.count; i++) {
         const LastValues *last_values = &old->last.items[i];
@@ -121,9 +130,8 @@ static void keep_defaults(Migration *migration, PendingRemoval *removal, const S
     }
     Memory *memory = migration->next->memory;
     LastValues last_values = {.schema = schema};
-    migration_require(migration,
-                      ARRAY_RESERVE(memory, removal->last, removal->last.count + 1) &&
-                          value_default(memory, &schema->record, NULL, &last_values.record));
+    migration_require(migration, ARRAY_RESERVE(memory, removal->last, removal->last.count + 1));
+    migration_require(migration, value_default(memory, &schema->record, NULL, &last_values.record));
     removal->last.items[removal->last.count++] = last_values;
 }
 

@@ -125,9 +125,13 @@ static void plan_survivors(Migration *migration, uint32_t origin, Plan *plan)
     const ChildInit *old = origin_child_init(migration->old, origin);
     const ChildInit *next =
         mapping.change == ORIGIN_EDITED ? origin_child_init(migration->next, mapping.origin) : NULL;
-    plan->copies_left = mapping.change == ORIGIN_DROPPED          ? 0
-                        : old && next && next->count < old->count ? next->count
-                                                                  : UINT32_MAX;
+    if (mapping.change == ORIGIN_DROPPED) {
+        plan->copies_left = 0;
+    } else if (old && next && next->count < old->count) {
+        plan->copies_left = next->count;
+    } else {
+        plan->copies_left = UINT32_MAX;
+    }
     if (plan->copies_left != UINT32_MAX) {
         plan->destroyed = line_for_count(migration, place->parent, place->name, old, next);
     }
@@ -153,8 +157,11 @@ static const Plan *plan_for(Restructuring *work, uint32_t slot)
         plan_components(migration, origin, old, next, &plan);
     }
     bool idle = plan.children.count == 0 && plan.components.count == 0 && !plan.destroyed;
-    work->plans[origin] =
-        idle ? &nothing_to_do : arena_duplicate(&migration->scratch, &plan, 1, sizeof plan);
+    if (idle) {
+        work->plans[origin] = &nothing_to_do;
+    } else {
+        work->plans[origin] = arena_duplicate(&migration->scratch, &plan, 1, sizeof plan);
+    }
     return work->plans[origin];
 }
 
@@ -167,7 +174,7 @@ static void warn_about(Migration *migration, uint32_t slot, const char *what, Ou
     report_warning(&migration->report, &migration->text, outcome);
 }
 
-static void destroy_family(Migration *migration, uint32_t root)
+static void destroy_tree(Migration *migration, uint32_t root)
 {
     Store *store = &migration->next->ecs.store;
     for (uint32_t slot = root;
@@ -199,14 +206,14 @@ static void destroy_or_list(Restructuring *work, uint32_t slot)
     if (migration->old->spawn_records[slot].copy > plan->copies_left) {
         plan->destroyed->counts[OUTCOME_DESTROYED]++;
         if (migration_keeps(migration, slot)) {
-            destroy_family(migration, slot);
+            destroy_tree(migration, slot);
         }
     } else if (plan->children.count > 0 || plan->components.count > 0) {
         ARENA_PUSH(&migration->scratch, work->changing, slot);
     }
 }
 
-/* False, after refusing the reload, when the world is full. */
+/* False, after failing the reload, when the world is full. */
 static bool spawn_copies(Restructuring *work, uint32_t parent, const NewCopies *copies)
 {
     Migration *migration = work->migration;
@@ -255,7 +262,7 @@ static void change_component(Migration *migration, uint32_t slot, const Componen
 }
 
 /* Adds to what each component is wanted by, and returns the number of entities. */
-static uint64_t tally_instances(const Blueprint *blueprint, uint64_t copies, uint64_t *wanted)
+static uint64_t tally_tree(const Blueprint *blueprint, uint64_t copies, uint64_t *wanted)
 {
     for (uint32_t i = 0; i < blueprint->component_count; i++) {
         wanted[blueprint->components[i].schema->index] += copies;
@@ -263,7 +270,7 @@ static uint64_t tally_instances(const Blueprint *blueprint, uint64_t copies, uin
     for (uint32_t i = 0; i < blueprint->child_count; i++) {
         const ChildInit *child = &blueprint->children[i];
         if (child->count > 0) {
-            tally_instances(child->blueprint, copies * child->count, wanted);
+            tally_tree(child->blueprint, copies * child->count, wanted);
         }
     }
     return copies * blueprint->size;
@@ -284,15 +291,15 @@ static void make_room_for(Migration *migration, const Plan *plan)
     uint64_t added = 0;
     for (uint32_t i = 0; i < plan->children.count; i++) {
         const NewCopies *copies = &plan->children.items[i];
-        added += tally_instances(copies->child->blueprint,
-                                 copies->child->count - copies->first_copy + 1, wanted);
+        added += tally_tree(copies->child->blueprint, copies->child->count - copies->first_copy + 1,
+                            wanted);
     }
     if (store->entities.count + added > MAX_ENTITIES) {
         return;
     }
     uint32_t total = store->entities.count + 1 + with_headroom(added);
-    migration_require(migration, ARRAY_RESERVE(next->memory, store->entities.slots, total) &&
-                                     instance_reserve_spawn_records(next, total));
+    migration_require(migration, ARRAY_RESERVE(next->memory, store->entities.slots, total));
+    migration_require(migration, instance_reserve_spawn_records(next, total));
     for (uint32_t i = 0; i < store->component_count; i++) {
         migration_require(
             migration, pool_reserve(&store->components[i], next->memory, with_headroom(wanted[i])));

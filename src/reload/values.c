@@ -32,7 +32,7 @@ typedef struct Baseline {
     bool per_copy;
 } Baseline;
 
-/* One field of one entity. The values are live, and are released together. */
+/* One field of one entity. It owns the values, which are released together. */
 typedef struct Edit {
     const Type *old_type;
     const Type *type;
@@ -83,28 +83,31 @@ static bool reads_the_same(const Store *store, const Type *type, Value a, Value 
 bool reload_field_was_changed(const Instance *instance, const Pool *pool, uint32_t slot,
                               uint32_t field)
 {
+    ASSERT(pool_has(pool, slot) && field < pool->column_count);
     const Column *column = &pool->columns[field];
     uint32_t row = pool_row(pool, slot);
     LinkScope scope;
     Value written;
-    bool differs =
-        literal_instantiate(instance->memory, column->type,
+    bool differs = false;
+    if (literal_instantiate(instance->memory, column->type,
                             baseline_of(instance, slot, pool->schema).values[field],
-                            link_scope_init(&scope, instance, slot), &written) &&
-        !reads_the_same(&instance->ecs.store, column->type, column_get(column, row), written);
+                            link_scope_init(&scope, instance, slot), &written)) {
+        differs =
+            !reads_the_same(&instance->ecs.store, column->type, column_get(column, row), written);
+    }
     value_release(column->type, written);
     return differs || (pool_field_flags(pool, row)[field] & FIELD_FLAG_CHANGED);
 }
 
 /* Records are compared and replaced field by field, so that an edit to one leaves the others. */
-static bool changed_where_edited(const Store *store, const Type *type, Value instance, Value before,
+static bool changed_where_edited(const Store *store, const Type *type, Value current, Value before,
                                  Value after)
 {
     if (type->kind != KIND_RECORD) {
-        return !value_equal(type, before, after) && !reads_the_same(store, type, instance, before);
+        return !value_equal(type, before, after) && !reads_the_same(store, type, current, before);
     }
     for (uint32_t i = 0; i < type->count; i++) {
-        if (changed_where_edited(store, type->fields[i].type, instance.container->items[i],
+        if (changed_where_edited(store, type->fields[i].type, current.container->items[i],
                                  before.container->items[i], after.container->items[i])) {
             return true;
         }
@@ -113,16 +116,16 @@ static bool changed_where_edited(const Store *store, const Type *type, Value ins
 }
 
 /* Puts the live value back into `after` wherever that is no edit. */
-static void keep_unedited(const Type *type, Value instance, Value before, Value *after)
+static void keep_unedited(const Type *type, Value current, Value before, Value *after)
 {
     if (value_equal(type, before, *after)) {
         value_release(type, *after);
-        *after = value_retain(type, instance);
+        *after = value_retain(type, current);
         return;
     }
     for (uint32_t i = 0; type->kind == KIND_RECORD && i < type->count; i++) {
-        keep_unedited(type->fields[i].type, instance.container->items[i],
-                      before.container->items[i], &after->container->items[i]);
+        keep_unedited(type->fields[i].type, current.container->items[i], before.container->items[i],
+                      &after->container->items[i]);
     }
 }
 
@@ -287,8 +290,13 @@ static void merge_field(const PoolPair *pair, uint32_t slot, uint32_t field, Bas
                  .is_pinned = is_pinned(next, field),
                  .joins_body = !old.from_body && next.from_body};
     bool prepared = prepare_edit(pair, slot, source, old.values[source], next.values[field], &edit);
-    Outcome outcome = prepared ? decide(pair, slot, field, &edit) : OUTCOME_COUNT;
-    *line = old.per_copy || next.per_copy ? NULL : *line;
+    Outcome outcome = OUTCOME_COUNT;
+    if (prepared) {
+        outcome = decide(pair, slot, field, &edit);
+    }
+    if (old.per_copy || next.per_copy) {
+        *line = NULL;
+    }
     if (outcome != OUTCOME_COUNT && !*line) {
         describe_edit(pair, slot, field, &edit);
     }
@@ -297,10 +305,13 @@ static void merge_field(const PoolPair *pair, uint32_t slot, uint32_t field, Bas
     }
     release_edit(&edit);
     migration_require(migration, prepared);
-    if (outcome != OUTCOME_COUNT) {
-        *line = *line ? *line : report_line(&migration->report, &migration->text);
-        (*line)->counts[outcome]++;
+    if (outcome == OUTCOME_COUNT) {
+        return;
     }
+    if (!*line) {
+        *line = report_line(&migration->report, &migration->text);
+    }
+    (*line)->counts[outcome]++;
 }
 
 /* Links can't be judged by their text: the same path may now lead to another entity. */

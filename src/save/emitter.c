@@ -10,7 +10,9 @@
 
 static void send(Emitter *emitter, int made, yaml_event_t *event)
 {
-    emitter->failed = !made || !yaml_emitter_emit(emitter->yaml, event);
+    if (!made || !yaml_emitter_emit(emitter->yaml, event)) {
+        emitter->failed = true;
+    }
 }
 
 /* Whether there is YAML to write. If it is hashing, `token` goes into the hash instead. */
@@ -52,7 +54,9 @@ bool emitter_close(Emitter *emitter)
         send(emitter, yaml_document_end_event_initialize(&event, 1), &event);
     }
     if (emitter->yaml) {
-        emitter->failed |= !emitter->failed && !yaml_emitter_flush(emitter->yaml);
+        if (!emitter->failed && !yaml_emitter_flush(emitter->yaml)) {
+            emitter->failed = true;
+        }
         yaml_emitter_delete(emitter->yaml);
     }
     mem_free(emitter->yaml);
@@ -60,13 +64,14 @@ bool emitter_close(Emitter *emitter)
     return !emitter->failed;
 }
 
-void emit_map(Emitter *emitter, EmitStyle layout)
+void emit_map(Emitter *emitter, EmitStyle style)
 {
     yaml_event_t event;
-    yaml_mapping_style_t style =
-        layout == EMIT_INLINE ? YAML_FLOW_MAPPING_STYLE : YAML_BLOCK_MAPPING_STYLE;
+    yaml_mapping_style_t yaml_style =
+        style == EMIT_INLINE ? YAML_FLOW_MAPPING_STYLE : YAML_BLOCK_MAPPING_STYLE;
     if (writes(emitter, '{')) {
-        send(emitter, yaml_mapping_start_event_initialize(&event, NULL, NULL, 1, style), &event);
+        send(emitter, yaml_mapping_start_event_initialize(&event, NULL, NULL, 1, yaml_style),
+             &event);
     }
 }
 
@@ -78,13 +83,14 @@ void emit_map_end(Emitter *emitter)
     }
 }
 
-void emit_list(Emitter *emitter, EmitStyle layout)
+void emit_list(Emitter *emitter, EmitStyle style)
 {
     yaml_event_t event;
-    yaml_sequence_style_t style =
-        layout == EMIT_INLINE ? YAML_FLOW_SEQUENCE_STYLE : YAML_BLOCK_SEQUENCE_STYLE;
+    yaml_sequence_style_t yaml_style =
+        style == EMIT_INLINE ? YAML_FLOW_SEQUENCE_STYLE : YAML_BLOCK_SEQUENCE_STYLE;
     if (writes(emitter, '[')) {
-        send(emitter, yaml_sequence_start_event_initialize(&event, NULL, NULL, 1, style), &event);
+        send(emitter, yaml_sequence_start_event_initialize(&event, NULL, NULL, 1, yaml_style),
+             &event);
     }
 }
 
@@ -100,13 +106,16 @@ static void emit_scalar(Emitter *emitter, const char *tag, const char *text, siz
                         yaml_scalar_style_t style)
 {
     yaml_event_t event;
-    if (writes(emitter, emitter->yaml ? 0 : hash_bytes(0, text, length))) {
-        send(emitter,
-             length <= INT_MAX &&
-                 yaml_scalar_event_initialize(&event, NULL, (yaml_char_t *)tag, (yaml_char_t *)text,
-                                              (int)length, !tag, !tag, style),
-             &event);
+    if (!writes(emitter, emitter->yaml ? 0 : hash_bytes(0, text, length))) {
+        return;
     }
+    if (length > INT_MAX) {
+        emitter->failed = true;
+        return;
+    }
+    int made = yaml_scalar_event_initialize(&event, NULL, (yaml_char_t *)tag, (yaml_char_t *)text,
+                                            (int)length, !tag, !tag, style);
+    send(emitter, made, &event);
 }
 
 void emit_word(Emitter *emitter, const char *word)
@@ -195,7 +204,11 @@ static void emit_any(Emitter *emitter, const Type *type, Value value, bool is_li
 static void emit_container(Emitter *emitter, const Type *type, const Container *container,
                            bool is_literal)
 {
-    (type->kind == KIND_LIST ? emit_list : emit_map)(emitter, EMIT_INLINE);
+    if (type->kind == KIND_LIST) {
+        emit_list(emitter, EMIT_INLINE);
+    } else {
+        emit_map(emitter, EMIT_INLINE);
+    }
     for (uint32_t i = 0; i < container->count; i++) {
         if (type->kind == KIND_MAP) {
             emit_bytes(emitter, string_bytes(container->keys[i]),
@@ -205,7 +218,11 @@ static void emit_container(Emitter *emitter, const Type *type, const Container *
         }
         emit_any(emitter, type_of_item(type, i), container->items[i], is_literal);
     }
-    (type->kind == KIND_LIST ? emit_list_end : emit_map_end)(emitter);
+    if (type->kind == KIND_LIST) {
+        emit_list_end(emitter);
+    } else {
+        emit_map_end(emitter);
+    }
 }
 
 static void emit_entity(Emitter *emitter, Value value, bool is_literal)

@@ -27,9 +27,9 @@ void emitter_open(Emitter *emitter, const Store *store, FILE *file);
 /* Whether everything was written. */
 bool emitter_close(Emitter *emitter);
 
-void emit_map(Emitter *emitter, EmitStyle layout);
+void emit_map(Emitter *emitter, EmitStyle style);
 void emit_map_end(Emitter *emitter);
-void emit_list(Emitter *emitter, EmitStyle layout);
+void emit_list(Emitter *emitter, EmitStyle style);
 void emit_list_end(Emitter *emitter);
 
 /* A keyword or an identifier. */

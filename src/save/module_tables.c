@@ -78,6 +78,7 @@ static void read_table(SaveReader *save, const Module *module, const SavedTable 
     const char *keys[MAX_SAVED_COLUMNS];
     uint32_t width = 0;
     for (; table->columns[width].name; width++) {
+        ASSERT(width < MAX_SAVED_COLUMNS);
         keys[width] = table->columns[width].name;
     }
     Arena *arena = &save->saved->definition->arena;

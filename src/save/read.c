@@ -41,7 +41,9 @@ static void read_heading(SaveReader *save)
                          "the save is cut off: its last line should be 'complete: true'");
     }
     const Node *scene = save_reader_section(save, "scene", NODE_SCALAR);
-    save->saved->scene = scene->count > 0 ? save_reader_word(save, scene) : NULL;
+    if (scene->count > 0) {
+        save->saved->scene = save_reader_word(save, scene);
+    }
 }
 
 static void read_ending(SaveReader *save)
@@ -59,7 +61,10 @@ static bool try_read(SaveReader *save)
 {
     if (setjmp(save->escape)) {
         Diagnostics *diagnostics = save->reader.diagnostics;
-        return diagnostics->error_count == save->errors_before && diag_out_of_memory(diagnostics);
+        if (diagnostics->error_count == save->errors_before) {
+            diag_out_of_memory(diagnostics);
+        }
+        return false;
     }
     read_heading(save);
     sections_read_definition(save);
@@ -94,7 +99,12 @@ static bool read_text(Memory *memory, const char *path, const Buffer *text,
     };
     definition->arena.escape = &save.escape;
     save.parser = yaml_open(memory, &save.source, save.source.text, diagnostics);
-    bool read = save.parser ? try_read(&save) : diag_out_of_memory(diagnostics);
+    bool read = false;
+    if (save.parser) {
+        read = try_read(&save);
+    } else {
+        diag_out_of_memory(diagnostics);
+    }
     definition->arena.escape = NULL;
     yaml_close(save.parser);
     string_list_clear(&save.scratch_texts);
@@ -111,14 +121,20 @@ bool save_read(Memory *memory, const char *path, const Module *const *modules, S
 {
     *saved = (SavedWorld){.definition = definition_create(memory)};
     Buffer text = {.memory = memory};
-    int error = saved->definition ? fs_read(&DISK_FS, path, SIZE_MAX, &text) : ENOMEM;
-    encoding_to_utf8(&text);
-    if (error != 0 || text.failed) {
-        files_report_unreadable(&DISK_FS, path, error != 0 ? error : ENOMEM, (SourceLoc){0},
-                                diagnostics);
+    int error = ENOMEM;
+    if (saved->definition) {
+        error = fs_read(&DISK_FS, path, SIZE_MAX, &text);
     }
-    bool read =
-        error == 0 && !text.failed && read_text(memory, path, &text, modules, saved, diagnostics);
+    encoding_to_utf8(&text);
+    if (error == 0 && text.failed) {
+        error = ENOMEM;
+    }
+    bool read = false;
+    if (error == 0) {
+        read = read_text(memory, path, &text, modules, saved, diagnostics);
+    } else {
+        files_report_unreadable(&DISK_FS, path, error, (SourceLoc){0}, diagnostics);
+    }
     buffer_free(&text);
     return read;
 }

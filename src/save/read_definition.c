@@ -56,10 +56,10 @@ static void read_components(SaveReader *save, SchemaKind kind, const Node *map,
         if (!component) {
             save_reader_fail(save, written.items[i].place, "this body has no such component");
         }
-        bool *pinned = component->pinned ? (bool *)component->pinned
-                                         : ARENA_NEW(arena, bool, component->schema->record.count);
-        pinned[field] = true;
-        component->pinned = pinned;
+        if (!component->pinned) {
+            component->pinned = ARENA_NEW(arena, bool, component->schema->record.count);
+        }
+        ((bool *)component->pinned)[field] = true;
     }
 }
 
@@ -74,11 +74,13 @@ static ChildInit read_child(SaveReader *save, const BlueprintList *bodies, const
     static const char *const keys[] = {"name", "body", "count"};
     save_reader_allow_keys(save, map, false, keys, COUNT_OF(keys));
     const Node *count = node_get(map, "count");
-    return (ChildInit){
-        .name = save_reader_word(save, save_reader_get(save, map, "name", NODE_SCALAR)),
-        .blueprint = numbered_body(save, bodies, save_reader_get(save, map, "body", NODE_SCALAR)),
-        .count = count ? (uint32_t)save_reader_integer(save, count, 0, MAX_ENTITIES) : 1,
-        .numbered = count != NULL};
+    ChildInit child = {.count = 1, .numbered = count != NULL};
+    child.name = save_reader_word(save, save_reader_get(save, map, "name", NODE_SCALAR));
+    child.blueprint = numbered_body(save, bodies, save_reader_get(save, map, "body", NODE_SCALAR));
+    if (count) {
+        child.count = (uint32_t)save_reader_integer(save, count, 0, MAX_ENTITIES);
+    }
+    return child;
 }
 
 static const Blueprint *read_blueprint(SaveReader *save, const BlueprintList *bodies,
@@ -88,7 +90,9 @@ static const Blueprint *read_blueprint(SaveReader *save, const BlueprintList *bo
     save_reader_allow_keys(save, map, true, keys, COUNT_OF(keys));
     Blueprint *blueprint = ARENA_NEW(save->reader.arena, Blueprint, 1);
     const Node *prefab = node_get(map, "prefab");
-    blueprint->prefab = prefab ? save_reader_word(save, prefab) : NULL;
+    if (prefab) {
+        blueprint->prefab = save_reader_word(save, prefab);
+    }
     read_components(save, kind, map, blueprint);
     NodeSpan nodes = save_reader_items(save, map, "children");
     ChildInit *children = ARENA_NEW(save->reader.arena, ChildInit, nodes.count);

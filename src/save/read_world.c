@@ -19,8 +19,8 @@ static uint32_t living_slot(SaveReader *save, Entity entity, SourceLoc place)
     return entity_slot(entity);
 }
 
-/* Live values are read as templates whose links are ids. It can't stop the reading from here, since
- * a half-made value would be lost. */
+/* Values are read as literals whose links are ids. It can't stop the reading from here, since a
+ * half-made value would be lost. */
 static Entity bind_id(void *context, const Link *link)
 {
     static const Type id = {.kind = KIND_INT};
@@ -94,7 +94,10 @@ static Event *read_event(SaveReader *save, const Node *map)
     static const char *const keys[] = {"target", "due"};
     save_reader_allow_keys(save, map, true, keys, COUNT_OF(keys));
     const Node *target = node_get(map, "target");
-    Entity entity = target ? save_reader_id(save, target) : 0;
+    Entity entity = 0;
+    if (target) {
+        entity = save_reader_id(save, target);
+    }
     for (uint32_t i = 0; i < map->count; i++) {
         const Schema *schema = save_reader_schema(save, SCHEMA_EVENT, node_key(map, i));
         if (schema) {
@@ -145,8 +148,10 @@ static SpecList read_specs(SaveReader *save, const Node *list)
 
 static void read_text(SaveReader *save, const Node *node, String **out)
 {
-    require(save, !node || string_create(save->scratch.memory, save_reader_word(save, node),
-                                         node->count, out));
+    if (node) {
+        const char *word = save_reader_word(save, node);
+        require(save, string_create(save->scratch.memory, word, node->count, out));
+    }
 }
 
 static void read_removal(SaveReader *save, const Node *map, Tracker *tracker)
@@ -156,7 +161,8 @@ static void read_removal(SaveReader *save, const Node *map, Tracker *tracker)
     save_reader_allow_keys(save, map, true, keys, COUNT_OF(keys));
     PendingRemoval *removal = tracker_open_removal(
         tracker, memory, save_reader_id(save, save_reader_get(save, map, "id", NODE_SCALAR)));
-    require(save, removal && ARRAY_RESERVE(memory, removal->last, map->count));
+    require(save, removal != NULL);
+    require(save, ARRAY_RESERVE(memory, removal->last, map->count));
     read_text(save, node_get(map, "name"), &removal->identity.name);
     read_text(save, node_get(map, "prefab"), &removal->identity.prefab);
     for (uint32_t i = 0; i < map->count; i++) {
@@ -178,9 +184,10 @@ static void read_system(SaveReader *save, const Node *map, System *system)
                       .moved = save_reader_bool(save, map, "moved"),
                       .start = save_reader_bool(save, map, "started") ? START_DONE : START_DUE,
                       .has_run = last_turn != NULL};
-    system->state.last_turn =
-        last_turn ? save_reader_integer(save, last_turn, -2 * LONGEST_WAIT, world->clock.unpaused)
-                  : 0;
+    if (last_turn) {
+        system->state.last_turn =
+            save_reader_integer(save, last_turn, -2 * LONGEST_WAIT, world->clock.unpaused);
+    }
     NodeSpan inbox = save_reader_items(save, map, "inbox");
     for (uint32_t i = 0; i < inbox.count; i++) {
         Event *event = read_event(save, &inbox.items[i]);
@@ -215,6 +222,7 @@ static void read_retired_system(SaveReader *save, const Node *map, Schedule *sch
     }
 }
 
+/* With no flag, the list names the components that scripts added. */
 static void read_flags(SaveReader *save, const Node *map, uint32_t slot, const char *key,
                        uint8_t flag)
 {
@@ -262,11 +270,15 @@ static SpawnRecord read_spawn_record(SaveReader *save, const Node *map)
     const Node *from = node_get(map, "from");
     const Node *copy = node_get(map, "copy");
     const Node *prefab = node_get(map, "prefab");
-    SpawnRecord spawned = {ORIGIN_NONE,
-                           copy ? (uint32_t)save_reader_integer(save, copy, 1, MAX_ENTITIES) : 1};
-    char *name =
-        from ? arena_string(&save->scratch, save_reader_word(save, from), from->count) : NULL;
-    if (name && name[0] == '/') {
+    SpawnRecord spawned = {ORIGIN_NONE, 1};
+    if (copy) {
+        spawned.copy = (uint32_t)save_reader_integer(save, copy, 1, MAX_ENTITIES);
+    }
+    if (!from) {
+        return spawned;
+    }
+    char *name = arena_string(&save->scratch, save_reader_word(save, from), from->count);
+    if (name[0] == '/') {
         spawned.origin = ORIGIN_SCENE;
         name++;
     }
@@ -278,9 +290,10 @@ static SpawnRecord read_spawn_record(SaveReader *save, const Node *map)
         if (name[0] == '\0' || depth > MAX_CHILD_DEPTH) {
             save_reader_fail(save, from->place, "no entity can come from this path");
         }
-        Origin traits = {.name = name,
-                         .prefab = prefab && !slash ? save_reader_word(save, prefab) : NULL,
-                         .numbered = copy && !slash};
+        Origin traits = {.name = name, .numbered = copy && !slash};
+        if (prefab && !slash) {
+            traits.prefab = save_reader_word(save, prefab);
+        }
         spawned.origin = origin_for_name(save->saved->instance, spawned.origin, &traits);
         require(save, spawned.origin != NOT_FOUND);
         name = slash ? slash + 1 : NULL;
@@ -303,8 +316,8 @@ static void read_slot(SaveReader *save, const Node *map)
         save_reader_fail(save, map->place, "entities are listed by slot, and slot %u is due here",
                          slot);
     }
-    require(save, entities_append(entities, instance->memory, (uint32_t)(id >> SLOT_BITS), alive) &&
-                      instance_record_spawn(instance, slot, read_spawn_record(save, map)));
+    require(save, entities_append(entities, instance->memory, (uint32_t)(id >> SLOT_BITS), alive));
+    require(save, instance_record_spawn(instance, slot, read_spawn_record(save, map)));
     read_components(save, map, slot);
     NodeSpan children = save_reader_items(save, map, "children");
     for (uint32_t i = 0; i < children.count; i++) {

@@ -54,11 +54,10 @@ const Node *save_reader_section(SaveReader *save, const char *key, NodeKind kind
 
 const Node *save_reader_expect(SaveReader *save, const Node *node, NodeKind kind)
 {
+    static const char *const names[] = {
+        [NODE_SCALAR] = "a single value", [NODE_LIST] = "a list", [NODE_MAP] = "a map"};
     if (node->kind != kind) {
-        save_reader_fail(save, node->place, "expected %s here",
-                         kind == NODE_MAP    ? "a map"
-                         : kind == NODE_LIST ? "a list"
-                                             : "a single value");
+        save_reader_fail(save, node->place, "expected %s here", names[kind]);
     }
     return node;
 }
@@ -71,7 +70,8 @@ static bool is_capitalised(const Node *key)
 void save_reader_allow_keys(SaveReader *save, const Node *map, bool with_schemas,
                             const char *const *keys, size_t count)
 {
-    for (uint32_t i = 0; i < save_reader_expect(save, map, NODE_MAP)->count; i++) {
+    save_reader_expect(save, map, NODE_MAP);
+    for (uint32_t i = 0; i < map->count; i++) {
         if (!with_schemas || !is_capitalised(node_key(map, i))) {
             reader_key_among(&save->reader, map, i, "key", keys, count);
         }
@@ -91,8 +91,11 @@ const Node *save_reader_get(SaveReader *save, const Node *map, const char *key, 
 NodeSpan save_reader_items(SaveReader *save, const Node *map, const char *key)
 {
     const Node *list = node_get(map, key);
-    return list ? (NodeSpan){save_reader_expect(save, list, NODE_LIST)->items, list->count}
-                : (NodeSpan){0};
+    if (!list) {
+        return (NodeSpan){0};
+    }
+    save_reader_expect(save, list, NODE_LIST);
+    return (NodeSpan){list->items, list->count};
 }
 
 const char *save_reader_word(SaveReader *save, const Node *node)
@@ -131,8 +134,10 @@ bool save_reader_bool(SaveReader *save, const Node *map, const char *key)
 
 const Schema *save_reader_schema(SaveReader *save, SchemaKind kind, const Node *key)
 {
-    const Schema *schema =
-        is_capitalised(key) ? reader_find_schema(&save->reader, kind, key) : NULL;
+    const Schema *schema = NULL;
+    if (is_capitalised(key)) {
+        schema = reader_find_schema(&save->reader, kind, key);
+    }
     save_reader_check(save);
     return schema;
 }

@@ -58,6 +58,7 @@ bool slots_name_is_valid(const char *name, size_t length)
 
 void slots_path(const char *folder, const char *name, Buffer *out)
 {
+    ASSERT(slots_name_is_valid(name, strlen(name)));
     buffer_format(out, "%s%s%s", folder, name, EXTENSION);
 }
 

@@ -36,6 +36,7 @@ static const Pool *next_pool(const Store *store, uint32_t slot, const Pool *prev
     return next < store->resources + store->resource_count ? next : NULL;
 }
 
+/* With no flag, it lists the components that scripts added. */
 static void write_flagged(Emitter *emitter, uint32_t slot, const char *key, uint8_t flag)
 {
     bool opened = false;
@@ -265,7 +266,9 @@ bool save_write(const Instance *instance, const char *scene, const char *path,
     if (error == 0) {
         bool written = write_save(instance, scene, file.stream);
         error = atomic_file_close(&file, written);
-        error = error == 0 && !written ? ENOMEM : error;
+        if (error == 0 && !written) {
+            error = ENOMEM;
+        }
     }
     if (error == ENOMEM) {
         diag_out_of_memory(diagnostics);

@@ -8,7 +8,7 @@ typedef struct BodyWriter {
     IdMap numbers; /* From a blueprint's address to its position in `bodies`, from 1. */
 } BodyWriter;
 
-static void write_fields(Emitter *emitter, const Type *record, EmitStyle layout);
+static void write_fields(Emitter *emitter, const Type *record, EmitStyle style);
 
 /* Leaves the map open. */
 static void write_type(Emitter *emitter, const Type *type)
@@ -32,9 +32,9 @@ static void write_type(Emitter *emitter, const Type *type)
     }
 }
 
-static void write_fields(Emitter *emitter, const Type *record, EmitStyle layout)
+static void write_fields(Emitter *emitter, const Type *record, EmitStyle style)
 {
-    emit_map(emitter, layout);
+    emit_map(emitter, style);
     for (uint32_t i = 0; i < record->count; i++) {
         const Field *field = &record->fields[i];
         emit_word(emitter, field->name);
@@ -118,10 +118,10 @@ static void write_children(const BodyWriter *writer, const Blueprint *blueprint)
     emit_list_end(emitter);
 }
 
-static void write_body(BodyWriter *writer, const Blueprint *blueprint, EmitStyle layout)
+static void write_body(BodyWriter *writer, const Blueprint *blueprint, EmitStyle style)
 {
     Emitter *emitter = writer->emitter;
-    emit_map(emitter, layout);
+    emit_map(emitter, style);
     if (blueprint->prefab) {
         emit_word_at(emitter, "prefab", blueprint->prefab);
     }
@@ -150,8 +150,10 @@ static void list_body(BodyWriter *writer, const Blueprint *blueprint)
     }
     list_children(writer, blueprint);
     write_body(writer, blueprint, EMIT_INLINE);
-    writer->emitter->failed |= !idmap_put(&writer->numbers, writer->memory, (uintptr_t)blueprint,
-                                          writer->numbers.count + 1);
+    if (!idmap_put(&writer->numbers, writer->memory, (uintptr_t)blueprint,
+                   writer->numbers.count + 1)) {
+        writer->emitter->failed = true;
+    }
 }
 
 /* Which of the origins are those of prefabs with something alive that came from them. */

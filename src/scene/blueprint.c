@@ -25,6 +25,7 @@ const ChildInit *blueprint_find_child(const Blueprint *blueprint, const char *na
 const ChildInit *blueprint_find_counterpart(const Blueprint *blueprint, const Blueprint *other,
                                             const ChildInit *child)
 {
+    ASSERT(child >= other->children && child < other->children + other->child_count);
     size_t position = (size_t)(child - other->children);
     if (blueprint && position < blueprint->child_count &&
         blueprint_names_match(blueprint->children[position].name, child->name)) {

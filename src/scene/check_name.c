@@ -44,6 +44,7 @@ static NameStatus check_enum_value(const NameCheck *check, Value *value)
 
 NameStatus check_name(const NameCheck *check, Value *value)
 {
+    ASSERT(check->text[check->length] == '\0');
     switch (check->type->kind) {
     case KIND_ENUM:
         return check_enum_value(check, value);

@@ -20,6 +20,7 @@ static const Extension *extension_named(const Reader *reader, const char *name)
 
 static void take_in(Reader *reader, const Extension *extension)
 {
+    ASSERT(extension);
     if (definition_uses(reader->definition, extension)) {
         return;
     }
@@ -50,7 +51,10 @@ NodeList extensions_take_in(Reader *reader, Arena *scratch, const NodeList *docu
 {
     for (uint32_t i = 0; i < documents->count; i++) {
         const Node *section = node_get(documents->items[i], "use");
-        NodeSpan names = section ? reader_items(reader, section, "'use'") : (NodeSpan){0};
+        if (!section) {
+            continue;
+        }
+        NodeSpan names = reader_items(reader, section, "'use'");
         for (uint32_t j = 0; j < names.count; j++) {
             read_use(reader, scratch, &names.items[j]);
         }

@@ -66,8 +66,11 @@ static void gather_includes(Gatherer *gatherer, const Node *document)
 {
     Reader *reader = gatherer->reader;
     const Node *section = node_get(document, "include");
-    NodeSpan paths = section ? reader_items(reader, section, "'include'") : (NodeSpan){0};
-    reader->definition->incomplete |= section && section->kind == NODE_MAP;
+    if (!section) {
+        return;
+    }
+    NodeSpan paths = reader_items(reader, section, "'include'");
+    reader->definition->incomplete |= section->kind == NODE_MAP;
     for (const Node *path = paths.items; paths.count > 0; path++, paths.count--) {
         if (reader_expect_word(reader, path, "'include'")) {
             gather_path(gatherer, reader_path(reader, path), path->place);
@@ -139,7 +142,9 @@ static void gather_path(Gatherer *gatherer, const char *path, SourceLoc named_at
     } else {
         /* What is missing may yet turn up as a folder. */
         FileSet *files = &gatherer->reader->definition->files;
-        arena_require(gatherer->scratch, exists || files_note(files, path, DEPENDENCY_LISTING));
+        if (!exists) {
+            arena_require(gatherer->scratch, files_note(files, path, DEPENDENCY_LISTING));
+        }
         gather_file(gatherer, path, named_at);
     }
     gatherer->depth--;

@@ -24,30 +24,29 @@ enum {
 };
 
 typedef struct DraftComponent {
-    ComponentInit component;
+    ComponentInit init;
     Value *values; /* These are set once the draft has copies of its own. */
     bool *pinned;
 } DraftComponent;
 
+typedef ARRAY(DraftComponent) DraftComponentList;
 typedef ARRAY(const Body *) BodyList;
 
 typedef struct Resolver {
     Reader *reader;
     Arena *arena;
     Arena *scratch;
-    ARRAY(DraftComponent)
-    components;      /* The current draft's: its children wait until it is done with these. */
-    BodyList bodies; /* A stack, for going through layers earliest first. */
+    DraftComponentList components; /* The current draft's. Its children wait until it is done. */
+    BodyList bodies;               /* A stack, for going through layers earliest first. */
     ARRAY(const Prefab *) ancestors;
-    const void **applied_to; /* For each prefab, the last draft whose lineage took it in. */
+    const void **applied_to; /* For each prefab, the last draft that took it as an ancestor. */
     uint64_t merges;
     bool gave_up; /* The limit on merges has been reported. */
 } Resolver;
 
 typedef struct Draft {
     Blueprint *blueprint;
-    ChildInitList
-        children; /* A member with no blueprint is yet to be resolved; with no name, dropped. */
+    ChildInitList children; /* One with no blueprint is unresolved; with no name, dropped. */
     bool owns_children;
     NameTable positions;
     bool is_abstract;
@@ -59,7 +58,7 @@ static const Blueprint OVERSIZED_BLUEPRINT = {.size = 1, .invalid = true};
 static DraftComponent *find_component(const Resolver *resolver, const Schema *schema)
 {
     for (uint32_t i = 0; i < resolver->components.count; i++) {
-        if (resolver->components.items[i].component.schema == schema) {
+        if (resolver->components.items[i].init.schema == schema) {
             return &resolver->components.items[i];
         }
     }
@@ -69,11 +68,11 @@ static DraftComponent *find_component(const Resolver *resolver, const Schema *sc
 static void write_field(Resolver *resolver, DraftComponent *draft, const FieldWrite *write,
                         bool pins)
 {
-    const Schema *schema = draft->component.schema;
+    const Schema *schema = draft->init.schema;
     const Field *field = &schema->record.fields[write->field];
     if (!draft->values) {
-        draft->component.values = draft->values = arena_duplicate(
-            resolver->arena, draft->component.values, schema->record.count, sizeof(Value));
+        draft->init.values = draft->values = arena_duplicate(resolver->arena, draft->init.values,
+                                                             schema->record.count, sizeof(Value));
     }
     Value *value = &draft->values[write->field];
     if (field->type->kind == KIND_RECORD && value->container != field->initial.container) {
@@ -83,8 +82,7 @@ static void write_field(Resolver *resolver, DraftComponent *draft, const FieldWr
         *value = write->value;
     }
     if (pins && !draft->pinned) {
-        draft->component.pinned = draft->pinned =
-            ARENA_NEW(resolver->arena, bool, schema->record.count);
+        draft->init.pinned = draft->pinned = ARENA_NEW(resolver->arena, bool, schema->record.count);
     }
     if (pins) {
         draft->pinned[write->field] = true;
@@ -95,9 +93,9 @@ static void write_component(Resolver *resolver, const ComponentWrite *write, boo
 {
     DraftComponent *draft = find_component(resolver, write->schema);
     if (!draft) {
-        ARENA_PUSH(resolver->scratch, resolver->components,
-                   (DraftComponent){
-                       .component = {.schema = write->schema, .values = write->schema->defaults}});
+        ARENA_PUSH(
+            resolver->scratch, resolver->components,
+            (DraftComponent){.init = {.schema = write->schema, .values = write->schema->defaults}});
         draft = &resolver->components.items[resolver->components.count - 1];
     }
     for (uint32_t i = 0; i < write->field_count; i++) {
@@ -115,27 +113,38 @@ static void index_child(Resolver *resolver, Draft *draft, uint32_t position)
     }
 }
 
+/* A draft shares its parent's children until it first looks for one to change. */
+static void copy_children(Resolver *resolver, Draft *draft)
+{
+    draft->children.count = draft->children.capacity = draft->blueprint->child_count;
+    draft->children.items = arena_duplicate(resolver->scratch, draft->blueprint->children,
+                                            draft->children.count, sizeof(ChildInit));
+    draft->owns_children = true;
+}
+
 static ChildInit *find_child(Resolver *resolver, Draft *draft, const Node *name)
 {
     if (!draft->owns_children) {
-        draft->children.count = draft->children.capacity = draft->blueprint->child_count;
-        draft->children.items = arena_duplicate(resolver->scratch, draft->blueprint->children,
-                                                draft->children.count, sizeof(ChildInit));
-        draft->owns_children = true;
+        copy_children(resolver, draft);
     }
-    bool indexing = draft->children.count > FEW_CHILDREN && draft->positions.count == 0;
-    ChildInit *found = NULL;
-    for (uint32_t i = 0; (indexing || draft->positions.count == 0) && i < draft->children.count;
-         i++) {
-        ChildInit *child = &draft->children.items[i];
-        if (indexing && child->name) {
-            index_child(resolver, draft, i);
+    ChildInit *children = draft->children.items;
+    if (draft->children.count <= FEW_CHILDREN) {
+        for (uint32_t i = 0; i < draft->children.count; i++) {
+            if (children[i].name && node_is(name, children[i].name)) {
+                return &children[i];
+            }
         }
-        found = child->name && node_is(name, child->name) ? child : found;
+        return NULL;
+    }
+    if (draft->positions.count == 0) {
+        for (uint32_t i = 0; i < draft->children.count; i++) {
+            if (children[i].name) {
+                index_child(resolver, draft, i);
+            }
+        }
     }
     const uint32_t *position = names_find(&draft->positions, name->text, name->count);
-    found = position ? &draft->children.items[*position] : found;
-    return found && found->name ? found : NULL;
+    return position && children[*position].name ? &children[*position] : NULL;
 }
 
 static void write_child(Resolver *resolver, Draft *draft, const ChildWrite *write)
@@ -270,12 +279,13 @@ static const Blueprint *blueprint_of(const Base *base)
 
 static void inherit(Resolver *resolver, Draft *draft, const Body *bases)
 {
+    ASSERT(bases->base_count > 0);
     Blueprint *blueprint = draft->blueprint;
     *blueprint = *blueprint_of(&bases->bases[0]);
     blueprint->prefab = NULL;
     for (uint32_t i = 0; i < blueprint->component_count; i++) {
         ARENA_PUSH(resolver->scratch, resolver->components,
-                   (DraftComponent){.component = blueprint->components[i]});
+                   (DraftComponent){.init = blueprint->components[i]});
     }
     uint64_t walked = 0;
     for (const Ancestors *at = blueprint->ancestors; at && bases->base_count > 1;
@@ -286,8 +296,9 @@ static void inherit(Resolver *resolver, Draft *draft, const Body *bases)
     resolver->merges += excess(walked) / VISITS_PER_MERGE;
     for (uint32_t i = 0; i < bases->base_count; i++) {
         const Prefab *prefab = bases->bases[i].prefab;
-        blueprint->prefab =
-            blueprint->prefab || prefab->abstract ? blueprint->prefab : prefab->name;
+        if (!blueprint->prefab && !prefab->abstract) {
+            blueprint->prefab = prefab->name;
+        }
         if (i > 0) {
             mix_in(resolver, draft, blueprint_of(&bases->bases[i]));
         }
@@ -300,8 +311,10 @@ static void resolve_children(Resolver *resolver, ChildInit *children, uint32_t c
 {
     uint64_t size = 0;
     for (ChildInit *child = children; child < children + count; child++) {
-        /* The whole is about to be refused, so the rest isn't worth its memory. */
-        child->blueprint = size > MAX_ENTITIES ? &INVALID_BLUEPRINT : child->blueprint;
+        /* The whole is about to be rejected, so the rest isn't worth its memory. */
+        if (size > MAX_ENTITIES) {
+            child->blueprint = &INVALID_BLUEPRINT;
+        }
         resolve_child(resolver, child);
         size += child->count * child->blueprint->size;
     }
@@ -327,7 +340,7 @@ static void finish(Resolver *resolver, Draft *draft)
     ComponentInit *components =
         ARENA_NEW(resolver->arena, ComponentInit, resolver->components.count);
     for (uint32_t i = 0; i < resolver->components.count; i++) {
-        components[i] = resolver->components.items[i].component;
+        components[i] = resolver->components.items[i].init;
     }
     draft->blueprint->components = components;
     draft->blueprint->component_count = resolver->components.count;
@@ -389,20 +402,22 @@ static void write_copies(Resolver *resolver, const Body *counting)
     if (!all) {
         return;
     }
-    uint32_t width = all->component.schema->record.count;
+    uint32_t width = all->init.schema->record.count;
     Value *values = ARENA_NEW(resolver->arena, Value, (size_t)counting->count * width);
-    const Value *shared = all->component.values;
+    const Value *shared = all->init.values;
     for (uint32_t i = 0; i < counting->count; i++) {
         all->values = memcpy(values + (size_t)i * width, shared, width * sizeof(Value));
         write_component(resolver, &counting->copies[i], counting->pins);
     }
-    all->component.values = values;
-    all->component.copies = counting->count;
+    all->init.values = values;
+    all->init.copies = counting->count;
 }
 
 /* `prefab` is NULL for an entity or a child. */
 static const Blueprint *resolve(Resolver *resolver, const Layer *layers, const Prefab *prefab)
 {
+    ASSERT(layers);
+    ASSERT(resolver->components.count == 0);
     if (resolver->merges > MAX_EXTRA_MERGES) {
         return within_limits(resolver, &INVALID_BLUEPRINT, layers->body->place);
     }
@@ -425,8 +440,10 @@ static const Blueprint *resolve(Resolver *resolver, const Layer *layers, const P
     resolver->merges +=
         cost_of_inheriting(&draft, prefab ? MERGES_PER_CHILD : MERGES_PER_CHILD_OF_ENTITY);
     finish(resolver, &draft);
-    return holds_oversized(&draft) ? &OVERSIZED_BLUEPRINT
-                                   : within_limits(resolver, draft.blueprint, layers->body->place);
+    if (holds_oversized(&draft)) {
+        return &OVERSIZED_BLUEPRINT;
+    }
+    return within_limits(resolver, draft.blueprint, layers->body->place);
 }
 
 static void resolve_child(Resolver *resolver, ChildInit *child)
@@ -439,7 +456,11 @@ static void resolve_child(Resolver *resolver, ChildInit *child)
     child->numbered = counting != NULL;
     child->count = counting ? counting->count : 1;
     Body *only = child->layers->earlier ? NULL : (Body *)child->layers->body;
-    child->blueprint = only && only->alone ? only->alone : resolve(resolver, child->layers, NULL);
+    if (only && only->alone) {
+        child->blueprint = only->alone;
+        return;
+    }
+    child->blueprint = resolve(resolver, child->layers, NULL);
     if (only) {
         only->alone = child->blueprint;
     }

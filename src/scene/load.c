@@ -304,11 +304,13 @@ static void read_script_entry(Reader *reader, const Node *item)
         return;
     }
     ScriptEntry entry = {
-        .path = reader_path(reader, given[0]),
-        .name = given[1] && reader_expect_word(reader, given[1], "'name'") ? given[1]->text : NULL,
-        .enabled = !given[2] || read_bool(reader, given[2], "enabled", true),
-        .place = given[0]->place,
-    };
+        .path = reader_path(reader, given[0]), .enabled = true, .place = given[0]->place};
+    if (given[1] && reader_expect_word(reader, given[1], "'name'")) {
+        entry.name = given[1]->text;
+    }
+    if (given[2]) {
+        entry.enabled = read_bool(reader, given[2], "enabled", true);
+    }
     const char *hint = syntax_hint_for_name(given[0]);
     if (*hint && !fs_is_file(reader->definition->files.fs, entry.path)) {
         reader_error(reader, entry.place, "there is no script '%s'%s", given[0]->text, hint);
@@ -402,6 +404,7 @@ Definition *scene_load(Memory *memory, const LoadRequest *request, Diagnostics *
         diag_out_of_memory(diagnostics);
         diag_forget_sources(diagnostics);
         definition_free(definition);
+        return NULL;
     }
-    return finished ? definition : NULL;
+    return definition;
 }

@@ -23,10 +23,12 @@ static bool search_write(const Search *search, const ComponentWrite *write, cons
                                                                  search->depth, field->value});
         }
     }
-    return search->field != NOT_FOUND ||
-           search->visit(search->context, &(FieldSource){.place = write->name->place,
-                                                         .prefab = prefab,
-                                                         .depth = search->depth});
+    if (search->field != NOT_FOUND) {
+        return true;
+    }
+    return search->visit(
+        search->context,
+        &(FieldSource){.place = write->name->place, .prefab = prefab, .depth = search->depth});
 }
 
 /* False at the end: the visitor has stopped, or a body dropped all that came before it. */
@@ -53,11 +55,17 @@ void provenance_each_source(const Blueprint *blueprint, uint32_t copy, const Sch
 {
     Search search = {schema, field, visit, context, 0};
     const Body *counting = body_layers_find_count(blueprint->layers);
-    bool goes_on = !counting || !counting->copies || copy < 1 || copy > counting->count ||
-                   search_write(&search, &counting->copies[copy - 1], NULL);
-    goes_on = goes_on && search_layers(&search, blueprint->layers, NULL);
-    for (const Ancestors *at = blueprint->ancestors; goes_on && at; at = at->earlier) {
-        goes_on = search_layers(&search, at->prefab->layers, at->prefab);
+    if (counting && counting->copies && copy >= 1 && copy <= counting->count &&
+        !search_write(&search, &counting->copies[copy - 1], NULL)) {
+        return;
+    }
+    if (!search_layers(&search, blueprint->layers, NULL)) {
+        return;
+    }
+    for (const Ancestors *at = blueprint->ancestors; at; at = at->earlier) {
+        if (!search_layers(&search, at->prefab->layers, at->prefab)) {
+            return;
+        }
     }
 }
 
@@ -76,7 +84,8 @@ SourceLoc provenance_place_of(const Blueprint *blueprint, const Schema *schema, 
     if (blueprint && !place.source) {
         provenance_each_source(blueprint, 1, schema, NOT_FOUND, take_place, &place);
     }
-    return place.source         ? place
-           : field != NOT_FOUND ? schema->record.fields[field].place
-                                : schema->place;
+    if (place.source) {
+        return place;
+    }
+    return field != NOT_FOUND ? schema->record.fields[field].place : schema->place;
 }

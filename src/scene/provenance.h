@@ -9,7 +9,7 @@ typedef struct FieldSource {
     SourceLoc place;
     const Prefab *prefab; /* NULL for the entity's or the child's own body. */
     uint32_t depth;       /* How many bodies are applied after the one that wrote it. */
-    Value value;          /* A template. Only for a field. */
+    Value value;          /* A literal. Only for a field. */
 } FieldSource;
 
 /* Returns false to stop. */

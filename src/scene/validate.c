@@ -106,7 +106,7 @@ static void check_spawnable(Reader *reader, const ChildInit *child)
     }
 }
 
-/* Blueprints are shared, so each is checked once. Flawed ones would only give echoes. */
+/* Blueprints are shared, so each is checked once. Invalid ones would only give echoes. */
 static void validate(Validator *validator, const Blueprint *blueprint, const char *name,
                      SourceLoc place)
 {
@@ -120,8 +120,11 @@ static void validate(Validator *validator, const Blueprint *blueprint, const cha
         check_spawnable(validator->reader, child);
         validate(validator, child->blueprint, child->name, child->place);
     }
-    ((Blueprint *)blueprint)->validation =
-        blueprint->has_links ? gather_open_links(validator, blueprint) : &validator->nothing_open;
+    Validation *validation = &validator->nothing_open;
+    if (blueprint->has_links) {
+        validation = gather_open_links(validator, blueprint);
+    }
+    ((Blueprint *)blueprint)->validation = validation;
 }
 
 static void offer_children(Suggestion *suggestion, const Blueprint *blueprint)
@@ -132,13 +135,15 @@ static void offer_children(Suggestion *suggestion, const Blueprint *blueprint)
 }
 
 /* Follows the path as far as it goes, and says what is wrong with the next step. False if it
- * leads into a flawed body, which may well have been meant to hold the rest. */
+ * leads into an invalid body, which may well have been meant to hold the rest. */
 static bool explain_link(Reader *reader, const Blueprint *scope, const Blueprint *outer,
                          const char *path)
 {
     PathStep step = blueprint_first_step(path);
     const ChildInit *child = blueprint_find_child(scope, step.name, step.length);
-    child = child ? child : blueprint_find_child(outer, step.name, step.length);
+    if (!child) {
+        child = blueprint_find_child(outer, step.name, step.length);
+    }
     if (!child) {
         Suggestion suggestion = suggestion_for(arena_string(reader->arena, step.name, step.length));
         offer_children(&suggestion, scope);
@@ -147,8 +152,10 @@ static bool explain_link(Reader *reader, const Blueprint *scope, const Blueprint
     } else if (step.copy == 0 || step.copy > child->count) {
         buffer_format(&reader->message, "; the count of '%s' is %u", child->name, child->count);
     } else if (step.rest) {
-        return !child->blueprint->invalid &&
-               explain_link(reader, child->blueprint, NULL, step.rest);
+        if (child->blueprint->invalid) {
+            return false;
+        }
+        return explain_link(reader, child->blueprint, NULL, step.rest);
     }
     return true;
 }

@@ -6,13 +6,18 @@
 
 Container *container_create(Memory *memory, TypeKind kind, uint32_t capacity)
 {
+    ASSERT(kind_is_container(kind));
     Container *container = mem_alloc(memory, sizeof *container);
     if (!container) {
         return NULL;
     }
     *container = (Container){.references = 1, .capacity = capacity};
-    container->items = capacity > 0 ? mem_alloc(memory, capacity * sizeof(Value)) : NULL;
-    container->keys = kind == KIND_MAP ? mem_alloc(memory, capacity * sizeof(String *)) : NULL;
+    if (capacity > 0) {
+        container->items = mem_alloc(memory, capacity * sizeof(Value));
+    }
+    if (kind == KIND_MAP) {
+        container->keys = mem_alloc(memory, capacity * sizeof(String *));
+    }
     if ((capacity > 0 && !container->items) || (kind == KIND_MAP && !container->keys)) {
         mem_free(container->items);
         mem_free(container->keys);
@@ -27,13 +32,17 @@ static bool grow(Container *container)
     Memory *memory = mem_owner(container);
     size_t needed = (size_t)container->count + 1;
     uint32_t key_capacity = container->capacity;
-    return (!container->keys ||
-            mem_grow(memory, &container->keys, &key_capacity, needed, sizeof(String *))) &&
-           mem_grow(memory, &container->items, &container->capacity, needed, sizeof(Value));
+    if (container->keys &&
+        !mem_grow(memory, &container->keys, &key_capacity, needed, sizeof(String *))) {
+        return false;
+    }
+    return mem_grow(memory, &container->items, &container->capacity, needed, sizeof(Value));
 }
 
 bool container_insert(Container *container, uint32_t at, String *key, Value item)
 {
+    ASSERT(at <= container->count);
+    ASSERT(container->keys || !key);
     if (container->count == container->capacity && !grow(container)) {
         return false;
     }
@@ -49,6 +58,7 @@ bool container_insert(Container *container, uint32_t at, String *key, Value item
 
 Value container_take(Container *container, uint32_t at)
 {
+    ASSERT(at < container->count);
     Value item = container->items[at];
     size_t later = --container->count - at;
     memmove(&container->items[at], &container->items[at + 1], later * sizeof(Value));
@@ -61,6 +71,7 @@ Value container_take(Container *container, uint32_t at)
 
 bool container_find_key(const Container *map, const char *key, size_t length, uint32_t *at)
 {
+    ASSERT(map->keys);
     uint32_t low = 0;
     uint32_t high = map->count;
     while (low < high) {

@@ -59,6 +59,7 @@ void explain_unknown_enum_value(const Type *type, const FieldPath *field_path, c
 
 void explain_out_of_range(const Type *type, const FieldPath *field_path, Value value, Buffer *out)
 {
+    ASSERT(!value_in_range(type, value));
     Type lower_only = *type;
     lower_only.has_max = false;
     bool too_low = !value_in_range(&lower_only, value);

@@ -10,6 +10,7 @@
 
 Fit scalar_from_integer(TypeKind kind, int64_t integer, Value *out)
 {
+    ASSERT(kind_is_integer(kind) || kind_is_real(kind));
     if (kind_is_real(kind)) {
         return scalar_from_real(kind, (double)integer, out);
     }
@@ -22,6 +23,7 @@ Fit scalar_from_integer(TypeKind kind, int64_t integer, Value *out)
 
 Fit scalar_from_real(TypeKind kind, double real, Value *out)
 {
+    ASSERT(kind_is_integer(kind) || kind_is_real(kind));
     if (kind_is_real(kind)) {
         double stored = kind == KIND_F32 ? (double)(float)real : real;
         if (isinf(stored) && !isinf(real)) {
@@ -70,7 +72,10 @@ static Fit parse_integer(TypeKind kind, const char *text, int base, Value *out)
 {
     errno = 0;
     int64_t integer = strtoll(text, NULL, base);
-    return errno == 0 ? scalar_from_integer(kind, integer, out) : FIT_TOO_LARGE;
+    if (errno != 0) {
+        return FIT_TOO_LARGE;
+    }
+    return scalar_from_integer(kind, integer, out);
 }
 
 static Fit parse_special(TypeKind kind, const char *word, bool negative, Value *out)
@@ -79,8 +84,10 @@ static Fit parse_special(TypeKind kind, const char *word, bool negative, Value *
     if (bytes_spell_in_any_case(word, strlen(word), "inf")) {
         return scalar_from_real(kind, negative ? -INFINITY : INFINITY, out);
     }
-    return bytes_spell_in_any_case(word, strlen(word), "nan") ? scalar_from_real(kind, NAN, out)
-                                                              : FIT_MALFORMED;
+    if (bytes_spell_in_any_case(word, strlen(word), "nan")) {
+        return scalar_from_real(kind, NAN, out);
+    }
+    return FIT_MALFORMED;
 }
 
 typedef struct Decimal {
@@ -130,9 +137,10 @@ static Fit parse_number(TypeKind kind, const char *text, Value *out)
     const char *bare = text + (negative || text[0] == '+');
     Decimal decimal = {0};
     if (!scan_decimal(bare, &decimal)) {
-        bool hexadecimal = bytes_spell_in_any_case(bare, 2, "0x") && is_hexadecimal(bare + 2);
-        return hexadecimal ? parse_integer(kind, text, 16, out)
-                           : parse_special(kind, bare, negative, out);
+        if (bytes_spell_in_any_case(bare, 2, "0x") && is_hexadecimal(bare + 2)) {
+            return parse_integer(kind, text, 16, out);
+        }
+        return parse_special(kind, bare, negative, out);
     }
     if (!decimal.has_exponent && decimal.digit_count <= EXACT_DIGITS) {
         /* Both operands are exact, so the one rounding is the one that strtod would make. */
@@ -142,14 +150,22 @@ static Fit parse_number(TypeKind kind, const char *text, Value *out)
     if (kind_is_integer(kind) && !decimal.has_exponent) {
         const char *fraction = decimal.has_point ? strchr(text, '.') + 1 : "";
         bool whole = fraction[strspn(fraction, "0")] == '\0';
-        return whole ? parse_integer(kind, text, 10, out) : FIT_NOT_WHOLE;
+        if (!whole) {
+            return FIT_NOT_WHOLE;
+        }
+        return parse_integer(kind, text, 10, out);
     }
     double real = strtod(text, NULL);
-    return isinf(real) ? FIT_TOO_LARGE : scalar_from_real(kind, real, out);
+    if (isinf(real)) {
+        return FIT_TOO_LARGE;
+    }
+    return scalar_from_real(kind, real, out);
 }
 
 Fit scalar_parse(const Type *type, const char *text, size_t length, Value *out)
 {
+    ASSERT(type->kind <= KIND_ENUM);
+    ASSERT(text[length] == '\0');
     if (strlen(text) != length) {
         return FIT_MALFORMED;
     }
@@ -160,7 +176,10 @@ Fit scalar_parse(const Type *type, const char *text, size_t length, Value *out)
     if (type->kind == KIND_COLOR) {
         return parse_color(text, length, out);
     }
-    return type->kind == KIND_BOOL ? parse_bool(text, out) : parse_number(type->kind, text, out);
+    if (type->kind == KIND_BOOL) {
+        return parse_bool(text, out);
+    }
+    return parse_number(type->kind, text, out);
 }
 
 /* Leaves the number in `text`, and returns how many digits it took. */
@@ -183,8 +202,11 @@ int scalar_exact_digits(double real)
 
 static const char *format_real(TypeKind kind, double real, char scratch[SCALAR_TEXT_SIZE])
 {
-    if (!isfinite(real)) {
-        return isnan(real) ? ".nan" : real < 0 ? "-.inf" : ".inf";
+    if (isnan(real)) {
+        return ".nan";
+    }
+    if (isinf(real)) {
+        return real < 0 ? "-.inf" : ".inf";
     }
     print_shortest(kind, real, scratch);
     char *exponent = strchr(scratch, 'e');
@@ -220,6 +242,7 @@ static const char *format_fixed_size(const Type *type, Value value, char scratch
 const char *scalar_format(const Type *type, Value value, char scratch[SCALAR_TEXT_SIZE],
                           size_t *length)
 {
+    ASSERT(type->kind != KIND_ENTITY && !kind_is_container(type->kind));
     if (kind_is_text(type->kind)) {
         *length = string_length(value.text);
         return string_bytes(value.text);

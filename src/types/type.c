@@ -14,6 +14,7 @@ const char *const KIND_NAMES[KIND_COUNT] = {
 
 uint32_t type_find_field(const Type *record, const char *name, size_t length)
 {
+    ASSERT(record->kind == KIND_RECORD);
     for (uint32_t i = 0; i < record->count; i++) {
         if (bytes_spell(name, length, record->fields[i].name)) {
             return i;
@@ -24,6 +25,7 @@ uint32_t type_find_field(const Type *record, const char *name, size_t length)
 
 uint32_t type_find_enum_value(const Type *type, const char *name, size_t length)
 {
+    ASSERT(type->kind == KIND_ENUM);
     for (uint32_t i = 0; i < type->count; i++) {
         if (bytes_spell(name, length, type->values[i])) {
             return i;

@@ -88,6 +88,8 @@ static inline bool kind_is_real(TypeKind kind)
 
 static inline const Type *type_of_item(const Type *container, uint32_t index)
 {
+    ASSERT(kind_is_container(container->kind));
+    ASSERT(container->kind != KIND_RECORD || index < container->count);
     return container->kind == KIND_RECORD ? container->fields[index].type : container->of;
 }
 

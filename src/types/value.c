@@ -38,17 +38,19 @@ static bool copy_container(Memory *memory, const Type *type, const Container *fr
     return true;
 }
 
-/* `links` is NULL for a live value. */
+/* `links` is NULL unless the value is a literal. */
 static bool copy(Memory *memory, const Type *type, Value value, const LinkResolver *links,
                  Value *out)
 {
     if (kind_is_container(type->kind)) {
         return copy_container(memory, type, value.container, links, out);
     }
-    if (type->kind == KIND_ENTITY && links) {
-        out->entity = value.link && links->bind ? links->bind(links->context, value.link) : 0;
-    } else {
+    if (type->kind != KIND_ENTITY || !links) {
         *out = value_retain(type, value);
+    } else if (value.link && links->bind) {
+        out->entity = links->bind(links->context, value.link);
+    } else {
+        out->entity = 0;
     }
     return true;
 }
@@ -73,7 +75,10 @@ bool value_default(Memory *memory, const Type *type, const LinkResolver *resolve
     }
     Value result = {.container = container_create(memory, type->kind, type->count)};
     Container *record = result.container;
-    for (; record && record->count < type->count; record->count++) {
+    if (!record) {
+        return false;
+    }
+    for (; record->count < type->count; record->count++) {
         const Field *field = &type->fields[record->count];
         if (!literal_instantiate(memory, field->type, field->initial, resolver,
                                  &record->items[record->count])) {
@@ -82,7 +87,7 @@ bool value_default(Memory *memory, const Type *type, const LinkResolver *resolve
         }
     }
     *out = result;
-    return record != NULL;
+    return true;
 }
 
 Value value_retain(const Type *type, Value value)
@@ -101,7 +106,11 @@ void value_release(const Type *type, Value value)
         string_release(value.text);
     }
     Container *container = kind_is_container(type->kind) ? value.container : NULL;
-    if (!container || --container->references > 0) {
+    if (!container) {
+        return;
+    }
+    ASSERT(container->references > 0);
+    if (--container->references > 0) {
         return;
     }
     for (uint32_t i = 0; i < container->count; i++) {

@@ -142,7 +142,8 @@ static bool hashes_follow(YamlParser *parser)
 
 #define STANDARD_TAG "tag:yaml.org,2002:"
 
-/* Standard tags say nothing new, since a field types its value. Others are slips, as in [!Dead]. */
+/* Standard tags say nothing new, since a field types its value. Others are mistakes, as in [!Dead].
+ */
 static void check_tag(YamlParser *parser, const yaml_char_t *tag, Node *node)
 {
     if (tag && strncmp((const char *)tag, STANDARD_TAG, strlen(STANDARD_TAG)) != 0) {
@@ -169,7 +170,9 @@ static void read_scalar(YamlParser *parser, Node *node, Extent *extent)
     node->count = (uint32_t)length;
     node->plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
                   (!tag || strcmp(tag, STANDARD_TAG "null") == 0);
-    node->before_hashes = node->plain && !parser->streaming && hashes_follow(parser);
+    if (node->plain && !parser->streaming) {
+        node->before_hashes = hashes_follow(parser);
+    }
     *extent = (Extent){1 + length / BYTES_PER_NODE, 0};
 }
 
@@ -213,16 +216,26 @@ typedef struct MapBuilder {
     NameTable keys;
 } MapBuilder;
 
+static const Node *scan_for_key(const MapBuilder *map, const Node *key)
+{
+    for (size_t i = 0; i < map->count; i++) {
+        const Node *other = &map->items[i * 2];
+        if (other->count == key->count && memcmp(other->text, key->text, key->count) == 0) {
+            return other;
+        }
+    }
+    return NULL;
+}
+
 /* Returns the earlier key that this one repeats, or NULL after adding the pair. */
 static const Node *add_pair(YamlParser *parser, MapBuilder *map, const Node *pair)
 {
     Node *key = &map->items[(size_t)map->count * 2];
-    const Node *earlier =
-        map->indexed ? names_add(&map->keys, &parser->scratch, pair->text, pair->count, key) : NULL;
-    for (const Node *other = map->items; !map->indexed && !earlier && other < key; other += 2) {
-        bool same =
-            other->count == pair->count && memcmp(other->text, pair->text, pair->count) == 0;
-        earlier = same ? other : NULL;
+    const Node *earlier = NULL;
+    if (map->indexed) {
+        earlier = names_add(&map->keys, &parser->scratch, pair->text, pair->count, key);
+    } else {
+        earlier = scan_for_key(map, pair);
     }
     if (!earlier) {
         memcpy(key, pair, 2 * sizeof(Node));
@@ -273,7 +286,9 @@ static void build_map(YamlParser *parser, const Node *members, size_t count, Nod
 {
     size_t merged = 0;
     for (size_t i = 0; i < count; i += 2) {
-        merged += is_merge_key(&members[i]) ? merge(parser, NULL, &members[i + 1]) : 0;
+        if (is_merge_key(&members[i])) {
+            merged += merge(parser, NULL, node_value_of(&members[i]));
+        }
     }
     size_t most = count / 2 + merged;
     MapBuilder map = {ARENA_NEW(parser->arena, Node, most * 2), 0, most > FEW_KEYS, {0}};
@@ -291,7 +306,7 @@ static void build_map(YamlParser *parser, const Node *members, size_t count, Nod
     }
     for (size_t i = 0; merged > 0 && i < count; i += 2) {
         if (is_merge_key(&members[i])) {
-            merge(parser, &map, &members[i + 1]);
+            merge(parser, &map, node_value_of(&members[i]));
         }
     }
     node->items = map.items;
@@ -364,11 +379,18 @@ static bool read_collection(YamlParser *parser, uint32_t depth, Node *node, Exte
 static const char *anchor_name(YamlParser *parser)
 {
     const yaml_event_t *event = &parser->event;
-    const char *name = (const char *)(event->type == YAML_SCALAR_EVENT ? event->data.scalar.anchor
-                                      : event->type == YAML_MAPPING_START_EVENT
-                                          ? event->data.mapping_start.anchor
-                                          : event->data.sequence_start.anchor);
-    return name && !parser->streaming ? arena_string(&parser->scratch, name, strlen(name)) : NULL;
+    const char *name;
+    if (event->type == YAML_SCALAR_EVENT) {
+        name = (const char *)event->data.scalar.anchor;
+    } else if (event->type == YAML_MAPPING_START_EVENT) {
+        name = (const char *)event->data.mapping_start.anchor;
+    } else {
+        name = (const char *)event->data.sequence_start.anchor;
+    }
+    if (!name || parser->streaming) {
+        return NULL;
+    }
+    return arena_string(&parser->scratch, name, strlen(name));
 }
 
 /* Reads the node that starts at the current event. */
@@ -449,22 +471,32 @@ static bool advance_to_content(YamlParser *parser)
 
 bool yaml_next_document(YamlParser *parser, Arena *arena, Node *out)
 {
-    return advance_to_content(parser) && read_tree(parser, arena, out);
+    if (!advance_to_content(parser)) {
+        return false;
+    }
+    return read_tree(parser, arena, out);
 }
 
 bool yaml_enter(YamlParser *parser, NodeKind kind)
 {
+    ASSERT(kind != NODE_SCALAR);
     parser->streaming = true;
     yaml_event_type_t start =
         kind == NODE_MAP ? YAML_MAPPING_START_EVENT : YAML_SEQUENCE_START_EVENT;
     if (advance_to_content(parser) && parser->event.type == start) {
         return true;
     }
-    return !parser->failed && fail(parser, "expected a %s here", kind == NODE_MAP ? "map" : "list");
+    if (!parser->failed) {
+        fail(parser, "expected a %s here", kind == NODE_MAP ? "map" : "list");
+    }
+    return false;
 }
 
 bool yaml_next_member(YamlParser *parser, Arena *arena, Node *out)
 {
-    return advance_to_content(parser) && !at_collection_end(parser) &&
-           read_tree(parser, arena, out);
+    ASSERT(parser->streaming);
+    if (!advance_to_content(parser) || at_collection_end(parser)) {
+        return false;
+    }
+    return read_tree(parser, arena, out);
 }

@@ -28,7 +28,7 @@ bool yaml_failed(const YamlParser *parser);
 bool yaml_next_document(YamlParser *parser, Arena *arena, Node *out);
 
 /* For a file too big to hold as a tree: step into the next map or list, then read its members one
- * by one until yaml_next_member is false, which steps out again. Aliases are refused. */
+ * by one until yaml_next_member is false, which steps out again. Aliases are errors. */
 bool yaml_enter(YamlParser *parser, NodeKind kind);
 bool yaml_next_member(YamlParser *parser, Arena *arena, Node *out);
 

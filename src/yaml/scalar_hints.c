@@ -1,4 +1,4 @@
-/* Finds the slip behind a scalar that YAML accepts and a scene can't use. */
+/* Finds the likely mistake behind a scalar that YAML accepts and a scene can't use. */
 #include "yaml/syntax_errors.h"
 
 #include "base/string.h"
@@ -44,9 +44,10 @@ static const char *hint_for_characters(const char *text)
 static const char *hint_for_ending(const Node *node)
 {
     const char *last = node->text + node->count - (node->count > 0);
-    return *last == ','   ? "; delete the comma, which belongs only inside { } or [ ]"
-           : *last == ';' ? "; delete the ';'"
-                          : "";
+    if (*last == ',') {
+        return "; delete the comma, which belongs only inside { } or [ ]";
+    }
+    return *last == ';' ? "; delete the ';'" : "";
 }
 
 bool syntax_in_curly_quotes(const Node *node)
@@ -86,8 +87,11 @@ const char *syntax_hint_for_number(const Node *node)
 {
     const char *text = node->text;
     const char *hint = hint_for_characters(text);
-    if (*hint || *hint_for_ending(node)) {
-        return *hint ? hint : hint_for_ending(node);
+    if (*hint) {
+        return hint;
+    }
+    if (*hint_for_ending(node)) {
+        return hint_for_ending(node);
     }
     if (strchr(text, '#')) {
         return "; a comment needs a space before its #";

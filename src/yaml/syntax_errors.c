@@ -1,4 +1,4 @@
-/* Finds the slip behind a syntax error. */
+/* Finds the likely cause of a syntax error. */
 #include "yaml/syntax_errors.h"
 
 #include "base/utf8.h"
@@ -212,7 +212,9 @@ static Hint stray_in_flow(const SyntaxProblem *problem)
 static Hint stray_token(const SyntaxProblem *problem)
 {
     SourceLoc quote = unclosed_quote_above(problem->place, "\"");
-    quote = quote.source ? quote : unclosed_quote_above(problem->place, "'");
+    if (!quote.source) {
+        quote = unclosed_quote_above(problem->place, "'");
+    }
     if (quote.source) {
         return (Hint){quote, UNCLOSED_QUOTE};
     }

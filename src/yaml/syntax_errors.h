@@ -1,4 +1,4 @@
-/* Plain words for the slips that people make when they type YAML. */
+/* Plain words for the mistakes that people make when they type YAML. */
 #ifndef YAML_SYNTAX_ERRORS_H
 #define YAML_SYNTAX_ERRORS_H
 

@@ -88,14 +88,18 @@ ComponentWrite body_read_component(Reader *reader, const Schema *schema, const N
 
 static void read_bases(Reader *reader, Body *body, const Node *node, const char *keyword)
 {
-    NodeSpan names =
-        node_is_blank(node) ? (NodeSpan){node, 1} : reader_items(reader, node, keyword);
+    NodeSpan names = {node, 1}; /* A blank is then reported as a name that is missing. */
+    if (!node_is_blank(node)) {
+        names = reader_items(reader, node, keyword);
+    }
     body->has_bases = true;
     body->bases = ARENA_NEW(reader->arena, Base, names.count);
     for (uint32_t i = 0; i < names.count; i++) {
         const Node *name = &names.items[i];
-        const Prefab *prefab =
-            reader_expect_word(reader, name, keyword) ? reader_find_prefab(reader, name) : NULL;
+        if (!reader_expect_word(reader, name, keyword)) {
+            continue;
+        }
+        const Prefab *prefab = reader_find_prefab(reader, name);
         if (prefab) {
             body->bases[body->base_count++] = (Base){prefab, name};
         }
@@ -112,9 +116,10 @@ static void read_children(Reader *reader, Body *body, const Node *node)
     /* A keyword's expansion may have given it some already. */
     ChildWrite *children =
         ARENA_NEW(reader->arena, ChildWrite, (size_t)body->child_count + node->count);
-    body->children = body->child_count > 0
-                         ? memcpy(children, body->children, body->child_count * sizeof *children)
-                         : children;
+    if (body->child_count > 0) {
+        memcpy(children, body->children, body->child_count * sizeof *children);
+    }
+    body->children = children;
     for (uint32_t i = 0; i < node->count; i++) {
         const Node *name = node_key(node, i);
         if (body_check_name(reader, name)) {
@@ -256,6 +261,7 @@ static void report_unknown_key(Reader *reader, const Node *key, const char *cons
 
 static void read_copies(Reader *reader, Body *body, const Node *key, const Expansion *expansion)
 {
+    ASSERT(expansion->copies->kind == NODE_LIST);
     const Schema *schema = catalog_find(&reader->definition->catalog, SCHEMA_COMPONENT,
                                         expansion->component, strlen(expansion->component));
     const Node *list = expansion->copies;

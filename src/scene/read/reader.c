@@ -138,9 +138,10 @@ uint32_t reader_key_among(Reader *reader, const Node *map, uint32_t pair, const 
 uint32_t reader_word_among(Reader *reader, const Node *node, const char *what,
                            const char *const *words, size_t count)
 {
-    return reader_expect_word(reader, node, what)
-               ? find_word(reader, node, syntax_hint_for_name(node), what, words, count)
-               : NOT_FOUND;
+    if (!reader_expect_word(reader, node, what)) {
+        return NOT_FOUND;
+    }
+    return find_word(reader, node, syntax_hint_for_name(node), what, words, count);
 }
 
 const Schema *reader_find_schema(Reader *reader, SchemaKind kind, const Node *name)
@@ -177,6 +178,7 @@ const Prefab *reader_find_prefab(Reader *reader, const Node *name)
 
 const char *reader_path(Reader *reader, const Node *node)
 {
+    ASSERT(node->kind == NODE_SCALAR);
     Buffer *path = reader_message(reader);
     path_beside(reader->definition->files.fs, path, node->place.source->path, node->text);
     arena_require(reader->arena, !path->failed);
@@ -204,8 +206,19 @@ bool reader_is_invalid(const Reader *reader, const Type *record)
                       sizeof address) != NULL;
 }
 
+static bool parse_only_document(YamlParser *parser, Arena *arena, Node *out)
+{
+    if (!yaml_next_document(parser, arena, out)) {
+        return false;
+    }
+    Node extra;
+    bool has_more = yaml_next_document(parser, arena, &extra);
+    return !has_more && !yaml_failed(parser);
+}
+
 bool reader_parse(Reader *reader, const Source *source, const char *text, Node *out)
 {
+    ASSERT(reader->arena->escape);
     YamlParser *parser = yaml_open(reader->arena->memory, source, text, reader->diagnostics);
     arena_require(reader->arena, parser != NULL);
     jmp_buf *outer = reader->arena->escape;
@@ -215,9 +228,7 @@ bool reader_parse(Reader *reader, const Source *source, const char *text, Node *
         yaml_close(parser);
         longjmp(*outer, 1);
     }
-    Node extra;
-    bool parsed = yaml_next_document(parser, reader->arena, out) &&
-                  !yaml_next_document(parser, reader->arena, &extra) && !yaml_failed(parser);
+    bool parsed = parse_only_document(parser, reader->arena, out);
     reader->arena->escape = outer;
     yaml_close(parser);
     return parsed;

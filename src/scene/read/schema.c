@@ -180,7 +180,12 @@ static bool check_keys_suit(Reader *reader, const Spec *spec, TypeKind kind)
                                                      [KIND_MAP] = "of: int",
                                                      [KIND_RECORD] = "fields: {x: float}"};
     bool numeric = kind_is_integer(kind) || kind_is_real(kind);
-    SpecKey needed = kind == KIND_ENUM ? SPEC_VALUES : kind == KIND_RECORD ? SPEC_FIELDS : SPEC_OF;
+    SpecKey needed = SPEC_OF;
+    if (kind == KIND_ENUM) {
+        needed = SPEC_VALUES;
+    } else if (kind == KIND_RECORD) {
+        needed = SPEC_FIELDS;
+    }
     for (SpecKey key = SPEC_MIN; key <= SPEC_FIELDS; key++) {
         bool suits = key <= SPEC_MAX ? numeric : examples[kind] && key == needed;
         if (spec->at[key] && !suits) {
@@ -202,9 +207,13 @@ static void read_bounds(Reader *reader, const Spec *spec, Type *type)
     const Type unbounded = *type;
     const Node *min = spec->at[SPEC_MIN];
     const Node *max = spec->at[SPEC_MAX];
-    type->has_min = min && read_scalar(reader, &unbounded, min, "min", &type->min);
+    if (min) {
+        type->has_min = read_scalar(reader, &unbounded, min, "min", &type->min);
+    }
     const Type above_min = *type;
-    type->has_max = max && read_scalar(reader, &above_min, max, "max", &type->max);
+    if (max) {
+        type->has_max = read_scalar(reader, &above_min, max, "max", &type->max);
+    }
 }
 
 static bool read_enum_values(Reader *reader, const Node *node, Type *type)
@@ -247,8 +256,10 @@ static const Type *read_type(Reader *reader, const Spec *spec, const FieldPath *
     type->holds_entities = kind == KIND_ENTITY;
     if (kind == KIND_LIST || kind == KIND_MAP) {
         Spec item = {0};
-        bool declared = gather_spec(reader, spec->at[SPEC_OF], SPEC_DEFAULT, &item);
-        type->of = declared ? read_type(reader, &item, field_path) : &BROKEN_TYPE;
+        type->of = &BROKEN_TYPE;
+        if (gather_spec(reader, spec->at[SPEC_OF], SPEC_DEFAULT, &item)) {
+            type->of = read_type(reader, &item, field_path);
+        }
         type->holds_entities = type->of->holds_entities;
     } else if (kind == KIND_RECORD &&
                reader_expect_map(reader, spec->at[SPEC_FIELDS], "'fields'")) {
@@ -264,13 +275,19 @@ static const Type *read_type(Reader *reader, const Spec *spec, const FieldPath *
 static ReloadRule read_reload_rule(Reader *reader, const Node *node, const FieldPath *field_path)
 {
     static const char *const rules[] = {"always", "never"};
-    if (node && field_path->outer->outer) {
+    if (!node) {
+        return RELOAD_UNLESS_OWN;
+    }
+    if (field_path->outer->outer) {
         reader_error(reader, node_key_of(node)->place,
                      "'reload' goes on a whole field of a component, not inside a record");
         return RELOAD_UNLESS_OWN;
     }
-    uint32_t rule = node ? reader_word_among(reader, node, "'reload' rule", rules, 2) : NOT_FOUND;
-    return rule == NOT_FOUND ? RELOAD_UNLESS_OWN : rule == 0 ? RELOAD_ALWAYS : RELOAD_NEVER;
+    uint32_t rule = reader_word_among(reader, node, "'reload' rule", rules, COUNT_OF(rules));
+    if (rule == NOT_FOUND) {
+        return RELOAD_UNLESS_OWN;
+    }
+    return rule == 0 ? RELOAD_ALWAYS : RELOAD_NEVER;
 }
 
 static FormerNames read_former_names(Reader *reader, const Node *node, const char *key)
@@ -278,7 +295,10 @@ static FormerNames read_former_names(Reader *reader, const Node *node, const cha
     if (!node) {
         return (FormerNames){0};
     }
-    NodeSpan items = node_is_blank(node) ? (NodeSpan){node, 1} : reader_items(reader, node, key);
+    NodeSpan items = {node, 1}; /* A blank is then reported as a name that is missing. */
+    if (!node_is_blank(node)) {
+        items = reader_items(reader, node, key);
+    }
     FormerNames was = {ARENA_NEW(reader->arena, const char *, items.count), 0};
     for (uint32_t i = 0; i < items.count; i++) {
         const Node *name = &items.items[i];
@@ -355,9 +375,10 @@ static void read_requirements(Reader *reader, Schema *schema, const Node *node)
 {
     NodeSpan names = reader_items(reader, node, "'_requires'");
     for (uint32_t i = 0; i < names.count; i++) {
-        const Schema *required = reader_expect_word(reader, &names.items[i], "'_requires'")
-                                     ? reader_find_schema(reader, SCHEMA_COMPONENT, &names.items[i])
-                                     : NULL;
+        if (!reader_expect_word(reader, &names.items[i], "'_requires'")) {
+            continue;
+        }
+        const Schema *required = reader_find_schema(reader, SCHEMA_COMPONENT, &names.items[i]);
         if (required) {
             ARENA_PUSH(reader->arena, schema->required, required);
         }
@@ -403,8 +424,9 @@ Schema *schema_declare(Reader *reader, SchemaKind kind, const Node *name)
     const Schema *namesake = catalog_add(catalog, reader->arena, schema);
     if (namesake) {
         reader_report_duplicate(reader, name, SCHEMA_KIND_NAMES[kind], namesake->place);
+        return NULL;
     }
-    return namesake ? NULL : schema;
+    return schema;
 }
 
 void schema_read(Reader *reader, Schema *schema, const Node *fields)

@@ -15,7 +15,9 @@ static Container *literal_container(Reader *reader, TypeKind kind, uint32_t coun
     Container *container = ARENA_NEW(reader->arena, Container, 1);
     *container = (Container){.references = 1, .count = count, .capacity = count};
     container->items = ARENA_NEW(reader->arena, Value, count);
-    container->keys = kind == KIND_MAP ? ARENA_NEW(reader->arena, String *, count) : NULL;
+    if (kind == KIND_MAP) {
+        container->keys = ARENA_NEW(reader->arena, String *, count);
+    }
     return container;
 }
 
@@ -36,8 +38,8 @@ static Value make_text(Reader *reader, const char *bytes, size_t length)
     Memory *memory = reader->arena->memory;
     StringList *texts = reader->texts;
     String *text = NULL;
-    arena_require(reader->arena, ARRAY_RESERVE(memory, *texts, (size_t)texts->count + 1) &&
-                                     string_create(memory, bytes, length, &text));
+    arena_require(reader->arena, ARRAY_RESERVE(memory, *texts, (size_t)texts->count + 1));
+    arena_require(reader->arena, string_create(memory, bytes, length, &text));
     texts->items[texts->count++] = text;
     return (Value){.text = text};
 }
@@ -305,15 +307,21 @@ static Value read_record(Reader *reader, const Type *type, const Node *node, Val
     return (Value){.container = record};
 }
 
+static NodeKind node_kind_for(TypeKind kind)
+{
+    if (kind == KIND_LIST) {
+        return NODE_LIST;
+    }
+    return kind_is_container(kind) ? NODE_MAP : NODE_SCALAR;
+}
+
 static bool has_shape(Reader *reader, const Type *type, const Node *node,
                       const FieldPath *field_path)
 {
     if (node->reported) {
         return false;
     }
-    NodeKind wanted = type->kind == KIND_LIST         ? NODE_LIST
-                      : kind_is_container(type->kind) ? NODE_MAP
-                                                      : NODE_SCALAR;
+    NodeKind wanted = node_kind_for(type->kind);
     if (node_is_blank(node)) {
         report_blank(reader, type, node, field_path);
     } else if (node->kind != wanted) {
@@ -351,13 +359,18 @@ Value read_value(Reader *reader, const Type *type, const Node *node, Value base,
 bool read_scalar(Reader *reader, const Type *type, const Node *node, const char *name, Value *out)
 {
     FieldPath field_path = {.name = name};
-    return has_shape(reader, type, node, &field_path) &&
-           parse(reader, type, node, &field_path, out);
+    if (!has_shape(reader, type, node, &field_path)) {
+        return false;
+    }
+    return parse(reader, type, node, &field_path, out);
 }
 
 bool read_bool(Reader *reader, const Node *node, const char *name, bool fallback)
 {
     static const Type boolean = {.kind = KIND_BOOL};
     Value value;
-    return read_scalar(reader, &boolean, node, name, &value) ? value.integer != 0 : fallback;
+    if (!read_scalar(reader, &boolean, node, name, &value)) {
+        return fallback;
+    }
+    return value.integer != 0;
 }
