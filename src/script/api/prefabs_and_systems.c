@@ -37,16 +37,16 @@ static int index_prefab(lua_State *lua)
     const Instance *instance = vm_world(lua);
     lua_getiuservalue(lua, 1, 1);
     const Prefab *prefab = api_names_check_prefab(lua, -1, "prefab");
-    const ComponentInit *part = blueprint_find_component(
+    const ComponentInit *component = blueprint_find_component(
         prefab->blueprint, api_names_check_schema(lua, 2, SCHEMA_COMPONENT, "a prefab"));
-    if (!part) {
+    if (!component) {
         lua_pushnil(lua);
         return 1;
     }
-    const Type *record = &part->schema->record;
+    const Type *record = &component->schema->record;
     ContainerProxy *proxy = proxy_push_empty(
-        lua, record, &(ProxyOrigin){.name = part->schema->name, .read_only = true});
-    Container written = {.count = record->count, .items = (Value *)part->values};
+        lua, record, &(ProxyOrigin){.name = component->schema->name, .read_only = true});
+    Container written = {.count = record->count, .items = (Value *)component->values};
     LinkScope scope;
     Value copy;
     error_check_memory(
