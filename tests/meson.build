@@ -91,6 +91,7 @@ foreach name : [
   'bytecode',
   'completion',
   'entity_calls',
+  'file_set',
   'host_code',
   'input',
   'inspector',
