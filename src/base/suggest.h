@@ -1,4 +1,5 @@
-/* Finds the valid name nearest to a mistyped one. Offer each candidate, then ask for the hint. */
+/* Finds the valid name nearest to a mistyped one. Offer each candidate, then ask for the hint.
+ * The command compiles this too, so it uses nothing else of the library. */
 #ifndef BASE_SUGGEST_H
 #define BASE_SUGGEST_H
 

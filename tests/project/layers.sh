@@ -41,7 +41,7 @@ function may_include(header, folder) {
     if (!(folder in rank)) return may_include_from_system(header)
     if (FILENAME ~ leaves) return header ~ leaves
     if (header ~ leaves && layer in rank) return 1
-    if (!(layer in rank)) return 0
+    if (!(layer in rank)) return layer == "the command" && header == "base/suggest.h"
     if (layer == "modules" && folder ~ /^(instance|reload|save|kernel|script|jojo)$/) return 0
     return rank[folder] <= rank[layer]
 }

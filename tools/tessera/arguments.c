@@ -1,7 +1,7 @@
 #include "arguments.h"
 
+#include "base/suggest.h"
 #include "outputs.h"
-#include "suggest.h"
 #include "tessera/tessera.h"
 
 #include <errno.h>
@@ -142,27 +142,25 @@ static bool misuse(const Command *command, const char *format, ...)
 
 static const Command *find_command(const char *name)
 {
-    Nearest nearest = {.typed = name};
+    Suggestion suggestion = suggestion_for(name);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
         if (strcmp(name, COMMANDS[i].name) == 0) {
             return &COMMANDS[i];
         }
-        nearest_offer(&nearest, COMMANDS[i].name);
+        suggestion_offer(&suggestion, COMMANDS[i].name);
     }
-    Nearest option = {.typed = name + strspn(name, "-")};
-    nearest_offer(&option, "help");
-    nearest_offer(&option, "version");
-    if (option.word && !nearest.word) {
+    Suggestion option = suggestion_for(name + strspn(name, "-"));
+    suggestion_offer(&option, "help");
+    suggestion_offer(&option, "version");
+    if (option.nearest && !suggestion.nearest) {
         misuse(NULL, "unknown %s '%s'; did you mean '--%s'?", name[0] == '-' ? "option" : "command",
-               name, option.word);
+               name, option.nearest);
     } else if (name[0] == '-') {
         misuse(NULL, "the command comes before '%s', as in 'tessera run SCENE %s'", name, name);
     } else if (access(name, F_OK) == 0) {
         misuse(NULL, "unknown command '%s'; did you mean 'tessera run %s'?", name, name);
     } else {
-        misuse(NULL,
-               nearest.word ? "unknown command '%s'; did you mean '%s'?" : "unknown command '%s'%s",
-               name, nearest.word ? nearest.word : "");
+        misuse(NULL, "unknown command '%s'%s", name, suggestion_hint(&suggestion));
     }
     return NULL;
 }
@@ -172,22 +170,24 @@ static const Flag *find_flag(const Command *command, const char *word)
     char name[64];
     const char *bare = word + strspn(word, "-");
     snprintf(name, sizeof name, "%.*s", (int)strcspn(bare, "="), bare);
-    Nearest nearest = {.typed = name};
+    Suggestion suggestion = suggestion_for(name);
     for (const Flag *flag = FLAGS; flag < FLAGS + COUNT_OF(FLAGS); flag++) {
-        bool named = strcmp(name, flag->name) == 0 && bare == word + 2;
-        if (named && !applies_to(flag, command)) {
+        if (strcmp(name, flag->name) == 0 && bare == word + 2) {
+            if (applies_to(flag, command)) {
+                return flag;
+            }
             misuse(command, "'%s' doesn't take --%s", command->name, name);
-        }
-        if (named) {
-            return applies_to(flag, command) ? flag : NULL;
+            return NULL;
         }
         if (applies_to(flag, command)) {
-            nearest_offer(&nearest, flag->name);
+            suggestion_offer(&suggestion, flag->name);
         }
     }
-    misuse(command,
-           nearest.word ? "unknown option '%s'; did you mean '--%s'?" : "unknown option '%s'%s",
-           word, nearest.word ? nearest.word : "");
+    if (suggestion.nearest) {
+        misuse(command, "unknown option '%s'; did you mean '--%s'?", word, suggestion.nearest);
+    } else {
+        misuse(command, "unknown option '%s'", word);
+    }
     return NULL;
 }
 
@@ -239,13 +239,21 @@ static bool read_flag(Arguments *arguments, char ***word)
         return false;
     }
     const char *equals = strchr(**word, '=');
-    const char *text = equals ? equals + 1 : flag->takes == TAKES_NOTHING ? NULL : *++*word;
+    const char *text = NULL;
+    if (equals) {
+        text = equals + 1;
+    } else if (flag->takes != TAKES_NOTHING) {
+        (*word)++;
+        text = **word;
+    }
     if (!text && flag->takes != TAKES_NOTHING) {
         return misuse(arguments->command, "--%s needs %s", flag->name, flag->value_name);
     }
     const char *expected = store_value(arguments, flag, text);
-    return !expected ||
-           misuse(arguments->command, "--%s takes %s, not '%s'", flag->name, expected, text);
+    if (expected) {
+        return misuse(arguments->command, "--%s takes %s, not '%s'", flag->name, expected, text);
+    }
+    return true;
 }
 
 static bool asks_for_help(const char *word)
@@ -285,16 +293,18 @@ static bool read_words(Arguments *arguments, char **word, int *status)
         return misuse(command, "--seed doesn't go with --load, since a save has its seed");
     }
     const char *output;
-    const char *objection = object_to_outputs(arguments, &output);
-    if (objection) {
-        fprintf(stderr, "error: can't write '%s': %s\n", output, objection);
+    const char *problem = outputs_find_problem(arguments, &output);
+    if (problem) {
+        fprintf(stderr, "error: can't write '%s': %s\n", output, problem);
         *status = EXIT_MISTAKE;
         return false;
     }
-    bool beside_scene = strstr(command->operands, "SCENE") && access("scene.yaml", F_OK) == 0;
-    return arguments->operand_count >= command->least_operands ||
-           misuse(command, "'%s' needs %s%s", command->name, command->operands,
-                  beside_scene ? "; the one in this folder is '.'" : "");
+    if (arguments->operand_count < command->least_operands) {
+        bool beside_scene = strstr(command->operands, "SCENE") && access("scene.yaml", F_OK) == 0;
+        return misuse(command, "'%s' needs %s%s", command->name, command->operands,
+                      beside_scene ? "; the one in this folder is '.'" : "");
+    }
+    return true;
 }
 
 bool arguments_read(int count, char **words, Arguments *arguments, int *status)
@@ -317,8 +327,10 @@ bool arguments_read(int count, char **words, Arguments *arguments, int *status)
     arguments->command = find_command(words[1]);
     arguments->operands = calloc((size_t)count, sizeof(char *));
     arguments->overrides = calloc((size_t)count, sizeof(char *));
-    return arguments->command && arguments->operands && arguments->overrides &&
-           read_words(arguments, words + 2, status);
+    if (!arguments->command || !arguments->operands || !arguments->overrides) {
+        return false;
+    }
+    return read_words(arguments, words + 2, status);
 }
 
 void arguments_free(Arguments *arguments)

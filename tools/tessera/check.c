@@ -12,11 +12,14 @@ static json_t *found;
 static json_t *json_of_text(const char *text)
 {
     json_t *string = json_string(text);
-    char *plain = string ? NULL : strdup(text);
+    if (string) {
+        return string;
+    }
+    char *plain = strdup(text);
     for (char *at = plain; at && *at; at++) {
         *at = (char)((unsigned char)*at < 0x80 ? *at : '?');
     }
-    string = string ? string : json_string(plain);
+    string = json_string(plain);
     free(plain);
     return string;
 }
@@ -40,10 +43,11 @@ static void gather(void *user, bool is_error, const char *path, uint32_t line, u
 static bool check(const Arguments *arguments)
 {
     tess_world *world = session_open(arguments);
-    bool checked = world && session_check(arguments, world, tess_check(world));
-    if (world) {
-        session_close(world);
+    if (!world) {
+        return false;
     }
+    bool checked = session_check(arguments, world, tess_check(world));
+    session_close(world);
     return checked;
 }
 

@@ -20,8 +20,9 @@ typedef struct Console {
 static bool add_line(Console *console, const char *line)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
-    line +=
-        strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0 ? strlen(byte_order_mark) : 0;
+    if (strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0) {
+        line += strlen(byte_order_mark);
+    }
     size_t length = strlen(line);
     char *grown = realloc(console->statement, console->length + length + 1);
     if (grown) {
@@ -86,7 +87,9 @@ static void converse(Console *console)
 int command_console(const Arguments *arguments)
 {
     Console console = {.arguments = arguments, .world = session_open(arguments)};
-    console.prompt = console.world ? prompt_open(console.world) : NULL;
+    if (console.world) {
+        console.prompt = prompt_open(console.world);
+    }
     int status = EXIT_MISTAKE;
     if (console.prompt) {
         bool interactive = prompt_is_interactive(console.prompt);
@@ -96,7 +99,9 @@ int command_console(const Arguments *arguments)
         converse(&console);
         status = console.stopped ? EXIT_INTERRUPTED : EXIT_SUCCESS;
         tess_quit_requested(console.world, &status);
-        status = status == EXIT_SUCCESS && console.failed && !interactive ? EXIT_MISTAKE : status;
+        if (status == EXIT_SUCCESS && console.failed && !interactive) {
+            status = EXIT_MISTAKE;
+        }
     }
     free(console.statement);
     prompt_close(console.prompt);

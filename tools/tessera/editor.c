@@ -1,3 +1,4 @@
+/* `tessera editor`: writes the files that give editors completion. */
 #include "session.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* `tessera explain`: prints the schedule, or where a name's fields come from. */
 #include "session.h"
 
 #include <stdio.h>

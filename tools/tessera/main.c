@@ -1,3 +1,4 @@
+/* The `tessera` command: reads the command line and runs the subcommand. */
 #include "arguments.h"
 
 #include <signal.h>

@@ -1,6 +1,6 @@
 /* `tessera new`: copies one of the example scenes, and never over anything. */
+#include "base/suggest.h"
 #include "session.h"
-#include "suggest.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -38,13 +38,14 @@ static bool complain(const char *verb, const char *path)
 
 /* Beside the program in a build folder; otherwise where it was installed, even if that has been
  * moved. */
-static bool find_literals(Path *templates)
+static bool find_templates(Path *templates)
 {
     static const char *const places[] = {"templates", TEMPLATES_FROM_PROGRAM};
     Path program = {{0}};
-    char *slash = readlink("/proc/self/exe", program.text, sizeof program.text - 1) > 0
-                      ? strrchr(program.text, '/')
-                      : NULL;
+    char *slash = NULL;
+    if (readlink("/proc/self/exe", program.text, sizeof program.text - 1) > 0) {
+        slash = strrchr(program.text, '/');
+    }
     for (size_t i = 0; slash && i < sizeof places / sizeof *places; i++) {
         *slash = '\0';
         if (join(templates, program.text, places[i]) && is_folder(templates->text)) {
@@ -52,7 +53,10 @@ static bool find_literals(Path *templates)
         }
     }
     snprintf(templates->text, sizeof templates->text, "%s", TEMPLATES_INSTALLED);
-    return is_folder(templates->text) || complain("find the templates in", templates->text);
+    if (!is_folder(templates->text)) {
+        return complain("find the templates in", templates->text);
+    }
+    return true;
 }
 
 static int is_visible(const struct dirent *entry)
@@ -62,21 +66,21 @@ static int is_visible(const struct dirent *entry)
 
 static void report_unknown(const char *name, struct dirent *const *entries, int count)
 {
-    Nearest nearest = {.typed = name};
+    Suggestion suggestion = suggestion_for(name);
     for (int i = 0; i < count; i++) {
-        nearest_offer(&nearest, entries[i]->d_name);
+        suggestion_offer(&suggestion, entries[i]->d_name);
     }
     fprintf(stderr, "tessera: unknown template '%s'; ", name);
-    if (nearest.word) {
-        fprintf(stderr, "did you mean '%s'?", nearest.word);
+    if (suggestion.nearest) {
+        fprintf(stderr, "did you mean '%s'?", suggestion.nearest);
     }
-    for (int i = 0; !nearest.word && i < count; i++) {
+    for (int i = 0; !suggestion.nearest && i < count; i++) {
         fprintf(stderr, "%s%s", i == 0 ? "choose from " : ", ", entries[i]->d_name);
     }
     fputc('\n', stderr);
 }
 
-static bool is_literal(const char *templates, const char *name)
+static bool is_template(const char *templates, const char *name)
 {
     struct dirent **entries = NULL;
     int count = scandir(templates, &entries, is_visible, alphasort);
@@ -96,24 +100,41 @@ static bool is_literal(const char *templates, const char *name)
 
 typedef bool (*Visitor)(const char *from, const char *to, bool folder);
 
+static bool walk(const char *from, const char *to, Visitor visit);
+
+static bool walk_into(const char *from, const char *to, const char *name, Visitor visit)
+{
+    Path inner_from;
+    Path inner_to;
+    if (!join(&inner_from, from, name) || !join(&inner_to, to, name)) {
+        return complain("write in", to);
+    }
+    return walk(inner_from.text, inner_to.text, visit);
+}
+
 /* Folders before what they hold. */
 static bool walk(const char *from, const char *to, Visitor visit)
 {
-    bool folder = is_folder(from);
-    bool goes_on = visit(from, to, folder);
-    struct dirent **entries = NULL;
-    int count = folder && goes_on ? scandir(from, &entries, is_visible, alphasort) : 0;
+    if (!is_folder(from)) {
+        return visit(from, to, false);
+    }
+    if (!visit(from, to, true)) {
+        return false;
+    }
+    struct dirent **entries;
+    int count = scandir(from, &entries, is_visible, alphasort);
+    if (count < 0) {
+        return complain("read", from);
+    }
+    bool goes_on = true;
     for (int i = 0; i < count; i++) {
-        Path inner_from;
-        Path inner_to;
-        bool named =
-            join(&inner_from, from, entries[i]->d_name) && join(&inner_to, to, entries[i]->d_name);
-        goes_on = goes_on &&
-                  (named ? walk(inner_from.text, inner_to.text, visit) : complain("write in", to));
+        if (goes_on) {
+            goes_on = walk_into(from, to, entries[i]->d_name, visit);
+        }
         free(entries[i]);
     }
     free(entries);
-    return goes_on && (count >= 0 || complain("read", from));
+    return goes_on;
 }
 
 static bool is_free(const char *from, const char *to, bool folder)
@@ -157,10 +178,15 @@ static bool copy(const char *from, const char *to, bool folder)
     for (size_t length; copied && (length = fread(bytes, 1, sizeof bytes, in)) > 0;) {
         copied = fwrite(bytes, 1, length, out) == length;
     }
-    copied &= !ferror(in) && out && fclose(out) == 0;
-    bool result = copied || complain("write", to);
+    copied &= !ferror(in);
+    if (out) {
+        copied &= fclose(out) == 0;
+    }
+    if (!copied) {
+        complain("write", to);
+    }
     fclose(in);
-    return result;
+    return copied;
 }
 
 /* Settings that the author has there already are not ours to amend unasked. */
@@ -184,10 +210,10 @@ int command_new(const Arguments *arguments)
     const char *name = arguments->template_name ? arguments->template_name : DEFAULT_TEMPLATE;
     Path templates;
     Path source;
-    if (!find_literals(&templates)) {
+    if (!find_templates(&templates)) {
         return EXIT_MISTAKE;
     }
-    if (!is_literal(templates.text, name)) {
+    if (!is_template(templates.text, name)) {
         return EXIT_USAGE;
     }
     if (!join(&source, templates.text, name) || !walk(source.text, folder, is_free) ||

@@ -44,7 +44,7 @@ static bool is_same_file(const char *path, const char *other)
            first.st_ino == second.st_ino;
 }
 
-static const char *object_to_folder(const char *path)
+static const char *problem_with_folder(const char *path)
 {
     char folder[PATH_MAX];
     struct stat status;
@@ -53,7 +53,7 @@ static const char *object_to_folder(const char *path)
     return stat(folder, &status) == 0 ? NULL : strerror(errno);
 }
 
-static const char *object_to(const Arguments *arguments, const char *path)
+static const char *problem_with(const Arguments *arguments, const char *path)
 {
     if (strcmp(path, "-") == 0) {
         return path == arguments->dump ? NULL : "only --dump takes - for stdout";
@@ -66,20 +66,27 @@ static const char *object_to(const Arguments *arguments, const char *path)
         (path != arguments->record && is_same_file(path, arguments->replay))) {
         return "the run reads it";
     }
-    return object_to_folder(path);
+    return problem_with_folder(path);
 }
 
-const char *object_to_outputs(const Arguments *arguments, const char **path)
+const char *outputs_find_problem(const Arguments *arguments, const char **path)
 {
     const char *const outputs[] = {arguments->dump, arguments->save, arguments->screenshot,
                                    arguments->trace, arguments->record};
-    const char *objection = NULL;
-    for (size_t i = 0; !objection && i < sizeof outputs / sizeof *outputs; i++) {
+    for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++) {
+        if (!outputs[i]) {
+            continue;
+        }
         *path = outputs[i];
-        objection = *path ? object_to(arguments, *path) : NULL;
-        for (size_t j = 0; *path && !objection && j < i; j++) {
-            objection = is_same_file(*path, outputs[j]) ? "two flags name it" : NULL;
+        const char *problem = problem_with(arguments, *path);
+        if (problem) {
+            return problem;
+        }
+        for (size_t j = 0; j < i; j++) {
+            if (is_same_file(*path, outputs[j])) {
+                return "two flags name it";
+            }
         }
     }
-    return objection;
+    return NULL;
 }

@@ -5,6 +5,6 @@
 #include "arguments.h"
 
 /* Returns why `*path` mustn't or can't be written, or NULL if all is well. */
-const char *object_to_outputs(const Arguments *arguments, const char **path);
+const char *outputs_find_problem(const Arguments *arguments, const char **path);
 
 #endif

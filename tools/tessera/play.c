@@ -156,7 +156,9 @@ int command_play(const Arguments *arguments)
         return EXIT_MISTAKE;
     }
     Play play = {.loop = {arguments, world, .watches = !arguments->no_watch}};
-    int status = session_check(arguments, world, tess_window_open(world)) ? play_until_closed(&play)
-                                                                          : EXIT_MISTAKE;
+    int status = EXIT_MISTAKE;
+    if (session_check(arguments, world, tess_window_open(world))) {
+        status = play_until_closed(&play);
+    }
     return session_close(world) ? status : EXIT_MISTAKE;
 }

@@ -113,7 +113,9 @@ static void open_editor(Prompt *prompt)
     HistEvent event;
     setlocale(LC_CTYPE, "");
     prompt->history = history_init();
-    prompt->editor = prompt->history ? el_init("tessera", stdin, stdout, stderr) : NULL;
+    if (prompt->history) {
+        prompt->editor = el_init("tessera", stdin, stdout, stderr);
+    }
     if (prompt->editor) {
         history(prompt->history, &event, H_SETSIZE, HISTORY_LINES);
         history(prompt->history, &event, H_SETUNIQUE, 1);
@@ -212,5 +214,8 @@ PromptResult prompt_read(Prompt *prompt, bool continues, const char **line)
     if (!*line && prompt->interactive) {
         putchar('\n');
     }
-    return *line ? PROMPT_LINE : cancelled ? PROMPT_CANCELLED : PROMPT_ENDED;
+    if (*line) {
+        return PROMPT_LINE;
+    }
+    return cancelled ? PROMPT_CANCELLED : PROMPT_ENDED;
 }

@@ -53,18 +53,27 @@ static void run_ticks(Run *run)
     }
 }
 
+static bool fail_to_write(const char *path)
+{
+    fprintf(stderr, "error: can't write '%s': %s\n", path, strerror(errno));
+    return false;
+}
+
 static bool write_dump(const Run *run, const char *path)
 {
     FILE *file = strcmp(path, "-") == 0 ? stdout : fopen(path, "w");
-    tess_status status = file ? tess_dump(run->loop.world, session_write_to_file, file) : TESS_OK;
-    bool written = file && !ferror(file);
-    if (file && file != stdout) {
+    if (!file) {
+        return fail_to_write(path);
+    }
+    tess_status status = tess_dump(run->loop.world, session_write_to_file, file);
+    bool written = !ferror(file);
+    if (file != stdout) {
         written &= fclose(file) == 0;
     }
     if (!written) {
-        fprintf(stderr, "error: can't write '%s': %s\n", path, strerror(errno));
+        return fail_to_write(path);
     }
-    return written && session_check(run->loop.arguments, run->loop.world, status);
+    return session_check(run->loop.arguments, run->loop.world, status);
 }
 
 static int finish(const Run *run)
@@ -74,15 +83,20 @@ static int finish(const Run *run)
     if (run->loop.halted) {
         return EXIT_MISTAKE;
     }
-    bool saved = !arguments->save || session_check(arguments, run->loop.world,
-                                                   tess_save(run->loop.world, arguments->save));
-    bool dumped = !arguments->dump || write_dump(run, arguments->dump);
-    bool drawn = !arguments->screenshot ||
-                 session_check(arguments, run->loop.world,
-                               tess_screenshot(run->loop.world, arguments->screenshot));
+    tess_world *world = run->loop.world;
+    bool written = true;
+    if (arguments->save) {
+        written &= session_check(arguments, world, tess_save(world, arguments->save));
+    }
+    if (arguments->dump) {
+        written &= write_dump(run, arguments->dump);
+    }
+    if (arguments->screenshot) {
+        written &= session_check(arguments, world, tess_screenshot(world, arguments->screenshot));
+    }
     int status = run->ticks_done < arguments->ticks ? EXIT_INTERRUPTED : EXIT_SUCCESS;
-    tess_quit_requested(run->loop.world, &status);
-    return saved && dumped && drawn ? status : EXIT_MISTAKE;
+    tess_quit_requested(world, &status);
+    return written ? status : EXIT_MISTAKE;
 }
 
 int command_run(const Arguments *arguments)

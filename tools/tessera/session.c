@@ -126,15 +126,20 @@ bool session_check(const Arguments *arguments, const tess_world *world, tess_sta
 
 static tess_status start(const Arguments *arguments, tess_world *world)
 {
-    tess_status status =
-        arguments->replay ? tess_replay(world, arguments->replay, &replay_steps) : TESS_OK;
+    tess_status status = TESS_OK;
+    if (arguments->replay) {
+        status = tess_replay(world, arguments->replay, &replay_steps);
+    }
     if (status == TESS_OK) {
         status = tess_load(world, arguments->operands[0]);
     }
     if (status == TESS_OK && arguments->load) {
         status = tess_restore(world, arguments->load);
     }
-    return status == TESS_OK && arguments->record ? tess_record(world, arguments->record) : status;
+    if (status == TESS_OK && arguments->record) {
+        status = tess_record(world, arguments->record);
+    }
+    return status;
 }
 
 int64_t session_replay_steps(void)
@@ -171,8 +176,14 @@ tess_world *session_create(const Arguments *arguments)
 tess_world *session_open(const Arguments *arguments)
 {
     tess_world *world = session_create(arguments);
-    if (world && !(session_check(arguments, world, start(arguments, world)) &&
-                   (!arguments->trace || trace_open(arguments->trace)))) {
+    if (!world) {
+        return NULL;
+    }
+    bool started = session_check(arguments, world, start(arguments, world));
+    if (started && arguments->trace) {
+        started = trace_open(arguments->trace);
+    }
+    if (!started) {
         session_close(world);
         return NULL;
     }
@@ -188,7 +199,8 @@ bool session_close(tess_world *world)
     session_clear_progress();
     watchdog_guard(NULL, 0);
     tess_world_destroy(world);
-    return trace_close() && recorded;
+    bool traced = trace_close();
+    return traced && recorded;
 }
 
 double session_seconds(void)

@@ -75,7 +75,7 @@ static bool make_slots_folder(Tally *tally)
     return true;
 }
 
-/* Every other command takes a scene, so giving one here is an easy slip. */
+/* Every other command takes a scene, so giving one here is an easy mistake. */
 static bool looks_like_scene(const char *path)
 {
     struct stat status;

@@ -21,7 +21,10 @@ bool trace_open(const char *path)
 {
     file_path = path;
     file = fopen(path, "w");
-    return (file && fputs("{\"traceEvents\": [", file) >= 0) || complain();
+    if (!file || fputs("{\"traceEvents\": [", file) < 0) {
+        return complain();
+    }
+    return true;
 }
 
 /* To the nanosecond, since further digits are only rounding errors. */
@@ -33,7 +36,9 @@ static double microseconds(double seconds)
 void trace_turn(void *user, const char *system, double began, double seconds)
 {
     (void)user;
-    first_began = has_events ? first_began : began;
+    if (!has_events) {
+        first_began = began;
+    }
     json_t *name = json_string(system);
     json_t *event = json_pack(
         "{s:o, s:s, s:f, s:f, s:i, s:i}", "name", name ? name : json_string("?"), "ph", "X", "ts",
@@ -54,5 +59,8 @@ bool trace_close(void)
     bool written = fputs("\n]}\n", file) >= 0 && !ferror(file);
     written &= fclose(file) == 0;
     file = NULL;
-    return written || complain();
+    if (!written) {
+        return complain();
+    }
+    return true;
 }
