@@ -21,6 +21,7 @@ struct ArenaChunk {
 
 void arena_require(const Arena *arena, bool succeeded)
 {
+    ASSERT(arena->escape);
     if (!succeeded) {
         longjmp(*arena->escape, 1);
     }
@@ -45,6 +46,7 @@ static void add_chunk(Arena *arena, size_t needed)
     size = size < needed ? needed : size;
     ArenaChunk *chunk = mem_alloc(arena->memory, sizeof *chunk + size);
     if (!chunk) {
+        ASSERT(arena->escape);
         longjmp(*arena->escape, 1);
     }
     *chunk = (ArenaChunk){arena->chunks, size, total};
@@ -75,7 +77,10 @@ void *arena_alloc(Arena *arena, size_t count, size_t size)
 void *arena_duplicate(Arena *arena, const void *items, size_t count, size_t size)
 {
     void *copy = take(arena, count, size);
-    return count > 0 ? memcpy(copy, items, count * size) : copy;
+    if (count > 0) {
+        memcpy(copy, items, count * size);
+    }
+    return copy;
 }
 
 char *arena_string(Arena *arena, const char *bytes, size_t length)

@@ -23,13 +23,16 @@ static inline bool bitset_has(const Bitset *set, uint32_t bit)
 
 static inline bool bitset_reserve(Bitset *set, Memory *memory, uint32_t bit)
 {
-    return bit / 64 < set->word_count ||
-           mem_grow(memory, &set->words, &set->word_count, bit / 64 + 1, sizeof(uint64_t));
+    if (bit / 64 < set->word_count) {
+        return true;
+    }
+    return mem_grow(memory, &set->words, &set->word_count, bit / 64 + 1, sizeof(uint64_t));
 }
 
 /* The bit must be reserved. */
 static inline void bitset_add(Bitset *set, uint32_t bit)
 {
+    ASSERT(bit / 64 < set->word_count);
     set->words[bit / 64] |= (uint64_t)1 << (bit % 64);
 }
 
@@ -59,6 +62,7 @@ static inline uint32_t bitset_next(const Bitset *set, uint32_t from)
 /* `copy` must be empty. */
 static inline bool bitset_copy(Bitset *copy, Memory *memory, const Bitset *set)
 {
+    ASSERT(!copy->words);
     copy->words = mem_duplicate(memory, set->words, set->word_count * sizeof(uint64_t));
     copy->word_count = copy->words ? set->word_count : 0;
     return copy->words != NULL;

@@ -51,7 +51,8 @@ static void add_excerpt(Buffer *out, SourceLoc place, const char *line, size_t l
     size_t gutter_start = out->length;
     buffer_format(out, "%5u", place.line);
     int gutter = (int)(out->length - gutter_start);
-    buffer_add(out, hidden > 0 ? " | ..." : length > 0 ? " | " : " |");
+    buffer_add(out, length > 0 || hidden > 0 ? " | " : " |");
+    buffer_add(out, hidden > 0 ? "..." : "");
     add_printable(out, line + start, end - start);
     buffer_add(out, end < length ? "...\n" : "\n");
     if (place.column == 0) {
@@ -82,6 +83,7 @@ static void add_heading(Buffer *out, Severity severity, SourceLoc place)
     }
 }
 
+/* One block of three strings: the whole lines, the path and the bare message. */
 static char *render(Diagnostics *diagnostics, Severity severity, SourceLoc place,
                     const Buffer *message)
 {
@@ -123,18 +125,23 @@ static bool record(Diagnostics *diagnostics, Severity severity, SourceLoc place,
         return true;
     }
     uint32_t rank = idmap_get(&diagnostics->file_ranks, file);
-    rank = rank ? rank : diagnostics->file_ranks.count + 1;
+    if (rank == 0) {
+        rank = diagnostics->file_ranks.count + 1;
+    }
     char *rendered = render(diagnostics, severity, place, message);
-    const char *path = rendered ? rendered + strlen(rendered) + 1 : NULL;
-    Diagnostic entry = {severity,
-                        rank,
-                        place.line,
-                        place.column,
-                        diagnostics->list.count,
-                        rendered,
-                        place.source ? path : NULL,
-                        path ? path + strlen(path) + 1 : NULL};
-    if (!rendered || !idmap_put(&diagnostics->file_ranks, memory, file, rank) ||
+    if (!rendered) {
+        return false;
+    }
+    const char *path = rendered + strlen(rendered) + 1;
+    Diagnostic entry = {.severity = severity,
+                        .file_rank = rank,
+                        .line = place.line,
+                        .column = place.column,
+                        .sequence = diagnostics->list.count,
+                        .rendered = rendered,
+                        .path = place.source ? path : NULL,
+                        .message = path + strlen(path) + 1};
+    if (!idmap_put(&diagnostics->file_ranks, memory, file, rank) ||
         !idmap_put(&diagnostics->seen, memory, identity, 1) ||
         !ARRAY_PUSH(memory, diagnostics->list, entry)) {
         mem_free(rendered);

@@ -36,6 +36,7 @@ static bool grow(IdMap *map, Memory *memory)
 
 bool idmap_put(IdMap *map, Memory *memory, uint64_t key, uint32_t number)
 {
+    ASSERT(key != 0 && number != 0);
     if (map->count >= map->capacity / 2 && !grow(map, memory)) {
         return false;
     }

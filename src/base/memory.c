@@ -30,6 +30,7 @@ static void *allocate(size_t size)
 
 void *mem_resize_sized(Memory *memory, void *block, size_t old_size, size_t new_size)
 {
+    ASSERT(old_size <= memory->used);
     if (new_size == 0) {
         free(block);
         memory->used -= old_size;
@@ -57,6 +58,7 @@ void *mem_resize(Memory *memory, void *block, size_t size)
         return NULL;
     }
     Header *header = block ? (Header *)block - 1 : NULL;
+    ASSERT(!header || header->owner == memory);
     header = mem_resize_sized(memory, header, header ? header->size : 0, size + sizeof(Header));
     if (!header) {
         return NULL;
@@ -77,13 +79,19 @@ void *mem_zeroed(Memory *memory, size_t count, size_t size)
         return NULL;
     }
     void *block = mem_alloc(memory, count * size);
-    return block ? memset(block, 0, count * size) : NULL;
+    if (block) {
+        memset(block, 0, count * size);
+    }
+    return block;
 }
 
 void *mem_duplicate(Memory *memory, const void *bytes, size_t size)
 {
     void *block = mem_alloc(memory, size);
-    return block && size > 0 ? memcpy(block, bytes, size) : block;
+    if (block && size > 0) {
+        memcpy(block, bytes, size);
+    }
+    return block;
 }
 
 char *mem_string(Memory *memory, const char *string)

@@ -55,6 +55,7 @@ void names_reserve(NameTable *table, Arena *arena, uint32_t count)
 
 void *names_add(NameTable *table, Arena *arena, const char *name, size_t length, void *item)
 {
+    ASSERT(name && item);
     names_reserve(table, arena, table->count + 1);
     uint32_t hash = (uint32_t)hash_bytes(0, name, length);
     NameEntry *entry = probe(table, name, length, hash);

@@ -24,7 +24,8 @@ bool string_create(Memory *memory, const char *bytes, size_t length, String **ou
 
 int string_compare(const String *a, const String *b)
 {
-    return a == b ? 0
-                  : bytes_compare(string_bytes(a), string_length(a), string_bytes(b),
-                                  string_length(b));
+    if (a == b) {
+        return 0;
+    }
+    return bytes_compare(string_bytes(a), string_length(a), string_bytes(b), string_length(b));
 }

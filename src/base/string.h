@@ -23,6 +23,7 @@ static inline String *string_retain(String *text)
 
 static inline void string_release(String *text)
 {
+    ASSERT(!text || text->references > 0);
     if (text && --text->references == 0) {
         mem_free(text);
     }

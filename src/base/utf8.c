@@ -10,7 +10,7 @@ size_t utf8_character_length(const char *bytes, size_t length)
     if (length == 0 || in[0] < 0x80) {
         return length > 0;
     }
-    size_t size = in[0] >= 0xf0 ? 4 : in[0] >= 0xe0 ? 3 : 2;
+    size_t size = 2U + (in[0] >= 0xe0) + (in[0] >= 0xf0);
     if (in[0] < 0xc0 || in[0] > 0xf4 || size > length) {
         return 0;
     }

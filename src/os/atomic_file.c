@@ -48,10 +48,12 @@ int atomic_file_open(AtomicFile *file, Memory *memory, const char *path)
     buffer_add(&file->path, exists && realpath(path, resolved) ? resolved : path);
     bool special = exists && !S_ISREG(status.st_mode);
     int descriptor = special ? open(path, O_WRONLY | O_CLOEXEC) : create_temporary(file);
-    if (descriptor >= 0 && exists && !special) {
-        (void)fchmod(descriptor, status.st_mode & 0777);
+    if (descriptor >= 0) {
+        if (exists && !special) {
+            (void)fchmod(descriptor, status.st_mode & 0777);
+        }
+        file->stream = fdopen(descriptor, "wb");
     }
-    file->stream = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
     if (file->stream) {
         return 0;
     }
@@ -76,7 +78,7 @@ static void sync_folder(AtomicFile *file)
     }
 }
 
-/* These return an errno. */
+/* Returns an errno. */
 static int close_stream(FILE *stream, bool syncs)
 {
     int error = 0;

@@ -30,7 +30,11 @@ static Buffer *dump_sample(Fixture *fixture)
 
 static bool is_read(const Buffer *dump, size_t length)
 {
-    Arena arena = {.memory = dump->memory};
+    jmp_buf escape;
+    if (setjmp(escape)) {
+        fail_msg("out of memory");
+    }
+    Arena arena = {.memory = dump->memory, .escape = &escape};
     const Prototype *prototype = bytecode_read(&arena, dump->bytes, length);
     bool read = prototype != NULL;
     if (read) {

@@ -221,8 +221,14 @@ static void check_action(Replay *replay, const Input *input, const Node *action)
     if (!input) {
         reader_error(&replay->reader, action->place, "the scene has no 'use: [input]'");
     } else if (bindings_find(input->bindings, action->text, action->count) == NOT_FOUND) {
-        bindings_explain_unknown(input->bindings, action->text, reader_message(&replay->reader));
-        reader_report(&replay->reader, action->place);
+        /* Not by reader_report, since in play the arena has nowhere to escape to. */
+        Buffer *message = reader_message(&replay->reader);
+        bindings_explain_unknown(input->bindings, action->text, message);
+        if (message->failed) {
+            diag_out_of_memory(replay->reader.diagnostics);
+        } else {
+            reader_error(&replay->reader, action->place, "%s", buffer_string(message));
+        }
     }
 }
 
