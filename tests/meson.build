@@ -44,6 +44,7 @@ foreach topic : [
     timeout: 300,
   )
 endforeach
+test('updating a transcript', find_program('project/transcript_update.sh'), args: transcript_test)
 
 if have_box2d
   foreach name : ['combat', 'modularity', 'movement', 'prefabs']
@@ -133,7 +134,7 @@ reload_memory_test = executable(
   'reload_memory_test',
   'unit/reload_memory_test.c',
   c_args: have_box2d ? ['-DHAVE_BOX2D'] : [],
-  link_args: '-Wl,--wrap=malloc,--wrap=realloc,--wrap=strdup',
+  link_args: '-Wl,--wrap=malloc,--wrap=realloc,--wrap=posix_memalign,--wrap=strdup',
   dependencies: [yaml_archive, support_dep],
 )
 test('reload_memory', reload_memory_test, timeout: 300)

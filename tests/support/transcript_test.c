@@ -7,6 +7,8 @@
  *                         which stays open until the end. The other lines are what it answers.
  *     === shell           Lines that start with "$ " are run by sh, with tessera on the PATH. The
  *                         other lines are their stdout and stderr, then "[status N]" unless N is 0.
+ *
+ * After --update, it rewrites each transcript with what was printed, instead of comparing.
  */
 #include "os/disk.h"
 #include "os/path.h"
@@ -25,6 +27,8 @@ typedef struct Replay {
     int commands;
 } Replay;
 
+static bool updating;
+
 static const char *after(const char *line, const char *prefix)
 {
     return strncmp(line, prefix, strlen(prefix)) == 0 ? line + strlen(prefix) : NULL;
@@ -34,8 +38,13 @@ static void type_at_console(Replay *replay, const char *line)
 {
     Fixture *fixture = replay->fixture;
     buffer_add(&replay->body, line);
-    tess_status status = fixture->world ? TESS_OK : fixture_try_load(fixture, "scene.yaml");
-    status = status == TESS_OK ? tess_eval(fixture->world, buffer_string(&replay->body)) : status;
+    tess_status status = TESS_OK;
+    if (!fixture->world) {
+        status = fixture_try_load(fixture, "scene.yaml");
+    }
+    if (status == TESS_OK) {
+        status = tess_eval(fixture->world, buffer_string(&replay->body));
+    }
     if (status != TESS_INCOMPLETE) {
         buffer_clear(&replay->body);
         buffer_add(&fixture->said, status == TESS_OK ? "" : tess_error(fixture->world));
@@ -79,9 +88,10 @@ static void replay_line(Replay *replay, const char *line)
 {
     const char *heading = buffer_string(&replay->heading);
     bool at_console = strcmp(heading, "console") == 0;
-    const char *command = !at_console         ? after(line, "$ ")
-                          : after(line, "> ") ? after(line, "> ")
-                                              : after(line, ">> ");
+    const char *command = after(line, at_console ? "> " : "$ ");
+    if (at_console && !command) {
+        command = after(line, ">> ");
+    }
     if (after(line, "=== ")) {
         end_section(replay);
         buffer_append(&replay->heading, line + 4, strcspn(line + 4, "\n"));
@@ -91,7 +101,11 @@ static void replay_line(Replay *replay, const char *line)
         buffer_add(&replay->fixture->said, line);
     } else if (command) {
         buffer_add(&replay->fixture->said, line);
-        (at_console ? type_at_console : run_in_shell)(replay, command);
+        if (at_console) {
+            type_at_console(replay, command);
+        } else {
+            run_in_shell(replay, command);
+        }
         replay->commands++;
     }
 }
@@ -123,8 +137,13 @@ static void transcript_replays_exactly(void **state)
     buffer_free(&replay.heading);
     buffer_free(&replay.body);
     assert_true(replay.commands > 0);
-    if (strcmp(buffer_string(&fixture->said), buffer_string(expected)) != 0) {
-        show_difference(fixture->given, buffer_string(&fixture->said));
+    if (strcmp(buffer_string(&fixture->said), buffer_string(expected)) == 0) {
+        return;
+    }
+    show_difference(fixture->given, buffer_string(&fixture->said));
+    if (updating) {
+        write_file(fixture->given, buffer_string(&fixture->said));
+    } else {
         fail_msg("%s went otherwise", (const char *)fixture->given);
     }
 }
@@ -132,13 +151,15 @@ static void transcript_replays_exactly(void **state)
 int main(int count, char **arguments)
 {
     glob_t found = {0};
-    for (int i = 1; i < count; i++) {
+    updating = count > 1 && strcmp(arguments[1], "--update") == 0;
+    int first = updating ? 2 : 1;
+    for (int i = first; i < count; i++) {
         char pattern[4200];
         char *path = realpath(arguments[i], NULL);
         snprintf(pattern, sizeof pattern, "%s%s", path ? path : arguments[i],
                  fs_is_folder(&DISK_FS, arguments[i]) ? "/*.txt" : "");
         free(path);
-        if (glob(pattern, i > 1 ? GLOB_APPEND : 0, NULL, &found) != 0) {
+        if (glob(pattern, i > first ? GLOB_APPEND : 0, NULL, &found) != 0) {
             fprintf(stderr, "there is no transcript at %s\n", pattern);
             return EXIT_FAILURE;
         }

@@ -1,34 +1,49 @@
 /* Loads, reloads and restores when memory runs out, and what many reloads leave behind. It is
  * linked with the allocators wrapped, which reaches the library's calls, Lua's and libyaml's. */
+#include "os/pages.h"
 #include "runtime/runtime.h"
 #include "support/support.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static long countdown; /* The allocation that brings it to zero fails. */
+static long countdown;        /* The allocation that brings it to zero fails. */
+static bool counts_only_huge; /* Those of HUGE_PAGE or more, which are aligned. */
 
 void *__real_malloc(size_t size);
 void *__real_realloc(void *block, size_t size);
+int __real_posix_memalign(void **block, size_t alignment, size_t size);
 char *__real_strdup(const char *string);
 void *__wrap_malloc(size_t size);
 void *__wrap_realloc(void *block, size_t size);
+int __wrap_posix_memalign(void **block, size_t alignment, size_t size);
 char *__wrap_strdup(const char *string);
+
+static bool fails(void)
+{
+    return !counts_only_huge && --countdown == 0;
+}
 
 void *__wrap_malloc(size_t size)
 {
-    return --countdown == 0 ? NULL : __real_malloc(size);
+    return fails() ? NULL : __real_malloc(size);
 }
 
 void *__wrap_realloc(void *block, size_t size)
 {
-    return --countdown == 0 ? NULL : __real_realloc(block, size);
+    return fails() ? NULL : __real_realloc(block, size);
+}
+
+int __wrap_posix_memalign(void **block, size_t alignment, size_t size)
+{
+    return --countdown == 0 ? ENOMEM : __real_posix_memalign(block, alignment, size);
 }
 
 char *__wrap_strdup(const char *string)
 {
-    return --countdown == 0 ? NULL : __real_strdup(string);
+    return fails() ? NULL : __real_strdup(string);
 }
 
 /* Entries that the edit leaves alone, and that so aren't parsed again. */
@@ -183,6 +198,38 @@ static void save_survives_each_failed_allocation(void **state)
     fail_each_allocation(*state, save);
 }
 
+/* The small scenes above never ask for a huge block. */
+static void reload_survives_each_failed_huge_allocation(void **state)
+{
+    Fixture *fixture = *state;
+    write_scene("components: {Health: {hp: int}}\nentities: {orc: {Health: , count: 2}}\n");
+    fixture_load(fixture, "scene.yaml");
+    uint64_t before = hash_of(fixture);
+    Buffer large = {.memory = &fixture->memory};
+    buffer_format(&large,
+                  "components: {Note: {text: string}}\n"
+                  "entities: {note: {Note: {text: a%*sz}}}\n",
+                  HUGE_PAGE, "");
+    write_scene(buffer_string(&large));
+    buffer_free(&large);
+    long refusals = 0;
+    for (long left = 0;; refusals++) {
+        size_t held = bytes_held(fixture->world);
+        counts_only_huge = true;
+        tess_status status = call_failing(fixture, tess_reload, refusals + 1, &left);
+        counts_only_huge = false;
+        if (left > 0) {
+            assert_ok(fixture, status);
+            break;
+        }
+        assert_contains(tess_error(fixture->world), "out of memory");
+        assert_int_equal(hash_of(fixture), before);
+        assert_int_equal(bytes_held(fixture->world), held);
+    }
+    assert_true(refusals > 0);
+    assert_int_not_equal(hash_of(fixture), before);
+}
+
 static void ten_thousand_reloads_leave_memory_flat(void **state)
 {
     Fixture *fixture = *state;
@@ -321,6 +368,7 @@ int main(void)
         FIXTURE_TEST(reload_survives_each_failed_allocation),
         FIXTURE_TEST(restore_survives_each_failed_allocation),
         FIXTURE_TEST(save_survives_each_failed_allocation),
+        FIXTURE_TEST(reload_survives_each_failed_huge_allocation),
         FIXTURE_TEST(ten_thousand_reloads_leave_memory_flat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
