@@ -14,7 +14,9 @@ size_t os_page_size(void)
 
 void *os_pages_map(size_t size)
 {
+    /* cppcheck-suppress invalidFunctionArg ; an anonymous mapping takes -1 for its file */
     void *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    /* cppcheck-suppress memleak ; MAP_FAILED is no mapping */
     return start == MAP_FAILED ? NULL : start;
 }
 
