@@ -7,6 +7,7 @@ not_globals = { "coroutine", "debug", "dofile", "io", "loadfile", "os", "package
 
 -- These run in stock interpreters.
 files["tools/benchmark/baselines"] = { std = "min", read_globals = { "arg", "io", "os" } }
+files["tools/benchmark/programs/*/twin.lua"] = { std = "min" }
 
 files["**/*_test.lua"] = {
   read_globals = {
