@@ -97,7 +97,7 @@ foreach name : [
   'input',
   'inspector',
   'locale',
-  'lua_internals',
+  'lua_layout',
   'os',
   'proxies',
   'save_file',

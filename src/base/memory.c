@@ -28,6 +28,22 @@ static void *allocate(size_t size)
     return size < HUGE_PAGE ? malloc(size) : os_pages_alloc_huge(size);
 }
 
+bool mem_count(Memory *memory, size_t size)
+{
+    if (size > 0 && over_limit(memory, size)) {
+        memory->hit_limit = true;
+        return false;
+    }
+    memory->used += size;
+    return true;
+}
+
+void mem_uncount(Memory *memory, size_t size)
+{
+    ASSERT(size <= memory->used);
+    memory->used -= size;
+}
+
 void *mem_resize_sized(Memory *memory, void *block, size_t old_size, size_t new_size)
 {
     ASSERT(old_size <= memory->used);

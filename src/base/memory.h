@@ -26,6 +26,10 @@ void mem_free(void *block);
 /* For callers that keep their blocks' sizes themselves, as Lua does. Size zero frees. */
 void *mem_resize_sized(Memory *memory, void *block, size_t old_size, size_t new_size);
 
+/* For memory that comes from elsewhere. False, and nothing is counted, past the limit. */
+bool mem_count(Memory *memory, size_t size);
+void mem_uncount(Memory *memory, size_t size);
+
 Memory *mem_owner(const void *block);
 
 /* A growable array, empty when zeroed. Free it with mem_free(array.items). */

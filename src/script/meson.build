@@ -5,7 +5,6 @@ sources += files(
   'error_reports.c',
   'errors.c',
   'heap.c',
-  'lua_internals.c',
   'precompile.c',
   'require.c',
   'sandbox.c',
@@ -16,4 +15,4 @@ sources += files(
 subdir('api')
 subdir('compiler')
 subdir('console')
-subdir('jojo')
+subdir('internals')

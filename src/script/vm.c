@@ -12,7 +12,7 @@
 #include "script/error_reports.h"
 #include "script/errors.h"
 #include "script/heap.h"
-#include "script/lua_internals.h"
+#include "script/internals/layout.h"
 #include "script/sandbox.h"
 #include "script/systems.h"
 
@@ -189,7 +189,7 @@ Instance *vm_world_to_change(lua_State *lua)
 static int open_state(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
-    vm->knows_stack_layout = stack_layout_is_known(lua);
+    vm->knows_layout = layout_is_known(lua);
     lua_newtable(lua);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &ANCHORS);
     sandbox_open(lua);

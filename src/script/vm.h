@@ -22,7 +22,7 @@ struct Vm {
     Instance *instance;      /* NULL while top levels run. */
     Store *store;            /* The same world's. */
     Instance *next_instance; /* The one that the console is yet to bind to. */
-    bool knows_stack_layout; /* See script/lua_internals.h. */
+    bool knows_layout;       /* See script/internals/layout.h. */
     bool drawing;
     bool is_console;
     bool for_tests; /* A console with no globals of its own, and the functions for tests. */

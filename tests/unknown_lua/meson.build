@@ -1,7 +1,7 @@
 # The command and the transcripts' runner again, linked so that no Lua has the known layout.
 unknown_lua_dep = declare_dependency(
   sources: 'wrap.c',
-  link_args: '-Wl,--wrap=stack_layout_is_known',
+  link_args: '-Wl,--wrap=layout_is_known',
   dependencies: tessera_internals_dep,
 )
 

@@ -8,7 +8,7 @@ static void worlds_take_the_layout_for_unknown(void **state)
     Fixture *fixture = *state;
     write_file("scene.yaml", "components: {Mass: {pounds: float}}\n");
     fixture_load(fixture, "scene.yaml");
-    assert_false(fixture->world->current.scripts->knows_stack_layout);
+    assert_false(fixture->world->current.scripts->knows_layout);
 }
 
 int main(void)

@@ -266,7 +266,7 @@ static int handle_to_string(lua_State *lua)
 
 void handle_open(lua_State *lua)
 {
-    bool in_place = vm_of(lua)->knows_stack_layout;
+    bool in_place = vm_of(lua)->knows_layout;
     const luaL_Reg functions[] = {
         {"__index", in_place ? handle_index_in_place : handle_index},
         {"__newindex", in_place ? handle_assign_in_place : handle_assign},

@@ -1,5 +1,6 @@
 sources += files(
   'aspects.c',
+  'direct_calls.c',
   'entity.c',
   'handles.c',
   'handles_fast.c',

@@ -89,11 +89,8 @@ static bool header_is_known(Dump *dump)
            real == 370.5;
 }
 
-static Instruction take_instruction(Dump *dump)
+Instruction bytecode_decode(uint32_t bits)
 {
-    uint32_t bits = 0;
-    take_into(dump, &bits, sizeof bits);
-    dump->failed |= (bits & 0x7f) >= BC_COUNT;
     return (Instruction){
         .opcode = (Opcode)(bits & 0x7f),
         .a = bits >> 7 & 0xff,
@@ -106,6 +103,25 @@ static Instruction take_instruction(Dump *dump)
         .signed_bx = (int32_t)(bits >> 15) - 0xffff,
         .jump = (int32_t)(bits >> 7) - 0xffffff,
     };
+}
+
+uint32_t bytecode_wide_c(const uint32_t *code)
+{
+    Instruction instruction = bytecode_decode(code[0]);
+    return instruction.c + (instruction.k ? bytecode_extra(code) * 256 : 0);
+}
+
+uint32_t bytecode_extra(const uint32_t *code)
+{
+    return code[1] >> 7;
+}
+
+static Instruction take_instruction(Dump *dump)
+{
+    uint32_t bits = 0;
+    take_into(dump, &bits, sizeof bits);
+    dump->failed |= (bits & 0x7f) >= BC_COUNT;
+    return bytecode_decode(bits);
 }
 
 static Constant take_constant(Dump *dump)

@@ -48,6 +48,15 @@ typedef struct Prototype {
     ARRAY(const char *) upvalue_names;
 } Prototype;
 
+/* All but its line. */
+Instruction bytecode_decode(uint32_t bits);
+
+/* The operand in the EXTRAARG that follows the instruction at `code`. */
+uint32_t bytecode_extra(const uint32_t *code);
+
+/* Its operand C, which for NEWTABLE and SETLIST may run on into that. */
+uint32_t bytecode_wide_c(const uint32_t *code);
+
 /* The outermost function only. NULL for a format that isn't known. */
 const Prototype *bytecode_read(Arena *arena, const char *bytes, size_t length);
 

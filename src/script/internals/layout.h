@@ -1,0 +1,291 @@
+/* All that we assume of Lua 5.4's private structures. Lua promises none of it, so nothing here may
+ * be used on a state until layout_is_known has proved it there. Members that we never touch are
+ * padding, and a struct stops at the last one that we do, unless we allocate it. */
+#ifndef SCRIPT_INTERNALS_LAYOUT_H
+#define SCRIPT_INTERNALS_LAYOUT_H
+
+#include "base/compiler.h"
+
+#include <lua.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define MAY_ALIAS __attribute__((may_alias))
+
+/* A basic type in the low four bits, a variant in the next two, then TAG_COLLECTABLE. */
+typedef enum LuaTag {
+    TAG_TYPE_MASK = 15, /* Zero under this mask is nil, or a table's empty slot. */
+    TAG_COLLECTABLE = 64,
+    TAG_NIL = LUA_TNIL,
+    TAG_EMPTY = LUA_TNIL | 16,
+    TAG_FALSE = LUA_TBOOLEAN,
+    TAG_TRUE = LUA_TBOOLEAN | 16,
+    TAG_HANDLE = LUA_TLIGHTUSERDATA,
+    TAG_INTEGER = LUA_TNUMBER,
+    TAG_FLOAT = LUA_TNUMBER | 16,
+    TAG_SHORT_STRING = LUA_TSTRING | TAG_COLLECTABLE,
+    TAG_LONG_STRING = LUA_TSTRING | 16 | TAG_COLLECTABLE,
+    TAG_TABLE = LUA_TTABLE | TAG_COLLECTABLE,
+    TAG_LUA_CLOSURE = LUA_TFUNCTION | TAG_COLLECTABLE,
+    TAG_C_FUNCTION = LUA_TFUNCTION | 16,
+    TAG_C_CLOSURE = LUA_TFUNCTION | 32 | TAG_COLLECTABLE,
+    TAG_USERDATA = LUA_TUSERDATA | TAG_COLLECTABLE,
+    TAG_UPVALUE = LUA_NUMTYPES, /* Only in an object's header. */
+} LuaTag;
+
+enum {
+    /* The collector's colours. A black object must not be given a white one without a barrier. */
+    COLOR_WHITES = 8 | 16,
+    COLOR_BLACK = 32,
+
+    /* A table's flags. The low ones each say that it is known to lack one metamethod. */
+    TABLE_LACKS_NEWINDEX = 2,
+    TABLE_LACKS_LEN = 16,
+    TABLE_LIMIT_IS_HINT = 128, /* The array's size is `limit` rounded up to a power of two. */
+
+    CALL_IS_C = 2,
+    CALL_IS_FRESH = 4, /* The VM returns to its C caller when this call returns. */
+
+    STACK_SPARE = 5, /* Cells past `stack_last`. */
+    MOST_C_CALLS = 200,
+};
+
+/* The first members of whatever the collector owns. */
+#define LUA_OBJECT_HEADER                                                                          \
+    void *next_object;                                                                             \
+    uint8_t type;                                                                                  \
+    uint8_t color
+
+typedef struct MAY_ALIAS LuaObject {
+    LUA_OBJECT_HEADER;
+} LuaObject;
+
+/* Stacks and nodes keep other things in the padding, so copy one with layout_copy. */
+typedef struct MAY_ALIAS LuaValue {
+    union {
+        uint64_t bits;
+        int64_t integer;
+        double real;
+        LuaObject *object;
+        struct LuaString *string;
+        struct LuaTable *table;
+        struct LuaClosure *closure;
+        struct LuaCClosure *c_closure;
+        struct LuaUserdata *userdata;
+        lua_CFunction c_function;
+    };
+    uint8_t tag;
+} LuaValue;
+
+/* Short ones are interned, so two are equal only if they are one. */
+typedef struct MAY_ALIAS LuaString {
+    LUA_OBJECT_HEADER;
+    uint8_t padding;
+    uint8_t short_length;
+    uint32_t hash; /* Of a short one. */
+    size_t long_length;
+    char bytes[];
+} LuaString;
+
+/* It begins as a LuaValue does. A key whose value is empty may be dead, and is then no string. */
+typedef struct MAY_ALIAS LuaNode {
+    uint64_t bits;
+    uint8_t tag;
+    uint8_t key_tag;
+    int32_t next; /* In nodes from this one. Zero ends the chain. */
+    uint64_t key;
+} LuaNode;
+
+typedef struct MAY_ALIAS LuaTable {
+    LUA_OBJECT_HEADER;
+    uint8_t flags;
+    uint8_t node_bits; /* There are two to this power. */
+    uint32_t limit;
+    LuaValue *array;
+    LuaNode *nodes;
+    LuaNode *last_free; /* NULL if `nodes` is the one empty node that all tables share. */
+    struct LuaTable *metatable;
+    void *padding;
+} LuaTable;
+
+/* One with no user values. */
+typedef struct MAY_ALIAS LuaUserdata {
+    LUA_OBJECT_HEADER;
+    uint16_t user_values;
+    size_t size;
+    LuaTable *metatable;
+    char bytes[];
+} LuaUserdata;
+
+typedef struct MAY_ALIAS LuaUpvalue {
+    LUA_OBJECT_HEADER;
+    uint8_t padding;
+    LuaValue *value; /* In the stack while it is open, and then `closed`. */
+    union {
+        struct {
+            struct LuaUpvalue *next; /* The next lower in the stack. */
+            struct LuaUpvalue **link;
+        } open;
+        LuaValue closed;
+    };
+} LuaUpvalue;
+
+/* Where a new closure finds one of its upvalues. */
+typedef struct MAY_ALIAS LuaCapture {
+    LuaString *name;
+    uint8_t is_register; /* Of the enclosing function; otherwise one of that one's upvalues. */
+    uint8_t index;
+} LuaCapture;
+
+typedef struct MAY_ALIAS LuaProto {
+    LUA_OBJECT_HEADER;
+    uint8_t parameter_count;
+    uint8_t is_vararg;
+    uint8_t register_count;
+    int capture_count;
+    int constant_count;
+    int code_count;
+    int line_step_count;
+    int child_count;
+    int padding[2];
+    int first_line;
+    int last_line;
+    LuaValue *constants;
+    uint32_t *code;
+    struct LuaProto **children;
+    LuaCapture *captures;
+} LuaProto;
+
+typedef struct MAY_ALIAS LuaClosure {
+    LUA_OBJECT_HEADER;
+    uint8_t upvalue_count;
+    void *padding;
+    LuaProto *proto;
+    LuaUpvalue *upvalues[];
+} LuaClosure;
+
+typedef struct MAY_ALIAS LuaCClosure {
+    LUA_OBJECT_HEADER;
+    uint8_t upvalue_count;
+    void *padding;
+    lua_CFunction function;
+    LuaValue upvalues[];
+} LuaCClosure;
+
+/* One call under way. Its registers or arguments follow `function` in the stack. */
+typedef struct MAY_ALIAS LuaCall {
+    LuaValue *function;
+    LuaValue *top;
+    struct LuaCall *previous;
+    struct LuaCall *next; /* A spare one, or NULL. */
+    const uint32_t *next_instruction;
+    int trap;
+    int extra_arguments; /* They lie below `function`, above its first place and parameters. */
+    uint64_t padding;
+    int more_padding;
+    int16_t wanted;
+    uint16_t status;
+} LuaCall;
+
+typedef struct MAY_ALIAS LuaHeap {
+    lua_Alloc allocate;
+    void *allocator;
+    ptrdiff_t total;
+    ptrdiff_t debt; /* The bytes in use are the sum. Above zero, the collector is due a step. */
+    uint8_t padding[68];
+    uint8_t white; /* The colour of new objects. */
+    uint8_t more_padding[11];
+    void *objects;
+} LuaHeap;
+
+typedef struct MAY_ALIAS LuaThread {
+    LUA_OBJECT_HEADER;
+    uint16_t padding;
+    uint16_t call_count; /* Spare ones too. */
+    LuaValue *top;
+    LuaHeap *heap;
+    LuaCall *call;
+    LuaValue *stack_last;
+    LuaValue *stack;
+    LuaUpvalue *open_upvalues; /* The highest first. */
+    LuaValue *to_close;        /* The highest variable that is to be closed, or `stack`. */
+    uint8_t more_padding[104];
+    uint16_t c_calls; /* How deeply C has called into Lua. */
+    uint8_t last_padding[22];
+} LuaThread;
+
+static inline LuaThread *layout_thread(const lua_State *lua)
+{
+    return (LuaThread *)lua;
+}
+
+static inline void layout_copy(LuaValue *to, const LuaValue *from)
+{
+    to->bits = from->bits;
+    to->tag = from->tag;
+}
+
+static inline bool layout_is_nil(const LuaValue *value)
+{
+    return (value->tag & TAG_TYPE_MASK) == LUA_TNIL;
+}
+
+static inline bool layout_is_false(const LuaValue *value)
+{
+    return layout_is_nil(value) || value->tag == TAG_FALSE;
+}
+
+/* Of a short or a long string. */
+static inline size_t layout_string_length(const LuaValue *value)
+{
+    return value->tag == TAG_SHORT_STRING ? value->string->short_length
+                                          : value->string->long_length;
+}
+
+static inline uint32_t layout_array_size(const LuaTable *table)
+{
+    if (table->flags & TABLE_LIMIT_IS_HINT) {
+        return 1U << (63 - clz64((uint64_t)table->limit * 2 - 1));
+    }
+    return table->limit;
+}
+
+static inline uint32_t layout_node_count(const LuaTable *table)
+{
+    return 1U << table->node_bits;
+}
+
+/* The node of that key, whose value may be empty, or NULL. For a short string, an integer, a handle
+ * or an object other than a string. An integer may be in the array instead. */
+static inline LuaNode *layout_find_node(const LuaTable *table, uint8_t tag, uint64_t key)
+{
+    uint32_t mask = layout_node_count(table) - 1;
+    LuaNode *node = table->nodes;
+    if (tag == TAG_SHORT_STRING) {
+        node += ((const LuaString *)(uintptr_t)key)->hash & mask;
+    } else {
+        node += (tag == TAG_INTEGER ? key : (uint32_t)key) % (mask | 1);
+    }
+    while (node->key != key || node->key_tag != tag) {
+        if (node->next == 0) {
+            return NULL;
+        }
+        node += node->next;
+    }
+    return node;
+}
+
+/* The value under a short string, or NULL if that is nil. */
+static inline LuaValue *layout_field(const LuaTable *table, const LuaString *name)
+{
+    LuaValue *value = (LuaValue *)layout_find_node(table, TAG_SHORT_STRING, (uintptr_t)name);
+    return value && !layout_is_nil(value) ? value : NULL;
+}
+
+/* Makes things through Lua's functions and looks for them in place. A pointer is followed only once
+ * the members around it have proved right. Call it from a C function that Lua has called. It may
+ * raise for lack of memory. */
+bool layout_is_known(lua_State *lua);
+
+#endif

@@ -1,0 +1,222 @@
+#include "script/internals/objects.h"
+
+#include <string.h>
+
+enum {
+    LARGEST_ARRAY = 1 << 30
+};
+
+static void *resize(LuaThread *thread, void *block, size_t old_size, size_t new_size)
+{
+    LuaHeap *heap = thread->heap;
+    void *resized = heap->allocate(heap->allocator, block, old_size, new_size);
+    if (resized) {
+        heap->debt += (ptrdiff_t)new_size - (ptrdiff_t)old_size;
+    }
+    return resized;
+}
+
+static void *new_object(LuaThread *thread, LuaTag tag, size_t size)
+{
+    LuaHeap *heap = thread->heap;
+    LuaObject *object = resize(thread, NULL, 0, size);
+    if (object) {
+        object->next_object = heap->objects;
+        object->type = (uint8_t)(tag & TAG_TYPE_MASK);
+        object->color = heap->white & COLOR_WHITES;
+        heap->objects = object;
+    }
+    return object;
+}
+
+LuaTable *object_new_table(LuaThread *thread, const LuaTable *shape)
+{
+    LuaTable *table = new_object(thread, TAG_TABLE, sizeof *table);
+    if (!table) {
+        return NULL;
+    }
+    table->flags = 0;
+    table->node_bits = 0;
+    table->limit = 0;
+    table->array = NULL;
+    table->nodes = shape->nodes;
+    table->last_free = NULL;
+    table->metatable = NULL;
+    /* If a part can't be had, the table is still sound as garbage: it owns no nodes yet. */
+    if (shape->last_free) {
+        uint32_t count = layout_node_count(shape);
+        LuaNode *nodes = resize(thread, NULL, 0, count * sizeof *nodes);
+        if (!nodes) {
+            return NULL;
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            nodes[i] = shape->nodes[i];
+        }
+        table->node_bits = shape->node_bits;
+        table->nodes = nodes;
+        table->last_free = nodes + count;
+    }
+    if (shape->limit > 0 && !object_grow_array(thread, table, shape->limit)) {
+        return NULL;
+    }
+    return table;
+}
+
+static void put_key(LuaNode *node, const LuaString *key)
+{
+    node->key_tag = TAG_SHORT_STRING;
+    node->key = (uintptr_t)key;
+}
+
+/* A chain must start at the node that its keys hash to, so those nodes are given out first. */
+void object_lay_out_keys(LuaTable *shape, const LuaString *const *keys, uint32_t count)
+{
+    uint32_t size = layout_node_count(shape);
+    ASSERT(count <= size);
+    shape->last_free = shape->nodes + size;
+    for (uint32_t i = 0; i < size; i++) {
+        shape->nodes[i].tag = TAG_EMPTY;
+    }
+    for (uint32_t i = count; i-- > 0;) {
+        put_key(&shape->nodes[keys[i]->hash & (size - 1)], keys[i]);
+    }
+    LuaNode *spare = shape->last_free;
+    for (uint32_t i = 0; i < count; i++) {
+        LuaNode *first = &shape->nodes[keys[i]->hash & (size - 1)];
+        if (first->key == (uintptr_t)keys[i]) {
+            continue;
+        }
+        do {
+            spare--;
+        } while (spare->key_tag != TAG_NIL);
+        put_key(spare, keys[i]);
+        spare->next = first->next == 0 ? 0 : (int32_t)(first + first->next - spare);
+        first->next = (int32_t)(spare - first);
+    }
+}
+
+bool object_grow_array(LuaThread *thread, LuaTable *table, uint32_t size)
+{
+    uint32_t old_size = layout_array_size(table);
+    ASSERT(size > old_size);
+    LuaValue *array = resize(thread, table->array, old_size * sizeof *array, size * sizeof *array);
+    if (!array) {
+        return false;
+    }
+    for (uint32_t i = old_size; i < size; i++) {
+        array[i].tag = TAG_EMPTY;
+    }
+    table->array = array;
+    table->limit = size;
+    table->flags &= (uint8_t)~TABLE_LIMIT_IS_HINT;
+    return true;
+}
+
+LuaValue *object_append_cell(LuaThread *thread, LuaTable *table, int64_t key)
+{
+    uint32_t size = layout_array_size(table);
+    if (table->last_free || key != (int64_t)size + 1 || size >= LARGEST_ARRAY) {
+        return NULL;
+    }
+    for (uint32_t i = 0; i < size; i++) {
+        if (layout_is_nil(&table->array[i])) {
+            return NULL;
+        }
+    }
+    uint32_t grown = size == 0 ? 1 : 2U << (63 - clz64(size));
+    return object_grow_array(thread, table, grown) ? &table->array[size] : NULL;
+}
+
+LuaValue *object_find_integer(LuaTable *table, int64_t key)
+{
+    uint64_t index = (uint64_t)key - 1;
+    if (index < table->limit) {
+        return &table->array[index];
+    }
+    if (index < layout_array_size(table)) {
+        /* Lua moves its hint here too, and which border `#` finds among holes depends on it. */
+        table->limit = (uint32_t)key;
+        return &table->array[index];
+    }
+    return (LuaValue *)layout_find_node(table, TAG_INTEGER, (uint64_t)key);
+}
+
+int64_t object_table_length(LuaThread *thread, LuaTable *table)
+{
+    LuaValue stack = {.table = table, .tag = TAG_TABLE};
+    LuaValue *top = thread->top;
+    thread->top = &stack + 1;
+    lua_Unsigned length = lua_rawlen((lua_State *)thread, -1);
+    thread->top = top;
+    return (int64_t)length;
+}
+
+static LuaUpvalue *open_upvalue(LuaThread *thread, LuaValue *value)
+{
+    LuaUpvalue **link = &thread->open_upvalues;
+    while (*link && (*link)->value > value) {
+        link = &(*link)->open.next;
+    }
+    LuaUpvalue *lower = *link;
+    if (lower && lower->value == value) {
+        return lower;
+    }
+    LuaUpvalue *upvalue = new_object(thread, TAG_UPVALUE, sizeof *upvalue);
+    if (!upvalue) {
+        return NULL;
+    }
+    upvalue->padding = 0;
+    upvalue->value = value;
+    upvalue->open.next = lower;
+    upvalue->open.link = link;
+    if (lower) {
+        lower->open.link = &upvalue->open.next;
+    }
+    *link = upvalue;
+    return upvalue;
+}
+
+LuaClosure *object_new_closure(LuaThread *thread, const LuaProto *proto, LuaValue *parent)
+{
+    size_t count = (size_t)proto->capture_count;
+    LuaClosure *closure =
+        new_object(thread, TAG_LUA_CLOSURE, sizeof *closure + count * sizeof(LuaUpvalue *));
+    if (!closure) {
+        return NULL;
+    }
+    closure->upvalue_count = (uint8_t)count;
+    closure->proto = (LuaProto *)proto;
+    bool is_whole = true;
+    for (size_t i = 0; i < count; i++) {
+        LuaCapture capture = proto->captures[i];
+        closure->upvalues[i] = capture.is_register
+                                   ? open_upvalue(thread, parent + 1 + capture.index)
+                                   : parent->closure->upvalues[capture.index];
+        is_whole &= closure->upvalues[i] != NULL;
+    }
+    return is_whole ? closure : NULL;
+}
+
+void object_close_upvalues(LuaThread *thread, LuaValue *level)
+{
+    ASSERT(thread->to_close < level);
+    /* Lua's own closing has the collector's barriers. It also clears the cell. */
+    LuaValue kept = *level;
+    lua_closeslot((lua_State *)thread, (int)(level - thread->call->function));
+    layout_copy(level, &kept);
+}
+
+bool object_reserve_call(LuaThread *thread)
+{
+    if (thread->call->next) {
+        return true;
+    }
+    LuaCall *call = resize(thread, NULL, 0, sizeof *call);
+    if (!call) {
+        return false;
+    }
+    *call = (LuaCall){.previous = thread->call};
+    thread->call->next = call;
+    thread->call_count++;
+    return true;
+}

@@ -1,0 +1,50 @@
+/* Makes and grows Lua's objects in place. These never raise and never run the collector, so
+ * compiled code can call them while its values are in the processor's registers. Those that
+ * allocate fail, leaving the heap sound, when memory is short. The caller sees to the collector. */
+#ifndef SCRIPT_INTERNALS_OBJECTS_H
+#define SCRIPT_INTERNALS_OBJECTS_H
+
+#include "script/internals/layout.h"
+
+static inline bool object_collector_is_due(const LuaThread *thread)
+{
+    return thread->heap->debt > 0;
+}
+
+/* Whether storing the value in that object would need the collector's barrier. */
+static inline bool object_needs_barrier(const void *holder, const LuaValue *value)
+{
+    return (((const LuaObject *)holder)->color & COLOR_BLACK) && (value->tag & TAG_COLLECTABLE) &&
+           (value->object->color & COLOR_WHITES);
+}
+
+/* A table with the sizes and the keys of `shape`, and no values. A shape with no keys has the nodes
+ * of any empty table. */
+LuaTable *object_new_table(LuaThread *thread, const LuaTable *shape);
+
+/* Fills zeroed nodes, of which `shape` says how many there are, with distinct short strings. */
+void object_lay_out_keys(LuaTable *shape, const LuaString *const *keys, uint32_t count);
+
+/* No key of the table's nodes may be an integer that the array would then cover. */
+bool object_grow_array(LuaThread *thread, LuaTable *table, uint32_t size);
+
+/* If the table is a list that fills its array, and `key` is the next, grows it as Lua would and
+ * returns the empty cell. Otherwise NULL. */
+LuaValue *object_append_cell(LuaThread *thread, LuaTable *table, int64_t key);
+
+/* The value under that key, which may be empty, or NULL. */
+LuaValue *object_find_integer(LuaTable *table, int64_t key);
+
+/* The `#` of a table with no metamethod for it. */
+int64_t object_table_length(LuaThread *thread, LuaTable *table);
+
+/* A closure as the function at `parent`, whose registers follow it, would make it. */
+LuaClosure *object_new_closure(LuaThread *thread, const LuaProto *proto, LuaValue *parent);
+
+/* Closes the upvalues from `level` up. No variable there may be waiting to be closed. */
+void object_close_upvalues(LuaThread *thread, LuaValue *level);
+
+/* Gives the running call a spare one to follow it, if it has none. */
+bool object_reserve_call(LuaThread *thread);
+
+#endif

@@ -1,0 +1,1 @@
+sources += files('code_space.c', 'encoder.c')
