@@ -90,6 +90,7 @@ endforeach
 # Each is a cmocka program, unit/NAME_test.c.
 foreach name : [
   'bytecode',
+  'changes',
   'completion',
   'entity_calls',
   'file_set',

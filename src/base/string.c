@@ -16,6 +16,7 @@ bool string_create(Memory *memory, const char *bytes, size_t length, String **ou
     }
     text->references = 1;
     text->length = length;
+    text->interned = NULL;
     memcpy(text->bytes, bytes, length);
     text->bytes[length] = '\0';
     *out = text;

@@ -7,7 +7,8 @@
 typedef struct String {
     size_t references;
     size_t length;
-    char bytes[]; /* A NUL follows them. */
+    const void *interned; /* Its twin among the scripts' short strings, or NULL. */
+    char bytes[];         /* A NUL follows them. */
 } String;
 
 /* False when memory ran out. */

@@ -7,7 +7,10 @@
 enum {
     CACHE_LINE = 64,
     SPARE_CELLS = 8, /* Past a column's capacity, so that a vector may start at its last row. */
+    CHUNK_SHIFT = 6, /* Writes are tracked for this power of two of rows at a time. */
 };
+
+typedef struct ChangeLog ChangeLog;
 
 typedef struct Column {
     void *cells; /* At the start of a cache line, so that vectors straddle none. */
@@ -15,7 +18,21 @@ typedef struct Column {
     TypeKind kind;
     uint32_t cell_size;
     void *allocation; /* The block that holds the cells. */
+    uint8_t *written; /* A byte for each chunk of rows, or NULL if unwatched. See changes.h. */
+    ChangeLog *log;
 } Column;
+
+static inline void column_note_rows(const Column *column, uint32_t first_row, uint32_t count)
+{
+    uint8_t *written = column->written;
+    if (!written || count == 0) {
+        return;
+    }
+    uint32_t last = (first_row + count - 1) >> CHUNK_SHIFT;
+    for (uint32_t chunk = first_row >> CHUNK_SHIFT; chunk <= last; chunk++) {
+        written[chunk] = 1;
+    }
+}
 
 static inline void *column_cell(const Column *column, uint32_t row)
 {

@@ -1,6 +1,7 @@
 sources += files(
   'aspect.c',
   'batch.c',
+  'changes.c',
   'clock.c',
   'entities.c',
   'events.c',

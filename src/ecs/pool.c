@@ -1,6 +1,8 @@
 /* Grows, copies and compacts a pool's rows. */
 #include "ecs/pool.h"
 
+#include "ecs/changes.h"
+
 #include <string.h>
 
 enum {
@@ -34,7 +36,8 @@ bool pool_init(Pool *pool, Memory *memory, const Schema *schema)
     pool->column_count = schema->record.count;
     for (uint32_t i = 0; i < pool->column_count; i++) {
         const Type *type = schema->record.fields[i].type;
-        pool->columns[i] = (Column){NULL, type, type->kind, cell_size(type->kind), NULL};
+        pool->columns[i] =
+            (Column){.type = type, .kind = type->kind, .cell_size = cell_size(type->kind)};
         pool->owns_memory |= kind_owns_memory(type->kind);
     }
     return true;
@@ -52,6 +55,7 @@ static void free_row_arrays(Pool *pool)
 {
     for (uint32_t i = 0; i < pool->column_count; i++) {
         mem_free(pool->columns[i].allocation);
+        changes_free(&pool->columns[i]);
     }
     mem_free(pool->columns);
     mem_free(pool->slots);
@@ -116,6 +120,16 @@ void *pool_move_column(const Pool *pool, Memory *memory, Column *column)
     return old;
 }
 
+static bool reserve_changes(const Pool *pool, Memory *memory, uint32_t rows)
+{
+    for (uint32_t i = 0; pool->watched && i < pool->column_count; i++) {
+        if (!changes_reserve(&pool->columns[i], memory, rows)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* After a failure some arrays are merely roomier. */
 static bool grow_rows(Pool *pool, Memory *memory, uint32_t rows)
 {
@@ -124,7 +138,8 @@ static bool grow_rows(Pool *pool, Memory *memory, uint32_t rows)
             return false;
         }
     }
-    if (!grow_array(pool, memory, &pool->slots, rows, sizeof(uint32_t)) ||
+    if (!reserve_changes(pool, memory, rows) ||
+        !grow_array(pool, memory, &pool->slots, rows, sizeof(uint32_t)) ||
         !grow_array(pool, memory, &pool->field_flags, rows, pool->column_count)) {
         return false;
     }
@@ -208,6 +223,7 @@ void pool_erase(Pool *pool, uint32_t slot)
     bitset_remove(&pool->present, slot);
     bitset_remove(&pool->added, slot);
     pool->count--;
+    pool_note_rows(pool, row, 1);
 }
 
 bool pool_copy_rows(Pool *pool, Memory *memory, const Pool *from)
@@ -235,6 +251,7 @@ bool pool_copy_rows(Pool *pool, Memory *memory, const Pool *from)
     pool->count = from->count;
     pool->rows = from->rows;
     pool->sorted_rows = from->sorted_rows;
+    pool_note_rows(pool, 0, pool->rows);
     return true;
 }
 
@@ -287,7 +304,8 @@ bool pool_compact(Pool *pool, Memory *memory)
     }
     Pool compacted;
     if (!pool_init(&compacted, memory, pool->schema) ||
-        !grow_rows(&compacted, memory, pool->count + pool->count / 2 + FIRST_CAPACITY)) {
+        !grow_rows(&compacted, memory, pool->count + pool->count / 2 + FIRST_CAPACITY) ||
+        !reserve_changes(pool, memory, compacted.capacity)) {
         free_row_arrays(&compacted);
         return false;
     }
@@ -301,6 +319,7 @@ bool pool_compact(Pool *pool, Memory *memory)
     swap_pointers(&pool->field_flags, &compacted.field_flags);
     pool->rows = pool->sorted_rows = compacted.rows;
     pool->capacity = compacted.capacity;
+    pool_note_rows(pool, 0, pool->rows);
     free_row_arrays(&compacted);
     return true;
 }

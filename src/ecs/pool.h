@@ -36,6 +36,7 @@ typedef struct Pool {
     uint32_t capacity;
     bool owns_memory;
     bool tracked; /* Some system's `added` or `removed` depends on it. */
+    bool watched; /* One of its columns is. */
     const Schema *schema;
 } Pool;
 
@@ -73,6 +74,14 @@ static inline Value pool_get(const Pool *pool, uint32_t slot, uint32_t field)
     return column_get(&pool->columns[field], pool_row(pool, slot));
 }
 
+/* Counts those rows as written, in every column that is watched. */
+static inline void pool_note_rows(const Pool *pool, uint32_t first_row, uint32_t count)
+{
+    for (uint32_t i = 0; pool->watched && i < pool->column_count; i++) {
+        column_note_rows(&pool->columns[i], first_row, count);
+    }
+}
+
 bool pool_init(Pool *pool, Memory *memory, const Schema *schema);
 void pool_free(Pool *pool);
 
@@ -97,6 +106,7 @@ static inline uint32_t pool_insert(Pool *pool, Memory *memory, uint32_t slot)
     }
     bitset_add(&pool->present, slot);
     pool->count++;
+    pool_note_rows(pool, entry - 1, 1);
     return entry - 1;
 }
 

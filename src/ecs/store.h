@@ -38,6 +38,7 @@ static inline void store_note_rows(Store *store, const Pool *pool, uint32_t fiel
 {
     (void)store;
     ASSERT(field < pool->column_count && first_row + count <= pool->rows);
+    column_note_rows(&pool->columns[field], first_row, count);
 }
 
 /* For one cell that the caller changes in place, such as a list, a map or a record. */

@@ -95,7 +95,11 @@ void vm_collect_if_near_limit(lua_State *lua)
     if (memory->limit == 0 || memory->used < memory->limit / 2) {
         vm->collect_above = 0;
     } else if (memory->used > vm->collect_above) {
-        lua_gc(lua, LUA_GCCOLLECT);
+        /* Each collection frees containers, which may have been all that held others. */
+        anchors_sweep(vm);
+        do {
+            lua_gc(lua, LUA_GCCOLLECT);
+        } while (anchors_sweep(vm));
         /* Halving the room each time keeps the number of collections small. */
         size_t room = memory->used < memory->limit ? memory->limit - memory->used : 0;
         vm->collect_above = memory->used + room / 2 + memory->limit / 256;
@@ -196,6 +200,7 @@ static int open_state(lua_State *lua)
     intrinsics_open(lua);
     deterministic_open(lua);
     handle_open(lua);
+    anchors_open(lua);
     proxy_open(lua);
     aspect_api_open(lua);
     world_api_open(lua);
@@ -250,6 +255,7 @@ void vm_free(Vm *vm)
         return;
     }
     proxy_release_all(vm);
+    anchors_free(vm);
     identity_release(vm->departed_identity);
     systems_free_kernels(vm);
     if (vm->lua) {

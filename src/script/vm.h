@@ -4,6 +4,7 @@
 #ifndef SCRIPT_VM_H
 #define SCRIPT_VM_H
 
+#include "script/api/anchors.h"
 #include "script/api/names.h"
 #include "script/chunks.h"
 #include "script/heap.h"
@@ -33,10 +34,12 @@ struct Vm {
     const void *world_object;
     KeyTable entity_keys;
     KeyTable world_keys;
+    TypeNameTable type_names;
     ARRAY(Chunk) chunks;
     FileSet own_files; /* A console's, which aren't the scene's to watch. */
     SpecList specs;
     ContainerProxy *proxies;
+    const void *proxy_metatable;
     Random draw_random;
     const ScriptSystem *system; /* Whose turn it is, and with which entity, for messages. */
     Entity subject;
@@ -54,6 +57,7 @@ struct Vm {
     ARRAY(Value) staged;
     Matches matches;
     Arena call_arena; /* For the module function that is running. */
+    Anchors anchors;
 };
 
 static inline Vm *vm_of(lua_State *lua)

@@ -11,6 +11,7 @@ struct Container {
     uint32_t capacity;
     Value *items;
     String **keys; /* A map's, in byte order. */
+    void *proxy;   /* The scripts' own for it, or NULL. See script/api/anchors.h. */
 };
 
 /* An empty container with room for `capacity` items, or NULL. */

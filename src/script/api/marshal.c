@@ -15,6 +15,38 @@
 #include <stdlib.h>
 #include <string.h>
 
+void marshal_push_string(lua_State *lua, String *text)
+{
+    Vm *vm = vm_of(lua);
+    LuaThread *thread = layout_thread(lua);
+    bool is_remembered = vm->anchors.table && text;
+    if (is_remembered && text->interned) {
+        layout_copy(thread->top++,
+                    &(LuaValue){.string = (LuaString *)text->interned, .tag = TAG_SHORT_STRING});
+        return;
+    }
+    lua_pushlstring(lua, string_bytes(text), string_length(text));
+    if (is_remembered && thread->top[-1].tag == TAG_SHORT_STRING) {
+        anchors_add_string(vm, text, thread->top[-1].string);
+    }
+}
+
+static const LuaValue *cell_at(const Vm *vm, int index)
+{
+    const LuaThread *thread = layout_thread(vm->lua);
+    return index > 0 ? thread->call->function + index : thread->top + index;
+}
+
+bool marshal_share_string(Vm *vm, int index, String **out)
+{
+    if (vm->knows_layout) {
+        return anchors_share_string(vm, cell_at(vm, index), out);
+    }
+    size_t length;
+    const char *bytes = lua_tolstring(vm->lua, index, &length);
+    return string_create(vm->config->memory, bytes, length, out);
+}
+
 void marshal_to_lua(lua_State *lua, const Type *type, Value value, const ProxyOrigin *origin)
 {
     char scratch[SCALAR_TEXT_SIZE];
@@ -28,10 +60,11 @@ void marshal_to_lua(lua_State *lua, const Type *type, Value value, const ProxyOr
     } else if (type->kind == KIND_ENTITY) {
         handle_push_entity(lua, store_alive(vm_of(lua)->store, value.entity) ? value.entity : 0);
     } else if (kind_is_container(type->kind)) {
-        proxy_push_empty(lua, type, origin)->container = value.container;
-        value_retain(type, value);
+        proxy_push(lua, type, value.container, origin);
     } else if (type->kind == KIND_PREFAB && !value.text) {
         lua_pushnil(lua);
+    } else if (kind_is_text(type->kind)) {
+        marshal_push_string(lua, value.text);
     } else {
         const char *text = scalar_format(type, value, scratch, &length);
         lua_pushlstring(lua, text, length);
@@ -111,8 +144,7 @@ static bool string_from_lua(Vm *vm, int index, const Type *type, const FieldPath
         return fail_unknown_name(vm, &name, field_path);
     }
     if (status == NAME_OUT_OF_MEMORY ||
-        (kind_is_text(type->kind) &&
-         !string_create(vm->config->memory, text, length, &out->text))) {
+        (kind_is_text(type->kind) && !marshal_share_string(vm, index, &out->text))) {
         return error_fail_out_of_memory(vm);
     }
     return true;
@@ -182,8 +214,7 @@ static bool entry_from_lua(Vm *vm, const Type *type, const ConvertOptions *optio
     String *key;
     uint32_t at;
     container_find_key(map, name, length, &at);
-    if (!string_create(vm->config->memory, name, length, &key) ||
-        !container_insert(map, at, key, item)) {
+    if (!marshal_share_string(vm, -2, &key) || !container_insert(map, at, key, item)) {
         string_release(key);
         value_release(type->of, item);
         return error_fail_out_of_memory(vm);

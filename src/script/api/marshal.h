@@ -8,6 +8,11 @@
 /* `origin` matters only for a container, which is pushed as a proxy. */
 void marshal_to_lua(lua_State *lua, const Type *type, Value value, const ProxyOrigin *origin);
 
+void marshal_push_string(lua_State *lua, String *text);
+
+/* A new reference to a String like the Lua string. False when memory ran out. Never raises. */
+bool marshal_share_string(Vm *vm, int index, String **out);
+
 typedef struct ConvertOptions {
     bool checks_range;
     const LinkResolver *resolver; /* For the defaults of what is left out. */

@@ -1,6 +1,8 @@
 sources += files(
+  'anchors.c',
   'aspects.c',
   'direct_calls.c',
+  'direct_values.c',
   'entity.c',
   'handles.c',
   'handles_fast.c',
@@ -10,5 +12,6 @@ sources += files(
   'prefabs_and_systems.c',
   'proxies.c',
   'requests.c',
+  'type_names.c',
   'world.c',
 )

@@ -109,6 +109,7 @@ void api_names_bind(lua_State *lua)
     vm->component_numbers = numbers;
     bind_schemas(lua, SCHEMA_COMPONENT, &vm->entity_keys, ENTITY_API);
     bind_schemas(lua, SCHEMA_RESOURCE, &vm->world_keys, WORLD_API);
+    api_names_bind_types(lua);
     module_calls_open(lua);
     vm->bound = true;
 }
@@ -149,6 +150,7 @@ void api_names_free(Vm *vm)
         }
         mem_free(vm->bindings[kind].items);
     }
+    api_names_free_types(vm);
     mem_free(vm->component_numbers);
     mem_free(vm->entity_keys.keys);
     mem_free(vm->world_keys.keys);

@@ -35,6 +35,17 @@ typedef struct KeyTable {
     uint32_t mask;
 } KeyTable;
 
+typedef struct TypeNames {
+    const Type *type;
+    const void **interned; /* An enum's values or a record's fields. NULL if one is too long. */
+} TypeNames;
+
+typedef struct TypeNameTable {
+    TypeNames *entries;
+    uint32_t mask;
+    uint32_t count;
+} TypeNameTable;
+
 /* A method or a property. A list of them ends with a NULL name. */
 typedef struct Api {
     const char *name;
@@ -42,9 +53,25 @@ typedef struct Api {
     lua_CFunction getter;
 } Api;
 
+static inline uint32_t api_names_hash(const void *address)
+{
+    return (uint32_t)((uintptr_t)address * 0x9e3779b97f4a7c15U >> 40);
+}
+
+/* An empty entry if the type isn't an enum or a record of the definition. */
+static inline const TypeNames *api_names_of_type(const TypeNameTable *table, const Type *type)
+{
+    for (uint32_t i = api_names_hash(type);; i++) {
+        const TypeNames *entry = &table->entries[i & table->mask];
+        if (entry->type == type || !entry->type) {
+            return entry;
+        }
+    }
+}
+
 static inline const Key *api_names_find_key(const KeyTable *table, const void *interned)
 {
-    for (uint32_t i = (uint32_t)((uintptr_t)interned * 0x9e3779b97f4a7c15U >> 40);; i++) {
+    for (uint32_t i = api_names_hash(interned);; i++) {
         const Key *key = &table->keys[i & table->mask];
         if (key->interned == interned || !key->interned) {
             return key;
@@ -73,6 +100,14 @@ static inline uint32_t api_names_number(const KeyTable *table, lua_State *lua, i
 void api_names_bind(lua_State *lua);
 void api_names_unbind(Vm *vm);
 void api_names_free(Vm *vm);
+
+/* In type_names.c. */
+void api_names_bind_types(lua_State *lua);
+void api_names_free_types(Vm *vm);
+
+/* The anchored names of an enum of the definition, in order, or NULL if one is too long to be
+ * interned. Never allocates or raises. */
+const void *const *api_names_enum_strings(const Vm *vm, const Type *type);
 
 /* The type that the string at `index` names. */
 const Schema *api_names_check_schema(lua_State *lua, int index, SchemaKind kind, const char *what);

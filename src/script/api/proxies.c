@@ -3,6 +3,7 @@
 #include "script/api/proxies.h"
 
 #include "instance/link_scope.h"
+#include "script/api/direct_values.h"
 #include "script/api/handles.h"
 #include "script/api/marshal.h"
 #include "script/arguments.h"
@@ -28,12 +29,16 @@ typedef struct Edit {
 } Edit;
 
 static const char PROXY_METATABLE = 0;
+static const Column UNWATCHED = {0};
 
 ContainerProxy *proxy_push_empty(lua_State *lua, const Type *type, const ProxyOrigin *origin)
 {
     Vm *vm = vm_of(lua);
     ContainerProxy *proxy = lua_newuserdatauv(lua, sizeof *proxy, 0);
-    *proxy = (ContainerProxy){type, NULL, *origin, vm->proxies, &vm->proxies};
+    *proxy = (ContainerProxy){type, NULL, &UNWATCHED, *origin, vm->proxies, &vm->proxies};
+    if (origin->owner != 0) {
+        proxy->column = &handle_binding(vm, origin->owner)->columns[origin->field];
+    }
     if (proxy->next) {
         proxy->next->link = &proxy->next;
     }
@@ -43,15 +48,35 @@ ContainerProxy *proxy_push_empty(lua_State *lua, const Type *type, const ProxyOr
     return proxy;
 }
 
+void proxy_push(lua_State *lua, const Type *type, Container *container, const ProxyOrigin *origin)
+{
+    Vm *vm = vm_of(lua);
+    LuaThread *thread = layout_thread(lua);
+    if (vm->anchors.table && container->proxy) {
+        layout_copy(thread->top++,
+                    &(LuaValue){.userdata = proxy_userdata(container->proxy), .tag = TAG_USERDATA});
+        return;
+    }
+    ContainerProxy *proxy = proxy_push_empty(lua, type, origin);
+    proxy->container = container;
+    container->references++;
+    if (vm->anchors.table) {
+        anchors_add_proxy(vm, proxy_userdata(proxy));
+    }
+}
+
 static void release(ContainerProxy *proxy)
 {
+    if (proxy->container && proxy->container->proxy == proxy) {
+        proxy->container->proxy = NULL;
+    }
     if (proxy->type) {
         value_release(proxy->type, (Value){.container = proxy->container});
         *proxy->link = proxy->next;
         if (proxy->next) {
             proxy->next->link = proxy->link;
         }
-        *proxy = (ContainerProxy){0};
+        *proxy = (ContainerProxy){.column = &UNWATCHED};
     }
 }
 
@@ -174,20 +199,6 @@ static Value check_item(lua_State *lua, const ContainerProxy *proxy, uint32_t at
     return item;
 }
 
-/* A proxy may outlive its owner, and then changes only a container that the world has let go. */
-static void note_write(const Vm *vm, const ProxyOrigin *origin)
-{
-    if (origin->owner == 0) {
-        return;
-    }
-    const SchemaBinding *binding = handle_binding(vm, origin->owner);
-    if (handle_is_present(vm, binding, origin->owner)) {
-        uint32_t slot = entity_slot(origin->owner);
-        store_note_write(vm->store, binding->pool, origin->field, slot,
-                         pool_row(binding->pool, slot));
-    }
-}
-
 /* Every change to a container is made here, so that the store learns of each. Takes over the edit's
  * key and item, even if it raises. */
 static void apply_edit(lua_State *lua, const ContainerProxy *proxy, Edit edit)
@@ -215,16 +226,14 @@ static void apply_edit(lua_State *lua, const ContainerProxy *proxy, Edit edit)
         }
         break;
     }
-    note_write(vm_of(lua), &proxy->origin);
+    direct_note_edit(vm_of(lua), proxy);
 }
 
 static void insert_item(lua_State *lua, const ContainerProxy *proxy, uint32_t at, int index)
 {
     Edit edit = {.kind = EDIT_INSERT, .at = at, .item = check_item(lua, proxy, at, index)};
     if (proxy->type->kind == KIND_MAP) {
-        size_t length;
-        const char *name = lua_tolstring(lua, 2, &length);
-        if (!string_create(vm_of(lua)->config->memory, name, length, &edit.key)) {
+        if (!marshal_share_string(vm_of(lua), 2, &edit.key)) {
             value_release(proxy->type->of, edit.item);
             error_raise_out_of_memory(lua);
         }
@@ -338,8 +347,7 @@ static int next_item(lua_State *lua)
     if (proxy->type->kind == KIND_LIST) {
         lua_pushinteger(lua, at + 1);
     } else if (proxy->type->kind == KIND_MAP) {
-        lua_pushlstring(lua, string_bytes(proxy->container->keys[at]),
-                        string_length(proxy->container->keys[at]));
+        marshal_push_string(lua, proxy->container->keys[at]);
     } else {
         lua_pushstring(lua, proxy->type->fields[at].name);
     }
@@ -378,5 +386,6 @@ void proxy_open(lua_State *lua)
                                          {"__eq", proxies_equal},  {"__tostring", proxy_to_string},
                                          {"__gc", collect},        {NULL, NULL}};
     vm_new_metatable(lua, "container", functions);
+    vm_of(lua)->proxy_metatable = lua_topointer(lua, -1);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &PROXY_METATABLE);
 }

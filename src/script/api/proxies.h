@@ -16,12 +16,26 @@ typedef struct ProxyOrigin {
 struct ContainerProxy {
     const Type *type; /* NULL once the world that it was in is gone. */
     Container *container;
+    const Column *column; /* The owner's, or else one that no one watches. */
     ProxyOrigin origin;
     ContainerProxy *next;
     ContainerProxy **link;
 };
 
+static inline ContainerProxy *proxy_of(LuaUserdata *userdata)
+{
+    return (ContainerProxy *)userdata->bytes;
+}
+
+static inline LuaUserdata *proxy_userdata(ContainerProxy *proxy)
+{
+    return (LuaUserdata *)((char *)proxy - offsetof(LuaUserdata, bytes));
+}
+
 void proxy_open(lua_State *lua);
+
+/* Scripts get the same one for a container each time. A console gets a new one. */
+void proxy_push(lua_State *lua, const Type *type, Container *container, const ProxyOrigin *origin);
 
 /* Pushes a proxy that has no container yet, so that one made afterwards can't be lost. */
 ContainerProxy *proxy_push_empty(lua_State *lua, const Type *type, const ProxyOrigin *origin);

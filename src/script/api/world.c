@@ -108,19 +108,10 @@ static int world_count(lua_State *lua)
     return 1;
 }
 
-/* Lua owns all of a loop, so leaving one early needs no clean-up. The aspect's steps follow the
- * words. */
-typedef struct Loop {
-    Cursor cursor;
-    int64_t tick;
-    uint32_t epoch;
-    MatchWord words[];
-} Loop;
-
-static int next_match(lua_State *lua)
+int world_api_next_match(lua_State *lua)
 {
     const Vm *vm = vm_of(lua);
-    Loop *loop = lua_touserdata(lua, lua_upvalueindex(1));
+    MatchLoop *loop = lua_touserdata(lua, lua_upvalueindex(1));
     /* Slots are taken again between ticks, so the snapshot would come to name strangers. */
     if (loop->epoch != vm->epoch || loop->tick != vm->instance->ecs.clock.tick) {
         error_raise(lua,
@@ -138,7 +129,7 @@ static int world_each(lua_State *lua)
     Aspect aspect = check_sole_aspect(lua, "each");
     error_check_memory(lua, query_snapshot(&world->store, aspect, NULL, &vm->matches));
     uint32_t count = vm->matches.count;
-    Loop *loop = lua_newuserdatauv(
+    MatchLoop *loop = lua_newuserdatauv(
         lua, sizeof *loop + count * sizeof(MatchWord) + aspect.count * sizeof(AspectStep), 0);
     if (count > 0) {
         memcpy(loop->words, vm->matches.items, count * sizeof(MatchWord));
@@ -147,7 +138,7 @@ static int world_each(lua_State *lua)
     loop->cursor = cursor_over(&world->store, aspect, loop->words, count);
     loop->tick = world->clock.tick;
     loop->epoch = vm->epoch;
-    lua_pushcclosure(lua, next_match, 1);
+    lua_pushcclosure(lua, world_api_next_match, 1);
     return 1;
 }
 

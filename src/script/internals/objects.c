@@ -127,6 +127,20 @@ LuaValue *object_append_cell(LuaThread *thread, LuaTable *table, int64_t key)
     return object_grow_array(thread, table, grown) ? &table->array[size] : NULL;
 }
 
+void object_set_item(LuaThread *thread, LuaTable *table, uint32_t index, const LuaValue *value)
+{
+    ASSERT(index < table->limit);
+    if (!object_needs_barrier(table, value)) {
+        layout_copy(&table->array[index], value);
+        return;
+    }
+    LuaValue stack[] = {{.table = table, .tag = TAG_TABLE}, *value};
+    LuaValue *top = thread->top;
+    thread->top = stack + COUNT_OF(stack);
+    lua_rawseti((lua_State *)thread, -2, (lua_Integer)index + 1);
+    thread->top = top;
+}
+
 LuaValue *object_find_integer(LuaTable *table, int64_t key)
 {
     uint64_t index = (uint64_t)key - 1;

@@ -32,6 +32,9 @@ bool object_grow_array(LuaThread *thread, LuaTable *table, uint32_t size);
  * returns the empty cell. Otherwise NULL. */
 LuaValue *object_append_cell(LuaThread *thread, LuaTable *table, int64_t key);
 
+/* Stores into the array's cell at `index`, which counts from zero, with the collector's barrier. */
+void object_set_item(LuaThread *thread, LuaTable *table, uint32_t index, const LuaValue *value);
+
 /* The value under that key, which may be empty, or NULL. */
 LuaValue *object_find_integer(LuaTable *table, int64_t key);
 

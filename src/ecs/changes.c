@@ -1,0 +1,136 @@
+#include "ecs/changes.h"
+
+#include <string.h>
+
+enum {
+    CHUNK_ROWS = 1 << CHUNK_SHIFT,
+    GROUP_CHUNKS = 64,
+    GROUP_ROWS = GROUP_CHUNKS * CHUNK_ROWS,
+};
+
+/* Both folding and walking pass over a whole group at a glance. */
+typedef struct GroupStamps {
+    uint64_t latest;
+    uint64_t chunks[GROUP_CHUNKS];
+} GroupStamps;
+
+struct ChangeLog {
+    uint64_t version; /* That of the last fold that found a write. */
+    GroupStamps *groups;
+    uint32_t group_count;
+};
+
+static uint32_t groups_for(uint32_t rows)
+{
+    return (rows + GROUP_ROWS - 1) / GROUP_ROWS;
+}
+
+bool changes_reserve(Column *column, Memory *memory, uint32_t rows)
+{
+    ChangeLog *log = column->log;
+    uint32_t needed = rows / GROUP_ROWS + 1;
+    if (!log || needed <= log->group_count) {
+        return true;
+    }
+    GroupStamps *groups = mem_resize(memory, log->groups, needed * sizeof *groups);
+    if (!groups) {
+        return false;
+    }
+    log->groups = groups;
+    uint8_t *written = mem_resize(memory, column->written, (size_t)needed * GROUP_CHUNKS);
+    if (!written) {
+        return false;
+    }
+    size_t added = needed - log->group_count;
+    memset(groups + log->group_count, 0, added * sizeof *groups);
+    memset(written + (size_t)log->group_count * GROUP_CHUNKS, 0, added * GROUP_CHUNKS);
+    column->written = written;
+    log->group_count = needed;
+    return true;
+}
+
+void changes_free(Column *column)
+{
+    if (column->log) {
+        mem_free(column->log->groups);
+    }
+    mem_free(column->log);
+    mem_free(column->written);
+    column->log = NULL;
+    column->written = NULL;
+}
+
+bool changes_watch(Pool *pool, Memory *memory, uint32_t field)
+{
+    ASSERT(field < pool->column_count);
+    Column *column = &pool->columns[field];
+    if (column->log) {
+        return true;
+    }
+    column->log = mem_zeroed(memory, 1, sizeof(ChangeLog));
+    if (!column->log || !changes_reserve(column, memory, pool->capacity)) {
+        changes_free(column);
+        return false;
+    }
+    column_note_rows(column, 0, pool->rows);
+    pool->watched = true;
+    return true;
+}
+
+static bool group_is_written(const uint8_t *written)
+{
+    uint64_t words[GROUP_CHUNKS / sizeof(uint64_t)];
+    memcpy(words, written, sizeof words);
+    return (words[0] | words[1] | words[2] | words[3] | words[4] | words[5] | words[6] |
+            words[7]) != 0;
+}
+
+static void fold(const Column *column, uint32_t rows)
+{
+    ChangeLog *log = column->log;
+    uint64_t version = log->version + 1;
+    uint8_t *written = column->written;
+    for (uint32_t i = 0, count = groups_for(rows); i < count; i++, written += GROUP_CHUNKS) {
+        if (!group_is_written(written)) {
+            continue;
+        }
+        GroupStamps *group = &log->groups[i];
+        for (uint32_t chunk = 0; chunk < GROUP_CHUNKS; chunk++) {
+            if (written[chunk]) {
+                group->chunks[chunk] = version;
+            }
+        }
+        memset(written, 0, GROUP_CHUNKS);
+        log->version = group->latest = version;
+    }
+}
+
+ChangeScan changes_since(const Pool *pool, uint32_t field, uint64_t *seen)
+{
+    const Column *column = &pool->columns[field];
+    ASSERT(field < pool->column_count && column->log && *seen <= column->log->version);
+    fold(column, pool->rows);
+    ChangeScan scan = {.log = column->log, .since = *seen};
+    if (*seen != column->log->version) {
+        scan.rows = pool->rows;
+    }
+    *seen = column->log->version;
+    return scan;
+}
+
+bool changes_next(ChangeScan *scan)
+{
+    while (scan->chunk * CHUNK_ROWS < scan->rows) {
+        uint32_t chunk = scan->chunk++;
+        const GroupStamps *group = &scan->log->groups[chunk / GROUP_CHUNKS];
+        if (group->latest <= scan->since) {
+            scan->chunk = (chunk | (GROUP_CHUNKS - 1)) + 1;
+        } else if (group->chunks[chunk % GROUP_CHUNKS] > scan->since) {
+            uint32_t end = scan->chunk * CHUNK_ROWS;
+            scan->first_row = chunk * CHUNK_ROWS;
+            scan->end_row = end < scan->rows ? end : scan->rows;
+            return true;
+        }
+    }
+    return false;
+}
