@@ -110,6 +110,11 @@ foreach name : [
   test(name, program, env: test_environment, depends: tessera, timeout: 300)
 endforeach
 
+# Elsewhere, objdump doesn't know these instructions.
+if host_machine.cpu_family() == 'x86_64'
+  test('encoder', executable('encoder_test', 'unit/encoder_test.c', dependencies: support_dep), timeout: 300)
+endif
+
 threads_test = executable('threads_test', 'unit/threads_test.c', dependencies: [support_dep, dependency('threads')])
 test('threads', threads_test, timeout: 300)
 

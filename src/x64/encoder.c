@@ -1,9 +1,10 @@
 #include "x64/encoder.h"
 
+#include "x64/bytes.h"
+
 #include <string.h>
 
 enum {
-    LONGEST_INSTRUCTION = 15,
     REX = 0x40,
     REX_WIDE = 8,
     OPERAND_SIZE_PREFIX = 0x66,
@@ -23,47 +24,6 @@ static const Encoding ENCODINGS[] = {
     X64_INSTRUCTIONS(X64_ENCODING)
 #undef X64_ENCODING
 };
-
-/* One instruction, as it is put together. */
-typedef struct Bytes {
-    uint8_t items[LONGEST_INSTRUCTION];
-    size_t count;
-} Bytes;
-
-/* The lowest `size` bytes, the least significant first. */
-static void put(Bytes *bytes, uint64_t value, size_t size)
-{
-    for (size_t i = 0; i < size; i++) {
-        bytes->items[bytes->count++] = (uint8_t)(value >> 8 * i);
-    }
-}
-
-static void append(Assembler *assembler, const Bytes *bytes)
-{
-    buffer_append(&assembler->code, (const char *)bytes->items, bytes->count);
-}
-
-static void put_operands(Bytes *bytes, unsigned reg, X64Operand operand)
-{
-    unsigned base = operand.base & 7U;
-    if (!operand.is_memory) {
-        put(bytes, 0xc0 | (reg & 7) << 3 | base, 1);
-        return;
-    }
-    /* With no offset, rbp and r13 would mean another kind of address. So would rsp and r12 with no
-     * index byte. */
-    unsigned mode = operand.offset == (int8_t)operand.offset ? 1 : 2;
-    if (operand.offset == 0 && base != RBP) {
-        mode = 0;
-    }
-    bool has_index_byte = operand.index != NO_INDEX || base == RSP;
-    put(bytes, mode << 6 | (reg & 7) << 3 | (has_index_byte ? RSP : base), 1);
-    if (has_index_byte) {
-        unsigned index = operand.index == NO_INDEX ? RSP : (unsigned)operand.index & 7;
-        put(bytes, (unsigned)ctz64(operand.scale) << 6 | index << 3 | base, 1);
-    }
-    put(bytes, (uint32_t)operand.offset, mode == 2 ? 4 : mode);
-}
 
 static Bytes encode(Encoding encoding, unsigned size, unsigned reg, X64Operand operand)
 {

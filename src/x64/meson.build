@@ -1,1 +1,1 @@
-sources += files('code_space.c', 'encoder.c')
+sources += files('code_space.c', 'encoder.c', 'vex.c')
