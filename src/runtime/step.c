@@ -1,4 +1,4 @@
-/* The public calls that load, step, save and evaluate. */
+/* The public calls that load, step, save and hash. */
 #include "os/clock.h"
 #include "runtime/recordings.h"
 #include "runtime/runtime.h"

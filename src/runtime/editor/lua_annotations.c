@@ -24,7 +24,14 @@ static void add_literal(Buffer *out, const char *text, bool first)
     for (const char *at = text; *at; at++) {
         plain &= (unsigned char)*at >= ' ';
     }
-    buffer_format(out, plain ? "%s\"%s\"" : "%s%s", first ? "" : "|", plain ? text : "string");
+    if (!first) {
+        buffer_add(out, "|");
+    }
+    if (plain) {
+        buffer_format(out, "\"%s\"", text);
+    } else {
+        buffer_add(out, "string");
+    }
 }
 
 static bool is_plain_name(const char *name)

@@ -29,9 +29,10 @@ static void add_origin(Buffer *out, SourceLoc place, const char *owner)
 {
     if (place.source->text && strcmp(place.source->path, "--set") == 0) {
         buffer_format(out, "--set %s\n", place.source->text);
+    } else if (owner) {
+        buffer_format(out, "%s:%u (%s)\n", place.source->path, place.line, owner);
     } else {
-        buffer_format(out, "%s:%u%s%s%s\n", place.source->path, place.line, owner ? " (" : "",
-                      owner ? owner : "", owner ? ")" : "");
+        buffer_format(out, "%s:%u\n", place.source->path, place.line);
     }
 }
 

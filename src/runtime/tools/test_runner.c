@@ -54,8 +54,11 @@ static void run_all(tess_world *world, const char *path, const TestList *tests,
 /* Its tests' names live in the state that listed them. */
 static Vm *list_tests(tess_world *world, Definition *nothing, const char *path, TestList *tests)
 {
-    replace_console(world, nothing ? vm_create_console(&world->vm_config, true) : NULL);
-    Vm *lister = world->console;
+    Vm *lister = NULL;
+    if (nothing) {
+        lister = vm_create_console(&world->vm_config, true);
+    }
+    replace_console(world, lister);
     if (!lister) {
         diag_out_of_memory(&world->diagnostics);
         return NULL;
