@@ -2,6 +2,7 @@
 #include "script/chunks.h"
 
 #include "base/bytes.h"
+#include "script/compiler/native/native.h"
 #include "script/errors.h"
 #include "script/vm.h"
 
@@ -51,6 +52,7 @@ void chunk_load(lua_State *lua, const Source *source)
     if (status != LUA_OK) {
         lua_error(lua);
     }
+    native_add_chunk(lua, true);
 }
 
 const char *chunk_calling_file(lua_State *lua)

@@ -25,6 +25,7 @@ typedef struct VmConfig {
     size_t lua_bytes;
     size_t script_bytes; /* The cap, for messages. */
     bool no_kernels;
+    struct NativeProbe *native_probe; /* NULL but in tests. */
     const struct LoopSet *loops;
     atomic_bool interrupted;
     bool was_interrupted; /* An interrupt has ended a script since this was last cleared. */

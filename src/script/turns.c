@@ -2,6 +2,7 @@
 #include "script/api/handles.h"
 #include "script/api/marshal.h"
 #include "script/api/names.h"
+#include "script/compiler/native/native.h"
 #include "script/compiler/vector/kernel_cache.h"
 #include "script/errors.h"
 #include "script/script_system.h"
@@ -22,14 +23,14 @@ static void call_first_times(lua_State *lua, ScriptSystem *system, SystemState *
     if (state->start == START_DUE) {
         state->start = START_FAILED;
         if (push_callback(lua, system, CALLBACK_START)) {
-            lua_call(lua, 0, 0);
+            native_call(lua, 0, 0);
         }
         state->start = START_DONE;
     }
     if (!system->is_loaded) {
         system->is_loaded = true;
         if (push_callback(lua, system, CALLBACK_LOADED)) {
-            lua_call(lua, 0, 0);
+            native_call(lua, 0, 0);
         }
     }
 }
@@ -68,7 +69,7 @@ static void call_membership(lua_State *lua, const ScriptSystem *system, Turn *tu
             identity_release(vm->departed_identity);
             vm->departed_identity = identity_retain(removal->identity);
             vm->departed = removal->entity;
-            lua_call(lua, 2, 0);
+            native_call(lua, 2, 0);
             vm->departed = 0;
         }
     }
@@ -76,7 +77,7 @@ static void call_membership(lua_State *lua, const ScriptSystem *system, Turn *tu
     while ((vm->subject = turn_next_added(turn)) != 0) {
         if (push_callback(lua, system, CALLBACK_ADDED)) {
             handle_push_entity(lua, vm->subject);
-            lua_call(lua, 1, 0);
+            native_call(lua, 1, 0);
         }
     }
 }
@@ -89,7 +90,7 @@ static void call_handlers(lua_State *lua, const ScriptSystem *system, Turn *turn
         handle_push_entity(lua, event->target);
         marshal_to_lua(lua, &event->schema->record, event->payload,
                        &(ProxyOrigin){.name = event->schema->name, .read_only = true});
-        lua_call(lua, 2, 0);
+        native_call(lua, 2, 0);
     }
     system->vm->subject = 0;
 }
@@ -105,7 +106,7 @@ static int take_turn(lua_State *lua)
     call_handlers(lua, system, turn);
     if (push_callback(lua, system, CALLBACK_UPDATE)) {
         lua_pushnumber(lua, turn->dt);
-        lua_call(lua, 1, 0);
+        native_call(lua, 1, 0);
     }
     if (push_callback(lua, system, CALLBACK_EACH)) {
         error_check_memory(lua, turn_begin_each(turn));
@@ -120,6 +121,7 @@ bool systems_protect(const ScriptSystem *system, lua_CFunction body, void *argum
     vm->system = system;
     vm->subject = 0;
     vm->drawing = system->spec.phase == PHASE_DRAW;
+    native_begin_turn(vm);
     bool succeeded = vm_protect(vm, body, argument);
     vm->system = NULL;
     vm->departed = 0;
@@ -150,7 +152,7 @@ static int warm_up(lua_State *lua)
     if (is_first && script->callbacks[CALLBACK_EACH] != LUA_REFNIL &&
         push_callback(lua, script, CALLBACK_UPDATE)) {
         lua_pushnumber(lua, 1 / script->vm->instance->ecs.clock.rate);
-        lua_call(lua, 1, 0);
+        native_call(lua, 1, 0);
     }
     return 0;
 }

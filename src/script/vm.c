@@ -6,6 +6,7 @@
 #include "script/api/names.h"
 #include "script/api/proxies.h"
 #include "script/api/world.h"
+#include "script/compiler/native/native.h"
 #include "script/compiler/vector/intrinsics.h"
 #include "script/console/console.h"
 #include "script/deterministic.h"
@@ -111,6 +112,9 @@ void vm_collect_if_near_limit(lua_State *lua)
 static void interrupt_hook(lua_State *lua, lua_Debug *event)
 {
     (void)event;
+    if (native_is_entering_vm(lua)) {
+        return;
+    }
     lua_sethook(lua, NULL, 0, 0);
     if (atomic_load(&vm_of(lua)->config->interrupted)) {
         vm_arm_interrupt(vm_of(lua));
@@ -209,6 +213,7 @@ static int open_state(lua_State *lua)
     } else {
         api_names_bind(lua);
     }
+    native_open(lua);
     return 0;
 }
 
@@ -261,6 +266,7 @@ void vm_free(Vm *vm)
     if (vm->lua) {
         lua_close(vm->lua);
     }
+    native_free(vm->native);
     api_names_free(vm);
     buffer_free(&vm->message);
     buffer_free(&vm->text);

@@ -20,10 +20,12 @@ struct Vm {
     lua_State *lua;
     VmConfig *config;
     Definition *definition;
-    Instance *instance;      /* NULL while top levels run. */
-    Store *store;            /* The same world's. */
-    Instance *next_instance; /* The one that the console is yet to bind to. */
-    bool knows_layout;       /* See script/internals/layout.h. */
+    Instance *instance;         /* NULL while top levels run. */
+    Store *store;               /* The same world's. */
+    Instance *next_instance;    /* The one that the console is yet to bind to. */
+    bool knows_layout;          /* See script/internals/layout.h. */
+    struct Native *native;      /* The compiler, */
+    const char *why_not_native; /* or else why there is none. */
     bool drawing;
     bool is_console;
     bool for_tests; /* A console with no globals of its own, and the functions for tests. */

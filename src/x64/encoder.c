@@ -117,6 +117,13 @@ void x64_push(Assembler *assembler, Gpr gpr)
     append(assembler, &bytes);
 }
 
+void x64_push_constant(Assembler *assembler, int32_t constant)
+{
+    Bytes bytes = {{0x68}, 1};
+    put(&bytes, (uint32_t)constant, 4);
+    append(assembler, &bytes);
+}
+
 void x64_pop(Assembler *assembler, Gpr gpr)
 {
     Bytes bytes = encode_short(0x58, gpr, false);

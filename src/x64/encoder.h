@@ -162,6 +162,7 @@ void x64_emit_byte(Assembler *assembler, uint8_t byte);
 void x64_move_constant(Assembler *assembler, Gpr to, uint64_t bits);
 
 void x64_push(Assembler *assembler, Gpr gpr);
+void x64_push_constant(Assembler *assembler, int32_t constant); /* Always five bytes. */
 void x64_pop(Assembler *assembler, Gpr gpr);
 void x64_return(Assembler *assembler);
 

@@ -1,2 +1,3 @@
 sources += files('bytecode.c', 'explain.c')
+subdir('native')
 subdir('vector')

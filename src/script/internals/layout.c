@@ -128,8 +128,10 @@ static bool array_is_known(lua_State *lua)
         lua_seti(lua, -2, i);
     }
     bool lacks_newindex = metatable->flags == TABLE_LACKS_NEWINDEX;
+    bool lacks_eq = !lua_compare(lua, -1, LUA_REGISTRYINDEX, LUA_OPEQ) &&
+                    metatable->flags == (TABLE_LACKS_NEWINDEX | TABLE_LACKS_EQ);
     /* Finding the length leaves it in `limit`, as a hint for the next time. */
-    return forgot && lacks_newindex && luaL_len(lua, -1) == PROBE_LENGTH &&
+    return forgot && lacks_newindex && lacks_eq && luaL_len(lua, -1) == PROBE_LENGTH &&
            (metatable->flags & TABLE_LACKS_LEN) && table->limit == PROBE_LENGTH &&
            layout_array_size(table) == PROBE_ARRAY && table->array[1].integer == -2 &&
            table->array[PROBE_LENGTH].tag == TAG_EMPTY;

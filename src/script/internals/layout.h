@@ -42,6 +42,7 @@ enum {
     /* A table's flags. The low ones each say that it is known to lack one metamethod. */
     TABLE_LACKS_NEWINDEX = 2,
     TABLE_LACKS_LEN = 16,
+    TABLE_LACKS_EQ = 32,
     TABLE_LIMIT_IS_HINT = 128, /* The array's size is `limit` rounded up to a power of two. */
 
     CALL_IS_C = 2,

@@ -2,6 +2,7 @@
 #include "script/compiler/vector/kernel_cache.h"
 
 #include "script/api/handles.h"
+#include "script/compiler/native/native.h"
 #include "script/compiler/vector/translation.h"
 #include "script/compiler/vector/uniforms.h"
 #include "script/vm.h"
@@ -121,9 +122,5 @@ void kernel_cache_visit(lua_State *lua, KernelSet *kernels, Turn *turn)
     } else if (eligible) {
         try_kernel(&visitor, kernels, turn);
     }
-    uint64_t visits = 0;
-    for (uint32_t slot; (slot = cursor_next(&turn->cursor)) != 0; visits++) {
-        visit(&visitor, slot);
-    }
-    turn->system->profile.visits += visits;
+    native_each(lua, visitor.function, &turn->cursor, turn->dt, &turn->system->profile.visits);
 }

@@ -1,0 +1,327 @@
+/* Calls. A Lua function is inlined if it can be, and otherwise called at its entry. A C function
+ * has code of its own, or a direct path, or else is called with all frames pushed. */
+#include "script/api/direct_calls.h"
+#include "script/compiler/native/slow_paths.h"
+#include "script/compiler/native/x64/entries.h"
+#include "script/compiler/native/x64/intrinsics.h"
+#include "script/compiler/native/x64/lower.h"
+#include "script/compiler/native/x64/upvalues.h"
+
+enum {
+    MOST_INLINED_TARGETS = 5,
+    MOST_COUNTED_ARGUMENTS = 64,
+};
+
+static bool is_tail_call(const Codegen *gen)
+{
+    return gen->in.opcode == BC_TAILCALL;
+}
+
+/* A count of COUNT_IN_THREAD says that the results are in the stack, as many as were wanted. */
+static void take_results(Codegen *gen, const Call *call, int count)
+{
+    int kept = call->wanted == LUA_MULTRET ? count : call->wanted;
+    for (int i = count < 0 ? 0 : count; i < kept; i++) {
+        if (count == COUNT_IN_THREAD) {
+            locals_forget(gen, call->function + (uint32_t)i);
+        } else {
+            locals_define_tag(gen, call->function + (uint32_t)i, TAG_NIL);
+        }
+    }
+    context_truncate(&gen->context, call->function + (uint32_t)(kept < 0 ? 0 : kept));
+    gen->context.top = TOP_UNUSED;
+    if (call->wanted == LUA_MULTRET) {
+        gen->context.top = count == COUNT_IN_THREAD ? TOP_IN_THREAD : (int)call->function + count;
+    }
+    if (call->is_metamethod && call->destination != NO_DESTINATION) {
+        locals_move(gen, (uint32_t)call->destination, locals_term(gen, call->function));
+    }
+}
+
+void lower_call_results(Codegen *gen, const Call *call, int count)
+{
+    take_results(gen, call, count);
+    gen->pc = call->pc;
+    control_go_to(gen, call->resume_pc);
+}
+
+static void call_slowly(Codegen *gen, const Call *call)
+{
+    Site *site = c_call_site(gen);
+    site->pc = call->pc;
+    site->call = *call;
+    c_call_slow(gen, C_FUNCTION(slow_call), site);
+    take_results(gen, call, COUNT_IN_THREAD);
+    /* It may have been `pcall`, which can't be allowed to outlast an interrupt. */
+    gen->pc = call->resume_pc;
+    codegen_check_interrupt(gen);
+    gen->pc = call->pc;
+    control_go_to(gen, call->resume_pc);
+}
+
+/* Pushes the calls of the inlined frames, and has the innermost point at the call. */
+static void push_frames(Codegen *gen, const Call *call)
+{
+    if (gen->context.frame->parent) {
+        Site *site = c_call_site(gen);
+        site->pc = call->pc;
+        c_call_helper(gen, C_FUNCTION(frame_push_all), site);
+        return;
+    }
+    emit(gen, X64_MOV, 8, RAX, MEMBER(THREAD, LuaThread, call));
+    emit_pointer(gen, RCX, codegen_proto(gen)->code + call->pc + 1);
+    emit(gen, X64_MOV_TO, 8, RCX, MEMBER(RAX, LuaCall, next_instruction));
+}
+
+static void pop_frames(Codegen *gen)
+{
+    const Frame *frame = gen->context.frame;
+    entry_pop_calls(gen, frame->depth);
+    if (frame->metamethod_depth > 0) {
+        emit_immediate(gen, X64_SUB_IMMEDIATE, 2, MEMBER(THREAD, LuaThread, c_calls),
+                       (int32_t)frame->metamethod_depth);
+    }
+}
+
+/* `function` is NULL if it isn't known. */
+static void call_entry(Codegen *gen, const Call *call, const Function *function)
+{
+    if (call->is_metamethod) {
+        call_slowly(gen, call);
+        return;
+    }
+    gen->context.top = TOP_UNUSED;
+    locals_flush_all(gen);
+    push_frames(gen, call);
+    int32_t distance = codegen_slot(call->function).offset;
+    emit(gen, X64_LEA, 8, BASE, x64_at(BASE, distance));
+    x64_move_constant(gen->assembler, RAX, (uint64_t)call->argument_count);
+    entry_go(gen, X64_CALL, function);
+    if (call->wanted == LUA_MULTRET) {
+        emit_registers(gen, X64_MOV, 4, RAX, RAX);
+        emit_immediate(gen, X64_SHL, 8, x64_register(RAX), 4);
+        emit_registers(gen, X64_ADD, 8, RAX, BASE);
+        emit(gen, X64_MOV_TO, 8, RAX, MEMBER(THREAD, LuaThread, top));
+    } else {
+        entry_fill_with_nils(gen, 0, (uint32_t)call->wanted);
+    }
+    emit(gen, X64_LEA, 8, BASE, x64_at(BASE, -distance));
+    pop_frames(gen);
+    c_call_forget(gen);
+    lower_call_results(gen, call, COUNT_IN_THREAD);
+}
+
+static void guard_room(Codegen *gen, const Frame *frame)
+{
+    uint32_t needed = frame_end(frame) + FRAME_SPARE;
+    if (needed > gen->context.room) {
+        emit(gen, X64_LEA, 8, RAX, codegen_slot(needed));
+        emit(gen, X64_CMP, 8, RAX, MEMBER(THREAD, LuaThread, stack_last));
+        codegen_retry(gen, IF_NOT_BELOW, TIER_HELPER);
+        gen->context.room = needed;
+    }
+}
+
+static void enter_frame(Codegen *gen, Frame *frame, int argument_count, bool may_loop)
+{
+    uint32_t parameter_count = frame->function->proto->parameter_count;
+    for (uint32_t i = (uint32_t)argument_count; i < parameter_count; i++) {
+        locals_define_tag(gen, frame_base(frame) + i, TAG_NIL);
+    }
+    context_truncate(&gen->context, frame_base(frame) + parameter_count);
+    gen->context.frame = frame;
+    gen->context.top = TOP_UNUSED;
+    control_arrive(gen, 0, may_loop);
+}
+
+/* The callee and its arguments take the place of the running function and its registers. */
+static void move_down(Codegen *gen, const Call *call)
+{
+    uint32_t to = gen->context.frame->call.function;
+    upvalue_close_from(gen, to + 1);
+    for (uint32_t i = 0; i <= (uint32_t)call->argument_count; i++) {
+        locals_move(gen, to + i, locals_term(gen, call->function + i));
+    }
+    context_truncate(&gen->context, to + 1 + (uint32_t)call->argument_count);
+}
+
+static void tail_call_from_outermost(Codegen *gen, const Call *call, const Function *function)
+{
+    Frame *frame = gen->context.frame;
+    if (function == frame->function && !function->proto->is_vararg && !frame->is_each) {
+        move_down(gen, call);
+        /* Lua finds the outermost function in the stack whenever an allocation fails. */
+        locals_flush(gen, 0);
+        enter_frame(gen, frame, call->argument_count, true);
+        return;
+    }
+    upvalue_close_from(gen, 1);
+    entry_hand_down(gen, call->function, (uint32_t)call->argument_count + 1);
+    x64_move_constant(gen->assembler, RAX, (uint64_t)call->argument_count);
+    entry_unwind(gen);
+    entry_go(gen, X64_JMP, function);
+    gen->is_open = false;
+}
+
+/* The function that the slot is expected to hold, if it is worth a guard, or NULL. */
+static Function *guard_function(Codegen *gen, uint32_t slot)
+{
+    Local *local = &gen->locals[slot];
+    const LuaClosure *closure = gen->expected[slot].closure;
+    Function *function = function_find(gen->native, closure->proto);
+    if (local->kind == LOCAL_FUNCTION) {
+        ASSERT(local->detail == function);
+    } else if (!function || gen->attempt.guesses >= MOST_INLINED_TARGETS) {
+        return NULL;
+    } else {
+        codegen_compare_bits(gen, MEMBER(locals_cache(gen, slot, RAX), LuaClosure, proto),
+                             (uintptr_t)closure->proto);
+        codegen_guess_again(gen, IF_NOT_EQUAL);
+        local->kind = LOCAL_FUNCTION;
+        local->detail = function;
+    }
+    function_prepare(gen->native, function, closure);
+    return function;
+}
+
+static void call_lua(Codegen *gen, const Call *call)
+{
+    Function *function = guard_function(gen, call->function);
+    Frame *frame = gen->context.frame;
+    bool is_tail = is_tail_call(gen);
+    if (is_tail && !frame->parent) {
+        tail_call_from_outermost(gen, call, function);
+        return;
+    }
+    /* A tail call from an inlined function is its caller's call, with another function. */
+    Frame *caller = is_tail ? frame->parent : frame;
+    Call made = is_tail ? frame->call : *call;
+    made.argument_count = call->argument_count;
+    Frame *inlined = NULL;
+    if (function && gen->attempt.tier == TIER_INLINE &&
+        frame_should_inline(caller, &made, function)) {
+        inlined = frame_inlined(&gen->native->arena, caller, &made, function);
+        guard_room(gen, inlined);
+    }
+    if (is_tail) {
+        move_down(gen, call);
+    }
+    if (inlined) {
+        enter_frame(gen, inlined, made.argument_count, is_tail);
+    } else {
+        gen->context.frame = caller;
+        gen->context.top = TOP_UNUSED;
+        call_entry(gen, &made, function);
+    }
+}
+
+static void call_directly(Codegen *gen, const Call *call, const DirectCall *direct)
+{
+    if (gen->locals[call->function].tag == TAG_C_FUNCTION) {
+        locals_guard_constant(gen, call->function);
+    } else if (!locals_is_constant(locals_term(gen, call->function))) {
+        codegen_compare_bits(gen,
+                             MEMBER(locals_cache(gen, call->function, RAX), LuaCClosure, function),
+                             C_FUNCTION(direct->function));
+        codegen_guess_again(gen, IF_NOT_EQUAL);
+    }
+    /* They die with the call, so their registers needn't be kept through it. */
+    for (uint32_t i = 0; i <= (uint32_t)call->argument_count; i++) {
+        locals_evict(gen, call->function + i);
+    }
+    emit(gen, X64_LEA, 8, RAX, codegen_slot(call->function));
+    x64_move_constant(gen->assembler, RDX, (uint64_t)call->argument_count);
+    c_call_helper(gen, C_FUNCTION(direct->direct), gen->native->vm);
+    emit_registers(gen, X64_TEST, 1, RAX, RAX);
+    codegen_retry(gen, IF_ZERO, TIER_SLOW);
+    context_truncate(&gen->context, call->function);
+    for (uint32_t i = 0; i < (uint32_t)direct->result_count; i++) {
+        locals_forget(gen, call->function + i);
+    }
+    if (direct->effects & DIRECT_CHANGES_STRUCTURE) {
+        context_forget_structure(&gen->context);
+    }
+    if (direct->effects & DIRECT_CHANGES_FIELDS) {
+        context_forget_fields(&gen->context);
+    }
+    gen->is_exact = false;
+    lower_call_results(gen, call, direct->result_count);
+}
+
+static void call_c(Codegen *gen, const Call *call)
+{
+    const LuaValue *callee = &gen->expected[call->function];
+    if (gen->attempt.tier == TIER_SLOW || gen->attempt.guesses >= MOST_GUESSES) {
+        call_slowly(gen, call);
+        return;
+    }
+    const BuiltIn *built_in = built_ins_with_value(&gen->native->built_ins, callee);
+    if (built_in && built_in->intrinsic != INTRINSIC_NONE) {
+        locals_guard_constant(gen, call->function);
+        if (intrinsic_call(gen, call, built_in->intrinsic)) {
+            return;
+        }
+    }
+    const DirectCall *direct = direct_call_find(
+        callee->tag == TAG_C_FUNCTION ? callee->c_function : callee->c_closure->function);
+    if (direct && !((direct->effects & DIRECT_RESULTS_VARY) && call->wanted == LUA_MULTRET)) {
+        call_directly(gen, call, direct);
+    } else {
+        call_slowly(gen, call);
+    }
+}
+
+void lower_call_of(Codegen *gen, const Call *call)
+{
+    if (!locals_see(gen, call->function)) {
+        return;
+    }
+    uint8_t tag = gen->locals[call->function].tag;
+    if (tag == TAG_C_FUNCTION || tag == TAG_C_CLOSURE) {
+        /* As a tail call, it is followed by a return of all its results. */
+        call_c(gen, call);
+    } else if (tag == TAG_LUA_CLOSURE && call->argument_count != COUNT_IN_THREAD) {
+        call_lua(gen, call);
+    } else if (is_tail_call(gen)) {
+        codegen_exit_to_vm(gen, ALWAYS);
+    } else {
+        call_slowly(gen, call);
+    }
+}
+
+/* Guards that the last call gave as many results as it has now. False if it ended the block. */
+static bool count_results(Codegen *gen, uint32_t function)
+{
+    if (gen->expected_top == TOP_UNUSED) {
+        codegen_defer(gen);
+        return false;
+    }
+    if (gen->attempt.guesses < MOST_GUESSES &&
+        gen->expected_top - (int)function <= MOST_COUNTED_ARGUMENTS) {
+        emit(gen, X64_LEA, 8, RAX, codegen_slot((uint32_t)gen->expected_top));
+        emit(gen, X64_CMP, 8, RAX, MEMBER(THREAD, LuaThread, top));
+        codegen_guess_again(gen, IF_NOT_EQUAL);
+        gen->context.top = gen->expected_top;
+    }
+    return true;
+}
+
+void lower_call(Codegen *gen)
+{
+    const Instruction *in = &gen->in;
+    Call call = {.function = codegen_register(gen, in->a),
+                 .argument_count = (int)in->b - 1,
+                 .wanted = is_tail_call(gen) ? LUA_MULTRET : (int)in->c - 1,
+                 .pc = gen->pc,
+                 .resume_pc = gen->pc + 1};
+    if (gen->context.top == TOP_IN_THREAD && !count_results(gen, call.function)) {
+        return;
+    }
+    if (gen->context.top >= 0) {
+        call.argument_count = gen->context.top - (int)call.function - 1;
+    }
+    if (call.argument_count == COUNT_IN_THREAD) {
+        gen->attempt.tier = TIER_SLOW;
+    }
+    lower_call_of(gen, &call);
+}

@@ -1,0 +1,65 @@
+/* Lua's instructions as machine code. Each of these finishes the present instruction, or ends the
+ * block. The file that defines it is named beside each group. */
+#ifndef SCRIPT_COMPILER_NATIVE_X64_LOWER_H
+#define SCRIPT_COMPILER_NATIVE_X64_LOWER_H
+
+#include "script/compiler/native/x64/c_calls.h"
+#include "script/compiler/native/x64/control.h"
+#include "script/compiler/native/x64/locals.h"
+
+/* lower.c */
+void lower_instruction(Codegen *gen);
+void lower_slowly(Codegen *gen);
+
+/* arithmetic.c */
+void lower_arithmetic(Codegen *gen);
+
+/* comparisons.c */
+void lower_comparison(Codegen *gen);
+void lower_test(Codegen *gen);
+void lower_test_and_set(Codegen *gen);
+void lower_not(Codegen *gen);
+
+/* Goes the way that a test's outcome says, which the condition has. */
+void lower_outcome(Codegen *gen, Condition condition, Outcome expected);
+
+/* indexing.c */
+void lower_get(Codegen *gen);
+void lower_get_from(Codegen *gen, uint32_t destination, uint32_t object, Term key);
+void lower_set(Codegen *gen);
+void lower_length(Codegen *gen);
+
+/* loads.c. The value is at rax + offset. `expected` is NULL if it can't be foreseen. */
+void lower_load(Codegen *gen, Load load, const LuaValue *expected);
+
+/* Follows the defining of any result of indexing, or of an upvalue. */
+void lower_loaded(Codegen *gen, uint32_t destination);
+
+/* constructors.c */
+void lower_new_table(Codegen *gen);
+void lower_set_list(Codegen *gen);
+void lower_closure(Codegen *gen);
+
+/* upvalues.c */
+void lower_get_upvalue(Codegen *gen);
+void lower_set_upvalue(Codegen *gen);
+void lower_close(Codegen *gen);
+void lower_mark_to_close(Codegen *gen, uint32_t slot, uint32_t next_pc);
+
+/* loops.c */
+void lower_for_start(Codegen *gen);
+void lower_for_step(Codegen *gen);
+void lower_iterator_call(Codegen *gen);
+void lower_iterator_test(Codegen *gen);
+
+/* calls.c */
+void lower_call(Codegen *gen);
+void lower_call_of(Codegen *gen, const Call *call);
+
+/* The call has left `count` results in its slots. */
+void lower_call_results(Codegen *gen, const Call *call, int count);
+
+/* returns.c */
+void lower_return(Codegen *gen);
+
+#endif
