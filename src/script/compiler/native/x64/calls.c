@@ -45,18 +45,25 @@ void lower_call_results(Codegen *gen, const Call *call, int count)
     control_go_to(gen, call->resume_pc);
 }
 
+void lower_opaque_call_results(Codegen *gen, const Call *call, int count)
+{
+    take_results(gen, call, count);
+    /* The VM would notice an interrupt at its next instruction, but a tail call has none. */
+    if (bytecode_decode(codegen_proto(gen)->code[call->pc]).opcode != BC_TAILCALL) {
+        gen->pc = call->resume_pc;
+        codegen_check_interrupt(gen);
+    }
+    gen->pc = call->pc;
+    control_go_to(gen, call->resume_pc);
+}
+
 static void call_slowly(Codegen *gen, const Call *call)
 {
     Site *site = c_call_site(gen);
     site->pc = call->pc;
     site->call = *call;
     c_call_slow(gen, C_FUNCTION(slow_call), site);
-    take_results(gen, call, COUNT_IN_THREAD);
-    /* It may have been `pcall`, which can't be allowed to outlast an interrupt. */
-    gen->pc = call->resume_pc;
-    codegen_check_interrupt(gen);
-    gen->pc = call->pc;
-    control_go_to(gen, call->resume_pc);
+    lower_opaque_call_results(gen, call, COUNT_IN_THREAD);
 }
 
 /* Pushes the calls of the inlined frames, and has the innermost point at the call. */
@@ -108,7 +115,7 @@ static void call_entry(Codegen *gen, const Call *call, const Function *function)
     emit(gen, X64_LEA, 8, BASE, x64_at(BASE, -distance));
     pop_frames(gen);
     c_call_forget(gen);
-    lower_call_results(gen, call, COUNT_IN_THREAD);
+    lower_opaque_call_results(gen, call, COUNT_IN_THREAD);
 }
 
 static void guard_room(Codegen *gen, const Frame *frame)

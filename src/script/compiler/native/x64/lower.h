@@ -59,6 +59,9 @@ void lower_call_of(Codegen *gen, const Call *call);
 /* The call has left `count` results in its slots. */
 void lower_call_results(Codegen *gen, const Call *call, int count);
 
+/* The same, for a call that may have reached `pcall`, which mustn't outlast an interrupt. */
+void lower_opaque_call_results(Codegen *gen, const Call *call, int count);
+
 /* returns.c */
 void lower_return(Codegen *gen);
 

@@ -47,7 +47,11 @@ static void return_to_parent(Codegen *gen, uint32_t first, int count)
     }
     frame->has_returned = true;
     gen->context.frame = frame->parent;
-    lower_call_results(gen, call, count);
+    if (count == COUNT_IN_THREAD) {
+        lower_opaque_call_results(gen, call, count);
+    } else {
+        lower_call_results(gen, call, count);
+    }
 }
 
 static void go_to_next_entity(Codegen *gen)
