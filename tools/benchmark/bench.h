@@ -58,7 +58,11 @@ typedef struct Contender {
     void (*close)(void *state);
 } Contender;
 
-extern const Contender TESSERA, TESSERA_VM, TESSERA_FROM_C, PLAIN_C, LUA_TABLES, LUAJIT, ENTT, JOJO;
+extern const Contender TESSERA, TESSERA_VM, TESSERA_FROM_C, PLAIN_C, C_DOUBLES, LUA_TABLES, LUAJIT,
+    ENTT, JOJO;
+
+/* The sum of every field's bits, in a state of PLAIN_C or C_DOUBLES. */
+uint64_t plain_c_sum_bits(const void *state);
 
 typedef struct Entrant {
     const Contender *contender;
@@ -88,6 +92,7 @@ void print_figures(void);
 void measure_memory(int rounds);
 void measure_load(int rounds);
 void measure_reload(int rounds);
+void measure_first_tick(int rounds);
 void measure_latency(int rounds);
 void measure_saves(int rounds);
 void measure_physics(int rounds);

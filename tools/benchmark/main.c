@@ -1,5 +1,6 @@
 /* The workloads, and the targets that each is held to. */
-#include "bench.h"
+#include "programs.h"
+#include "subject.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,26 +16,45 @@ enum {
 };
 
 typedef struct Times {
-    double tessera, vm, tables, luajit, entt;
+    double tessera, vm, tables, luajit, entt, c_doubles;
 } Times;
 
 static Times race_all(Job job, int rounds)
 {
     Entrant entrants[] = {
         {.contender = &TESSERA}, {.contender = &TESSERA_VM}, {.contender = &LUA_TABLES},
-        {.contender = &LUAJIT},  {.contender = &ENTT},       {.contender = &PLAIN_C},
+        {.contender = &LUAJIT},  {.contender = &ENTT},       {.contender = &C_DOUBLES},
+        {.contender = &PLAIN_C},
     };
     for (size_t i = 0; i < COUNT_OF(entrants); i++) {
         entrants[i].job = &job;
     }
     race(entrants, COUNT_OF(entrants), rounds);
     return (Times){entrants[0].nanoseconds, entrants[1].nanoseconds, entrants[2].nanoseconds,
-                   entrants[3].nanoseconds, entrants[4].nanoseconds};
+                   entrants[3].nanoseconds, entrants[4].nanoseconds, entrants[5].nanoseconds};
+}
+
+/* A race lets its entrants round as they like. C in doubles must give Tessera's very bits. */
+static void check_same_bits(const char *name, Work work)
+{
+    Job job = {name, work, ENTITIES / 100, 1, 100, 1};
+    void *arrays = C_DOUBLES.open(&job);
+    Subject *subject = subject_open(&job, false);
+    C_DOUBLES.run(arrays, job.ticks);
+    subject_run(subject, job.ticks);
+    const char *printed = subject_eval(subject, "print(require('tally').bits_of_world())");
+    if (strtoull(printed, NULL, 10) != plain_c_sum_bits(arrays)) {
+        die("in %s, Tessera and C in doubles gave different bits", name);
+    }
+    subject_close(subject);
+    C_DOUBLES.close(arrays);
 }
 
 static void measure_move(int rounds)
 {
     Times ns = race_all((Job){"move", WORK_MOVE, ENTITIES, 1, TICKS, ENTITIES}, rounds);
+    check_same_bits("move", WORK_MOVE);
+    figure("move: time over C's in doubles", ns.tessera / ns.c_doubles, AT_MOST, 1.2);
     figure("move: speed over Lua tables'", ns.tables / ns.tessera, AT_LEAST, 60);
     figure("move: speed over LuaJIT arrays'", ns.luajit / ns.tessera, ABOVE, 1);
     figure("move: speed over an EnTT view's", ns.entt / ns.tessera, ABOVE, 1);
@@ -44,6 +64,8 @@ static void measure_move(int rounds)
 static void measure_particles(int rounds)
 {
     Times ns = race_all((Job){"particles", WORK_PARTICLES, ENTITIES, 1, TICKS, ENTITIES}, rounds);
+    check_same_bits("particles", WORK_PARTICLES);
+    figure("particles: time over C's in doubles", ns.tessera / ns.c_doubles, AT_MOST, 1.2);
     figure("particles: speed over Lua tables'", ns.tables / ns.tessera, AT_LEAST, 25);
     figure("particles: speed over an EnTT view's", ns.entt / ns.tessera, AT_LEAST, 1);
     figure("particles: time over LuaJIT arrays'", ns.tessera / ns.luajit, AT_MOST, 1.1);
@@ -53,6 +75,7 @@ static void measure_expiry(int rounds)
 {
     Times ns = race_all((Job){"expiry", WORK_EXPIRY, ENTITIES, 1, TICKS, ENTITIES}, rounds);
     figure("expiry: speed over Lua tables'", ns.tables / ns.tessera, AT_LEAST, 8);
+    figure("expiry: time over an EnTT view's", ns.tessera / ns.entt, AT_MOST, 0.75);
 }
 
 static void measure_fragmented(int rounds)
@@ -60,6 +83,7 @@ static void measure_fragmented(int rounds)
     Job job = {"fragmented", WORK_FRAGMENTED, ENTITIES, 1, TICKS, ENTITIES / 2};
     Times ns = race_all(job, rounds);
     figure("fragmented: time over an EnTT view's", ns.tessera / ns.entt, AT_MOST, 1.5);
+    figure("fragmented: time over LuaJIT arrays'", ns.tessera / ns.luajit, AT_MOST, 1);
 }
 
 static void measure_schedule(int rounds)
@@ -67,8 +91,12 @@ static void measure_schedule(int rounds)
     race_all((Job){"schedule", WORK_MOVE, 10, 100, 20, 100}, rounds);
 }
 
+typedef struct ChangeTimes {
+    double from_c, entt, from_lua;
+} ChangeTimes;
+
 /* Flat arrays have no entities to make and no components to add, so they sit these out. */
-static double race_changes(Job job, int rounds)
+static ChangeTimes race_changes(Job job, int rounds)
 {
     Entrant entrants[] = {
         {.contender = &TESSERA_FROM_C, .job = &job},
@@ -77,19 +105,21 @@ static double race_changes(Job job, int rounds)
         {.contender = &LUA_TABLES, .job = &job},
     };
     race(entrants, COUNT_OF(entrants), rounds);
-    return entrants[0].nanoseconds / entrants[1].nanoseconds;
+    return (ChangeTimes){entrants[0].nanoseconds, entrants[1].nanoseconds, entrants[2].nanoseconds};
 }
 
 static void measure_spawn(int rounds)
 {
-    double ratio = race_changes((Job){"spawn", WORK_SPAWN, ENTITIES, 1, 2, ENTITIES}, rounds);
-    figure("spawn from C: time over EnTT's", ratio, AT_MOST, 1.25);
+    ChangeTimes ns = race_changes((Job){"spawn", WORK_SPAWN, ENTITIES, 1, 2, ENTITIES}, rounds);
+    figure("spawn from C: time over EnTT's", ns.from_c / ns.entt, AT_MOST, 1.25);
+    figure("spawn from Lua: time over that from C", ns.from_lua / ns.from_c, AT_MOST, 2);
 }
 
 static void measure_toggle(int rounds)
 {
-    double ratio = race_changes((Job){"toggle", WORK_TOGGLE, ENTITIES, 1, 2, ENTITIES}, rounds);
-    figure("toggle from C: time over EnTT's", ratio, AT_MOST, 1.25);
+    ChangeTimes ns = race_changes((Job){"toggle", WORK_TOGGLE, ENTITIES, 1, 2, ENTITIES}, rounds);
+    figure("toggle from C: time over EnTT's", ns.from_c / ns.entt, AT_MOST, 1.25);
+    figure("toggle from Lua: time over that from C", ns.from_lua / ns.from_c, AT_MOST, 2);
 }
 
 static void measure_c_system(int rounds)
@@ -173,7 +203,7 @@ static const struct {
     {"latency", measure_latency},   {"saves", measure_saves},
     {"near", measure_near},         {"physics", measure_physics},
     {"swarm", measure_swarm},       {"jojo", measure_jojo},
-    {"c_system", measure_c_system},
+    {"c_system", measure_c_system}, {"first_tick", measure_first_tick},
 };
 
 static int usage(FILE *out, int status)
@@ -181,6 +211,10 @@ static int usage(FILE *out, int status)
     fprintf(out, "Usage: tools/bench [--rounds 1..%d] [WORKLOAD...]\nWorkloads:", MOST_ROUNDS);
     for (size_t i = 0; i < COUNT_OF(WORKLOADS); i++) {
         fprintf(out, " %s", WORKLOADS[i].name);
+    }
+    fputs(" programs\nOne of the programs:", out);
+    for (int i = 0; i < PROGRAM_COUNT; i++) {
+        fprintf(out, " %s", PROGRAM_NAMES[i]);
     }
     fputc('\n', out);
     return status;
@@ -197,9 +231,22 @@ static bool choose(const char *name, bool *chosen)
     return false;
 }
 
+static bool choose_programs(const char *name, bool *chosen)
+{
+    bool found = false;
+    for (int i = 0; i < PROGRAM_COUNT; i++) {
+        if (strcmp(name, "programs") == 0 || strcmp(name, PROGRAM_NAMES[i]) == 0) {
+            chosen[i] = true;
+            found = true;
+        }
+    }
+    return found;
+}
+
 int main(int count, char **words)
 {
     bool chosen[COUNT_OF(WORKLOADS)] = {false};
+    bool chosen_programs[PROGRAM_COUNT] = {false};
     bool all = true;
     long rounds = DEFAULT_ROUNDS;
     for (int i = 1; i < count; i++) {
@@ -208,7 +255,7 @@ int main(int count, char **words)
         }
         if (strcmp(words[i], "--rounds") == 0 && i + 1 < count) {
             rounds = strtol(words[++i], NULL, 10);
-        } else if (choose(words[i], chosen)) {
+        } else if (choose(words[i], chosen) || choose_programs(words[i], chosen_programs)) {
             all = false;
         } else {
             return usage(stderr, 2);
@@ -217,6 +264,10 @@ int main(int count, char **words)
     if (rounds < 1 || rounds > MOST_ROUNDS) {
         return usage(stderr, 2);
     }
+    if (all) {
+        choose_programs("programs", chosen_programs);
+    }
+    measure_programs(chosen_programs, (int)rounds);
     for (size_t i = 0; i < COUNT_OF(WORKLOADS); i++) {
         if (all || chosen[i]) {
             WORKLOADS[i].measure((int)rounds);

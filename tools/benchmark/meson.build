@@ -1,10 +1,10 @@
 # The baselines get all that the compiler can give them. The library is built as it is shipped.
 baseline_arguments = ['-O3', '-DNDEBUG'] + cc.get_supported_arguments(
   '-march=native',
-  '-ffp-contract=fast',
   '-fno-math-errno',
   '-fno-trapping-math',
 )
+fused_arguments = baseline_arguments + cc.get_supported_arguments('-ffp-contract=fast')
 
 entt_source = 'baselines/no_entt.c'
 entt_arguments = []
@@ -12,6 +12,13 @@ if get_option('entt') != '' and add_languages('cpp', native: false, required: fa
   entt_source = 'baselines/entt.cpp'
   entt_arguments = ['-std=c++20', '-idirafter', get_option('entt')]
 endif
+
+doubles = static_library(
+  'doubles',
+  'baselines/doubles.c',
+  c_args: baseline_arguments + cc.get_supported_arguments('-ffp-contract=off'),
+  build_by_default: false,
+)
 
 baselines = static_library(
   'baselines',
@@ -21,8 +28,9 @@ baselines = static_library(
   have_box2d ? ['baselines/box2d.cpp'] : [],
   dependencies: have_box2d ? [box2d] : [],
   include_directories: public_headers,
-  c_args: baseline_arguments,
-  cpp_args: baseline_arguments + entt_arguments,
+  link_with: doubles,
+  c_args: fused_arguments,
+  cpp_args: fused_arguments + entt_arguments,
   build_by_default: false,
 )
 
@@ -32,12 +40,14 @@ executable(
     'baselines/interpreters.c',
     'child.c',
     'figures.c',
+    'first_tick.c',
     'from_c.c',
     'loading.c',
     'main.c',
     'memory.c',
     'near.c',
     'physics.c',
+    'programs.c',
     'project.c',
     'race.c',
     'subject.c',

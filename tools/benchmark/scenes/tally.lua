@@ -45,4 +45,16 @@ function tally.of_world()
   return tally.text(sums)
 end
 
+---@return integer sum Of the bits of every particle's fields, which shows any change in rounding.
+function tally.bits_of_world()
+  local sum = 0
+  for e in world:each({ "Position" }) do
+    local p, v = e.Position, e.Velocity
+    for _, field in ipairs({ p.x, p.y, v.x, v.y, e.Life.t }) do
+      sum = sum + string.unpack("I4", string.pack("f", field))
+    end
+  end
+  return sum
+end
+
 return tally
