@@ -6,7 +6,7 @@ read_globals = { "aspect", "draw", "input", "physics", "sound" }
 not_globals = { "coroutine", "debug", "dofile", "io", "loadfile", "os", "package" }
 
 -- These run in stock interpreters.
-files["tools/benchmark/baselines"] = { std = "min", read_globals = { "arg", "io", "os" } }
+files["tools/benchmark/baselines"] = { std = "min", read_globals = { "arg", "dofile", "io", "os" } }
 files["tools/benchmark/programs/*/twin.lua"] = { std = "min" }
 
 files["**/*_test.lua"] = {
