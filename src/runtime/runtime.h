@@ -34,6 +34,7 @@ struct tess_world {
     SceneVersion candidate;
     Vm *volatile console;
     char *first_scene; /* The one that tess_load was given: scripts may switch to others. */
+    Controls controls;
     Recorder *recorder;
     Replay *replay;
     Display *display; /* NULL until a window is opened. */

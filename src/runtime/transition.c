@@ -184,6 +184,7 @@ static void commit(tess_world *world, const Transition *transition, PendingState
         world->vm_config.requests.quit = false;
     }
     modules_commit(world->current.modules, world->candidate.modules);
+    input_connect(&world->controls, modules_instance(world->current.modules, &INPUT_MODULE));
     ids_rebind(world);
     vm_attach(world->current.scripts, world->current.instance);
     display_follow_version(world->display, transition->is_edit);

@@ -10,9 +10,9 @@ enum {
     STEPS = 400,
 };
 
-static Input *input_of(const Fixture *fixture)
+static Controls *controls_of(const Fixture *fixture)
 {
-    return modules_instance(fixture->world->current.modules, &INPUT_MODULE);
+    return &fixture->world->controls;
 }
 
 static const char *next_jump(Fixture *fixture)
@@ -27,12 +27,12 @@ static void an_action_is_down_while_any_of_its_keys_is(void **state)
     Fixture *fixture = *state;
     write_file("scene.yaml", "use: [input]\ninput: {jump: [space, w]}\n");
     fixture_load(fixture, "scene.yaml");
-    input_set_control(input_of(fixture), KEY_SPACE, 1);
+    input_set_control(controls_of(fixture), KEY_SPACE, 1);
     assert_string_equal(next_jump(fixture), "true\ttrue\tfalse");
-    input_set_control(input_of(fixture), KEY_W, 1);
-    input_set_control(input_of(fixture), KEY_SPACE, 0);
+    input_set_control(controls_of(fixture), KEY_W, 1);
+    input_set_control(controls_of(fixture), KEY_SPACE, 0);
     assert_string_equal(next_jump(fixture), "true\tfalse\tfalse");
-    input_release_all(input_of(fixture));
+    input_set_control(controls_of(fixture), KEY_W, 0);
     assert_string_equal(next_jump(fixture), "false\tfalse\ttrue");
 }
 
@@ -42,7 +42,7 @@ static void a_later_file_rebinds_and_held_keys_survive_a_reload(void **state)
     write_file("kit.yaml", "use: [input]\ninput: {jump: space}\n");
     write_file("scene.yaml", "include: kit.yaml\ninput: {jump: w}\n");
     fixture_load(fixture, "scene.yaml");
-    input_set_control(input_of(fixture), KEY_SPACE, 1);
+    input_set_control(controls_of(fixture), KEY_SPACE, 1);
     assert_string_equal(next_jump(fixture), "false\tfalse\tfalse");
     write_file("scene.yaml", "include: kit.yaml\n");
     assert_ok(fixture, tess_reload(fixture->world));
@@ -52,14 +52,39 @@ static void a_later_file_rebinds_and_held_keys_survive_a_reload(void **state)
     assert_string_equal(next_jump(fixture), "true\tfalse\tfalse");
 }
 
+static void what_is_held_stays_so_through_scenes_that_have_no_use_for_it(void **state)
+{
+    Fixture *fixture = *state;
+    write_file("scene.yaml", "use: [input]\ninput: {jump: space, left: a, fire: w, duck: []}\n");
+    write_file("film.yaml", "entities: {a: }\n");
+    write_file("menu.yaml", "use: [input]\ninput: {choose: enter}\n");
+    fixture_load(fixture, "scene.yaml");
+    input_set_control(controls_of(fixture), KEY_SPACE, 1);
+    input_set_control(controls_of(fixture), KEY_A, 1);
+    fixture_eval(fixture, "press('duck') step()");
+    fixture_eval(fixture, "world:switch('menu.yaml')");
+    fixture_eval(fixture, "world:switch('film.yaml')");
+    assert_string_equal(fixture_eval(fixture, "step() return world:find('a') ~= nil"), "true");
+    input_set_control(controls_of(fixture), KEY_A, 0);
+    input_set_control(controls_of(fixture), KEY_W, 1);
+    input_set_mouse(controls_of(fixture), (Mouse){1, 2, 3, 4});
+    fixture_eval(fixture, "world:switch('scene.yaml')");
+    assert_string_equal(next_jump(fixture), "true\ttrue\tfalse");
+    assert_string_equal(fixture_eval(fixture, "input.down('left'), input.down('fire'), "
+                                              "input.down('duck'), input.mouse()"),
+                        "false\ttrue\ttrue\t1.0\t2.0\t3.0\t4.0");
+    assert_string_equal(fixture_eval(fixture, "release('duck') step() return input.down('duck')"),
+                        "false");
+}
+
 static void a_stick_has_a_dead_zone_and_then_a_strength(void **state)
 {
     Fixture *fixture = *state;
     write_file("scene.yaml", "use: [input]\ninput: {left: [], jump: left_stick_right}\n");
     fixture_load(fixture, "scene.yaml");
-    input_set_control(input_of(fixture), STICK_RIGHT, 0.2);
+    input_set_control(controls_of(fixture), STICK_RIGHT, 0.2);
     assert_string_equal(next_jump(fixture), "false\tfalse\tfalse");
-    input_set_control(input_of(fixture), STICK_RIGHT, 0.625);
+    input_set_control(controls_of(fixture), STICK_RIGHT, 0.625);
     assert_string_equal(next_jump(fixture), "true\ttrue\tfalse");
     assert_string_equal(fixture_eval(fixture, "input.axis('left', 'jump')"), "0.5");
 }
@@ -91,16 +116,16 @@ static void write_tour(void)
         "end}\n");
 }
 
-static void fidget(Input *input, uint32_t *noise)
+static void fidget(Controls *controls, uint32_t *noise)
 {
     static const uint32_t CONTROLS[] = {KEY_A, KEY_W, KEY_SPACE, STICK_RIGHT};
     for (int i = 0; i < 5; i++) {
         *noise = *noise * 1664525 + 1013904223;
         uint32_t control = CONTROLS[*noise >> 30];
         double amount = (*noise >> 8 & 0xff) / 255.0;
-        input_set_control(input, control, control == STICK_RIGHT ? amount / 2 : round(amount));
+        input_set_control(controls, control, control == STICK_RIGHT ? amount / 2 : round(amount));
         if (amount > 0.9) {
-            input_set_mouse(input, (Mouse){amount, -amount / 3, i, 1e-7});
+            input_set_mouse(controls, (Mouse){amount, -amount / 3, i, 1e-7});
         }
     }
 }
@@ -133,7 +158,7 @@ static void a_replay_gives_the_recorded_hash_at_every_step(void **state)
     fixture_load(fixture, "scene.yaml");
     assert_ok(fixture, tess_record(fixture->world, "run.yaml"));
     for (int i = 0; i < STEPS; i++) {
-        fidget(input_of(fixture), &noise);
+        fidget(controls_of(fixture), &noise);
         hashes[i] = step_and_hash(fixture);
     }
     assert_true(tess_tick(fixture->world) < STEPS);
@@ -141,7 +166,7 @@ static void a_replay_gives_the_recorded_hash_at_every_step(void **state)
 
     assert_int_equal(start_replay(fixture), STEPS);
     for (int i = 0; i < STEPS; i++) {
-        fidget(input_of(fixture), &noise); /* Other input, which the replay must ignore. */
+        fidget(controls_of(fixture), &noise); /* Other input, which the replay must ignore. */
         assert_int_equal(step_and_hash(fixture), hashes[i]);
     }
 }
@@ -154,7 +179,7 @@ static void the_controls_take_over_when_a_replay_ends(void **state)
     start_replay(fixture);
     assert_string_equal(next_jump(fixture), "true\ttrue\tfalse");
     assert_string_equal(next_jump(fixture), "false\tfalse\ttrue");
-    input_set_control(input_of(fixture), KEY_SPACE, 1);
+    input_set_control(controls_of(fixture), KEY_SPACE, 1);
     assert_string_equal(next_jump(fixture), "true\ttrue\tfalse");
 }
 
@@ -189,6 +214,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(an_action_is_down_while_any_of_its_keys_is),
         FIXTURE_TEST(a_later_file_rebinds_and_held_keys_survive_a_reload),
+        FIXTURE_TEST(what_is_held_stays_so_through_scenes_that_have_no_use_for_it),
         FIXTURE_TEST(a_stick_has_a_dead_zone_and_then_a_strength),
         FIXTURE_TEST(a_replay_gives_the_recorded_hash_at_every_step),
         FIXTURE_TEST(a_late_replay_or_recording_is_refused),

@@ -134,6 +134,24 @@ static void selection_outlives_an_edit_and_a_death_but_not_a_restart(void **stat
     assert_contains(inspected(fixture), "Click an entity");
 }
 
+static void inspector_stays_clear_of_the_error_and_the_notice(void **state)
+{
+    enum {
+        PANEL_HEIGHT = 3 * 16 + 2 * 8 /* Three lines and the margins. */
+    };
+    Fixture *fixture = *state;
+    open_window(fixture, "use: [view]\nentities: {a: {Position: , children: {b: {count: 99}}}}\n");
+    press(fixture, SDL_SCANCODE_F1);
+    click(fixture, 5, 5);
+    const Inspector *inspector = inspector_of(fixture);
+    assert_true(inspector->entity.corner.y < 10);
+    assert_ok(fixture, tess_window_draw(fixture->world, 1, "a\nlong\nnotice", "a\nlong\nerror"));
+    assert_true(inspector->entity.corner.y >= PANEL_HEIGHT);
+    assert_true(inspector->entity.corner.y + inspector->entity.size.y <=
+                inspector->systems.corner.y);
+    assert_true(inspector->systems.corner.y + inspector->systems.size.y <= 600 - PANEL_HEIGHT);
+}
+
 static void wheel_scrolls_the_inspector_no_further_than_its_list(void **state)
 {
     open_window(*state, "use: [view]\nentities: {a: {Position: , children: {b: {count: 99}}}}\n");
@@ -161,23 +179,51 @@ static void key_shows_and_hides_collider_outlines(void **state)
 }
 #endif
 
+static SDL_Joystick *plug_in_gamepad(const Fixture *fixture)
+{
+    int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
+                                          SDL_CONTROLLER_BUTTON_MAX, 0);
+    step(fixture);
+    SDL_Joystick *pad = SDL_JoystickFromInstanceID(SDL_JoystickGetDeviceInstanceID(index));
+    assert_non_null(pad);
+    return pad;
+}
+
 static void gamepad_feeds_actions_until_it_is_unplugged(void **state)
 {
     static const char reading[] = "input.down('jump'), input.axis('left', 'right')";
     open_window(*state, "use: [view, input]\n"
                         "input: {jump: [pad_a], left: [left_stick_left], right: [d]}\n");
-    int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
-                                          SDL_CONTROLLER_BUTTON_MAX, 0);
-    step(*state);
-    SDL_Joystick *pad = SDL_JoystickFromInstanceID(SDL_JoystickGetDeviceInstanceID(index));
-    assert_non_null(pad);
+    SDL_Joystick *pad = plug_in_gamepad(*state);
     SDL_JoystickSetVirtualButton(pad, SDL_CONTROLLER_BUTTON_A, SDL_PRESSED);
     SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTX, SDL_JOYSTICK_AXIS_MIN);
     step(*state);
     assert_string_equal(fixture_eval(*state, reading), "true\t-1.0");
-    SDL_JoystickDetachVirtual(index);
+    SDL_JoystickDetachVirtual(0);
     step(*state);
     assert_string_equal(fixture_eval(*state, reading), "false\t0.0");
+}
+
+static void second_gamepad_cancels_nothing_that_the_first_holds(void **state)
+{
+    static const char reading[] = "input.down('jump'), input.released('jump'), input.axis('left', "
+                                  "'right'), input.down('fire')";
+    open_window(*state, "use: [view, input]\n"
+                        "input: {jump: pad_a, left: left_stick_left, right: d, fire: pad_b}\n");
+    SDL_Joystick *first = plug_in_gamepad(*state);
+    SDL_Joystick *second = plug_in_gamepad(*state);
+    SDL_JoystickSetVirtualButton(first, SDL_CONTROLLER_BUTTON_A, SDL_PRESSED);
+    SDL_JoystickSetVirtualAxis(first, SDL_CONTROLLER_AXIS_LEFTX, SDL_JOYSTICK_AXIS_MIN);
+    SDL_JoystickSetVirtualButton(second, SDL_CONTROLLER_BUTTON_A, SDL_PRESSED);
+    SDL_JoystickSetVirtualButton(second, SDL_CONTROLLER_BUTTON_B, SDL_PRESSED);
+    step(*state);
+    SDL_JoystickSetVirtualButton(second, SDL_CONTROLLER_BUTTON_A, SDL_RELEASED);
+    SDL_JoystickSetVirtualAxis(second, SDL_CONTROLLER_AXIS_LEFTX, 3000);
+    step(*state);
+    assert_string_equal(fixture_eval(*state, reading), "true\tfalse\t-1.0\ttrue");
+    SDL_JoystickDetachVirtual(1);
+    step(*state);
+    assert_string_equal(fixture_eval(*state, reading), "true\tfalse\t-1.0\tfalse");
 }
 
 static int first_sample_playing(int channel)
@@ -233,11 +279,13 @@ int main(void)
         FIXTURE_TEST(key_that_the_scene_binds_is_the_scenes),
         FIXTURE_TEST(inspector_picks_the_topmost_or_else_the_nearest),
         FIXTURE_TEST(selection_outlives_an_edit_and_a_death_but_not_a_restart),
+        FIXTURE_TEST(inspector_stays_clear_of_the_error_and_the_notice),
         FIXTURE_TEST(wheel_scrolls_the_inspector_no_further_than_its_list),
 #ifdef HAVE_BOX2D
         FIXTURE_TEST(key_shows_and_hides_collider_outlines),
 #endif
         FIXTURE_TEST(gamepad_feeds_actions_until_it_is_unplugged),
+        FIXTURE_TEST(second_gamepad_cancels_nothing_that_the_first_holds),
         FIXTURE_TEST(sound_reaches_the_mixer_and_reloads),
         FIXTURE_TEST(window_outlives_a_scene_that_drops_the_view),
         FIXTURE_TEST(window_leaves_signals_to_the_host),

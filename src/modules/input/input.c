@@ -6,13 +6,23 @@
 static const double DEAD_ZONE = 0.25;
 static const double STRENGTH_STEPS = 1000; /* Finer than a thumb, and short in a recording. */
 
+static uint32_t find_held(const Controls *controls, const char *action)
+{
+    for (uint32_t i = 0; i < controls->held.count; i++) {
+        if (strcmp(controls->held.items[i], action) == 0) {
+            return i;
+        }
+    }
+    return NOT_FOUND;
+}
+
 static void refresh_action(Input *input, uint32_t index)
 {
     const InputBinding *binding = input->bindings->list.items[index];
     Action *action = &input->actions[index];
-    double strength = action->held ? 1 : 0;
+    double strength = find_held(input->controls, binding->action) != NOT_FOUND ? 1 : 0;
     for (uint32_t i = 0; i < binding->controls.count; i++) {
-        strength = fmax(strength, input->strengths[binding->controls.items[i]]);
+        strength = fmax(strength, input->controls->strengths[binding->controls.items[i]]);
     }
     action_state_move(&action->next, strength);
 }
@@ -24,33 +34,51 @@ void input_refresh(Input *input)
     }
 }
 
-void input_set_control(Input *input, uint32_t control, double strength)
+void input_connect(Controls *controls, Input *input)
 {
-    if (!input || control >= CONTROL_COUNT) {
+    if (input) {
+        input->controls = controls;
+        if (!controls->input) {
+            input->next_mouse = controls->mouse;
+        }
+        input_refresh(input);
+    }
+    controls->input = input;
+}
+
+void input_free_controls(Controls *controls)
+{
+    for (uint32_t i = 0; i < controls->held.count; i++) {
+        mem_free(controls->held.items[i]);
+    }
+    mem_free(controls->held.items);
+}
+
+void input_set_control(Controls *controls, uint32_t control, double strength)
+{
+    if (control >= CONTROL_COUNT) {
         return;
     }
     if (control >= CONTROL_STICK) {
         strength = (strength - DEAD_ZONE) / (1 - DEAD_ZONE);
     }
-    input->strengths[control] =
+    controls->strengths[control] =
         strength > 0 ? round(fmin(strength, 1) * STRENGTH_STEPS) / STRENGTH_STEPS : 0;
-    input_refresh(input);
-}
-
-void input_set_mouse(Input *input, Mouse mouse)
-{
-    if (input && isfinite(mouse.x + mouse.y + mouse.screen_x + mouse.screen_y)) {
-        /* Adding zero drops the sign of a zero, which a recording would not notice changing. */
-        input->next_mouse =
-            (Mouse){mouse.x + 0.0, mouse.y + 0.0, mouse.screen_x + 0.0, mouse.screen_y + 0.0};
+    if (controls->input) {
+        input_refresh(controls->input);
     }
 }
 
-void input_release_all(Input *input)
+void input_set_mouse(Controls *controls, Mouse mouse)
 {
-    if (input) {
-        memset(input->strengths, 0, sizeof input->strengths);
-        input_refresh(input);
+    if (!isfinite(mouse.x + mouse.y + mouse.screen_x + mouse.screen_y)) {
+        return;
+    }
+    /* Adding zero drops the sign of a zero, which a recording would not notice changing. */
+    controls->mouse =
+        (Mouse){mouse.x + 0.0, mouse.y + 0.0, mouse.screen_x + 0.0, mouse.screen_y + 0.0};
+    if (controls->input) {
+        controls->input->next_mouse = controls->mouse;
     }
 }
 
@@ -140,25 +168,38 @@ static bool call_mouse(ModuleCall *call)
     return call_return(call, variant_number(mouse->screen_y));
 }
 
-static bool hold(ModuleCall *call, bool held)
+static bool call_press(ModuleCall *call)
 {
-    Action *action = action_argument(call, 0);
-    if (!action) {
+    Input *input = call->instance;
+    const char *action = call->arguments[0].string;
+    if (!action_argument(call, 0)) {
         return false;
     }
-    action->held = held;
-    input_refresh(call->instance);
+    if (find_held(input->controls, action) != NOT_FOUND) {
+        return true;
+    }
+    char *copy = mem_string(mem_owner(input), action);
+    if (!copy || !ARRAY_PUSH(mem_owner(input), input->controls->held, copy)) {
+        mem_free(copy);
+        return call_fail(call, "out of memory");
+    }
+    input_refresh(input);
     return true;
 }
 
-static bool call_press(ModuleCall *call)
-{
-    return hold(call, true);
-}
-
+/* What is held may be an action of an earlier scene only. */
 static bool call_release(ModuleCall *call)
 {
-    return hold(call, false);
+    Input *input = call->instance;
+    Controls *controls = input->controls;
+    uint32_t at = find_held(controls, call->arguments[0].string);
+    if (at == NOT_FOUND) {
+        return action_argument(call, 0) != NULL;
+    }
+    mem_free(controls->held.items[at]);
+    controls->held.items[at] = controls->held.items[--controls->held.count];
+    input_refresh(input);
+    return true;
 }
 
 static void *prepare(const ModuleContext *context, const void *previous, bool continues)
@@ -174,7 +215,7 @@ static void *prepare(const ModuleContext *context, const void *previous, bool co
     return input;
 }
 
-/* The player's hands stay where they are, whatever becomes of the world. */
+/* An action that both scenes have goes on as it was, so a held key isn't pressed again. */
 static void commit(void *instance, void *previous)
 {
     Input *input = instance;
@@ -182,7 +223,6 @@ static void commit(void *instance, void *previous)
     if (!old) {
         return;
     }
-    memcpy(input->strengths, old->strengths, sizeof input->strengths);
     input->seen_mouse = old->seen_mouse;
     input->next_mouse = old->next_mouse;
     for (uint32_t i = 0; i < input->bindings->list.count; i++) {
@@ -192,7 +232,6 @@ static void commit(void *instance, void *previous)
             input->actions[i] = old->actions[was];
         }
     }
-    input_refresh(input);
 }
 
 #define ACTION(called)                                                                             \

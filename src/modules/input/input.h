@@ -31,15 +31,27 @@ typedef struct Mouse {
     double screen_y;
 } Mouse;
 
+/* Where the player's hands are. This outlives every scene, so that what is held stays held through
+ * one that lacks the action, or the module. Nothing is held when it is zeroed. */
+typedef struct Controls {
+    double strengths[CONTROL_COUNT];
+    Mouse mouse;
+    ARRAY(char *) held; /* The actions that the console holds. */
+    Input *input;       /* The current scene's, or NULL. */
+} Controls;
+
 extern const Module INPUT_MODULE;
 
-/* For a window. These take a NULL instance too, and ignore a control that has no name.
- * `strength` goes from 0, which is up, to 1. Give a stick's as it is: the dead zone is cut here. */
-void input_set_control(Input *input, uint32_t control, double strength);
-void input_set_mouse(Input *input, Mouse mouse);
-void input_release_all(Input *input);
+/* For each scene that becomes the current one, with NULL if it doesn't use the module. */
+void input_connect(Controls *controls, Input *input);
+void input_free_controls(Controls *controls);
 
-/* Whether the scene has bound the control to some action. */
+/* For a window. A control that has no name is ignored. `strength` goes from 0, which is up, to 1.
+ * Give a stick's as it is: the dead zone is cut here. */
+void input_set_control(Controls *controls, uint32_t control, double strength);
+void input_set_mouse(Controls *controls, Mouse mouse);
+
+/* Whether the scene has bound the control to some action. It takes NULL too. */
 bool input_binds(const Input *input, uint32_t control);
 
 #endif

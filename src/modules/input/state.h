@@ -14,12 +14,11 @@ typedef struct ActionState {
 typedef struct Action {
     ActionState seen; /* By the tick under way, or else the last one. */
     ActionState next;
-    bool held; /* By the console. */
 } Action;
 
 struct Input {
     const Bindings *bindings;
-    double strengths[CONTROL_COUNT];
+    Controls *controls; /* NULL until its scene is the current one. */
     Mouse seen_mouse;
     Mouse next_mouse;
     Action actions[]; /* One for each binding. */

@@ -36,6 +36,7 @@ if have_sdl
     'sdl/atlas.c',
     'sdl/events.c',
     'sdl/fonts.c',
+    'sdl/gamepads.c',
     'sdl/media.c',
     'sdl/polygon.c',
     'sdl/renderer.c',

@@ -126,28 +126,29 @@ static bool offer_to_inspector(Display *display, const View *view, const WindowE
     return clicks;
 }
 
-static tess_window_request take_event(Display *display, Input *input, const WindowEvent *event)
+static tess_window_request take_event(Display *display, Controls *controls,
+                                      const WindowEvent *event)
 {
     for (uint32_t i = 0; i < event->count; i++) {
-        input_set_control(input, event->control + i, event->strengths[i]);
+        input_set_control(controls, event->control + i, event->strengths[i]);
     }
     if (event->closes) {
         return TESS_WINDOW_CLOSE;
     }
-    if (event->strengths[0] > 0 && !input_binds(input, event->control)) {
+    if (event->strengths[0] > 0 && !input_binds(controls->input, event->control)) {
         return press_own_key(display, event);
     }
     return TESS_WINDOW_NOTHING;
 }
 
 /* Through the transform of the last frame, which is what the player was pointing at. */
-static void feed_mouse(const Display *display, const View *view, Input *input)
+static void feed_mouse(const Display *display, const View *view, Controls *controls)
 {
     ViewTransform transform = view ? view->draw_list.transform : IDENTITY_TRANSFORM;
     Point at = window_pointer(display->window);
     if (transform.zoom > 0) {
-        input_set_mouse(input, (Mouse){(at.x - transform.shift.x) / transform.zoom,
-                                       (at.y - transform.shift.y) / transform.zoom, at.x, at.y});
+        input_set_mouse(controls, (Mouse){(at.x - transform.shift.x) / transform.zoom,
+                                          (at.y - transform.shift.y) / transform.zoom, at.x, at.y});
     }
 }
 
@@ -157,15 +158,14 @@ tess_window_request tess_window_poll(tess_world *world)
         return TESS_WINDOW_NOTHING;
     }
     Display *display = world->display;
-    Input *input = modules_instance(world->current.modules, &INPUT_MODULE);
     tess_window_request request = TESS_WINDOW_NOTHING;
     WindowEvent event;
     while (request == TESS_WINDOW_NOTHING && window_next_event(display->window, &event)) {
         if (!offer_to_inspector(display, frames_view(world), &event)) {
-            request = take_event(display, input, &event);
+            request = take_event(display, &world->controls, &event);
         }
     }
-    feed_mouse(display, frames_view(world), input);
+    feed_mouse(display, frames_view(world), &world->controls);
     return request;
 }
 
@@ -200,12 +200,13 @@ static void draw(tess_world *world, double progress, const char *notice, const c
     }
     Point size = window_size(display->window);
     draw_list_begin(&display->overlay, &world->memory, (int)size.x, (int)size.y);
+    double below = status_overlay_add_notice(&display->overlay,
+                                             view ? notice : "This scene has no 'use: [view]'.");
+    double above = status_overlay_add_error(&display->overlay, error);
     if (display->inspector.is_open) {
-        inspector_draw(&display->inspector, world->current.instance, &display->overlay);
+        inspector_draw(&display->inspector, world->current.instance, &display->overlay, above,
+                       below);
     }
-    status_overlay_add_notice(&display->overlay,
-                              view ? notice : "This scene has no 'use: [view]'.");
-    status_overlay_add_error(&display->overlay, error);
     const char *problem = window_show(display->window, view ? view_title(view) : "Tessera",
                                       view ? &view->draw_list : &display->blank, &display->overlay);
     if (problem) {

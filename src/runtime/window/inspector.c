@@ -1,10 +1,12 @@
 /* Lays out the inspector's two panes, and takes the mouse's actions on them. */
 #include "runtime/window/inspector.h"
 
+#include <math.h>
+
 enum {
     ROWS_A_NOTCH = 3,
     GAP = 6,
-    NOTICE_ROOM = 32, /* So that the line shown while paused covers nothing. */
+    NOTICE_ROOM = 32, /* So that the line shown while paused moves nothing. */
 };
 
 static const double SYSTEMS_SHARE = 0.4; /* Of the height, at most. */
@@ -69,18 +71,20 @@ void inspector_scroll(Inspector *inspector, Point at, int notches)
     pane->scrolled -= notches * ROWS_A_NOTCH;
 }
 
-void inspector_draw(Inspector *inspector, const Instance *instance, DrawList *overlay)
+void inspector_draw(Inspector *inspector, const Instance *instance, DrawList *overlay, double above,
+                    double below)
 {
     Pane *entity = &inspector->entity;
     Pane *systems = &inspector->systems;
     inspector_list_entity(instance, inspector->selection, &entity->table);
     inspector_list_systems(instance, &inspector->timings, &systems->table);
-    Point room = {overlay->width * WIDTH_SHARE, overlay->height - NOTICE_ROOM - 2 * GAP};
+    Point room = {overlay->width * WIDTH_SHARE,
+                  overlay->height - above - fmax(below, NOTICE_ROOM) - 2 * GAP};
     systems->size = pane_measure(systems, (Point){room.x, room.y * SYSTEMS_SHARE});
     entity->size = pane_measure(entity, (Point){room.x, room.y - systems->size.y - GAP});
     double left = inspector->on_the_left ? GAP : overlay->width - GAP - entity->size.x;
-    entity->corner = (Point){left, GAP};
-    systems->corner = (Point){left, GAP + room.y - systems->size.y};
+    entity->corner = (Point){left, above + GAP};
+    systems->corner = (Point){left, above + GAP + room.y - systems->size.y};
     pane_draw(entity, overlay);
     pane_draw(systems, overlay);
 }

@@ -43,6 +43,9 @@ bool inspector_click(Inspector *inspector, Point at);
 void inspector_scroll(Inspector *inspector, Point at, int notches);
 
 void inspector_select(Inspector *inspector, Entity entity);
-void inspector_draw(Inspector *inspector, const Instance *instance, DrawList *overlay);
+
+/* It keeps clear of that much of the overlay's top and bottom. */
+void inspector_draw(Inspector *inspector, const Instance *instance, DrawList *overlay, double above,
+                    double below);
 
 #endif

@@ -1,11 +1,6 @@
 /* Which controls each kind of SDL event changes. */
 #include "modules/view/sdl/events.h"
 
-#include "modules/input/input.h"
-
-_Static_assert(CONTROL_COUNT - CONTROL_PAD <= COUNT_OF((WindowEvent){0}.strengths),
-               "one event can release a whole gamepad");
-
 /* SDL numbers keys, mouse buttons and pad buttons in the same order as input.h. */
 static WindowEvent button(uint32_t first, uint32_t count, uint32_t number, bool down)
 {
@@ -39,7 +34,7 @@ static WindowEvent axis(uint32_t number, double position)
                          .strengths = {SDL_max(-position, 0), SDL_max(position, 0)}};
 }
 
-WindowEvent event_translate(const SDL_Event *event)
+WindowEvent event_translate(const SDL_Event *event, Gamepads *gamepads)
 {
     switch (event->type) {
     case SDL_QUIT:
@@ -57,15 +52,19 @@ WindowEvent event_translate(const SDL_Event *event)
         return wheel(event->wheel.y);
     case SDL_CONTROLLERBUTTONDOWN:
     case SDL_CONTROLLERBUTTONUP:
-        return button(CONTROL_PAD, PAD_BUTTON_COUNT, event->cbutton.button, event->cbutton.state);
+        return gamepads_merge(
+            gamepads, event->cbutton.which,
+            button(CONTROL_PAD, PAD_BUTTON_COUNT, event->cbutton.button, event->cbutton.state));
     case SDL_CONTROLLERAXISMOTION:
-        return axis(event->caxis.axis, (double)event->caxis.value / SDL_JOYSTICK_AXIS_MAX);
+        return gamepads_merge(
+            gamepads, event->caxis.which,
+            axis(event->caxis.axis, (double)event->caxis.value / SDL_JOYSTICK_AXIS_MAX));
     case SDL_CONTROLLERDEVICEADDED:
         SDL_GameControllerOpen(event->cdevice.which);
         return (WindowEvent){0};
     case SDL_CONTROLLERDEVICEREMOVED:
         SDL_GameControllerClose(SDL_GameControllerFromInstanceID(event->cdevice.which));
-        return (WindowEvent){.control = CONTROL_PAD, .count = CONTROL_COUNT - CONTROL_PAD};
+        return gamepads_remove(gamepads, event->cdevice.which);
     default:
         return (WindowEvent){0};
     }

@@ -1,12 +1,10 @@
-/* Turns SDL's events into the input module's controls. All gamepads act as one. */
+/* Turns SDL's events into the input module's controls. */
 #ifndef MODULES_VIEW_SDL_EVENTS_H
 #define MODULES_VIEW_SDL_EVENTS_H
 
-#include "modules/view/window.h"
-
-#include <SDL.h>
+#include "modules/view/sdl/gamepads.h"
 
 /* All zero for an event of no interest. It also opens and closes gamepads as they come and go. */
-WindowEvent event_translate(const SDL_Event *event);
+WindowEvent event_translate(const SDL_Event *event, Gamepads *gamepads);
 
 #endif

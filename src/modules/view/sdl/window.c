@@ -16,6 +16,7 @@ struct Window {
     SDL_Renderer *renderer;
     Renderer scene;
     Renderer overlay;
+    Gamepads gamepads;
     int width; /* As last asked for. The player may have resized it since. */
     int height;
     Uint64 shown_at;
@@ -96,7 +97,7 @@ Window *window_open(Memory *memory, const char *title, int width, int height, co
         *why = "out of memory";
         return NULL;
     }
-    *window = (Window){.width = width, .height = height};
+    *window = (Window){.gamepads = {memory}, .width = width, .height = height};
     const char *problem = create(window, memory, title);
     if (!problem) {
         return window;
@@ -117,6 +118,7 @@ void window_close(Window *window)
     }
     renderer_free(&window->scene);
     renderer_free(&window->overlay);
+    gamepads_free(&window->gamepads);
     if (window->renderer) {
         SDL_DestroyRenderer(window->renderer);
     }
@@ -135,9 +137,8 @@ void window_close(Window *window)
 
 bool window_next_event(Window *window, WindowEvent *event)
 {
-    (void)window;
     for (SDL_Event raw; SDL_PollEvent(&raw);) {
-        *event = event_translate(&raw);
+        *event = event_translate(&raw, &window->gamepads);
         if (event->closes || event->count > 0 || event->notches != 0) {
             return true;
         }

@@ -51,11 +51,11 @@ static int wrap(const char *text, int columns, int most_rows, Buffer *out)
     return rows;
 }
 
-static void add_panel(DrawList *overlay, const char *text, uint32_t color, int most_rows,
-                      bool at_top)
+static double add_panel(DrawList *overlay, const char *text, uint32_t color, int most_rows,
+                        bool at_top)
 {
     if (!text || text[0] == '\0') {
-        return;
+        return 0;
     }
     Buffer wrapped = {.memory = overlay->memory};
     int columns = (overlay->width - 2 * MARGIN) / LETTER_WIDTH;
@@ -72,14 +72,15 @@ static void add_panel(DrawList *overlay, const char *text, uint32_t color, int m
         (DrawCommand){.color = TEXT_COLOR, .at = {MARGIN, top + MARGIN}, .height = TEXT_SIZE},
         buffer_string(&wrapped), wrapped.length);
     buffer_free(&wrapped);
+    return height;
 }
 
-void status_overlay_add_error(DrawList *overlay, const char *text)
+double status_overlay_add_error(DrawList *overlay, const char *text)
 {
-    add_panel(overlay, text, ERROR_COLOR, overlay->height / 2 / LINE_HEIGHT + 1, true);
+    return add_panel(overlay, text, ERROR_COLOR, overlay->height / 2 / LINE_HEIGHT + 1, true);
 }
 
-void status_overlay_add_notice(DrawList *overlay, const char *text)
+double status_overlay_add_notice(DrawList *overlay, const char *text)
 {
-    add_panel(overlay, text, NOTICE_COLOR, MOST_NOTICE_LINES, false);
+    return add_panel(overlay, text, NOTICE_COLOR, MOST_NOTICE_LINES, false);
 }

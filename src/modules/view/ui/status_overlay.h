@@ -4,8 +4,9 @@
 
 #include "modules/view/draw_list.h"
 
-/* These take NULL and empty text too. The error goes at the top and the notice at the bottom. */
-void status_overlay_add_error(DrawList *overlay, const char *text);
-void status_overlay_add_notice(DrawList *overlay, const char *text);
+/* These take NULL and empty text too. The error goes at the top and the notice at the bottom.
+ * They return the height that they cover. */
+double status_overlay_add_error(DrawList *overlay, const char *text);
+double status_overlay_add_notice(DrawList *overlay, const char *text);
 
 #endif
