@@ -257,17 +257,24 @@ static inline uint32_t layout_node_count(const LuaTable *table)
     return 1U << table->node_bits;
 }
 
-/* The node of that key, whose value may be empty, or NULL. For a short string, an integer, a handle
- * or an object other than a string. An integer may be in the array instead. */
-static inline LuaNode *layout_find_node(const LuaTable *table, uint8_t tag, uint64_t key)
+/* Where a key's chain starts. For a short string, an integer, a handle or an object other than a
+ * string. */
+static inline LuaNode *layout_main_node(const LuaTable *table, uint8_t tag, uint64_t key)
 {
     uint32_t mask = layout_node_count(table) - 1;
-    LuaNode *node = table->nodes;
     if (tag == TAG_SHORT_STRING) {
-        node += ((const LuaString *)(uintptr_t)key)->hash & mask;
-    } else {
-        node += (tag == TAG_INTEGER ? key : (uint32_t)key) % (mask | 1);
+        return table->nodes + (((const LuaString *)(uintptr_t)key)->hash & mask);
     }
+    if (tag == TAG_INTEGER && key > UINT32_MAX) {
+        return table->nodes + key % (mask | 1);
+    }
+    return table->nodes + (uint32_t)key % (mask | 1);
+}
+
+/* The node of such a key, whose value may be empty, or NULL. An integer may be in the array. */
+static inline LuaNode *layout_find_node(const LuaTable *table, uint8_t tag, uint64_t key)
+{
+    LuaNode *node = layout_main_node(table, tag, key);
     while (node->key != key || node->key_tag != tag) {
         if (node->next == 0) {
             return NULL;

@@ -1,1 +1,1 @@
-sources += files('layout.c', 'objects.c')
+sources += files('insertion.c', 'layout.c', 'objects.c')

@@ -2,15 +2,11 @@
 
 #include <string.h>
 
-enum {
-    LARGEST_ARRAY = 1 << 30
-};
-
-static void *resize(LuaThread *thread, void *block, size_t old_size, size_t new_size)
+void *object_resize(LuaThread *thread, void *block, size_t old_size, size_t new_size)
 {
     LuaHeap *heap = thread->heap;
     void *resized = heap->allocate(heap->allocator, block, old_size, new_size);
-    if (resized) {
+    if (resized || new_size == 0) {
         heap->debt += (ptrdiff_t)new_size - (ptrdiff_t)old_size;
     }
     return resized;
@@ -19,7 +15,7 @@ static void *resize(LuaThread *thread, void *block, size_t old_size, size_t new_
 static void *new_object(LuaThread *thread, LuaTag tag, size_t size)
 {
     LuaHeap *heap = thread->heap;
-    LuaObject *object = resize(thread, NULL, 0, size);
+    LuaObject *object = object_resize(thread, NULL, 0, size);
     if (object) {
         object->next_object = heap->objects;
         object->type = (uint8_t)(tag & TAG_TYPE_MASK);
@@ -45,7 +41,7 @@ LuaTable *object_new_table(LuaThread *thread, const LuaTable *shape)
     /* If a part can't be had, the table is still sound as garbage: it owns no nodes yet. */
     if (shape->last_free) {
         uint32_t count = layout_node_count(shape);
-        LuaNode *nodes = resize(thread, NULL, 0, count * sizeof *nodes);
+        LuaNode *nodes = object_resize(thread, NULL, 0, count * sizeof *nodes);
         if (!nodes) {
             return NULL;
         }
@@ -99,7 +95,8 @@ bool object_grow_array(LuaThread *thread, LuaTable *table, uint32_t size)
 {
     uint32_t old_size = layout_array_size(table);
     ASSERT(size > old_size);
-    LuaValue *array = resize(thread, table->array, old_size * sizeof *array, size * sizeof *array);
+    LuaValue *array =
+        object_resize(thread, table->array, old_size * sizeof *array, size * sizeof *array);
     if (!array) {
         return false;
     }
@@ -110,21 +107,6 @@ bool object_grow_array(LuaThread *thread, LuaTable *table, uint32_t size)
     table->limit = size;
     table->flags &= (uint8_t)~TABLE_LIMIT_IS_HINT;
     return true;
-}
-
-LuaValue *object_append_cell(LuaThread *thread, LuaTable *table, int64_t key)
-{
-    uint32_t size = layout_array_size(table);
-    if (table->last_free || key != (int64_t)size + 1 || size >= LARGEST_ARRAY) {
-        return NULL;
-    }
-    for (uint32_t i = 0; i < size; i++) {
-        if (layout_is_nil(&table->array[i])) {
-            return NULL;
-        }
-    }
-    uint32_t grown = size == 0 ? 1 : 2U << (63 - clz64(size));
-    return object_grow_array(thread, table, grown) ? &table->array[size] : NULL;
 }
 
 void object_set_item(LuaThread *thread, LuaTable *table, uint32_t index, const LuaValue *value)
@@ -225,7 +207,7 @@ bool object_reserve_call(LuaThread *thread)
     if (thread->call->next) {
         return true;
     }
-    LuaCall *call = resize(thread, NULL, 0, sizeof *call);
+    LuaCall *call = object_resize(thread, NULL, 0, sizeof *call);
     if (!call) {
         return false;
     }

@@ -18,6 +18,9 @@ static inline bool object_needs_barrier(const void *holder, const LuaValue *valu
            (value->object->color & COLOR_WHITES);
 }
 
+/* As Lua's allocator, and counted as Lua counts it. */
+void *object_resize(LuaThread *thread, void *block, size_t old_size, size_t new_size);
+
 /* A table with the sizes and the keys of `shape`, and no values. A shape with no keys has the nodes
  * of any empty table. */
 LuaTable *object_new_table(LuaThread *thread, const LuaTable *shape);
@@ -27,10 +30,6 @@ void object_lay_out_keys(LuaTable *shape, const LuaString *const *keys, uint32_t
 
 /* No key of the table's nodes may be an integer that the array would then cover. */
 bool object_grow_array(LuaThread *thread, LuaTable *table, uint32_t size);
-
-/* If the table is a list that fills its array, and `key` is the next, grows it as Lua would and
- * returns the empty cell. Otherwise NULL. */
-LuaValue *object_append_cell(LuaThread *thread, LuaTable *table, int64_t key);
 
 /* Stores into the array's cell at `index`, which counts from zero, with the collector's barrier. */
 void object_set_item(LuaThread *thread, LuaTable *table, uint32_t index, const LuaValue *value);

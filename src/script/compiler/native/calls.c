@@ -10,8 +10,7 @@ enum {
     /* Past this many compilations in a tick, functions that have no code yet wait for a later one,
      * so that a large game's first tick after a reload isn't much longer than the next. */
     COMPILATIONS_A_TICK = 100,
-    /* An `each` over this many words of matches is worth compiling all the same. */
-    URGENT_MATCH_WORDS = 4,
+    MOST_CALLS_PUT_OFF = 16,
     C_STACK_ALLOWANCE = 64 * 1024,
 };
 
@@ -45,9 +44,10 @@ static uintptr_t compile(Native *native, Function *function, const LuaValue *cal
     return frame->entry;
 }
 
-static bool is_within_budget(const Native *native)
+static bool is_worth_compiling(const Native *native, Function *function)
 {
-    return native->compilations < COMPILATIONS_A_TICK || native->probe;
+    return native->compilations < COMPILATIONS_A_TICK || native->probe ||
+           ++function->calls_put_off > MOST_CALLS_PUT_OFF;
 }
 
 static uintptr_t find_entry(Native *native, const LuaValue *call)
@@ -62,7 +62,8 @@ static uintptr_t find_entry(Native *native, const LuaValue *call)
         return 0;
     }
     if (!function->is_compiled) {
-        uintptr_t entry = is_within_budget(native) ? compile(native, function, call, false, 0) : 0;
+        uintptr_t entry =
+            is_worth_compiling(native, function) ? compile(native, function, call, false, 0) : 0;
         if (entry == 0) {
             return 0;
         }
@@ -189,8 +190,7 @@ static uintptr_t find_each_entry(Native *native, const LuaValue *call, const Cur
     if (!function || function->proto->is_vararg) {
         return 0;
     }
-    bool has_code = function->frames != NULL;
-    if (!has_code && !is_within_budget(native) && cursor->end - cursor->next < URGENT_MATCH_WORDS) {
+    if (!function->frames && !is_worth_compiling(native, function)) {
         return 0;
     }
     return compile(native, function, call, true,
@@ -202,15 +202,14 @@ void native_each(lua_State *lua, int function, Cursor *cursor, double dt, uint64
     Vm *vm = vm_of(lua);
     Native *native = vm->native;
     uintptr_t entry = 0;
-    bool is_first = true;
-    for (uint32_t slot; (slot = cursor_next(cursor)) != 0; is_first = false) {
+    for (uint32_t slot; (slot = cursor_next(cursor)) != 0;) {
         ++*visits;
         vm->subject = entities_at(&vm->store->entities, slot);
         lua_pushvalue(lua, function);
         handle_push(lua, vm->subject);
         lua_pushnumber(lua, dt);
         LuaThread *thread = layout_thread(lua);
-        if (native && is_first) {
+        if (native && entry == 0) {
             entry = find_each_entry(native, thread->top - 3, cursor);
         }
         if (entry == 0 || !make_room(native, state_room_for(thread->top[-3].closure->proto))) {

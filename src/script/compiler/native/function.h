@@ -17,8 +17,9 @@ typedef struct Function {
     const LuaProto *proto;
     uintptr_t entry; /* Its code. Until it has some, a routine that goes by way of C. */
     bool is_compiled;
-    FlowPoint *points; /* NULL until it is first compiled. */
-    Frame *frames;     /* Those in which it is the outermost function. */
+    uint32_t calls_put_off; /* Those that went to the VM because the tick had compiled enough. */
+    FlowPoint *points;      /* NULL until it is first compiled. */
+    Frame *frames;          /* Those in which it is the outermost function. */
     TopLevel *top_level;
     int16_t *variables; /* For each upvalue, which top-level variable it is, or -1. */
     /* A closure of it, by which those variables are reached and kept alive. */

@@ -213,7 +213,7 @@ void lower_set(Codegen *gen)
     }
     uint8_t tag = gen->locals[object].tag;
     Term value = operand_c(gen);
-    /* Growing an array needs to know that the value isn't nil. */
+    /* A key is added only for a value that isn't nil. */
     if ((tag != TAG_TABLE || gen->attempt.tier == TIER_HELPER) && !locals_know_term(gen, &value)) {
         return;
     }

@@ -4,6 +4,7 @@
 #include "script/compiler/native/x64/arithmetic.h"
 #include "script/compiler/native/x64/c_calls.h"
 #include "script/compiler/native/x64/metamethods.h"
+#include "script/internals/insertion.h"
 #include "script/internals/objects.h"
 
 #include <string.h>
@@ -214,9 +215,8 @@ static void guard_empty_cell(Codegen *gen, X64Operand cell, Gpr table, Term key,
     X64Jump has_value = x64_jump_ahead(gen->assembler, IF_NOT_ZERO);
     metamethod_guard_lacks(gen, table, TABLE_LACKS_NEWINDEX);
     if (may_be_absent) {
-        bool may_append = key.local.tag == TAG_INTEGER && gen->attempt.tier == TIER_INLINE;
         codegen_compare_bits(gen, x64_register(RAX), (uintptr_t)&gen->native->absent);
-        codegen_retry(gen, IF_EQUAL, may_append ? TIER_HELPER : TIER_SLOW);
+        codegen_retry(gen, IF_EQUAL, gen->attempt.tier == TIER_INLINE ? TIER_HELPER : TIER_SLOW);
     }
     /* While its value was empty, the collector may have passed over the key. */
     if (!locals_is_constant(key)) {
@@ -229,18 +229,21 @@ static void guard_empty_cell(Codegen *gen, X64Operand cell, Gpr table, Term key,
     x64_land(gen->assembler, has_value);
 }
 
-/* The array has no cell for the key, and Lua would make room even for a nil. */
-static void append(Codegen *gen, uint32_t table, Term key, Term value)
+static void insert(Codegen *gen, uint32_t table, Term key, Term value)
 {
     Gpr pointer = locals_read(gen, locals_term(gen, table), RAX);
     metamethod_guard_lacks(gen, pointer, TABLE_LACKS_NEWINDEX);
     table_guard_barrier(gen, pointer, value);
+    table_guard_barrier(gen, pointer, key);
     emit_move(gen, RAX, pointer);
     locals_load(gen, RDX, key);
-    c_call_helper(gen, C_FUNCTION(object_append_cell), gen->native->thread);
+    x64_move_constant(gen->assembler, RCX, key.local.tag);
+    c_call_helper(gen, C_FUNCTION(insertion_cell), gen->native->thread);
     emit_registers(gen, X64_TEST, 8, RAX, RAX);
     codegen_retry(gen, IF_ZERO, TIER_SLOW);
     locals_store(gen, x64_at(RAX, 0), value);
+    forget_built_ins_named(gen, key);
+    context_forget_shapes(&gen->context);
 }
 
 void table_store(Codegen *gen, uint32_t table, Term key, Term value)
@@ -248,8 +251,8 @@ void table_store(Codegen *gen, uint32_t table, Term key, Term value)
     bool is_fresh = fresh_node(gen, table, key) != NOT_FOUND;
     bool may_be_nil = !(value.local.flags & LOCAL_KNOWN) || value.local.tag == TAG_NIL;
     gen->is_exact = false;
-    if (gen->attempt.tier == TIER_HELPER && key.local.tag == TAG_INTEGER && !may_be_nil) {
-        append(gen, table, locals_refresh(gen, key), locals_refresh(gen, value));
+    if (gen->attempt.tier == TIER_HELPER && key.local.tag != TAG_FLOAT && !may_be_nil) {
+        insert(gen, table, locals_refresh(gen, key), locals_refresh(gen, value));
         return;
     }
     bool may_be_absent =

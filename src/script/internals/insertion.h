@@ -1,0 +1,12 @@
+/* Gives tables new keys in place, under the rules of objects.h. A table grows when Lua would have
+ * it grow, and to the same sizes, since those decide which border `#` finds among holes. */
+#ifndef SCRIPT_INTERNALS_INSERTION_H
+#define SCRIPT_INTERNALS_INSERTION_H
+
+#include "script/internals/layout.h"
+
+/* The key's cell, which is made, empty, if need be. The key is one that layout_find_node takes, and
+ * the caller sees to the barriers for it and for its value. NULL leaves the work to Lua. */
+LuaValue *insertion_cell(LuaThread *thread, LuaTable *table, uint64_t key, uint8_t tag);
+
+#endif
