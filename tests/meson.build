@@ -134,6 +134,17 @@ kernel_property_test = executable(
 )
 test('kernel_property', kernel_property_test, timeout: 300)
 
+native_property_test = executable(
+  'native_property_test',
+  'property/native_test.c',
+  'support/random_program/expand.c',
+  'support/random_program/expressions.c',
+  'support/random_program/scene.c',
+  'support/random_program/statements.c',
+  dependencies: support_dep,
+)
+test('native_property', native_property_test, timeout: 300)
+
 # Wrapping reaches only what is linked statically.
 yaml_archive = dependency(libyaml.name(), static: true, required: false)
 reload_memory_test = executable(

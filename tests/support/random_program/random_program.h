@@ -1,0 +1,16 @@
+/* Random whole programs, and the scene that they run in. Nothing that they print or store depends
+ * on an address, on the order of keys that are objects, or on the sign of a NaN made from two. */
+#ifndef TESTS_RANDOM_PROGRAM_H
+#define TESTS_RANDOM_PROGRAM_H
+
+#include "base/buffer.h"
+
+#include <stdint.h>
+
+/* Writes scene.yaml and the module that never varies. The world's seed decides the entities. */
+void random_program_write_scene(void);
+
+/* Appends the text for that scene's program.lua. */
+void random_program_script(uint64_t seed, Buffer *out);
+
+#endif
