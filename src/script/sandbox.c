@@ -5,6 +5,7 @@
 #include "base/suggest.h"
 #include "script/api/module_calls.h"
 #include "script/api/proxies.h"
+#include "script/compiler/native/native.h"
 #include "script/errors.h"
 #include "script/require.h"
 #include "script/vm.h"
@@ -133,6 +134,13 @@ static int interruptible_xpcall(lua_State *lua)
     lua_pushvalue(lua, 2);
     lua_pushcclosure(lua, handle_unless_interrupted, 1);
     lua_replace(lua, 2);
+    native_prepare_protected_call(lua, 3);
+    return sandbox_call_original(lua);
+}
+
+static int compiled_pcall(lua_State *lua)
+{
+    native_prepare_protected_call(lua, 2);
     return sandbox_call_original(lua);
 }
 
@@ -306,6 +314,7 @@ void sandbox_open(lua_State *lua)
     open_standard_libraries(lua);
     sandbox_wrap(lua, LUA_GNAME, "load", load_text_only);
     sandbox_wrap(lua, LUA_GNAME, "setmetatable", set_metatable_without_finalizer);
+    sandbox_wrap(lua, LUA_GNAME, "pcall", compiled_pcall);
     sandbox_wrap(lua, LUA_GNAME, "xpcall", interruptible_xpcall);
     sandbox_wrap(lua, LUA_STRLIBNAME, "rep", bounded_rep);
     sandbox_wrap(lua, LUA_TABLIBNAME, "move", bounded_move);

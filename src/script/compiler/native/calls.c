@@ -169,6 +169,37 @@ void native_call(lua_State *lua, int argument_count, int result_count)
     }
 }
 
+/* Calls its first argument, which takes over its LuaCall meanwhile. So levels and tracebacks are
+ * as if `pcall` had made the call. Lua never frees the first spare call. */
+static int call_unseen(lua_State *lua)
+{
+    LuaThread *thread = layout_thread(lua);
+    LuaCall *call = thread->call;
+    ptrdiff_t place = call->function - thread->stack;
+    int argument_count = lua_gettop(lua) - 1;
+    thread->call = call->previous;
+    thread->c_calls--;
+    native_call(lua, argument_count, LUA_MULTRET);
+    thread->c_calls++;
+    ASSERT(thread->call->next == call);
+    call->function = thread->stack + place;
+    call->top = thread->top;
+    call->wanted = LUA_MULTRET;
+    call->status = CALL_IS_C;
+    thread->call = call;
+    return lua_gettop(lua);
+}
+
+void native_prepare_protected_call(lua_State *lua, int arguments)
+{
+    if (vm_of(lua)->native && lua_isfunction(lua, 1) && !lua_iscfunction(lua, 1)) {
+        lua_pushvalue(lua, 1);
+        lua_insert(lua, arguments);
+        lua_pushcfunction(lua, call_unseen);
+        lua_replace(lua, 1);
+    }
+}
+
 static uint32_t required_components(const Store *store, Aspect aspect)
 {
     uint32_t components = 0;

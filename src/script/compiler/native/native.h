@@ -36,6 +36,9 @@ void native_begin_turn(Vm *vm);
 /* As lua_call. */
 void native_call(lua_State *lua, int argument_count, int result_count);
 
+/* Has `pcall` or `xpcall` run its first argument compiled. That one's own start at `arguments`. */
+void native_prepare_protected_call(lua_State *lua, int arguments);
+
 /* Calls the function at that index with each of the cursor's entities and `dt`. */
 void native_each(lua_State *lua, int function, Cursor *cursor, double dt, uint64_t *visits);
 
