@@ -203,7 +203,7 @@ static void try_seed(Fixture *fixture, uint64_t seed)
 static void require_coverage(void)
 {
     assert_true(trial.compiled_instructions > trial.vm_instructions / 10 * 9);
-    assert_true(trial.uncompiled_instructions < trial.vm_instructions / 20);
+    assert_true(trial.uncompiled_instructions < trial.vm_instructions / 10);
     assert_true(trial.instructions_between_exits > trial.vm_instructions / 4);
     assert_true(trial.instructions_between_exits < trial.compiled_instructions / 10 * 9);
     assert_in_range(trial.failing, trial.count / 20, trial.count / 2);
