@@ -56,6 +56,7 @@ resources:
     gravity_x: {type: float, doc: "Pixels a second squared, to the right."}
     gravity_y: {type: float, default: 294, doc: "Pixels a second squared, down."}
     pixels_per_meter: {type: float, default: 30, doc: Choose it so that moving bodies measure 0.1 to 10 metres.}
+    bounce_threshold: {type: float, default: 1, doc: "Metres a second. A slower hit doesn't bounce, unless its restitution is 1."}
 events:
   ContactBegan:
     _doc: Two colliders have come to touch. Each one's entity gets this.

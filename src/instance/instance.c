@@ -73,6 +73,7 @@ void instance_free(Instance *instance)
     mem_free(instance->prefab_origins);
     mem_free(instance->spawn_records);
     mem_free(instance->named_slots);
+    bitset_free(&instance->created);
     idmap_free(&instance->orphans);
     idmap_free(&instance->child_index);
     mem_free(instance);

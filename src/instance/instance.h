@@ -42,6 +42,7 @@ typedef struct Instance {
     uint32_t spawn_record_capacity;
     uint32_t *named_slots; /* Where each copy of each scene entity was last put. */
     IdMap child_index;     /* For parents of many children, only while links are being bound. */
+    Bitset created;        /* The roots of the trees that this version's load added. */
     const struct ModuleInstance *modules; /* Borrowed, for what they add to a save or a hash. */
     uint32_t module_count;
 } Instance;

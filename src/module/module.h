@@ -22,6 +22,7 @@ typedef struct ModuleContext {
     const Blueprint *(*blueprint_of)(const struct ModuleContext *context, uint32_t slot);
     void (*describe)(const struct ModuleContext *context, Entity entity, Buffer *out);
     const void *owner;
+    const Bitset *created; /* For `prepare`: the roots of the trees that the load added. */
 } ModuleContext;
 
 typedef struct ModuleSystem {
@@ -57,6 +58,9 @@ typedef struct Module {
     void (*commit)(void *instance, void *previous);
     /* Comes before every system of a tick, paused or not. It may be NULL. */
     void (*begin_tick)(void *instance);
+    /* A script or the host has spawned an entity with children, and given it its first values. It
+     * may be NULL. */
+    void (*spawned)(void *instance, uint32_t root);
     void (*destroy)(void *instance);
 } Module;
 
@@ -64,6 +68,20 @@ typedef struct ModuleInstance {
     const Module *module;
     void *state;
 } ModuleInstance;
+
+/* Whoever spawns for a script or the host calls this last. */
+static inline void module_finish_spawn(const ModuleInstance *modules, uint32_t count,
+                                       const Store *store, uint32_t root)
+{
+    if (hierarchy_node(&store->hierarchy, root).first_child == 0) {
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (modules[i].module->spawned) {
+            modules[i].module->spawned(modules[i].state, root);
+        }
+    }
+}
 
 /* The pool of a component or resource, and an event's type, that the module's own YAML declares.
  * field_layout.h tells how to name their fields. */

@@ -232,6 +232,8 @@ static bool spawn_copies(Restructuring *work, uint32_t parent, const NewCopies *
             return false;
         }
         migration_require(migration, slot != 0);
+        migration_require(migration, bitset_reserve(&next->created, next->memory, slot));
+        bitset_add(&next->created, slot);
         copies->line->counts[OUTCOME_SPAWNED]++;
         if (child->blueprint->has_links) {
             ARENA_PUSH(&migration->scratch, work->spawned, slot);

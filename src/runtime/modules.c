@@ -122,7 +122,7 @@ ModuleSet *modules_create(const Definition *definition, Diagnostics *diagnostics
     }
     *set = (ModuleSet){
         .arena = {.memory = memory},
-        .context = {memory, diagnostics, definition, NULL, blueprint_of, describe, NULL}};
+        .context = {memory, diagnostics, definition, NULL, blueprint_of, describe, NULL, NULL}};
     bool gathered = gather(set, scripts);
     set->arena.escape = NULL;
     if (!gathered) {
@@ -150,6 +150,7 @@ bool modules_prepare(ModuleSet *set, Instance *instance, const ModuleSet *previo
     bool prepared = true;
     set->context.world = &instance->ecs;
     set->context.owner = instance;
+    set->context.created = &instance->created;
     instance->modules = set->instances.items;
     instance->module_count = set->instances.count;
     for (uint32_t i = 0; i < set->instances.count; i++) {

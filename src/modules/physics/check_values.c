@@ -58,7 +58,8 @@ bool check_settings(const Value *values, double scale, Fault *fault)
     double most = FARTHEST * values[PHYSICS_PIXELS_PER_METER].real;
     const Range ranges[] = {{PHYSICS_PIXELS_PER_METER, 1 / MOST_FACTOR, MOST_FACTOR},
                             either_way(PHYSICS_GRAVITY_X, most),
-                            either_way(PHYSICS_GRAVITY_Y, most)};
+                            either_way(PHYSICS_GRAVITY_Y, most),
+                            {PHYSICS_BOUNCE_THRESHOLD, 0, FARTHEST}};
     return within(values, ranges, COUNT_OF(ranges), fault);
 }
 

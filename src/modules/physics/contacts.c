@@ -104,35 +104,54 @@ static void emit(Physics *physics, const Schema *event, const ContactRecord *rec
     }
 }
 
-/* For one pair: what was announced, or NULL, and its changes in order. */
+/* For one pair: what was announced, or NULL, and its changes in order. It announces an end at once,
+ * and leaves a beginning in `begun`. */
 static void settle(Physics *physics, const ContactRecord *old, const ContactRecord *changes,
                    uint32_t count)
 {
+    Simulation *simulation = physics->simulation;
     const ContactRecord *began = NULL;
     for (uint32_t i = 0; i < count && !began; i++) {
         if (!changes[i].contact.ended) {
             began = &changes[i];
         }
     }
-    const ContactRecord *current = old;
-    if (began && (!old || old->contact.sensor != began->contact.sensor)) {
-        if (old) {
-            emit(physics, physics->ended, old);
-        }
-        emit(physics, physics->began, began);
-        current = began;
-    }
+    bool is_new = began && (!old || old->contact.sensor != began->contact.sensor);
+    const ContactRecord *current = is_new ? began : old;
     if (!current) {
         return;
     }
-    if (count > 0 ? changes[count - 1].contact.ended : current->provisional) {
-        emit(physics, physics->ended, current);
-    } else {
-        ContactRecordList *merged = &physics->simulation->merged;
-        merged->items[merged->count++] =
-            (ContactRecord){current->contact, 0, current->contact.sensor};
-        physics->simulation->any_provisional |= current->contact.sensor;
+    bool ends = count > 0 ? changes[count - 1].contact.ended : current->provisional;
+    if (old && (is_new || ends)) {
+        emit(physics, physics->ended, old);
     }
+    if (is_new) {
+        simulation->begun.items[simulation->begun.count++] =
+            (ContactRecord){began->contact, 0, ends};
+    }
+    if (!ends) {
+        simulation->merged.items[simulation->merged.count++] =
+            (ContactRecord){current->contact, 0, current->contact.sensor};
+        simulation->any_provisional |= current->contact.sensor;
+    }
+}
+
+/* A touch that is over within its step comes first, so that no end follows a lasting beginning. */
+static void announce_begun(Physics *physics)
+{
+    ContactRecordList *begun = &physics->simulation->begun;
+    for (uint32_t i = 0; i < begun->count; i++) {
+        if (begun->items[i].provisional) {
+            emit(physics, physics->began, &begun->items[i]);
+            emit(physics, physics->ended, &begun->items[i]);
+        }
+    }
+    for (uint32_t i = 0; i < begun->count; i++) {
+        if (!begun->items[i].provisional) {
+            emit(physics, physics->began, &begun->items[i]);
+        }
+    }
+    begun->count = 0;
 }
 
 static void merge_changes(Physics *physics)
@@ -170,13 +189,15 @@ void contacts_announce(Physics *physics)
         return;
     }
     if (!ARRAY_RESERVE(physics->context->memory, simulation->merged,
-                       (size_t)simulation->contacts.count + simulation->changes.count)) {
+                       (size_t)simulation->contacts.count + simulation->changes.count) ||
+        !ARRAY_RESERVE(physics->context->memory, simulation->begun, simulation->changes.count)) {
         physics->out_of_memory = true;
         return;
     }
     sort(&simulation->changes);
     simulation->any_provisional = false;
     merge_changes(physics);
+    announce_begun(physics);
     ContactRecordList spare = simulation->contacts;
     simulation->contacts = simulation->merged;
     simulation->merged = spare;

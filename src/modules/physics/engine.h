@@ -70,7 +70,7 @@ typedef struct JointSpec {
     JointType type;
     EngineBody *base, *body;
     Vector base_anchor, anchor;
-    float length, frequency, damping, angle, axis, lower, upper, motor_speed, motor_force;
+    float length, frequency, angle, axis, lower, upper, motor_speed, motor_force;
     bool collide;
 } JointSpec;
 
@@ -97,6 +97,9 @@ typedef void (*TagVisitor)(void *context, uint64_t tag);
 Engine *engine_create(void);
 void engine_destroy(Engine *engine);
 void engine_set_gravity(Engine *engine, Vector gravity);
+
+/* A slower hit doesn't bounce, unless its restitution is 1. */
+void engine_set_bounce_threshold(Engine *engine, float speed);
 
 /* Then shows, in order, the solid contacts that began or ended since the last step. Sensors are
  * not among them. False if memory ran out and some are missing. */
@@ -125,6 +128,10 @@ void engine_shape_change(EngineShape *shape, const ShapeSpec *spec);
 
 EngineJoint *engine_joint_create(Engine *engine, const JointSpec *spec);
 void engine_joint_destroy(Engine *engine, EngineJoint *joint);
+
+/* Gives a spring the stiffness that its bodies' present masses need: it has none until then. It
+ * ignores other joints. */
+void engine_joint_tune(EngineJoint *joint, float frequency, float damping);
 
 /* These look at the shapes as they stand now, stepped or not, and visit in no useful order. */
 void engine_shape_contacts(const Engine *engine, EngineShape *shape, ContactVisitor visit,

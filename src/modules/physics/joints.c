@@ -66,7 +66,6 @@ static JointSpec spec_of(const Simulation *simulation, const JointRecord *joint)
             simulation_metres(simulation, fields[JOINT_ANCHOR_X].real, fields[JOINT_ANCHOR_Y].real),
         .length = (float)(fields[JOINT_LENGTH].real / scale),
         .frequency = (float)fields[JOINT_FREQUENCY].real,
-        .damping = (float)fields[JOINT_DAMPING].real,
         .angle = (float)(fields[JOINT_ANGLE].real * RADIANS_A_DEGREE),
         .axis = (float)(fields[JOINT_AXIS].real * RADIANS_A_DEGREE),
         .lower = (float)(fields[JOINT_LOWER].real * travel),
@@ -140,6 +139,15 @@ static void update(Physics *physics, JointRecord *joint, uint32_t slot)
     physics->out_of_memory |= !joint->handle;
 }
 
+/* Masses change with shapes, densities and types, and a spring's frequency must not. */
+static void tune(const JointRecord *joint)
+{
+    if (joint->handle && joint->fields[JOINT_FREQUENCY].real > 0) {
+        engine_joint_tune(joint->handle, (float)joint->fields[JOINT_FREQUENCY].real,
+                          (float)joint->fields[JOINT_DAMPING].real);
+    }
+}
+
 void joints_sync(Physics *physics)
 {
     Records *joints = &physics->simulation->joints;
@@ -158,6 +166,7 @@ void joints_sync(Physics *physics)
         }
         if (joint) {
             update(physics, joint, slot);
+            tune(joint);
         }
     }
 }

@@ -24,6 +24,7 @@ if have_box2d
     'box2d2/contact_filter.cpp',
     'box2d2/engine.cpp',
     'box2d2/joints.cpp',
+    'box2d2/sleep.cpp',
     cpp_args: ['-Wconversion', '-Wshadow', '-ffp-contract=off'],
     include_directories: private_headers,
     dependencies: box2d,

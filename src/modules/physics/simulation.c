@@ -43,6 +43,7 @@ void simulation_destroy(Simulation *simulation)
     mem_free(simulation->contacts.items);
     mem_free(simulation->changes.items);
     mem_free(simulation->merged.items);
+    mem_free(simulation->begun.items);
     mem_free(simulation);
 }
 
@@ -85,6 +86,7 @@ static void sync_settings(Physics *physics)
         bodies_drop_all(simulation);
         simulation->scale = settings[PHYSICS_PIXELS_PER_METER].real;
     }
+    engine_set_bounce_threshold(simulation->engine, (float)settings[PHYSICS_BOUNCE_THRESHOLD].real);
     engine_set_gravity(simulation->engine,
                        simulation_metres(simulation, settings[PHYSICS_GRAVITY_X].real,
                                          settings[PHYSICS_GRAVITY_Y].real));

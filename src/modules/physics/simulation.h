@@ -37,7 +37,7 @@ typedef struct Simulation {
     String *layers[MAX_LAYERS];
     uint32_t layer_count;
     ContactRecordList contacts; /* In order of their two entities. */
-    ContactRecordList changes, merged;
+    ContactRecordList changes, merged, begun;
     bool any_provisional;
 } Simulation;
 

@@ -1,1 +1,1 @@
-sources += files('grid_rows.c', 'kd_tree.c', 'keywords.c', 'transform.c', 'uniform_grid.c')
+sources += files('followers.c', 'grid_rows.c', 'kd_tree.c', 'keywords.c', 'transform.c', 'uniform_grid.c')

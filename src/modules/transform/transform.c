@@ -1,6 +1,8 @@
 /* The module's descriptor, its systems `move` and `follow`, and the Lua functions. */
 #include "modules/transform/transform.h"
 
+#include "ecs/slot_set.h"
+#include "modules/transform/followers.h"
 #include "modules/transform/kd_tree.h"
 #include "modules/transform/keywords.h"
 #include "modules/transform_fields.h"
@@ -13,7 +15,9 @@ typedef struct Transform {
     const ModuleContext *context;
     const Pool *positions;
     const Pool *velocities;
-    const Pool *offsets;
+    const System *follow;
+    Followers followers;
+    SlotSet spawned; /* The roots of the trees spawned since the last `move`. */
     KdTree index;
     uint64_t indexed_turn;
     bool indexed;
@@ -58,9 +62,32 @@ static bool rows_are_consecutive(const Pool *pool, uint32_t first)
     return row + 63 < pool->sorted_rows && pool_row(pool, first + 63) == row + 63;
 }
 
+/* Without memory for the note, the tree still takes its place at the next `follow`. */
+static void spawned(void *instance, uint32_t root)
+{
+    Transform *transform = instance;
+    if (transform->follow->state.enabled) {
+        followers_place_tree(&transform->followers, root);
+        slot_set_add(&transform->spawned, transform->context->memory, root);
+    }
+}
+
+/* Many a parent is spawned first and placed afterwards. Other built-in steps come before `follow`,
+ * and must not meet its children where the prefab had them. */
+static void place_spawned(Transform *transform)
+{
+    if (transform->follow->enabled_this_tick) {
+        SLOT_SET_EACH (root, &transform->spawned) {
+            followers_place_tree(&transform->followers, root);
+        }
+    }
+    slot_set_clear(&transform->spawned);
+}
+
 static bool move(void *instance, Turn *turn)
 {
-    const Transform *transform = instance;
+    Transform *transform = instance;
+    place_spawned(transform);
     if (!turn_begin_each(turn)) {
         return diag_out_of_memory(transform->context->diagnostics);
     }
@@ -78,66 +105,10 @@ static bool move(void *instance, Turn *turn)
     return true;
 }
 
-static void place_on_parent(const Transform *transform, uint32_t slot, uint32_t parent)
-{
-    const Pool *positions = transform->positions;
-    if (parent == 0 || !pool_has(positions, parent)) {
-        return;
-    }
-    double angle = pool_get(positions, parent, POSITION_ANGLE).real;
-    double x = pool_get(transform->offsets, slot, OFFSET_X).real;
-    double y = pool_get(transform->offsets, slot, OFFSET_Y).real;
-    double cosine = angle == 0 ? 1 : cos(angle * RADIANS_A_DEGREE);
-    double sine = angle == 0 ? 0 : sin(angle * RADIANS_A_DEGREE);
-    Store *store = &transform->context->world->store;
-    store_write_real(store, positions, POSITION_X, slot,
-                     pool_get(positions, parent, POSITION_X).real + (x * cosine - y * sine));
-    store_write_real(store, positions, POSITION_Y, slot,
-                     pool_get(positions, parent, POSITION_Y).real + (x * sine + y * cosine));
-    store_write_real(store, positions, POSITION_ANGLE, slot, angle);
-}
-
-/* Places `root` and the followers that hang from it, parents first. Chains may be of any length, so
- * this doesn't recurse. */
-static void place_chain(const Transform *transform, Aspect followers, uint32_t root)
-{
-    const Store *store = &transform->context->world->store;
-    for (uint32_t slot = root;;) {
-        HierarchyNode node = hierarchy_node(&store->hierarchy, slot);
-        if (query_matches(store, followers, slot)) {
-            place_on_parent(transform, slot, node.parent);
-            if (node.first_child != 0) {
-                slot = node.first_child;
-                continue;
-            }
-        }
-        for (; slot != root && node.next == 0; node = hierarchy_node(&store->hierarchy, slot)) {
-            slot = node.parent;
-        }
-        if (slot == root) {
-            return;
-        }
-        slot = node.next;
-    }
-}
-
-static void place_followers(const Transform *transform, Aspect followers)
-{
-    const Store *store = &transform->context->world->store;
-    for (uint32_t word = 0; word < transform->offsets->present.word_count; word++) {
-        for (uint64_t bits = query_word(store, followers, word); bits != 0; bits &= bits - 1) {
-            uint32_t slot = word * 64 + ctz64(bits);
-            uint32_t parent = hierarchy_node(&store->hierarchy, slot).parent;
-            if (parent == 0 || !query_matches(store, followers, parent)) {
-                place_chain(transform, followers, slot);
-            }
-        }
-    }
-}
-
 static bool follow(void *instance, Turn *turn)
 {
-    place_followers(instance, turn->system->spec->aspect);
+    (void)turn;
+    followers_place_all(&((Transform *)instance)->followers);
     return true;
 }
 
@@ -191,32 +162,40 @@ static bool call_nearest(ModuleCall *call)
     return call_return(call, variant_entity(index->found.count > 0 ? index->found.items[0] : 0));
 }
 
+static void destroy(void *instance)
+{
+    Transform *transform = instance;
+    kd_tree_free(&transform->index);
+    slot_set_free(&transform->spawned);
+    mem_free(transform);
+}
+
 static void *prepare(const ModuleContext *context, const void *previous, bool continues)
 {
     (void)previous;
-    (void)continues;
     Transform *transform = mem_alloc(context->memory, sizeof *transform);
     if (!transform) {
         return NULL;
     }
-    const World *world = context->world;
-    const Pool *positions = module_pool(context, "Position");
-    *transform = (Transform){.context = context,
-                             .positions = positions,
-                             .velocities = module_pool(context, "Velocity"),
-                             .offsets = module_pool(context, "Offset"),
-                             .index = {.store = &world->store, .positions = positions}};
-    /* Only a new world: one that has run must come through a restore or a reload as it was. */
-    if (world->clock.tick == 0) {
-        place_followers(transform, schedule_find(&world->schedule, FOLLOW)->spec->aspect);
+    World *world = context->world;
+    Pool *positions = module_pool(context, "Position");
+    *transform =
+        (Transform){.context = context,
+                    .positions = positions,
+                    .velocities = module_pool(context, "Velocity"),
+                    .follow = schedule_find(&world->schedule, FOLLOW),
+                    .followers = {&world->store, positions, module_pool(context, "Offset")},
+                    .index = {.store = &world->store, .positions = positions}};
+    /* Only what is new is placed: the rest must come through a restore or a reload as it was. An
+     * edit before the first tick is as good as a fresh load. */
+    if (continues && world->clock.tick == 0) {
+        followers_place_all(&transform->followers);
+    } else if (transform->followers.offsets->count > 0) {
+        BITSET_EACH (root, context->created) {
+            followers_place_tree(&transform->followers, root);
+        }
     }
     return transform;
-}
-
-static void destroy(void *instance)
-{
-    kd_tree_free(&((Transform *)instance)->index);
-    mem_free(instance);
 }
 
 static const ModuleSystem SYSTEMS[] = {
@@ -265,5 +244,6 @@ const Module TRANSFORM_MODULE = {
     .systems = SYSTEMS,
     .functions = FUNCTIONS,
     .prepare = prepare,
+    .spawned = spawned,
     .destroy = destroy,
 };

@@ -2,6 +2,7 @@
 #include "ecs/cursor.h"
 #include "instance/entity_paths.h"
 #include "instance/spawn.h"
+#include "module/module.h"
 #include "runtime/host/arguments.h"
 #include "runtime/host/block.h"
 #include "runtime/host/guards.h"
@@ -40,6 +41,8 @@ tess_status tess_spawn(tess_world *world, tess_id prefab, tess_entity *out)
     if (entity == 0) {
         return fail_spawn(world, chosen);
     }
+    module_finish_spawn(instance->modules, instance->module_count, &instance->ecs.store,
+                        entity_slot(entity));
     if (out) {
         out->bits = entity;
     }

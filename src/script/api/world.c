@@ -5,6 +5,7 @@
 #include "ecs/cursor.h"
 #include "instance/entity_paths.h"
 #include "instance/spawn.h"
+#include "module/module.h"
 #include "script/api/aspects.h"
 #include "script/api/entity.h"
 #include "script/api/handles.h"
@@ -72,6 +73,7 @@ static int world_spawn(lua_State *lua)
         store_destroy(vm->store, entity_slot(entity));
         error_raise_message(lua);
     }
+    module_finish_spawn(instance->modules, instance->module_count, vm->store, entity_slot(entity));
     handle_push_entity(lua, entity);
     return 1;
 }

@@ -127,6 +127,7 @@ struct Engine final : b2ContactListener, b2ContactFilter {
     std::unordered_set<b2Contact *> withheld; /* Box2D has them touching, but they don't hold. */
     bool out_of_memory = false;
     float dt = 0;
+    float bounce_threshold = 0;
     b2World world{b2Vec2(0, 0)};
 
     /* An exception that crossed Box2D would leave its world locked. */
@@ -152,8 +153,14 @@ struct Engine final : b2ContactListener, b2ContactFilter {
         return !spec_of(a).sensor && !spec_of(b).sensor && layers_meet(a, b);
     }
 
+    void set_bounce(b2Contact *contact) const
+    {
+        contact->SetRestitutionThreshold(contact->GetRestitution() < 1 ? bounce_threshold : 0);
+    }
+
     void BeginContact(b2Contact *contact) override
     {
+        set_bounce(contact);
         allocating([&] { withheld.insert(contact); });
     }
 
@@ -198,6 +205,11 @@ struct Engine final : b2ContactListener, b2ContactFilter {
     }
 };
 
+static Engine &engine_of(b2Body *body)
+{
+    return *static_cast<Engine *>(body->GetWorld()->GetContactManager().m_contactListener);
+}
+
 Engine *engine_create(void)
 {
     auto *engine = new (std::nothrow) Engine;
@@ -226,9 +238,18 @@ void engine_set_gravity(Engine *engine, Vector gravity)
     }
 }
 
+void engine_set_bounce_threshold(Engine *engine, float speed)
+{
+    engine->bounce_threshold = speed;
+    for (b2Contact *each = engine->world.GetContactList(); each; each = each->GetNext()) {
+        engine->set_bounce(each);
+    }
+}
+
 bool engine_step(Engine *engine, float dt, ContactVisitor visit, void *context)
 {
     engine->dt = dt;
+    keep_driven_awake(engine->world);
     engine->world.Step(dt, VELOCITY_ITERATIONS, POSITION_ITERATIONS);
     for (const Contact &change : engine->changes) {
         visit(context, &change);
@@ -310,6 +331,9 @@ void engine_body_impulse(EngineBody *body, Vector impulse, const Vector *at)
 {
     b2Body *it = native(body);
     it->ApplyLinearImpulse(native(impulse), at ? native(*at) : it->GetWorldCenter(), true);
+    if (impulse.x != 0 || impulse.y != 0) {
+        it->SetAwake(true); /* Box2D's own waking lets an awake body's time to sleep run on. */
+    }
 }
 
 float engine_body_torque(EngineBody *body, Vector force, Vector at)
@@ -321,6 +345,9 @@ void engine_body_force(EngineBody *body, Vector force, float torque)
 {
     native(body)->ApplyForceToCenter(native(force), true);
     native(body)->ApplyTorque(torque, true);
+    if (force.x != 0 || force.y != 0 || torque != 0) {
+        native(body)->SetAwake(true); /* As for an impulse. */
+    }
 }
 
 EngineShape *engine_shape_create(EngineBody *body, const ShapeSpec *spec)
@@ -364,6 +391,7 @@ void engine_shape_change(EngineShape *shape, const ShapeSpec *spec)
     for (b2ContactEdge *edge = body->GetContactList(); edge; edge = edge->next) {
         edge->contact->ResetFriction();
         edge->contact->ResetRestitution();
+        engine_of(body).set_bounce(edge->contact);
         edge->other->SetAwake(true);
     }
     body->SetAwake(true);

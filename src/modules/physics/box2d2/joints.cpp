@@ -39,8 +39,6 @@ b2Joint *create_joint(b2World &world, const JointSpec &spec)
         if (spec.frequency > 0) {
             def.minLength = 0;
             def.maxLength = b2_maxFloat;
-            b2LinearStiffness(def.stiffness, def.damping, spec.frequency, spec.damping, def.bodyA,
-                              def.bodyB);
         }
         return world.CreateJoint(&def);
     }
@@ -61,9 +59,24 @@ b2Joint *create_joint(b2World &world, const JointSpec &spec)
     }
     auto def = joint_def<b2WeldJointDef>(spec);
     def.referenceAngle = spec.angle;
-    b2AngularStiffness(def.stiffness, def.damping, spec.frequency, spec.damping, def.bodyA,
-                       def.bodyB);
     return world.CreateJoint(&def);
 }
 
 } // namespace tessera_box2d
+
+void engine_joint_tune(EngineJoint *joint, float frequency, float damping)
+{
+    auto *it = reinterpret_cast<b2Joint *>(joint);
+    auto tune = [&](auto *spring, auto work_out) {
+        float stiffness = 0;
+        float resistance = 0;
+        work_out(stiffness, resistance, frequency, damping, it->GetBodyA(), it->GetBodyB());
+        spring->SetStiffness(stiffness);
+        spring->SetDamping(resistance);
+    };
+    if (it->GetType() == e_distanceJoint) {
+        tune(static_cast<b2DistanceJoint *>(it), b2LinearStiffness);
+    } else if (it->GetType() == e_weldJoint) {
+        tune(static_cast<b2WeldJoint *>(it), b2AngularStiffness);
+    }
+}
