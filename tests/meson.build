@@ -102,6 +102,7 @@ foreach name : [
   'os',
   'proxies',
   'save_file',
+  'slab',
   'storage',
   'validate',
   'watcher',
@@ -151,7 +152,7 @@ reload_memory_test = executable(
   'reload_memory_test',
   'unit/reload_memory_test.c',
   c_args: have_box2d ? ['-DHAVE_BOX2D'] : [],
-  link_args: '-Wl,--wrap=malloc,--wrap=realloc,--wrap=posix_memalign,--wrap=strdup',
+  link_args: '-Wl,--wrap=malloc,--wrap=realloc,--wrap=posix_memalign,--wrap=strdup,--wrap=slab_size_limit',
   dependencies: [yaml_archive, support_dep],
 )
 test('reload_memory', reload_memory_test, timeout: 300)

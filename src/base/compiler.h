@@ -16,6 +16,14 @@
 
 #define MULTIPLY_OVERFLOWS(a, b, product) __builtin_mul_overflow((a), (b), (product))
 
+#if defined(__SANITIZE_ADDRESS__)
+#define HAS_ADDRESS_SANITIZER 1
+#elif defined(__has_feature)
+#define HAS_ADDRESS_SANITIZER __has_feature(address_sanitizer)
+#else
+#define HAS_ADDRESS_SANITIZER 0
+#endif
+
 /* For our own preconditions, never for users' input. With the option `asserts` off, the condition
  * is still compiled, so it can't rot, but it isn't run. */
 #ifdef TESSERA_ASSERTS

@@ -9,6 +9,7 @@ sources += files(
   'memory.c',
   'names.c',
   'random.c',
+  'slab.c',
   'source.c',
   'string.c',
   'suggest.c',

@@ -40,10 +40,10 @@ void os_pages_unmap(void *start, size_t size)
     }
 }
 
-void *os_pages_alloc_huge(size_t size)
+void *os_pages_alloc_aligned(size_t alignment, size_t size)
 {
     void *block;
-    return posix_memalign(&block, HUGE_PAGE, size) == 0 ? block : NULL;
+    return posix_memalign(&block, alignment, size) == 0 ? block : NULL;
 }
 
 /* The advice covers every page that the block touches: if it split a mapping, realloc would have

@@ -2,12 +2,18 @@
 #include "script/heap.h"
 
 #include "script/error_reports.h"
+#include "script/internals/layout.h"
 #include "script/vm.h"
+
+#include <string.h>
 
 enum {
     /* When the world fills the cap, Lua must still be able to say so. */
     ROOM_FOR_ERRORS = 256 * 1024,
     MORE_CELLS_THAN_AT_FIRST = 4 * LUA_MINSTACK,
+    /* More would save few collections, and the garbage would outgrow the processor's cache. */
+    MOST_BALLAST = 512 * 1024,
+    CAP_OVER_BALLAST = 32,
 };
 
 /* Lua calls no message handler for lack of memory, and has dropped its frames by the time that
@@ -24,57 +30,143 @@ static void note_refusal(Vm *vm, const void *block)
     }
 }
 
-static void *allocate(void *context, void *block, size_t old_size, size_t new_size)
+static void *new_block(Heap *heap, size_t size)
 {
-    Vm *vm = context;
-    Memory *memory = vm->config->memory;
-    if (!block) {
-        old_size = 0; /* Lua passes the kind of object instead. */
+    if (!heap_is_small(heap, size)) {
+        return mem_resize_sized(heap->memory, NULL, 0, size);
     }
-    bool is_stack = block && block == vm->heap.stack;
-    size_t limit = memory->limit;
-    if (limit != 0) {
-        memory->limit += ROOM_FOR_ERRORS;
+    void *block = slab_alloc(&heap->slabs, size);
+    if (block) {
+        heap->memory->used += size;
+    } else {
+        heap->memory->hit_limit = false;
     }
-    void *resized = mem_resize_sized(memory, block, old_size, new_size);
-    memory->limit = limit;
+    return block;
+}
+
+static void free_block(Heap *heap, void *block, size_t size)
+{
+    if (heap_is_small(heap, size)) {
+        heap->memory->used -= size;
+        slab_free(&heap->slabs, block);
+    } else {
+        mem_resize_sized(heap->memory, block, size, 0);
+    }
+}
+
+static void *resize_block(Heap *heap, void *block, size_t old_size, size_t new_size)
+{
+    if (!heap_is_small(heap, old_size) && !heap_is_small(heap, new_size)) {
+        return mem_resize_sized(heap->memory, block, old_size, new_size);
+    }
+    void *moved = new_block(heap, new_size);
+    if (moved && block) {
+        memcpy(moved, block, old_size < new_size ? old_size : new_size);
+        free_block(heap, block, old_size);
+    }
+    return moved;
+}
+
+static bool has_room(const Memory *memory, size_t growth)
+{
+    size_t limit = memory->limit + ROOM_FOR_ERRORS;
+    return memory->limit == 0 || (memory->used <= limit && growth <= limit - memory->used);
+}
+
+static NOINLINE void *resize(Heap *heap, void *block, size_t old_size, size_t new_size)
+{
+    Memory *memory = heap->memory;
+    bool is_stack = block && block == heap->stack;
+    void *resized = NULL;
+    if (new_size > old_size && !has_room(memory, new_size - old_size)) {
+        memory->hit_limit = true;
+    } else {
+        /* A block that moves is held twice for a moment, which mustn't count. */
+        size_t limit = memory->limit;
+        memory->limit = 0;
+        resized = resize_block(heap, block, old_size, new_size);
+        memory->limit = limit;
+    }
     if (!resized && new_size > 0) {
-        note_refusal(vm, block);
+        note_refusal(heap->vm, block);
         return NULL;
     }
-    vm->config->lua_bytes += new_size - old_size;
+    *heap->lua_bytes += new_size - old_size;
     if (is_stack) {
-        vm->heap.stack = resized;
+        heap->stack = resized;
     }
     return resized;
 }
 
+/* For a new block, Lua passes the kind of object as `old_size`. */
+static void *allocate(void *context, void *block, size_t old_size, size_t new_size)
+{
+    Heap *heap = context;
+    if (!block && new_size == 0) {
+        return NULL;
+    }
+    if (!block) {
+        void *ready = heap_alloc_ready(heap, new_size);
+        return ready ? ready : resize(heap, NULL, 0, new_size);
+    }
+    if (new_size == 0 && heap_is_small(heap, old_size)) {
+        *heap->lua_bytes -= old_size;
+        free_block(heap, block, old_size);
+        return NULL;
+    }
+    return resize(heap, block, old_size, new_size);
+}
+
 static void *allocate_stack(void *context, void *block, size_t old_size, size_t new_size)
 {
-    Vm *vm = context;
-    void *resized = allocate(vm, block, old_size, new_size);
+    Heap *heap = context;
+    void *resized = allocate(heap, block, old_size, new_size);
     if (resized) {
-        vm->heap.stack = resized;
+        heap->stack = resized;
     }
     return resized;
 }
 
 /* Lua doesn't say which block is its stack, but growing the stack allocates nothing else. */
-static bool find_stack(Vm *vm, lua_State *lua)
+static bool find_stack(Heap *heap, lua_State *lua)
 {
-    lua_setallocf(lua, allocate_stack, vm);
+    lua_setallocf(lua, allocate_stack, heap);
     bool grown = lua_checkstack(lua, MORE_CELLS_THAN_AT_FIRST);
-    lua_setallocf(lua, allocate, vm);
-    ASSERT(!grown || vm->heap.stack);
+    lua_setallocf(lua, allocate, heap);
+    ASSERT(!grown || heap->stack);
     return grown;
 }
 
 lua_State *heap_new_state(Vm *vm)
 {
-    lua_State *lua = lua_newstate(allocate, vm);
-    if (lua && !find_stack(vm, lua)) {
+    vm->heap = (Heap){.vm = vm,
+                      .memory = vm->config->memory,
+                      .lua_bytes = &vm->config->lua_bytes,
+                      .slab_limit = slab_size_limit()};
+    lua_State *lua = lua_newstate(allocate, &vm->heap);
+    if (lua && !find_stack(&vm->heap, lua)) {
         lua_close(lua);
         return NULL;
     }
     return lua;
+}
+
+/* Lua starts a collection when its heap has doubled, and has no setting for a least size. So the
+ * heap is made to seem larger. Generational mode measured no faster, and it would leave most tables
+ * black, which costs compiled code a barrier at each store. */
+void heap_pace_collector(Vm *vm)
+{
+    if (vm->knows_layout) {
+        size_t share = vm->config->script_bytes / CAP_OVER_BALLAST;
+        vm->heap.ballast = share < MOST_BALLAST ? share : MOST_BALLAST;
+        layout_thread(vm->lua)->heap->total += (ptrdiff_t)vm->heap.ballast;
+    }
+}
+
+void heap_close_state(Vm *vm)
+{
+    if (vm->lua) {
+        lua_close(vm->lua);
+    }
+    slab_release_all(&vm->heap.slabs);
 }

@@ -105,6 +105,16 @@ static int load_text_only(lua_State *lua)
     return sandbox_call_original(lua);
 }
 
+static int collect_garbage_without_ballast(lua_State *lua)
+{
+    bool is_count = strcmp(luaL_optstring(lua, 1, ""), "count") == 0;
+    int count = sandbox_call_original(lua);
+    if (is_count && lua_isnumber(lua, -1)) {
+        lua_pushnumber(lua, lua_tonumber(lua, -1) - (double)vm_of(lua)->heap.ballast / 1024);
+    }
+    return count;
+}
+
 static int set_metatable_without_finalizer(lua_State *lua)
 {
     if (lua_istable(lua, 2)) {
@@ -312,6 +322,7 @@ void sandbox_open(lua_State *lua)
     static const luaL_Reg strict[] = {
         {"__index", read_undeclared}, {"__newindex", write_undeclared}, {NULL, NULL}};
     open_standard_libraries(lua);
+    sandbox_wrap(lua, LUA_GNAME, "collectgarbage", collect_garbage_without_ballast);
     sandbox_wrap(lua, LUA_GNAME, "load", load_text_only);
     sandbox_wrap(lua, LUA_GNAME, "setmetatable", set_metatable_without_finalizer);
     sandbox_wrap(lua, LUA_GNAME, "pcall", compiled_pcall);

@@ -198,6 +198,7 @@ static int open_state(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
     vm->knows_layout = layout_is_known(lua);
+    heap_pace_collector(vm);
     lua_newtable(lua);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &ANCHORS);
     sandbox_open(lua);
@@ -263,9 +264,7 @@ void vm_free(Vm *vm)
     anchors_free(vm);
     identity_release(vm->departed_identity);
     systems_free_kernels(vm);
-    if (vm->lua) {
-        lua_close(vm->lua);
-    }
+    heap_close_state(vm);
     native_free(vm->native);
     api_names_free(vm);
     buffer_free(&vm->message);

@@ -1,5 +1,6 @@
 /* Loads, reloads and restores when memory runs out, and what many reloads leave behind. It is
  * linked with the allocators wrapped, which reaches the library's calls, Lua's and libyaml's. */
+#include "base/slab.h"
 #include "os/pages.h"
 #include "runtime/runtime.h"
 #include "support/support.h"
@@ -11,11 +12,13 @@
 
 static long countdown;        /* The allocation that brings it to zero fails. */
 static bool counts_only_huge; /* Those of HUGE_PAGE or more, which are aligned. */
+static bool uses_slabs;       /* Without them, each of Lua's small blocks can be made to fail. */
 
 void *__real_malloc(size_t size);
 void *__real_realloc(void *block, size_t size);
 int __real_posix_memalign(void **block, size_t alignment, size_t size);
 char *__real_strdup(const char *string);
+size_t __wrap_slab_size_limit(void);
 void *__wrap_malloc(size_t size);
 void *__wrap_realloc(void *block, size_t size);
 int __wrap_posix_memalign(void **block, size_t alignment, size_t size);
@@ -44,6 +47,11 @@ int __wrap_posix_memalign(void **block, size_t alignment, size_t size)
 char *__wrap_strdup(const char *string)
 {
     return fails() ? NULL : __real_strdup(string);
+}
+
+size_t __wrap_slab_size_limit(void)
+{
+    return uses_slabs ? SLAB_LARGEST_BLOCK : 0;
 }
 
 /* Entries that the edit leaves alone, and that so aren't parsed again. */
@@ -186,6 +194,13 @@ static void load_survives_each_failed_allocation(void **state)
 static void reload_survives_each_failed_allocation(void **state)
 {
     fail_each_allocation(*state, tess_reload);
+}
+
+static void reload_survives_each_failed_slab(void **state)
+{
+    uses_slabs = true;
+    fail_each_allocation(*state, tess_reload);
+    uses_slabs = false;
 }
 
 static void restore_survives_each_failed_allocation(void **state)
@@ -366,6 +381,7 @@ int main(void)
         FIXTURE_TEST(module_tables_survive_each_failed_allocation),
 #endif
         FIXTURE_TEST(reload_survives_each_failed_allocation),
+        FIXTURE_TEST(reload_survives_each_failed_slab),
         FIXTURE_TEST(restore_survives_each_failed_allocation),
         FIXTURE_TEST(save_survives_each_failed_allocation),
         FIXTURE_TEST(reload_survives_each_failed_huge_allocation),

@@ -1,18 +1,23 @@
 #include "script/internals/objects.h"
 
+#include "script/heap.h"
+
 #include <string.h>
 
 void *object_resize(LuaThread *thread, void *block, size_t old_size, size_t new_size)
 {
     LuaHeap *heap = thread->heap;
-    void *resized = heap->allocate(heap->allocator, block, old_size, new_size);
+    void *resized = block ? NULL : heap_alloc_ready(heap->allocator, new_size);
+    if (!resized) {
+        resized = heap->allocate(heap->allocator, block, old_size, new_size);
+    }
     if (resized || new_size == 0) {
         heap->debt += (ptrdiff_t)new_size - (ptrdiff_t)old_size;
     }
     return resized;
 }
 
-static void *new_object(LuaThread *thread, LuaTag tag, size_t size)
+static ALWAYS_INLINE void *new_object(LuaThread *thread, LuaTag tag, size_t size)
 {
     LuaHeap *heap = thread->heap;
     LuaObject *object = object_resize(thread, NULL, 0, size);

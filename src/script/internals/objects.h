@@ -1,6 +1,7 @@
 /* Makes and grows Lua's objects in place. These never raise and never run the collector, so
  * compiled code can call them while its values are in the processor's registers. Those that
- * allocate fail, leaving the heap sound, when memory is short. The caller sees to the collector. */
+ * allocate fail, leaving the heap sound, when memory is short. The caller sees to the collector.
+ * The state must be a Vm's. */
 #ifndef SCRIPT_INTERNALS_OBJECTS_H
 #define SCRIPT_INTERNALS_OBJECTS_H
 
