@@ -8,6 +8,7 @@ sources += files(
   'hierarchy.c',
   'pool.c',
   'query.c',
+  'query_cache.c',
   'schedule.c',
   'schedule_sort.c',
   'store.c',

@@ -38,7 +38,7 @@ typedef struct ModuleCall {
 typedef enum Effect {
     EFFECT_READS,   /* It changes nothing in the world. */
     EFFECT_UNIFORM, /* That, and its one result is no field's value, so a kernel may call it once
-                       for all lanes. */
+                       for all lanes. It may not use the arena. */
     EFFECT_WRITES,  /* Not for draw systems. */
     EFFECT_DRAWS,   /* For draw systems only. */
     EFFECT_CONSOLE, /* For the console and tests only. */

@@ -93,7 +93,7 @@ void vm_collect_if_near_limit(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
     const Memory *memory = vm->config->memory;
-    if (memory->limit == 0 || memory->used < memory->limit / 2) {
+    if (!vm_is_near_limit(vm)) {
         vm->collect_above = 0;
     } else if (memory->used > vm->collect_above) {
         /* Each collection frees containers, which may have been all that held others. */
@@ -276,6 +276,7 @@ void vm_free(Vm *vm)
     mem_free(vm->aspect_components.items);
     mem_free(vm->staged.items);
     mem_free(vm->matches.items);
+    query_cache_free(&vm->snapshots);
     arena_free(&vm->call_arena);
     mem_free(vm);
 }

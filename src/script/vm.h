@@ -4,6 +4,7 @@
 #ifndef SCRIPT_VM_H
 #define SCRIPT_VM_H
 
+#include "ecs/query_cache.h"
 #include "script/api/anchors.h"
 #include "script/api/names.h"
 #include "script/chunks.h"
@@ -36,7 +37,12 @@ struct Vm {
     const void *world_object;
     KeyTable entity_keys;
     KeyTable world_keys;
+    KeyTable prefab_keys; /* In these two, a key's number is an index plus one. */
+    KeyTable event_keys;
     TypeNameTable type_names;
+    LastingName lasting_names[LASTING_NAMES];
+    const LuaTable *module_methods; /* Those of `world`, by name. */
+    const void *aspect_metatable;
     ARRAY(Chunk) chunks;
     FileSet own_files; /* A console's, which aren't the scene's to watch. */
     SpecList specs;
@@ -58,6 +64,7 @@ struct Vm {
     ARRAY(uint32_t) aspect_components;
     ARRAY(Value) staged;
     Matches matches;
+    QueryCache snapshots;
     Arena call_arena; /* For the module function that is running. */
     Anchors anchors;
 };
@@ -86,6 +93,19 @@ void vm_check_interrupt(lua_State *lua);
 /* Lua's garbage counts against the cap, and so do the containers that dead proxies hold, whose size
  * Lua doesn't know. Call this before the world grows, so that garbage never takes its room. */
 void vm_collect_if_near_limit(lua_State *lua);
+
+static inline bool vm_is_near_limit(const Vm *vm)
+{
+    const Memory *memory = vm->config->memory;
+    return memory->limit != 0 && memory->used >= memory->limit / 2;
+}
+
+/* Whether vm_world_to_change would neither raise nor collect. */
+static inline bool vm_may_change_at_once(const Vm *vm)
+{
+    return vm->instance && !vm->drawing &&
+           (!vm_is_near_limit(vm) || vm->config->memory->used <= vm->collect_above);
+}
 
 /* These raise if there is no world yet, or if it may not be changed. */
 Instance *vm_world(lua_State *lua);

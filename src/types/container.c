@@ -4,9 +4,28 @@
 
 #include <string.h>
 
+/* A record never grows, so its items follow it in one block. */
+static Container *create_record(Memory *memory, uint32_t capacity)
+{
+    Container *record = mem_alloc(memory, sizeof *record + capacity * sizeof(Value));
+    if (record) {
+        *record =
+            (Container){.references = 1, .capacity = capacity, .items = (Value *)(record + 1)};
+    }
+    return record;
+}
+
+static bool has_own_block_of_items(const Container *container)
+{
+    return container->items != (const Value *)(container + 1);
+}
+
 Container *container_create(Memory *memory, TypeKind kind, uint32_t capacity)
 {
     ASSERT(kind_is_container(kind));
+    if (kind == KIND_RECORD) {
+        return create_record(memory, capacity);
+    }
     Container *container = mem_alloc(memory, sizeof *container);
     if (!container) {
         return NULL;
@@ -19,16 +38,24 @@ Container *container_create(Memory *memory, TypeKind kind, uint32_t capacity)
         container->keys = mem_alloc(memory, capacity * sizeof(String *));
     }
     if ((capacity > 0 && !container->items) || (kind == KIND_MAP && !container->keys)) {
-        mem_free(container->items);
-        mem_free(container->keys);
-        mem_free(container);
+        container_free(container);
         return NULL;
     }
     return container;
 }
 
+void container_free(Container *container)
+{
+    if (has_own_block_of_items(container)) {
+        mem_free(container->items);
+        mem_free(container->keys);
+    }
+    mem_free(container);
+}
+
 static bool grow(Container *container)
 {
+    ASSERT(has_own_block_of_items(container));
     Memory *memory = mem_owner(container);
     size_t needed = (size_t)container->count + 1;
     uint32_t key_capacity = container->capacity;

@@ -17,6 +17,9 @@ struct Container {
 /* An empty container with room for `capacity` items, or NULL. */
 Container *container_create(Memory *memory, TypeKind kind, uint32_t capacity);
 
+/* Frees the storage alone: value_release is for a container that holds anything. */
+void container_free(Container *container);
+
 /* Takes over `key` (a map's only) and `item`, unless it fails. */
 bool container_insert(Container *container, uint32_t at, String *key, Value item);
 

@@ -80,8 +80,10 @@ bool value_default(Memory *memory, const Type *type, const LinkResolver *resolve
     }
     for (; record->count < type->count; record->count++) {
         const Field *field = &type->fields[record->count];
-        if (!literal_instantiate(memory, field->type, field->initial, resolver,
-                                 &record->items[record->count])) {
+        Value *item = &record->items[record->count];
+        if (field->type->kind < KIND_ENTITY) {
+            *item = field->initial;
+        } else if (!literal_instantiate(memory, field->type, field->initial, resolver, item)) {
             value_release(type, result);
             return false;
         }
@@ -114,14 +116,15 @@ void value_release(const Type *type, Value value)
         return;
     }
     for (uint32_t i = 0; i < container->count; i++) {
-        value_release(type_of_item(type, i), container->items[i]);
+        const Type *item_type = type_of_item(type, i);
+        if (kind_owns_memory(item_type->kind)) {
+            value_release(item_type, container->items[i]);
+        }
         if (container->keys) {
             string_release(container->keys[i]);
         }
     }
-    mem_free(container->items);
-    mem_free(container->keys);
-    mem_free(container);
+    container_free(container);
 }
 
 bool value_equal(const Type *type, Value a, Value b)

@@ -3,20 +3,36 @@
 #include "script/api/proxies.h"
 #include "script/internals/objects.h"
 #include "script/vm.h"
+#include "types/container.h"
 
 enum {
     FEWEST_BETWEEN_SWEEPS = 256
 };
 
+static LuaTable *keep_table(lua_State *lua)
+{
+    LuaTable *table = layout_thread(lua)->top[-1].table;
+    luaL_ref(lua, LUA_REGISTRYINDEX);
+    return table;
+}
+
 void anchors_open(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
-    if (vm->knows_layout && !vm->is_console) {
-        lua_newtable(lua);
-        LuaTable *table = layout_thread(lua)->top[-1].table;
-        luaL_ref(lua, LUA_REGISTRYINDEX);
-        vm->anchors.table = table;
+    if (!vm->knows_layout || vm->is_console) {
+        return;
     }
+    vm_push_anchored(lua, "");
+    vm->anchors.empty_string = layout_thread(lua)->top[-1].string;
+    lua_pop(lua, 1);
+    lua_newtable(lua);
+    lua_newtable(lua);
+    lua_pushliteral(lua, "v");
+    lua_setfield(lua, -2, "__mode");
+    lua_setmetatable(lua, -2);
+    vm->anchors.weak = keep_table(lua);
+    lua_newtable(lua);
+    vm->anchors.strong = keep_table(lua);
 }
 
 static String **recent_entry(Anchors *anchors, const LuaString *twin)
@@ -24,8 +40,14 @@ static String **recent_entry(Anchors *anchors, const LuaString *twin)
     return &anchors->recent[twin->hash % RECENT_STRINGS];
 }
 
-static void forget_string(Anchors *anchors, String *text)
+static void release(Anchors *anchors, Anchor anchor)
 {
+    if (anchor.type) {
+        anchor.value.container->proxy = NULL;
+        value_release(anchor.type, anchor.value);
+        return;
+    }
+    String *text = anchor.value.text;
     String **recent = recent_entry(anchors, text->interned);
     if (*recent == text) {
         *recent = NULL;
@@ -37,96 +59,122 @@ static void forget_string(Anchors *anchors, String *text)
 void anchors_free(Vm *vm)
 {
     Anchors *anchors = &vm->anchors;
-    for (uint32_t i = 0; i < anchors->texts.count; i++) {
-        if (anchors->texts.items[i]) {
-            forget_string(anchors, anchors->texts.items[i]);
-        }
+    for (uint32_t i = 0; i < anchors->list.count; i++) {
+        release(anchors, anchors->list.items[i]);
     }
-    mem_free(anchors->texts.items);
+    mem_free(anchors->list.items);
+}
+
+static bool is_done_with(const Anchors *anchors, uint32_t index)
+{
+    const Anchor *anchor = &anchors->list.items[index];
+    return anchor->type ? layout_is_nil(&anchors->weak->array[index])
+                        : anchor->value.text->references == 1;
 }
 
 /* A script may still have the proxy, but has no way to ask for its container again. */
-static bool let_go_if_unused(Anchors *anchors, uint32_t index)
+static bool loosen_if_unused(const Anchors *anchors, uint32_t index)
 {
-    String *text = anchors->texts.items[index];
-    if (text) {
-        if (text->references > 1) {
-            return false;
-        }
-        forget_string(anchors, text);
-        return true;
-    }
-    Container *container = proxy_of(anchors->table->array[index].userdata)->container;
-    if (container->references > 1) {
+    LuaValue *strong = &anchors->strong->array[index];
+    Container *container = anchors->list.items[index].value.container;
+    if (strong->tag != TAG_USERDATA || container->references > 1) {
         return false;
     }
     container->proxy = NULL;
+    strong->tag = TAG_EMPTY;
     return true;
 }
 
 bool anchors_sweep(Vm *vm)
 {
     Anchors *anchors = &vm->anchors;
-    uint32_t count = anchors->texts.count;
+    uint32_t count = anchors->list.count;
     uint32_t kept = 0;
+    bool loosened = false;
     for (uint32_t i = 0; i < count; i++) {
-        if (!let_go_if_unused(anchors, i)) {
-            anchors->texts.items[kept] = anchors->texts.items[i];
-            layout_copy(&anchors->table->array[kept++], &anchors->table->array[i]);
+        if (is_done_with(anchors, i)) {
+            release(anchors, anchors->list.items[i]);
+            continue;
         }
+        loosened |= loosen_if_unused(anchors, i);
+        anchors->list.items[kept] = anchors->list.items[i];
+        layout_copy(&anchors->strong->array[kept], &anchors->strong->array[i]);
+        layout_copy(&anchors->weak->array[kept], &anchors->weak->array[i]);
+        kept++;
     }
     for (uint32_t i = kept; i < count; i++) {
-        anchors->table->array[i].tag = TAG_EMPTY;
+        anchors->strong->array[i].tag = TAG_EMPTY;
+        anchors->weak->array[i].tag = TAG_EMPTY;
     }
-    anchors->texts.count = kept;
-    anchors->sweep_at = kept * 2 + FEWEST_BETWEEN_SWEEPS;
+    anchors->list.count = kept;
+    anchors->sweep_at = kept + kept / 2 + FEWEST_BETWEEN_SWEEPS;
     anchors->sweep_above = vm->config->memory->used + vm->config->memory->used / 2;
-    return kept < count;
+    return loosened;
 }
 
-static bool add(Vm *vm, String *text, const LuaValue *value)
+static bool reserve_cells(const Vm *vm, LuaTable *table)
+{
+    const Anchors *anchors = &vm->anchors;
+    return anchors->list.count < table->limit ||
+           object_grow_array(layout_thread(vm->lua), table, anchors->list.capacity);
+}
+
+static bool make_room(Vm *vm)
 {
     Anchors *anchors = &vm->anchors;
-    LuaThread *thread = layout_thread(vm->lua);
     Memory *memory = vm->config->memory;
-    if (anchors->texts.count >= anchors->sweep_at || memory->used > anchors->sweep_above) {
+    if (anchors->list.count >= anchors->sweep_at || memory->used > anchors->sweep_above) {
         anchors_sweep(vm);
     }
-    uint32_t index = anchors->texts.count;
-    if (!ARRAY_RESERVE(memory, anchors->texts, (size_t)index + 1)) {
+    if (!ARRAY_RESERVE(memory, anchors->list, (size_t)anchors->list.count + 1)) {
         return false;
     }
-    if (index == anchors->table->limit &&
-        !object_grow_array(thread, anchors->table, anchors->texts.capacity)) {
-        return false;
-    }
-    anchors->texts.items[anchors->texts.count++] = text;
-    object_set_item(thread, anchors->table, index, value);
-    return true;
+    return reserve_cells(vm, anchors->strong) && reserve_cells(vm, anchors->weak);
 }
 
-void anchors_add_proxy(Vm *vm, LuaUserdata *proxy)
+LuaUserdata *anchors_new_proxy(Vm *vm, const Type *type, Container *container)
 {
-    Container *container = proxy_of(proxy)->container;
-    ASSERT(vm->anchors.table && !container->proxy);
-    if (add(vm, NULL, &(LuaValue){.userdata = proxy, .tag = TAG_USERDATA})) {
-        container->proxy = proxy_of(proxy);
+    ASSERT(vm->anchors.strong && !container->proxy);
+    Anchors *anchors = &vm->anchors;
+    LuaThread *thread = layout_thread(vm->lua);
+    if (!make_room(vm)) {
+        return NULL;
     }
+    LuaUserdata *userdata = object_new_userdata(thread, sizeof(ContainerProxy));
+    if (!userdata) {
+        return NULL;
+    }
+    /* Lua calls __gc only on what had it from lua_setmetatable. */
+    userdata->metatable = (LuaTable *)vm->proxy_metatable;
+    container->proxy = proxy_of(userdata);
+    container->references++;
+    uint32_t index = anchors->list.count++;
+    LuaValue value = {.userdata = userdata, .tag = TAG_USERDATA};
+    anchors->list.items[index] = (Anchor){type, {.container = container}};
+    object_set_item(thread, anchors->strong, index, &value);
+    object_set_item(thread, anchors->weak, index, &value);
+    return userdata;
 }
 
 void anchors_add_string(Vm *vm, String *text, LuaString *twin)
 {
-    ASSERT(vm->anchors.table && !text->interned);
-    if (add(vm, text, &(LuaValue){.string = twin, .tag = TAG_SHORT_STRING})) {
-        text->interned = twin;
-        *recent_entry(&vm->anchors, twin) = string_retain(text);
+    ASSERT(vm->anchors.strong && !text->interned);
+    Anchors *anchors = &vm->anchors;
+    if (!make_room(vm)) {
+        return;
     }
+    uint32_t index = anchors->list.count++;
+    anchors->list.items[index] = (Anchor){NULL, {.text = string_retain(text)}};
+    object_set_item(layout_thread(vm->lua), anchors->strong, index,
+                    &(LuaValue){.string = twin, .tag = TAG_SHORT_STRING});
+    text->interned = twin;
+    *recent_entry(anchors, twin) = text;
 }
 
 bool anchors_share_string(Vm *vm, const LuaValue *string, String **out)
 {
     LuaString *twin = string->string;
-    bool is_remembered = vm->anchors.table && string->tag == TAG_SHORT_STRING;
+    bool is_remembered = vm->anchors.strong && string->tag == TAG_SHORT_STRING;
     String *recent = is_remembered ? *recent_entry(&vm->anchors, twin) : NULL;
     if (recent && recent->interned == twin) {
         *out = string_retain(recent);

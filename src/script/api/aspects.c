@@ -1,6 +1,8 @@
 /* Aspects as scripts write them: tables, and the values that `aspect` makes of them. */
 #include "script/api/aspects.h"
 
+#include "base/bytes.h"
+#include "script/api/direct_entities.h"
 #include "script/api/handles.h"
 #include "script/api/names.h"
 #include "script/arguments.h"
@@ -17,6 +19,7 @@ typedef struct AspectValue {
 } AspectValue;
 
 static const char METATABLE[] = "aspect";
+static const char *const KEYS[] = {"all", "none", "any"};
 
 /* Appends the components of the list on top of the stack, and returns how many. */
 static uint32_t gather_list(lua_State *lua, int index, const char *what)
@@ -55,18 +58,17 @@ static void check_size(lua_State *lua, size_t steps)
 
 static Aspect compile_table(lua_State *lua, int index)
 {
-    static const char *const keys[] = {"all", "none", "any"};
     static const char *const labels[] = {"'all'", "'none'", "'any'"};
     Vm *vm = vm_of(lua);
-    uint32_t counts[COUNT_OF(keys)] = {0};
+    uint32_t counts[COUNT_OF(KEYS)] = {0};
     vm->aspect_components.count = 0;
     error_check_memory(lua, ARRAY_RESERVE(vm->config->memory, vm->aspect_components, 1));
     if (lua_rawlen(lua, index) > 0) {
         counts[0] = gather_list(lua, index, "an aspect");
     } else {
-        argument_check_keys(lua, index, "an aspect", keys, COUNT_OF(keys));
-        for (size_t i = 0; i < COUNT_OF(keys); i++) {
-            lua_pushstring(lua, keys[i]);
+        argument_check_keys(lua, index, "an aspect", KEYS, COUNT_OF(KEYS));
+        for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
+            lua_pushstring(lua, KEYS[i]);
             lua_rawget(lua, index);
             counts[i] = gather_list(lua, lua_gettop(lua), labels[i]);
             lua_pop(lua, 1);
@@ -109,6 +111,91 @@ Aspect aspect_api_check(lua_State *lua, int index, const char *what)
                        "an aspect, such as {\"Position\"} or {all = {...}, none = {...}}");
     }
     return compile_value(lua, value);
+}
+
+/* The components go at the end of the first `*room` of `items`. */
+static bool read_list(const Vm *vm, const LuaValue *list, uint32_t *items, uint32_t *room,
+                      ComponentList *out)
+{
+    uint32_t count = list->tag == TAG_TABLE ? direct_list_length(list->table) : NOT_FOUND;
+    if (count > *room) {
+        return false;
+    }
+    *room -= count;
+    *out = (ComponentList){items + *room, count};
+    for (uint32_t i = 0; i < count; i++) {
+        const Pool *pool = direct_pool(vm, &list->table->array[i]);
+        if (!pool) {
+            return false;
+        }
+        items[*room + i] = pool->schema->index;
+    }
+    return true;
+}
+
+/* Its place in KEYS, or NOT_FOUND. */
+static uint32_t find_key(const LuaNode *node)
+{
+    const LuaString *name = direct_node_key(node).string;
+    for (uint32_t i = 0; node->key_tag == TAG_SHORT_STRING && i < COUNT_OF(KEYS); i++) {
+        if (bytes_spell(name->bytes, name->short_length, KEYS[i])) {
+            return i;
+        }
+    }
+    return NOT_FOUND;
+}
+
+static bool read_table(const Vm *vm, const LuaValue *table, SmallAspect *out)
+{
+    uint32_t items[SMALL_ASPECT_STEPS - 1];
+    uint32_t room = COUNT_OF(items);
+    ComponentList lists[COUNT_OF(KEYS)] = {0};
+    bool is_keyed = direct_is_keyed_table(table);
+    if (!is_keyed && !read_list(vm, table, items, &room, &lists[0])) {
+        return false;
+    }
+    for (uint32_t i = 0; is_keyed && i < layout_node_count(table->table); i++) {
+        const LuaNode *node = &table->table->nodes[i];
+        if (direct_node_is_empty(node)) {
+            continue;
+        }
+        uint32_t key = find_key(node);
+        if (key == NOT_FOUND || !read_list(vm, (const LuaValue *)node, items, &room, &lists[key])) {
+            return false;
+        }
+    }
+    out->aspect = aspect_of_lists(out->steps, lists[0], lists[1], lists[2]);
+    return true;
+}
+
+static bool read_value(const Vm *vm, const AspectValue *value, SmallAspect *out)
+{
+    if (value->count > SMALL_ASPECT_STEPS) {
+        return false;
+    }
+    for (uint32_t i = 0; i < value->count; i++) {
+        AspectStep step = value->steps[i];
+        if (aspect_step_has_component(step)) {
+            const Schema *schema = vm->bindings[SCHEMA_COMPONENT].items[step.component].schema;
+            if (!schema) {
+                return false;
+            }
+            step.component = schema->index;
+        }
+        out->steps[i] = step;
+    }
+    out->aspect = (Aspect){out->steps, value->count};
+    return true;
+}
+
+bool aspect_api_read(const Vm *vm, const LuaValue *value, SmallAspect *out)
+{
+    ASSERT(vm->instance);
+    if (value->tag == TAG_TABLE) {
+        return read_table(vm, value, out);
+    }
+    return value->tag == TAG_USERDATA && value->userdata->metatable == vm->aspect_metatable &&
+           read_value(vm, (const AspectValue *)value->userdata->bytes, out);
 }
 
 static AspectValue *push_aspect_value(lua_State *lua, uint32_t count)
@@ -192,6 +279,7 @@ void aspect_api_open(lua_State *lua)
     static const luaL_Reg functions[] = {
         {"__band", both}, {"__bor", either}, {"__index", index_aspect}, {NULL, NULL}};
     vm_new_metatable(lua, METATABLE, functions);
+    vm_of(lua)->aspect_metatable = lua_topointer(lua, -1);
     lua_pop(lua, 1);
     lua_pushcfunction(lua, make_aspect);
     sandbox_set_global(lua, "aspect");

@@ -24,6 +24,10 @@ typedef struct DirectCall {
     unsigned effects;
 } DirectCall;
 
+/* Lets the running C function take its direct path. If true, it returns `result_count`. */
+bool direct_call_try(lua_State *lua, bool (*direct)(Vm *vm, LuaValue *call, int count),
+                     int result_count);
+
 /* NULL if the function has none. */
 const DirectCall *direct_call_find(lua_CFunction function);
 

@@ -11,6 +11,10 @@
 bool direct_index(Vm *vm, const LuaValue *object, const LuaValue *key, LuaValue *out);
 bool direct_assign(Vm *vm, const LuaValue *object, const LuaValue *key, const LuaValue *value);
 
+/* The same for the running metamethod. If true, __index returns 1 and __newindex 0. */
+bool direct_try_index(lua_State *lua);
+bool direct_try_assign(lua_State *lua);
+
 /* Tells the store that the proxy's container was changed in place. */
 void direct_note_edit(Vm *vm, const ContainerProxy *proxy);
 

@@ -6,6 +6,7 @@
 #include "instance/entity_paths.h"
 #include "instance/link_scope.h"
 #include "instance/spawn.h"
+#include "script/api/direct_entities.h"
 #include "script/api/handles.h"
 #include "script/api/marshal.h"
 #include "script/api/names.h"
@@ -55,6 +56,9 @@ bool entity_api_add_component(Vm *vm, uint32_t slot, Pool *pool, int fields)
 
 static int entity_add(lua_State *lua)
 {
+    if (direct_call_try(lua, direct_entity_add, 0)) {
+        return 0;
+    }
     uint32_t slot = living_slot(lua, check_self(lua, "add"));
     argument_check_no_surplus(lua, 3, "e:add(component, fields)");
     Pool *pool = check_pool(lua, 2, "add");
@@ -70,6 +74,9 @@ static int entity_add(lua_State *lua)
 
 static int entity_remove(lua_State *lua)
 {
+    if (direct_call_try(lua, direct_entity_remove, 0)) {
+        return 0;
+    }
     uint32_t slot = living_slot(lua, check_self(lua, "remove"));
     argument_check_single(lua, "remove", "component's name");
     Pool *pool = check_pool(lua, 2, "remove");
@@ -82,31 +89,44 @@ static int entity_remove(lua_State *lua)
 
 static int entity_has(lua_State *lua)
 {
+    if (direct_call_try(lua, direct_entity_has, 1)) {
+        return 1;
+    }
     uint32_t slot = living_slot(lua, check_self(lua, "has"));
     argument_check_single(lua, "has", "component's name");
     lua_pushboolean(lua, pool_has(check_pool(lua, 2, "has"), slot));
     return 1;
 }
 
-static int entity_destroy(lua_State *lua)
+bool entity_api_destroy(Store *store, uint32_t slot)
 {
-    uint32_t slot = living_slot(lua, check_self(lua, "destroy"));
-    argument_check_no_surplus(lua, 1, "e:destroy()");
-    Store *store = &vm_world_to_change(lua)->ecs.store;
-    if (slot == 0) {
-        return 0;
-    }
     /* A script must be able to shed what has filled the cap, even if `removed` needs a copy. */
     size_t limit = store->memory->limit;
     store->memory->limit *= 2;
     bool destroyed = store_destroy(store, slot);
     store->memory->limit = limit;
-    error_check_memory(lua, destroyed);
+    return destroyed;
+}
+
+static int entity_destroy(lua_State *lua)
+{
+    if (direct_call_try(lua, direct_entity_destroy, 0)) {
+        return 0;
+    }
+    uint32_t slot = living_slot(lua, check_self(lua, "destroy"));
+    argument_check_no_surplus(lua, 1, "e:destroy()");
+    Store *store = &vm_world_to_change(lua)->ecs.store;
+    if (slot != 0) {
+        error_check_memory(lua, entity_api_destroy(store, slot));
+    }
     return 0;
 }
 
 static int entity_alive(lua_State *lua)
 {
+    if (direct_call_try(lua, direct_entity_alive, 1)) {
+        return 1;
+    }
     Entity entity = check_self(lua, "alive");
     argument_check_no_surplus(lua, 1, "e:alive()");
     lua_pushboolean(lua, living_slot(lua, entity) != 0);
@@ -115,6 +135,9 @@ static int entity_alive(lua_State *lua)
 
 static int entity_child(lua_State *lua)
 {
+    if (direct_call_try(lua, direct_entity_child, 1)) {
+        return 1;
+    }
     const Vm *vm = vm_of(lua);
     uint32_t slot = living_slot(lua, check_self(lua, "child"));
     const char *path = argument_check_string(lua, 2, "child", "a name or a path");
@@ -126,6 +149,9 @@ static int entity_child(lua_State *lua)
 
 static int entity_is(lua_State *lua)
 {
+    if (direct_call_try(lua, direct_entity_is, 1)) {
+        return 1;
+    }
     uint32_t slot = living_slot(lua, check_self(lua, "is"));
     argument_check_single(lua, "is", "prefab's name");
     const Origin *origin = instance_origin(vm_of(lua)->instance, slot);
@@ -173,6 +199,9 @@ int entity_api_emit(lua_State *lua, Entity target, int first)
 
 static int entity_emit(lua_State *lua)
 {
+    if (direct_call_try(lua, direct_entity_emit, 0)) {
+        return 0;
+    }
     return entity_api_emit(lua, check_self(lua, "emit"), 2);
 }
 
@@ -199,8 +228,9 @@ static int get_name(lua_State *lua)
         return 1;
     }
     uint32_t slot = living_slot(lua, handle_entity_at(lua, 1));
-    if (!entity_path_name(vm->instance, slot)) {
-        lua_pushnil(lua);
+    const char *name = entity_path_name(vm->instance, slot);
+    if (!name || !instance_origin(vm->instance, slot)->numbered) {
+        api_names_push_lasting(lua, name);
         return 1;
     }
     buffer_clear(&vm->text);
@@ -213,7 +243,7 @@ static int get_prefab(lua_State *lua)
     if (push_if_departed(lua, vm_of(lua)->departed_identity.prefab)) {
         return 1;
     }
-    lua_pushstring(
+    api_names_push_lasting(
         lua,
         instance_origin(vm_of(lua)->instance, living_slot(lua, handle_entity_at(lua, 1)))->prefab);
     return 1;
@@ -243,18 +273,30 @@ static int get_children(lua_State *lua)
 }
 
 const Api ENTITY_API[] = {
-    {"add", entity_add, NULL},
-    {"remove", entity_remove, NULL},
-    {"has", entity_has, NULL},
-    {"destroy", entity_destroy, NULL},
-    {"alive", entity_alive, NULL},
-    {"child", entity_child, NULL},
-    {"is", entity_is, NULL},
-    {"emit", entity_emit, NULL},
-    {"id", NULL, get_id},
-    {"name", NULL, get_name},
-    {"prefab", NULL, get_prefab},
-    {"parent", NULL, get_parent},
-    {"children", NULL, get_children},
-    {NULL, NULL, NULL},
+    {"add", entity_add, NULL, NULL},
+    {"remove", entity_remove, NULL, NULL},
+    {"has", entity_has, NULL, NULL},
+    {"destroy", entity_destroy, NULL, NULL},
+    {"alive", entity_alive, NULL, NULL},
+    {"child", entity_child, NULL, NULL},
+    {"is", entity_is, NULL, NULL},
+    {"emit", entity_emit, NULL, NULL},
+    {"id", NULL, get_id, direct_entity_id},
+    {"name", NULL, get_name, direct_entity_name},
+    {"prefab", NULL, get_prefab, direct_entity_prefab},
+    {"parent", NULL, get_parent, direct_entity_parent},
+    {"children", NULL, get_children, direct_entity_children},
+    {0},
+};
+
+const DirectCall ENTITY_DIRECT_CALLS[] = {
+    {entity_add, direct_entity_add, 0, 0},
+    {entity_remove, direct_entity_remove, 0, DIRECT_CHANGES_STRUCTURE},
+    {entity_has, direct_entity_has, 1, 0},
+    {entity_destroy, direct_entity_destroy, 0, DIRECT_CHANGES_STRUCTURE},
+    {entity_alive, direct_entity_alive, 1, 0},
+    {entity_child, direct_entity_child, 1, 0},
+    {entity_is, direct_entity_is, 1, 0},
+    {entity_emit, direct_entity_emit, 0, 0},
+    {0},
 };

@@ -79,7 +79,7 @@ int handle_assign(lua_State *lua);
 /* Indexes an entity with a key that names no component that it has. */
 int handle_index_entity_otherwise(lua_State *lua, const Key *key, Entity entity);
 
-/* In handles_fast.c. Only Lua may call these, as metamethods, and only if the Vm knows the stack's
+/* In direct_values.c. Only Lua may call these, as metamethods, and only if the Vm knows the stack's
  * layout. */
 int handle_index_in_place(lua_State *lua);
 int handle_assign_in_place(lua_State *lua);

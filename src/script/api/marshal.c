@@ -19,7 +19,7 @@ void marshal_push_string(lua_State *lua, String *text)
 {
     Vm *vm = vm_of(lua);
     LuaThread *thread = layout_thread(lua);
-    bool is_remembered = vm->anchors.table && text;
+    bool is_remembered = vm->anchors.strong && text;
     if (is_remembered && text->interned) {
         layout_copy(thread->top++,
                     &(LuaValue){.string = (LuaString *)text->interned, .tag = TAG_SHORT_STRING});
@@ -426,14 +426,6 @@ bool marshal_from_lua(Vm *vm, int index, const Type *type, const Value *base,
     return fail_mismatch(vm, index, type, field_path);
 }
 
-static void set_given_field(Store *store, const Pool *pool, uint32_t slot, uint32_t field,
-                            Value value)
-{
-    uint32_t row = pool_row(pool, slot);
-    store_write(store, pool, field, slot, row, value);
-    pool_field_flags(pool, row)[field] = FIELD_FLAG_GIVEN;
-}
-
 static bool all_fields_from_lua(Vm *vm, int index, const Pool *pool, uint32_t slot,
                                 const ConvertOptions *options)
 {
@@ -443,8 +435,8 @@ static bool all_fields_from_lua(Vm *vm, int index, const Pool *pool, uint32_t sl
         return false;
     }
     for (uint32_t i = 0; i < pool->column_count; i++) {
-        set_given_field(vm->store, pool, slot, i,
-                        value_retain(pool->columns[i].type, record.container->items[i]));
+        marshal_set_given_field(vm->store, pool, slot, i,
+                                value_retain(pool->columns[i].type, record.container->items[i]));
     }
     value_release(&pool->schema->record, record);
     return true;
@@ -475,7 +467,7 @@ static bool set_spread_fields(Vm *vm, int first, const Pool *pool, uint32_t slot
             continue;
         }
         if (converted) {
-            set_given_field(vm->store, pool, slot, i, vm->staged.items[i]);
+            marshal_set_given_field(vm->store, pool, slot, i, vm->staged.items[i]);
         } else {
             value_release(record->fields[i].type, vm->staged.items[i]);
         }

@@ -23,6 +23,14 @@ typedef struct ConvertOptions {
 bool marshal_from_lua(Vm *vm, int index, const Type *type, const Value *base,
                       const ConvertOptions *options, const FieldPath *field_path, Value *out);
 
+static inline void marshal_set_given_field(Store *store, const Pool *pool, uint32_t slot,
+                                           uint32_t field, Value value)
+{
+    uint32_t row = pool_row(pool, slot);
+    store_write(store, pool, field, slot, row, value);
+    pool_field_flags(pool, row)[field] = FIELD_FLAG_GIVEN;
+}
+
 /* Sets the fields that the Lua value gives, all or none, and marks them as given. Never raises. */
 bool marshal_fields_from_lua(Vm *vm, int index, Pool *pool, uint32_t slot);
 

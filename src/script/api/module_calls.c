@@ -6,6 +6,7 @@
 #include "base/suggest.h"
 #include "module/module.h"
 #include "script/api/aspects.h"
+#include "script/api/direct_modules.h"
 #include "script/api/handles.h"
 #include "script/api/world.h"
 #include "script/arguments.h"
@@ -228,16 +229,14 @@ static void check_effect(lua_State *lua, const ModuleFunction *function)
     }
 }
 
-static int make_call(lua_State *lua, const ModuleFunction *function, void *instance, int first)
+static int make_call(lua_State *lua, const OfferedFunction *offered, void *instance)
 {
     Vm *vm = vm_of(lua);
+    const ModuleFunction *function = offered->function;
+    int first = offered->is_method ? 2 : 1;
     Variant arguments[MAX_PARAMETERS];
     int given = lua_gettop(lua) - first + 1;
-    int count = 0;
-    while (function->parameters[count].name) {
-        count++;
-    }
-    ASSERT(count <= MAX_PARAMETERS);
+    int count = offered->parameter_count;
     if (given > count) {
         error_raise(lua, "%s takes %d argument%s at most, not %d", function->name, count,
                     count == 1 ? "" : "s", given);
@@ -267,16 +266,14 @@ static int make_call(lua_State *lua, const ModuleFunction *function, void *insta
     return (int)call.result_count;
 }
 
-/* Upvalues: the function's descriptor, its module's, and its library's table if it has one. */
-static int call_function(lua_State *lua)
+static int check_and_call(lua_State *lua, const OfferedFunction *offered)
 {
     Vm *vm = vm_of(lua);
-    const ModuleFunction *function = lua_touserdata(lua, lua_upvalueindex(1));
-    const Module *module = lua_touserdata(lua, lua_upvalueindex(2));
-    bool is_method = strncmp(function->name, WORLD_PREFIX, strlen(WORLD_PREFIX)) == 0;
-    if (is_method) {
+    const ModuleFunction *function = offered->function;
+    const Module *module = offered->module;
+    if (offered->is_method) {
         world_api_check_self(lua, function->name + strlen(WORLD_PREFIX));
-    } else if (lua_istable(lua, 1) && lua_rawequal(lua, 1, lua_upvalueindex(3))) {
+    } else if (lua_istable(lua, 1) && lua_rawequal(lua, 1, lua_upvalueindex(2))) {
         error_raise(lua, "call '%s' with a dot, as in %s(...)", strchr(function->name, '.') + 1,
                     function->name);
     }
@@ -292,7 +289,42 @@ static int call_function(lua_State *lua)
     if (setjmp(escape)) {
         error_raise_out_of_memory(lua);
     }
-    return make_call(lua, function, instance, is_method ? 2 : 1);
+    return make_call(lua, offered, instance);
+}
+
+/* Upvalues: an OfferedFunction, and its library's table if it has one. */
+static int call_function(lua_State *lua)
+{
+    const OfferedFunction *offered = lua_touserdata(lua, lua_upvalueindex(1));
+    if (direct_call_try(lua, direct_module_call, offered->result_count)) {
+        return offered->result_count;
+    }
+    return check_and_call(lua, offered);
+}
+
+/* Compiled code tells how many results a call has by its C function. */
+static int call_for_no_result(lua_State *lua)
+{
+    return call_function(lua);
+}
+
+static int call_for_one_result(lua_State *lua)
+{
+    return call_function(lua);
+}
+
+const DirectCall MODULE_DIRECT_CALLS[] = {
+    {call_for_no_result, direct_module_call, 0, 0},
+    {call_for_one_result, direct_module_call, 1, 0},
+    {0},
+};
+
+static lua_CFunction function_for(const OfferedFunction *offered)
+{
+    if (!offered->is_direct || offered->result_count > 1) {
+        return call_function;
+    }
+    return offered->result_count == 0 ? call_for_no_result : call_for_one_result;
 }
 
 static int index_library(lua_State *lua)
@@ -388,12 +420,12 @@ static void offer(lua_State *lua, const Module *module, const ModuleFunction *fu
         lua_pushglobaltable(lua);
     }
     lua_pushstring(lua, separator ? function->name + prefix + 1 : function->name);
-    lua_pushlightuserdata(lua, (void *)function);
-    lua_pushlightuserdata(lua, (void *)module);
+    OfferedFunction *offered = lua_newuserdatauv(lua, sizeof *offered, 0);
+    *offered = direct_module_offer(module, function);
     if (separator == '.') {
-        lua_pushvalue(lua, -5);
+        lua_pushvalue(lua, -4);
     }
-    lua_pushcclosure(lua, call_function, separator == '.' ? 3 : 2);
+    lua_pushcclosure(lua, function_for(offered), separator == '.' ? 2 : 1);
     if (function->effect == EFFECT_UNIFORM) {
         intrinsics_declare_look_up(lua);
     }
@@ -403,7 +435,10 @@ static void offer(lua_State *lua, const Module *module, const ModuleFunction *fu
 
 void module_calls_open(lua_State *lua)
 {
-    const Vm *vm = vm_of(lua);
+    Vm *vm = vm_of(lua);
+    luaL_getsubtable(lua, LUA_REGISTRYINDEX, METHODS);
+    vm->module_methods = lua_topointer(lua, -1);
+    lua_pop(lua, 1);
     for (const Module *const *module = vm->config->modules; *module; module++) {
         bool used =
             !(*module)->extension.name || definition_uses(vm->definition, &(*module)->extension);

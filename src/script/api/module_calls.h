@@ -2,7 +2,10 @@
 #ifndef SCRIPT_API_MODULE_CALLS_H
 #define SCRIPT_API_MODULE_CALLS_H
 
+#include "script/api/direct_calls.h"
 #include "script/vm.h"
+
+extern const DirectCall MODULE_DIRECT_CALLS[];
 
 void module_calls_open(lua_State *lua);
 

@@ -39,8 +39,9 @@ static void reset_keys(lua_State *lua, KeyTable *table, const Api *api, uint32_t
     error_check_memory(lua, keys != NULL);
     mem_free(table->keys);
     *table = (KeyTable){keys, size - 1};
-    for (; api->name; api++) {
-        add_key(table, (Key){intern(lua, api->name, NULL), 0, api->method, api->getter});
+    for (; api && api->name; api++) {
+        add_key(table, (Key){intern(lua, api->name, NULL), 0, api->method, api->getter,
+                             api->direct_getter});
     }
 }
 
@@ -99,6 +100,29 @@ static void bind_schemas(lua_State *lua, SchemaKind kind, KeyTable *table, const
     }
 }
 
+static void add_index(lua_State *lua, const KeyTable *table, const char *name, uint32_t index)
+{
+    if (strlen(name) <= MAX_NAME_BYTES) {
+        add_key(table, (Key){.interned = intern(lua, name, NULL), .number = index + 1});
+    }
+}
+
+static void bind_prefabs_and_events(lua_State *lua)
+{
+    Vm *vm = vm_of(lua);
+    const Definition *definition = vm->definition;
+    reset_keys(lua, &vm->prefab_keys, NULL, definition->prefabs.count);
+    for (uint32_t i = 0; i < definition->prefabs.count; i++) {
+        add_index(lua, &vm->prefab_keys, definition->prefabs.items[i]->name, i);
+    }
+    uint32_t count = definition->catalog.schemas[SCHEMA_EVENT].count;
+    reset_keys(lua, &vm->event_keys, NULL, count);
+    for (uint32_t i = 0; i < count; i++) {
+        add_index(lua, &vm->event_keys, definition->catalog.schemas[SCHEMA_EVENT].items[i]->name,
+                  i);
+    }
+}
+
 void api_names_bind(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
@@ -109,6 +133,7 @@ void api_names_bind(lua_State *lua)
     vm->component_numbers = numbers;
     bind_schemas(lua, SCHEMA_COMPONENT, &vm->entity_keys, ENTITY_API);
     bind_schemas(lua, SCHEMA_RESOURCE, &vm->world_keys, WORLD_API);
+    bind_prefabs_and_events(lua);
     api_names_bind_types(lua);
     module_calls_open(lua);
     vm->bound = true;
@@ -134,6 +159,8 @@ void api_names_unbind(Vm *vm)
     vm->instance = NULL;
     vm->store = NULL;
     vm->bound = false;
+    memset(vm->lasting_names, 0, sizeof vm->lasting_names);
+    query_cache_free(&vm->snapshots);
     for (SchemaKind kind = SCHEMA_COMPONENT; kind <= SCHEMA_RESOURCE; kind++) {
         for (uint32_t i = 0; i < vm->bindings[kind].count; i++) {
             SchemaBinding *binding = &vm->bindings[kind].items[i];
@@ -154,6 +181,25 @@ void api_names_free(Vm *vm)
     mem_free(vm->component_numbers);
     mem_free(vm->entity_keys.keys);
     mem_free(vm->world_keys.keys);
+    mem_free(vm->prefab_keys.keys);
+    mem_free(vm->event_keys.keys);
+}
+
+void api_names_push_lasting(lua_State *lua, const char *name)
+{
+    if (!name || strlen(name) > MAX_NAME_BYTES) {
+        lua_pushstring(lua, name);
+        return;
+    }
+    vm_push_anchored(lua, name);
+    vm_of(lua)->lasting_names[api_names_hash(name) % LASTING_NAMES] =
+        (LastingName){name, lua_topointer(lua, -1)};
+}
+
+const void *api_names_find_lasting(const Vm *vm, const char *name)
+{
+    const LastingName *entry = &vm->lasting_names[api_names_hash(name) % LASTING_NAMES];
+    return entry->name == name ? entry->interned : NULL;
 }
 
 const Schema *api_names_check_schema(lua_State *lua, int index, SchemaKind kind, const char *what)
@@ -202,6 +248,10 @@ void api_names_check_schema_keys(lua_State *lua, int table, SchemaKind kind, con
 const Prefab *api_names_check_prefab(lua_State *lua, int index, const char *what)
 {
     Vm *vm = vm_of(lua);
+    uint32_t number = vm->bound ? api_names_number(&vm->prefab_keys, lua, index) : 0;
+    if (number != 0) {
+        return vm->definition->prefabs.items[number - 1];
+    }
     const char *name = argument_check_string(lua, index, what, "a prefab's name");
     const Prefab *prefab = definition_find_prefab(vm->definition, name, lua_rawlen(lua, index));
     if (!prefab) {

@@ -2,6 +2,7 @@
 #ifndef SCRIPT_API_NAMES_H
 #define SCRIPT_API_NAMES_H
 
+#include "script/internals/layout.h"
 #include "script/script.h"
 
 #include <lua.h>
@@ -22,12 +23,16 @@ typedef struct SchemaBinding {
 
 typedef ARRAY(SchemaBinding) BindingList;
 
+/* Reads a property under the rules of direct_calls.h. There is a world. */
+typedef bool (*DirectGetter)(Vm *vm, Entity entity, LuaValue *out);
+
 /* What indexing an entity or `world` with one name gives: a handle, a method or a property. */
 typedef struct Key {
     const void *interned;
     uint32_t number;
     lua_CFunction method;
     lua_CFunction getter;
+    DirectGetter direct_getter;
 } Key;
 
 typedef struct KeyTable {
@@ -46,11 +51,21 @@ typedef struct TypeNameTable {
     uint32_t count;
 } TypeNameTable;
 
+enum {
+    LASTING_NAMES = 256
+};
+
+typedef struct LastingName {
+    const char *name;
+    const void *interned;
+} LastingName;
+
 /* A method or a property. A list of them ends with a NULL name. */
 typedef struct Api {
     const char *name;
     lua_CFunction method;
     lua_CFunction getter;
+    DirectGetter direct_getter; /* Or NULL. */
 } Api;
 
 static inline uint32_t api_names_hash(const void *address)
@@ -67,6 +82,17 @@ static inline const TypeNames *api_names_of_type(const TypeNameTable *table, con
             return entry;
         }
     }
+}
+
+/* The index of the field or the enum value, or NOT_FOUND. */
+static inline uint32_t api_names_find_in_type(const TypeNames *names, const void *interned)
+{
+    for (uint32_t i = 0; names->interned && i < names->type->count; i++) {
+        if (names->interned[i] == interned) {
+            return i;
+        }
+    }
+    return NOT_FOUND;
 }
 
 static inline const Key *api_names_find_key(const KeyTable *table, const void *interned)
@@ -100,6 +126,11 @@ static inline uint32_t api_names_number(const KeyTable *table, lua_State *lua, i
 void api_names_bind(lua_State *lua);
 void api_names_unbind(Vm *vm);
 void api_names_free(Vm *vm);
+
+/* For a name whose address lasts as long as the world, such as an entity's. Pushing one, or nil for
+ * NULL, lets the other find its anchored string for a while. That gives NULL otherwise. */
+void api_names_push_lasting(lua_State *lua, const char *name);
+const void *api_names_find_lasting(const Vm *vm, const char *name);
 
 /* In type_names.c. */
 void api_names_bind_types(lua_State *lua);

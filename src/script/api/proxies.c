@@ -3,11 +3,14 @@
 #include "script/api/proxies.h"
 
 #include "instance/link_scope.h"
+#include "script/api/direct_marshal.h"
+#include "script/api/direct_proxies.h"
 #include "script/api/direct_values.h"
 #include "script/api/handles.h"
 #include "script/api/marshal.h"
 #include "script/arguments.h"
 #include "script/errors.h"
+#include "script/internals/objects.h"
 #include "script/vm.h"
 #include "types/explain.h"
 
@@ -31,14 +34,20 @@ typedef struct Edit {
 static const char PROXY_METATABLE = 0;
 static const Column UNWATCHED = {0};
 
+static const Column *owning_column(const Vm *vm, const ProxyOrigin *origin)
+{
+    if (origin->owner == 0) {
+        return &UNWATCHED;
+    }
+    return &handle_binding(vm, origin->owner)->columns[origin->field];
+}
+
 ContainerProxy *proxy_push_empty(lua_State *lua, const Type *type, const ProxyOrigin *origin)
 {
     Vm *vm = vm_of(lua);
     ContainerProxy *proxy = lua_newuserdatauv(lua, sizeof *proxy, 0);
-    *proxy = (ContainerProxy){type, NULL, &UNWATCHED, *origin, vm->proxies, &vm->proxies};
-    if (origin->owner != 0) {
-        proxy->column = &handle_binding(vm, origin->owner)->columns[origin->field];
-    }
+    *proxy =
+        (ContainerProxy){type, NULL, owning_column(vm, origin), *origin, vm->proxies, &vm->proxies};
     if (proxy->next) {
         proxy->next->link = &proxy->next;
     }
@@ -48,28 +57,38 @@ ContainerProxy *proxy_push_empty(lua_State *lua, const Type *type, const ProxyOr
     return proxy;
 }
 
+ContainerProxy *proxy_remember(Vm *vm, const Type *type, Container *container,
+                               const ProxyOrigin *origin)
+{
+    if (!vm->anchors.strong) {
+        return NULL;
+    }
+    if (!container->proxy && anchors_new_proxy(vm, type, container)) {
+        *(ContainerProxy *)container->proxy =
+            (ContainerProxy){type, container, owning_column(vm, origin), *origin, NULL, NULL};
+    }
+    return container->proxy;
+}
+
 void proxy_push(lua_State *lua, const Type *type, Container *container, const ProxyOrigin *origin)
 {
-    Vm *vm = vm_of(lua);
-    LuaThread *thread = layout_thread(lua);
-    if (vm->anchors.table && container->proxy) {
-        layout_copy(thread->top++,
-                    &(LuaValue){.userdata = proxy_userdata(container->proxy), .tag = TAG_USERDATA});
+    ContainerProxy *proxy = proxy_remember(vm_of(lua), type, container, origin);
+    if (!proxy) {
+        proxy_push_empty(lua, type, origin)->container = container;
+        container->references++;
         return;
     }
-    ContainerProxy *proxy = proxy_push_empty(lua, type, origin);
-    proxy->container = container;
-    container->references++;
-    if (vm->anchors.table) {
-        anchors_add_proxy(vm, proxy_userdata(proxy));
+    LuaThread *thread = layout_thread(lua);
+    direct_set(thread->top++, TAG_USERDATA, (uintptr_t)proxy_userdata(proxy));
+    if (object_collector_is_due(thread)) {
+        /* Lua gives the collector its step after making any object. */
+        lua_pushliteral(lua, "");
+        lua_pop(lua, 1);
     }
 }
 
 static void release(ContainerProxy *proxy)
 {
-    if (proxy->container && proxy->container->proxy == proxy) {
-        proxy->container->proxy = NULL;
-    }
     if (proxy->type) {
         value_release(proxy->type, (Value){.container = proxy->container});
         *proxy->link = proxy->next;
@@ -165,15 +184,15 @@ static bool locate(lua_State *lua, const ContainerProxy *proxy, uint32_t *at)
 
 static void push_item(lua_State *lua, const ContainerProxy *proxy, uint32_t at)
 {
-    ProxyOrigin origin = proxy->origin;
-    if (proxy->type->kind == KIND_RECORD) {
-        origin.name = proxy->type->fields[at].name;
-    }
+    ProxyOrigin origin = proxy_origin_of_item(proxy, at);
     marshal_to_lua(lua, type_of_item(proxy->type, at), proxy->container->items[at], &origin);
 }
 
 static int index_proxy(lua_State *lua)
 {
+    if (direct_try_index(lua)) {
+        return 1;
+    }
     const ContainerProxy *proxy = check_current(lua, lua_touserdata(lua, 1));
     uint32_t at;
     if (locate(lua, proxy, &at)) {
@@ -248,6 +267,9 @@ static bool takes_nil(const Type *type)
 
 static int assign_to_proxy(lua_State *lua)
 {
+    if (direct_try_assign(lua)) {
+        return 0;
+    }
     const ContainerProxy *proxy = proxy_check_writable(lua, 1);
     TypeKind kind = proxy->type->kind;
     uint32_t at;
@@ -283,6 +305,9 @@ static const ContainerProxy *check_list(lua_State *lua, const char *function)
 
 int proxy_insert(lua_State *lua)
 {
+    if (direct_call_try(lua, direct_proxy_insert, 0)) {
+        return 0;
+    }
     const ContainerProxy *proxy = check_list(lua, "table.insert");
     lua_Integer end = proxy->container->count + (lua_Integer)1;
     int arguments = lua_gettop(lua);
@@ -297,6 +322,9 @@ int proxy_insert(lua_State *lua)
 
 int proxy_remove(lua_State *lua)
 {
+    if (direct_call_try(lua, direct_proxy_remove, 1)) {
+        return 1;
+    }
     const ContainerProxy *proxy = check_list(lua, "table.remove");
     lua_Integer count = proxy->container->count;
     lua_Integer position = lua_isnoneornil(lua, 2) ? count : check_position(lua, proxy, 2);
@@ -332,8 +360,11 @@ static int proxy_length(lua_State *lua)
 }
 
 /* A map goes on from where its last key is or was, so keys may be removed along the way. */
-static int next_item(lua_State *lua)
+int proxy_next_item(lua_State *lua)
 {
+    if (direct_call_try(lua, direct_proxy_step, 2)) {
+        return layout_is_nil(layout_thread(lua)->top - 2) ? 0 : 2;
+    }
     const ContainerProxy *proxy = check_current(lua, lua_touserdata(lua, lua_upvalueindex(1)));
     uint32_t at = 0;
     lua_settop(lua, 2);
@@ -358,7 +389,7 @@ static int next_item(lua_State *lua)
 static int proxy_pairs(lua_State *lua)
 {
     lua_settop(lua, 1);
-    lua_pushcclosure(lua, next_item, 1);
+    lua_pushcclosure(lua, proxy_next_item, 1);
     return 1;
 }
 
@@ -378,6 +409,11 @@ static int proxy_to_string(lua_State *lua)
     value_describe(text, proxy->type, (Value){.container = proxy->container});
     return vm_push_text(lua, text);
 }
+
+const DirectCall PROXY_DIRECT_CALLS[] = {
+    {proxy_next_item, direct_proxy_step, 2, DIRECT_RESULTS_VARY},
+    {0},
+};
 
 void proxy_open(lua_State *lua)
 {

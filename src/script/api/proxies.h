@@ -2,6 +2,7 @@
 #ifndef SCRIPT_API_PROXIES_H
 #define SCRIPT_API_PROXIES_H
 
+#include "script/api/direct_calls.h"
 #include "script/vm.h"
 
 /* Where a container was read from. */
@@ -18,7 +19,7 @@ struct ContainerProxy {
     Container *container;
     const Column *column; /* The owner's, or else one that no one watches. */
     ProxyOrigin origin;
-    ContainerProxy *next;
+    ContainerProxy *next; /* Among the Vm's `proxies`, which are those with finalizers. */
     ContainerProxy **link;
 };
 
@@ -32,7 +33,33 @@ static inline LuaUserdata *proxy_userdata(ContainerProxy *proxy)
     return (LuaUserdata *)((char *)proxy - offsetof(LuaUserdata, bytes));
 }
 
+/* NULL unless the value is a proxy whose world is still there. */
+static inline ContainerProxy *proxy_in(const Vm *vm, const LuaValue *value)
+{
+    /* A userdata with user values has its metatable in the same place. */
+    if (value->tag != TAG_USERDATA || value->userdata->metatable != vm->proxy_metatable) {
+        return NULL;
+    }
+    return proxy_of(value->userdata)->type ? proxy_of(value->userdata) : NULL;
+}
+
+static inline ProxyOrigin proxy_origin_of_item(const ContainerProxy *proxy, uint32_t at)
+{
+    ProxyOrigin origin = proxy->origin;
+    if (proxy->type->kind == KIND_RECORD) {
+        origin.name = proxy->type->fields[at].name;
+    }
+    return origin;
+}
+
+extern const DirectCall PROXY_DIRECT_CALLS[];
+
 void proxy_open(lua_State *lua);
+
+/* The one proxy that the Vm has for the container, made if need be. NULL if the Vm remembers none,
+ * or memory is short. Never raises or runs the collector. */
+ContainerProxy *proxy_remember(Vm *vm, const Type *type, Container *container,
+                               const ProxyOrigin *origin);
 
 /* Scripts get the same one for a container each time. A console gets a new one. */
 void proxy_push(lua_State *lua, const Type *type, Container *container, const ProxyOrigin *origin);
@@ -52,6 +79,9 @@ void proxy_release_all(Vm *vm);
 /* table.insert and table.remove for a proxy, which keep the identity of the items that shift. */
 int proxy_insert(lua_State *lua);
 int proxy_remove(lua_State *lua);
+
+/* The iterator that `pairs` gives, whose upvalue is the proxy. */
+int proxy_next_item(lua_State *lua);
 
 /* Reorders the list at 1. `positions` has each item's old position, from 1, in the new order. */
 void proxy_permute(lua_State *lua, const uint32_t *positions, size_t count);

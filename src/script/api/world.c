@@ -7,6 +7,8 @@
 #include "instance/spawn.h"
 #include "module/module.h"
 #include "script/api/aspects.h"
+#include "script/api/direct_entities.h"
+#include "script/api/direct_values.h"
 #include "script/api/entity.h"
 #include "script/api/handles.h"
 #include "script/api/module_calls.h"
@@ -48,6 +50,9 @@ static bool add_components(Vm *vm, uint32_t slot, int index)
 
 static int world_spawn(lua_State *lua)
 {
+    if (direct_call_try(lua, direct_world_spawn, 1)) {
+        return 1;
+    }
     Vm *vm = vm_of(lua);
     world_api_check_self(lua, "spawn");
     argument_check_no_surplus(lua, 3, "world:spawn(prefab, components)");
@@ -80,6 +85,9 @@ static int world_spawn(lua_State *lua)
 
 static int world_find(lua_State *lua)
 {
+    if (direct_call_try(lua, direct_world_find, 1)) {
+        return 1;
+    }
     const Instance *instance = world_api_check_self(lua, "find");
     argument_check_no_surplus(lua, 2, "world:find(path)");
     handle_push_entity(
@@ -97,6 +105,9 @@ static Aspect check_sole_aspect(lua_State *lua, const char *method)
 
 static int world_first(lua_State *lua)
 {
+    if (direct_call_try(lua, direct_world_first, 1)) {
+        return 1;
+    }
     const Store *store = &world_api_check_self(lua, "first")->ecs.store;
     handle_push_entity(lua,
                        store_entity(store, query_first(store, check_sole_aspect(lua, "first"))));
@@ -105,6 +116,9 @@ static int world_first(lua_State *lua)
 
 static int world_count(lua_State *lua)
 {
+    if (direct_call_try(lua, direct_world_count, 1)) {
+        return 1;
+    }
     const Store *store = &world_api_check_self(lua, "count")->ecs.store;
     lua_pushinteger(lua, query_count(store, check_sole_aspect(lua, "count")));
     return 1;
@@ -112,10 +126,12 @@ static int world_count(lua_State *lua)
 
 int world_api_next_match(lua_State *lua)
 {
+    if (direct_call_try(lua, direct_world_next_match, 1)) {
+        return 1;
+    }
     const Vm *vm = vm_of(lua);
     MatchLoop *loop = lua_touserdata(lua, lua_upvalueindex(1));
-    /* Slots are taken again between ticks, so the snapshot would come to name strangers. */
-    if (loop->epoch != vm->epoch || loop->tick != vm->instance->ecs.clock.tick) {
+    if (!world_api_loop_is_current(vm, loop)) {
         error_raise(lua,
                     "a world:each loop can't go on after a tick or a reload; gather its entities "
                     "in a list first");
@@ -124,28 +140,38 @@ int world_api_next_match(lua_State *lua)
     return 1;
 }
 
+void world_api_start_loop(const Vm *vm, MatchLoop *loop, Aspect aspect, const Matches *matches)
+{
+    uint32_t count = matches->count;
+    if (count > 0) {
+        memcpy(loop->words, matches->items, count * sizeof(MatchWord));
+    }
+    aspect.steps = memcpy(loop->words + count, aspect.steps, aspect.count * sizeof(AspectStep));
+    loop->cursor = cursor_over(vm->store, aspect, loop->words, count);
+    loop->tick = vm->instance->ecs.clock.tick;
+    loop->epoch = vm->epoch;
+}
+
 static int world_each(lua_State *lua)
 {
+    if (direct_call_try(lua, direct_world_each, 1)) {
+        return 1;
+    }
     Vm *vm = vm_of(lua);
     const World *world = &world_api_check_self(lua, "each")->ecs;
     Aspect aspect = check_sole_aspect(lua, "each");
     error_check_memory(lua, query_snapshot(&world->store, aspect, NULL, &vm->matches));
-    uint32_t count = vm->matches.count;
-    MatchLoop *loop = lua_newuserdatauv(
-        lua, sizeof *loop + count * sizeof(MatchWord) + aspect.count * sizeof(AspectStep), 0);
-    if (count > 0) {
-        memcpy(loop->words, vm->matches.items, count * sizeof(MatchWord));
-    }
-    aspect.steps = memcpy(loop->words + count, aspect.steps, aspect.count * sizeof(AspectStep));
-    loop->cursor = cursor_over(&world->store, aspect, loop->words, count);
-    loop->tick = world->clock.tick;
-    loop->epoch = vm->epoch;
+    MatchLoop *loop = lua_newuserdatauv(lua, world_api_loop_size(aspect, &vm->matches), 0);
+    world_api_start_loop(vm, loop, aspect, &vm->matches);
     lua_pushcclosure(lua, world_api_next_match, 1);
     return 1;
 }
 
 static int world_emit_event(lua_State *lua)
 {
+    if (direct_call_try(lua, direct_world_emit, 0)) {
+        return 0;
+    }
     world_api_check_self(lua, "emit");
     return entity_api_emit(lua, 0, 2);
 }
@@ -175,26 +201,37 @@ static int get_paused(lua_State *lua)
 }
 
 const Api WORLD_API[] = {
-    {"spawn", world_spawn, NULL},
-    {"find", world_find, NULL},
-    {"first", world_first, NULL},
-    {"count", world_count, NULL},
-    {"each", world_each, NULL},
-    {"emit", world_emit_event, NULL},
-    {"prefab", world_api_prefab, NULL},
-    {"system", world_api_system, NULL},
-    {"reorder", world_api_reorder, NULL},
-    {"quit", world_api_quit, NULL},
-    {"restart", world_api_restart, NULL},
-    {"switch", world_api_switch, NULL},
-    {"save", world_api_save, NULL},
-    {"restore", world_api_restore, NULL},
-    {"saves", world_api_saves, NULL},
-    {"tick", NULL, get_tick},
-    {"time", NULL, get_time},
-    {"seed", NULL, get_seed},
-    {"paused", NULL, get_paused},
-    {NULL, NULL, NULL},
+    {"spawn", world_spawn, NULL, NULL},
+    {"find", world_find, NULL, NULL},
+    {"first", world_first, NULL, NULL},
+    {"count", world_count, NULL, NULL},
+    {"each", world_each, NULL, NULL},
+    {"emit", world_emit_event, NULL, NULL},
+    {"prefab", world_api_prefab, NULL, NULL},
+    {"system", world_api_system, NULL, NULL},
+    {"reorder", world_api_reorder, NULL, NULL},
+    {"quit", world_api_quit, NULL, NULL},
+    {"restart", world_api_restart, NULL, NULL},
+    {"switch", world_api_switch, NULL, NULL},
+    {"save", world_api_save, NULL, NULL},
+    {"restore", world_api_restore, NULL, NULL},
+    {"saves", world_api_saves, NULL, NULL},
+    {"tick", NULL, get_tick, direct_world_tick},
+    {"time", NULL, get_time, direct_world_time},
+    {"seed", NULL, get_seed, NULL},
+    {"paused", NULL, get_paused, NULL},
+    {0},
+};
+
+const DirectCall WORLD_DIRECT_CALLS[] = {
+    {world_spawn, direct_world_spawn, 1, 0},
+    {world_find, direct_world_find, 1, 0},
+    {world_first, direct_world_first, 1, 0},
+    {world_count, direct_world_count, 1, 0},
+    {world_each, direct_world_each, 1, 0},
+    {world_api_next_match, direct_world_next_match, 1, 0},
+    {world_emit_event, direct_world_emit, 0, 0},
+    {0},
 };
 
 static const Key *check_key(lua_State *lua)
@@ -222,6 +259,9 @@ static const Key *check_key(lua_State *lua)
 
 static int index_world(lua_State *lua)
 {
+    if (direct_try_index(lua)) {
+        return 1;
+    }
     if (vm_of(lua)->instance &&
         !api_names_find_key(&vm_of(lua)->world_keys, lua_topointer(lua, 2))->interned &&
         module_calls_push_method(lua, 2)) {

@@ -3,9 +3,11 @@
 #define SCRIPT_API_WORLD_H
 
 #include "ecs/cursor.h"
+#include "script/api/direct_calls.h"
 #include "script/vm.h"
 
 extern const Api WORLD_API[];
+extern const DirectCall WORLD_DIRECT_CALLS[];
 
 void world_api_open(lua_State *lua);
 
@@ -17,6 +19,20 @@ typedef struct MatchLoop {
     uint32_t epoch;
     MatchWord words[];
 } MatchLoop;
+
+static inline size_t world_api_loop_size(Aspect aspect, const Matches *matches)
+{
+    return sizeof(MatchLoop) + matches->count * sizeof(MatchWord) +
+           aspect.count * sizeof(AspectStep);
+}
+
+void world_api_start_loop(const Vm *vm, MatchLoop *loop, Aspect aspect, const Matches *matches);
+
+/* Slots are taken again between ticks, so the snapshot would come to name strangers. */
+static inline bool world_api_loop_is_current(const Vm *vm, const MatchLoop *loop)
+{
+    return loop->epoch == vm->epoch && loop->tick == vm->instance->ecs.clock.tick;
+}
 
 /* The iterator of world:each, whose first upvalue is a MatchLoop. Compiled code steps it inline. */
 int world_api_next_match(lua_State *lua);

@@ -73,7 +73,7 @@ static bool is_newest(lua_State *lua, LuaTag tag, ptrdiff_t bytes_before, size_t
     const LuaHeap *heap = layout_thread(lua)->heap;
     const LuaValue *value = top_value(lua);
     return value->tag == tag && heap->objects == value->object &&
-           value->object->type == (tag & TAG_TYPE_MASK) &&
+           value->object->type == (tag % TAG_COLLECTABLE) &&
            value->object->color == (heap->white & COLOR_WHITES) && value->object->color != 0 &&
            heap->total + heap->debt == bytes_before + (ptrdiff_t)size;
 }
@@ -92,17 +92,21 @@ static bool heap_is_known(lua_State *lua)
         return false;
     }
     const LuaTable *table = top_value(lua)->table;
+    before = bytes_in_use(lua);
     const void *bytes = lua_newuserdatauv(lua, 3, 0);
     const LuaUserdata *userdata = top_value(lua)->userdata;
-    if (top_value(lua)->tag != TAG_USERDATA || userdata->bytes != bytes) {
+    if (!is_newest(lua, TAG_USERDATA, before, sizeof *userdata + 3) || userdata->bytes != bytes ||
+        userdata->user_values != 0) {
         return false;
     }
     lua_pushvalue(lua, -2);
     lua_setmetatable(lua, -2);
+    before = bytes_in_use(lua);
     lua_pushcclosure(lua, lua_gettop, 1);
     const LuaValue *closure = top_value(lua);
-    return userdata->metatable == table && userdata->size == 3 && closure->tag == TAG_C_CLOSURE &&
-           closure->c_closure->function == lua_gettop &&
+    return userdata->metatable == table && userdata->size == 3 &&
+           is_newest(lua, TAG_C_CLOSURE, before, sizeof(LuaCClosure) + sizeof(LuaValue)) &&
+           closure->c_closure->upvalue_count == 1 && closure->c_closure->function == lua_gettop &&
            closure->c_closure->upvalues[0].userdata == userdata;
 }
 

@@ -23,7 +23,7 @@ static ALWAYS_INLINE void *new_object(LuaThread *thread, LuaTag tag, size_t size
     LuaObject *object = object_resize(thread, NULL, 0, size);
     if (object) {
         object->next_object = heap->objects;
-        object->type = (uint8_t)(tag & TAG_TYPE_MASK);
+        object->type = (uint8_t)(tag % TAG_COLLECTABLE);
         object->color = heap->white & COLOR_WHITES;
         heap->objects = object;
     }
@@ -196,6 +196,33 @@ LuaClosure *object_new_closure(LuaThread *thread, const LuaProto *proto, LuaValu
         is_whole &= closure->upvalues[i] != NULL;
     }
     return is_whole ? closure : NULL;
+}
+
+LuaUserdata *object_new_userdata(LuaThread *thread, size_t size)
+{
+    LuaUserdata *userdata = new_object(thread, TAG_USERDATA, sizeof *userdata + size);
+    if (userdata) {
+        userdata->user_values = 0;
+        userdata->size = size;
+        userdata->metatable = NULL;
+    }
+    return userdata;
+}
+
+LuaCClosure *object_new_c_closure(LuaThread *thread, lua_CFunction function,
+                                  const LuaValue *upvalues, uint8_t count)
+{
+    LuaCClosure *closure =
+        new_object(thread, TAG_C_CLOSURE, sizeof *closure + count * sizeof *upvalues);
+    if (!closure) {
+        return NULL;
+    }
+    closure->upvalue_count = count;
+    closure->function = function;
+    for (uint8_t i = 0; i < count; i++) {
+        layout_copy(&closure->upvalues[i], &upvalues[i]);
+    }
+    return closure;
 }
 
 void object_close_upvalues(LuaThread *thread, LuaValue *level)

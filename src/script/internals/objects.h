@@ -44,6 +44,12 @@ int64_t object_table_length(LuaThread *thread, LuaTable *table);
 /* A closure as the function at `parent`, whose registers follow it, would make it. */
 LuaClosure *object_new_closure(LuaThread *thread, const LuaProto *proto, LuaValue *parent);
 
+/* With no metatable, no user values and no finalizer. The caller fills its bytes. */
+LuaUserdata *object_new_userdata(LuaThread *thread, size_t size);
+
+LuaCClosure *object_new_c_closure(LuaThread *thread, lua_CFunction function,
+                                  const LuaValue *upvalues, uint8_t count);
+
 /* Closes the upvalues from `level` up. No variable there may be waiting to be closed. */
 void object_close_upvalues(LuaThread *thread, LuaValue *level);
 
