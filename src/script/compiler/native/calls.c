@@ -169,14 +169,19 @@ void native_call(lua_State *lua, int argument_count, int result_count)
     }
 }
 
-/* Calls its first argument, which takes over its LuaCall meanwhile. So levels and tracebacks are
- * as if `pcall` had made the call. Lua never frees the first spare call. */
+/* Calls its first argument, which takes over its cell and its LuaCall meanwhile. So levels,
+ * tracebacks and limits are as if `pcall` had made the call. Lua never frees the first spare call.
+ */
 static int call_unseen(lua_State *lua)
 {
     LuaThread *thread = layout_thread(lua);
     LuaCall *call = thread->call;
     ptrdiff_t place = call->function - thread->stack;
     int argument_count = lua_gettop(lua) - 1;
+    for (int i = 0; i <= argument_count; i++) {
+        layout_copy(call->function + i, call->function + i + 1);
+    }
+    thread->top--;
     thread->call = call->previous;
     thread->c_calls--;
     native_call(lua, argument_count, LUA_MULTRET);
@@ -187,7 +192,7 @@ static int call_unseen(lua_State *lua)
     call->wanted = LUA_MULTRET;
     call->status = CALL_IS_C;
     thread->call = call;
-    return lua_gettop(lua);
+    return (int)(thread->top - call->function);
 }
 
 void native_prepare_protected_call(lua_State *lua, int arguments)
