@@ -17,24 +17,23 @@ if add_languages('cpp', native: false, required: false)
 endif
 
 transcript_test = executable('transcript_test', 'support/transcript_test.c', dependencies: support_dep)
-foreach topic : [
+# These run scripts, so they run uncompiled too.
+script_topics = [
   'yaml',
   'lua',
-  'kernels',
+  'native',
   'command',
   'authoring',
-  'layers',
-  'public_names',
-  'schema_fields',
   'scenes',
-  'release',
   'reload',
   'saves',
   'view',
   have_sdl ? 'view_with_sdl' : 'view_without_sdl',
   'input',
   'transform',
-] + (have_box2d ? ['physics', 'platformer'] : ['no_physics'])
+] + (have_box2d ? ['physics', 'platformer'] : [])
+other_topics = ['kernels', 'layers', 'public_names', 'schema_fields', 'release'] + (have_box2d ? [] : ['no_physics'])
+foreach topic : script_topics + other_topics
   test(
     'transcripts of ' + topic,
     transcript_test,
@@ -146,6 +145,14 @@ native_property_test = executable(
 )
 test('native_property', native_property_test, timeout: 300)
 
+native_memory_test = executable(
+  'native_memory_test',
+  'unit/native_memory_test.c',
+  link_args: '-Wl,--wrap=mmap64,--wrap=mprotect',
+  dependencies: support_dep,
+)
+test('native_memory', native_memory_test, timeout: 300)
+
 # Wrapping reaches only what is linked statically.
 yaml_archive = dependency(libyaml.name(), static: true, required: false)
 reload_memory_test = executable(
@@ -198,4 +205,5 @@ endforeach
 
 subdir('fuzz')
 subdir('jojo')
+subdir('no_kernels')
 subdir('unknown_lua')

@@ -8,6 +8,7 @@
  *     === shell           Lines that start with "$ " are run by sh, with tessera on the PATH. The
  *                         other lines are their stdout and stderr, then "[status N]" unless N is 0.
  *
+ * One whose first line is "Needs the compiler." is skipped if TRANSCRIPTS_UNCOMPILED is set.
  * After --update, it rewrites each transcript with what was printed, instead of comparing.
  */
 #include "os/disk.h"
@@ -127,6 +128,9 @@ static void transcript_replays_exactly(void **state)
     Buffer *expected = &fixture->answer;
     buffer_clear(expected);
     read_file(fixture->given, expected);
+    if (getenv("TRANSCRIPTS_UNCOMPILED") && after(buffer_string(expected), "Needs the compiler.")) {
+        skip();
+    }
     for (const char *at = buffer_string(expected); *at; at += line.length) {
         size_t length = strcspn(at, "\n");
         buffer_clear(&line);

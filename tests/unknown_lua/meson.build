@@ -18,9 +18,9 @@ unknown_lua_runner = executable(
   dependencies: [unknown_lua_dep, support_dep],
 )
 
-unknown_lua_environment = environment({'TESSERA_SOURCE': meson.project_source_root()})
+unknown_lua_environment = environment({'TESSERA_SOURCE': meson.project_source_root(), 'TRANSCRIPTS_UNCOMPILED': '1'})
 unknown_lua_environment.prepend('PATH', meson.current_build_dir())
-foreach topic : ['lua', 'kernels']
+foreach topic : script_topics + ['kernels']
   test(
     'transcripts of @0@ with an unknown Lua'.format(topic),
     unknown_lua_runner,
