@@ -12,6 +12,7 @@ unknown_lua_command = executable(
   objects: tessera.extract_all_objects(recursive: false),
   dependencies: [unknown_lua_dep, libedit, dependency('threads')],
 )
+run_command('ln', '-sfn', meson.project_source_root() / 'scenes', meson.current_build_dir() / 'templates', check: true)
 unknown_lua_runner = executable(
   'transcript_test',
   objects: transcript_test.extract_all_objects(recursive: false),
