@@ -130,6 +130,7 @@ kernel_property_test = executable(
   'kernel_property_test',
   'property/kernel_test.c',
   'support/random_each.c',
+  link_args: '-Wl,--wrap=layout_is_known',
   dependencies: support_dep,
 )
 test('kernel_property', kernel_property_test, timeout: 300)

@@ -137,6 +137,11 @@ NodeId graph_function(Graph *graph, RealFunction function, NodeId a, NodeId b)
 
 NodeId graph_int_function(Graph *graph, IntFunction function, NodeId a, NodeId b)
 {
+    int64_t divisor;
+    if (graph_is_integer(graph, b, &divisor) && function == INT_MODULO && divisor > 0 &&
+        (divisor & (divisor - 1)) == 0) {
+        return graph_op(graph, OP_INT_AND, a, graph_integer(graph, divisor - 1));
+    }
     return intern(graph, OP_INT_FUNCTION, LANE_I64, function, a, b, NODE_ID_NONE);
 }
 

@@ -1,2 +1,3 @@
-sources += files('block.c', 'graph.c', 'program_build.c', 'program_run.c', 'run_blocks.c')
-subdir('simd')
+sources += files('functions.c', 'graph.c', 'ordering.c')
+subdir('blocks')
+subdir('fused')

@@ -1,5 +1,4 @@
 /* A world's lifetime, and the way into and out of every public call. */
-#include "kernel/simd/loops.h"
 #include "os/disk.h"
 #include "runtime/host/arguments.h"
 #include "runtime/host/functions.h"
@@ -132,7 +131,6 @@ tess_status tess_world_create(const tess_world_options *options, tess_world **ou
                       .diagnostics = &world->diagnostics,
                       .script_bytes = checked.script_bytes,
                       .no_kernels = checked.no_kernels,
-                      .loops = loops_for_this_processor(),
                       .slots_folder = {.memory = memory},
                       .fs = &world->vm_config.test_edits.fs,
                       .test_edits = test_edits_over(&DISK_FS, memory),

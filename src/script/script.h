@@ -26,7 +26,7 @@ typedef struct VmConfig {
     size_t script_bytes; /* The cap, for messages. */
     bool no_kernels;
     struct NativeProbe *native_probe; /* NULL but in tests. */
-    const struct LoopSet *loops;
+    bool eager_kernels; /* For tests: kernels are used even where compiled code is faster. */
     atomic_bool interrupted;
     bool was_interrupted; /* An interrupt has ended a script since this was last cleared. */
     Requests requests;

@@ -3,6 +3,7 @@
 #include "os/pages.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 bool code_space_is_supported(void)
 {
@@ -19,6 +20,23 @@ bool code_space_init(CodeSpace *space, Memory *memory, size_t capacity)
     space->start = os_pages_map(capacity);
     if (space->start && os_pages_protect(space->start, os_page_size(), PAGE_ACCESS_READ_EXECUTE)) {
         return true;
+    }
+    code_space_free(space);
+    return false;
+}
+
+bool code_space_init_with(CodeSpace *space, Memory *memory, const void *code, size_t size)
+{
+    size_t page = os_page_size();
+    size_t capacity = (size + page - 1) / page * page;
+    *space = (CodeSpace){.memory = memory, .capacity = capacity, .open_from = SIZE_MAX};
+    space->start = os_pages_map(capacity);
+    if (space->start && mem_count(memory, capacity)) {
+        space->used = space->counted = capacity;
+        memcpy(space->start, code, size);
+        if (os_pages_protect(space->start, capacity, PAGE_ACCESS_READ_EXECUTE)) {
+            return true;
+        }
     }
     code_space_free(space);
     return false;

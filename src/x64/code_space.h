@@ -21,6 +21,10 @@ bool code_space_is_supported(void);
 /* False if the system gives no such memory, or won't make it executable. */
 bool code_space_init(CodeSpace *space, Memory *memory, size_t capacity);
 
+/* Makes one that holds a copy of this code, and has no room for more. False as for
+ * code_space_init, or for lack of memory. */
+bool code_space_init_with(CodeSpace *space, Memory *memory, const void *code, size_t size);
+
 /* Takes a zeroed one too. */
 void code_space_free(CodeSpace *space);
 

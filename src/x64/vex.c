@@ -24,6 +24,15 @@ static const Encoding ENCODINGS[] = {
 #undef VEX_ENCODING
 };
 
+bool vex_is_supported(void)
+{
+#ifdef __x86_64__
+    return __builtin_cpu_supports("avx2");
+#else
+    return false;
+#endif
+}
+
 VexForm vex_form(VexOp op)
 {
     return ENCODINGS[op].form;

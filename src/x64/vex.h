@@ -94,6 +94,9 @@ typedef struct VexInstruction {
     unsigned byte;
 } VexInstruction;
 
+/* Whether this processor has AVX2. */
+bool vex_is_supported(void);
+
 VexForm vex_form(VexOp op);
 void vex_emit(Assembler *assembler, VexInstruction instruction);
 

@@ -1,10 +1,13 @@
-/* Kernels change nothing but the speed. Each random `each` runs on the Lua VM and on every set
- * of loops that this processor has, and all must give the same hashes, output and errors.
+/* Kernels change nothing but the speed. Each random `each` runs on the Lua VM, as a fused loop and
+ * by blocks, and all must give the same hashes, output and errors.
  *
  *     kernel_property_test [COUNT [FIRST_SEED]]
  */
-#include "kernel/simd/loops.h"
+#include "kernel/blocks/mask.h"
+#include "kernel/fused/fused.h"
 #include "runtime/runtime.h"
+#include "script/internals/layout.h"
+#include "script/vm.h"
 #include "support/random_each.h"
 #include "support/support.h"
 
@@ -19,27 +22,57 @@ enum {
     TICKS = 3,
 };
 
-typedef struct Trial {
-    uint64_t count;
-    uint64_t first_seed;
+typedef enum Way {
+    BY_BLOCKS,
+    FUSED,
+    ON_THE_VM,
+} Way;
+
+static const char *const WAY_NAMES[] = {"by blocks", "as a fused loop"};
+
+typedef struct Tally {
     uint64_t compiled;
     uint64_t mostly_in_kernel;
     uint64_t bailing;
     uint64_t failing;
     uint64_t several_blocks;
+} Tally;
+
+typedef struct Trial {
+    uint64_t count;
+    uint64_t first_seed;
+    Tally tallies[ON_THE_VM];
     Buffer script;
     Buffer expected;
 } Trial;
 
-/* With no loops it runs on the VM. Leaves in `said` all that can be seen of the run. */
-static void run(Fixture *fixture, uint64_t seed, const LoopSet *loops)
+/* Blocks are for states with no compiled code, such as one whose Lua has an unknown layout. */
+static bool hides_layout;
+
+bool __real_layout_is_known(lua_State *lua);
+bool __wrap_layout_is_known(lua_State *lua);
+
+bool __wrap_layout_is_known(lua_State *lua)
+{
+    return !hides_layout && __real_layout_is_known(lua);
+}
+
+static Way last_way(void)
+{
+    return fused_is_supported() ? FUSED : BY_BLOCKS;
+}
+
+/* Leaves in `said` all that can be seen of the run. */
+static void run(Fixture *fixture, uint64_t seed, Way way)
 {
     fixture->options.has_seed = true;
     fixture->options.seed = (int64_t)seed;
-    fixture->options.no_kernels = !loops;
+    fixture->options.no_kernels = way == ON_THE_VM;
+    hides_layout = way == BY_BLOCKS;
     buffer_clear(&fixture->said);
     fixture_load(fixture, "scene.yaml");
-    fixture->world->vm_config.loops = loops;
+    fixture->world->vm_config.eager_kernels = true;
+    assert_int_equal(fixture->world->current.scripts->native != NULL, way == FUSED);
     for (int tick = 0; tick < TICKS; tick++) {
         uint64_t hash = 0;
         if (tess_step(fixture->world) != TESS_OK) {
@@ -50,16 +83,16 @@ static void run(Fixture *fixture, uint64_t seed, const LoopSet *loops)
     }
 }
 
-static void tally(const Fixture *fixture, Trial *trial)
+static void add_up(const Fixture *fixture, Tally *tally)
 {
     const System *subject = fixture->world->current.instance->ecs.schedule.order[1];
     const SystemProfile *profile = &subject->profile;
     assert_string_equal(subject->spec->name, "subject");
-    trial->compiled += profile->kernel_lanes > 0;
-    trial->mostly_in_kernel += profile->kernel_lanes - profile->bailed_lanes > profile->visits / 2;
-    trial->bailing += profile->bailed_lanes > 0;
-    trial->several_blocks += profile->kernel_lanes > (uint64_t)TICKS * BLOCK_LANES;
-    trial->failing += strstr(buffer_string(&trial->expected), "error: ") != NULL;
+    tally->compiled += profile->kernel_lanes > 0;
+    tally->mostly_in_kernel += profile->kernel_lanes - profile->bailed_lanes > profile->visits / 2;
+    tally->bailing += profile->bailed_lanes > 0;
+    tally->several_blocks += profile->kernel_lanes > (uint64_t)TICKS * BLOCK_LANES;
+    tally->failing += strstr(buffer_string(&fixture->said), "error: ") != NULL;
 }
 
 static void try_seed(Fixture *fixture, Trial *trial, uint64_t seed)
@@ -68,19 +101,37 @@ static void try_seed(Fixture *fixture, Trial *trial, uint64_t seed)
     random_each_script(seed, &trial->script);
     remove("subject.lua"); /* Some file systems flush a file that is overwritten. */
     write_file("subject.lua", buffer_string(&trial->script));
-    run(fixture, seed, NULL);
+    run(fixture, seed, ON_THE_VM);
     buffer_clear(&trial->expected);
     buffer_append(&trial->expected, fixture->said.bytes, fixture->said.length);
-    for (unsigned rank = 0; loops_ranked(rank); rank++) {
-        run(fixture, seed, loops_ranked(rank));
+    for (Way way = BY_BLOCKS; way <= last_way(); way++) {
+        run(fixture, seed, way);
         if (strcmp(buffer_string(&trial->expected), buffer_string(&fixture->said)) != 0) {
             fprintf(stderr, "%s\nOn the VM:\n%s\nWith kernels:\n%s\n",
                     buffer_string(&trial->script), buffer_string(&trial->expected),
                     buffer_string(&fixture->said));
-            fail_msg("seed %" PRIu64 " differs on the loops of rank %u", seed, rank);
+            fail_msg("seed %" PRIu64 " differs %s", seed, WAY_NAMES[way]);
         }
+        add_up(fixture, &trial->tallies[way]);
     }
-    tally(fixture, trial);
+}
+
+/* Without these, agreement would prove nothing. */
+static void check_coverage(const Trial *trial, Way way)
+{
+    const Tally *tally = &trial->tallies[way];
+    print_message("%" PRIu64 " functions %s: %" PRIu64 " finished a turn as a kernel, %" PRIu64
+                  " ran most lanes there, %" PRIu64 " bailed, %" PRIu64 " raised errors, %" PRIu64
+                  " took several blocks\n",
+                  trial->count, WAY_NAMES[way], tally->compiled, tally->mostly_in_kernel,
+                  tally->bailing, tally->failing, tally->several_blocks);
+    if (trial->count >= FEWEST_CASES_TO_JUDGE) {
+        assert_true(tally->compiled > trial->count * 3 / 4);
+        assert_true(tally->mostly_in_kernel > trial->count * 2 / 3);
+        assert_true(tally->bailing > trial->count / 10);
+        assert_true(tally->failing > trial->count / 50);
+    }
+    assert_true(trial->count < DEFAULT_CASES || tally->several_blocks > 0);
 }
 
 static void random_functions_do_the_same_with_kernels_as_without(void **state)
@@ -94,19 +145,9 @@ static void random_functions_do_the_same_with_kernels_as_without(void **state)
     }
     buffer_free(&trial->script);
     buffer_free(&trial->expected);
-    print_message("%" PRIu64 " functions: %" PRIu64 " finished a turn as a kernel, %" PRIu64
-                  " ran most lanes there, %" PRIu64 " bailed, %" PRIu64 " raised errors, %" PRIu64
-                  " took several blocks\n",
-                  trial->count, trial->compiled, trial->mostly_in_kernel, trial->bailing,
-                  trial->failing, trial->several_blocks);
-    /* Without these, agreement would prove nothing. */
-    if (trial->count >= FEWEST_CASES_TO_JUDGE) {
-        assert_true(trial->compiled > trial->count * 3 / 4);
-        assert_true(trial->mostly_in_kernel > trial->count * 2 / 3);
-        assert_true(trial->bailing > trial->count / 10);
-        assert_true(trial->failing > trial->count / 50);
+    for (Way way = BY_BLOCKS; way <= last_way(); way++) {
+        check_coverage(trial, way);
     }
-    assert_true(trial->count < DEFAULT_CASES || trial->several_blocks > 0);
 }
 
 int main(int argc, char **argv)

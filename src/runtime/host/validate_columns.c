@@ -25,7 +25,7 @@ static ALWAYS_INLINE bool doubles_have_nan(const double *cells, size_t count)
     return found != 0;
 }
 
-#ifdef HAVE_X86_LOOPS
+#ifdef __x86_64__
 /* The same loops on wider vectors, as the host's own code may well be. */
 __attribute__((target("avx2"))) static bool has_nan_avx2(TypeKind kind, const void *cells,
                                                          uint32_t count)
@@ -36,7 +36,7 @@ __attribute__((target("avx2"))) static bool has_nan_avx2(TypeKind kind, const vo
 
 static bool has_nan(TypeKind kind, const void *cells, uint32_t count)
 {
-#ifdef HAVE_X86_LOOPS
+#ifdef __x86_64__
     if (__builtin_cpu_supports("avx2")) {
         return has_nan_avx2(kind, cells, count);
     }

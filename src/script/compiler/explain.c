@@ -44,7 +44,7 @@ static int explain_each(lua_State *lua)
         buffer_add(explanation->out, "Lua VM, because 'each' is too large to translate\n");
         return 0;
     }
-    if (!kernel->program) {
+    if (!kernel_can_run(kernel)) {
         buffer_add(explanation->out, "Lua VM, because every entity reaches one of:\n");
     } else if (kernel->notes.count > 0) {
         buffer_add(explanation->out, "kernel; an entity bails to the Lua VM if it reaches:\n");
@@ -67,6 +67,8 @@ bool script_system_explain(const SystemSpec *spec, Buffer *out)
         buffer_add(out, "Lua VM, as every draw system is\n");
     } else if (system->vm->config->no_kernels) {
         buffer_add(out, "Lua VM, since kernels are off\n");
+    } else if (!kernel_cache_is_usable(system->vm)) {
+        buffer_add(out, "no kernel, since this processor lacks AVX2\n");
     } else {
         return systems_protect(system, explain_each, &(Explanation){system, out});
     }

@@ -1,6 +1,7 @@
-/* Runs a system's `each` through a kernel where one suits and pays, and else through the VM. */
+/* Runs a system's `each` through a kernel where one suits and pays, and else entity by entity. */
 #include "script/compiler/vector/kernel_cache.h"
 
+#include "kernel/blocks/run_blocks.h"
 #include "script/api/handles.h"
 #include "script/compiler/native/native.h"
 #include "script/compiler/vector/translation.h"
@@ -10,6 +11,11 @@
 enum {
     LONGEST_BACKOFF = 256,
     FREE_TRANSLATIONS = 2 * KERNEL_VARIANTS,
+    /* A kernel pays if it has this many lanes for each that bails. It gains less over compiled code
+     * than over the VM, so it then needs more, and some matches to repay its start as well. */
+    LANES_A_BAIL = 2,
+    LANES_A_BAIL_IF_COMPILED = 12,
+    FEWEST_MATCHES_IF_COMPILED = 32,
 };
 
 typedef struct Visitor {
@@ -25,6 +31,7 @@ void kernel_cache_evict(lua_State *lua, Kernel *kernel)
     if (lua && kernel->uniforms.anchors != 0) {
         luaL_unref(lua, LUA_REGISTRYINDEX, kernel->uniforms.anchors);
     }
+    fused_free(kernel->fused);
     arena_free(&kernel->arena);
     arena_free(&kernel->scratch);
     *kernel = (Kernel){0};
@@ -33,8 +40,7 @@ void kernel_cache_evict(lua_State *lua, Kernel *kernel)
 static bool suits(lua_State *lua, Kernel *kernel)
 {
     int top = lua_gettop(lua);
-    if (kernel->is_whole &&
-        uniforms_push(lua, &kernel->uniforms, kernel->program) != UNIFORMS_UNSUITED) {
+    if (kernel->is_whole && uniforms_push(lua, &kernel->uniforms)) {
         return true;
     }
     lua_settop(lua, top);
@@ -63,31 +69,42 @@ static inline void visit(void *context, uint32_t slot)
     lua_pushvalue(lua, visitor->function);
     handle_push(lua, entity);
     lua_pushnumber(lua, visitor->dt);
-    lua_call(lua, 2, 0);
+    native_call(lua, 2, 0);
 }
 
 static GuardResult refresh(void *context)
 {
     const Visitor *visitor = context;
-    return uniforms_refresh(visitor->lua, &visitor->kernel->uniforms, visitor->kernel->program);
+    return uniforms_refresh(visitor->lua, &visitor->kernel->uniforms);
 }
 
-/* Returns whether the kernel did most of the lanes that it took. */
+static bool competes_with_compiled_code(const Vm *vm)
+{
+    return vm->native && !vm->config->eager_kernels;
+}
+
+/* Returns whether few enough lanes bailed. */
 static bool run_kernel(Visitor *visitor, Turn *turn)
 {
     const Kernel *kernel = visitor->kernel;
-    BlockRunner runner = {.context = visitor,
-                          .visit = visit,
-                          .refresh = refresh,
-                          .observed_slots = kernel->uniforms.observed_slots,
-                          .observed_count = kernel->uniforms.observed.count};
-    program_set_input(kernel->program, DT_INPUT, (Value){.real = turn->dt});
-    program_run_prologue(kernel->program);
-    kernel_run_blocks(kernel->program, visitor->vm->store, &turn->cursor, &runner);
+    Vm *vm = visitor->vm;
+    KernelRunner runner = {
+        .context = visitor,
+        .visit = visit,
+        .refresh = refresh,
+        .observed_slots = kernel->uniforms.observed_slots,
+        .observed_count = kernel->uniforms.observed.count,
+        .lanes_a_bail = competes_with_compiled_code(vm) ? LANES_A_BAIL_IF_COMPILED : LANES_A_BAIL};
+    kernel->uniforms.inputs[DT_INPUT].value.real = turn->dt;
+    if (kernel->fused) {
+        fused_run(kernel->fused, vm->store, &turn->cursor, &runner);
+    } else {
+        kernel_run_blocks(kernel->blocks, vm->store, &turn->cursor, &runner);
+    }
     turn->system->profile.visits += runner.lanes;
     turn->system->profile.kernel_lanes += runner.lanes;
     turn->system->profile.bailed_lanes += runner.visits;
-    return runner.visits <= runner.lanes / 2;
+    return !kernel_bails_too_often(&runner, 0);
 }
 
 static void try_kernel(Visitor *visitor, KernelSet *kernels, Turn *turn)
@@ -95,7 +112,7 @@ static void try_kernel(Visitor *visitor, KernelSet *kernels, Turn *turn)
     uint32_t translations = kernels->translations;
     visitor->kernel = kernel_cache_choose(visitor->lua, kernels, turn->cursor.aspect);
     bool paid = false;
-    if (visitor->kernel && visitor->kernel->program) {
+    if (visitor->kernel && kernel_can_run(visitor->kernel)) {
         paid = run_kernel(visitor, turn);
     }
     /* Shapes that change at every turn would cost a translation each time. */
@@ -111,12 +128,27 @@ static void try_kernel(Visitor *visitor, KernelSet *kernels, Turn *turn)
     lua_settop(visitor->lua, visitor->function);
 }
 
+bool kernel_cache_is_usable(const Vm *vm)
+{
+    return !vm->native || fused_is_supported();
+}
+
+static bool has_enough_matches(const Vm *vm, const Cursor *cursor)
+{
+    uint32_t fewest = competes_with_compiled_code(vm) ? FEWEST_MATCHES_IF_COMPILED : 1;
+    uint32_t count = 0;
+    for (const MatchWord *word = cursor->next; word != cursor->end && count < fewest; word++) {
+        count += popcount64(word->bits);
+    }
+    return count >= fewest;
+}
+
 void kernel_cache_visit(lua_State *lua, KernelSet *kernels, Turn *turn)
 {
     Visitor visitor = {lua, vm_of(lua), lua_gettop(lua), turn->dt, NULL};
-    const VmConfig *config = visitor.vm->config;
-    bool eligible =
-        !config->no_kernels && !visitor.vm->drawing && turn->cursor.next != turn->cursor.end;
+    const Vm *vm = visitor.vm;
+    bool eligible = !vm->config->no_kernels && !vm->drawing &&
+                    has_enough_matches(vm, &turn->cursor) && kernel_cache_is_usable(vm);
     if (eligible && kernels->backoff > 0) {
         kernels->backoff--;
     } else if (eligible) {

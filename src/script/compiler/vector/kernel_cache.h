@@ -4,6 +4,8 @@
 #define SCRIPT_COMPILER_VECTOR_KERNEL_CACHE_H
 
 #include "ecs/turn.h"
+#include "kernel/blocks/program.h"
+#include "kernel/fused/fused.h"
 #include "script/compiler/vector/uniforms.h"
 
 enum {
@@ -22,7 +24,9 @@ typedef struct Kernel {
     Arena arena;
     Arena scratch; /* For the translation. It is here so that an error from Lua can't lose it. */
     Uniforms uniforms;
-    Program *program; /* NULL if every lane would bail. */
+    /* Beside compiled code it is a fused loop, and otherwise it runs by blocks. */
+    FusedKernel *fused;
+    Program *blocks;
     bool is_whole;
     bool is_too_large;
     ARRAY(BailNote) notes;
@@ -31,9 +35,18 @@ typedef struct Kernel {
 typedef struct KernelSet {
     Kernel variants[KERNEL_VARIANTS];
     uint32_t translations;
-    uint32_t backoff;      /* Turns to leave to the VM before trying again. */
+    uint32_t backoff;      /* Turns to go without a kernel before trying again. */
     uint32_t last_backoff; /* It doubles while trying keeps failing. */
 } KernelSet;
+
+/* False if every lane would bail. */
+static inline bool kernel_can_run(const Kernel *kernel)
+{
+    return kernel->fused || kernel->blocks;
+}
+
+/* False for compiled code on a processor without AVX2: blocks can't be run beside that. */
+bool kernel_cache_is_usable(const Vm *vm);
 
 /* Visits the matches of the turn's cursor with the function on top of the stack. */
 void kernel_cache_visit(lua_State *lua, KernelSet *kernels, Turn *turn);

@@ -8,4 +8,5 @@ sources += files(
   'symbols.c',
   'translate.c',
   'uniforms.c',
+  'uniforms_in_place.c',
 )

@@ -506,6 +506,18 @@ const char *translation_format(Translation *t, const char *format, va_list argum
     return arena_string(t->scratch, buffer_string(text), text->length);
 }
 
+static void build(Translation *t)
+{
+    Kernel *kernel = t->kernel;
+    KernelInput *inputs = ARENA_NEW(&kernel->arena, KernelInput, t->graph.input_count);
+    kernel->uniforms.inputs = inputs;
+    if (t->vm->native) {
+        kernel->fused = fused_build(&t->graph, t->aspect, inputs, t->scratch);
+    } else {
+        kernel->blocks = program_build(&t->graph, t->aspect, inputs);
+    }
+}
+
 static void translate_each(Translation *t, int function)
 {
     Graph *graph = &t->graph;
@@ -526,7 +538,7 @@ static void translate_each(Translation *t, int function)
     bool returns = inline_call(t, &flow, each, (Values){arguments, 2}, 0, &results);
     if (returns && graph->bail != NODE_ID_ALL) {
         symbol_finish_stores(t, &flow);
-        t->kernel->program = program_build(graph, t->aspect, t->vm->config->loops);
+        build(t);
     }
 }
 

@@ -1,7 +1,9 @@
 /* Reads uniforms from their sources, and checks that they still have the kernel's shapes. */
 #include "script/compiler/vector/uniforms.h"
 
+#include "script/api/direct_calls.h"
 #include "script/api/handles.h"
+#include "script/compiler/vector/uniforms_in_place.h"
 #include "script/errors.h"
 
 #include <string.h>
@@ -53,6 +55,9 @@ static bool follow(lua_State *lua, const Uniforms *uniforms, uint32_t number)
     int first = uniforms_stack_index(uniforms, uniform->operands[0]);
     if (uniform->source == UNIFORM_CONSTANT) {
         lua_rawgeti(lua, uniforms->base, number);
+        return true;
+    }
+    if (vm_of(lua)->knows_layout && uniforms_push_in_place(lua, uniforms, number)) {
         return true;
     }
     if (uniform->source == UNIFORM_UPVALUE) {
@@ -149,6 +154,10 @@ uint32_t uniforms_add(lua_State *lua, Uniforms *uniforms, Arena *arena, Uniform 
     uint32_t number = uniforms->list.count;
     arena_require(arena, number < MAX_UNIFORMS);
     uniform.input = NOT_FOUND;
+    if (uniform.source == UNIFORM_CALL) {
+        uniform.direct_call = direct_call_find(
+            lua_tocfunction(lua, uniforms_stack_index(uniforms, uniform.operands[0])));
+    }
     ARENA_PUSH(arena, uniforms->list, uniform);
     if (uniform.source == UNIFORM_CONSTANT) {
         lua_rawseti(lua, uniforms->base, number);
@@ -176,44 +185,65 @@ static GuardResult note_observed(lua_State *lua, const Uniforms *uniforms, Guard
     return guard;
 }
 
-static GuardResult evaluate(lua_State *lua, Uniforms *uniforms, Program *program, bool again)
+/* Pushes the uniform's present value, and gives that to its input. */
+static GuardResult evaluate(lua_State *lua, const Uniforms *uniforms, uint32_t number)
 {
-    GuardResult guard = UNIFORMS_SAME;
-    for (uint32_t i = 0; i < uniforms->list.count; i++) {
-        const Uniform *uniform = &uniforms->list.items[i];
-        uint64_t identity;
-        Value value = {0};
-        if (uniform->source == UNIFORM_CONSTANT) {
-            if (!again) {
-                follow(lua, uniforms, i);
-            }
-            continue;
-        }
-        bool suits = push_shaped(lua, uniforms, i, &identity, &value) == uniform->shape &&
-                     identity == uniform->identity;
-        if (again) {
-            lua_replace(lua, uniforms_stack_index(uniforms, i));
-        }
-        if (!suits) {
-            return UNIFORMS_UNSUITED;
-        }
-        if (program && uniform->input != NOT_FOUND &&
-            program_set_input(program, uniform->input, value)) {
-            guard = UNIFORMS_CHANGED;
-        }
+    const Uniform *uniform = &uniforms->list.items[number];
+    uint64_t identity;
+    Value value = {0};
+    if (push_shaped(lua, uniforms, number, &identity, &value) != uniform->shape ||
+        identity != uniform->identity) {
+        return UNIFORMS_UNSUITED;
     }
-    return note_observed(lua, uniforms, guard);
+    if (!uniforms->inputs || uniform->input == NOT_FOUND) {
+        return UNIFORMS_SAME;
+    }
+    KernelInput *input = &uniforms->inputs[uniform->input];
+    bool matters = input->is_read && input->value.integer != value.integer;
+    input->value = value;
+    return matters ? UNIFORMS_CHANGED : UNIFORMS_SAME;
 }
 
-GuardResult uniforms_push(lua_State *lua, Uniforms *uniforms, Program *program)
+bool uniforms_push(lua_State *lua, Uniforms *uniforms)
 {
     error_check_stack(lua, (int)uniforms->list.count + LUA_MINSTACK);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, uniforms->anchors);
     uniforms->base = lua_gettop(lua);
-    return evaluate(lua, uniforms, program, false);
+    for (uint32_t i = 0; i < uniforms->list.count; i++) {
+        if (uniforms->list.items[i].source == UNIFORM_CONSTANT) {
+            follow(lua, uniforms, i);
+        } else if (evaluate(lua, uniforms, i) == UNIFORMS_UNSUITED) {
+            return false;
+        }
+    }
+    note_observed(lua, uniforms, UNIFORMS_SAME);
+    return true;
 }
 
-GuardResult uniforms_refresh(lua_State *lua, Uniforms *uniforms, Program *program)
+static uint32_t next_to_refresh(lua_State *lua, const Uniforms *uniforms, uint32_t number)
 {
-    return evaluate(lua, uniforms, program, true);
+    if (vm_of(lua)->knows_layout) {
+        return uniforms_next_doubtful(lua, uniforms, number);
+    }
+    while (number < uniforms->list.count &&
+           uniforms->list.items[number].source == UNIFORM_CONSTANT) {
+        number++;
+    }
+    return number;
+}
+
+GuardResult uniforms_refresh(lua_State *lua, Uniforms *uniforms)
+{
+    GuardResult guard = UNIFORMS_SAME;
+    for (uint32_t i = 0; (i = next_to_refresh(lua, uniforms, i)) < uniforms->list.count; i++) {
+        GuardResult own = evaluate(lua, uniforms, i);
+        lua_replace(lua, uniforms_stack_index(uniforms, i));
+        if (own == UNIFORMS_UNSUITED) {
+            return own;
+        }
+        if (own == UNIFORMS_CHANGED) {
+            guard = own;
+        }
+    }
+    return note_observed(lua, uniforms, guard);
 }

@@ -6,7 +6,7 @@
 #ifndef SCRIPT_COMPILER_VECTOR_UNIFORMS_H
 #define SCRIPT_COMPILER_VECTOR_UNIFORMS_H
 
-#include "kernel/run_blocks.h"
+#include "kernel/runner.h"
 #include "script/vm.h"
 
 enum {
@@ -39,6 +39,7 @@ typedef struct Uniform {
     uint32_t operands[MAX_UNIFORM_OPERANDS]; /* Earlier uniforms. */
     uint32_t operand_count;
     int upvalue;
+    const struct DirectCall *direct_call; /* If the function that it calls has one. */
     Shape shape;
     uint64_t identity; /* A string's or a function's address, or a component's number. */
     uint32_t input;    /* Or NOT_FOUND. */
@@ -51,8 +52,9 @@ typedef struct Uniforms {
     ARRAY(uint32_t) observed; /* Components of fixed entities, of which the kernel writes a field
                                  that it reads. */
     uint32_t *observed_slots;
-    int anchors; /* A reference in the registry. */
-    int base;    /* Where the table stands. */
+    KernelInput *inputs; /* NULL if there is no kernel to take them. */
+    int anchors;         /* A reference in the registry. */
+    int base;            /* Where the table stands. */
 } Uniforms;
 
 static inline int uniforms_stack_index(const Uniforms *uniforms, uint32_t uniform)
@@ -67,10 +69,10 @@ void uniforms_begin(lua_State *lua, Uniforms *uniforms);
  * value is popped from the stack. */
 uint32_t uniforms_add(lua_State *lua, Uniforms *uniforms, Arena *arena, Uniform uniform);
 
-/* Puts the values on top of the stack, and into the program if there is one. */
-GuardResult uniforms_push(lua_State *lua, Uniforms *uniforms, Program *program);
+/* Puts the values on top of the stack, and into the inputs. False if a shape differs. */
+bool uniforms_push(lua_State *lua, Uniforms *uniforms);
 
 /* The same for values that are on the stack already. */
-GuardResult uniforms_refresh(lua_State *lua, Uniforms *uniforms, Program *program);
+GuardResult uniforms_refresh(lua_State *lua, Uniforms *uniforms);
 
 #endif

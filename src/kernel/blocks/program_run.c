@@ -1,5 +1,5 @@
 /* Runs a program's steps over one block, skipping the branches that have no lanes. */
-#include "kernel/program.h"
+#include "kernel/blocks/program.h"
 
 void program_fill_lanes(void *lanes, LaneType type, Value value)
 {
@@ -10,18 +10,6 @@ void program_fill_lanes(void *lanes, LaneType type, Value value)
     for (size_t i = 0; i < LANE_GROUP; i++) {
         ((Value *)lanes)[i] = value;
     }
-}
-
-bool program_set_input(Program *program, uint32_t input, Value value)
-{
-    ASSERT(input < program->input_count);
-    const KernelInput *target = &program->inputs[input];
-    int64_t bits = target->type == LANE_MASK ? -value.integer : value.integer;
-    if (!target->lanes || ((const Value *)target->lanes)->integer == bits) {
-        return false;
-    }
-    program_fill_lanes(target->lanes, target->type, value);
-    return true;
 }
 
 static void run_step(const Program *program, const Step *step, uint32_t count)
@@ -36,15 +24,19 @@ static void run_step(const Program *program, const Step *step, uint32_t count)
     again.out = program->spare;
     step->plain(&again, count);
     if (step->epilogue == EPILOGUE_NARROW) {
-        program->loops->narrow_carefully(program->spare, step->call.out, step->overflowed, count);
+        loops_narrow_carefully(program->spare, step->call.out, step->overflowed, count);
     } else {
-        program->loops->make_canonical(program->spare, step->call.out, count);
+        loops_make_canonical(program->spare, step->call.out, count);
     }
 }
 
 void program_run_prologue(Program *program)
 {
-    mask_fill(&program->branches.items[0].lanes, true);
+    for (uint32_t i = 0; i < program->inputs.count; i++) {
+        const InputUse *use = &program->inputs.items[i];
+        program_fill_lanes(use->lanes, use->type, use->input->value);
+    }
+    mask_fill(&program->branches[0].lanes, true);
     for (uint32_t i = 0; i < program->prologue.count; i++) {
         const Step *step = &program->prologue.items[i];
         run_step(program, step, LANE_GROUP);
@@ -58,13 +50,13 @@ void program_run_prologue(Program *program)
 
 static bool branch_has_lanes(Program *program, uint32_t index)
 {
-    Branch *branch = &program->branches.items[index];
+    BranchLanes *branch = &program->branches[index];
     if (branch->evaluated_for == program->blocks_run) {
         return branch->has_lanes;
     }
     uint64_t any = 0;
     if (branch_has_lanes(program, branch->parent)) {
-        const Mask *outer = &program->branches.items[branch->parent].lanes;
+        const Mask *outer = &program->branches[branch->parent].lanes;
         uint64_t flip = branch->holds ? 0 : ~(uint64_t)0;
         for (size_t i = 0; i < MASK_WORDS; i++) {
             any |= branch->lanes.words[i] = outer->words[i] & (branch->mask->words[i] ^ flip);
@@ -77,7 +69,7 @@ static bool branch_has_lanes(Program *program, uint32_t index)
 
 void program_run(Program *program, const Mask *lanes, uint32_t count)
 {
-    Branch *whole = &program->branches.items[0];
+    BranchLanes *whole = &program->branches[0];
     whole->lanes = *lanes;
     whole->has_lanes = true;
     whole->evaluated_for = ++program->blocks_run;

@@ -1,5 +1,5 @@
 /* Chooses a block's lanes, loads their fields and commits their results. */
-#include "kernel/block.h"
+#include "kernel/blocks/block.h"
 
 _Static_assert((int)LANE_GROUP <= (int)SPARE_CELLS,
                "loops read a whole group past a column's last row");

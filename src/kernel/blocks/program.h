@@ -1,22 +1,21 @@
 /* A graph put in order and given buffers, ready to run over one block after another. */
-#ifndef KERNEL_PROGRAM_H
-#define KERNEL_PROGRAM_H
+#ifndef KERNEL_BLOCKS_PROGRAM_H
+#define KERNEL_BLOCKS_PROGRAM_H
 
 #include "ecs/batch.h"
-#include "kernel/simd/loops.h"
+#include "kernel/blocks/loops.h"
+#include "kernel/ordering.h"
+#include "kernel/runner.h"
 
-/* A branch: the lanes of its parent in which a mask has one value. Branch 0 is the whole block. A
- * step whose result is used only within a branch is skipped when that is empty. */
-typedef struct Branch {
+/* A step whose result is used only within a branch is skipped when that is empty. */
+typedef struct BranchLanes {
     uint32_t parent;
-    uint32_t depth;
-    NodeId condition;
     bool holds;
     const Mask *mask;
     Mask lanes;
     bool has_lanes;
     uint64_t evaluated_for; /* The block that `lanes` is of. */
-} Branch;
+} BranchLanes;
 
 typedef struct Step {
     LoopCall call;
@@ -47,18 +46,17 @@ typedef struct FieldUse {
     const void *result;        /* For a field that is written. */
 } FieldUse;
 
-typedef struct KernelInput {
-    void *lanes; /* NULL if nothing depends on it. */
+typedef struct InputUse {
+    const KernelInput *input;
+    void *lanes;
     LaneType type;
-} KernelInput;
+} InputUse;
 
 typedef struct Program {
-    const LoopSet *loops;
-    KernelInput *inputs;
-    uint32_t input_count;
+    ARRAY(InputUse) inputs;
     StepList prologue; /* The uniform steps. */
     StepList steps;
-    ARRAY(Branch) branches;
+    BranchLanes *branches;
     ComponentUse *uses;
     uint32_t use_count;
     ARRAY(FieldUse) fields;
@@ -68,11 +66,8 @@ typedef struct Program {
     uint64_t blocks_run;
 } Program;
 
-/* In the graph's arena. */
-Program *program_build(const Graph *graph, Aspect aspect, const LoopSet *loops);
-
-/* Takes a bool as 0 or 1. Returns whether the program depends on the input and it has changed. */
-bool program_set_input(Program *program, uint32_t input, Value value);
+/* In the graph's arena. It borrows the inputs, and marks those that it reads. */
+Program *program_build(const Graph *graph, Aspect aspect, KernelInput *inputs);
 
 /* Must follow any change to the inputs. */
 void program_run_prologue(Program *program);

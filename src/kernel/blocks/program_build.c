@@ -1,6 +1,6 @@
-/* Fuses what one loop can do at once, finds the branch in which each result is needed, orders the
- * steps and shares buffers between results that are never wanted together. */
-#include "kernel/program.h"
+/* Fuses what one loop can do at once, makes a step of each node in order, and shares buffers
+ * between results that are never wanted together. */
+#include "kernel/blocks/program.h"
 
 #include <string.h>
 
@@ -8,9 +8,6 @@ typedef struct Plan {
     GraphNode node; /* After fusing. */
     Epilogue epilogue;
     uint32_t readers; /* Not yet scheduled. */
-    uint32_t branch;
-    bool reached;
-    bool scheduled;
     void *lanes;
     Mask *overflowed;
 } Plan;
@@ -21,7 +18,8 @@ typedef struct Builder {
     Program *program;
     Aspect aspect;
     Plan *plans;
-    ARRAY(NodeId) order;
+    KernelInput *inputs;
+    Ordering ordering;
     ARRAY(void *) free_buffers;
 } Builder;
 
@@ -97,86 +95,16 @@ static void fuse(Builder *builder)
     }
 }
 
-static uint32_t branch_within(Builder *builder, uint32_t parent, NodeId condition, bool holds)
-{
-    Program *program = builder->program;
-    if (condition == NODE_ID_ALL) {
-        return parent;
-    }
-    for (uint32_t i = program->branches.count - 1; i > parent; i--) {
-        const Branch *branch = &program->branches.items[i];
-        if (branch->parent == parent && branch->condition == condition && branch->holds == holds) {
-            return i;
-        }
-    }
-    ARENA_PUSH(builder->arena, program->branches,
-               (Branch){.parent = parent,
-                        .depth = program->branches.items[parent].depth + 1,
-                        .condition = condition,
-                        .holds = holds});
-    return program->branches.count - 1;
-}
-
-static void need_within(Builder *builder, NodeId id, uint32_t branch)
-{
-    Plan *plan = &builder->plans[id];
-    const Branch *branches = builder->program->branches.items;
-    for (uint32_t other = plan->branch; plan->reached && other != branch;) {
-        uint32_t *deeper = branches[other].depth > branches[branch].depth ? &other : &branch;
-        *deeper = branches[*deeper].parent;
-    }
-    plan->branch = branch;
-    plan->reached = true;
-}
-
-static void find_branches(Builder *builder)
+static void order(Builder *builder)
 {
     const Graph *graph = builder->graph;
-    ARENA_PUSH(builder->arena, builder->program->branches, (Branch){0});
-    need_within(builder, graph->bail, 0);
-    for (uint32_t i = 0; i < graph->accesses.count; i++) {
-        need_within(builder, graph->accesses.items[i].stored, 0);
+    GraphNode *fused = ARENA_NEW(builder->arena, GraphNode, graph->nodes.count);
+    for (NodeId id = 1; id < graph->nodes.count; id++) {
+        fused[id] = builder->plans[id].node;
     }
-    for (NodeId id = graph->nodes.count - 1; id > NODE_ID_NONE; id--) {
-        const Plan *plan = &builder->plans[id];
-        const NodeId *in = plan->node.in;
-        bool branches =
-            !plan->node.uniform &&
-            (plan->node.op == OP_SELECT || plan->node.op == OP_AND || plan->node.op == OP_AND_NOT);
-        for (size_t i = 0; plan->reached && i < COUNT_OF(plan->node.in) && in[i] != NODE_ID_NONE;
-             i++) {
-            uint32_t branch = plan->branch;
-            if (branches && i > 0) {
-                branch = branch_within(builder, branch, in[0], i == 1);
-            }
-            need_within(builder, in[i], branch);
-        }
-    }
-}
-
-/* Depth first, with a mask before what it selects from, so a branch's condition is known before any
- * step within it. The stack is explicit, since a long function makes a deep graph. */
-static void schedule(Builder *builder, NodeId root)
-{
-    ARRAY(NodeId) stack = {0};
-    ARENA_PUSH(builder->arena, stack, root);
-    while (stack.count > 0) {
-        NodeId id = stack.items[stack.count - 1];
-        Plan *plan = &builder->plans[id];
-        size_t next = 0;
-        while (next < COUNT_OF(plan->node.in) && builder->plans[plan->node.in[next]].scheduled) {
-            next++;
-        }
-        if (!plan->scheduled && next < COUNT_OF(plan->node.in)) {
-            ARENA_PUSH(builder->arena, stack, plan->node.in[next]);
-            continue;
-        }
-        if (!plan->scheduled) {
-            ARENA_PUSH(builder->arena, builder->order, id);
-        }
-        plan->scheduled = true;
-        stack.count--;
-    }
+    builder->ordering = ordering_of(graph, fused, builder->arena);
+    builder->program->branches =
+        ARENA_NEW(builder->arena, BranchLanes, builder->ordering.branches.count);
 }
 
 static uint32_t use_of(Builder *builder, uint32_t component)
@@ -245,7 +173,9 @@ static void place_leaf(Builder *builder, Plan *plan)
                            (Value){.integer = node->op == OP_CONSTANT ? node->argument : 0});
     }
     if (node->op == OP_INPUT) {
-        program->inputs[node->argument] = (KernelInput){plan->lanes, node->type};
+        KernelInput *input = &builder->inputs[node->argument];
+        input->is_read = true;
+        ARENA_PUSH(builder->arena, program->inputs, (InputUse){input, plan->lanes, node->type});
     }
 }
 
@@ -276,7 +206,7 @@ static void place_step(Builder *builder, Plan *plan)
     *step = (Step){.call = {.out = plan->lanes, .argument = node->argument},
                    .epilogue = plan->epilogue,
                    .overflowed = plan->overflowed,
-                   .branch = node->uniform ? 0 : plan->branch,
+                   .branch = node->uniform ? 0 : builder->ordering.branch_of[plan - builder->plans],
                    .makes_mask = node->type == LANE_MASK};
     unsigned narrow_operands = 0;
     for (unsigned i = 0; i < COUNT_OF(node->in) && node->in[i] != NODE_ID_NONE; i++) {
@@ -285,10 +215,10 @@ static void place_step(Builder *builder, Plan *plan)
     }
     LaneType type = plan->epilogue == EPILOGUE_PLAIN ? node->type : LANE_F64;
     /* cppcheck-suppress assignBoolToPointer ; it takes Loop for the type that a loop returns */
-    step->loop = program->loops->find(node->op, type, narrow_operands, plan->epilogue);
+    step->loop = loops_find(node->op, type, narrow_operands, plan->epilogue);
     /* cppcheck-suppress assignBoolToPointer */
-    step->plain = program->loops->find(node->op, type, narrow_operands, EPILOGUE_PLAIN);
-    step->call.wanted = &program->branches.items[step->branch].lanes;
+    step->plain = loops_find(node->op, type, narrow_operands, EPILOGUE_PLAIN);
+    step->call.wanted = &program->branches[step->branch].lanes;
 }
 
 static void place(Builder *builder, Plan *plan)
@@ -308,20 +238,22 @@ static void place_all(Builder *builder)
 {
     Program *program = builder->program;
     const Graph *graph = builder->graph;
-    uint32_t count = builder->order.count;
+    uint32_t count = builder->ordering.nodes.count;
     program->prologue.items = ARENA_NEW(builder->arena, Step, count);
     program->steps.items = ARENA_NEW(builder->arena, Step, count);
     uint32_t most_uses = graph->accesses.count;
     for (uint32_t i = 0; i < count; i++) {
-        most_uses += builder->plans[builder->order.items[i]].node.op == OP_HAS;
+        most_uses += builder->plans[builder->ordering.nodes.items[i]].node.op == OP_HAS;
     }
     program->uses = ARENA_NEW(builder->arena, ComponentUse, most_uses);
     for (uint32_t i = 0; i < count; i++) {
-        place(builder, &builder->plans[builder->order.items[i]]);
+        place(builder, &builder->plans[builder->ordering.nodes.items[i]]);
     }
-    for (uint32_t i = 1; i < program->branches.count; i++) {
-        program->branches.items[i].mask =
-            builder->plans[program->branches.items[i].condition].lanes;
+    for (uint32_t i = 1; i < builder->ordering.branches.count; i++) {
+        const Branch *branch = &builder->ordering.branches.items[i];
+        program->branches[i] = (BranchLanes){.parent = branch->parent,
+                                             .holds = branch->holds,
+                                             .mask = builder->plans[branch->condition].lanes};
     }
     for (uint32_t i = 0; i < graph->accesses.count; i++) {
         if (graph->accesses.items[i].stored != NODE_ID_NONE) {
@@ -332,7 +264,7 @@ static void place_all(Builder *builder)
     program->bail = builder->plans[graph->bail].lanes;
 }
 
-Program *program_build(const Graph *graph, Aspect aspect, const LoopSet *loops)
+Program *program_build(const Graph *graph, Aspect aspect, KernelInput *inputs)
 {
     Arena *arena = graph->arena;
     Program *program = ARENA_NEW(arena, Program, 1);
@@ -340,19 +272,12 @@ Program *program_build(const Graph *graph, Aspect aspect, const LoopSet *loops)
                        .arena = arena,
                        .program = program,
                        .aspect = aspect,
+                       .inputs = inputs,
                        .plans = ARENA_NEW(arena, Plan, graph->nodes.count)};
-    *program = (Program){.loops = loops,
-                         .inputs = ARENA_NEW(arena, KernelInput, graph->input_count),
-                         .input_count = graph->input_count,
-                         .spare = aligned(&builder, BLOCK_LANES * sizeof(double))};
+    program->spare = aligned(&builder, BLOCK_LANES * sizeof(double));
     count_readers(&builder);
     fuse(&builder);
-    find_branches(&builder);
-    builder.plans[NODE_ID_NONE].scheduled = true;
-    for (uint32_t i = 0; i < graph->accesses.count; i++) {
-        schedule(&builder, graph->accesses.items[i].stored);
-    }
-    schedule(&builder, graph->bail);
+    order(&builder);
     place_all(&builder);
     return program;
 }

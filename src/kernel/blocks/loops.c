@@ -1,6 +1,8 @@
-/* The body of a loop set. Its includer defines WIDTH, LOOP_SET, and widen, square_root, round_down
- * and bits_of. Each generic loop takes constants that say what it does, and the macros below stamp
- * out a function for each combination, so that nothing is decided inside a loop. */
+/* Each generic loop takes constants that say what it does, and the macros below stamp out a
+ * function for each combination, so that nothing is decided inside a loop. */
+#include "kernel/blocks/loops.h"
+
+#include "kernel/functions.h"
 
 #include <math.h>
 #include <string.h>
@@ -8,8 +10,46 @@
 #define GENERIC static ALWAYS_INLINE
 
 enum {
-    VECTORS_A_GROUP = LANE_GROUP / WIDTH
+    WIDTH = 2, /* Every 64-bit processor has vectors of 16 bytes. */
+    VECTORS_A_GROUP = LANE_GROUP / WIDTH,
 };
+
+/* These may stand at any address. */
+#define VECTOR_OF(bytes) __attribute__((vector_size(bytes), aligned(1), may_alias))
+
+typedef double Reals VECTOR_OF(WIDTH * 8);
+typedef int64_t Integers VECTOR_OF(WIDTH * 8);
+typedef uint64_t Words VECTOR_OF(WIDTH * 8);
+typedef float Narrows VECTOR_OF(WIDTH * 4);
+typedef int32_t Halves VECTOR_OF(WIDTH * 4);
+typedef int32_t ManyHalves VECTOR_OF(WIDTH * 8);
+
+GENERIC Reals widen(Narrows lanes)
+{
+    return __builtin_convertvector(lanes, Reals);
+}
+
+GENERIC Reals square_root(Reals lanes)
+{
+    return (Reals){sqrt(lanes[0]), sqrt(lanes[1])};
+}
+
+GENERIC Reals round_down(Reals lanes)
+{
+    return (Reals){floor(lanes[0]), floor(lanes[1])};
+}
+
+/* `then` where the bits, from number `first` on, are set. */
+GENERIC Reals choose(unsigned bits, size_t first, Reals then, Reals otherwise)
+{
+    Integers chosen = -(Integers){bits >> first & 1, bits >> (first + 1) & 1};
+    return (Reals)(((Integers)then & chosen) | ((Integers)otherwise & ~chosen));
+}
+
+GENERIC unsigned bits_of(Integers truths)
+{
+    return (unsigned)((truths[0] & 1) | (truths[1] & 2));
+}
 
 /* Walks an operand, a group at a time. */
 typedef struct Stream {
@@ -315,14 +355,14 @@ GENERIC Reals with_one_nan(Reals lanes)
     return (Reals)(((Integers)lanes & is_number) | ((Value){.real = NAN}.integer & ~is_number));
 }
 
-static void make_canonical(const double *wide, double *out, uint32_t count)
+void loops_make_canonical(const double *wide, double *out, uint32_t count)
 {
     for (size_t i = 0; i < count / WIDTH; i++) {
         ((Reals *)out)[i] = with_one_nan(((const Reals *)wide)[i]);
     }
 }
 
-static void narrow_carefully(const double *wide, float *out, Mask *overflowed, uint32_t count)
+void loops_narrow_carefully(const double *wide, float *out, Mask *overflowed, uint32_t count)
 {
     const Reals infinity = (Reals){0} + INFINITY;
     *overflowed = (Mask){0};
@@ -334,6 +374,48 @@ static void narrow_carefully(const double *wide, float *out, Mask *overflowed, u
         ((Narrows *)out)[i] = rounded;
         overflowed->words[i * WIDTH / 64] |= (uint64_t)bits_of(lost) << (i * WIDTH % 64);
     }
+}
+
+static Value lane_of(Operand operand, size_t lane)
+{
+    return ((const Value *)operand.lanes)[lane * operand.advances];
+}
+
+#define EACH_WANTED(lane, call, count)                                                             \
+    for (size_t word = 0, (lane) = 0; word * 64 < (count); word++)                                 \
+        for (uint64_t bits = (call)->wanted->words[word];                                          \
+             bits != 0 && ((lane) = word * 64 + ctz64(bits)) < (count); bits &= bits - 1)
+
+static bool real_function(const LoopCall *call, uint32_t count)
+{
+    double *out = call->out;
+    EACH_WANTED (lane, call, count) {
+        out[lane] = function_of_reals((RealFunction)call->argument, lane_of(call->in[0], lane).real,
+                                      lane_of(call->in[1], lane).real);
+    }
+    return false;
+}
+
+static bool int_function(const LoopCall *call, uint32_t count)
+{
+    int64_t *out = call->out;
+    EACH_WANTED (lane, call, count) {
+        out[lane] =
+            function_of_integers((IntFunction)call->argument, lane_of(call->in[0], lane).integer,
+                                 lane_of(call->in[1], lane).integer);
+    }
+    return false;
+}
+
+static bool real_to_int(const LoopCall *call, uint32_t count)
+{
+    int64_t *out = call->out;
+    for (size_t lane = 0; lane < count; lane++) {
+        double real = lane_of(call->in[0], lane).real;
+        /* cppcheck-suppress incorrectLogicOperator ; it misreads hexadecimal floats */
+        out[lane] = real >= -0x1p63 && real < 0x1p63 ? (int64_t)real : 0;
+    }
+    return false;
 }
 
 /* clang-format off */
@@ -376,12 +458,12 @@ LOOP(copy_8, copy(call, count, 8))
 
 static const Loop LOOPS[OP_SELECT + 1][8][EPILOGUE_COUNT] = {
     ARITHMETIC(LIST_FORM) COMPARISONS(LIST_FORM) OTHERS(LIST_OTHER)
-    [OP_FUNCTION][0][0] = loops_real_function, [OP_INT_FUNCTION][0][0] = loops_int_function,
-    [OP_REAL_TO_INT][0][0] = loops_real_to_int, [OP_FROM_BOOL][0][0] = from_bool, [OP_TO_BOOL][0][0] = to_bool,
+    [OP_FUNCTION][0][0] = real_function, [OP_INT_FUNCTION][0][0] = int_function,
+    [OP_REAL_TO_INT][0][0] = real_to_int, [OP_FROM_BOOL][0][0] = from_bool, [OP_TO_BOOL][0][0] = to_bool,
 };
 /* clang-format on */
 
-static Loop find_loop(Op op, LaneType type, unsigned narrow_operands, Epilogue epilogue)
+Loop loops_find(Op op, LaneType type, unsigned narrow_operands, Epilogue epilogue)
 {
     bool wide = type == LANE_F64 || type == LANE_I64;
     if (op == OP_SELECT && !wide) {
@@ -395,5 +477,3 @@ static Loop find_loop(Op op, LaneType type, unsigned narrow_operands, Epilogue e
     }
     return LOOPS[op][narrow_operands][epilogue];
 }
-
-const LoopSet LOOP_SET = {find_loop, narrow_carefully, make_canonical};

@@ -1,9 +1,9 @@
 /* A block of lanes, and the moving of their fields between pools and a program. */
-#ifndef KERNEL_BLOCK_H
-#define KERNEL_BLOCK_H
+#ifndef KERNEL_BLOCKS_BLOCK_H
+#define KERNEL_BLOCKS_BLOCK_H
 
 #include "ecs/batch.h"
-#include "kernel/program.h"
+#include "kernel/blocks/program.h"
 
 typedef struct Block {
     Batch batch;

@@ -1,13 +1,13 @@
 /* The loop over blocks, and the visits to lanes that bail. */
-#include "kernel/run_blocks.h"
+#include "kernel/blocks/run_blocks.h"
 
-#include "kernel/block.h"
+#include "kernel/blocks/block.h"
 
 typedef struct Run {
     Program *program;
     Store *store;
     Cursor *cursor;
-    BlockRunner *runner;
+    KernelRunner *runner;
     Block block;
     Mask bails;
     bool visited_since_refresh;
@@ -106,7 +106,7 @@ static void finish_block(Run *run)
     }
 }
 
-void kernel_run_blocks(Program *program, Store *store, Cursor *cursor, BlockRunner *runner)
+void kernel_run_blocks(Program *program, Store *store, Cursor *cursor, KernelRunner *runner)
 {
     ASSERT(cursor->bits == 0);
     Run run;
@@ -114,8 +114,9 @@ void kernel_run_blocks(Program *program, Store *store, Cursor *cursor, BlockRunn
     run.store = store;
     run.cursor = cursor;
     run.runner = runner;
-    run.visited_since_refresh = run.inputs_changed = run.unsuited = false;
-    while (cursor->next != cursor->end && runner->visits <= runner->lanes / 2 + BLOCK_LANES) {
+    run.inputs_changed = true;
+    run.visited_since_refresh = run.unsuited = false;
+    while (cursor->next != cursor->end && !kernel_bails_too_often(runner, BLOCK_LANES)) {
         uniforms_hold(&run);
         if (run.unsuited) {
             return;

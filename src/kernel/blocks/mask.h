@@ -1,6 +1,6 @@
 /* A set of a block's lanes. */
-#ifndef KERNEL_MASK_H
-#define KERNEL_MASK_H
+#ifndef KERNEL_BLOCKS_MASK_H
+#define KERNEL_BLOCKS_MASK_H
 
 #include "base/compiler.h"
 #include <stdbool.h>

@@ -1,0 +1,364 @@
+/* Writes the instructions as machine code. The loop is emitted twice from them: for rows that are
+ * consecutive, and for rows that are listed, whose cells are moved one by one. */
+#include "kernel/fused/code.h"
+
+#include <string.h>
+
+enum {
+    SPARE = ALLOCATED_REGISTERS, /* Two vector registers, each free after every instruction. */
+    OTHER_SPARE,
+    ROW_SETS = 2,
+};
+
+/* The System V calling convention is known from here to call_c, and nowhere else. */
+static const Gpr ARGUMENTS[] = {RDI, RSI, RDX};
+
+/* Calls preserve these. With the return address, the three keep the stack aligned. */
+static const Gpr FRAME = RBX;
+static const Gpr LANE = RBP;
+static const Gpr LANES_LEFT = R12;
+
+/* These needn't be preserved, and nor need rax or any vector register. */
+static const Gpr ROWS[ROW_SETS][VECTOR_LANES] = {{R8, R9, R10, R11}, {RCX, RDX, RSI, RDI}};
+
+static void enter(Assembler *assembler)
+{
+    x64_push(assembler, FRAME);
+    x64_push(assembler, LANE);
+    x64_push(assembler, LANES_LEFT);
+    x64_emit(assembler, X64_MOV, 8, FRAME, x64_register(ARGUMENTS[0]));
+    x64_emit(assembler, X64_MOV, 8, LANES_LEFT, x64_register(ARGUMENTS[1]));
+}
+
+static void leave(Assembler *assembler)
+{
+    vex_zero_upper(assembler);
+    x64_pop(assembler, LANES_LEFT);
+    x64_pop(assembler, LANE);
+    x64_pop(assembler, FRAME);
+    x64_return(assembler);
+}
+
+/* The lanes' bits are in eax. */
+static void call_c(Assembler *assembler, LaneFunction function, unsigned which)
+{
+    x64_emit(assembler, X64_MOV, 8, ARGUMENTS[0], x64_register(FRAME));
+    x64_move_constant(assembler, ARGUMENTS[1], which);
+    x64_emit(assembler, X64_MOV, 4, ARGUMENTS[2], x64_register(RAX));
+    x64_move_constant(assembler, RAX, (uintptr_t)function);
+    vex_zero_upper(assembler);
+    x64_emit_unary(assembler, X64_CALL, 4, x64_register(RAX));
+}
+
+typedef struct Emitter {
+    const Code *code;
+    Assembler *assembler;
+    bool is_prologue;
+    bool is_dense;
+    const FusedPool *rows_held[ROW_SETS]; /* Whose rows each set of registers has. */
+} Emitter;
+
+/* Where each of the four lanes is in memory. */
+typedef struct Cells {
+    X64Operand lanes[VECTOR_LANES];
+    unsigned size;
+    bool are_consecutive;
+} Cells;
+
+static void vex(const Emitter *emitter, VexOp op, unsigned size, unsigned reg, X64Operand operand,
+                unsigned byte)
+{
+    vex_emit(emitter->assembler, (VexInstruction){op, size, reg, reg, operand, byte});
+}
+
+static X64Operand in_frame(size_t offset)
+{
+    return x64_at(FRAME, (ptrdiff_t)offset);
+}
+
+static X64Operand place_of(const Emitter *emitter, VectorId id)
+{
+    const Instruction *instruction = code_at(emitter->code, id);
+    if (emitter->is_prologue || instruction->reg == NO_REGISTER) {
+        return in_frame(instruction->frame_at);
+    }
+    return x64_register(instruction->reg);
+}
+
+static unsigned in_register(const Emitter *emitter, VectorId id, unsigned spare)
+{
+    X64Operand place = place_of(emitter, id);
+    if (!place.is_memory) {
+        return place.base;
+    }
+    vex(emitter, VEX_MOVUPS, YMM_BYTES, spare, place, 0);
+    return spare;
+}
+
+static void mask_to_eax(const Emitter *emitter, VectorId mask)
+{
+    vex(emitter, VEX_MOVMSKPD, YMM_BYTES, RAX, x64_register(in_register(emitter, mask, SPARE)), 0);
+}
+
+static X64Jump jump_on_mask(const Emitter *emitter, VectorId mask, Condition condition)
+{
+    mask_to_eax(emitter, mask);
+    x64_emit(emitter->assembler, X64_TEST, 4, RAX, x64_register(RAX));
+    return x64_jump_ahead(emitter->assembler, condition);
+}
+
+static void forget_rows(Emitter *emitter)
+{
+    memset(emitter->rows_held, 0, sizeof emitter->rows_held);
+}
+
+static const Gpr *load_rows(Emitter *emitter, uint32_t pool_index)
+{
+    const FusedPool *pool = &emitter->code->kernel->pools.items[pool_index];
+    size_t set = pool_index % ROW_SETS;
+    for (unsigned i = 0; emitter->rows_held[set] != pool && i < VECTOR_LANES; i++) {
+        x64_emit(emitter->assembler, X64_MOV, 4, ROWS[set][i],
+                 x64_indexed(FRAME, (int)LANE, 4, pool->rows_at + 4 * i));
+    }
+    emitter->rows_held[set] = pool;
+    return ROWS[set];
+}
+
+/* The result relies on rax. */
+static Cells find_cells(Emitter *emitter, uint32_t index)
+{
+    const FusedKernel *kernel = emitter->code->kernel;
+    const FusedField *field = &kernel->fields.items[index];
+    Cells cells = {.size = field->cell_size,
+                   .are_consecutive =
+                       emitter->is_dense && kernel->pools.items[field->pool].required};
+    x64_emit(emitter->assembler, X64_MOV, 8, RAX,
+             in_frame(offsetof(LoopFrame, cells) + index * sizeof(void *)));
+    const Gpr *rows = cells.are_consecutive ? NULL : load_rows(emitter, field->pool);
+    for (unsigned i = 0; i < VECTOR_LANES; i++) {
+        cells.lanes[i] = rows ? x64_indexed(RAX, (int)rows[i], cells.size, 0)
+                              : x64_indexed(RAX, (int)LANE, cells.size, (ptrdiff_t)i * cells.size);
+    }
+    return cells;
+}
+
+static void load_cells(const Emitter *emitter, const Cells *cells, unsigned reg)
+{
+    const X64Operand *lanes = cells->lanes;
+    if (cells->are_consecutive && cells->size == 1) {
+        vex(emitter, VEX_MOVD, XMM_BYTES, reg, lanes[0], 0);
+    } else if (cells->are_consecutive) {
+        vex(emitter, VEX_MOVUPS, cells->size * VECTOR_LANES, reg, lanes[0], 0);
+    } else if (cells->size == 8) {
+        vex(emitter, VEX_MOVQ, XMM_BYTES, reg, lanes[0], 0);
+        vex(emitter, VEX_PINSRQ, XMM_BYTES, reg, lanes[1], 1);
+        vex(emitter, VEX_MOVQ, XMM_BYTES, OTHER_SPARE, lanes[2], 0);
+        vex(emitter, VEX_PINSRQ, XMM_BYTES, OTHER_SPARE, lanes[3], 1);
+        vex(emitter, VEX_INSERTF128, YMM_BYTES, reg, x64_register(OTHER_SPARE), 1);
+    } else {
+        /* A column's spare cells let the first read take four bytes, whatever a cell's size. */
+        vex(emitter, VEX_MOVD, XMM_BYTES, reg, lanes[0], 0);
+        for (unsigned i = 1; i < VECTOR_LANES; i++) {
+            vex(emitter, cells->size == 1 ? VEX_PINSRB : VEX_PINSRD, XMM_BYTES, reg, lanes[i], i);
+        }
+    }
+}
+
+static void store_lane(const Emitter *emitter, const Cells *cells, unsigned reg, unsigned lane)
+{
+    X64Operand cell = cells->lanes[lane];
+    if (cells->size == 8 && lane >= 2) {
+        vex(emitter, VEX_EXTRACTF128, YMM_BYTES, reg, x64_register(OTHER_SPARE), 1);
+        reg = OTHER_SPARE;
+        lane -= 2;
+    }
+    if (cells->size == 1) {
+        vex(emitter, VEX_PEXTRB, XMM_BYTES, reg, cell, lane);
+    } else if (cells->size == 4) {
+        vex(emitter, lane == 0 ? VEX_MOVD_TO : VEX_PEXTRD, XMM_BYTES, reg, cell, lane);
+    } else {
+        vex(emitter, lane == 0 ? VEX_MOVQ_TO : VEX_PEXTRQ, XMM_BYTES, reg, cell, lane);
+    }
+}
+
+/* Writes the lanes from `first` up to `end`, of every field that is written. */
+static void commit(Emitter *emitter, unsigned first, unsigned end)
+{
+    const Code *code = emitter->code;
+    for (uint32_t i = 0; i < code->kernel->fields.count; i++) {
+        if (code->stored[i] == NO_VECTOR) {
+            continue;
+        }
+        Cells cells = find_cells(emitter, i);
+        unsigned reg = in_register(emitter, code->stored[i], SPARE);
+        if (!cells.are_consecutive || end - first < VECTOR_LANES) {
+            for (unsigned lane = first; lane < end; lane++) {
+                store_lane(emitter, &cells, reg, lane);
+            }
+        } else if (cells.size == 1) {
+            vex(emitter, VEX_MOVD_TO, XMM_BYTES, reg, cells.lanes[0], 0);
+        } else {
+            vex(emitter, VEX_MOVUPS_TO, cells.size * VECTOR_LANES, reg, cells.lanes[0], 0);
+        }
+    }
+}
+
+static void move_saved(const Emitter *emitter, VexOp op, unsigned registers)
+{
+    for (; registers != 0; registers &= registers - 1) {
+        unsigned reg = ctz64(registers);
+        vex(emitter, op, YMM_BYTES, reg,
+            in_frame(offsetof(LoopFrame, saved) + reg * sizeof(Vector)), 0);
+    }
+}
+
+static void emit_call(Emitter *emitter, const Instruction *call, unsigned reg)
+{
+    const size_t operands = offsetof(LoopFrame, operands);
+    for (size_t i = 0; i < 2; i++) {
+        vex(emitter, VEX_MOVUPS_TO, YMM_BYTES, in_register(emitter, call->in[i], SPARE),
+            in_frame(operands + i * sizeof(Vector)), 0);
+    }
+    mask_to_eax(emitter, call->in[2]);
+    move_saved(emitter, VEX_MOVUPS_TO, call->live_registers);
+    call_c(emitter->assembler, call->function, call->byte);
+    move_saved(emitter, VEX_MOVUPS, call->live_registers);
+    forget_rows(emitter);
+    /* One wide read of what was just written in pieces would stall. */
+    Cells results = {.size = sizeof(Value)};
+    for (size_t i = 0; i < VECTOR_LANES; i++) {
+        results.lanes[i] = in_frame(operands + i * sizeof(Value));
+    }
+    load_cells(emitter, &results, reg);
+}
+
+static void emit_vex(const Emitter *emitter, const Instruction *instruction, unsigned reg)
+{
+    const VectorId *in = instruction->in;
+    VexInstruction made = {
+        .op = instruction->op, .size = instruction->size, .reg = reg, .byte = instruction->byte};
+    if (in[1] == NO_VECTOR) {
+        made.operand = place_of(emitter, in[0]);
+    } else {
+        made.source = in_register(emitter, in[0], SPARE);
+        made.operand = place_of(emitter, in[1]);
+    }
+    if (in[2] != NO_VECTOR) {
+        made.byte = in_register(emitter, in[2], OTHER_SPARE);
+    }
+    vex_emit(emitter->assembler, made);
+}
+
+static void emit_vector(Emitter *emitter, VectorId id)
+{
+    const Instruction *instruction = code_at(emitter->code, id);
+    X64Operand place = place_of(emitter, id);
+    unsigned reg = place.is_memory ? SPARE : place.base;
+    if (instruction->kind == INSTRUCTION_INPUT) {
+        x64_move_constant(emitter->assembler, RAX, (uintptr_t)&instruction->input->value);
+        vex(emitter, VEX_BROADCASTSD, YMM_BYTES, reg, x64_at(RAX, 0), 0);
+    } else if (instruction->kind == INSTRUCTION_LIST) {
+        vex(emitter, instruction->op, YMM_BYTES, reg,
+            x64_indexed(FRAME, (int)LANE, instruction->byte, instruction->list_at), 0);
+    } else if (instruction->kind == INSTRUCTION_CELLS) {
+        Cells cells = find_cells(emitter, instruction->field);
+        load_cells(emitter, &cells, reg);
+    } else if (instruction->kind == INSTRUCTION_CALL) {
+        emit_call(emitter, instruction, reg);
+    } else {
+        emit_vex(emitter, instruction, reg);
+    }
+    if (place.is_memory) {
+        vex(emitter, VEX_MOVUPS_TO, YMM_BYTES, reg, place, 0);
+    }
+}
+
+static void emit_instructions(Emitter *emitter)
+{
+    const Code *code = emitter->code;
+    for (VectorId id = 1; id < code->instructions.count; id++) {
+        Instruction *instruction = code_at(code, id);
+        if (!code_is_needed(instruction) || instruction->is_uniform != emitter->is_prologue) {
+            continue;
+        }
+        if (instruction->kind == INSTRUCTION_SKIP) {
+            instruction->jump = jump_on_mask(emitter, instruction->in[0], IF_ZERO);
+        } else if (instruction->kind == INSTRUCTION_LAND) {
+            x64_land(emitter->assembler, code_at(code, instruction->skip)->jump);
+            forget_rows(emitter);
+        } else if (instruction->kind != INSTRUCTION_CONSTANT) {
+            emit_vector(emitter, id);
+        }
+    }
+}
+
+void code_emit_prologue(const Code *code, Assembler *assembler)
+{
+    enter(assembler);
+    emit_instructions(&(Emitter){.code = code, .assembler = assembler, .is_prologue = true});
+    leave(assembler);
+}
+
+static void load_uniforms(const Emitter *emitter)
+{
+    for (VectorId id = 1; id < emitter->code->instructions.count; id++) {
+        const Instruction *instruction = code_at(emitter->code, id);
+        if (instruction->is_uniform && instruction->reg != NO_REGISTER) {
+            vex(emitter, VEX_MOVUPS, YMM_BYTES, instruction->reg, in_frame(instruction->frame_at),
+                0);
+        }
+    }
+}
+
+/* Returns the lanes done, which are LANE and LANES_LEFT. */
+static void emit_return(Assembler *assembler)
+{
+    x64_emit(assembler, X64_LEA, 4, RAX, x64_indexed(LANE, (int)LANES_LEFT, 1, 0));
+    leave(assembler);
+}
+
+/* Commits LANES_LEFT lanes, which is fewer than a vector has. */
+static void emit_last_lanes(Emitter *emitter)
+{
+    Assembler *assembler = emitter->assembler;
+    X64Jump ends[VECTOR_LANES - 1];
+    forget_rows(emitter);
+    for (unsigned lane = 0; lane < COUNT_OF(ends); lane++) {
+        x64_emit_immediate(assembler, X64_CMP_IMMEDIATE, 4, x64_register(LANES_LEFT),
+                           (int32_t)lane);
+        ends[lane] = x64_jump_ahead(assembler, IF_EQUAL);
+        commit(emitter, lane, lane + 1);
+    }
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        x64_land(assembler, ends[i]);
+    }
+    emit_return(assembler);
+}
+
+void code_emit_loop(const Code *code, Assembler *assembler, bool is_dense)
+{
+    Emitter emitter = {.code = code, .assembler = assembler, .is_dense = is_dense};
+    enter(assembler);
+    load_uniforms(&emitter);
+    x64_move_constant(assembler, LANE, 0);
+
+    uintptr_t top = x64_here(assembler);
+    emit_instructions(&emitter);
+    X64Jump bailed = code->bail != NO_VECTOR ? jump_on_mask(&emitter, code->bail, IF_NOT_ZERO) : 0;
+    x64_emit_immediate(assembler, X64_CMP_IMMEDIATE, 4, x64_register(LANES_LEFT), VECTOR_LANES);
+    X64Jump ran_out = x64_jump_ahead(assembler, IF_BELOW);
+    commit(&emitter, 0, VECTOR_LANES);
+    x64_emit_immediate(assembler, X64_ADD_IMMEDIATE, 4, x64_register(LANE), VECTOR_LANES);
+    x64_emit_immediate(assembler, X64_SUB_IMMEDIATE, 4, x64_register(LANES_LEFT), VECTOR_LANES);
+    x64_jump(assembler, IF_NOT_ZERO, top);
+    emit_return(assembler);
+
+    if (code->bail != NO_VECTOR) {
+        x64_land(assembler, bailed);
+        x64_emit(assembler, X64_BSF, 4, RAX, x64_register(RAX));
+        x64_emit(assembler, X64_CMP, 4, RAX, x64_register(LANES_LEFT));
+        x64_emit(assembler, X64_CMOVL, 4, LANES_LEFT, x64_register(RAX));
+    }
+    x64_land(assembler, ran_out);
+    emit_last_lanes(&emitter);
+}
