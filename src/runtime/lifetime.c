@@ -131,6 +131,7 @@ tess_status tess_world_create(const tess_world_options *options, tess_world **ou
                       .diagnostics = &world->diagnostics,
                       .script_bytes = checked.script_bytes,
                       .no_kernels = checked.no_kernels,
+                      .profile = checked.profile,
                       .slots_folder = {.memory = memory},
                       .fs = &world->vm_config.test_edits.fs,
                       .test_edits = test_edits_over(&DISK_FS, memory),

@@ -25,6 +25,7 @@ typedef struct VmConfig {
     size_t lua_bytes;
     size_t script_bytes; /* The cap, for messages. */
     bool no_kernels;
+    bool profile;
     struct NativeProbe *native_probe; /* NULL but in tests. */
     bool eager_kernels; /* For tests: kernels are used even where compiled code is faster. */
     atomic_bool interrupted;

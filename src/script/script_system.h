@@ -3,6 +3,7 @@
 #define SCRIPT_SCRIPT_SYSTEM_H
 
 #include "ecs/schedule.h"
+#include "script/script.h"
 
 /* Whether a script declared it. */
 bool script_system_owns(const SystemSpec *spec);
@@ -17,5 +18,9 @@ bool script_system_warm_up(System *system);
 /* Appends whether its `each` is a kernel as things are now, then a line for each place that bails.
  */
 bool script_system_explain(const SystemSpec *spec, Buffer *out);
+
+/* Appends a table of the lines at which compiled code has spent a notable share of that time in
+ * Lua's own functions or in the VM, if there are any. */
+void script_system_write_slow_lines(const Vm *vm, double total_seconds, Buffer *out);
 
 #endif

@@ -108,6 +108,7 @@ tess_status tess_profile(tess_world *world, tess_writer write, void *user)
     for (uint32_t i = 0; i < schedule->count; i++) {
         profile_system(schedule->order[i], width, total, &text);
     }
+    script_system_write_slow_lines(world->current.scripts, total, &text);
     if (!world->options.profile) {
         diag_error(&world->diagnostics, (SourceLoc){0},
                    "this world was created without the option 'profile'");

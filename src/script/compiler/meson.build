@@ -1,3 +1,3 @@
-sources += files('bytecode.c', 'explain.c')
+sources += files('bytecode.c', 'explain.c', 'slow_lines.c')
 subdir('native')
 subdir('vector')

@@ -2,6 +2,7 @@
 
 #include "script/api/handles.h"
 #include "script/compiler/native/context.h"
+#include "script/compiler/native/profile.h"
 #include "script/compiler/native/slow_paths.h"
 #include "script/compiler/native/state.h"
 #include "script/internals/objects.h"
@@ -21,6 +22,7 @@ void native_begin_turn(Vm *vm)
         return;
     }
     native->c_stack_floor = (uintptr_t)__builtin_frame_address(0) - C_STACK_ALLOWANCE;
+    native->timings_open = 0;
     if (native->tick != vm->instance->ecs.clock.tick) {
         native->tick = vm->instance->ecs.clock.tick;
         native->compilations = 0;
@@ -131,7 +133,10 @@ void calls_make(Native *native, LuaValue *function, int wanted)
     if (function->tag == TAG_LUA_CLOSURE) {
         uintptr_t entry = find_entry(native, function);
         if (entry != 0 && make_room(native, state_room_for(function->closure->proto))) {
-            int count = native->routines.enter(entry, thread->stack + place, argument_count);
+            function = thread->stack + place;
+            int count = native->timings_open > 0
+                            ? profile_enter(native, entry, function, argument_count)
+                            : native->routines.enter(entry, function, argument_count);
             adjust_results(thread, thread->stack + place, count, wanted);
             return;
         }

@@ -17,7 +17,7 @@ typedef enum ExitKind {
 /* What has been tried for an instruction. */
 typedef struct Attempt {
     uint32_t guesses; /* Of its operands' types, or of where a key is. */
-    uint8_t tier;    /* How many ways, from the fastest on, have turned out not to apply. */
+    uint8_t tier;     /* How many ways, from the fastest on, have turned out not to apply. */
 } Attempt;
 
 /* A value in Lua's heap that is to be an instruction's result. */
@@ -38,6 +38,7 @@ typedef struct Exit {
     Attempt attempt;
     Load load;
     const Context *context;
+    Site *site; /* Once it has led to the VM while profiling. */
     uintptr_t stub;
     ExitJump *jumps;
     bool ends_block; /* Its one jump is unconditional, so the next code may replace it. */

@@ -1,6 +1,7 @@
 #include "script/compiler/native/frames.h"
 
 #include "script/compiler/native/context.h"
+#include "script/compiler/native/profile.h"
 #include "script/compiler/native/slow_paths.h"
 #include "script/compiler/native/state.h"
 #include "script/internals/objects.h"
@@ -161,7 +162,7 @@ static void resume(Native *native, const Frame *frame, uint32_t pc)
     slow_call_on_vm(native->lua, 0, 0);
 }
 
-int frame_finish_on_vm(const Site *site)
+int frame_finish_on_vm(Site *site)
 {
     Native *native = site->native;
     LuaThread *thread = native->thread;
@@ -171,6 +172,7 @@ int frame_finish_on_vm(const Site *site)
     if (proto->is_vararg) {
         results -= outermost->extra_arguments + proto->parameter_count + 1;
     }
+    Timing timing = profile_begin(site);
     uint32_t pc = site->pc;
     for (const Frame *frame = site->frame; frame; frame = frame->parent) {
         resume(native, frame, pc);
@@ -186,5 +188,6 @@ int frame_finish_on_vm(const Site *site)
         }
         pc = call->resume_pc;
     }
+    profile_end(site, timing);
     return (int)(thread->top - (thread->stack + results));
 }

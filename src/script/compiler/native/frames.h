@@ -52,7 +52,12 @@ typedef struct Site {
     int top;            /* As in a context. */
     Call call;          /* If it makes one. */
     const void *detail; /* A new table's shape, or a new closure's prototype. */
+    bool leaves_for_vm;
+    /* While profiling. */
+    SourceLoc place;
     uint64_t runs;
+    uint64_t samples;
+    double sampled_seconds;
 } Site;
 
 static inline uint32_t frame_base(const Frame *frame)
@@ -78,7 +83,7 @@ void frame_pop_all(const Site *site, LuaCall *outermost);
 
 /* Has the VM run the rest of all the site's functions, from the start of its instruction. Returns
  * the number of the outermost's results, which end at the thread's top. */
-int frame_finish_on_vm(const Site *site);
+int frame_finish_on_vm(Site *site);
 
 /* Pushes the function by which frame_finish_on_vm enters the VM. */
 void frame_push_vm_stub(lua_State *lua);

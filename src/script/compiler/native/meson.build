@@ -8,6 +8,7 @@ sources += files(
   'liveness.c',
   'native.c',
   'numbers.c',
+  'profile.c',
   'slow_paths.c',
 )
 subdir('x64')

@@ -29,6 +29,7 @@ void native_open(lua_State *lua)
     native->lua = lua;
     native->thread = layout_thread(lua);
     native->probe = vm->config->native_probe;
+    native->is_profiling = vm->config->profile;
     native->arena.memory = memory;
     native->absent.tag = TAG_EMPTY;
     vm->native = native;

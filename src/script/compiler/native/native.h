@@ -42,6 +42,20 @@ void native_prepare_protected_call(lua_State *lua, int arguments);
 /* Calls the function at that index with each of the cursor's entities and `dt`. */
 void native_each(lua_State *lua, int function, Cursor *cursor, double dt, uint64_t *visits);
 
+/* Something at one line that compiled code leaves to Lua's own functions or to the VM. */
+typedef struct SlowLine {
+    SourceLoc place;
+    const char *what; /* Such as "joins strings". */
+    uint64_t runs;
+    double seconds; /* Estimated from samples. */
+} SlowLine;
+
+typedef ARRAY(SlowLine) SlowLines;
+
+/* Fills an empty list with those that have run while profiling, the costliest first. False when
+ * memory ran out. */
+bool native_list_slow_lines(const Vm *vm, SlowLines *lines);
+
 /* Whether the running function is the stub by which compiled code enters the VM. */
 bool native_is_entering_vm(lua_State *lua);
 

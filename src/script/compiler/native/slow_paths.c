@@ -4,6 +4,7 @@
 #include "script/compiler/native/concat.h"
 #include "script/compiler/native/context.h"
 #include "script/compiler/native/numbers.h"
+#include "script/compiler/native/profile.h"
 #include "script/compiler/native/state.h"
 #include "script/internals/objects.h"
 
@@ -291,9 +292,10 @@ int slow_instruction(Site *site)
     Native *native = site->native;
     const LuaProto *proto = site->frame->function->proto;
     LuaCall *outermost = frame_push_all(site);
-    site->runs++;
+    Timing timing = profile_begin(site);
     int outcome =
         run(&(Step){native, native->lua, proto, site->pc, bytecode_decode(proto->code[site->pc])});
+    profile_end(site, timing);
     frame_pop_all(site, outermost);
     return outcome;
 }
@@ -303,8 +305,8 @@ void slow_call(Site *site)
     LuaThread *thread = site->native->thread;
     const Call *call = &site->call;
     LuaCall *outermost = frame_push_all(site);
+    Timing timing = profile_begin(site);
     LuaValue *function = outermost->function + call->function;
-    site->runs++;
     if (call->argument_count != COUNT_IN_THREAD) {
         thread->top = function + 1 + call->argument_count;
     }
@@ -314,6 +316,7 @@ void slow_call(Site *site)
     } else {
         calls_make(site->native, function, call->wanted);
     }
+    profile_end(site, timing);
     frame_pop_all(site, outermost);
 }
 
@@ -321,16 +324,17 @@ void slow_close(Site *site)
 {
     LuaThread *thread = site->native->thread;
     LuaCall *outermost = frame_push_all(site);
+    Timing timing = profile_begin(site);
     ptrdiff_t top = thread->top - thread->stack;
     if (thread->top < thread->call->top) {
         thread->top = thread->call->top;
     }
-    site->runs++;
     /* Closing clears the first cell, which may hold a result. */
     layout_copy(thread->top++, outermost->function + site->call.function);
     lua_closeslot(site->native->lua, (int)(site->call.function - site->frame->call.function));
     layout_copy(outermost->function + site->call.function, thread->top - 1);
     thread->top = thread->stack + top;
+    profile_end(site, timing);
     frame_pop_all(site, outermost);
 }
 
@@ -347,6 +351,7 @@ void *slow_new_object(Site *site)
 {
     lua_State *lua = site->native->lua;
     LuaCall *outermost = frame_push_all(site);
+    Timing timing = profile_begin(site);
     /* Joining one value does nothing but give the collector the step that it is due. */
     lua_concat(lua, 1);
     void *object = new_object(site);
@@ -357,6 +362,7 @@ void *slow_new_object(Site *site)
     if (!object) {
         slow_raise_out_of_memory(lua);
     }
+    profile_end(site, timing);
     frame_pop_all(site, outermost);
     return object;
 }

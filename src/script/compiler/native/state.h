@@ -39,7 +39,10 @@ struct Native {
     Cursor cursor;
     double dt;
     uint64_t visits;
-    LuaValue absent; /* What a search finds for a key that a table lacks. */
+    bool is_profiling;
+    uint32_t timings_open;   /* Slow paths that are being timed. */
+    double compiled_seconds; /* In compiled code that those have called. */
+    LuaValue absent;         /* What a search finds for a key that a table lacks. */
 };
 
 /* The slots that a call needs, from its function's on. */

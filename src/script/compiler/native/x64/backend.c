@@ -135,10 +135,20 @@ static uintptr_t try_to_compile_exit(Native *native, const Exit *exit, const Mac
     return compile_exit(native, exit, machine);
 }
 
+static void keep_site(Native *native, Exit *exit, const Site *site)
+{
+    jmp_buf escape;
+    native->arena.escape = &escape;
+    if (setjmp(escape) == 0) {
+        exit->site = arena_duplicate(&native->arena, site, 1, sizeof *site);
+        ARENA_PUSH(&native->arena, native->sites, exit->site);
+    }
+}
+
 static uintptr_t resolve(Native *native, Machine *machine)
 {
     Backend *backend = native->backend;
-    const Exit *exit = backend->exits.items[machine->exit];
+    Exit *exit = backend->exits.items[machine->exit];
     store_locals(exit->context, machine, native->thread->call->function);
     if (exit->kind != EXIT_TO_VM && !backend->has_stopped) {
         uintptr_t target = try_to_compile_exit(native, exit, machine);
@@ -149,8 +159,12 @@ static uintptr_t resolve(Native *native, Machine *machine)
     if (native->probe && native->probe->countdown == 0) {
         native->probe->countdown = native->probe->exit_period;
     }
-    Site site = {native, exit->context->frame, exit->pc, .top = exit->context->top};
-    int count = frame_finish_on_vm(&site);
+    Site site = {native, exit->context->frame, exit->pc, .top = exit->context->top,
+                 .leaves_for_vm = true};
+    if (native->is_profiling && !exit->site) {
+        keep_site(native, exit, &site);
+    }
+    int count = frame_finish_on_vm(exit->site ? exit->site : &site);
     machine->gprs[RAX] = (uint64_t)count;
     machine->gprs[BASE] = (uintptr_t)(native->thread->top - count);
     return backend->leave;

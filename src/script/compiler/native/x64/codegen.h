@@ -58,6 +58,7 @@ typedef struct Codegen {
     bool needs_code;         /* Something will jump to this run's start. */
     uintptr_t shortcut;      /* If the run made no code, where it leads. */
     Local locals[MOST_SLOTS];
+    Local spare_locals[MOST_SLOTS]; /* Zeroed between uses. */
     LuaValue expected[MOST_SLOTS];
 } Codegen;
 

@@ -45,8 +45,7 @@ static void generalise(Context *context, uint32_t pc, bool is_looping)
 static void start_version(Codegen *gen, bool is_looping)
 {
     Arena *arena = &gen->native->arena;
-    Local locals[MOST_SLOTS] = {0};
-    Context general = {.locals = locals};
+    Context general = {.locals = gen->spare_locals};
     context_copy(&general, &gen->context);
     generalise(&general, gen->pc, is_looping);
     locals_conform(gen, &general);
@@ -57,6 +56,7 @@ static void start_version(Codegen *gen, bool is_looping)
     *list = version;
     gen->snapshot = version->context;
     gen->needs_code = true;
+    context_truncate(&general, 0);
 }
 
 void control_arrive(Codegen *gen, uint32_t pc, bool is_back_edge)
