@@ -37,11 +37,20 @@ Frame *frame_outermost(Arena *arena, Function *function, bool is_each, uint32_t 
                              .each_components = each_components});
 }
 
+static uint32_t closure_slot(const Call *call, const LuaProto *proto)
+{
+    if (!proto->is_vararg) {
+        return call->function;
+    }
+    uint32_t count = (uint32_t)call->argument_count;
+    return call->function + 1 + (count > proto->parameter_count ? count : proto->parameter_count);
+}
+
 static Frame *find_inlined(const Frame *parent, const Call *call, const Function *function)
 {
     Frame *frame = parent->first_child;
     while (frame && (frame->function != function || frame->call.pc != call->pc ||
-                     frame->call.function != call->function)) {
+                     frame->closure != closure_slot(call, function->proto))) {
         frame = frame->next;
     }
     return frame;
@@ -62,6 +71,7 @@ Frame *frame_inlined(Arena *arena, Frame *parent, const Call *call, Function *fu
                      (Frame){.function = function,
                              .parent = parent,
                              .call = *call,
+                             .closure = closure_slot(call, function->proto),
                              .depth = parent->depth + 1,
                              .metamethod_depth = parent->metamethod_depth + call->is_metamethod});
 }
@@ -71,8 +81,8 @@ bool frame_should_inline(const Frame *parent, const Call *call, const Function *
     if (find_inlined(parent, call, function)) {
         return true;
     }
-    if (function->proto->is_vararg || function->proto->code_count > LONGEST_INLINED ||
-        parent->depth == DEEPEST_INLINING || call->function >= MOST_REGISTERS) {
+    if (function->proto->code_count > LONGEST_INLINED || parent->depth == DEEPEST_INLINING ||
+        closure_slot(call, function->proto) >= MOST_REGISTERS) {
         return false;
     }
     for (;; parent = parent->parent) {
@@ -97,7 +107,8 @@ static void push_frame(Native *native, const Frame *frame, const LuaCall *outerm
         slow_raise_out_of_memory(native->lua);
     }
     LuaCall *call = thread->call->next;
-    call->function = outermost->function + frame->call.function;
+    call->function = outermost->function + frame->closure;
+    call->extra_arguments = frame_extra_arguments(frame);
     call->top = outermost->function + frame_end(frame);
     call->status = 0;
     thread->call = call;

@@ -28,8 +28,9 @@ typedef struct Version Version;
 /* A function, as it runs within one chain of inlined calls. */
 struct Frame {
     Function *function;
-    Frame *parent; /* NULL for the outermost. */
-    Call call;     /* The parent's. */
+    Frame *parent;    /* NULL for the outermost. */
+    Call call;        /* The parent's. */
+    uint32_t closure; /* Its slot. With varargs that is a copy, above the arguments. */
     uint32_t depth;
     uint32_t metamethod_depth; /* The VM counts those as calls from C. */
     uint32_t inlined_count;    /* In the outermost: of the frames within it. */
@@ -62,12 +63,19 @@ typedef struct Site {
 
 static inline uint32_t frame_base(const Frame *frame)
 {
-    return frame->call.function + 1;
+    return frame->closure + 1;
 }
 
 static inline uint32_t frame_end(const Frame *frame)
 {
     return frame_base(frame) + frame->function->proto->register_count;
+}
+
+/* Of an inlined one. They lie just below its closure. */
+static inline int frame_extra_arguments(const Frame *frame)
+{
+    int extra = frame->call.argument_count - frame->function->proto->parameter_count;
+    return frame->function->proto->is_vararg && extra > 0 ? extra : 0;
 }
 
 /* Each returns the one frame that fits, made if need be. */

@@ -81,9 +81,13 @@ bool numbers_as_integer(const LuaValue *number, int64_t *out)
 
 double numbers_float_modulo(double a, double b)
 {
-    /* Mostly a value is being wrapped that is already in range, and fmod is slow to see that. */
-    if (a >= 0 && a < b) {
-        return a;
+    /* Mostly a value is being wrapped that is in range or just past it, and fmod is slow to see
+     * that. Within twice the divisor, the difference is exact. */
+    if (a > -b && a < b) {
+        return a < 0 ? a + b : a;
+    }
+    if (a >= b && a < 2 * b && b > 0) {
+        return a - b;
     }
     double remainder = fmod(a, b);
     return (remainder > 0 && b < 0) || (remainder < 0 && b > 0) ? remainder + b : remainder;

@@ -331,7 +331,7 @@ void slow_close(Site *site)
     }
     /* Closing clears the first cell, which may hold a result. */
     layout_copy(thread->top++, outermost->function + site->call.function);
-    lua_closeslot(site->native->lua, (int)(site->call.function - site->frame->call.function));
+    lua_closeslot(site->native->lua, (int)(site->call.function - site->frame->closure));
     layout_copy(outermost->function + site->call.function, thread->top - 1);
     thread->top = thread->stack + top;
     profile_end(site, timing);

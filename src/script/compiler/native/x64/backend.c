@@ -107,6 +107,7 @@ static uintptr_t compile_exit(Native *native, const Exit *exit, const Machine *m
     codegen_begin(gen, exit->context, exit->pc);
     gen->needs_code = replaces_jump;
     gen->attempt = exit->attempt;
+    gen->expected_extra_arguments = native->thread->call->extra_arguments;
     expect_stack(gen, native->thread->call->function);
     if (exit->kind == EXIT_LOAD) {
         lower_load(gen, exit->load,

@@ -118,27 +118,22 @@ static void call_entry(Codegen *gen, const Call *call, const Function *function)
     lower_opaque_call_results(gen, call, COUNT_IN_THREAD);
 }
 
-static void guard_room(Codegen *gen, const Frame *frame)
-{
-    uint32_t needed = frame_end(frame) + FRAME_SPARE;
-    if (needed > gen->context.room) {
-        emit(gen, X64_LEA, 8, RAX, codegen_slot(needed));
-        emit(gen, X64_CMP, 8, RAX, MEMBER(THREAD, LuaThread, stack_last));
-        codegen_retry(gen, IF_NOT_BELOW, TIER_HELPER);
-        gen->context.room = needed;
-    }
-}
-
 static void enter_frame(Codegen *gen, Frame *frame, int argument_count, bool may_loop)
 {
-    uint32_t parameter_count = frame->function->proto->parameter_count;
-    for (uint32_t i = (uint32_t)argument_count; i < parameter_count; i++) {
-        locals_define_tag(gen, frame_base(frame) + i, TAG_NIL);
+    const LuaProto *proto = frame->function->proto;
+    uint32_t cell = frame->call.function;
+    for (uint32_t i = (uint32_t)argument_count; i < proto->parameter_count; i++) {
+        locals_define_tag(gen, cell + 1 + i, TAG_NIL);
     }
-    context_truncate(&gen->context, frame_base(frame) + parameter_count);
+    for (uint32_t i = 0; proto->is_vararg && i <= proto->parameter_count; i++) {
+        locals_move(gen, frame->closure + i, locals_term(gen, cell + i));
+        locals_forget(gen, cell + i);
+    }
+    context_truncate(&gen->context, frame_base(frame) + proto->parameter_count);
     gen->context.frame = frame;
     gen->context.top = TOP_UNUSED;
-    control_arrive(gen, 0, may_loop);
+    /* The first instruction of a function with varargs is the move that has just been made. */
+    control_arrive(gen, proto->is_vararg, may_loop);
 }
 
 /* The callee and its arguments take the place of the running function and its registers. */
@@ -208,7 +203,7 @@ static void call_lua(Codegen *gen, const Call *call)
     if (function && gen->attempt.tier == TIER_INLINE &&
         frame_should_inline(caller, &made, function)) {
         inlined = frame_inlined(&gen->native->arena, caller, &made, function);
-        guard_room(gen, inlined);
+        codegen_guard_room(gen, frame_end(inlined) + FRAME_SPARE, TIER_HELPER);
     }
     if (is_tail) {
         move_down(gen, call);
@@ -296,15 +291,17 @@ void lower_call_of(Codegen *gen, const Call *call)
     }
 }
 
-/* Guards that the last call gave as many results as it has now. False if it ended the block. */
-static bool count_results(Codegen *gen, uint32_t function)
+bool lower_count_results(Codegen *gen, uint32_t first)
 {
+    if (gen->context.top != TOP_IN_THREAD) {
+        return true;
+    }
     if (gen->expected_top == TOP_UNUSED) {
         codegen_defer(gen);
         return false;
     }
     if (gen->attempt.guesses < MOST_GUESSES &&
-        gen->expected_top - (int)function <= MOST_COUNTED_ARGUMENTS) {
+        gen->expected_top - (int)first <= MOST_COUNTED_ARGUMENTS) {
         emit(gen, X64_LEA, 8, RAX, codegen_slot((uint32_t)gen->expected_top));
         emit(gen, X64_CMP, 8, RAX, MEMBER(THREAD, LuaThread, top));
         codegen_guess_again(gen, IF_NOT_EQUAL);
@@ -321,7 +318,7 @@ void lower_call(Codegen *gen)
                  .wanted = is_tail_call(gen) ? LUA_MULTRET : (int)in->c - 1,
                  .pc = gen->pc,
                  .resume_pc = gen->pc + 1};
-    if (gen->context.top == TOP_IN_THREAD && !count_results(gen, call.function)) {
+    if (!lower_count_results(gen, call.function)) {
         return;
     }
     if (gen->context.top >= 0) {

@@ -94,6 +94,16 @@ void codegen_retry(Codegen *gen, Condition condition, Tier tier)
     retry(gen, condition, (Attempt){gen->attempt.guesses, (uint8_t)tier});
 }
 
+void codegen_guard_room(Codegen *gen, uint32_t slots, Tier otherwise)
+{
+    if (slots > gen->context.room) {
+        emit(gen, X64_LEA, 8, RAX, codegen_slot(slots));
+        emit(gen, X64_CMP, 8, RAX, MEMBER(THREAD, LuaThread, stack_last));
+        codegen_retry(gen, IF_NOT_BELOW, otherwise);
+        gen->context.room = slots;
+    }
+}
+
 void codegen_exit_to_vm(Codegen *gen, Condition condition)
 {
     codegen_exit(gen, condition, (Exit){.kind = EXIT_TO_VM, .pc = gen->pc});

@@ -53,10 +53,11 @@ typedef struct Codegen {
     bool is_open;  /* The block goes on at `pc`. */
     bool is_exact; /* Nothing compiled so far can have made the expected values wrong. */
     int expected_top;
-    const Context *snapshot; /* The latest exit's. */
-    uint32_t first_exit;     /* Of this run. */
-    bool needs_code;         /* Something will jump to this run's start. */
-    uintptr_t shortcut;      /* If the run made no code, where it leads. */
+    int expected_extra_arguments; /* Of the outermost function. */
+    const Context *snapshot;      /* The latest exit's. */
+    uint32_t first_exit;          /* Of this run. */
+    bool needs_code;              /* Something will jump to this run's start. */
+    uintptr_t shortcut;           /* If the run made no code, where it leads. */
     Local locals[MOST_SLOTS];
     Local spare_locals[MOST_SLOTS]; /* Zeroed between uses. */
     LuaValue expected[MOST_SLOTS];
@@ -155,6 +156,9 @@ void codegen_exit(Codegen *gen, Condition condition, Exit traits);
 /* These leave to try the instruction again: with the values then at hand, or in a slower way. */
 void codegen_guess_again(Codegen *gen, Condition condition);
 void codegen_retry(Codegen *gen, Condition condition, Tier tier);
+
+/* Guards that the stack has that many slots. */
+void codegen_guard_room(Codegen *gen, uint32_t slots, Tier otherwise);
 
 void codegen_exit_to_vm(Codegen *gen, Condition condition);
 void codegen_check_interrupt(Codegen *gen);

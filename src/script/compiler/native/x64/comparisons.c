@@ -1,4 +1,5 @@
 /* Comparisons, and tests of truth. Each is followed by a jump, which it takes or skips. */
+#include "base/bytes.h"
 #include "script/compiler/native/numbers.h"
 #include "script/compiler/native/x64/arithmetic.h"
 #include "script/compiler/native/x64/lower.h"
@@ -91,9 +92,28 @@ static void compare_for_equality(Codegen *gen, Term a, Term b)
     }
 }
 
+/* Lua's own order, since scripts run in the "C" locale. */
+static int order_of_strings(const LuaString *a, const LuaString *b)
+{
+    return bytes_compare(a->bytes, a->short_length, b->bytes, b->short_length);
+}
+
+static void compare_strings(Codegen *gen, Term a, Term b, bool or_equal)
+{
+    locals_load(gen, RAX, a);
+    locals_load(gen, RDX, b);
+    c_call_helper(gen, C_FUNCTION(order_of_strings), NULL);
+    emit_registers(gen, X64_TEST, 4, RAX, RAX);
+    lower_outcome(gen, or_equal ? IF_NOT_GREATER : IF_LESS, OUTCOME_UNKNOWN);
+}
+
 static void compare_for_order(Codegen *gen, Term a, Term b, bool or_equal)
 {
     if (!locals_know_term(gen, &a) || !locals_know_term(gen, &b)) {
+        return;
+    }
+    if (a.local.tag == TAG_SHORT_STRING && b.local.tag == TAG_SHORT_STRING) {
+        compare_strings(gen, a, b, or_equal);
         return;
     }
     if (!numbers_is_number(a.local.tag) || !numbers_is_number(b.local.tag)) {

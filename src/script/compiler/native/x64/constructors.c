@@ -50,12 +50,32 @@ static Keys foresee_keys(const Codegen *gen)
     return keys;
 }
 
+/* Whether the constructor's last item is a call or `...`, which Lua leaves out of the array's size.
+ * It nearly always gives one value. */
+static bool ends_in_open_item(const Codegen *gen)
+{
+    const Function *function = gen->context.frame->function;
+    const LuaProto *proto = function->proto;
+    for (uint32_t pc = gen->pc + 2;
+         pc < gen->pc + LONGEST_LOOK_AHEAD && pc < (uint32_t)proto->code_count;) {
+        Instruction in = bytecode_decode(proto->code[pc]);
+        if (!liveness_has(&function->points[pc].live, gen->in.a)) {
+            return false;
+        }
+        if (in.opcode == BC_SETLIST && in.a == gen->in.a) {
+            return in.b == 0;
+        }
+        pc = liveness_next(&in, pc);
+    }
+    return false;
+}
+
 static const LuaTable *make_shape(Codegen *gen)
 {
     Arena *arena = &gen->native->arena;
     Keys keys = foresee_keys(gen);
     LuaTable *shape = ARENA_NEW(arena, LuaTable, 1);
-    shape->limit = bytecode_wide_c(codegen_proto(gen)->code + gen->pc);
+    shape->limit = bytecode_wide_c(codegen_proto(gen)->code + gen->pc) + ends_in_open_item(gen);
     shape->nodes = gen->native->built_ins.no_nodes;
     if (gen->in.b == 0 && keys.count == 0) {
         return shape;
@@ -82,7 +102,7 @@ static void allocate(Codegen *gen, uintptr_t helper, const void *detail)
                    codegen_address(gen, &gen->native->thread->heap->debt), 0);
     codegen_retry(gen, IF_GREATER, TIER_SLOW);
     emit_pointer(gen, RAX, detail);
-    emit(gen, X64_LEA, 8, RDX, codegen_slot(gen->context.frame->call.function));
+    emit(gen, X64_LEA, 8, RDX, codegen_slot(gen->context.frame->closure));
     c_call_helper(gen, helper, gen->native->thread);
     emit_registers(gen, X64_TEST, 8, RAX, RAX);
     codegen_retry(gen, IF_ZERO, TIER_SLOW);
@@ -103,31 +123,47 @@ void lower_new_table(Codegen *gen)
     control_next(gen);
 }
 
+/* A table with nodes is left to the slow path, since some of their keys may be integers. */
+static bool fit_array(LuaThread *thread, LuaTable *table, uint32_t size)
+{
+    return !table->last_free && table->limit < size && object_grow_array(thread, table, size);
+}
+
 void lower_set_list(Codegen *gen)
 {
     uint32_t slot = codegen_register(gen, gen->in.a);
-    uint32_t before = bytecode_wide_c(codegen_proto(gen)->code + gen->pc);
-    if (gen->in.b == 0) {
+    if (!lower_count_results(gen, slot) || !locals_know(gen, slot)) {
+        return;
+    }
+    if (gen->context.top == TOP_IN_THREAD) {
         lower_slowly(gen);
         return;
     }
-    if (!locals_know(gen, slot)) {
-        return;
-    }
-    /* The array was made for all the items that the constructor lists. */
+    uint32_t count = gen->in.b != 0 ? gen->in.b : (uint32_t)gen->context.top - slot - 1;
+    uint32_t before = bytecode_wide_c(codegen_proto(gen)->code + gen->pc);
+    const Local *local = &gen->locals[slot];
     Gpr table = locals_cache(gen, slot, RDX);
-    if (!(gen->locals[slot].flags & LOCAL_FRESH)) {
-        emit_immediate(gen, X64_CMP_IMMEDIATE, 4, MEMBER(table, LuaTable, limit),
-                       (int32_t)(before + gen->in.b));
-        codegen_retry(gen, IF_BELOW, TIER_SLOW);
+    if (!(local->flags & LOCAL_FRESH)) {
         emit_immediate(gen, X64_TEST_IMMEDIATE, 1, MEMBER(table, LuaTable, color), COLOR_BLACK);
         codegen_retry(gen, IF_NOT_ZERO, TIER_SLOW);
     }
+    if (gen->attempt.tier == TIER_HELPER) {
+        emit_move(gen, RAX, table);
+        x64_move_constant(gen->assembler, RDX, before + count);
+        c_call_helper(gen, C_FUNCTION(fit_array), gen->native->thread);
+        emit_registers(gen, X64_TEST, 1, RAX, RAX);
+        codegen_retry(gen, IF_ZERO, TIER_SLOW);
+    } else if (gen->in.b == 0 || !(local->flags & LOCAL_FRESH)) {
+        emit_immediate(gen, X64_CMP_IMMEDIATE, 4, MEMBER(table, LuaTable, limit),
+                       (int32_t)(before + count));
+        codegen_retry(gen, IF_BELOW, TIER_HELPER);
+    }
     emit(gen, X64_MOV, 8, RAX, MEMBER(table, LuaTable, array));
-    for (uint32_t i = 0; i < gen->in.b; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         locals_store(gen, x64_at(RAX, (ptrdiff_t)((before + i) * sizeof(LuaValue))),
                      locals_term(gen, slot + 1 + i));
     }
+    gen->context.top = TOP_UNUSED;
     gen->is_exact = false;
     control_next(gen);
 }
@@ -136,7 +172,7 @@ void lower_closure(Codegen *gen)
 {
     const LuaProto *proto = codegen_proto(gen)->children[gen->in.bx];
     uint32_t slot = codegen_register(gen, gen->in.a);
-    locals_flush(gen, gen->context.frame->call.function);
+    locals_flush(gen, gen->context.frame->closure);
     allocate(gen, C_FUNCTION(object_new_closure), proto);
     emit_move(gen, locals_define(gen, slot, TAG_LUA_CLOSURE), RAX);
     gen->locals[slot].kind = LOCAL_FUNCTION;

@@ -111,6 +111,8 @@ void entry_begin(Codegen *gen, Frame *frame, const LuaValue *function, int argum
                        .count = 1,
                        .locals = &closure};
     codegen_begin(gen, &context, 0);
+    gen->expected_extra_arguments =
+        argument_count > proto->parameter_count ? argument_count - proto->parameter_count : 0;
     check_resources(gen, proto);
     if (!frame->is_each) {
         entry_fill_with_nils(gen, 1, proto->parameter_count);

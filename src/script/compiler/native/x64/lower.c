@@ -119,7 +119,7 @@ static void lower_move_or_jump(Codegen *gen)
         lower_mark_to_close(gen, codegen_register(gen, in->a + 3), liveness_target(in, gen->pc));
         break;
     default:
-        ASSERT(in->opcode == BC_CONCAT || in->opcode == BC_VARARG);
+        ASSERT(in->opcode == BC_CONCAT);
         lower_slowly(gen);
         break;
     }
@@ -156,6 +156,7 @@ static void (*const LOWERINGS[BC_COUNT])(Codegen *) = {
     [BC_TFORLOOP] = lower_iterator_test,
     [BC_SETLIST] = lower_set_list,
     [BC_CLOSURE] = lower_closure,
+    [BC_VARARG] = lower_varargs,
 };
 
 void lower_instruction(Codegen *gen)

@@ -62,6 +62,13 @@ void lower_call_results(Codegen *gen, const Call *call, int count);
 /* The same, for a call that may have reached `pcall`, which mustn't outlast an interrupt. */
 void lower_opaque_call_results(Codegen *gen, const Call *call, int count);
 
+/* If the results of the last call, which end those from `first`, aren't counted, guards that they
+ * are as many as now, while that is worth it. False if it had to end the block. */
+bool lower_count_results(Codegen *gen, uint32_t first);
+
+/* varargs.c */
+void lower_varargs(Codegen *gen);
+
 /* returns.c */
 void lower_return(Codegen *gen);
 

@@ -25,4 +25,5 @@ sources += files(
   'routines.c',
   'tables.c',
   'upvalues.c',
+  'varargs.c',
 )

@@ -24,7 +24,7 @@ static const LuaValue *locate(Codegen *gen, uint32_t index)
     }
     /* It may be open, and point at a slot of a function that this one is inlined in. */
     locals_flush_captured(gen);
-    Term closure = locals_term(gen, gen->context.frame->call.function);
+    Term closure = locals_term(gen, gen->context.frame->closure);
     emit(gen, X64_MOV, 8, RDX,
          codegen_offset(MEMBER(locals_read(gen, closure, RDX), LuaClosure, upvalues),
                         (ptrdiff_t)(index * sizeof(LuaUpvalue *))));
