@@ -4,7 +4,8 @@
 
 BUILD_PACKAGES="gcc g++ libc6-dev meson ninja-build pkgconf
     libbox2d-dev libedit-dev libjansson-dev liblua5.4-dev libyaml-dev
-    libsdl2-dev libsdl2-image-dev libsdl2-mixer-dev libsdl2-ttf-dev fonts-dejavu-core"
+    libsdl2-dev libsdl2-image-dev libsdl2-mixer-dev libsdl2-ttf-dev libharfbuzz-dev
+    fonts-dejavu-core"
 TEST_PACKAGES="binutils git libcmocka-dev locales man-db parallel python3 lua5.4 xdotool xvfb"
 BENCH_PACKAGES="lua5.4 luajit"
 TYPECHECK_PACKAGES="python3 python3-jsonschema python3-yaml"

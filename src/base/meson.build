@@ -6,6 +6,7 @@ sources += files(
   'diagnostics.c',
   'encoding.c',
   'idmap.c',
+  'lua_text.c',
   'memory.c',
   'names.c',
   'random.c',

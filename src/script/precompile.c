@@ -1,70 +1,22 @@
 /* A `require` within a function runs long after the load. Its module is compiled with the load all
  * the same, so that a mistake in it refuses a reload and doesn't stop the world later. */
 #include "base/bytes.h"
+#include "base/lua_text.h"
 #include "script/chunks.h"
 #include "script/require.h"
 #include "script/vm.h"
 
 #include <string.h>
 
-#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-#define SPACES " \t\r\n"
-
-/* Returns NULL if no long bracket, such as [==[, opens here. */
-static const char *skip_long_brackets(const char *at)
-{
-    size_t level = at[0] == '[' ? strspn(at + 1, "=") : 0;
-    if (at[0] != '[' || at[level + 1] != '[') {
-        return NULL;
-    }
-    for (at += level + 2; *at; at++) {
-        if (at[0] == ']' && strspn(at + 1, "=") == level && at[level + 1] == ']') {
-            return at + level + 2;
-        }
-    }
-    return at;
-}
-
-/* Steps over a comment, a string, a word or else one character. */
-static const char *skip_token(const char *at)
-{
-    bool is_comment = at[0] == '-' && at[1] == '-';
-    const char *end = skip_long_brackets(is_comment ? at + 2 : at);
-    if (end) {
-        return end;
-    }
-    if (is_comment) {
-        return at + strcspn(at, "\r\n");
-    }
-    if (*at == '"' || *at == '\'') {
-        for (end = at + 1; *end && *end != *at; end++) {
-            if (end[0] == '\\' && end[1]) {
-                end++;
-            }
-        }
-        return end + (*end != '\0');
-    }
-    size_t word = strspn(at, NAME_CHARACTERS);
-    return at + (word > 0 ? word : 1);
-}
-
 /* Pushes the file that a call of `require` names, if what follows the word is one plain string. */
 static bool push_required_file(lua_State *lua, const char *at)
 {
-    at += strspn(at, SPACES);
-    bool has_brackets = *at == '(';
-    if (has_brackets) {
-        at += 1 + strspn(at + 1, SPACES);
-    }
-    size_t length = *at == '"' || *at == '\'' ? strspn(at + 1, NAME_CHARACTERS ".-") : 0;
-    if (length == 0 || at[length + 1] != *at) {
+    size_t length;
+    at = lua_text_first_string(at, &length);
+    if (!at || strspn(at, LUA_NAME_CHARACTERS ".-") != length) {
         return false;
     }
-    const char *after = at + length + 2;
-    if (has_brackets && after[strspn(after, SPACES)] != ')') {
-        return false;
-    }
-    const char *name = lua_pushlstring(lua, at + 1, length);
+    const char *name = lua_pushlstring(lua, at, length);
     return require_push_file_name(lua, name) != NULL;
 }
 
@@ -107,7 +59,7 @@ static int compile_what_is_named(lua_State *lua)
     Vm *vm = vm_of(lua);
     const Source *source = lua_touserdata(lua, 1);
     for (const char *at = source->text, *end; *at; at = end, lua_settop(lua, 1)) {
-        end = skip_token(at);
+        end = lua_text_skip_token(at);
         if (!bytes_spell(at, (size_t)(end - at), "require") || !push_required_file(lua, end)) {
             continue;
         }

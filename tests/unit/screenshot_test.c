@@ -1,4 +1,5 @@
 /* What the view draws, checked in the pixels of screenshots. */
+#include "modules/view/sdl/text_runs.h"
 #include "support/pixels.h"
 
 #include <SDL_image.h>
@@ -201,11 +202,139 @@ static void text_takes_the_font_that_the_scene_names(void **state)
     assert_true(narrow > 0 && ink().w > narrow * 3 / 2);
 }
 
+static void tint_fades_an_image_that_has_no_alpha(void **state)
+{
+    SDL_Surface *opaque = SDL_CreateRGBSurfaceWithFormat(0, 10, 10, 24, SDL_PIXELFORMAT_RGB24);
+    SDL_FillRect(opaque, NULL, SDL_MapRGB(opaque->format, 255, 0, 0));
+    assert_int_equal(SDL_SaveBMP(opaque, "opaque.bmp"), 0);
+    SDL_FreeSurface(opaque);
+    show(*state, "", "draw.image('opaque.bmp', 0, 0, {color = '#ffffff80'})");
+    assert_in_range(pixels[5][5] >> 16, 0x7e, 0x81);
+}
+
+static void tga_file_is_read(void **state)
+{
+    /* Two pixels of 24 bits, not compressed. */
+    static const uint8_t tga[] = {0, 0, 2, [12] = 2, 0, 1, 0, 24, 0, 0, 0, 255, 255, 0, 0};
+    SDL_RWops *file = SDL_RWFromFile("old.TGA", "wb");
+    assert_int_equal(SDL_RWwrite(file, tga, sizeof tga, 1), 1);
+    SDL_RWclose(file);
+    show(*state, "", "draw.image('old.TGA', 0, 0)");
+    assert_pixel(0, 0, RED);
+    assert_pixel(1, 0, BLUE);
+}
+
+static void image_wider_than_any_texture_is_drawn_whole_or_by_frame(void **state)
+{
+    static uint32_t colors[4000];
+    colors[818] = RED;
+    colors[819] = GREEN; /* From 8,190 to 8,200, and so on two tiles. */
+    colors[820] = BLUE;
+    colors[3999] = YELLOW;
+    write_sheet("strip.png", 10, COUNT_OF(colors), colors, COUNT_OF(colors));
+    show(*state, "",
+         "draw.image('strip.png', -8180, 0)\n"
+         "draw.image('strip.png', 0, 20, {frame = 3999, frame_width = 10})\n"
+         "draw.image('strip.png', 0, 40, {frame = 204, frame_width = 40, flip = true})\n"
+         "draw.image('strip.png', 50, 70, {frame = 204, frame_width = 40, angle = 90})");
+    for (int x = 0; x < 30; x++) {
+        assert_pixel(x, 5, colors[818 + x / 10]);
+    }
+    assert_pixel(5, 25, YELLOW);
+    for (int i = 0; i < 20; i++) {
+        assert_pixel(i, 45, colors[819 - i / 10]);
+    }
+    assert_pixel(70, 80, RED);
+    assert_pixel(70, 86, GREEN);
+    assert_pixel(70, 93, GREEN);
+}
+
+static SDL_Rect ink_of(Fixture *fixture, const char *text)
+{
+    char statement[256];
+    snprintf(statement, sizeof statement, "draw.text('%s', 5, 30, nil, {size = 32})", text);
+    show(fixture, "", statement);
+    return ink();
+}
+
+static void tall_accents_leave_their_letters_on_the_baseline(void **state)
+{
+    static const char *const texts[] = {"\\u{1EA8}", "H\\u{1EB2} H", "H\\u{302}\\u{303}\\u{301}"};
+    SDL_Rect plain = ink_of(*state, "H");
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        SDL_Rect tall = ink_of(*state, texts[i]);
+        assert_true(tall.y < 30);
+        assert_int_equal(tall.y + tall.h, plain.y + plain.h);
+    }
+}
+
+static int gaps_in_ink(void)
+{
+    SDL_Rect found = ink();
+    int gaps = 0;
+    for (int x = found.x; x < found.x + found.w; x++) {
+        uint32_t column = BLACK;
+        for (int y = 0; y < SIDE; y++) {
+            column |= pixels[y][x];
+        }
+        gaps += column == BLACK;
+    }
+    return gaps;
+}
+
+static void arabic_is_joined_and_goes_from_right_to_left(void **state)
+{
+    SDL_Rect word = ink_of(*state, "\\u{644}\\u{628}\\u{628}\\u{628}");
+    assert_int_equal(gaps_in_ink(), 0);
+    /* Its first letter is the only tall one. */
+    for (int x = word.x; x < word.x + word.w * 2 / 3; x++) {
+        assert_pixel(x, word.y + 2, BLACK);
+    }
+}
+
+static void assert_runs(const char *line, const char *expected)
+{
+    Memory memory = {0};
+    TextRuns runs = {0};
+    char found[256] = "";
+    assert_true(text_runs_split(&runs, &memory, line, strlen(line)));
+    for (uint32_t i = 0; i < runs.all.count; i++) {
+        SDL_strlcat(found, text_run_is_right_to_left(&runs.all.items[i]) ? "<" : ">", sizeof found);
+        SDL_strlcat(found, runs.all.items[i].text, sizeof found);
+    }
+    text_runs_free(&runs);
+    assert_string_equal(found, expected);
+}
+
+#define ALEF "\u05d0"
+#define BET "\u05d1"
+
+static void runs_of_both_directions_are_put_in_order(void **state)
+{
+    (void)state;
+    assert_runs("", "");
+    assert_runs("hp: 3/10\t\xff", ">hp: >3/10 >\ufffd");
+    assert_runs("to " ALEF " " BET ", go", ">to <" BET "<" ALEF " >, >go");
+    assert_runs(ALEF ": 1,250 " BET "!", "<" BET "!< >1,250<" ALEF ": ");
+    assert_runs(ALEF " New York " BET, "<" BET "< >New >York<" ALEF " ");
+}
+
+static void word_wider_than_the_atlas_is_drawn_to_its_end(void **state)
+{
+    show(*state, "", "draw.text('..I', 100, -100, nil, {size = 200, align = 'right'})");
+    SDL_Rect end = ink();
+    assert_true(end.h > 50);
+    show(*state, "",
+         "draw.text(('W'):rep(30) .. '..I', 100, -100, nil, {size = 200, align = 'right'})");
+    assert_in_range(ink().x + ink().w, end.x + end.w - 1, end.x + end.w + 1);
+    assert_int_equal(ink().h, end.h);
+}
+
 static void more_sizes_than_the_atlas_holds_are_all_drawn(void **state)
 {
     show(*state, "",
          "draw.circle(90, 10, 5, '#0000ff')\n"
-         "for r = 60, 127 do draw.circle(20 - r, 50, r, '#ff0000') end\n"
+         "for r = 60, 127, 0.25 do draw.circle(20 - r, 50, r, '#ff0000') end\n"
          "draw.circle(90, 90, 5, '#00ff00')");
     assert_pixel(90, 10, BLUE);
     assert_pixel(90, 90, GREEN);
@@ -341,6 +470,13 @@ int main(void)
         FIXTURE_TEST(draw_calls_put_things_where_the_manual_says),
         FIXTURE_TEST(text_is_centred_as_a_component_and_aligned_when_drawn),
         FIXTURE_TEST(text_takes_the_font_that_the_scene_names),
+        FIXTURE_TEST(tint_fades_an_image_that_has_no_alpha),
+        FIXTURE_TEST(tga_file_is_read),
+        FIXTURE_TEST(image_wider_than_any_texture_is_drawn_whole_or_by_frame),
+        FIXTURE_TEST(tall_accents_leave_their_letters_on_the_baseline),
+        FIXTURE_TEST(arabic_is_joined_and_goes_from_right_to_left),
+        FIXTURE_TEST(runs_of_both_directions_are_put_in_order),
+        FIXTURE_TEST(word_wider_than_the_atlas_is_drawn_to_its_end),
         FIXTURE_TEST(more_sizes_than_the_atlas_holds_are_all_drawn),
         FIXTURE_TEST(enormous_things_are_drawn_and_impossible_ones_left_out),
         FIXTURE_TEST(saved_image_reloads_and_a_corrupt_one_leaves_the_old),

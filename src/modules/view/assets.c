@@ -73,6 +73,7 @@ static Asset *load(Assets *assets, AssetKind kind, const char *name, const char 
     }
     buffer_format(&assets->problem, "can't read the %s '%s': %s", KIND_WORDS[kind], path, problem);
     assets->was_missing = error == ENOENT;
+    assets->was_damaged = error == 0;
     if (assets->was_missing) {
         path_suggest(assets->context->definition->files.fs, &assets->problem, path);
     }
@@ -100,7 +101,7 @@ Asset *assets_get(Assets *assets, AssetKind kind, const char *name)
         return asset;
     }
     buffer_clear(&assets->problem);
-    assets->was_missing = false;
+    assets->was_missing = assets->was_damaged = false;
     /* Like `require`, this adds to the one part of a definition that grows: its list of files. */
     Definition *definition = (Definition *)assets->context->definition;
     Buffer path = {.memory = assets->context->memory};

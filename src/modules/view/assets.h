@@ -29,6 +29,7 @@ typedef struct Assets {
     IdMap positions;
     Buffer problem; /* Why the last call failed. */
     bool was_missing;
+    bool was_damaged;
 } Assets;
 
 /* NULL if it hasn't been loaded. */

@@ -17,12 +17,19 @@ sources += files(
 sdl = []
 sdl_flags = []
 have_sdl = true
-foreach library : [['sdl2', '2.0.18'], ['SDL2_image', '2'], ['SDL2_ttf', '2.0.18'], ['SDL2_mixer', '2']]
+# SDL2_ttf shapes text with HarfBuzz, but leaves it to us to ask that which script a letter is in.
+foreach library : [
+  ['sdl2', '2.0.22', 'SDL2'],
+  ['SDL2_image', '2', 'SDL2'],
+  ['SDL2_ttf', '2.20', 'SDL2'],
+  ['SDL2_mixer', '2', 'SDL2'],
+  ['harfbuzz', '2', 'harfbuzz'],
+]
   found = dependency(library[0], version: '>= ' + library[1], required: get_option('sdl'))
   have_sdl = have_sdl and found.found()
   if have_sdl
     # Their own flags come with those of every codec, which redefine _XOPEN_SOURCE.
-    headers = found.get_variable(pkgconfig: 'includedir') / 'SDL2'
+    headers = found.get_variable(pkgconfig: 'includedir') / library[2]
     sdl_flags += ['-L' + found.get_variable(pkgconfig: 'libdir'), '-l' + library[0].replace('sdl', 'SDL')]
     sdl += declare_dependency(
       compile_args: '-isystem' + headers,
@@ -38,9 +45,11 @@ if have_sdl
     'sdl/fonts.c',
     'sdl/gamepads.c',
     'sdl/media.c',
+    'sdl/mixer.c',
     'sdl/polygon.c',
     'sdl/renderer.c',
     'sdl/screenshot.c',
+    'sdl/text_runs.c',
     'sdl/window.c',
   )
   library_dependencies += sdl

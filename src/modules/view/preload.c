@@ -1,5 +1,6 @@
 /* Reads a scene's media before its world becomes the current one, so that `check` finds a corrupt
  * file, and a reload that meets one leaves the game with what it had. */
+#include "base/lua_text.h"
 #include "modules/view/animation.h"
 #include "modules/view/view.h"
 #include "modules/view_fields.h"
@@ -52,6 +53,50 @@ static void load_sprite(const Preload *preload, const Blueprint *blueprint, cons
     }
 }
 
+static const struct {
+    const char *extension;
+    AssetKind kind;
+} MEDIA[] = {
+    {".png", ASSET_IMAGE},  {".jpg", ASSET_IMAGE}, {".jpeg", ASSET_IMAGE}, {".bmp", ASSET_IMAGE},
+    {".gif", ASSET_IMAGE},  {".tga", ASSET_IMAGE}, {".wav", ASSET_SOUND},  {".ogg", ASSET_SOUND},
+    {".flac", ASSET_SOUND}, {".mp3", ASSET_SOUND}, {".ttf", ASSET_FONT},   {".otf", ASSET_FONT},
+};
+
+/* Only its extension says what an author's own `asset` field is for. */
+static bool holds_damaged_media(Assets *assets, const Type *type, Value value)
+{
+    for (size_t i = 0; type->kind == KIND_ASSET && i < COUNT_OF(MEDIA); i++) {
+        const char *name = string_bytes(value.text);
+        if (path_has_extension(name, MEDIA[i].extension)) {
+            return !assets_get(assets, MEDIA[i].kind, name) && assets->was_damaged;
+        }
+    }
+    const Container *container = kind_is_container(type->kind) ? value.container : NULL;
+    for (uint32_t i = 0; container && i < container->count; i++) {
+        if (holds_damaged_media(assets, type_of_item(type, i), container->items[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void load_asset_fields(const Preload *preload, const Blueprint *blueprint,
+                              const ComponentInit *component)
+{
+    View *view = preload->view;
+    const Schema *schema = component->schema;
+    if (schema == view->sprites->schema || schema == view->window->schema) {
+        return;
+    }
+    for (uint32_t i = 0; i < schema->record.count; i++) {
+        if (holds_damaged_media(&view->assets, schema->record.fields[i].type,
+                                component->values[i])) {
+            diag_error(preload->diagnostics, provenance_place_of(blueprint, schema, i), "%s",
+                       assets_problem(&view->assets));
+        }
+    }
+}
+
 static void load_blueprint(Preload *preload, const Blueprint *blueprint)
 {
     View *view = preload->view;
@@ -71,6 +116,9 @@ static void load_blueprint(Preload *preload, const Blueprint *blueprint)
     }
     if (current && !animation_find_clip(clips, current, &view->assets.problem)) {
         report_problem(preload, blueprint, view->animations, ANIMATION_CURRENT);
+    }
+    for (uint32_t i = 0; i < blueprint->component_count; i++) {
+        load_asset_fields(preload, blueprint, &blueprint->components[i]);
     }
     for (uint32_t i = 0; i < blueprint->child_count; i++) {
         load_blueprint(preload, blueprint->children[i].blueprint);
@@ -92,8 +140,8 @@ static SourceLoc find_mention(const FileSet *files, const char *name, const char
     return (SourceLoc){0};
 }
 
-/* What scripts asked for is known only from the world before. A file that has gone is no mistake
- * unless a script still names it. */
+/* A name that a script computed is known only from the world before. A file that has gone is no
+ * mistake unless a script still names it. */
 static void load_again(const Preload *preload, const Asset *old)
 {
     Assets *assets = &preload->view->assets;
@@ -106,6 +154,58 @@ static void load_again(const Preload *preload, const Asset *old)
                           : find_mention(files, old->name + path_folder_length(old->name), "\"'/ ");
     if (place.source) {
         diag_error(preload->diagnostics, place, "%s", assets_problem(assets));
+    }
+}
+
+/* A missing file is no error, since the call may never be reached, or may be within a `pcall`. */
+static void load_argument(const Preload *preload, const Source *script, const char *call_end,
+                          AssetKind kind)
+{
+    Assets *assets = &preload->view->assets;
+    size_t length;
+    const char *argument = lua_text_first_string(call_end, &length);
+    if (!argument) {
+        return;
+    }
+    Buffer name = {.memory = assets->context->memory};
+    buffer_append(&name, argument, length);
+    if (name.failed) {
+        diag_out_of_memory(preload->diagnostics);
+    } else if (!assets_get(assets, kind, name.bytes)) {
+        SourceLoc place = source_place_at(script, (size_t)(argument - script->text));
+        if (assets->was_missing) {
+            diag_warning(preload->diagnostics, place, "%s", assets_problem(assets));
+        } else {
+            diag_error(preload->diagnostics, place, "%s", assets_problem(assets));
+        }
+    }
+    buffer_free(&name);
+}
+
+static void load_what_script_names(const Preload *preload, const Source *script)
+{
+    static const char play[] = "sound.play";
+    static const char draw[] = "draw.image";
+    if (!strstr(script->text, play) && !strstr(script->text, draw)) {
+        return;
+    }
+    for (const char *at = script->text; *at; at = lua_text_skip_token(at)) {
+        if (strncmp(at, play, strlen(play)) == 0) {
+            load_argument(preload, script, at + strlen(play), ASSET_SOUND);
+        } else if (strncmp(at, draw, strlen(draw)) == 0) {
+            load_argument(preload, script, at + strlen(draw), ASSET_IMAGE);
+        }
+    }
+}
+
+static void load_what_scripts_name(const Preload *preload, const FileSet *files)
+{
+    /* The list grows by each file that is loaded. */
+    for (uint32_t i = 0; i < files->dependencies.count; i++) {
+        const SceneFile *file = files->dependencies.items[i].file;
+        if (file && path_has_extension(file->source.path, ".lua")) {
+            load_what_script_names(preload, &file->source);
+        }
     }
 }
 
@@ -130,6 +230,9 @@ void view_preload(View *view, const View *previous)
         for (uint32_t i = 0; i < previous->assets.all.count; i++) {
             load_again(&preload, previous->assets.all.items[i]);
         }
+    }
+    if (preload.diagnostics->error_count == errors_before) {
+        load_what_scripts_name(&preload, &definition->files);
     }
     view->assets.previous = NULL;
     idmap_free(&preload.seen);

@@ -1,16 +1,18 @@
-/* Draws discs and letters on demand, and packs them on shelves. */
+/* Draws discs and text on demand, and packs them on shelves. */
 #include "modules/view/sdl/atlas.h"
+
+#include "base/hash.h"
 
 #include <math.h>
 
 enum {
-    SIDE = 1024,
+    SIDE = 2048,
     GAP = 1,
     SOLID_SIDE = 3,
     FIRST_FONT_SIZE = 16,
 };
 
-/* The top half of a key. The bottom half is a letter's size or a disc's diameter. */
+/* The top bits of a key. The rest are a disc's diameter, or for text a hash. */
 static const uint64_t DISC = (uint64_t)1 << 62;
 static const uint64_t SOLID = (uint64_t)1 << 63;
 
@@ -135,10 +137,27 @@ bool atlas_use_font(Atlas *atlas, Asset *font)
     return atlas->font != NULL;
 }
 
-AtlasEntry atlas_letter(Atlas *atlas, uint32_t letter, int size)
+/* Takes the surface over, which may be NULL. */
+static SDL_Surface *slice_of(SDL_Surface *surface, int left)
+{
+    if (!surface || surface->w <= SIDE) {
+        return surface;
+    }
+    SDL_Rect part = {left, 0, SDL_min(SIDE, surface->w - left), surface->h};
+    SDL_Surface *slice =
+        SDL_CreateRGBSurfaceWithFormat(0, part.w, part.h, 32, SDL_PIXELFORMAT_ARGB8888);
+    SDL_SetSurfaceBlendMode(surface, SDL_BLENDMODE_NONE);
+    SDL_BlitSurface(surface, &part, slice, NULL);
+    SDL_FreeSurface(surface);
+    return slice;
+}
+
+AtlasEntry atlas_text(Atlas *atlas, const TextRun *run, int size, int slice)
 {
     ASSERT(atlas->font && size > 0 && size <= LARGEST_LETTER);
-    uint64_t key = (uint64_t)letter << 32 | (uint32_t)size;
+    uint64_t style = (uint64_t)run->script << 32 | (uint64_t)slice << 16 | (uint64_t)size << 1 |
+                     text_run_is_right_to_left(run);
+    uint64_t key = hash_string(hash_word(0, style), run->text) >> 2 | 1;
     const AtlasEntry *known = find(atlas, key);
     if (known) {
         return *known;
@@ -148,8 +167,7 @@ AtlasEntry atlas_letter(Atlas *atlas, uint32_t letter, int size)
         atlas->font_size = size;
     }
     AtlasEntry entry = {0};
-    TTF_GlyphMetrics32(atlas->font, letter, &entry.left, NULL, NULL, NULL, &entry.advance);
-    entry.left = SDL_min(entry.left, 0);
-    return add(atlas, key, entry,
-               TTF_RenderGlyph32_Blended(atlas->font, letter, (SDL_Color){255, 255, 255, 255}));
+    SDL_Surface *surface = font_render(atlas->font, run, &entry.rise);
+    entry.continues = surface && surface->w > (slice + 1) * SIDE;
+    return add(atlas, key, entry, slice_of(surface, slice * SIDE));
 }

@@ -1,9 +1,11 @@
-/* One white texture with every disc and letter in use, each at the size that it is shown at. They
- * are sharp at any scale, and thousands of them are one batch. When it is full it starts again. */
+/* One white texture with every disc and run of text in use, each at the size that it is shown at.
+ * They are sharp at any scale, and thousands of them are one batch. When it is full it starts
+ * again. */
 #ifndef MODULES_VIEW_SDL_ATLAS_H
 #define MODULES_VIEW_SDL_ATLAS_H
 
 #include "modules/view/sdl/fonts.h"
+#include "modules/view/sdl/text_runs.h"
 
 enum {
     LARGEST_DISC = 256,
@@ -11,9 +13,9 @@ enum {
 };
 
 typedef struct AtlasEntry {
-    SDL_Rect area; /* Empty if there is nothing to show. */
-    int left;      /* For a letter: where it starts from the pen, and how far the pen then moves. */
-    int advance;
+    SDL_Rect area;  /* Empty if there is nothing to show. */
+    int rise;       /* For text: how far it stands above the top of its line. */
+    bool continues; /* Its run has another slice. */
 } AtlasEntry;
 
 typedef struct Atlas {
@@ -38,6 +40,8 @@ AtlasEntry atlas_disc(Atlas *atlas, int diameter);
 
 /* NULL is the system's font. False if it can't be opened. */
 bool atlas_use_font(Atlas *atlas, Asset *font);
-AtlasEntry atlas_letter(Atlas *atlas, uint32_t letter, int size);
+
+/* A run that is wider than the texture comes in slices, numbered from 0 at the left. */
+AtlasEntry atlas_text(Atlas *atlas, const TextRun *run, int size, int slice);
 
 #endif

@@ -1,9 +1,10 @@
 /* Decodes images, sounds and fonts, none of which needs a display. */
 #include "modules/view/device.h"
 #include "modules/view/sdl/fonts.h"
+#include "modules/view/sdl/mixer.h"
+#include "os/path.h"
 
 #include <SDL_image.h>
-#include <SDL_mixer.h>
 
 /* SDL_image sets up its decoders on first use, and worlds may be on different threads. */
 static SDL_SpinLock decoding;
@@ -20,8 +21,10 @@ static SDL_RWops *stream_of(const Asset *asset)
 
 static const char *decode_image(Asset *image)
 {
+    /* Only its extension says that a file is a TGA. Other kinds are known by how they start. */
+    const char *type = path_has_extension(image->name, ".tga") ? "TGA" : NULL;
     SDL_AtomicLock(&decoding);
-    SDL_Surface *surface = IMG_Load_RW(stream_of(image), true);
+    SDL_Surface *surface = IMG_LoadTyped_RW(stream_of(image), true, type);
     SDL_AtomicUnlock(&decoding);
     buffer_free(&image->bytes);
     if (!surface) {
@@ -34,37 +37,24 @@ static const char *decode_image(Asset *image)
     return image->decoded ? NULL : SDL_GetError();
 }
 
-static bool mixer_is_open(void)
+/* The mixer would also try it as MIDI or as a tracker's module, which not every build has. */
+static bool starts_as_a_sound(const Asset *sound)
 {
-    return Mix_QuerySpec(NULL, NULL, NULL) != 0;
-}
-
-/* The mixer decodes only for an open device. Without one, a WAV is read and the rest are known by
- * how they start. */
-static bool seems_a_sound(const Asset *sound)
-{
-    static const char *const starts[] = {"OggS", "fLaC", "ID3", "FORM", "\xff"};
+    static const char *const starts[] = {"RIFF", "OggS", "fLaC", "ID3", "FORM", "\xff"};
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         if (strncmp(sound->bytes.bytes, starts[i], strlen(starts[i])) == 0) {
             return true;
         }
     }
-    SDL_AudioSpec format;
-    Uint8 *samples = NULL;
-    Uint32 length;
-    bool is_wav = SDL_LoadWAV_RW(stream_of(sound), true, &format, &samples, &length) != NULL;
-    SDL_FreeWAV(samples);
-    return is_wav;
+    return false;
 }
 
 static const char *decode_sound(Asset *sound)
 {
-    bool readable = seems_a_sound(sound);
-    if (readable && mixer_is_open()) {
-        sound->decoded = Mix_LoadWAV_RW(stream_of(sound), true);
-        readable = sound->decoded != NULL;
+    if (!starts_as_a_sound(sound) || !mixer_decode(sound)) {
+        return "it is damaged, or isn't a WAV, Ogg, FLAC or MP3 file";
     }
-    return readable ? NULL : "it is damaged, or isn't a WAV, Ogg, FLAC or MP3 file";
+    return NULL;
 }
 
 static const char *decode_font(const Asset *font)
@@ -98,7 +88,7 @@ void device_free_asset(Asset *asset)
 const char *device_play_sound(Asset *sound, double volume)
 {
     ASSERT(sound->kind == ASSET_SOUND && volume >= 0 && volume <= 1);
-    if (!mixer_is_open()) {
+    if (!mixer_has_device()) {
         return NULL;
     }
     if (!sound->decoded) {

@@ -2,7 +2,6 @@
  * on a graphics card boxes come from the atlas too. */
 #include "modules/view/sdl/renderer.h"
 
-#include "base/utf8.h"
 #include "modules/transform/transform.h"
 #include "modules/view/sdl/polygon.h"
 
@@ -11,6 +10,7 @@
 /* SDL takes no larger copy. */
 static const double LARGEST_COPY = 32000;
 static const double LINE_HEIGHT = 1.25;
+static const int LARGEST_TILE = 8192;
 
 bool renderer_init(Renderer *renderer, Memory *memory, SDL_Renderer *sdl, bool fixed_width_font)
 {
@@ -18,6 +18,9 @@ bool renderer_init(Renderer *renderer, Memory *memory, SDL_Renderer *sdl, bool f
     SDL_GetRendererInfo(sdl, &info);
     SDL_SetRenderDrawBlendMode(sdl, SDL_BLENDMODE_BLEND);
     *renderer = (Renderer){memory, sdl, (info.flags & SDL_RENDERER_SOFTWARE) != 0, .scale = 1};
+    /* Zero means that the driver has no limit. */
+    int limit = SDL_min(info.max_texture_width, info.max_texture_height);
+    renderer->tile_side = limit > 0 ? SDL_min(limit, LARGEST_TILE) : LARGEST_TILE;
     return atlas_init(&renderer->atlas, memory, sdl, fixed_width_font);
 }
 
@@ -39,23 +42,41 @@ void renderer_free(Renderer *renderer)
     drop_uploads(renderer, true);
     mem_free(renderer->uploads.items);
     atlas_free(&renderer->atlas);
+    text_runs_free(&renderer->runs);
 }
 
-static SDL_Texture *texture_of(Renderer *renderer, Asset *image)
+static SDL_Texture *upload_tile(const Renderer *renderer, const SDL_Surface *image, SDL_Rect tile)
+{
+    SDL_Texture *texture = SDL_CreateTexture(renderer->sdl, image->format->format,
+                                             SDL_TEXTUREACCESS_STATIC, tile.w, tile.h);
+    if (!texture) {
+        return NULL;
+    }
+    const char *row = (const char *)image->pixels + (ptrdiff_t)tile.y * image->pitch;
+    SDL_UpdateTexture(texture, NULL, row + (ptrdiff_t)tile.x * image->format->BytesPerPixel,
+                      image->pitch);
+    /* Even if the file had no alpha, since a tint may. */
+    SDL_SetTextureBlendMode(texture, SDL_BLENDMODE_BLEND);
+    return texture;
+}
+
+static SDL_Texture *texture_of(Renderer *renderer, Asset *image, SDL_Rect tile)
 {
     for (uint32_t i = 0; i < renderer->uploads.count; i++) {
-        if (renderer->uploads.items[i].image == image) {
-            return renderer->uploads.items[i].texture;
+        const Upload *upload = &renderer->uploads.items[i];
+        if (upload->image == image && upload->corner.x == tile.x && upload->corner.y == tile.y) {
+            return upload->texture;
         }
     }
     if (!ARRAY_RESERVE(renderer->memory, renderer->uploads, renderer->uploads.count + 1)) {
         SDL_OutOfMemory();
         return NULL;
     }
-    SDL_Texture *texture = SDL_CreateTextureFromSurface(renderer->sdl, image->decoded);
+    SDL_Texture *texture = upload_tile(renderer, image->decoded, tile);
     if (texture) {
         image->references++;
-        renderer->uploads.items[renderer->uploads.count++] = (Upload){image, texture};
+        renderer->uploads.items[renderer->uploads.count++] =
+            (Upload){image, {tile.x, tile.y}, texture};
     }
     return texture;
 }
@@ -138,54 +159,71 @@ static void paint_disc(Renderer *renderer, DrawCommand command)
     polygon_fill(renderer->sdl, &renderer->area, corners, MOST_CORNERS, color_of(command.color));
 }
 
+/* The command that shows a part of another's source, where that one would have. */
+static DrawCommand part_of(DrawCommand command, SDL_Rect part)
+{
+    SourceRect all = command.source_rect;
+    if (part.w == all.width && part.h == all.height) {
+        return command;
+    }
+    Point scale = {command.width / all.width, command.height / all.height};
+    Point offset = {(part.x - all.x + (part.w - all.width) / 2.0) * scale.x,
+                    (part.y - all.y + (part.h - all.height) / 2.0) * scale.y};
+    if (command.flip) {
+        offset.x = -offset.x;
+    }
+    command.at = point_turned(command.at, offset, command.angle);
+    command.width = part.w * scale.x;
+    command.height = part.h * scale.y;
+    return command;
+}
+
 static const char *paint_image(Renderer *renderer, const DrawCommand *command)
 {
-    SDL_Texture *texture = texture_of(renderer, command->asset);
-    if (!texture) {
-        return SDL_GetError();
-    }
+    Asset *image = command->asset;
     SourceRect source_rect = command->source_rect;
-    copy(renderer, texture,
-         (SDL_Rect){source_rect.x, source_rect.y, source_rect.width, source_rect.height}, command);
+    SDL_Rect source = {source_rect.x, source_rect.y, source_rect.width, source_rect.height};
+    int side = renderer->tile_side;
+    for (int y = source.y - source.y % side; y < source.y + source.h; y += side) {
+        for (int x = source.x - source.x % side; x < source.x + source.w; x += side) {
+            SDL_Rect tile = {x, y, SDL_min(side, image->width - x),
+                             SDL_min(side, image->height - y)};
+            SDL_Texture *texture = texture_of(renderer, image, tile);
+            if (!texture) {
+                char reason[256];
+                SDL_SetError("the image '%s': %s", image->name,
+                             SDL_GetErrorMsg(reason, sizeof reason));
+                return SDL_GetError();
+            }
+            SDL_Rect part;
+            SDL_IntersectRect(&source, &tile, &part);
+            DrawCommand piece = part_of(*command, part);
+            copy(renderer, texture, (SDL_Rect){part.x - x, part.y - y, part.w, part.h}, &piece);
+        }
+    }
     return NULL;
 }
 
-static uint32_t take_letter(const char **text, const char *end)
-{
-    const unsigned char *bytes = (const unsigned char *)*text;
-    size_t length = utf8_character_length(*text, (size_t)(end - *text));
-    *text += length > 0 ? length : 1;
-    if (length == 0) {
-        return 0xfffd;
-    }
-    if (length == 1) {
-        return bytes[0] < ' ' ? ' ' : bytes[0];
-    }
-    uint32_t letter = bytes[0] & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        letter = letter << 6 | (bytes[i] & 0x3fU);
-    }
-    return letter;
-}
-
-/* Moves a pen along one line from its top left corner, and returns the line's width. */
-static double trace_line(Renderer *renderer, const DrawCommand *command, const char *text,
-                         const char *end, const Point *corner)
+/* Moves a pen along the line in `runs` from its top left corner, and returns the line's width. */
+static double trace_line(Renderer *renderer, const DrawCommand *command, const Point *corner)
 {
     int size = (int)fmin(fmax(whole(command->height), 1), LARGEST_LETTER);
     double stretch = fmax(command->height / LARGEST_LETTER, 1);
     double pen = 0;
-    while (text < end) {
-        AtlasEntry entry = atlas_letter(&renderer->atlas, take_letter(&text, end), size);
-        DrawCommand letter = {.color = command->color,
-                              .width = entry.area.w * stretch,
-                              .height = entry.area.h * stretch};
-        if (corner) {
-            letter.at = (Point){corner->x + pen + entry.left * stretch + letter.width / 2,
-                                corner->y + letter.height / 2};
-            copy(renderer, renderer->atlas.texture, entry.area, &letter);
+    for (uint32_t i = 0; i < renderer->runs.all.count; i++) {
+        AtlasEntry entry = {.continues = true};
+        for (int slice = 0; entry.continues; slice++) {
+            entry = atlas_text(&renderer->atlas, &renderer->runs.all.items[i], size, slice);
+            DrawCommand piece = {.color = command->color,
+                                 .width = entry.area.w * stretch,
+                                 .height = entry.area.h * stretch};
+            if (corner) {
+                piece.at = (Point){corner->x + pen + piece.width / 2,
+                                   corner->y - entry.rise * stretch + piece.height / 2};
+                copy(renderer, renderer->atlas.texture, entry.area, &piece);
+            }
+            pen += piece.width;
         }
-        pen += entry.advance * stretch;
     }
     return pen;
 }
@@ -205,9 +243,12 @@ static const char *paint_text(Renderer *renderer, const DrawCommand *command, co
     while (text < end) {
         const char *line_end = memchr(text, '\n', (size_t)(end - text));
         line_end = line_end ? line_end : end;
-        corner.x = whole(command->at.x - trace_line(renderer, command, text, line_end, NULL) *
-                                             command->text.across);
-        trace_line(renderer, command, text, line_end, &corner);
+        if (!text_runs_split(&renderer->runs, renderer->memory, text, (size_t)(line_end - text))) {
+            return "out of memory";
+        }
+        corner.x =
+            whole(command->at.x - trace_line(renderer, command, NULL) * command->text.across);
+        trace_line(renderer, command, &corner);
         corner.y += line_height;
         text = line_end + 1;
     }

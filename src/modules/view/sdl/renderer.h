@@ -5,8 +5,10 @@
 #include "modules/view/draw_list.h"
 #include "modules/view/sdl/atlas.h"
 
+/* An image is cut into tiles if it is larger than a texture can be. */
 typedef struct Upload {
     Asset *image;
+    SDL_Point corner; /* The tile's, in the image. */
     SDL_Texture *texture;
 } Upload;
 
@@ -14,7 +16,9 @@ typedef struct Renderer {
     Memory *memory;
     SDL_Renderer *sdl;
     bool in_software;
+    int tile_side;
     Atlas atlas;
+    TextRuns runs;
     ARRAY(Upload) uploads;
     SDL_Rect area; /* Where the last frame went, and how much it was enlarged. */
     double scale;

@@ -1,13 +1,9 @@
 /* window.h on SDL. */
 #include "modules/view/sdl/events.h"
+#include "modules/view/sdl/mixer.h"
 #include "modules/view/sdl/renderer.h"
 
-#include <SDL_mixer.h>
-
 enum {
-    SAMPLE_RATE = 44100,
-    SAMPLES_A_BUFFER = 512,
-    VOICES = 32,
     USUAL_REFRESH_RATE = 60,
 };
 
@@ -59,13 +55,7 @@ static bool start_video(Window *window)
 static void start_pads_and_sound(Window *window)
 {
     start_subsystem(window, SDL_INIT_GAMECONTROLLER);
-    if (!start_subsystem(window, SDL_INIT_AUDIO)) {
-        return;
-    }
-    window->has_mixer = Mix_OpenAudio(SAMPLE_RATE, MIX_DEFAULT_FORMAT, 2, SAMPLES_A_BUFFER) == 0;
-    if (window->has_mixer) {
-        Mix_AllocateChannels(VOICES);
-    }
+    window->has_mixer = mixer_open();
 }
 
 static const char *create(Window *window, Memory *memory, const char *title)
@@ -126,7 +116,7 @@ void window_close(Window *window)
         SDL_DestroyWindow(window->handle);
     }
     if (window->has_mixer) {
-        Mix_CloseAudio();
+        mixer_close();
     }
     SDL_QuitSubSystem(window->subsystems);
     if (SDL_WasInit(0) == 0) {
