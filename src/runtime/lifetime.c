@@ -179,7 +179,7 @@ void tess_world_destroy(tess_world *world)
     host_functions_free(&world->host_api);
     mem_free(world->host_api.matches.items);
     display_free(world->display);
-    input_free_controls(&world->controls);
+    input_reset_controls(&world->controls);
     recorder_close(world->recorder, &world->diagnostics);
     replay_free(world->replay);
     for (size_t i = 0; i < world->options.override_count; i++) {

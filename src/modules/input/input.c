@@ -46,12 +46,13 @@ void input_connect(Controls *controls, Input *input)
     controls->input = input;
 }
 
-void input_free_controls(Controls *controls)
+void input_reset_controls(Controls *controls)
 {
     for (uint32_t i = 0; i < controls->held.count; i++) {
         mem_free(controls->held.items[i]);
     }
     mem_free(controls->held.items);
+    *controls = (Controls){0};
 }
 
 void input_set_control(Controls *controls, uint32_t control, double strength)

@@ -44,7 +44,9 @@ extern const Module INPUT_MODULE;
 
 /* For each scene that becomes the current one, with NULL if it doesn't use the module. */
 void input_connect(Controls *controls, Input *input);
-void input_free_controls(Controls *controls);
+
+/* Frees what they own, and leaves them zeroed. */
+void input_reset_controls(Controls *controls);
 
 /* For a window. A control that has no name is ignored. `strength` goes from 0, which is up, to 1.
  * Give a stick's as it is: the dead zone is cut here. */

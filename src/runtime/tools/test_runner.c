@@ -31,6 +31,7 @@ static void forget_world(tess_world *world)
 {
     replace_console(world, NULL);
     runtime_free_version(&world->current);
+    input_reset_controls(&world->controls);
     requests_clear(&world->vm_config.requests);
     test_edits_clear(&world->vm_config.test_edits);
     atomic_store(&world->vm_config.interrupted, false);
