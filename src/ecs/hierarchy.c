@@ -13,6 +13,12 @@ bool hierarchy_contains(const Hierarchy *hierarchy, uint32_t root, uint32_t slot
     return slot == root;
 }
 
+static void stamp(Hierarchy *hierarchy, uint32_t child)
+{
+    ASSERT(child / 64 < hierarchy->stamps.capacity);
+    hierarchy->stamps.items[child / 64] = ++hierarchy->version;
+}
+
 void hierarchy_detach(Hierarchy *hierarchy, uint32_t child)
 {
     HierarchyNode own = hierarchy_node(hierarchy, child);
@@ -28,6 +34,7 @@ void hierarchy_detach(Hierarchy *hierarchy, uint32_t child)
         nodes[own.previous].next = own.next;
     }
     nodes[child] = (HierarchyNode){.first_child = own.first_child};
+    stamp(hierarchy, child);
 }
 
 bool hierarchy_attach(Hierarchy *hierarchy, Memory *memory, uint32_t child, uint32_t parent)
@@ -38,7 +45,11 @@ bool hierarchy_attach(Hierarchy *hierarchy, Memory *memory, uint32_t child, uint
                                                     highest + 1, sizeof(HierarchyNode))) {
         return false;
     }
+    if (!ARRAY_RESERVE(memory, hierarchy->stamps, child / 64 + 1)) {
+        return false;
+    }
     hierarchy_detach(hierarchy, child);
+    stamp(hierarchy, child);
     HierarchyNode *nodes = hierarchy->nodes;
     uint32_t first = nodes[parent].first_child;
     nodes[child].parent = parent;
@@ -54,10 +65,13 @@ bool hierarchy_attach(Hierarchy *hierarchy, Memory *memory, uint32_t child, uint
 
 uint32_t hierarchy_next_within(const Hierarchy *hierarchy, uint32_t root, uint32_t slot)
 {
+    uint32_t child = hierarchy_node(hierarchy, slot).first_child;
+    return child != 0 ? child : hierarchy_skip_within(hierarchy, root, slot);
+}
+
+uint32_t hierarchy_skip_within(const Hierarchy *hierarchy, uint32_t root, uint32_t slot)
+{
     HierarchyNode node = hierarchy_node(hierarchy, slot);
-    if (node.first_child != 0) {
-        return node.first_child;
-    }
     while (slot != root && node.next == 0) {
         slot = node.parent;
         node = hierarchy_node(hierarchy, slot);
@@ -71,11 +85,12 @@ bool hierarchy_copy(Hierarchy *copy, Memory *memory, const Hierarchy *hierarchy)
     copy->nodes =
         mem_duplicate(memory, hierarchy->nodes, hierarchy->capacity * sizeof(HierarchyNode));
     copy->capacity = copy->nodes ? hierarchy->capacity : 0;
-    return copy->nodes != NULL;
+    return copy->nodes && ARRAY_RESERVE(memory, copy->stamps, copy->capacity / 64 + 1);
 }
 
 void hierarchy_free(Hierarchy *hierarchy)
 {
     mem_free(hierarchy->nodes);
+    mem_free(hierarchy->stamps.items);
     *hierarchy = (Hierarchy){0};
 }

@@ -16,6 +16,8 @@ typedef struct HierarchyNode {
 typedef struct Hierarchy {
     HierarchyNode *nodes;
     uint32_t capacity;
+    uint64_t version;       /* Rises whenever a slot's parent changes. */
+    ARRAY(uint64_t) stamps; /* For each 64 slots, the version at which one's last did. */
 } Hierarchy;
 
 static inline HierarchyNode hierarchy_node(const Hierarchy *hierarchy, uint32_t slot)
@@ -36,6 +38,9 @@ void hierarchy_detach(Hierarchy *hierarchy, uint32_t child);
 
 /* Walks `root` and its descendants, parents first. Zero at the end. */
 uint32_t hierarchy_next_within(const Hierarchy *hierarchy, uint32_t root, uint32_t slot);
+
+/* Likewise, but passes over the descendants of `slot`. */
+uint32_t hierarchy_skip_within(const Hierarchy *hierarchy, uint32_t root, uint32_t slot);
 
 /* `copy` must be empty. */
 bool hierarchy_copy(Hierarchy *copy, Memory *memory, const Hierarchy *hierarchy);

@@ -3,6 +3,7 @@ sources += files(
   'batch.c',
   'changes.c',
   'clock.c',
+  'dirty_slots.c',
   'entities.c',
   'events.c',
   'hierarchy.c',

@@ -319,6 +319,7 @@ bool pool_compact(Pool *pool, Memory *memory)
     swap_pointers(&pool->field_flags, &compacted.field_flags);
     pool->rows = pool->sorted_rows = compacted.rows;
     pool->capacity = compacted.capacity;
+    pool->compactions++;
     pool_note_rows(pool, 0, pool->rows);
     free_row_arrays(&compacted);
     return true;

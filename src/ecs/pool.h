@@ -34,6 +34,7 @@ typedef struct Pool {
     uint32_t rows;
     uint32_t sorted_rows;
     uint32_t capacity;
+    uint32_t compactions; /* Rises whenever rows are renumbered. */
     bool owns_memory;
     bool tracked; /* Some system's `added` or `removed` depends on it. */
     bool watched; /* One of its columns is. */

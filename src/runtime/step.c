@@ -61,14 +61,26 @@ bool tess_files_changed(tess_world *world)
     return watcher_poll(&world->watcher, os_clock_seconds());
 }
 
+/* The built-in steps' time isn't the scripts', whose allowance starts afresh after them. */
+static void observe_turn(void *context, System *system, bool finished)
+{
+    tess_world *world = context;
+    if (system->spec->phase == PHASE_BUILT_IN && world->options.scripts_running) {
+        world->options.scripts_running(world->options.user, finished);
+    }
+    if (timing_is_on(world)) {
+        timing_observe_turn(world, system, finished);
+    }
+}
+
 bool runtime_step(tess_world *world)
 {
     recordings_begin_step(world);
     modules_begin_tick(world->current.modules);
     runtime_set_script_limits(world, true);
-    const TurnObserver timer = {timing_observe_turn, world};
-    TickResult result =
-        world_tick(&world->current.instance->ecs, timing_is_on(world) ? &timer : NULL);
+    const TurnObserver observer = {observe_turn, world};
+    bool is_observed = timing_is_on(world) || world->options.scripts_running;
+    TickResult result = world_tick(&world->current.instance->ecs, is_observed ? &observer : NULL);
     runtime_set_script_limits(world, false);
     if (result == TICK_OUT_OF_MEMORY) {
         diag_out_of_memory(&world->diagnostics);

@@ -27,6 +27,8 @@ static void drop(Simulation *simulation, uint32_t slot)
         engine_body_destroy(simulation->engine, body->handle);
     }
     records_remove(&simulation->bodies, slot);
+    slot_set_remove(&simulation->moving, slot);
+    slot_set_remove(&simulation->kinematic, slot);
 }
 
 void bodies_drop_all(Simulation *simulation)
@@ -60,6 +62,26 @@ static inline bool sync_pose(Physics *physics, const Pool *pool, const BodyRecor
     return adopt(physics, pool, body, synced, values);
 }
 
+/* False when memory ran out. */
+static bool file_by_type(Physics *physics, uint32_t slot, int64_t type)
+{
+    Simulation *simulation = physics->simulation;
+    Memory *memory = physics->context->memory;
+    if (!bitset_reserve(&simulation->moving.bits, memory, slot) ||
+        !bitset_reserve(&simulation->kinematic.bits, memory, slot)) {
+        return false;
+    }
+    slot_set_remove(&simulation->moving, slot);
+    slot_set_remove(&simulation->kinematic, slot);
+    if (type != BODY_TYPE_STATIC) {
+        slot_set_add(&simulation->moving, memory, slot);
+    }
+    if (type == BODY_TYPE_KINEMATIC) {
+        slot_set_add(&simulation->kinematic, memory, slot);
+    }
+    return true;
+}
+
 /* Makes the engine's body if there is none. True if it made or changed it. */
 static bool sync_fields(Physics *physics, BodyRecord *body, uint32_t slot)
 {
@@ -75,6 +97,10 @@ static bool sync_fields(Physics *physics, BodyRecord *body, uint32_t slot)
     }
     if (!check_body(fields, simulation->scale, &fault)) {
         simulation_report(physics, physics->pools.body, slot, &fault, &body->reported);
+        return false;
+    }
+    if (!file_by_type(physics, slot, fields[BODY_TYPE].integer)) {
+        physics->out_of_memory = true;
         return false;
     }
     memcpy(body->fields, fields, sizeof fields);
@@ -128,7 +154,7 @@ static void update(Physics *physics, BodyRecord *body, uint32_t slot)
     }
 }
 
-BodyRecord *bodies_sync_one(Physics *physics, uint32_t slot)
+void bodies_sync_one(Physics *physics, uint32_t slot)
 {
     Records *bodies = &physics->simulation->bodies;
     BodyRecord *body = records_find(bodies, slot);
@@ -143,26 +169,38 @@ BodyRecord *bodies_sync_one(Physics *physics, uint32_t slot)
     if (body) {
         update(physics, body, slot);
     }
-    return body && body->handle ? body : NULL;
 }
 
-void bodies_sync(Physics *physics)
+static void sync_all(Physics *physics)
 {
     const Bitset *known = &physics->simulation->bodies.slots;
     const Bitset *bodies = &physics->pools.body->present;
     const Bitset *colliders = &physics->pools.collider->present;
-    physics->kinematic.count = 0;
     for (uint32_t i = 0;
          i < known->word_count || i < bodies->word_count || i < colliders->word_count; i++) {
         uint64_t word = bitset_word(known, i) | bitset_word(bodies, i) | bitset_word(colliders, i);
         for (; word != 0; word &= word - 1) {
             uint32_t slot = i * 64 + ctz64(word);
             records_prefetch_after(&physics->simulation->bodies, slot, sizeof(BodyRecord));
-            BodyRecord *body = bodies_sync_one(physics, slot);
-            if (body && body->fields[BODY_TYPE].integer == BODY_TYPE_KINEMATIC) {
-                physics->out_of_memory |=
-                    !ARRAY_PUSH(physics->context->memory, physics->kinematic, body);
-            }
+            bodies_sync_one(physics, slot);
+        }
+    }
+}
+
+void bodies_sync(Physics *physics)
+{
+    Simulation *simulation = physics->simulation;
+    Stale *stale = &physics->stale;
+    if (stale->everything) {
+        sync_all(physics);
+        return;
+    }
+    SLOT_SET_EACH (slot, &stale->bodies) {
+        records_prefetch_after(&simulation->bodies, slot, sizeof(BodyRecord));
+        uint64_t serial = bodies_key(simulation, slot).serial;
+        bodies_sync_one(physics, slot);
+        if (bodies_key(simulation, slot).serial != serial) {
+            stale->everything |= !slot_set_add(&stale->colliders, physics->context->memory, slot);
         }
     }
 }
@@ -184,8 +222,11 @@ static inline void write_pose(Store *store, const Pool *pool, uint32_t slot, Syn
     if (pool_has(pool, slot)) {
         uint32_t row = pool_row(pool, slot);
         for (uint32_t i = 0; i < POSITION_FIELDS; i++) {
-            ((Value *)pool->columns[i].cells)[row] = synced->values[i];
-            store_note_write(store, pool, i, slot, row);
+            Value *cell = (Value *)pool->columns[i].cells + row;
+            if (cell->integer != synced->values[i].integer) {
+                *cell = synced->values[i];
+                store_note_write(store, pool, i, slot, row);
+            }
         }
     }
 }
@@ -227,10 +268,10 @@ void bodies_write_velocity(Physics *physics, BodyRecord *body)
 void bodies_write_back(Physics *physics)
 {
     Simulation *simulation = physics->simulation;
-    BITSET_EACH (slot, &simulation->bodies.slots) {
+    SLOT_SET_EACH (slot, &simulation->moving) {
         records_prefetch_after(&simulation->bodies, slot, sizeof(BodyRecord));
         BodyRecord *body = records_find(&simulation->bodies, slot);
-        if (body->handle && body->fields[BODY_TYPE].integer != BODY_TYPE_STATIC) {
+        if (body->handle) {
             write_pose(physics->pools.store, physics->pools.position, slot, &body->position,
                        write_velocity(physics, body), simulation->scale);
             body->stepped_velocity = (Vector){body->velocity.engine.x, body->velocity.engine.y};

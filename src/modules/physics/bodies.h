@@ -31,9 +31,7 @@ struct BodyRecord {
 
 void bodies_sync(Physics *physics);
 void bodies_drop_all(Simulation *simulation);
-
-/* NULL unless the engine then has a body for the slot. */
-BodyRecord *bodies_sync_one(Physics *physics, uint32_t slot);
+void bodies_sync_one(Physics *physics, uint32_t slot);
 
 /* These copy from the engine to the components. */
 void bodies_write_velocity(Physics *physics, BodyRecord *body);

@@ -176,7 +176,7 @@ static void update(Physics *physics, ColliderRecord *collider, uint32_t slot)
     }
 }
 
-const ColliderRecord *colliders_sync_one(Physics *physics, uint32_t slot)
+void colliders_sync_one(Physics *physics, uint32_t slot)
 {
     Records *colliders = &physics->simulation->colliders;
     ColliderRecord *collider = records_find(colliders, slot);
@@ -191,7 +191,6 @@ const ColliderRecord *colliders_sync_one(Physics *physics, uint32_t slot)
     if (collider) {
         update(physics, collider, slot);
     }
-    return collider;
 }
 
 /* Each list is an allocation of its own, which the last step has pushed out of the cache. */
@@ -204,23 +203,29 @@ static ALWAYS_INLINE void prefetch_layer_lists(const Pool *pool, uint32_t word_i
     }
 }
 
-void colliders_sync(Physics *physics)
+static void sync_all(Physics *physics)
 {
     const Bitset *known = &physics->simulation->colliders.slots;
     const Bitset *present = &physics->pools.collider->present;
-    physics->sensors.count = 0;
     for (uint32_t i = 0; i < known->word_count || i < present->word_count; i++) {
         prefetch_layer_lists(physics->pools.collider, i);
         for (uint64_t word = bitset_word(known, i) | bitset_word(present, i); word != 0;
              word &= word - 1) {
             uint32_t slot = i * 64 + ctz64(word);
             records_prefetch_after(&physics->simulation->colliders, slot, sizeof(ColliderRecord));
-            const ColliderRecord *collider = colliders_sync_one(physics, slot);
-            if (collider && collider->handle && collider->fields[COLLIDER_SENSOR].integer) {
-                physics->out_of_memory |=
-                    !ARRAY_PUSH(physics->context->memory, physics->sensors, collider->handle);
-            }
+            colliders_sync_one(physics, slot);
         }
+    }
+}
+
+void colliders_sync(Physics *physics)
+{
+    if (physics->stale.everything) {
+        sync_all(physics);
+        return;
+    }
+    SLOT_SET_EACH (slot, &physics->stale.colliders) {
+        colliders_sync_one(physics, slot);
     }
 }
 

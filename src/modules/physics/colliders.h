@@ -15,7 +15,7 @@ typedef struct ColliderRecord {
 } ColliderRecord;
 
 void colliders_sync(Physics *physics);
-const ColliderRecord *colliders_sync_one(Physics *physics, uint32_t slot);
+void colliders_sync_one(Physics *physics, uint32_t slot);
 
 /* NULL unless the entity is alive and the engine has its collider. */
 const ColliderRecord *colliders_find(const Physics *physics, Entity entity);

@@ -181,10 +181,7 @@ static void merge_changes(Physics *physics)
 void contacts_announce(Physics *physics)
 {
     Simulation *simulation = physics->simulation;
-    for (uint32_t i = 0; i < physics->sensors.count; i++) {
-        engine_shape_contacts(simulation->engine, physics->sensors.items[i], contacts_note,
-                              physics);
-    }
+    engine_sensor_contacts(simulation->engine, contacts_note, physics);
     if (simulation->changes.count == 0 && !simulation->any_provisional) {
         return;
     }

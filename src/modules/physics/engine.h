@@ -138,6 +138,8 @@ void engine_shape_contacts(const Engine *engine, EngineShape *shape, ContactVisi
                            void *context);
 void engine_body_contacts(const Engine *engine, EngineBody *body, ContactVisitor visit,
                           void *context);
+/* Every contact that a sensor is in, some of them more than once. */
+void engine_sensor_contacts(Engine *engine, ContactVisitor visit, void *context);
 void engine_raycast(const Engine *engine, Vector from, Vector to, HitVisitor visit, void *context);
 void engine_overlap(const Engine *engine, const ShapeGeometry *geometry, TagVisitor visit,
                     void *context);

@@ -148,25 +148,49 @@ static void tune(const JointRecord *joint)
     }
 }
 
-void joints_sync(Physics *physics)
+static void drop_if_gone(Physics *physics, uint32_t slot)
 {
     Records *joints = &physics->simulation->joints;
-    BITSET_EACH (slot, &joints->slots) {
-        JointRecord *joint = records_find(joints, slot);
-        if (!pool_has(physics->pools.joint, slot) ||
-            !store_alive(physics->pools.store, joint->entity)) {
-            remove_joint(physics->simulation, joint);
-            records_remove(joints, slot);
-        }
+    JointRecord *joint = records_find(joints, slot);
+    if (joint && (!pool_has(physics->pools.joint, slot) ||
+                  !store_alive(physics->pools.store, joint->entity))) {
+        remove_joint(physics->simulation, joint);
+        records_remove(joints, slot);
     }
-    BITSET_EACH (slot, &physics->pools.joint->present) {
-        JointRecord *joint = records_find(joints, slot);
-        if (!joint) {
-            joint = simulation_add_record(physics, joints, slot, sizeof *joint);
+}
+
+static void sync_one(Physics *physics, uint32_t slot)
+{
+    Records *joints = &physics->simulation->joints;
+    JointRecord *joint = records_find(joints, slot);
+    if (!joint) {
+        joint = simulation_add_record(physics, joints, slot, sizeof *joint);
+    }
+    if (joint) {
+        update(physics, joint, slot);
+        tune(joint);
+    }
+}
+
+/* A joint depends on its other end too, so a step looks at them all, as the engine does. */
+void joints_sync(Physics *physics)
+{
+    const Stale *stale = &physics->stale;
+    if (physics->stepping || stale->everything) {
+        BITSET_EACH (slot, &physics->simulation->joints.slots) {
+            drop_if_gone(physics, slot);
         }
-        if (joint) {
-            update(physics, joint, slot);
-            tune(joint);
+        BITSET_EACH (slot, &physics->pools.joint->present) {
+            sync_one(physics, slot);
+        }
+        return;
+    }
+    SLOT_SET_EACH (slot, &stale->joints) {
+        drop_if_gone(physics, slot);
+    }
+    SLOT_SET_EACH (slot, &stale->joints) {
+        if (pool_has(physics->pools.joint, slot)) {
+            sync_one(physics, slot);
         }
     }
 }

@@ -39,8 +39,7 @@ static Physics *current(ModuleCall *call, Entity subject)
     }
     simulation_sync_for_query(physics);
     if (subject != 0 && physics->simulation->scale > 0) {
-        bodies_sync_one(physics, mount_of(&physics->pools, entity_slot(subject)).slot);
-        colliders_sync_one(physics, entity_slot(subject));
+        simulation_sync_subject(physics, entity_slot(subject));
     }
     return physics;
 }

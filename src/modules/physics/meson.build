@@ -18,6 +18,7 @@ if have_box2d
     'moving_platforms.c',
     'records.c',
     'simulation.c',
+    'stale.c',
   )
   library_objects += static_library(
     'box2d_adapter',
@@ -25,6 +26,7 @@ if have_box2d
     'box2d2/engine.cpp',
     'box2d2/joints.cpp',
     'box2d2/sleep.cpp',
+    'box2d2/statics.cpp',
     cpp_args: ['-Wconversion', '-Wshadow', '-ffp-contract=off'],
     include_directories: private_headers,
     dependencies: box2d,

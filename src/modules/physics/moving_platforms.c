@@ -43,10 +43,11 @@ void moving_platforms_carry(Physics *physics)
 {
     Simulation *simulation = physics->simulation;
     simulation->steps++;
-    for (uint32_t i = 0; i < physics->kinematic.count; i++) {
-        const BodyRecord *platform = physics->kinematic.items[i];
+    SLOT_SET_EACH (slot, &simulation->kinematic) {
+        const BodyRecord *platform = records_find(&simulation->bodies, slot);
         Vector now = {platform->velocity.engine.x, platform->velocity.engine.y};
-        if (now.x != platform->stepped_velocity.x || now.y != platform->stepped_velocity.y) {
+        if (platform->handle &&
+            (now.x != platform->stepped_velocity.x || now.y != platform->stepped_velocity.y)) {
             physics->found.count = 0;
             engine_body_contacts(simulation->engine, platform->handle, contacts_collect, physics);
             for (uint32_t j = 0; j < physics->found.count; j++) {

@@ -16,8 +16,7 @@ static void destroy(void *instance)
 {
     Physics *physics = instance;
     simulation_destroy(physics->simulation);
-    mem_free(physics->sensors.items);
-    mem_free(physics->kinematic.items);
+    stale_free(&physics->stale);
     mem_free(physics->found.items);
     mem_free(physics);
 }
@@ -32,6 +31,7 @@ static void *prepare(const ModuleContext *context, const void *previous, bool co
                          .pools = mount_pools(context),
                          .began = module_event(context, "ContactBegan"),
                          .ended = module_event(context, "ContactEnded")};
+    stale_init(&physics->stale, &physics->pools);
     if (continues && previous) {
         return physics;
     }

@@ -37,6 +37,8 @@ void simulation_destroy(Simulation *simulation)
     records_free(&simulation->colliders);
     records_free(&simulation->joints);
     records_free(&simulation->forces);
+    slot_set_free(&simulation->moving);
+    slot_set_free(&simulation->kinematic);
     for (uint32_t i = 0; i < simulation->layer_count; i++) {
         string_release(simulation->layers[i]);
     }
@@ -58,6 +60,7 @@ void *simulation_add_record(Physics *physics, Records *records, uint32_t slot, s
 void simulation_report(Physics *physics, const Pool *pool, uint32_t slot, const Fault *fault,
                        bool *reported)
 {
+    stale_look_again(&physics->stale, slot);
     if (physics->stepping && !*reported) {
         const Schema *schema = pool->schema;
         module_report(physics->context, slot, schema, fault->field, "%s.%s %s", schema->name,
@@ -84,6 +87,7 @@ static void sync_settings(Physics *physics)
     memcpy(simulation->settings, settings, sizeof settings);
     if (settings[PHYSICS_PIXELS_PER_METER].real != simulation->scale) {
         bodies_drop_all(simulation);
+        physics->stale.everything = true;
         simulation->scale = settings[PHYSICS_PIXELS_PER_METER].real;
     }
     engine_set_bounce_threshold(simulation->engine, (float)settings[PHYSICS_BOUNCE_THRESHOLD].real);
@@ -103,14 +107,16 @@ void simulation_sync(Physics *physics)
 {
     sync_settings(physics);
     if (physics->simulation->scale > 0) {
+        stale_collect(&physics->stale);
         bodies_sync(physics);
         colliders_sync(physics);
         joints_sync(physics);
+        physics->stale.everything = physics->out_of_memory;
     }
     physics->synced = sync_state(physics);
 }
 
-/* A sync looks at every body, which is too much for each query of a system that makes many. */
+/* Even a sync that finds nothing is too much for each query of a system that makes many. */
 void simulation_sync_for_query(Physics *physics)
 {
     SyncState now = sync_state(physics);
@@ -118,6 +124,18 @@ void simulation_sync_for_query(Physics *physics)
         physics->out_of_memory = false;
         simulation_sync(physics);
     }
+}
+
+void simulation_sync_subject(Physics *physics, uint32_t slot)
+{
+    uint32_t body = mount_of(&physics->pools, slot).slot;
+    uint64_t serial = bodies_key(physics->simulation, body).serial;
+    bodies_sync_one(physics, body);
+    colliders_sync_one(physics, slot);
+    /* The values may be put back before the next sync, which would then see no change. */
+    stale_look_again(&physics->stale, body);
+    stale_look_again(&physics->stale, slot);
+    physics->stale.everything |= bodies_key(physics->simulation, body).serial != serial;
 }
 
 bool simulation_step(void *instance, Turn *turn)
@@ -132,6 +150,7 @@ bool simulation_step(void *instance, Turn *turn)
         physics->out_of_memory = true;
     }
     bodies_write_back(physics);
+    dirty_slots_ignore_writes(&physics->stale.dirty, physics->pools.position);
     contacts_announce(physics);
     physics->stepping = false;
     if (physics->out_of_memory) {

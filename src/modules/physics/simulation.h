@@ -1,8 +1,9 @@
 /* The engine's world, as a cache of the components.
  *
- * Nothing tells the module of a write. Each record remembers the values that the engine last had,
- * and a sync compares them with the components, in slot order so that runs repeat. An invalid value
- * never reaches the engine, which goes on with what it had; the next step reports it, once. */
+ * Each record remembers the values that the engine last had. A sync compares them with the
+ * components for each slot that may have changed, in slot order so that runs repeat. An invalid
+ * value never reaches the engine, which goes on with what it had; the next step reports it, once.
+ */
 #ifndef MODULES_PHYSICS_SIMULATION_H
 #define MODULES_PHYSICS_SIMULATION_H
 
@@ -10,6 +11,7 @@
 #include "modules/physics/engine.h"
 #include "modules/physics/mounts.h"
 #include "modules/physics/records.h"
+#include "modules/physics/stale.h"
 
 enum {
     MAX_LAYERS = 64
@@ -34,6 +36,7 @@ typedef struct Simulation {
     double scale; /* Pixels a metre. Zero until the settings have been valid. */
     uint64_t serials, steps;
     Records bodies, colliders, joints, forces;
+    SlotSet moving, kinematic; /* The bodies that aren't static, and of those the kinematic. */
     String *layers[MAX_LAYERS];
     uint32_t layer_count;
     ContactRecordList contacts; /* In order of their two entities. */
@@ -54,10 +57,9 @@ typedef struct Physics {
     const Schema *began, *ended;
     Simulation *simulation;
     SyncState synced;
-    ARRAY(EngineShape *) sensors;  /* Valid just after a sync. */
-    ARRAY(BodyRecord *) kinematic; /* The kinematic bodies, likewise. */
-    ARRAY(Contact) found;          /* Scratch for queries. */
-    bool stepping;                 /* Only then are faults reported. */
+    Stale stale;
+    ARRAY(Contact) found; /* Scratch for queries. */
+    bool stepping;        /* Only then are faults reported. */
     bool failed, out_of_memory;
 } Physics;
 
@@ -68,10 +70,14 @@ void simulation_destroy(Simulation *simulation);
 void simulation_sync(Physics *physics);
 void simulation_sync_for_query(Physics *physics);
 
+/* Just the slot's collider, and the body that it is on. */
+void simulation_sync_subject(Physics *physics, uint32_t slot);
+
 /* The system physics.step. */
 bool simulation_step(void *instance, Turn *turn);
 
-/* Only within a step, and only if *reported isn't set yet. It sets it. */
+/* Only within a step, and only if *reported isn't set yet. It sets it. Either way, the next sync
+ * looks at the slot again. */
 void simulation_report(Physics *physics, const Pool *pool, uint32_t slot, const Fault *fault,
                        bool *reported);
 

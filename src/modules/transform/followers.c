@@ -3,6 +3,23 @@
 #include "modules/transform/transform.h"
 #include "modules/transform_fields.h"
 
+enum {
+    FEW = 128 /* Placing this many is cheaper than watching every Position. */
+};
+
+void followers_init(Followers *followers, Store *store, Pool *positions, Pool *offsets)
+{
+    *followers = (Followers){store, positions, offsets, .dirty = {.store = store}};
+    dirty_slots_include(&followers->dirty, positions, true);
+    dirty_slots_include(&followers->dirty, offsets, false);
+}
+
+void followers_free(Followers *followers)
+{
+    dirty_slots_free(&followers->dirty);
+    slot_set_free(&followers->astray);
+}
+
 static bool is_follower(const Followers *followers, uint32_t slot)
 {
     return pool_has(followers->offsets, slot) && pool_has(followers->positions, slot);
@@ -47,34 +64,84 @@ static void place_on_parent(const Followers *followers, uint32_t slot)
     }
 }
 
-/* Places `root` and the followers that hang from it, parents first. Chains may be of any length, so
- * this doesn't recurse. */
-static void place_chain(const Followers *followers, uint32_t root)
+/* The slot after this one in a walk of `root`'s tree, parents first, or zero. Chains may be of any
+ * length, so nothing recurses. */
+static uint32_t next_within(const Followers *followers, uint32_t root, uint32_t slot, bool descends)
 {
     const Hierarchy *hierarchy = &followers->store->hierarchy;
-    for (uint32_t slot = root;;) {
-        HierarchyNode node = hierarchy_node(hierarchy, slot);
-        if (is_follower(followers, slot)) {
+    return descends ? hierarchy_next_within(hierarchy, root, slot)
+                    : hierarchy_skip_within(hierarchy, root, slot);
+}
+
+/* Places `root` and the followers that hang from it. */
+static void place_chain(const Followers *followers, uint32_t root)
+{
+    for (uint32_t slot = root; slot != 0;) {
+        bool follows = is_follower(followers, slot);
+        if (follows) {
             place_on_parent(followers, slot);
-            if (node.first_child != 0) {
-                slot = node.first_child;
-                continue;
-            }
         }
-        for (; slot != root && node.next == 0; node = hierarchy_node(hierarchy, slot)) {
-            slot = node.parent;
-        }
-        if (slot == root) {
-            return;
-        }
-        slot = node.next;
+        slot = next_within(followers, root, slot, follows);
     }
 }
 
-void followers_place_all(const Followers *followers)
+static bool mark_chain(Followers *followers, uint32_t root)
+{
+    for (uint32_t slot = root; slot != 0;) {
+        bool is_new = is_follower(followers, slot) && !slot_set_has(&followers->astray, slot);
+        if (is_new && !slot_set_add(&followers->astray, followers->store->memory, slot)) {
+            return false;
+        }
+        slot = next_within(followers, root, slot, is_new);
+    }
+    return true;
+}
+
+static bool mark_dirty(void *context, const Pool *pool, uint32_t slot, bool reaches_descendants)
+{
+    (void)pool;
+    Followers *followers = context;
+    Value place[POSITION_FIELDS];
+    bool marked = true;
+    if (is_follower(followers, slot) && !slot_set_has(&followers->astray, slot) &&
+        is_astray(followers, slot, place)) {
+        marked = mark_chain(followers, slot);
+    }
+    if (reaches_descendants) {
+        CHILDREN_EACH (child, &followers->store->hierarchy, slot) {
+            marked &= mark_chain(followers, child);
+        }
+    }
+    return marked;
+}
+
+void followers_place_all(Followers *followers)
 {
     BITSET_EACH (slot, &followers->offsets->present) {
         if (!is_follower(followers, parent_of(followers, slot))) {
+            place_chain(followers, slot);
+        }
+    }
+}
+
+void followers_update(Followers *followers)
+{
+    if (followers->offsets->count == 0) {
+        return;
+    }
+    if (followers->offsets->count <= FEW) {
+        followers_place_all(followers);
+        return;
+    }
+    slot_set_clear(&followers->astray);
+    /* Marking and then placing costs about twice what placing does. */
+    size_t most_rows = followers->offsets->count / 2;
+    if (!dirty_slots_collect(&followers->dirty, most_rows, mark_dirty, followers)) {
+        followers_place_all(followers);
+        return;
+    }
+    SLOT_SET_EACH (slot, &followers->astray) {
+        if (!slot_set_has(&followers->astray, parent_of(followers, slot))) {
             place_chain(followers, slot);
         }
     }

@@ -2,15 +2,23 @@
 #ifndef MODULES_TRANSFORM_FOLLOWERS_H
 #define MODULES_TRANSFORM_FOLLOWERS_H
 
-#include "ecs/store.h"
+#include "ecs/dirty_slots.h"
 
 typedef struct Followers {
     Store *store;
     Pool *positions;
     Pool *offsets;
+    DirtySlots dirty;
+    SlotSet astray; /* Scratch: those to be placed, with every follower that hangs from them. */
 } Followers;
 
-void followers_place_all(const Followers *followers);
+void followers_init(Followers *followers, Store *store, Pool *positions, Pool *offsets);
+void followers_free(Followers *followers);
+
+/* Places them all, at the cost of those that something has disturbed since the last call. */
+void followers_update(Followers *followers);
+
+void followers_place_all(Followers *followers);
 
 /* Those among `root` and its descendants. */
 void followers_place_tree(const Followers *followers, uint32_t root);

@@ -1,40 +1,30 @@
-/* A snapshot of the positions, and searches in it.
+/* Searches among a fixed set of points.
  *
  * It is a tree of boxes, each halved across its longer side. Boxes fit their points tightly, so
  * clusters and far outliers cost nothing extra and there is no cell size to choose. A box is split
- * only when a search first reaches it, so a turn with one query doesn't pay for a whole tree.
+ * only when a search first reaches it, so a turn with few queries doesn't pay for a whole tree.
  * A search that a flat grid narrows down to a few points skips the tree. */
 #ifndef MODULES_TRANSFORM_KD_TREE_H
 #define MODULES_TRANSFORM_KD_TREE_H
 
-#include "ecs/query.h"
-#include "modules/transform/uniform_grid.h"
+#include "modules/transform/search.h"
 
 typedef struct TreeNode TreeNode;
 
+/* Empty when zeroed. */
 typedef struct KdTree {
-    const Store *store;
-    const Pool *positions;
-    ARRAY(IndexedPoint) by_slot; /* With no entity where there is no finite position. */
-    ARRAY(IndexedPoint) points;  /* Each node's are together. */
+    ARRAY(IndexedPoint) points; /* Each node's are together. */
     ARRAY(TreeNode) nodes;
-    ARRAY(Entity) found;
     UniformGrid grid;
     bool has_grid;
 } KdTree;
 
-typedef struct Circle {
-    double x;
-    double y;
-    double radius;
-} Circle;
+/* Empties it, and makes room for the caller to append that many points before the next search.
+ * False when memory ran out. */
+bool kd_tree_reset(KdTree *tree, Memory *memory, uint32_t room);
 
-/* False when memory ran out. */
-bool kd_tree_snapshot(KdTree *tree);
-
-/* Fills `found` with the matches in the circle, in slot order, or with just the nearest, of which
- * the lowest slot wins a tie. `aspect` may be NULL. It needs a snapshot. */
-void kd_tree_search(KdTree *tree, Circle circle, const Aspect *aspect, bool nearest_only);
+/* Has the search consider every point that may be within its reach. */
+void kd_tree_search(KdTree *tree, Search *search);
 
 void kd_tree_free(KdTree *tree);
 

@@ -3,8 +3,8 @@
 
 #include "ecs/slot_set.h"
 #include "modules/transform/followers.h"
-#include "modules/transform/kd_tree.h"
 #include "modules/transform/keywords.h"
+#include "modules/transform/spatial_index.h"
 #include "modules/transform_fields.h"
 
 extern const char TRANSFORM_YAML[];
@@ -18,22 +18,27 @@ typedef struct Transform {
     const System *follow;
     Followers followers;
     SlotSet spawned; /* The roots of the trees spawned since the last `move`. */
-    KdTree index;
+    SpatialIndex index;
     uint64_t indexed_turn;
     bool indexed;
 } Transform;
 
-static inline double *cell(const Pool *pool, uint32_t field, uint32_t row)
+static inline Value *cell(const Pool *pool, uint32_t field, uint32_t row)
 {
-    return (double *)pool->columns[field].cells + row;
+    return (Value *)pool->columns[field].cells + row;
 }
 
-static inline void advance(double *restrict values, const double *restrict rates, uint32_t count,
+/* True if a value changed. */
+static inline bool advance(Value *restrict values, const Value *restrict rates, uint32_t count,
                            double dt)
 {
+    int64_t changed = 0;
     for (uint32_t i = 0; i < count; i++) {
-        values[i] = scalar_canonical_real(values[i] + rates[i] * dt);
+        Value next = {.real = scalar_canonical_real(values[i].real + rates[i].real * dt)};
+        changed |= next.integer ^ values[i].integer;
+        values[i] = next;
     }
+    return changed != 0;
 }
 
 FIELD_SAME(POSITION_X, VELOCITY_X);
@@ -47,10 +52,11 @@ static inline void move_run(const Transform *transform, uint32_t slot, uint32_t 
     uint32_t position = pool_row(transform->positions, slot);
     uint32_t velocity = pool_row(transform->velocities, slot);
     for (uint32_t field = 0; field < POSITION_FIELDS; field++) {
-        advance(cell(transform->positions, field, position),
-                cell(transform->velocities, field, velocity), count, dt);
-        store_note_rows(&transform->context->world->store, transform->positions, field, position,
-                        count);
+        if (advance(cell(transform->positions, field, position),
+                    cell(transform->velocities, field, velocity), count, dt)) {
+            store_note_rows(&transform->context->world->store, transform->positions, field,
+                            position, count);
+        }
     }
 }
 
@@ -108,7 +114,7 @@ static bool move(void *instance, Turn *turn)
 static bool follow(void *instance, Turn *turn)
 {
     (void)turn;
-    followers_place_all(&((Transform *)instance)->followers);
+    followers_update(&((Transform *)instance)->followers);
     return true;
 }
 
@@ -128,14 +134,15 @@ static bool search(ModuleCall *call, bool nearest_only)
     }
     uint64_t turn = transform->context->world->turn_number;
     if (!transform->indexed || transform->indexed_turn != turn) {
-        transform->indexed = kd_tree_snapshot(&transform->index);
+        transform->indexed = spatial_index_refresh(&transform->index);
         transform->indexed_turn = turn;
     }
     if (!transform->indexed) {
         return call_fail_out_of_memory(call);
     }
-    kd_tree_search(&transform->index, circle,
-                   arguments[3].kind == VARIANT_ASPECT ? arguments[3].aspect : NULL, nearest_only);
+    spatial_index_search(&transform->index, circle,
+                         arguments[3].kind == VARIANT_ASPECT ? arguments[3].aspect : NULL,
+                         nearest_only);
     return true;
 }
 
@@ -144,7 +151,7 @@ static bool call_near(ModuleCall *call)
     if (!search(call, false)) {
         return false;
     }
-    const KdTree *index = &((const Transform *)call->instance)->index;
+    const SpatialIndex *index = &((const Transform *)call->instance)->index;
     Variant *items = ARENA_NEW(call->arena, Variant, index->found.count);
     for (uint32_t i = 0; i < index->found.count; i++) {
         items[i] = variant_entity(index->found.items[i]);
@@ -155,7 +162,7 @@ static bool call_near(ModuleCall *call)
 
 static bool call_nearest(ModuleCall *call)
 {
-    const KdTree *index = &((const Transform *)call->instance)->index;
+    const SpatialIndex *index = &((const Transform *)call->instance)->index;
     if (!search(call, true)) {
         return false;
     }
@@ -165,7 +172,8 @@ static bool call_nearest(ModuleCall *call)
 static void destroy(void *instance)
 {
     Transform *transform = instance;
-    kd_tree_free(&transform->index);
+    spatial_index_free(&transform->index);
+    followers_free(&transform->followers);
     slot_set_free(&transform->spawned);
     mem_free(transform);
 }
@@ -179,13 +187,12 @@ static void *prepare(const ModuleContext *context, const void *previous, bool co
     }
     World *world = context->world;
     Pool *positions = module_pool(context, "Position");
-    *transform =
-        (Transform){.context = context,
-                    .positions = positions,
-                    .velocities = module_pool(context, "Velocity"),
-                    .follow = schedule_find(&world->schedule, FOLLOW),
-                    .followers = {&world->store, positions, module_pool(context, "Offset")},
-                    .index = {.store = &world->store, .positions = positions}};
+    *transform = (Transform){.context = context,
+                             .positions = positions,
+                             .velocities = module_pool(context, "Velocity"),
+                             .follow = schedule_find(&world->schedule, FOLLOW),
+                             .index = {.store = &world->store, .positions = positions}};
+    followers_init(&transform->followers, &world->store, positions, module_pool(context, "Offset"));
     /* Only what is new is placed: the rest must come through a restore or a reload as it was. An
      * edit before the first tick is as good as a fresh load. */
     if (continues && world->clock.tick == 0) {

@@ -1,8 +1,10 @@
 /* engine.h on Box2D 2.4. Only allocation throws, and each place that allocates catches it. */
 #include "base/compiler.h"
 #include "modules/physics/box2d2/contact_filter.hpp"
+#include "modules/physics/box2d2/statics.hpp"
 
 #include <algorithm>
+#include <map>
 #include <new>
 #include <unordered_set>
 #include <vector>
@@ -14,12 +16,6 @@ namespace
 
 constexpr int VELOCITY_ITERATIONS = 8;
 constexpr int POSITION_ITERATIONS = 3;
-
-/* Box2D leaves sleepers hanging when what they lie on is changed. */
-void wake_near(b2Fixture *fixture)
-{
-    each_near(fixture, [](b2Fixture *other) { other->GetBody()->SetAwake(true); });
-}
 
 /* Filled in directly, since b2PolygonShape::Set welds close corners and then asserts. */
 void fill_shape(b2Shape *shape, const ShapeGeometry &geometry)
@@ -128,7 +124,9 @@ struct Engine final : b2ContactListener, b2ContactFilter {
     bool out_of_memory = false;
     float dt = 0;
     float bounce_threshold = 0;
+    std::map<uint64_t, b2Fixture *> sensors; /* By tag. */
     b2World world{b2Vec2(0, 0)};
+    Bodies bodies{world};
 
     /* An exception that crossed Box2D would leave its world locked. */
     template <typename Action> void allocating(Action action) noexcept
@@ -138,6 +136,23 @@ struct Engine final : b2ContactListener, b2ContactFilter {
         } catch (const std::bad_alloc &) {
             out_of_memory = true;
         }
+    }
+
+    void file_sensor(b2Fixture *fixture)
+    {
+        if (spec_of(fixture).sensor) {
+            allocating([&] { sensors[spec_of(fixture).tag] = fixture; });
+        } else {
+            sensors.erase(spec_of(fixture).tag);
+        }
+    }
+
+    void destroy_fixture(b2Fixture *fixture)
+    {
+        ShapeSpec *spec = &spec_of(fixture);
+        sensors.erase(spec->tag);
+        fixture->GetBody()->DestroyFixture(fixture);
+        delete spec;
     }
 
     void note_end(b2Contact *contact)
@@ -222,9 +237,11 @@ Engine *engine_create(void)
 
 void engine_destroy(Engine *engine)
 {
-    for (b2Body *body = engine->world.GetBodyList(); body; body = body->GetNext()) {
-        for (b2Fixture *fixture = body->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
-            delete &spec_of(fixture);
+    for (b2Body *first : {engine->world.GetBodyList(), engine->bodies.first_static()}) {
+        for (b2Body *body = first; body; body = body->GetNext()) {
+            for (b2Fixture *each = body->GetFixtureList(); each; each = each->GetNext()) {
+                delete &spec_of(each);
+            }
         }
     }
     delete engine;
@@ -249,8 +266,10 @@ void engine_set_bounce_threshold(Engine *engine, float speed)
 bool engine_step(Engine *engine, float dt, ContactVisitor visit, void *context)
 {
     engine->dt = dt;
+    skip_static_pairs(engine->world);
     keep_driven_awake(engine->world);
     engine->world.Step(dt, VELOCITY_ITERATIONS, POSITION_ITERATIONS);
+    engine->bodies.finish_step();
     for (const Contact &change : engine->changes) {
         visit(context, &change);
     }
@@ -262,10 +281,7 @@ bool engine_step(Engine *engine, float dt, ContactVisitor visit, void *context)
 
 EngineBody *engine_body_create(Engine *engine, const BodySpec *spec, BodyPose pose)
 {
-    b2BodyDef def;
-    def.position.Set(pose.x, pose.y);
-    def.angle = pose.angle;
-    auto *body = reinterpret_cast<EngineBody *>(engine->world.CreateBody(&def));
+    auto *body = reinterpret_cast<EngineBody *>(engine->bodies.create(pose));
     engine_body_change(body, spec);
     return body;
 }
@@ -273,11 +289,9 @@ EngineBody *engine_body_create(Engine *engine, const BodySpec *spec, BodyPose po
 void engine_body_destroy(Engine *engine, EngineBody *body)
 {
     while (b2Fixture *fixture = native(body)->GetFixtureList()) {
-        ShapeSpec *spec = &spec_of(fixture);
-        native(body)->DestroyFixture(fixture);
-        delete spec;
+        engine->destroy_fixture(fixture);
     }
-    engine->world.DestroyBody(native(body));
+    engine->bodies.destroy(native(body));
 }
 
 void engine_body_change(EngineBody *body, const BodySpec *spec)
@@ -285,7 +299,7 @@ void engine_body_change(EngineBody *body, const BodySpec *spec)
     static constexpr b2BodyType TYPES[] = {b2_dynamicBody, b2_staticBody, b2_kinematicBody};
     b2Body *it = native(body);
     b2Vec2 velocity = it->GetLinearVelocity();
-    it->SetType(TYPES[spec->type]);
+    engine_of(it).bodies.set_type(it, TYPES[spec->type]);
     it->SetGravityScale(spec->gravity_scale);
     it->SetLinearDamping(spec->damping);
     it->SetAngularDamping(spec->damping);
@@ -363,6 +377,7 @@ EngineShape *engine_shape_create(EngineBody *body, const ShapeSpec *spec)
     def.restitution = spec->restitution;
     def.userData.pointer = reinterpret_cast<uintptr_t>(kept);
     b2Fixture *fixture = native(body)->CreateFixture(&def);
+    engine_of(native(body)).file_sensor(fixture);
     refilter(fixture);
     weigh(native(body), native(body)->GetLinearVelocity());
     wake_near(fixture);
@@ -371,12 +386,10 @@ EngineShape *engine_shape_create(EngineBody *body, const ShapeSpec *spec)
 
 void engine_shape_destroy(EngineShape *shape)
 {
-    ShapeSpec *spec = &spec_of(native(shape));
     b2Body *body = native(shape)->GetBody();
     b2Vec2 velocity = body->GetLinearVelocity();
-    body->DestroyFixture(native(shape));
+    engine_of(body).destroy_fixture(native(shape));
     weigh(body, velocity);
-    delete spec;
 }
 
 void engine_shape_change(EngineShape *shape, const ShapeSpec *spec)
@@ -386,6 +399,7 @@ void engine_shape_change(EngineShape *shape, const ShapeSpec *spec)
     ShapeSpec old = spec_of(fixture);
     ASSERT((old.geometry.corner_count == 0) == (spec->geometry.corner_count == 0));
     spec_of(fixture) = *spec;
+    engine_of(body).file_sensor(fixture);
     fixture->SetFriction(spec->friction);
     fixture->SetRestitution(spec->restitution);
     for (b2ContactEdge *edge = body->GetContactList(); edge; edge = edge->next) {
@@ -425,27 +439,66 @@ void engine_joint_destroy(Engine *engine, EngineJoint *joint)
     engine->world.DestroyJoint(it);
 }
 
+static void show_if_touching(const Engine *engine, b2Fixture *own, b2Fixture *other,
+                             ContactVisitor visit, void *context)
+{
+    if (!may_touch(own, other)) {
+        return;
+    }
+    /* Always in one order, so that both sides get one answer. */
+    Manifold manifold = spec_of(own).tag < spec_of(other).tag ? collide(own, other)
+                                                              : collide(other, own).reversed();
+    if (manifold.count == 0) {
+        return;
+    }
+    Contact contact = manifold.contact();
+    bool one_way = spec_of(own).one_way || spec_of(other).one_way;
+    if (contact.sensor ||
+        judge(manifold, one_way && engine->holds(own, other), engine->dt) == Verdict::HOLDS) {
+        visit(context, &contact);
+    }
+}
+
 void engine_shape_contacts(const Engine *engine, EngineShape *shape, ContactVisitor visit,
                            void *context)
 {
     b2Fixture *own = native(shape);
-    each_near(own, [&](b2Fixture *other) {
-        if (!may_touch(own, other)) {
-            return;
+    each_near(own, [&](b2Fixture *other) { show_if_touching(engine, own, other, visit, context); });
+}
+
+/* False if it gave up, because asking from the movers' side would have been cheaper. */
+static bool ask_sensors(const Engine *engine, ContactVisitor visit, void *context)
+{
+    constexpr size_t VISITS_A_QUERY = 8; /* A query costs as much as visiting this many shapes. */
+    size_t budget = engine->bodies.moving_count() * VISITS_A_QUERY;
+    size_t spent = engine->sensors.size() * VISITS_A_QUERY;
+    for (const auto &entry : engine->sensors) {
+        if (spent > budget) {
+            break;
         }
-        /* Always in one order, so that both sides get one answer. */
-        Manifold manifold = spec_of(own).tag < spec_of(other).tag ? collide(own, other)
-                                                                  : collide(other, own).reversed();
-        if (manifold.count == 0) {
-            return;
+        each_within_while(engine->world, box_of(entry.second), [&](b2Fixture *other) {
+            show_if_touching(engine, entry.second, other, visit, context);
+            return ++spent <= budget;
+        });
+    }
+    return spent <= budget;
+}
+
+/* One of the two in each contact moves, so either side can find them all. */
+void engine_sensor_contacts(Engine *engine, ContactVisitor visit, void *context)
+{
+    if (ask_sensors(engine, visit, context)) {
+        return;
+    }
+    for (b2Body *body = engine->world.GetBodyList(); body; body = body->GetNext()) {
+        for (b2Fixture *own = body->GetFixtureList(); own; own = own->GetNext()) {
+            each_near(own, [&](b2Fixture *other) {
+                if (spec_of(own).sensor || spec_of(other).sensor) {
+                    show_if_touching(engine, own, other, visit, context);
+                }
+            });
         }
-        Contact contact = manifold.contact();
-        bool one_way = spec_of(own).one_way || spec_of(other).one_way;
-        if (contact.sensor ||
-            judge(manifold, one_way && engine->holds(own, other), engine->dt) == Verdict::HOLDS) {
-            visit(context, &contact);
-        }
-    });
+    }
 }
 
 void engine_body_contacts(const Engine *engine, EngineBody *body, ContactVisitor visit,

@@ -45,7 +45,8 @@ inline bool layers_meet(b2Fixture *a, b2Fixture *b)
     return (spec_of(a).layer & spec_of(b).mask) != 0 && (spec_of(b).layer & spec_of(a).mask) != 0;
 }
 
-template <typename Visit> void each_within(const b2World &world, b2AABB box, Visit visit)
+/* The visitor returns false to stop. */
+template <typename Visit> void each_within_while(const b2World &world, b2AABB box, Visit visit)
 {
     struct Callback : b2QueryCallback {
         Visit &visit;
@@ -54,18 +55,30 @@ template <typename Visit> void each_within(const b2World &world, b2AABB box, Vis
         }
         bool ReportFixture(b2Fixture *fixture) override
         {
-            visit(fixture);
-            return true;
+            return visit(fixture);
         }
     } callback(visit);
     world.QueryAABB(&callback, box);
 }
 
-template <typename Visit> void each_near(b2Fixture *fixture, Visit visit)
+template <typename Visit> void each_within(const b2World &world, b2AABB box, Visit visit)
+{
+    each_within_while(world, box, [&](b2Fixture *fixture) {
+        visit(fixture);
+        return true;
+    });
+}
+
+inline b2AABB box_of(b2Fixture *fixture)
 {
     b2AABB box;
     fixture->GetShape()->ComputeAABB(&box, fixture->GetBody()->GetTransform(), 0);
-    each_within(*fixture->GetBody()->GetWorld(), box, visit);
+    return box;
+}
+
+template <typename Visit> void each_near(b2Fixture *fixture, Visit visit)
+{
+    each_within(*fixture->GetBody()->GetWorld(), box_of(fixture), visit);
 }
 
 b2Joint *create_joint(b2World &world, const JointSpec &spec);

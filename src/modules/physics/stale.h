@@ -1,0 +1,27 @@
+/* Which records a sync must compare with their components. */
+#ifndef MODULES_PHYSICS_STALE_H
+#define MODULES_PHYSICS_STALE_H
+
+#include "ecs/dirty_slots.h"
+#include "modules/physics/mounts.h"
+
+typedef struct Stale {
+    const Pools *pools;
+    DirtySlots dirty;
+    bool everything; /* Then the sets say nothing. */
+    SlotSet bodies, colliders, joints;
+    SlotSet swept; /* Those that are marked along with all of their descendants. */
+    SlotSet again; /* For the sync after this one. */
+} Stale;
+
+/* It borrows the pools. */
+void stale_init(Stale *stale, const Pools *pools);
+void stale_free(Stale *stale);
+
+/* Begins a sync: fills the sets afresh, or sets `everything`, which the sync clears at its end. */
+void stale_collect(Stale *stale);
+
+/* Has the next sync look at the slot, whether or not it is written. */
+void stale_look_again(Stale *stale, uint32_t slot);
+
+#endif
