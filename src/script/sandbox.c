@@ -102,7 +102,11 @@ static int load_text_only(lua_State *lua)
     }
     lua_pushliteral(lua, "t");
     lua_replace(lua, 3);
-    return sandbox_call_original(lua);
+    int count = sandbox_call_original(lua);
+    if (count == 1) {
+        native_add_chunk(lua, false);
+    }
+    return count;
 }
 
 static int collect_garbage_without_ballast(lua_State *lua)

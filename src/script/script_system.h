@@ -15,9 +15,18 @@ SourceLoc script_system_place_of(const SystemSpec *spec, const char *key);
  * `update`. False after reporting an error. */
 bool script_system_warm_up(System *system);
 
-/* Appends whether its `each` is a kernel as things are now, then a line for each place that bails.
- */
+/* Appends how it runs as things are now, then a line for each place that is slower. This and the
+ * next are false after reporting an error. */
 bool script_system_explain(const SystemSpec *spec, Buffer *out);
+
+/* Warns of the names in its code that would be errors when reached. */
+bool script_system_check(const SystemSpec *spec);
+
+/* How any system runs where it isn't a kernel: "compiled", "Lua VM", or for C "native". */
+const char *script_system_runs_as(const SystemSpec *spec);
+
+/* NULL if scripts are compiled. */
+const char *script_system_why_not_compiled(const Vm *vm);
 
 /* Appends a table of the lines at which compiled code has spent a notable share of that time in
  * Lua's own functions or in the VM, if there are any. */

@@ -137,6 +137,7 @@ void systems_free_kernels(Vm *vm)
 {
     for (uint32_t i = 0; i < vm->specs.count; i++) {
         ScriptSystem *system = vm->specs.items[i]->context;
+        kernel_cache_evict(NULL, &system->kernels.explored);
         for (size_t j = 0; j < KERNEL_VARIANTS; j++) {
             kernel_cache_evict(NULL, &system->kernels.variants[j]);
         }

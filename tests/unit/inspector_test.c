@@ -83,10 +83,10 @@ static void system_times_forget_old_turns(void **state)
     Timings timings = {0};
     TextTable table = {0};
     inspector_list_systems(instance, &timings, &table);
-    assert_contains(buffer_string(&table.text), "work\t      -\tLua VM");
+    assert_contains(buffer_string(&table.text), "work\t      -\tcompiled");
     *profile = (SystemProfile){.seconds = 10, .turns = 1000, .visits = 1000};
     inspector_list_systems(instance, &timings, &table);
-    assert_contains(buffer_string(&table.text), "work\t 10.000\tLua VM");
+    assert_contains(buffer_string(&table.text), "work\t 10.000\tcompiled");
     *profile = (SystemProfile){12, 2000, 2000, .kernel_lanes = 1000, .bailed_lanes = 250};
     inspector_list_systems(instance, &timings, &table);
     assert_contains(buffer_string(&table.text), "work\t  2.000\tkernel, 25.0% bailed");

@@ -21,6 +21,13 @@ unknown_lua_runner = executable(
 
 unknown_lua_environment = environment({'TESSERA_SOURCE': meson.project_source_root(), 'TRANSCRIPTS_UNCOMPILED': '1'})
 unknown_lua_environment.prepend('PATH', meson.current_build_dir())
+test(
+  'explain with an unknown Lua',
+  unknown_lua_runner,
+  args: files('explain_says_why.txt'),
+  env: unknown_lua_environment,
+  depends: unknown_lua_command,
+)
 foreach topic : script_topics + ['kernels']
   test(
     'transcripts of @0@ with an unknown Lua'.format(topic),

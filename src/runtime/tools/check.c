@@ -31,6 +31,16 @@ static void warn_of_hopeless_aspects(tess_world *world)
     }
 }
 
+static void warn_of_mistakes_in_scripts(tess_world *world)
+{
+    const Schedule *schedule = &world->current.instance->ecs.schedule;
+    for (uint32_t i = 0; i < schedule->count; i++) {
+        if (script_system_owns(schedule->systems[i].spec)) {
+            script_system_check(schedule->systems[i].spec);
+        }
+    }
+}
+
 tess_status tess_check(tess_world *world)
 {
     tess_status status = runtime_enter(world, true, true);
@@ -39,6 +49,7 @@ tess_status tess_check(tess_world *world)
     }
     warn_of_unhandled_events(world);
     warn_of_hopeless_aspects(world);
+    warn_of_mistakes_in_scripts(world);
     diag_forget_sources(&world->diagnostics);
     return runtime_leave(world);
 }

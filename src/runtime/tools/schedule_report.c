@@ -50,6 +50,10 @@ static void describe_schedule(tess_world *world, Buffer *out)
         describe_system(schedule->order[i], widest_name(schedule), out);
     }
     buffer_add(out, schedule->count == 0 ? "the scene has no systems\n" : "");
+    const char *why_not = script_system_why_not_compiled(world->current.scripts);
+    if (why_not && world->current.definition->scripts.count > 0) {
+        buffer_format(out, "scripts aren't compiled, because %s\n", why_not);
+    }
     runtime_set_script_limits(world, false);
 }
 
@@ -76,13 +80,12 @@ static void profile_system(const System *system, int width, double total, Buffer
                   profile->turns, profile->seconds * 1e3 / turns,
                   total > 0 ? 100 * profile->seconds / total : 0, (double)profile->visits / turns);
     if (profile->visits == 0) {
-        buffer_format(out, " %9s  %s\n", "-",
-                      script_system_owns(system->spec) ? "Lua VM" : "native");
+        buffer_format(out, " %9s  %s\n", "-", script_system_runs_as(system->spec));
         return;
     }
     buffer_format(out, " %9.2f  ", profile->seconds * 1e9 / (double)profile->visits);
     if (profile->kernel_lanes == 0) {
-        buffer_add(out, script_system_owns(system->spec) ? "Lua VM\n" : "native\n");
+        buffer_format(out, "%s\n", script_system_runs_as(system->spec));
         return;
     }
     uint64_t on_the_vm = profile->visits - profile->kernel_lanes + profile->bailed_lanes;

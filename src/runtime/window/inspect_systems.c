@@ -49,7 +49,7 @@ static void add_system(const System *system, const Timing *timing, TextTable *ou
         double on_the_vm = fmax(timing->visits - timing->kernel_lanes, 0) + timing->bailed_lanes;
         buffer_format(text, "kernel, %.1f%% bailed", 100 * on_the_vm / timing->visits);
     } else {
-        buffer_add(text, script_system_owns(system->spec) ? "Lua VM" : "native");
+        buffer_add(text, script_system_runs_as(system->spec));
     }
 }
 

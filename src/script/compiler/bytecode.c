@@ -1,16 +1,17 @@
 /* Decodes a dumped Lua function. */
 #include "script/compiler/bytecode.h"
+#include "script/vm.h"
 
 #include <lua.h>
 #include <string.h>
 
 enum {
-    TAG_FALSE = LUA_TBOOLEAN,
-    TAG_TRUE = LUA_TBOOLEAN | 16,
-    TAG_INTEGER = LUA_TNUMBER,
-    TAG_FLOAT = LUA_TNUMBER | 16,
-    TAG_SHORT_STRING = LUA_TSTRING,
-    TAG_LONG_STRING = LUA_TSTRING | 16,
+    DUMPED_FALSE = LUA_TBOOLEAN,
+    DUMPED_TRUE = LUA_TBOOLEAN | 16,
+    DUMPED_INTEGER = LUA_TNUMBER,
+    DUMPED_FLOAT = LUA_TNUMBER | 16,
+    DUMPED_SHORT_STRING = LUA_TSTRING,
+    DUMPED_LONG_STRING = LUA_TSTRING | 16,
     LINE_IS_ABSOLUTE = -128,
 };
 
@@ -128,15 +129,15 @@ static Constant take_constant(Dump *dump)
 {
     uint8_t tag = take_byte(dump);
     Constant constant = {
-        .lua_type = tag & 15, .is_integer = tag == TAG_INTEGER, .integer = tag == TAG_TRUE};
-    if (tag == TAG_INTEGER) {
+        .lua_type = tag & 15, .is_integer = tag == DUMPED_INTEGER, .integer = tag == DUMPED_TRUE};
+    if (tag == DUMPED_INTEGER) {
         take_into(dump, &constant.integer, sizeof constant.integer);
-    } else if (tag == TAG_FLOAT) {
+    } else if (tag == DUMPED_FLOAT) {
         take_into(dump, &constant.real, sizeof constant.real);
-    } else if (tag == TAG_SHORT_STRING || tag == TAG_LONG_STRING) {
+    } else if (tag == DUMPED_SHORT_STRING || tag == DUMPED_LONG_STRING) {
         constant.text = take_string(dump, &constant.length);
     } else {
-        dump->failed |= tag != LUA_TNIL && tag != TAG_FALSE && tag != TAG_TRUE;
+        dump->failed |= tag != LUA_TNIL && tag != DUMPED_FALSE && tag != DUMPED_TRUE;
     }
     return constant;
 }
@@ -207,4 +208,26 @@ const Prototype *bytecode_read(Arena *arena, const char *bytes, size_t length)
     }
     const Prototype *prototype = take_function(&dump);
     return dump.failed || dump.left > 0 ? NULL : prototype;
+}
+
+static int gather_dump(lua_State *lua, const void *bytes, size_t length, void *buffer)
+{
+    (void)lua;
+    buffer_append(buffer, bytes, length);
+    return 0;
+}
+
+const Prototype *bytecode_of_function(lua_State *lua, Arena *arena, const Source **source)
+{
+    Vm *vm = vm_of(lua);
+    Buffer *dump = &vm->text;
+    buffer_clear(dump);
+    lua_dump(lua, gather_dump, dump, false);
+    arena_require(arena, !dump->failed);
+    lua_Debug about;
+    lua_pushvalue(lua, -1);
+    lua_getinfo(lua, ">S", &about);
+    const Chunk *chunk = chunk_named(vm, about.short_src, strlen(about.short_src));
+    *source = chunk ? chunk->source : NULL;
+    return bytecode_read(arena, dump->bytes, dump->length);
 }

@@ -4,6 +4,9 @@
 #define SCRIPT_COMPILER_BYTECODE_H
 
 #include "base/arena.h"
+#include "base/source.h"
+
+#include <lua.h>
 
 /* clang-format off */
 typedef enum Opcode {
@@ -59,5 +62,9 @@ uint32_t bytecode_wide_c(const uint32_t *code);
 
 /* The outermost function only. NULL for a format that isn't known. */
 const Prototype *bytecode_read(Arena *arena, const char *bytes, size_t length);
+
+/* That of the Lua function on top of the stack, whose dump it leaves in the Vm's `text`. *source is
+ * its file, or NULL. */
+const Prototype *bytecode_of_function(lua_State *lua, Arena *arena, const Source **source);
 
 #endif

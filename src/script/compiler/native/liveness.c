@@ -115,8 +115,7 @@ static void add_reads(RegisterSet *read, const LuaProto *proto, const Instructio
     }
 }
 
-/* TESTSET writes on one path only, so it isn't here. */
-static void add_writes(RegisterSet *written, const Instruction *in)
+void liveness_add_writes(RegisterSet *written, const Instruction *in)
 {
     Opcode opcode = in->opcode;
     if (opcode == BC_LOADNIL) {
@@ -146,7 +145,7 @@ static Effects effects_of(const LuaProto *proto, uint32_t pc)
     Instruction in = bytecode_decode(proto->code[pc]);
     Effects effects = {.successors = {liveness_next(&in, pc), liveness_target(&in, pc)}};
     add_reads(&effects.read, proto, &in);
-    add_writes(&effects.written, &in);
+    liveness_add_writes(&effects.written, &in);
     bool returns = in.opcode >= BC_RETURN && in.opcode <= BC_RETURN1;
     /* What another instruction skips over is never reached by itself. */
     bool is_operand = in.opcode == BC_EXTRAARG || (in.opcode >= BC_MMBIN && in.opcode <= BC_MMBINK);

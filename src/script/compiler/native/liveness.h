@@ -30,6 +30,9 @@ static inline bool liveness_has(const RegisterSet *set, uint32_t index)
 /* A point for each instruction. */
 FlowPoint *liveness_analyse(Arena *arena, const LuaProto *proto);
 
+/* Adds the registers that it writes. TESTSET writes on one path only, so it adds none. */
+void liveness_add_writes(RegisterSet *written, const Instruction *in);
+
 /* Where an instruction goes on to if it doesn't jump. */
 uint32_t liveness_next(const Instruction *instruction, uint32_t pc);
 

@@ -1,6 +1,7 @@
 /* Makes and frees a state's compiler. */
 #include "script/compiler/native/native.h"
 
+#include "script/api/direct_calls.h"
 #include "script/compiler/native/state.h"
 #include "script/errors.h"
 
@@ -52,4 +53,15 @@ void native_free(Native *native)
         arena_free(&native->arena);
         mem_free(native);
     }
+}
+
+bool native_calls_slowly(lua_State *lua)
+{
+    const Native *native = vm_of(lua)->native;
+    if (!native) {
+        return false;
+    }
+    const BuiltIn *built_in = built_ins_with_value(&native->built_ins, native->thread->top - 1);
+    return !(built_in && built_in->intrinsic != INTRINSIC_NONE) &&
+           !direct_call_find(lua_tocfunction(lua, -1));
 }

@@ -42,6 +42,9 @@ void native_prepare_protected_call(lua_State *lua, int arguments);
 /* Calls the function at that index with each of the cursor's entities and `dt`. */
 void native_each(lua_State *lua, int function, Cursor *cursor, double dt, uint64_t *visits);
 
+/* Whether compiled code has no fast way to call the C function on top of the stack. */
+bool native_calls_slowly(lua_State *lua);
+
 /* Something at one line that compiled code leaves to Lua's own functions or to the VM. */
 typedef struct SlowLine {
     SourceLoc place;

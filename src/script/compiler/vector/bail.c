@@ -51,6 +51,12 @@ Symbol *bail_on(Translation *t, const Flow *flow, const Symbol *symbol, const ch
     if (symbol->kind == SYMBOL_OPAQUE) {
         return bail_all(t, flow, "%s", symbol->text);
     }
+    if (symbol->kind == SYMBOL_NIL && symbol->schema) {
+        return bail_all(t, flow, "uses %s, if the entity lacks it", symbol->schema->name);
+    }
+    if (symbol->kind == SYMBOL_NIL && symbol->uniform != NOT_FOUND) {
+        return bail_all(t, flow, "%s '%s', while that is nil", use, symbol->name);
+    }
     if (symbol->name) {
         return bail_all(t, flow, "%s '%s', which is %s", use, symbol->name, kinds[symbol->kind]);
     }

@@ -61,6 +61,14 @@ Kernel *kernel_cache_choose(lua_State *lua, KernelSet *kernels, Aspect aspect)
     return suits(lua, kernel) ? kernel : NULL;
 }
 
+const Kernel *kernel_cache_explore(lua_State *lua, KernelSet *kernels, Aspect aspect)
+{
+    kernel_cache_evict(lua, &kernels->explored);
+    kernels->explored.explores = true;
+    translation_run(lua, lua_gettop(lua), aspect, &kernels->explored);
+    return &kernels->explored;
+}
+
 static inline void visit(void *context, uint32_t slot)
 {
     const Visitor *visitor = context;

@@ -27,6 +27,9 @@ typedef struct Kernel {
     /* Beside compiled code it is a fused loop, and otherwise it runs by blocks. */
     FusedKernel *fused;
     Program *blocks;
+    /* It is only for its notes, so it also goes where a string, a nil or an entity from outside
+     * would lead if it had another value. */
+    bool explores;
     bool is_whole;
     bool is_too_large;
     ARRAY(BailNote) notes;
@@ -34,6 +37,7 @@ typedef struct Kernel {
 
 typedef struct KernelSet {
     Kernel variants[KERNEL_VARIANTS];
+    Kernel explored;
     uint32_t translations;
     uint32_t backoff;      /* Turns to go without a kernel before trying again. */
     uint32_t last_backoff; /* It doubles while trying keeps failing. */
@@ -47,6 +51,9 @@ static inline bool kernel_can_run(const Kernel *kernel)
 
 /* False for compiled code on a processor without AVX2: blocks can't be run beside that. */
 bool kernel_cache_is_usable(const Vm *vm);
+
+/* A translation of the function on top of the stack that `explores`. */
+const Kernel *kernel_cache_explore(lua_State *lua, KernelSet *kernels, Aspect aspect);
 
 /* Visits the matches of the turn's cursor with the function on top of the stack. */
 void kernel_cache_visit(lua_State *lua, KernelSet *kernels, Turn *turn);

@@ -80,7 +80,7 @@ Symbol *symbol_own_component(Translation *t, const Flow *flow, const Symbol *nam
     }
     Symbol *component = symbol_of(t, SYMBOL_OWN_COMPONENT, NODE_ID_NONE);
     Symbol *absent = symbol_of(t, SYMBOL_NIL, NODE_ID_NONE);
-    component->schema = schema;
+    component->schema = absent->schema = schema;
     component->name = absent->name = schema->name;
     return symbol_choice(
         t, aspect_requires(t->aspect, schema->index) ? NODE_ID_ALL : graph_has(&t->graph, schema),
@@ -177,9 +177,34 @@ static Symbol *index_component(Translation *t, const Flow *flow, const Schema *s
     return flow->fields[access] ? flow->fields[access] : symbol_field(t, access);
 }
 
+/* While exploring, a resource's or a fixed entity's enum may have any of its values. Otherwise, or
+ * for another field, NULL. */
+static Symbol *any_enum_value(Translation *t, const Symbol *object, const Symbol *key)
+{
+    const Uniforms *uniforms = &t->kernel->uniforms;
+    if (!t->kernel->explores || key->kind != SYMBOL_STRING ||
+        uniforms->list.items[object->uniform].shape != SHAPE_COMPONENT) {
+        return NULL;
+    }
+    uint64_t handle = handle_at(t->lua, uniforms_stack_index(uniforms, object->uniform));
+    const Type *record = &handle_binding(t->vm, handle)->schema->record;
+    uint32_t field = type_find_field(record, key->text, key->length);
+    if (field == NOT_FOUND || record->fields[field].type->kind != KIND_ENUM) {
+        return NULL;
+    }
+    Symbol *symbol =
+        symbol_of(t, SYMBOL_ENUM, graph_input(&t->graph, t->graph.input_count++, LANE_I64));
+    symbol->type = record->fields[field].type;
+    return symbol;
+}
+
 static Symbol *index_object(Translation *t, const Flow *flow, const Symbol *object,
                             const Symbol *key)
 {
+    Symbol *any_value = any_enum_value(t, object, key);
+    if (any_value) {
+        return any_value;
+    }
     const char *name = object->name ? object->name : "a table";
     uint32_t key_uniform = symbol_uniform(t, key);
     if (key_uniform == NOT_FOUND) {

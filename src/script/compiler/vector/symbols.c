@@ -106,6 +106,24 @@ Symbol *symbol_spelled_out(Translation *t, Symbol *symbol)
     return choice;
 }
 
+/* Whether the kernel is made for this outside value as it is now, though play may well change it.
+ */
+static bool is_open(const Translation *t, const Symbol *symbol)
+{
+    if (!t->kernel->explores || symbol->uniform == NOT_FOUND) {
+        return false;
+    }
+    const Uniform *uniform = &t->kernel->uniforms.list.items[symbol->uniform];
+    return uniform->source != UNIFORM_CONSTANT &&
+           (uniform->shape == SHAPE_STRING || uniform->shape == SHAPE_NIL ||
+            uniform->shape == SHAPE_ENTITY);
+}
+
+static NodeId either_way(Translation *t)
+{
+    return graph_input(&t->graph, t->graph.input_count++, LANE_MASK);
+}
+
 NodeId symbol_truth(Translation *t, const Flow *flow, Symbol *symbol)
 {
     translation_spend(t, 1);
@@ -122,6 +140,9 @@ NodeId symbol_truth(Translation *t, const Flow *flow, Symbol *symbol)
     }
     if (symbol->kind == SYMBOL_BOOLEAN) {
         return symbol->ref;
+    }
+    if (symbol->kind != SYMBOL_STRING && is_open(t, symbol)) {
+        return either_way(t);
     }
     return symbol->kind == SYMBOL_NIL ? NODE_ID_EMPTY : NODE_ID_ALL;
 }
@@ -162,6 +183,9 @@ static NodeId strings_equal(Translation *t, const Symbol *a, const Symbol *b)
 {
     if (b->kind == SYMBOL_STRING && a->kind == SYMBOL_ENUM) {
         return enum_is(t, a, type_find_enum_value(a->type, b->text, b->length));
+    }
+    if (b->kind == SYMBOL_STRING && (is_open(t, a) || is_open(t, b))) {
+        return either_way(t);
     }
     if (b->kind == SYMBOL_STRING) {
         return bytes_compare(a->text, a->length, b->text, b->length) == 0 ? NODE_ID_ALL

@@ -416,29 +416,14 @@ static void execute(Frame *frame, Flow *flow)
     dispatch(frame, flow, in);
 }
 
-static int gather_dump(lua_State *lua, const void *bytes, size_t length, void *buffer)
-{
-    (void)lua;
-    buffer_append(buffer, bytes, length);
-    return 0;
-}
-
 static Frame frame_for(Translation *t, uint32_t function, int wanted)
 {
-    Buffer *dump = &t->vm->text;
-    lua_Debug about;
-    buffer_clear(dump);
+    Frame frame = {.t = t, .function = function, .wanted = wanted};
     lua_pushvalue(t->lua, uniforms_stack_index(&t->kernel->uniforms, function));
-    lua_dump(t->lua, gather_dump, dump, false);
-    lua_getinfo(t->lua, ">S", &about);
-    arena_require(t->scratch, !dump->failed);
-    translation_spend(t, dump->length / DUMP_BYTES_AN_INSTRUCTION);
-    const Chunk *chunk = chunk_named(t->vm, about.short_src, strlen(about.short_src));
-    return (Frame){.t = t,
-                   .prototype = bytecode_read(t->scratch, dump->bytes, dump->length),
-                   .function = function,
-                   .source = chunk ? chunk->source : NULL,
-                   .wanted = wanted};
+    frame.prototype = bytecode_of_function(t->lua, t->scratch, &frame.source);
+    lua_pop(t->lua, 1);
+    translation_spend(t, t->vm->text.length / DUMP_BYTES_AN_INSTRUCTION);
+    return frame;
 }
 
 static const char *why_not_inlined(const Translation *t, const Frame *frame)
@@ -536,7 +521,7 @@ static void translate_each(Translation *t, int function)
         return;
     }
     bool returns = inline_call(t, &flow, each, (Values){arguments, 2}, 0, &results);
-    if (returns && graph->bail != NODE_ID_ALL) {
+    if (returns && graph->bail != NODE_ID_ALL && !t->kernel->explores) {
         symbol_finish_stores(t, &flow);
         build(t);
     }
