@@ -1,4 +1,5 @@
 /* A window within this process, on SDL's drivers that need no hardware. */
+#include "base/hash.h"
 #include "runtime/window/display.h"
 #include "runtime/window/frames.h"
 #include "runtime/window/inspector.h"
@@ -62,6 +63,120 @@ static void what_is_out_of_sight_never_reaches_the_device(void **state)
                         "  far: {count: 20000, Position: {x: 900}, Shape: }\n"
                         "  edge: {Position: {x: 810}, Shape: }\n");
     assert_int_equal(draw(*state, 1)->commands.count, 1);
+}
+
+static uint32_t count_looked_at(const Fixture *fixture)
+{
+    uint32_t count = 0;
+    draw(fixture, 1);
+    BITSET_EACH (slot, &frames_view(fixture->world)->culling.candidates) {
+        count++;
+    }
+    return count;
+}
+
+static void what_keeps_still_out_of_sight_is_not_looked_at(void **state)
+{
+    Fixture *fixture = *state;
+    open_window(fixture,
+                "use: [view]\nentities: {ball: {Position: , Velocity: {x: 60}, Shape: }}\n");
+    draw(fixture, 1);
+    fixture_eval(fixture, "for i = 1, 20000 do world:spawn{Shape = {}, Position = "
+                          "{x = math.random(1000, 9000), y = math.random(-9000, 9000)}} end");
+    assert_true(count_looked_at(fixture) > 20000);
+    for (int i = 0; i < 2 * CULLING_PERIOD; i++) {
+        step(fixture);
+        draw(fixture, 1);
+    }
+    assert_in_range(count_looked_at(fixture), 1, 64);
+    const Interpolation *interpolation = &frames_view(fixture->world)->interpolation;
+    assert_true(interpolation->previous.items[10000].tick < interpolation->tick);
+}
+
+static void what_has_kept_still_glides_when_it_moves(void **state)
+{
+    open_window(*state, "use: [view]\nentities: {a: {Position: , Shape: }}\n");
+    step(*state);
+    fixture_eval(*state, "p = world:find('a').Position; p.x = 200");
+    for (int i = 0; i < 3; i++) {
+        step(*state);
+    }
+    fixture_eval(*state, "p.x = 210");
+    assert_near(draw(*state, 0.5)->commands.items[0].at.x, 205);
+    fixture_eval(*state, "p.x = 300"); /* The pace of its last jump is long forgotten. */
+    assert_near(draw(*state, 0.5)->commands.items[0].at.x, 300);
+}
+
+static const char MEDDLER[] =
+    "local all, r = {}, math.random\n"
+    "local function place() return {x = r(-900, 900), y = r(-900, 900), angle = r(360)} end\n"
+    "local function spawn()\n"
+    "  local kinds = {Shape = {width = r(90)}, Text = {text = 'hi'},\n"
+    "                 Sprite = {image = 'sheet.png', offset_x = r(-200, 200)}}\n"
+    "  local kind = ({'Shape', 'Text', 'Sprite'})[r(3)]\n"
+    "  all[#all + 1] = world:spawn{Position = place(), [kind] = kinds[kind]}\n"
+    "end\n"
+    "local edits = {\n"
+    "  function(e) e.Position.x = r(-900, 900) end,\n"
+    "  function(e) e.Position.y = e.Position.y + 20 end,\n"
+    "  function(e) if e.Shape then e.Shape.height = r(4000) else e:add('Shape') end end,\n"
+    "  function(e) if e.Text then e.Text.text = ('wide'):rep(r(30)) end end,\n"
+    "  function(e) if e.Sprite then e.Sprite.offset_y = r(-900, 900) end end,\n"
+    "  function(e) if e.Sprite then e.Sprite.parallax = r(0, 2) / 2 end end,\n"
+    "  function(e) if e.Sprite then e.Sprite.visible = not e.Sprite.visible end end,\n"
+    "  function() for _ = 1, 20 do table.remove(all, r(#all)):destroy() end end,\n"
+    "  function() for _ = 1, 40 do spawn() end end,\n"
+    "}\n"
+    "return {start = function() for _ = 1, 1900 do spawn() end end, update = function()\n"
+    "  local eye = world:find('eye')\n"
+    "  eye.Position.x, eye.Position.y = r(-900, 900), r(-900, 900)\n"
+    "  eye.Camera.zoom = ({0.01, 0.5, 1, 1, 3})[r(5)]\n"
+    "  if world.tick % 40 < 20 then edits[r(#edits)](all[r(#all)]) end\n"
+    "end}\n";
+
+/* The same frame with every entity looked at, by a culling that has them all awake. */
+static const DrawList *draw_without_culling(View *view, double progress)
+{
+    Culling kept = view->culling;
+    view->culling = (Culling){.frames = 1};
+    for (size_t i = 0; i < CULLING_POOLS; i++) {
+        view->culling.written[i].pool = kept.written[i].pool;
+    }
+    view_begin_frame(view, progress);
+    assert_int_equal(bitset_next(&view->culling.resting.members, 0), BITSET_END);
+    culling_free(&view->culling);
+    view->culling = kept;
+    return &view->draw_list;
+}
+
+static uint64_t hash_of_frame(const DrawList *draw_list)
+{
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < draw_list->commands.count; i++) {
+        hash = hash_word(hash_word(hash, draw_list->commands.items[i].owner),
+                         draw_list->commands.items[i].kind);
+    }
+    return hash;
+}
+
+static void culling_changes_no_frame_whatever_is_done_to_the_world(void **state)
+{
+    Fixture *fixture = *state;
+    write_sheet("sheet.png", 30, 1, (const uint32_t[]){GREEN}, 1);
+    write_file("meddle.lua", MEDDLER);
+    open_window(fixture,
+                "use: [view]\nsystems: [meddle.lua]\npatch: {Window: {width: 300, height: 200}}\n"
+                "entities: {eye: {Position: , Camera: }}\n");
+    View *view = frames_view(fixture->world);
+    int frames_with_resting = 0;
+    for (int i = 0; i < 600; i++) {
+        step(fixture);
+        view_begin_frame(view, 0.25);
+        uint64_t culled = hash_of_frame(&view->draw_list);
+        frames_with_resting += bitset_next(&view->culling.resting.members, 0) != BITSET_END;
+        assert_int_equal(culled, hash_of_frame(draw_without_culling(view, 0.25)));
+    }
+    assert_true(frames_with_resting > 300);
 }
 
 static tess_window_request press(const Fixture *fixture, SDL_Scancode key)
@@ -276,6 +391,9 @@ int main(void)
         FIXTURE_TEST(frames_show_motion_between_ticks),
         FIXTURE_TEST(teleports_and_spawns_do_not_smear),
         FIXTURE_TEST(what_is_out_of_sight_never_reaches_the_device),
+        FIXTURE_TEST(what_keeps_still_out_of_sight_is_not_looked_at),
+        FIXTURE_TEST(what_has_kept_still_glides_when_it_moves),
+        FIXTURE_TEST(culling_changes_no_frame_whatever_is_done_to_the_world),
         FIXTURE_TEST(key_that_the_scene_binds_is_the_scenes),
         FIXTURE_TEST(inspector_picks_the_topmost_or_else_the_nearest),
         FIXTURE_TEST(selection_outlives_an_edit_and_a_death_but_not_a_restart),

@@ -194,16 +194,27 @@ static const struct {
     const char *name;
     void (*measure)(int rounds);
 } WORKLOADS[] = {
-    {"move", measure_move},         {"particles", measure_particles},
-    {"expiry", measure_expiry},     {"fragmented", measure_fragmented},
-    {"spawn", measure_spawn},       {"toggle", measure_toggle},
-    {"schedule", measure_schedule}, {"bail", measure_bail},
-    {"million", measure_million},   {"memory", measure_memory},
-    {"load", measure_load},         {"reload", measure_reload},
-    {"latency", measure_latency},   {"saves", measure_saves},
-    {"near", measure_near},         {"physics", measure_physics},
-    {"swarm", measure_swarm},       {"jojo", measure_jojo},
-    {"c_system", measure_c_system}, {"first_tick", measure_first_tick},
+    {"move", measure_move},
+    {"particles", measure_particles},
+    {"expiry", measure_expiry},
+    {"fragmented", measure_fragmented},
+    {"spawn", measure_spawn},
+    {"toggle", measure_toggle},
+    {"schedule", measure_schedule},
+    {"bail", measure_bail},
+    {"million", measure_million},
+    {"memory", measure_memory},
+    {"load", measure_load},
+    {"reload", measure_reload},
+    {"latency", measure_latency},
+    {"saves", measure_saves},
+    {"near", measure_near},
+    {"physics", measure_physics},
+    {"swarm", measure_swarm},
+    {"frames", measure_frames},
+    {"jojo", measure_jojo},
+    {"c_system", measure_c_system},
+    {"first_tick", measure_first_tick},
 };
 
 static int usage(FILE *out, int status)

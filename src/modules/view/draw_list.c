@@ -28,7 +28,7 @@ void draw_list_free(DrawList *draw_list)
 /* The tests are written so that a NaN fails them. */
 static bool can_be_seen(const DrawList *draw_list, const DrawCommand *command)
 {
-    double reach = (command->width + command->height) / 2;
+    double reach = draw_command_reach(command);
     return command->width > 0 && command->height > 0 && (command->color & 0xff) != 0 &&
            isfinite(reach + command->angle) && command->at.x + reach > 0 &&
            command->at.y + reach > 0 && command->at.x - reach < draw_list->width &&
@@ -57,8 +57,7 @@ void draw_list_add_text(DrawList *draw_list, DrawCommand command, const char *te
 {
     uint32_t count = draw_list->commands.count;
     command.kind = DRAW_TEXT;
-    /* Only the font knows the true extent. No byte takes more than this, across or down. */
-    command.width = 4 * command.height * (double)length;
+    command.width = draw_text_width_at_most(command.height, length);
     command.text.start = (uint32_t)draw_list->words.length;
     command.text.length = (uint32_t)length;
     draw_list_add(draw_list, command);

@@ -61,6 +61,18 @@ typedef struct DrawList {
 void draw_list_begin(DrawList *draw_list, Memory *memory, int width, int height);
 void draw_list_free(DrawList *draw_list);
 
+/* How far from `at` it may show, across or down, however it is turned. */
+static inline double draw_command_reach(const DrawCommand *command)
+{
+    return (command->width + command->height) / 2;
+}
+
+/* Only the font knows the true extent. No byte takes more than this, across or down. */
+static inline double draw_text_width_at_most(double size, size_t length)
+{
+    return 4 * size * (double)length;
+}
+
 /* These leave out what can't be seen. A line and a ring take their color and layer from `style`. */
 void draw_list_add(DrawList *draw_list, DrawCommand command);
 void draw_list_add_text(DrawList *draw_list, DrawCommand command, const char *text, size_t length);

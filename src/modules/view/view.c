@@ -11,7 +11,8 @@ static void destroy(void *instance)
     View *view = instance;
     assets_free(&view->assets);
     draw_list_free(&view->draw_list);
-    mem_free(view->interpolation.previous.items);
+    interpolation_free(&view->interpolation);
+    culling_free(&view->culling);
     mem_free(view);
 }
 
@@ -34,7 +35,12 @@ static void *prepare(const ModuleContext *context, const void *previous, bool co
         .assets = {.context = context, .problem = {.memory = context->memory}},
         .interpolation = {.world = context->world,
                           .positions = module_pool(context, "Position"),
-                          .velocities = module_pool(context, "Velocity")},
+                          .velocities = module_pool(context, "Velocity"),
+                          .written = {module_pool(context, "Position")}},
+        .culling = {.written = {{module_pool(context, "Position")},
+                                {module_pool(context, "Shape")},
+                                {module_pool(context, "Sprite")},
+                                {module_pool(context, "Text")}}},
     };
     uint32_t errors_before = context->diagnostics->error_count;
     view_preload(view, previous);

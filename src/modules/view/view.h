@@ -3,6 +3,7 @@
 #ifndef MODULES_VIEW_VIEW_H
 #define MODULES_VIEW_VIEW_H
 
+#include "modules/view/culling.h"
 #include "modules/view/interpolation.h"
 
 #define WHITE 0xffffffffU
@@ -18,6 +19,7 @@ typedef struct View {
     const Schema *animation_changed;
     Assets assets;
     Interpolation interpolation;
+    Culling culling;
     DrawList draw_list;
     Asset *font; /* This frame's. NULL is the system's. */
     bool in_window;
