@@ -107,6 +107,42 @@ static void what_has_kept_still_glides_when_it_moves(void **state)
     assert_near(draw(*state, 0.5)->commands.items[0].at.x, 300);
 }
 
+/* The scene's entities start out of sight, and have all come into it ten ticks after they rested.
+ */
+static void assert_all_come_into_sight(Fixture *fixture, const char *yaml, uint32_t count)
+{
+    open_window(fixture, yaml);
+    step(fixture);
+    assert_int_equal(draw(fixture, 1)->commands.count, 0);
+    for (int i = 0; i < 10; i++) {
+        step(fixture);
+    }
+    assert_int_equal(draw(fixture, 1)->commands.count, count);
+}
+
+static void what_rests_is_woken_by_a_kernel_a_parent_or_physics(void **state)
+{
+    write_file("push.lua", "return {aspect = {'Position'},\n"
+                           "  each = function(e) e.Position.x = e.Position.x + 100 end}\n");
+    assert_all_come_into_sight(*state,
+                               "use: [view]\nsystems: [push.lua]\n"
+                               "entities: {a: {count: 500, Position: {x: -900}, Shape: }}\n",
+                               500);
+    assert_all_come_into_sight(
+        *state,
+        "use: [view]\nentities:\n"
+        "  a: {Position: {x: -900}, Velocity: {x: 6000},\n"
+        "      children: {b: {count: 500, Position: , Offset: , Shape: }}}\n",
+        500);
+#ifdef HAVE_BOX2D
+    assert_all_come_into_sight(
+        *state,
+        "use: [view, physics]\nentities:\n"
+        "  a: {Position: {x: -300, y: 99}, Velocity: {x: 3000}, Body: , Collider: , Shape: }\n",
+        1);
+#endif
+}
+
 static const char MEDDLER[] =
     "local all, r = {}, math.random\n"
     "local function place() return {x = r(-900, 900), y = r(-900, 900), angle = r(360)} end\n"
@@ -393,6 +429,7 @@ int main(void)
         FIXTURE_TEST(what_is_out_of_sight_never_reaches_the_device),
         FIXTURE_TEST(what_keeps_still_out_of_sight_is_not_looked_at),
         FIXTURE_TEST(what_has_kept_still_glides_when_it_moves),
+        FIXTURE_TEST(what_rests_is_woken_by_a_kernel_a_parent_or_physics),
         FIXTURE_TEST(culling_changes_no_frame_whatever_is_done_to_the_world),
         FIXTURE_TEST(key_that_the_scene_binds_is_the_scenes),
         FIXTURE_TEST(inspector_picks_the_topmost_or_else_the_nearest),
