@@ -142,6 +142,7 @@ native_property_test = executable(
   'support/random_program/expressions.c',
   'support/random_program/scene.c',
   'support/random_program/statements.c',
+  'support/random_program/traps.c',
   dependencies: support_dep,
 )
 test('native_property', native_property_test, timeout: 300)

@@ -46,6 +46,7 @@ typedef struct Writer {
 typedef struct Use {
     unsigned depth; /* How much further its expressions may nest. */
     unsigned number;
+    const char *closing; /* For its "$)". */
     Variable names[MOST_NAMES];
     unsigned name_count;
     Variable declared[MOST_NAMES]; /* These aren't in scope yet. */
@@ -74,6 +75,14 @@ static const char *const SYSTEMS[] = {
     "phase = 'draw', `update = function()?aspect = { 'A' }, each = function(e)`\nnote($n) "
     "note($a) note(@p($n, $n))\n$Bend",
     NULL,
+};
+
+static const char *const WRAPPINGS[][2] = {
+    {"", ""},
+    {"if turn() % 3 == 0 then", "end"},
+    {"if turn() % 2 == 0 then note(0) else", "end"},
+    {"for _ = 1, turn() % 3 do", "end"},
+    {";(function()", "end)()"},
 };
 
 static void expand(Writer *writer, const char *rule, unsigned depth);
@@ -176,7 +185,7 @@ static void write_notes(Writer *writer, unsigned first)
 {
     for (unsigned i = first; i < writer->scope_count; i++) {
         if (!happens(writer, 4)) {
-            buffer_add(writer->out, "note(");
+            buffer_add(writer->out, strchr("lto", writer->scope[i].type) ? "dump(" : "note(");
             write_name(writer, writer->scope[i]);
             buffer_add(writer->out, writer->scope[i].type == 'p' ? "(1, 2.5))\n" : ")\n");
         }
@@ -201,7 +210,7 @@ static void write_body(Writer *writer, char kind)
     }
     for (unsigned count = 1 + below(writer, place->depth == 1 ? 10 : 4); count > 0; count--) {
         writer->statements_left--;
-        expand(writer, choose_statement(writer), below(writer, writer->expression_depth + 1));
+        expand(writer, choose_statement(writer), 1 + below(writer, writer->expression_depth));
         buffer_add(writer->out, ";\n");
     }
     write_notes(writer, first);
@@ -226,6 +235,12 @@ static void write_mark(Writer *writer, Use *use, char mark, char letter)
         write_name(writer, use->names[letter - '1']);
     } else if (letter == '#') {
         buffer_format(writer->out, "%u", use->number);
+    } else if (letter == '(') {
+        const char *const *wrapping = WRAPPINGS[below(writer, COUNT_OF(WRAPPINGS))];
+        buffer_add(writer->out, wrapping[0]);
+        use->closing = wrapping[1];
+    } else if (letter == ')') {
+        buffer_add(writer->out, use->closing);
     } else if (islower(letter)) {
         write_expression(writer, letter, use->depth);
     } else {
@@ -319,7 +334,8 @@ void random_program_script(uint64_t seed, Buffer *out)
         buffer_add(out, " }\n");
     }
     buffer_add(out, "systems[#systems + 1] = { name = 'report', update = function()\n"
-                    "note_all(i0, f0, n0, s0, b0, a0, SHARED) note(l0) note(t0) note(o0)\n");
+                    "note_all(i0, f0, n0, s0, b0, a0, SHARED) dump(l0) dump(t0) dump(o0)\n");
     write_notes(&writer, 0);
-    buffer_add(out, "end }\nreturn systems\n");
+    buffer_add(out, "end }\nsystems[#systems + 1] = { name = 'flush', update = lib.flush }\n"
+                    "return systems\n");
 }

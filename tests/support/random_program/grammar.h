@@ -8,6 +8,7 @@
  *     $B $L    A body: of a block, of a loop,
  *     $U $V    of a function, or of a function with varargs.
  *     $;       Brings the new variables into scope without a body.
+ *     $( $)    What is between runs at once, on some turns only, in a loop, or in a callee.
  *     `a?b?c`  One of these.
  *
  * The types are:
@@ -46,10 +47,11 @@ typedef struct StatementRules {
 } StatementRules;
 
 enum {
-    STATEMENT_TOPICS = 19
+    STATEMENT_TOPICS = 20
 };
 
 const ExpressionRules *grammar_expressions(char type);
+extern const char *const GRAMMAR_TRAPS[];
 extern const StatementRules GRAMMAR_STATEMENTS[STATEMENT_TOPICS];
 
 /* What every program starts with. It declares a variable of each type, named as in "i0". */
