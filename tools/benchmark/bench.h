@@ -98,6 +98,7 @@ void measure_saves(int rounds);
 void measure_physics(int rounds);
 void measure_near(int rounds);
 void measure_frames(int rounds);
+void measure_still(int rounds);
 void measure_swarm(int rounds);
 
 double processor_seconds(void);

@@ -212,6 +212,7 @@ static const struct {
     {"physics", measure_physics},
     {"swarm", measure_swarm},
     {"frames", measure_frames},
+    {"still", measure_still},
     {"jojo", measure_jojo},
     {"c_system", measure_c_system},
     {"first_tick", measure_first_tick},

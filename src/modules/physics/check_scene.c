@@ -2,6 +2,7 @@
 #include "modules/physics/check_scene.h"
 
 #include "modules/physics/check_values.h"
+#include "modules/physics/layer_names.h"
 #include "scene/provenance.h"
 
 #include <string.h>
@@ -211,6 +212,7 @@ void check_scene_blueprint(Reader *reader, const Blueprint *blueprint)
     }
     if (blueprint == scene && scene->size <= MAX_ENTITIES) {
         check_joints(reader, &(Scope){.blueprint = scene});
+        layer_names_check_files(reader->definition, reader->diagnostics);
     }
     if (blueprint == scene || !settings || !check_settings(settings->values, 0, &fault)) {
         return;

@@ -102,6 +102,18 @@ static bool make_spec(Simulation *simulation, const Value *fields, Mount mount, 
     return true;
 }
 
+static void check_layers(Physics *physics, const Value *fields)
+{
+    Diagnostics *diagnostics = physics->context->diagnostics;
+    Value others = fields[COLLIDER_COLLIDES_WITH];
+    layer_names_check_live(&physics->layer_names, diagnostics, "Collider.layer",
+                           string_bytes(fields[COLLIDER_LAYER].text), LAYER_HELD);
+    for (uint32_t i = 0; i < fields_list_count(others); i++) {
+        layer_names_check_live(&physics->layer_names, diagnostics, "Collider.collides_with",
+                               string_bytes(others.container->items[i].text), LAYER_SOUGHT);
+    }
+}
+
 static void remove_shape(const Simulation *simulation, ColliderRecord *collider)
 {
     if (collider->handle && bodies_alive(simulation, collider->body)) {
@@ -126,6 +138,7 @@ static void apply(Physics *physics, ColliderRecord *collider, Mount mount, const
         simulation_report(physics, physics->pools.collider, slot, &fault, &collider->reported);
         return;
     }
+    check_layers(physics, fields);
     spec.tag = collider->entity;
     collider->layers = spec.layer | spec.mask;
     if (spec.mask == 0) {

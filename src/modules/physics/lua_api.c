@@ -29,7 +29,7 @@ typedef struct Search {
 
 /* A draw system sees the world as the last tick left it. If it synced, drawing would change the
  * order in which the engine learns of things, and so the run. */
-static Physics *current(ModuleCall *call, Entity subject)
+static Physics *current(ModuleCall *call, Entity subject, bool pushes)
 {
     Physics *physics = call->instance;
     physics->found.count = 0;
@@ -37,7 +37,8 @@ static Physics *current(ModuleCall *call, Entity subject)
         physics->out_of_memory = false;
         return physics;
     }
-    simulation_sync_for_query(physics);
+    simulation_sync_for_call(physics,
+                             pushes ? mount_of(&physics->pools, entity_slot(subject)).slot : 0);
     if (subject != 0 && physics->simulation->scale > 0) {
         simulation_sync_subject(physics, entity_slot(subject));
     }
@@ -101,7 +102,7 @@ static bool return_found(ModuleCall *call, Variant (*item_of)(ModuleCall *, cons
 static bool call_contacts(ModuleCall *call)
 {
     Entity entity = call->arguments[0].entity;
-    Physics *physics = current(call, entity);
+    Physics *physics = current(call, entity, false);
     const ColliderRecord *collider = colliders_find(physics, entity);
     if (collider) {
         engine_shape_contacts(physics->simulation->engine, collider->handle, contacts_collect,
@@ -110,11 +111,17 @@ static bool call_contacts(ModuleCall *call)
     return return_found(call, contact_record);
 }
 
-static Search search_with(ModuleCall *call, const Variant *options)
+static Search search_with(ModuleCall *call, const char *function, const Variant *options)
 {
     static const Variant none[OPTION_COUNT] = {0};
-    return (Search){.physics = current(call, 0),
-                    .options = options->kind == VARIANT_TABLE ? options->items : none};
+    Search search = {.physics = current(call, 0, false),
+                     .options = options->kind == VARIANT_TABLE ? options->items : none};
+    const Variant *layer = &search.options[OPTION_LAYER];
+    if (layer->kind != VARIANT_NIL) {
+        layer_names_check_live(&search.physics->layer_names, search.physics->context->diagnostics,
+                               function, layer->string, LAYER_SOUGHT);
+    }
+    return search;
 }
 
 static bool is_sought(const Search *search, Entity entity)
@@ -164,7 +171,7 @@ static bool call_raycast(ModuleCall *call)
 {
     static const char *const keys[] = {"entity", "x", "y", "normal_x", "normal_y", "distance"};
     const Variant *ends = call->arguments;
-    Search search = search_with(call, &ends[4]);
+    Search search = search_with(call, "physics.raycast", &ends[4]);
     const Simulation *simulation = search.physics->simulation;
     if (!numbers_are_within(call, "physics.raycast", ends, 4, FARTHEST)) {
         return false;
@@ -201,7 +208,7 @@ static void keep_sought(void *context, uint64_t tag)
 static bool call_overlap(ModuleCall *call)
 {
     const Variant *at = call->arguments;
-    Search search = search_with(call, &at[2]);
+    Search search = search_with(call, "physics.overlap", &at[2]);
     const Variant *radius = &search.options[OPTION_RADIUS];
     const Variant *width = &search.options[OPTION_WIDTH];
     const Variant *height = &search.options[OPTION_HEIGHT];
@@ -233,7 +240,7 @@ static bool push(ModuleCall *call, const char *function,
                  void (*apply)(Physics *, const BodyRecord *, Vector, const Vector *))
 {
     const Variant *given = call->arguments;
-    Physics *physics = current(call, given[0].entity);
+    Physics *physics = current(call, given[0].entity, true);
     const Simulation *simulation = physics->simulation;
     uint32_t slot = mount_of(&physics->pools, entity_slot(given[0].entity)).slot;
     if (!pool_has(physics->pools.body, slot)) {

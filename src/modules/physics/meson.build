@@ -1,4 +1,4 @@
-sources += files('check_scene.c', 'check_values.c', 'geometry.c', 'mounts.c', 'physics.c')
+sources += files('check_scene.c', 'check_values.c', 'geometry.c', 'layer_names.c', 'mounts.c', 'physics.c')
 
 box2d = dependency(
   'box2d',

@@ -32,6 +32,7 @@ static void *prepare(const ModuleContext *context, const void *previous, bool co
                          .began = module_event(context, "ContactBegan"),
                          .ended = module_event(context, "ContactEnded")};
     stale_init(&physics->stale, &physics->pools);
+    layer_names_gather(&physics->layer_names, context->definition);
     if (continues && previous) {
         return physics;
     }

@@ -103,26 +103,40 @@ static SyncState sync_state(const Physics *physics)
                        pools->collider->rows, pools->body->count, pools->body->rows};
 }
 
+static void sync_stale(Physics *physics)
+{
+    bodies_sync(physics);
+    colliders_sync(physics);
+    joints_sync(physics);
+    physics->stale.everything = physics->out_of_memory;
+    physics->structure_seen = physics->pools.store->structure_version;
+}
+
 void simulation_sync(Physics *physics)
 {
     sync_settings(physics);
     if (physics->simulation->scale > 0) {
         stale_collect(&physics->stale);
-        bodies_sync(physics);
-        colliders_sync(physics);
-        joints_sync(physics);
-        physics->stale.everything = physics->out_of_memory;
+        sync_stale(physics);
     }
     physics->synced = sync_state(physics);
 }
 
-/* Even a sync that finds nothing is too much for each query of a system that makes many. */
-void simulation_sync_for_query(Physics *physics)
+/* Even a sync that finds nothing is too much for each call of a system that makes many. A push
+ * looks at no other body, so it needs no more than that the engine learns of arrivals in order. */
+void simulation_sync_for_call(Physics *physics, uint32_t pushed)
 {
+    Simulation *simulation = physics->simulation;
     SyncState now = sync_state(physics);
-    if (physics->out_of_memory || memcmp(&now, &physics->synced, sizeof now) != 0) {
+    bool is_enough = pushed != 0 ? now.turn == physics->synced.turn
+                                 : memcmp(&now, &physics->synced, sizeof now) == 0;
+    if (physics->out_of_memory || !physics->stale.dirty.watching || !is_enough) {
         physics->out_of_memory = false;
         simulation_sync(physics);
+    } else if (physics->structure_seen != physics->pools.store->structure_version) {
+        stale_collect_arrivals(&physics->stale, &simulation->bodies, &simulation->colliders,
+                               pushed);
+        sync_stale(physics);
     }
 }
 

@@ -9,6 +9,7 @@
 
 #include "modules/physics/check_values.h"
 #include "modules/physics/engine.h"
+#include "modules/physics/layer_names.h"
 #include "modules/physics/mounts.h"
 #include "modules/physics/records.h"
 #include "modules/physics/stale.h"
@@ -57,7 +58,9 @@ typedef struct Physics {
     const Schema *began, *ended;
     Simulation *simulation;
     SyncState synced;
+    uint64_t structure_seen;
     Stale stale;
+    LayerNames layer_names;
     ARRAY(Contact) found; /* Scratch for queries. */
     bool stepping;        /* Only then are faults reported. */
     bool failed, out_of_memory;
@@ -68,7 +71,9 @@ void simulation_destroy(Simulation *simulation);
 
 /* Brings the engine up to date with the components. */
 void simulation_sync(Physics *physics);
-void simulation_sync_for_query(Physics *physics);
+
+/* As far as a script's call needs. `pushed` is the slot of the body that it pushes, or zero. */
+void simulation_sync_for_call(Physics *physics, uint32_t pushed);
 
 /* Just the slot's collider, and the body that it is on. */
 void simulation_sync_subject(Physics *physics, uint32_t slot);

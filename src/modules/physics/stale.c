@@ -1,5 +1,7 @@
 #include "modules/physics/stale.h"
 
+#include "ecs/changes.h"
+
 enum {
     ROWS_A_RECORD = 8 /* Passing over this many written rows costs what comparing a record does. */
 };
@@ -63,12 +65,17 @@ static bool mark_dirty(void *context, const Pool *pool, uint32_t slot, bool reac
     return !matters || slot_set_add(&stale->bodies, pools->store->memory, slot);
 }
 
-void stale_collect(Stale *stale)
+static void clear(Stale *stale)
 {
     slot_set_clear(&stale->bodies);
     slot_set_clear(&stale->colliders);
     slot_set_clear(&stale->joints);
     slot_set_clear(&stale->swept);
+}
+
+void stale_collect(Stale *stale)
+{
+    clear(stale);
     size_t records = (size_t)stale->pools->body->count + stale->pools->collider->count;
     if (!dirty_slots_collect(&stale->dirty, records * ROWS_A_RECORD, mark_dirty, stale)) {
         stale->everything = true;
@@ -77,6 +84,36 @@ void stale_collect(Stale *stale)
         stale->everything |= !mark_whole(stale, slot);
     }
     slot_set_clear(&stale->again);
+    if (stale->dirty.watching) {
+        changes_since(stale->pools->body, 0, &stale->bodies_seen);
+        changes_since(stale->pools->collider, 0, &stale->colliders_seen);
+    }
+}
+
+/* A row that comes or goes counts as written in every column, so one column tells. */
+static void mark_arrivals(Stale *stale, const Pool *pool, uint64_t *seen, const Records *records)
+{
+    for (ChangeScan scan = changes_since(pool, 0, seen); changes_next(&scan);) {
+        for (uint32_t row = scan.first_row; row < scan.end_row; row++) {
+            uint32_t slot = pool->slots[row];
+            if (pool_has(pool, slot) != bitset_has(&records->slots, slot)) {
+                stale->everything |= !mark_tree(stale, slot);
+            }
+        }
+    }
+}
+
+void stale_collect_arrivals(Stale *stale, const Records *bodies, const Records *colliders,
+                            uint32_t root)
+{
+    ASSERT(stale->dirty.watching);
+    clear(stale);
+    mark_arrivals(stale, stale->pools->body, &stale->bodies_seen, bodies);
+    mark_arrivals(stale, stale->pools->collider, &stale->colliders_seen, colliders);
+    stale->everything |= !mark_tree(stale, root);
+    SLOT_SET_EACH (slot, &stale->swept) {
+        stale_look_again(stale, slot);
+    }
 }
 
 void stale_look_again(Stale *stale, uint32_t slot)

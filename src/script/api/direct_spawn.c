@@ -1,6 +1,7 @@
 /* The direct paths of world:spawn and e:add. Every given field is converted before the world is
  * touched, so that a call can still be declined at its last field. */
 #include "instance/spawn.h"
+#include "module/module.h"
 #include "script/api/direct_entities.h"
 
 enum {
@@ -214,6 +215,8 @@ bool direct_world_spawn(Vm *vm, LuaValue *call, int count)
         store_destroy(vm->store, entity_slot(entity));
         return false;
     }
+    module_finish_spawn(vm->instance->modules, vm->instance->module_count, vm->store,
+                        entity_slot(entity));
     direct_set_entity(call, entity);
     return true;
 }

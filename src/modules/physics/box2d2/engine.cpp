@@ -267,7 +267,7 @@ bool engine_step(Engine *engine, float dt, ContactVisitor visit, void *context)
 {
     engine->dt = dt;
     skip_static_pairs(engine->world);
-    keep_driven_awake(engine->world);
+    keep_driven_awake(engine->world, dt);
     engine->world.Step(dt, VELOCITY_ITERATIONS, POSITION_ITERATIONS);
     engine->bodies.finish_step();
     for (const Contact &change : engine->changes) {

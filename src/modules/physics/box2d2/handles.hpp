@@ -84,7 +84,7 @@ template <typename Visit> void each_near(b2Fixture *fixture, Visit visit)
 b2Joint *create_joint(b2World &world, const JointSpec &spec);
 
 /* For just before a step. */
-void keep_driven_awake(b2World &world);
+void keep_driven_awake(b2World &world, float dt);
 
 } // namespace tessera_box2d
 

@@ -1,4 +1,5 @@
 /* Box2D puts to sleep whatever stays slow for half a second, even if something keeps it going. */
+#include "modules/physics/box2d2/expose.hpp"
 #include "modules/physics/box2d2/handles.hpp"
 
 namespace tessera_box2d
@@ -6,12 +7,7 @@ namespace tessera_box2d
 namespace
 {
 
-bool is_slow(const b2Body *body)
-{
-    return body->GetLinearVelocity().LengthSquared() <=
-               b2_linearSleepTolerance * b2_linearSleepTolerance &&
-           b2Abs(body->GetAngularVelocity()) <= b2_angularSleepTolerance;
-}
+EXPOSE(b2Body, float, m_sleepTime)
 
 template <typename Joint> bool motor_runs(const b2Joint *joint)
 {
@@ -54,11 +50,13 @@ bool keeps_going(const b2Body *body)
 
 } // namespace
 
-void keep_driven_awake(b2World &world)
+/* Forbidding sleep restarts the wait for it, so that is left until the last moment. */
+void keep_driven_awake(b2World &world, float dt)
 {
     for (b2Body *body = world.GetBodyList(); body; body = body->GetNext()) {
         if (body->IsAwake()) {
-            body->SetSleepingAllowed(!is_slow(body) || !keeps_going(body));
+            bool is_due = m_sleepTime(*body) + dt >= b2_timeToSleep;
+            body->SetSleepingAllowed(!is_due || !keeps_going(body));
         }
     }
 }

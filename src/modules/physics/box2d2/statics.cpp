@@ -1,30 +1,11 @@
 #include "modules/physics/box2d2/statics.hpp"
 
+#include "modules/physics/box2d2/expose.hpp"
+
 namespace tessera_box2d
 {
 namespace
 {
-
-/* An explicit instantiation may name a private member. If Box2D renames one, the build fails. */
-template <typename Tag, typename Tag::Pointer POINTER> struct Exposed {
-    friend typename Tag::Pointer pointer_to(Tag /*tag*/)
-    {
-        return POINTER;
-    }
-};
-
-/* NOLINTBEGIN(bugprone-macro-parentheses): types can't take them */
-#define EXPOSE(Class, Type, member)                                                                \
-    struct Tag_##member {                                                                          \
-        using Pointer = Type Class::*;                                                             \
-        friend Pointer pointer_to(Tag_##member);                                                   \
-    };                                                                                             \
-    template struct Exposed<Tag_##member, &Class::member>;                                         \
-    Type &member(Class &object)                                                                    \
-    {                                                                                              \
-        return object.*pointer_to(Tag_##member{});                                                 \
-    }
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 EXPOSE(b2World, b2Body *, m_bodyList)
 EXPOSE(b2World, b2ContactManager, m_contactManager)
