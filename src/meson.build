@@ -40,6 +40,19 @@ tessera_shared = shared_library(
   install: true,
 )
 
+# objcopy can't hide names in a compiler's own code, so link-time optimisation must end in the seal.
+# Of the builder's flags, only those that choose it and the linker suit a partial link.
+seal_arguments = cc.get_id() == 'gcc' ? ['-flinker-output=nolto-rel'] : []
+seal_arguments += get_option('b_lto') ? ['-flto'] : []
+if cc.get_linker_id() in ['ld.bfd', 'ld.gold', 'ld.lld']
+  seal_arguments += '-fuse-ld=' + cc.get_linker_id().substring(3)
+endif
+foreach argument : get_option('c_args') + get_option('c_link_args')
+  if argument.startswith('-flto') or argument.startswith('-fuse-ld=')
+    seal_arguments += argument
+  endif
+endforeach
+
 # The static library for other programs, whose names ours must not clash with.
 tessera_sealed = custom_target(
   'sealed',
@@ -52,6 +65,7 @@ tessera_sealed = custom_target(
     find_program('objcopy'),
     find_program('ar'),
     cc.cmd_array(),
+    seal_arguments,
   ],
   install: true,
   install_dir: get_option('libdir'),
