@@ -177,3 +177,14 @@ uint32_t entity_path_resolve(const Instance *instance, IdMap *index, uint32_t sl
     }
     return find_in_scene(instance, index, path);
 }
+
+static void name_entity(const void *instance, Value value, Buffer *out)
+{
+    entity_path_describe(instance, value.entity, out);
+}
+
+void entity_path_describe_value(const Instance *instance, const Type *type, Value value,
+                                Buffer *out)
+{
+    value_describe_naming(out, type, value, (EntityNamer){name_entity, instance});
+}

@@ -18,6 +18,10 @@ void entity_path_write(const Instance *instance, uint32_t slot, Buffer *out);
 /* For messages: its path, or else its prefab and id. */
 void entity_path_describe(const Instance *instance, Entity entity, Buffer *out);
 
+/* As value_describe, with each entity in it so described. */
+void entity_path_describe_value(const Instance *instance, const Type *type, Value value,
+                                Buffer *out);
+
 /* These return a slot, or zero. */
 uint32_t entity_path_find(const Instance *instance, const char *path);
 uint32_t entity_path_find_child(const Instance *instance, uint32_t parent, const char *path);

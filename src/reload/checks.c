@@ -14,7 +14,9 @@ static void fail_field(Migration *migration, const Pool *pool, uint32_t field, u
     const Field *declared = &pool->schema->record.fields[field];
     Buffer *text = &migration->text;
     buffer_clear(text);
-    value_describe(text, column->type, column_get(column, pool_row(old, slot)));
+    buffer_add(text, column->type->kind == KIND_ENTITY ? "entity " : "");
+    entity_path_describe_value(migration->old, column->type,
+                               column_get(column, pool_row(old, slot)), text);
     if (slot != RESOURCE_SLOT) {
         buffer_add(text, " on entity ");
         entity_path_describe(migration->old, store_entity(&migration->old->ecs.store, slot), text);

@@ -2,6 +2,7 @@ sources += files(
   'checks.c',
   'convert.c',
   'kept.c',
+  'labels.c',
   'pools.c',
   'reload.c',
   'report.c',

@@ -51,6 +51,17 @@ static inline bool migration_keeps(const Migration *migration, uint32_t slot)
 /* Names an old origin as its author would: by the entity's own path, or else by its prefab. */
 void migration_write_label(const Migration *migration, uint32_t origin, bool by_path, Buffer *out);
 
+/* Whether two versions of a blueprint differ by just that edit. */
+typedef struct EditTest {
+    bool (*shows)(const void *edit, const Blueprint *old, const Blueprint *next);
+    const void *edit;
+} EditTest;
+
+/* The same, unless the origin inherits the edit: then it names the prefab in which that was made.
+ */
+void migration_write_edit_label(const Migration *migration, uint32_t origin, bool by_path,
+                                EditTest test, Buffer *out);
+
 void migrate_pair_schemas(Migration *migration);
 
 /* Copies every pool across. A value that doesn't fit its new type is only flagged, since a later

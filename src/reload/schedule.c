@@ -1,4 +1,5 @@
 /* Carries the clock, the pending events and what each system remembers into the new world. */
+#include "instance/entity_paths.h"
 #include "reload/convert.h"
 #include "reload/migration.h"
 
@@ -37,7 +38,7 @@ static bool convert_record(Migration *migration, const Schema *old, Value record
     migration_require(migration, result != CONVERSION_OUT_OF_MEMORY);
     if (result == CONVERSION_INVALID) {
         buffer_clear(&migration->text);
-        value_describe(&migration->text, &old->record, record);
+        entity_path_describe_value(migration->old, &old->record, record, &migration->text);
         diag_error(migration->diagnostics, next->place,
                    "%s can't change like this: %s, %s, doesn't fit", next->name, what,
                    buffer_string(&migration->text));

@@ -47,6 +47,40 @@ static bool prefab_has(const Instance *instance, uint32_t origin, const Schema *
     return prefab && blueprint_find_component(prefab->blueprint, schema);
 }
 
+/* Either is NULL where there is no such child. */
+typedef struct CountEdit {
+    const char *name;
+    const ChildInit *old;
+    const ChildInit *next;
+} CountEdit;
+
+static bool has_child_like(const Blueprint *blueprint, const char *name, const ChildInit *like)
+{
+    const ChildInit *child = blueprint_find_child(blueprint, name, strlen(name));
+    return child && like ? child->count == like->count : child == like;
+}
+
+static bool shows_count(const void *context, const Blueprint *old, const Blueprint *next)
+{
+    const CountEdit *edit = context;
+    return has_child_like(old, edit->name, edit->old) &&
+           has_child_like(next, edit->name, edit->next);
+}
+
+typedef struct ComponentEdit {
+    const Schema *old;
+    const Schema *next;
+    bool gains;
+} ComponentEdit;
+
+static bool shows_component(const void *context, const Blueprint *old, const Blueprint *next)
+{
+    const ComponentEdit *edit = context;
+    bool had = blueprint_find_component(old, edit->old) != NULL;
+    bool has = blueprint_find_component(next, edit->next) != NULL;
+    return has == edit->gains && had != has;
+}
+
 static ReportLine *line_for_count(Migration *migration, uint32_t holder, const char *name,
                                   const ChildInit *old, const ChildInit *next)
 {
@@ -55,7 +89,8 @@ static ReportLine *line_for_count(Migration *migration, uint32_t holder, const c
         return &migration->report.discarded;
     }
     buffer_clear(text);
-    migration_write_label(migration, holder, false, text);
+    migration_write_edit_label(migration, holder, false,
+                               (EditTest){shows_count, &(CountEdit){name, old, next}}, text);
     buffer_format(text, "%s%s", holder == ORIGIN_SCENE ? "" : "/", name);
     if (old && next) {
         buffer_format(text, " count %u -> %u", old->count, next->count);
@@ -85,7 +120,10 @@ static void plan_component(Migration *migration, uint32_t origin, ComponentChang
 {
     Buffer *text = &migration->text;
     buffer_clear(text);
-    migration_write_label(migration, origin, !in_prefab, text);
+    ComponentEdit edit = {migration->predecessors[change.schema->kind][change.schema->index],
+                          change.schema, change.component != NULL};
+    migration_write_edit_label(migration, origin, !in_prefab, (EditTest){shows_component, &edit},
+                               text);
     buffer_format(text, "%s %s %s", origin == ORIGIN_SCENE ? "the world" : "",
                   change.component ? "gains" : "loses", change.schema->name);
     change.line = report_line(&migration->report, text);

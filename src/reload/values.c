@@ -1,6 +1,7 @@
 /* A three-way merge for each field: its old baseline, its new baseline and its live value. The
  * baseline is what the entity's body says, or else the default. Nothing watches writes at run time:
  * a field was changed if it differs from its old baseline. */
+#include "base/bytes.h"
 #include "instance/entity_paths.h"
 #include "instance/link_scope.h"
 #include "reload/convert.h"
@@ -151,15 +152,6 @@ static bool only_precision_differs(const Edit *edit)
            (double)(float)edit->after.real == edit->written_before.real;
 }
 
-static void describe_baseline(const Instance *instance, const Type *type, Value value, Buffer *out)
-{
-    if (type->kind == KIND_ENTITY && value.entity != 0) {
-        entity_path_describe(instance, value.entity, out);
-    } else {
-        value_describe(out, type, value);
-    }
-}
-
 /* Only for the report, so a look at the first and last copies will do. */
 static bool is_of_one_copy(const ComponentInit *component, uint32_t copy, uint32_t field)
 {
@@ -168,26 +160,89 @@ static bool is_of_one_copy(const ComponentInit *component, uint32_t copy, uint32
            bits != component_init_values(component, component->copies)[field].integer;
 }
 
+/* A field's literal in one version of the files. */
+typedef struct Written {
+    const Schema *schema;
+    uint32_t field;
+    Value literal;
+} Written;
+
+static bool is_among(const Written *written, const Value *values)
+{
+    Value other = values[written->field];
+    return other.integer == written->literal.integer ||
+           value_equal(written->schema->record.fields[written->field].type, other,
+                       written->literal);
+}
+
+static bool says(const Blueprint *blueprint, const Written *written)
+{
+    const ComponentInit *component = blueprint_find_component(blueprint, written->schema);
+    return is_among(written, component ? component->values : written->schema->defaults);
+}
+
+static bool shows_value(const void *edit, const Blueprint *old, const Blueprint *next)
+{
+    const Written *versions = edit;
+    return says(old, &versions[0]) && says(next, &versions[1]);
+}
+
+/* An edit to a default belongs to no body, and has no label. */
+static void write_author(const PoolPair *pair, uint32_t slot, uint32_t field, const Edit *edit)
+{
+    Migration *migration = pair->migration;
+    const Schema *schema = pair->next->schema;
+    uint32_t source = pair->sources[field];
+    const Written versions[] = {
+        {pair->old->schema, source,
+         baseline_of(migration->old, slot, pair->old->schema).values[source]},
+        {schema, field, baseline_of(migration->next, slot, schema).values[field]}};
+    const ComponentInit *component =
+        blueprint_find_component(instance_origin(migration->next, slot)->blueprint, schema);
+    SpawnRecord spawned = migration->old->spawn_records[slot];
+    if (component && (edit->was_pinned || edit->is_pinned)) {
+        migration_write_label(migration, spawned.origin, true, &migration->text);
+    } else if (component && !shows_value(versions, NULL, NULL)) {
+        migration_write_edit_label(migration, spawned.origin, false,
+                                   (EditTest){shows_value, versions}, &migration->text);
+    }
+    if (component && migration->text.length > 0 && is_of_one_copy(component, spawned.copy, field)) {
+        buffer_format(&migration->text, "#%u", spawned.copy);
+    }
+}
+
+/* For values that read the same before and after. */
+static const char *unseen_change(const Edit *edit)
+{
+    if (only_precision_differs(edit)) {
+        return " now has all its digits";
+    }
+    if (!edit->before_fits || !value_equal(edit->type, edit->before, edit->after)) {
+        return " changed";
+    }
+    return edit->is_pinned ? " is now in its own body" : " is no longer in its own body";
+}
+
 static void describe_edit(const PoolPair *pair, uint32_t slot, uint32_t field, const Edit *edit)
 {
     Migration *migration = pair->migration;
     const Schema *schema = pair->next->schema;
     Buffer *text = &migration->text;
     buffer_clear(text);
-    const ComponentInit *component =
-        blueprint_find_component(instance_origin(migration->next, slot)->blueprint, schema);
-    SpawnRecord spawned = migration->old->spawn_records[slot];
-    if (component) {
-        migration_write_label(migration, spawned.origin, edit->was_pinned || edit->is_pinned, text);
-    }
-    if (component && is_of_one_copy(component, spawned.copy, field)) {
-        buffer_format(text, "#%u", spawned.copy);
-    }
+    write_author(pair, slot, field, edit);
     buffer_format(text, "%s%s.%s ", text->length > 0 ? "." : "", schema->name,
                   schema->record.fields[field].name);
-    describe_baseline(migration->old, edit->old_type, edit->written_before, text);
+    size_t before = text->length;
+    entity_path_describe_value(migration->old, edit->old_type, edit->written_before, text);
+    size_t arrow = text->length;
     buffer_add(text, " -> ");
-    describe_baseline(migration->next, edit->type, edit->after, text);
+    size_t after = text->length;
+    entity_path_describe_value(migration->next, edit->type, edit->after, text);
+    if (!text->failed && bytes_compare(text->bytes + before, arrow - before, text->bytes + after,
+                                       text->length - after) == 0) {
+        text->length = arrow;
+        buffer_add(text, unseen_change(edit));
+    }
 }
 
 /* Returns what became of the field, or OUTCOME_COUNT for nothing worth telling. */

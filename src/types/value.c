@@ -183,10 +183,10 @@ static void describe_text(Buffer *out, const String *text)
     buffer_format(out, "\"%.*s%s\"", (int)shown, bytes, shown < string_length(text) ? "..." : "");
 }
 
-static void describe(Buffer *out, const Type *type, Value value, bool is_literal);
+static void describe(Buffer *out, const Type *type, Value value, EntityNamer namer);
 
 static void describe_container(Buffer *out, const Type *type, const Container *container,
-                               bool is_literal)
+                               EntityNamer namer)
 {
     buffer_add(out, type->kind == KIND_LIST ? "[" : "{");
     for (uint32_t i = 0; i < container->count; i++) {
@@ -201,23 +201,21 @@ static void describe_container(Buffer *out, const Type *type, const Container *c
         } else if (type->kind == KIND_RECORD) {
             buffer_format(out, "%s: ", type->fields[i].name);
         }
-        describe(out, type_of_item(type, i), container->items[i], is_literal);
+        describe(out, type_of_item(type, i), container->items[i], namer);
     }
     buffer_add(out, type->kind == KIND_LIST ? "]" : "}");
 }
 
-static void describe(Buffer *out, const Type *type, Value value, bool is_literal)
+static void describe(Buffer *out, const Type *type, Value value, EntityNamer namer)
 {
     char scratch[SCALAR_TEXT_SIZE];
     size_t length;
     if (kind_is_container(type->kind)) {
-        describe_container(out, type, value.container, is_literal);
+        describe_container(out, type, value.container, namer);
     } else if ((type->kind == KIND_ENTITY || type->kind == KIND_PREFAB) && value.integer == 0) {
         buffer_add(out, "nil");
-    } else if (type->kind == KIND_ENTITY && is_literal) {
-        buffer_add(out, value.link->path);
     } else if (type->kind == KIND_ENTITY) {
-        buffer_format(out, "entity %" PRIu64, value.entity);
+        namer.write(namer.context, value, out);
     } else if (type->kind == KIND_STRING || type->kind == KIND_ASSET) {
         describe_text(out, value.text);
     } else {
@@ -225,12 +223,29 @@ static void describe(Buffer *out, const Type *type, Value value, bool is_literal
     }
 }
 
+static void write_id(const void *context, Value entity, Buffer *out)
+{
+    (void)context;
+    buffer_format(out, "entity %" PRIu64, entity.entity);
+}
+
+static void write_link(const void *context, Value literal, Buffer *out)
+{
+    (void)context;
+    buffer_add(out, literal.link->path);
+}
+
 void value_describe(Buffer *out, const Type *type, Value value)
 {
-    describe(out, type, value, false);
+    describe(out, type, value, (EntityNamer){write_id, NULL});
+}
+
+void value_describe_naming(Buffer *out, const Type *type, Value value, EntityNamer namer)
+{
+    describe(out, type, value, namer);
 }
 
 void literal_describe(Buffer *out, const Type *type, Value literal)
 {
-    describe(out, type, literal, true);
+    describe(out, type, literal, (EntityNamer){write_link, NULL});
 }

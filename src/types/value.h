@@ -44,4 +44,12 @@ bool value_in_range(const Type *type, Value value);
 /* A short form of a value, for messages. */
 void value_describe(Buffer *out, const Type *type, Value value);
 
+/* The same, with entities called by other names than their ids. */
+typedef struct EntityNamer {
+    void (*write)(const void *context, Value entity, Buffer *out);
+    const void *context;
+} EntityNamer;
+
+void value_describe_naming(Buffer *out, const Type *type, Value value, EntityNamer namer);
+
 #endif
