@@ -78,6 +78,20 @@ static Fit parse_integer(TypeKind kind, const char *text, int base, Value *out)
     return scalar_from_integer(kind, integer, out);
 }
 
+/* strtoll knows no 0o. */
+static Fit parse_octal(TypeKind kind, const char *digits, bool negative, Value *out)
+{
+    if (digits[0] == '\0' || digits[strspn(digits, "01234567")] != '\0') {
+        return FIT_MALFORMED;
+    }
+    errno = 0;
+    int64_t integer = strtoll(digits, NULL, 8);
+    if (errno != 0) {
+        return FIT_TOO_LARGE;
+    }
+    return scalar_from_integer(kind, negative ? -integer : integer, out);
+}
+
 static Fit parse_special(TypeKind kind, const char *word, bool negative, Value *out)
 {
     word += word[0] == '.';
@@ -139,6 +153,9 @@ static Fit parse_number(TypeKind kind, const char *text, Value *out)
     if (!scan_decimal(bare, &decimal)) {
         if (bytes_spell_in_any_case(bare, 2, "0x") && is_hexadecimal(bare + 2)) {
             return parse_integer(kind, text, 16, out);
+        }
+        if (bytes_spell_in_any_case(bare, 2, "0o")) {
+            return parse_octal(kind, bare + 2, negative, out);
         }
         return parse_special(kind, bare, negative, out);
     }

@@ -3,6 +3,7 @@
 
 #include "base/utf8.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct Line {
@@ -251,6 +252,12 @@ static Hint bad_escape(const SyntaxProblem *problem)
 
 static Hint tight_colon(const SyntaxProblem *problem)
 {
+    SourceLoc after = problem->place;
+    after.column++;
+    if (strchr(",}]", character_at(after))) {
+        return (Hint){problem->place,
+                      "a space must follow this ':' even with no value after it, as in {Name: }"};
+    }
     return (Hint){problem->place, "a space must follow this ':'"};
 }
 
@@ -285,8 +292,9 @@ static Hint leading_question_mark(const SyntaxProblem *problem)
 
 static Hint surrogate_escape(const SyntaxProblem *problem)
 {
-    return (Hint){problem->place, "this escape names no character; in place of a JSON surrogate "
-                                  "pair, type the character or write \\U and eight digits"};
+    return (Hint){
+        problem->place,
+        "this escape names no character; type the character itself, or write \\U and eight digits"};
 }
 
 static Hint bad_directive(const SyntaxProblem *problem)
@@ -373,9 +381,6 @@ static Hint foreign_character(SourceLoc place)
     if (syntax_starts_foreign_comment(line.text + indent_of(line))) {
         return (Hint){start_of(place), "a comment in YAML starts with #"};
     }
-    if (find_in(line, 0, "```") == 0) {
-        return (Hint){start_of(place), "this is a Markdown fence, not YAML; delete the line"};
-    }
     if (find_in(line, 0, "<<<<<<<") == 0) {
         return (Hint){start_of(place), "a merge conflict is still marked here"};
     }
@@ -437,11 +442,64 @@ static Hint comment_in_block(SourceLoc place)
     return (Hint){{0}, NULL};
 }
 
+static bool is_fence(const char *text)
+{
+    return strncmp(text, "```", 3) == 0 || strncmp(text, "~~~", 3) == 0;
+}
+
+/* The words around a fence may trip the parser first, so the whole file is searched. An indented
+ * one may be within a text, and counts only if the file opens with it. */
+static Hint markdown_fence(const Source *source)
+{
+    const char *first = source->text + strspn(source->text, " \t\r\n");
+    const char *at = first;
+    while (at && !is_fence(at)) {
+        at = strchr(at, '\n');
+        at = at ? at + 1 : NULL;
+    }
+    if (!at) {
+        return (Hint){{0}, NULL};
+    }
+    return (Hint){
+        source_place_at(source, (size_t)(at - source->text)),
+        at == first
+            ? "this is a Markdown fence, not YAML; delete the line"
+            : "this is a Markdown fence, not YAML; delete the line, and any prose around the YAML"};
+}
+
+/* JSON writes a character past U+FFFF as two escapes, which libyaml refuses. The place is that of
+ * the first one's digits. */
+static bool report_surrogate_pair(Diagnostics *diagnostics, const SyntaxProblem *problem)
+{
+    static const char hexadecimal[] = "0123456789abcdefABCDEF";
+    Line line = line_at(problem->place);
+    const char *digits = line.text + offset_of_column(line, problem->place.column);
+    if (!strstr(problem->problem, "Unicode character escape") || strspn(digits, hexadecimal) != 4 ||
+        strncmp(digits + 4, "\\u", 2) != 0 || strspn(digits + 6, hexadecimal) < 4) {
+        return false;
+    }
+    char second[5] = "";
+    memcpy(second, digits + 6, 4);
+    unsigned long high = strtoul(digits, NULL, 16) - 0xd800;
+    unsigned long low = strtoul(second, NULL, 16) - 0xdc00;
+    if (high >= 0x400 || low >= 0x400) {
+        return false;
+    }
+    diag_error(
+        diagnostics, problem->place,
+        "in place of the JSON surrogate pair \\u%.10s, write \\U%08lX or type the character itself",
+        digits, 0x10000 + (high << 10 | low));
+    return true;
+}
+
 void syntax_report(Diagnostics *diagnostics, const SyntaxProblem *problem)
 {
+    if (report_surrogate_pair(diagnostics, problem)) {
+        return;
+    }
     const SourceLoc suspects[] = {problem->place, problem->context_place,
                                   previous_content(problem->place)};
-    Hint hint = {{0}, NULL};
+    Hint hint = markdown_fence(problem->place.source);
     for (size_t i = 0; i < COUNT_OF(suspects) && !hint.text; i++) {
         hint = foreign_character(suspects[i]);
     }
