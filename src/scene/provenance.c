@@ -89,3 +89,41 @@ SourceLoc provenance_place_of(const Blueprint *blueprint, const Schema *schema, 
     }
     return field != NOT_FOUND ? schema->record.fields[field].place : schema->place;
 }
+
+static bool take_source(void *out, const FieldSource *source)
+{
+    *(FieldSource *)out = *source;
+    return false;
+}
+
+static FieldSource winning_source(const Blueprint *blueprint, FieldName field)
+{
+    FieldSource source = {.depth = UINT32_MAX};
+    provenance_each_source(blueprint, 1, field.schema, field.field, take_source, &source);
+    return source;
+}
+
+bool provenance_is_written(const Blueprint *blueprint, FieldName field)
+{
+    return winning_source(blueprint, field).depth != UINT32_MAX;
+}
+
+const Prefab *provenance_author_of(const Blueprint *blueprint, FieldName field)
+{
+    return winning_source(blueprint, field).prefab;
+}
+
+uint32_t provenance_last_written(const Blueprint *blueprint, const FieldName *fields,
+                                 uint32_t count)
+{
+    uint32_t last = 0;
+    uint32_t least_depth = UINT32_MAX;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t depth = winning_source(blueprint, fields[i]).depth;
+        if (depth < least_depth) {
+            least_depth = depth;
+            last = i;
+        }
+    }
+    return last;
+}

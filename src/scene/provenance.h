@@ -24,4 +24,20 @@ void provenance_each_source(const Blueprint *blueprint, uint32_t copy, const Sch
  * named, or else where the field was declared. */
 SourceLoc provenance_place_of(const Blueprint *blueprint, const Schema *schema, uint32_t field);
 
+typedef struct FieldName {
+    const Schema *schema;
+    uint32_t field;
+} FieldName;
+
+/* False if it has its default because no body gives it. */
+bool provenance_is_written(const Blueprint *blueprint, FieldName field);
+
+/* The prefab whose body gives the field its value. NULL for the blueprint's own body, or none. */
+const Prefab *provenance_author_of(const Blueprint *blueprint, FieldName field);
+
+/* Of fields whose values don't go together, the index of the one to blame: that whose body was
+ * applied last, since all was well before it. The first wins a tie. */
+uint32_t provenance_last_written(const Blueprint *blueprint, const FieldName *fields,
+                                 uint32_t count);
+
 #endif

@@ -22,6 +22,40 @@ static void report_problem(const Preload *preload, const Blueprint *blueprint, c
                assets_problem(&preload->view->assets));
 }
 
+/* The first field doesn't fit the others. If it is inherited, the heir that changed one of those is
+ * at fault. */
+static void report_misfit(const Preload *preload, const Blueprint *blueprint, const char *name,
+                          const FieldName *fields, uint32_t count)
+{
+    const char *problem = assets_problem(&preload->view->assets);
+    FieldName first = fields[0];
+    FieldName last = fields[provenance_last_written(blueprint, fields, count)];
+    SourceLoc inherited = provenance_place_of(blueprint, first.schema, first.field);
+    if (last.schema == first.schema && last.field == first.field) {
+        diag_error(preload->diagnostics, inherited, "%s", problem);
+        return;
+    }
+    const Prefab *author = provenance_author_of(blueprint, last);
+    const Field *changed = &last.schema->record.fields[last.field];
+    diag_error(preload->diagnostics, provenance_place_of(blueprint, last.schema, last.field),
+               "%s\n  %s %s %s.%s, and still has the %s.%s of %s:%u", problem,
+               author ? author->name : name,
+               kind_is_container(changed->type->kind) ? "replaces the whole of" : "changes",
+               last.schema->name, changed->name, first.schema->name,
+               first.schema->record.fields[first.field].name, inherited.source->path,
+               inherited.line);
+}
+
+static void report_missing_frame(const Preload *preload, const Blueprint *blueprint,
+                                 const char *name, FieldName frame)
+{
+    const Schema *sprite = preload->view->sprites->schema;
+    const FieldName fields[] = {
+        frame, {sprite, SPRITE_FRAME_WIDTH}, {sprite, SPRITE_FRAME_HEIGHT}, {sprite, SPRITE_IMAGE}};
+    bool is_written = provenance_is_written(blueprint, frame);
+    report_misfit(preload, blueprint, name, fields, is_written ? COUNT_OF(fields) : 1);
+}
+
 static bool has_clip_frames(Assets *assets, Sheet sheet, const Container *clips)
 {
     SourceRect source_rect;
@@ -37,8 +71,8 @@ static bool has_clip_frames(Assets *assets, Sheet sheet, const Container *clips)
     return true;
 }
 
-static void load_sprite(const Preload *preload, const Blueprint *blueprint, const Value *sprite,
-                        const Container *clips)
+static void load_sprite(const Preload *preload, const Blueprint *blueprint, const char *name,
+                        const Value *sprite, const Container *clips)
 {
     View *view = preload->view;
     Sheet sheet = {assets_get(&view->assets, ASSET_IMAGE, string_bytes(sprite[SPRITE_IMAGE].text)),
@@ -47,9 +81,11 @@ static void load_sprite(const Preload *preload, const Blueprint *blueprint, cons
     if (!sheet.image) {
         report_problem(preload, blueprint, view->sprites, SPRITE_IMAGE);
     } else if (!assets_cut(&view->assets, sheet, sprite[SPRITE_FRAME].integer, &source_rect)) {
-        report_problem(preload, blueprint, view->sprites, SPRITE_FRAME);
+        report_missing_frame(preload, blueprint, name,
+                             (FieldName){view->sprites->schema, SPRITE_FRAME});
     } else if (!has_clip_frames(&view->assets, sheet, clips)) {
-        report_problem(preload, blueprint, view->animations, ANIMATION_CLIPS);
+        report_missing_frame(preload, blueprint, name,
+                             (FieldName){view->animations->schema, ANIMATION_CLIPS});
     }
 }
 
@@ -97,7 +133,7 @@ static void load_asset_fields(const Preload *preload, const Blueprint *blueprint
     }
 }
 
-static void load_blueprint(Preload *preload, const Blueprint *blueprint)
+static void load_blueprint(Preload *preload, const Blueprint *blueprint, const char *name)
 {
     View *view = preload->view;
     if (!blueprint || idmap_get(&preload->seen, (uintptr_t)blueprint)) {
@@ -112,16 +148,18 @@ static void load_blueprint(Preload *preload, const Blueprint *blueprint)
     const Container *clips = animation ? animation->values[ANIMATION_CLIPS].container : NULL;
     const String *current = animation ? animation->values[ANIMATION_CURRENT].text : NULL;
     if (sprite && sprite->values[SPRITE_IMAGE].text) {
-        load_sprite(preload, blueprint, sprite->values, clips);
+        load_sprite(preload, blueprint, name, sprite->values, clips);
     }
     if (current && !animation_find_clip(clips, current, &view->assets.problem)) {
-        report_problem(preload, blueprint, view->animations, ANIMATION_CURRENT);
+        const FieldName fields[] = {{animation->schema, ANIMATION_CURRENT},
+                                    {animation->schema, ANIMATION_CLIPS}};
+        report_misfit(preload, blueprint, name, fields, COUNT_OF(fields));
     }
     for (uint32_t i = 0; i < blueprint->component_count; i++) {
         load_asset_fields(preload, blueprint, &blueprint->components[i]);
     }
     for (uint32_t i = 0; i < blueprint->child_count; i++) {
-        load_blueprint(preload, blueprint->children[i].blueprint);
+        load_blueprint(preload, blueprint->children[i].blueprint, blueprint->children[i].name);
     }
 }
 
@@ -217,10 +255,11 @@ void view_preload(View *view, const View *previous)
     view->assets.previous = previous ? &previous->assets : NULL;
     for (uint32_t i = 0; i < definition->prefabs.count; i++) {
         if (!definition->prefabs.items[i]->abstract) {
-            load_blueprint(&preload, definition->prefabs.items[i]->blueprint);
+            load_blueprint(&preload, definition->prefabs.items[i]->blueprint,
+                           definition->prefabs.items[i]->name);
         }
     }
-    load_blueprint(&preload, definition->scene);
+    load_blueprint(&preload, definition->scene, "the scene");
     const String *font = pool_get(view->window, RESOURCE_SLOT, WINDOW_FONT).text;
     if (font && !assets_get(&view->assets, ASSET_FONT, font->bytes)) {
         report_problem(&preload, definition->scene, view->window, WINDOW_FONT);
