@@ -1,5 +1,6 @@
 """Validates YAML files against the schemas that editor settings in this folder give them."""
 
+import copy
 import json
 import sys
 from collections.abc import Iterator
@@ -26,9 +27,18 @@ EditorLoader.add_constructor("tag:yaml.org,2002:bool", construct_bool)
 EditorLoader.add_constructor("tag:yaml.org,2002:map", construct_map)
 
 
+def schema_problems(schema_path: Path, schema: object) -> Iterator[str]:
+    """By draft-07's own schema as editors have it, where an enum's values are some, and unique."""
+    strict = copy.deepcopy(jsonschema.Draft7Validator.META_SCHEMA)
+    strict["properties"]["enum"].update(minItems=1, uniqueItems=True)
+    del strict["$id"]  # Or its references to itself would lead to the library's copy.
+    for error in jsonschema.Draft7Validator(strict).iter_errors(schema):
+        yield f"{schema_path}: {'.'.join(map(str, error.absolute_path))}: {error.message}"
+
+
 def problems(schema_path: Path, path: Path) -> Iterator[str]:
     schema = json.loads(schema_path.read_text(encoding="utf-8"))
-    jsonschema.Draft7Validator.check_schema(schema)
+    yield from schema_problems(schema_path, schema)
     for document in yaml.load_all(path.read_bytes(), EditorLoader):
         for error in jsonschema.Draft7Validator(schema).iter_errors(document):
             yield f"{path}: {'.'.join(map(str, error.absolute_path))}: {error.message}"

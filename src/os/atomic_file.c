@@ -2,8 +2,6 @@
 
 #include "os/atomic_file.h"
 
-#include "os/path.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -12,66 +10,163 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static size_t folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash - path) + 1 : 0;
+}
+
+static bool is_writable(int descriptor)
+{
+    int flags = fcntl(descriptor, F_GETFL);
+    return flags >= 0 && (flags & O_ACCMODE) != O_RDONLY;
+}
+
+static int descriptor_named_by(const char *path)
+{
+    static const char *const streams[] = {"/dev/stdin", "/dev/stdout", "/dev/stderr"};
+    static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
+    for (size_t i = 0; i < sizeof streams / sizeof *streams; i++) {
+        if (strcmp(path, streams[i]) == 0) {
+            return (int)i;
+        }
+    }
+    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
+        size_t length = strlen(folders[i]);
+        if (strncmp(path, folders[i], length) == 0) {
+            char *end;
+            long number = strtol(path + length, &end, 10);
+            return end > path + length && *end == '\0' && number >= 0 && number <= INT_MAX
+                       ? (int)number
+                       : -1;
+        }
+    }
+    return -1;
+}
+
+/* The process's own descriptor that the path stands for, or -1. To open such a path would lose the
+ * descriptor's place in the file, and the `>>` that the user asked for. */
+static int given_descriptor(const char *path)
+{
+    int named = descriptor_named_by(path);
+    struct stat file;
+    if (named >= 0 || stat(path, &file) != 0) {
+        return named;
+    }
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+        struct stat stream;
+        if (is_writable(descriptor) && fstat(descriptor, &stream) == 0 &&
+            stream.st_dev == file.st_dev && stream.st_ino == file.st_ino) {
+            return descriptor;
+        }
+    }
+    return -1;
+}
+
+/* Its number is above the standard ones: if one of those is closed, what is printed mustn't land in
+ * this file. */
+static FILE *stream_on_copy_of(int descriptor)
+{
+    int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    FILE *stream = copy >= 0 ? fdopen(copy, "wb") : NULL;
+    if (!stream && copy >= 0) {
+        int error = errno;
+        close(copy);
+        errno = error;
+    }
+    return stream;
+}
+
+/* Takes the descriptor over. It may be the -1 of a failed `open`. */
+static FILE *stream_on(int descriptor)
+{
+    if (descriptor < 0) {
+        return NULL;
+    }
+    FILE *stream = stream_on_copy_of(descriptor);
+    int error = errno;
+    close(descriptor);
+    errno = error;
+    return stream;
+}
+
+FILE *atomic_file_open_in_place(const char *path)
+{
+    int given = given_descriptor(path);
+    if (given < 0) {
+        return stream_on(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+    }
+    if (!is_writable(given)) {
+        errno = EBADF;
+        return NULL;
+    }
+    fflush(stdout); /* What was printed before comes before. */
+    return stream_on_copy_of(given);
+}
+
 /* mkstemp would ignore the umask, so names are tried in turn. A leading dot hides it from
  * `include`. */
 static int create_temporary(AtomicFile *file)
 {
-    const char *path = buffer_string(&file->path);
     for (unsigned attempt = 0;; attempt++) {
-        buffer_clear(&file->temporary);
-        buffer_format(&file->temporary, "%.*s.tessera-%ld-%u.tmp", (int)path_folder_length(path),
-                      path, (long)getpid(), attempt);
-        if (file->path.failed || file->temporary.failed) {
-            errno = ENOMEM;
+        int length = snprintf(file->temporary, sizeof file->temporary, "%.*s.tessera-%ld-%u.tmp",
+                              (int)folder_length(file->path), file->path, (long)getpid(), attempt);
+        if (length >= ATOMIC_FILE_PATH_SIZE) {
+            errno = ENAMETOOLONG;
             return -1;
         }
-        int descriptor = open(file->temporary.bytes, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        int descriptor = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (descriptor >= 0 || errno != EEXIST) {
             return descriptor;
         }
     }
 }
 
-static void release(AtomicFile *file)
+/* `old` is NULL for a new file. Returns an errno. */
+static int open_beside(AtomicFile *file, const char *path, const struct stat *old)
 {
-    buffer_free(&file->path);
-    buffer_free(&file->temporary);
-}
-
-int atomic_file_open(AtomicFile *file, Memory *memory, const char *path)
-{
-    *file = (AtomicFile){.path = {.memory = memory}, .temporary = {.memory = memory}};
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
     /* Renaming over a symbolic link would replace the link, not what it leads to. */
     char resolved[PATH_MAX];
-    buffer_add(&file->path, exists && realpath(path, resolved) ? resolved : path);
-    bool special = exists && !S_ISREG(status.st_mode);
-    int descriptor = special ? open(path, O_WRONLY | O_CLOEXEC) : create_temporary(file);
-    if (descriptor >= 0) {
-        if (exists && !special) {
-            (void)fchmod(descriptor, status.st_mode & 0777);
-        }
-        file->stream = fdopen(descriptor, "wb");
+    const char *target = old && realpath(path, resolved) ? resolved : path;
+    if (snprintf(file->path, sizeof file->path, "%s", target) >= ATOMIC_FILE_PATH_SIZE) {
+        return ENAMETOOLONG;
     }
-    if (file->stream) {
-        return 0;
+    int descriptor = create_temporary(file);
+    if (descriptor < 0) {
+        return errno;
     }
-    int error = errno;
-    if (descriptor >= 0) {
-        close(descriptor);
-        unlink(buffer_string(&file->temporary));
+    if (old) {
+        (void)fchmod(descriptor, old->st_mode & 0777);
     }
-    release(file);
-    return error;
+    file->stream = stream_on(descriptor);
+    if (!file->stream) {
+        int error = errno;
+        unlink(file->temporary);
+        return error;
+    }
+    return 0;
+}
+
+int atomic_file_open(AtomicFile *file, const char *path)
+{
+    file->stream = NULL;
+    file->temporary[0] = '\0';
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    bool is_dangling_link = !exists && lstat(path, &status) == 0;
+    if (is_dangling_link || (exists && !S_ISREG(status.st_mode)) || given_descriptor(path) >= 0) {
+        file->stream = atomic_file_open_in_place(path);
+        return file->stream ? 0 : errno;
+    }
+    return open_beside(file, path, exists ? &status : NULL);
 }
 
 /* Makes the rename itself last. Some file systems can't, and the file is whole either way. */
 static void sync_folder(AtomicFile *file)
 {
-    size_t length = path_folder_length(file->path.bytes);
-    file->path.bytes[length] = '\0';
-    int folder = open(length > 0 ? file->path.bytes : ".", O_RDONLY | O_CLOEXEC);
+    size_t length = folder_length(file->path);
+    file->path[length] = '\0';
+    int folder = open(length > 0 ? file->path : ".", O_RDONLY | O_CLOEXEC);
     if (folder >= 0) {
         fsync(folder);
         close(folder);
@@ -95,7 +190,7 @@ static int close_stream(FILE *stream, bool syncs)
 
 static int put_in_place(AtomicFile *file)
 {
-    if (rename(file->temporary.bytes, file->path.bytes) != 0) {
+    if (rename(file->temporary, file->path) != 0) {
         return errno;
     }
     sync_folder(file);
@@ -104,15 +199,14 @@ static int put_in_place(AtomicFile *file)
 
 int atomic_file_close(AtomicFile *file, bool keep)
 {
-    ASSERT(file->stream);
-    bool has_temporary = file->temporary.length > 0;
+    bool has_temporary = file->temporary[0] != '\0';
     int error = close_stream(file->stream, has_temporary && keep);
     if (has_temporary && keep && error == 0) {
         error = put_in_place(file);
     }
     if (has_temporary && (!keep || error != 0)) {
-        unlink(file->temporary.bytes);
+        unlink(file->temporary);
     }
-    release(file);
+    file->stream = NULL;
     return error;
 }

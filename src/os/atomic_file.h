@@ -1,20 +1,30 @@
 /* Replaces a file all at once: the new one is written beside it, synced and renamed over it. If
- * anything fails or the process dies, the old one is still there, whole. */
+ * anything fails or the process dies, the old one is still there, whole.
+ *
+ * What can't be replaced is written straight to: a device, a pipe, or a descriptor that the process
+ * was given, such as /dev/stdout. This includes nothing of ours, so the command may use it. */
 #ifndef OS_ATOMIC_FILE_H
 #define OS_ATOMIC_FILE_H
 
-#include "base/buffer.h"
-
+#include <stdbool.h>
 #include <stdio.h>
+
+enum {
+    ATOMIC_FILE_PATH_SIZE = 4096
+};
 
 typedef struct AtomicFile {
     FILE *stream;
-    Buffer path;
-    Buffer temporary; /* Empty when writing straight to a device or a pipe. */
+    char path[ATOMIC_FILE_PATH_SIZE];
+    char temporary[ATOMIC_FILE_PATH_SIZE]; /* Empty when writing straight to the path. */
 } AtomicFile;
 
 /* These return an errno. A file that was opened must be closed, which keeps it only if `keep`. */
-int atomic_file_open(AtomicFile *file, Memory *memory, const char *path);
+int atomic_file_open(AtomicFile *file, const char *path);
 int atomic_file_close(AtomicFile *file, bool keep);
+
+/* For a file that is of use even if it is never finished. It is as fopen with "w", except that a
+ * descriptor that the process was given goes on from where it is. */
+FILE *atomic_file_open_in_place(const char *path);
 
 #endif

@@ -262,7 +262,7 @@ bool save_write(const Instance *instance, const char *scene, const char *path,
                 Diagnostics *diagnostics)
 {
     AtomicFile file;
-    int error = atomic_file_open(&file, instance->memory, path);
+    int error = atomic_file_open(&file, path);
     if (error == 0) {
         bool written = write_save(instance, scene, file.stream);
         error = atomic_file_close(&file, written);

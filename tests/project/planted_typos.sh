@@ -21,6 +21,21 @@ entities:
 END
 "$root/tools/typecheck" game
 
+# However little a scene declares, its schema is a valid one.
+mkdir sparse
+(
+    cd sparse
+    echo '# nothing' >empty.yaml
+    for module in input transform view physics; do
+        echo "use: [$module]" >$module.yaml
+    done
+    echo 'components: {A: {n: {type: enum, values: [1, 1.0, 0, -0]}, enum: int}}' >looks.yaml
+    for scene in *.yaml; do
+        "$root/build/tools/tessera/tessera" editor "$scene" 2>/dev/null
+    done
+    /usr/bin/python3 "$root/tools/validate_yaml.py"
+)
+
 # flags WORD: the report must name the typo.
 flags() {
     grep -q "$1" report || {

@@ -35,8 +35,9 @@ tessera = executable(
     'trace.c',
     'watchdog.c',
   ),
-  # Its own copy, so that it needs nothing of the library but the public functions.
+  # Its own copies, so that it needs nothing of the library but the public functions.
   meson.project_source_root() / 'src' / 'base' / 'suggest.c',
+  meson.project_source_root() / 'src' / 'os' / 'atomic_file.c',
   include_directories: private_headers,
   c_args: command_arguments,
   dependencies: [tessera_static_dep, libedit, jansson, dependency('threads')],

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* As a save, a recording, a dump or a trace does. */
 static bool starts_as_output(const char *path)
@@ -89,4 +90,33 @@ const char *outputs_find_problem(const Arguments *arguments, const char **path)
         }
     }
     return NULL;
+}
+
+static bool check_written(const char *path, int error)
+{
+    if (error != 0) {
+        fprintf(stderr, "error: can't write '%s': %s\n", path, strerror(error));
+    }
+    return error == 0;
+}
+
+bool outputs_open(AtomicFile *file, const char *path)
+{
+    int error = atomic_file_open(file, path);
+    if (error == EACCES) {
+        /* The file may be ours to write though its folder isn't. */
+        *file = (AtomicFile){.stream = atomic_file_open_in_place(path)};
+        error = file->stream ? 0 : errno;
+    } else if (error == 0 && file->temporary[0] != '\0' && access(path, W_OK) != 0 &&
+               errno == EACCES) {
+        /* A rename would replace a read-only file. */
+        atomic_file_close(file, false);
+        error = EACCES;
+    }
+    return check_written(path, error);
+}
+
+bool outputs_close(AtomicFile *file, const char *path, bool keep)
+{
+    return check_written(path, atomic_file_close(file, keep));
 }

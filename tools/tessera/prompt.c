@@ -128,6 +128,7 @@ static void open_editor(Prompt *prompt)
         find_history(prompt);
         history(prompt->history, &event, H_LOAD, prompt->history_path);
         el_set(prompt->editor, EL_HIST, history, prompt->history);
+        el_source(prompt->editor, NULL); /* ~/.editrc comes last, so that it wins. */
     }
 }
 

@@ -1,8 +1,8 @@
 /* `tessera run`: ticks, in real time or flat out, with edits applied between them. */
 #include "loop.h"
+#include "outputs.h"
 #include "watchdog.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,25 +53,16 @@ static void run_ticks(Run *run)
     }
 }
 
-static bool fail_to_write(const char *path)
-{
-    fprintf(stderr, "error: can't write '%s': %s\n", path, strerror(errno));
-    return false;
-}
-
 static bool write_dump(const Run *run, const char *path)
 {
-    FILE *file = strcmp(path, "-") == 0 ? stdout : fopen(path, "w");
-    if (!file) {
-        return fail_to_write(path);
+    const char *target = strcmp(path, "-") == 0 ? "/dev/stdout" : path;
+    AtomicFile file;
+    if (!outputs_open(&file, target)) {
+        return false;
     }
-    tess_status status = tess_dump(run->loop.world, session_write_to_file, file);
-    bool written = !ferror(file);
-    if (file != stdout) {
-        written &= fclose(file) == 0;
-    }
-    if (!written) {
-        return fail_to_write(path);
+    tess_status status = tess_dump(run->loop.world, session_write_to_file, file.stream);
+    if (!outputs_close(&file, path, status == TESS_OK)) {
+        return false;
     }
     return session_check(run->loop.arguments, run->loop.world, status);
 }
@@ -114,6 +105,5 @@ int command_run(const Arguments *arguments)
     watchdog_catch_stop(true);
     run_ticks(&run);
     int status = finish(&run);
-    session_close(world);
-    return status;
+    return session_close(world) ? status : EXIT_MISTAKE;
 }

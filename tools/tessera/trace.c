@@ -1,29 +1,23 @@
 #include "trace.h"
 
-#include <errno.h>
+#include "outputs.h"
+
 #include <jansson.h>
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
-static FILE *file;
+static AtomicFile file;
 static const char *file_path;
 static double first_began;
 static bool has_events;
 
-static bool complain(void)
-{
-    fprintf(stderr, "error: can't write '%s': %s\n", file_path, strerror(errno));
-    return false;
-}
-
 bool trace_open(const char *path)
 {
     file_path = path;
-    file = fopen(path, "w");
-    if (!file || fputs("{\"traceEvents\": [", file) < 0) {
-        return complain();
+    if (!outputs_open(&file, path)) {
+        return false;
     }
+    fputs("{\"traceEvents\": [", file.stream);
     return true;
 }
 
@@ -43,9 +37,9 @@ void trace_turn(void *user, const char *system, double began, double seconds)
     json_t *event = json_pack(
         "{s:o, s:s, s:f, s:f, s:i, s:i}", "name", name ? name : json_string("?"), "ph", "X", "ts",
         microseconds(began - first_began), "dur", microseconds(seconds), "pid", 1, "tid", 1);
-    if (file && event) {
-        fputs(has_events ? ",\n" : "\n", file);
-        json_dumpf(event, file, JSON_REAL_PRECISION(12));
+    if (file.stream && event) {
+        fputs(has_events ? ",\n" : "\n", file.stream);
+        json_dumpf(event, file.stream, JSON_REAL_PRECISION(12));
         has_events = true;
     }
     json_decref(event);
@@ -53,14 +47,9 @@ void trace_turn(void *user, const char *system, double began, double seconds)
 
 bool trace_close(void)
 {
-    if (!file) {
+    if (!file.stream) {
         return true;
     }
-    bool written = fputs("\n]}\n", file) >= 0 && !ferror(file);
-    written &= fclose(file) == 0;
-    file = NULL;
-    if (!written) {
-        return complain();
-    }
-    return true;
+    fputs("\n]}\n", file.stream);
+    return outputs_close(&file, file_path, true);
 }

@@ -2,6 +2,7 @@
 #include "modules/input/recorder.h"
 
 #include "modules/input/state.h"
+#include "os/atomic_file.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -42,7 +43,7 @@ Recorder *recorder_open(const char *path, int64_t seed, Diagnostics *diagnostics
     FILE *file = NULL;
     int error = ENOMEM;
     if (recorder && copy) {
-        file = fopen(path, "w");
+        file = atomic_file_open_in_place(path);
         error = errno;
     }
     if (!file) {

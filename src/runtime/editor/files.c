@@ -51,7 +51,7 @@ static void write_text(Writer *writer)
     AtomicFile file;
     int error = disk_create_folders_for(writer->text.memory, writer->path.bytes);
     if (error == 0) {
-        error = atomic_file_open(&file, writer->text.memory, writer->path.bytes);
+        error = atomic_file_open(&file, writer->path.bytes);
     }
     if (error == 0) {
         fwrite(writer->text.bytes, 1, writer->text.length, file.stream);
@@ -65,9 +65,46 @@ static void write_text(Writer *writer)
     }
 }
 
-static void write_json(Writer *writer, const json_t *json)
+/* The next number in valid JSON, or else its end. */
+static const char *find_number(const char *at, size_t *length)
 {
-    json_append_text(&writer->maker, json, JSON_INDENT(2), &writer->text);
+    while (*at && !strchr("-0123456789", *at)) {
+        if (*at == '"') {
+            for (at++; *at != '"'; at++) {
+                at += *at == '\\';
+            }
+        }
+        at++;
+    }
+    *length = strspn(at, "+-.0123456789eE");
+    return at;
+}
+
+/* Jansson prints all reals with one count of digits, and no count suits both 1.4 and
+ * 0.30000000000000004. We add no number and move none, so each is spelt as in `original`. */
+static void copy_with_numbers_of(const char *original, const char *json, Buffer *out)
+{
+    while (*json) {
+        size_t length;
+        size_t original_length;
+        const char *number = find_number(json, &length);
+        original = find_number(original, &original_length);
+        buffer_append(out, json, (size_t)(number - json));
+        buffer_append(out, *original ? original : number, *original ? original_length : length);
+        json = number + length;
+        original += original_length;
+    }
+}
+
+/* `original` is the text that it was read from, or empty. */
+static void write_json(Writer *writer, const json_t *json, const char *original)
+{
+    Buffer text = {.memory = writer->text.memory};
+    json_append_text(&writer->maker, json, JSON_INDENT(2), &text);
+    if (!writer->maker.failed) {
+        copy_with_numbers_of(original, buffer_string(&text), &writer->text);
+    }
+    buffer_free(&text);
     buffer_add(&writer->text, "\n");
     write_text(writer);
 }
@@ -132,6 +169,12 @@ static bool amend_yaml_settings(Writer *writer, json_t *settings)
         }
     }
     buffer_free(&name);
+    /* Ours is a list of names. Anything else there is the author's. */
+    const json_t *present = json_object_get(schemas, buffer_string(&writer->schema_name));
+    if (json_is_number(present) || json_is_object(present)) {
+        json_decref(files);
+        return false;
+    }
     return json_object_set_new(schemas, buffer_string(&writer->schema_name), files) == 0;
 }
 
@@ -143,14 +186,21 @@ static void amend_settings(Writer *writer, const char *name, bool (*amend)(Write
     if (!exists && !writer->creates) {
         return;
     }
-    json_t *settings = exists ? json_load_file(path, JSON_REJECT_DUPLICATES, NULL) : json_object();
+    Buffer original = {.memory = writer->text.memory};
+    json_t *settings = NULL;
+    if (!exists) {
+        settings = json_object();
+    } else if (fs_read(&DISK_FS, path, MAX_FILE_BYTES, &original) == 0) {
+        settings =
+            json_loadb(buffer_string(&original), original.length, JSON_REJECT_DUPLICATES, NULL);
+    }
     json_t *before = json_deep_copy(settings);
     bool amended = false;
     if (json_is_object(settings)) {
         amended = amend(writer, settings);
     }
     if (amended && !json_equal(before, settings)) {
-        write_json(writer, settings);
+        write_json(writer, settings, buffer_string(&original));
     } else if (!amended && writer->creates) {
         diag_warning(
             &writer->world->diagnostics, (SourceLoc){0},
@@ -159,6 +209,17 @@ static void amend_settings(Writer *writer, const char *name, bool (*amend)(Write
     }
     json_decref(before);
     json_decref(settings);
+    buffer_free(&original);
+}
+
+/* The language server reads only the first of these that it finds. */
+static const char *lua_settings_name(Writer *writer)
+{
+    if (!fs_is_file(&DISK_FS, aim_at(writer, ".luarc.json")) &&
+        fs_is_file(&DISK_FS, aim_at(writer, ".luarc.jsonc"))) {
+        return ".luarc.jsonc";
+    }
+    return ".luarc.json";
 }
 
 static void write_all(Writer *writer)
@@ -172,7 +233,7 @@ static void write_all(Writer *writer)
         return;
     }
     json_t *schema = editor_schema(&writer->maker, writer->definition);
-    write_json(writer, schema);
+    write_json(writer, schema, "");
     json_decref(schema);
     aim_at(writer, ".tessera/");
     buffer_format(&writer->path, "%.*s.names.lua", stem, file);
@@ -182,7 +243,7 @@ static void write_all(Writer *writer)
     aim_at(writer, ".tessera/tessera.lua");
     buffer_add(&writer->text, DEFINITIONS_LUA);
     write_text(writer);
-    amend_settings(writer, ".luarc.json", amend_lua_settings,
+    amend_settings(writer, lua_settings_name(writer), amend_lua_settings,
                    "add \".tessera\" to its workspace.library");
     amend_settings(writer, ".vscode/settings.json", amend_yaml_settings,
                    "map the schema in .tessera/ to the scene's files under its yaml.schemas");

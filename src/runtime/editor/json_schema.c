@@ -190,6 +190,42 @@ static void add_extension(const SchemaMaker *schema, json_t *root, const Extensi
     }
 }
 
+static bool is_listed_before(const json_t *values, size_t index)
+{
+    const json_t *value = json_array_get(values, index);
+    for (size_t i = 0; i < index; i++) {
+        const json_t *other = json_array_get(values, i);
+        bool are_numbers = json_is_number(value) && json_is_number(other);
+        if (are_numbers ? json_number_value(value) == json_number_value(other)
+                        : json_equal(value, other)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Editors throw the whole schema away if any `enum` is empty or has a value twice. Names are unique
+ * already, and may be thousands, so only the other looks are compared. */
+static void make_enums_valid(JsonMaker *maker, json_t *schema)
+{
+    json_t *values = json_object_get(schema, "enum");
+    for (size_t i = json_array_size(values); i-- > 0;) {
+        if (!json_is_string(json_array_get(values, i)) && is_listed_before(values, i)) {
+            json_array_remove(values, i);
+        }
+    }
+    if (json_is_array(values) && json_array_size(values) == 0) {
+        json_object_del(schema, "enum");
+        json_put(maker, schema, "not", json_object());
+    }
+    for (size_t i = 0; i < json_array_size(schema); i++) {
+        make_enums_valid(maker, json_array_get(schema, i));
+    }
+    for (void *at = json_object_iter(schema); at; at = json_object_iter_next(schema, at)) {
+        make_enums_valid(maker, json_object_iter_value(at));
+    }
+}
+
 json_t *editor_schema(JsonMaker *maker, const Definition *definition)
 {
     const SchemaMaker schema = {maker, definition};
@@ -199,5 +235,6 @@ json_t *editor_schema(JsonMaker *maker, const Definition *definition)
     for (const Extension *const *extension = MODULE_EXTENSIONS; *extension; extension++) {
         add_extension(&schema, root, *extension);
     }
+    make_enums_valid(maker, root);
     return root;
 }

@@ -34,10 +34,10 @@ bool frames_run_draw_systems(tess_world *world, double dt)
     return succeeded;
 }
 
-static int write_file(Memory *memory, const char *path, const Buffer *bytes)
+static int write_file(const char *path, const Buffer *bytes)
 {
     AtomicFile file;
-    int error = atomic_file_open(&file, memory, path);
+    int error = atomic_file_open(&file, path);
     if (error != 0) {
         return error;
     }
@@ -57,7 +57,7 @@ static void take_screenshot(tess_world *world, const char *path)
     Buffer png = {.memory = &world->memory};
     const char *problem = device_write_png(&view->draw_list, &png);
     if (!problem) {
-        int error = write_file(&world->memory, path, &png);
+        int error = write_file(path, &png);
         problem = error != 0 ? strerror(error) : NULL;
     }
     if (problem) {
