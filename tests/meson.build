@@ -126,6 +126,9 @@ reload_property_test = executable(
 )
 test('reload_property', reload_property_test, timeout: 300)
 
+torn_load_test = executable('torn_load_test', 'property/torn_load_test.c', dependencies: support_dep)
+test('torn_load', torn_load_test, timeout: 300)
+
 kernel_property_test = executable(
   'kernel_property_test',
   'property/kernel_test.c',

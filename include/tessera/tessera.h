@@ -89,7 +89,7 @@ TESS_API tess_status tess_load(tess_world *world, const char *path);
 TESS_API tess_status tess_reload(tess_world *world);
 
 /* Whether files have been edited since the last load, good or not, and have since been still for a
- * moment. It costs a `stat` for each file; call it every 10 ms or so. */
+ * moment. It costs next to nothing while none is edited; call it every 10 ms or so. */
 TESS_API bool tess_files_changed(tess_world *world);
 
 /* Runs one tick. After a script's error the other systems still finish it, and the world can go on.

@@ -243,6 +243,25 @@ void diag_drop_reports(Diagnostics *diagnostics, uint32_t first)
     diagnostics->list.count = kept;
 }
 
+void diag_rewind(Diagnostics *diagnostics, const Diagnostics *earlier)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < diagnostics->list.count; i++) {
+        Diagnostic entry = diagnostics->list.items[i];
+        if (entry.sequence >= earlier->list.count) {
+            mem_free(entry.rendered);
+        } else {
+            diagnostics->list.items[kept++] = entry;
+        }
+    }
+    diagnostics->list.count = kept;
+    diagnostics->error_count = earlier->error_count;
+    diagnostics->warning_count = earlier->warning_count;
+    diagnostics->omitted = earlier->omitted;
+    diagnostics->out_of_memory = earlier->out_of_memory;
+    idmap_free(&diagnostics->seen);
+}
+
 static int compare_places(const void *left, const void *right)
 {
     const Diagnostic *a = left;

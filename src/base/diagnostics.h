@@ -69,6 +69,9 @@ void diag_forget_sources(Diagnostics *diagnostics);
 /* Takes back the reports, from that message on, of something that then wasn't done. */
 void diag_drop_reports(Diagnostics *diagnostics, uint32_t first);
 
+/* Takes back all that was added since `earlier` was copied from it. */
+void diag_rewind(Diagnostics *diagnostics, const Diagnostics *earlier);
+
 void diag_sort_by_place(Diagnostics *diagnostics);
 void diag_render_errors(const Diagnostics *diagnostics, Buffer *out);
 

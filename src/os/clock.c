@@ -2,6 +2,7 @@
 
 #include "os/clock.h"
 
+#include <errno.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -10,6 +11,13 @@ double os_clock_seconds(void)
     struct timespec now = {0};
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void os_clock_sleep(double seconds)
+{
+    struct timespec left = {.tv_nsec = (long)(seconds * 1e9)};
+    while (nanosleep(&left, &left) != 0 && errno == EINTR) {
+    }
 }
 
 int64_t os_clock_date(void)

@@ -9,6 +9,9 @@
 /* Seconds since some moment. It never goes back. */
 double os_clock_seconds(void);
 
+/* Waits for that long, which is less than a second, whatever signals come. */
+void os_clock_sleep(double seconds);
+
 /* Nanoseconds since 1970, by the clock that dates files. */
 int64_t os_clock_date(void);
 

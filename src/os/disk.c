@@ -139,7 +139,7 @@ int disk_real_path(const char *path, Buffer *out)
     return out->failed ? ENOMEM : 0;
 }
 
-int disk_create_folders_for(Memory *memory, const char *path)
+static int create_folders_for(Memory *memory, const char *path, mode_t mode)
 {
     char *copy = mem_string(memory, path);
     if (!copy) {
@@ -148,11 +148,21 @@ int disk_create_folders_for(Memory *memory, const char *path)
     int error = 0;
     for (char *slash = copy; error == 0 && *slash && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
-        if (!fs_is_folder(&DISK_FS, copy) && mkdir(copy, 0777) != 0 && errno != EEXIST) {
+        if (!fs_is_folder(&DISK_FS, copy) && mkdir(copy, mode) != 0 && errno != EEXIST) {
             error = errno;
         }
         *slash = '/';
     }
     mem_free(copy);
     return error;
+}
+
+int disk_create_folders_for(Memory *memory, const char *path)
+{
+    return create_folders_for(memory, path, 0777);
+}
+
+int disk_create_private_folders_for(Memory *memory, const char *path)
+{
+    return create_folders_for(memory, path, 0700);
 }

@@ -12,4 +12,7 @@ int disk_real_path(const char *path, Buffer *out);
 /* Creates the folder that holds `path`, and those above it. Returns an errno. */
 int disk_create_folders_for(Memory *memory, const char *path);
 
+/* The same, for only their owner to enter, as XDG asks of a user's data. */
+int disk_create_private_folders_for(Memory *memory, const char *path);
+
 #endif

@@ -5,6 +5,7 @@ sources += files(
   'fonts.c',
   'fs.c',
   'locale.c',
+  'notifier.c',
   'pages.c',
   'path.c',
   'user_folders.c',

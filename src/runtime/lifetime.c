@@ -5,6 +5,7 @@
 #include "runtime/host/ids.h"
 #include "runtime/host/systems.h"
 #include "runtime/runtime.h"
+#include "runtime/timing.h"
 #include "runtime/tools/eval.h"
 #include "runtime/window/display.h"
 
@@ -189,7 +190,8 @@ void tess_world_destroy(tess_world *world)
     mem_free(world->first_scene);
     requests_clear(&world->vm_config.requests);
     buffer_free(&world->vm_config.slots_folder);
-    watcher_clear(&world->watcher);
+    timing_free_totals(world);
+    watcher_free(&world->watcher);
     diag_clear(&world->diagnostics);
     buffer_free(&world->error);
     os_locale_free(world->c_locale);

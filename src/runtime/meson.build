@@ -1,4 +1,5 @@
 sources += files(
+  'changed_files.c',
   'lifetime.c',
   'module_list.c',
   'modules.c',

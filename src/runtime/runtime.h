@@ -19,7 +19,16 @@ typedef struct SceneVersion {
     BoundSystems *host_systems;
     ModuleSet *modules;
     Instance *instance;
+    size_t module_bytes; /* What the modules took when they were prepared. */
 } SceneVersion;
+
+/* What a system of that name had taken when the scene was last loaded, for as long as the run goes.
+ */
+typedef struct ProfileTotal {
+    char *name;
+    const char *runs_as;
+    SystemProfile profile;
+} ProfileTotal;
 
 typedef struct Display Display;
 
@@ -42,6 +51,7 @@ struct tess_world {
     uint32_t watched_count; /* Of the current definition's dependencies, which `require` adds to. */
     size_t scene_bytes;     /* Held on the scene's account, not on its scripts'. */
     double turn_began;
+    ARRAY(ProfileTotal) profile_totals;
     OsLocale *c_locale;
     OsLocale *host_locale;
     bool has_stepped; /* The tick can't tell, since a restore sets it. */

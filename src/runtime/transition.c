@@ -8,8 +8,10 @@
 #include "os/clock.h"
 #include "os/disk.h"
 #include "os/path.h"
+#include "runtime/changed_files.h"
 #include "runtime/host/ids.h"
 #include "runtime/host/systems.h"
+#include "runtime/timing.h"
 #include "runtime/window/display.h"
 #include "save/save.h"
 #include "save/slots.h"
@@ -18,7 +20,7 @@
 #include <string.h>
 
 enum {
-    MOST_FILES_NAMED = 5
+    MOST_READS = 6,
 };
 
 typedef struct Transition {
@@ -30,6 +32,11 @@ typedef struct Transition {
     bool is_edit;            /* The running world, with its files read again. */
     const char *heading;
 } Transition;
+
+static size_t excess_over(size_t bytes, size_t base)
+{
+    return bytes > base ? bytes - base : 0;
+}
 
 static int64_t choose_seed(tess_world *world, const Transition *transition)
 {
@@ -46,29 +53,6 @@ static int64_t choose_seed(tess_world *world, const Transition *transition)
     }
     uint64_t noise = hash_word(hash_word(0, os_clock_noise()), (uintptr_t)world);
     return (int64_t)(noise >> 33);
-}
-
-static void report_changed_files(tess_world *world)
-{
-    const FileSet *files = &world->candidate.definition->files;
-    Buffer text = {.memory = &world->memory};
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < files->dependencies.count; i++) {
-        const Dependency *dependency = &files->dependencies.items[i];
-        if (!dependency->file || dependency->file->references != 1) {
-            continue;
-        }
-        count++;
-        if (count <= MOST_FILES_NAMED) {
-            buffer_format(&text, "%s%s", count > 1 ? ", " : "", dependency->path);
-        }
-    }
-    if (count > MOST_FILES_NAMED) {
-        buffer_format(&text, " and %u more", count - MOST_FILES_NAMED);
-    }
-    diag_info(&world->diagnostics, "reloaded %s",
-              count > 0 ? buffer_string(&text) : world->candidate.definition->path);
-    buffer_free(&text);
 }
 
 /* Scripts are checked even when the YAML has mistakes, so that one pass tells of all. */
@@ -125,21 +109,66 @@ static bool prepare(tess_world *world, const Transition *transition)
         return diag_out_of_memory(diagnostics);
     }
     if (transition->is_edit) {
-        report_changed_files(world);
+        changed_files_report(world->current.definition, candidate->definition, diagnostics);
     } else if (transition->heading) {
         diag_info(diagnostics, "restored %s", transition->heading);
     }
     ReloadRequest request = {transition->from, transition->keep, world->candidate.definition, specs,
                              choose_seed(world, transition)};
     world->candidate.instance = reload_apply(&world->memory, &request, diagnostics);
+    size_t bytes_before = world->memory.used;
     if (!candidate->instance || !modules_prepare(candidate->modules, candidate->instance,
                                                  world->current.modules, transition->is_edit)) {
         return false;
     }
+    candidate->module_bytes = excess_over(world->memory.used, bytes_before);
     if (transition->saved && !modules_restore(candidate->modules, transition->saved)) {
         return false;
     }
     return diagnostics->error_count == errors_before;
+}
+
+/* A file of the candidate's that has changed since it was read, or NULL. A checkout passes through
+ * states that nobody wrote, so files that are known to be moving must also stay still for a moment.
+ */
+static const Dependency *find_moving_file(const tess_world *world, uint32_t reads)
+{
+    const Definition *definition = world->candidate.definition;
+    if (!definition || world->diagnostics.out_of_memory || world->vm_config.was_interrupted) {
+        return NULL;
+    }
+    if (reads > 1 || watcher_was_overtaken(&world->watcher, &definition->files)) {
+        os_clock_sleep(WATCHER_SETTLE_SECONDS);
+    }
+    /* An included folder may be where another program keeps writing its results. */
+    return files_find_changed(&definition->files, reads > 2);
+}
+
+typedef enum Preparation {
+    PREPARED,
+    REFUSED,
+    UNSETTLED, /* The files never kept still. */
+} Preparation;
+
+/* Prepares from files that all existed together. What a torn read had to say is taken back. */
+static Preparation prepare_whole(tess_world *world, const Transition *transition)
+{
+    const Diagnostics before = world->diagnostics;
+    for (uint32_t reads = 1;; reads++) {
+        bool prepared = prepare(world, transition);
+        const Dependency *moving = find_moving_file(world, reads);
+        if (!moving) {
+            return prepared ? PREPARED : REFUSED;
+        }
+        diag_rewind(&world->diagnostics, &before);
+        if (reads == MOST_READS) {
+            diag_error(&world->diagnostics, (SourceLoc){0},
+                       "'%s' kept changing while the scene was being read", moving->path);
+            return UNSETTLED;
+        }
+        diag_forget_sources(&world->diagnostics);
+        runtime_free_version(&world->candidate);
+    }
 }
 
 /* What only a first load sets, and the watcher: all that the swap would otherwise allocate. */
@@ -153,7 +182,8 @@ static bool prepare_pending_state(tess_world *world, const Transition *transitio
                                   PendingState *pending)
 {
     const Definition *definition = world->candidate.definition;
-    if (!definition || !watcher_add(&pending->watcher, &definition->files, 0)) {
+    if (!definition || !watcher_add(&pending->watcher, &definition->files, 0) ||
+        !timing_reserve_totals(world)) {
         return diag_out_of_memory(&world->diagnostics);
     }
     if (transition->is_first) {
@@ -175,8 +205,9 @@ static bool prepare_pending_state(tess_world *world, const Transition *transitio
 
 static void commit(tess_world *world, const Transition *transition, PendingState *pending)
 {
+    timing_carry_totals(world, transition->is_first);
     SWAP(SceneVersion, world->current, world->candidate);
-    SWAP(Watcher, world->watcher, pending->watcher);
+    watcher_take_over(&world->watcher, &pending->watcher);
     world->watched_count = world->current.definition->files.dependencies.count;
     if (transition->is_first) {
         SWAP(char *, world->first_scene, pending->first_scene);
@@ -202,7 +233,7 @@ static void watch_after_failure(tess_world *world, const Transition *transition,
         watcher_accept(&world->watcher); /* The failed version's list of files may be partial. */
     } else if (transition->is_edit) {
         /* The mistake may be in a file that only the failed version names. */
-        SWAP(Watcher, world->watcher, pending->watcher);
+        watcher_take_over(&world->watcher, &pending->watcher);
     }
 }
 
@@ -211,33 +242,79 @@ static size_t bytes_outside_lua(const tess_world *world)
     return world->memory.used - world->vm_config.lua_bytes;
 }
 
+/* Ends the modules of the version that was replaced, and returns what they had gained in play. */
+static size_t drop_caches(tess_world *world)
+{
+    size_t bytes_before = world->memory.used;
+    modules_end_instances(world->candidate.modules);
+    return excess_over(excess_over(bytes_before, world->memory.used),
+                       world->candidate.module_bytes);
+}
+
+/* A new world is all the scene's. An edit adds to the scene's account what it made the world grow
+ * by. It takes nothing off for what it frees, such as caches and spare room: scripts were charged
+ * for those, and will be again. */
+static void settle_account(tess_world *world, const Transition *transition, size_t growth)
+{
+    size_t held = bytes_outside_lua(world);
+    size_t account = world->scene_bytes + growth;
+    world->scene_bytes = transition->is_edit && account < held ? account : held;
+}
+
 static bool make_transition(tess_world *world, const Transition *transition)
 {
     size_t bytes_before = bytes_outside_lua(world);
-    size_t on_scripts_account = transition->is_edit && bytes_before > world->scene_bytes
-                                    ? bytes_before - world->scene_bytes
-                                    : 0;
+    size_t cache_bytes = 0;
     uint32_t first_message = world->diagnostics.list.count;
     PendingState pending = {.watcher = {.memory = &world->memory},
                             .slots_folder = {.memory = &world->memory}};
-    bool prepared = prepare(world, transition);
+    Preparation preparation = prepare_whole(world, transition);
     bool has_pending_state = prepare_pending_state(world, transition, &pending);
-    if (prepared && has_pending_state) {
+    bool commits = preparation == PREPARED && has_pending_state;
+    if (commits) {
         commit(world, transition, &pending);
-    } else {
+        cache_bytes = drop_caches(world);
+    } else if (preparation != UNSETTLED) {
         diag_drop_reports(&world->diagnostics, first_message);
         watch_after_failure(world, transition, &pending);
     }
     diag_forget_sources(&world->diagnostics);
     runtime_free_version(&world->candidate);
-    watcher_clear(&pending.watcher);
+    watcher_free(&pending.watcher);
     mem_free(pending.first_scene);
     buffer_free(&pending.slots_folder);
-    if (prepared && has_pending_state) {
-        size_t bytes = bytes_outside_lua(world);
-        world->scene_bytes = bytes > on_scripts_account ? bytes - on_scripts_account : 0;
+    if (commits) {
+        settle_account(world, transition,
+                       excess_over(bytes_outside_lua(world) + cache_bytes, bytes_before));
     }
-    return prepared && has_pending_state;
+    return commits;
+}
+
+static void print_nothing(void *context, const char *text, size_t length)
+{
+    (void)context;
+    (void)text;
+    (void)length;
+}
+
+void transition_rehearse(tess_world *world, const char *path, RehearsalVisitor visit, void *context)
+{
+    const Diagnostics own = world->diagnostics;
+    void (*print)(void *, const char *, size_t) = world->vm_config.print;
+    world->diagnostics = (Diagnostics){.memory = &world->memory};
+    world->vm_config.print = print_nothing;
+    prepare_whole(world, &(Transition){.path = path});
+    Diagnostics found = world->diagnostics;
+    world->diagnostics = own;
+    world->vm_config.print = print;
+    if (found.out_of_memory || !world->candidate.definition) {
+        diag_out_of_memory(&world->diagnostics);
+    } else {
+        visit(context, &world->candidate, &found);
+    }
+    diag_clear(&found);
+    diag_forget_sources(&world->diagnostics);
+    runtime_free_version(&world->candidate);
 }
 
 bool transition_load(tess_world *world, const char *path)
@@ -349,18 +426,31 @@ static bool serve_scene_request(tess_world *world, const Requests *requests)
     }
 }
 
+static bool write_slots(tess_world *world, const Requests *requests)
+{
+    /* An error may have left the world half changed, and a slot holds the player's last good one.
+     */
+    if (requests->saves.count > 0 && world->diagnostics.error_count > 0) {
+        diag_warning(&world->diagnostics, (SourceLoc){0},
+                     "world:save wrote nothing, since there was an error");
+        return false;
+    }
+    bool saved = true;
+    for (uint32_t i = 0; i < requests->saves.count; i++) {
+        /* If the folder can't be made, the save says why it can't be written. */
+        disk_create_private_folders_for(&world->memory, requests->saves.items[i]);
+        saved &= transition_save(world, requests->saves.items[i]);
+    }
+    return saved;
+}
+
 bool transition_serve_requests(tess_world *world)
 {
     Requests *requests = &world->vm_config.requests;
     if (requests->saves.count == 0 && requests->scene_request == REQUEST_NONE) {
         return true;
     }
-    bool served = true;
-    for (uint32_t i = 0; i < requests->saves.count; i++) {
-        /* If the folder can't be made, the save says why it can't be written. */
-        disk_create_folders_for(&world->memory, requests->saves.items[i]);
-        served &= transition_save(world, requests->saves.items[i]);
-    }
+    bool served = write_slots(world, requests);
     /* A world that couldn't be saved isn't left. */
     if (served) {
         served = serve_scene_request(world, requests);

@@ -13,4 +13,11 @@ bool transition_save(tess_world *world, const char *path);
 /* Carries out what scripts asked to happen at the tick's end. */
 bool transition_serve_requests(tess_world *world);
 
+/* Prepares a switch to that scene, shows the visitor how far it got and what was found wrong, and
+ * throws it away. Scripts' top levels run, and what they print is dropped. */
+typedef void (*RehearsalVisitor)(void *context, const SceneVersion *version,
+                                 const Diagnostics *found);
+void transition_rehearse(tess_world *world, const char *path, RehearsalVisitor visit,
+                         void *context);
+
 #endif

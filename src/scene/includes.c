@@ -107,9 +107,8 @@ static void gather_file(Gatherer *gatherer, const char *path, SourceLoc named_at
 static void gather_folder(Gatherer *gatherer, const char *path, SourceLoc named_at)
 {
     Reader *reader = gatherer->reader;
-    arena_require(reader->arena, files_note(&reader->definition->files, path, DEPENDENCY_LISTING));
     Buffer *listing = reader_message(reader);
-    int error = files_list(reader->definition->files.fs, path, listing);
+    int error = files_read_listing(&reader->definition->files, path, listing);
     arena_require(reader->arena, error != ENOMEM);
     if (error != 0) {
         reader_error(reader, named_at, "can't read '%s': %s", path, strerror(error));

@@ -124,7 +124,7 @@ static void write_parts(void)
 static size_t bytes_held(tess_world *world)
 {
     buffer_free(&world->error);
-    watcher_clear(&world->watcher);
+    watcher_free(&world->watcher);
     return world->memory.used;
 }
 

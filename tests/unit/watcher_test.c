@@ -1,10 +1,12 @@
 /* The watcher, on a clock of the test's own, against the ways in which editors save. */
+#include "os/disk.h"
 #include "runtime/runtime.h"
 #include "support/support.h"
 
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static const char ORCS[] = "parts/orcs.yaml";
 
@@ -138,6 +140,74 @@ static void failed_switch_does_not_swallow_an_edit(void **state)
     assert_reloads_to(fixture, "2");
 }
 
+static int stats;
+
+static int count_stat(const Fs *fs, const char *path, FileStatus *status)
+{
+    (void)fs;
+    stats++;
+    return fs_stat(&DISK_FS, path, status);
+}
+
+/* So many that the sweep alone would take seconds to find an edit. */
+static Fixture *start_among_many(void **state)
+{
+    for (int i = 0; i < 300; i++) {
+        char path[32];
+        snprintf(path, sizeof path, "parts/a%d.yaml", i);
+        write_file(path, "# nothing\n");
+    }
+    return start(state);
+}
+
+static void idle_poll_looks_at_few_files_and_an_edit_is_still_seen_at_once(void **state)
+{
+    Fixture *fixture = start_among_many(state);
+    if (fixture->world->watcher.unnotified) {
+        skip();
+    }
+    static Fs counting;
+    counting = DISK_FS;
+    counting.stat = count_stat;
+    fixture->world->vm_config.test_edits.beneath = &counting;
+    write_file("log.txt", "begun\n");
+    assert_false(poll_after(fixture, 0.01));
+    stats = 0;
+    for (int i = 0; i < 10; i++) {
+        write_file("log.txt", "a log beside the scene grows\n");
+        assert_false(poll_after(fixture, 0.01));
+    }
+    assert_in_range(stats, 1, 30);
+    write_orcs(ORCS, 2);
+    assert_reloads_to(fixture, "2");
+    write_orcs("parts/.orcs.tmp", 3);
+    assert_int_equal(rename("parts/.orcs.tmp", ORCS), 0);
+    assert_reloads_to(fixture, "3");
+}
+
+static void edit_through_a_link_is_seen_at_once(void **state)
+{
+    write_file("elsewhere/tough.yaml", "# nothing\n");
+    write_file("parts/a0.yaml", "");
+    assert_int_equal(symlink("../elsewhere/tough.yaml", "parts/tough.yaml"), 0);
+    Fixture *fixture = start_among_many(state);
+    if (fixture->world->watcher.unnotified) {
+        skip();
+    }
+    write_file("elsewhere/new", "patch: {Orc: {Health: {hp: 2}}}\n");
+    assert_int_equal(rename("elsewhere/new", "elsewhere/tough.yaml"), 0);
+    assert_reloads_to(fixture, "2");
+}
+
+static void edit_of_which_no_word_comes_is_found_by_the_sweep(void **state)
+{
+    Fixture *fixture = start_among_many(state);
+    write_orcs(ORCS, 2);
+    os_notifier_drain(&fixture->world->watcher.notifier);
+    assert_false(poll_after(fixture, 4));
+    assert_true(poll_after(fixture, 0.05));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -149,6 +219,9 @@ int main(void)
         FIXTURE_TEST(truncated_file_costs_no_instance_anything),
         FIXTURE_TEST(file_that_only_a_refused_edit_names_is_watched),
         FIXTURE_TEST(failed_switch_does_not_swallow_an_edit),
+        FIXTURE_TEST(idle_poll_looks_at_few_files_and_an_edit_is_still_seen_at_once),
+        FIXTURE_TEST(edit_through_a_link_is_seen_at_once),
+        FIXTURE_TEST(edit_of_which_no_word_comes_is_found_by_the_sweep),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

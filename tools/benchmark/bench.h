@@ -94,6 +94,7 @@ void measure_load(int rounds);
 void measure_reload(int rounds);
 void measure_first_tick(int rounds);
 void measure_latency(int rounds);
+void measure_watcher(int rounds);
 void measure_saves(int rounds);
 void measure_physics(int rounds);
 void measure_near(int rounds);

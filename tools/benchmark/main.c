@@ -207,6 +207,7 @@ static const struct {
     {"load", measure_load},
     {"reload", measure_reload},
     {"latency", measure_latency},
+    {"watcher", measure_watcher},
     {"saves", measure_saves},
     {"near", measure_near},
     {"physics", measure_physics},

@@ -54,6 +54,7 @@ executable(
     'still.c',
     'subject.c',
     'swarm.c',
+    'watcher.c',
   ),
   c_args: [
     '-DBENCHMARK_FOLDER="@0@"'.format(meson.current_source_dir()),

@@ -1,5 +1,6 @@
 /* Warnings about what is legal and is probably a mistake. */
 #include "runtime/runtime.h"
+#include "runtime/tools/check_switches.h"
 #include "script/script_system.h"
 
 static void warn_of_unhandled_events(tess_world *world)
@@ -50,6 +51,7 @@ tess_status tess_check(tess_world *world)
     warn_of_unhandled_events(world);
     warn_of_hopeless_aspects(world);
     warn_of_mistakes_in_scripts(world);
+    check_switches(world);
     diag_forget_sources(&world->diagnostics);
     return runtime_leave(world);
 }

@@ -1,5 +1,6 @@
 sources += files(
   'check.c',
+  'check_switches.c',
   'dump.c',
   'eval.c',
   'explain_body.c',

@@ -72,25 +72,62 @@ tess_status tess_describe(tess_world *world, const char *name, tess_writer write
     return runtime_leave_writing(world, &text, write, user);
 }
 
-static void profile_system(const System *system, int width, double total, Buffer *out)
+static void profile_system(const ProfileTotal *system, int width, double total, Buffer *out)
 {
     const SystemProfile *profile = &system->profile;
     double turns = profile->turns > 0 ? (double)profile->turns : 1;
-    buffer_format(out, "%-*s %8" PRIu64 " %9.4f %5.1f%% %9.0f", width, system->spec->name,
-                  profile->turns, profile->seconds * 1e3 / turns,
-                  total > 0 ? 100 * profile->seconds / total : 0, (double)profile->visits / turns);
+    buffer_format(out, "%-*s %8" PRIu64 " %9.4f %5.1f%% %9.0f", width, system->name, profile->turns,
+                  profile->seconds * 1e3 / turns, total > 0 ? 100 * profile->seconds / total : 0,
+                  (double)profile->visits / turns);
     if (profile->visits == 0) {
-        buffer_format(out, " %9s  %s\n", "-", script_system_runs_as(system->spec));
+        buffer_format(out, " %9s  %s\n", "-", system->runs_as);
         return;
     }
     buffer_format(out, " %9.2f  ", profile->seconds * 1e9 / (double)profile->visits);
     if (profile->kernel_lanes == 0) {
-        buffer_format(out, "%s\n", script_system_runs_as(system->spec));
+        buffer_format(out, "%s\n", system->runs_as);
         return;
     }
     uint64_t on_the_vm = profile->visits - profile->kernel_lanes + profile->bailed_lanes;
     buffer_format(out, "kernel, %.1f%% bailed\n",
                   100 * (double)on_the_vm / (double)profile->visits);
+}
+
+/* The systems in their order, and then those that have had turns and left with their scenes. */
+static bool profile_row(const tess_world *world, uint32_t number, ProfileTotal *row)
+{
+    const Schedule *schedule = &world->current.instance->ecs.schedule;
+    if (number < schedule->count) {
+        const System *system = schedule->order[number];
+        *row = (ProfileTotal){(char *)system->spec->name, script_system_runs_as(system->spec),
+                              system->profile};
+        return true;
+    }
+    *row = world->profile_totals.items[number - schedule->count];
+    return row->profile.turns > 0 && !schedule_find(schedule, row->name);
+}
+
+static void write_profile(const tess_world *world, Buffer *out)
+{
+    uint32_t count = world->current.instance->ecs.schedule.count + world->profile_totals.count;
+    size_t width = strlen("system");
+    double total = 0;
+    ProfileTotal row;
+    for (uint32_t i = 0; i < count; i++) {
+        if (profile_row(world, i, &row)) {
+            width = strlen(row.name) > width ? strlen(row.name) : width;
+            total += row.profile.seconds;
+        }
+    }
+    buffer_format(out, "%-*s %8s %9s %6s %9s %9s  %s\n", (int)width, "system", "turns", "ms/turn",
+                  "share", "entities", "ns/entity", "runs as");
+    for (uint32_t i = 0; i < count; i++) {
+        if (profile_row(world, i, &row)) {
+            profile_system(&row, (int)width, total, out);
+        }
+    }
+    buffer_add(out, "times are by the wall clock, so a busy machine lengthens them\n");
+    script_system_write_slow_lines(world->current.scripts, total, out);
 }
 
 tess_status tess_profile(tess_world *world, tess_writer write, void *user)
@@ -99,19 +136,8 @@ tess_status tess_profile(tess_world *world, tess_writer write, void *user)
     if (status != TESS_OK) {
         return status;
     }
-    const Schedule *schedule = &world->current.instance->ecs.schedule;
-    int width = widest_name(schedule);
-    double total = 0;
-    for (uint32_t i = 0; i < schedule->count; i++) {
-        total += schedule->systems[i].profile.seconds;
-    }
     Buffer text = {.memory = &world->memory};
-    buffer_format(&text, "%-*s %8s %9s %6s %9s %9s  %s\n", width, "system", "turns", "ms/turn",
-                  "share", "entities", "ns/entity", "runs as");
-    for (uint32_t i = 0; i < schedule->count; i++) {
-        profile_system(schedule->order[i], width, total, &text);
-    }
-    script_system_write_slow_lines(world->current.scripts, total, &text);
+    write_profile(world, &text);
     if (!world->options.profile) {
         diag_error(&world->diagnostics, (SourceLoc){0},
                    "this world was created without the option 'profile'");

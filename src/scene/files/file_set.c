@@ -2,6 +2,7 @@
 
 #include "base/encoding.h"
 #include "base/hash.h"
+#include "os/clock.h"
 #include "os/path.h"
 
 #include <errno.h>
@@ -72,6 +73,45 @@ uint64_t files_probe(const Fs *fs, Memory *memory, const char *path, DependencyK
     return fingerprint;
 }
 
+FileStamp files_stamp(const Fs *fs, const char *path)
+{
+    int64_t now = os_clock_date();
+    FileStatus status;
+    if (fs_stat(fs, path, &status) != 0) {
+        return (FileStamp){.trusted = true};
+    }
+    double age = ((double)now - (double)status.changed) / NANOSECONDS_A_SECOND;
+    double coarsest_tick = status.changed % NANOSECONDS_A_SECOND == 0 ? 2.5 : 0.1;
+    const uint64_t facts[] = {status.identity.number, status.size, (uint64_t)status.modified,
+                              (uint64_t)status.changed};
+    return (FileStamp){.hash = hash_bytes(0, (const char *)facts, sizeof facts) | 1,
+                       .trusted = age <= -1 || age >= coarsest_tick};
+}
+
+/* Contents alone won't do: a file may have been changed and changed back around another's read. */
+static bool has_changed(const FileSet *files, const Dependency *dependency, bool trust_listings)
+{
+    bool touched = files_stamp(files->fs, dependency->path).hash != dependency->stamp.hash;
+    if (touched && !(trust_listings && dependency->kind == DEPENDENCY_LISTING)) {
+        return true;
+    }
+    if (!touched && dependency->stamp.trusted) {
+        return false;
+    }
+    return files_probe(files->fs, files->memory, dependency->path, dependency->kind) !=
+           dependency->fingerprint;
+}
+
+const Dependency *files_find_changed(const FileSet *files, bool trust_listings)
+{
+    for (uint32_t i = 0; i < files->dependencies.count; i++) {
+        if (has_changed(files, &files->dependencies.items[i], trust_listings)) {
+            return &files->dependencies.items[i];
+        }
+    }
+    return NULL;
+}
+
 static void release_file(SceneFile *file)
 {
     if (file && --file->references == 0) {
@@ -105,6 +145,11 @@ static Dependency *find(const FileSet *files, const char *path, DependencyKind k
     return found && strcmp(found->path, path) == 0 ? found : NULL;
 }
 
+const Dependency *files_find(const FileSet *files, const char *path, DependencyKind kind)
+{
+    return find(files, path, kind);
+}
+
 static Dependency *add(FileSet *files, const char *path, DependencyKind kind)
 {
     uint32_t position = files->dependencies.count + 1;
@@ -115,7 +160,7 @@ static Dependency *add(FileSet *files, const char *path, DependencyKind kind)
         return NULL;
     }
     Dependency *dependency = &files->dependencies.items[files->dependencies.count++];
-    *dependency = (Dependency){.path = copy, .kind = kind};
+    *dependency = (Dependency){.path = copy, .kind = kind, .stamp = files_stamp(files->fs, path)};
     return dependency;
 }
 
@@ -129,6 +174,21 @@ bool files_note(FileSet *files, const char *path, DependencyKind kind)
         dependency->fingerprint = files_probe(files->fs, files->memory, path, kind);
     }
     return dependency != NULL;
+}
+
+int files_read_listing(FileSet *files, const char *folder, Buffer *names)
+{
+    ASSERT(names->length == 0);
+    Dependency *dependency = find(files, folder, DEPENDENCY_LISTING);
+    if (!dependency) {
+        dependency = add(files, folder, DEPENDENCY_LISTING);
+    }
+    if (!dependency) {
+        return ENOMEM;
+    }
+    int error = files_list(files->fs, folder, names);
+    dependency->fingerprint = fingerprint_of(names, error);
+    return error;
 }
 
 /* Takes the bytes over. */

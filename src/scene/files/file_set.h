@@ -28,10 +28,19 @@ enum {
     FINGERPRINT_EMPTY,
 };
 
+/* What `stat` said of a path. File times tick coarsely, so a second write just after the first can
+ * leave them as they were. A stamp is trusted only if they were older than a tick of the coarsest
+ * clock that could have made them. */
+typedef struct FileStamp {
+    uint64_t hash; /* Zero if there is no such file. */
+    bool trusted;
+} FileStamp;
+
 /* A file or folder that the load depended on, found or not. */
 typedef struct Dependency {
     char *path;
     DependencyKind kind;
+    FileStamp stamp; /* From just before it was read. */
     uint64_t fingerprint;
     SceneFile *file; /* For text that could be read. */
 } Dependency;
@@ -56,6 +65,12 @@ bool files_parse(SceneFile *file, Diagnostics *diagnostics);
 /* Notes a dependency that isn't read here. False when memory ran out. */
 bool files_note(FileSet *files, const char *path, DependencyKind kind);
 
+/* NULL if the set, which may be NULL, has no such dependency. */
+const Dependency *files_find(const FileSet *files, const char *path, DependencyKind kind);
+
+/* As files_list, and notes the very listing that it gives. */
+int files_read_listing(FileSet *files, const char *folder, Buffer *names);
+
 /* Appends the names of the folder's YAML files and subfolders, in order, each followed by a NUL.
  * Returns an errno. */
 int files_list(const Fs *fs, const char *folder, Buffer *names);
@@ -65,5 +80,12 @@ void files_report_unreadable(const Fs *fs, const char *path, int error, SourceLo
 
 /* What the dependency's fingerprint would be if it were read now. */
 uint64_t files_probe(const Fs *fs, Memory *memory, const char *path, DependencyKind kind);
+
+FileStamp files_stamp(const Fs *fs, const char *path);
+
+/* The first dependency that has been written since it was read. If there is none, the set's files
+ * all existed together. With `trust_listings`, a folder that lists the same names passes even
+ * though others have come and gone in it. */
+const Dependency *files_find_changed(const FileSet *files, bool trust_listings);
 
 #endif

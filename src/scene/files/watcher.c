@@ -1,32 +1,29 @@
 #include "scene/files/watcher.h"
 
-#include "base/hash.h"
-#include "os/clock.h"
-
-static const double SETTLE_SECONDS = 0.025;
+#include <math.h>
 
 /* A file that is empty or gone is most likely in the middle of being saved. */
 static const double VANISHED_SETTLE_SECONDS = 0.5;
 
-enum {
-    SIGNATURE_UNKNOWN, /* The contents must be read whatever `stat` says. */
-    SIGNATURE_MISSING,
-};
+/* Files a second, with notifications and without. Each costs a `stat`, of a few microseconds. */
+static const double SLOW_SWEEP = 100;
+static const double FAST_SWEEP = 5000;
 
 struct Watched {
     char *path;
     DependencyKind kind;
     uint64_t loaded;
     uint64_t current;
-    uint64_t signature;
+    FileStamp stamp;
 };
 
-void watcher_clear(Watcher *watcher)
+void watcher_free(Watcher *watcher)
 {
     for (uint32_t i = 0; i < watcher->entries.count; i++) {
         mem_free(watcher->entries.items[i].path);
     }
     mem_free(watcher->entries.items);
+    os_notifier_close(&watcher->notifier);
     *watcher = (Watcher){.memory = watcher->memory};
 }
 
@@ -36,8 +33,10 @@ bool watcher_add(Watcher *watcher, const FileSet *files, uint32_t first)
     watcher->fs = files->fs;
     for (uint32_t i = first; i < files->dependencies.count; i++) {
         const Dependency *dependency = &files->dependencies.items[i];
-        Watched entry = {mem_string(watcher->memory, dependency->path), dependency->kind,
-                         dependency->fingerprint, dependency->fingerprint, SIGNATURE_UNKNOWN};
+        Watched entry = {.path = mem_string(watcher->memory, dependency->path),
+                         .kind = dependency->kind,
+                         .loaded = dependency->fingerprint,
+                         .current = dependency->fingerprint};
         if (!entry.path || !ARRAY_PUSH(watcher->memory, watcher->entries, entry)) {
             mem_free(entry.path);
             return false;
@@ -46,52 +45,96 @@ bool watcher_add(Watcher *watcher, const FileSet *files, uint32_t first)
     return true;
 }
 
-/* A hash of what `stat` says. File times tick coarsely, so a second write just after the first can
- * leave them as they were. They are trusted only once they are older than a tick of the coarsest
- * clock that could have made them. */
-static uint64_t signature_of(const Fs *fs, const char *path)
+void watcher_take_over(Watcher *watcher, Watcher *other)
 {
-    int64_t now = os_clock_date();
-    FileStatus status;
-    if (fs_stat(fs, path, &status) != 0) {
-        return SIGNATURE_MISSING;
-    }
-    double age = ((double)now - (double)status.changed) / NANOSECONDS_A_SECOND;
-    double coarsest_tick = status.changed % NANOSECONDS_A_SECOND == 0 ? 2.5 : 0.1;
-    if (age > -1 && age < coarsest_tick) {
-        return SIGNATURE_UNKNOWN;
-    }
-    const uint64_t facts[] = {status.identity.number, status.size, (uint64_t)status.modified,
-                              (uint64_t)status.changed};
-    return hash_bytes(0, (const char *)facts, sizeof facts) | 2;
+    ASSERT(!other->notifier.is_open);
+    Watcher old = *watcher;
+    *watcher = *other;
+    *other = old;
+    /* To close it would hold the reload up. Its old subscriptions cost only a needless look. */
+    watcher->notifier = old.notifier;
+    other->notifier = (OsNotifier){0};
 }
 
-static bool look_again(const Watcher *watcher, Watched *entry)
+static bool look_again(Watcher *watcher, Watched *entry)
 {
-    uint64_t signature = signature_of(watcher->fs, entry->path);
-    if (signature != SIGNATURE_UNKNOWN && signature == entry->signature) {
+    FileStamp stamp = files_stamp(watcher->fs, entry->path);
+    bool same = entry->stamp.trusted && stamp.hash == entry->stamp.hash;
+    if (same && stamp.hash != 0) {
         return false;
     }
+    /* Before the read, so that no write falls between the two. A file that is still missing is
+     * asked about again, since a folder above it may have been made. */
+    if (!os_notifier_subscribe(&watcher->notifier, entry->path)) {
+        watcher->unnotified = true;
+    }
     uint64_t before = entry->current;
-    entry->signature = signature;
+    entry->stamp = stamp;
     entry->current = files_probe(watcher->fs, watcher->memory, entry->path, entry->kind);
     return entry->current != before;
 }
 
-bool watcher_poll(Watcher *watcher, double now)
+/* Returns whether any had changed. */
+static bool look_at_all(Watcher *watcher)
 {
-    bool differs = false;
-    bool vanished = false;
+    bool changed = false;
+    watcher->differs = watcher->vanished = false;
     for (uint32_t i = 0; i < watcher->entries.count; i++) {
         Watched *entry = &watcher->entries.items[i];
-        if (look_again(watcher, entry)) {
-            watcher->last_activity = now;
+        changed |= look_again(watcher, entry);
+        if (entry->current != entry->loaded) {
+            watcher->differs = true;
+            watcher->vanished |= entry->current <= FINGERPRINT_EMPTY;
         }
-        differs |= entry->current != entry->loaded;
-        vanished |= entry->current != entry->loaded && entry->current <= FINGERPRINT_EMPTY;
     }
-    return differs &&
-           now - watcher->last_activity >= (vanished ? VANISHED_SETTLE_SECONDS : SETTLE_SECONDS);
+    watcher->looked_at = watcher->entries.count;
+    return changed;
+}
+
+/* Returns whether it met a change. */
+static bool sweep(Watcher *watcher, double seconds)
+{
+    double due = ceil(fmax(seconds, 0) * (watcher->unnotified ? FAST_SWEEP : SLOW_SWEEP));
+    for (uint32_t left = (uint32_t)fmin(due, watcher->entries.count); left > 0; left--) {
+        watcher->swept = (watcher->swept + 1) % watcher->entries.count;
+        if (look_again(watcher, &watcher->entries.items[watcher->swept])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool watcher_poll(Watcher *watcher, double now)
+{
+    bool heard = os_notifier_drain(&watcher->notifier);
+    bool is_due = heard || watcher->looked_at < watcher->entries.count ||
+                  (watcher->unnotified && watcher->differs);
+    bool changed = false;
+    if (!is_due) {
+        changed = sweep(watcher, now - watcher->last_poll);
+    }
+    if (is_due || changed) {
+        changed |= look_at_all(watcher);
+    }
+    if (changed) {
+        watcher->last_activity = now;
+    }
+    watcher->last_poll = now;
+    double wait = watcher->vanished ? VANISHED_SETTLE_SECONDS : WATCHER_SETTLE_SECONDS;
+    watcher->settled = watcher->differs && now - watcher->last_activity >= wait;
+    return watcher->settled;
+}
+
+bool watcher_was_overtaken(const Watcher *watcher, const FileSet *files)
+{
+    for (uint32_t i = 0; watcher->settled && i < watcher->entries.count; i++) {
+        const Watched *entry = &watcher->entries.items[i];
+        const Dependency *read = files_find(files, entry->path, entry->kind);
+        if (read && read->fingerprint != entry->current) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void watcher_accept(Watcher *watcher)
@@ -99,4 +142,5 @@ void watcher_accept(Watcher *watcher)
     for (uint32_t i = 0; i < watcher->entries.count; i++) {
         watcher->entries.items[i].loaded = watcher->entries.items[i].current;
     }
+    watcher->differs = watcher->vanished = watcher->settled = false;
 }
