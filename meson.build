@@ -28,6 +28,15 @@ add_project_arguments(
   language: 'c',
 )
 
+uses_lto = get_option('b_lto')
+foreach argument : get_option('c_args')
+  uses_lto = uses_lto or argument.startswith('-flto')
+endforeach
+if uses_lto and cc.get_id() == 'gcc'
+  # With link-time optimisation, GCC 12 crashes on `may_alias` structs that point to one another.
+  add_project_arguments('-fno-strict-aliasing', '-DNO_STRICT_ALIASING', language: 'c')
+endif
+
 if get_option('asserts')
   add_project_arguments('-DTESSERA_ASSERTS', language: 'c')
 endif

@@ -6,6 +6,8 @@ root=$(CDPATH='' cd -- "$(dirname -- "$0")/../.." && pwd)
 . "$root/tools/setup.sh"
 . "$root/tests/project/c_example.sh"
 
+need "$BUILD_PACKAGES" git clang lld
+
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -26,7 +28,10 @@ install_from_archive() {
     quietly meson setup dist repository -Dtests=disabled
     quietly meson dist -C dist --no-tests --formats gztar
     tar -xf dist/meson-dist/tessera-*.tar.gz
-    quietly meson setup built tessera-* -Dbuildtype=plain -Dtests=disabled --prefix="$prefix" \
+    # With the flags that distributions give.
+    lto='-g -flto=auto -ffat-lto-objects'
+    quietly env CFLAGS="$lto" CXXFLAGS="$lto" LDFLAGS="$lto" \
+        meson setup built tessera-* -Dbuildtype=plain -Dtests=disabled --prefix="$prefix" \
         --libdir=lib
     quietly meson install -C built
     rm -rf dist built tessera-*
@@ -68,9 +73,11 @@ build_as_subproject() (
     cp "$root/tests/project/package/meson.build" .
     printf '[wrap-git]\nurl = file://%s\nrevision = head\n\n[provide]\ndependency_names = tessera\n' \
         "$work/repository" >subprojects/tessera.wrap
-    quietly meson setup build -Dbuildtype=plain --force-fallback-for=tessera \
+    quietly env CC=clang CXX=clang++ CC_LD=lld CXX_LD=lld \
+        meson setup build -Db_lto=true -Dbuildtype=plain --force-fallback-for=tessera \
         -Dtessera:sdl=disabled
     quietly ninja -C build
+    "$root/tests/project/exported_symbols.sh" build/subprojects/tessera/src/libtessera.a
     run_example build/shared
     run_example build/static
     [ "$(meson introspect build --tests)" = '[]' ]

@@ -11,7 +11,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef NO_STRICT_ALIASING
+#define MAY_ALIAS
+#else
 #define MAY_ALIAS __attribute__((may_alias))
+#endif
 
 /* A basic type in the low four bits, a variant in the next two, then TAG_COLLECTABLE. */
 typedef enum LuaTag {
