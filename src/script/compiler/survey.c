@@ -29,6 +29,8 @@ typedef struct Fact {
     const char *name;
 } Fact;
 
+static const Fact NOTHING = {0};
+
 typedef struct Survey {
     lua_State *lua;
     Vm *vm;
@@ -104,7 +106,7 @@ static Fact field_of_record(const Walk *walk, Fact record, const char *key)
         Buffer *text = error_message(walk->survey->vm);
         explain_unknown_field(record.record, &(FieldPath){.name = record.name}, key, text);
         report(walk, FINDING_MISTAKE, key, buffer_string(text));
-        return (Fact){0};
+        return NOTHING;
     }
     const Type *type = record.record->fields[field].type;
     if (type->kind == KIND_RECORD) {
@@ -126,7 +128,7 @@ static Fact schema_fact(const Walk *walk, SchemaKind kind, const char *key)
         explain_unknown_schema(&vm->definition->catalog, kind, key, text);
         report(walk, FINDING_MISTAKE, key, buffer_string(text));
     }
-    return (Fact){0};
+    return NOTHING;
 }
 
 static Fact field_of_table(const Walk *walk, Fact table, const char *key)
@@ -135,7 +137,7 @@ static Fact field_of_table(const Walk *walk, Fact table, const char *key)
     lua_State *lua = survey->lua;
     if (lua_rawgeti(lua, survey->values, table.value) != LUA_TTABLE) {
         lua_pop(lua, 1);
-        return (Fact){0};
+        return NOTHING;
     }
     lua_pushstring(lua, key);
     lua_rawget(lua, -2);
@@ -152,14 +154,16 @@ static Fact index_fact(const Walk *walk, Fact object, uint32_t constant)
     case FACT_VALUE:
         return field_of_table(walk, object, key);
     case FACT_WORLD:
-        return strcmp(key, "each") == 0 ? (Fact){.kind = FACT_ENTITIES}
-                                        : schema_fact(walk, SCHEMA_RESOURCE, key);
+        if (strcmp(key, "each") == 0) {
+            return (Fact){.kind = FACT_ENTITIES};
+        }
+        return schema_fact(walk, SCHEMA_RESOURCE, key);
     case FACT_ENTITY:
         return strcmp(key, "parent") == 0 ? object : schema_fact(walk, SCHEMA_COMPONENT, key);
     case FACT_RECORD:
         return field_of_record(walk, object, key);
     default:
-        return (Fact){0};
+        return NOTHING;
     }
 }
 
@@ -193,18 +197,18 @@ static Fact evaluate(const Walk *walk, const Instruction *in)
     case BC_GETFIELD:
         return index_fact(walk, facts[in->b], in->c);
     case BC_SELF:
-        return in->k ? index_fact(walk, facts[in->b], in->c) : (Fact){0};
+        return in->k ? index_fact(walk, facts[in->b], in->c) : NOTHING;
     case BC_SETFIELD:
         return index_fact(walk, facts[in->a], in->b);
     case BC_CALL:
     case BC_TAILCALL:
         note_call(walk, in);
-        return facts[in->a].kind == FACT_ENTITIES ? facts[in->a] : (Fact){0};
+        return facts[in->a].kind == FACT_ENTITIES ? facts[in->a] : NOTHING;
     case BC_CONCAT:
         report(walk, FINDING_SLOW, NULL, "joins strings");
-        return (Fact){0};
+        return NOTHING;
     default:
-        return (Fact){0};
+        return NOTHING;
     }
 }
 
@@ -216,7 +220,7 @@ static void forget_written(Walk *walk, uint32_t first, uint32_t last)
     }
     for (uint32_t i = 0; i < walk->prototype->register_count; i++) {
         if (liveness_has(&written, i)) {
-            walk->facts[i] = (Fact){0};
+            walk->facts[i] = NOTHING;
         }
     }
 }
@@ -263,7 +267,7 @@ static void walk_code(Walk *walk)
         if (in->opcode == BC_SELF) {
             walk->facts[in->a + 1] = self;
         } else if (in->opcode == BC_TESTSET) {
-            walk->facts[in->a] = (Fact){0};
+            walk->facts[in->a] = NOTHING;
         }
     }
 }

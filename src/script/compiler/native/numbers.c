@@ -72,7 +72,7 @@ bool numbers_as_integer(const LuaValue *number, int64_t *out)
         return true;
     }
     if (number->tag != TAG_FLOAT || floor(number->real) != number->real ||
-        !(number->real >= -0x1p63 && number->real < 0x1p63)) {
+        number->real < (double)INT64_MIN || number->real >= -(double)INT64_MIN) {
         return false;
     }
     *out = (int64_t)number->real;
@@ -131,10 +131,8 @@ static int64_t compute_integer(int operation, int64_t a, int64_t b)
         return numbers_shift_left(a, (int64_t)(0 - (uint64_t)b));
     case LUA_OPUNM:
         return (int64_t)(0 - (uint64_t)a);
-    case LUA_OPBNOT:
-        return ~a;
     default:
-        return divide(operation, a, b);
+        return ~a;
     }
 }
 
@@ -173,11 +171,17 @@ bool numbers_compute(int operation, const LuaValue *a, const LuaValue *b, LuaVal
     }
     int64_t left;
     int64_t right;
-    if (!numbers_as_integer(a, &left) || !numbers_as_integer(b, &right) ||
-        (right == 0 && (operation == LUA_OPMOD || operation == LUA_OPIDIV))) {
+    if (!numbers_as_integer(a, &left) || !numbers_as_integer(b, &right)) {
         return false;
     }
-    *out = integer_value(compute_integer(operation, left, right));
+    if (operation != LUA_OPMOD && operation != LUA_OPIDIV) {
+        *out = integer_value(compute_integer(operation, left, right));
+        return true;
+    }
+    if (right == 0) {
+        return false;
+    }
+    *out = integer_value(divide(operation, left, right));
     return true;
 }
 
@@ -187,6 +191,9 @@ static LoopStart start_integer_loop(LuaValue *registers)
     int64_t start = registers[0].integer;
     int64_t step = registers[2].integer;
     int64_t limit = registers[1].integer;
+    if (step == 0) {
+        return LOOP_FAILS;
+    }
     if (registers[1].tag == TAG_FLOAT) {
         double real = registers[1].real;
         LuaValue rounded = float_value(step > 0 ? floor(real) : ceil(real));
@@ -201,9 +208,9 @@ static LoopStart start_integer_loop(LuaValue *registers)
     if (step > 0 ? start > limit : start < limit) {
         return LOOP_IS_EMPTY;
     }
-    uint64_t turns = step > 0 ? ((uint64_t)limit - (uint64_t)start) / (uint64_t)step
-                              : ((uint64_t)start - (uint64_t)limit) / (0 - (uint64_t)step);
-    registers[1].bits = turns;
+    uint64_t distance = (uint64_t)limit - (uint64_t)start;
+    uint64_t stride = (uint64_t)step;
+    registers[1].bits = step < 0 ? (0 - distance) / (0 - stride) : distance / stride;
     registers[1].tag = TAG_INTEGER;
     return LOOP_RUNS;
 }
@@ -212,7 +219,11 @@ static LoopStart start_float_loop(LuaValue *registers)
 {
     double start = numbers_as_float(&registers[0]);
     double limit = numbers_as_float(&registers[1]);
-    if (numbers_as_float(&registers[2]) > 0 ? limit < start : start < limit) {
+    double step = numbers_as_float(&registers[2]);
+    if (step == 0) {
+        return LOOP_FAILS;
+    }
+    if (step > 0 ? limit < start : start < limit) {
         return LOOP_IS_EMPTY;
     }
     for (int i = 0; i < 3; i++) {
@@ -224,9 +235,6 @@ static LoopStart start_float_loop(LuaValue *registers)
 
 LoopStart numbers_start_loop(LuaValue *registers)
 {
-    if (numbers_as_float(&registers[2]) == 0) {
-        return LOOP_FAILS;
-    }
     bool is_integer = registers[0].tag == TAG_INTEGER && registers[2].tag == TAG_INTEGER;
     LoopStart start = is_integer ? start_integer_loop(registers) : start_float_loop(registers);
     if (start == LOOP_RUNS) {
