@@ -1,6 +1,5 @@
 """Validates YAML files against the schemas that editor settings in this folder give them."""
 
-import copy
 import json
 import sys
 from collections.abc import Iterator
@@ -27,18 +26,23 @@ EditorLoader.add_constructor("tag:yaml.org,2002:bool", construct_bool)
 EditorLoader.add_constructor("tag:yaml.org,2002:map", construct_map)
 
 
-def schema_problems(schema_path: Path, schema: object) -> Iterator[str]:
-    """By draft-07's own schema as editors have it, where an enum's values are some, and unique."""
-    strict = copy.deepcopy(jsonschema.Draft7Validator.META_SCHEMA)
-    strict["properties"]["enum"].update(minItems=1, uniqueItems=True)
-    del strict["$id"]  # Or its references to itself would lead to the library's copy.
-    for error in jsonschema.Draft7Validator(strict).iter_errors(schema):
-        yield f"{schema_path}: {'.'.join(map(str, error.absolute_path))}: {error.message}"
+def invalid_enums(schema: object) -> Iterator[object]:
+    """Editors hold to draft-07's advice that an enum has some values, and none twice."""
+    valid = jsonschema.Draft7Validator({"minItems": 1, "uniqueItems": True})
+    if isinstance(schema, dict):
+        if not valid.is_valid(schema.get("enum")):
+            yield schema["enum"]
+        schema = list(schema.values())
+    if isinstance(schema, list):
+        for member in schema:
+            yield from invalid_enums(member)
 
 
 def problems(schema_path: Path, path: Path) -> Iterator[str]:
     schema = json.loads(schema_path.read_text(encoding="utf-8"))
-    yield from schema_problems(schema_path, schema)
+    jsonschema.Draft7Validator.check_schema(schema)
+    for values in invalid_enums(schema):
+        yield f"{schema_path}: an enum is empty or repeats a value: {values}"
     for document in yaml.load_all(path.read_bytes(), EditorLoader):
         for error in jsonschema.Draft7Validator(schema).iter_errors(document):
             yield f"{path}: {'.'.join(map(str, error.absolute_path))}: {error.message}"
