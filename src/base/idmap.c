@@ -46,6 +46,27 @@ bool idmap_put(IdMap *map, Memory *memory, uint64_t key, uint32_t number)
     return true;
 }
 
+void idmap_replace(IdMap *map, uint64_t key, uint32_t number)
+{
+    ASSERT(idmap_get(map, key) != 0 && number != 0);
+    probe(map, key)->number = number;
+}
+
+/* The entries that follow are put in again, since the gap may hide them from a probe. */
+void idmap_remove(IdMap *map, uint64_t key)
+{
+    ASSERT(idmap_get(map, key) != 0);
+    uint32_t mask = map->capacity - 1;
+    uint32_t gap = (uint32_t)(probe(map, key) - map->entries);
+    map->entries[gap] = (IdEntry){0};
+    map->count--;
+    for (uint32_t i = (gap + 1) & mask; map->entries[i].key != 0; i = (i + 1) & mask) {
+        IdEntry moved = map->entries[i];
+        map->entries[i] = (IdEntry){0};
+        *probe(map, moved.key) = moved;
+    }
+}
+
 void idmap_free(IdMap *map)
 {
     mem_free(map->entries);

@@ -18,6 +18,11 @@ typedef struct IdMap {
 /* Zero if absent. */
 uint32_t idmap_get(const IdMap *map, uint64_t key);
 bool idmap_put(IdMap *map, Memory *memory, uint64_t key, uint32_t number);
+
+/* For a key that is there. */
+void idmap_replace(IdMap *map, uint64_t key, uint32_t number);
+void idmap_remove(IdMap *map, uint64_t key);
+
 void idmap_free(IdMap *map);
 
 #endif

@@ -25,6 +25,9 @@ void hierarchy_detach(Hierarchy *hierarchy, uint32_t child)
     if (own.parent == 0) {
         return;
     }
+    if (hierarchy->before_detach) {
+        hierarchy->before_detach(hierarchy->observer, child);
+    }
     HierarchyNode *nodes = hierarchy->nodes;
     uint32_t first = nodes[own.parent].first_child;
     nodes[own.next != 0 ? own.next : first].previous = own.previous;

@@ -18,6 +18,8 @@ typedef struct Hierarchy {
     uint32_t capacity;
     uint64_t version;       /* Rises whenever a slot's parent changes. */
     ARRAY(uint64_t) stamps; /* For each 64 slots, the version at which one's last did. */
+    void (*before_detach)(void *observer, uint32_t child); /* May be NULL. */
+    void *observer;
 } Hierarchy;
 
 static inline HierarchyNode hierarchy_node(const Hierarchy *hierarchy, uint32_t slot)

@@ -26,9 +26,7 @@ void entity_path_describe_value(const Instance *instance, const Type *type, Valu
 uint32_t entity_path_find(const Instance *instance, const char *path);
 uint32_t entity_path_find_child(const Instance *instance, uint32_t parent, const char *path);
 
-/* What a link's path means to the entity in `slot`, or zero. `index`, which may be NULL, caches the
- * children of large parents between calls. */
-uint32_t entity_path_resolve(const Instance *instance, IdMap *index, uint32_t slot,
-                             const char *path);
+/* What a link's path means to the entity in `slot`, or zero. */
+uint32_t entity_path_resolve(const Instance *instance, uint32_t slot, const char *path);
 
 #endif

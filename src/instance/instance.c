@@ -1,5 +1,6 @@
 #include "instance/instance.h"
 
+#include "instance/child_index.h"
 #include "instance/entity_paths.h"
 #include "instance/origins.h"
 
@@ -52,6 +53,11 @@ Instance *instance_create(Memory *memory, const Definition *definition, const Sp
         instance_free(instance);
         return NULL;
     }
+    instance->child_index = child_index_create(instance);
+    if (!instance->child_index) {
+        instance_free(instance);
+        return NULL;
+    }
     instance->ecs.store.identify = identify;
     instance->ecs.store.namer = instance;
     instance->ecs.clock.rate = definition->settings.rate;
@@ -75,14 +81,16 @@ void instance_free(Instance *instance)
     mem_free(instance->named_slots);
     bitset_free(&instance->created);
     idmap_free(&instance->orphans);
-    idmap_free(&instance->child_index);
+    idmap_free(&instance->extra_slots);
+    child_index_free(instance->child_index);
     mem_free(instance);
 }
 
 uint32_t instance_find_named(const Instance *instance, uint32_t origin, uint32_t copy)
 {
     const uint32_t *entry = instance_named_slot(instance, origin, copy);
-    uint32_t slot = entry ? *entry : 0;
+    uint32_t slot =
+        entry ? *entry : idmap_get(&instance->extra_slots, instance_extra_key(origin, copy));
     bool current = bitset_has(&instance->ecs.store.entities.alive, slot) &&
                    instance->spawn_records[slot].origin == origin &&
                    instance->spawn_records[slot].copy == copy;

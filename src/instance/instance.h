@@ -23,13 +23,14 @@ typedef struct Origin {
     uint32_t named_start; /* For a scene entity. */
     bool numbered;
     bool owns_names;
-    bool has_extra_copies; /* Numbered past its count, as a switch may keep. */
 } Origin;
 
 typedef struct SpawnRecord {
     uint32_t origin;
     uint32_t copy; /* From 1. */
 } SpawnRecord;
+
+typedef struct ChildIndex ChildIndex;
 
 typedef struct Instance {
     Memory *memory;
@@ -41,8 +42,9 @@ typedef struct Instance {
     SpawnRecord *spawn_records; /* By slot. */
     uint32_t spawn_record_capacity;
     uint32_t *named_slots; /* Where each copy of each scene entity was last put. */
-    IdMap child_index;     /* For parents of many children, only while links are being bound. */
-    Bitset created;        /* The roots of the trees that this version's load added. */
+    IdMap extra_slots;     /* The same for copies past their count, as a switch may keep. */
+    ChildIndex *child_index;
+    Bitset created; /* The roots of the trees that this version's load added. */
     const struct ModuleInstance *modules; /* Borrowed, for what they add to a save or a hash. */
     uint32_t module_count;
 } Instance;
@@ -75,19 +77,25 @@ static inline bool instance_reserve_spawn_records(Instance *instance, uint32_t c
                     count, sizeof(SpawnRecord));
 }
 
+static inline uint64_t instance_extra_key(uint32_t origin, uint32_t copy)
+{
+    return (uint64_t)origin << 32 | copy;
+}
+
 static inline bool instance_record_spawn(Instance *instance, uint32_t slot, SpawnRecord spawned)
 {
     if (!instance_reserve_spawn_records(instance, slot + 1)) {
         return false;
     }
     ASSERT(spawned.origin < instance->origins.count);
-    Origin *place = &instance->origins.items[spawned.origin];
+    const Origin *place = &instance->origins.items[spawned.origin];
     uint32_t *entry = instance_named_slot(instance, spawned.origin, spawned.copy);
     instance->spawn_records[slot] = spawned;
     if (entry) {
         *entry = slot;
     } else if (place->parent == ORIGIN_SCENE) {
-        place->has_extra_copies = true;
+        return idmap_put(&instance->extra_slots, instance->memory,
+                         instance_extra_key(spawned.origin, spawned.copy), slot);
     }
     return true;
 }

@@ -46,9 +46,20 @@ uint32_t origin_for_child(Instance *instance, uint32_t parent, const ChildInit *
     return instance->origins.items[parent].first_child + (uint32_t)(child - blueprint->children);
 }
 
+static uint64_t orphan_key(uint32_t parent, const char *name, size_t length)
+{
+    return hash_bytes(hash_word(0, parent), name, length) | 1;
+}
+
+uint32_t origin_find_orphan(const Instance *instance, uint32_t parent, const char *name,
+                            size_t length)
+{
+    return idmap_get(&instance->orphans, orphan_key(parent, name, length));
+}
+
 static uint32_t orphan_origin(Instance *instance, uint32_t parent, const Origin *traits)
 {
-    uint64_t key = hash_string(parent, traits->name) | 1;
+    uint64_t key = orphan_key(parent, traits->name, strlen(traits->name));
     uint32_t known = idmap_get(&instance->orphans, key);
     if (known != 0) {
         /* In a save, a child may come before the parent that says what their orphan is like. */

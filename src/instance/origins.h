@@ -22,6 +22,10 @@ uint32_t origin_for_child(Instance *instance, uint32_t parent, const ChildInit *
  * place in the definition. */
 uint32_t origin_for_name(Instance *instance, uint32_t parent, const Origin *traits);
 
+/* ORIGIN_NONE if there is none. */
+uint32_t origin_find_orphan(const Instance *instance, uint32_t parent, const char *name,
+                            size_t length);
+
 /* Appends "Ship/turret" for an origin in a prefab, and "/ship/turret" for one in the scene. */
 void origin_write(const Instance *instance, uint32_t origin, Buffer *out);
 

@@ -83,7 +83,7 @@ static bool bind_component(Instance *instance, uint32_t slot, const ComponentIni
 {
     const Pool *pool = store_pool(&instance->ecs.store, component->schema);
     LinkScope scope;
-    const LinkResolver *resolver = link_scope_init_indexed(&scope, instance, slot);
+    const LinkResolver *resolver = link_scope_init(&scope, instance, slot);
     for (uint32_t i = 0; i < pool->column_count; i++) {
         const Column *column = &pool->columns[i];
         Value value;
@@ -134,7 +134,6 @@ Entity spawn_prefab(Instance *instance, const Prefab *prefab)
     bool whole = fill_tree(instance, slot, (SpawnRecord){origin, 1}, 0);
     if (whole && prefab && prefab->blueprint->has_links) {
         whole = spawn_link_tree(instance, slot);
-        link_scope_end_run(instance);
     }
     if (!whole) {
         store_destroy(&instance->ecs.store, slot);

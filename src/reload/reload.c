@@ -1,7 +1,6 @@
 /* Runs the steps of a reload. The first maps each old origin to its place in the new definition. */
 #include "reload/migration.h"
 
-#include "instance/link_scope.h"
 #include "instance/origins.h"
 #include "scene/read/body.h"
 
@@ -169,7 +168,6 @@ static void migrate(Migration *migration, const ReloadRequest *request)
     }
     migrate_structure(migration);
     migrate_values(migration);
-    link_scope_end_run(migration->next);
     migrate_check_values(migration);
     migrate_check_prefabs(migration);
     store_end_tick(&world->store);
@@ -211,9 +209,6 @@ Instance *reload_apply(Memory *memory, const ReloadRequest *request, Diagnostics
         diag_out_of_memory(diagnostics);
     } else if (schedule_sort(&migration.next->ecs.schedule, diagnostics)) {
         done = try_migrate(&migration, request);
-    }
-    if (migration.old) {
-        link_scope_end_run(migration.old);
     }
     arena_free(&migration.scratch);
     buffer_free(&migration.text);

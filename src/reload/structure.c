@@ -286,7 +286,7 @@ static void change_component(Migration *migration, uint32_t slot, const Componen
     Pool *pool = store_pool(store, change->schema);
     if (change->component && !pool_has(pool, slot)) {
         LinkScope scope;
-        const LinkResolver *resolver = link_scope_init_indexed(&scope, migration->next, slot);
+        const LinkResolver *resolver = link_scope_init(&scope, migration->next, slot);
         migration_require(migration, store_add_from(store, pool, slot,
                                                     component_init_values(
                                                         change->component,

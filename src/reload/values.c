@@ -142,7 +142,7 @@ static bool instantiate(Instance *instance, uint32_t slot, const Type *type, Val
 {
     LinkScope scope;
     return literal_instantiate(instance->memory, type, literal,
-                               link_scope_init_indexed(&scope, instance, slot), out);
+                               link_scope_init(&scope, instance, slot), out);
 }
 
 /* Going from f32 to float alters 0.1, though the author wrote nothing new. */
