@@ -62,8 +62,26 @@ static void free_row_arrays(Pool *pool)
     mem_free(pool->field_flags);
 }
 
+/* Empties the pool, and leaves the storage to its twin alone. */
+static void leave_twin(Pool *pool)
+{
+    pool->twin->twin = NULL;
+    for (uint32_t i = 0; i < pool->column_count; i++) {
+        pool->columns[i].cells = pool->columns[i].allocation = NULL;
+    }
+    *pool = (Pool){.column_count = pool->column_count,
+                   .columns = pool->columns,
+                   .owns_memory = pool->owns_memory,
+                   .tracked = pool->tracked,
+                   .watched = pool->watched,
+                   .schema = pool->schema};
+}
+
 void pool_free(Pool *pool)
 {
+    if (pool->twin) {
+        leave_twin(pool);
+    }
     for (uint32_t row = 0; pool->owns_memory && row < pool->rows; row++) {
         release_cells(pool, row);
     }
@@ -133,6 +151,7 @@ static bool reserve_changes(const Pool *pool, Memory *memory, uint32_t rows)
 /* After a failure some arrays are merely roomier. */
 static bool grow_rows(Pool *pool, Memory *memory, uint32_t rows)
 {
+    ASSERT(!pool->twin);
     for (uint32_t i = 0; i < pool->column_count; i++) {
         if (!grow_column(pool, memory, &pool->columns[i], rows)) {
             return false;
@@ -195,6 +214,7 @@ static bool append_row(Pool *pool, Memory *memory, uint32_t slot)
 
 uint32_t pool_append(Pool *pool, Memory *memory, uint32_t slot)
 {
+    ASSERT(!pool->twin);
     uint32_t *entry = index_entry(pool, slot);
     if (!entry) {
         entry = add_page(pool, memory, slot);
@@ -208,7 +228,7 @@ uint32_t pool_append(Pool *pool, Memory *memory, uint32_t slot)
 
 void pool_erase(Pool *pool, uint32_t slot)
 {
-    ASSERT(pool_has(pool, slot));
+    ASSERT(pool_has(pool, slot) && !pool->twin);
     uint32_t row = pool_row(pool, slot);
     if (pool->owns_memory) {
         release_cells(pool, row);
@@ -255,6 +275,52 @@ bool pool_copy_rows(Pool *pool, Memory *memory, const Pool *from)
     return true;
 }
 
+void pool_copy_column(const Pool *pool, uint32_t field, const Column *from)
+{
+    const Column *to = &pool->columns[field];
+    memcpy(to->cells, from->cells, (size_t)pool->rows * to->cell_size);
+    if (kind_owns_memory(to->kind)) {
+        BITSET_EACH (slot, &pool->present) {
+            value_retain(to->type, column_get(to, pool_row(pool, slot)));
+        }
+    }
+}
+
+void pool_share(Pool *pool, Pool *from)
+{
+    ASSERT(pool->capacity == 0 && !pool->watched && pool->column_count == from->column_count);
+    ASSERT(from->count > 0 && !from->twin);
+    Pool own = *pool;
+    *pool = *from;
+    pool->columns = own.columns;
+    pool->tracked = own.tracked;
+    pool->watched = false;
+    pool->schema = own.schema;
+    for (uint32_t i = 0; i < pool->column_count; i++) {
+        pool->columns[i].cells = from->columns[i].cells;
+        pool->columns[i].allocation = from->columns[i].allocation;
+    }
+    pool->twin = from;
+    from->twin = pool;
+}
+
+bool pool_unshare(Pool *pool, Memory *memory)
+{
+    const Pool *from = pool->twin;
+    if (!from) {
+        return true;
+    }
+    leave_twin(pool);
+    if (!pool_copy_rows(pool, memory, from)) {
+        return false;
+    }
+    memcpy(pool->field_flags, from->field_flags, (size_t)pool->rows * pool->column_count);
+    for (uint32_t i = 0; i < pool->column_count; i++) {
+        pool_copy_column(pool, i, &from->columns[i]);
+    }
+    return true;
+}
+
 /* Fills `to`, whose `slots` are set, with the rows that `from` has for them. */
 static void gather(const Pool *to, const Pool *from, void *cells, const void *old, size_t size)
 {
@@ -298,7 +364,7 @@ bool pool_compact(Pool *pool, Memory *memory)
 {
     uint32_t disordered = (pool->rows - pool->count) + (pool->rows - pool->sorted_rows);
     /* Holes in a pool that is wholly empty are in no loop's way, and wait for their slots. */
-    if (disordered <= pool->rows / COMPACT_SHARE + FIRST_CAPACITY ||
+    if (pool->twin || disordered <= pool->rows / COMPACT_SHARE + FIRST_CAPACITY ||
         (pool->count == 0 && pool->rows == pool->sorted_rows)) {
         return false;
     }

@@ -39,6 +39,7 @@ typedef struct Pool {
     bool tracked; /* Some system's `added` or `removed` depends on it. */
     bool watched; /* One of its columns is. */
     const Schema *schema;
+    struct Pool *twin; /* The other pool that holds these very rows, or NULL. See pool_share. */
 } Pool;
 
 static inline bool pool_has(const Pool *pool, uint32_t slot)
@@ -119,6 +120,18 @@ void *pool_move_column(const Pool *pool, Memory *memory, Column *column);
 
 /* Gives an empty pool the same slots in the same rows as `from`, with zeroed cells and flags. */
 bool pool_copy_rows(Pool *pool, Memory *memory, const Pool *from);
+
+/* Gives an empty pool the storage of `from`, whose fields have the same layout, and copies nothing.
+ * Whichever of the two is freed first leaves the storage to the other. Until then a write to one is
+ * a write to both, and neither may gain or lose a row. */
+void pool_share(Pool *pool, Pool *from);
+
+/* Gives the pool a copy of its own, if it shares its storage. Rows keep their numbers, and the two
+ * still share strings and containers. After a failure the pool can only be freed. */
+bool pool_unshare(Pool *pool, Memory *memory);
+
+/* For a pool with the same rows as that of `from`, a column with the same layout. */
+void pool_copy_column(const Pool *pool, uint32_t field, const Column *from);
 
 /* Rebuilds in slot order, if enough rows are holes or out of order and there is memory to. True if
  * it did. */

@@ -51,7 +51,8 @@ typedef struct Module {
     /* Makes the instance for a world that is about to become the current one, or returns NULL after
      * reporting why it can't. It changes nothing. `previous` is the current world's instance, or
      * NULL. `continues` says that this is the same world with edited files, so each entity id means
-     * what it did; otherwise it is a restore, a restart or a switch. */
+     * what it did; otherwise it is a restore, a restart or a switch. Before it writes to an entity
+     * that the load didn't add, it must call pool_unshare. */
     void *(*prepare)(const ModuleContext *context, const void *previous, bool continues);
     /* The new world is now the current one. This may take over what `previous` holds, which is
      * destroyed next. It can't fail, and may be NULL. */

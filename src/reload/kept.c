@@ -22,7 +22,7 @@ static void destroy_all_but_kept(Migration *migration)
     }
     BITSET_EACH (slot, &store->entities.alive) {
         if (!kept[slot]) {
-            migration_require(migration, store_destroy(store, slot));
+            migration_destroy(migration, slot);
         }
     }
 }

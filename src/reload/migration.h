@@ -64,9 +64,16 @@ void migration_write_edit_label(const Migration *migration, uint32_t origin, boo
 
 void migrate_pair_schemas(Migration *migration);
 
-/* Copies every pool across. A value that doesn't fit its new type is only flagged, since a later
- * step may replace or remove it. */
+/* Carries every pool across. One whose fields are as they were shares the old one's storage. In the
+ * others a value that doesn't fit its new type is only flagged, since a later step may replace or
+ * remove it. */
 void migrate_pools(Migration *migration);
+
+/* Must come before any change to a pool of the new world, or the old world would change too. */
+void migration_unshare(const Migration *migration, Pool *pool);
+
+/* store_destroy in the new world, after unsharing the pools that it changes. */
+void migration_destroy(const Migration *migration, uint32_t root);
 
 /* Time, the generator, pending events and what each system remembers. */
 void migrate_schedule(Migration *migration);

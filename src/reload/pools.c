@@ -179,38 +179,50 @@ static void convert_column(Migration *migration, const Column *from, const Pool 
     }
 }
 
-static void share_column(const Column *from, const Pool *pool, uint32_t field)
+static void convert_pool(Migration *migration, const Pool *from, Pool *pool)
 {
-    const Column *to = &pool->columns[field];
-    memcpy(to->cells, from->cells, (size_t)pool->rows * to->cell_size);
-    if (kind_owns_memory(to->kind)) {
-        BITSET_EACH (slot, &pool->present) {
-            value_retain(to->type, column_get(to, pool_row(pool, slot)));
-        }
-    }
-}
-
-static void copy_pool(Migration *migration, const Pool *from, Pool *pool)
-{
-    const Type *old_record = &from->schema->record;
-    bool same_fields = type_same_layout(old_record, &pool->schema->record);
     migration_require(migration, pool_copy_rows(pool, migration->next->memory, from));
-    if (same_fields && pool->rows > 0) {
-        memcpy(pool->field_flags, from->field_flags, (size_t)pool->rows * pool->column_count);
-    }
-    for (uint32_t field = 0; pool->rows > 0 && field < pool->column_count; field++) {
-        uint32_t source =
-            same_fields ? field : convert_predecessor(old_record, &pool->schema->record, field);
+    for (uint32_t field = 0; field < pool->column_count; field++) {
+        uint32_t source = convert_predecessor(&from->schema->record, &pool->schema->record, field);
         const Column *column = source != NOT_FOUND ? &from->columns[source] : NULL;
-        for (uint32_t row = 0; column && !same_fields && row < pool->rows; row++) {
+        for (uint32_t row = 0; column && row < pool->rows; row++) {
             pool_field_flags(pool, row)[field] = pool_field_flags(from, row)[source];
         }
         if (column && type_same_layout(column->type, pool->columns[field].type)) {
-            share_column(column, pool, field);
+            pool_copy_column(pool, field, column);
         } else {
             convert_column(migration, column, pool, field);
         }
     }
+}
+
+static void carry_pool(Migration *migration, Pool *from, Pool *pool)
+{
+    if (from->count == 0) {
+        return;
+    }
+    if (type_same_layout(&from->schema->record, &pool->schema->record)) {
+        pool_share(pool, from);
+    } else {
+        convert_pool(migration, from, pool);
+    }
+}
+
+void migration_unshare(const Migration *migration, Pool *pool)
+{
+    migration_require(migration, pool_unshare(pool, migration->next->memory));
+}
+
+void migration_destroy(const Migration *migration, uint32_t root)
+{
+    Store *store = &migration->next->ecs.store;
+    for (uint32_t slot = root; slot != 0;
+         slot = hierarchy_next_within(&store->hierarchy, root, slot)) {
+        for (Pool *pool = NULL; (pool = store_next_component(store, slot, pool));) {
+            migration_unshare(migration, pool);
+        }
+    }
+    migration_require(migration, store_destroy(store, root));
 }
 
 void migrate_pools(Migration *migration)
@@ -226,8 +238,8 @@ void migrate_pools(Migration *migration)
                                !bitset_has(&migration->keep->resources, i);
             report_schema_changes(migration, schema);
             if (next && kind != SCHEMA_EVENT && !left_behind) {
-                copy_pool(migration, store_pool(&migration->old->ecs.store, schema),
-                          store_pool(store, next));
+                carry_pool(migration, store_pool(&migration->old->ecs.store, schema),
+                           store_pool(store, next));
                 renumbered |= next->index != i;
             }
         }

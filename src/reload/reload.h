@@ -21,8 +21,9 @@ typedef struct ReloadRequest {
     int64_t seed; /* For a new world. */
 } ReloadRequest;
 
-/* The new world shares values with the old, so one of the two must be freed before either changes.
- * NULL after reporting why it can't be done. On success the diagnostics say what was done. */
+/* The new world shares values with the old, and the storage of each pool that the edit doesn't
+ * reach, so one of the two must be freed before either changes. NULL after reporting why it can't
+ * be done. On success the diagnostics say what was done. */
 Instance *reload_apply(Memory *memory, const ReloadRequest *request, Diagnostics *diagnostics);
 
 /* Whether a reload would take the field as changed at run time. */

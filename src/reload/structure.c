@@ -224,7 +224,7 @@ static void destroy_tree(Migration *migration, uint32_t root)
                        OUTCOME_DESTROYED);
         }
     }
-    migration_require(migration, store_destroy(store, root));
+    migration_destroy(migration, root);
 }
 
 static void warn_if_left_behind(Migration *migration, uint32_t slot)
@@ -251,6 +251,19 @@ static void destroy_or_list(Restructuring *work, uint32_t slot)
     }
 }
 
+static void unshare_for_tree(const Migration *migration, const Blueprint *blueprint)
+{
+    for (uint32_t i = 0; i < blueprint->component_count; i++) {
+        migration_unshare(migration,
+                          store_pool(&migration->next->ecs.store, blueprint->components[i].schema));
+    }
+    for (uint32_t i = 0; i < blueprint->child_count; i++) {
+        if (blueprint->children[i].count > 0) {
+            unshare_for_tree(migration, blueprint->children[i].blueprint);
+        }
+    }
+}
+
 /* False, after failing the reload, when the world is full. */
 static bool spawn_copies(Restructuring *work, uint32_t parent, const NewCopies *copies)
 {
@@ -259,6 +272,7 @@ static bool spawn_copies(Restructuring *work, uint32_t parent, const NewCopies *
     const ChildInit *child = copies->child;
     uint32_t origin = origin_for_child(next, next->spawn_records[parent].origin, child);
     migration_require(migration, origin != NOT_FOUND);
+    unshare_for_tree(migration, child->blueprint);
     for (uint32_t copy = copies->first_copy; copy <= child->count; copy++) {
         if (instance_find_named(next, origin, copy)) {
             continue; /* Its namesake was kept through a switch. */
@@ -285,6 +299,7 @@ static void change_component(Migration *migration, uint32_t slot, const Componen
     Store *store = &migration->next->ecs.store;
     Pool *pool = store_pool(store, change->schema);
     if (change->component && !pool_has(pool, slot)) {
+        migration_unshare(migration, pool);
         LinkScope scope;
         const LinkResolver *resolver = link_scope_init(&scope, migration->next, slot);
         migration_require(migration, store_add_from(store, pool, slot,
@@ -296,6 +311,7 @@ static void change_component(Migration *migration, uint32_t slot, const Componen
     } else if (change->component || bitset_has(&pool->added, slot)) {
         change->line->counts[OUTCOME_KEPT_ADDED]++;
     } else if (pool_has(pool, slot)) {
+        migration_unshare(migration, pool);
         migration_require(migration, store_remove(store, pool, slot));
         change->line->counts[OUTCOME_REMOVED]++;
     }
@@ -341,6 +357,9 @@ static void make_room_for(Migration *migration, const Plan *plan)
     migration_require(migration, ARRAY_RESERVE(next->memory, store->entities.slots, total));
     migration_require(migration, instance_reserve_spawn_records(next, total));
     for (uint32_t i = 0; i < store->component_count; i++) {
+        if (wanted[i] > 0) {
+            migration_unshare(migration, &store->components[i]);
+        }
         migration_require(
             migration, pool_reserve(&store->components[i], next->memory, with_headroom(wanted[i])));
     }

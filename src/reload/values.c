@@ -19,7 +19,7 @@ typedef enum Comparison {
 typedef struct PoolPair {
     Migration *migration;
     const Pool *old;
-    const Pool *next;
+    Pool *next;
     uint32_t *sources; /* The old field of each new one. */
     bool *same_layout;
     uint8_t *comparisons; /* By old origin: whether its entities need a look. */
@@ -250,7 +250,7 @@ static Outcome decide(const PoolPair *pair, uint32_t slot, uint32_t field, const
 {
     const Store *old_store = &pair->migration->old->ecs.store;
     uint32_t row = pool_row(pair->next, slot);
-    uint8_t *field_flags = &pool_field_flags(pair->next, row)[field];
+    const uint8_t *field_flags = &pool_field_flags(pair->next, row)[field];
     ReloadRule rule = pair->next->schema->record.fields[field].reload;
     bool differs = !edit->before_fits || !value_equal(edit->type, edit->before, edit->after);
     bool rewritten = differs && !only_precision_differs(edit);
@@ -280,7 +280,6 @@ static Outcome decide(const PoolPair *pair, uint32_t slot, uint32_t field, const
         return OUTCOME_KEPT_GIVEN;
     }
     if (!forced && rule != RELOAD_ALWAYS && (changed || (*field_flags & FIELD_FLAG_CHANGED))) {
-        *field_flags |= FIELD_FLAG_CHANGED;
         return OUTCOME_KEPT_CHANGED;
     }
     return OUTCOME_UPDATED;
@@ -355,8 +354,13 @@ static void merge_field(const PoolPair *pair, uint32_t slot, uint32_t field, Bas
     if (outcome != OUTCOME_COUNT && !*line) {
         describe_edit(pair, slot, field, &edit);
     }
-    if (outcome == OUTCOME_UPDATED) {
+    if (outcome == OUTCOME_UPDATED || outcome == OUTCOME_KEPT_CHANGED) {
+        prepared = pool_unshare(pair->next, migration->next->memory);
+    }
+    if (prepared && outcome == OUTCOME_UPDATED) {
         apply(pair, slot, field, &edit);
+    } else if (prepared && outcome == OUTCOME_KEPT_CHANGED) {
+        pool_field_flags(pair->next, pool_row(pair->next, slot))[field] |= FIELD_FLAG_CHANGED;
     }
     release_edit(&edit);
     migration_require(migration, prepared);
@@ -381,6 +385,7 @@ static bool needs_a_look(const PoolPair *pair, uint32_t field, Baseline old, Bas
 
 static void fill_new_field(const PoolPair *pair, uint32_t slot, uint32_t field, Value literal)
 {
+    ASSERT(!pair->next->twin);
     const Column *column = &pair->next->columns[field];
     Value value;
     migration_require(pair->migration,

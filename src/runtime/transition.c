@@ -346,9 +346,7 @@ bool transition_restore(tess_world *world, const char *path)
 {
     SavedWorld saved;
     Buffer scene = {.memory = &world->memory};
-    size_t bytes_before = world->memory.used;
     bool restored = save_read(&world->memory, path, MODULES, &saved, &world->diagnostics);
-    size_t saved_bytes = world->memory.used - bytes_before;
     if (restored) {
         path_beside(world->vm_config.fs, &scene, world->first_scene,
                     saved.scene ? saved.scene
@@ -363,10 +361,12 @@ bool transition_restore(tess_world *world, const char *path)
             restored = make_transition(world, &transition);
         }
     }
+    size_t bytes_with_save = world->memory.used;
+    saved_world_free(&saved);
+    size_t saved_bytes = bytes_with_save - world->memory.used;
     if (restored && world->scene_bytes > saved_bytes) {
         world->scene_bytes -= saved_bytes;
     }
-    saved_world_free(&saved);
     buffer_free(&scene);
     return restored;
 }

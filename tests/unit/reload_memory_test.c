@@ -57,37 +57,49 @@ size_t __wrap_slab_size_limit(void)
 /* Entries that the edit leaves alone, and that so aren't parsed again. */
 #define UNCHANGED "  rock: {Health: {name: rock}}\n  tree:\n  pond:\n"
 
+/* Their pools start out shared between the two worlds, and each is reached in another way. */
+#define SAME_FIELDS                                                                                \
+    "  Edited: {n: int, text: string}\n  Played: {n: int}\n  Gained: {text: string}\n"             \
+    "  Lost: {text: string}\n  Spawned: {text: string}\n  Destroyed: {text: string}\n"             \
+    "  Unreached: {list: {type: list, of: int}}\n"
+
 static const char BEFORE[] =
     "include: [parts]\n"
-    "components:\n"
-    "  Health: {hp: int, name: string, old: int}\n"
+    "components:\n" SAME_FIELDS "  Health: {hp: int, name: string, old: int}\n"
     "  Bag: {items: {type: map, of: {type: record, fields: {n: int, from: entity}}}}\n"
     "resources: {Score: {log: {type: list, of: string}}}\n"
     "events: {Damage: {amount: int}}\n"
     "prefabs:\n"
     "  Orc: {Health: {hp: 1, name: orc}, children: {club: {Health: }}}\n"
+    "  Elf: {Edited: {n: 1, text: a}, Played: {n: 1}, Lost: {text: a}}\n"
     "  Gone: {Health: , children: {part: }}\n"
     "entities:\n"
     "  hero: {Bag: {items: {coin: {n: 1, from: orc}}}}\n"
+    "  imp: {prefab: Elf, children: {old: {Destroyed: {text: a}}}}\n"
+    "  hut: {Gained: , Spawned: , Unreached: {list: [1]}}\n"
     "  orc: {prefab: Orc, count: 3}\n" UNCHANGED;
 
 static const char AFTER[] =
     "include: [parts]\n"
-    "components:\n"
+    "components:\n" SAME_FIELDS
     "  Health: {life: {type: float, was: hp}, name: string, new: {type: list, of: int}}\n"
     "  Bag: {items: {type: map, of: {type: record, fields: {n: string, from: entity}}}}\n"
     "resources: {Score: {log: {type: list, of: string}}}\n"
     "events: {Damage: {amount: string}}\n"
     "prefabs:\n"
+    "  Elf: {Edited: {n: 2, text: b}, Played: {n: 2}, Gained: {text: b}}\n"
     "  Orc: {Health: {life: 2, name: ork}, Bag: , children: {axe: {Bag: {items: {a: {from: "
     "elf}}}}}}\n"
     "entities:\n"
     "  hero: {Bag: {items: {coin: {n: two, from: elf}}}}\n"
+    "  imp: {prefab: Elf, children: {new: {Spawned: {text: b}}}}\n"
+    "  hut: {Gained: , Spawned: , Unreached: {list: [1]}}\n"
     "  orc: {prefab: Orc, count: 2}\n"
     "  elf:\n" UNCHANGED;
 
 static const char PLAY[] = "world:spawn('Gone'); step(1); world:find('orc').Health.hp = 5\n"
                            "world:find('orc#2'):destroy(); world.Score.log = {'played'}\n"
+                           "world:find('imp').Played.n = 7\n"
                            "world:emit('Damage', {amount = 1}); world:emit('Damage', {}, 1)";
 
 static uint64_t hash_of(Fixture *fixture)
@@ -194,6 +206,26 @@ static void load_survives_each_failed_allocation(void **state)
 static void reload_survives_each_failed_allocation(void **state)
 {
     fail_each_allocation(*state, tess_reload);
+}
+
+static const void *cells_of(const Fixture *fixture, const char *name)
+{
+    const Store *store = &fixture->world->current.instance->ecs.store;
+    const Schema *schema = catalog_find(store->catalog, SCHEMA_COMPONENT, name, strlen(name));
+    return store_pool(store, schema)->columns[0].cells;
+}
+
+static void reload_copies_only_the_pools_that_it_changes(void **state)
+{
+    Fixture *fixture = *state;
+    write_parts();
+    play_and_edit(fixture);
+    const void *unreached = cells_of(fixture, "Unreached");
+    const void *edited = cells_of(fixture, "Edited");
+    assert_ok(fixture, tess_reload(fixture->world));
+    assert_ptr_equal(cells_of(fixture, "Unreached"), unreached);
+    assert_ptr_not_equal(cells_of(fixture, "Edited"), edited);
+    assert_string_equal(fixture_eval(fixture, "world:find('hut').Unreached.list[1]"), "1");
 }
 
 static void reload_survives_each_failed_slab(void **state)
@@ -381,6 +413,7 @@ int main(void)
         FIXTURE_TEST(module_tables_survive_each_failed_allocation),
 #endif
         FIXTURE_TEST(reload_survives_each_failed_allocation),
+        FIXTURE_TEST(reload_copies_only_the_pools_that_it_changes),
         FIXTURE_TEST(reload_survives_each_failed_slab),
         FIXTURE_TEST(restore_survives_each_failed_allocation),
         FIXTURE_TEST(save_survives_each_failed_allocation),

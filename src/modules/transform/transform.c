@@ -195,7 +195,11 @@ static void *prepare(const ModuleContext *context, const void *previous, bool co
     followers_init(&transform->followers, &world->store, positions, module_pool(context, "Offset"));
     /* Only what is new is placed: the rest must come through a restore or a reload as it was. An
      * edit before the first tick is as good as a fresh load. */
-    if (continues && world->clock.tick == 0) {
+    if (continues && world->clock.tick == 0 && transform->followers.offsets->count > 0) {
+        if (!pool_unshare(positions, context->memory)) {
+            destroy(transform);
+            return NULL;
+        }
         followers_place_all(&transform->followers);
     } else if (transform->followers.offsets->count > 0) {
         BITSET_EACH (root, context->created) {
