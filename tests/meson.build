@@ -101,6 +101,7 @@ foreach name : [
   'os',
   'proxies',
   'save_file',
+  'save_text',
   'slab',
   'storage',
   'validate',

@@ -3,6 +3,7 @@ sources += files(
   'base64.c',
   'buffer.c',
   'bytes.c',
+  'decimal.c',
   'diagnostics.c',
   'encoding.c',
   'idmap.c',

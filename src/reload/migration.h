@@ -32,7 +32,9 @@ typedef struct Migration {
     const Schema **successors[SCHEMA_KIND_COUNT];   /* By old index. NULL for a dropped one. */
     OriginMapping *mappings;                        /* By old origin. */
     bool *redeclared[SCHEMA_KIND_COUNT]; /* By old index: its fields or defaults may differ. */
-    Bitset affected; /* The old slots, resources' too, whose origins aren't untouched. */
+    Bitset affected;       /* The old slots, resources' too, whose origins aren't untouched. */
+    IdMap event_numbers;   /* From an old inbox event's address to its place in `events`, from 1. */
+    ARRAY(Event *) events; /* The new inboxes own them. */
     bool has_invalid_values;
     Buffer text;
 } Migration;

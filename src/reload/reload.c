@@ -210,6 +210,7 @@ Instance *reload_apply(Memory *memory, const ReloadRequest *request, Diagnostics
     } else if (schedule_sort(&migration.next->ecs.schedule, diagnostics)) {
         done = try_migrate(&migration, request);
     }
+    idmap_free(&migration.event_numbers);
     arena_free(&migration.scratch);
     buffer_free(&migration.text);
     instance_free(empty);

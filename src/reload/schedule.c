@@ -85,6 +85,29 @@ static void migrate_event_queue(Migration *migration)
     }
 }
 
+/* An event that waits in several inboxes is still one event afterwards. */
+static void migrate_inbox_event(Migration *migration, const Event *old, Inbox *inbox)
+{
+    Memory *memory = migration->next->memory;
+    uint32_t number = idmap_get(&migration->event_numbers, (uintptr_t)old);
+    if (number != 0) {
+        migration_require(migration, inbox_add(inbox, memory, migration->events.items[number - 1]));
+        return;
+    }
+    Event *event = convert_event(migration, old);
+    if (!event) {
+        return;
+    }
+    bool added = inbox_add(inbox, memory, event);
+    event_release(event);
+    migration_require(migration, added);
+    if (old->references > 1) {
+        ARENA_PUSH(&migration->scratch, migration->events, event);
+        migration_require(migration, idmap_put(&migration->event_numbers, memory, (uintptr_t)old,
+                                               migration->events.count));
+    }
+}
+
 static void migrate_inbox(Migration *migration, const System *old, System *next)
 {
     for (uint32_t i = old->inbox.delivered; i < old->inbox.events.count; i++) {
@@ -93,13 +116,7 @@ static void migrate_inbox(Migration *migration, const System *old, System *next)
         if (schema && !system_spec_handles(next->spec, schema)) {
             continue;
         }
-        Event *event = convert_event(migration, waiting);
-        if (!event) {
-            continue;
-        }
-        bool added = inbox_add(&next->inbox, migration->next->memory, event);
-        event_release(event);
-        migration_require(migration, added);
+        migrate_inbox_event(migration, waiting, &next->inbox);
     }
 }
 

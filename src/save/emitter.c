@@ -1,27 +1,20 @@
 #include "save/emitter.h"
 
-#include "base/base64.h"
 #include "base/hash.h"
-#include "base/utf8.h"
 #include "types/scalar.h"
+#include "yaml/writer.h"
 
-#include <limits.h>
-#include <yaml.h>
-
-static void send(Emitter *emitter, int made, yaml_event_t *event)
-{
-    if (!made || !yaml_emitter_emit(emitter->yaml, event)) {
-        emitter->failed = true;
-    }
-}
+#include <string.h>
 
 /* Whether there is YAML to write. If it is hashing, `token` goes into the hash instead. */
 static bool writes(Emitter *emitter, uint64_t token)
 {
     if (!emitter->yaml) {
         emitter->hash = hash_word(emitter->hash, token);
+        return false;
     }
-    return emitter->yaml && !emitter->failed;
+    emitter->failed |= emitter->yaml->out.failed;
+    return !emitter->failed;
 }
 
 void emitter_open(Emitter *emitter, const Store *store, FILE *file)
@@ -30,34 +23,19 @@ void emitter_open(Emitter *emitter, const Store *store, FILE *file)
     if (!file) {
         return;
     }
-    emitter->yaml = mem_alloc(store->memory, sizeof(yaml_emitter_t));
-    if (!emitter->yaml || !yaml_emitter_initialize(emitter->yaml)) {
-        mem_free(emitter->yaml);
-        emitter->yaml = NULL;
+    emitter->yaml = mem_zeroed(store->memory, 1, sizeof *emitter->yaml);
+    if (!emitter->yaml) {
         emitter->failed = true;
         return;
     }
-    yaml_event_t event;
-    yaml_emitter_set_output_file(emitter->yaml, file);
-    yaml_emitter_set_unicode(emitter->yaml, 1);
-    yaml_emitter_set_width(emitter->yaml, -1);
-    send(emitter, yaml_stream_start_event_initialize(&event, YAML_UTF8_ENCODING), &event);
-    if (!emitter->failed) {
-        send(emitter, yaml_document_start_event_initialize(&event, NULL, NULL, NULL, 1), &event);
-    }
+    emitter->yaml->file = file;
+    emitter->yaml->out.memory = store->memory;
 }
 
 bool emitter_close(Emitter *emitter)
 {
-    yaml_event_t event;
-    if (emitter->yaml && !emitter->failed) {
-        send(emitter, yaml_document_end_event_initialize(&event, 1), &event);
-    }
-    if (emitter->yaml) {
-        if (!emitter->failed && !yaml_emitter_flush(emitter->yaml)) {
-            emitter->failed = true;
-        }
-        yaml_emitter_delete(emitter->yaml);
+    if (emitter->yaml && !yaml_write_finish(emitter->yaml)) {
+        emitter->failed = true;
     }
     mem_free(emitter->yaml);
     buffer_free(&emitter->scratch);
@@ -66,75 +44,50 @@ bool emitter_close(Emitter *emitter)
 
 void emit_map(Emitter *emitter, EmitStyle style)
 {
-    yaml_event_t event;
-    yaml_mapping_style_t yaml_style =
-        style == EMIT_INLINE ? YAML_FLOW_MAPPING_STYLE : YAML_BLOCK_MAPPING_STYLE;
     if (writes(emitter, '{')) {
-        send(emitter, yaml_mapping_start_event_initialize(&event, NULL, NULL, 1, yaml_style),
-             &event);
+        yaml_write_begin(emitter->yaml, NODE_MAP, style == EMIT_INLINE);
     }
 }
 
 void emit_map_end(Emitter *emitter)
 {
-    yaml_event_t event;
     if (writes(emitter, '}')) {
-        send(emitter, yaml_mapping_end_event_initialize(&event), &event);
+        yaml_write_end(emitter->yaml);
     }
 }
 
 void emit_list(Emitter *emitter, EmitStyle style)
 {
-    yaml_event_t event;
-    yaml_sequence_style_t yaml_style =
-        style == EMIT_INLINE ? YAML_FLOW_SEQUENCE_STYLE : YAML_BLOCK_SEQUENCE_STYLE;
     if (writes(emitter, '[')) {
-        send(emitter, yaml_sequence_start_event_initialize(&event, NULL, NULL, 1, yaml_style),
-             &event);
+        yaml_write_begin(emitter->yaml, NODE_LIST, style == EMIT_INLINE);
     }
 }
 
 void emit_list_end(Emitter *emitter)
 {
-    yaml_event_t event;
     if (writes(emitter, ']')) {
-        send(emitter, yaml_sequence_end_event_initialize(&event), &event);
+        yaml_write_end(emitter->yaml);
     }
 }
 
-static void emit_scalar(Emitter *emitter, const char *tag, const char *text, size_t length,
-                        yaml_scalar_style_t style)
+static bool writes_text(Emitter *emitter, const char *text, size_t length)
 {
-    yaml_event_t event;
-    if (!writes(emitter, emitter->yaml ? 0 : hash_bytes(0, text, length))) {
-        return;
-    }
-    if (length > INT_MAX) {
-        emitter->failed = true;
-        return;
-    }
-    int made = yaml_scalar_event_initialize(&event, NULL, (yaml_char_t *)tag, (yaml_char_t *)text,
-                                            (int)length, !tag, !tag, style);
-    send(emitter, made, &event);
+    return writes(emitter, emitter->yaml ? 0 : hash_bytes(0, text, length));
 }
 
 void emit_word(Emitter *emitter, const char *word)
 {
-    emit_scalar(emitter, NULL, word, strlen(word), YAML_PLAIN_SCALAR_STYLE);
+    size_t length = strlen(word);
+    if (writes_text(emitter, word, length)) {
+        yaml_write_word(emitter->yaml, word, length);
+    }
 }
 
 void emit_bytes(Emitter *emitter, const char *bytes, size_t length)
 {
-    if (!emitter->yaml || utf8_valid_length(bytes, length) == length) {
-        emit_scalar(emitter, NULL, bytes, length, YAML_DOUBLE_QUOTED_SCALAR_STYLE);
-        return;
+    if (writes_text(emitter, bytes, length)) {
+        yaml_write_text(emitter->yaml, bytes, length);
     }
-    Buffer encoded = {.memory = emitter->scratch.memory};
-    base64_encode(&encoded, bytes, length);
-    emitter->failed |= encoded.failed;
-    emit_scalar(emitter, "tag:yaml.org,2002:binary", buffer_string(&encoded), encoded.length,
-                YAML_DOUBLE_QUOTED_SCALAR_STYLE);
-    buffer_free(&encoded);
 }
 
 void emit_string(Emitter *emitter, const char *string)
@@ -147,7 +100,8 @@ static void emit_plain(Emitter *emitter, TypeKind kind, Value value)
     char scratch[SCALAR_TEXT_SIZE];
     size_t length;
     if (writes(emitter, (uint64_t)value.integer)) {
-        emit_word(emitter, scalar_format(&(Type){.kind = kind}, value, scratch, &length));
+        const char *text = scalar_format(&(Type){.kind = kind}, value, scratch, &length);
+        yaml_write_word(emitter->yaml, text, length);
     }
 }
 
@@ -188,15 +142,20 @@ void emit_bool_at(Emitter *emitter, const char *key, bool value)
 void emit_field_in_list(Emitter *emitter, const char *key, bool *opened, const Schema *schema,
                         uint32_t field)
 {
-    char name[2 * MAX_NAME_BYTES + 2];
     if (!*opened) {
         emit_word(emitter, key);
         emit_list(emitter, EMIT_INLINE);
         *opened = true;
     }
-    snprintf(name, sizeof name, "%s%s%s", schema->name, field != NOT_FOUND ? "." : "",
-             field != NOT_FOUND ? schema->record.fields[field].name : "");
-    emit_word(emitter, name);
+    Buffer *name = &emitter->scratch;
+    buffer_clear(name);
+    buffer_add(name, schema->name);
+    if (field != NOT_FOUND) {
+        buffer_add(name, ".");
+        buffer_add(name, schema->record.fields[field].name);
+    }
+    emitter->failed |= name->failed;
+    emit_word(emitter, buffer_string(name));
 }
 
 static void emit_any(Emitter *emitter, const Type *type, Value value, bool is_literal);

@@ -9,8 +9,8 @@
 #include <stdio.h>
 
 typedef struct Emitter {
-    struct yaml_emitter_s *yaml; /* NULL when hashing. */
-    const Store *store;          /* To tell which entities are alive. */
+    struct YamlWriter *yaml; /* NULL when hashing. */
+    const Store *store;      /* To tell which entities are alive. */
     uint64_t hash;
     Buffer scratch;
     bool failed;

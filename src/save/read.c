@@ -27,10 +27,12 @@ static void read_heading(SaveReader *save)
     yaml_enter(save->parser, NODE_MAP);
     save_reader_check(save);
     const Node *format = save_reader_section(save, "format", NODE_SCALAR);
-    if (save_reader_integer(save, format, 1, INT64_MAX) > SAVE_FORMAT) {
-        save_reader_fail(save, format->place,
-                         "this save has format %s, and this version of Tessera reads format %d",
-                         format->text, SAVE_FORMAT);
+    save->format = save_reader_integer(save, format, 1, INT64_MAX);
+    if (save->format > SAVE_FORMAT) {
+        save_reader_fail(
+            save, format->place,
+            "this save has format %s, and this version of Tessera reads up to format %d",
+            format->text, SAVE_FORMAT);
     }
     const Node *kind = save_reader_section(save, "tessera", NODE_SCALAR);
     if (!node_is(kind, "save")) {
@@ -110,6 +112,7 @@ static bool read_text(Memory *memory, const char *path, const Buffer *text,
     string_list_clear(&save.scratch_texts);
     mem_free(save.scratch_texts.items);
     mem_free(save.pending_children.items);
+    mem_free(save.inbox_events.items);
     arena_free(&save.scratch);
     buffer_free(&save.reader.message);
     diag_forget_sources(diagnostics);

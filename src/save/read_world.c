@@ -121,6 +121,24 @@ static void read_delayed(SaveReader *save, const Node *list, World *world)
     }
 }
 
+static void read_inbox_item(SaveReader *save, const Node *item, Inbox *inbox)
+{
+    Memory *memory = save->scratch.memory;
+    if (item->kind == NODE_SCALAR && save->format >= 2) {
+        int64_t number = save_reader_integer(save, item, 1, INT64_MAX);
+        if (number > save->inbox_events.count) {
+            save_reader_fail(save, item->place, "the inboxes above have no event %s", item->text);
+        }
+        require(save, inbox_add(inbox, memory, save->inbox_events.items[number - 1]));
+        return;
+    }
+    Event *event = read_event(save, item);
+    bool added = inbox_add(inbox, memory, event);
+    event_release(event);
+    require(save, added);
+    require(save, ARRAY_PUSH(memory, save->inbox_events, event));
+}
+
 static SpecList read_specs(SaveReader *save, const Node *list)
 {
     static const char *const keys[] = {"name",    "phase",   "listed_enabled", "enabled",
@@ -190,10 +208,7 @@ static void read_system(SaveReader *save, const Node *map, System *system)
     }
     NodeSpan inbox = save_reader_items(save, map, "inbox");
     for (uint32_t i = 0; i < inbox.count; i++) {
-        Event *event = read_event(save, &inbox.items[i]);
-        bool added = inbox_add(&system->inbox, memory, event);
-        event_release(event);
-        require(save, added);
+        read_inbox_item(save, &inbox.items[i], &system->inbox);
     }
     NodeSpan members = save_reader_items(save, map, "members");
     for (uint32_t i = 0; i < members.count; i++) {

@@ -23,7 +23,9 @@ typedef struct SaveReader {
     Source source;
     jmp_buf escape;
     uint32_t errors_before;
-    Arena scratch; /* For one entity at a time. */
+    int64_t format;
+    ARRAY(Event *) inbox_events; /* Those read in full so far. Their inboxes own them. */
+    Arena scratch;               /* For one entity at a time. */
     StringList scratch_texts;
     ARRAY(PendingChild) pending_children;
 } SaveReader;

@@ -8,7 +8,7 @@
 #include "module/module.h"
 
 enum {
-    SAVE_FORMAT = 1
+    SAVE_FORMAT = 2 /* The latest. A save says the lowest that can hold it. */
 };
 
 /* `scene` is the scene that play has switched to, as seen from the first one; or NULL. */

@@ -6,6 +6,14 @@
 #include <errno.h>
 #include <string.h>
 
+/* One event may wait in many inboxes, and a file has it in full only in the first. A hash has it in
+ * each, so this is empty for one. */
+typedef struct InboxEvents {
+    IdMap numbers; /* From an event's address to its number, in the order of writing, from 1. */
+    uint32_t written;
+    bool has_repeats;
+} InboxEvents;
+
 static void write_clock(Emitter *emitter, const World *world)
 {
     const Clock *clock = &world->clock;
@@ -127,22 +135,60 @@ static void write_store(Emitter *emitter, const Instance *instance)
     emit_list_end(emitter);
 }
 
-static void write_events(Emitter *emitter, const char *key, Event *const *events, uint32_t first,
-                         uint32_t count, bool timed)
+static void write_event(Emitter *emitter, const Event *event, bool timed)
 {
-    emit_word(emitter, key);
+    emit_map(emitter, EMIT_INLINE);
+    emit_word(emitter, event->schema->name);
+    emit_value(emitter, &event->schema->record, event->payload);
+    if (event->target != 0) {
+        emit_integer_at(emitter, "target", (int64_t)event->target);
+    }
+    if (timed) {
+        emit_integer_at(emitter, "due", (int64_t)event->due);
+    }
+    emit_map_end(emitter);
+}
+
+static void write_delayed(Emitter *emitter, const EventQueue *queue)
+{
+    event_queue_sort(queue);
+    emit_word(emitter, "delayed");
     emit_list(emitter, EMIT_LINES);
-    for (uint32_t i = first; i < count; i++) {
-        emit_map(emitter, EMIT_INLINE);
-        emit_word(emitter, events[i]->schema->name);
-        emit_value(emitter, &events[i]->schema->record, events[i]->payload);
-        if (events[i]->target != 0) {
-            emit_integer_at(emitter, "target", (int64_t)events[i]->target);
+    for (uint32_t i = 0; i < queue->heap.count; i++) {
+        write_event(emitter, queue->heap.items[i], true);
+    }
+    emit_list_end(emitter);
+}
+
+static bool number_inbox_events(const World *world, InboxEvents *events)
+{
+    for (uint32_t i = 0; i < world->schedule.count; i++) {
+        const Inbox *inbox = &world->schedule.order[i]->inbox;
+        for (uint32_t j = inbox->delivered; j < inbox->events.count; j++) {
+            uint64_t key = (uintptr_t)inbox->events.items[j];
+            if (idmap_get(&events->numbers, key) != 0) {
+                events->has_repeats = true;
+            } else if (!idmap_put(&events->numbers, world->store.memory, key,
+                                  events->numbers.count + 1)) {
+                return false;
+            }
         }
-        if (timed) {
-            emit_integer_at(emitter, "due", (int64_t)events[i]->due);
+    }
+    return true;
+}
+
+static void write_inbox(Emitter *emitter, const Inbox *inbox, InboxEvents *events)
+{
+    emit_word(emitter, "inbox");
+    emit_list(emitter, EMIT_LINES);
+    for (uint32_t i = inbox->delivered; i < inbox->events.count; i++) {
+        uint32_t number = idmap_get(&events->numbers, (uintptr_t)inbox->events.items[i]);
+        if (number != 0 && number <= events->written) {
+            emit_integer(emitter, number);
+        } else {
+            write_event(emitter, inbox->events.items[i], false);
+            events->written++;
         }
-        emit_map_end(emitter);
     }
     emit_list_end(emitter);
 }
@@ -177,7 +223,7 @@ static void write_tracker(Emitter *emitter, const Tracker *tracker)
     emit_list_end(emitter);
 }
 
-static void write_system(Emitter *emitter, const System *system)
+static void write_system(Emitter *emitter, const System *system, InboxEvents *events)
 {
     const SystemState *state = &system->state;
     emit_map(emitter, EMIT_LINES);
@@ -191,8 +237,7 @@ static void write_system(Emitter *emitter, const System *system)
         emit_integer_at(emitter, "last_turn", state->last_turn);
     }
     if (system->inbox.events.count > system->inbox.delivered) {
-        write_events(emitter, "inbox", system->inbox.events.items, system->inbox.delivered,
-                     system->inbox.events.count, false);
+        write_inbox(emitter, &system->inbox, events);
     }
     if (system_spec_tracks(system->spec)) {
         write_tracker(emitter, &system->tracker);
@@ -215,21 +260,20 @@ static void write_retired_system(Emitter *emitter, const RetiredSystem *system)
     emit_map_end(emitter);
 }
 
-static void write_world(Emitter *emitter, const Instance *instance)
+static void write_world(Emitter *emitter, const Instance *instance, InboxEvents *events)
 {
     const World *world = &instance->ecs;
     write_clock(emitter, world);
     emit_word(emitter, "systems");
     emit_list(emitter, EMIT_LINES);
     for (uint32_t i = 0; i < world->schedule.count; i++) {
-        write_system(emitter, world->schedule.order[i]);
+        write_system(emitter, world->schedule.order[i], events);
     }
     for (uint32_t i = 0; i < world->schedule.retired.count; i++) {
         write_retired_system(emitter, &world->schedule.retired.items[i]);
     }
     emit_list_end(emitter);
-    event_queue_sort(&world->queue);
-    write_events(emitter, "delayed", world->queue.heap.items, 0, world->queue.heap.count, true);
+    write_delayed(emitter, &world->queue);
     write_store(emitter, instance);
     sections_write_modules(emitter, instance);
 }
@@ -238,7 +282,7 @@ bool save_hash(const Instance *instance, uint64_t *hash)
 {
     Emitter emitter;
     emitter_open(&emitter, &instance->ecs.store, NULL);
-    write_world(&emitter, instance);
+    write_world(&emitter, instance, &(InboxEvents){0});
     *hash = emitter.hash;
     return emitter_close(&emitter);
 }
@@ -247,12 +291,15 @@ static bool write_save(const Instance *instance, const char *scene, FILE *stream
 {
     Emitter emitter;
     emitter_open(&emitter, &instance->ecs.store, stream);
+    InboxEvents events = {0};
+    emitter.failed |= !number_inbox_events(&instance->ecs, &events);
     emit_map(&emitter, EMIT_LINES);
-    emit_integer_at(&emitter, "format", SAVE_FORMAT);
+    emit_integer_at(&emitter, "format", events.has_repeats ? 2 : 1);
     emit_word_at(&emitter, "tessera", "save");
     emit_string_at(&emitter, "scene", scene ? scene : "");
     sections_write_definition(&emitter, instance);
-    write_world(&emitter, instance);
+    write_world(&emitter, instance, &events);
+    idmap_free(&events.numbers);
     emit_bool_at(&emitter, "complete", true);
     emit_map_end(&emitter);
     return emitter_close(&emitter);

@@ -1,6 +1,7 @@
 #include "types/scalar.h"
 
 #include "base/bytes.h"
+#include "base/decimal.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -105,11 +106,12 @@ static Fit parse_special(TypeKind kind, const char *word, bool negative, Value *
 }
 
 typedef struct Decimal {
-    uint64_t digits; /* Valid while there are at most EXACT_DIGITS of them. */
+    uint64_t digits; /* Valid unless `overflows`. */
     size_t digit_count;
     size_t decimals;
     bool has_point;
     bool has_exponent;
+    bool overflows;
 } Decimal;
 
 enum {
@@ -127,6 +129,7 @@ static bool scan_decimal(const char *at, Decimal *decimal)
         if (*at == '.') {
             decimal->has_point = true;
         } else {
+            decimal->overflows |= decimal->digits >= UINT64_MAX / 10;
             decimal->digits = decimal->digits * 10 + (uint64_t)(*at - '0');
             decimal->digit_count++;
             decimal->decimals += decimal->has_point;
@@ -172,7 +175,12 @@ static Fit parse_number(TypeKind kind, const char *text, Value *out)
         }
         return parse_integer(kind, text, 10, out);
     }
-    double real = strtod(text, NULL);
+    double real;
+    if (!decimal.has_exponent && !decimal.overflows &&
+        decimal_to_real(decimal.digits, decimal.decimals, &real)) {
+        return scalar_from_real(kind, negative ? -real : real, out);
+    }
+    real = strtod(text, NULL);
     if (isinf(real)) {
         return FIT_TOO_LARGE;
     }
@@ -225,6 +233,9 @@ static const char *format_real(TypeKind kind, double real, char scratch[SCALAR_T
     if (isinf(real)) {
         return real < 0 ? "-.inf" : ".inf";
     }
+    if (decimal_print_shortest(real, kind == KIND_F32, scratch)) {
+        return scratch;
+    }
     print_shortest(kind, real, scratch);
     char *exponent = strchr(scratch, 'e');
     if (exponent && !strchr(scratch, '.')) {
@@ -251,7 +262,7 @@ static const char *format_fixed_size(const Type *type, Value value, char scratch
         snprintf(scratch, SCALAR_TEXT_SIZE, "#%08" PRIx32, (uint32_t)value.integer);
         scratch[(value.integer & 0xff) == 0xff ? 7 : 9] = '\0';
     } else {
-        snprintf(scratch, SCALAR_TEXT_SIZE, "%" PRId64, value.integer);
+        decimal_print_integer(value.integer, scratch);
     }
     return scratch;
 }

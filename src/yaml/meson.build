@@ -1,1 +1,8 @@
-sources += files('node.c', 'parser.c', 'scalar_hints.c', 'syntax_errors.c')
+sources += files(
+  'line_scanner.c',
+  'node.c',
+  'parser.c',
+  'scalar_hints.c',
+  'syntax_errors.c',
+  'writer.c',
+)

@@ -3,6 +3,7 @@
 #include "base/base64.h"
 #include "base/encoding.h"
 #include "base/names.h"
+#include "yaml/line_scanner.h"
 #include "yaml/syntax_errors.h"
 
 #include <string.h>
@@ -41,6 +42,9 @@ struct YamlParser {
     ARRAY(Node) pending; /* The members of every collection that is still open. */
     uint64_t alias_nodes;
     uint32_t flow_depth;
+    LineScanner scanner;
+    size_t events_scanned;
+    bool scanning; /* The events come from `scanner`, and own nothing. */
     bool streaming;
     bool failed;
 };
@@ -63,9 +67,19 @@ YamlParser *yaml_open(Memory *memory, const Source *source, const char *text,
     return parser;
 }
 
+static void stop_scanning(YamlParser *parser)
+{
+    if (parser->scanning) {
+        parser->event = (yaml_event_t){0};
+        line_scanner_free(&parser->scanner);
+        parser->scanning = false;
+    }
+}
+
 void yaml_close(YamlParser *parser)
 {
     if (parser) {
+        stop_scanning(parser);
         yaml_event_delete(&parser->event);
         yaml_parser_delete(&parser->libyaml);
         arena_free(&parser->scratch);
@@ -112,13 +126,81 @@ static void report_libyaml_error(const YamlParser *parser)
     }
 }
 
-static bool advance(YamlParser *parser)
+static bool parse_event(YamlParser *parser)
 {
     yaml_event_delete(&parser->event);
     if (!parser->failed && !yaml_parser_parse(&parser->libyaml, &parser->event)) {
         report_libyaml_error(parser);
         parser->failed = true;
     }
+    return !parser->failed;
+}
+
+/* Only the members that this file reads are set. */
+static void take_token(YamlParser *parser, const YamlToken *token)
+{
+    yaml_event_t *event = &parser->event;
+    event->start_mark.line = parser->scanner.line - 1;
+    event->start_mark.column = token->column;
+    switch (token->kind) {
+    case YAML_TOKEN_WORD:
+    case YAML_TOKEN_QUOTED:
+    case YAML_TOKEN_ESCAPED:
+        event->type = YAML_SCALAR_EVENT;
+        event->data.scalar.value = (yaml_char_t *)token->text;
+        event->data.scalar.length = token->length;
+        event->data.scalar.style = token->kind == YAML_TOKEN_WORD ? YAML_PLAIN_SCALAR_STYLE
+                                                                  : YAML_DOUBLE_QUOTED_SCALAR_STYLE;
+        break;
+    case YAML_TOKEN_BLOCK_MAP:
+    case YAML_TOKEN_FLOW_MAP:
+        event->type = YAML_MAPPING_START_EVENT;
+        event->data.mapping_start.style =
+            token->kind == YAML_TOKEN_FLOW_MAP ? YAML_FLOW_MAPPING_STYLE : YAML_BLOCK_MAPPING_STYLE;
+        break;
+    case YAML_TOKEN_BLOCK_LIST:
+    case YAML_TOKEN_FLOW_LIST:
+        event->type = YAML_SEQUENCE_START_EVENT;
+        event->data.sequence_start.style = token->kind == YAML_TOKEN_FLOW_LIST
+                                               ? YAML_FLOW_SEQUENCE_STYLE
+                                               : YAML_BLOCK_SEQUENCE_STYLE;
+        break;
+    case YAML_TOKEN_MAP_END:
+        event->type = YAML_MAPPING_END_EVENT;
+        break;
+    case YAML_TOKEN_LIST_END:
+        event->type = YAML_SEQUENCE_END_EVENT;
+        break;
+    case YAML_TOKEN_TEXT_END:
+        event->type = YAML_STREAM_END_EVENT;
+        break;
+    }
+}
+
+/* libyaml starts from the top, and passes over what the scanner has given. The scanner leaves out
+ * the starts of the stream and of the document. */
+static COLD bool hand_over_to_libyaml(YamlParser *parser)
+{
+    stop_scanning(parser);
+    for (size_t i = 0; parser->events_scanned > 0 && i < parser->events_scanned + 2; i++) {
+        if (!parse_event(parser)) {
+            return false;
+        }
+    }
+    return parse_event(parser);
+}
+
+static bool advance(YamlParser *parser)
+{
+    if (!parser->scanning) {
+        return parse_event(parser);
+    }
+    const YamlToken *token = line_scanner_next(&parser->scanner);
+    if (!token) {
+        return hand_over_to_libyaml(parser);
+    }
+    take_token(parser, token);
+    parser->events_scanned++;
     return !parser->failed;
 }
 
@@ -480,7 +562,11 @@ bool yaml_next_document(YamlParser *parser, Arena *arena, Node *out)
 bool yaml_enter(YamlParser *parser, NodeKind kind)
 {
     ASSERT(kind != NODE_SCALAR);
-    parser->streaming = true;
+    if (!parser->streaming) {
+        ASSERT(parser->event.type == YAML_NO_EVENT);
+        parser->scanner = line_scanner_start(parser->memory, parser->text, parser->source->length);
+        parser->streaming = parser->scanning = true;
+    }
     yaml_event_type_t start =
         kind == NODE_MAP ? YAML_MAPPING_START_EVENT : YAML_SEQUENCE_START_EVENT;
     if (advance_to_content(parser) && parser->event.type == start) {
