@@ -79,6 +79,9 @@ static bool holds_prefabs(const Type *type)
 static void warn_in_value(Migration *migration, const FieldPath *field, const Type *type,
                           Value value)
 {
+    if (type->kind == KIND_MAP) {
+        container_sort(value.container);
+    }
     for (uint32_t i = 0; kind_is_container(type->kind) && i < value.container->count; i++) {
         warn_in_value(migration, field, type_of_item(type, i), value.container->items[i]);
     }

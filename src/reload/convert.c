@@ -121,6 +121,7 @@ static Conversion convert_container(const Instance *into, const Type *from, cons
         return CONVERSION_OUT_OF_MEMORY;
     }
     out->container = converted;
+    container_sort(container);
     for (; converted->count < count; converted->count++) {
         uint32_t i = converted->count;
         Conversion result = convert_item(into, from, to, container, i, &converted->items[i]);

@@ -71,6 +71,8 @@ static bool reads_the_same(const Store *store, const Type *type, Value a, Value 
         return a.entity == b.entity ||
                (!store_alive(store, a.entity) && !store_alive(store, b.entity));
     }
+    container_sort(a.container);
+    container_sort(b.container);
     bool same = a.container->count == b.container->count;
     for (uint32_t i = 0; same && i < a.container->count; i++) {
         same = (type->kind != KIND_MAP ||

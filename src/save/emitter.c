@@ -168,6 +168,7 @@ static void emit_container(Emitter *emitter, const Type *type, const Container *
     } else {
         emit_map(emitter, EMIT_INLINE);
     }
+    container_sort(container);
     for (uint32_t i = 0; i < container->count; i++) {
         if (type->kind == KIND_MAP) {
             emit_bytes(emitter, string_bytes(container->keys[i]),

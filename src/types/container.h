@@ -9,8 +9,9 @@ struct Container {
     uint32_t references;
     uint32_t count;
     uint32_t capacity;
+    uint32_t unsorted; /* That many of a map's entries, at its end, are in no order yet. */
     Value *items;
-    String **keys; /* A map's, in byte order. */
+    String **keys; /* A map's, in byte order once container_sort has been called. */
     void *proxy;   /* The scripts' own for it, or NULL. See script/api/anchors.h. */
 };
 
@@ -26,7 +27,20 @@ bool container_insert(Container *container, uint32_t at, String *key, Value item
 /* Hands the item over to the caller. */
 Value container_take(Container *container, uint32_t at);
 
-/* *at is where the key is, or else where it would go. */
+/* *at is where the key is, or else where container_insert should put it. In a sorted map, that is
+ * the place of the next key. */
 bool container_find_key(const Container *map, const char *key, size_t length, uint32_t *at);
+
+/* For container_sort. */
+void container_merge_unsorted(Container *map);
+
+/* A large map takes new keys at its end, so whoever needs the entries in order calls this first. It
+ * changes their places, and not the map's value. */
+static inline void container_sort(const Container *container)
+{
+    if (container->unsorted > 0) {
+        container_merge_unsorted((Container *)container);
+    }
+}
 
 #endif

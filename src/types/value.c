@@ -24,6 +24,7 @@ static bool copy_container(Memory *memory, const Type *type, const Container *fr
     if (!to) {
         return false;
     }
+    container_sort(from);
     for (; to->count < from->count; to->count++) {
         uint32_t i = to->count;
         if (!copy(memory, type_of_item(type, i), from->items[i], links, &to->items[i])) {
@@ -140,6 +141,8 @@ bool value_equal(const Type *type, Value a, Value b)
     if (left->count != right->count) {
         return false;
     }
+    container_sort(left);
+    container_sort(right);
     for (uint32_t i = 0; i < left->count; i++) {
         if ((type->kind == KIND_MAP && string_compare(left->keys[i], right->keys[i]) != 0) ||
             !value_equal(type_of_item(type, i), left->items[i], right->items[i])) {
@@ -188,6 +191,7 @@ static void describe(Buffer *out, const Type *type, Value value, EntityNamer nam
 static void describe_container(Buffer *out, const Type *type, const Container *container,
                                EntityNamer namer)
 {
+    container_sort(container);
     buffer_add(out, type->kind == KIND_LIST ? "[" : "{");
     for (uint32_t i = 0; i < container->count; i++) {
         buffer_add(out, i > 0 ? ", " : "");

@@ -16,6 +16,9 @@ const Value *animation_find_clip(const Container *clips, const String *name, Buf
     if (clips && container_find_key(clips, string_bytes(name), string_length(name), &at)) {
         return clips->items[at].container->items;
     }
+    if (clips) {
+        container_sort(clips);
+    }
     Suggestion suggestion = suggestion_for(string_bytes(name));
     for (uint32_t i = 0; clips && i < clips->count; i++) {
         suggestion_offer(&suggestion, string_bytes(clips->keys[i]));

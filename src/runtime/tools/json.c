@@ -43,6 +43,7 @@ void json_push(JsonMaker *maker, json_t *array, json_t *value)
 static json_t *json_of_container(JsonMaker *maker, const Type *type, const Container *container)
 {
     json_t *result = type->kind == KIND_LIST ? json_array() : json_object();
+    container_sort(container);
     for (uint32_t i = 0; i < container->count; i++) {
         json_t *item = json_of_value(maker, type_of_item(type, i), container->items[i]);
         if (type->kind == KIND_LIST) {

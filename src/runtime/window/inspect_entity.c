@@ -113,6 +113,9 @@ static bool has_room(const Subject *subject, uint32_t items_listed, uint32_t dep
 static void add_items(const Subject *subject, const Type *type, Value value, uint32_t depth)
 {
     uint32_t count = kind_is_container(type->kind) ? value.container->count : 0;
+    if (count > 0) {
+        container_sort(value.container);
+    }
     for (uint32_t i = 0; i < count && has_room(subject, i, depth); i++) {
         const Type *item_type = type_of_item(type, i);
         Value item = value.container->items[i];

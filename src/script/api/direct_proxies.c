@@ -260,6 +260,7 @@ bool direct_proxy_pairs(Vm *vm, LuaValue *call, int count)
 static bool locate_next(Vm *vm, const ContainerProxy *proxy, const LuaValue *key, uint32_t *at)
 {
     *at = 0;
+    container_sort(proxy->container);
     if (layout_is_nil(key)) {
         return true;
     }

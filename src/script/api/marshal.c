@@ -319,6 +319,9 @@ static bool record_from_lua(Vm *vm, int index, const Type *type, const Value *ba
 static bool check_ranges(Vm *vm, const Type *type, const ConvertOptions *options,
                          const FieldPath *field_path, Value value)
 {
+    if (options->checks_range && type->kind == KIND_MAP) {
+        container_sort(value.container);
+    }
     for (uint32_t i = 0;
          options->checks_range && kind_is_container(type->kind) && i < value.container->count;
          i++) {
