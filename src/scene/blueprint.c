@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum {
+    NAMES_AHEAD = 16,
     FEW_CHILDREN = 8
 };
 
@@ -60,6 +61,10 @@ static void index_children(Blueprint *blueprint, Arena *arena)
     names_reserve(&blueprint->child_names, arena, blueprint->child_count);
     for (uint32_t i = 0; i < blueprint->child_count; i++) {
         const ChildInit *child = &blueprint->children[i];
+        if (i + NAMES_AHEAD < blueprint->child_count) {
+            const char *ahead = child[NAMES_AHEAD].name;
+            names_prefetch(&blueprint->child_names, ahead, strlen(ahead));
+        }
         names_add(&blueprint->child_names, arena, child->name, strlen(child->name),
                   (ChildInit *)child);
     }

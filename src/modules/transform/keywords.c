@@ -1,6 +1,7 @@
 /* Expands `at` into copies and `grid` into children. */
 #include "modules/transform/keywords.h"
 
+#include "base/decimal.h"
 #include "modules/transform/grid_rows.h"
 #include "scene/read/value.h"
 #include "types/scalar.h"
@@ -14,7 +15,8 @@ typedef struct Grid {
     const Node *legend;
     double origin[2];
     double cell[2];
-    ARRAY(Node) children; /* Name, body, name, body... */
+    ARRAY(Node) centres[2]; /* Of the columns and the rows so far. */
+    ARRAY(Node) children;   /* Name, body, name, body... */
 } Grid;
 
 static Node word(SourceLoc place, const char *text)
@@ -140,12 +142,26 @@ static Node map_with(Reader *reader, const Node *map, SourceLoc place, const Nod
     return (Node){.place = place, .items = items, .count = count, .kind = NODE_MAP};
 }
 
-static Node centre(const Grid *grid, SourceLoc place, uint32_t axis, uint32_t number)
+static Node centre(Grid *grid, SourceLoc place, uint32_t axis, uint32_t number)
 {
-    double real = grid->origin[axis] + (number - 0.5) * grid->cell[axis];
-    Node node = reader_make_scalar(grid->reader, place, "%.17g", real);
+    while (grid->centres[axis].count < number) {
+        double real = grid->origin[axis] + (grid->centres[axis].count + 0.5) * grid->cell[axis];
+        Node made = reader_make_scalar(grid->reader, place, "%.17g", real);
+        ARENA_PUSH(grid->reader->arena, grid->centres[axis], made);
+    }
+    Node node = grid->centres[axis].items[number - 1];
+    node.place = place;
     node.plain = true;
     return node;
+}
+
+static Node cell_name(Reader *reader, SourceLoc place, uint32_t column, uint32_t row)
+{
+    char text[2 * DECIMAL_TEXT_SIZE];
+    size_t length = decimal_print_integer(column, text);
+    text[length++] = ',';
+    length += decimal_print_integer(row, text + length);
+    return word(place, arena_string(reader->arena, text, length));
 }
 
 static void add_cell(Grid *grid, const Node *entry, SourceLoc place, uint32_t column, uint32_t row)
@@ -158,7 +174,7 @@ static void add_cell(Grid *grid, const Node *entry, SourceLoc place, uint32_t co
     Node pairs[] = {word(place, "Position"),
                     misshapen ? *written : map_with(reader, written, place, fields, 2),
                     word(entry->place, "prefab"), *entry};
-    Node name = reader_make_scalar(reader, place, "%u,%u", column, row);
+    Node name = cell_name(reader, place, column, row);
     Node body = map_with(reader, entry, place, pairs, entry->kind == NODE_MAP ? 1 : 2);
     ARENA_PUSH(reader->arena, grid->children, name);
     ARENA_PUSH(reader->arena, grid->children, body);
@@ -184,6 +200,14 @@ static void report_unknown(Grid *grid, NameTable *reported, const char *text, si
 static void add_cells(Grid *grid, const GridRows *rows)
 {
     NameTable reported = {0};
+    size_t cells = 0;
+    for (uint32_t i = 0; i < rows->count; i++) {
+        for (size_t at = 0; at < rows->items[i].length; at++) {
+            cells += !grid_is_empty(rows->items[i].text[at]);
+        }
+    }
+    grid->children.items = ARENA_NEW(grid->reader->arena, Node, 2 * cells);
+    grid->children.capacity = (uint32_t)(2 * cells);
     for (uint32_t i = 0; i < rows->count; i++) {
         const GridRow *row = &rows->items[i];
         SourceLoc place = row->place;
