@@ -51,6 +51,7 @@ executable(
     'programs.c',
     'project.c',
     'race.c',
+    'scaling.c',
     'still.c',
     'subject.c',
     'swarm.c',
