@@ -1,5 +1,5 @@
-/* world:near against a grid written in plain Lua. Both run in a script of the same runtime, on the
- * same points, and each tick builds its index afresh and asks for every point's neighbours. */
+/* world:near against a grid in plain Lua on the VM. Both run in a script of the same runtime, on
+ * the same points, and each tick builds its index afresh and asks for every point's neighbours. */
 #include "subject.h"
 
 #include <stdlib.h>
@@ -17,7 +17,7 @@ static void *open_lua_grid(const Job *job)
 {
     Job in_lua = *job;
     in_lua.name = "near_grid";
-    return subject_open(&in_lua, false);
+    return subject_open(&in_lua, true);
 }
 
 static void tally(void *state, double *sums)

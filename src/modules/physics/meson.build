@@ -27,7 +27,9 @@ if have_box2d
     'box2d2/joints.cpp',
     'box2d2/sleep.cpp',
     'box2d2/statics.cpp',
-    cpp_args: ['-Wconversion', '-Wshadow', '-ffp-contract=off'],
+    # A unique symbol can't be made local when the static library is sealed.
+    cpp_args: ['-Wconversion', '-Wshadow', '-ffp-contract=off']
+    + meson.get_compiler('cpp').get_supported_arguments('-fno-gnu-unique'),
     include_directories: private_headers,
     dependencies: box2d,
     gnu_symbol_visibility: 'inlineshidden',
