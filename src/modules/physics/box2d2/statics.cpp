@@ -145,9 +145,16 @@ void Bodies::set_type(b2Body *body, b2BodyType type)
 }
 
 /* The search for times of impact advances the sweeps of both bodies in a contact, and expects to
- * find them at zero. */
+ * find them at zero. Either list reaches every such body, so the shorter will do. */
 void Bodies::finish_step()
 {
+    if (static_cast<size_t>(world.GetBodyCount()) - moving <=
+        static_cast<size_t>(world.GetContactCount())) {
+        for (b2Body *body = statics; body; body = body->GetNext()) {
+            m_sweep(*body).alpha0 = 0;
+        }
+        return;
+    }
     for (b2Contact *each = world.GetContactList(); each; each = each->GetNext()) {
         m_sweep(*each->GetFixtureA()->GetBody()).alpha0 = 0;
         m_sweep(*each->GetFixtureB()->GetBody()).alpha0 = 0;
