@@ -42,7 +42,7 @@ tessera_shared = shared_library(
 
 # objcopy can't hide names in a compiler's own code, so link-time optimisation must end in the seal.
 # Of the builder's flags, only those that choose it and the linker suit a partial link.
-seal_arguments = cc.get_id() == 'gcc' ? ['-flinker-output=nolto-rel'] : []
+seal_arguments = cc.get_id() == 'gcc' ? ['-flinker-output=nolto-rel', '-fno-gnu-unique'] : []
 seal_arguments += get_option('b_lto') ? ['-flto'] : []
 if cc.get_linker_id() in ['ld.bfd', 'ld.gold', 'ld.lld']
   seal_arguments += '-fuse-ld=' + cc.get_linker_id().substring(3)
