@@ -47,6 +47,9 @@ typedef enum VexForm {
     ROW(ANDNPD, BINARY, 0x66, 0x0f55, 0)                                                           \
     ROW(ORPD, BINARY, 0x66, 0x0f56, 0)                                                             \
     ROW(XORPD, BINARY, 0x66, 0x0f57, 0)                                                            \
+    ROW(PTEST, LOAD, 0x66, 0x0f3817, 0)                                                            \
+    ROW(ADDPS, BINARY, 0, 0x0f58, 0)                                                               \
+    ROW(SUBPS, BINARY, 0, 0x0f5c, 0)                                                               \
     ROW(ADDPD, BINARY, 0x66, 0x0f58, 0)                                                            \
     ROW(MULPD, BINARY, 0x66, 0x0f59, 0)                                                            \
     ROW(SUBPD, BINARY, 0x66, 0x0f5c, 0)                                                            \

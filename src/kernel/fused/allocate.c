@@ -12,16 +12,22 @@ static void note_reader(Code *code, VectorId id, VectorId reader, bool is_in_loo
     if (is_in_loop && reader > read->last_reader) {
         read->last_reader = reader;
     }
+    read->quick_readers += is_in_loop && reader < code->quick.end;
+}
+
+static void note_results(Code *code, const Results *results)
+{
+    note_reader(code, results->stop, results->end, true);
+    for (uint32_t i = 0; i < code->kernel->fields.count; i++) {
+        note_reader(code, results->stored[i], results->end, true);
+    }
 }
 
 static void find_readers(Code *code)
 {
-    VectorId end = code->instructions.count;
-    note_reader(code, code->bail, end, true);
-    for (uint32_t i = 0; i < code->kernel->fields.count; i++) {
-        note_reader(code, code->stored[i], end, true);
-    }
-    for (VectorId id = end - 1; id > NO_VECTOR; id--) {
+    note_results(code, &code->quick);
+    note_results(code, &code->careful);
+    for (VectorId id = code->careful.end - 1; id > NO_VECTOR; id--) {
         const Instruction *instruction = code_at(code, id);
         for (size_t i = 0; code_is_needed(instruction) && i < COUNT_OF(instruction->in); i++) {
             note_reader(code, instruction->in[i], id, !instruction->is_uniform);
@@ -77,8 +83,8 @@ static Instruction *most_read_uniform(const Code *code)
     Instruction *best = NULL;
     for (VectorId id = 1; id < code->instructions.count; id++) {
         Instruction *other = code_at(code, id);
-        if (other->is_uniform && other->last_reader != NO_VECTOR && other->reg == NO_REGISTER &&
-            (!best || other->readers > best->readers)) {
+        if (other->is_uniform && other->quick_readers > 0 && other->reg == NO_REGISTER &&
+            (!best || other->quick_readers > best->quick_readers)) {
             best = other;
         }
     }

@@ -40,6 +40,14 @@ VectorId code_vex(Code *code, VexOp op, VectorId a, VectorId b, unsigned byte)
                                         .byte = (uint8_t)byte});
 }
 
+VectorId code_union(Code *code, VectorId a, VectorId b)
+{
+    if (a == NO_VECTOR || b == NO_VECTOR) {
+        return a == NO_VECTOR ? b : a;
+    }
+    return code_vex(code, VEX_ORPD, a, b, 0);
+}
+
 uint32_t code_reserve(Code *code, size_t size)
 {
     uint32_t offset = code->frame_size;

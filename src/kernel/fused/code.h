@@ -42,19 +42,30 @@ typedef struct Instruction {
     };
     /* Allocation sets the rest. */
     uint32_t readers;
+    uint32_t quick_readers; /* Those that run at each pass of the loop. */
     VectorId last_reader;
     uint32_t frame_at;       /* For one that is uniform or has no register. */
     uint8_t reg;             /* For all of its life. A uniform's is loaded as the loop starts. */
     uint16_t live_registers; /* Across a call. */
 } Instruction;
 
+/* What the loop acts on after some of the instructions. */
+typedef struct Results {
+    VectorId end;     /* Of those instructions. */
+    VectorId *stored; /* By field. */
+    VectorId stop;    /* NO_VECTOR if it would never have a bit set. */
+} Results;
+
 typedef struct Code {
     Arena *arena;
     FusedKernel *kernel;
     ARRAY(Instruction) instructions;
     ARRAY(VectorId) constants;
-    VectorId *stored; /* By field. */
-    VectorId bail;
+    /* The quick results are right unless their `stop` has a bit set, for a lane that bails or
+     * stores what may not be finite. Only then do the rest of the instructions run. They give each
+     * NaN the same bits, and a `stop` that is the mask of the lanes that bail. */
+    Results quick;
+    Results careful;
     uint32_t frame_size;
 } Code;
 
@@ -76,6 +87,9 @@ VectorId code_pattern(Code *code, uint64_t even, uint64_t odd);
 
 /* An instruction on whole vectors. `b` is NO_VECTOR for one that takes one operand. */
 VectorId code_vex(Code *code, VexOp op, VectorId a, VectorId b, unsigned byte);
+
+/* Either may be NO_VECTOR, which stands for zero. */
+VectorId code_union(Code *code, VectorId a, VectorId b);
 
 /* Sets room aside in the frame, and returns where. */
 uint32_t code_reserve(Code *code, size_t size);

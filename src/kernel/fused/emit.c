@@ -13,10 +13,11 @@ enum {
 /* The System V calling convention is known from here to call_c, and nowhere else. */
 static const Gpr ARGUMENTS[] = {RDI, RSI, RDX};
 
-/* Calls preserve these. With the return address, the three keep the stack aligned. */
+/* Calls preserve these. */
 static const Gpr FRAME = RBX;
 static const Gpr LANE = RBP;
 static const Gpr LANES_LEFT = R12;
+static const Gpr COLUMNS[] = {R13, R14, R15}; /* The first fields' cells. */
 
 /* These needn't be preserved, and nor need rax or any vector register. */
 static const Gpr ROWS[ROW_SETS][VECTOR_LANES] = {{R8, R9, R10, R11}, {RCX, RDX, RSI, RDI}};
@@ -26,6 +27,10 @@ static void enter(Assembler *assembler)
     x64_push(assembler, FRAME);
     x64_push(assembler, LANE);
     x64_push(assembler, LANES_LEFT);
+    for (size_t i = 0; i < COUNT_OF(COLUMNS); i++) {
+        x64_push(assembler, COLUMNS[i]);
+    }
+    x64_push(assembler, RAX); /* Aligns the stack. */
     x64_emit(assembler, X64_MOV, 8, FRAME, x64_register(ARGUMENTS[0]));
     x64_emit(assembler, X64_MOV, 8, LANES_LEFT, x64_register(ARGUMENTS[1]));
 }
@@ -33,6 +38,10 @@ static void enter(Assembler *assembler)
 static void leave(Assembler *assembler)
 {
     vex_zero_upper(assembler);
+    x64_pop(assembler, RCX);
+    for (size_t i = COUNT_OF(COLUMNS); i-- > 0;) {
+        x64_pop(assembler, COLUMNS[i]);
+    }
     x64_pop(assembler, LANES_LEFT);
     x64_pop(assembler, LANE);
     x64_pop(assembler, FRAME);
@@ -124,20 +133,30 @@ static const Gpr *load_rows(Emitter *emitter, uint32_t pool_index)
     return ROWS[set];
 }
 
-/* The result relies on rax. */
-static Cells find_cells(Emitter *emitter, uint32_t index)
+static bool is_consecutive(const Emitter *emitter, uint32_t field)
 {
     const FusedKernel *kernel = emitter->code->kernel;
-    const FusedField *field = &kernel->fields.items[index];
-    Cells cells = {.size = field->cell_size,
-                   .are_consecutive =
-                       emitter->is_dense && kernel->pools.items[field->pool].required};
-    x64_emit(emitter->assembler, X64_MOV, 8, RAX,
-             in_frame(offsetof(LoopFrame, cells) + index * sizeof(void *)));
+    return emitter->is_dense && kernel->pools.items[kernel->fields.items[field].pool].required;
+}
+
+static X64Operand cells_pointer(uint32_t field)
+{
+    return in_frame(offsetof(LoopFrame, cells) + field * sizeof(void *));
+}
+
+/* The result may rely on rax. */
+static Cells find_cells(Emitter *emitter, uint32_t index)
+{
+    const FusedField *field = &emitter->code->kernel->fields.items[index];
+    Cells cells = {.size = field->cell_size, .are_consecutive = is_consecutive(emitter, index)};
+    Gpr base = index < COUNT_OF(COLUMNS) ? COLUMNS[index] : RAX;
+    if (base == RAX) {
+        x64_emit(emitter->assembler, X64_MOV, 8, RAX, cells_pointer(index));
+    }
     const Gpr *rows = cells.are_consecutive ? NULL : load_rows(emitter, field->pool);
     for (unsigned i = 0; i < VECTOR_LANES; i++) {
-        cells.lanes[i] = rows ? x64_indexed(RAX, (int)rows[i], cells.size, 0)
-                              : x64_indexed(RAX, (int)LANE, cells.size, (ptrdiff_t)i * cells.size);
+        cells.lanes[i] = rows ? x64_indexed(base, (int)rows[i], cells.size, 0)
+                              : x64_indexed(base, (int)LANE, cells.size, (ptrdiff_t)i * cells.size);
     }
     return cells;
 }
@@ -182,15 +201,15 @@ static void store_lane(const Emitter *emitter, const Cells *cells, unsigned reg,
 }
 
 /* Writes the lanes from `first` up to `end`, of every field that is written. */
-static void commit(Emitter *emitter, unsigned first, unsigned end)
+static void commit(Emitter *emitter, const Results *results, unsigned first, unsigned end)
 {
     const Code *code = emitter->code;
     for (uint32_t i = 0; i < code->kernel->fields.count; i++) {
-        if (code->stored[i] == NO_VECTOR) {
+        if (results->stored[i] == NO_VECTOR) {
             continue;
         }
         Cells cells = find_cells(emitter, i);
-        unsigned reg = in_register(emitter, code->stored[i], SPARE);
+        unsigned reg = in_register(emitter, results->stored[i], SPARE);
         if (!cells.are_consecutive || end - first < VECTOR_LANES) {
             for (unsigned lane = first; lane < end; lane++) {
                 store_lane(emitter, &cells, reg, lane);
@@ -249,6 +268,24 @@ static void emit_vex(const Emitter *emitter, const Instruction *instruction, uns
     vex_emit(emitter->assembler, made);
 }
 
+/* Whether it is the widening that follows a load, and can read the column itself, which is faster.
+ */
+static bool widens_in_place(const Emitter *emitter, VectorId id)
+{
+    const Instruction *widening = code_at(emitter->code, id);
+    const Instruction *load = widening - 1;
+    return load->kind == INSTRUCTION_CELLS && widening->kind == INSTRUCTION_VEX &&
+           widening->in[0] == id - 1 && widening->in[1] == NO_VECTOR && widening->readers > 0 &&
+           is_consecutive(emitter, load->field);
+}
+
+/* Whether it is a load that only such a widening reads. */
+static bool is_folded(const Emitter *emitter, VectorId id)
+{
+    return code_at(emitter->code, id)->readers == 1 && id + 1 < emitter->code->instructions.count &&
+           widens_in_place(emitter, id + 1);
+}
+
 static void emit_vector(Emitter *emitter, VectorId id)
 {
     const Instruction *instruction = code_at(emitter->code, id);
@@ -265,6 +302,9 @@ static void emit_vector(Emitter *emitter, VectorId id)
         load_cells(emitter, &cells, reg);
     } else if (instruction->kind == INSTRUCTION_CALL) {
         emit_call(emitter, instruction, reg);
+    } else if (widens_in_place(emitter, id)) {
+        Cells cells = find_cells(emitter, instruction[-1].field);
+        vex(emitter, instruction->op, instruction->size, reg, cells.lanes[0], 0);
     } else {
         emit_vex(emitter, instruction, reg);
     }
@@ -273,10 +313,10 @@ static void emit_vector(Emitter *emitter, VectorId id)
     }
 }
 
-static void emit_instructions(Emitter *emitter)
+static void emit_instructions(Emitter *emitter, VectorId first, VectorId end)
 {
     const Code *code = emitter->code;
-    for (VectorId id = 1; id < code->instructions.count; id++) {
+    for (VectorId id = first; id < end; id++) {
         Instruction *instruction = code_at(code, id);
         if (!code_is_needed(instruction) || instruction->is_uniform != emitter->is_prologue) {
             continue;
@@ -286,7 +326,7 @@ static void emit_instructions(Emitter *emitter)
         } else if (instruction->kind == INSTRUCTION_LAND) {
             x64_land(emitter->assembler, code_at(code, instruction->skip)->jump);
             forget_rows(emitter);
-        } else if (instruction->kind != INSTRUCTION_CONSTANT) {
+        } else if (instruction->kind != INSTRUCTION_CONSTANT && !is_folded(emitter, id)) {
             emit_vector(emitter, id);
         }
     }
@@ -295,12 +335,16 @@ static void emit_instructions(Emitter *emitter)
 void code_emit_prologue(const Code *code, Assembler *assembler)
 {
     enter(assembler);
-    emit_instructions(&(Emitter){.code = code, .assembler = assembler, .is_prologue = true});
+    emit_instructions(&(Emitter){.code = code, .assembler = assembler, .is_prologue = true}, 1,
+                      code->careful.end);
     leave(assembler);
 }
 
-static void load_uniforms(const Emitter *emitter)
+static void load_invariants(const Emitter *emitter)
 {
+    for (uint32_t i = 0; i < COUNT_OF(COLUMNS) && i < emitter->code->kernel->fields.count; i++) {
+        x64_emit(emitter->assembler, X64_MOV, 8, COLUMNS[i], cells_pointer(i));
+    }
     for (VectorId id = 1; id < emitter->code->instructions.count; id++) {
         const Instruction *instruction = code_at(emitter->code, id);
         if (instruction->is_uniform && instruction->reg != NO_REGISTER) {
@@ -317,17 +361,32 @@ static void emit_return(Assembler *assembler)
     leave(assembler);
 }
 
+/* Commits the four lanes and goes on to the next. If there aren't four, it takes the jump instead.
+ */
+static X64Jump emit_advance(Emitter *emitter, const Results *results, uintptr_t top)
+{
+    Assembler *assembler = emitter->assembler;
+    x64_emit_immediate(assembler, X64_CMP_IMMEDIATE, 4, x64_register(LANES_LEFT), VECTOR_LANES);
+    X64Jump ran_out = x64_jump_ahead(assembler, IF_BELOW);
+    commit(emitter, results, 0, VECTOR_LANES);
+    x64_emit_immediate(assembler, X64_ADD_IMMEDIATE, 4, x64_register(LANE), VECTOR_LANES);
+    x64_emit_immediate(assembler, X64_SUB_IMMEDIATE, 4, x64_register(LANES_LEFT), VECTOR_LANES);
+    x64_jump(assembler, IF_NOT_ZERO, top);
+    emit_return(assembler);
+    forget_rows(emitter);
+    return ran_out;
+}
+
 /* Commits LANES_LEFT lanes, which is fewer than a vector has. */
 static void emit_last_lanes(Emitter *emitter)
 {
     Assembler *assembler = emitter->assembler;
     X64Jump ends[VECTOR_LANES - 1];
-    forget_rows(emitter);
     for (unsigned lane = 0; lane < COUNT_OF(ends); lane++) {
         x64_emit_immediate(assembler, X64_CMP_IMMEDIATE, 4, x64_register(LANES_LEFT),
                            (int32_t)lane);
         ends[lane] = x64_jump_ahead(assembler, IF_EQUAL);
-        commit(emitter, lane, lane + 1);
+        commit(emitter, &emitter->code->careful, lane, lane + 1);
     }
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
         x64_land(assembler, ends[i]);
@@ -335,30 +394,41 @@ static void emit_last_lanes(Emitter *emitter)
     emit_return(assembler);
 }
 
-void code_emit_loop(const Code *code, Assembler *assembler, bool is_dense)
+static void emit_careful_pass(Emitter *emitter, uintptr_t top)
 {
-    Emitter emitter = {.code = code, .assembler = assembler, .is_dense = is_dense};
-    enter(assembler);
-    load_uniforms(&emitter);
-    x64_move_constant(assembler, LANE, 0);
-
-    uintptr_t top = x64_here(assembler);
-    emit_instructions(&emitter);
-    X64Jump bailed = code->bail != NO_VECTOR ? jump_on_mask(&emitter, code->bail, IF_NOT_ZERO) : 0;
-    x64_emit_immediate(assembler, X64_CMP_IMMEDIATE, 4, x64_register(LANES_LEFT), VECTOR_LANES);
-    X64Jump ran_out = x64_jump_ahead(assembler, IF_BELOW);
-    commit(&emitter, 0, VECTOR_LANES);
-    x64_emit_immediate(assembler, X64_ADD_IMMEDIATE, 4, x64_register(LANE), VECTOR_LANES);
-    x64_emit_immediate(assembler, X64_SUB_IMMEDIATE, 4, x64_register(LANES_LEFT), VECTOR_LANES);
-    x64_jump(assembler, IF_NOT_ZERO, top);
-    emit_return(assembler);
-
-    if (code->bail != NO_VECTOR) {
+    const Code *code = emitter->code;
+    Assembler *assembler = emitter->assembler;
+    emit_instructions(emitter, code->quick.end, code->careful.end);
+    if (code->careful.stop == NO_VECTOR) {
+        x64_land(assembler, emit_advance(emitter, &code->careful, top));
+    } else {
+        X64Jump bailed = jump_on_mask(emitter, code->careful.stop, IF_NOT_ZERO);
+        X64Jump ran_out = emit_advance(emitter, &code->careful, top);
         x64_land(assembler, bailed);
         x64_emit(assembler, X64_BSF, 4, RAX, x64_register(RAX));
         x64_emit(assembler, X64_CMP, 4, RAX, x64_register(LANES_LEFT));
         x64_emit(assembler, X64_CMOVL, 4, LANES_LEFT, x64_register(RAX));
+        x64_land(assembler, ran_out);
     }
-    x64_land(assembler, ran_out);
-    emit_last_lanes(&emitter);
+    emit_last_lanes(emitter);
+}
+
+void code_emit_loop(const Code *code, Assembler *assembler, bool is_dense)
+{
+    Emitter emitter = {.code = code, .assembler = assembler, .is_dense = is_dense};
+    enter(assembler);
+    load_invariants(&emitter);
+    x64_move_constant(assembler, LANE, 0);
+    uintptr_t top = x64_here(assembler);
+    emit_instructions(&emitter, 1, code->quick.end);
+    if (code->quick.stop == NO_VECTOR) {
+        x64_land(assembler, emit_advance(&emitter, &code->quick, top));
+    } else {
+        unsigned stop = in_register(&emitter, code->quick.stop, SPARE);
+        vex(&emitter, VEX_PTEST, YMM_BYTES, stop, x64_register(stop), 0);
+        X64Jump stopped = x64_jump_ahead(assembler, IF_NOT_ZERO);
+        x64_land(assembler, emit_advance(&emitter, &code->quick, top));
+        x64_land(assembler, stopped);
+    }
+    emit_careful_pass(&emitter, top);
 }

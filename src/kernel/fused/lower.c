@@ -18,6 +18,7 @@ typedef struct Lowering {
     KernelInput *inputs;
     Ordering ordering;
     Forms *forms; /* By node. */
+    VectorId zero;
 } Lowering;
 
 static FusedPool *pool_of(Lowering *lowering, uint32_t component)
@@ -82,7 +83,7 @@ static VectorId lower_uniform_leaf(Lowering *lowering, const GraphNode *node)
         vector = code_add(code, (Instruction){.kind = INSTRUCTION_INPUT, .input = input});
     }
     if (node->type == LANE_MASK) {
-        return code_vex(code, VEX_PSUBQ, code_constant(code, 0), vector, 0);
+        return code_vex(code, VEX_PSUBQ, lowering->zero, vector, 0);
     }
     return vector;
 }
@@ -130,13 +131,39 @@ static uint32_t branch_at(const Lowering *lowering, NodeId id, uint32_t depth)
     return index;
 }
 
+/* The overflow of what is stored just as it is narrowed shows in the doubts, so the careful results
+ * alone need work it out. */
+static bool is_left_to_doubts(const Graph *graph, const GraphNode *node)
+{
+    for (uint32_t i = 0; node->op == OP_OVERFLOWED && i < graph->accesses.count; i++) {
+        if (graph->accesses.items[i].stored == node->in[0]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Returns NO_VECTOR unless the node is a mask that, with those left out, needs no instruction. */
+static VectorId simplified(const Lowering *lowering, const GraphNode *node)
+{
+    VectorId a = lowering->forms[node->in[0]].wide;
+    VectorId b = lowering->forms[node->in[1]].wide;
+    if (is_left_to_doubts(lowering->graph, node) || (node->op == OP_AND && b == lowering->zero)) {
+        return lowering->zero;
+    }
+    if (node->op == OP_OR && (a == lowering->zero || b == lowering->zero)) {
+        return a == lowering->zero ? b : a;
+    }
+    return NO_VECTOR;
+}
+
 static void lower_node(Lowering *lowering, NodeId id)
 {
     Code *code = lowering->code;
     const GraphNode *node = graph_node(lowering->graph, id);
     const Forms *forms = lowering->forms;
     LaneFunction function = operation_lane_function(node);
-    VectorId own;
+    VectorId own = simplified(lowering, node);
     if (node->op <= OP_ID) {
         own = lower_leaf(lowering, node);
     } else if (function) {
@@ -146,7 +173,7 @@ static void lower_node(Lowering *lowering, NodeId id)
                                 .in = {forms[node->in[0]].wide, forms[node->in[1]].wide, wanted},
                                 .byte = (uint8_t)node->argument,
                                 .function = function});
-    } else {
+    } else if (own == NO_VECTOR) {
         own = operation_lower(code, lowering->graph, forms, node);
     }
     lowering->forms[id] = operation_forms(code, node->type, own);
@@ -190,24 +217,56 @@ static void lower_stretch(Lowering *lowering, const NodeId *next, const NodeId *
     }
 }
 
-static void lower_stores(Lowering *lowering)
+static VectorId doubts_of(Lowering *lowering, LaneType type)
+{
+    const Graph *graph = lowering->graph;
+    VectorId *reals = ARENA_NEW(lowering->code->arena, VectorId, graph->accesses.count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < graph->accesses.count; i++) {
+        NodeId stored = graph->accesses.items[i].stored;
+        if (stored != NODE_ID_NONE && graph_node(graph, stored)->type == type) {
+            reals[count++] = lowering->forms[stored].packed;
+        }
+    }
+    return count > 0 ? operation_doubts(lowering->code, type, reals, count) : NO_VECTOR;
+}
+
+static void lower_store(Lowering *lowering, const Access *access)
+{
+    Code *code = lowering->code;
+    const GraphNode *node = graph_node(lowering->graph, access->stored);
+    uint32_t field = field_of(lowering, access, node);
+    VectorId vector = lowering->forms[access->stored].packed;
+    code->kernel->fields.items[field].is_written = true;
+    code->quick.stored[field] = code->careful.stored[field] = vector;
+    if (node->type == LANE_F32 || node->type == LANE_F64) {
+        code->careful.stored[field] = operation_canonical(code, node->type, vector);
+    }
+    if (node->op == OP_NARROW) {
+        VectorId overflows = operation_overflows(code, lowering->forms[node->in[0]].wide);
+        code->careful.stop = code_union(code, code->careful.stop, overflows);
+    }
+}
+
+static void lower_results(Lowering *lowering)
 {
     Code *code = lowering->code;
     const Graph *graph = lowering->graph;
-    code->stored = ARENA_NEW(code->arena, VectorId, graph->accesses.count);
+    VectorId bail = lowering->forms[graph->bail].wide;
+    if (graph->bail == NODE_ID_EMPTY || bail == lowering->zero) {
+        bail = NO_VECTOR;
+    }
+    VectorId stop = code_union(code, bail, doubts_of(lowering, LANE_F32));
+    stop = code_union(code, stop, doubts_of(lowering, LANE_F64));
+    code->quick = (Results){code->instructions.count,
+                            ARENA_NEW(code->arena, VectorId, graph->accesses.count), stop};
+    code->careful = (Results){0, ARENA_NEW(code->arena, VectorId, graph->accesses.count), bail};
     for (uint32_t i = 0; i < graph->accesses.count; i++) {
-        const Access *access = &graph->accesses.items[i];
-        if (access->stored == NODE_ID_NONE) {
-            continue;
-        }
-        const GraphNode *stored = graph_node(graph, access->stored);
-        uint32_t field = field_of(lowering, access, stored);
-        code->kernel->fields.items[field].is_written = true;
-        code->stored[field] = lowering->forms[access->stored].packed;
-        if (stored->type == LANE_F32) {
-            code->stored[field] = operation_canonical_f32(code, code->stored[field]);
+        if (graph->accesses.items[i].stored != NODE_ID_NONE) {
+            lower_store(lowering, &graph->accesses.items[i]);
         }
     }
+    code->careful.end = code->instructions.count;
 }
 
 void code_lower(Code *code, const Graph *graph, Aspect aspect, KernelInput *inputs)
@@ -217,7 +276,8 @@ void code_lower(Code *code, const Graph *graph, Aspect aspect, KernelInput *inpu
                          aspect,
                          inputs,
                          ordering_of(graph, graph->nodes.items, code->arena),
-                         ARENA_NEW(code->arena, Forms, graph->nodes.count)};
+                         ARENA_NEW(code->arena, Forms, graph->nodes.count),
+                         NO_VECTOR};
     const NodeId *order = lowering.ordering.nodes.items;
     uint32_t count = lowering.ordering.nodes.count;
     for (uint32_t i = 0; i < count; i++) {
@@ -225,9 +285,7 @@ void code_lower(Code *code, const Graph *graph, Aspect aspect, KernelInput *inpu
     }
     code_reserve(code, sizeof(LoopFrame) + graph->accesses.count * sizeof(void *));
     ARENA_PUSH(code->arena, code->instructions, (Instruction){0});
+    lowering.zero = code_constant(code, 0);
     lower_stretch(&lowering, order, order + count, 0);
-    lower_stores(&lowering);
-    if (graph->bail != NODE_ID_EMPTY) {
-        code->bail = lowering.forms[graph->bail].wide;
-    }
+    lower_results(&lowering);
 }

@@ -66,25 +66,36 @@ Forms operation_forms(Code *code, LaneType type, VectorId own)
     }
 }
 
-VectorId operation_canonical_f32(Code *code, VectorId packed)
+VectorId operation_canonical(Code *code, LaneType type, VectorId reals)
 {
-    VectorId is_nan =
-        on_low_half(code, code_vex(code, VEX_CMPPS, packed, packed, VEX_IF_UNORDERED));
-    return blend(code, VEX_BLENDVPS, is_nan, code_constant(code, F32_NANS), packed);
+    if (type == LANE_F32) {
+        VectorId is_nan =
+            on_low_half(code, code_vex(code, VEX_CMPPS, reals, reals, VEX_IF_UNORDERED));
+        return blend(code, VEX_BLENDVPS, is_nan, code_constant(code, F32_NANS), reals);
+    }
+    VectorId is_nan = code_vex(code, VEX_CMPPD, reals, reals, VEX_IF_UNORDERED);
+    return blend(code, VEX_BLENDVPD, is_nan, code_constant(code, bits_of(NAN)), reals);
 }
 
-static VectorId canonical(Code *code, VectorId real)
+/* A sum is finite only if its terms are. That less itself is +0, and anything else gives NaN. */
+VectorId operation_doubts(Code *code, LaneType type, const VectorId *reals, uint32_t count)
 {
-    VectorId is_nan = code_vex(code, VEX_CMPPD, real, real, VEX_IF_UNORDERED);
-    return blend(code, VEX_BLENDVPD, is_nan, code_constant(code, bits_of(NAN)), real);
+    ASSERT(count > 0);
+    VectorId sum = reals[0];
+    for (uint32_t i = 1; i < count; i++) {
+        sum = type == LANE_F32 ? on_low_half(code, binary(code, VEX_ADDPS, sum, reals[i]))
+                               : binary(code, VEX_ADDPD, sum, reals[i]);
+    }
+    return type == LANE_F32 ? on_low_half(code, binary(code, VEX_SUBPS, sum, sum))
+                            : binary(code, VEX_SUBPD, sum, sum);
 }
 
 /* Magnitudes are in the order of their bits. Doubling drops the sign, and the offset wraps infinity
  * and NaN round to the least integers, which leaves those that overflow as the greatest. */
-static VectorId overflows(Code *code, VectorId real)
+VectorId operation_overflows(Code *code, VectorId reals)
 {
     uint64_t offset = SIGN_BIT - 2 * bits_of(INFINITY);
-    VectorId ranked = with_bits(code, VEX_PADDQ, binary(code, VEX_PADDQ, real, real), offset);
+    VectorId ranked = with_bits(code, VEX_PADDQ, binary(code, VEX_PADDQ, reals, reals), offset);
     return with_bits(code, VEX_PCMPGTQ, ranked, 2 * bits_of(F32_OVERFLOW) + offset - 1);
 }
 
@@ -171,6 +182,7 @@ VectorId operation_lower(Code *code, const Graph *graph, const Forms *forms, con
     switch (node->op) {
     case OP_WIDEN:
     case OP_FROM_I32:
+    case OP_CANONICAL: /* It is only ever stored, and that is where it is seen to. */
         return a.wide;
     case OP_COPY:
         return a.packed;
@@ -179,9 +191,7 @@ VectorId operation_lower(Code *code, const Graph *graph, const Forms *forms, con
     case OP_ABS:
         return with_bits(code, VEX_ANDPD, a.wide, ~SIGN_BIT);
     case OP_OVERFLOWED:
-        return overflows(code, forms[first->in[0]].wide);
-    case OP_CANONICAL:
-        return canonical(code, a.wide);
+        return operation_overflows(code, forms[first->in[0]].wide);
     case OP_INT_MUL:
         return multiply(code, a.wide, b.wide);
     case OP_INT_FUNCTION:

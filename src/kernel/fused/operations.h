@@ -20,7 +20,12 @@ VectorId operation_lower(Code *code, const Graph *graph, const Forms *forms, con
 /* For a node that is done lane by lane, the function that does it, and otherwise NULL. */
 LaneFunction operation_lane_function(const GraphNode *node);
 
-/* Packed f32s with one NaN, as they are stored. */
-VectorId operation_canonical_f32(Code *code, VectorId packed);
+/* These take the own form of LANE_F32 or LANE_F64. The first gives each NaN the bits that are
+ * stored. The second has bits set unless all are finite, and sometimes then too. */
+VectorId operation_canonical(Code *code, LaneType type, VectorId reals);
+VectorId operation_doubts(Code *code, LaneType type, const VectorId *reals, uint32_t count);
+
+/* The mask of the doubles that are finite, but too large for an f32. */
+VectorId operation_overflows(Code *code, VectorId reals);
 
 #endif
