@@ -3,35 +3,6 @@
 
 #include <string.h>
 
-enum {
-    FEW_MATCHES = 8 /* In a word. */
-};
-
-/* Appends the slot of each bit, and returns the new end. It may write anywhere in the next 64. */
-static uint32_t *list_slots(uint32_t *end, uint32_t base, uint64_t bits)
-{
-    static const uint32_t places[16][4] = {
-        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
-        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
-    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    if (popcount64(bits) <= FEW_MATCHES) {
-        for (; bits != 0; bits &= bits - 1) {
-            *end++ = base + ctz64(bits);
-        }
-        return end;
-    }
-    /* Four bits at a time, with no branch that depends on them. */
-#pragma GCC unroll 16
-    for (uint32_t first = 0; first < 64; first += 4) {
-        size_t four = bits >> first & 15;
-        for (size_t i = 0; i < 4; i++) {
-            end[i] = base + first + places[four][i];
-        }
-        end += counts[four];
-    }
-    return end;
-}
-
 Batch batch_take(Cursor *cursor, uint32_t *slots, uint32_t room, bool recheck)
 {
     ASSERT(room >= 64);
@@ -44,7 +15,9 @@ Batch batch_take(Cursor *cursor, uint32_t *slots, uint32_t room, bool recheck)
         if (stale) {
             bits &= query_word(cursor->store, cursor->aspect, base / 64);
         }
-        count = (uint32_t)(list_slots(slots + count, base, bits) - slots);
+        for (; bits != 0; bits &= bits - 1) {
+            slots[count++] = base + ctz64(bits);
+        }
     }
     if (count == 0) {
         return (Batch){0};

@@ -100,6 +100,6 @@ void code_allocate(Code *code);
 
 /* Each of these emits one function, which may be moved anywhere. */
 void code_emit_prologue(const Code *code, Assembler *assembler);
-void code_emit_loop(const Code *code, Assembler *assembler, bool is_dense);
+void code_emit_loop(const Code *code, Assembler *assembler, uint64_t consecutive);
 
 #endif

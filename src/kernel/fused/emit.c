@@ -1,5 +1,5 @@
-/* Writes the instructions as machine code. The loop is emitted twice from them: for rows that are
- * consecutive, and for rows that are listed, whose cells are moved one by one. */
+/* Writes the instructions as machine code. Cells in consecutive rows are moved as a vector, and
+ * those in listed rows one by one. */
 #include "kernel/fused/code.h"
 
 #include <string.h>
@@ -63,7 +63,7 @@ typedef struct Emitter {
     const Code *code;
     Assembler *assembler;
     bool is_prologue;
-    bool is_dense;
+    uint64_t consecutive;
     const FusedPool *rows_held[ROW_SETS]; /* Whose rows each set of registers has. */
 } Emitter;
 
@@ -125,23 +125,27 @@ static const Gpr *load_rows(Emitter *emitter, uint32_t pool_index)
 {
     const FusedPool *pool = &emitter->code->kernel->pools.items[pool_index];
     size_t set = pool_index % ROW_SETS;
-    for (unsigned i = 0; emitter->rows_held[set] != pool && i < VECTOR_LANES; i++) {
-        x64_emit(emitter->assembler, X64_MOV, 4, ROWS[set][i],
-                 x64_indexed(FRAME, (int)LANE, 4, pool->rows_at + 4 * i));
+    if (emitter->rows_held[set] != pool) {
+        Gpr list = ROWS[set][VECTOR_LANES - 1];
+        x64_emit(emitter->assembler, X64_MOV, 8, list,
+                 in_frame(pool->rows_at + offsetof(RowList, rows)));
+        for (ptrdiff_t i = 0; i < VECTOR_LANES; i++) {
+            x64_emit(emitter->assembler, X64_MOV, 4, ROWS[set][i],
+                     x64_indexed(list, (int)LANE, 4, 4 * i));
+        }
+        emitter->rows_held[set] = pool;
     }
-    emitter->rows_held[set] = pool;
     return ROWS[set];
 }
 
 static bool is_consecutive(const Emitter *emitter, uint32_t field)
 {
-    const FusedKernel *kernel = emitter->code->kernel;
-    return emitter->is_dense && kernel->pools.items[kernel->fields.items[field].pool].required;
+    return fused_has_pool(emitter->consecutive, emitter->code->kernel->fields.items[field].pool);
 }
 
 static X64Operand cells_pointer(uint32_t field)
 {
-    return in_frame(offsetof(LoopFrame, cells) + field * sizeof(void *));
+    return in_frame(offsetof(LoopFrame, cells) + field * sizeof(uintptr_t));
 }
 
 /* The result may rely on rax. */
@@ -413,9 +417,9 @@ static void emit_careful_pass(Emitter *emitter, uintptr_t top)
     emit_last_lanes(emitter);
 }
 
-void code_emit_loop(const Code *code, Assembler *assembler, bool is_dense)
+void code_emit_loop(const Code *code, Assembler *assembler, uint64_t consecutive)
 {
-    Emitter emitter = {.code = code, .assembler = assembler, .is_dense = is_dense};
+    Emitter emitter = {.code = code, .assembler = assembler, .consecutive = consecutive};
     enter(assembler);
     load_invariants(&emitter);
     x64_move_constant(assembler, LANE, 0);

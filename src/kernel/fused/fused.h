@@ -15,15 +15,15 @@ typedef struct FusedKernel FusedKernel;
 
 bool fused_is_supported(void);
 
-/* In the graph's arena, but for its code. It borrows the inputs, and marks those that it reads. If
- * executable memory is refused it takes the arena's escape, and holds nothing then. */
-FusedKernel *fused_build(const Graph *graph, Aspect aspect, KernelInput *inputs, Arena *scratch);
+/* In the graph's arena, but for its machine code, which is made as it is needed. It borrows the
+ * inputs, and marks those that it reads. */
+FusedKernel *fused_build(const Graph *graph, Aspect aspect, KernelInput *inputs);
 
 /* Frees the code. It takes NULL too. */
 void fused_free(FusedKernel *kernel);
 
 /* The cursor is left at the matches that the caller still has to visit, which there are if the
- * uniforms became unsuited or too many lanes were bailing. */
+ * uniforms became unsuited, memory for code was refused, or too many lanes were bailing. */
 void fused_run(FusedKernel *kernel, Store *store, Cursor *cursor, KernelRunner *runner);
 
 #endif

@@ -29,7 +29,7 @@ static FusedPool *pool_of(Lowering *lowering, uint32_t component)
             return &kernel->pools.items[i];
         }
     }
-    ARENA_PUSH(lowering->graph->arena, kernel->pools,
+    ARENA_PUSH(lowering->code->arena, kernel->pools,
                (FusedPool){.component = component,
                            .required = aspect_requires(lowering->aspect, component)});
     return &kernel->pools.items[kernel->pools.count - 1];
@@ -56,9 +56,9 @@ static uint32_t field_of(Lowering *lowering, const Access *access, const GraphNo
         }
     }
     if (pool->rows_at == 0) {
-        pool->rows_at = code_reserve(lowering->code, LIST_LANES * sizeof(uint32_t));
+        pool->rows_at = code_reserve(lowering->code, sizeof(RowList));
     }
-    ARENA_PUSH(lowering->graph->arena, kernel->fields,
+    ARENA_PUSH(lowering->code->arena, kernel->fields,
                (FusedField){pool_index, access->field, cell_size(cells->type), false});
     return kernel->fields.count - 1;
 }
@@ -283,7 +283,7 @@ void code_lower(Code *code, const Graph *graph, Aspect aspect, KernelInput *inpu
     for (uint32_t i = 0; i < count; i++) {
         lowering.ordering.branch_of[order[i]] = branch_at(&lowering, order[i], DEEPEST_BRANCH);
     }
-    code_reserve(code, sizeof(LoopFrame) + graph->accesses.count * sizeof(void *));
+    code_reserve(code, sizeof(LoopFrame) + graph->accesses.count * sizeof(uintptr_t));
     ARENA_PUSH(code->arena, code->instructions, (Instruction){0});
     lowering.zero = code_constant(code, 0);
     lower_stretch(&lowering, order, order + count, 0);

@@ -1,1 +1,11 @@
-sources += files('allocate.c', 'build.c', 'code.c', 'emit.c', 'lower.c', 'operations.c', 'run.c')
+sources += files(
+  'allocate.c',
+  'build.c',
+  'code.c',
+  'emit.c',
+  'lanes.c',
+  'lower.c',
+  'matches.c',
+  'operations.c',
+  'run.c',
+)

@@ -91,7 +91,7 @@ static bool competes_with_compiled_code(const Vm *vm)
     return vm->native && !vm->config->eager_kernels;
 }
 
-/* Returns whether few enough lanes bailed. */
+/* Returns whether it ran, and few enough lanes bailed. */
 static bool run_kernel(Visitor *visitor, Turn *turn)
 {
     const Kernel *kernel = visitor->kernel;
@@ -112,7 +112,7 @@ static bool run_kernel(Visitor *visitor, Turn *turn)
     turn->system->profile.visits += runner.lanes;
     turn->system->profile.kernel_lanes += runner.lanes;
     turn->system->profile.bailed_lanes += runner.visits;
-    return !kernel_bails_too_often(&runner, 0);
+    return runner.lanes > 0 && !kernel_bails_too_often(&runner, 0);
 }
 
 static void try_kernel(Visitor *visitor, KernelSet *kernels, Turn *turn)

@@ -497,7 +497,7 @@ static void build(Translation *t)
     KernelInput *inputs = ARENA_NEW(&kernel->arena, KernelInput, t->graph.input_count);
     kernel->uniforms.inputs = inputs;
     if (t->vm->native) {
-        kernel->fused = fused_build(&t->graph, t->aspect, inputs, t->scratch);
+        kernel->fused = fused_build(&t->graph, t->aspect, inputs);
     } else {
         kernel->blocks = program_build(&t->graph, t->aspect, inputs);
     }
