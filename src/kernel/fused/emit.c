@@ -32,7 +32,8 @@ static void enter(Assembler *assembler)
     }
     x64_push(assembler, RAX); /* Aligns the stack. */
     x64_emit(assembler, X64_MOV, 8, FRAME, x64_register(ARGUMENTS[0]));
-    x64_emit(assembler, X64_MOV, 8, LANES_LEFT, x64_register(ARGUMENTS[1]));
+    x64_emit(assembler, X64_MOV, 8, LANE, x64_register(ARGUMENTS[1]));
+    x64_emit(assembler, X64_MOV, 8, LANES_LEFT, x64_register(ARGUMENTS[2]));
 }
 
 static void leave(Assembler *assembler)
@@ -358,7 +359,7 @@ static void load_invariants(const Emitter *emitter)
     }
 }
 
-/* Returns the lanes done, which are LANE and LANES_LEFT. */
+/* Returns the sum of LANE and LANES_LEFT. */
 static void emit_return(Assembler *assembler)
 {
     x64_emit(assembler, X64_LEA, 4, RAX, x64_indexed(LANE, (int)LANES_LEFT, 1, 0));
@@ -422,7 +423,6 @@ void code_emit_loop(const Code *code, Assembler *assembler, uint64_t consecutive
     Emitter emitter = {.code = code, .assembler = assembler, .consecutive = consecutive};
     enter(assembler);
     load_invariants(&emitter);
-    x64_move_constant(assembler, LANE, 0);
     uintptr_t top = x64_here(assembler);
     emit_instructions(&emitter, 1, code->quick.end);
     if (code->quick.stop == NO_VECTOR) {

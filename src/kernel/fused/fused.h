@@ -2,8 +2,8 @@
  * in registers, and reads and writes columns in place. docs/internals/compiler.md describes how.
  *
  * It has the effects of visiting the matches one by one in slot order. It stops at a lane that
- * bails, with those before it committed, and starts afresh after the caller has visited that
- * entity. Nothing computed is kept across a visit, so it needn't know what the visit wrote. */
+ * bails, with those before it committed, and goes on from the next after the caller has visited
+ * that entity. Nothing computed is kept across a visit, so it needn't know what the visit wrote. */
 #ifndef KERNEL_FUSED_FUSED_H
 #define KERNEL_FUSED_FUSED_H
 

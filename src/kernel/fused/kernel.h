@@ -40,14 +40,16 @@ typedef struct FusedLoop {
     uint64_t consecutive; /* A bit for each pool in which they are. The others' are listed. */
     CodeSpace space;
     void (*prologue)(LoopFrame *frame); /* Computes the uniform vectors, the same for each loop. */
-    /* Returns how many lanes it committed. If that is under `count`, the next one bails. */
-    uint32_t (*run)(LoopFrame *frame, uint64_t count);
+    /* Commits up to `count` lanes from `first` on, and returns the lane that it got to. If it stops
+     * short, that one bails. */
+    uint32_t (*run)(LoopFrame *frame, uint64_t first, uint64_t count);
 } FusedLoop;
 
 /* A component that the kernel touches. */
 typedef struct FusedPool {
     uint32_t component;
-    bool required; /* By the aspect. If not, its rows are always listed. */
+    const Pool *pool; /* In the store at hand. */
+    bool required;    /* By the aspect. If not, its rows are always listed. */
     /* Where in the frame its RowList is, and its list of bytes that are all ones where it is
      * present. Zero for one that isn't needed. */
     uint32_t rows_at;
@@ -63,6 +65,7 @@ typedef struct FusedField {
     uint32_t field;
     uint32_t cell_size;
     bool is_written;
+    const Column *column; /* In the store at hand. */
 } FusedField;
 
 struct FusedKernel {

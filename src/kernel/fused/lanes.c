@@ -5,13 +5,24 @@
 _Static_assert((int)VECTOR_LANES <= (int)SPARE_CELLS,
                "the loop reads a whole vector past a column's last row");
 
-uint64_t lanes_find_consecutive(FusedKernel *kernel, const Store *store, const Batch *batch)
+void lanes_bind(FusedKernel *kernel, const Store *store)
+{
+    for (uint32_t i = 0; i < kernel->pools.count; i++) {
+        kernel->pools.items[i].pool = &store->components[kernel->pools.items[i].component];
+    }
+    for (uint32_t i = 0; i < kernel->fields.count; i++) {
+        FusedField *field = &kernel->fields.items[i];
+        field->column = &kernel->pools.items[field->pool].pool->columns[field->field];
+    }
+}
+
+uint64_t lanes_find_consecutive(FusedKernel *kernel, const Batch *batch)
 {
     uint64_t consecutive = 0;
     for (uint32_t i = 0; i < kernel->pools.count && i < 64; i++) {
         FusedPool *use = &kernel->pools.items[i];
         if (use->required) {
-            use->offset = batch_first_row(batch, &store->components[use->component]);
+            use->offset = batch_first_row(batch, use->pool);
             use->rows = NULL;
             consecutive |= (uint64_t)(use->offset != NOT_FOUND) << i;
         }
@@ -77,25 +88,11 @@ static void list_ids(Batch batch, const Entities *entities, Entity *ids)
     }
 }
 
-/* A visit may have moved any column. */
-static void find_cells(const FusedKernel *kernel, const Store *store)
-{
-    for (uint32_t i = 0; i < kernel->fields.count; i++) {
-        const FusedField *field = &kernel->fields.items[i];
-        const FusedPool *use = &kernel->pools.items[field->pool];
-        const Pool *pool = &store->components[use->component];
-        const void *cells =
-            pool->capacity > 0 ? pool->columns[field->field].cells : &kernel->frame->nowhere;
-        kernel->frame->cells[i] = (uintptr_t)cells + (uintptr_t)(use->offset * field->cell_size);
-    }
-}
-
-void lanes_prepare(FusedKernel *kernel, const Store *store, const Batch *batch,
-                   uint64_t consecutive)
+void lanes_list(FusedKernel *kernel, const Store *store, const Batch *batch, uint64_t consecutive)
 {
     for (uint32_t i = 0; i < kernel->pools.count; i++) {
         FusedPool *use = &kernel->pools.items[i];
-        const Pool *pool = &store->components[use->component];
+        const Pool *pool = use->pool;
         if (use->present_at != 0) {
             list_presence(batch, pool, fused_frame_at(kernel, use->present_at));
         }
@@ -110,26 +107,41 @@ void lanes_prepare(FusedKernel *kernel, const Store *store, const Batch *batch,
     if (kernel->ids_at != 0) {
         list_ids(*batch, &store->entities, fused_frame_at(kernel, kernel->ids_at));
     }
-    find_cells(kernel, store);
 }
 
-void lanes_note_writes(const FusedKernel *kernel, Store *store, uint32_t count)
+void lanes_find_cells(const FusedKernel *kernel)
+{
+    const FusedPool *pools = kernel->pools.items;
+    LoopFrame *frame = kernel->frame;
+    for (uint32_t i = 0, count = kernel->fields.count; i < count; i++) {
+        const FusedField *field = &kernel->fields.items[i];
+        const void *cells = field->column->cells ? field->column->cells : &frame->nowhere;
+        frame->cells[i] =
+            (uintptr_t)cells + (uintptr_t)(pools[field->pool].offset * field->cell_size);
+    }
+}
+
+static void note_field(const FusedPool *use, uint32_t field, Store *store, uint32_t first,
+                       uint32_t end)
+{
+    if (!use->rows) {
+        store_note_rows(store, use->pool, field, (uint32_t)use->offset + first, end - first);
+        return;
+    }
+    for (uint32_t lane = first; lane < end; lane++) {
+        uint32_t row = (uint32_t)(use->offset + use->rows[lane]);
+        if (row < use->pool->rows) {
+            store_note_rows(store, use->pool, field, row, 1);
+        }
+    }
+}
+
+void lanes_note_writes(const FusedKernel *kernel, Store *store, uint32_t first, uint32_t end)
 {
     for (uint32_t i = 0; i < kernel->fields.count; i++) {
         const FusedField *field = &kernel->fields.items[i];
-        const FusedPool *use = &kernel->pools.items[field->pool];
-        const Pool *pool = &store->components[use->component];
-        if (field->is_written && !use->rows) {
-            store_note_rows(store, pool, field->field, (uint32_t)use->offset, count);
-        }
-        if (!field->is_written || !use->rows || !pool->watched) {
-            continue;
-        }
-        for (uint32_t lane = 0; lane < count; lane++) {
-            uint32_t row = (uint32_t)(use->offset + use->rows[lane]);
-            if (row != pool->capacity) {
-                store_note_rows(store, pool, field->field, row, 1);
-            }
+        if (field->column->written && field->is_written) {
+            note_field(&kernel->pools.items[field->pool], field->field, store, first, end);
         }
     }
 }

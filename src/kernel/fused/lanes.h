@@ -4,15 +4,20 @@
 
 #include "kernel/fused/kernel.h"
 
-/* The pools in which the batch's rows are consecutive. It comes before the next two. */
-uint64_t lanes_find_consecutive(FusedKernel *kernel, const Store *store, const Batch *batch);
+/* These come in this order. The first is for a whole turn, and the next two for a batch. */
+void lanes_bind(FusedKernel *kernel, const Store *store);
+
+/* The pools in which the batch's rows are consecutive. */
+uint64_t lanes_find_consecutive(FusedKernel *kernel, const Batch *batch);
 
 /* For a loop that takes those pools, or fewer, as consecutive. If the batch lists its slots, the
  * last must be followed by a vector's worth of copies of any. */
-void lanes_prepare(FusedKernel *kernel, const Store *store, const Batch *batch,
-                   uint64_t consecutive);
+void lanes_list(FusedKernel *kernel, const Store *store, const Batch *batch, uint64_t consecutive);
 
-/* Tells the store that the first `count` lanes were committed. */
-void lanes_note_writes(const FusedKernel *kernel, Store *store, uint32_t count);
+/* Must follow any visit, which may have moved a column. */
+void lanes_find_cells(const FusedKernel *kernel);
+
+/* Tells the store that the lanes from `first` up to `end` were committed. */
+void lanes_note_writes(const FusedKernel *kernel, Store *store, uint32_t first, uint32_t end);
 
 #endif

@@ -59,7 +59,7 @@ static uint32_t field_of(Lowering *lowering, const Access *access, const GraphNo
         pool->rows_at = code_reserve(lowering->code, sizeof(RowList));
     }
     ARENA_PUSH(lowering->code->arena, kernel->fields,
-               (FusedField){pool_index, access->field, cell_size(cells->type), false});
+               (FusedField){pool_index, access->field, cell_size(cells->type), false, NULL});
     return kernel->fields.count - 1;
 }
 

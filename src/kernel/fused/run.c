@@ -13,12 +13,21 @@ typedef struct Run {
     Store *store;
     Cursor *cursor;
     KernelRunner *runner;
-    /* For the next batch. A bail wastes what was prepared beyond it, so this starts small again. */
+    /* For the next batch. A visit that changes the store's structure wastes the rest of its batch,
+     * so this follows the distance between those. */
     uint32_t room;
+    uint64_t last_change; /* The count of lanes then. */
     bool took_range;
     bool inputs_changed;
     uint32_t slots[LIST_LANES];
 } Run;
+
+/* Half as much again, and a little more. */
+static uint32_t room_for(uint64_t lanes)
+{
+    uint64_t room = (lanes + lanes / 2) / LEAST_ROOM * LEAST_ROOM + LEAST_ROOM;
+    return room < BATCH_LANES ? (uint32_t)room : BATCH_LANES;
+}
 
 /* The count is zero at the end. */
 static Batch next_batch(Run *run)
@@ -42,74 +51,89 @@ static Batch next_batch(Run *run)
     return list;
 }
 
-static uint32_t lanes_before_observed(const KernelRunner *runner, const Batch *batch)
+/* The first observed lane from `first` on, or else the batch's count. */
+static uint32_t next_observed(const KernelRunner *runner, const Batch *batch, uint32_t first)
 {
-    uint32_t count = batch->count;
+    uint32_t end = batch->count;
     for (uint32_t i = 0; i < runner->observed_count; i++) {
         uint32_t lane = batch_lane(batch, runner->observed_slots[i]);
-        if (lane < count) {
-            count = lane;
+        if (lane >= first && lane < end) {
+            end = lane;
         }
     }
-    return count;
+    return end;
 }
 
-/* Returns how many lanes were committed. If that isn't all, the next one bails. */
-static uint32_t run_batch(Run *run, const Batch *batch, const FusedLoop *loop)
+/* Returns the lane that it got to. If that is in the batch, it bails. */
+static uint32_t commit_from(Run *run, const Batch *batch, const FusedLoop *loop, uint32_t first)
 {
-    LoopFrame *frame = run->kernel->frame;
-    uint32_t count = lanes_before_observed(run->runner, batch);
-    if (count == 0) {
-        return 0;
+    const FusedKernel *kernel = run->kernel;
+    uint32_t end = next_observed(run->runner, batch, first);
+    if (end == first) {
+        return end;
     }
     if (run->inputs_changed) {
-        loop->prologue(frame);
+        loop->prologue(kernel->frame);
         run->inputs_changed = false;
     }
-    lanes_prepare(run->kernel, run->store, batch, loop->consecutive);
-    uint32_t done = loop->run(frame, count);
-    lanes_note_writes(run->kernel, run->store, done);
-    return done;
+    lanes_find_cells(kernel);
+    end = loop->run(kernel->frame, first, end - first);
+    lanes_note_writes(kernel, run->store, first, end);
+    run->runner->lanes += end - first;
+    return end;
 }
 
-/* False if the kernel no longer applies. */
+/* False if the kernel should give way. */
 static bool visit(Run *run, uint32_t slot)
 {
     KernelRunner *runner = run->runner;
     matches_pass(run->cursor, slot);
-    run->room = LEAST_ROOM;
     runner->lanes++;
     runner->visits++;
     runner->visit(runner->context, slot);
     GuardResult guard = runner->refresh(runner->context);
     run->inputs_changed |= guard == UNIFORMS_CHANGED;
-    return guard != UNIFORMS_UNSUITED;
+    return guard != UNIFORMS_UNSUITED && !kernel_bails_too_often(runner, FREE_BAILS);
+}
+
+/* Moves the cursor past the lanes that it does. False if the kernel should give way. */
+static bool run_batch(Run *run, const Batch *batch)
+{
+    const FusedLoop *loop = fused_loop_for(run->kernel, lanes_find_consecutive(run->kernel, batch));
+    if (!loop) {
+        return false;
+    }
+    lanes_list(run->kernel, run->store, batch, loop->consecutive);
+    uint64_t structure_version = run->store->structure_version;
+    for (uint32_t lane = 0; (lane = commit_from(run, batch, loop, lane)) < batch->count; lane++) {
+        if (!visit(run, batch_slot(batch, lane))) {
+            return false;
+        }
+        if (run->store->structure_version != structure_version) {
+            run->room = room_for(run->runner->lanes - run->last_change);
+            run->last_change = run->runner->lanes;
+            return true;
+        }
+    }
+    matches_pass(run->cursor, batch->last_slot);
+    run->room = room_for(run->room);
+    return true;
 }
 
 void fused_run(FusedKernel *kernel, Store *store, Cursor *cursor, KernelRunner *runner)
 {
-    Run run;
+    Run run; /* Its slots aren't worth clearing. */
     run.kernel = kernel;
     run.store = store;
     run.cursor = cursor;
     run.runner = runner;
     run.room = BATCH_LANES / 4;
+    run.last_change = runner->lanes;
     run.took_range = false;
     run.inputs_changed = true;
-    for (Batch batch; (batch = next_batch(&run)).count > 0;) {
-        const FusedLoop *loop =
-            fused_loop_for(kernel, lanes_find_consecutive(kernel, store, &batch));
-        if (!loop) {
-            return;
-        }
-        uint32_t done = run_batch(&run, &batch, loop);
-        runner->lanes += done;
-        if (done == batch.count) {
-            matches_pass(cursor, batch.last_slot);
-            run.room = run.room < BATCH_LANES ? run.room * 2 : BATCH_LANES;
-        } else if (!visit(&run, batch_slot(&batch, done)) ||
-                   kernel_bails_too_often(runner, FREE_BAILS)) {
-            return;
-        }
+    lanes_bind(kernel, store);
+    Batch batch = next_batch(&run);
+    while (batch.count > 0 && run_batch(&run, &batch)) {
+        batch = next_batch(&run);
     }
 }

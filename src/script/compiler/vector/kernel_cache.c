@@ -14,7 +14,7 @@ enum {
     /* A kernel pays if it has this many lanes for each that bails. It gains less over compiled code
      * than over the VM, so it then needs more, and some matches to repay its start as well. */
     LANES_A_BAIL = 2,
-    LANES_A_BAIL_IF_COMPILED = 12,
+    LANES_A_BAIL_IF_COMPILED = 16,
     FEWEST_MATCHES_IF_COMPILED = 32,
 };
 

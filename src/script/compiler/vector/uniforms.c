@@ -172,17 +172,17 @@ uint32_t uniforms_add(lua_State *lua, Uniforms *uniforms, Arena *arena, Uniform 
     return number;
 }
 
-static GuardResult note_observed(lua_State *lua, const Uniforms *uniforms, GuardResult guard)
+/* Returns whether any is another entity now. */
+static bool note_observed(lua_State *lua, const Uniforms *uniforms)
 {
+    bool changed = false;
     for (uint32_t i = 0; i < uniforms->observed.count; i++) {
         uint32_t slot = entity_slot(
             handle_at(lua, uniforms_stack_index(uniforms, uniforms->observed.items[i])));
-        if (slot != uniforms->observed_slots[i]) {
-            guard = UNIFORMS_CHANGED;
-        }
+        changed |= slot != uniforms->observed_slots[i];
         uniforms->observed_slots[i] = slot;
     }
-    return guard;
+    return changed;
 }
 
 /* Pushes the uniform's present value, and gives that to its input. */
@@ -195,13 +195,7 @@ static GuardResult evaluate(lua_State *lua, const Uniforms *uniforms, uint32_t n
         identity != uniform->identity) {
         return UNIFORMS_UNSUITED;
     }
-    if (!uniforms->inputs || uniform->input == NOT_FOUND) {
-        return UNIFORMS_SAME;
-    }
-    KernelInput *input = &uniforms->inputs[uniform->input];
-    bool matters = input->is_read && input->value.integer != value.integer;
-    input->value = value;
-    return matters ? UNIFORMS_CHANGED : UNIFORMS_SAME;
+    return uniforms_set_input(uniforms, uniform, value) ? UNIFORMS_CHANGED : UNIFORMS_SAME;
 }
 
 bool uniforms_push(lua_State *lua, Uniforms *uniforms)
@@ -216,34 +210,27 @@ bool uniforms_push(lua_State *lua, Uniforms *uniforms)
             return false;
         }
     }
-    note_observed(lua, uniforms, UNIFORMS_SAME);
+    note_observed(lua, uniforms);
     return true;
-}
-
-static uint32_t next_to_refresh(lua_State *lua, const Uniforms *uniforms, uint32_t number)
-{
-    if (vm_of(lua)->knows_layout) {
-        return uniforms_next_doubtful(lua, uniforms, number);
-    }
-    while (number < uniforms->list.count &&
-           uniforms->list.items[number].source == UNIFORM_CONSTANT) {
-        number++;
-    }
-    return number;
 }
 
 GuardResult uniforms_refresh(lua_State *lua, Uniforms *uniforms)
 {
-    GuardResult guard = UNIFORMS_SAME;
-    for (uint32_t i = 0; (i = next_to_refresh(lua, uniforms, i)) < uniforms->list.count; i++) {
-        GuardResult own = evaluate(lua, uniforms, i);
+    bool changed = false;
+    for (uint32_t i = 0; i < uniforms->list.count; i++) {
+        if (vm_of(lua)->knows_layout) {
+            i = uniforms_refresh_in_place(lua, uniforms, i, &changed);
+        }
+        if (i == uniforms->list.count || uniforms->list.items[i].source == UNIFORM_CONSTANT) {
+            continue;
+        }
+        GuardResult guard = evaluate(lua, uniforms, i);
         lua_replace(lua, uniforms_stack_index(uniforms, i));
-        if (own == UNIFORMS_UNSUITED) {
-            return own;
+        if (guard == UNIFORMS_UNSUITED) {
+            return guard;
         }
-        if (own == UNIFORMS_CHANGED) {
-            guard = own;
-        }
+        changed |= guard == UNIFORMS_CHANGED;
     }
-    return note_observed(lua, uniforms, guard);
+    changed |= note_observed(lua, uniforms);
+    return changed ? UNIFORMS_CHANGED : UNIFORMS_SAME;
 }

@@ -62,6 +62,18 @@ static inline int uniforms_stack_index(const Uniforms *uniforms, uint32_t unifor
     return uniforms->base + 1 + (int)uniform;
 }
 
+/* Gives the uniform's input a value, if it has one. Returns whether that changes any result. */
+static inline bool uniforms_set_input(const Uniforms *uniforms, const Uniform *uniform, Value value)
+{
+    if (!uniforms->inputs || uniform->input == NOT_FOUND) {
+        return false;
+    }
+    KernelInput *input = &uniforms->inputs[uniform->input];
+    bool matters = input->is_read && input->value.integer != value.integer;
+    input->value = value;
+    return matters;
+}
+
 /* Starts an empty set on top of the stack. */
 void uniforms_begin(lua_State *lua, Uniforms *uniforms);
 

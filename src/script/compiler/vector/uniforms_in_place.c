@@ -5,7 +5,7 @@
 
 static const LuaValue NIL = {.tag = TAG_NIL};
 
-static const LuaValue *stack_values(const LuaThread *thread, const Uniforms *uniforms)
+static LuaValue *stack_values(const LuaThread *thread, const Uniforms *uniforms)
 {
     return thread->call->function + uniforms_stack_index(uniforms, 0);
 }
@@ -67,25 +67,30 @@ bool uniforms_push_in_place(lua_State *lua, const Uniforms *uniforms, uint32_t n
     return value != NULL;
 }
 
-/* Nil and the booleans are their tags alone. */
-static bool is_same(const LuaValue *a, const LuaValue *b)
-{
-    return a->tag == b->tag && ((a->tag & TAG_TYPE_MASK) <= LUA_TBOOLEAN || a->bits == b->bits);
-}
-
-uint32_t uniforms_next_doubtful(lua_State *lua, const Uniforms *uniforms, uint32_t number)
+uint32_t uniforms_refresh_in_place(lua_State *lua, const Uniforms *uniforms, uint32_t number,
+                                   bool *changed)
 {
     LuaThread *thread = layout_thread(lua);
-    const LuaValue *values = stack_values(thread, uniforms);
+    LuaValue *values = stack_values(thread, uniforms);
     for (; number < uniforms->list.count; number++) {
         const Uniform *uniform = &uniforms->list.items[number];
         if (uniform->source == UNIFORM_CONSTANT) {
             continue;
         }
         const LuaValue *value = present_value(vm_of(lua), uniform, values, thread->top);
-        if (!value || !is_same(value, &values[number])) {
+        if (!value || value->tag != values[number].tag) {
             break;
         }
+        /* Nil and the booleans are their tags alone. */
+        unsigned type = value->tag & TAG_TYPE_MASK;
+        if (type <= LUA_TBOOLEAN || value->bits == values[number].bits) {
+            continue;
+        }
+        if (type != LUA_TNUMBER) {
+            break;
+        }
+        values[number].bits = value->bits;
+        *changed |= uniforms_set_input(uniforms, uniform, (Value){.integer = value->integer});
     }
     return number;
 }

@@ -8,7 +8,9 @@
 /* Pushes the uniform's present value. False, with nothing pushed, if that takes the API. */
 bool uniforms_push_in_place(lua_State *lua, const Uniforms *uniforms, uint32_t number);
 
-/* The first from `number` on that may no longer be what it is on the stack, or else the count. */
-uint32_t uniforms_next_doubtful(lua_State *lua, const Uniforms *uniforms, uint32_t number);
+/* Brings the uniforms from `number` on up to date, and returns the first for which that takes the
+ * API, or else the count. Sets *changed if an input that is read has. */
+uint32_t uniforms_refresh_in_place(lua_State *lua, const Uniforms *uniforms, uint32_t number,
+                                   bool *changed);
 
 #endif
