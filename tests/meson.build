@@ -116,6 +116,14 @@ if host_machine.cpu_family() == 'x86_64'
   test('encoder', executable('encoder_test', 'unit/encoder_test.c', dependencies: support_dep), timeout: 300)
 endif
 
+fused_test = executable(
+  'fused_test',
+  'unit/fused_test.c',
+  link_args: '-Wl,--wrap=os_pages_protect',
+  dependencies: support_dep,
+)
+test('fused', fused_test, timeout: 300)
+
 threads_test = executable('threads_test', 'unit/threads_test.c', dependencies: [support_dep, dependency('threads')])
 test('threads', threads_test, timeout: 300)
 
