@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include "base/slab.h"
 #include "os/pages.h"
 
 #include <stdalign.h>
@@ -11,9 +12,11 @@ enum {
     GROWTH_SHARE = 8,
 };
 
+#define IN_SLAB ((size_t)PTRDIFF_MAX + 1)
+
 typedef struct Header {
     alignas(max_align_t) Memory *owner;
-    size_t size;
+    size_t size; /* With this header, and with IN_SLAB if it is. */
 } Header;
 
 static bool over_limit(const Memory *memory, size_t growth)
@@ -74,7 +77,7 @@ void *mem_resize(Memory *memory, void *block, size_t size)
         return NULL;
     }
     Header *header = block ? (Header *)block - 1 : NULL;
-    ASSERT(!header || header->owner == memory);
+    ASSERT(!header || (header->owner == memory && !(header->size & IN_SLAB)));
     header = mem_resize_sized(memory, header, header ? header->size : 0, size + sizeof(Header));
     if (!header) {
         return NULL;
@@ -87,6 +90,28 @@ void *mem_resize(Memory *memory, void *block, size_t size)
 void *mem_alloc(Memory *memory, size_t size)
 {
     return mem_resize(memory, NULL, size);
+}
+
+void *mem_alloc_fixed(Memory *memory, size_t size)
+{
+    if (!memory->slabs || size > SLAB_LARGEST_BLOCK - sizeof(Header)) {
+        return mem_alloc(memory, size);
+    }
+    size += sizeof(Header);
+    if (!mem_count(memory, size)) {
+        return NULL;
+    }
+    Header *header = slab_alloc_ready(memory->slabs, size);
+    if (!header) {
+        header = slab_alloc(memory->slabs, size);
+    }
+    if (!header) {
+        mem_uncount(memory, size);
+        memory->hit_limit = false;
+        return NULL;
+    }
+    *header = (Header){memory, size | IN_SLAB};
+    return header + 1;
 }
 
 void *mem_zeroed(Memory *memory, size_t count, size_t size)
@@ -117,8 +142,14 @@ char *mem_string(Memory *memory, const char *string)
 
 void mem_free(void *block)
 {
-    if (block) {
-        Header *header = (Header *)block - 1;
+    if (!block) {
+        return;
+    }
+    Header *header = (Header *)block - 1;
+    if (header->size & IN_SLAB) {
+        mem_uncount(header->owner, header->size & ~IN_SLAB);
+        slab_free(header->owner->slabs, header);
+    } else {
         mem_resize_sized(header->owner, header, header->size, 0);
     }
 }

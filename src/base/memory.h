@@ -11,8 +11,9 @@
 
 typedef struct Memory {
     size_t used;
-    size_t limit;   /* Growth past this is refused. Zero means no limit. */
-    bool hit_limit; /* The last refusal came from `limit`, not from the system. */
+    size_t limit;        /* Growth past this is refused. Zero means no limit. */
+    bool hit_limit;      /* The last refusal came from `limit`, not from the system. */
+    struct Slabs *slabs; /* For mem_alloc_fixed, or NULL. */
 } Memory;
 
 /* These return NULL on failure, and mem_resize then leaves `block` as it was. */
@@ -22,6 +23,9 @@ void *mem_resize(Memory *memory, void *block, size_t size);
 void *mem_duplicate(Memory *memory, const void *bytes, size_t size);
 char *mem_string(Memory *memory, const char *string);
 void mem_free(void *block);
+
+/* As mem_alloc, for a block that is never resized. It is much quicker for small ones. */
+void *mem_alloc_fixed(Memory *memory, size_t size);
 
 /* For callers that keep their blocks' sizes themselves, as Lua does. Size zero frees. */
 void *mem_resize_sized(Memory *memory, void *block, size_t old_size, size_t new_size);

@@ -10,7 +10,7 @@ bool string_create(Memory *memory, const char *bytes, size_t length, String **ou
     if (length == 0) {
         return true;
     }
-    String *text = mem_alloc(memory, sizeof *text + length + 1);
+    String *text = mem_alloc_fixed(memory, sizeof *text + length + 1);
     if (!text) {
         return false;
     }

@@ -6,7 +6,7 @@
 
 Event *event_create(Memory *memory, const Schema *schema, Entity target, Value payload)
 {
-    Event *event = mem_alloc(memory, sizeof *event);
+    Event *event = mem_alloc_fixed(memory, sizeof *event);
     if (!event) {
         value_release(&schema->record, payload);
         return NULL;

@@ -15,8 +15,21 @@ typedef ARRAY(MatchWord) Matches;
 
 uint64_t query_word(const Store *store, Aspect aspect, uint32_t index);
 
+/* Most aspects only ask for components and their absence, and those need no stack. */
 static inline bool query_matches(const Store *store, Aspect aspect, uint32_t slot)
 {
+    for (uint32_t i = aspect.count; i-- > 0;) {
+        AspectStep step = aspect.steps[i];
+        if (step.op == ASPECT_EVERYTHING) {
+            return bitset_has(&store->entities.alive, slot);
+        }
+        if (step.op != ASPECT_WITH && step.op != ASPECT_WITHOUT) {
+            break;
+        }
+        if (pool_has(&store->components[step.component], slot) != (step.op == ASPECT_WITH)) {
+            return false;
+        }
+    }
     return query_word(store, aspect, slot / 64) >> (slot % 64) & 1;
 }
 

@@ -14,11 +14,12 @@ typedef enum VariantKind {
     VARIANT_NUMBER = TESS_FLOAT, /* As a parameter: a finite one, and an integer is converted. */
     VARIANT_STRING = TESS_STRING,
     VARIANT_ENTITY = TESS_ENTITY, /* As a parameter: a living one. */
-    VARIANT_COLOR,  /* A parameter only: a string, given as 0xrrggbbaa in `integer`. */
-    VARIANT_ASPECT, /* A parameter only. */
-    VARIANT_ACTION, /* A parameter only: a Lua function, to be run during the call. */
-    VARIANT_TABLE,  /* As a parameter: options, whose items are in the order of its `options`. */
-    VARIANT_ANY,    /* A parameter only: any of those up to an entity, as it is. */
+    VARIANT_COLOR,    /* A parameter only: a string, given as 0xrrggbbaa in `integer`. */
+    VARIANT_ASPECT,   /* A parameter only. */
+    VARIANT_ACTION,   /* A parameter only: a Lua function, to be run during the call. */
+    VARIANT_TABLE,    /* As a parameter: options, whose items are in the order of its `options`. */
+    VARIANT_ANY,      /* A parameter only: any of those up to an entity, as it is. */
+    VARIANT_ENTITIES, /* A result only: a list of `count` of them. */
 } VariantKind;
 
 typedef union Variant {
@@ -31,6 +32,7 @@ typedef union Variant {
             double number;
             const char *string;
             Entity entity;
+            const Entity *entities;
             const Aspect *aspect;
             const union Variant *items;
         };

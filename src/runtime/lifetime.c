@@ -126,6 +126,7 @@ tess_status tess_world_create(const tess_world_options *options, tess_world **ou
     Memory *memory = &world->memory;
     *world = (tess_world){
         .options = checked,
+        .memory = {.slabs = slab_size_limit() > 0 ? &world->slabs : NULL},
         .diagnostics = {.memory = memory},
         .error = {.memory = memory},
         .vm_config = {.memory = memory,
@@ -195,6 +196,7 @@ void tess_world_destroy(tess_world *world)
     diag_clear(&world->diagnostics);
     buffer_free(&world->error);
     os_locale_free(world->c_locale);
+    slab_release_all(&world->slabs);
     free(world);
 }
 

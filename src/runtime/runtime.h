@@ -3,6 +3,7 @@
 #ifndef RUNTIME_RUNTIME_H
 #define RUNTIME_RUNTIME_H
 
+#include "base/slab.h"
 #include "modules/input/recorder.h"
 #include "modules/input/replay.h"
 #include "os/locale.h"
@@ -34,6 +35,7 @@ typedef struct Display Display;
 
 struct tess_world {
     Memory memory;
+    Slabs slabs;
     tess_world_options options;
     Diagnostics diagnostics;
     Buffer error;

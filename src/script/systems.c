@@ -6,6 +6,7 @@
 #include "script/api/names.h"
 #include "script/arguments.h"
 #include "script/chunks.h"
+#include "script/compiler/escape.h"
 #include "script/error_reports.h"
 #include "script/errors.h"
 #include "script/vm.h"
@@ -148,6 +149,15 @@ static void check_not_method(lua_State *lua, const char *name)
     }
 }
 
+/* Of the handler on top of the stack. */
+static bool may_keep_event(lua_State *lua)
+{
+    if (!vm_of(lua)->lent_proxy || lua_iscfunction(lua, -1)) {
+        return true;
+    }
+    return escape_may_keep_argument(layout_thread(lua)->top[-1].closure->proto, 1);
+}
+
 static void read_handlers(lua_State *lua, int table, ScriptSystem *system)
 {
     if (!get_typed(lua, table, "on", LUA_TTABLE,
@@ -157,7 +167,7 @@ static void read_handlers(lua_State *lua, int table, ScriptSystem *system)
     int handlers = lua_gettop(lua);
     api_names_check_schema_keys(lua, handlers, SCHEMA_EVENT, "'on'");
     size_t most = system->vm->definition->catalog.schemas[SCHEMA_EVENT].count;
-    system->handlers = vm_allocate(lua, most * sizeof(int));
+    system->handlers = vm_allocate(lua, most * sizeof(Handler));
     system->spec.handled.items = vm_allocate(lua, most * sizeof(Schema *));
     for (lua_pushnil(lua); lua_next(lua, handlers);) {
         const Schema *event = api_names_check_schema(lua, -2, SCHEMA_EVENT, "'on'");
@@ -166,7 +176,8 @@ static void read_handlers(lua_State *lua, int table, ScriptSystem *system)
                            "a function");
         }
         check_not_method(lua, event->name);
-        system->handlers[event->index] = luaL_ref(lua, LUA_REGISTRYINDEX);
+        bool may_keep = may_keep_event(lua);
+        system->handlers[event->index] = (Handler){luaL_ref(lua, LUA_REGISTRYINDEX), may_keep};
         system->spec.handled.items[system->spec.handled.count++] = event;
     }
 }

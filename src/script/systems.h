@@ -15,11 +15,16 @@ typedef enum Callback {
     CALLBACK_COUNT,
 } Callback;
 
+typedef struct Handler {
+    int function; /* A reference in the registry. */
+    bool may_keep_event;
+} Handler;
+
 struct ScriptSystem {
     SystemSpec spec;
     Vm *vm;
     int callbacks[CALLBACK_COUNT]; /* References in the registry, or LUA_REFNIL. */
-    int *handlers;                 /* By event index. */
+    Handler *handlers;             /* By event index. */
     bool is_loaded;
     KernelSet kernels;
 };

@@ -85,11 +85,16 @@ static void call_membership(lua_State *lua, const ScriptSystem *system, Turn *tu
 static void call_handlers(lua_State *lua, const ScriptSystem *system, Turn *turn)
 {
     for (const Event *event; (event = turn_next_event(turn));) {
-        lua_rawgeti(lua, LUA_REGISTRYINDEX, system->handlers[event->schema->index]);
+        const Handler *handler = &system->handlers[event->schema->index];
+        ProxyOrigin origin = {.name = event->schema->name, .read_only = true};
+        lua_rawgeti(lua, LUA_REGISTRYINDEX, handler->function);
         system->vm->subject = event->target;
         handle_push_entity(lua, event->target);
-        marshal_to_lua(lua, &event->schema->record, event->payload,
-                       &(ProxyOrigin){.name = event->schema->name, .read_only = true});
+        if (handler->may_keep_event) {
+            proxy_push(lua, &event->schema->record, event->payload.container, &origin);
+        } else {
+            proxy_lend(lua, &event->schema->record, event->payload.container, &origin);
+        }
         native_call(lua, 2, 0);
     }
     system->vm->subject = 0;
@@ -123,6 +128,7 @@ bool systems_protect(const ScriptSystem *system, lua_CFunction body, void *argum
     vm->drawing = system->spec.phase == PHASE_DRAW;
     native_begin_turn(vm);
     bool succeeded = vm_protect(vm, body, argument);
+    proxy_end_loan(vm);
     vm->system = NULL;
     vm->departed = 0;
     return succeeded;

@@ -47,6 +47,7 @@ struct Vm {
     FileSet own_files; /* A console's, which aren't the scene's to watch. */
     SpecList specs;
     ContainerProxy *proxies;
+    ContainerProxy *lent_proxy; /* See proxy_lend. NULL if the Vm has no anchors. */
     const void *proxy_metatable;
     Random draw_random;
     const ScriptSystem *system; /* Whose turn it is, and with which entity, for messages. */

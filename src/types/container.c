@@ -30,7 +30,7 @@ static uint64_t key_hash(const String *key)
 /* A record never grows, so its items follow it in one block. */
 static Container *create_record(Memory *memory, uint32_t capacity)
 {
-    Container *record = mem_alloc(memory, sizeof *record + capacity * sizeof(Value));
+    Container *record = mem_alloc_fixed(memory, sizeof *record + capacity * sizeof(Value));
     if (record) {
         *record =
             (Container){.references = 1, .capacity = capacity, .items = (Value *)(record + 1)};
@@ -49,7 +49,8 @@ Container *container_create(Memory *memory, TypeKind kind, uint32_t capacity)
     if (kind == KIND_RECORD) {
         return create_record(memory, capacity);
     }
-    Container *container = mem_alloc(memory, kind == KIND_MAP ? sizeof(Map) : sizeof *container);
+    Container *container =
+        mem_alloc_fixed(memory, kind == KIND_MAP ? sizeof(Map) : sizeof *container);
     if (!container) {
         return NULL;
     }

@@ -152,12 +152,9 @@ static bool call_near(ModuleCall *call)
         return false;
     }
     const SpatialIndex *index = &((const Transform *)call->instance)->index;
-    Variant *items = ARENA_NEW(call->arena, Variant, index->found.count);
-    for (uint32_t i = 0; i < index->found.count; i++) {
-        items[i] = variant_entity(index->found.items[i]);
-    }
-    return call_return(
-        call, (Variant){.kind = VARIANT_TABLE, .count = index->found.count, .items = items});
+    return call_return(call, (Variant){.kind = VARIANT_ENTITIES,
+                                       .count = index->found.count,
+                                       .entities = index->found.items});
 }
 
 static bool call_nearest(ModuleCall *call)

@@ -136,7 +136,7 @@ static inline bool scalar_to_lua(const Variant *variant, LuaValue *out)
 
 static bool result_to_lua(Vm *vm, const Variant *result, LuaValue *out)
 {
-    if (result->kind != VARIANT_TABLE || result->keys) {
+    if (result->kind != VARIANT_ENTITIES && (result->kind != VARIANT_TABLE || result->keys)) {
         return scalar_to_lua(result, out);
     }
     LuaTable *list = direct_new_list(vm, result->count);
@@ -144,7 +144,9 @@ static bool result_to_lua(Vm *vm, const Variant *result, LuaValue *out)
         return false;
     }
     for (uint32_t i = 0; i < result->count; i++) {
-        if (!scalar_to_lua(&result->items[i], &list->array[i])) {
+        if (result->kind == VARIANT_ENTITIES) {
+            direct_set_entity(&list->array[i], result->entities[i]);
+        } else if (!scalar_to_lua(&result->items[i], &list->array[i])) {
             return false;
         }
     }

@@ -175,6 +175,16 @@ static void push_table(lua_State *lua, const Variant *table)
     }
 }
 
+static void push_entities(lua_State *lua, const Variant *list)
+{
+    error_check_stack(lua, 2);
+    lua_createtable(lua, (int)list->count, 0);
+    for (uint32_t i = 0; i < list->count; i++) {
+        handle_push_entity(lua, list->entities[i]);
+        lua_rawseti(lua, -2, i + 1);
+    }
+}
+
 static void push_variant(lua_State *lua, const Variant *variant)
 {
     switch (variant->kind) {
@@ -195,6 +205,9 @@ static void push_variant(lua_State *lua, const Variant *variant)
         break;
     case VARIANT_TABLE:
         push_table(lua, variant);
+        break;
+    case VARIANT_ENTITIES:
+        push_entities(lua, variant);
         break;
     default:
         lua_pushnil(lua);

@@ -87,6 +87,21 @@ void proxy_push(lua_State *lua, const Type *type, Container *container, const Pr
     }
 }
 
+void proxy_lend(lua_State *lua, const Type *type, Container *container, const ProxyOrigin *origin)
+{
+    ContainerProxy *proxy = vm_of(lua)->lent_proxy;
+    ASSERT(proxy && origin->owner == 0);
+    *proxy = (ContainerProxy){type, container, &UNWATCHED, *origin, NULL, NULL};
+    direct_set(layout_thread(lua)->top++, TAG_USERDATA, (uintptr_t)proxy_userdata(proxy));
+}
+
+void proxy_end_loan(Vm *vm)
+{
+    if (vm->lent_proxy) {
+        *vm->lent_proxy = (ContainerProxy){.column = &UNWATCHED};
+    }
+}
+
 static void release(ContainerProxy *proxy)
 {
     if (proxy->type) {
@@ -423,6 +438,12 @@ void proxy_open(lua_State *lua)
                                          {"__eq", proxies_equal},  {"__tostring", proxy_to_string},
                                          {"__gc", collect},        {NULL, NULL}};
     vm_new_metatable(lua, "container", functions);
-    vm_of(lua)->proxy_metatable = lua_topointer(lua, -1);
+    Vm *vm = vm_of(lua);
+    vm->proxy_metatable = lua_topointer(lua, -1);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &PROXY_METATABLE);
+    if (vm->anchors.strong) {
+        vm->lent_proxy = vm_allocate(lua, sizeof(ContainerProxy));
+        proxy_userdata(vm->lent_proxy)->metatable = (LuaTable *)vm->proxy_metatable;
+        proxy_end_loan(vm);
+    }
 }

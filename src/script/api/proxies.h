@@ -64,6 +64,11 @@ ContainerProxy *proxy_remember(Vm *vm, const Type *type, Container *container,
 /* Scripts get the same one for a container each time. A console gets a new one. */
 void proxy_push(lua_State *lua, const Type *type, Container *container, const ProxyOrigin *origin);
 
+/* Pushes the Vm's one `lent_proxy`, for a function that won't keep it. It holds no reference, so
+ * the loan must be ended before the container goes. */
+void proxy_lend(lua_State *lua, const Type *type, Container *container, const ProxyOrigin *origin);
+void proxy_end_loan(Vm *vm);
+
 /* Pushes a proxy that has no container yet, so that one made afterwards can't be lost. */
 ContainerProxy *proxy_push_empty(lua_State *lua, const Type *type, const ProxyOrigin *origin);
 

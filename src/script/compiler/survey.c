@@ -333,12 +333,12 @@ void survey_system(lua_State *lua, const ScriptSystem *system, FindingVisitor vi
     const Catalog *catalog = &vm->definition->catalog;
     for (uint32_t i = 0; system->handlers && i < catalog->schemas[SCHEMA_EVENT].count; i++) {
         const Schema *event = catalog->schemas[SCHEMA_EVENT].items[i];
-        if (system->handlers[i] == 0) {
+        if (system->handlers[i].function == 0) {
             continue;
         }
         Fact arguments[] = {{.kind = FACT_ENTITY},
                             {FACT_RECORD, .record = &event->record, .name = event->name}};
-        walk_callback(&survey, system->handlers[event->index], arguments, 2);
+        walk_callback(&survey, system->handlers[event->index].function, arguments, 2);
     }
     lua_pop(lua, 2);
 }
