@@ -119,6 +119,10 @@ static void check(const LayerNames *names, Diagnostics *diagnostics, SourceLoc p
 
 void layer_names_check_files(const Definition *definition, Diagnostics *diagnostics)
 {
+    /* An error may have hidden a collider, or the module's own declarations. */
+    if (diagnostics->error_count > 0) {
+        return;
+    }
     const Schema *schema = collider_of(definition);
     LayerNames names;
     layer_names_gather(&names, definition);
