@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 enum {
-    MOST_FIGURES = 64
+    MOST_FIGURES = 128
 };
 
 typedef struct Figure {

@@ -267,6 +267,8 @@ void measure_save_speed(int rounds)
     printf("\nsaves against libyaml: ms\n");
     time_saves(10000, rounds);
     SaveTimes times = time_saves(100000, rounds);
-    figure("save: time over libyaml's to parse it", times.save / times.libyaml, AT_MOST, 0.6);
-    figure("restore: time over libyaml's to parse it", times.restore / times.libyaml, AT_MOST, 0.6);
+    /* The first release took about 1.4 for each. */
+    figure("save: time over libyaml's to parse it", times.save / times.libyaml, AT_MOST, 0.45);
+    figure("restore: time over libyaml's to parse it", times.restore / times.libyaml, AT_MOST,
+           0.45);
 }
