@@ -8,8 +8,8 @@
 
 #include <string.h>
 
-/* Pushes the file that a call of `require` names, if what follows the word is one plain string. */
-static bool push_required_file(lua_State *lua, const char *at)
+/* Pushes the stem that a call of `require` names, if what follows the word is one plain string. */
+static bool push_required_stem(lua_State *lua, const char *at)
 {
     size_t length;
     at = lua_text_first_string(at, &length);
@@ -17,7 +17,7 @@ static bool push_required_file(lua_State *lua, const char *at)
         return false;
     }
     const char *name = lua_pushlstring(lua, at, length);
-    return require_push_file_name(lua, name) != NULL;
+    return require_push_stem(lua, name) != NULL;
 }
 
 static Chunk *chunk_at(const Vm *vm, const char *path)
@@ -45,12 +45,12 @@ static int compile_file(lua_State *lua)
 }
 
 /* It is no error, since the call may never be reached, or may be within a `pcall`. */
-static void warn_of_missing(const Vm *vm, const Source *source, const char *call, const char *file)
+static void warn_of_missing(const Vm *vm, const Source *source, const char *call, const char *stem)
 {
     if (vm->config->diagnostics->error_count == 0) {
         diag_warning(vm->config->diagnostics,
                      source_place_at(source, (size_t)(call - source->text)),
-                     "there is no %s for this to require", file);
+                     "there is no %s.lua for this to require", stem);
     }
 }
 
@@ -60,14 +60,14 @@ static int compile_what_is_named(lua_State *lua)
     const Source *source = lua_touserdata(lua, 1);
     for (const char *at = source->text, *end; *at; at = end, lua_settop(lua, 1)) {
         end = lua_text_skip_token(at);
-        if (!bytes_spell(at, (size_t)(end - at), "require") || !push_required_file(lua, end)) {
+        if (!bytes_spell(at, (size_t)(end - at), "require") || !push_required_stem(lua, end)) {
             continue;
         }
-        const char *file = lua_tostring(lua, -1);
-        if (require_find_file(lua, source->path, file)) {
+        const char *stem = lua_tostring(lua, -1);
+        if (require_find_file(lua, source->path, stem)) {
             vm_protect(vm, compile_file, (void *)lua_tostring(lua, -1));
         } else {
-            warn_of_missing(vm, source, at, file);
+            warn_of_missing(vm, source, at, stem);
         }
     }
     return 0;

@@ -12,6 +12,10 @@
 static const char MODULES[] = "tessera.modules";
 static const char LOADING = 0;
 
+/* For each chunk's name, a table of the modules that it has been given, by the names that it used.
+ */
+static const char GIVEN = 0;
+
 /* A place where the module isn't yet is watched too: a file put there would take its place. */
 static bool push_candidate(lua_State *lua, const char *beside, const char *relative)
 {
@@ -27,46 +31,76 @@ static bool push_candidate(lua_State *lua, const char *beside, const char *relat
     return exists;
 }
 
-bool require_find_file(lua_State *lua, const char *requirer, const char *relative)
+static bool push_candidates(lua_State *lua, const char *requirer, const char *relative)
 {
-    if (push_candidate(lua, requirer, relative)) {
-        return true;
-    }
-    return push_candidate(lua, vm_of(lua)->definition->path, relative);
+    return push_candidate(lua, requirer, relative) ||
+           push_candidate(lua, vm_of(lua)->definition->path, relative);
 }
 
-const char *require_push_file_name(lua_State *lua, const char *name)
+bool require_find_file(lua_State *lua, const char *requirer, const char *stem)
+{
+    const char *in_folder = lua_pushfstring(lua, "%s/init.lua", stem);
+    const char *file = lua_pushfstring(lua, "%s.lua", stem);
+    return push_candidates(lua, requirer, file) || push_candidates(lua, requirer, in_folder);
+}
+
+const char *require_push_stem(lua_State *lua, const char *name)
 {
     if (name[0] == '\0' || name[0] == '.' || strpbrk(name, "/\\") || strstr(name, "..") ||
         path_has_extension(name, ".lua")) {
         return NULL;
     }
-    return lua_pushfstring(lua, "%s.lua", luaL_gsub(lua, name, ".", "/"));
+    return luaL_gsub(lua, name, ".", "/");
 }
 
-static const char *push_module_path(lua_State *lua, const char *name)
+static bool is_in_a_folder_that_exists(lua_State *lua, const char *path)
+{
+    const char *folder = lua_pushlstring(lua, path, strlen(path) - strlen("/init.lua"));
+    bool exists = fs_is_folder(vm_of(lua)->config->fs, folder);
+    lua_pop(lua, 1);
+    return exists;
+}
+
+/* The four paths that were tried are on the stack. An init.lua is told of only if its folder is
+ * there. */
+static _Noreturn void raise_missing(lua_State *lua, const char *name)
 {
     Vm *vm = vm_of(lua);
-    const char *relative = require_push_file_name(lua, name);
-    if (!relative) {
-        error_raise(
-            lua, "'%s' isn't a module's name; for the file lib/vec.lua, write require \"lib.vec\"",
-            name);
-    }
-    if (require_find_file(lua, chunk_calling_file(lua), relative)) {
-        return lua_tostring(lua, -1);
-    }
+    int first = lua_absindex(lua, -4);
     Buffer *message = error_message(vm);
-    buffer_format(message, "there is no module '%s': looked for %s", name, lua_tostring(lua, -2));
-    if (!lua_rawequal(lua, -1, -2)) {
-        buffer_format(message, " and %s", lua_tostring(lua, -1));
+    buffer_format(message, "there is no module '%s': looked for %s", name,
+                  lua_tostring(lua, first));
+    bool has_folder = false;
+    for (int i = 1; i < 4; i++) {
+        const char *path = lua_tostring(lua, first + i);
+        bool is_folder = i >= 2 && is_in_a_folder_that_exists(lua, path);
+        has_folder |= is_folder;
+        if ((i < 2 || is_folder) && !lua_rawequal(lua, first + i, first + i - 1)) {
+            buffer_format(message, " and %s", path);
+        }
     }
-    path_suggest(vm->config->fs, message, lua_tostring(lua, -2));
+    if (!has_folder) {
+        path_suggest(vm->config->fs, message, lua_tostring(lua, first));
+    }
     luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
     if (lua_getfield(lua, -1, name) != LUA_TNIL) {
         error_raise(lua, "'%s' is built in, so use it without require", name);
     }
     error_raise_message(lua);
+}
+
+static const char *push_module_path(lua_State *lua, const char *name)
+{
+    const char *stem = require_push_stem(lua, name);
+    if (!stem) {
+        error_raise(
+            lua, "'%s' isn't a module's name; for the file lib/vec.lua, write require \"lib.vec\"",
+            name);
+    }
+    if (!require_find_file(lua, chunk_calling_file(lua), stem)) {
+        raise_missing(lua, name);
+    }
+    return lua_tostring(lua, -1);
 }
 
 /* However its top level ends, the module stops counting as under way. Upvalues: the table, the
@@ -97,10 +131,9 @@ static void mark_loading(lua_State *lua, int modules, int path)
     lua_setfield(lua, modules, lua_tostring(lua, path));
 }
 
-int require_module(lua_State *lua)
+static void push_module(lua_State *lua, const char *name)
 {
     Vm *vm = vm_of(lua);
-    const char *name = argument_check_string(lua, 1, "require", "a module's name");
     const char *path = push_module_path(lua, name);
     int path_index = lua_gettop(lua);
     luaL_getsubtable(lua, LUA_REGISTRYINDEX, MODULES);
@@ -109,7 +142,7 @@ int require_module(lua_State *lua)
         if (lua_touserdata(lua, -1) == &LOADING) {
             error_raise(lua, "module '%s' requires itself, directly or through others", name);
         }
-        return 1;
+        return;
     }
     const SceneFile *file = files_read(vm_files(vm), path, (SourceLoc){0}, vm->config->diagnostics);
     if (!file) {
@@ -126,6 +159,48 @@ int require_module(lua_State *lua)
     }
     lua_pushvalue(lua, -1);
     lua_setfield(lua, modules, path);
+}
+
+/* Pushes the table of what the calling file has been given, as chunk_calling_file would find that
+ * file, but with no search for one that has asked before. */
+static void push_given(lua_State *lua)
+{
+    if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &GIVEN) == LUA_TNIL) {
+        lua_newtable(lua);
+        lua_copy(lua, -1, -2);
+        lua_rawsetp(lua, LUA_REGISTRYINDEX, &GIVEN);
+    }
+    lua_Debug frame;
+    const char *caller = "";
+    for (int level = 1; !*caller && lua_getstack(lua, level, &frame); level++) {
+        lua_getinfo(lua, "S", &frame);
+        if (frame.what[0] == 'C') {
+            continue;
+        }
+        if (lua_getfield(lua, -1, frame.short_src) != LUA_TNIL) {
+            return;
+        }
+        lua_pop(lua, 1);
+        if (chunk_named(vm_of(lua), frame.short_src, strlen(frame.short_src))) {
+            caller = frame.short_src;
+        }
+    }
+    luaL_getsubtable(lua, -1, caller);
+}
+
+int require_module(lua_State *lua)
+{
+    const char *name = argument_check_string(lua, 1, "require", "a module's name");
+    push_given(lua);
+    int given = lua_gettop(lua);
+    lua_pushvalue(lua, 1);
+    if (lua_rawget(lua, given) == LUA_TNIL) {
+        error_check_stack(lua, LUA_MINSTACK);
+        push_module(lua, name);
+        lua_pushvalue(lua, 1);
+        lua_pushvalue(lua, -2);
+        lua_rawset(lua, given);
+    }
     return 1;
 }
 
@@ -133,4 +208,6 @@ void require_forget_modules(lua_State *lua)
 {
     lua_pushnil(lua);
     lua_setfield(lua, LUA_REGISTRYINDEX, MODULES);
+    lua_pushnil(lua);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &GIVEN);
 }

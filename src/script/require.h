@@ -6,12 +6,12 @@
 
 int require_module(lua_State *lua);
 
-/* Pushes lib/vec.lua for lib.vec. NULL, with nothing pushed, if that is no module's name. */
-const char *require_push_file_name(lua_State *lua, const char *name);
+/* Pushes lib/vec for lib.vec. NULL, with nothing pushed, if that is no module's name. */
+const char *require_push_stem(lua_State *lua, const char *name);
 
-/* Looks beside the requiring file and then beside the scene, and pushes each path that it tries. If
- * true, the last is the module's. */
-bool require_find_file(lua_State *lua, const char *requirer, const char *relative);
+/* Looks for STEM.lua beside the requiring file and then beside the scene, then likewise for
+ * STEM/init.lua, and pushes each path that it tries. If true, the last is the module's. */
+bool require_find_file(lua_State *lua, const char *requirer, const char *stem);
 
 void require_forget_modules(lua_State *lua);
 
