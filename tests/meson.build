@@ -147,6 +147,9 @@ kernel_property_test = executable(
 )
 test('kernel_property', kernel_property_test, timeout: 300)
 
+library_property_test = executable('library_property_test', 'property/library_test.c', dependencies: support_dep)
+test('library_property', library_property_test, env: test_environment, timeout: 300)
+
 native_property_test = executable(
   'native_property_test',
   'property/native_test.c',

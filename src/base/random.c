@@ -20,6 +20,17 @@ Random random_seeded(uint64_t seed)
     return random;
 }
 
+/* The even words are left, so that the state can't be all zeros. */
+Random random_seeded_by_two(uint64_t first, uint64_t second)
+{
+    Random random = random_seeded(first);
+    Random by_second = random_seeded(second);
+    Random by_zero = random_seeded(0);
+    random.state[1] ^= by_second.state[0] ^ by_zero.state[0];
+    random.state[3] ^= by_second.state[2] ^ by_zero.state[2];
+    return random;
+}
+
 uint64_t random_next(Random *random)
 {
     const uint64_t *old = random->state;

@@ -9,6 +9,10 @@ typedef struct Random {
 } Random;
 
 Random random_seeded(uint64_t seed);
+
+/* As random_seeded(first) if `second` is zero. No two pairs give the same generator. */
+Random random_seeded_by_two(uint64_t first, uint64_t second);
+
 uint64_t random_next(Random *random);
 
 /* In [0, 1). */

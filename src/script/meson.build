@@ -1,7 +1,6 @@
 sources += files(
   'arguments.c',
   'chunks.c',
-  'deterministic.c',
   'error_reports.c',
   'errors.c',
   'heap.c',
@@ -16,3 +15,4 @@ subdir('api')
 subdir('compiler')
 subdir('console')
 subdir('internals')
+subdir('library')

@@ -4,7 +4,6 @@
 
 #include "base/suggest.h"
 #include "script/api/module_calls.h"
-#include "script/api/proxies.h"
 #include "script/compiler/native/native.h"
 #include "script/errors.h"
 #include "script/require.h"
@@ -91,8 +90,12 @@ static int script_randomseed(lua_State *lua)
                     "math.randomseed needs a seed, so that runs repeat; for a new one each run, "
                     "write 'settings: {seed: random}'");
     }
-    *random = random_seeded((uint64_t)luaL_checkinteger(lua, 1));
-    return 0;
+    lua_Integer first = luaL_checkinteger(lua, 1);
+    lua_Integer second = luaL_optinteger(lua, 2, 0);
+    *random = random_seeded_by_two((uint64_t)first, (uint64_t)second);
+    lua_pushinteger(lua, first);
+    lua_pushinteger(lua, second);
+    return 2;
 }
 
 static int load_text_only(lua_State *lua)
@@ -178,22 +181,6 @@ static int bounded_move(lua_State *lua)
     lua_Integer last = luaL_checkinteger(lua, 3);
     luaL_argcheck(lua, last < first || (lua_Unsigned)last - (lua_Unsigned)first < (1U << 28), 3,
                   "too many elements to move");
-    return sandbox_call_original(lua);
-}
-
-static int insert_into_any(lua_State *lua)
-{
-    if (proxy_at(lua, 1)) {
-        return proxy_insert(lua);
-    }
-    return sandbox_call_original(lua);
-}
-
-static int remove_from_any(lua_State *lua)
-{
-    if (proxy_at(lua, 1)) {
-        return proxy_remove(lua);
-    }
     return sandbox_call_original(lua);
 }
 
@@ -333,8 +320,6 @@ void sandbox_open(lua_State *lua)
     sandbox_wrap(lua, LUA_GNAME, "xpcall", interruptible_xpcall);
     sandbox_wrap(lua, LUA_STRLIBNAME, "rep", bounded_rep);
     sandbox_wrap(lua, LUA_TABLIBNAME, "move", bounded_move);
-    sandbox_wrap(lua, LUA_TABLIBNAME, "insert", insert_into_any);
-    sandbox_wrap(lua, LUA_TABLIBNAME, "remove", remove_from_any);
     sandbox_wrap(lua, LUA_MATHLIBNAME, "random", script_random);
     sandbox_wrap(lua, LUA_MATHLIBNAME, "randomseed", script_randomseed);
     lua_register(lua, "print", script_print);

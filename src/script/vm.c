@@ -9,7 +9,6 @@
 #include "script/compiler/native/native.h"
 #include "script/compiler/vector/intrinsics.h"
 #include "script/console/console.h"
-#include "script/deterministic.h"
 #include "script/error_reports.h"
 #include "script/errors.h"
 #include "script/heap.h"
@@ -203,7 +202,7 @@ static int open_state(lua_State *lua)
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &ANCHORS);
     sandbox_open(lua);
     intrinsics_open(lua);
-    deterministic_open(lua);
+    library_open(lua);
     handle_open(lua);
     anchors_open(lua);
     proxy_open(lua);

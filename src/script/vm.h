@@ -9,6 +9,7 @@
 #include "script/api/names.h"
 #include "script/chunks.h"
 #include "script/heap.h"
+#include "script/library/library.h"
 #include "script/script.h"
 
 #include <lauxlib.h>
@@ -56,6 +57,7 @@ struct Vm {
     Identity departed_identity;
     SourceLoc stopped_at; /* Where a limit last struck, for errors that arrive with no stack. */
     Heap heap;
+    Library library;
     bool error_reported;
     bool met_unknown_name;
     size_t collect_above; /* See vm_collect_if_near_limit. */

@@ -5,9 +5,6 @@
 #include "script/api/proxies.h"
 #include "script/api/world.h"
 
-static const DirectCall *const LISTS[] = {ENTITY_DIRECT_CALLS, MODULE_DIRECT_CALLS,
-                                          PROXY_DIRECT_CALLS, WORLD_DIRECT_CALLS, NULL};
-
 bool direct_call_try(lua_State *lua, bool (*direct)(Vm *vm, LuaValue *call, int count),
                      int result_count)
 {
@@ -24,10 +21,14 @@ bool direct_call_try(lua_State *lua, bool (*direct)(Vm *vm, LuaValue *call, int 
     return true;
 }
 
-const DirectCall *direct_call_find(lua_CFunction function)
+const DirectCall *direct_call_find(const Vm *vm, lua_CFunction function)
 {
-    for (const DirectCall *const *list = LISTS; *list; list++) {
-        for (const DirectCall *call = *list; call->function; call++) {
+    const DirectCall *const lists[] = {
+        ENTITY_DIRECT_CALLS, MODULE_DIRECT_CALLS, PROXY_DIRECT_CALLS,
+        WORLD_DIRECT_CALLS,  NEXT_DIRECT_CALLS,   PAIRS_DIRECT_CALLS,
+        STRING_DIRECT_CALLS, TABLE_DIRECT_CALLS,  vm->library.stock_calls};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (const DirectCall *call = lists[i]; call->function; call++) {
             if (call->function == function) {
                 return call;
             }

@@ -29,6 +29,6 @@ bool direct_call_try(lua_State *lua, bool (*direct)(Vm *vm, LuaValue *call, int 
                      int result_count);
 
 /* NULL if the function has none. */
-const DirectCall *direct_call_find(lua_CFunction function);
+const DirectCall *direct_call_find(const Vm *vm, lua_CFunction function);
 
 #endif

@@ -241,6 +241,11 @@ static inline bool layout_is_false(const LuaValue *value)
     return layout_is_nil(value) || value->tag == TAG_FALSE;
 }
 
+static inline bool layout_is_string(const LuaValue *value)
+{
+    return (value->tag & TAG_TYPE_MASK) == LUA_TSTRING;
+}
+
 /* Of a short or a long string. */
 static inline size_t layout_string_length(const LuaValue *value)
 {
@@ -261,8 +266,15 @@ static inline uint32_t layout_node_count(const LuaTable *table)
     return 1U << table->node_bits;
 }
 
-/* Where a key's chain starts. For a short string, an integer, a handle or an object other than a
- * string. */
+/* Whether keys of that tag can be found in place: short strings, integers, handles, and objects
+ * other than strings. */
+static inline bool layout_can_find(uint8_t tag)
+{
+    return tag == TAG_INTEGER || tag == TAG_HANDLE ||
+           ((tag & TAG_COLLECTABLE) && tag != TAG_LONG_STRING);
+}
+
+/* Where such a key's chain starts. */
 static inline LuaNode *layout_main_node(const LuaTable *table, uint8_t tag, uint64_t key)
 {
     uint32_t mask = layout_node_count(table) - 1;

@@ -63,5 +63,5 @@ bool native_calls_slowly(lua_State *lua)
     }
     const BuiltIn *built_in = built_ins_with_value(&native->built_ins, native->thread->top - 1);
     return !(built_in && built_in->intrinsic != INTRINSIC_NONE) &&
-           !direct_call_find(lua_tocfunction(lua, -1));
+           !direct_call_find(vm_of(lua), lua_tocfunction(lua, -1));
 }

@@ -156,7 +156,7 @@ uint32_t uniforms_add(lua_State *lua, Uniforms *uniforms, Arena *arena, Uniform 
     uniform.input = NOT_FOUND;
     if (uniform.source == UNIFORM_CALL) {
         uniform.direct_call = direct_call_find(
-            lua_tocfunction(lua, uniforms_stack_index(uniforms, uniform.operands[0])));
+            vm_of(lua), lua_tocfunction(lua, uniforms_stack_index(uniforms, uniform.operands[0])));
     }
     ARENA_PUSH(arena, uniforms->list, uniform);
     if (uniform.source == UNIFORM_CONSTANT) {

@@ -264,8 +264,9 @@ static void call_c(Codegen *gen, const Call *call)
             return;
         }
     }
-    const DirectCall *direct = direct_call_find(
-        callee->tag == TAG_C_FUNCTION ? callee->c_function : callee->c_closure->function);
+    const DirectCall *direct = direct_call_find(gen->native->vm, callee->tag == TAG_C_FUNCTION
+                                                                     ? callee->c_function
+                                                                     : callee->c_closure->function);
     if (direct && !((direct->effects & DIRECT_RESULTS_VARY) && call->wanted == LUA_MULTRET)) {
         call_directly(gen, call, direct);
     } else {

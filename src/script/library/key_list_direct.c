@@ -1,0 +1,172 @@
+/* Key lists in place. Whether a node has a value is close to random, so the passes over all of a
+ * table's nodes don't branch on it. */
+#include "script/library/key_list.h"
+
+#include "script/vm.h"
+
+#include <string.h>
+
+enum {
+    /* Merging searches the earlier keys for each new one, so it pays only for a few. */
+    LEAST_KEPT_PER_NEW = 4,
+};
+
+static bool has_value(const LuaNode *node)
+{
+    return !layout_is_nil((const LuaValue *)node);
+}
+
+/* These are added up, so it mustn't be linear. */
+static uint64_t hash_key(uint64_t bits)
+{
+    return (bits ^ bits >> 32) * (bits | 1) + bits;
+}
+
+KeySurvey key_list_survey(const LuaTable *table)
+{
+    uint32_t count = 0;
+    uint64_t hash = 0;
+    uint64_t highest = 0; /* The greatest key less one, if all are positive integers. */
+    for (uint32_t i = 0, size = layout_array_size(table); i < size; i++) {
+        bool is_used = !layout_is_nil(&table->array[i]);
+        count += is_used;
+        hash += is_used ? hash_key(i + 1) : 0;
+        highest = is_used ? i : highest;
+    }
+    for (uint32_t i = 0, size = layout_node_count(table); i < size; i++) {
+        const LuaNode *node = &table->nodes[i];
+        uint64_t used = -(uint64_t)has_value(node);
+        uint64_t offset = ((node->key - 1) | -(uint64_t)(node->key_tag != TAG_INTEGER)) & used;
+        count -= (uint32_t)used;
+        hash += hash_key(node->key) & used;
+        highest = offset > highest ? offset : highest;
+    }
+    return (KeySurvey){count, count == 0 || highest == count - 1, hash};
+}
+
+/* Where the table has a value for the key: an offset in its array, or past that, among its nodes.
+ * Otherwise -1, as for a key that can't be found in place. */
+static ALWAYS_INLINE int64_t find_place(const LuaTable *table, uint32_t array_size, KeyCell *key)
+{
+    if (key->tag == TAG_INTEGER && key->bits - 1 < array_size) {
+        return layout_is_nil(&table->array[key->bits - 1]) ? -1 : (int64_t)key->bits - 1;
+    }
+    const LuaNode *node = key_list_find_node(table, key);
+    return node && has_value(node) ? array_size + (node - table->nodes) : -1;
+}
+
+bool key_list_matches(LuaTable *list, const LuaTable *table, KeySurvey survey)
+{
+    if (list->array[KEY_LIST_COUNT].integer != survey.count ||
+        list->array[KEY_LIST_IS_SEQUENCE].integer != survey.is_sequence) {
+        return false;
+    }
+    uint32_t array_size = layout_array_size(table);
+    KeyCell *keys = key_list_cells(list);
+    for (uint32_t i = 0; !survey.is_sequence && i < survey.count; i++) {
+        if (find_place(table, array_size, &keys[i]) < 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Copies those of the earlier keys that the table still has, and marks their places. */
+static uint32_t keep_keys(const LuaTable *table, LuaTable *earlier, KeyCell *out, bool *is_kept)
+{
+    uint32_t array_size = layout_array_size(table);
+    KeyCell *keys = key_list_cells(earlier);
+    uint32_t kept = 0;
+    for (int64_t i = 0, count = earlier->array[KEY_LIST_COUNT].integer; i < count; i++) {
+        int64_t place = find_place(table, array_size, &keys[i]);
+        if (place >= 0) {
+            is_kept[place] = true;
+            out[kept++] = keys[i];
+        }
+    }
+    return kept;
+}
+
+/* Copies the `count` keys that aren't marked. `is_kept` may be NULL. */
+static void gather_keys(const LuaTable *table, const bool *is_kept, KeyCell *out, uint32_t count)
+{
+    uint32_t array_size = layout_array_size(table);
+    const KeyCell *end = out + count;
+    for (uint32_t i = 0; i < array_size && out < end; i++) {
+        *out = (KeyCell){.bits = i + 1, .tag = TAG_INTEGER};
+        out += !layout_is_nil(&table->array[i]) & !(is_kept && is_kept[i]);
+    }
+    for (uint32_t i = 0; out < end; i++) {
+        const LuaNode *node = &table->nodes[i];
+        *out = (KeyCell){.bits = node->key, .tag = node->key_tag, .node = i};
+        out += has_value(node) & !(is_kept && is_kept[array_size + i]);
+    }
+}
+
+/* Both runs are in order, and `keys` has room for the two. */
+static void merge_keys(KeyCell *keys, uint32_t count, const KeyCell *added, uint32_t added_count)
+{
+    for (; added_count > 0; added_count--) {
+        const KeyCell *key = &added[added_count - 1];
+        uint32_t low = 0;
+        for (uint32_t high = count; low < high;) {
+            uint32_t middle = low + (high - low) / 2;
+            if (key_cell_is_less(&keys[middle], key)) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        memmove(&keys[low + added_count], &keys[low], (count - low) * sizeof *keys);
+        keys[low + added_count - 1] = *key;
+        count = low;
+    }
+}
+
+static bool fill_from_earlier(Memory *memory, const LuaTable *table, LuaTable *earlier,
+                              KeyCell *keys, uint32_t count)
+{
+    bool *is_kept = mem_zeroed(memory, (size_t)layout_array_size(table) + layout_node_count(table),
+                               sizeof *is_kept);
+    if (!is_kept) {
+        return false;
+    }
+    uint32_t kept = keep_keys(table, earlier, keys, is_kept);
+    uint32_t added_count = count - kept;
+    gather_keys(table, is_kept, keys + kept, added_count);
+    mem_free(is_kept);
+    if (added_count > kept / LEAST_KEPT_PER_NEW) {
+        return key_cells_sort(memory, keys, count);
+    }
+    KeyCell *added = mem_duplicate(memory, keys + kept, added_count * sizeof *added);
+    bool is_sorted = added && key_cells_sort(memory, added, added_count);
+    if (is_sorted) {
+        merge_keys(keys, kept, added, added_count);
+    }
+    mem_free(added);
+    return is_sorted;
+}
+
+LuaTable *key_list_new(const Vm *vm, const LuaTable *table, KeySurvey survey, LuaTable *earlier)
+{
+    Memory *memory = vm->config->memory;
+    uint32_t listed = survey.is_sequence ? 0 : survey.count;
+    /* The cache of iterators has no nodes either. */
+    LuaTable shape = {.nodes = vm->library.iterators->nodes, .limit = KEY_LIST_KEYS + listed};
+    LuaTable *list = object_new_table(layout_thread(vm->lua), &shape);
+    if (!list) {
+        return NULL;
+    }
+    for (int i = 0; i < KEY_LIST_KEYS; i++) {
+        list->array[i] = (LuaValue){.tag = TAG_INTEGER};
+    }
+    list->array[KEY_LIST_COUNT].integer = survey.count;
+    list->array[KEY_LIST_IS_SEQUENCE].integer = survey.is_sequence;
+    KeyCell *keys = key_list_cells(list);
+    if (listed >= KEY_LIST_LEAST_UPDATED && earlier &&
+        !earlier->array[KEY_LIST_IS_SEQUENCE].integer) {
+        return fill_from_earlier(memory, table, earlier, keys, listed) ? list : NULL;
+    }
+    gather_keys(table, NULL, keys, listed);
+    return key_cells_sort(memory, keys, listed) ? list : NULL;
+}
