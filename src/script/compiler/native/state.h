@@ -51,7 +51,9 @@ static inline int state_room_for(const LuaProto *proto)
     enum {
         ROOM_FOR_INLINING = 24
     };
-    return 1 + proto->register_count + ROOM_FOR_INLINING + FRAME_SPARE;
+    /* A vararg function's frame starts above its parameters, even those that it wasn't given. */
+    int moved = proto->is_vararg ? proto->parameter_count : 0;
+    return 1 + moved + proto->register_count + ROOM_FOR_INLINING + FRAME_SPARE;
 }
 
 #endif
