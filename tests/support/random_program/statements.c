@@ -3,6 +3,8 @@
 
 #include <stddef.h>
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): a long rule takes several lines */
+
 static const char *const DECLARATIONS[] = {
     "local !i = $i",
     "local !f = $f",
@@ -277,6 +279,8 @@ static const char *const NANS[] = {
     "?math.max(z, 1.0)?math.min(1.0, z)?math.sqrt(z)?z ^ 2?1 - z`)) end end",
     NULL,
 };
+
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 const StatementRules GRAMMAR_STATEMENTS[STATEMENT_TOPICS] = {
     {DECLARATIONS, NEEDS_NOTHING, 30},   {ASSIGNMENTS, NEEDS_NOTHING, 40},
