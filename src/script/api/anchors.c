@@ -116,7 +116,7 @@ static bool reserve_cells(const Vm *vm, LuaTable *table)
 {
     const Anchors *anchors = &vm->anchors;
     return anchors->list.count < table->limit ||
-           object_grow_array(layout_thread(vm->lua), table, anchors->list.capacity);
+           object_resize_array(layout_thread(vm->lua), table, anchors->list.capacity);
 }
 
 static bool make_room(Vm *vm)

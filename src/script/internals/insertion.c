@@ -21,7 +21,7 @@ static LuaValue *append(LuaThread *thread, LuaTable *table, uint64_t key)
         }
     }
     uint32_t grown = size == 0 ? 1 : 2U << (63 - clz64(size));
-    return object_grow_array(thread, table, grown) ? &table->array[size] : NULL;
+    return object_resize_array(thread, table, grown) ? &table->array[size] : NULL;
 }
 
 static bool is_hashed_here(uint8_t tag)

@@ -230,7 +230,9 @@ static int probe(lua_State *lua)
         known = proto->is_vararg && proto->parameter_count == 2 && calls == thread->call_count &&
                 caller->top == caller->function + 1 + proto->register_count &&
                 caller->next_instruction > proto->code &&
-                caller->next_instruction < proto->code + proto->code_count;
+                caller->next_instruction < proto->code + proto->code_count &&
+                proto->variable_count == 3 && proto->variables[2].first == 2 &&
+                proto->variables[2].end == proto->code_count;
     }
     lua_pushboolean(lua, known);
     return 1;

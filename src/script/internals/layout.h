@@ -143,6 +143,13 @@ typedef struct MAY_ALIAS LuaCapture {
     uint8_t index;
 } LuaCapture;
 
+/* A local's scope, in instructions. Those in scope have the lowest registers. */
+typedef struct MAY_ALIAS LuaVariable {
+    LuaString *name;
+    int first;
+    int end;
+} LuaVariable;
+
 typedef struct MAY_ALIAS LuaProto {
     LUA_OBJECT_HEADER;
     uint8_t parameter_count;
@@ -153,13 +160,16 @@ typedef struct MAY_ALIAS LuaProto {
     int code_count;
     int line_step_count;
     int child_count;
-    int padding[2];
+    int variable_count;
+    int padding;
     int first_line;
     int last_line;
     LuaValue *constants;
     uint32_t *code;
     struct LuaProto **children;
     LuaCapture *captures;
+    void *more_padding[2];
+    LuaVariable *variables;
 } LuaProto;
 
 typedef struct MAY_ALIAS LuaClosure {

@@ -57,7 +57,7 @@ LuaTable *object_new_table(LuaThread *thread, const LuaTable *shape)
         table->nodes = nodes;
         table->last_free = nodes + count;
     }
-    if (shape->limit > 0 && !object_grow_array(thread, table, shape->limit)) {
+    if (shape->limit > 0 && !object_resize_array(thread, table, shape->limit)) {
         return NULL;
     }
     return table;
@@ -96,13 +96,12 @@ void object_lay_out_keys(LuaTable *shape, const LuaString *const *keys, uint32_t
     }
 }
 
-bool object_grow_array(LuaThread *thread, LuaTable *table, uint32_t size)
+bool object_resize_array(LuaThread *thread, LuaTable *table, uint32_t size)
 {
     uint32_t old_size = layout_array_size(table);
-    ASSERT(size > old_size);
     LuaValue *array =
         object_resize(thread, table->array, old_size * sizeof *array, size * sizeof *array);
-    if (!array) {
+    if (!array && size > 0) {
         return false;
     }
     for (uint32_t i = old_size; i < size; i++) {
@@ -177,7 +176,7 @@ static LuaUpvalue *open_upvalue(LuaThread *thread, LuaValue *value)
     return upvalue;
 }
 
-LuaClosure *object_new_closure(LuaThread *thread, const LuaProto *proto, LuaValue *parent)
+LuaClosure *object_new_bare_closure(LuaThread *thread, const LuaProto *proto)
 {
     size_t count = (size_t)proto->capture_count;
     LuaClosure *closure =
@@ -187,8 +186,20 @@ LuaClosure *object_new_closure(LuaThread *thread, const LuaProto *proto, LuaValu
     }
     closure->upvalue_count = (uint8_t)count;
     closure->proto = (LuaProto *)proto;
-    bool is_whole = true;
     for (size_t i = 0; i < count; i++) {
+        closure->upvalues[i] = NULL;
+    }
+    return closure;
+}
+
+LuaClosure *object_new_closure(LuaThread *thread, const LuaProto *proto, LuaValue *parent)
+{
+    LuaClosure *closure = object_new_bare_closure(thread, proto);
+    if (!closure) {
+        return NULL;
+    }
+    bool is_whole = true;
+    for (int i = 0; i < proto->capture_count; i++) {
         LuaCapture capture = proto->captures[i];
         closure->upvalues[i] = capture.is_register
                                    ? open_upvalue(thread, parent + 1 + capture.index)

@@ -29,8 +29,9 @@ LuaTable *object_new_table(LuaThread *thread, const LuaTable *shape);
 /* Fills zeroed nodes, of which `shape` says how many there are, with distinct short strings. */
 void object_lay_out_keys(LuaTable *shape, const LuaString *const *keys, uint32_t count);
 
-/* No key of the table's nodes may be an integer that the array would then cover. */
-bool object_grow_array(LuaThread *thread, LuaTable *table, uint32_t size);
+/* No key of the table's nodes may be an integer that the array would then cover, and no cell that
+ * it loses may have a value. */
+bool object_resize_array(LuaThread *thread, LuaTable *table, uint32_t size);
 
 /* Stores into the array's cell at `index`, which counts from zero, with the collector's barrier. */
 void object_set_item(LuaThread *thread, LuaTable *table, uint32_t index, const LuaValue *value);
@@ -49,6 +50,9 @@ LuaUserdata *object_new_userdata(LuaThread *thread, size_t size);
 
 LuaCClosure *object_new_c_closure(LuaThread *thread, lua_CFunction function,
                                   const LuaValue *upvalues, uint8_t count);
+
+/* A closure with no upvalues yet. It keeps its prototype alive, and must never be called so. */
+LuaClosure *object_new_bare_closure(LuaThread *thread, const LuaProto *proto);
 
 /* Closes the upvalues from `level` up. No variable there may be waiting to be closed. */
 void object_close_upvalues(LuaThread *thread, LuaValue *level);

@@ -39,6 +39,7 @@ struct Frame {
     bool is_each;
     uint32_t each_components;
     uintptr_t entry;
+    uint32_t lowered;   /* Instructions, counting each version. */
     bool has_returned;  /* Code has been made for one of its returns. */
     Version **versions; /* A list for each instruction. */
     Frame *first_child;

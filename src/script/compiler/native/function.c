@@ -2,6 +2,7 @@
 
 #include "script/compiler/native/state.h"
 #include "script/errors.h"
+#include "script/internals/objects.h"
 
 enum {
     /* Chunks from `load` are kept for good like any other, so a script that goes on making them
@@ -68,6 +69,25 @@ static void add_children(Native *native, const Function *parent, bool runs_once)
     }
 }
 
+/* It keeps the prototype and the top-level variables alive, and nothing else that was captured. */
+static void keep_example(Native *native, Function *function, const LuaClosure *closure)
+{
+    LuaThread *thread = native->thread;
+    LuaClosure *example = object_new_bare_closure(thread, function->proto);
+    arena_require(&native->arena, example != NULL);
+    for (int i = 0; i < function->proto->capture_count; i++) {
+        if (function->variables[i] != NOT_TOP_LEVEL) {
+            example->upvalues[i] = closure->upvalues[i];
+        }
+    }
+    function->example = example;
+    LuaValue *top = thread->top;
+    LuaValue stack = {.closure = example, .tag = TAG_LUA_CLOSURE};
+    thread->top = &stack + 1;
+    lua_rawseti(native->lua, LUA_REGISTRYINDEX, function->example_reference);
+    thread->top = top;
+}
+
 void native_add_chunk(lua_State *lua, bool runs_once)
 {
     Native *native = vm_of(lua)->native;
@@ -76,8 +96,6 @@ void native_add_chunk(lua_State *lua, bool runs_once)
     }
     native->loaded_chunk_count += !runs_once;
     const LuaProto *proto = native->thread->top[-1].closure->proto;
-    lua_pushvalue(lua, -1);
-    luaL_ref(lua, LUA_REGISTRYINDEX);
     jmp_buf escape;
     native->arena.escape = &escape;
     if (setjmp(escape)) {
@@ -85,7 +103,8 @@ void native_add_chunk(lua_State *lua, bool runs_once)
     }
     Function *main = add_function(native, proto, ARENA_NEW(&native->arena, TopLevel, 1));
     ASSERT(proto->capture_count == 1);
-    main->variables[0] = MOST_REGISTERS;
+    main->variables[0] = runs_once ? MOST_REGISTERS : NOT_TOP_LEVEL;
+    keep_example(native, main, native->thread->top[-1].closure);
     add_children(native, main, runs_once);
 }
 
@@ -95,14 +114,8 @@ void function_prepare(Native *native, Function *function, const LuaClosure *clos
     if (function->points) {
         return;
     }
+    keep_example(native, function, closure);
     function->points = liveness_analyse(&native->arena, function->proto);
-    function->example = closure;
-    LuaThread *thread = native->thread;
-    LuaValue *top = thread->top;
-    LuaValue stack = {.closure = (LuaClosure *)closure, .tag = TAG_LUA_CLOSURE};
-    thread->top = &stack + 1;
-    lua_rawseti(native->lua, LUA_REGISTRYINDEX, function->example_reference);
-    thread->top = top;
 }
 
 const LuaUpvalue *function_shared_upvalue(const Function *function, uint32_t index,

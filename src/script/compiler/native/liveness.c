@@ -217,6 +217,11 @@ FlowPoint *liveness_analyse(Arena *arena, const LuaProto *proto)
             mark_loop(arena, &points[is_generic ? pc - 1 : target], proto, effects, target, pc);
         }
     }
+    for (int i = 0; i < proto->variable_count; i++) {
+        for (int pc = proto->variables[i].first; pc < proto->variables[i].end; pc++) {
+            points[pc].variable_count++;
+        }
+    }
     while (propagate(points, effects, count)) {
     }
     return points;

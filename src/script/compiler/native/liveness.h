@@ -19,6 +19,7 @@ typedef struct FlowPoint {
     RegisterSet live;
     const RegisterSet *assigned_in_loop; /* NULL unless it heads a loop. */
     const LuaTable *shape;               /* Of the tables that it makes, once compiled. */
+    uint8_t variable_count;              /* The registers that are named locals. */
     bool is_join;
 } FlowPoint;
 

@@ -198,8 +198,11 @@ static int set_list(const Step *step)
     LuaTable *table = register_at(step, in->a)->table;
     uint32_t count = in->b != 0 ? in->b : (uint32_t)(thread->top - register_at(step, in->a)) - 1;
     uint32_t before = bytecode_wide_c(step->proto->code + step->pc);
-    if (before + count > layout_array_size(table) &&
-        (has_integer_node(table) || !object_grow_array(thread, table, before + count))) {
+    uint32_t size = layout_array_size(table);
+    /* The table may have been given a cell for a last item that has turned out to have no value. */
+    bool has_spare_cell = in->b == 0 && before + count < size && !table->last_free;
+    if ((before + count > size || has_spare_cell) &&
+        (has_integer_node(table) || !object_resize_array(thread, table, before + count))) {
         return SLOW_NEEDS_VM;
     }
     for (uint32_t i = 1; i <= count; i++) {

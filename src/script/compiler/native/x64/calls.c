@@ -5,6 +5,8 @@
 #include "script/compiler/native/x64/entries.h"
 #include "script/compiler/native/x64/intrinsics.h"
 #include "script/compiler/native/x64/lower.h"
+#include "script/compiler/native/x64/metamethods.h"
+#include "script/compiler/native/x64/tables.h"
 #include "script/compiler/native/x64/upvalues.h"
 
 enum {
@@ -217,6 +219,38 @@ static void call_lua(Codegen *gen, const Call *call)
     }
 }
 
+/* Calls a table's __call, if that is a Lua function. Moving the arguments up to make way for it
+ * can't be undone, so all that call_lua would guard is guarded first. */
+static bool call_table(Codegen *gen, const Call *call)
+{
+    const LuaString *name = gen->native->built_ins.metamethods[METAMETHOD_CALL];
+    const LuaTable *metatable = gen->expected[call->function].table->metatable;
+    const LuaValue *handler = metatable ? layout_field(metatable, name) : NULL;
+    uint32_t end = call->function + 1 + (uint32_t)call->argument_count;
+    if (!handler || handler->tag != TAG_LUA_CLOSURE || call->argument_count == COUNT_IN_THREAD ||
+        end > frame_end(gen->context.frame) || gen->attempt.guesses >= MOST_GUESSES) {
+        return false;
+    }
+    X64Operand cell = table_find_field(gen, metamethod_load_metatable(gen, call->function), name);
+    emit_immediate(gen, X64_CMP_IMMEDIATE, 1, codegen_tag(cell), TAG_LUA_CLOSURE);
+    codegen_guess_again(gen, IF_NOT_EQUAL);
+    locals_define_from(gen, end + 1, cell, handler);
+    const Function *function = guard_function(gen, end + 1);
+    if (function && gen->attempt.tier == TIER_INLINE) {
+        uint32_t size = 2U + function->proto->parameter_count + function->proto->register_count;
+        codegen_guard_room(gen, end + size + FRAME_SPARE, TIER_HELPER);
+    }
+    for (uint32_t slot = end; slot > call->function; slot--) {
+        locals_move(gen, slot, locals_term(gen, slot - 1));
+    }
+    locals_move(gen, call->function, locals_term(gen, end + 1));
+    context_truncate(&gen->context, end + 1);
+    Call shifted = *call;
+    shifted.argument_count++;
+    call_lua(gen, &shifted);
+    return true;
+}
+
 static void call_directly(Codegen *gen, const Call *call, const DirectCall *direct)
 {
     if (gen->locals[call->function].tag == TAG_C_FUNCTION) {
@@ -280,6 +314,9 @@ void lower_call_of(Codegen *gen, const Call *call)
         return;
     }
     uint8_t tag = gen->locals[call->function].tag;
+    if (tag == TAG_TABLE && call_table(gen, call)) {
+        return;
+    }
     if (tag == TAG_C_FUNCTION || tag == TAG_C_CLOSURE) {
         /* As a tail call, it is followed by a return of all its results. */
         call_c(gen, call);

@@ -162,7 +162,8 @@ static void probe_instruction(Codegen *gen, NativeProbe *probe)
 void codegen_run(Codegen *gen)
 {
     while (gen->is_open) {
-        context_prune(&gen->context, gen->pc);
+        locals_prune(gen, gen->pc);
+        gen->context.frame->lowered++;
         gen->in = bytecode_decode(codegen_proto(gen)->code[gen->pc]);
         if (gen->native->probe && !gen->is_retry) {
             probe_instruction(gen, gen->native->probe);

@@ -75,9 +75,10 @@ static const LuaTable *make_shape(Codegen *gen)
     Arena *arena = &gen->native->arena;
     Keys keys = foresee_keys(gen);
     LuaTable *shape = ARENA_NEW(arena, LuaTable, 1);
-    shape->limit = bytecode_wide_c(codegen_proto(gen)->code + gen->pc) + ends_in_open_item(gen);
+    shape->limit = bytecode_wide_c(codegen_proto(gen)->code + gen->pc);
     shape->nodes = gen->native->built_ins.no_nodes;
     if (gen->in.b == 0 && keys.count == 0) {
+        shape->limit += ends_in_open_item(gen);
         return shape;
     }
     shape->node_bits = (uint8_t)(gen->in.b > 0 ? gen->in.b - 1 : 0);
@@ -126,7 +127,7 @@ void lower_new_table(Codegen *gen)
 /* A table with nodes is left to the slow path, since some of their keys may be integers. */
 static bool fit_array(LuaThread *thread, LuaTable *table, uint32_t size)
 {
-    return !table->last_free && table->limit < size && object_grow_array(thread, table, size);
+    return !table->last_free && object_resize_array(thread, table, size);
 }
 
 void lower_set_list(Codegen *gen)
@@ -147,7 +148,7 @@ void lower_set_list(Codegen *gen)
         emit_immediate(gen, X64_TEST_IMMEDIATE, 1, MEMBER(table, LuaTable, color), COLOR_BLACK);
         codegen_retry(gen, IF_NOT_ZERO, TIER_SLOW);
     }
-    if (gen->attempt.tier == TIER_HELPER) {
+    if (gen->attempt.tier == TIER_HELPER && gen->in.b == 0) {
         emit_move(gen, RAX, table);
         x64_move_constant(gen->assembler, RDX, before + count);
         c_call_helper(gen, C_FUNCTION(fit_array), gen->native->thread);
@@ -156,7 +157,9 @@ void lower_set_list(Codegen *gen)
     } else if (gen->in.b == 0 || !(local->flags & LOCAL_FRESH)) {
         emit_immediate(gen, X64_CMP_IMMEDIATE, 4, MEMBER(table, LuaTable, limit),
                        (int32_t)(before + count));
-        codegen_retry(gen, IF_BELOW, TIER_HELPER);
+        /* The last batch gives the array its exact size, as in Lua. */
+        codegen_retry(gen, gen->in.b == 0 ? IF_NOT_EQUAL : IF_BELOW,
+                      gen->in.b == 0 ? TIER_HELPER : TIER_SLOW);
     }
     emit(gen, X64_MOV, 8, RAX, MEMBER(table, LuaTable, array));
     for (uint32_t i = 0; i < count; i++) {

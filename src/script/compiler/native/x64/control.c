@@ -4,7 +4,10 @@
 
 enum {
     /* Past this many, each new version of a join is more general than all before it. */
-    MOST_SPECIAL_VERSIONS = 5
+    MOST_SPECIAL_VERSIONS = 5,
+    /* Once a function has been compiled this many times over, its new versions know nothing. */
+    MOST_COPIES = 4,
+    SPARE_INSTRUCTIONS = 3000,
 };
 
 /* A back edge takes only a version that was made for one. So a loop's first turn is a copy, and
@@ -29,6 +32,10 @@ static void generalise(Context *context, uint32_t pc, bool is_looping)
         if (liveness_has(assigned, slot - frame_base(frame))) {
             context_forget_constant(&context->locals[slot]);
         }
+    }
+    if (frame->lowered >
+        MOST_COPIES * (uint32_t)frame->function->proto->code_count + SPARE_INSTRUCTIONS) {
+        context_meet(context, &(Context){0});
     }
     uint32_t count = 0;
     for (const Version *version = frame->versions[pc]; version; version = version->next) {
@@ -64,7 +71,7 @@ void control_arrive(Codegen *gen, uint32_t pc, bool is_back_edge)
     const Frame *frame = gen->context.frame;
     gen->pc = pc;
     gen->attempt = (Attempt){0};
-    context_prune(&gen->context, pc);
+    locals_prune(gen, pc);
     if (is_back_edge) {
         codegen_check_interrupt(gen);
     } else if (!frame->function->points[pc].is_join || gen->context.top != TOP_UNUSED) {

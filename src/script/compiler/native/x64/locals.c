@@ -376,6 +376,23 @@ void locals_flush_all(Codegen *gen)
     }
 }
 
+void locals_prune(Codegen *gen, uint32_t pc)
+{
+    /* A weak table can tell what a variable holds while it is in scope, read or not. An argument is
+     * mostly held by the caller too. */
+    const Frame *frame = gen->context.frame;
+    const FlowPoint *point = &frame->function->points[pc];
+    for (uint32_t i = 0; i < point->variable_count; i++) {
+        const Local *local = &gen->locals[frame_base(frame) + i];
+        bool is_new_object = (local->tag & TAG_COLLECTABLE) && !(local->flags & LOCAL_CONSTANT) &&
+                             i >= frame->function->proto->parameter_count;
+        if ((is_new_object || local->tag == TAG_NIL) && !liveness_has(&point->live, i)) {
+            locals_flush(gen, frame_base(frame) + i);
+        }
+    }
+    context_prune(&gen->context, pc);
+}
+
 void locals_forget_captured(Codegen *gen)
 {
     for (uint32_t slot = 0; slot < gen->context.count; slot++) {

@@ -86,6 +86,9 @@ void locals_flush_captured(Codegen *gen);
 void locals_evict(Codegen *gen, uint32_t slot);
 void locals_flush_all(Codegen *gen);
 
+/* Forgets the values that won't be read from that instruction on. */
+void locals_prune(Codegen *gen, uint32_t pc);
+
 /* For after anything that may have assigned through an upvalue. */
 void locals_forget_captured(Codegen *gen);
 
