@@ -2,18 +2,31 @@
 
 #include <string.h>
 
+static bool is_of(const CachedSnapshot *cached, Aspect aspect)
+{
+    if (cached->step_count != aspect.count) {
+        return false;
+    }
+    for (uint32_t i = 0; i < aspect.count; i++) {
+        if (cached->steps[i].op != aspect.steps[i].op ||
+            cached->steps[i].component != aspect.steps[i].component) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static CachedSnapshot *entry_for(QueryCache *cache, Aspect aspect)
 {
-    size_t size = aspect.count * sizeof(AspectStep);
     for (uint32_t i = 0; i < CACHED_SNAPSHOTS; i++) {
         CachedSnapshot *cached = &cache->snapshots[i];
-        if (cached->step_count == aspect.count && memcmp(cached->steps, aspect.steps, size) == 0) {
+        if (is_of(cached, aspect)) {
             return cached;
         }
     }
     CachedSnapshot *replaced = &cache->snapshots[cache->next_replaced++ % CACHED_SNAPSHOTS];
     replaced->step_count = 0;
-    memcpy(replaced->steps, aspect.steps, size);
+    memcpy(replaced->steps, aspect.steps, aspect.count * sizeof(AspectStep));
     return replaced;
 }
 

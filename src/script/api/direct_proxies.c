@@ -38,17 +38,16 @@ static inline uint32_t find_key(Vm *vm, const Container *map, const LuaValue *ke
         }
         return search_for_key(vm, map, key);
     }
+    /* A console's strings are no key's twins. */
+    bool all_have_twins = vm->anchors.strong != NULL;
     for (uint32_t at = 0; at < map->count; at++) {
         const void *twin = map->keys[at] ? map->keys[at]->interned : NULL;
         if (twin == key->string) {
             return at;
         }
-        if (!twin) {
-            return search_for_key(vm, map, key);
-        }
+        all_have_twins &= twin != NULL;
     }
-    /* A console's strings are no key's twins. */
-    return vm->anchors.strong ? NOT_FOUND : search_for_key(vm, map, key);
+    return all_have_twins ? NOT_FOUND : search_for_key(vm, map, key);
 }
 
 /* False for a key that is wrong or unusual. One that is merely absent gives NOT_FOUND. */
