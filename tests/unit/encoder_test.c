@@ -285,9 +285,8 @@ static void trim(char *line)
 static void compare_with_objdump(Listing *listing)
 {
     write_bytes("code", listing->assembler.code.bytes, listing->assembler.code.length);
-    /* NOLINTNEXTLINE(cert-env33-c) */
-    FILE *disassembly =
-        popen("objdump -Dz -b binary -m i386:x86-64 -M intel --no-show-raw-insn code", "r");
+    const char *command = "objdump -Dz -b binary -m i386:x86-64 -M intel --no-show-raw-insn code";
+    FILE *disassembly = popen(command, "r"); /* NOLINT(cert-env33-c) */
     assert_non_null(disassembly);
     const char *expected = buffer_string(&listing->expected);
     assert_true(*expected);
