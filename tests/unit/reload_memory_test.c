@@ -245,13 +245,10 @@ static void save_survives_each_failed_allocation(void **state)
     fail_each_allocation(*state, save);
 }
 
-/* The small scenes above never ask for a huge block. */
-static void reload_survives_each_failed_huge_allocation(void **state)
+static void load_small_and_write_huge(Fixture *fixture)
 {
-    Fixture *fixture = *state;
     write_scene("components: {Health: {hp: int}}\nentities: {orc: {Health: , count: 2}}\n");
     fixture_load(fixture, "scene.yaml");
-    uint64_t before = hash_of(fixture);
     Buffer large = {.memory = &fixture->memory};
     buffer_format(&large,
                   "components: {Note: {text: string}}\n"
@@ -259,22 +256,37 @@ static void reload_survives_each_failed_huge_allocation(void **state)
                   HUGE_PAGE, "");
     write_scene(buffer_string(&large));
     buffer_free(&large);
+}
+
+/* The small scenes above never ask for a huge block. A failure in the second look at a file that
+ * was just written only makes the reload start over, so that one must give the whole result. */
+static void reload_survives_each_failed_huge_allocation(void **state)
+{
+    Fixture *fixture = *state;
+    load_small_and_write_huge(fixture);
+    assert_ok(fixture, tess_reload(fixture->world));
+    uint64_t after = hash_of(fixture);
+    load_small_and_write_huge(fixture);
+    uint64_t before = hash_of(fixture);
+    assert_int_not_equal(after, before);
     long refusals = 0;
-    for (long left = 0;; refusals++) {
+    for (long turn = 1, left = 0; left <= 0; turn++) {
         size_t held = bytes_held(fixture->world);
         counts_only_huge = true;
-        tess_status status = call_failing(fixture, tess_reload, refusals + 1, &left);
+        tess_status status = call_failing(fixture, tess_reload, turn, &left);
         counts_only_huge = false;
-        if (left > 0) {
-            assert_ok(fixture, status);
-            break;
+        if (status == TESS_OK) {
+            assert_int_equal(hash_of(fixture), after);
+            load_small_and_write_huge(fixture);
+            continue;
         }
+        refusals++;
+        assert_true(left <= 0);
         assert_contains(tess_error(fixture->world), "out of memory");
         assert_int_equal(hash_of(fixture), before);
         assert_int_equal(bytes_held(fixture->world), held);
     }
     assert_true(refusals > 0);
-    assert_int_not_equal(hash_of(fixture), before);
 }
 
 static void ten_thousand_reloads_leave_memory_flat(void **state)
