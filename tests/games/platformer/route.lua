@@ -1,6 +1,7 @@
 -- Plays both levels with the keys alone, and prints the recording. After a change to the levels
 -- or to how the hero moves:
---     tessera console scenes/platformer < tests/games/platformer/route.lua > tests/games/platformer/run.yaml
+--     tessera console scenes/platformer < tests/games/platformer/route.lua \
+--       > tests/games/platformer/run.yaml
 do
   local CELL, PATIENCE = 48, 900
   local steps, held = 0, {}
