@@ -213,6 +213,7 @@ static const struct {
     {"small_edits", measure_small_edits},
     {"find", measure_find},
     {"maps", measure_maps},
+    {"library", measure_library},
     {"near", measure_near},
     {"physics", measure_physics},
     {"swarm", measure_swarm},

@@ -43,6 +43,7 @@ executable(
     'first_tick.c',
     'frames.c',
     'from_c.c',
+    'library.c',
     'loading.c',
     'main.c',
     'memory.c',

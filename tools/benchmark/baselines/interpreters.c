@@ -5,14 +5,15 @@
 
 #include <stdlib.h>
 
-static void *open_interpreter(const char *program, const char *module, const Job *job)
-{
-    static const char *const works[] = {"move",       "particles", "expiry",
+static const char *const WORKS[] = {"move",       "particles", "expiry",
                                         "fragmented", "spawn",     "toggle"};
+
+static void *open_interpreter(const char *program, const char *module, const char *work, const Job *job)
+{
     char text[4200];
     snprintf(
         text, sizeof text, "cd '%s' && command -v %s && exec %s baselines/serve.lua %s %s %d %d",
-        BENCHMARK_FOLDER, program, program, module, works[job->work], job->entities, job->systems);
+        BENCHMARK_FOLDER, program, program, module, work, job->entities, job->systems);
     Child *child = allocate(1, sizeof *child);
     *child = child_start(text);
     if (!fgets(text, sizeof text, child->output)) {
@@ -25,12 +26,17 @@ static void *open_interpreter(const char *program, const char *module, const Job
 
 static void *open_tables(const Job *job)
 {
-    return open_interpreter("lua5.4", "baselines.tables", job);
+    return open_interpreter("lua5.4", "baselines.tables", WORKS[job->work], job);
 }
 
 static void *open_arrays(const Job *job)
 {
-    return open_interpreter("luajit", "baselines.arrays", job);
+    return open_interpreter("luajit", "baselines.arrays", WORKS[job->work], job);
+}
+
+static void *open_library(const Job *job)
+{
+    return open_interpreter("lua5.4", "scenes.library", job->name, job);
 }
 
 static void *open_jojo(const Job *job)
@@ -38,7 +44,7 @@ static void *open_jojo(const Job *job)
     if (setenv("LUA_CPATH_5_4", JOJO_MODULE, 1) != 0) {
         die("can't set LUA_CPATH_5_4");
     }
-    return open_interpreter("lua5.4", "scenes.jojo", job);
+    return open_interpreter("lua5.4", "scenes.jojo", WORKS[job->work], job);
 }
 
 static double read_number(const Child *child)
@@ -77,4 +83,5 @@ const Contender LUA_TABLES = {"Lua tables", open_tables, run_interpreter, tally_
                               close_interpreter};
 const Contender LUAJIT = {"LuaJIT arrays", open_arrays, run_interpreter, tally_interpreter,
                           close_interpreter};
+const Contender LUA_LIBRARY = {"Lua 5.4", open_library, run_interpreter, tally_interpreter, close_interpreter};
 const Contender JOJO = {"jojo", open_jojo, run_interpreter, tally_interpreter, close_interpreter};
