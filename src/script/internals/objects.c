@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-void *object_resize(LuaThread *thread, void *block, size_t old_size, size_t new_size)
+static ALWAYS_INLINE void *resize(LuaThread *thread, void *block, size_t old_size, size_t new_size)
 {
     LuaHeap *heap = thread->heap;
     void *resized = block ? NULL : heap_alloc_ready(heap->allocator, new_size);
@@ -17,10 +17,15 @@ void *object_resize(LuaThread *thread, void *block, size_t old_size, size_t new_
     return resized;
 }
 
+void *object_resize(LuaThread *thread, void *block, size_t old_size, size_t new_size)
+{
+    return resize(thread, block, old_size, new_size);
+}
+
 static ALWAYS_INLINE void *new_object(LuaThread *thread, LuaTag tag, size_t size)
 {
     LuaHeap *heap = thread->heap;
-    LuaObject *object = object_resize(thread, NULL, 0, size);
+    LuaObject *object = resize(thread, NULL, 0, size);
     if (object) {
         object->next_object = heap->objects;
         object->type = (uint8_t)(tag % TAG_COLLECTABLE);
@@ -46,7 +51,7 @@ LuaTable *object_new_table(LuaThread *thread, const LuaTable *shape)
     /* If a part can't be had, the table is still sound as garbage: it owns no nodes yet. */
     if (shape->last_free) {
         uint32_t count = layout_node_count(shape);
-        LuaNode *nodes = object_resize(thread, NULL, 0, count * sizeof *nodes);
+        LuaNode *nodes = resize(thread, NULL, 0, count * sizeof *nodes);
         if (!nodes) {
             return NULL;
         }
@@ -100,7 +105,7 @@ bool object_resize_array(LuaThread *thread, LuaTable *table, uint32_t size)
 {
     uint32_t old_size = layout_array_size(table);
     LuaValue *array =
-        object_resize(thread, table->array, old_size * sizeof *array, size * sizeof *array);
+        resize(thread, table->array, old_size * sizeof *array, size * sizeof *array);
     if (!array && size > 0) {
         return false;
     }
@@ -250,7 +255,7 @@ bool object_reserve_call(LuaThread *thread)
     if (thread->call->next) {
         return true;
     }
-    LuaCall *call = object_resize(thread, NULL, 0, sizeof *call);
+    LuaCall *call = resize(thread, NULL, 0, sizeof *call);
     if (!call) {
         return false;
     }

@@ -20,8 +20,7 @@ enum {
 
 enum {
     KEY_LIST_MOST_SCANNED = 32,
-    /* With fewer keys, sorting them all is as quick as updating an earlier list. */
-    KEY_LIST_LEAST_UPDATED = 32,
+    KEY_LIST_PREFETCHED = 24,
 };
 
 /* Through Lua's API. `list` and `table` are positive indices or pseudo-indices. */
@@ -45,7 +44,7 @@ int key_list_push_pair(lua_State *lua, int list, int table, lua_Integer done);
 typedef struct KeySurvey {
     uint32_t count;
     bool is_sequence;
-    uint64_t hash; /* Of the set of keys. */
+    uint64_t hash; /* Of a small table's set of keys, or of a large one's address. */
 } KeySurvey;
 
 KeySurvey key_list_survey(const LuaTable *table);
@@ -60,6 +59,30 @@ LuaTable *key_list_new(const Vm *vm, const LuaTable *table, KeySurvey survey, Lu
 static inline KeyCell *key_list_cells(const LuaTable *list)
 {
     return (KeyCell *)list->array + KEY_LIST_KEYS;
+}
+
+/* In the order of their keys, a large table's nodes are all over memory. */
+static ALWAYS_INLINE void key_list_prefetch(const LuaTable *table, const KeyCell *key, int64_t left)
+{
+    if (left > KEY_LIST_PREFETCHED) {
+        PREFETCH(&table->nodes[key[KEY_LIST_PREFETCHED].node & (layout_node_count(table) - 1)].tag);
+    }
+}
+
+/* The key's value, if that isn't nil and needs no search. Otherwise NULL. */
+static inline const LuaValue *key_list_hinted_value(const LuaTable *table, const KeyCell *key)
+{
+    const LuaValue *value;
+    if (key->bits - 1 < table->limit && key->tag == TAG_INTEGER) {
+        value = &table->array[key->bits - 1];
+    } else {
+        const LuaNode *node = &table->nodes[key->node & (layout_node_count(table) - 1)];
+        if (node->key != key->bits || node->key_tag != key->tag) {
+            return NULL;
+        }
+        value = (const LuaValue *)node;
+    }
+    return layout_is_nil(value) ? NULL : value;
 }
 
 /* The key's node, or NULL if it has none or it can't be found in place. */
@@ -107,6 +130,31 @@ static inline int64_t key_list_locate(const LuaTable *list, const LuaValue *key)
         }
     }
     return -1;
+}
+
+/* The commonest case of key_list_step, which needs no call. */
+static ALWAYS_INLINE bool key_list_step_by_hint(LuaTable *list, const LuaTable *table, int64_t done,
+                                                LuaValue *pair)
+{
+    LuaValue *header = list->array;
+    if (done == header[KEY_LIST_COUNT].integer) {
+        pair[0].tag = pair[1].tag = TAG_NIL;
+        return true;
+    }
+    KeyCell key = {.bits = (uint64_t)done + 1, .tag = TAG_INTEGER};
+    if (!header[KEY_LIST_IS_SEQUENCE].integer) {
+        key = key_list_cells(list)[done];
+        key_list_prefetch(table, key_list_cells(list) + done, header[KEY_LIST_COUNT].integer - done);
+    }
+    const LuaValue *value = key_list_hinted_value(table, &key);
+    if (!value) {
+        return false;
+    }
+    header[KEY_LIST_DONE].integer = done + 1;
+    layout_copy(&pair[1], value);
+    pair[0].bits = key.bits;
+    pair[0].tag = key.tag;
+    return true;
 }
 
 /* As key_list_push_pair, into two cells. False, with nothing done, leaves the step to that. */

@@ -9,6 +9,9 @@
 enum {
     /* Merging searches the earlier keys for each new one, so it pays only for a few. */
     LEAST_KEPT_PER_NEW = 4,
+    /* With fewer keys, sorting them all is as quick as updating an earlier list. */
+    LEAST_UPDATED = 32,
+    MOST_HASHED = 48, /* Cells and nodes. */
 };
 
 static bool has_value(const LuaNode *node)
@@ -22,26 +25,50 @@ static uint64_t hash_key(uint64_t bits)
     return (bits ^ bits >> 32) * (bits | 1) + bits;
 }
 
+/* Distinct keys that are all from 1 to their count are just those. */
+static ALWAYS_INLINE bool is_sequence(const LuaTable *table, uint32_t array_size, uint32_t count,
+                                      uint32_t in_array)
+{
+    for (const LuaNode *node = table->nodes; in_array < count; node++) {
+        if (has_value(node) && (node->key_tag != TAG_INTEGER || node->key - 1 >= count)) {
+            return false;
+        }
+        in_array += has_value(node);
+    }
+    for (uint32_t i = count; i < array_size; i++) {
+        if (!layout_is_nil(&table->array[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static ALWAYS_INLINE KeySurvey survey_keys(const LuaTable *table, uint32_t array_size, bool hashes)
+{
+    uint32_t in_array = 0;
+    uint32_t in_nodes = 0;
+    uint64_t hash = hashes ? 0 : (uintptr_t)table;
+    for (uint32_t i = 0; i < array_size; i++) {
+        bool is_used = !layout_is_nil(&table->array[i]);
+        in_array += is_used;
+        hash += hashes ? hash_key(i + 1) & -(uint64_t)is_used : 0;
+    }
+    const LuaNode *end = table->nodes + layout_node_count(table);
+    for (const LuaNode *node = table->nodes; node < end; node++) {
+        in_nodes += has_value(node);
+        hash += hashes ? hash_key(node->key) & -(uint64_t)has_value(node) : 0;
+    }
+    uint32_t count = in_array + in_nodes;
+    return (KeySurvey){count, is_sequence(table, array_size, count, in_array), hash};
+}
+
 KeySurvey key_list_survey(const LuaTable *table)
 {
-    uint32_t count = 0;
-    uint64_t hash = 0;
-    uint64_t highest = 0; /* The greatest key less one, if all are positive integers. */
-    for (uint32_t i = 0, size = layout_array_size(table); i < size; i++) {
-        bool is_used = !layout_is_nil(&table->array[i]);
-        count += is_used;
-        hash += is_used ? hash_key(i + 1) : 0;
-        highest = is_used ? i : highest;
+    uint32_t array_size = layout_array_size(table);
+    if (array_size + layout_node_count(table) > MOST_HASHED) {
+        return survey_keys(table, array_size, false);
     }
-    for (uint32_t i = 0, size = layout_node_count(table); i < size; i++) {
-        const LuaNode *node = &table->nodes[i];
-        uint64_t used = -(uint64_t)has_value(node);
-        uint64_t offset = ((node->key - 1) | -(uint64_t)(node->key_tag != TAG_INTEGER)) & used;
-        count -= (uint32_t)used;
-        hash += hash_key(node->key) & used;
-        highest = offset > highest ? offset : highest;
-    }
-    return (KeySurvey){count, count == 0 || highest == count - 1, hash};
+    return survey_keys(table, array_size, true);
 }
 
 /* Where the table has a value for the key: an offset in its array, or past that, among its nodes.
@@ -55,15 +82,10 @@ static ALWAYS_INLINE int64_t find_place(const LuaTable *table, uint32_t array_si
     return node && has_value(node) ? array_size + (node - table->nodes) : -1;
 }
 
-bool key_list_matches(LuaTable *list, const LuaTable *table, KeySurvey survey)
+static NOINLINE bool has_all(const LuaTable *table, KeyCell *keys, uint32_t count)
 {
-    if (list->array[KEY_LIST_COUNT].integer != survey.count ||
-        list->array[KEY_LIST_IS_SEQUENCE].integer != survey.is_sequence) {
-        return false;
-    }
     uint32_t array_size = layout_array_size(table);
-    KeyCell *keys = key_list_cells(list);
-    for (uint32_t i = 0; !survey.is_sequence && i < survey.count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         if (find_place(table, array_size, &keys[i]) < 0) {
             return false;
         }
@@ -71,14 +93,32 @@ bool key_list_matches(LuaTable *list, const LuaTable *table, KeySurvey survey)
     return true;
 }
 
+bool key_list_matches(LuaTable *list, const LuaTable *table, KeySurvey survey)
+{
+    if (list->array[KEY_LIST_COUNT].integer != survey.count ||
+        list->array[KEY_LIST_IS_SEQUENCE].integer != survey.is_sequence) {
+        return false;
+    }
+    KeyCell *keys = key_list_cells(list);
+    uint32_t listed = survey.is_sequence ? 0 : survey.count;
+    uint32_t i = 0;
+    while (i < listed && key_list_hinted_value(table, &keys[i])) {
+        i++;
+    }
+    return i == listed || has_all(table, keys + i, listed - i);
+}
+
 /* Copies those of the earlier keys that the table still has, and marks their places. */
 static uint32_t keep_keys(const LuaTable *table, LuaTable *earlier, KeyCell *out, bool *is_kept)
 {
+    /* A copy, which the stores below can't be taken to change. */
+    const LuaTable copy = *table;
     uint32_t array_size = layout_array_size(table);
     KeyCell *keys = key_list_cells(earlier);
     uint32_t kept = 0;
     for (int64_t i = 0, count = earlier->array[KEY_LIST_COUNT].integer; i < count; i++) {
-        int64_t place = find_place(table, array_size, &keys[i]);
+        key_list_prefetch(&copy, &keys[i], count - i);
+        int64_t place = find_place(&copy, array_size, &keys[i]);
         if (place >= 0) {
             is_kept[place] = true;
             out[kept++] = keys[i];
@@ -96,8 +136,8 @@ static void gather_keys(const LuaTable *table, const bool *is_kept, KeyCell *out
         *out = (KeyCell){.bits = i + 1, .tag = TAG_INTEGER};
         out += !layout_is_nil(&table->array[i]) & !(is_kept && is_kept[i]);
     }
-    for (uint32_t i = 0; out < end; i++) {
-        const LuaNode *node = &table->nodes[i];
+    const LuaNode *node = table->nodes;
+    for (uint32_t i = 0; out < end; i++, node++) {
         *out = (KeyCell){.bits = node->key, .tag = node->key_tag, .node = i};
         out += has_value(node) & !(is_kept && is_kept[array_size + i]);
     }
@@ -163,7 +203,7 @@ LuaTable *key_list_new(const Vm *vm, const LuaTable *table, KeySurvey survey, Lu
     list->array[KEY_LIST_COUNT].integer = survey.count;
     list->array[KEY_LIST_IS_SEQUENCE].integer = survey.is_sequence;
     KeyCell *keys = key_list_cells(list);
-    if (listed >= KEY_LIST_LEAST_UPDATED && earlier &&
+    if (listed >= LEAST_UPDATED && earlier &&
         !earlier->array[KEY_LIST_IS_SEQUENCE].integer) {
         return fill_from_earlier(memory, table, earlier, keys, listed) ? list : NULL;
     }

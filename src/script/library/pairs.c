@@ -44,37 +44,32 @@ static LuaTable *list_of(const LuaCClosure *iterator)
     return iterator ? iterator->upvalues[UPVALUE_LIST].table : NULL;
 }
 
-/* A large table's iterator is also cached by the table's address, for its next list to start from.
- * NULL when memory ran out. */
-static NOINLINE LuaCClosure *new_iterator(Vm *vm, const LuaTable *table, KeySurvey survey)
+/* `earlier` is what the cache had in its place, or NULL. NULL when memory ran out. */
+static NOINLINE LuaCClosure *new_iterator(Vm *vm, const LuaTable *table, KeySurvey survey,
+                                          const LuaCClosure *earlier)
 {
     LuaThread *thread = layout_thread(vm->lua);
-    uint32_t by_address = cache_index((uintptr_t)table);
-    LuaCClosure *earlier =
-        survey.count >= KEY_LIST_LEAST_UPDATED ? cached_iterator(vm, by_address) : NULL;
     LuaTable *list = key_list_new(vm, table, survey, list_of(earlier));
-    LuaValue upvalues[] = {{.table = list, .tag = TAG_TABLE}, {.tag = TAG_NIL}};
-    LuaValue iterator = {.tag = TAG_C_CLOSURE};
-    iterator.c_closure =
-        list ? object_new_c_closure(thread, iterate, upvalues, UPVALUE_COUNT) : NULL;
-    if (!iterator.c_closure) {
+    if (!list) {
         return NULL;
     }
-    object_set_item(thread, vm->library.iterators, cache_index(survey.hash), &iterator);
-    if (survey.count >= KEY_LIST_LEAST_UPDATED) {
-        object_set_item(thread, vm->library.iterators, by_address, &iterator);
+    LuaValue upvalues[] = {{.table = list, .tag = TAG_TABLE}, {.tag = TAG_NIL}};
+    LuaCClosure *iterator = object_new_c_closure(thread, iterate, upvalues, UPVALUE_COUNT);
+    if (iterator) {
+        object_set_item(thread, vm->library.iterators, cache_index(survey.hash),
+                        &(LuaValue){.c_closure = iterator, .tag = TAG_C_CLOSURE});
     }
-    return iterator.c_closure;
+    return iterator;
 }
 
-static LuaCClosure *find_iterator(Vm *vm, const LuaTable *table, bool may_allocate)
+static ALWAYS_INLINE LuaCClosure *find_iterator(Vm *vm, const LuaTable *table, bool may_allocate)
 {
     KeySurvey survey = key_list_survey(table);
     LuaCClosure *iterator = cached_iterator(vm, cache_index(survey.hash));
     if (iterator && key_list_matches(list_of(iterator), table, survey)) {
         return iterator;
     }
-    return may_allocate ? new_iterator(vm, table, survey) : NULL;
+    return may_allocate ? new_iterator(vm, table, survey, iterator) : NULL;
 }
 
 static bool direct_pairs(Vm *vm, LuaValue *call, int count)
@@ -132,12 +127,8 @@ static int ordered_pairs(lua_State *lua)
     return 3;
 }
 
-static bool direct_iterate(Vm *vm, LuaValue *call, int count)
+static NOINLINE bool step_by_search(LuaValue *call)
 {
-    (void)vm;
-    if (count < 2 || call[1].tag != TAG_TABLE) {
-        return false;
-    }
     LuaTable *list = call->c_closure->upvalues[UPVALUE_LIST].table;
     LuaValue *state = &call->c_closure->upvalues[UPVALUE_STATE];
     int64_t done = -1;
@@ -151,6 +142,28 @@ static bool direct_iterate(Vm *vm, LuaValue *call, int count)
     }
     state->tag = TAG_NIL;
     return true;
+}
+
+static bool direct_iterate(Vm *vm, LuaValue *call, int count)
+{
+    (void)vm;
+    if (count < 2 || call[1].tag != TAG_TABLE) {
+        return false;
+    }
+    LuaTable *list = call->c_closure->upvalues[UPVALUE_LIST].table;
+    LuaValue *state = &call->c_closure->upvalues[UPVALUE_STATE];
+    if (state->tag == TAG_NIL) {
+        int64_t done = list->array[KEY_LIST_DONE].integer;
+        if (key_list_is_at(list, done, &call[2]) &&
+            key_list_step_by_hint(list, call[1].table, done, call)) {
+            return true;
+        }
+    } else if (state->tag == TAG_TABLE && state->table == call[1].table && layout_is_nil(&call[2]) &&
+               key_list_step_by_hint(list, call[1].table, 0, call)) {
+        state->tag = TAG_NIL;
+        return true;
+    }
+    return step_by_search(call);
 }
 
 /* How many of the iterator's keys are done, or -1 if the call is no step of its loop. */
