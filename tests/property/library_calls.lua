@@ -17,8 +17,8 @@ local NUMBERS = {
 }
 local STRINGS = { "", "#", "2", "x", "a\0b", "\255z", "hello", ("long "):rep(10), ("x"):rep(700) }
 local PIECES = {
-  "%d", "%d", "%s", "%s", "%.0f", "%.1f", "%.2f", "%.9f", "%02d", "%05d", "%%", " ", "a\0", "%5s", "%.2d",
-  "%00d", "%x", "%.10f",
+  "%d", "%d", "%s", "%s", "%.0f", "%.1f", "%.2f", "%.9f", "%02d", "%05d", "%%", " ", "a\0",
+  "%5s", "%.2d", "%00d", "%x", "%.10f",
 }
 local CLASS = { __index = function(_, key) return key == 2 and 7 or nil end }
 local HIDDEN = { __metatable = "hidden" }
@@ -64,7 +64,7 @@ local CALLS = {
   { function(t) local a, b, c, _, _, _, _, h, i = table.unpack(t) return a, b, c, h, i end, list },
   { function(t) return table.concat(t) end, list },
   { function(t, s) return table.concat(t, s) end, list, text },
-  { function(i, a, b) local x, y, z = select(i, a, b, 3) return x, y, z end, small, scalar, scalar },
+  { function(i, a, b) local x, y, z = select(i, a, b) return x, y, z end, small, scalar, text },
   { function(s, a) local x, y = select(s, a, a) return x, y end, text, scalar },
   { function(t, k) return (rawget(t, k)) end, list, scalar },
   { function(a, b) return (rawequal(a, b)) end, scalar, scalar },
@@ -110,7 +110,8 @@ return function()
     for _ = 1, ROUNDS do
       local a, b, c, d = argument(call[2]), argument(call[3]), argument(call[4]), argument(call[5])
       local results = table.pack(pcall(call[1], a, b, c, d))
-      local line = i .. ": " .. show(a) .. " " .. show(b) .. " " .. show(c) .. " " .. show(d) .. " ->"
+      local line = i .. ": " .. show(a) .. " " .. show(b) .. " " .. show(c) .. " " .. show(d)
+      line = line .. " ->"
       for at = 1, results.n do line = line .. " " .. show(results[at]) end
       lines[#lines + 1] = line
     end

@@ -26,9 +26,8 @@ static void write_modules(void)
 static void *open_scene(const Job *job, bool no_kernels)
 {
     FILE *file = create_file("library.yaml");
-    fprintf(file,
-            "resources: {Bench: {touched: int}}\n"
-            "systems: [library_system.lua]\n");
+    fprintf(file, "resources: {Bench: {touched: int}}\n"
+                  "systems: [library_system.lua]\n");
     close_file(file);
     file = create_file("library_system.lua");
     fprintf(file,
@@ -88,7 +87,8 @@ void measure_library(int rounds)
     figure("pairs over 2 keys: speed over Lua's", ns.stock / ns.compiled, AT_LEAST, 3);
     figure("pairs over 2 keys on the VM: time over Lua's", ns.vm / ns.stock, AT_MOST, 1.5);
     ns = race_stock("pairs", UNITS, rounds);
-    figure("pairs over 10,000 changing keys: speed over Lua's", ns.stock / ns.compiled, AT_LEAST, 3);
+    figure("pairs over 10,000 changing keys: speed over Lua's", ns.stock / ns.compiled, AT_LEAST,
+           3);
     ns = race_stock("sort", 1000, rounds);
     figure("table.sort by a function: speed over Lua's", ns.stock / ns.compiled, AT_LEAST, 2);
     Times few = race_stock("require", 10, rounds);

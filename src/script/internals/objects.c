@@ -104,8 +104,7 @@ void object_lay_out_keys(LuaTable *shape, const LuaString *const *keys, uint32_t
 bool object_resize_array(LuaThread *thread, LuaTable *table, uint32_t size)
 {
     uint32_t old_size = layout_array_size(table);
-    LuaValue *array =
-        resize(thread, table->array, old_size * sizeof *array, size * sizeof *array);
+    LuaValue *array = resize(thread, table->array, old_size * sizeof *array, size * sizeof *array);
     if (!array && size > 0) {
         return false;
     }

@@ -144,7 +144,8 @@ static ALWAYS_INLINE bool key_list_step_by_hint(LuaTable *list, const LuaTable *
     KeyCell key = {.bits = (uint64_t)done + 1, .tag = TAG_INTEGER};
     if (!header[KEY_LIST_IS_SEQUENCE].integer) {
         key = key_list_cells(list)[done];
-        key_list_prefetch(table, key_list_cells(list) + done, header[KEY_LIST_COUNT].integer - done);
+        key_list_prefetch(table, key_list_cells(list) + done,
+                          header[KEY_LIST_COUNT].integer - done);
     }
     const LuaValue *value = key_list_hinted_value(table, &key);
     if (!value) {

@@ -203,8 +203,7 @@ LuaTable *key_list_new(const Vm *vm, const LuaTable *table, KeySurvey survey, Lu
     list->array[KEY_LIST_COUNT].integer = survey.count;
     list->array[KEY_LIST_IS_SEQUENCE].integer = survey.is_sequence;
     KeyCell *keys = key_list_cells(list);
-    if (listed >= LEAST_UPDATED && earlier &&
-        !earlier->array[KEY_LIST_IS_SEQUENCE].integer) {
+    if (listed >= LEAST_UPDATED && earlier && !earlier->array[KEY_LIST_IS_SEQUENCE].integer) {
         return fill_from_earlier(memory, table, earlier, keys, listed) ? list : NULL;
     }
     gather_keys(table, NULL, keys, listed);

@@ -45,8 +45,9 @@ static bool direct_next(Vm *vm, LuaValue *call, int count)
             value = (const LuaValue *)node;
         }
     }
-    layout_copy(&call[0], (const LuaValue *)&least);
-    layout_copy(&call[1], value ? value : &call[0]);
+    call[0].bits = least.bits;
+    call[0].tag = least.tag;
+    library_copy_item(&call[1], value);
     return true;
 }
 

@@ -158,8 +158,8 @@ static bool direct_iterate(Vm *vm, LuaValue *call, int count)
             key_list_step_by_hint(list, call[1].table, done, call)) {
             return true;
         }
-    } else if (state->tag == TAG_TABLE && state->table == call[1].table && layout_is_nil(&call[2]) &&
-               key_list_step_by_hint(list, call[1].table, 0, call)) {
+    } else if (state->tag == TAG_TABLE && state->table == call[1].table &&
+               layout_is_nil(&call[2]) && key_list_step_by_hint(list, call[1].table, 0, call)) {
         state->tag = TAG_NIL;
         return true;
     }

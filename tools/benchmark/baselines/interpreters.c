@@ -5,15 +5,15 @@
 
 #include <stdlib.h>
 
-static const char *const WORKS[] = {"move",       "particles", "expiry",
-                                        "fragmented", "spawn",     "toggle"};
+static const char *const WORKS[] = {"move", "particles", "expiry", "fragmented", "spawn", "toggle"};
 
-static void *open_interpreter(const char *program, const char *module, const char *work, const Job *job)
+static void *open_interpreter(const char *program, const char *module, const char *work,
+                              const Job *job)
 {
     char text[4200];
-    snprintf(
-        text, sizeof text, "cd '%s' && command -v %s && exec %s baselines/serve.lua %s %s %d %d",
-        BENCHMARK_FOLDER, program, program, module, work, job->entities, job->systems);
+    snprintf(text, sizeof text,
+             "cd '%s' && command -v %s && exec %s baselines/serve.lua %s %s %d %d",
+             BENCHMARK_FOLDER, program, program, module, work, job->entities, job->systems);
     Child *child = allocate(1, sizeof *child);
     *child = child_start(text);
     if (!fgets(text, sizeof text, child->output)) {
@@ -83,5 +83,6 @@ const Contender LUA_TABLES = {"Lua tables", open_tables, run_interpreter, tally_
                               close_interpreter};
 const Contender LUAJIT = {"LuaJIT arrays", open_arrays, run_interpreter, tally_interpreter,
                           close_interpreter};
-const Contender LUA_LIBRARY = {"Lua 5.4", open_library, run_interpreter, tally_interpreter, close_interpreter};
+const Contender LUA_LIBRARY = {"Lua 5.4", open_library, run_interpreter, tally_interpreter,
+                               close_interpreter};
 const Contender JOJO = {"jojo", open_jojo, run_interpreter, tally_interpreter, close_interpreter};
