@@ -175,7 +175,8 @@ static ALWAYS_INLINE bool key_list_step(LuaTable *list, LuaTable *table, int64_t
         }
         if (value && !layout_is_nil(value)) {
             header[KEY_LIST_DONE].integer = done + 1;
-            layout_copy(&pair[0], (const LuaValue *)key);
+            pair[0].bits = key->bits;
+            pair[0].tag = key->tag;
             layout_copy(&pair[1], value);
             return true;
         }
