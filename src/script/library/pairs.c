@@ -109,9 +109,37 @@ static void push_iterator(lua_State *lua)
     }
 }
 
+/* Around an iterator that a script may keep, so that it also steps when called without its table.
+ * Upvalues: that iterator, the table, and the last key, or this function once all are done. */
+static int iterate_kept(lua_State *lua)
+{
+    int last = lua_upvalueindex(3);
+    lua_settop(lua, 2);
+    if (!lua_istable(lua, 1)) {
+        if (lua_tocfunction(lua, last) == iterate_kept) {
+            lua_pushnil(lua);
+            return 1;
+        }
+        lua_copy(lua, lua_upvalueindex(2), 1);
+        lua_copy(lua, last, 2);
+    }
+    lua_pushvalue(lua, lua_upvalueindex(1));
+    lua_insert(lua, 1);
+    lua_call(lua, 2, 2);
+    if (lua_isnil(lua, 1)) {
+        lua_pushcfunction(lua, iterate_kept);
+        lua_replace(lua, last);
+        return 1;
+    }
+    lua_copy(lua, 1, last);
+    return 2;
+}
+
 static int ordered_pairs(lua_State *lua)
 {
-    if (direct_call_try(lua, direct_pairs, 3)) {
+    bool starts_loop =
+        vm_of(lua)->knows_layout && layout_thread(lua)->call->wanted == DIRECT_LOOP_VALUES;
+    if (starts_loop && direct_call_try(lua, direct_pairs, 3)) {
         return 3;
     }
     if (!lua_isnoneornil(lua, 1) && luaL_getmetafield(lua, 1, "__pairs") != LUA_TNIL) {
@@ -122,6 +150,11 @@ static int ordered_pairs(lua_State *lua)
     push_iterator(lua);
     lua_pushvalue(lua, 1);
     lua_setupvalue(lua, -2, UPVALUE_STATE + 1);
+    if (!starts_loop) {
+        lua_pushvalue(lua, 1);
+        lua_pushnil(lua);
+        lua_pushcclosure(lua, iterate_kept, 3);
+    }
     lua_pushvalue(lua, 1);
     lua_pushnil(lua);
     return 3;
@@ -206,7 +239,7 @@ static int iterate(lua_State *lua)
 }
 
 const DirectCall PAIRS_DIRECT_CALLS[] = {
-    {ordered_pairs, direct_pairs, 3, 0},
+    {ordered_pairs, direct_pairs, 3, DIRECT_ONLY_STARTS_LOOP},
     {iterate, direct_iterate, 2, DIRECT_RESULTS_VARY},
     {0},
 };

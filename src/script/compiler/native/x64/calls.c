@@ -251,6 +251,14 @@ static bool call_table(Codegen *gen, const Call *call)
     return true;
 }
 
+static bool suits(const DirectCall *direct, const Call *call)
+{
+    if (direct->effects & DIRECT_ONLY_STARTS_LOOP) {
+        return call->wanted == DIRECT_LOOP_VALUES;
+    }
+    return !(direct->effects & DIRECT_RESULTS_VARY) || call->wanted != LUA_MULTRET;
+}
+
 static void call_directly(Codegen *gen, const Call *call, const DirectCall *direct)
 {
     if (gen->locals[call->function].tag == TAG_C_FUNCTION) {
@@ -301,7 +309,7 @@ static void call_c(Codegen *gen, const Call *call)
     const DirectCall *direct = direct_call_find(gen->native->vm, callee->tag == TAG_C_FUNCTION
                                                                      ? callee->c_function
                                                                      : callee->c_closure->function);
-    if (direct && !((direct->effects & DIRECT_RESULTS_VARY) && call->wanted == LUA_MULTRET)) {
+    if (direct && suits(direct, call)) {
         call_directly(gen, call, direct);
     } else {
         call_slowly(gen, call);
