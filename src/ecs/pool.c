@@ -278,6 +278,10 @@ bool pool_copy_rows(Pool *pool, Memory *memory, const Pool *from)
 void pool_copy_column(const Pool *pool, uint32_t field, const Column *from)
 {
     const Column *to = &pool->columns[field];
+    if (!to->cells) {
+        ASSERT(pool->rows == 0);
+        return;
+    }
     memcpy(to->cells, from->cells, (size_t)pool->rows * to->cell_size);
     if (kind_owns_memory(to->kind)) {
         BITSET_EACH (slot, &pool->present) {
