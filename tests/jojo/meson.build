@@ -1,6 +1,8 @@
+# Always declared, so that the linters know its flags.
+own_host = executable('jojo_host', 'host.c', dependencies: lua)
 jojo_host = find_program('lua5.4', required: false)
 if get_option('b_sanitize') != 'none' or not jojo_host.found()
-  jojo_host = executable('jojo_host', 'host.c', dependencies: lua)
+  jojo_host = own_host
 endif
 
 jojo_environment = {
