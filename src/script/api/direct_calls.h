@@ -11,12 +11,8 @@ typedef enum DirectEffect {
     DIRECT_CHANGES_STRUCTURE = 1, /* It may destroy an entity, or remove a component. */
     DIRECT_CHANGES_FIELDS = 2,    /* It may set a table's string keys, or resize a table. */
     DIRECT_RESULTS_VARY = 4,      /* It pads with nils where its function returns fewer. */
-    DIRECT_ONLY_STARTS_LOOP = 8,  /* It is only for a call that wants DIRECT_LOOP_VALUES. */
+    DIRECT_ONLY_STARTS_LOOP = 8,  /* It is only for the call after a generic for's `in`. */
 } DirectEffect;
-
-enum {
-    DIRECT_LOOP_VALUES = 4 /* What a generic `for` takes from the call after `in`. */
-};
 
 /* A list of these ends with a NULL function. */
 typedef struct DirectCall {

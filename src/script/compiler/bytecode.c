@@ -106,6 +106,11 @@ Instruction bytecode_decode(uint32_t bits)
     };
 }
 
+bool bytecode_call_starts_loop(int wanted, const uint32_t *next)
+{
+    return wanted == 4 && bytecode_decode(*next).opcode == BC_TFORPREP;
+}
+
 uint32_t bytecode_wide_c(const uint32_t *code)
 {
     Instruction instruction = bytecode_decode(code[0]);

@@ -60,6 +60,10 @@ uint32_t bytecode_extra(const uint32_t *code);
 /* Its operand C, which for NEWTABLE and SETLIST may run on into that. */
 uint32_t bytecode_wide_c(const uint32_t *code);
 
+/* Whether a call that wants so many results, and is followed by `next`, gives them all to a generic
+ * `for`, where no script can reach them. */
+bool bytecode_call_starts_loop(int wanted, const uint32_t *next);
+
 /* The outermost function only. NULL for a format that isn't known. */
 const Prototype *bytecode_read(Arena *arena, const char *bytes, size_t length);
 

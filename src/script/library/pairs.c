@@ -5,6 +5,7 @@
  * same keys share one, through a weak cache. If it is used for anything but the one loop that
  * `pairs` has just checked it for, it becomes `next` for good. */
 #include "script/api/direct_proxies.h"
+#include "script/compiler/bytecode.h"
 #include "script/errors.h"
 #include "script/library/key_list.h"
 #include "script/library/library.h"
@@ -135,10 +136,19 @@ static int iterate_kept(lua_State *lua)
     return 2;
 }
 
+static bool is_called_by_loop(lua_State *lua)
+{
+    if (!vm_of(lua)->knows_layout) {
+        return false;
+    }
+    const LuaCall *call = layout_thread(lua)->call;
+    return !(call->previous->status & CALL_IS_C) &&
+           bytecode_call_starts_loop(call->wanted, call->previous->next_instruction);
+}
+
 static int ordered_pairs(lua_State *lua)
 {
-    bool starts_loop =
-        vm_of(lua)->knows_layout && layout_thread(lua)->call->wanted == DIRECT_LOOP_VALUES;
+    bool starts_loop = is_called_by_loop(lua);
     if (starts_loop && direct_call_try(lua, direct_pairs, 3)) {
         return 3;
     }

@@ -251,10 +251,10 @@ static bool call_table(Codegen *gen, const Call *call)
     return true;
 }
 
-static bool suits(const DirectCall *direct, const Call *call)
+static bool suits(Codegen *gen, const DirectCall *direct, const Call *call)
 {
     if (direct->effects & DIRECT_ONLY_STARTS_LOOP) {
-        return call->wanted == DIRECT_LOOP_VALUES;
+        return bytecode_call_starts_loop(call->wanted, codegen_proto(gen)->code + call->pc + 1);
     }
     return !(direct->effects & DIRECT_RESULTS_VARY) || call->wanted != LUA_MULTRET;
 }
@@ -309,7 +309,7 @@ static void call_c(Codegen *gen, const Call *call)
     const DirectCall *direct = direct_call_find(gen->native->vm, callee->tag == TAG_C_FUNCTION
                                                                      ? callee->c_function
                                                                      : callee->c_closure->function);
-    if (direct && suits(direct, call)) {
+    if (direct && suits(gen, direct, call)) {
         call_directly(gen, call, direct);
     } else {
         call_slowly(gen, call);
