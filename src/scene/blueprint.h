@@ -63,6 +63,8 @@ struct Blueprint {
     NameTable child_names; /* Empty when there are few. */
     uint64_t size;         /* Entities in one instance. It stops counting past the limit. */
     uint32_t depth;
+    bool disabled;                 /* Its instances start so. */
+    bool pins_enabled;             /* A scene entity's own body wrote `enabled`. */
     bool has_links;                /* It or a descendant. */
     bool invalid;                  /* One of its bodies is. */
     struct Validation *validation; /* Scratch, valid only while the scene is being checked. */

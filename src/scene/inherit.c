@@ -209,6 +209,10 @@ static void apply_body(Resolver *resolver, Draft *draft, const Body *body, bool 
 {
     resolver->merges += !is_latest;
     draft->blueprint->invalid |= body->invalid;
+    if (body->has_enabled) {
+        draft->blueprint->disabled = !body->enabled;
+        draft->blueprint->pins_enabled = body->pins;
+    }
     for (uint32_t i = 0; i < body->without.count; i++) {
         const Node *name = &body->without.items[i];
         if (!drop(resolver, draft, name) && is_latest && !draft->blueprint->invalid) {

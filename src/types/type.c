@@ -12,6 +12,13 @@ const char *const KIND_NAMES[KIND_COUNT] = {
     [KIND_MAP] = "map",     [KIND_RECORD] = "record",
 };
 
+const char *const LINK_RULE_NAMES[LINK_RULE_COUNT] = {
+    [LINK_CLEAR] = "clear",
+    [LINK_REMOVE_ITEM] = "remove_item",
+    [LINK_REMOVE_COMPONENT] = "remove_component",
+    [LINK_DESTROY] = "destroy",
+};
+
 uint32_t type_find_field(const Type *record, const char *name, size_t length)
 {
     ASSERT(record->kind == KIND_RECORD);

@@ -29,6 +29,15 @@ typedef enum ReloadRule {
     RELOAD_NEVER,
 } ReloadRule;
 
+/* What becomes of a field's link, or of its holder, when the entity that it names is destroyed. */
+typedef enum LinkRule {
+    LINK_CLEAR,
+    LINK_REMOVE_ITEM,
+    LINK_REMOVE_COMPONENT,
+    LINK_DESTROY,
+    LINK_RULE_COUNT,
+} LinkRule;
+
 typedef struct FormerNames {
     const char **names;
     uint32_t count;
@@ -41,6 +50,7 @@ typedef struct Field {
     const Type *type;
     Value initial; /* A literal. */
     ReloadRule reload;
+    LinkRule on_target_destroyed;
     SourceLoc place;
 } Field;
 
@@ -60,6 +70,7 @@ struct Type {
 #define NOT_FOUND UINT32_MAX
 
 extern const char *const KIND_NAMES[KIND_COUNT];
+extern const char *const LINK_RULE_NAMES[LINK_RULE_COUNT];
 
 static inline bool kind_owns_memory(TypeKind kind)
 {

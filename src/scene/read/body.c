@@ -12,16 +12,17 @@ typedef enum Keyword {
     KEYWORD_ABSTRACT,
     KEYWORD_WITHOUT,
     KEYWORD_CHILDREN,
+    KEYWORD_ENABLED,
     KEYWORD_PREFAB,
     KEYWORD_COUNT,
 } Keyword;
 
-/* A prefab takes the first four, and an entity or a child the last four. */
-static const char *const KEYWORDS[] = {"extends",  "abstract", "without",
-                                       "children", "prefab",   "count"};
+/* A prefab takes the first five, and an entity or a child the last five. */
+static const char *const KEYWORDS[] = {"extends", "abstract", "without", "children",
+                                       "enabled", "prefab",   "count"};
 
 enum {
-    KEYWORDS_EACH = 4
+    KEYWORDS_EACH = 5
 };
 
 bool body_check_name(Reader *reader, const Node *name)
@@ -173,6 +174,10 @@ static void read_keyword(Reader *reader, Body *body, Keyword keyword, const Node
     case KEYWORD_CHILDREN:
         read_children(reader, body, value);
         break;
+    case KEYWORD_ENABLED:
+        body->has_enabled = true;
+        body->enabled = read_bool(reader, value, "enabled", true);
+        break;
     case KEYWORD_COUNT:
         read_count(reader, body, value);
         break;
@@ -240,8 +245,9 @@ static void explain_unknown_key(Reader *reader, const Node *key, const char *con
         buffer_add(message, suggestion_hint(&suggestion));
     } else {
         buffer_format(
-            message, "; a body holds components, which start with a capital, and %s, %s, %s and %s",
-            keywords[0], keywords[1], keywords[2], keywords[3]);
+            message,
+            "; a body holds components, which start with a capital, and %s, %s, %s, %s and %s",
+            keywords[0], keywords[1], keywords[2], keywords[3], keywords[4]);
     }
 }
 

@@ -35,6 +35,8 @@ struct Body {
     bool has_count;
     bool has_abstract;
     bool abstract;
+    bool has_enabled;
+    bool enabled;
     uint32_t count;
     uint32_t base_count;
     uint32_t component_count;

@@ -1,1 +1,1 @@
-sources += files('body.c', 'reader.c', 'schema.c', 'value.c')
+sources += files('body.c', 'link_rule.c', 'reader.c', 'schema.c', 'value.c')

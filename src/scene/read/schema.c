@@ -1,5 +1,6 @@
 #include "scene/read/schema.h"
 
+#include "scene/read/link_rule.h"
 #include "scene/read/value.h"
 #include "yaml/syntax_errors.h"
 
@@ -16,11 +17,21 @@ typedef enum SpecKey {
     SPEC_DEFAULT, /* From here on, for fields only: not for the items of a list or a map. */
     SPEC_WAS,
     SPEC_RELOAD,
+    SPEC_ON_TARGET_DESTROYED,
     SPEC_KEY_COUNT,
 } SpecKey;
 
-static const char *const SPEC_KEYS[SPEC_KEY_COUNT] = {
-    "type", "min", "max", "values", "of", "fields", "doc", "default", "was", "reload"};
+static const char *const SPEC_KEYS[SPEC_KEY_COUNT] = {"type",
+                                                      "min",
+                                                      "max",
+                                                      "values",
+                                                      "of",
+                                                      "fields",
+                                                      "doc",
+                                                      "default",
+                                                      "was",
+                                                      "reload",
+                                                      "on_target_destroyed"};
 
 /* The value of each key, or NULL.  */
 typedef struct Spec {
@@ -334,6 +345,8 @@ static Field read_field(Reader *reader, const Node *name, const Node *node, cons
     field.was = read_former_names(reader, spec.at[SPEC_WAS], "'was'");
     field.doc = read_doc(reader, spec.at[SPEC_DOC], "doc");
     field.reload = read_reload_rule(reader, spec.at[SPEC_RELOAD], &field_path);
+    field.on_target_destroyed =
+        link_rule_read(reader, spec.at[SPEC_ON_TARGET_DESTROYED], field.type, &field_path);
     return field;
 }
 
@@ -433,6 +446,7 @@ void schema_read(Reader *reader, Schema *schema, const Node *fields)
 {
     if (reader_expect_map(reader, fields, schema->name)) {
         read_fields(reader, fields, &schema->record, &(FieldPath){.name = schema->name});
+        link_rule_check_schema(reader, schema, fields);
         for (uint32_t i = 0; i < fields->count; i++) {
             if (node_key(fields, i)->text[0] == '_') {
                 read_description(reader, schema, fields, i);
