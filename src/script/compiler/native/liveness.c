@@ -195,6 +195,20 @@ static void mark_loop(Arena *arena, FlowPoint *head, const LuaProto *proto, cons
     head->is_join = true;
 }
 
+static void mark_unread_stores(FlowPoint *points, const LuaProto *proto, const Effects *effects)
+{
+    for (uint32_t pc = 0; pc < (uint32_t)proto->code_count; pc++) {
+        uint32_t variable = bytecode_decode(proto->code[pc]).a;
+        uint32_t next = effects[pc].successors[0];
+        if (next < (uint32_t)proto->code_count && variable < points[pc].variable_count &&
+            variable < points[next].variable_count &&
+            liveness_has(&effects[pc].written, variable) &&
+            !liveness_has(&points[next].live, variable)) {
+            points[next].follows_unread_store = true;
+        }
+    }
+}
+
 FlowPoint *liveness_analyse(Arena *arena, const LuaProto *proto)
 {
     uint32_t count = (uint32_t)proto->code_count;
@@ -224,5 +238,6 @@ FlowPoint *liveness_analyse(Arena *arena, const LuaProto *proto)
     }
     while (propagate(points, effects, count)) {
     }
+    mark_unread_stores(points, proto, effects);
     return points;
 }

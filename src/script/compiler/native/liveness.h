@@ -20,6 +20,7 @@ typedef struct FlowPoint {
     const RegisterSet *assigned_in_loop; /* NULL unless it heads a loop. */
     const LuaTable *shape;               /* Of the tables that it makes, once compiled. */
     uint8_t variable_count;              /* The registers that are named locals. */
+    bool follows_unread_store;           /* To a variable, as is done to let go of its object. */
     bool is_join;
 } FlowPoint;
 

@@ -386,7 +386,8 @@ void locals_prune(Codegen *gen, uint32_t pc)
         const Local *local = &gen->locals[frame_base(frame) + i];
         bool is_new_object = (local->tag & TAG_COLLECTABLE) && !(local->flags & LOCAL_CONSTANT) &&
                              i >= frame->function->proto->parameter_count;
-        if ((is_new_object || local->tag == TAG_NIL) && !liveness_has(&point->live, i)) {
+        bool lets_go = local->tag == TAG_NIL || point->follows_unread_store;
+        if ((is_new_object || lets_go) && !liveness_has(&point->live, i)) {
             locals_flush(gen, frame_base(frame) + i);
         }
     }
