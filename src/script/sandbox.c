@@ -4,6 +4,7 @@
 
 #include "base/suggest.h"
 #include "script/api/module_calls.h"
+#include "script/compiler/divisions.h"
 #include "script/compiler/native/native.h"
 #include "script/errors.h"
 #include "script/require.h"
@@ -107,6 +108,7 @@ static int load_text_only(lua_State *lua)
     lua_replace(lua, 3);
     int count = sandbox_call_original(lua);
     if (count == 1) {
+        divisions_mark(lua);
         native_add_chunk(lua, false);
     }
     return count;

@@ -62,23 +62,6 @@ static Way last_way(void)
     return fused_is_supported() ? FUSED : BY_BLOCKS;
 }
 
-/* Lua 5.4.4 doesn't note where it is before an integer division, so the VM blames one by zero on an
- * earlier line. Compiled code gives the true one. */
-static void add_error(Buffer *said, const char *error)
-{
-    const char *division = strstr(error, "error: attempt to perform 'n");
-    if (!division) {
-        division = strstr(error, "error: attempt to divide by zero");
-    }
-    if (!division) {
-        buffer_add(said, error);
-        return;
-    }
-    const char *quoted_line = strchr(division, '\n');
-    buffer_append(said, division, (size_t)(quoted_line - division));
-    buffer_add(said, strchr(quoted_line + 1, '\n'));
-}
-
 /* Leaves in `said` all that can be seen of the run. */
 static void run(Fixture *fixture, uint64_t seed, Way way)
 {
@@ -93,7 +76,7 @@ static void run(Fixture *fixture, uint64_t seed, Way way)
     for (int tick = 0; tick < TICKS; tick++) {
         uint64_t hash = 0;
         if (tess_step(fixture->world) != TESS_OK) {
-            add_error(&fixture->said, tess_error(fixture->world));
+            buffer_add(&fixture->said, tess_error(fixture->world));
         }
         assert_ok(fixture, tess_hash(fixture->world, &hash));
         buffer_format(&fixture->said, "hash %016" PRIx64 "\n", hash);

@@ -12,7 +12,6 @@ enum {
     DUMPED_FLOAT = LUA_TNUMBER | 16,
     DUMPED_SHORT_STRING = LUA_TSTRING,
     DUMPED_LONG_STRING = LUA_TSTRING | 16,
-    LINE_IS_ABSOLUTE = -128,
 };
 
 /* After a failure it reads zeros. */
@@ -77,6 +76,11 @@ static const char *take_string(Dump *dump, size_t *length)
     return arena_string(dump->arena, bytes, *length);
 }
 
+static DumpSpan span_since(const Dump *dump, const char *start)
+{
+    return (DumpSpan){start, (size_t)(dump->at - start)};
+}
+
 static bool header_is_known(Dump *dump)
 {
     static const char expected[] = LUA_SIGNATURE "\x54\x00\x19\x93\r\n\x1a\n\x04\x08\x08";
@@ -94,6 +98,7 @@ Instruction bytecode_decode(uint32_t bits)
 {
     return (Instruction){
         .opcode = (Opcode)(bits & 0x7f),
+        .bits = bits,
         .a = bits >> 7 & 0xff,
         .k = bits >> 15 & 1,
         .b = bits >> 16 & 0xff,
@@ -162,27 +167,40 @@ static void take_lines(Dump *dump, Prototype *prototype, uint32_t line)
     }
     for (uint32_t i = 0; steps && i < count && i < prototype->code.count; i++) {
         int step = (unsigned char)steps[i] - ((unsigned char)steps[i] & 0x80 ? 256 : 0);
-        line = step == LINE_IS_ABSOLUTE ? prototype->code.items[i].line : line + (uint32_t)step;
+        line =
+            step == DUMPED_LINE_IS_ABSOLUTE ? prototype->code.items[i].line : line + (uint32_t)step;
         prototype->code.items[i].line = line;
     }
+}
+
+static DumpedVariable take_variable(Dump *dump)
+{
+    const char *start = dump->at;
+    size_t length;
+    take_string(dump, &length);
+    DumpedVariable variable = {.name = span_since(dump, start)};
+    variable.first = take_number(dump);
+    variable.end = take_number(dump);
+    return variable;
 }
 
 static void take_names(Dump *dump, Prototype *prototype)
 {
     size_t length;
     for (uint32_t locals = take_count(dump); locals > 0; locals--) {
-        take_string(dump, &length);
-        take_number(dump);
-        take_number(dump);
+        ARENA_PUSH(dump->arena, prototype->variables, take_variable(dump));
     }
+    const char *start = dump->at;
     for (uint32_t upvalues = take_count(dump); upvalues > 0; upvalues--) {
         ARENA_PUSH(dump->arena, prototype->upvalue_names, take_string(dump, &length));
     }
+    prototype->after_variables = span_since(dump, start);
 }
 
 static const Prototype *take_function(Dump *dump)
 {
     Prototype *prototype = ARENA_NEW(dump->arena, Prototype, 1);
+    const char *start = dump->at;
     size_t length;
     take_string(dump, &length);
     uint32_t first_line = take_number(dump);
@@ -190,15 +208,18 @@ static const Prototype *take_function(Dump *dump)
     prototype->parameter_count = take_byte(dump);
     prototype->is_vararg = take_byte(dump) != 0;
     prototype->register_count = take_byte(dump);
+    prototype->before_code = span_since(dump, start);
     for (uint32_t count = take_count(dump); count > 0; count--) {
         ARENA_PUSH(dump->arena, prototype->code, take_instruction(dump));
     }
+    start = dump->at;
     for (uint32_t count = take_count(dump); count > 0; count--) {
         ARENA_PUSH(dump->arena, prototype->constants, take_constant(dump));
     }
     take(dump, (size_t)take_count(dump) * 3);
+    prototype->after_code = span_since(dump, start);
     for (uint32_t count = take_count(dump); count > 0; count--) {
-        take_function(dump);
+        ARENA_PUSH(dump->arena, prototype->children, take_function(dump));
     }
     take_lines(dump, prototype, first_line);
     take_names(dump, prototype);
@@ -222,13 +243,18 @@ static int gather_dump(lua_State *lua, const void *bytes, size_t length, void *b
     return 0;
 }
 
+bool bytecode_dump(lua_State *lua, Buffer *dump)
+{
+    lua_dump(lua, gather_dump, dump, false);
+    return !dump->failed;
+}
+
 const Prototype *bytecode_of_function(lua_State *lua, Arena *arena, const Source **source)
 {
     Vm *vm = vm_of(lua);
     Buffer *dump = &vm->text;
     buffer_clear(dump);
-    lua_dump(lua, gather_dump, dump, false);
-    arena_require(arena, !dump->failed);
+    arena_require(arena, bytecode_dump(lua, dump));
     lua_Debug about;
     lua_pushvalue(lua, -1);
     lua_getinfo(lua, ">S", &about);

@@ -4,6 +4,7 @@
 #define SCRIPT_COMPILER_BYTECODE_H
 
 #include "base/arena.h"
+#include "base/buffer.h"
 #include "base/source.h"
 
 #include <lua.h>
@@ -27,7 +28,7 @@ typedef enum Opcode {
 /* Every reading of the operand bits; the opcode says which ones mean something. */
 typedef struct Instruction {
     Opcode opcode;
-    uint32_t a, b, c, bx;
+    uint32_t bits, a, b, c, bx;
     int32_t signed_b, signed_c, signed_bx, jump;
     bool k;
     uint32_t line;
@@ -42,6 +43,22 @@ typedef struct Constant {
     size_t length;
 } Constant;
 
+enum {
+    DUMPED_LINE_IS_ABSOLUTE = -128 /* In place of an instruction's step from the line before. */
+};
+
+/* A part of the dump, which lasts only as long as that does. */
+typedef struct DumpSpan {
+    const char *bytes;
+    size_t length;
+} DumpSpan;
+
+typedef struct DumpedVariable {
+    DumpSpan name;
+    uint32_t first;
+    uint32_t end;
+} DumpedVariable;
+
 typedef struct Prototype {
     uint32_t parameter_count;
     uint32_t register_count;
@@ -49,6 +66,10 @@ typedef struct Prototype {
     ARRAY(Instruction) code;
     ARRAY(Constant) constants;
     ARRAY(const char *) upvalue_names;
+    /* The rest is for writing it out again. */
+    ARRAY(const struct Prototype *) children;
+    ARRAY(DumpedVariable) variables;
+    DumpSpan before_code, after_code, after_variables;
 } Prototype;
 
 /* All but its line. */
@@ -64,7 +85,10 @@ uint32_t bytecode_wide_c(const uint32_t *code);
  * `for`, where no script can reach them. */
 bool bytecode_call_starts_loop(int wanted, const uint32_t *next);
 
-/* The outermost function only. NULL for a format that isn't known. */
+/* Appends the dump of the Lua function on top of the stack. False when memory ran out. */
+bool bytecode_dump(lua_State *lua, Buffer *dump);
+
+/* The outermost function. NULL for a format that isn't known. */
 const Prototype *bytecode_read(Arena *arena, const char *bytes, size_t length);
 
 /* That of the Lua function on top of the stack, whose dump it leaves in the Vm's `text`. *source is
