@@ -153,10 +153,15 @@ test('library_property', library_property_test, env: test_environment, timeout: 
 native_property_test = executable(
   'native_property_test',
   'property/native_test.c',
+  'support/random_program/callbacks.c',
   'support/random_program/expand.c',
   'support/random_program/expressions.c',
+  'support/random_program/heap_check.c',
+  'support/random_program/library.c',
+  'support/random_program/memory.c',
   'support/random_program/scene.c',
   'support/random_program/statements.c',
+  'support/random_program/stresses.c',
   'support/random_program/traps.c',
   dependencies: support_dep,
 )

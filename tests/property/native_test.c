@@ -1,5 +1,6 @@
 /* The native compiler changes nothing but the speed. Each random program runs on the Lua VM and
- * compiled in several ways, and all must give the same hashes, output and errors.
+ * compiled in several ways, and all must give the same hashes, output and errors. Along the way,
+ * the heap must stay sound and every frame within the stack.
  *
  *     native_property_test [COUNT [FIRST_SEED [PROGRAM]]]
  *
@@ -11,7 +12,9 @@
 #include "script/compiler/native/native.h"
 #include "script/internals/layout.h"
 #include "script/vm.h"
+#include "support/random_program/heap_check.h"
 #include "support/random_program/random_program.h"
+#include "support/random_program/stresses.h"
 #include "support/support.h"
 
 #include <inttypes.h>
@@ -45,6 +48,7 @@ typedef struct Trial {
     Buffer expected;
     Buffer failure; /* What to say if the run that is under way goes wrong. */
     NativeProbe probe;
+    Stresses stresses;
     bool has_compiler;
     uint64_t program_instructions; /* Of this case alone. */
     uint64_t vm_instructions;
@@ -99,6 +103,7 @@ static void stress_collector(lua_State *lua, Random *random)
     if (random_up_to(random, 1) == 0) {
         lua_gc(lua, LUA_GCGEN, 1, 20);
     } else {
+        trial.stresses.keeps_collector_mode = true;
         /* It never pauses, and takes a small step every few allocations. */
         lua_gc(lua, LUA_GCINC, 4, 4 << random_up_to(random, 7), 1 + (int)random_up_to(random, 7));
         lua_gc(lua, LUA_GCSTEP, 0);
@@ -119,12 +124,30 @@ static void load(Fixture *fixture, uint64_t seed, Mode mode)
     assert_ok(fixture, tess_load(fixture->world, "scene.yaml"));
     Vm *vm = fixture->world->current.scripts;
     trial.has_compiler |= vm->native != NULL;
+    stresses_install(&trial.stresses, fixture->world);
     if (mode == MODE_VM) {
         lua_sethook(vm->lua, count_instruction, LUA_MASKCOUNT, 1);
     } else if (mode == MODE_COLLECTOR) {
         lua_sethook(vm->lua, count_uncompiled_instruction, LUA_MASKCOUNT, 1);
         stress_collector(vm->lua, &random);
     }
+}
+
+/* Says how many of the objects that the program put in its weak table are still held elsewhere. */
+static void count_survivors(lua_State *lua, Buffer *said)
+{
+    lua_getglobal(lua, "WEAK");
+    lua_pushnil(lua);
+    if (lua_next(lua, -2)) {
+        lua_pop(lua, 2);
+        lua_gc(lua, LUA_GCCOLLECT);
+    }
+    int count = 0;
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+        count++;
+    }
+    lua_pop(lua, 1);
+    buffer_format(said, "%d survivors\n", count);
 }
 
 /* Leaves in `said` all that can be seen of the run. */
@@ -150,7 +173,10 @@ static void run(Fixture *fixture, uint64_t seed, Mode mode)
         uint64_t hash = 0;
         assert_ok(fixture, tess_hash(world, &hash));
         buffer_format(&fixture->said, "hash %016" PRIx64 "\n", hash);
+        stresses_check_heap(&trial.stresses);
+        assert_int_equal(trial.probe.stack_overruns, 0);
     }
+    count_survivors(world->current.scripts->lua, &fixture->said);
 }
 
 static void require_same(const Buffer *expected, const Buffer *actual)
@@ -207,6 +233,8 @@ static void require_coverage(void)
     assert_true(trial.instructions_between_exits > trial.vm_instructions / 4);
     assert_true(trial.instructions_between_exits < trial.compiled_instructions / 10 * 9);
     assert_in_range(trial.failing, trial.count / 20, trial.count / 2);
+    assert_true(trial.stresses.agings > trial.count);
+    assert_true(trial.stresses.squeezes > trial.count);
     for (Opcode opcode = 0; opcode < BC_COUNT; opcode++) {
         bool is_unseen = opcode == BC_TFORLOOP || opcode == BC_VARARGPREP || opcode == BC_EXTRAARG;
         /* LOADKX takes 131,072 constants, so it has a transcript. */
@@ -237,6 +265,34 @@ static void random_programs_do_the_same_compiled_as_on_the_vm(void **state)
     }
 }
 
+static void the_heap_check_notices_a_missed_barrier_and_a_misplaced_key(void **state)
+{
+    Fixture *fixture = *state;
+    write_file("scene.yaml", "entities: {}\n");
+    fixture_load(fixture, "scene.yaml");
+    lua_State *lua = fixture->world->current.scripts->lua;
+    if (!vm_of(lua)->knows_layout) {
+        skip();
+    }
+    lua_createtable(lua, 0, 2);
+    lua_pushboolean(lua, true);
+    lua_rawseti(lua, -2, 7);
+    lua_gc(lua, LUA_GCGEN, 0, 0);
+    lua_newtable(lua);
+    assert_null(heap_check_references(lua));
+    assert_null(heap_check_keys(lua));
+
+    const LuaValue *top = layout_thread(lua)->top;
+    LuaNode *node = layout_find_node(top[-2].table, TAG_INTEGER, 7);
+    layout_copy((LuaValue *)node, &top[-1]);
+    assert_string_equal(heap_check_references(lua), "a black object holds a white one");
+    node->key_tag = TAG_FLOAT;
+    node->key = 0;
+    assert_string_equal(heap_check_keys(lua), "a table has a key where Lua doesn't look for it");
+    node->tag = TAG_EMPTY;
+    lua_pop(lua, 2);
+}
+
 /* cmocka comes here after a crash too. */
 static int tear_down(void **state)
 {
@@ -259,6 +315,8 @@ int main(int argc, char **argv)
                     .program_path = path};
     signal(SIGABRT, report_abort);
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(the_heap_check_notices_a_missed_barrier_and_a_misplaced_key,
+                                        fixture_set_up, fixture_tear_down),
         cmocka_unit_test_setup_teardown(random_programs_do_the_same_compiled_as_on_the_vm,
                                         fixture_set_up, tear_down),
     };

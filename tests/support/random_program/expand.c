@@ -70,6 +70,12 @@ static const char *const SYSTEMS[] = {
     "aspect = { 'A' }, each = function(!e, ...)\n$Vend",
     "`?aspect = { 'B' }, `on = { Hit = function(e, hit)\nlocal !e, !i, !f = e or hit.friend or "
     "hero, hit.i, hit.x\n$Bend },\nupdate = function() pick(turn()):emit('Hit', { i = turns }) end",
+    "`?aspect = { 'B' }, `on = { Told = function(e, told)\nnote(e) note(told.`x?i?label?mode`) "
+    "note(told.`on?friend?k?f?ints[1]`) `?KEPT.event = told?note(told)?for k, v in pairs(told) do "
+    "note(v) end?try(function() told.i = 1 end)?saved[2] = function() return told.i end?KEPT.ints "
+    "= "
+    "told.ints` note(KEPT.ints)\n$Bend },\nupdate = function() for n = 1, 2 do "
+    "pick(n):emit('Told', { i = turn(), label = s0, ints = { n } }) end end",
     "aspect = { 'B' }, added = function(!e)\n$Bend, removed = function(e, last)\nnote(e.id) "
     "note(last.B.i) note($n)\nend",
     "phase = 'draw', `update = function()?aspect = { 'A' }, each = function(e)`\nnote($n) "

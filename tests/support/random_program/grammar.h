@@ -47,11 +47,22 @@ typedef struct StatementRules {
 } StatementRules;
 
 enum {
-    STATEMENT_TOPICS = 20
+    STATEMENT_TOPICS = 32
 };
 
 const ExpressionRules *grammar_expressions(char type);
 extern const char *const GRAMMAR_TRAPS[];
+extern const char *const GRAMMAR_BARRIERS[];
+extern const char *const GRAMMAR_WEAK_TABLES[];
+extern const char *const GRAMMAR_STACKS[];
+extern const char *const GRAMMAR_STRESSED_BODIES[];
+extern const char *const GRAMMAR_INTERRUPTS[];
+extern const char *const GRAMMAR_OPERATORS[];
+extern const char *const GRAMMAR_CALLBACKS[];
+extern const char *const GRAMMAR_PROTECTED_CALLS[];
+extern const char *const GRAMMAR_STRINGS[];
+extern const char *const GRAMMAR_KEYS[];
+extern const char *const GRAMMAR_EVENTS[];
 extern const StatementRules GRAMMAR_STATEMENTS[STATEMENT_TOPICS];
 
 /* What every program starts with. It declares a variable of each type, named as in "i0". */

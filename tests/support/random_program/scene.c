@@ -24,6 +24,7 @@ static const char SCENE[] =
     "  Store: {" CONTAINERS "}\n"
     "events:\n"
     "  Hit: {x: float, i: int, friend: entity}\n"
+    "  Told: {" SCALARS ", ints: {type: list, of: int}}\n"
     "prefabs:\n"
     "  Orc: {A: {x: 2.5, k: 7, label: orc}, Bag: {path: [{x: 1}, {i: 2}], notes: {a: 1}}}\n"
     "entities:\n"
@@ -102,6 +103,25 @@ static const char HELPERS[] =
     "end\n"
     "return lib\n";
 
+static const char EXTREMES[] =
+    "local lib = require 'lib'\n"
+    "lib.MANY = {}\n"
+    "for i = 1, 300 do lib.MANY[i] = i % 100 end\n"
+    "local names = {}\n"
+    "for i = 1, 60 do names[i] = 'a' .. i end\n"
+    "lib.sixty = load('return function(' .. table.concat(names, ', ') .. ', ...) return a1, a60, "
+    "... end')()\n"
+    "function lib.with_all(f)\n"
+    "  return setmetatable({}, { __eq = f, __lt = f, __le = f, __len = f, __concat = f, __close = "
+    "f, __call = f, __index = f, __newindex = f, __add = f, __idiv = f, __unm = f, __tostring = "
+    "lib.name })\n"
+    "end\n"
+    "function lib.name() return 'object' end\n"
+    "lib.Wide = lib.with_all(load('return function() local ' .. table.concat(names, ', ') .. ' "
+    "a60 = { 6 } return a60[1] end')())\n"
+    "function lib.cell() local v return function(x) v = x end, function() return v end end\n"
+    "function lib.is_interned(s) return s == table.concat{ s, '' } end\n";
+
 static const char CLASSES[] =
     "local Vec, Sub, Leaf = {}, {}, {}\n"
     "local function parts(v) if type(v) == 'number' then return v, 1 end return v.x, v.y end\n"
@@ -151,7 +171,12 @@ static const char CLASSES[] =
 
 const char GRAMMAR_PROLOGUE[] =
     "local lib, classes = require 'lib', require 'classes'\n"
+    "require 'extremes'\n"
     "local Vec, Sub, Leaf = table.unpack(classes)\n"
+    "local MANY, Wide, WEAK_KEYS = lib.MANY, lib.Wide, { __mode = 'k' }\n"
+    "local ODD_KEYS = { true, 0.5, false, 1.0, -0.5, 2, 1e300, 2^63, 1.5, 'a', 0, 1e-300, -1 / 0 "
+    "}\n"
+    "rawset(_G, 'WEAK', setmetatable({}, { __mode = 'v' }))\n"
     "local note, note_all, try, int, cut, clamp = lib.note, lib.note_all, lib.try, lib.int, "
     "lib.cut, lib.clamp\n"
     "local copy, map, pass, nothing, some, sum = lib.copy, lib.map, lib.pass, lib.nothing, "
@@ -210,5 +235,6 @@ void random_program_write_scene(void)
 {
     write_file("scene.yaml", SCENE);
     write_file("lib.lua", HELPERS);
+    write_file("extremes.lua", EXTREMES);
     write_file("classes.lua", CLASSES);
 }

@@ -273,6 +273,20 @@ static const char *const WORLD_SCANS[] = {
     NULL,
 };
 
+#define OPERATOR " `+?-?*?/?//?%?^?&?|?~?<<?>>` "
+#define OPERAND "`i?j?j?f?3?(-1)?64?0.5`"
+
+/* Expressions alone give each operator few turns at the edges. */
+static const char *const ARITHMETIC[] = {
+    "for n = 1, 5 do local i, j, f = INTEGER_EDGES[turn() % 14 + 1], n * 31 % 67 - 3, n - 2.0 "
+    "try(function() note(i" OPERATOR "j) note(" OPERAND OPERATOR "i) note(f" OPERATOR OPERAND
+    ") return " OPERAND OPERATOR OPERAND " end) end",
+    "try(function() local get\nfor n = 2, 0, -1 do\nnote(n)\nlocal a, b = @i, n + 0\nget = "
+    "function() return a, b end\nlocal guard <close> = closer(function() note_all(get()) end)\n"
+    "local c = a `//?%` 3\nif a ~= n then c = c `//?%` (b + 1) end\nc = a `//?%` `b?b?0`\nend end)",
+    NULL,
+};
+
 /* With no other NaN in them, these have signs that must agree. */
 static const char *const NANS[] = {
     "do local z = @i * 0 / 0 if z ~= z then note(tostring(`- z?z + 1?2 * z?math.abs(z)?z % 2?z // 1"
@@ -283,14 +297,36 @@ static const char *const NANS[] = {
 /* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 const StatementRules GRAMMAR_STATEMENTS[STATEMENT_TOPICS] = {
-    {DECLARATIONS, NEEDS_NOTHING, 30},   {ASSIGNMENTS, NEEDS_NOTHING, 40},
-    {TABLES, NEEDS_NOTHING, 25},         {METATABLES, NEEDS_NOTHING, 12},
-    {CALLS, NEEDS_NOTHING, 20},          {FUNCTIONS, NEEDS_DEPTH, 12},
-    {VARARGS, NEEDS_VARARGS, 60},        {BRANCHES, NEEDS_DEPTH, 20},
-    {LOOPS, NEEDS_LOOP_DEPTH, 30},       {BREAKS, NEEDS_LOOP, 8},
-    {PROTECTED, NEEDS_DEPTH, 8},         {ERRORS, NEEDS_NOTHING, 8},
-    {REPLACEMENTS, NEEDS_NOTHING, 4},    {FIELDS, NEEDS_NOTHING, 25},
-    {CONTAINERS, NEEDS_NOTHING, 15},     {STRUCTURE, NEEDS_NOTHING, 15},
-    {WORLD_LOOPS, NEEDS_LOOP_DEPTH, 12}, {WORLD_SCANS, NEEDS_NOTHING, 4},
-    {GRAMMAR_TRAPS, NEEDS_NOTHING, 30},  {NANS, NEEDS_NOTHING, 1},
+    {DECLARATIONS, NEEDS_NOTHING, 30},
+    {ASSIGNMENTS, NEEDS_NOTHING, 40},
+    {TABLES, NEEDS_NOTHING, 25},
+    {METATABLES, NEEDS_NOTHING, 12},
+    {CALLS, NEEDS_NOTHING, 20},
+    {FUNCTIONS, NEEDS_DEPTH, 12},
+    {VARARGS, NEEDS_VARARGS, 60},
+    {BRANCHES, NEEDS_DEPTH, 20},
+    {LOOPS, NEEDS_LOOP_DEPTH, 30},
+    {BREAKS, NEEDS_LOOP, 8},
+    {PROTECTED, NEEDS_DEPTH, 8},
+    {ERRORS, NEEDS_NOTHING, 8},
+    {REPLACEMENTS, NEEDS_NOTHING, 4},
+    {FIELDS, NEEDS_NOTHING, 25},
+    {CONTAINERS, NEEDS_NOTHING, 15},
+    {STRUCTURE, NEEDS_NOTHING, 15},
+    {WORLD_LOOPS, NEEDS_LOOP_DEPTH, 12},
+    {WORLD_SCANS, NEEDS_NOTHING, 4},
+    {GRAMMAR_TRAPS, NEEDS_NOTHING, 30},
+    {NANS, NEEDS_NOTHING, 1},
+    {ARITHMETIC, NEEDS_NOTHING, 10},
+    {GRAMMAR_BARRIERS, NEEDS_NOTHING, 14},
+    {GRAMMAR_WEAK_TABLES, NEEDS_NOTHING, 5},
+    {GRAMMAR_STACKS, NEEDS_NOTHING, 12},
+    {GRAMMAR_STRESSED_BODIES, NEEDS_DEPTH, 5},
+    {GRAMMAR_INTERRUPTS, NEEDS_NOTHING, 1},
+    {GRAMMAR_OPERATORS, NEEDS_NOTHING, 14},
+    {GRAMMAR_CALLBACKS, NEEDS_DEPTH, 6},
+    {GRAMMAR_PROTECTED_CALLS, NEEDS_NOTHING, 8},
+    {GRAMMAR_STRINGS, NEEDS_NOTHING, 14},
+    {GRAMMAR_KEYS, NEEDS_NOTHING, 12},
+    {GRAMMAR_EVENTS, NEEDS_NOTHING, 6},
 };

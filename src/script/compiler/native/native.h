@@ -13,10 +13,11 @@ typedef struct Native Native;
 
 /* For the tests that hold compiled code to the VM. Zero is each member's default. */
 typedef struct NativeProbe {
-    uint64_t instructions; /* Counts those that ran compiled. */
-    uint64_t countdown;    /* After this many instructions, the call goes on in the VM. */
-    uint64_t exit_period;  /* The countdown's next value. */
-    uint32_t slow_period;  /* One instruction in this many takes its slowest path. */
+    uint64_t instructions;   /* Counts those that ran compiled. */
+    uint64_t countdown;      /* After this many instructions, the call goes on in the VM. */
+    uint64_t exit_period;    /* The countdown's next value. */
+    uint64_t stack_overruns; /* Counts those that relied on cells past the end of the stack. */
+    uint32_t slow_period;    /* One instruction in this many takes its slowest path. */
 } NativeProbe;
 
 /* Gives the Vm its compiler, or else the reason why it has none. The libraries must be open, and

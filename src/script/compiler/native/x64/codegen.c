@@ -148,8 +148,24 @@ void codegen_begin(Codegen *gen, const Context *context, uint32_t pc)
     }
 }
 
+static void probe_room(Codegen *gen, NativeProbe *probe)
+{
+    const Context *context = &gen->context;
+    uint32_t used = frame_end(context->frame);
+    if (context->top > (int)used) {
+        used = (uint32_t)context->top;
+    }
+    uint32_t needed = used + FRAME_SPARE > context->room ? used + FRAME_SPARE : context->room;
+    emit(gen, X64_LEA, 8, RAX, codegen_slot(needed));
+    emit(gen, X64_CMP, 8, RAX, MEMBER(THREAD, LuaThread, stack_last));
+    X64Jump fits = x64_jump_ahead(gen->assembler, IF_NOT_ABOVE);
+    emit_immediate(gen, X64_ADD_IMMEDIATE, 8, codegen_address(gen, &probe->stack_overruns), 1);
+    x64_land(gen->assembler, fits);
+}
+
 static void probe_instruction(Codegen *gen, NativeProbe *probe)
 {
+    probe_room(gen, probe);
     emit_immediate(gen, X64_SUB_IMMEDIATE, 8, codegen_address(gen, &probe->countdown), 1);
     codegen_exit_to_vm(gen, IF_ZERO);
     emit_immediate(gen, X64_ADD_IMMEDIATE, 8, codegen_address(gen, &probe->instructions), 1);
