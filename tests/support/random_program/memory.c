@@ -97,10 +97,10 @@ const char *const GRAMMAR_STRESSED_BODIES[] = {
     NULL,
 };
 
-/* The line says which instruction noticed. */
+/* Compiled code looks for an interrupt after each call of a C function, as the VM does. */
 const char *const GRAMMAR_INTERRUPTS[] = {
-    "if turn() % 4 == 0 then local function stop()\n`interrupt()?return interrupt()?local v = "
-    "lib.with_all(interrupt).x?pcall(interrupt)?for _ in interrupt do end`\nend\n`stop()?"
+    "if turn() % 4 == 0 then local function stop()\n`interrupt()?return pass(interrupt())?"
+    "pcall(interrupt)?for _ in interrupt do end`\nend\n`stop()?"
     "pcall(stop)?local v = lib.with_all(stop) + 1?do local v <close> = closer(stop) end`\n@i = "
     "$i\nend",
     NULL,
