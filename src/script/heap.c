@@ -10,7 +10,9 @@
 enum {
     /* When the world fills the cap, Lua must still be able to say so. */
     ROOM_FOR_ERRORS = 256 * 1024,
-    MORE_CELLS_THAN_AT_FIRST = 4 * LUA_MINSTACK,
+    /* Debian 12's Lua uses freed memory if the stack moves during a __concat. With this many cells,
+     * which the collector never takes back, only deep recursion moves it. */
+    LEAST_STACK_CELLS = 2000,
     /* More would save few collections, and the garbage would outgrow the processor's cache. */
     MOST_BALLAST = 512 * 1024,
     CAP_OVER_BALLAST = 32,
@@ -131,7 +133,7 @@ static void *allocate_stack(void *context, void *block, size_t old_size, size_t 
 static bool find_stack(Heap *heap, lua_State *lua)
 {
     lua_setallocf(lua, allocate_stack, heap);
-    bool grown = lua_checkstack(lua, MORE_CELLS_THAN_AT_FIRST);
+    bool grown = lua_checkstack(lua, LEAST_STACK_CELLS);
     lua_setallocf(lua, allocate, heap);
     ASSERT(!grown || heap->stack);
     return grown;
