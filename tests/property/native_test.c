@@ -124,7 +124,8 @@ static void load(Fixture *fixture, uint64_t seed, Mode mode)
     assert_ok(fixture, tess_load(fixture->world, "scene.yaml"));
     Vm *vm = fixture->world->current.scripts;
     trial.has_compiler |= vm->native != NULL;
-    stresses_install(&trial.stresses, fixture->world);
+    bool is_still = strstr(buffer_string(&trial.program), RANDOM_PROGRAM_NEEDS_STILL_STACK) != NULL;
+    stresses_install(&trial.stresses, fixture->world, is_still);
     if (mode == MODE_VM) {
         lua_sethook(vm->lua, count_instruction, LUA_MASKCOUNT, 1);
     } else if (mode == MODE_COLLECTOR) {

@@ -4,6 +4,7 @@
 #include "support/random_program/random_program.h"
 
 #include <ctype.h>
+#include <lua.h>
 #include <string.h>
 
 enum {
@@ -12,6 +13,7 @@ enum {
     MOST_NAMES = 16,
     DEEPEST_BODY = 4,
     DEEPEST_LOOP = 2,
+    RELEASE_WITH_FAULTY_CONCAT = 50404,
 };
 
 typedef struct Variable {
@@ -40,6 +42,7 @@ typedef struct Writer {
     unsigned expression_depth;
     unsigned edge_rarity;
     unsigned mistake_rarity;
+    bool joins_objects;
 } Writer;
 
 /* One use of a rule. */
@@ -241,6 +244,8 @@ static void write_mark(Writer *writer, Use *use, char mark, char letter)
         write_name(writer, use->names[letter - '1']);
     } else if (letter == '#') {
         buffer_format(writer->out, "%u", use->number);
+    } else if (letter == '.') {
+        buffer_add(writer->out, writer->joins_objects ? ".." : "+");
     } else if (letter == '(') {
         const char *const *wrapping = WRAPPINGS[below(writer, COUNT_OF(WRAPPINGS))];
         buffer_add(writer->out, wrapping[0]);
@@ -327,7 +332,13 @@ void random_program_script(uint64_t seed, Buffer *out)
 {
     Writer writer = {.random = random_seeded(seed), .out = out};
     choose_character(&writer);
+    bool is_still = happens(&writer, 3);
+    writer.joins_objects = is_still || LUA_VERSION_RELEASE_NUM != RELEASE_WITH_FAULTY_CONCAT;
+    if (is_still) {
+        buffer_add(out, RANDOM_PROGRAM_NEEDS_STILL_STACK);
+    }
     buffer_add(out, GRAMMAR_PROLOGUE);
+    buffer_format(out, "local FAR = %d\n", is_still ? 200 : 4200);
     for (unsigned count = below(&writer, 5); count > 0; count--) {
         writer.statements_left = 6;
         expand(&writer, choose(&writer, TOP_LEVEL), 2);

@@ -90,7 +90,7 @@ static const char *const STRINGS[] = {
     "`$e.A.tint?$e.A.file?($e.A.kind or 'none')?($e.name or $e.prefab or '')`",
     "($g.names[`1?$i % 3`] or 'none')",
     "($b and $s or $s)",
-    "`($o .. $s)?($i .. $o)?$o:name()?($s .. 'x' .. $o)`",
+    "`tostring($o $. $i)?tostring($i $. $o)?$o:name()?tostring($i $. 1 $. $o)`",
     "cut($s:gsub('%a', function(!s) return $1 .. #$1 end))",
     "cut(table.concat({ $s, $i, $s }, ','))",
     NULL,

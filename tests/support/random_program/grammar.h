@@ -9,6 +9,7 @@
  *     $U $V    of a function, or of a function with varargs.
  *     $;       Brings the new variables into scope without a body.
  *     $( $)    What is between runs at once, on some turns only, in a loop, or in a callee.
+ *     $.       Joins objects with "..", or adds them in a program that mustn't.
  *     `a?b?c`  One of these.
  *
  * The types are:

@@ -14,10 +14,11 @@
     "`{}?{ x = 1 }?{ 1, 2, 3 }?{ 1, 2, 3, nil }?{ 1, x = 2, [hero] = 3, [true] = 4, [0.5] = 5 "    \
     "}?Vec.new(1, 2)?setmetatable({}, WEAK_KEYS)`"
 #define STORE                                                                                      \
-    "do local t, v = old[#old], " YOUNG " old[#old] = nil `t.x = v?t.z = v?t[1] = v?t[n] = "       \
-    "v?t[n + 3] = v?t[v] = n?t[v] = true t[v] = nil t[v] = n?t[hero] = v?t[n > 1] = v?t[n / 2] = " \
-    "v?table.insert(t, v)?table.insert(t, 1, v)?rawset(t, 'x', v)?rawset(t, v, 1)?setmetatable(t," \
-    " { v })?table.move({ v }, 1, 1, 1, t)` end "
+    "do local t, v = old[#old], " YOUNG                                                            \
+    " old[#old] = nil `t.x = v?t.z = v?t[1] = v?t[n] = v?t[n + 3] = v?t[v] = n?t[v] = true t[v] "  \
+    "= nil t[v] = n?t[hero] = v?t[n > 1] = v?t[n / 2] = v?table.insert(t, v)?table.insert(t, 1, "  \
+    "v)?rawset(t, 'x', v)?rawset(t, v, 1)?setmetatable(t, { v })?table.move({ v }, 1, 1, 1, t)` "  \
+    "end "
 
 const char *const GRAMMAR_BARRIERS[] = {
     "for n = 1, 2 do local old = { " OLD ", " OLD ", " OLD ", " OLD
@@ -62,12 +63,13 @@ const char *const GRAMMAR_WEAK_TABLES[] = {
 #define EACH_ROOM "for room = 30 + turn() % 25, 150, 25 do "
 
 const char *const GRAMMAR_STACKS[] = {
-    "do local function wide(a) return (sum(" TEN TEN "(pass(a)))) end local function wider(a) "
-    "return (some(" TEN TEN "(wide(a)))) end local function top(a) return (`wider(a)?Wide(a)?"
-    "Wide[a]?Wide + a`) end " EACH_ROOM "note(squeeze(room, top, @n)) end end",
-    EACH_ROOM "note_all(squeeze(room + `0?60`, `lib.sixty?function(...) return (lib.sixty(...)) "
-              "end?function(...) return lib.sixty(...) end`, table.unpack(MANY, 1, `0?1?59?62`))) "
-              "end",
+    "do local function wide(a) return (sum(" TEN TEN
+    "(pass(a)))) end local function wider(a) return (some(" TEN TEN
+    "(wide(a)))) end local function top(a) return (`wider(a)?Wide(a)?Wide[a]?Wide + a`) "
+    "end " EACH_ROOM "note(squeeze(room, top, @n)) end end",
+    EACH_ROOM
+    "note_all(squeeze(room + `0?60`, `lib.sixty?function(...) return (lib.sixty(...)) "
+    "end?function(...) return lib.sixty(...) end`, table.unpack(MANY, 1, `0?1?59?62`))) end",
     "do local function spread(...) return (`some?select?rawequal`(1, " TEN "...)) end " EACH_ROOM
     "note(squeeze(room, `spread?function() return (spread(" TEN TEN TEN TEN
     "0)) end`, table.unpack(MANY, 1, `1?16?40`))) end end",
@@ -78,13 +80,13 @@ const char *const GRAMMAR_STACKS[] = {
     "note(#{ 1, nil, 3, nil, `some(turn() % 4, 1, 2)?nothing()?table.unpack(MANY, 1, turn() % 5)` "
     "})",
     /* The stack moves, or shrinks, under variables that are captured or to be closed. */
-    "note(squeeze($i % 60, function(v) local guard <close> = `nil?closer(1)` local function "
-    "bump() v = v + 1 return v end v = v + deep(40, bump) $( collectgarbage() $) return v + "
-    "Wide(v) + bump() end, @i))",
-    "if spend() and turn() % 8 == 0 then note(deep(`300?4200`, `@p?blame?function() "
+    "note(squeeze($i % 60, function(v) local guard <close> = `nil?closer(1)` local function bump() "
+    "v = v + 1 return v end v = v + deep(40, bump) $( collectgarbage() $) return v + Wide(v) + "
+    "bump() end, @i))",
+    "if spend() and turn() % 8 == 0 then note(deep(`300?300?FAR`, `@p?blame?function() "
     "collectgarbage() return 1 end`)) end",
     "if spend() and turn() % 4 == 0 then local depth, o = 0 local function dive() depth = depth + "
-    "1 `return o.x?return o + 1?return o < o?return #o?return o .. 'x'?return o == "
+    "1 `return o.x?return o + 1?return o < o?return #o?return o $. 'x'?return o == "
     "setmetatable({}, getmetatable(o))?local c <close> = o?assert(pcall(dive))?o.x = 1` end o = "
     "lib.with_all(dive) note((pcall(dive))) note(depth) end",
     NULL,
@@ -99,10 +101,9 @@ const char *const GRAMMAR_STRESSED_BODIES[] = {
 
 /* Compiled code looks for an interrupt after each call of a C function, as the VM does. */
 const char *const GRAMMAR_INTERRUPTS[] = {
-    "if turn() % 4 == 0 then local function stop()\n`interrupt()?return pass(interrupt())?"
-    "pcall(interrupt)?for _ in interrupt do end`\nend\n`stop()?"
-    "pcall(stop)?local v = lib.with_all(stop) + 1?do local v <close> = closer(stop) end`\n@i = "
-    "$i\nend",
+    "if turn() % 4 == 0 then local function stop()\n`interrupt()?return "
+    "pass(interrupt())?pcall(interrupt)?for _ in interrupt do end`\nend\n`stop()?pcall(stop)?local "
+    "v = lib.with_all(stop) + 1?do local v <close> = closer(stop) end`\n@i = $i\nend",
     NULL,
 };
 

@@ -10,6 +10,10 @@
 /* Writes scene.yaml and the module that never varies. The world's seed decides the entities. */
 void random_program_write_scene(void);
 
+/* Debian 12's Lua uses freed memory if its stack moves during a __concat. On that release, a
+ * program that uses one starts with this line, and must be given a stack that it won't outgrow. */
+#define RANDOM_PROGRAM_NEEDS_STILL_STACK "-- The stack must not move.\n"
+
 /* Appends the text for that scene's program.lua. */
 void random_program_script(uint64_t seed, Buffer *out);
 

@@ -11,7 +11,8 @@
 
 enum {
     COLLECTIONS_A_RUN = 24,
-    MOST_FILLED_CELLS = 3000,
+    MOST_FILLED_CELLS = 5000,
+    STILL_STACK_CELLS = 12000,
 };
 
 /* A failed test would jump out through Lua's frames. */
@@ -96,7 +97,8 @@ static int squeeze(lua_State *lua)
     int room = 1 + (int)((lua_Unsigned)luaL_checkinteger(lua, 1) % MOST_FILLED_CELLS);
     luaL_checkany(lua, 2);
     int argument_count = lua_gettop(lua) - 2;
-    int filled = vm_of(lua)->native ? fill_stack(lua, room) : 0;
+    bool fills = vm_of(lua)->native && !stresses_of(lua)->keeps_stack_still;
+    int filled = fills ? fill_stack(lua, room) : 0;
     lua_rotate(lua, 2, filled);
     native_call(lua, argument_count, LUA_MULTRET);
     return lua_gettop(lua) - filled - 1;
@@ -108,7 +110,7 @@ static int interrupt(lua_State *lua)
     return 0;
 }
 
-void stresses_install(Stresses *stresses, tess_world *world)
+void stresses_install(Stresses *stresses, tess_world *world, bool keeps_stack_still)
 {
     static const luaL_Reg functions[] = {
         {"age", age}, {"squeeze", squeeze}, {"interrupt", interrupt}};
@@ -116,6 +118,13 @@ void stresses_install(Stresses *stresses, tess_world *world)
     stresses->world = world;
     stresses->keeps_collector_mode = false;
     stresses->collections_left = COLLECTIONS_A_RUN;
+    stresses->keeps_stack_still = keeps_stack_still;
+    if (keeps_stack_still) {
+        luaL_checkstack(lua, STILL_STACK_CELLS, NULL);
+    } else if (vm_of(lua)->knows_layout) {
+        /* The collector may now shrink it as far as it can. */
+        layout_thread(lua)->call->top = layout_thread(lua)->top + LUA_MINSTACK;
+    }
     heap_check_poison_freed(lua);
     for (size_t i = 0; i < COUNT_OF(functions); i++) {
         lua_pushlightuserdata(lua, stresses);

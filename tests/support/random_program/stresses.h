@@ -13,13 +13,14 @@
 typedef struct Stresses {
     tess_world *world;
     bool keeps_collector_mode; /* Then `age` only takes a step, as an incremental collector must. */
+    bool keeps_stack_still;    /* Then `squeeze` only calls. */
     unsigned collections_left; /* They are slow, so each run has only so many. */
     uint64_t agings;
     uint64_t squeezes;
 } Stresses;
 
 /* Gives them to the world's scripts. `stresses` must last as long as those do. */
-void stresses_install(Stresses *stresses, tess_world *world);
+void stresses_install(Stresses *stresses, tess_world *world, bool keeps_stack_still);
 
 /* Aborts if the heap of the world's scripts is damaged. */
 void stresses_check_heap(const Stresses *stresses);
