@@ -26,9 +26,9 @@ static bool is_name_character(char c)
 /* The offset of the word in the line's code, from `from` on, or SIZE_MAX. */
 static size_t find_word(const char *line, size_t length, size_t from, const char *word, size_t size)
 {
-    for (size_t at = from; size > 0 && at + size <= length && strncmp(line + at, "--", 2) != 0;
-         at++) {
-        if (memcmp(line + at, word, size) == 0 &&
+    for (size_t at = from;
+         size > 0 && at + size <= length && (line[at] != '-' || line[at + 1] != '-'); at++) {
+        if (line[at] == word[0] && memcmp(line + at, word, size) == 0 &&
             (at == 0 || !is_name_character(line[at - 1]) || !is_name_character(word[0])) &&
             (!is_name_character(line[at + size]) || !is_name_character(word[size - 1]))) {
             return at;
