@@ -14,7 +14,9 @@
     "end?function() return MIXED[turn() % 11] end?nothing?function(a, b) return a == nil, b "      \
     "end?function() v = v + 1 return v % 2 == 0 end?function(...) return select('#', ...) "        \
     "end?function() return pass(false, 1) end?rawequal?function() error('refused', 2) end?Wide`"
-#define LEAVE "`?break?goto out$#?return v, n?return pass(v)?error('left')?error(ODD)?v = v + $w`"
+#define LEAVE                                                                                      \
+    "`?break?goto out$#?return v?return v?return v, n?return pass(v)?error('left')?error(ODD)?v "  \
+    "= v + $w`"
 
 const char *const GRAMMAR_OPERATORS[] = {
     "do local v, n = 0, 1 local o = lib.with_all(" HANDLER

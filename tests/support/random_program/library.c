@@ -10,27 +10,27 @@
 
 /* A short string that wasn't interned prints alike, but isn't equal to its twin. */
 const char *const GRAMMAR_STRINGS[] = {
-    "try(function() local s = string.char(`?65?0, 255?$i & 255?97, 98.0, '99'?256?-1?$n?$w?"
-    "table.unpack(MANY, 1, 39 + turn() % 4)`) return s, lib.is_interned(s) end)",
-    "try(function() local s = string.rep(" TEXT ", `0?1?2?-1?20?40?41?2.0?2.5?$i % 9?nil``??, "
-    "''?, ', '?, 1`) return s, lib.is_interned(s) end)",
+    "try(function() local s = string.char(`?65?0, 255?$i & 255?97, 98.0, "
+    "'99'?256?-1?$n?$w?table.unpack(MANY, 1, 39 + turn() % 4)`) return s, lib.is_interned(s) end)",
+    "try(function() local s = string.rep(" TEXT ", `0?1?2?-1?20?40?41?2.0?2.5?$i % 9?nil``??, ''?, "
+                                                "', '?, 1`) return s, lib.is_interned(s) end)",
     "try(function() local s = string.`upper?lower?reverse`(" TEXT
     ") return s, lib.is_interned(s) end)",
     "try(function() local s = string.sub(" TEXT ", " PLACE ", " PLACE
     ") return s, lib.is_interned(s) end)",
-    "try(function() local s = " TEXT " .. `$s?$i?1.5?2^53?-0.0?''``? .. $s? .. 7` return s, "
-    "lib.is_interned(s) end)",
+    "try(function() local s = " TEXT
+    " .. `$s?$i?1.5?2^53?-0.0?''``? .. $s? .. 7` return s, lib.is_interned(s) end)",
     "try(function() `return?local a, b, c =?local a, b, c = 0,` string.`find?find?match`(" TEXT
     ", `'a'?'ab'?''?'.'?'b.c'?'\\0'?'(%a)(%a)'?'^a'?'()b'?'%'?$s?2`, " PLACE
     "`??, true?, false`) end)",
     "for n = 1, 4 do local a, b, c = (`'a.b ab'?$s`):find(`'b'?'.'?'(b)'?$s`, n * 2 - 1`?, true`) "
     "note_all(a, b, c) end",
     "try(function() return string.byte(" TEXT ", " PLACE "`?, 3?, -1`) end)",
-    "try(function() local v = 0 local s, n = string.gsub(" TEXT ", `'%a'?'(%a)(.)'?''?'^.'?'()b'?"
-    "'%w*'`, `function(a, b) v = v + 1 return b end?function(...) return select('#', ...) "
-    "end?nothing?pass?string.upper?function() return MIXED[turn() % 7] end?function(a) return "
-    "(tostring(a):gsub('.', '%0%0')) end?function() blame(2) end?t_base?'<%0>'?'%2'``??, 1?, 0`) "
-    "return s, n, v, lib.is_interned(s) end)",
+    "try(function() local v = 0 local s, n = string.gsub(" TEXT
+    ", `'%a'?'(%a)(.)'?''?'^.'?'()b'?'%w*'`, `function(a, b) v = v + 1 return b end?function(...) "
+    "return select('#', ...) end?nothing?pass?string.upper?function() return MIXED[turn() % 7] "
+    "end?function(a) return (tostring(a):gsub('.', '%0%0')) end?function() blame(2) "
+    "end?t_base?'<%0>'?'%2'``??, 1?, 0`) return s, n, v, lib.is_interned(s) end)",
     NULL,
 };
 
@@ -45,16 +45,24 @@ const char *const GRAMMAR_KEYS[] = {
     "do local t = " TABLE " for n = 1, `3?9` do t[" KEY "] = n note(t[" KEY "]) t[" KEY
     "] = `nil?$a?n` end dump(t) end",
     "do local t = `{}?watched({})?setmetatable({}, LOUD)?setmetatable({}, { __index = function(_, "
-    "k) note(k) end })` for n = 1, 6 do local k = " KEY " t[k] = (t[k] or 0) + 1 note(t[k]) "
-    "note(rawget(t, k)) end end",
+    "k) note(k) end })` for n = 1, 6 do local k = " KEY
+    " t[k] = (t[k] or 0) + 1 note(t[k]) note(rawget(t, k)) end end",
     "do local t = {} for _, k in ipairs(ODD_KEYS) do t[k] = k end for n = 1, 5 do note(t[" KEY
     "]) end dump(t) end",
-    "for n = 1, #FLOAT_EDGES do local k, t = FLOAT_EDGES[n], " TABLE " note(t[k]) try(function() "
-    "t[k] = `n?nil` return t[k] end) end",
-    "do local t = " TABLE " local k, v = next(t) while k ~= nil do note(k) note(v) $( `t[k] = "
-    "nil?t[k] = 0?next(t)?note(next(t, k))?t.b = nil` $) k, v = next(t, k) end dump(t) end",
-    "do local t = " TABLE " for k, v in `next, t?pairs(t)` do note(k) $( `t[k] = nil?t.c, t[2] = "
-    "nil?for j in next, t do note(j) end?collectgarbage('step')` $) note(v) end end",
+    /* Enough keys for long chains, and for several rehashes. */
+    "do local t, keys = `{}?{}?{ 1, 2, x = 3 }`, {} for n = 1, `12?30` do keys[n] = `'k' .. n?n * "
+    "77 + 1000?n * n * -31?{}?n * 0.37?n % 2 == 0 and n + 0.5 or 'k' .. n?n * 5 % 31?n * n << 31` "
+    "end for n, k in ipairs(keys) do t[k] = n `??if n % 3 == 0 then t[keys[n - 2]] = nil end` end "
+    "local total = 0 for n, k in ipairs(keys) do total = total * 3 + (t[k] or 0) end note(total) "
+    "end",
+    "for n = 1, #FLOAT_EDGES do local k, t = FLOAT_EDGES[n], " TABLE
+    " note(t[k]) try(function() t[k] = `n?nil` return t[k] end) end",
+    "do local t = " TABLE
+    " local k, v = next(t) while k ~= nil do note(k) note(v) $( `t[k] = nil?t[k] = "
+    "0?next(t)?note(next(t, k))?t.b = nil` $) k, v = next(t, k) end dump(t) end",
+    "do local t = " TABLE
+    " for k, v in `next, t?pairs(t)` do note(k) $( `t[k] = nil?t.c, t[2] = nil?for j in next, t do "
+    "note(j) end?collectgarbage('step')` $) note(v) end end",
     "try(function() return next(`$t?$l?{}?$w?$g.notes?$g.ints``??, nil?, 1?, 1.0?, 'x'?, $k`) end)",
     "do local f, s, k, z = pairs({ a = 1, b = 2 }) local g, u = pairs({ a = 3, b = 4 }) for _ in "
     "pairs({ a = 5, b = 6 }) do end note_all(f(`?s?s, 'a'`)) note_all(g(`?u`)) note_all(f()) end",

@@ -15,10 +15,10 @@
     "}?Vec.new(1, 2)?setmetatable({}, WEAK_KEYS)`"
 #define STORE                                                                                      \
     "do local t, v = old[#old], " YOUNG                                                            \
-    " old[#old] = nil `t.x = v?t.z = v?t[1] = v?t[n] = v?t[n + 3] = v?t[v] = n?t[v] = true t[v] "  \
-    "= nil t[v] = n?t[hero] = v?t[n > 1] = v?t[n / 2] = v?table.insert(t, v)?table.insert(t, 1, "  \
-    "v)?rawset(t, 'x', v)?rawset(t, v, 1)?setmetatable(t, { v })?table.move({ v }, 1, 1, 1, t)` "  \
-    "end "
+    " old[#old] = nil `t.x = v?t.z = v?t[1] = v?t[n] = v?t[n + 3] = v?t[v] = n?t[v] = n?t[v] = "   \
+    "true t[v] = nil t[v] = n?t[hero] = v?t[n > 1] = v?t[n / 2] = v?table.insert(t, "              \
+    "v)?table.insert(t, 1, v)?rawset(t, 'x', v)?rawset(t, v, 1)?setmetatable(t, { v "              \
+    "})?table.move({ v }, 1, 1, 1, t)` end "
 
 const char *const GRAMMAR_BARRIERS[] = {
     "for n = 1, 2 do local old = { " OLD ", " OLD ", " OLD ", " OLD
