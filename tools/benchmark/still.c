@@ -5,6 +5,7 @@
 
 enum {
     SETTLING_TICKS = 10,
+    SLEEPING_TICKS = 60,
     TICKS = 200,
     VOLLEYS = 10,
 };
@@ -95,17 +96,27 @@ static double measure_level(int tiles, const char *volley_figure, int rounds)
     return tick;
 }
 
-static double heap_seconds(int colliders, int rounds)
+static double heap_seconds(const char *layout, int colliders, int rounds)
 {
     double samples[MOST_ROUNDS];
     for (int i = 0; i < rounds; i++) {
-        Subject *subject = open_colliders("heap", colliders);
+        Subject *subject = open_colliders(layout, colliders);
         samples[i] = subject_run(subject, 1);
         subject_close(subject);
     }
-    printf("  first tick of %5d colliders in a heap %10.3f\n", colliders,
+    printf("  first tick of %5d colliders, %-6s %10.3f\n", colliders, layout,
            median(samples, rounds) * 1e3);
     return median(samples, rounds);
+}
+
+static double sleepers_seconds(int count, int rounds)
+{
+    Subject *subject = open_colliders("sleepers", count);
+    subject_run(subject, SLEEPING_TICKS);
+    double tick = tick_seconds(subject, rounds);
+    printf("  a ball among %5d sleepers %10.3f\n", count, tick * 1e3);
+    subject_close(subject);
+    return tick;
 }
 
 static void measure_colliders(int rounds)
@@ -116,9 +127,15 @@ static void measure_colliders(int rounds)
         measure_level(250000, "250,000 tiles: time to push each shot at once over later", rounds);
     figure("a ball among 250,000 tiles: ms a tick", many * 1e3, AT_MOST, 1);
     figure("a ball: time among 250,000 tiles over among 25,000", many / few, AT_MOST, 3);
-    few = heap_seconds(2000, rounds);
+    few = heap_seconds("heap", 2000, rounds);
     figure("a heap of colliders: first tick of 20,000 over 2,000",
-           heap_seconds(20000, rounds) / few, AT_MOST, 15);
+           heap_seconds("heap", 20000, rounds) / few, AT_MOST, 15);
+    few = heap_seconds("buried", 2000, rounds);
+    figure("a body in the heap: first tick of 20,000 over 2,000",
+           heap_seconds("buried", 20000, rounds) / few, AT_MOST, 20);
+    few = sleepers_seconds(2500, rounds);
+    figure("a ball: time among 25,000 sleepers over among 2,500",
+           sleepers_seconds(25000, rounds) / few, AT_MOST, 3);
 }
 
 #endif

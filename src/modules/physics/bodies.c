@@ -1,6 +1,8 @@
 /* Keeps the engine's bodies and the components Body, Position and Velocity in agreement. */
 #include "modules/physics/bodies.h"
 
+#include "modules/physics/joints.h"
+
 #include <string.h>
 
 FIELD_SAME(BODY_TYPE_DYNAMIC, BODY_DYNAMIC);
@@ -20,6 +22,33 @@ static bool needs_body(const Pools *pools, uint32_t slot)
             (pool_has(pools->collider, slot) && mount_on_ancestor(pools, slot).slot == slot));
 }
 
+static void leave_out_of_steps(Simulation *simulation, uint32_t slot)
+{
+    slot_set_remove(&simulation->moving, slot);
+    slot_set_remove(&simulation->kinematic, slot);
+}
+
+/* It can't fail, since sync_fields has made room. */
+static void include_in_steps(Simulation *simulation, const BodyRecord *body)
+{
+    uint32_t slot = entity_slot(body->entity);
+    int64_t type = body->fields[BODY_TYPE].integer;
+    if (type != BODY_TYPE_STATIC) {
+        slot_set_add(&simulation->moving, mem_owner(simulation), slot);
+    }
+    if (type == BODY_TYPE_KINEMATIC) {
+        slot_set_add(&simulation->kinematic, mem_owner(simulation), slot);
+    }
+}
+
+void bodies_note_parking(void *context, uint32_t slot, bool parked)
+{
+    Simulation *simulation = context;
+    BodyRecord *body = records_find(&simulation->bodies, slot);
+    body->parked = parked;
+    include_in_steps(simulation, body);
+}
+
 static void drop(Simulation *simulation, uint32_t slot)
 {
     const BodyRecord *body = records_find(&simulation->bodies, slot);
@@ -27,8 +56,8 @@ static void drop(Simulation *simulation, uint32_t slot)
         engine_body_destroy(simulation->engine, body->handle);
     }
     records_remove(&simulation->bodies, slot);
-    slot_set_remove(&simulation->moving, slot);
-    slot_set_remove(&simulation->kinematic, slot);
+    leave_out_of_steps(simulation, slot);
+    joints_note_change(simulation, slot);
 }
 
 void bodies_drop_all(Simulation *simulation)
@@ -62,26 +91,6 @@ static inline bool sync_pose(Physics *physics, const Pool *pool, const BodyRecor
     return adopt(physics, pool, body, synced, values);
 }
 
-/* False when memory ran out. */
-static bool file_by_type(Physics *physics, uint32_t slot, int64_t type)
-{
-    Simulation *simulation = physics->simulation;
-    Memory *memory = physics->context->memory;
-    if (!bitset_reserve(&simulation->moving.bits, memory, slot) ||
-        !bitset_reserve(&simulation->kinematic.bits, memory, slot)) {
-        return false;
-    }
-    slot_set_remove(&simulation->moving, slot);
-    slot_set_remove(&simulation->kinematic, slot);
-    if (type != BODY_TYPE_STATIC) {
-        slot_set_add(&simulation->moving, memory, slot);
-    }
-    if (type == BODY_TYPE_KINEMATIC) {
-        slot_set_add(&simulation->kinematic, memory, slot);
-    }
-    return true;
-}
-
 /* Makes the engine's body if there is none. True if it made or changed it. */
 static bool sync_fields(Physics *physics, BodyRecord *body, uint32_t slot)
 {
@@ -99,18 +108,22 @@ static bool sync_fields(Physics *physics, BodyRecord *body, uint32_t slot)
         simulation_report(physics, physics->pools.body, slot, &fault, &body->reported);
         return false;
     }
-    if (!file_by_type(physics, slot, fields[BODY_TYPE].integer)) {
+    if (!bitset_reserve(&simulation->moving.bits, physics->context->memory, slot) ||
+        !bitset_reserve(&simulation->kinematic.bits, physics->context->memory, slot)) {
         physics->out_of_memory = true;
         return false;
     }
     memcpy(body->fields, fields, sizeof fields);
+    leave_out_of_steps(simulation, slot);
+    include_in_steps(simulation, body);
+    joints_note_change(simulation, slot);
     BodySpec spec = {(BodyType)fields[BODY_TYPE].integer, (float)fields[BODY_GRAVITY_SCALE].real,
                      (float)fields[BODY_DAMPING].real, fields[BODY_FIXED_ROTATION].integer != 0,
                      fields[BODY_BULLET].integer != 0};
     if (body->handle) {
         engine_body_change(body->handle, &spec);
     } else {
-        body->handle = engine_body_create(simulation->engine, &spec, body->position.engine);
+        body->handle = engine_body_create(simulation->engine, &spec, body->position.engine, slot);
         body->serial = ++simulation->serials;
         physics->out_of_memory |= !body->handle;
     }
@@ -135,6 +148,9 @@ static void sync_velocity(Physics *physics, BodyRecord *body, uint32_t slot, boo
 
 static void update(Physics *physics, BodyRecord *body, uint32_t slot)
 {
+    if (body->parked) {
+        include_in_steps(physics->simulation, body);
+    }
     Value position[POSITION_FIELDS];
     if (pool_has(physics->pools.offset, slot)) {
         mount_read_position(&physics->pools, slot, position);
@@ -275,6 +291,9 @@ void bodies_write_back(Physics *physics)
             write_pose(physics->pools.store, physics->pools.position, slot, &body->position,
                        write_velocity(physics, body), simulation->scale);
             body->stepped_velocity = (Vector){body->velocity.engine.x, body->velocity.engine.y};
+        }
+        if (body->parked) {
+            leave_out_of_steps(simulation, slot);
         }
     }
 }

@@ -26,12 +26,16 @@ struct BodyRecord {
     SyncedPose position, velocity;
     Vector stepped_velocity; /* As the last step left it, or as it began. */
     uint64_t carried_in;     /* The last step in which a moving platform changed its velocity. */
+    bool parked; /* The engine leaves it alone, so a step does too unless it was synced. */
     bool reported;
 };
 
 void bodies_sync(Physics *physics);
 void bodies_drop_all(Simulation *simulation);
 void bodies_sync_one(Physics *physics, uint32_t slot);
+
+/* The engine's ParkingListener, with the Simulation for its context. */
+void bodies_note_parking(void *context, uint32_t slot, bool parked);
 
 /* These copy from the engine to the components. */
 void bodies_write_velocity(Physics *physics, BodyRecord *body);

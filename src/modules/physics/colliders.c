@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "modules/physics/geometry.h"
+#include "modules/physics/joints.h"
 
 #include <string.h>
 
@@ -114,10 +115,11 @@ static void check_layers(Physics *physics, const Value *fields)
     }
 }
 
-static void remove_shape(const Simulation *simulation, ColliderRecord *collider)
+static void remove_shape(Simulation *simulation, ColliderRecord *collider)
 {
     if (collider->handle && bodies_alive(simulation, collider->body)) {
         engine_shape_destroy(collider->handle);
+        joints_note_change(simulation, collider->body.slot);
     }
     collider->handle = NULL;
 }
@@ -154,6 +156,7 @@ static void apply(Physics *physics, ColliderRecord *collider, Mount mount, const
             engine_shape_create(bodies_at(simulation, collider->body)->handle, &spec);
         physics->out_of_memory |= !collider->handle;
     }
+    joints_note_change(simulation, collider->body.slot);
     string_retain(fields[COLLIDER_LAYER].text);
     string_release(collider->fields[COLLIDER_LAYER].text);
     memcpy(collider->fields, remembered, sizeof collider->fields);

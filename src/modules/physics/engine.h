@@ -93,8 +93,14 @@ typedef void (*ContactVisitor)(void *context, const Contact *contact);
 typedef void (*HitVisitor)(void *context, const RayHit *hit);
 typedef void (*TagVisitor)(void *context, uint64_t tag);
 
+/* Hears when a sleeper is parked, and when it no longer is. In between, no step changes it. */
+typedef struct ParkingListener {
+    void (*tell)(void *context, uint32_t tag, bool parked);
+    void *context;
+} ParkingListener;
+
 /* Whatever creates returns NULL when memory runs out. */
-Engine *engine_create(void);
+Engine *engine_create(ParkingListener listener);
 void engine_destroy(Engine *engine);
 void engine_set_gravity(Engine *engine, Vector gravity);
 
@@ -105,8 +111,8 @@ void engine_set_bounce_threshold(Engine *engine, float speed);
  * not among them. False if memory ran out and some are missing. */
 bool engine_step(Engine *engine, float dt, ContactVisitor visit, void *context);
 
-/* Destroying a body destroys its shapes and joints. */
-EngineBody *engine_body_create(Engine *engine, const BodySpec *spec, BodyPose pose);
+/* Destroying a body destroys its shapes and joints. `tag` is for the ParkingListener. */
+EngineBody *engine_body_create(Engine *engine, const BodySpec *spec, BodyPose pose, uint32_t tag);
 void engine_body_destroy(Engine *engine, EngineBody *body);
 void engine_body_change(EngineBody *body, const BodySpec *spec);
 void engine_body_place(EngineBody *body, BodyPose pose);

@@ -91,6 +91,12 @@ static bool check_ends(const Physics *physics, Mount own, Mount other, Fault *fa
     return true;
 }
 
+static void depend_on(Physics *physics, uint32_t slot)
+{
+    physics->out_of_memory |=
+        !slot_set_add(&physics->simulation->joined, physics->context->memory, slot);
+}
+
 static void update(Physics *physics, JointRecord *joint, uint32_t slot)
 {
     Simulation *simulation = physics->simulation;
@@ -103,6 +109,9 @@ static void update(Physics *physics, JointRecord *joint, uint32_t slot)
     }
     Mount own = mount_of(&physics->pools, slot);
     Mount other = mount_of(&physics->pools, entity_slot(fields[JOINT_OTHER].entity));
+    depend_on(physics, own.slot);
+    depend_on(physics, other.slot);
+    depend_on(physics, entity_slot(fields[JOINT_OTHER].entity));
     BodyKey body = bodies_key(simulation, own.slot);
     BodyKey base = bodies_key(simulation, other.slot);
     if (body.serial != joint->body.serial || base.serial != joint->base.serial) {
@@ -127,6 +136,7 @@ static void update(Physics *physics, JointRecord *joint, uint32_t slot)
         fields[JOINT_TYPE].integer == JOINT_TYPE_DISTANCE && fields[JOINT_LENGTH].real == 0;
     /* A query writes no component. */
     if (body.serial == 0 || base.serial == 0 || (unmeasured && !physics->stepping)) {
+        stale_look_again(&physics->stale, slot);
         return;
     }
     if (unmeasured) {
@@ -172,11 +182,17 @@ static void sync_one(Physics *physics, uint32_t slot)
     }
 }
 
-/* A joint depends on its other end too, so a step looks at them all, as the engine does. */
+/* An end doesn't know its joints, so a step looks at them all if any end may have changed. */
 void joints_sync(Physics *physics)
 {
+    Simulation *simulation = physics->simulation;
     const Stale *stale = &physics->stale;
-    if (physics->stepping || stale->everything) {
+    SLOT_SET_EACH (slot, &stale->joints) {
+        joints_note_change(simulation, slot);
+    }
+    if (stale->everything || (physics->stepping && simulation->joints_stale)) {
+        simulation->joints_stale = false;
+        slot_set_clear(&simulation->joined);
         BITSET_EACH (slot, &physics->simulation->joints.slots) {
             drop_if_gone(physics, slot);
         }

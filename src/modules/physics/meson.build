@@ -22,11 +22,12 @@ if have_box2d
   )
   library_objects += static_library(
     'box2d_adapter',
+    'box2d2/body_lists.cpp',
     'box2d2/contact_filter.cpp',
     'box2d2/engine.cpp',
     'box2d2/joints.cpp',
+    'box2d2/pairs.cpp',
     'box2d2/sleep.cpp',
-    'box2d2/statics.cpp',
     # A unique symbol can't be made local when the static library is sealed.
     cpp_args: ['-Wconversion', '-Wshadow', '-ffp-contract=off']
     + meson.get_compiler('cpp').get_supported_arguments('-fno-gnu-unique'),

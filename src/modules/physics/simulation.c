@@ -15,7 +15,7 @@ Simulation *simulation_create(Memory *memory)
     if (!simulation) {
         return NULL;
     }
-    simulation->engine = engine_create();
+    simulation->engine = engine_create((ParkingListener){bodies_note_parking, simulation});
     if (!simulation->engine) {
         mem_free(simulation);
         return NULL;
@@ -39,6 +39,7 @@ void simulation_destroy(Simulation *simulation)
     records_free(&simulation->forces);
     slot_set_free(&simulation->moving);
     slot_set_free(&simulation->kinematic);
+    slot_set_free(&simulation->joined);
     for (uint32_t i = 0; i < simulation->layer_count; i++) {
         string_release(simulation->layers[i]);
     }

@@ -37,7 +37,9 @@ typedef struct Simulation {
     double scale; /* Pixels a metre. Zero until the settings have been valid. */
     uint64_t serials, steps;
     Records bodies, colliders, joints, forces;
-    SlotSet moving, kinematic; /* The bodies that aren't static, and of those the kinematic. */
+    SlotSet moving, kinematic; /* The bodies that a step looks at, and of those the kinematic. */
+    SlotSet joined;            /* The entities and bodies at the ends of joints. */
+    bool joints_stale;         /* One of those has changed, so the next step looks at all joints. */
     String *layers[MAX_LAYERS];
     uint32_t layer_count;
     ContactRecordList contacts; /* In order of their two entities. */

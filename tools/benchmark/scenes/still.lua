@@ -23,6 +23,28 @@ function still.heap(count)
   end
 end
 
+---A heap with a body in the midst of it.
+---@param count integer
+function still.buried(count)
+  still.heap(count)
+  world:spawn("Crate")
+end
+
+---Crates that fall asleep, half on slabs and half on joints, and a ball that bounces.
+---@param count integer
+function still.sleepers(count)
+  world:spawn("Slab", { Position = { x = -100 } })
+  world:spawn("Ball", { Position = { x = -100 } })
+  for i = 0, count - 1 do
+    local x, y = i % 200 * 50, i // 200 * 100
+    local slab = world:spawn("Slab", { Position = { x = x, y = y } })
+    local crate = world:spawn("Crate", { Position = { x = x, y = y - 32.5 } })
+    if i % 2 == 0 then
+      crate:add("Joint", { other = slab })
+    end
+  end
+end
+
 ---@param at_once boolean Each shot is pushed before the next is spawned.
 function still.volley(at_once)
   local shots = {}

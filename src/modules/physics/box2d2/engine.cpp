@@ -1,7 +1,7 @@
 /* engine.h on Box2D 2.4. Only allocation throws, and each place that allocates catches it. */
 #include "base/compiler.h"
 #include "modules/physics/box2d2/contact_filter.hpp"
-#include "modules/physics/box2d2/statics.hpp"
+#include "modules/physics/box2d2/pairs.hpp"
 
 #include <algorithm>
 #include <map>
@@ -16,6 +16,7 @@ namespace
 
 constexpr int VELOCITY_ITERATIONS = 8;
 constexpr int POSITION_ITERATIONS = 3;
+constexpr uint32_t STEPS_BETWEEN_PARKINGS = 16;
 
 /* Filled in directly, since b2PolygonShape::Set welds close corners and then asserts. */
 void fill_shape(b2Shape *shape, const ShapeGeometry &geometry)
@@ -126,7 +127,13 @@ struct Engine final : b2ContactListener, b2ContactFilter {
     float bounce_threshold = 0;
     std::map<uint64_t, b2Fixture *> sensors; /* By tag. */
     b2World world{b2Vec2(0, 0)};
-    Bodies bodies{world};
+    BodyLists bodies;
+    Pairs pairs{world, bodies};
+    uint32_t steps = 0;
+
+    explicit Engine(ParkingListener listener) : bodies(world, listener)
+    {
+    }
 
     /* An exception that crossed Box2D would leave its world locked. */
     template <typename Action> void allocating(Action action) noexcept
@@ -151,7 +158,7 @@ struct Engine final : b2ContactListener, b2ContactFilter {
     {
         ShapeSpec *spec = &spec_of(fixture);
         sensors.erase(spec->tag);
-        fixture->GetBody()->DestroyFixture(fixture);
+        pairs.destroy_fixture(fixture);
         delete spec;
     }
 
@@ -165,7 +172,12 @@ struct Engine final : b2ContactListener, b2ContactFilter {
     /* Sensors are found by queries: Box2D's own don't see kinematic bodies. */
     bool ShouldCollide(b2Fixture *a, b2Fixture *b) override
     {
-        return !spec_of(a).sensor && !spec_of(b).sensor && layers_meet(a, b);
+        if (spec_of(a).sensor || spec_of(b).sensor || !layers_meet(a, b)) {
+            return false;
+        }
+        bodies.rouse(a->GetBody());
+        bodies.rouse(b->GetBody());
+        return true;
     }
 
     void set_bounce(b2Contact *contact) const
@@ -175,6 +187,7 @@ struct Engine final : b2ContactListener, b2ContactFilter {
 
     void BeginContact(b2Contact *contact) override
     {
+        bodies.admit(); /* A bullet can wake a body within the step that roused it. */
         set_bounce(contact);
         allocating([&] { withheld.insert(contact); });
     }
@@ -210,9 +223,7 @@ struct Engine final : b2ContactListener, b2ContactFilter {
     {
         b2Body *mover = (type_of(a) == b2_dynamicBody ? a : b)->GetBody();
         for (b2ContactEdge *edge = mover->GetContactList(); edge; edge = edge->next) {
-            b2Fixture *first = edge->contact->GetFixtureA();
-            b2Fixture *second = edge->contact->GetFixtureB();
-            if ((first == a && second == b) || (first == b && second == a)) {
+            if (is_between(edge->contact, a, b)) {
                 return edge->contact->IsTouching() && withheld.count(edge->contact) == 0;
             }
         }
@@ -225,9 +236,14 @@ static Engine &engine_of(b2Body *body)
     return *static_cast<Engine *>(body->GetWorld()->GetContactManager().m_contactListener);
 }
 
-Engine *engine_create(void)
+static void rouse(EngineBody *body)
 {
-    auto *engine = new (std::nothrow) Engine;
+    engine_of(native(body)).bodies.rouse(native(body));
+}
+
+Engine *engine_create(ParkingListener listener)
+{
+    auto *engine = new (std::nothrow) Engine(listener);
     if (engine) {
         engine->world.SetContactListener(engine);
         engine->world.SetContactFilter(engine);
@@ -235,8 +251,15 @@ Engine *engine_create(void)
     return engine;
 }
 
+static void activate_all(Engine *engine)
+{
+    engine->bodies.rouse_all();
+    engine->bodies.admit();
+}
+
 void engine_destroy(Engine *engine)
 {
+    activate_all(engine);
     for (b2Body *first : {engine->world.GetBodyList(), engine->bodies.first_static()}) {
         for (b2Body *body = first; body; body = body->GetNext()) {
             for (b2Fixture *each = body->GetFixtureList(); each; each = each->GetNext()) {
@@ -249,6 +272,7 @@ void engine_destroy(Engine *engine)
 
 void engine_set_gravity(Engine *engine, Vector gravity)
 {
+    activate_all(engine);
     engine->world.SetGravity(native(gravity));
     for (b2Body *body = engine->world.GetBodyList(); body; body = body->GetNext()) {
         body->SetAwake(true);
@@ -257,19 +281,41 @@ void engine_set_gravity(Engine *engine, Vector gravity)
 
 void engine_set_bounce_threshold(Engine *engine, float speed)
 {
+    activate_all(engine);
     engine->bounce_threshold = speed;
     for (b2Contact *each = engine->world.GetContactList(); each; each = each->GetNext()) {
         engine->set_bounce(each);
     }
 }
 
+/* A sensor's contacts are found afresh after each step, from the bodies that aren't parked. */
+static bool is_in_sensor_contact(b2Body *body)
+{
+    if (engine_of(body).sensors.empty()) {
+        return false;
+    }
+    bool found = false;
+    for (b2Fixture *own = body->GetFixtureList(); own && !found; own = own->GetNext()) {
+        each_within_while(*body->GetWorld(), box_of(own), [&](b2Fixture *other) {
+            found = (spec_of(own).sensor || spec_of(other).sensor) && may_touch(own, other) &&
+                    (collide(own, other).count > 0 || collide(other, own).count > 0);
+            return !found;
+        });
+    }
+    return found;
+}
+
 bool engine_step(Engine *engine, float dt, ContactVisitor visit, void *context)
 {
     engine->dt = dt;
-    skip_static_pairs(engine->world);
+    engine->pairs.find();
+    engine->bodies.admit();
     keep_driven_awake(engine->world, dt);
     engine->world.Step(dt, VELOCITY_ITERATIONS, POSITION_ITERATIONS);
     engine->bodies.finish_step();
+    if (++engine->steps % STEPS_BETWEEN_PARKINGS == 0) {
+        engine->bodies.park_sleepers(is_in_sensor_contact);
+    }
     for (const Contact &change : engine->changes) {
         visit(context, &change);
     }
@@ -279,15 +325,18 @@ bool engine_step(Engine *engine, float dt, ContactVisitor visit, void *context)
     return complete;
 }
 
-EngineBody *engine_body_create(Engine *engine, const BodySpec *spec, BodyPose pose)
+EngineBody *engine_body_create(Engine *engine, const BodySpec *spec, BodyPose pose, uint32_t tag)
 {
-    auto *body = reinterpret_cast<EngineBody *>(engine->bodies.create(pose));
-    engine_body_change(body, spec);
+    auto *body = reinterpret_cast<EngineBody *>(engine->bodies.create(pose, tag));
+    if (body) {
+        engine_body_change(body, spec);
+    }
     return body;
 }
 
 void engine_body_destroy(Engine *engine, EngineBody *body)
 {
+    engine->bodies.rouse_with_neighbours(native(body));
     while (b2Fixture *fixture = native(body)->GetFixtureList()) {
         engine->destroy_fixture(fixture);
     }
@@ -315,6 +364,7 @@ void engine_body_change(EngineBody *body, const BodySpec *spec)
 void engine_body_place(EngineBody *body, BodyPose pose)
 {
     b2Body *it = native(body);
+    engine_of(it).bodies.rouse_with_neighbours(it);
     for (b2ContactEdge *edge = it->GetContactList(); edge; edge = edge->next) {
         edge->other->SetAwake(true);
     }
@@ -324,12 +374,15 @@ void engine_body_place(EngineBody *body, BodyPose pose)
     it->SetTransform({pose.x, pose.y}, pose.angle);
     it->SetAwake(true);
     for (b2Fixture *fixture = it->GetFixtureList(); fixture; fixture = fixture->GetNext()) {
-        wake_near(fixture);
+        if (!engine_of(it).pairs.wake_near(fixture)) {
+            fixture->Refilter();
+        }
     }
 }
 
 void engine_body_set_velocity(EngineBody *body, BodyPose velocity)
 {
+    rouse(body);
     native(body)->SetLinearVelocity({velocity.x, velocity.y});
     native(body)->SetAngularVelocity(native(body)->IsFixedRotation() ? 0 : velocity.angle);
 }
@@ -344,6 +397,7 @@ void engine_body_read(const EngineBody *body, BodyPose *pose, BodyPose *velocity
 void engine_body_impulse(EngineBody *body, Vector impulse, const Vector *at)
 {
     b2Body *it = native(body);
+    rouse(body);
     it->ApplyLinearImpulse(native(impulse), at ? native(*at) : it->GetWorldCenter(), true);
     if (impulse.x != 0 || impulse.y != 0) {
         it->SetAwake(true); /* Box2D's own waking lets an awake body's time to sleep run on. */
@@ -357,6 +411,7 @@ float engine_body_torque(EngineBody *body, Vector force, Vector at)
 
 void engine_body_force(EngineBody *body, Vector force, float torque)
 {
+    rouse(body);
     native(body)->ApplyForceToCenter(native(force), true);
     native(body)->ApplyTorque(torque, true);
     if (force.x != 0 || force.y != 0 || torque != 0) {
@@ -376,11 +431,12 @@ EngineShape *engine_shape_create(EngineBody *body, const ShapeSpec *spec)
     def.friction = spec->friction;
     def.restitution = spec->restitution;
     def.userData.pointer = reinterpret_cast<uintptr_t>(kept);
+    rouse(body);
     b2Fixture *fixture = native(body)->CreateFixture(&def);
     engine_of(native(body)).file_sensor(fixture);
     refilter(fixture);
     weigh(native(body), native(body)->GetLinearVelocity());
-    wake_near(fixture);
+    engine_of(native(body)).pairs.wake_near(fixture);
     return reinterpret_cast<EngineShape *>(fixture);
 }
 
@@ -388,6 +444,7 @@ void engine_shape_destroy(EngineShape *shape)
 {
     b2Body *body = native(shape)->GetBody();
     b2Vec2 velocity = body->GetLinearVelocity();
+    engine_of(body).bodies.rouse_with_neighbours(body);
     engine_of(body).destroy_fixture(native(shape));
     weigh(body, velocity);
 }
@@ -399,6 +456,7 @@ void engine_shape_change(EngineShape *shape, const ShapeSpec *spec)
     ShapeSpec old = spec_of(fixture);
     ASSERT((old.geometry.corner_count == 0) == (spec->geometry.corner_count == 0));
     spec_of(fixture) = *spec;
+    engine_of(body).bodies.rouse_with_neighbours(body);
     engine_of(body).file_sensor(fixture);
     fixture->SetFriction(spec->friction);
     fixture->SetRestitution(spec->restitution);
@@ -418,19 +476,21 @@ void engine_shape_change(EngineShape *shape, const ShapeSpec *spec)
     refilter(fixture);
     weigh(body, body->GetLinearVelocity());
     body->SetTransform(body->GetPosition(), body->GetAngle()); /* For the broad phase. */
-    wake_near(fixture);
+    engine_of(body).pairs.wake_near(fixture);
 }
 
 EngineJoint *engine_joint_create(Engine *engine, const JointSpec *spec)
 {
-    native(spec->base)->SetAwake(true);
-    native(spec->body)->SetAwake(true);
+    engine->bodies.wake(native(spec->base));
+    engine->bodies.wake(native(spec->body));
     return reinterpret_cast<EngineJoint *>(create_joint(engine->world, *spec));
 }
 
 void engine_joint_destroy(Engine *engine, EngineJoint *joint)
 {
     auto *it = reinterpret_cast<b2Joint *>(joint);
+    engine->bodies.rouse(it->GetBodyA());
+    engine->bodies.rouse(it->GetBodyB());
     /* The two may overlap already, and the broad phase offers only pairs that have moved. */
     for (b2Fixture *fixture = it->GetBodyB()->GetFixtureList(); fixture;
          fixture = fixture->GetNext()) {
@@ -470,7 +530,7 @@ void engine_shape_contacts(const Engine *engine, EngineShape *shape, ContactVisi
 static bool ask_sensors(const Engine *engine, ContactVisitor visit, void *context)
 {
     constexpr size_t VISITS_A_QUERY = 8; /* A query costs as much as visiting this many shapes. */
-    size_t budget = engine->bodies.moving_count() * VISITS_A_QUERY;
+    size_t budget = engine->bodies.active_count() * VISITS_A_QUERY;
     size_t spent = engine->sensors.size() * VISITS_A_QUERY;
     for (const auto &entry : engine->sensors) {
         if (spent > budget) {
@@ -484,7 +544,7 @@ static bool ask_sensors(const Engine *engine, ContactVisitor visit, void *contex
     return spent <= budget;
 }
 
-/* One of the two in each contact moves, so either side can find them all. */
+/* One of the two in each contact is active, so either side can find them all. */
 void engine_sensor_contacts(Engine *engine, ContactVisitor visit, void *context)
 {
     if (ask_sensors(engine, visit, context)) {

@@ -45,6 +45,13 @@ inline bool layers_meet(b2Fixture *a, b2Fixture *b)
     return (spec_of(a).layer & spec_of(b).mask) != 0 && (spec_of(b).layer & spec_of(a).mask) != 0;
 }
 
+inline bool is_between(const b2Contact *contact, const b2Fixture *a, const b2Fixture *b)
+{
+    const b2Fixture *first = contact->GetFixtureA();
+    const b2Fixture *second = contact->GetFixtureB();
+    return (first == a && second == b) || (first == b && second == a);
+}
+
 /* The visitor returns false to stop. */
 template <typename Visit> void each_within_while(const b2World &world, b2AABB box, Visit visit)
 {
