@@ -153,14 +153,14 @@ static int interruptible_xpcall(lua_State *lua)
     lua_pushvalue(lua, 2);
     lua_pushcclosure(lua, handle_unless_interrupted, 1);
     lua_replace(lua, 2);
-    native_prepare_protected_call(lua, 3);
-    return sandbox_call_original(lua);
+    return native_takes_callback(lua, 1) ? native_protected_call(lua, true)
+                                         : sandbox_call_original(lua);
 }
 
 static int compiled_pcall(lua_State *lua)
 {
-    native_prepare_protected_call(lua, 2);
-    return sandbox_call_original(lua);
+    return native_takes_callback(lua, 1) ? native_protected_call(lua, false)
+                                         : sandbox_call_original(lua);
 }
 
 /* Repeating nothing 2^40 times needs no memory, so nothing else would stop it. */

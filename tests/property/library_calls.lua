@@ -15,9 +15,11 @@ local NUMBERS = {
   0, -0.0, 0.5, -0.5, 1.5, 2.5, 0.125, 1.005, -1e-9, 3.0, 1e15, 2 ^ 53, 2 ^ 63, -2 ^ 63, 1e300,
   math.huge, -math.huge, math.maxinteger, math.mininteger, (1 << 53) + 1,
 }
-local STRINGS = { "", "#", "2", "x", "a\0b", "\255z", "hello", ("long "):rep(10), ("x"):rep(700) }
+local STRINGS = { "", "#", "2", "x", "a\0b", "\255z", "hello", "@AZ[`az{", "l", "lo", "l.", "007", "12 ",
+  "999999999999999999", "9999999999999999999", ("s"):rep(40), ("long "):rep(10), ("x"):rep(700) }
 local PIECES = {
   "%d", "%d", "%s", "%s", "%.0f", "%.1f", "%.2f", "%.9f", "%02d", "%05d", "%%", " ", "a\0",
+  "%-5d", "%12d", "%-3s", "%05s", "%8.2f", "%-7.1f", "%08.3f", "%f", "%i", "%0-3d", "%100d",
   "%5s", "%.2d", "%00d", "%x", "%.10f",
 }
 local CLASS = { __index = function(_, key) return key == 2 and 7 or nil end }
@@ -83,6 +85,21 @@ local CALLS = {
   { function(s, i) return string.byte(s, i) end, text, small },
   { function(s, i) return (string.sub(s, i, i)) end, text, small },
   { function(s, i, j) return (string.sub(s, i, j)) end, text, small, small },
+  { function(s, i) return (string.sub(s, i)) end, text, small },
+  { function(s, i, j) return (string.sub(s, -i, -j)) end, text, small, small },
+  { function(s, i) return string.byte(s, -i) end, text, small },
+  { function(s) return s:upper(), s:lower() end, text },
+  { function(s, n) return (string.rep(s, n)) end, text, small, exact = true },
+  { function(a, b) return string.char(a, b) end, small, number },
+  { function(s, p) local i, j = string.find(s, p) return i, j end, text, text },
+  { function(s, p, at) local i, j = string.find(s, p, at, true) return i, j end, text, text, small },
+  { function(s, p, at) local i, j = string.find(s, p, -at) return i, j end, text, text, small },
+  { function(s) return (tonumber(s)) end, text },
+  { function(a, b) local t = table.pack(a, b) return t, t.n end, scalar, scalar },
+  { function(t, i) local a, b, c = table.unpack(t, i, 4) return a, b, c end, list, small, exact = true },
+  { function(t, i) local a, b, c = table.unpack(t, i) return a, b, c end, list, small, exact = true },
+  { function(s, a) return string.format(s, a, a, a) end, pattern, text },
+  { function(a, b) return a .. b, tostring(a) end, number, number },
   { function(s, a, b, c) return string.format(s, a, b, c) end, pattern, number, number, scalar },
   { function(s, a) return string.format(s, a) end, pattern, number },
   { function(x) return string.format("%.0f %.1f %.2f %.3f", x, x, x, x) end, number },
@@ -98,9 +115,10 @@ local function show(value)
   return ("%q"):format(type(value) == "string" and value:gsub(("x"):rep(100), "X") or value)
 end
 
--- Now and then an argument is of any type.
-local function argument(make)
-  return (make and random(12) > 1 and make or scalar)()
+-- Now and then an argument is of any type, unless a huge number would make the call huge too.
+local function argument(call, at)
+  local make = call[at]
+  return (make and (call.exact or random(12) > 1) and make or scalar)()
 end
 
 return function()
@@ -108,7 +126,7 @@ return function()
   state = 1
   for i, call in ipairs(CALLS) do
     for _ = 1, ROUNDS do
-      local a, b, c, d = argument(call[2]), argument(call[3]), argument(call[4]), argument(call[5])
+      local a, b, c, d = argument(call, 2), argument(call, 3), argument(call, 4), argument(call, 5)
       local results = table.pack(pcall(call[1], a, b, c, d))
       local line = i .. ": " .. show(a) .. " " .. show(b) .. " " .. show(c) .. " " .. show(d)
       line = line .. " ->"

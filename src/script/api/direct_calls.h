@@ -12,6 +12,8 @@ typedef enum DirectEffect {
     DIRECT_CHANGES_FIELDS = 2,    /* It may set a table's string keys, or resize a table. */
     DIRECT_RESULTS_VARY = 4,      /* It pads with nils where its function returns fewer. */
     DIRECT_ONLY_STARTS_LOOP = 8,  /* It is only for the call after a generic for's `in`. */
+    DIRECT_NEEDS_CALLER = 16, /* The Library's `caller` must be the next instruction's address. */
+    DIRECT_MAKES_TEXT = 32,   /* That is slow enough to be shown by `explain` and in profiles. */
 } DirectEffect;
 
 /* A list of these ends with a NULL function. */

@@ -26,8 +26,14 @@ void script_system_write_slow_lines(const Vm *vm, double total_seconds, Buffer *
             buffer_format(out, "\n%6s %10s  %s\n", "share", "times", "left to Lua's own code");
         }
         double share = line->seconds < total_seconds ? line->seconds / total_seconds : 1;
-        buffer_format(out, "%5.1f%% %10" PRIu64 "  %s:%u: %s\n", 100 * share, line->runs,
-                      line->place.source->path, line->place.line, line->what);
+        buffer_format(out, "%5.1f%% %10" PRIu64 "  %s:%u: ", 100 * share, line->runs,
+                      line->place.source->path, line->place.line);
+        if (line->callee) {
+            buffer_format(out, "calls '%s'\n", line->callee);
+        } else {
+            buffer_format(out, "%s%s\n", line->what,
+                          line->leaves_for_vm ? ", so the Lua VM finishes the function" : "");
+        }
     }
     mem_free(lines.items);
 }

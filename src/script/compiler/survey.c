@@ -15,6 +15,7 @@ enum {
 typedef enum FactKind {
     FACT_NONE,
     FACT_VALUE, /* A table or a function. */
+    FACT_STRING,
     FACT_WORLD,
     FACT_ENTITY,
     FACT_RECORD,   /* A component, a resource, an event or a field of that type. */
@@ -83,6 +84,8 @@ static Fact fact_of_top(const Survey *survey, const char *name)
     Fact fact = {.name = name};
     if (lua_type(lua, -1) == LUA_TUSERDATA && lua_touserdata(lua, -1) == survey->vm->world_object) {
         fact.kind = FACT_WORLD;
+    } else if (lua_type(lua, -1) == LUA_TSTRING) {
+        fact.kind = FACT_STRING;
     } else if (lua_istable(lua, -1) || lua_isfunction(lua, -1)) {
         fact.kind = FACT_VALUE;
         fact.value = (int)lua_rawlen(lua, survey->values) + 1;
@@ -111,6 +114,9 @@ static Fact field_of_record(const Walk *walk, Fact record, const char *key)
     const Type *type = record.record->fields[field].type;
     if (type->kind == KIND_RECORD) {
         return (Fact){FACT_RECORD, .record = type, .name = key};
+    }
+    if (type->kind == KIND_STRING) {
+        return (Fact){.kind = FACT_STRING};
     }
     return (Fact){.kind = type->kind == KIND_ENTITY ? FACT_ENTITY : FACT_NONE};
 }
@@ -147,12 +153,25 @@ static Fact field_of_table(const Walk *walk, Fact table, const char *key)
                        is_global ? key : arena_format(survey->arena, "%s.%s", table.name, key));
 }
 
+static Fact method_of_string(const Walk *walk, const char *key)
+{
+    lua_State *lua = walk->survey->lua;
+    lua_pushliteral(lua, "");
+    if (luaL_getmetafield(lua, -1, "__index") != LUA_TNIL) {
+        lua_remove(lua, -2);
+    }
+    Fact methods = fact_of_top(walk->survey, "string");
+    return methods.kind == FACT_VALUE ? field_of_table(walk, methods, key) : NOTHING;
+}
+
 static Fact index_fact(const Walk *walk, Fact object, uint32_t constant)
 {
     const char *key = walk->prototype->constants.items[constant].text;
     switch (object.kind) {
     case FACT_VALUE:
         return field_of_table(walk, object, key);
+    case FACT_STRING:
+        return method_of_string(walk, key);
     case FACT_WORLD:
         if (strcmp(key, "each") == 0) {
             return (Fact){.kind = FACT_ENTITIES};
@@ -207,6 +226,8 @@ static Fact evaluate(const Walk *walk, const Instruction *in)
     case BC_CONCAT:
         report(walk, FINDING_SLOW, NULL, "joins strings");
         return NOTHING;
+    case BC_LOADK:
+        return (Fact){.kind = walk->prototype->constants.items[in->bx].text ? FACT_STRING : FACT_NONE};
     default:
         return NOTHING;
     }

@@ -159,3 +159,12 @@ LuaValue *insertion_cell(LuaThread *thread, LuaTable *table, uint64_t key, uint8
     }
     return (LuaValue *)add_node(table, key, tag);
 }
+
+LuaValue *insertion_only_field(LuaThread *thread, LuaTable *table, const LuaString *name)
+{
+    ASSERT(!table->last_free);
+    if (!rehash(thread, table, 1)) {
+        return NULL;
+    }
+    return (LuaValue *)add_node(table, (uintptr_t)name, TAG_SHORT_STRING);
+}

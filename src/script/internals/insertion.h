@@ -9,4 +9,7 @@
  * the caller sees to the barriers for it and for its value. NULL leaves the work to Lua. */
 LuaValue *insertion_cell(LuaThread *thread, LuaTable *table, uint64_t key, uint8_t tag);
 
+/* Gives a table that has no nodes just one, for that short string. NULL when memory ran out. */
+LuaValue *insertion_only_field(LuaThread *thread, LuaTable *table, const LuaString *name);
+
 #endif

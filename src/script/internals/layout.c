@@ -110,6 +110,42 @@ static bool heap_is_known(lua_State *lua)
            closure->c_closure->upvalues[0].userdata == userdata;
 }
 
+static bool counts_all_interned(const LuaHeap *heap)
+{
+    int count = 0;
+    for (int i = 0; i < heap->chain_count; i++) {
+        for (const LuaString *string = heap->interned[i]; string; string = string->next_interned) {
+            count++;
+        }
+    }
+    return count == heap->interned_count;
+}
+
+static bool strings_are_known(lua_State *lua)
+{
+    static const char text[] = "\xff the probe's own text, which nothing else has";
+    _Static_assert(sizeof text > LONGEST_SHORT_STRING + 1, "it makes a long string too");
+    const LuaHeap *heap = layout_thread(lua)->heap;
+    ptrdiff_t before = bytes_in_use(lua);
+    lua_pushlstring(lua, text, LONGEST_SHORT_STRING + 1);
+    const LuaString *string = top_value(lua)->string;
+    if (!is_newest(lua, TAG_LONG_STRING, before, sizeof *string + LONGEST_SHORT_STRING + 2) ||
+        string->hash != heap->seed || string->extra != 0) {
+        return false;
+    }
+    int count = heap->interned_count;
+    int chains = heap->chain_count;
+    before = bytes_in_use(lua);
+    lua_pushlstring(lua, text, LONGEST_SHORT_STRING);
+    string = top_value(lua)->string;
+    before += (ptrdiff_t)sizeof *heap->interned * (heap->chain_count - chains);
+    return is_newest(lua, TAG_SHORT_STRING, before, sizeof *string + LONGEST_SHORT_STRING + 1) &&
+           string->extra == 0 && heap->interned_count == count + 1 &&
+           popcount64((uint64_t)heap->chain_count) == 1 &&
+           string->hash == layout_hash_bytes(heap, text, LONGEST_SHORT_STRING) &&
+           *layout_string_chain(heap, string->hash) == string && counts_all_interned(heap);
+}
+
 static bool array_is_known(lua_State *lua)
 {
     lua_createtable(lua, PROBE_ARRAY, 0);
@@ -251,6 +287,17 @@ static bool calls_are_known(lua_State *lua)
     return lua_toboolean(lua, -1);
 }
 
+/* A protected call lends its record to a compiled function, and takes it back whatever the
+ * collector has done meanwhile. The calls before this check have left spare ones. */
+static bool spare_call_is_kept(lua_State *lua)
+{
+    const LuaCall *call = layout_thread(lua)->call;
+    const LuaCall *first = call->next;
+    lua_gc(lua, LUA_GCCOLLECT);
+    lua_gc(lua, LUA_GCCOLLECT);
+    return first && call->next == first;
+}
+
 /* What survives a generational collection stays black. */
 static bool colors_are_known(lua_State *lua)
 {
@@ -265,8 +312,8 @@ static bool colors_are_known(lua_State *lua)
 bool layout_is_known(lua_State *lua)
 {
     static bool (*const checks[])(lua_State *) = {
-        thread_is_known, values_are_known, heap_is_known,    array_is_known,
-        nodes_are_known, calls_are_known,  colors_are_known,
+        thread_is_known, values_are_known, heap_is_known,      strings_are_known, array_is_known,
+        nodes_are_known, calls_are_known,  spare_call_is_kept, colors_are_known,
     };
     int top = lua_gettop(lua);
     bool known = true;

@@ -52,6 +52,7 @@ enum {
     CALL_IS_C = 2,
     CALL_IS_FRESH = 4, /* The VM returns to its C caller when this call returns. */
 
+    LONGEST_SHORT_STRING = 40,
     STACK_SPARE = 5, /* Cells past `stack_last`. */
     MOST_C_CALLS = 200,
 };
@@ -86,10 +87,13 @@ typedef struct MAY_ALIAS LuaValue {
 /* Short ones are interned, so two are equal only if they are one. */
 typedef struct MAY_ALIAS LuaString {
     LUA_OBJECT_HEADER;
-    uint8_t padding;
-    uint8_t short_length;
-    uint32_t hash; /* Of a short one. */
-    size_t long_length;
+    uint8_t extra;        /* Zero in a new one. */
+    uint8_t short_length; /* Later releases mark a long one with 255. */
+    uint32_t hash;        /* A long one starts with the heap's seed. */
+    union {
+        size_t long_length;
+        struct LuaString *next_interned; /* In its chain. */
+    };
     char bytes[];
 } LuaString;
 
@@ -208,7 +212,12 @@ typedef struct MAY_ALIAS LuaHeap {
     void *allocator;
     ptrdiff_t total;
     ptrdiff_t debt; /* The bytes in use are the sum. Above zero, the collector is due a step. */
-    uint8_t padding[68];
+    uint8_t padding[16];
+    LuaString **interned; /* Chains of all the short strings, by their hashes. */
+    int interned_count;
+    int chain_count; /* A power of two. */
+    uint8_t other_padding[32];
+    uint32_t seed;
     uint8_t white; /* The colour of new objects. */
     uint8_t more_padding[11];
     void *objects;
@@ -261,6 +270,20 @@ static inline size_t layout_string_length(const LuaValue *value)
 {
     return value->tag == TAG_SHORT_STRING ? value->string->short_length
                                           : value->string->long_length;
+}
+
+static inline uint32_t layout_hash_bytes(const LuaHeap *heap, const char *bytes, size_t length)
+{
+    uint32_t hash = heap->seed ^ (uint32_t)length;
+    while (length > 0) {
+        hash ^= (hash << 5) + (hash >> 2) + (unsigned char)bytes[--length];
+    }
+    return hash;
+}
+
+static inline LuaString **layout_string_chain(const LuaHeap *heap, uint32_t hash)
+{
+    return &heap->interned[hash & (uint32_t)(heap->chain_count - 1)];
 }
 
 static inline uint32_t layout_array_size(const LuaTable *table)

@@ -145,6 +145,29 @@ LuaValue *object_find_integer(LuaTable *table, int64_t key)
     return (LuaValue *)layout_find_node(table, TAG_INTEGER, (uint64_t)key);
 }
 
+LuaValue object_get(LuaThread *thread, LuaTable *table, const LuaValue *key)
+{
+    LuaValue stack[] = {{.table = table, .tag = TAG_TABLE}, *key};
+    LuaValue *top = thread->top;
+    thread->top = stack + COUNT_OF(stack);
+    lua_rawget((lua_State *)thread, -2);
+    thread->top = top;
+    return stack[1];
+}
+
+bool object_replace(LuaThread *thread, LuaTable *table, const LuaValue *key, const LuaValue *value)
+{
+    if (object_get(thread, table, key).tag == TAG_NIL) {
+        return false;
+    }
+    LuaValue stack[] = {{.table = table, .tag = TAG_TABLE}, *key, *value};
+    LuaValue *top = thread->top;
+    thread->top = stack + COUNT_OF(stack);
+    lua_rawset((lua_State *)thread, -3);
+    thread->top = top;
+    return true;
+}
+
 int64_t object_table_length(LuaThread *thread, LuaTable *table)
 {
     LuaValue stack = {.table = table, .tag = TAG_TABLE};
@@ -211,6 +234,73 @@ LuaClosure *object_new_closure(LuaThread *thread, const LuaProto *proto, LuaValu
         is_whole &= closure->upvalues[i] != NULL;
     }
     return is_whole ? closure : NULL;
+}
+
+static LuaString *new_string(LuaThread *thread, LuaTag tag, const char *bytes, size_t length)
+{
+    if (object_collector_is_due(thread)) {
+        return NULL;
+    }
+    LuaString *string = new_object(thread, tag, sizeof *string + length + 1);
+    if (string) {
+        string->extra = 0;
+        memcpy(string->bytes, bytes, length);
+        string->bytes[length] = '\0';
+    }
+    return string;
+}
+
+static LuaString *intern(LuaThread *thread, const char *bytes, size_t length)
+{
+    LuaHeap *heap = thread->heap;
+    uint32_t hash = layout_hash_bytes(heap, bytes, length);
+    LuaString **chain = layout_string_chain(heap, hash);
+    for (LuaString *found = *chain; found; found = found->next_interned) {
+        if (found->hash == hash && found->short_length == length &&
+            memcmp(found->bytes, bytes, length) == 0) {
+            /* One that is garbage, and has yet to be swept, is in use again. */
+            if (found->color & ~heap->white & COLOR_WHITES) {
+                found->color ^= COLOR_WHITES;
+            }
+            return found;
+        }
+    }
+    if (heap->interned_count >= heap->chain_count) {
+        return NULL; /* Lua will add chains. */
+    }
+    LuaString *string = new_string(thread, TAG_SHORT_STRING, bytes, length);
+    if (string) {
+        string->short_length = (uint8_t)length;
+        string->hash = hash;
+        string->next_interned = *chain;
+        *chain = string;
+        heap->interned_count++;
+    }
+    return string;
+}
+
+static LuaString *new_long_string(LuaThread *thread, const char *bytes, size_t length)
+{
+    LuaString *string = new_string(thread, TAG_LONG_STRING, bytes, length);
+    if (string) {
+        string->short_length = UINT8_MAX;
+        string->hash = thread->heap->seed;
+        string->long_length = length;
+    }
+    return string;
+}
+
+bool object_make_string(LuaThread *thread, const char *bytes, size_t length, LuaValue *out)
+{
+    bool is_short = length <= LONGEST_SHORT_STRING;
+    LuaString *string =
+        is_short ? intern(thread, bytes, length) : new_long_string(thread, bytes, length);
+    if (!string) {
+        return false;
+    }
+    out->string = string;
+    out->tag = is_short ? TAG_SHORT_STRING : TAG_LONG_STRING;
+    return true;
 }
 
 LuaUserdata *object_new_userdata(LuaThread *thread, size_t size)

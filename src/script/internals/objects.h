@@ -39,11 +39,20 @@ void object_set_item(LuaThread *thread, LuaTable *table, uint32_t index, const L
 /* The value under that key, which may be empty, or NULL. */
 LuaValue *object_find_integer(LuaTable *table, int64_t key);
 
+/* These take a key of any type, and have Lua search for it. The second fails unless the key has a
+ * value already. */
+LuaValue object_get(LuaThread *thread, LuaTable *table, const LuaValue *key);
+bool object_replace(LuaThread *thread, LuaTable *table, const LuaValue *key, const LuaValue *value);
+
 /* The `#` of a table with no metamethod for it. */
 int64_t object_table_length(LuaThread *thread, LuaTable *table);
 
 /* A closure as the function at `parent`, whose registers follow it, would make it. */
 LuaClosure *object_new_closure(LuaThread *thread, const LuaProto *proto, LuaValue *parent);
+
+/* Puts a string with those bytes in `out`. It also fails if it would have to allocate while the
+ * collector is due. */
+bool object_make_string(LuaThread *thread, const char *bytes, size_t length, LuaValue *out);
 
 /* With no metatable, no user values and no finalizer. The caller fills its bytes. */
 LuaUserdata *object_new_userdata(LuaThread *thread, size_t size);

@@ -52,6 +52,8 @@ void library_open(lua_State *lua)
     library->pairs_key = intern(lua, "__pairs");
     library->metatable_key = intern(lua, "__metatable");
     library->tostring_key = intern(lua, "__tostring");
+    library->less_key = intern(lua, "__lt");
+    library->count_key = intern(lua, "n");
     library->number_types[0] = intern(lua, "integer");
     library->number_types[1] = intern(lua, "float");
     library_open_next(lua);

@@ -6,18 +6,20 @@
 #include "script/api/direct_calls.h"
 
 enum {
-    LIBRARY_STOCK_CALLS = 13
+    LIBRARY_STOCK_CALLS = 20
 };
 
 /* What a Vm's direct paths need. The registry keeps each object alive. */
 typedef struct Library {
     LuaTable *iterators;  /* See pairs.c. */
     LuaTable *traversals; /* See next.c. */
-    LuaTable *characters; /* The strings of one byte that have been made so far, by that byte. */
+    lua_Integer caller;   /* Where `next` is called from. Whoever takes its direct path sets it. */
     const LuaTable *string_metatable;
     const LuaString *pairs_key;
     const LuaString *metatable_key;
     const LuaString *tostring_key;
+    const LuaString *less_key;
+    const LuaString *count_key;       /* The "n" of table.pack. */
     const LuaString *number_types[2]; /* "integer" and "float". */
     DirectCall stock_calls[LIBRARY_STOCK_CALLS + 1];
 } Library;
@@ -38,9 +40,15 @@ extern const DirectCall PAIRS_DIRECT_CALLS[];
 extern const DirectCall STRING_DIRECT_CALLS[];
 extern const DirectCall TABLE_DIRECT_CALLS[];
 
-/* The rest is what the parts share. */
-
 int library_next(lua_State *lua);
+
+/* For a `next(t)` whose one result is only tested, for truth or against nil. */
+extern const DirectCall NEXT_TO_TEST;
+
+/* The iterator of a `for` over `pairs(t)`. Its upvalue is a key list. */
+int library_pairs_step(lua_State *lua);
+
+/* The rest is what the parts share. */
 
 /* After a step's direct path: its results are a key and a value, or one nil. */
 int library_count_results(lua_State *lua);
@@ -62,6 +70,13 @@ static inline void library_copy_item(LuaValue *to, const LuaValue *cell)
     } else {
         to->tag = TAG_NIL;
     }
+}
+
+/* Returns true, for a direct path to pass on. */
+static inline bool library_give_integer(LuaValue *result, int64_t integer)
+{
+    layout_copy(result, &(LuaValue){.integer = integer, .tag = TAG_INTEGER});
+    return true;
 }
 
 /* NULL unless the value is a table with no metatable. */

@@ -7,6 +7,8 @@ sources += files(
   'pairs.c',
   'sort.c',
   'stock_calls.c',
+  'string_calls.c',
   'strings.c',
   'tables.c',
+  'text.c',
 )

@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+#define NO_CALLER LUA_MININTEGER
+
 static const char TRAVERSALS = 0;
 static const char WEAK_VALUES = 0;
 
@@ -18,16 +20,18 @@ static LuaValue *find_traversal(const Vm *vm, const LuaValue *table)
     return list && list->tag == TAG_TABLE ? list : NULL;
 }
 
-/* The first step alone, since the others must know their caller. */
-static bool direct_next(Vm *vm, LuaValue *call, int count)
+/* The list stays, in case the next traversal finds the same keys. */
+static void end_traversal(const Vm *vm, const LuaValue *table)
 {
-    if (count < 1 || call[1].tag != TAG_TABLE || (count > 1 && !layout_is_nil(&call[2]))) {
-        return false;
+    const LuaValue *list = find_traversal(vm, table);
+    if (list) {
+        list->table->array[KEY_LIST_CALLER].integer = NO_CALLER;
     }
-    LuaValue *traversal = find_traversal(vm, &call[1]);
-    if (traversal) {
-        traversal->tag = TAG_EMPTY;
-    }
+}
+
+static bool start_in_place(const Vm *vm, LuaValue *call)
+{
+    end_traversal(vm, &call[1]);
     const LuaTable *table = call[1].table;
     KeyCell least = {.tag = TAG_NIL};
     const LuaValue *value = NULL;
@@ -51,6 +55,73 @@ static bool direct_next(Vm *vm, LuaValue *call, int count)
     return true;
 }
 
+/* As resume_traversal, if the table's list will do. Otherwise -1. */
+static int64_t resume_in_place(const Vm *vm, LuaTable *list, const LuaValue *call)
+{
+    LuaValue *header = list->array;
+    if (header[KEY_LIST_CALLER].integer == vm->library.caller &&
+        key_list_is_at(list, header[KEY_LIST_DONE].integer, &call[2])) {
+        return header[KEY_LIST_DONE].integer;
+    }
+    if (header[KEY_LIST_CALLER].integer != NO_CALLER ||
+        !key_list_matches(list, call[1].table, key_list_survey(call[1].table))) {
+        return -1;
+    }
+    return key_list_locate(list, &call[2]);
+}
+
+static bool direct_next(Vm *vm, LuaValue *call, int count)
+{
+    if (count < 1 || call[1].tag != TAG_TABLE) {
+        return false;
+    }
+    if (count == 1 || layout_is_nil(&call[2])) {
+        return start_in_place(vm, call);
+    }
+    const LuaValue *traversal = find_traversal(vm, &call[1]);
+    if (!traversal) {
+        return false;
+    }
+    LuaTable *list = traversal->table;
+    LuaTable *table = call[1].table;
+    int64_t done = resume_in_place(vm, list, call);
+    if (done < 0 || !(key_list_step_by_hint(list, table, done, call) ||
+                      key_list_step(list, table, done, call))) {
+        return false;
+    }
+    list->array[KEY_LIST_CALLER].integer = layout_is_nil(call) ? NO_CALLER : vm->library.caller;
+    return true;
+}
+
+static bool has_any_key(const LuaTable *table)
+{
+    for (uint32_t i = 0, size = layout_array_size(table); i < size; i++) {
+        if (!layout_is_nil(&table->array[i])) {
+            return true;
+        }
+    }
+    for (uint32_t i = 0, size = layout_node_count(table); i < size; i++) {
+        if (!layout_is_nil((const LuaValue *)&table->nodes[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Any key tests as the least one does, unless that may be `false`. */
+static bool direct_next_to_test(Vm *vm, LuaValue *call, int count)
+{
+    ASSERT(count == 1);
+    if (call[1].tag != TAG_TABLE ||
+        object_get(layout_thread(vm->lua), call[1].table, &(LuaValue){.tag = TAG_FALSE}).tag !=
+            TAG_NIL) {
+        return direct_next(vm, call, count);
+    }
+    end_traversal(vm, &call[1]);
+    call->tag = has_any_key(call[1].table) ? TAG_TRUE : TAG_NIL;
+    return true;
+}
+
 /* Stands for the place that the running function was called from. */
 static lua_Integer caller_of(lua_State *lua)
 {
@@ -67,25 +138,6 @@ static lua_Integer caller_of(lua_State *lua)
     }
     lua_getinfo(lua, "l", &frame);
     return 2 * (lua_Integer)frame.currentline + is_for_loop;
-}
-
-/* A step that goes on with a traversal, other than its last. */
-static bool continue_in_place(Vm *vm, LuaValue *call, int count)
-{
-    const LuaValue *list =
-        count > 1 && call[1].tag == TAG_TABLE ? find_traversal(vm, call + 1) : NULL;
-    if (!list || list->table->array[KEY_LIST_CALLER].integer != caller_of(vm->lua)) {
-        return false;
-    }
-    int64_t done = list->table->array[KEY_LIST_DONE].integer;
-    LuaValue pair[2];
-    if (!key_list_is_at(list->table, done, &call[2]) ||
-        !key_list_step(list->table, call[1].table, done, pair) || layout_is_nil(&pair[0])) {
-        return false;
-    }
-    layout_copy(&call[0], &pair[0]);
-    layout_copy(&call[1], &pair[1]);
-    return true;
 }
 
 /* The stack of the functions below. */
@@ -144,7 +196,7 @@ static bool push_new_list(lua_State *lua)
  * can only be searched before the collector has run again. */
 static lua_Integer resume_traversal(lua_State *lua)
 {
-    lua_Integer caller = caller_of(lua);
+    lua_Integer caller = vm_of(lua)->library.caller;
     if (lua_istable(lua, AT_LIST) && key_list_get(lua, AT_LIST, KEY_LIST_CALLER) == caller) {
         lua_Integer done = key_list_get(lua, AT_LIST, KEY_LIST_DONE);
         if (key_list_ends_with(lua, AT_LIST, done, AT_KEY)) {
@@ -174,7 +226,8 @@ static int next_of_container(lua_State *lua)
 
 int library_next(lua_State *lua)
 {
-    if (direct_call_try(lua, continue_in_place, 2) || direct_call_try(lua, direct_next, 2)) {
+    vm_of(lua)->library.caller = caller_of(lua);
+    if (direct_call_try(lua, direct_next, 2)) {
         return library_count_results(lua);
     }
     lua_settop(lua, AT_KEY);
@@ -192,16 +245,17 @@ int library_next(lua_State *lua)
     lua_rawget(lua, AT_TRAVERSALS);
     int count = key_list_push_pair(lua, AT_LIST, AT_TABLE, resume_traversal(lua));
     if (count == 1) {
-        lua_pushnil(lua);
-        set_traversal(lua);
+        key_list_set(lua, AT_LIST, KEY_LIST_CALLER, NO_CALLER);
     }
     return count;
 }
 
 const DirectCall NEXT_DIRECT_CALLS[] = {
-    {library_next, direct_next, 2, DIRECT_RESULTS_VARY},
+    {library_next, direct_next, 2, DIRECT_RESULTS_VARY | DIRECT_NEEDS_CALLER},
     {0},
 };
+
+const DirectCall NEXT_TO_TEST = {library_next, direct_next_to_test, 1, 0};
 
 void library_open_next(lua_State *lua)
 {

@@ -1,9 +1,9 @@
 /* `pairs`, made to give the same order in every run. Lua's own depends on a hash seed. A loop
  * visits the keys that its table had when it began, less those that have been cleared.
  *
- * The iterator's upvalues are a key list and a state. It goes by its arguments, so tables with the
- * same keys share one, through a weak cache. If it is used for anything but the one loop that
- * `pairs` has just checked it for, it becomes `next` for good. */
+ * Tables with the same keys share a key list, through a weak cache. No script can get at the
+ * iterator of a `for` over `pairs(t)`, so that goes by its arguments alone, and is shared too. Any
+ * other call of `pairs` gets an iterator of its own. */
 #include "script/api/direct_proxies.h"
 #include "script/compiler/bytecode.h"
 #include "script/errors.h"
@@ -12,10 +12,14 @@
 #include "script/sandbox.h"
 #include "script/vm.h"
 
+#include <math.h>
+
+/* The upvalues of an iterator that a script may keep. */
 enum {
-    UPVALUE_LIST,
-    UPVALUE_STATE, /* The table until the first step, and then nil. True once it is `next`. */
-    UPVALUE_COUNT,
+    KEPT_LIST, /* Nil once it has been used for anything but one pass over its table. */
+    KEPT_TABLE,
+    KEPT_LAST_KEY, /* Nil at first. After the last it is a NaN, which no key is. */
+    KEPT_COUNT,
 };
 
 enum {
@@ -23,8 +27,6 @@ enum {
 };
 
 static const char ITERATORS = 0;
-
-static int iterate(lua_State *lua);
 
 static uint32_t cache_index(uint64_t hash)
 {
@@ -34,15 +36,12 @@ static uint32_t cache_index(uint64_t hash)
 static LuaCClosure *cached_iterator(const Vm *vm, uint32_t index)
 {
     const LuaValue *cell = &vm->library.iterators->array[index];
-    if (cell->tag != TAG_C_CLOSURE || cell->c_closure->upvalues[UPVALUE_STATE].tag == TAG_TRUE) {
-        return NULL;
-    }
-    return cell->c_closure;
+    return cell->tag == TAG_C_CLOSURE ? cell->c_closure : NULL;
 }
 
 static LuaTable *list_of(const LuaCClosure *iterator)
 {
-    return iterator ? iterator->upvalues[UPVALUE_LIST].table : NULL;
+    return iterator ? iterator->upvalues[0].table : NULL;
 }
 
 /* `earlier` is what the cache had in its place, or NULL. NULL when memory ran out. */
@@ -54,8 +53,8 @@ static NOINLINE LuaCClosure *new_iterator(Vm *vm, const LuaTable *table, KeySurv
     if (!list) {
         return NULL;
     }
-    LuaValue upvalues[] = {{.table = list, .tag = TAG_TABLE}, {.tag = TAG_NIL}};
-    LuaCClosure *iterator = object_new_c_closure(thread, iterate, upvalues, UPVALUE_COUNT);
+    LuaValue upvalue = {.table = list, .tag = TAG_TABLE};
+    LuaCClosure *iterator = object_new_c_closure(thread, library_pairs_step, &upvalue, 1);
     if (iterator) {
         object_set_item(thread, vm->library.iterators, cache_index(survey.hash),
                         &(LuaValue){.c_closure = iterator, .tag = TAG_C_CLOSURE});
@@ -84,10 +83,9 @@ static bool direct_pairs(Vm *vm, LuaValue *call, int count)
     }
     LuaCClosure *iterator =
         find_iterator(vm, table, !object_collector_is_due(layout_thread(vm->lua)));
-    if (!iterator || object_needs_barrier(iterator, &call[1])) {
+    if (!iterator) {
         return false;
     }
-    layout_copy(&iterator->upvalues[UPVALUE_STATE], &call[1]);
     layout_copy(&call[0], &(LuaValue){.c_closure = iterator, .tag = TAG_C_CLOSURE});
     call[2].tag = TAG_NIL;
     return true;
@@ -99,8 +97,7 @@ static void push_iterator(lua_State *lua)
     Vm *vm = vm_of(lua);
     if (!vm->knows_layout) {
         key_list_push_new(lua, 1);
-        lua_pushnil(lua);
-        lua_pushcclosure(lua, iterate, UPVALUE_COUNT);
+        lua_pushcclosure(lua, library_pairs_step, 1);
         return;
     }
     const LuaTable *table = lua_topointer(lua, 1);
@@ -110,30 +107,116 @@ static void push_iterator(lua_State *lua)
     }
 }
 
-/* Around an iterator that a script may keep, so that it also steps when called without its table.
- * Upvalues: that iterator, the table, and the last key, or this function once all are done. */
-static int iterate_kept(lua_State *lua)
+static NOINLINE bool step_by_search(LuaTable *list, LuaValue *call)
 {
-    int last = lua_upvalueindex(3);
+    int64_t done = layout_is_nil(&call[2]) ? 0 : key_list_locate(list, &call[2]);
+    return done >= 0 && key_list_step(list, call[1].table, done, call);
+}
+
+static ALWAYS_INLINE bool step_in_place(LuaTable *list, LuaValue *call)
+{
+    int64_t done = layout_is_nil(&call[2]) ? 0 : list->array[KEY_LIST_DONE].integer;
+    if ((layout_is_nil(&call[2]) || key_list_is_at(list, done, &call[2])) &&
+        key_list_step_by_hint(list, call[1].table, done, call)) {
+        return true;
+    }
+    return step_by_search(list, call);
+}
+
+static bool direct_step(Vm *vm, LuaValue *call, int count)
+{
+    (void)vm;
+    (void)count;
+    ASSERT(count == 2 && call[1].tag == TAG_TABLE);
+    return step_in_place(list_of(call->c_closure), call);
+}
+
+/* How many of the list's keys are done, with the one at 2 as the last. -1 if it lacks that. */
+static lua_Integer locate_step(lua_State *lua, int list)
+{
+    if (lua_isnil(lua, 2)) {
+        return 0;
+    }
+    lua_Integer done = key_list_get(lua, list, KEY_LIST_DONE);
+    if (key_list_ends_with(lua, list, done, 2)) {
+        return done;
+    }
+    done = key_list_search(lua, list, 2);
+    return key_list_ends_with(lua, list, done, 2) ? done : -1;
+}
+
+int library_pairs_step(lua_State *lua)
+{
+    if (direct_call_try(lua, direct_step, 2)) {
+        return library_count_results(lua);
+    }
+    lua_Integer done = locate_step(lua, lua_upvalueindex(1));
+    ASSERT(done >= 0);
+    return key_list_push_pair(lua, lua_upvalueindex(1), 1, done);
+}
+
+/* A step of the pass that the iterator was made for, with the table given. */
+static bool direct_kept_step(Vm *vm, LuaValue *call, int count)
+{
+    (void)vm;
+    LuaCClosure *iterator = call->c_closure;
+    LuaValue *kept = iterator->upvalues;
+    if (count < 2 || call[1].tag != TAG_TABLE || call[1].table != kept[KEPT_TABLE].table ||
+        kept[KEPT_LIST].tag != TAG_TABLE ||
+        layout_is_nil(&call[2]) != layout_is_nil(&kept[KEPT_LAST_KEY]) ||
+        !step_in_place(kept[KEPT_LIST].table, call)) {
+        return false;
+    }
+    /* It needs no barrier, since the list has the key too. */
+    layout_copy(&kept[KEPT_LAST_KEY],
+                layout_is_nil(call) ? &(LuaValue){.real = NAN, .tag = TAG_FLOAT} : call);
+    return true;
+}
+
+/* Pushes a key and its value, or nil, and returns how many. */
+static int push_kept_pair(lua_State *lua)
+{
+    int list = lua_upvalueindex(KEPT_LIST + 1);
+    bool is_first = lua_isnil(lua, lua_upvalueindex(KEPT_LAST_KEY + 1));
+    if (lua_istable(lua, list) && lua_rawequal(lua, 1, lua_upvalueindex(KEPT_TABLE + 1)) &&
+        lua_isnil(lua, 2) == is_first) {
+        lua_Integer done = locate_step(lua, list);
+        if (done >= 0) {
+            return key_list_push_pair(lua, list, 1, done);
+        }
+    }
+    lua_pushnil(lua);
+    lua_replace(lua, list);
+    lua_pushcfunction(lua, library_next);
+    lua_insert(lua, 1);
+    lua_call(lua, 2, LUA_MULTRET);
+    return lua_gettop(lua);
+}
+
+/* It works as `next` does, and also steps when it is called without its table. */
+static int kept_step(lua_State *lua)
+{
+    if (direct_call_try(lua, direct_kept_step, 2)) {
+        return library_count_results(lua);
+    }
+    int last = lua_upvalueindex(KEPT_LAST_KEY + 1);
     lua_settop(lua, 2);
     if (!lua_istable(lua, 1)) {
-        if (lua_tocfunction(lua, last) == iterate_kept) {
+        if (!lua_rawequal(lua, last, last)) {
             lua_pushnil(lua);
             return 1;
         }
-        lua_copy(lua, lua_upvalueindex(2), 1);
+        lua_copy(lua, lua_upvalueindex(KEPT_TABLE + 1), 1);
         lua_copy(lua, last, 2);
     }
-    lua_pushvalue(lua, lua_upvalueindex(1));
-    lua_insert(lua, 1);
-    lua_call(lua, 2, 2);
-    if (lua_isnil(lua, 1)) {
-        lua_pushcfunction(lua, iterate_kept);
+    int count = push_kept_pair(lua);
+    if (count == 2) {
+        lua_copy(lua, -2, last);
+    } else {
+        lua_pushnumber(lua, NAN);
         lua_replace(lua, last);
-        return 1;
     }
-    lua_copy(lua, 1, last);
-    return 2;
+    return count;
 }
 
 static bool is_called_by_loop(lua_State *lua)
@@ -158,99 +241,21 @@ static int ordered_pairs(lua_State *lua)
     }
     luaL_checktype(lua, 1, LUA_TTABLE);
     push_iterator(lua);
-    lua_pushvalue(lua, 1);
-    lua_setupvalue(lua, -2, UPVALUE_STATE + 1);
     if (!starts_loop) {
+        lua_getupvalue(lua, -1, 1);
         lua_pushvalue(lua, 1);
         lua_pushnil(lua);
-        lua_pushcclosure(lua, iterate_kept, 3);
+        lua_pushcclosure(lua, kept_step, KEPT_COUNT);
     }
     lua_pushvalue(lua, 1);
     lua_pushnil(lua);
     return 3;
 }
 
-static NOINLINE bool step_by_search(LuaValue *call)
-{
-    LuaTable *list = call->c_closure->upvalues[UPVALUE_LIST].table;
-    LuaValue *state = &call->c_closure->upvalues[UPVALUE_STATE];
-    int64_t done = -1;
-    if (layout_is_nil(&call[2])) {
-        done = state->tag == TAG_TABLE && state->table == call[1].table ? 0 : -1;
-    } else if (state->tag == TAG_NIL) {
-        done = key_list_locate(list, &call[2]);
-    }
-    if (done < 0 || !key_list_step(list, call[1].table, done, call)) {
-        return false;
-    }
-    state->tag = TAG_NIL;
-    return true;
-}
-
-static bool direct_iterate(Vm *vm, LuaValue *call, int count)
-{
-    (void)vm;
-    if (count < 2 || call[1].tag != TAG_TABLE) {
-        return false;
-    }
-    LuaTable *list = call->c_closure->upvalues[UPVALUE_LIST].table;
-    LuaValue *state = &call->c_closure->upvalues[UPVALUE_STATE];
-    if (state->tag == TAG_NIL) {
-        int64_t done = list->array[KEY_LIST_DONE].integer;
-        if (key_list_is_at(list, done, &call[2]) &&
-            key_list_step_by_hint(list, call[1].table, done, call)) {
-            return true;
-        }
-    } else if (state->tag == TAG_TABLE && state->table == call[1].table &&
-               layout_is_nil(&call[2]) && key_list_step_by_hint(list, call[1].table, 0, call)) {
-        state->tag = TAG_NIL;
-        return true;
-    }
-    return step_by_search(call);
-}
-
-/* How many of the iterator's keys are done, or -1 if the call is no step of its loop. */
-static lua_Integer locate_step(lua_State *lua, int list, int state)
-{
-    if (!lua_istable(lua, 1)) {
-        return -1;
-    }
-    if (lua_isnil(lua, 2)) {
-        return lua_rawequal(lua, state, 1) ? 0 : -1;
-    }
-    if (!lua_isnil(lua, state)) {
-        return -1;
-    }
-    lua_Integer done = key_list_get(lua, list, KEY_LIST_DONE);
-    if (key_list_ends_with(lua, list, done, 2)) {
-        return done;
-    }
-    done = key_list_search(lua, list, 2);
-    return key_list_ends_with(lua, list, done, 2) ? done : -1;
-}
-
-static int iterate(lua_State *lua)
-{
-    if (direct_call_try(lua, direct_iterate, 2)) {
-        return library_count_results(lua);
-    }
-    int list = lua_upvalueindex(UPVALUE_LIST + 1);
-    int state = lua_upvalueindex(UPVALUE_STATE + 1);
-    lua_settop(lua, 2);
-    lua_Integer done = locate_step(lua, list, state);
-    if (done < 0) {
-        lua_pushboolean(lua, true);
-        lua_replace(lua, state);
-        return library_next(lua);
-    }
-    lua_pushnil(lua);
-    lua_replace(lua, state);
-    return key_list_push_pair(lua, list, 1, done);
-}
-
 const DirectCall PAIRS_DIRECT_CALLS[] = {
     {ordered_pairs, direct_pairs, 3, DIRECT_ONLY_STARTS_LOOP},
-    {iterate, direct_iterate, 2, DIRECT_RESULTS_VARY},
+    {library_pairs_step, direct_step, 2, DIRECT_RESULTS_VARY},
+    {kept_step, direct_kept_step, 2, DIRECT_RESULTS_VARY},
     {0},
 };
 

@@ -25,6 +25,7 @@ enum {
 typedef enum Comparison {
     COMPARE_THROUGH_API,
     COMPARE_BY_FUNCTION,
+    COMPARE_BY_METAMETHOD,
     COMPARE_INTEGERS,
     COMPARE_NUMBERS,
     COMPARE_STRINGS,
@@ -48,16 +49,29 @@ static bool is_less_through_api(lua_State *lua, uint32_t a, uint32_t b)
     return less;
 }
 
-static ALWAYS_INLINE bool is_less_by_function(lua_State *lua, const LuaValue *a, const LuaValue *b)
+static ALWAYS_INLINE bool is_less_by_function(lua_State *lua, const LuaValue *function,
+                                              const LuaValue *a, const LuaValue *b)
 {
     LuaThread *thread = layout_thread(lua);
     LuaValue *call = thread->top;
-    layout_copy(&call[0], thread->call->function + AT_FUNCTION);
+    layout_copy(&call[0], function);
     library_copy_item(&call[1], a);
     library_copy_item(&call[2], b);
     thread->top = call + 3;
     native_call(lua, 2, 1);
     return !layout_is_false(--thread->top);
+}
+
+static bool is_less_by_metamethod(lua_State *lua, const LuaValue *items, uint32_t a, uint32_t b)
+{
+    const LuaValue *first = &items[a - 1];
+    const LuaTable *metatable = first->tag == TAG_TABLE ? first->table->metatable : NULL;
+    const LuaValue *handler =
+        metatable ? layout_field(metatable, vm_of(lua)->library.less_key) : NULL;
+    if (!handler || handler->tag != TAG_LUA_CLOSURE) {
+        return is_less_through_api(lua, a, b);
+    }
+    return is_less_by_function(lua, handler, first, &items[b - 1]);
 }
 
 static double real_of(const LuaValue *number)
@@ -71,7 +85,10 @@ static ALWAYS_INLINE bool is_less(lua_State *lua, Comparison comparison, const L
 {
     switch (comparison) {
     case COMPARE_BY_FUNCTION:
-        return is_less_by_function(lua, &items[a - 1], &items[b - 1]);
+        return is_less_by_function(lua, layout_thread(lua)->call->function + AT_FUNCTION,
+                                   &items[a - 1], &items[b - 1]);
+    case COMPARE_BY_METAMETHOD:
+        return is_less_by_metamethod(lua, items, a, b);
     case COMPARE_INTEGERS:
         return items[a - 1].integer < items[b - 1].integer;
     case COMPARE_NUMBERS:
@@ -146,7 +163,7 @@ static Comparison choose_comparison(const LuaValue *items, size_t count)
     if (are_doubles) {
         return COMPARE_NUMBERS;
     }
-    return are_strings ? COMPARE_STRINGS : COMPARE_THROUGH_API;
+    return are_strings ? COMPARE_STRINGS : COMPARE_BY_METAMETHOD;
 }
 
 static LuaValue *items_in_place(lua_State *lua)
@@ -172,7 +189,7 @@ static const uint32_t *sort_items(lua_State *lua, uint32_t *room, size_t count)
     case COMPARE_STRINGS:
         return sort_positions(lua, COMPARE_STRINGS, items, room, count);
     default:
-        return sort_positions(lua, COMPARE_THROUGH_API, NULL, room, count);
+        return sort_positions(lua, COMPARE_BY_METAMETHOD, items, room, count);
     }
 }
 

@@ -1,12 +1,16 @@
 /* Direct paths to functions that stay Lua's own. */
+#include "script/api/direct_marshal.h"
+#include "script/internals/insertion.h"
 #include "script/internals/objects.h"
 #include "script/library/library.h"
+#include "script/library/string_calls.h"
 #include "script/vm.h"
 
 #include <math.h>
 
 enum {
-    MOST_RESULTS = 8
+    MOST_RESULTS = 8,
+    MOST_DIGITS = 18,
 };
 
 typedef struct StockCall {
@@ -14,12 +18,6 @@ typedef struct StockCall {
     const char *name;
     DirectCall call;
 } StockCall;
-
-static bool give_integer(LuaValue *result, int64_t integer)
-{
-    layout_copy(result, &(LuaValue){.integer = integer, .tag = TAG_INTEGER});
-    return true;
-}
 
 static bool give_float(LuaValue *result, double real)
 {
@@ -54,14 +52,36 @@ static bool direct_select(Vm *vm, LuaValue *call, int count)
     return give_all(call, &call[1 + call[1].integer], count - call[1].integer);
 }
 
-static bool direct_unpack(Vm *vm, LuaValue *call, int count)
+static bool direct_pack(Vm *vm, LuaValue *call, int count)
 {
-    LuaTable *table = count == 1 ? library_plain_table(&call[1]) : NULL;
-    if (!table) {
+    LuaThread *thread = layout_thread(vm->lua);
+    LuaTable *table = direct_new_list(vm, (uint32_t)count);
+    LuaValue *cell = table ? insertion_only_field(thread, table, vm->library.count_key) : NULL;
+    if (!cell) {
         return false;
     }
-    int64_t length = object_table_length(layout_thread(vm->lua), table);
-    return length <= table->limit && give_all(call, table->array, length);
+    library_give_integer(cell, count);
+    for (int i = 0; i < count; i++) {
+        layout_copy(&table->array[i], &call[i + 1]);
+    }
+    direct_set(call, TAG_TABLE, (uintptr_t)table);
+    return true;
+}
+
+static bool direct_unpack(Vm *vm, LuaValue *call, int count)
+{
+    LuaTable *table = count >= 1 && count <= 3 ? library_plain_table(&call[1]) : NULL;
+    if (!table || (count > 1 && call[2].tag != TAG_INTEGER) ||
+        (count > 2 && call[3].tag != TAG_INTEGER)) {
+        return false;
+    }
+    int64_t first = count > 1 ? call[2].integer : 1;
+    int64_t last = count > 2 ? call[3].integer : object_table_length(layout_thread(vm->lua), table);
+    if (first < 1 || last > table->limit) {
+        return false;
+    }
+    return first > last ? give_all(call, NULL, 0)
+                        : give_all(call, &table->array[first - 1], last - first + 1);
 }
 
 static bool direct_rawget(Vm *vm, LuaValue *call, int count)
@@ -93,7 +113,7 @@ static bool direct_rawlen(Vm *vm, LuaValue *call, int count)
     if (count < 1 || call[1].tag != TAG_TABLE) {
         return false;
     }
-    return give_integer(call, object_table_length(layout_thread(vm->lua), call[1].table));
+    return library_give_integer(call, object_table_length(layout_thread(vm->lua), call[1].table));
 }
 
 static bool direct_getmetatable(Vm *vm, LuaValue *call, int count)
@@ -114,9 +134,28 @@ static bool is_number(const LuaValue *value)
     return (value->tag & TAG_TYPE_MASK) == LUA_TNUMBER;
 }
 
+/* For a string of nothing but digits, too few to overflow. */
+static bool give_digits(LuaValue *call, const LuaString *string)
+{
+    if (string->short_length == 0 || string->short_length > MOST_DIGITS) {
+        return false;
+    }
+    int64_t number = 0;
+    for (int i = 0; i < string->short_length; i++) {
+        if (string->bytes[i] < '0' || string->bytes[i] > '9') {
+            return false;
+        }
+        number = number * 10 + (string->bytes[i] - '0');
+    }
+    return library_give_integer(call, number);
+}
+
 static bool direct_tonumber(Vm *vm, LuaValue *call, int count)
 {
     (void)vm;
+    if (count == 1 && call[1].tag == TAG_SHORT_STRING) {
+        return give_digits(call, call[1].string);
+    }
     if (count != 1 || !is_number(&call[1])) {
         return false;
     }
@@ -138,7 +177,7 @@ static bool direct_fmod(Vm *vm, LuaValue *call, int count)
     if (call[1].tag == TAG_FLOAT || call[2].tag == TAG_FLOAT) {
         return give_float(call, fmod(real_of(&call[1]), real_of(&call[2])));
     }
-    return call[2].integer > 0 && give_integer(call, call[1].integer % call[2].integer);
+    return call[2].integer > 0 && library_give_integer(call, call[1].integer % call[2].integer);
 }
 
 /* False unless the value is a number whose whole part is an integer. */
@@ -164,7 +203,7 @@ static bool direct_modf(Vm *vm, LuaValue *call, int count)
     }
     double real = real_of(&call[1]);
     give_float(&call[1], real == (double)whole ? 0 : real - (double)whole);
-    return give_integer(call, whole);
+    return library_give_integer(call, whole);
 }
 
 static bool direct_tointeger(Vm *vm, LuaValue *call, int count)
@@ -174,7 +213,7 @@ static bool direct_tointeger(Vm *vm, LuaValue *call, int count)
     if (count < 1 || !find_whole_part(&call[1], &whole) || real_of(&call[1]) != (double)whole) {
         return false;
     }
-    return give_integer(call, whole);
+    return library_give_integer(call, whole);
 }
 
 static bool direct_number_type(Vm *vm, LuaValue *call, int count)
@@ -185,27 +224,6 @@ static bool direct_number_type(Vm *vm, LuaValue *call, int count)
     call->bits = (uintptr_t)vm->library.number_types[call[1].tag == TAG_FLOAT];
     call->tag = is_number(&call[1]) ? TAG_SHORT_STRING : TAG_NIL;
     return true;
-}
-
-static bool direct_len(Vm *vm, LuaValue *call, int count)
-{
-    (void)vm;
-    if (count < 1 || !layout_is_string(&call[1])) {
-        return false;
-    }
-    return give_integer(call, (int64_t)layout_string_length(&call[1]));
-}
-
-static bool direct_byte(Vm *vm, LuaValue *call, int count)
-{
-    (void)vm;
-    if (count < 1 || count > 2 || !layout_is_string(&call[1]) ||
-        (count == 2 && call[2].tag != TAG_INTEGER)) {
-        return false;
-    }
-    uint64_t at = count == 2 ? call[2].bits - 1 : 0;
-    return at < layout_string_length(&call[1]) &&
-           give_integer(call, (unsigned char)call[1].string->bytes[at]);
 }
 
 static const StockCall CALLS[] = {
@@ -219,8 +237,15 @@ static const StockCall CALLS[] = {
     {"math", "modf", {NULL, direct_modf, 2, 0}},
     {"math", "tointeger", {NULL, direct_tointeger, 1, 0}},
     {"math", "type", {NULL, direct_number_type, 1, 0}},
-    {"string", "byte", {NULL, direct_byte, 1, 0}},
-    {"string", "len", {NULL, direct_len, 1, 0}},
+    {"string", "byte", {NULL, direct_string_byte, 1, 0}},
+    {"string", "char", {NULL, direct_string_char, 1, DIRECT_MAKES_TEXT}},
+    {"string", "find", {NULL, direct_string_find, 2, DIRECT_RESULTS_VARY}},
+    {"string", "len", {NULL, direct_string_len, 1, 0}},
+    {"string", "lower", {NULL, direct_string_lower, 1, DIRECT_MAKES_TEXT}},
+    {"string", "rep", {NULL, direct_string_rep, 1, DIRECT_MAKES_TEXT}},
+    {"string", "sub", {NULL, direct_string_sub, 1, DIRECT_MAKES_TEXT}},
+    {"string", "upper", {NULL, direct_string_upper, 1, DIRECT_MAKES_TEXT}},
+    {"table", "pack", {NULL, direct_pack, 1, 0}},
     {"table", "unpack", {NULL, direct_unpack, MOST_RESULTS, DIRECT_RESULTS_VARY}},
 };
 

@@ -1,4 +1,4 @@
-/* Short text made of strings and integers, without snprintf or a luaL_Buffer. What doesn't fit, or
+/* Short text made of strings and numbers, without a luaL_Buffer. What doesn't fit, or
  * is of another type, is refused, and the caller then leaves the whole job to Lua. */
 #ifndef SCRIPT_LIBRARY_TEXT_H
 #define SCRIPT_LIBRARY_TEXT_H
@@ -51,20 +51,29 @@ static inline bool text_add_digits(Text *text, uint64_t number, size_t least)
     return true;
 }
 
-/* With zeros after the sign, up to `width` characters. */
-static inline bool text_add_integer(Text *text, int64_t integer, size_t width)
+static inline bool text_add_integer(Text *text, int64_t integer)
 {
     if (integer >= 0) {
-        return text_add_digits(text, (uint64_t)integer, width);
+        return text_add_digits(text, (uint64_t)integer, 0);
     }
-    return text_add(text, "-", 1) &&
-           text_add_digits(text, 0 - (uint64_t)integer, width > 0 ? width - 1 : 0);
+    return text_add(text, "-", 1) && text_add_digits(text, 0 - (uint64_t)integer, 0);
 }
 
+/* As `tostring` writes it. */
+bool text_add_float(Text *text, double real);
+
+/* As string.format would, for the commonest conversions. The format and its arguments follow
+ * `call`. `takes_strings` is false if a string's __tostring would have to be called. */
+bool text_add_formatted(Text *text, const LuaValue *call, int count, bool takes_strings);
+
+/* As `..` would. */
 static inline bool text_add_value(Text *text, const LuaValue *value)
 {
+    if (value->tag == TAG_FLOAT) {
+        return text_add_float(text, value->real);
+    }
     if (value->tag == TAG_INTEGER) {
-        return text_add_integer(text, value->integer, 0);
+        return text_add_integer(text, value->integer);
     }
     return layout_is_string(value) &&
            text_add(text, value->string->bytes, layout_string_length(value));

@@ -38,9 +38,9 @@ static const Member ENTITY_METHODS[] = {
 };
 
 static const char *const METAMETHOD_NAMES[METAMETHOD_COUNT] = {
-    "__add",   "__sub",      "__mul",  "__mod", "__pow",      "__div", "__idiv",
-    "__band",  "__bor",      "__bxor", "__shl", "__shr",      "__unm", "__bnot",
-    "__index", "__newindex", "__call", "__gc",  "__metatable"};
+    "__add",  "__sub",  "__mul", "__mod", "__pow", "__div",    "__idiv",  "__band",
+    "__bor",  "__bxor", "__shl", "__shr", "__unm", "__bnot",   "__index", "__newindex",
+    "__call", "__eq",   "__lt",  "__le",  "__len", "__concat", "__gc",    "__metatable"};
 
 static const LuaString *intern(lua_State *lua, const char *name)
 {

@@ -174,19 +174,17 @@ void native_call(lua_State *lua, int argument_count, int result_count)
     }
 }
 
-/* Calls its first argument, which takes over its cell and its LuaCall meanwhile. So levels,
- * tracebacks and limits are as if `pcall` had made the call. Lua never frees the first spare call.
- */
-static int call_unseen(lua_State *lua)
+/* Makes the running C function's call anew, of a function that takes over its cell and its LuaCall
+ * meanwhile. So levels, tracebacks and limits are as if its caller had made that call. Lua never
+ * frees the first spare call, which layout.c proves. */
+static int hand_over(lua_State *lua, const LuaValue *function)
 {
     LuaThread *thread = layout_thread(lua);
     LuaCall *call = thread->call;
     ptrdiff_t place = call->function - thread->stack;
-    int argument_count = lua_gettop(lua) - 1;
-    for (int i = 0; i <= argument_count; i++) {
-        layout_copy(call->function + i, call->function + i + 1);
-    }
-    thread->top--;
+    int argument_count = (int)(thread->top - call->function) - 1;
+    int16_t wanted = call->wanted;
+    layout_copy(call->function, function);
     thread->call = call->previous;
     thread->c_calls--;
     native_call(lua, argument_count, LUA_MULTRET);
@@ -194,20 +192,58 @@ static int call_unseen(lua_State *lua)
     ASSERT(thread->call->next == call);
     call->function = thread->stack + place;
     call->top = thread->top;
-    call->wanted = LUA_MULTRET;
+    call->wanted = wanted;
     call->status = CALL_IS_C;
     thread->call = call;
     return (int)(thread->top - call->function);
 }
 
-void native_prepare_protected_call(lua_State *lua, int arguments)
+static int call_function_below(lua_State *lua)
 {
-    if (vm_of(lua)->native && lua_isfunction(lua, 1) && !lua_iscfunction(lua, 1)) {
-        lua_pushvalue(lua, 1);
-        lua_insert(lua, arguments);
-        lua_pushcfunction(lua, call_unseen);
-        lua_replace(lua, 1);
+    return hand_over(lua, layout_thread(lua)->call->function - 1);
+}
+
+static int call_upvalue(lua_State *lua)
+{
+    return hand_over(lua, layout_thread(lua)->call->function->c_closure->upvalues);
+}
+
+bool native_takes_callback(lua_State *lua, int index)
+{
+    const LuaThread *thread = layout_thread(lua);
+    return vm_of(lua)->native && thread->call->function + index < thread->top &&
+           thread->call->function[index].tag == TAG_LUA_CLOSURE;
+}
+
+void native_prepare_callback(lua_State *lua, int index)
+{
+    if (native_takes_callback(lua, index)) {
+        lua_pushvalue(lua, index);
+        lua_pushcclosure(lua, call_upvalue, 1);
+        lua_replace(lua, index);
     }
+}
+
+int native_protected_call(lua_State *lua, bool has_handler)
+{
+    ASSERT(native_takes_callback(lua, 1));
+    LuaThread *thread = layout_thread(lua);
+    LuaValue *function = thread->call->function + 1;
+    if (has_handler) {
+        LuaValue handler = function[1];
+        layout_copy(function + 1, function);
+        layout_copy(function++, &handler);
+    }
+    for (LuaValue *cell = thread->top++; cell > function + 1; cell--) {
+        layout_copy(cell, cell - 1);
+    }
+    layout_copy(function + 1,
+                &(LuaValue){.c_function = call_function_below, .tag = TAG_C_FUNCTION});
+    int status = lua_pcall(lua, (int)(thread->top - function) - 2, LUA_MULTRET, has_handler);
+    /* The stack may have moved. */
+    LuaValue *results = thread->call->function + 1 + has_handler;
+    results->tag = status == LUA_OK ? TAG_TRUE : TAG_FALSE;
+    return (int)(thread->top - results);
 }
 
 static uint32_t required_components(const Store *store, Aspect aspect)

@@ -194,10 +194,14 @@ int frame_finish_on_vm(Site *site)
         if (call->is_metamethod && call->destination != NO_DESTINATION) {
             layout_copy(outermost->function + call->destination, thread->top - 1);
         }
+        pc = call->resume_pc;
+        if (call->is_comparison) {
+            bool jumps_if = bytecode_decode(frame->parent->function->proto->code[call->pc]).k;
+            pc += layout_is_false(thread->top - 1) == jumps_if;
+        }
         if (call->wanted != LUA_MULTRET) {
             thread->top = thread->call->top;
         }
-        pc = call->resume_pc;
     }
     profile_end(site, timing);
     return (int)(thread->top - (thread->stack + results));

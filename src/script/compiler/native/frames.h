@@ -20,7 +20,8 @@ typedef struct Call {
     uint32_t pc;
     uint32_t resume_pc;
     bool is_metamethod;
-    int destination; /* The slot for a metamethod's result. */
+    bool is_comparison; /* Its result says whether the jump at `resume_pc` is taken or skipped. */
+    int destination;    /* The slot for a metamethod's result. */
 } Call;
 
 typedef struct Version Version;
@@ -53,12 +54,14 @@ typedef struct Site {
     uint32_t pc;
     int top;            /* As in a context. */
     Call call;          /* If it makes one. */
-    const void *detail; /* A new table's shape, or a new closure's prototype. */
+    const void *detail; /* A new table's shape, a new closure's prototype, or a DirectCall. */
     bool leaves_for_vm;
+    bool lacks_code; /* It leaves only because the compiler has stopped. */
     /* While profiling. */
     SourceLoc place;
     uint64_t runs;
-    uint64_t samples;
+    double first_seconds; /* Of the first few runs, which are all timed. */
+    uint64_t samples;     /* Among the rest. */
     double sampled_seconds;
 } Site;
 

@@ -2,7 +2,7 @@
 #include "script/compiler/native/native.h"
 
 #include "script/api/direct_calls.h"
-#include "script/compiler/native/state.h"
+#include "script/compiler/native/profile.h"
 #include "script/errors.h"
 
 static const char *reason_against(const Vm *vm)
@@ -30,7 +30,9 @@ void native_open(lua_State *lua)
     native->lua = lua;
     native->thread = layout_thread(lua);
     native->probe = vm->config->native_probe;
-    native->is_profiling = vm->config->profile;
+    if (vm->config->profile) {
+        profile_start(native);
+    }
     native->arena.memory = memory;
     native->absent.tag = TAG_EMPTY;
     vm->native = native;
@@ -62,6 +64,9 @@ bool native_calls_slowly(lua_State *lua)
         return false;
     }
     const BuiltIn *built_in = built_ins_with_value(&native->built_ins, native->thread->top - 1);
-    return !(built_in && built_in->intrinsic != INTRINSIC_NONE) &&
-           !direct_call_find(vm_of(lua), lua_tocfunction(lua, -1));
+    if (built_in && built_in->intrinsic != INTRINSIC_NONE) {
+        return false;
+    }
+    const DirectCall *direct = direct_call_find(vm_of(lua), lua_tocfunction(lua, -1));
+    return !direct || (direct->effects & DIRECT_MAKES_TEXT);
 }

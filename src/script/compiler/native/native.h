@@ -37,8 +37,14 @@ void native_begin_turn(Vm *vm);
 /* As lua_call. */
 void native_call(lua_State *lua, int argument_count, int result_count);
 
-/* Has `pcall` or `xpcall` run its first argument compiled. That one's own start at `arguments`. */
-void native_prepare_protected_call(lua_State *lua, int arguments);
+/* Whether that argument of the running C function is a function that could run compiled. */
+bool native_takes_callback(lua_State *lua, int index);
+
+/* If so, replaces it by one that Lua's library can call to have it run compiled. */
+void native_prepare_callback(lua_State *lua, int index);
+
+/* Is `pcall`, or `xpcall`, for a first argument that native_takes_callback. */
+int native_protected_call(lua_State *lua, bool has_handler);
 
 /* Calls the function at that index with each of the cursor's entities and `dt`. */
 void native_each(lua_State *lua, int function, Cursor *cursor, double dt, uint64_t *visits);
@@ -50,6 +56,8 @@ bool native_calls_slowly(lua_State *lua);
 typedef struct SlowLine {
     SourceLoc place;
     const char *what; /* Such as "joins strings". */
+    const char *callee; /* If it calls a function by name. */
+    bool leaves_for_vm;
     uint64_t runs;
     double seconds; /* Estimated from samples. */
 } SlowLine;

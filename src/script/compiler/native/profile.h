@@ -1,5 +1,5 @@
-/* Where compiled code still spends time in Lua's own functions and in the VM. While profiling, one
- * in every few runs of each slow path is timed, less any compiled code that it calls. */
+/* Where compiled code still spends time in Lua's own functions and in the VM. While profiling, the
+ * first runs of each slow path are timed, and then one in every few, less any compiled code that it calls. */
 #ifndef SCRIPT_COMPILER_NATIVE_PROFILE_H
 #define SCRIPT_COMPILER_NATIVE_PROFILE_H
 
@@ -8,7 +8,10 @@
 typedef struct Timing {
     double began; /* Zero if this run isn't timed. */
     double compiled_before;
+    bool is_among_first;
 } Timing;
+
+void profile_start(Native *native);
 
 Timing profile_sample(Site *site);
 void profile_add_sample(Site *site, Timing timing);

@@ -323,6 +323,18 @@ void slow_call(Site *site)
     frame_pop_all(site, outermost);
 }
 
+bool slow_call_directly(Site *site)
+{
+    const DirectCall *direct = site->detail;
+    LuaCall *outermost = frame_push_all(site);
+    Timing timing = profile_begin(site);
+    bool is_done = direct->direct(site->native->vm, outermost->function + site->call.function,
+                                  site->call.argument_count);
+    profile_end(site, timing);
+    frame_pop_all(site, outermost);
+    return is_done;
+}
+
 void slow_close(Site *site)
 {
     LuaThread *thread = site->native->thread;

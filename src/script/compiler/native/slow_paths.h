@@ -18,6 +18,9 @@ int slow_instruction(Site *site);
 /* Makes the site's call. */
 void slow_call(Site *site);
 
+/* Tries the direct path that is the site's `detail`, so that a profile can time it. */
+bool slow_call_directly(Site *site);
+
 /* Closes the upvalues and variables from the call's `function` slot up. */
 void slow_close(Site *site);
 

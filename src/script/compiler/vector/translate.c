@@ -2,6 +2,7 @@
  * are taken in order, each with the merge of all the flows that reach it. */
 #include "script/chunks.h"
 #include "script/compiler/bytecode.h"
+#include "script/compiler/native/liveness.h"
 #include "script/compiler/vector/bail.h"
 #include "script/compiler/vector/flow.h"
 #include "script/compiler/vector/intrinsics.h"
@@ -304,6 +305,23 @@ static void call(Frame *frame, Flow *flow, const Instruction *in)
     }
 }
 
+/* Whether the new table is an argument of the call that starts a `for`, as in `world:each{...}`. */
+static bool is_for_a_loop(const Prototype *prototype, const Instruction *table)
+{
+    const Instruction *last = prototype->code.items + prototype->code.count - 1;
+    for (const Instruction *in = table + 1; in < last; in++) {
+        RegisterSet written = {0};
+        liveness_add_writes(&written, in);
+        if (in->opcode == BC_CALL && in->a < table->a) {
+            return table->a < in->a + in->b && in[1].opcode == BC_TFORPREP;
+        }
+        if (liveness_has(&written, table->a)) {
+            return false;
+        }
+    }
+    return false;
+}
+
 static void give_up(const Frame *frame, const Flow *flow, const Instruction *in)
 {
     static const char *const reasons[BC_COUNT] = {[BC_NEWTABLE] = "makes a table",
@@ -318,6 +336,8 @@ static void give_up(const Frame *frame, const Flow *flow, const Instruction *in)
     if (in->opcode == BC_SETUPVAL) {
         bail_all(frame->t, flow, "assigns to '%s', which is outside the function",
                  upvalue_name(frame, in->b));
+    } else if (in->opcode == BC_NEWTABLE && is_for_a_loop(frame->prototype, in)) {
+        bail_all(frame->t, flow, "%s", reasons[BC_TFORPREP]);
     } else {
         bail_all(frame->t, flow, "%s",
                  reasons[in->opcode] ? reasons[in->opcode] : "does something that kernels can't");

@@ -161,7 +161,7 @@ static uintptr_t resolve(Native *native, Machine *machine)
         native->probe->countdown = native->probe->exit_period;
     }
     Site site = {native, exit->context->frame, exit->pc, .top = exit->context->top,
-                 .leaves_for_vm = true};
+                 .leaves_for_vm = true, .lacks_code = exit->kind != EXIT_TO_VM};
     if (native->is_profiling && !exit->site) {
         keep_site(native, exit, &site);
     }

@@ -44,11 +44,20 @@ void lower_call_results(Codegen *gen, const Call *call, int count)
 {
     take_results(gen, call, count);
     gen->pc = call->pc;
-    control_go_to(gen, call->resume_pc);
+    if (call->is_comparison) {
+        gen->in = bytecode_decode(codegen_proto(gen)->code[call->pc]);
+        lower_truth(gen, call->function);
+    } else {
+        control_go_to(gen, call->resume_pc);
+    }
 }
 
 void lower_opaque_call_results(Codegen *gen, const Call *call, int count)
 {
+    if (call->is_comparison) {
+        lower_call_results(gen, call, count);
+        return;
+    }
     take_results(gen, call, count);
     /* The VM would notice an interrupt at its next instruction, but a tail call has none. */
     if (bytecode_decode(codegen_proto(gen)->code[call->pc]).opcode != BC_TAILCALL) {
@@ -269,13 +278,24 @@ static void call_directly(Codegen *gen, const Call *call, const DirectCall *dire
                              C_FUNCTION(direct->function));
         codegen_guess_again(gen, IF_NOT_EQUAL);
     }
-    /* They die with the call, so their registers needn't be kept through it. */
-    for (uint32_t i = 0; i <= (uint32_t)call->argument_count; i++) {
-        locals_evict(gen, call->function + i);
+    if (direct->effects & DIRECT_NEEDS_CALLER) {
+        emit_pointer(gen, RAX, codegen_proto(gen)->code + call->pc + 1);
+        emit(gen, X64_MOV_TO, 8, RAX, codegen_address(gen, &gen->native->vm->library.caller));
     }
-    emit(gen, X64_LEA, 8, RAX, codegen_slot(call->function));
-    x64_move_constant(gen->assembler, RDX, (uint64_t)call->argument_count);
-    c_call_helper(gen, C_FUNCTION(direct->direct), gen->native->vm);
+    if (gen->native->is_profiling && (direct->effects & DIRECT_MAKES_TEXT)) {
+        Site *site = c_call_site(gen);
+        site->call = *call;
+        site->detail = direct;
+        c_call_slow(gen, C_FUNCTION(slow_call_directly), site);
+    } else {
+        /* They die with the call, so their registers needn't be kept through it. */
+        for (uint32_t i = 0; i <= (uint32_t)call->argument_count; i++) {
+            locals_evict(gen, call->function + i);
+        }
+        emit(gen, X64_LEA, 8, RAX, codegen_slot(call->function));
+        x64_move_constant(gen->assembler, RDX, (uint64_t)call->argument_count);
+        c_call_helper(gen, C_FUNCTION(direct->direct), gen->native->vm);
+    }
     emit_registers(gen, X64_TEST, 1, RAX, RAX);
     codegen_retry(gen, IF_ZERO, TIER_SLOW);
     context_truncate(&gen->context, call->function);
@@ -290,6 +310,21 @@ static void call_directly(Codegen *gen, const Call *call, const DirectCall *dire
     }
     gen->is_exact = false;
     lower_call_results(gen, call, direct->result_count);
+}
+
+/* Whether the call's one result is tested, for truth or against nil, and then forgotten. */
+static bool is_only_tested(const Codegen *gen, const Call *call)
+{
+    if (gen->in.opcode != BC_CALL || call->wanted != 1) {
+        return false;
+    }
+    const Function *function = gen->context.frame->function;
+    Instruction test = bytecode_decode(function->proto->code[gen->pc + 1]);
+    bool is_test = test.opcode == BC_TEST ||
+                   (test.opcode == BC_EQK && layout_is_nil(&function->proto->constants[test.b]));
+    return is_test && test.a == gen->in.a &&
+           !liveness_has(&function->points[gen->pc + 2].live, test.a) &&
+           !liveness_has(&function->points[gen->pc + 3].live, test.a);
 }
 
 static void call_c(Codegen *gen, const Call *call)
@@ -309,6 +344,10 @@ static void call_c(Codegen *gen, const Call *call)
     const DirectCall *direct = direct_call_find(gen->native->vm, callee->tag == TAG_C_FUNCTION
                                                                      ? callee->c_function
                                                                      : callee->c_closure->function);
+    if (direct && direct->function == library_next && call->argument_count == 1 &&
+        is_only_tested(gen, call)) {
+        direct = &NEXT_TO_TEST;
+    }
     if (direct && suits(gen, direct, call)) {
         call_directly(gen, call, direct);
     } else {

@@ -64,6 +64,19 @@ static void compare_with_singular(Codegen *gen, Term a, Term constant)
     }
 }
 
+static void compare_tables_for_equality(Codegen *gen, Term a, Term b)
+{
+    if (metamethod_is_expected(gen, a, METAMETHOD_EQ)) {
+        arithmetic_apply(gen, X64_CMP, locals_read(gen, a, RAX), b);
+        control_exit_to(gen, IF_EQUAL, target_if(gen, true));
+        metamethod_compare(gen, a.slot, METAMETHOD_EQ, a, b);
+        return;
+    }
+    metamethod_guess_lacks(gen, locals_read(gen, a, RAX), TABLE_LACKS_EQ);
+    metamethod_guard_lacks(gen, locals_read(gen, b, RAX), TABLE_LACKS_EQ);
+    compare_bits(gen, a, b);
+}
+
 static void compare_for_equality(Codegen *gen, Term a, Term b)
 {
     bool is_singular =
@@ -83,11 +96,9 @@ static void compare_for_equality(Codegen *gen, Term a, Term b)
         decide(gen, tag == b.local.tag);
     } else if (tag == TAG_LONG_STRING || tag == TAG_USERDATA) {
         lower_slowly(gen);
+    } else if (tag == TAG_TABLE) {
+        compare_tables_for_equality(gen, a, b);
     } else {
-        if (tag == TAG_TABLE) {
-            metamethod_guard_lacks(gen, locals_read(gen, a, RAX), TABLE_LACKS_EQ);
-            metamethod_guard_lacks(gen, locals_read(gen, b, RAX), TABLE_LACKS_EQ);
-        }
         compare_bits(gen, a, b);
     }
 }
@@ -114,6 +125,11 @@ static void compare_for_order(Codegen *gen, Term a, Term b, bool or_equal)
     }
     if (a.local.tag == TAG_SHORT_STRING && b.local.tag == TAG_SHORT_STRING) {
         compare_strings(gen, a, b, or_equal);
+        return;
+    }
+    Term owner = numbers_is_number(a.local.tag) ? b : a;
+    if (owner.local.tag == TAG_TABLE) {
+        metamethod_compare(gen, owner.slot, or_equal ? METAMETHOD_LE : METAMETHOD_LT, a, b);
         return;
     }
     if (!numbers_is_number(a.local.tag) || !numbers_is_number(b.local.tag)) {
@@ -149,9 +165,9 @@ static bool is_true(uint8_t tag)
     return tag > TAG_FALSE;
 }
 
-void lower_test(Codegen *gen)
+void lower_truth(Codegen *gen, uint32_t slot)
 {
-    Term term = locals_term(gen, codegen_register(gen, gen->in.a));
+    Term term = locals_term(gen, slot);
     if (term.local.flags & LOCAL_KNOWN) {
         decide(gen, is_true(term.local.tag));
         return;
@@ -159,6 +175,11 @@ void lower_test(Codegen *gen)
     emit_immediate(gen, X64_CMP_IMMEDIATE, 1, codegen_tag(codegen_slot(term.slot)), TAG_FALSE);
     lower_outcome(gen, IF_ABOVE,
                   term.expected.tag == NO_GUESS ? OUTCOME_UNKNOWN : is_true(term.expected.tag));
+}
+
+void lower_test(Codegen *gen)
+{
+    lower_truth(gen, codegen_register(gen, gen->in.a));
 }
 
 void lower_test_and_set(Codegen *gen)

@@ -4,6 +4,7 @@
 #include "script/compiler/native/x64/metamethods.h"
 #include "script/compiler/native/x64/tables.h"
 #include "script/compiler/native/x64/upvalues.h"
+#include "script/internals/objects.h"
 
 enum {
     DEEPEST_INHERITANCE = 5
@@ -68,14 +69,6 @@ static void get_inherited(Codegen *gen, uint32_t destination, uint32_t metatable
     get_from_table(gen, destination, metatable, key, depth + 1);
 }
 
-static bool has_handler_function(const Codegen *gen, uint32_t table, Metamethod metamethod)
-{
-    const LuaTable *metatable = gen->expected[table].table->metatable;
-    const LuaValue *handler =
-        metatable ? layout_field(metatable, gen->native->built_ins.metamethods[metamethod]) : NULL;
-    return handler && handler->tag == TAG_LUA_CLOSURE;
-}
-
 static void guard_lacks_key(Codegen *gen, uint32_t table, Term key)
 {
     X64Operand cell = table_find(gen, table, key);
@@ -96,7 +89,8 @@ static void get_from_table(Codegen *gen, uint32_t destination, uint32_t table, T
         lower_load(gen, load, is_foreseen && !expected ? &gen->native->absent : expected);
     } else if (!is_foreseen && !locals_is_constant(key)) {
         codegen_defer(gen);
-    } else if (depth == 0 && has_handler_function(gen, table, METAMETHOD_INDEX)) {
+    } else if (depth == 0 &&
+               metamethod_is_expected(gen, locals_term(gen, table), METAMETHOD_INDEX)) {
         guard_lacks_key(gen, table, key);
         metamethod_call(gen, table, METAMETHOD_INDEX, (Term[]){locals_term(gen, table), key}, 2,
                         (int)destination);
@@ -120,6 +114,36 @@ static void get_from_string(Codegen *gen, uint32_t destination, Term key)
     get_inherited(gen, destination, metatable, key, 0);
 }
 
+static bool read_by_rare_key(LuaThread *thread, LuaTable *table, const LuaValue *key, LuaValue *out)
+{
+    LuaValue value = object_get(thread, table, key);
+    if (value.tag == TAG_NIL && table->metatable) {
+        return false;
+    }
+    layout_copy(out, &value);
+    return true;
+}
+
+/* For a key that table_find doesn't take. `value` is the slot that the helper reads or writes. */
+static void call_with_rare_key(Codegen *gen, uintptr_t helper, uint32_t table, Term key,
+                               uint32_t value)
+{
+    X64Operand cell = codegen_slot(codegen_temporary(gen, TEMPORARY_CALL));
+    locals_store(gen, cell, key);
+    locals_load(gen, RAX, locals_term(gen, table));
+    emit(gen, X64_LEA, 8, RDX, cell);
+    emit(gen, X64_LEA, 8, RCX, codegen_slot(value));
+    c_call_helper(gen, helper, gen->native->thread);
+    emit_registers(gen, X64_TEST, 1, RAX, RAX);
+    codegen_retry(gen, IF_ZERO, TIER_SLOW);
+}
+
+/* Whether it is a boolean, a fraction, a long string or the like, and not just unforeseen. */
+static bool is_rare_key(Term key)
+{
+    return !table_takes_key(key) && (key.local.tag != TAG_FLOAT || key.expected.tag == TAG_FLOAT);
+}
+
 void lower_get_from(Codegen *gen, uint32_t destination, uint32_t object, Term key)
 {
     if (!locals_know(gen, object) || !locals_know_term(gen, &key)) {
@@ -128,6 +152,10 @@ void lower_get_from(Codegen *gen, uint32_t destination, uint32_t object, Term ke
     uint8_t tag = gen->locals[object].tag;
     if (tag == TAG_HANDLE || tag == TAG_USERDATA) {
         handle_get(gen, destination, object, key);
+    } else if (tag == TAG_TABLE && is_rare_key(key)) {
+        call_with_rare_key(gen, C_FUNCTION(read_by_rare_key), object, key, destination);
+        locals_forget(gen, destination);
+        lower_loaded(gen, destination);
     } else if (!table_takes_key(key) || (tag != TAG_TABLE && !is_string(tag))) {
         codegen_give_up(gen);
     } else if (tag != TAG_TABLE) {
@@ -184,7 +212,7 @@ static void set_in_table(Codegen *gen, uint32_t table, Term key, Term value)
     if (!is_in_shape && !locals_see(gen, table)) {
         return;
     }
-    if (!is_in_shape && has_handler_function(gen, table, METAMETHOD_NEWINDEX) &&
+    if (!is_in_shape && metamethod_is_expected(gen, locals_term(gen, table), METAMETHOD_NEWINDEX) &&
         !table_peek(gen, table, key)) {
         guard_lacks_key(gen, table, key);
         metamethod_call(gen, table, METAMETHOD_NEWINDEX,
@@ -221,6 +249,12 @@ void lower_set(Codegen *gen)
         handle_set(gen, object, key, value);
     } else if (tag == TAG_TABLE && table_takes_key(key)) {
         set_in_table(gen, object, key, value);
+    } else if (tag == TAG_TABLE && is_rare_key(key)) {
+        uint32_t slot = codegen_temporary(gen, TEMPORARY_CALL + 1);
+        locals_store(gen, codegen_slot(slot), value);
+        call_with_rare_key(gen, C_FUNCTION(object_replace), object, key, slot);
+        gen->is_exact = false;
+        control_next(gen);
     } else {
         codegen_give_up(gen);
     }
@@ -248,8 +282,11 @@ void lower_length(Codegen *gen)
     if (!locals_know_term(gen, &object)) {
         return;
     }
-    if (object.local.tag == TAG_TABLE) {
-        metamethod_guard_lacks(gen, locals_cache(gen, object.slot, RDX), TABLE_LACKS_LEN);
+    if (object.local.tag == TAG_TABLE && metamethod_is_expected(gen, object, METAMETHOD_LEN)) {
+        metamethod_call(gen, object.slot, METAMETHOD_LEN, (Term[]){object, object}, 2,
+                        (int)destination);
+    } else if (object.local.tag == TAG_TABLE) {
+        metamethod_guess_lacks(gen, locals_cache(gen, object.slot, RDX), TABLE_LACKS_LEN);
         gen->expected[object.slot] = object.expected;
         table_length(gen, destination, object.slot);
         control_next(gen);

@@ -198,6 +198,10 @@ void lower_iterator_call(Codegen *gen)
             step_matches(gen, loop);
             return;
         }
+        if (iterator->tag == TAG_C_CLOSURE && iterator->c_closure->function == library_pairs_step &&
+            lower_pairs_step(gen, loop + ITERATOR, loop + ITERATOR_RESULTS)) {
+            return;
+        }
         if (built_in && built_in->intrinsic == INTRINSIC_IPAIRS_STEP) {
             if (!locals_know(gen, loop + ITERATOR_CONTROL)) {
                 return;

@@ -115,12 +115,9 @@ static void lower_move_or_jump(Codegen *gen)
     case BC_TBC:
         lower_mark_to_close(gen, codegen_register(gen, in->a), gen->pc + 1);
         break;
-    case BC_TFORPREP:
-        lower_mark_to_close(gen, codegen_register(gen, in->a + 3), liveness_target(in, gen->pc));
-        break;
     default:
-        ASSERT(in->opcode == BC_CONCAT);
-        lower_slowly(gen);
+        ASSERT(in->opcode == BC_TFORPREP);
+        lower_mark_to_close(gen, codegen_register(gen, in->a + 3), liveness_target(in, gen->pc));
         break;
     }
 }
@@ -142,6 +139,7 @@ static void (*const LOWERINGS[BC_COUNT])(Codegen *) = {
     [BC_BNOT] = lower_arithmetic,
     [BC_NOT] = lower_not,
     [BC_LEN] = lower_length,
+    [BC_CONCAT] = lower_concat,
     [BC_CLOSE] = lower_close,
     [BC_TEST] = lower_test,
     [BC_TESTSET] = lower_test_and_set,

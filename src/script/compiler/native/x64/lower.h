@@ -23,6 +23,12 @@ void lower_not(Codegen *gen);
 /* Goes the way that a test's outcome says, which the condition has. */
 void lower_outcome(Codegen *gen, Condition condition, Outcome expected);
 
+/* Likewise, by whether the value in that slot is true. It never retries. */
+void lower_truth(Codegen *gen, uint32_t slot);
+
+/* concatenation.c */
+void lower_concat(Codegen *gen);
+
 /* indexing.c */
 void lower_get(Codegen *gen);
 void lower_get_from(Codegen *gen, uint32_t destination, uint32_t object, Term key);
@@ -51,6 +57,10 @@ void lower_for_start(Codegen *gen);
 void lower_for_step(Codegen *gen);
 void lower_iterator_call(Codegen *gen);
 void lower_iterator_test(Codegen *gen);
+
+/* pairs.c. The slots are those of the loop's iterator, which is expected to be that of `pairs`, and
+ * of its first variable. False leaves the step to a call. */
+bool lower_pairs_step(Codegen *gen, uint32_t iterator, uint32_t key);
 
 /* calls.c */
 void lower_call(Codegen *gen);

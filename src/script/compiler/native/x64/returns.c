@@ -43,7 +43,9 @@ static void return_to_parent(Codegen *gen, uint32_t first, int count)
     }
     /* The first way back keeps all that it knows. Any others share what follows. */
     if (frame->has_returned) {
-        frame->parent->function->points[call->resume_pc].is_join = true;
+        FlowPoint *points = frame->parent->function->points;
+        points[call->resume_pc].is_join = true;
+        points[call->resume_pc + call->is_comparison].is_join = true;
     }
     frame->has_returned = true;
     gen->context.frame = frame->parent;

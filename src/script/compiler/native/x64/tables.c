@@ -255,8 +255,9 @@ void table_store(Codegen *gen, uint32_t table, Term key, Term value)
         insert(gen, table, locals_refresh(gen, key), locals_refresh(gen, value));
         return;
     }
-    bool may_be_absent =
-        !is_fresh && !guesses_node(gen, table, key) && !guesses_array(gen, table, key);
+    /* Clearing a key that the table lacks does nothing, and nor does clearing `absent`. */
+    bool may_be_absent = !is_fresh && !locals_has_tag(value, TAG_NIL) &&
+                         !guesses_node(gen, table, key) && !guesses_array(gen, table, key);
     X64Operand cell = table_find(gen, table, key);
     value = locals_refresh(gen, value);
     if (!is_fresh) {
