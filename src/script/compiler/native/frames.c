@@ -162,10 +162,26 @@ bool native_is_entering_vm(lua_State *lua)
     return native && native->thread->call->function->bits == native->vm_stub.bits;
 }
 
+/* The VM wouldn't take back a cell that a constructor's last item leaves empty, and which border
+ * `#` finds depends on the array's size. So tables that are half made give theirs up. */
+static void drop_spare_cells(LuaThread *thread, const Frame *frame, uint32_t pc)
+{
+    const Function *function = frame->function;
+    for (uint32_t made_at = 0; made_at < pc; made_at++) {
+        const FlowPoint *point = &function->points[made_at];
+        if (point->open_item_pc >= pc) {
+            uint32_t index = bytecode_decode(function->proto->code[made_at]).a;
+            LuaTable *table = thread->call->function[1 + index].table;
+            object_resize_array(thread, table, point->shape->limit - 1);
+        }
+    }
+}
+
 /* Runs the thread's call to its end. The stub gives back the top that it found. */
 static void resume(Native *native, const Frame *frame, uint32_t pc)
 {
     LuaThread *thread = native->thread;
+    drop_spare_cells(thread, frame, pc);
     thread->call->next_instruction = frame->function->proto->code + pc;
     thread->call->wanted = (int16_t)frame->call.wanted;
     thread->call->status |= CALL_IS_FRESH;

@@ -19,8 +19,9 @@ typedef struct FlowPoint {
     RegisterSet live;
     const RegisterSet *assigned_in_loop; /* NULL unless it heads a loop. */
     const LuaTable *shape;               /* Of the tables that it makes, once compiled. */
-    uint8_t variable_count;              /* The registers that are named locals. */
-    bool follows_unread_store;           /* To a variable, as is done to let go of its object. */
+    uint32_t open_item_pc;     /* Of the SETLIST for which that shape has a spare cell, or zero. */
+    uint8_t variable_count;    /* The registers that are named locals. */
+    bool follows_unread_store; /* To a variable, as is done to let go of its object. */
     bool is_join;
 } FlowPoint;
 

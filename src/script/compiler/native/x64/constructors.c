@@ -50,9 +50,9 @@ static Keys foresee_keys(const Codegen *gen)
     return keys;
 }
 
-/* Whether the constructor's last item is a call or `...`, which Lua leaves out of the array's size.
- * It nearly always gives one value. */
-static bool ends_in_open_item(const Codegen *gen)
+/* Where the constructor stores its last item, if that is a call or `...`, or else zero. Lua leaves
+ * such an item out of the array's size, but it nearly always gives one value. */
+static uint32_t find_open_item(const Codegen *gen)
 {
     const Function *function = gen->context.frame->function;
     const LuaProto *proto = function->proto;
@@ -60,14 +60,14 @@ static bool ends_in_open_item(const Codegen *gen)
          pc < gen->pc + LONGEST_LOOK_AHEAD && pc < (uint32_t)proto->code_count;) {
         Instruction in = bytecode_decode(proto->code[pc]);
         if (!liveness_has(&function->points[pc].live, gen->in.a)) {
-            return false;
+            return 0;
         }
         if (in.opcode == BC_SETLIST && in.a == gen->in.a) {
-            return in.b == 0;
+            return in.b == 0 ? pc : 0;
         }
         pc = liveness_next(&in, pc);
     }
-    return false;
+    return 0;
 }
 
 static const LuaTable *make_shape(Codegen *gen)
@@ -78,7 +78,9 @@ static const LuaTable *make_shape(Codegen *gen)
     shape->limit = bytecode_wide_c(codegen_proto(gen)->code + gen->pc);
     shape->nodes = gen->native->built_ins.no_nodes;
     if (gen->in.b == 0 && keys.count == 0) {
-        shape->limit += ends_in_open_item(gen);
+        FlowPoint *point = &gen->context.frame->function->points[gen->pc];
+        point->open_item_pc = find_open_item(gen);
+        shape->limit += point->open_item_pc != 0;
         return shape;
     }
     shape->node_bits = (uint8_t)(gen->in.b > 0 ? gen->in.b - 1 : 0);
