@@ -133,6 +133,22 @@ static bool add_to_list(Writer *writer, json_t *list, const char *item)
     return json_is_array(list);
 }
 
+/* The server takes each of these spellings, and with two of them it would drop one. */
+static json_t *find_library(const json_t *settings)
+{
+    json_t *const spellings[] = {
+        json_object_get(json_object_get(settings, "workspace"), "library"),
+        json_object_get(settings, "Lua.workspace.library"),
+        json_object_get(json_object_get(json_object_get(settings, "Lua"), "workspace"), "library"),
+    };
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        if (spellings[i]) {
+            return spellings[i];
+        }
+    }
+    return NULL;
+}
+
 static bool amend_lua_settings(Writer *writer, json_t *settings)
 {
     bool is_new = json_object_size(settings) == 0;
@@ -145,7 +161,7 @@ static bool amend_lua_settings(Writer *writer, json_t *settings)
                                     "debug", "disable", "coroutine", "disable", "type.weakNilCheck",
                                     true, "diagnostics.disable", "need-check-nil")) != 0;
     }
-    json_t *library = json_object_get(json_object_get(settings, "workspace"), "library");
+    json_t *library = find_library(settings);
     if (!library) {
         library = branch(writer, settings, "workspace.library", json_array);
     }
