@@ -208,6 +208,30 @@ static void edit_of_which_no_word_comes_is_found_by_the_sweep(void **state)
     assert_true(poll_after(fixture, 0.05));
 }
 
+/* A closed descriptor refuses every subscription, as a system that has none left does. */
+static void with_no_notifications_every_kind_of_edit_is_found_by_polling(void **state)
+{
+    Fixture *fixture = start_among_many(state);
+    Watcher *watcher = &fixture->world->watcher;
+    os_notifier_close(&watcher->notifier);
+    watcher->notifier = (OsNotifier){.descriptor = -1, .is_open = true};
+    assert_ok(fixture, tess_reload(fixture->world));
+    assert_false(poll_after(fixture, 1));
+    assert_true(watcher->unnotified);
+    const char *const paths[] = {ORCS, "parts/new.yaml", "parts/a150.yaml"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        char text[80];
+        snprintf(text, sizeof text, "prefabs: {Orc%zu: {Health: {hp: 2}}}\n", i);
+        write_file(paths[i], text);
+        assert_false(poll_after(fixture, 0.1));
+        assert_true(poll_after(fixture, 0.05));
+        assert_ok(fixture, tess_reload(fixture->world));
+        assert_false(poll_after(fixture, 1));
+        snprintf(text, sizeof text, "world:prefab('Orc%zu').Health.hp", i);
+        assert_string_equal(fixture_eval(fixture, text), "2");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -222,6 +246,7 @@ int main(void)
         FIXTURE_TEST(idle_poll_looks_at_few_files_and_an_edit_is_still_seen_at_once),
         FIXTURE_TEST(edit_through_a_link_is_seen_at_once),
         FIXTURE_TEST(edit_of_which_no_word_comes_is_found_by_the_sweep),
+        FIXTURE_TEST(with_no_notifications_every_kind_of_edit_is_found_by_polling),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
