@@ -63,6 +63,11 @@ static int given_descriptor(const char *path)
     return -1;
 }
 
+bool atomic_file_is_given(const char *path)
+{
+    return given_descriptor(path) >= 0;
+}
+
 /* Its number is above the standard ones: if one of those is closed, what is printed mustn't land in
  * this file. */
 static FILE *stream_on_copy_of(int descriptor)
@@ -154,7 +159,7 @@ int atomic_file_open(AtomicFile *file, const char *path)
     struct stat status;
     bool exists = stat(path, &status) == 0;
     bool is_dangling_link = !exists && lstat(path, &status) == 0;
-    if (is_dangling_link || (exists && !S_ISREG(status.st_mode)) || given_descriptor(path) >= 0) {
+    if (is_dangling_link || (exists && !S_ISREG(status.st_mode)) || atomic_file_is_given(path)) {
         file->stream = atomic_file_open_in_place(path);
         return file->stream ? 0 : errno;
     }

@@ -23,6 +23,9 @@ typedef struct AtomicFile {
 int atomic_file_open(AtomicFile *file, const char *path);
 int atomic_file_close(AtomicFile *file, bool keep);
 
+/* Whether the path stands for a descriptor that the process was given. */
+bool atomic_file_is_given(const char *path);
+
 /* For a file that is of use even if it is never finished. It is as fopen with "w", except that a
  * descriptor that the process was given goes on from where it is. */
 FILE *atomic_file_open_in_place(const char *path);

@@ -45,6 +45,11 @@ static bool is_same_file(const char *path, const char *other)
            first.st_ino == second.st_ino;
 }
 
+static bool both_append(const char *path, const char *other)
+{
+    return atomic_file_is_given(path) && atomic_file_is_given(other);
+}
+
 static const char *problem_with_folder(const char *path)
 {
     char folder[PATH_MAX];
@@ -84,7 +89,7 @@ const char *outputs_find_problem(const Arguments *arguments, const char **path)
             return problem;
         }
         for (size_t j = 0; j < i; j++) {
-            if (is_same_file(*path, outputs[j])) {
+            if (is_same_file(*path, outputs[j]) && !both_append(*path, outputs[j])) {
                 return "two flags name it";
             }
         }

@@ -151,14 +151,11 @@ static int play_until_closed(Play *play)
 
 int command_play(const Arguments *arguments)
 {
-    tess_world *world = session_open(arguments);
+    tess_world *world = session_open_with_window(arguments);
     if (!world) {
         return EXIT_MISTAKE;
     }
     Play play = {.loop = {arguments, world, .watches = !arguments->no_watch}};
-    int status = EXIT_MISTAKE;
-    if (session_check(arguments, world, tess_window_open(world))) {
-        status = play_until_closed(&play);
-    }
+    int status = play_until_closed(&play);
     return session_close(world) ? status : EXIT_MISTAKE;
 }

@@ -124,7 +124,8 @@ bool session_check(const Arguments *arguments, const tess_world *world, tess_sta
     return false;
 }
 
-static tess_status start(const Arguments *arguments, tess_world *world)
+/* The recording and the trace come last, so that a start that fails leaves their old files. */
+static tess_status start(const Arguments *arguments, tess_world *world, bool with_window)
 {
     tess_status status = TESS_OK;
     if (arguments->replay) {
@@ -135,6 +136,9 @@ static tess_status start(const Arguments *arguments, tess_world *world)
     }
     if (status == TESS_OK && arguments->load) {
         status = tess_restore(world, arguments->load);
+    }
+    if (status == TESS_OK && with_window) {
+        status = tess_window_open(world);
     }
     if (status == TESS_OK && arguments->record) {
         status = tess_record(world, arguments->record);
@@ -173,13 +177,13 @@ tess_world *session_create(const Arguments *arguments)
     return world;
 }
 
-tess_world *session_open(const Arguments *arguments)
+static tess_world *open_world(const Arguments *arguments, bool with_window)
 {
     tess_world *world = session_create(arguments);
     if (!world) {
         return NULL;
     }
-    bool started = session_check(arguments, world, start(arguments, world));
+    bool started = session_check(arguments, world, start(arguments, world, with_window));
     if (started && arguments->trace) {
         started = trace_open(arguments->trace);
     }
@@ -188,6 +192,16 @@ tess_world *session_open(const Arguments *arguments)
         return NULL;
     }
     return world;
+}
+
+tess_world *session_open(const Arguments *arguments)
+{
+    return open_world(arguments, false);
+}
+
+tess_world *session_open_with_window(const Arguments *arguments)
+{
+    return open_world(arguments, true);
 }
 
 bool session_close(tess_world *world)

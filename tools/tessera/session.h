@@ -7,6 +7,7 @@
 
 /* Loads the scene, with any save, replay and recording. NULL after printing why not. */
 tess_world *session_open(const Arguments *arguments);
+tess_world *session_open_with_window(const Arguments *arguments);
 
 /* The same with nothing loaded. */
 tess_world *session_create(const Arguments *arguments);
