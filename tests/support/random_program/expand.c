@@ -174,7 +174,7 @@ static bool allows(const Writer *writer, StatementNeed need)
     }
 }
 
-static const char *choose_statement(Writer *writer)
+static const char *choose_statement(Writer *writer, bool *is_costly)
 {
     for (;;) {
         unsigned topic = below(writer, STATEMENT_TOPICS);
@@ -184,9 +184,20 @@ static const char *choose_statement(Writer *writer)
         }
         const char *rule = choose(writer, statements->rules);
         if (writer->scope_count < CROWDED_SCOPE || strncmp(rule, "local", 5) != 0) {
+            *is_costly = statements->is_costly;
             return rule;
         }
     }
+}
+
+static void write_statement(Writer *writer)
+{
+    bool is_costly;
+    const char *rule = choose_statement(writer, &is_costly);
+    writer->statements_left--;
+    buffer_add(writer->out, is_costly ? "if afford() then " : "");
+    expand(writer, rule, 1 + below(writer, writer->expression_depth));
+    buffer_add(writer->out, is_costly ? " end;\n" : ";\n");
 }
 
 /* Some variables are left unread, so that they die early. */
@@ -217,10 +228,8 @@ static void write_body(Writer *writer, char kind)
         /* Functions call each other from loops, so their work must have a bound. */
         buffer_add(writer->out, "if not spend() then return 0 end\n");
     }
-    for (unsigned count = 1 + below(writer, place->depth == 1 ? 10 : 4); count > 0; count--) {
-        writer->statements_left--;
-        expand(writer, choose_statement(writer), 1 + below(writer, writer->expression_depth));
-        buffer_add(writer->out, ";\n");
+    for (unsigned count = 1 + below(writer, place->depth == 1 ? 7 : 4); count > 0; count--) {
+        write_statement(writer);
     }
     write_notes(writer, first);
     writer->scope_count = first;
@@ -345,7 +354,7 @@ void random_program_script(uint64_t seed, Buffer *out)
         buffer_add(out, "\n");
     }
     for (unsigned count = 1 + below(&writer, 3); count > 0; count--) {
-        writer.statements_left = 18;
+        writer.statements_left = 14;
         buffer_format(out, "systems[#systems + 1] = { name = 's%u', ", count);
         expand(&writer, choose(&writer, SYSTEMS), 0);
         buffer_add(out, " }\n");

@@ -24,6 +24,8 @@
 #ifndef TESTS_RANDOM_PROGRAM_GRAMMAR_H
 #define TESTS_RANDOM_PROGRAM_GRAMMAR_H
 
+#include <stdbool.h>
+
 /* Each list of rules ends with NULL. */
 typedef struct ExpressionRules {
     char type;
@@ -45,6 +47,7 @@ typedef struct StatementRules {
     const char *const *rules;
     StatementNeed need;
     unsigned weight;
+    bool is_costly; /* Only a few such statements run in a tick. */
 } StatementRules;
 
 enum {

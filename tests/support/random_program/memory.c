@@ -83,9 +83,9 @@ const char *const GRAMMAR_STACKS[] = {
     "note(squeeze($i % 60, function(v) local guard <close> = `nil?closer(1)` local function bump() "
     "v = v + 1 return v end v = v + deep(40, bump) $( collectgarbage() $) return v + Wide(v) + "
     "bump() end, @i))",
-    "if spend() and turn() % 8 == 0 then note(deep(`300?300?FAR`, `@p?blame?function() "
+    "if turn() % 8 == 0 then note(deep(`300?300?FAR`, `@p?blame?function() "
     "collectgarbage() return 1 end`)) end",
-    "if spend() and turn() % 4 == 0 then local depth, o = 0 local function dive() depth = depth + "
+    "if turn() % 4 == 0 then local depth, o = 0 local function dive() depth = depth + "
     "1 `return o.x?return o + 1?return o < o?return #o?return o $. 'x'?return o == "
     "setmetatable({}, getmetatable(o))?local c <close> = o?assert(pcall(dive))?o.x = 1` end o = "
     "lib.with_all(dive) note((pcall(dive))) note(depth) end",

@@ -205,7 +205,8 @@ const char GRAMMAR_PROLOGUE[] =
     "(1 << 53) + 1, -(1 << 53) - 1, math.maxinteger, math.mininteger }\n"
     "local FLOAT_EDGES = { 0.0, -0.0, 1.0, -2.5, 0/0, 1/0, -1/0, 2^53, 2^63, -2^63, 2^31, 1e-40, "
     "3.4028235e38, 3.4028236e38, 1e300 }\n"
-    "local fuel, turns = 0, 0\n"
+    "local fuel, turns, allowance = 0, 0, 0\n"
+    "local function afford() allowance = allowance - 1 return allowance >= 0 end\n"
     "local function spend() fuel = fuel - 1 return fuel > 0 end\n"
     "local function turn() turns = turns + 1 return turns end\n"
     "local function live(e) if e:alive() then return e end return hero end\n"
@@ -229,7 +230,8 @@ const char GRAMMAR_PROLOGUE[] =
     "    if math.random(2) > 1 then e:add('Tag') end\n"
     "  end\n"
     "end\n"
-    "local systems = { { name = 'setup', start = populate, update = function() fuel = 60 end } }\n";
+    "local systems = { { name = 'setup', start = populate, update = function() fuel, allowance = "
+    "60, 12 end } }\n";
 
 void random_program_write_scene(void)
 {

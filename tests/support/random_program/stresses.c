@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 enum {
-    COLLECTIONS_A_RUN = 24,
+    COLLECTIONS_A_RUN = 16,
     MOST_FILLED_CELLS = 5000,
     STILL_STACK_CELLS = 12000,
 };
