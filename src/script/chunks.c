@@ -2,7 +2,7 @@
 #include "script/chunks.h"
 
 #include "base/bytes.h"
-#include "script/compiler/divisions.h"
+#include "script/compiler/line_marks.h"
 #include "script/compiler/native/native.h"
 #include "script/errors.h"
 #include "script/vm.h"
@@ -53,7 +53,7 @@ void chunk_load(lua_State *lua, const Source *source)
     if (status != LUA_OK) {
         lua_error(lua);
     }
-    divisions_mark(lua);
+    line_marks_add(lua);
     native_add_chunk(lua, true);
 }
 

@@ -1,7 +1,7 @@
 /* The console: a Lua state of its own, so that its globals outlive reloads, with the commands that
  * move the world. */
 #include "script/console/console.h"
-#include "script/compiler/divisions.h"
+#include "script/compiler/line_marks.h"
 
 #include "save/save.h"
 #include "script/api/names.h"
@@ -181,7 +181,7 @@ static int evaluate(lua_State *lua)
     if (status != LUA_OK) {
         return lua_error(lua);
     }
-    divisions_mark(lua);
+    line_marks_add(lua);
     console_push_function(lua, "print");
     lua_insert(lua, -2);
     int printer = lua_gettop(lua) - 1;

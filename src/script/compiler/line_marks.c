@@ -1,6 +1,6 @@
 /* The chunk is dumped, rewritten and loaded again. The mark is a CLOSE above all the registers,
  * which saves the VM's place, closes nothing, and is compiled to nothing. */
-#include "script/compiler/divisions.h"
+#include "script/compiler/line_marks.h"
 
 #include "script/compiler/bytecode.h"
 #include "script/vm.h"
@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 enum {
-    FIRST_SOUND_RELEASE = 50406,
+    FIRST_RELEASE_TO_PLACE_DIVISIONS = 50406,
     A_SHIFT = 7, /* A jump's distance starts there too. */
     BX_SHIFT = 15,
     BX_LIMIT = 1 << 17,
@@ -39,13 +39,22 @@ static bool may_divide_by_zero(const Prototype *prototype, const Instruction *in
     return in->opcode == BC_MOD || in->opcode == BC_IDIV;
 }
 
+static bool needs_mark(const Prototype *prototype, const Instruction *in)
+{
+    if (in->opcode == BC_NEWTABLE) {
+        return true;
+    }
+    return LUA_VERSION_RELEASE_NUM < FIRST_RELEASE_TO_PLACE_DIVISIONS &&
+           may_divide_by_zero(prototype, in);
+}
+
 static Marked place_marks(Rewrite *rewrite, const Prototype *prototype)
 {
     uint32_t count = prototype->code.count;
     Marked marked = {prototype, ARENA_NEW(&rewrite->arena, uint32_t, count + 1), 0};
     for (uint32_t pc = 0; pc < count; pc++) {
         marked.places[pc] = marked.count;
-        marked.count += 1U + may_divide_by_zero(prototype, &prototype->code.items[pc]);
+        marked.count += 1U + needs_mark(prototype, &prototype->code.items[pc]);
     }
     marked.places[count] = marked.count;
     rewrite->mark_count += marked.count - count;
@@ -193,11 +202,8 @@ static void replace_chunk(lua_State *lua, const Buffer *dump)
     lua_replace(lua, -2);
 }
 
-void divisions_mark(lua_State *lua)
+void line_marks_add(lua_State *lua)
 {
-    if (LUA_VERSION_RELEASE_NUM >= FIRST_SOUND_RELEASE) {
-        return;
-    }
     Memory *memory = vm_of(lua)->config->memory;
     Buffer dump = {.memory = memory};
     Rewrite rewrite = {.arena = {.memory = memory}, .out = {.memory = memory}};
