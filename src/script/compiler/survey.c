@@ -20,6 +20,7 @@ typedef enum FactKind {
     FACT_ENTITY,
     FACT_RECORD,   /* A component, a resource, an event or a field of that type. */
     FACT_ENTITIES, /* world:each, or the iterator that it gives. */
+    FACT_FINDER,   /* A method that returns an entity. */
 } FactKind;
 
 /* What a register is known to hold. */
@@ -164,6 +165,12 @@ static Fact method_of_string(const Walk *walk, const char *key)
     return methods.kind == FACT_VALUE ? field_of_table(walk, methods, key) : NOTHING;
 }
 
+static bool returns_an_entity(const char *world_method)
+{
+    return strcmp(world_method, "find") == 0 || strcmp(world_method, "first") == 0 ||
+           strcmp(world_method, "nearest") == 0 || strcmp(world_method, "spawn") == 0;
+}
+
 static Fact index_fact(const Walk *walk, Fact object, uint32_t constant)
 {
     const char *key = walk->prototype->constants.items[constant].text;
@@ -176,8 +183,14 @@ static Fact index_fact(const Walk *walk, Fact object, uint32_t constant)
         if (strcmp(key, "each") == 0) {
             return (Fact){.kind = FACT_ENTITIES};
         }
+        if (returns_an_entity(key)) {
+            return (Fact){.kind = FACT_FINDER};
+        }
         return schema_fact(walk, SCHEMA_RESOURCE, key);
     case FACT_ENTITY:
+        if (strcmp(key, "child") == 0) {
+            return (Fact){.kind = FACT_FINDER};
+        }
         return strcmp(key, "parent") == 0 ? object : schema_fact(walk, SCHEMA_COMPONENT, key);
     case FACT_RECORD:
         return field_of_record(walk, object, key);
@@ -222,12 +235,16 @@ static Fact evaluate(const Walk *walk, const Instruction *in)
     case BC_CALL:
     case BC_TAILCALL:
         note_call(walk, in);
+        if (facts[in->a].kind == FACT_FINDER) {
+            return (Fact){.kind = FACT_ENTITY};
+        }
         return facts[in->a].kind == FACT_ENTITIES ? facts[in->a] : NOTHING;
     case BC_CONCAT:
         report(walk, FINDING_SLOW, NULL, "joins strings");
         return NOTHING;
     case BC_LOADK:
-        return (Fact){.kind = walk->prototype->constants.items[in->bx].text ? FACT_STRING : FACT_NONE};
+        return (Fact){.kind =
+                          walk->prototype->constants.items[in->bx].text ? FACT_STRING : FACT_NONE};
     default:
         return NOTHING;
     }
