@@ -198,12 +198,11 @@ static void mark_loop(Arena *arena, FlowPoint *head, const LuaProto *proto, cons
 static void mark_unread_stores(FlowPoint *points, const LuaProto *proto, const Effects *effects)
 {
     for (uint32_t pc = 0; pc < (uint32_t)proto->code_count; pc++) {
-        uint32_t variable = bytecode_decode(proto->code[pc]).a;
+        Instruction in = bytecode_decode(proto->code[pc]);
         uint32_t next = effects[pc].successors[0];
-        if (next < (uint32_t)proto->code_count && variable < points[pc].variable_count &&
-            variable < points[next].variable_count &&
-            liveness_has(&effects[pc].written, variable) &&
-            !liveness_has(&points[next].live, variable)) {
+        bool stores = liveness_has(&effects[pc].written, in.a) || in.opcode == BC_TESTSET;
+        if (stores && next < (uint32_t)proto->code_count && in.a < points[pc].variable_count &&
+            in.a < points[next].variable_count && !liveness_has(&points[next].live, in.a)) {
             points[next].follows_unread_store = true;
         }
     }
