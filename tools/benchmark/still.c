@@ -130,9 +130,9 @@ static void measure_colliders(int rounds)
     few = heap_seconds("heap", 2000, rounds);
     figure("a heap of colliders: first tick of 20,000 over 2,000",
            heap_seconds("heap", 20000, rounds) / few, AT_MOST, 15);
-    few = heap_seconds("buried", 2000, rounds);
-    figure("a body in the heap: first tick of 20,000 over 2,000",
-           heap_seconds("buried", 20000, rounds) / few, AT_MOST, 20);
+    few = heap_seconds("topped", 2000, rounds);
+    figure("a body resting on it: first tick of 20,000 over 2,000",
+           heap_seconds("topped", 20000, rounds) / few, AT_MOST, 20);
     few = sleepers_seconds(2500, rounds);
     figure("a ball: time among 25,000 sleepers over among 2,500",
            sleepers_seconds(25000, rounds) / few, AT_MOST, 3);

@@ -23,11 +23,11 @@ function still.heap(count)
   end
 end
 
----A heap with a body in the midst of it.
+---A heap with a body at rest on it. One that moves costs Box2D the square of its contacts.
 ---@param count integer
-function still.buried(count)
+function still.topped(count)
   still.heap(count)
-  world:spawn("Crate")
+  world:spawn("Crate", { Position = { y = -32.45 } })
 end
 
 ---Crates that fall asleep, half on slabs and half on joints, and a ball that bounces.
