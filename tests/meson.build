@@ -25,6 +25,7 @@ script_topics = [
   'command',
   'authoring',
   'scenes',
+  'queries',
   'reload',
   'saves',
   'view',

@@ -15,6 +15,11 @@ typedef enum AspectOp {
     ASPECT_OR,
 } AspectOp;
 
+/* A push begins a branch, which passes over hidden entities unless it has this for a component. */
+enum {
+    ASPECT_INCLUDES_DISABLED = 1
+};
+
 typedef struct AspectStep {
     AspectOp op;
     uint32_t component;

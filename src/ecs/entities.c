@@ -7,11 +7,17 @@ bool entities_init(Entities *entities, Memory *memory)
     return entities_append(entities, memory, GENERATION_MAX, false);
 }
 
+static bool copy_if_used(Bitset *copy, Memory *memory, const Bitset *set)
+{
+    return set->word_count == 0 || bitset_copy(copy, memory, set);
+}
+
 bool entities_copy(Entities *copy, Memory *memory, const Entities *entities)
 {
     entities_free(copy);
     *copy = *entities;
     copy->alive = copy->free = copy->pending_free = (Bitset){0};
+    copy->disabled = copy->hidden = copy->owns_enabled = (Bitset){0};
     copy->slots.capacity = copy->slots.count;
     copy->slots.items =
         mem_duplicate(memory, entities->slots.items, entities->slots.count * sizeof(Slot));
@@ -20,7 +26,11 @@ bool entities_copy(Entities *copy, Memory *memory, const Entities *entities)
         !bitset_copy(&copy->pending_free, memory, &entities->pending_free)) {
         return false;
     }
-    return true;
+    if (!copy_if_used(&copy->disabled, memory, &entities->disabled) ||
+        !copy_if_used(&copy->hidden, memory, &entities->hidden)) {
+        return false;
+    }
+    return copy_if_used(&copy->owns_enabled, memory, &entities->owns_enabled);
 }
 
 void entities_free(Entities *entities)
@@ -29,6 +39,9 @@ void entities_free(Entities *entities)
     bitset_free(&entities->alive);
     bitset_free(&entities->free);
     bitset_free(&entities->pending_free);
+    bitset_free(&entities->disabled);
+    bitset_free(&entities->hidden);
+    bitset_free(&entities->owns_enabled);
     *entities = (Entities){0};
 }
 
@@ -78,6 +91,11 @@ void entities_destroy(Entities *entities, uint32_t slot)
     uint32_t generation = entities->slots.items[slot].generation;
     entities->slots.items[slot].generation |= GENERATION_VACANT;
     bitset_remove(&entities->alive, slot);
+    if ((entities->hidden.word_count | entities->owns_enabled.word_count) != 0) {
+        bitset_remove(&entities->disabled, slot);
+        bitset_remove(&entities->hidden, slot);
+        bitset_remove(&entities->owns_enabled, slot);
+    }
     entities->count--;
     /* A script may keep a handle for the whole run. If the generation wrapped, that handle would
      * come to name a stranger, so the slot is retired. */

@@ -30,6 +30,9 @@ typedef struct Entities {
     Bitset alive;
     Bitset free;
     Bitset pending_free;
+    Bitset disabled;     /* These three hold only living slots. See ecs/enabled.h. */
+    Bitset hidden;       /* Disabled, or within one that is. */
+    Bitset owns_enabled; /* A reload found `enabled` changed at run time. */
     uint32_t count;
     uint32_t free_count;
     uint32_t pending_free_count;

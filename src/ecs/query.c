@@ -15,20 +15,23 @@ static inline uint64_t apply(AspectOp op, uint64_t top, uint64_t operand)
     return top & (op == ASPECT_WITHOUT ? ~operand : operand);
 }
 
-static inline uint64_t evaluate(const Store *store, Aspect aspect, uint32_t index, uint32_t toggled)
+static inline uint64_t evaluate(const Store *store, Aspect aspect, uint32_t index, uint32_t toggled,
+                                uint64_t hidden)
 {
     uint64_t stack[ASPECT_STACK];
     uint32_t depth = 0;
     uint64_t top = 0;
+    uint64_t eligible = 0; /* For the branch at hand. */
     for (uint32_t i = 0; i < aspect.count; i++) {
         AspectStep step = aspect.steps[i];
         if (aspect_step_has_component(step)) {
             uint64_t present = bitset_word(&store->components[step.component].present, index);
-            top = apply(step.op, top, step.component == toggled ? ~present : present);
+            top = apply(step.op, top, (step.component == toggled ? ~present : present) & eligible);
         } else if (step.op == ASPECT_EVERYTHING || step.op == ASPECT_NOTHING) {
             ASSERT(depth < ASPECT_STACK);
             stack[depth++] = top;
-            top = step.op == ASPECT_EVERYTHING ? ~(uint64_t)0 : 0;
+            eligible = step.component == ASPECT_INCLUDES_DISABLED ? UINT64_MAX : ~hidden;
+            top = step.op == ASPECT_EVERYTHING ? eligible : 0;
         } else if (depth > 0) {
             top = apply(step.op, top, stack[--depth]);
         }
@@ -38,12 +41,18 @@ static inline uint64_t evaluate(const Store *store, Aspect aspect, uint32_t inde
 
 uint64_t query_word(const Store *store, Aspect aspect, uint32_t index)
 {
-    return evaluate(store, aspect, index, NOT_FOUND);
+    return evaluate(store, aspect, index, NOT_FOUND, bitset_word(&store->entities.hidden, index));
 }
 
 bool query_matches_toggled(const Store *store, Aspect aspect, uint32_t slot, uint32_t component)
 {
-    return evaluate(store, aspect, slot / 64, component) >> (slot % 64) & 1;
+    uint64_t hidden = bitset_word(&store->entities.hidden, slot / 64);
+    return evaluate(store, aspect, slot / 64, component, hidden) >> (slot % 64) & 1;
+}
+
+bool query_matches_hidden(const Store *store, Aspect aspect, uint32_t slot)
+{
+    return evaluate(store, aspect, slot / 64, NOT_FOUND, UINT64_MAX) >> (slot % 64) & 1;
 }
 
 /* A set that holds every match: that of the rarest component that they must all have. Most of a
@@ -67,7 +76,7 @@ static const Bitset *candidates(const Store *store, Aspect aspect)
 static inline bool next_word(const Store *store, Aspect aspect, const Bitset *set, MatchWord *word)
 {
     for (; word->index < set->word_count; word->index++) {
-        word->bits = set->words[word->index] ? evaluate(store, aspect, word->index, NOT_FOUND) : 0;
+        word->bits = set->words[word->index] ? query_word(store, aspect, word->index) : 0;
         if (word->bits != 0) {
             return true;
         }
@@ -125,9 +134,12 @@ static void match_chunk(const Store *store, Aspect aspect, uint64_t *chunk, uint
 {
     if (!is_plain(aspect)) {
         for (uint32_t i = 0; i < count; i++) {
-            chunk[i] = chunk[i] != 0 ? evaluate(store, aspect, first + i, NOT_FOUND) : 0;
+            chunk[i] = chunk[i] != 0 ? query_word(store, aspect, first + i) : 0;
         }
         return;
+    }
+    if (aspect.steps[0].component != ASPECT_INCLUDES_DISABLED) {
+        keep_where(chunk, first, count, &store->entities.hidden, false);
     }
     for (uint32_t i = 1; i < aspect.count; i++) {
         AspectStep step = aspect.steps[i];

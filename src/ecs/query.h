@@ -21,7 +21,9 @@ static inline bool query_matches(const Store *store, Aspect aspect, uint32_t slo
     for (uint32_t i = aspect.count; i-- > 0;) {
         AspectStep step = aspect.steps[i];
         if (step.op == ASPECT_EVERYTHING) {
-            return bitset_has(&store->entities.alive, slot);
+            return bitset_has(&store->entities.alive, slot) &&
+                   (!bitset_has(&store->entities.hidden, slot) ||
+                    step.component == ASPECT_INCLUDES_DISABLED);
         }
         if (step.op != ASPECT_WITH && step.op != ASPECT_WITHOUT) {
             break;
@@ -35,6 +37,9 @@ static inline bool query_matches(const Store *store, Aspect aspect, uint32_t slo
 
 /* Whether the slot would match if it gained the component, or lost it if it has it. */
 bool query_matches_toggled(const Store *store, Aspect aspect, uint32_t slot, uint32_t component);
+
+/* Whether the slot would match if it were hidden. */
+bool query_matches_hidden(const Store *store, Aspect aspect, uint32_t slot);
 
 uint32_t query_count(const Store *store, Aspect aspect);
 

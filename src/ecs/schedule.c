@@ -13,6 +13,9 @@ static bool init_system(Schedule *schedule, Store *store, System *system, const 
             return false;
         }
     }
+    if (!change_filter_init(&system->filter, store, spec->changed)) {
+        return false;
+    }
     if (!system_spec_tracks(spec)) {
         return true;
     }
@@ -47,6 +50,7 @@ void schedule_free(Schedule *schedule)
 {
     for (uint32_t i = 0; i < schedule->count; i++) {
         tracker_free(&schedule->systems[i].tracker);
+        change_filter_free(&schedule->systems[i].filter);
         inbox_free(&schedule->systems[i].inbox);
     }
     for (uint32_t i = 0; i < schedule->event_count; i++) {

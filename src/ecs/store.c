@@ -1,7 +1,38 @@
 /* Adds and removes components and destroys entities, telling the trackers first. */
 #include "ecs/store.h"
 
+#include "ecs/links.h"
 #include "ecs/tracker.h"
+#include "ecs/value_index.h"
+
+ValueIndex *store_index(Store *store, Pool *pool, uint32_t field)
+{
+    for (uint32_t i = 0; i < store->indexes.count; i++) {
+        ValueIndex *index = store->indexes.items[i];
+        if (index->pool == pool && index->field == field) {
+            return index;
+        }
+    }
+    const ValueIndex empty = {.entities = &store->entities, .pool = pool, .field = field};
+    ValueIndex *index = mem_duplicate(store->memory, &empty, sizeof empty);
+    if (!index || !ARRAY_PUSH(store->memory, store->indexes, index)) {
+        mem_free(index);
+        return NULL;
+    }
+    store->follows_links |= pool->columns[field].type->holds_entities;
+    return index;
+}
+
+static bool index_ruled_links(Store *store, Pool *pool)
+{
+    for (uint32_t i = 0; i < pool->column_count; i++) {
+        if (pool->schema->record.fields[i].on_target_destroyed != LINK_CLEAR &&
+            !store_index(store, pool, i)) {
+            return false;
+        }
+    }
+    return true;
+}
 
 static bool create_pools(Store *store, SchemaKind kind, Pool **pools, uint32_t *count)
 {
@@ -13,6 +44,11 @@ static bool create_pools(Store *store, SchemaKind kind, Pool **pools, uint32_t *
     for (; *count < wanted; ++*count) {
         if (!pool_init(*pools + *count, store->memory,
                        store->catalog->schemas[kind].items[*count])) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; i < wanted; i++) {
+        if (!index_ruled_links(store, *pools + i)) {
             return false;
         }
     }
@@ -39,11 +75,18 @@ static void free_pools(Pool *pools, uint32_t count)
 
 void store_free(Store *store)
 {
+    for (uint32_t i = 0; i < store->indexes.count; i++) {
+        value_index_clear(store->indexes.items[i]);
+        mem_free(store->indexes.items[i]);
+    }
+    mem_free(store->indexes.items);
+    links_free(store);
     free_pools(store->components, store->component_count);
     free_pools(store->resources, store->resource_count);
     entities_free(&store->entities);
     hierarchy_free(&store->hierarchy);
     mem_free(store->trackers.items);
+    mem_free(store->sets_of_living.items);
     *store = (Store){0};
 }
 
@@ -141,8 +184,8 @@ static bool destroy_leaf(Store *store, uint32_t slot)
             return false;
         }
     }
-    for (uint32_t i = 0; i < store->trackers.count; i++) {
-        bitset_remove(&store->trackers.items[i]->known, slot);
+    for (uint32_t i = 0; i < store->sets_of_living.count; i++) {
+        bitset_remove(store->sets_of_living.items[i], slot);
     }
     for (Pool *pool = NULL; (pool = next_component(store, slot, pool));) {
         pool_erase(pool, slot);

@@ -9,7 +9,9 @@
 #include "ecs/write_watch.h"
 #include "types/scalar.h"
 
+typedef struct Cascade Cascade;
 typedef struct Tracker Tracker;
+typedef struct ValueIndex ValueIndex;
 
 typedef struct Store {
     Memory *memory;
@@ -21,7 +23,14 @@ typedef struct Store {
     uint32_t component_count;
     uint32_t resource_count;
     ARRAY(Tracker *) trackers;
-    uint64_t structure_version; /* Rises with each add, remove and destroy, and when rows move. */
+    ARRAY(Bitset *) sets_of_living; /* Others' sets, from which a destroyed slot is removed. */
+    ARRAY(ValueIndex *) indexes;
+    Cascade *cascade;       /* See ecs/links.h. */
+    bool cascade_broke_off; /* For lack of memory. Whoever reports that clears this. */
+    bool follows_links;     /* One of the indexes is of a field that holds entities. */
+    /* Rises with each add, remove and destroy, when slots are hidden or shown, and when rows move.
+     */
+    uint64_t structure_version;
     WriteWatch watch;
     /* Whoever names entities sets these, so that `removed` can be told who has gone. */
     bool (*identify)(const void *namer, uint32_t slot, Identity *out);
@@ -97,9 +106,14 @@ uint32_t store_add(Store *store, Pool *pool, uint32_t slot);
 uint32_t store_add_from(Store *store, Pool *pool, uint32_t slot, const Value *literals,
                         const LinkResolver *resolver);
 
-/* These fail only when there is no memory for what a system's `removed` will be shown. */
+/* These fail only when there is no memory for what a system's `removed` will be shown. Play
+ * destroys through links_destroy, since this does nothing about the links to the entity. */
 bool store_remove(Store *store, Pool *pool, uint32_t slot);
 bool store_destroy(Store *store, uint32_t slot); /* Its descendants too, children first. */
+
+/* The field's index, which lasts as long as the store and is built at its first refresh. NULL when
+ * memory ran out. */
+ValueIndex *store_index(Store *store, Pool *pool, uint32_t field);
 
 /* Walks a slot's components, in no useful order. Start with NULL; NULL is the end. */
 Pool *store_next_component(const Store *store, uint32_t slot, const Pool *previous);

@@ -2,7 +2,9 @@
 #ifndef ECS_SYSTEM_H
 #define ECS_SYSTEM_H
 
+#include "ecs/change_filter.h"
 #include "ecs/events.h"
+#include "ecs/order.h"
 #include "ecs/tracker.h"
 
 typedef enum Phase {
@@ -29,7 +31,10 @@ typedef struct SystemSpec {
     NameList after;
     Aspect aspect; /* No steps: it has none. */
     double every;  /* Seconds. Zero: every tick. */
+    FieldRefList changed;
+    Order order;
     bool while_paused;
+    bool has_condition; /* It may decline a turn. */
     bool enabled;
     bool has_added;
     bool has_removed;
@@ -68,6 +73,7 @@ typedef struct System {
     SystemState state;
     bool enabled_this_tick;
     Tracker tracker;
+    ChangeFilter filter;
     Inbox inbox;
     SystemProfile profile;
 } System;

@@ -10,6 +10,9 @@ bool tracker_attach(Tracker *tracker, Store *store)
             store->components[tracker->aspect.steps[i].component].tracked = true;
         }
     }
+    if (!ARRAY_PUSH(store->memory, store->sets_of_living, &tracker->known)) {
+        return false;
+    }
     return ARRAY_PUSH(store->memory, store->trackers, tracker);
 }
 
@@ -91,6 +94,14 @@ bool tracker_before_toggle(Tracker *tracker, const Store *store, uint32_t slot, 
 {
     if (!is_member(tracker, store, slot) ||
         query_matches_toggled(store, tracker->aspect, slot, component)) {
+        return true;
+    }
+    return note_removal(tracker, store, slot);
+}
+
+bool tracker_before_hide(Tracker *tracker, const Store *store, uint32_t slot)
+{
+    if (!is_member(tracker, store, slot) || query_matches_hidden(store, tracker->aspect, slot)) {
         return true;
     }
     return note_removal(tracker, store, slot);

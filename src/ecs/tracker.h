@@ -34,6 +34,7 @@ bool tracker_attach(Tracker *tracker, Store *store);
 void tracker_free(Tracker *tracker);
 
 bool tracker_before_toggle(Tracker *tracker, const Store *store, uint32_t slot, uint32_t component);
+bool tracker_before_hide(Tracker *tracker, const Store *store, uint32_t slot);
 bool tracker_before_destroy(Tracker *tracker, const Store *store, uint32_t slot);
 
 /* After the aspect changed: notes each known entity that no longer matches. */

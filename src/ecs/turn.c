@@ -56,7 +56,90 @@ const Event *turn_next_event(Turn *turn)
     return NULL;
 }
 
+static bool begin_sequence(Turn *turn)
+{
+    System *system = turn->system;
+    OrderedSlots *ordered = &turn->world->ordered;
+    if (!order_list(ordered, &turn->cursor, system->spec->order, turn->random)) {
+        return false;
+    }
+    turn->sequence = (Sequence){.slots = ordered->slots.items, .count = ordered->slots.count};
+    if (change_filter_is_used(&system->filter)) {
+        turn->sequence.filter = &system->filter;
+    }
+    turn->cursor.sequence = &turn->sequence;
+    return true;
+}
+
 bool turn_begin_each(Turn *turn)
 {
-    return begin_loop(turn, NULL);
+    System *system = turn->system;
+    Matches *matches = &turn->world->matches;
+    if (!begin_loop(turn, NULL)) {
+        return false;
+    }
+    if (change_filter_is_used(&system->filter)) {
+        if (!change_filter_narrow(&system->filter, matches)) {
+            return false;
+        }
+        turn->cursor =
+            cursor_over(turn->cursor.store, turn->cursor.aspect, matches->items, matches->count);
+        turn->unfinished = turn->cursor;
+    }
+    return system->spec->order.kind == ORDER_BY_SLOT || begin_sequence(turn);
+}
+
+static bool filters_words(const Turn *turn)
+{
+    return change_filter_is_used(&turn->system->filter) && !turn->cursor.sequence;
+}
+
+/* Nothing has changed the structure since the runner passed them, so those that match are those
+ * that it did. */
+void turn_finish_below(Turn *turn, uint32_t slot)
+{
+    Cursor *unfinished = &turn->unfinished;
+    while (filters_words(turn) && cursor_load_word(unfinished)) {
+        uint32_t done = unfinished->base + ctz64(unfinished->bits);
+        if (done >= slot) {
+            return;
+        }
+        unfinished->bits &= unfinished->bits - 1;
+        if (cursor_still_matches(unfinished, done)) {
+            change_filter_remember(&turn->system->filter, done);
+        }
+    }
+}
+
+void turn_finish_visit(Turn *turn, uint32_t slot)
+{
+    if (!filters_words(turn)) {
+        return;
+    }
+    Cursor *unfinished = &turn->unfinished;
+    ASSERT(unfinished->bits != 0 && unfinished->base + ctz64(unfinished->bits) == slot);
+    unfinished->bits &= unfinished->bits - 1;
+    if (bitset_has(&turn->world->store.entities.alive, slot)) {
+        change_filter_remember(&turn->system->filter, slot);
+    }
+}
+
+bool turn_go_one_by_one(Turn *turn)
+{
+    if (!filters_words(turn)) {
+        return true;
+    }
+    Cursor *cursor = &turn->cursor;
+    turn_finish_below(turn,
+                      cursor_load_word(cursor) ? cursor->base + ctz64(cursor->bits) : UINT32_MAX);
+    return begin_sequence(turn);
+}
+
+bool turn_end_each(Turn *turn)
+{
+    ChangeFilter *filter = &turn->system->filter;
+    if (turn->cursor.structure_version != turn->world->store.structure_version) {
+        change_filter_keep_matches(filter, turn->cursor.aspect);
+    }
+    return !filter->out_of_memory;
 }

@@ -183,6 +183,24 @@ static const char *validate_resource(const Pool *pool)
     return validate_pool(pool);
 }
 
+static const char *validate_hidden(const Store *store)
+{
+    const Entities *entities = &store->entities;
+    if (!is_subset(&entities->disabled, &entities->hidden) ||
+        !is_subset(&entities->hidden, &entities->alive) ||
+        !is_subset(&entities->owns_enabled, &entities->alive)) {
+        return "a disabled slot isn't hidden, or is vacant";
+    }
+    BITSET_EACH (slot, &entities->alive) {
+        uint32_t parent = hierarchy_node(&store->hierarchy, slot).parent;
+        if (bitset_has(&entities->hidden, slot) !=
+            (bitset_has(&entities->disabled, slot) || bitset_has(&entities->hidden, parent))) {
+            return "`hidden` disagrees with the hierarchy";
+        }
+    }
+    return NULL;
+}
+
 const char *validate_store(const Store *store)
 {
     const char *problem = validate_entities(&store->entities);
@@ -192,10 +210,10 @@ const char *validate_store(const Store *store)
     for (uint32_t i = 0; !problem && i < store->resource_count; i++) {
         problem = validate_resource(&store->resources[i]);
     }
-    if (problem) {
-        return problem;
+    if (!problem) {
+        problem = validate_hierarchy(&store->hierarchy, &store->entities);
     }
-    return validate_hierarchy(&store->hierarchy, &store->entities);
+    return problem ? problem : validate_hidden(store);
 }
 
 static bool is_listed(System *const *list, uint32_t count, const System *system)
@@ -226,6 +244,9 @@ static const char *validate_system(const Schedule *schedule, const System *syste
     }
     if (!is_subset(&system->tracker.known, &entities->alive)) {
         return "a system knows of a vacant slot";
+    }
+    if (!is_subset(&system->filter.known, &entities->alive)) {
+        return "a system remembers the values of a vacant slot";
     }
     return NULL;
 }

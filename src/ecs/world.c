@@ -18,9 +18,11 @@ bool world_init(World *world, Memory *memory, const Catalog *catalog, const Spec
 void world_free(World *world)
 {
     event_queue_free(&world->queue);
+    tweens_free(&world->tweens);
     schedule_free(&world->schedule);
     store_free(&world->store);
     mem_free(world->matches.items);
+    order_free(&world->ordered);
     *world = (World){0};
 }
 
@@ -84,14 +86,15 @@ static void apply_schedule_changes(Schedule *schedule)
     }
 }
 
-static bool give_turn(World *world, System *system, double dt, const TurnObserver *observer)
+static bool give_turn(Turn *turn, const TurnObserver *observer)
 {
-    Turn turn = turn_begin(world, system, dt);
+    World *world = turn->world;
+    System *system = turn->system;
     world->turn_number++;
     if (observer) {
         observer->observe(observer->context, system, false);
     }
-    bool succeeded = system->spec->run(system->spec->context, &turn);
+    bool succeeded = system->spec->run(system->spec->context, turn);
     inbox_forget_delivered(&system->inbox);
     world->turn_number++;
     if (observer) {
@@ -115,9 +118,13 @@ static bool give_turn_if_due(World *world, System *system, const TurnObserver *o
             return true;
         }
     }
-    system->state.has_run = true;
-    system->state.last_turn = clock->unpaused;
-    return give_turn(world, system, (double)interval / clock->rate, observer);
+    Turn turn = turn_begin(world, system, (double)interval / clock->rate);
+    bool succeeded = give_turn(&turn, observer);
+    if (!turn.declined) {
+        system->state.has_run = true;
+        system->state.last_turn = clock->unpaused;
+    }
+    return succeeded;
 }
 
 static bool run_phases(World *world, Phase first, Phase last, const TurnObserver *observer)
@@ -132,6 +139,11 @@ static bool run_phases(World *world, Phase first, Phase last, const TurnObserver
     return succeeded;
 }
 
+static bool post_for_tween(void *world, Event *event)
+{
+    return post(world, event);
+}
+
 TickResult world_tick(World *world, const TurnObserver *observer)
 {
     entities_recycle(&world->store.entities);
@@ -140,6 +152,10 @@ TickResult world_tick(World *world, const TurnObserver *observer)
     bool succeeded = run_phases(world, PHASE_INPUT, PHASE_UPDATE, observer);
     /* Time passes in just those ticks whose built-in steps run. */
     bool time_passes = !world->clock.paused;
+    /* First among those, so that physics and followers see what the tweens wrote. */
+    bool tweened =
+        world->tweens.list.count == 0 ||
+        tweens_advance(&world->tweens, &world->store, !time_passes, post_for_tween, world);
     succeeded &= run_phases(world, PHASE_BUILT_IN, PHASE_LATE, observer);
     world->clock.tick++;
     world->clock.unpaused += time_passes;
@@ -147,7 +163,7 @@ TickResult world_tick(World *world, const TurnObserver *observer)
     store_end_tick(&world->store);
     world->turn_number++;
     validate_after_tick(world);
-    if (!post_due_events(world)) {
+    if (!post_due_events(world) || !tweened) {
         return TICK_OUT_OF_MEMORY;
     }
     return succeeded ? TICK_OK : TICK_SYSTEM_FAILED;
@@ -159,7 +175,8 @@ bool world_draw(World *world, double dt, const TurnObserver *observer)
     for (uint32_t i = 0; i < world->schedule.count; i++) {
         System *system = world->schedule.order[i];
         if (system->spec->phase == PHASE_DRAW && system->state.enabled) {
-            succeeded &= give_turn(world, system, dt, observer);
+            Turn turn = turn_begin(world, system, dt);
+            succeeded &= give_turn(&turn, observer);
         }
     }
     return succeeded;

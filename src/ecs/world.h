@@ -5,17 +5,20 @@
 #include "base/random.h"
 #include "ecs/clock.h"
 #include "ecs/schedule.h"
+#include "ecs/tweens.h"
 
 typedef struct World {
     Store store;
     Schedule schedule;
     EventQueue queue;
+    Tweens tweens;
     Clock clock;
     Random random;
     int64_t seed;
     /* Rises whenever a system, the console or the host may have changed things. */
     uint64_t turn_number;
-    Matches matches; /* The running system's snapshot. */
+    Matches matches;      /* The running system's snapshot. */
+    OrderedSlots ordered; /* And its sequence. */
 } World;
 
 /* Told of each turn, for profiling and tracing. */

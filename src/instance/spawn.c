@@ -1,5 +1,6 @@
 #include "instance/spawn.h"
 
+#include "ecs/enabled.h"
 #include "instance/link_scope.h"
 #include "instance/origins.h"
 
@@ -58,7 +59,7 @@ static bool fill_tree(Instance *instance, uint32_t slot, SpawnRecord spawned, ui
 {
     Store *store = &instance->ecs.store;
     /* A child that fails before it is attached would be out of its root's reach. */
-    if (parent != 0 && !hierarchy_attach(&store->hierarchy, instance->memory, slot, parent)) {
+    if (parent != 0 && !enabled_set_parent(store, slot, parent)) {
         store_destroy(store, slot);
         return false;
     }
@@ -68,6 +69,9 @@ static bool fill_tree(Instance *instance, uint32_t slot, SpawnRecord spawned, ui
     const Blueprint *blueprint = instance->origins.items[spawned.origin].blueprint;
     if (!blueprint) {
         return true;
+    }
+    if (blueprint->disabled && !enabled_set(store, slot, false)) {
+        return false;
     }
     for (uint32_t i = 0; i < blueprint->component_count; i++) {
         const ComponentInit *component = &blueprint->components[i];

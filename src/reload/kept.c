@@ -1,4 +1,5 @@
 /* A switch of scene is a reload that keeps only what play has named. */
+#include "ecs/enabled.h"
 #include "reload/convert.h"
 #include "reload/migration.h"
 
@@ -17,7 +18,7 @@ static void destroy_all_but_kept(Migration *migration)
     }
     BITSET_EACH (slot, &store->entities.alive) {
         if (kept[slot] && !kept[hierarchy_node(&store->hierarchy, slot).parent]) {
-            hierarchy_detach(&store->hierarchy, slot);
+            migration_require(migration, enabled_set_parent(store, slot, 0));
         }
     }
     BITSET_EACH (slot, &store->entities.alive) {

@@ -1,12 +1,16 @@
 sources += files(
+  'change_filters.c',
   'checks.c',
   'convert.c',
+  'enabled.c',
   'kept.c',
   'labels.c',
+  'links.c',
   'pools.c',
   'reload.c',
   'report.c',
   'schedule.c',
   'structure.c',
+  'tweens.c',
   'values.c',
 )

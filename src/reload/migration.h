@@ -80,6 +80,13 @@ void migration_destroy(const Migration *migration, uint32_t root);
 /* Time, the generator, pending events and what each system remembers. */
 void migrate_schedule(Migration *migration);
 
+/* Parts of that. A wait keeps its length in seconds when the rate changes. The event is NULL if it
+ * goes no further. */
+int64_t migration_rescale(const Migration *migration, int64_t ticks);
+Event *migration_convert_event(Migration *migration, const Event *old);
+void migration_carry_filter(const Migration *migration, const ChangeFilter *old,
+                            ChangeFilter *next);
+
 /* For a switch: destroys the entities that aren't kept. */
 void migrate_destroy_unkept(Migration *migration);
 
@@ -88,6 +95,13 @@ void migrate_structure(Migration *migration);
 
 /* Brings edited values to the fields that aren't their entities' own. */
 void migrate_values(Migration *migration);
+
+void migrate_enabled(Migration *migration);
+
+/* After the values, so that a link which the edit points elsewhere has lost nothing. */
+void migrate_links(Migration *migration);
+
+void migrate_tweens(Migration *migration);
 
 void migrate_check_values(Migration *migration);
 void migrate_check_prefabs(Migration *migration);

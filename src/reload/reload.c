@@ -56,8 +56,9 @@ static bool says_the_same(const Migration *migration, const ComponentInit *old,
 
 static bool is_untouched(const Migration *migration, const Blueprint *old, const Blueprint *next)
 {
-    bool same =
-        old->component_count == next->component_count && old->child_count == next->child_count;
+    bool same = old->component_count == next->component_count &&
+                old->child_count == next->child_count && old->disabled == next->disabled &&
+                old->pins_enabled == next->pins_enabled;
     for (uint32_t i = 0; same && i < old->component_count; i++) {
         same = says_the_same(migration, &old->components[i], &next->components[i]);
     }
@@ -168,6 +169,11 @@ static void migrate(Migration *migration, const ReloadRequest *request)
     }
     migrate_structure(migration);
     migrate_values(migration);
+    migrate_enabled(migration);
+    if (!migration->keep) {
+        migrate_links(migration);
+    }
+    migrate_tweens(migration);
     migrate_check_values(migration);
     migrate_check_prefabs(migration);
     store_end_tick(&world->store);

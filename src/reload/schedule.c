@@ -3,8 +3,7 @@
 #include "reload/convert.h"
 #include "reload/migration.h"
 
-/* A wait keeps its length in seconds when the rate changes. */
-static int64_t rescaled(const Migration *migration, int64_t ticks)
+int64_t migration_rescale(const Migration *migration, int64_t ticks)
 {
     const Clock *old = &migration->old->ecs.clock;
     const Clock *next = &migration->next->ecs.clock;
@@ -46,8 +45,7 @@ static bool convert_record(Migration *migration, const Schema *old, Value record
     return result == CONVERTED;
 }
 
-/* NULL if the event goes no further. */
-static Event *convert_event(Migration *migration, const Event *old)
+Event *migration_convert_event(Migration *migration, const Event *old)
 {
     const Schema *schema = migration->successors[SCHEMA_EVENT][old->schema->index];
     Value payload;
@@ -73,8 +71,8 @@ static void migrate_event_queue(Migration *migration)
     for (uint32_t i = 0; i < old->queue.heap.count; i++) {
         const Event *waiting = old->queue.heap.items[i];
         int64_t wait = (int64_t)waiting->due - old->clock.unpaused;
-        wait = wait > 0 ? rescaled(migration, wait) : 0;
-        Event *event = convert_event(migration, waiting);
+        wait = wait > 0 ? migration_rescale(migration, wait) : 0;
+        Event *event = migration_convert_event(migration, waiting);
         if (!event) {
             continue;
         }
@@ -94,7 +92,7 @@ static void migrate_inbox_event(Migration *migration, const Event *old, Inbox *i
         migration_require(migration, inbox_add(inbox, memory, migration->events.items[number - 1]));
         return;
     }
-    Event *event = convert_event(migration, old);
+    Event *event = migration_convert_event(migration, old);
     if (!event) {
         return;
     }
@@ -189,7 +187,7 @@ static void migrate_system(Migration *migration, const System *old, System *next
 {
     int64_t now = migration->next->ecs.clock.unpaused;
     next->state = old->state;
-    next->state.last_turn = now - rescaled(migration, now - old->state.last_turn);
+    next->state.last_turn = now - migration_rescale(migration, now - old->state.last_turn);
     next->state.start = old->state.start == START_FAILED ? START_DUE : old->state.start;
     next->profile = old->profile;
     if (old->spec->enabled != next->spec->enabled) {
@@ -198,6 +196,7 @@ static void migrate_system(Migration *migration, const System *old, System *next
     }
     next->enabled_this_tick = next->state.enabled;
     migrate_inbox(migration, old, next);
+    migration_carry_filter(migration, &old->filter, &next->filter);
     if (system_spec_tracks(next->spec)) {
         migrate_tracker(migration, &old->tracker, &next->tracker);
     }

@@ -13,6 +13,7 @@ typedef struct Emitter {
     const Store *store;      /* To tell which entities are alive. */
     uint64_t hash;
     Buffer scratch;
+    uint32_t format; /* The lowest that can hold what has been written. */
     bool failed;
 } Emitter;
 
@@ -23,6 +24,12 @@ typedef enum EmitStyle {
 
 /* With no file, it hashes. */
 void emitter_open(Emitter *emitter, const Store *store, FILE *file);
+
+/* Whoever writes what format 1 lacks calls this. */
+static inline void emitter_needs_format(Emitter *emitter, uint32_t format)
+{
+    emitter->format = format > emitter->format ? format : emitter->format;
+}
 
 /* Whether everything was written. */
 bool emitter_close(Emitter *emitter);

@@ -1,4 +1,5 @@
 sources += files(
+  'change_filters.c',
   'emitter.c',
   'module_tables.c',
   'read.c',
@@ -6,6 +7,7 @@ sources += files(
   'read_world.c',
   'reader.c',
   'slots.c',
+  'tweens.c',
   'write.c',
   'write_definition.c',
 )

@@ -51,6 +51,10 @@ static void read_heading(SaveReader *save)
 static void read_ending(SaveReader *save)
 {
     const Node *key = save_reader_next(save, "complete");
+    if (node_is(key, "tweens")) {
+        sections_read_tweens(save, save_reader_next(save, "complete"));
+        key = save_reader_next(save, "complete");
+    }
     if (node_is(key, "modules")) {
         sections_read_modules(save, save_reader_next(save, "complete"));
         key = save_reader_next(save, "complete");

@@ -86,13 +86,17 @@ static ChildInit read_child(SaveReader *save, const BlueprintList *bodies, const
 static const Blueprint *read_blueprint(SaveReader *save, const BlueprintList *bodies,
                                        SchemaKind kind, const Node *map)
 {
-    static const char *const keys[] = {"prefab", "written", "children"};
+    static const char *const keys[] = {"prefab", "written", "children", "enabled",
+                                       "enabled_written"};
     save_reader_allow_keys(save, map, true, keys, COUNT_OF(keys));
     Blueprint *blueprint = ARENA_NEW(save->reader.arena, Blueprint, 1);
     const Node *prefab = node_get(map, "prefab");
     if (prefab) {
         blueprint->prefab = save_reader_word(save, prefab);
     }
+    blueprint->disabled = node_get(map, "enabled") && !save_reader_bool(save, map, "enabled");
+    blueprint->pins_enabled =
+        node_get(map, "enabled_written") && save_reader_bool(save, map, "enabled_written");
     read_components(save, kind, map, blueprint);
     NodeSpan nodes = save_reader_items(save, map, "children");
     ChildInit *children = ARENA_NEW(save->reader.arena, ChildInit, nodes.count);

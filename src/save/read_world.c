@@ -1,4 +1,5 @@
 /* Rebuilds the world that a save holds: its clock, systems, events, resources and entities. */
+#include "ecs/enabled.h"
 #include "instance/origins.h"
 #include "save/sections.h"
 #include "scene/read/value.h"
@@ -19,6 +20,11 @@ static uint32_t living_slot(SaveReader *save, Entity entity, SourceLoc place)
     return entity_slot(entity);
 }
 
+uint32_t sections_read_living(SaveReader *save, const Node *id)
+{
+    return living_slot(save, save_reader_id(save, id), id->place);
+}
+
 /* Values are read as literals whose links are ids. It can't stop the reading from here, since a
  * half-made value would be lost. */
 static Entity bind_id(void *context, const Link *link)
@@ -34,7 +40,7 @@ static Entity bind_id(void *context, const Link *link)
     return value.entity;
 }
 
-static Value read_record(SaveReader *save, const Schema *schema, const Node *key)
+Value sections_read_record(SaveReader *save, const Schema *schema, const Node *key)
 {
     Value record;
     require(save, literal_instantiate(save->scratch.memory, &schema->record,
@@ -88,8 +94,7 @@ static void read_clock(SaveReader *save, const Node *map, World *world)
     }
 }
 
-/* The caller must give the event an owner, or release it, before anything else can fail. */
-static Event *read_event(SaveReader *save, const Node *map)
+Event *sections_read_event(SaveReader *save, const Node *map)
 {
     static const char *const keys[] = {"target", "due"};
     save_reader_allow_keys(save, map, true, keys, COUNT_OF(keys));
@@ -102,7 +107,7 @@ static Event *read_event(SaveReader *save, const Node *map)
         const Schema *schema = save_reader_schema(save, SCHEMA_EVENT, node_key(map, i));
         if (schema) {
             Event *event = event_create(save->scratch.memory, schema, entity,
-                                        read_record(save, schema, node_key(map, i)));
+                                        sections_read_record(save, schema, node_key(map, i)));
             require(save, event != NULL);
             return event;
         }
@@ -114,7 +119,7 @@ static void read_delayed(SaveReader *save, const Node *list, World *world)
 {
     for (uint32_t i = 0; i < list->count; i++) {
         int64_t due = read_count(save, &list->items[i], "due", 2 * LONGEST_WAIT);
-        Event *event = read_event(save, &list->items[i]);
+        Event *event = sections_read_event(save, &list->items[i]);
         bool added = event_queue_add(&world->queue, world->store.memory, event, (uint64_t)due);
         event_release(event);
         require(save, added);
@@ -132,7 +137,7 @@ static void read_inbox_item(SaveReader *save, const Node *item, Inbox *inbox)
         require(save, inbox_add(inbox, memory, save->inbox_events.items[number - 1]));
         return;
     }
-    Event *event = read_event(save, item);
+    Event *event = sections_read_event(save, item);
     bool added = inbox_add(inbox, memory, event);
     event_release(event);
     require(save, added);
@@ -141,9 +146,9 @@ static void read_inbox_item(SaveReader *save, const Node *item, Inbox *inbox)
 
 static SpecList read_specs(SaveReader *save, const Node *list)
 {
-    static const char *const keys[] = {"name",    "phase",   "listed_enabled", "enabled",
-                                       "moved",   "started", "last_turn",      "inbox",
-                                       "members", "departed"};
+    static const char *const keys[] = {
+        "name",  "phase",   "listed_enabled", "enabled", "moved",   "started",   "last_turn",
+        "inbox", "members", "departed",       "changed", "visited", "visited_as"};
     SpecList specs = {0};
     NameTable names = {0};
     for (uint32_t i = 0; i < list->count && !node_get(&list->items[i], "retired"); i++) {
@@ -152,6 +157,7 @@ static SpecList read_specs(SaveReader *save, const Node *list)
         SystemSpec *spec = ARENA_NEW(save->reader.arena, SystemSpec, 1);
         spec->name = save_reader_word(save, save_reader_get(save, map, "name", NODE_SCALAR));
         spec->enabled = save_reader_bool(save, map, "listed_enabled");
+        spec->changed = sections_read_watched(save, map);
         spec->phase = (Phase)reader_word_among(&save->reader,
                                                save_reader_get(save, map, "phase", NODE_SCALAR),
                                                "phase", PHASE_NAMES, PHASE_COUNT);
@@ -186,7 +192,7 @@ static void read_removal(SaveReader *save, const Node *map, Tracker *tracker)
     for (uint32_t i = 0; i < map->count; i++) {
         const Schema *schema = save_reader_schema(save, SCHEMA_COMPONENT, node_key(map, i));
         if (schema) {
-            LastValues last_values = {schema, read_record(save, schema, node_key(map, i))};
+            LastValues last_values = {schema, sections_read_record(save, schema, node_key(map, i))};
             removal->last.items[removal->last.count++] = last_values;
         }
     }
@@ -212,8 +218,7 @@ static void read_system(SaveReader *save, const Node *map, System *system)
     }
     NodeSpan members = save_reader_items(save, map, "members");
     for (uint32_t i = 0; i < members.count; i++) {
-        uint32_t slot =
-            living_slot(save, save_reader_id(save, &members.items[i]), members.items[i].place);
+        uint32_t slot = sections_read_living(save, &members.items[i]);
         require(save, bitset_reserve(&system->tracker.known, memory, slot));
         bitset_add(&system->tracker.known, slot);
     }
@@ -221,6 +226,7 @@ static void read_system(SaveReader *save, const Node *map, System *system)
     for (uint32_t i = 0; i < departed.count; i++) {
         read_removal(save, &departed.items[i], &system->tracker);
     }
+    sections_read_filter(save, map, &system->filter);
 }
 
 static void read_retired_system(SaveReader *save, const Node *map, Schedule *schedule)
@@ -316,10 +322,23 @@ static SpawnRecord read_spawn_record(SaveReader *save, const Node *map)
     return spawned;
 }
 
+static void read_enabled(SaveReader *save, const Node *map, uint32_t slot)
+{
+    Store *store = &save->saved->instance->ecs.store;
+    if (node_get(map, "enabled") && !save_reader_bool(save, map, "enabled")) {
+        require(save, enabled_set(store, slot, false));
+    }
+    if (node_get(map, "enabled_changed") && save_reader_bool(save, map, "enabled_changed")) {
+        require(save, bitset_reserve(&store->entities.owns_enabled, store->memory, slot));
+        bitset_add(&store->entities.owns_enabled, slot);
+    }
+}
+
 static void read_slot(SaveReader *save, const Node *map)
 {
-    static const char *const keys[] = {"id",      "from",     "copy",   "added",    "given",
-                                       "changed", "children", "prefab", "destroyed"};
+    static const char *const keys[] = {"id",        "from",    "copy",           "added",
+                                       "given",     "changed", "children",       "prefab",
+                                       "destroyed", "enabled", "enabled_changed"};
     Instance *instance = save->saved->instance;
     Entities *entities = &instance->ecs.store.entities;
     save_reader_allow_keys(save, map, true, keys, COUNT_OF(keys));
@@ -333,6 +352,7 @@ static void read_slot(SaveReader *save, const Node *map)
     }
     require(save, entities_append(entities, instance->memory, (uint32_t)(id >> SLOT_BITS), alive));
     require(save, instance_record_spawn(instance, slot, read_spawn_record(save, map)));
+    read_enabled(save, map, slot);
     read_components(save, map, slot);
     NodeSpan children = save_reader_items(save, map, "children");
     for (uint32_t i = 0; i < children.count; i++) {
@@ -364,7 +384,7 @@ static void read_entities(SaveReader *save)
             save_reader_fail(save, pending->place,
                              "this entity has two parents, or is its own ancestor");
         }
-        require(save, hierarchy_attach(&store->hierarchy, store->memory, child, pending->parent));
+        require(save, enabled_set_parent(store, child, pending->parent));
     }
     entities_recycle(&store->entities);
 }

@@ -11,7 +11,6 @@
 typedef struct InboxEvents {
     IdMap numbers; /* From an event's address to its number, in the order of writing, from 1. */
     uint32_t written;
-    bool has_repeats;
 } InboxEvents;
 
 static void write_clock(Emitter *emitter, const World *world)
@@ -96,6 +95,19 @@ static void write_spawn_record(Emitter *emitter, const Instance *instance, uint3
     }
 }
 
+static void write_enabled(Emitter *emitter, uint32_t slot)
+{
+    const Entities *entities = &emitter->store->entities;
+    if (bitset_has(&entities->disabled, slot)) {
+        emitter_needs_format(emitter, 2);
+        emit_bool_at(emitter, "enabled", false);
+    }
+    if (bitset_has(&entities->owns_enabled, slot)) {
+        emitter_needs_format(emitter, 2);
+        emit_bool_at(emitter, "enabled_changed", true);
+    }
+}
+
 static void write_entity(Emitter *emitter, const Instance *instance, uint32_t slot)
 {
     const Store *store = &instance->ecs.store;
@@ -103,6 +115,7 @@ static void write_entity(Emitter *emitter, const Instance *instance, uint32_t sl
     if (instance->spawn_records[slot].origin != ORIGIN_NONE) {
         write_spawn_record(emitter, instance, slot);
     }
+    write_enabled(emitter, slot);
     write_components(emitter, slot);
     if (hierarchy_node(&store->hierarchy, slot).first_child != 0) {
         emit_word(emitter, "children");
@@ -135,7 +148,7 @@ static void write_store(Emitter *emitter, const Instance *instance)
     emit_list_end(emitter);
 }
 
-static void write_event(Emitter *emitter, const Event *event, bool timed)
+void sections_write_event(Emitter *emitter, const Event *event, bool timed)
 {
     emit_map(emitter, EMIT_INLINE);
     emit_word(emitter, event->schema->name);
@@ -155,7 +168,7 @@ static void write_delayed(Emitter *emitter, const EventQueue *queue)
     emit_word(emitter, "delayed");
     emit_list(emitter, EMIT_LINES);
     for (uint32_t i = 0; i < queue->heap.count; i++) {
-        write_event(emitter, queue->heap.items[i], true);
+        sections_write_event(emitter, queue->heap.items[i], true);
     }
     emit_list_end(emitter);
 }
@@ -166,10 +179,8 @@ static bool number_inbox_events(const World *world, InboxEvents *events)
         const Inbox *inbox = &world->schedule.order[i]->inbox;
         for (uint32_t j = inbox->delivered; j < inbox->events.count; j++) {
             uint64_t key = (uintptr_t)inbox->events.items[j];
-            if (idmap_get(&events->numbers, key) != 0) {
-                events->has_repeats = true;
-            } else if (!idmap_put(&events->numbers, world->store.memory, key,
-                                  events->numbers.count + 1)) {
+            if (idmap_get(&events->numbers, key) == 0 &&
+                !idmap_put(&events->numbers, world->store.memory, key, events->numbers.count + 1)) {
                 return false;
             }
         }
@@ -184,9 +195,10 @@ static void write_inbox(Emitter *emitter, const Inbox *inbox, InboxEvents *event
     for (uint32_t i = inbox->delivered; i < inbox->events.count; i++) {
         uint32_t number = idmap_get(&events->numbers, (uintptr_t)inbox->events.items[i]);
         if (number != 0 && number <= events->written) {
+            emitter_needs_format(emitter, 2);
             emit_integer(emitter, number);
         } else {
-            write_event(emitter, inbox->events.items[i], false);
+            sections_write_event(emitter, inbox->events.items[i], false);
             events->written++;
         }
     }
@@ -242,6 +254,9 @@ static void write_system(Emitter *emitter, const System *system, InboxEvents *ev
     if (system_spec_tracks(system->spec)) {
         write_tracker(emitter, &system->tracker);
     }
+    if (change_filter_is_used(&system->filter)) {
+        sections_write_filter(emitter, &system->filter);
+    }
     emit_map_end(emitter);
 }
 
@@ -275,6 +290,7 @@ static void write_world(Emitter *emitter, const Instance *instance, InboxEvents 
     emit_list_end(emitter);
     write_delayed(emitter, &world->queue);
     write_store(emitter, instance);
+    sections_write_tweens(emitter, &world->tweens);
     sections_write_modules(emitter, instance);
 }
 
@@ -287,6 +303,18 @@ bool save_hash(const Instance *instance, uint64_t *hash)
     return emitter_close(&emitter);
 }
 
+/* The format comes first in the file, and is known last. */
+static bool raise_format(FILE *stream, uint32_t format)
+{
+    _Static_assert(SAVE_FORMAT <= 9, "one digit takes the place of another");
+    long end = ftell(stream);
+    if (end < 0 || fseek(stream, (long)strlen("format: "), SEEK_SET) != 0 ||
+        fputc('0' + (int)format, stream) == EOF) {
+        return false;
+    }
+    return fseek(stream, end, SEEK_SET) == 0;
+}
+
 static bool write_save(const Instance *instance, const char *scene, FILE *stream)
 {
     Emitter emitter;
@@ -294,7 +322,7 @@ static bool write_save(const Instance *instance, const char *scene, FILE *stream
     InboxEvents events = {0};
     emitter.failed |= !number_inbox_events(&instance->ecs, &events);
     emit_map(&emitter, EMIT_LINES);
-    emit_integer_at(&emitter, "format", events.has_repeats ? 2 : 1);
+    emit_integer_at(&emitter, "format", 1);
     emit_word_at(&emitter, "tessera", "save");
     emit_string_at(&emitter, "scene", scene ? scene : "");
     sections_write_definition(&emitter, instance);
@@ -302,7 +330,10 @@ static bool write_save(const Instance *instance, const char *scene, FILE *stream
     idmap_free(&events.numbers);
     emit_bool_at(&emitter, "complete", true);
     emit_map_end(&emitter);
-    return emitter_close(&emitter);
+    if (!emitter_close(&emitter)) {
+        return false;
+    }
+    return emitter.format <= 1 || raise_format(stream, emitter.format);
 }
 
 bool save_write(const Instance *instance, const char *scene, const char *path,

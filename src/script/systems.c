@@ -3,7 +3,9 @@
 
 #include "os/path.h"
 #include "script/api/aspects.h"
+#include "script/api/field_names.h"
 #include "script/api/names.h"
+#include "script/api/orders.h"
 #include "script/arguments.h"
 #include "script/chunks.h"
 #include "script/compiler/escape.h"
@@ -15,9 +17,10 @@
 #include <string.h>
 
 /* The first ones are in the order of Callback. */
-static const char *const SYSTEM_KEYS[] = {"start", "loaded", "removed",      "added", "update",
-                                          "each",  "name",   "aspect",       "phase", "before",
-                                          "after", "every",  "while_paused", "on"};
+static const char *const SYSTEM_KEYS[] = {"when",    "start",   "loaded", "removed",      "added",
+                                          "update",  "each",    "name",   "aspect",       "phase",
+                                          "before",  "after",   "every",  "while_paused", "on",
+                                          "changed", "order_by"};
 
 typedef struct Script {
     const ScriptEntry *entry;
@@ -137,6 +140,26 @@ static void read_aspect(lua_State *lua, int table, SystemSpec *spec)
     }
 }
 
+static void read_changed(lua_State *lua, int table, SystemSpec *spec)
+{
+    if (!get_typed(lua, table, "changed", LUA_TTABLE,
+                   "a list of components and fields, such as {\"Buffs\", \"Position.x\"}")) {
+        return;
+    }
+    uint32_t count = (uint32_t)lua_rawlen(lua, -1);
+    if (count == 0 || !argument_is_plain_list(lua, -1)) {
+        error_raise(lua, "'changed' takes a plain list of one or more components and fields");
+    }
+    spec->changed = (FieldRefList){vm_allocate(lua, count * sizeof(FieldRef)), count, count};
+    for (uint32_t i = 0; i < count; i++) {
+        lua_rawgeti(lua, -1, i + 1);
+        spec->changed.items[i] = field_names_check(
+            lua, &FIELD_FOR_CHANGED,
+            argument_check_string(lua, -1, "'changed'", "names of components and fields"));
+        lua_pop(lua, 1);
+    }
+}
+
 /* Written with a colon, the function on top of the stack would get each argument one place early.
  */
 static void check_not_method(lua_State *lua, const char *name)
@@ -194,6 +217,9 @@ static const char *key_needing_ticks(const SystemSpec *spec)
     if (spec->has_removed) {
         return "removed";
     }
+    if (spec->changed.count > 0) {
+        return "changed";
+    }
     return spec->every > 0 ? "every" : NULL;
 }
 
@@ -215,6 +241,12 @@ static void read_callbacks(lua_State *lua, int table, ScriptSystem *system)
     }
     spec->has_added = system->callbacks[CALLBACK_ADDED] != LUA_REFNIL;
     spec->has_removed = system->callbacks[CALLBACK_REMOVED] != LUA_REFNIL;
+    spec->has_condition = system->callbacks[CALLBACK_WHEN] != LUA_REFNIL;
+    if (system->callbacks[CALLBACK_EACH] == LUA_REFNIL &&
+        (spec->changed.count > 0 || spec->order.kind != ORDER_BY_SLOT)) {
+        error_raise(lua, "'%s' applies to 'each', and this system has none",
+                    spec->changed.count > 0 ? "changed" : "order_by");
+    }
     read_handlers(lua, table, system);
     const char *unsuited = key_needing_ticks(spec);
     if (spec->phase == PHASE_DRAW && unsuited) {
@@ -250,6 +282,8 @@ static void read_system(lua_State *lua, int table, const Script *script, uint32_
     argument_check_keys(lua, table, "a system", SYSTEM_KEYS, COUNT_OF(SYSTEM_KEYS));
     read_timing(lua, table, &system->spec);
     read_aspect(lua, table, &system->spec);
+    read_changed(lua, table, &system->spec);
+    system->spec.order = order_api_check(lua, table);
     read_callbacks(lua, table, system);
     if (position == 0) {
         const SystemSpec *spec = &system->spec;

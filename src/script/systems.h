@@ -6,6 +6,7 @@
 
 /* In the order in which a turn calls them. Handlers come between `added` and `update`. */
 typedef enum Callback {
+    CALLBACK_WHEN,
     CALLBACK_START,
     CALLBACK_LOADED,
     CALLBACK_REMOVED,

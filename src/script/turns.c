@@ -100,10 +100,26 @@ static void call_handlers(lua_State *lua, const ScriptSystem *system, Turn *turn
     system->vm->subject = 0;
 }
 
+static bool wants_turn(lua_State *lua, const ScriptSystem *system)
+{
+    if (!push_callback(lua, system, CALLBACK_WHEN)) {
+        return true;
+    }
+    native_call(lua, 0, 1);
+    bool wants = lua_toboolean(lua, -1);
+    lua_pop(lua, 1);
+    return wants;
+}
+
 static int take_turn(lua_State *lua)
 {
     Turn *turn = lua_touserdata(lua, 1);
     ScriptSystem *system = turn->system->spec->context;
+    turn->declined = true; /* So it stays if `when` raises an error. */
+    if (!wants_turn(lua, system)) {
+        return 0;
+    }
+    turn->declined = false;
     call_first_times(lua, system, &turn->system->state);
     if (system_spec_tracks(&system->spec)) {
         call_membership(lua, system, turn);
@@ -114,8 +130,11 @@ static int take_turn(lua_State *lua)
         native_call(lua, 1, 0);
     }
     if (push_callback(lua, system, CALLBACK_EACH)) {
+        turn->random = vm_random(system->vm);
         error_check_memory(lua, turn_begin_each(turn));
+        error_check_memory(lua, turn_go_one_by_one(turn));
         kernel_cache_visit(lua, &system->kernels, turn);
+        error_check_memory(lua, turn_end_each(turn));
     }
     return 0;
 }

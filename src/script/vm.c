@@ -3,6 +3,7 @@
 
 #include "script/api/aspects.h"
 #include "script/api/handles.h"
+#include "script/api/list_loops.h"
 #include "script/api/names.h"
 #include "script/api/proxies.h"
 #include "script/api/world.h"
@@ -214,6 +215,7 @@ static int open_state(lua_State *lua)
         api_names_bind(lua);
     }
     native_open(lua);
+    list_loops_open(lua);
     return 0;
 }
 
@@ -275,6 +277,8 @@ void vm_free(Vm *vm)
     mem_free(vm->aspect_components.items);
     mem_free(vm->staged.items);
     mem_free(vm->matches.items);
+    order_free(&vm->ordered);
+    mem_free(vm->found.items);
     query_cache_free(&vm->snapshots);
     arena_free(&vm->call_arena);
     mem_free(vm);

@@ -5,6 +5,7 @@
 #define SCRIPT_VM_H
 
 #include "ecs/query_cache.h"
+#include "ecs/where.h"
 #include "script/api/anchors.h"
 #include "script/api/names.h"
 #include "script/chunks.h"
@@ -67,6 +68,8 @@ struct Vm {
     ARRAY(uint32_t) aspect_components;
     ARRAY(Value) staged;
     Matches matches;
+    OrderedSlots ordered;
+    EntityList found;
     QueryCache snapshots;
     Arena call_arena; /* For the module function that is running. */
     Anchors anchors;
@@ -80,6 +83,12 @@ static inline Vm *vm_of(lua_State *lua)
 static inline FileSet *vm_files(Vm *vm)
 {
     return vm->is_console ? &vm->own_files : &vm->definition->files;
+}
+
+/* Drawing has a generator of its own, so that a run doesn't depend on its frames. */
+static inline Random *vm_random(Vm *vm)
+{
+    return vm->drawing ? &vm->draw_random : &vm->instance->ecs.random;
 }
 
 /* Calls `body` with `argument` as a light userdata. False after reporting an error. */

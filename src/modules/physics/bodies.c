@@ -1,6 +1,7 @@
 /* Keeps the engine's bodies and the components Body, Position and Velocity in agreement. */
 #include "modules/physics/bodies.h"
 
+#include "ecs/enabled.h"
 #include "modules/physics/joints.h"
 
 #include <string.h>
@@ -17,7 +18,7 @@ static BodyPose pose_of(const Simulation *simulation, const Value *values)
 
 static bool needs_body(const Pools *pools, uint32_t slot)
 {
-    return pool_has(pools->position, slot) &&
+    return enabled_has(pools->store, pools->position, slot) &&
            (pool_has(pools->body, slot) ||
             (pool_has(pools->collider, slot) && mount_on_ancestor(pools, slot).slot == slot));
 }

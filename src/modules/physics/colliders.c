@@ -2,6 +2,7 @@
 #include "modules/physics/colliders.h"
 
 #include "base/hash.h"
+#include "ecs/enabled.h"
 #include "modules/physics/geometry.h"
 #include "modules/physics/joints.h"
 
@@ -196,7 +197,7 @@ void colliders_sync_one(Physics *physics, uint32_t slot)
 {
     Records *colliders = &physics->simulation->colliders;
     ColliderRecord *collider = records_find(colliders, slot);
-    bool needed = pool_has(physics->pools.collider, slot);
+    bool needed = enabled_has(physics->pools.store, physics->pools.collider, slot);
     if (collider && (!needed || collider->entity != store_entity(physics->pools.store, slot))) {
         drop(physics->simulation, collider);
         collider = NULL;
@@ -251,7 +252,7 @@ const ColliderRecord *colliders_find(const Physics *physics, Entity entity)
     const ColliderRecord *collider = records_find(&physics->simulation->colliders, slot);
     bool is_current = collider && collider->entity == entity &&
                       store_alive(physics->pools.store, entity) &&
-                      pool_has(physics->pools.collider, slot);
+                      enabled_has(physics->pools.store, physics->pools.collider, slot);
     if (!is_current || !collider->handle || !bodies_alive(physics->simulation, collider->body)) {
         return NULL;
     }

@@ -1,6 +1,7 @@
 /* Keeps the engine's joints in agreement with the Joints. A changed one is made afresh. */
 #include "modules/physics/joints.h"
 
+#include "ecs/enabled.h"
 #include "modules/physics/geometry.h"
 
 #include <math.h>
@@ -112,6 +113,11 @@ static void update(Physics *physics, JointRecord *joint, uint32_t slot)
     depend_on(physics, own.slot);
     depend_on(physics, other.slot);
     depend_on(physics, entity_slot(fields[JOINT_OTHER].entity));
+    if (enabled_is_hidden(physics->pools.store, slot) ||
+        enabled_is_hidden(physics->pools.store, other.slot)) {
+        remove_joint(simulation, joint);
+        return;
+    }
     BodyKey body = bodies_key(simulation, own.slot);
     BodyKey base = bodies_key(simulation, other.slot);
     if (body.serial != joint->body.serial || base.serial != joint->base.serial) {

@@ -1,6 +1,7 @@
 /* Walks up the hierarchy to a collider's body, and places outlines for the window. */
 #include "modules/physics/mounts.h"
 
+#include "ecs/enabled.h"
 #include "modules/physics/check_values.h"
 #include "modules/physics/geometry.h"
 
@@ -66,7 +67,8 @@ void physics_each_outline(const ModuleContext *module, OutlineVisitor visit, voi
         Fault fault;
         Mount mount = mount_of(&pools, slot);
         field_layout_read(COLLIDER_LAYOUT, pools.collider, slot, collider);
-        if (!pool_has(pools.position, mount.slot) || !check_collider(collider, scale, &fault)) {
+        if (enabled_is_hidden(pools.store, slot) || !pool_has(pools.position, mount.slot) ||
+            !check_collider(collider, scale, &fault)) {
             continue;
         }
         mount_read_position(&pools, mount.slot, at);

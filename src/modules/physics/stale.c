@@ -1,6 +1,7 @@
 #include "modules/physics/stale.h"
 
 #include "ecs/changes.h"
+#include "ecs/enabled.h"
 
 enum {
     ROWS_A_RECORD = 8 /* Passing over this many written rows costs what comparing a record does. */
@@ -96,7 +97,7 @@ static void mark_arrivals(Stale *stale, const Pool *pool, uint64_t *seen, const 
     for (ChangeScan scan = changes_since(pool, 0, seen); changes_next(&scan);) {
         for (uint32_t row = scan.first_row; row < scan.end_row; row++) {
             uint32_t slot = pool->slots[row];
-            if (pool_has(pool, slot) != bitset_has(&records->slots, slot)) {
+            if (enabled_has(stale->pools->store, pool, slot) != bitset_has(&records->slots, slot)) {
                 stale->everything |= !mark_tree(stale, slot);
             }
         }

@@ -1,5 +1,6 @@
 #include "modules/transform/followers.h"
 
+#include "ecs/enabled.h"
 #include "modules/transform/transform.h"
 #include "modules/transform_fields.h"
 
@@ -22,7 +23,8 @@ void followers_free(Followers *followers)
 
 static bool is_follower(const Followers *followers, uint32_t slot)
 {
-    return pool_has(followers->offsets, slot) && pool_has(followers->positions, slot);
+    return enabled_has(followers->store, followers->offsets, slot) &&
+           pool_has(followers->positions, slot);
 }
 
 static uint32_t parent_of(const Followers *followers, uint32_t slot)

@@ -2,6 +2,7 @@
 #ifndef MODULES_TRANSFORM_SEARCH_H
 #define MODULES_TRANSFORM_SEARCH_H
 
+#include "ecs/enabled.h"
 #include "ecs/query.h"
 #include "modules/transform/uniform_grid.h"
 
@@ -15,6 +16,7 @@ typedef struct Search {
     const Store *store;
     const Pool *positions;
     const Aspect *aspect; /* Or NULL. */
+    Entity ignored;       /* Or zero. */
     Circle circle;
     double reach; /* As search_measure gives it. */
     bool squares; /* Squared distances will do: they are only held against a sound one. */
@@ -45,8 +47,11 @@ static inline double search_measure(const Search *search, double dx, double dy)
 static inline bool search_accepts(const Search *search, Entity entity)
 {
     uint32_t slot = entity_slot(entity);
-    return pool_has(search->positions, slot) &&
-           (!search->aspect || query_matches(search->store, *search->aspect, slot));
+    if (!pool_has(search->positions, slot) || entity == search->ignored) {
+        return false;
+    }
+    return search->aspect ? query_matches(search->store, *search->aspect, slot)
+                          : !enabled_is_hidden(search->store, slot);
 }
 
 static inline bool search_is_current(const Search *search, Entity entity)

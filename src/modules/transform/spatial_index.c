@@ -244,13 +244,14 @@ static void sort_by_slot(Entity *entities, uint32_t count)
     }
 }
 
-void spatial_index_search(SpatialIndex *index, Circle circle, const Aspect *aspect,
+void spatial_index_search(SpatialIndex *index, Circle circle, const Aspect *aspect, Entity ignored,
                           bool nearest_only)
 {
     ASSERT(circle.radius >= 0 && index->is_filled);
     Search search = {.store = index->store,
                      .positions = index->positions,
                      .aspect = aspect,
+                     .ignored = ignored,
                      .circle = circle,
                      .squares = !nearest_only && search_is_sound(circle.radius * circle.radius),
                      .nearest_only = nearest_only,

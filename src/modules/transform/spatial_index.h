@@ -33,7 +33,7 @@ bool spatial_index_refresh(SpatialIndex *index);
 
 /* Fills `found` with the matches in the circle, in slot order, or with just the nearest, of which
  * the lowest slot wins a tie. `aspect` may be NULL. It needs a refresh in this turn. */
-void spatial_index_search(SpatialIndex *index, Circle circle, const Aspect *aspect,
+void spatial_index_search(SpatialIndex *index, Circle circle, const Aspect *aspect, Entity ignored,
                           bool nearest_only);
 
 void spatial_index_free(SpatialIndex *index);

@@ -140,8 +140,12 @@ static bool search(ModuleCall *call, bool nearest_only)
     if (!transform->indexed) {
         return call_fail_out_of_memory(call);
     }
+    Entity ignored = 0;
+    if (arguments[4].kind == VARIANT_TABLE && arguments[4].items[0].kind == VARIANT_ENTITY) {
+        ignored = arguments[4].items[0].entity;
+    }
     spatial_index_search(&transform->index, circle,
-                         arguments[3].kind == VARIANT_ASPECT ? arguments[3].aspect : NULL,
+                         arguments[3].kind == VARIANT_ASPECT ? arguments[3].aspect : NULL, ignored,
                          nearest_only);
     return true;
 }
@@ -212,14 +216,21 @@ static const ModuleSystem SYSTEMS[] = {
     {0},
 };
 
+static const Parameter SEARCH_OPTIONS[] = {
+    {.name = "ignore", .kind = VARIANT_ENTITY, .optional = true},
+    {0},
+};
+
 /* The radius is checked by hand, since it may be math.huge. */
 #define SEARCH_PARAMETERS                                                                          \
     {                                                                                              \
         {.name = "x", .kind = VARIANT_NUMBER}, {.name = "y", .kind = VARIANT_NUMBER},              \
             {.name = "radius", .kind = VARIANT_ANY},                                               \
-        {                                                                                          \
-            .name = "aspect", .kind = VARIANT_ASPECT, .optional = true                             \
-        }                                                                                          \
+            {.name = "aspect", .kind = VARIANT_ASPECT, .optional = true},                          \
+            {.name = "options",                                                                    \
+             .kind = VARIANT_TABLE,                                                                \
+             .optional = true,                                                                     \
+             .options = SEARCH_OPTIONS},                                                           \
     }
 
 static const ModuleFunction FUNCTIONS[] = {

@@ -1,5 +1,6 @@
 /* Turns the components that can be seen into commands. Within a layer, shapes are under sprites and
  * sprites under text, which also keeps a device's batches long. */
+#include "ecs/enabled.h"
 #include "modules/view/view.h"
 #include "modules/view_fields.h"
 
@@ -22,7 +23,7 @@ typedef struct Collector {
 
 static bool is_placed(const View *view, uint32_t slot)
 {
-    return pool_has(view->interpolation.positions, slot);
+    return enabled_has(&view->interpolation.world->store, view->interpolation.positions, slot);
 }
 
 static void find_camera(Collector *collector)
@@ -238,9 +239,11 @@ static void add_all(Collector *collector, const Pool *pool, Adder add)
 {
     View *view = collector->view;
     const Bitset *candidates = collector->candidates ? collector->candidates : &pool->present;
+    const Bitset *hidden = &view->interpolation.world->store.entities.hidden;
     view->draw_list.transform = transform_at(collector, 1);
     for (uint32_t i = 0; i < pool->present.word_count; i++) {
-        uint64_t bits = pool->present.words[i] & bitset_word(candidates, i);
+        uint64_t bits =
+            pool->present.words[i] & bitset_word(candidates, i) & ~bitset_word(hidden, i);
         if (bits != 0 &&
             !add_word(collector, i, bits & bitset_word(&view->interpolation.positions->present, i),
                       add)) {

@@ -1,6 +1,8 @@
 /* Finds what is drawn at a point, and outlines the inspector's selection. */
 #include "modules/view/picking.h"
 
+#include "ecs/enabled.h"
+
 #include <math.h>
 
 static const uint32_t OUTLINE_COLOR = 0xff40ffff;
@@ -54,7 +56,7 @@ static uint32_t nearest_slot(const View *view, Point at)
     BITSET_EACH (slot, &view->interpolation.positions->present) {
         Point place = place_on_screen(view, slot, 1);
         double distance = hypot(place.x - at.x, place.y - at.y);
-        if (distance < least) {
+        if (distance < least && !enabled_is_hidden(&view->interpolation.world->store, slot)) {
             least = distance;
             nearest = slot;
         }

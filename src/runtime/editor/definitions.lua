@@ -14,9 +14,13 @@ function Aspect:matches(e) end
 ---@field all? ComponentName[]
 ---@field none? ComponentName[]
 ---@field any? ComponentName[]
+---@field include_disabled? boolean
 ---@field [integer] ComponentName
 
 ---@alias AspectLike Aspect|AspectTable
+
+---With a minus before it, a field gives a descending order.
+---@alias Order ComponentField|"parents"|"random"|string
 
 ---Makes an aspect that composes: `a & b` matches both, and `a | b` either.
 ---@param components AspectLike
@@ -29,6 +33,7 @@ function aspect(components) end
 ---@field prefab? PrefabName
 ---@field parent? Entity It can be set.
 ---@field children Entity[]
+---@field enabled boolean Its own flag. With false, it and its descendants match no aspect.
 local Entity = {}
 
 ---Adds the component, or if it is there, sets the fields given.
@@ -63,6 +68,22 @@ function Entity:is(prefab) end
 ---@param delay? number Seconds.
 function Entity:emit(event, fields, delay) end
 
+---@class TweenOptions
+---@field ease? "linear"|"in"|"out"|"in_out"
+---@field delay? number Seconds.
+---@field on_done? EventName
+---@field while_paused? boolean
+
+---Moves a number or a color, in place of the field's earlier tween. With only a field, cancels.
+---@param field ComponentField
+---@param to? number|string
+---@param seconds? number
+---@param options? TweenOptions
+function Entity:tween(field, to, seconds, options) end
+
+---@return ComponentName[]
+function Entity:components() end
+
 ---@class World: Resources
 ---@field tick integer Ticks completed.
 ---@field time number Seconds that weren't paused.
@@ -89,14 +110,29 @@ function world:first(aspect) end
 function world:count(aspect) end
 
 ---@param aspect AspectLike
+---@param options? {order_by?: Order}
 ---@return fun(): Entity
-function world:each(aspect) end
+function world:each(aspect, options) end
+
+---The entities whose field equals the value, or whose list contains it.
+---@param field ComponentField
+---@param value Entity|integer|boolean|string|nil
+---@param aspect? AspectLike
+---@return Entity[]
+function world:where(field, value, aspect) end
 
 ---Sends an event with no target.
 ---@param event EventName
 ---@param fields? table
 ---@param delay? number Seconds.
 function world:emit(event, fields, delay) end
+
+---Moves a resource's number or color, as an entity's `tween` does.
+---@param field ResourceField
+---@param to? number|string
+---@param seconds? number
+---@param options? TweenOptions
+function world:tween(field, to, seconds, options) end
 
 ---A prefab's resolved values, read-only.
 ---@param name PrefabName
@@ -139,6 +175,9 @@ function world:saves() end
 ---@field after? string|string[]
 ---@field every? number Seconds between turns.
 ---@field while_paused? boolean
+---@field changed? (ComponentName|ComponentField)[] `each` visits only what is new or differs in these.
+---@field order_by? Order
+---@field when? fun(): any The system has its turn only if this returns true.
 ---@field start? fun() Once for each world. Spawn things here.
 ---@field loaded? fun() Whenever the script's locals are fresh. Fill them here.
 ---@field removed? fun(e: Entity, last: Components)

@@ -93,11 +93,29 @@ static void add_class(Buffer *out, const Schema *schema)
     }
 }
 
+/* The names that `where`, `tween` and their kin take, such as "Position.x". */
+static void add_field_names(Buffer *out, const Catalog *catalog, SchemaKind kind)
+{
+    const char *joint = "";
+    buffer_format(out, "\n---@alias %sField ", CLASS_PREFIXES[kind]);
+    for (uint32_t i = 0; i < catalog->schemas[kind].count; i++) {
+        const Schema *schema = catalog->schemas[kind].items[i];
+        for (uint32_t j = 0; j < schema->record.count; j++) {
+            buffer_format(out, "%s\"%s.%s\"", joint, schema->name, schema->record.fields[j].name);
+            joint = "|";
+        }
+    }
+    buffer_add(out, joint[0] == '\0' ? "\"\"\n" : "\n");
+}
+
 static void add_schemas(Buffer *out, const Catalog *catalog, SchemaKind kind)
 {
     static const char *const holders[SCHEMA_KIND_COUNT] = {"Components", "Resources", "Handlers"};
     Schema *const *schemas = catalog->schemas[kind].items;
     uint32_t count = catalog->schemas[kind].count;
+    if (kind != SCHEMA_EVENT) {
+        add_field_names(out, catalog, kind);
+    }
     buffer_format(out, "\n---@alias %sName %s", CLASS_PREFIXES[kind], count == 0 ? "\"\"" : "");
     for (uint32_t i = 0; i < count; i++) {
         add_literal(out, schemas[i]->name, i == 0);

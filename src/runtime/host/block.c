@@ -153,6 +153,16 @@ void host_block_fetch(const HostBlock *block, uint32_t slot)
     }
 }
 
+void host_block_put_all(HostBlock *block)
+{
+    put_lanes(block, 0, block->batch.count);
+}
+
+void host_block_fetch_all(const HostBlock *block)
+{
+    fetch_lanes(block, 0, block->batch.count);
+}
+
 bool host_block_expect_rows(HostBlock *block, uint64_t rows)
 {
     for (uint32_t i = 0; i < block->column_count; i++) {

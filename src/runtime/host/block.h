@@ -42,6 +42,8 @@ void host_block_finish(HostBlock *block);
  * do nothing if it isn't in the block. */
 void host_block_put(HostBlock *block, uint32_t slot);
 void host_block_fetch(const HostBlock *block, uint32_t slot);
+void host_block_put_all(HostBlock *block);
+void host_block_fetch_all(const HostBlock *block);
 
 /* Call before adding up to that many rows to any pool. False when memory ran out. */
 bool host_block_expect_rows(HostBlock *block, uint64_t rows);

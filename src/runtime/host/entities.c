@@ -1,5 +1,6 @@
 /* The public calls that make, find, change and destroy entities. */
 #include "ecs/cursor.h"
+#include "ecs/links.h"
 #include "instance/entity_paths.h"
 #include "instance/spawn.h"
 #include "module/module.h"
@@ -79,11 +80,22 @@ tess_status tess_entity_destroy(tess_world *world, tess_entity entity)
         return guard_fail_entity(world, entity);
     }
     uint32_t root = entity_slot(entity.bits);
-    for (uint32_t slot = root; world->host_api.block && slot != 0;
-         slot = hierarchy_next_within(&store->hierarchy, root, slot)) {
-        host_block_put(world->host_api.block, slot);
+    HostBlock *block = world->host_api.block;
+    /* Links lead anywhere: to a lane that has just been given one, or whose link gets cleared. */
+    bool reaches_any_lane = block && store->follows_links;
+    if (reaches_any_lane) {
+        host_block_put_all(block);
     }
-    if (!store_destroy(store, root)) {
+    for (uint32_t slot = root; block && slot != 0;
+         slot = hierarchy_next_within(&store->hierarchy, root, slot)) {
+        host_block_put(block, slot);
+    }
+    bool destroyed = links_destroy(store, root);
+    store->cascade_broke_off = false;
+    if (reaches_any_lane) {
+        host_block_fetch_all(block);
+    }
+    if (!destroyed) {
         return guard_fail_out_of_memory(world);
     }
     return TESS_OK;

@@ -73,8 +73,47 @@ static json_t *json_of_entity(Dumper *dumper, uint32_t slot)
     json_put(maker, entity, "prefab",
              prefab ? json_of_bytes(maker, prefab, strlen(prefab)) : json_null());
     json_put(maker, entity, "parent", parent != 0 ? json_integer((json_int_t)parent) : json_null());
+    if (bitset_has(&store->entities.disabled, slot)) {
+        json_put(maker, entity, "enabled", json_false());
+    }
     json_put(maker, entity, "components", components);
     return entity;
+}
+
+static json_t *json_of_tween(Dumper *dumper, const Tween *tween)
+{
+    JsonMaker *maker = &dumper->maker;
+    double ticks_left = (double)(tween->delay + tween->duration - tween->elapsed);
+    json_t *object = json_object();
+    buffer_clear(&dumper->text);
+    field_ref_write(tween->field, &dumper->text);
+    maker->failed |= dumper->text.failed;
+    json_put(maker, object, "entity",
+             tween->entity != 0 ? json_integer((json_int_t)tween->entity) : json_null());
+    json_put(maker, object, "field",
+             json_of_bytes(maker, buffer_string(&dumper->text), dumper->text.length));
+    json_put(maker, object, "to",
+             json_of_value(maker, field_ref_declaration(tween->field)->type, tween->to));
+    json_put(maker, object, "seconds_left",
+             json_of_real(maker, ticks_left / dumper->instance->ecs.clock.rate));
+    return object;
+}
+
+static void write_tweens(Dumper *dumper)
+{
+    const World *world = &dumper->instance->ecs;
+    bool opened = false;
+    for (uint32_t i = 0; i < world->tweens.list.count; i++) {
+        const Tween *tween = &world->tweens.list.items[i];
+        if (tweens_is_live(&world->store, tween)) {
+            write_json(dumper, opened ? ",\n    " : ",\n  \"tweens\": [\n    ",
+                       json_of_tween(dumper, tween));
+            opened = true;
+        }
+    }
+    if (opened) {
+        write_text(dumper, "\n  ]", strlen("\n  ]"));
+    }
 }
 
 static void dump(Dumper *dumper)
@@ -90,6 +129,7 @@ static void dump(Dumper *dumper)
         put_row(dumper, resources, &world->store.resources[i], RESOURCE_SLOT);
     }
     write_json(dumper, ",\n  \"resources\": ", resources);
+    write_tweens(dumper);
     const char *before = ",\n  \"entities\": [\n    ";
     BITSET_EACH (slot, &world->store.entities.alive) {
         if (dumper->write_failed || dumper->maker.failed) {

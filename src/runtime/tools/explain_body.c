@@ -4,6 +4,7 @@
 
 #include "os/path.h"
 #include "scene/provenance.h"
+#include "scene/read/body.h"
 
 #include <string.h>
 
@@ -77,6 +78,33 @@ static void explain_component(const Blueprint *blueprint, uint32_t copy, const C
         }
         align(&explainer);
         add_origin(out, field->place, "default");
+        if (field->on_target_destroyed != LINK_CLEAR) {
+            buffer_format(out, "      on_target_destroyed: %s\n",
+                          LINK_RULE_NAMES[field->on_target_destroyed]);
+        }
+    }
+}
+
+static bool explain_enabled_by(const Layer *layers, const char *owner, Buffer *out)
+{
+    while (layers && !layers->body->has_enabled) {
+        layers = layers->earlier;
+    }
+    if (layers) {
+        Explainer line = {out, NULL, out->length, 0};
+        buffer_format(out, "  enabled: %s", layers->body->enabled ? "true" : "false");
+        align(&line);
+        add_origin(out, layers->body->place, owner);
+    }
+    return layers != NULL;
+}
+
+/* Shows the last body that says `enabled`, if any does. */
+static void explain_enabled(const Blueprint *blueprint, Buffer *out)
+{
+    bool found = explain_enabled_by(blueprint->layers, NULL, out);
+    for (const Ancestors *at = blueprint->ancestors; at && !found; at = at->earlier) {
+        found = explain_enabled_by(at->prefab->layers, at->prefab->name, out);
     }
 }
 
@@ -91,6 +119,7 @@ static void explain_blueprint(const Blueprint *blueprint, uint32_t copy, const P
         }
     }
     buffer_add(out, joint[0] == ',' ? "\n" : "");
+    explain_enabled(blueprint, out);
     for (uint32_t i = 0; i < blueprint->component_count; i++) {
         explain_component(blueprint, copy, &blueprint->components[i], out);
     }

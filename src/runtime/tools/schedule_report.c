@@ -16,6 +16,21 @@ static int widest_name(const Schedule *schedule)
     return (int)width;
 }
 
+static void describe_query(const SystemSpec *spec, Buffer *out)
+{
+    buffer_add(out, spec->has_condition ? "(only when 'when' says so) " : "");
+    for (uint32_t i = 0; i < spec->changed.count; i++) {
+        buffer_add(out, i == 0 ? "(changed: " : ", ");
+        field_ref_write(spec->changed.items[i], out);
+    }
+    buffer_add(out, spec->changed.count > 0 ? ") " : "");
+    if (spec->order.kind != ORDER_BY_SLOT) {
+        buffer_add(out, "(order_by: ");
+        order_write(spec->order, out);
+        buffer_add(out, ") ");
+    }
+}
+
 static void describe_system(const System *system, int width, Buffer *out)
 {
     const SystemSpec *spec = system->spec;
@@ -24,6 +39,7 @@ static void describe_system(const System *system, int width, Buffer *out)
         buffer_format(out, "(every %g s) ", spec->every);
     }
     buffer_add(out, spec->while_paused ? "(also while paused) " : "");
+    describe_query(spec, out);
     if (script_system_owns(spec)) {
         script_system_explain(spec, out);
     } else {

@@ -19,10 +19,43 @@ typedef struct AspectValue {
 } AspectValue;
 
 static const char METATABLE[] = "aspect";
-static const char *const KEYS[] = {"all", "none", "any"};
+static const char *const KEYS[] = {"all", "none", "any", "include_disabled"};
 
-/* Appends the components of the list on top of the stack, and returns how many. */
-static uint32_t gather_list(lua_State *lua, int index, const char *what)
+enum {
+    LIST_KEYS = 3 /* The first ones. */
+};
+
+/* As argument_is_plain_list, but the list that is a whole aspect may have `include_disabled` too.
+ */
+static bool is_list_of_names(lua_State *lua, int index, bool is_whole_aspect)
+{
+    lua_Unsigned length = lua_rawlen(lua, index);
+    lua_Unsigned within = 0;
+    bool is_list = true;
+    for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
+        if (lua_isinteger(lua, -2) && (lua_Unsigned)lua_tointeger(lua, -2) - 1 < length) {
+            within++;
+        } else {
+            is_list &= is_whole_aspect && lua_type(lua, -2) == LUA_TSTRING &&
+                       strcmp(lua_tostring(lua, -2), KEYS[LIST_KEYS]) == 0;
+        }
+    }
+    return is_list && within == length;
+}
+
+static bool check_include_disabled(lua_State *lua, int index)
+{
+    lua_pushstring(lua, KEYS[LIST_KEYS]);
+    if (lua_rawget(lua, index) != LUA_TNIL && !lua_isboolean(lua, -1)) {
+        argument_error(lua, -1, "'include_disabled'", "true or false");
+    }
+    bool includes = lua_toboolean(lua, -1);
+    lua_pop(lua, 1);
+    return includes;
+}
+
+/* Appends the components of the list at `index`, and returns how many. */
+static uint32_t gather_list(lua_State *lua, int index, const char *what, bool is_whole_aspect)
 {
     Vm *vm = vm_of(lua);
     if (lua_isnil(lua, index)) {
@@ -32,7 +65,7 @@ static uint32_t gather_list(lua_State *lua, int index, const char *what)
         argument_error(lua, index, what, "a list of components' names, such as {\"Position\"}");
     }
     lua_Unsigned count = lua_rawlen(lua, index);
-    if (!argument_is_plain_list(lua, index)) {
+    if (!is_list_of_names(lua, index, is_whole_aspect)) {
         error_raise(lua,
                     "%s takes a plain list of components' names; to mix kinds, write {all = {...}, "
                     "none = {...}}",
@@ -60,25 +93,28 @@ static Aspect compile_table(lua_State *lua, int index)
 {
     static const char *const labels[] = {"'all'", "'none'", "'any'"};
     Vm *vm = vm_of(lua);
-    uint32_t counts[COUNT_OF(KEYS)] = {0};
+    uint32_t counts[LIST_KEYS] = {0};
+    bool includes_disabled = check_include_disabled(lua, index);
     vm->aspect_components.count = 0;
     error_check_memory(lua, ARRAY_RESERVE(vm->config->memory, vm->aspect_components, 1));
     if (lua_rawlen(lua, index) > 0) {
-        counts[0] = gather_list(lua, index, "an aspect");
+        counts[0] = gather_list(lua, index, "an aspect", true);
     } else {
         argument_check_keys(lua, index, "an aspect", KEYS, COUNT_OF(KEYS));
-        for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
+        for (size_t i = 0; i < LIST_KEYS; i++) {
             lua_pushstring(lua, KEYS[i]);
             lua_rawget(lua, index);
-            counts[i] = gather_list(lua, lua_gettop(lua), labels[i]);
+            counts[i] = gather_list(lua, lua_gettop(lua), labels[i], false);
             lua_pop(lua, 1);
         }
     }
     check_size(lua, (size_t)vm->aspect_components.count + 1);
     const uint32_t *items = vm->aspect_components.items;
-    return aspect_of_lists(vm->aspect_steps.items, (ComponentList){items, counts[0]},
-                           (ComponentList){items + counts[0], counts[1]},
-                           (ComponentList){items + counts[0] + counts[1], counts[2]});
+    Aspect aspect = aspect_of_lists(vm->aspect_steps.items, (ComponentList){items, counts[0]},
+                                    (ComponentList){items + counts[0], counts[1]},
+                                    (ComponentList){items + counts[0] + counts[1], counts[2]});
+    vm->aspect_steps.items[0].component = includes_disabled ? ASPECT_INCLUDES_DISABLED : 0;
+    return aspect;
 }
 
 static Aspect compile_value(lua_State *lua, const AspectValue *value)
@@ -149,7 +185,8 @@ static bool read_table(const Vm *vm, const LuaValue *table, SmallAspect *out)
 {
     uint32_t items[SMALL_ASPECT_STEPS - 1];
     uint32_t room = COUNT_OF(items);
-    ComponentList lists[COUNT_OF(KEYS)] = {0};
+    ComponentList lists[LIST_KEYS] = {0};
+    bool includes_disabled = false;
     bool is_keyed = direct_is_keyed_table(table);
     if (!is_keyed && !read_list(vm, table, items, &room, &lists[0])) {
         return false;
@@ -160,11 +197,15 @@ static bool read_table(const Vm *vm, const LuaValue *table, SmallAspect *out)
             continue;
         }
         uint32_t key = find_key(node);
-        if (key == NOT_FOUND || !read_list(vm, (const LuaValue *)node, items, &room, &lists[key])) {
+        const LuaValue *value = (const LuaValue *)node;
+        if (key == LIST_KEYS && value->tag == TAG_TRUE) {
+            includes_disabled = true;
+        } else if (key >= LIST_KEYS || !read_list(vm, value, items, &room, &lists[key])) {
             return false;
         }
     }
     out->aspect = aspect_of_lists(out->steps, lists[0], lists[1], lists[2]);
+    out->steps[0].component = includes_disabled ? ASPECT_INCLUDES_DISABLED : 0;
     return true;
 }
 
@@ -216,8 +257,9 @@ static Aspect to_aspect_value(lua_State *lua, int index, const char *what)
     AspectValue *value = push_aspect_value(lua, aspect.count);
     for (uint32_t i = 0; i < aspect.count; i++) {
         AspectStep step = aspect.steps[i];
-        value->steps[i] = (AspectStep){
-            step.op, aspect_step_has_component(step) ? vm->component_numbers[step.component] : 0};
+        value->steps[i] = (AspectStep){step.op, aspect_step_has_component(step)
+                                                    ? vm->component_numbers[step.component]
+                                                    : step.component};
     }
     return (Aspect){value->steps, value->count};
 }

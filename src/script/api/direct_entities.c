@@ -65,7 +65,7 @@ bool direct_entity_destroy(Vm *vm, LuaValue *call, int count)
         return false;
     }
     uint32_t slot = living_slot(vm, call[1].bits);
-    return slot == 0 || entity_api_destroy(vm->store, slot);
+    return slot == 0 ? !vm->store->cascade_broke_off : entity_api_destroy(vm->store, slot);
 }
 
 bool direct_entity_alive(Vm *vm, LuaValue *call, int count)
@@ -193,6 +193,12 @@ bool direct_entity_children(Vm *vm, Entity entity, LuaValue *out)
     }
     direct_set(out, TAG_TABLE, (uintptr_t)list);
     return true;
+}
+
+bool direct_entity_enabled(Vm *vm, Entity entity, LuaValue *out)
+{
+    uint32_t slot = living_slot(vm, entity);
+    return return_bool(out, slot != 0 && !bitset_has(&vm->store->entities.disabled, slot));
 }
 
 bool direct_world_find(Vm *vm, LuaValue *call, int count)

@@ -36,6 +36,7 @@ bool direct_entity_name(Vm *vm, Entity entity, LuaValue *out);
 bool direct_entity_prefab(Vm *vm, Entity entity, LuaValue *out);
 bool direct_entity_parent(Vm *vm, Entity entity, LuaValue *out);
 bool direct_entity_children(Vm *vm, Entity entity, LuaValue *out);
+bool direct_entity_enabled(Vm *vm, Entity entity, LuaValue *out);
 
 bool direct_world_find(Vm *vm, LuaValue *call, int count);
 bool direct_world_first(Vm *vm, LuaValue *call, int count);
@@ -45,6 +46,9 @@ bool direct_world_next_match(Vm *vm, LuaValue *call, int count);
 bool direct_world_emit(Vm *vm, LuaValue *call, int count);
 bool direct_world_tick(Vm *vm, Entity none, LuaValue *out);
 bool direct_world_time(Vm *vm, Entity none, LuaValue *out);
+
+/* In where.c. */
+bool direct_world_where(Vm *vm, LuaValue *call, int count);
 
 /* In direct_spawn.c. */
 bool direct_entity_add(Vm *vm, LuaValue *call, int count);

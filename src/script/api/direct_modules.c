@@ -1,10 +1,22 @@
 #include "script/api/direct_modules.h"
 
+#include "base/bytes.h"
 #include "script/api/aspects.h"
 #include "script/api/direct_entities.h"
 #include "script/internals/objects.h"
 
 #include <string.h>
+
+enum {
+    MOST_OPTIONS = 16
+};
+
+/* For the one aspect and the one table of options that a call may have. */
+typedef struct ArgumentRoom {
+    SmallAspect small;
+    bool has_options;
+    Variant options[MOST_OPTIONS];
+} ArgumentRoom;
 
 /* How many types a list such as "number, Entity[]" has. */
 static int count_results(const char *returns)
@@ -96,10 +108,51 @@ static bool read_argument(const Vm *vm, const LuaValue *value, VariantKind wante
     }
 }
 
-static bool read_arguments(const Vm *vm, const OfferedFunction *offered, const LuaValue *given,
-                           int count, SmallAspect *small, Variant *out)
+/* Its place among the options, or NOT_FOUND. */
+static uint32_t find_option(const Parameter *options, const LuaNode *node)
 {
-    small->aspect.steps = NULL;
+    const LuaString *name = direct_node_key(node).string;
+    for (uint32_t i = 0; node->key_tag == TAG_SHORT_STRING && options[i].name; i++) {
+        if (bytes_spell(name->bytes, name->short_length, options[i].name)) {
+            return i;
+        }
+    }
+    return NOT_FOUND;
+}
+
+static bool read_options(const Vm *vm, const LuaValue *value, const Parameter *options,
+                         ArgumentRoom *room, Variant *out)
+{
+    if (room->has_options || !direct_is_keyed_table(value)) {
+        return false;
+    }
+    room->has_options = true;
+    *out = (Variant){.kind = VARIANT_TABLE, .items = room->options};
+    for (; options[out->count].name; out->count++) {
+        if (out->count == MOST_OPTIONS || !options[out->count].optional) {
+            return false;
+        }
+        room->options[out->count] = (Variant){0};
+    }
+    for (uint32_t i = 0, count = layout_node_count(value->table); i < count; i++) {
+        const LuaNode *node = &value->table->nodes[i];
+        if (direct_node_is_empty(node)) {
+            continue;
+        }
+        uint32_t at = find_option(options, node);
+        if (at == NOT_FOUND || !read_argument(vm, (const LuaValue *)node, options[at].kind,
+                                              &room->small, &room->options[at])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_arguments(const Vm *vm, const OfferedFunction *offered, const LuaValue *given,
+                           int count, ArgumentRoom *room, Variant *out)
+{
+    room->small.aspect.steps = NULL;
+    room->has_options = false;
     for (int i = 0; i < offered->parameter_count; i++) {
         const Parameter *parameter = &offered->function->parameters[i];
         if (i >= count || layout_is_nil(&given[i])) {
@@ -107,7 +160,11 @@ static bool read_arguments(const Vm *vm, const OfferedFunction *offered, const L
             if (!parameter->optional && parameter->kind != VARIANT_ANY) {
                 return false;
             }
-        } else if (!read_argument(vm, &given[i], parameter->kind, small, &out[i])) {
+        } else if (parameter->kind == VARIANT_TABLE) {
+            if (!read_options(vm, &given[i], parameter->options, room, &out[i])) {
+                return false;
+            }
+        } else if (!read_argument(vm, &given[i], parameter->kind, &room->small, &out[i])) {
             return false;
         }
     }
@@ -208,10 +265,10 @@ bool direct_module_call(Vm *vm, LuaValue *call, int count)
     bool is_uniform = function->effect == EFFECT_UNIFORM;
     bool may_allocate = offered->result_count > 0 && !is_uniform;
     Variant arguments[MAX_PARAMETERS];
-    SmallAspect small;
+    ArgumentRoom room;
     if (given > offered->parameter_count ||
         (may_allocate && object_collector_is_due(layout_thread(vm->lua))) ||
-        !read_arguments(vm, offered, &call[count - given + 1], given, &small, arguments)) {
+        !read_arguments(vm, offered, &call[count - given + 1], given, &room, arguments)) {
         return false;
     }
     /* Member by member, since clearing the results would be most of a quick call. */

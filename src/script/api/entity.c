@@ -3,6 +3,7 @@
 #include "script/api/entity.h"
 
 #include "base/bytes.h"
+#include "ecs/links.h"
 #include "instance/entity_paths.h"
 #include "instance/link_scope.h"
 #include "instance/spawn.h"
@@ -10,6 +11,7 @@
 #include "script/api/handles.h"
 #include "script/api/marshal.h"
 #include "script/api/names.h"
+#include "script/api/tweens.h"
 #include "script/arguments.h"
 #include "script/errors.h"
 #include "script/vm.h"
@@ -103,7 +105,7 @@ bool entity_api_destroy(Store *store, uint32_t slot)
     /* A script must be able to shed what has filled the cap, even if `removed` needs a copy. */
     size_t limit = store->memory->limit;
     store->memory->limit *= 2;
-    bool destroyed = store_destroy(store, slot);
+    bool destroyed = links_destroy(store, slot);
     store->memory->limit = limit;
     return destroyed;
 }
@@ -116,9 +118,10 @@ static int entity_destroy(lua_State *lua)
     uint32_t slot = living_slot(lua, check_self(lua, "destroy"));
     argument_check_no_surplus(lua, 1, "e:destroy()");
     Store *store = &vm_world_to_change(lua)->ecs.store;
-    if (slot != 0) {
-        error_check_memory(lua, entity_api_destroy(store, slot));
-    }
+    /* The direct path may have got as far as destroying it. */
+    bool destroyed = slot == 0 ? !store->cascade_broke_off : entity_api_destroy(store, slot);
+    store->cascade_broke_off = false;
+    error_check_memory(lua, destroyed);
     return 0;
 }
 
@@ -205,6 +208,34 @@ static int entity_emit(lua_State *lua)
     return entity_api_emit(lua, check_self(lua, "emit"), 2);
 }
 
+static int entity_tween(lua_State *lua)
+{
+    return tween_api_call(lua, check_self(lua, "tween"));
+}
+
+static int entity_components(lua_State *lua)
+{
+    uint32_t slot = living_slot(lua, check_self(lua, "components"));
+    argument_check_no_surplus(lua, 1, "e:components()");
+    const Store *store = vm_of(lua)->store;
+    lua_Integer count = 0;
+    lua_newtable(lua);
+    for (uint32_t i = 0; i < store->component_count; i++) {
+        if (pool_has(&store->components[i], slot)) {
+            lua_pushstring(lua, store->components[i].schema->name);
+            lua_rawseti(lua, -2, ++count);
+        }
+    }
+    return 1;
+}
+
+static int get_enabled(lua_State *lua)
+{
+    uint32_t slot = living_slot(lua, handle_entity_at(lua, 1));
+    lua_pushboolean(lua, slot != 0 && !bitset_has(&vm_of(lua)->store->entities.disabled, slot));
+    return 1;
+}
+
 static int get_id(lua_State *lua)
 {
     lua_pushinteger(lua, (lua_Integer)handle_entity_at(lua, 1));
@@ -281,11 +312,14 @@ const Api ENTITY_API[] = {
     {"child", entity_child, NULL, NULL},
     {"is", entity_is, NULL, NULL},
     {"emit", entity_emit, NULL, NULL},
+    {"tween", entity_tween, NULL, NULL},
+    {"components", entity_components, NULL, NULL},
     {"id", NULL, get_id, direct_entity_id},
     {"name", NULL, get_name, direct_entity_name},
     {"prefab", NULL, get_prefab, direct_entity_prefab},
     {"parent", NULL, get_parent, direct_entity_parent},
     {"children", NULL, get_children, direct_entity_children},
+    {"enabled", NULL, get_enabled, direct_entity_enabled},
     {0},
 };
 

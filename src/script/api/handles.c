@@ -2,6 +2,7 @@
 #include "script/api/handles.h"
 
 #include "base/suggest.h"
+#include "ecs/enabled.h"
 #include "instance/entity_paths.h"
 #include "instance/link_scope.h"
 #include "script/api/entity.h"
@@ -157,14 +158,25 @@ static int set_parent(lua_State *lua, Entity entity)
                     store_alive(store, entity) ? "the parent" : "the entity");
     }
     uint32_t slot = entity_slot(entity);
-    if (parent == 0) {
-        hierarchy_detach(&store->hierarchy, slot);
-    } else if (hierarchy_contains(&store->hierarchy, slot, entity_slot(parent))) {
+    if (hierarchy_contains(&store->hierarchy, slot, entity_slot(parent))) {
         error_raise(lua, "this 'parent' would make the entity its own ancestor");
-    } else if (hierarchy_node(&store->hierarchy, slot).parent != entity_slot(parent) &&
-               !hierarchy_attach(&store->hierarchy, store->memory, slot, entity_slot(parent))) {
-        error_raise_out_of_memory(lua);
     }
+    if (hierarchy_node(&store->hierarchy, slot).parent != entity_slot(parent)) {
+        error_check_memory(lua, enabled_set_parent(store, slot, entity_slot(parent)));
+    }
+    return 0;
+}
+
+static int set_enabled(lua_State *lua, Entity entity)
+{
+    Store *store = &vm_world_to_change(lua)->ecs.store;
+    if (!lua_isboolean(lua, 3)) {
+        argument_error(lua, 3, "'enabled'", "true or false");
+    }
+    if (!store_alive(store, entity)) {
+        error_raise(lua, "can't set 'enabled': the entity has been destroyed");
+    }
+    error_check_memory(lua, enabled_set(store, entity_slot(entity), lua_toboolean(lua, 3)));
     return 0;
 }
 
@@ -181,6 +193,9 @@ static int assign_to_entity(lua_State *lua, Entity entity)
                         ? "'%s' can't be assigned; write e:remove(\"%s\")"
                         : "'%s' can't be assigned; set its fields, or write e:add(\"%s\", {...})",
                     name, name);
+    }
+    if (strcmp(name, "enabled") == 0) {
+        return set_enabled(lua, entity);
     }
     if (strcmp(name, "parent") != 0) {
         error_raise(lua, "an entity's '%s' can't be assigned", name);

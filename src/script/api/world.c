@@ -13,6 +13,8 @@
 #include "script/api/handles.h"
 #include "script/api/module_calls.h"
 #include "script/api/names.h"
+#include "script/api/orders.h"
+#include "script/api/tweens.h"
 #include "script/arguments.h"
 #include "script/errors.h"
 #include "script/sandbox.h"
@@ -159,6 +161,9 @@ static int world_each(lua_State *lua)
     }
     Vm *vm = vm_of(lua);
     const World *world = &world_api_check_self(lua, "each")->ecs;
+    if (lua_istable(lua, 3) && lua_rawlen(lua, 3) == 0) {
+        return order_api_each(lua);
+    }
     Aspect aspect = check_sole_aspect(lua, "each");
     error_check_memory(lua, query_snapshot(&world->store, aspect, NULL, &vm->matches));
     MatchLoop *loop = lua_newuserdatauv(lua, world_api_loop_size(aspect, &vm->matches), 0);
@@ -174,6 +179,12 @@ static int world_emit_event(lua_State *lua)
     }
     world_api_check_self(lua, "emit");
     return entity_api_emit(lua, 0, 2);
+}
+
+static int world_tween(lua_State *lua)
+{
+    world_api_check_self(lua, "tween");
+    return tween_api_call(lua, 0);
 }
 
 static int get_tick(lua_State *lua)
@@ -206,7 +217,9 @@ const Api WORLD_API[] = {
     {"first", world_first, NULL, NULL},
     {"count", world_count, NULL, NULL},
     {"each", world_each, NULL, NULL},
+    {"where", world_api_where, NULL, NULL},
     {"emit", world_emit_event, NULL, NULL},
+    {"tween", world_tween, NULL, NULL},
     {"prefab", world_api_prefab, NULL, NULL},
     {"system", world_api_system, NULL, NULL},
     {"reorder", world_api_reorder, NULL, NULL},
@@ -230,6 +243,7 @@ const DirectCall WORLD_DIRECT_CALLS[] = {
     {world_count, direct_world_count, 1, 0},
     {world_each, direct_world_each, 1, 0},
     {world_api_next_match, direct_world_next_match, 1, 0},
+    {world_api_where, direct_world_where, 1, 0},
     {world_emit_event, direct_world_emit, 0, 0},
     {0},
 };

@@ -40,6 +40,9 @@ int world_api_next_match(lua_State *lua);
 /* Raises unless the method was called with a colon. */
 Instance *world_api_check_self(lua_State *lua, const char *method);
 
+/* In where.c. */
+int world_api_where(lua_State *lua);
+
 /* The methods in requests.c, which act when the tick ends. */
 int world_api_quit(lua_State *lua);
 int world_api_restart(lua_State *lua);

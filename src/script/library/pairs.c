@@ -5,6 +5,7 @@
  * iterator of a `for` over `pairs(t)`, so that goes by its arguments alone, and is shared too. Any
  * other call of `pairs` gets an iterator of its own. */
 #include "script/api/direct_proxies.h"
+#include "script/api/list_loops.h"
 #include "script/compiler/bytecode.h"
 #include "script/errors.h"
 #include "script/library/key_list.h"
@@ -74,8 +75,12 @@ static ALWAYS_INLINE LuaCClosure *find_iterator(Vm *vm, const LuaTable *table, b
 
 static bool direct_pairs(Vm *vm, LuaValue *call, int count)
 {
-    if (count < 1 || call[1].tag != TAG_TABLE) {
-        return direct_proxy_pairs(vm, call, count);
+    if (count < 1) {
+        return false;
+    }
+    if (call[1].tag != TAG_TABLE) {
+        return !list_loops_apply_to(vm, proxy_in(vm, &call[1])) &&
+               direct_proxy_pairs(vm, call, count);
     }
     const LuaTable *table = call[1].table;
     if (table->metatable && layout_field(table->metatable, vm->library.pairs_key)) {

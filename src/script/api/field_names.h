@@ -1,0 +1,37 @@
+/* Fields as scripts name them in strings, such as "Position.x". */
+#ifndef SCRIPT_API_FIELD_NAMES_H
+#define SCRIPT_API_FIELD_NAMES_H
+
+#include "ecs/field_ref.h"
+#include "script/vm.h"
+
+/* What a call or a key asks of the field that it is given. */
+typedef struct FieldDemand {
+    const char *user; /* For messages, such as "world:where". */
+    SchemaKind kind;
+    bool takes_whole;                /* A component's name will do. */
+    bool (*takes)(const Type *type); /* NULL if any will do. */
+    const char *needs;               /* What `takes` asks for, in words. */
+} FieldDemand;
+
+extern const FieldDemand FIELD_FOR_CHANGED;
+extern const FieldDemand FIELD_FOR_ORDER_BY;
+extern const FieldDemand FIELD_FOR_WHERE;
+extern const FieldDemand FIELD_FOR_ENTITY_TWEEN;
+extern const FieldDemand FIELD_FOR_WORLD_TWEEN;
+
+/* False if there is no such field, or it doesn't suit. */
+bool field_names_find(const Catalog *catalog, const FieldDemand *demand, const char *name,
+                      FieldRef *out);
+
+/* Appends why not. */
+void field_names_explain(const Catalog *catalog, const FieldDemand *demand, const char *name,
+                         Buffer *out);
+
+/* The first, or else it raises the second. */
+FieldRef field_names_check(lua_State *lua, const FieldDemand *demand, const char *name);
+
+/* The same for the string at `index`. */
+FieldRef field_names_check_argument(lua_State *lua, const FieldDemand *demand, int index);
+
+#endif
