@@ -64,6 +64,10 @@ endforeach
 
 test('manual', find_program('project/manual.sh'), args: meson.project_source_root(), env: test_environment, depends: tessera)
 
+if libedit.found()
+  test('console on a terminal', find_program('project/terminal.py'), env: test_environment, depends: tessera, timeout: 300)
+endif
+
 test('links in the docs', find_program('project/doc_links.py'), args: meson.project_source_root())
 
 doc_examples = find_program('project/doc_examples.py')
