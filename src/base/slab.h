@@ -54,8 +54,17 @@ static inline void *slab_alloc_ready(Slabs *slabs, size_t size)
     SlabBlock *block = slabs->ready[slab_class(size)];
     if (block) {
         slabs->ready[slab_class(size)] = block->next;
+        PREFETCH(block->next);
     }
     return block;
+}
+
+/* Frees a block so that it is the next to be given out, while it is still in the cache. */
+static inline void slab_put_back(Slabs *slabs, void *block, size_t size)
+{
+    SlabBlock *freed = block;
+    freed->next = slabs->ready[slab_class(size)];
+    slabs->ready[slab_class(size)] = freed;
 }
 
 /* NULL when memory ran out. */

@@ -51,4 +51,16 @@ static inline void *heap_alloc_ready(Heap *heap, size_t size)
     return block;
 }
 
+/* Frees a block that has only just been allocated. False leaves it to the state's lua_Alloc. */
+static inline bool heap_put_back(Heap *heap, void *block, size_t size)
+{
+    if (!heap_is_small(heap, size)) {
+        return false;
+    }
+    slab_put_back(&heap->slabs, block, size);
+    heap->memory->used -= size;
+    *heap->lua_bytes -= size;
+    return true;
+}
+
 #endif

@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+enum {
+    MOST_PASSED_OBJECTS = 16
+};
+
 static ALWAYS_INLINE void *resize(LuaThread *thread, void *block, size_t old_size, size_t new_size)
 {
     LuaHeap *heap = thread->heap;
@@ -66,6 +70,36 @@ LuaTable *object_new_table(LuaThread *thread, const LuaTable *shape)
         return NULL;
     }
     return table;
+}
+
+static ALWAYS_INLINE void put_back(LuaHeap *heap, void *block, size_t size)
+{
+    if (!heap_put_back(heap->allocator, block, size)) {
+        heap->allocate(heap->allocator, block, size, 0);
+    }
+    heap->debt -= (ptrdiff_t)size;
+}
+
+void object_discard_table(LuaThread *thread, LuaTable *table)
+{
+    LuaHeap *heap = thread->heap;
+    LuaObject *newer = NULL;
+    LuaObject *object = heap->objects;
+    for (int passed = 0; object != (LuaObject *)table; passed++) {
+        if (passed == MOST_PASSED_OBJECTS) {
+            return;
+        }
+        newer = object;
+        object = object->next_object;
+    }
+    *(newer ? &newer->next_object : &heap->objects) = table->next_object;
+    if (table->last_free) {
+        put_back(heap, table->nodes, layout_node_count(table) * sizeof(LuaNode));
+    }
+    if (table->array) {
+        put_back(heap, table->array, layout_array_size(table) * sizeof(LuaValue));
+    }
+    put_back(heap, table, sizeof *table);
 }
 
 static void put_key(LuaNode *node, const LuaString *key)

@@ -26,6 +26,10 @@ void *object_resize(LuaThread *thread, void *block, size_t old_size, size_t new_
  * of any empty table. */
 LuaTable *object_new_table(LuaThread *thread, const LuaTable *shape);
 
+/* Frees a table that nothing refers to, and that the collector hasn't run since the making of. It
+ * leaves it to the collector if many objects are newer. */
+void object_discard_table(LuaThread *thread, LuaTable *table);
+
 /* Fills zeroed nodes, of which `shape` says how many there are, with distinct short strings. */
 void object_lay_out_keys(LuaTable *shape, const LuaString *const *keys, uint32_t count);
 

@@ -52,10 +52,15 @@ static bool is_worth_compiling(const Native *native, Function *function)
            ++function->calls_put_off > MOST_CALLS_PUT_OFF;
 }
 
+static CachedEntry *cached_entry(Native *native, const LuaProto *proto)
+{
+    return &native->entries[((uintptr_t)proto >> ENTRY_HASH_SHIFT) % CACHED_ENTRIES];
+}
+
 static uintptr_t find_entry(Native *native, const LuaValue *call)
 {
     const LuaProto *proto = call->closure->proto;
-    CachedEntry *cached = &native->entries[((uintptr_t)proto >> ENTRY_HASH_SHIFT) % CACHED_ENTRIES];
+    CachedEntry *cached = cached_entry(native, proto);
     if (cached->proto == proto) {
         return cached->entry;
     }
@@ -157,6 +162,22 @@ int calls_make_for_entry(Native *native, LuaValue *function, int argument_count)
     return (int)(thread->top - (thread->stack + place));
 }
 
+/* As calls_make. An entry checks for all that it needs, so one that is at hand is just entered. */
+static ALWAYS_INLINE void enter_or_make(Native *native, LuaValue *function, int argument_count,
+                                        int wanted)
+{
+    const LuaProto *proto = function->tag == TAG_LUA_CLOSURE ? function->closure->proto : NULL;
+    const CachedEntry *cached = cached_entry(native, proto);
+    if (!proto || cached->proto != proto || native->is_profiling) {
+        calls_make(native, function, wanted);
+        return;
+    }
+    LuaThread *thread = native->thread;
+    ptrdiff_t place = function - thread->stack;
+    int count = native->routines.enter(cached->entry, function, argument_count);
+    adjust_results(thread, thread->stack + place, count, wanted);
+}
+
 void native_call(lua_State *lua, int argument_count, int result_count)
 {
     const Vm *vm = vm_of(lua);
@@ -167,7 +188,7 @@ void native_call(lua_State *lua, int argument_count, int result_count)
         return;
     }
     thread->c_calls++;
-    calls_make(vm->native, thread->top - argument_count - 1, result_count);
+    enter_or_make(vm->native, thread->top - argument_count - 1, argument_count, result_count);
     thread->c_calls--;
     if (thread->call->top < thread->top) {
         thread->call->top = thread->top;

@@ -298,6 +298,7 @@ static void call_directly(Codegen *gen, const Call *call, const DirectCall *dire
     }
     emit_registers(gen, X64_TEST, 1, RAX, RAX);
     codegen_retry(gen, IF_ZERO, TIER_SLOW);
+    lower_discard_literals(gen, call, direct);
     context_truncate(&gen->context, call->function);
     for (uint32_t i = 0; i < (uint32_t)direct->result_count; i++) {
         locals_forget(gen, call->function + i);

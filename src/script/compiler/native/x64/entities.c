@@ -1,5 +1,6 @@
 #include "script/compiler/native/x64/entities.h"
 
+#include "instance/spawn.h"
 #include "script/api/handles.h"
 #include "script/compiler/native/x64/components.h"
 #include "script/compiler/native/x64/handles.h"
@@ -217,6 +218,48 @@ static void call_alive(Codegen *gen, const Call *call, uint32_t entity)
     }
 }
 
+static ALWAYS_INLINE bool toggle(Native *native, uint32_t slot, Pool *pool, bool adds)
+{
+    Vm *vm = native->vm;
+    Store *store = vm->store;
+    if (!vm_may_change_at_once(vm) || pool_has(pool, slot) == adds) {
+        return false;
+    }
+    uint64_t before = store->structure_version;
+    bool is_done = adds ? spawn_component(vm->instance, slot, pool) != NOT_FOUND
+                        : store_remove(store, pool, slot);
+    /* A change to the entity that `each` is at leaves the rest of its snapshot true. */
+    if (native->cursor.structure_version == before && slot == entity_slot(vm->subject)) {
+        native->cursor.structure_version = store->structure_version;
+    }
+    return is_done;
+}
+
+static bool add_component(Native *native, uint32_t slot, Pool *pool)
+{
+    return toggle(native, slot, pool, true);
+}
+
+static bool remove_component(Native *native, uint32_t slot, Pool *pool)
+{
+    return toggle(native, slot, pool, false);
+}
+
+static void call_toggle(Codegen *gen, const Call *call, const Pool *pool, bool adds)
+{
+    guard_alive(gen, call->function + 1);
+    emit_pointer(gen, RDX, pool);
+    c_call_helper(gen, adds ? C_FUNCTION(add_component) : C_FUNCTION(remove_component),
+                  gen->native);
+    emit_registers(gen, X64_TEST, 1, RAX, RAX);
+    codegen_retry(gen, IF_ZERO, TIER_SLOW);
+    if (!adds) {
+        context_forget_structure(&gen->context);
+    }
+    gen->is_exact = false;
+    lower_call_results(gen, call, 0);
+}
+
 /* Adding what is there and removing what isn't do nothing, and many systems do so on each tick. */
 static bool call_if_idle(Codegen *gen, const Call *call, const Pool *pool, bool adds)
 {
@@ -251,6 +294,10 @@ bool entity_call(Codegen *gen, const Call *call, Intrinsic intrinsic)
         return false;
     }
     const Pool *pool = vm->bindings[SCHEMA_COMPONENT].items[number].pool;
+    if (intrinsic != INTRINSIC_ENTITY_HAS && gen->attempt.tier == TIER_HELPER) {
+        call_toggle(gen, call, pool, intrinsic == INTRINSIC_ENTITY_ADD);
+        return true;
+    }
     if (intrinsic != INTRINSIC_ENTITY_HAS) {
         return call_if_idle(gen, call, pool, intrinsic == INTRINSIC_ENTITY_ADD);
     }

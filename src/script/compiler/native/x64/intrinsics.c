@@ -129,11 +129,17 @@ static bool call_remove(Codegen *gen, const Call *call)
     return true;
 }
 
+static bool has_helper(Intrinsic intrinsic)
+{
+    return intrinsic == INTRINSIC_INSERT || intrinsic == INTRINSIC_ENTITY_ADD ||
+           intrinsic == INTRINSIC_ENTITY_REMOVE;
+}
+
 bool intrinsic_call(Codegen *gen, const Call *call, Intrinsic intrinsic)
 {
     if (call->argument_count > MOST_ARGUMENTS ||
         (call->argument_count == 0 && intrinsic != INTRINSIC_RANDOM) ||
-        (gen->attempt.tier != TIER_INLINE && intrinsic != INTRINSIC_INSERT)) {
+        (gen->attempt.tier != TIER_INLINE && !has_helper(intrinsic))) {
         return false;
     }
     for (int i = 0; i < call->argument_count; i++) {

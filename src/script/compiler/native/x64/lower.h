@@ -76,6 +76,10 @@ void lower_opaque_call_results(Codegen *gen, const Call *call, int count);
  * are as many as now, while that is worth it. False if it had to end the block. */
 bool lower_count_results(Codegen *gen, uint32_t first);
 
+/* literals.c. After the present instruction's call has taken that direct path, and while its
+ * arguments are still in their slots. */
+void lower_discard_literals(Codegen *gen, const Call *call, const DirectCall *direct);
+
 /* varargs.c */
 void lower_varargs(Codegen *gen);
 

@@ -16,6 +16,7 @@ sources += files(
   'handles.c',
   'indexing.c',
   'intrinsics.c',
+  'literals.c',
   'loads.c',
   'locals.c',
   'loops.c',
