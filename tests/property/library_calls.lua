@@ -57,6 +57,17 @@ local function pattern()
   return random(30) == 1 and pieces .. "%" or pieces
 end
 
+-- Which border `#` finds after each store shows whether the table has grown as Lua's would.
+local function fill(first, step)
+  local t, borders = {}, {}
+  for i = 1, 40 do
+    local key = random(5) == 1 and random(40) or first + i * step // 3
+    t[i % 7 == 0 and key + 0.0 or key] = random(6) > 1 and i or nil
+    borders[i] = #t
+  end
+  return table.concat(borders, " ")
+end
+
 -- Each call stands alone and takes a fixed number of results, so that it gets its direct path.
 local CALLS = {
   { function(t, v) table.insert(t, v) end, list, scalar },
@@ -100,6 +111,15 @@ local CALLS = {
   { function(t, i) local a, b, c = table.unpack(t, i) return a, b, c end, list, small, exact = true },
   { function(s, a) return string.format(s, a, a, a) end, pattern, text },
   { function(a, b) return a .. b, tostring(a) end, number, number },
+  { function(t) return select("#", table.unpack(t)), table.unpack(t) end, list },
+  { function(i, a) return { select(i, a, 2, a) }, select(i, a, 2) end, small, scalar },
+  { function(t, k, v) return rawset(t, k, v) end, list, scalar, scalar },
+  { function(t, i, j, u) return table.move(t, i, j, 2, u) end, list, small, small, list, exact = true },
+  { function(t) return table.move(t, 1, rawlen(t), 1, {}) end, list },
+  { function(t) return getmetatable(setmetatable(t, CLASS)) == CLASS end, list },
+  { function(x) return math.deg(x), math.rad(x) end, number },
+  { function(a, b) return a == b, a .. "" == a end, text, text },
+  { fill, small, small, exact = true },
   { function(s, a, b, c) return string.format(s, a, b, c) end, pattern, number, number, scalar },
   { function(s, a) return string.format(s, a) end, pattern, number },
   { function(x) return string.format("%.0f %.1f %.2f %.3f", x, x, x, x) end, number },

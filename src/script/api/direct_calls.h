@@ -14,6 +14,7 @@ typedef enum DirectEffect {
     DIRECT_ONLY_STARTS_LOOP = 8,  /* It is only for the call after a generic for's `in`. */
     DIRECT_NEEDS_CALLER = 16, /* The Library's `caller` must be the next instruction's address. */
     DIRECT_MAKES_TEXT = 32,   /* That is slow enough to be shown by `explain` and in profiles. */
+    DIRECT_SETS_TOP = 64, /* It pads with nils too, but puts the thread's top at the true end. */
 } DirectEffect;
 
 /* A list of these ends with a NULL function. */

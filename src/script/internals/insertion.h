@@ -5,7 +5,14 @@
 
 #include "script/internals/layout.h"
 
-/* The key's cell, which is made, empty, if need be. The key is one that layout_find_node takes, and
+/* Whether keys of that tag can be added. */
+static inline bool insertion_takes(uint8_t tag)
+{
+    return tag == TAG_SHORT_STRING || tag == TAG_INTEGER || tag == TAG_HANDLE || tag == TAG_TABLE ||
+           tag == TAG_LUA_CLOSURE;
+}
+
+/* The key's cell, which is made, empty, if need be. The key is one that insertion_takes, and
  * the caller sees to the barriers for it and for its value. NULL leaves the work to Lua. */
 LuaValue *insertion_cell(LuaThread *thread, LuaTable *table, uint64_t key, uint8_t tag);
 

@@ -33,8 +33,8 @@ void object_discard_table(LuaThread *thread, LuaTable *table);
 /* Fills zeroed nodes, of which `shape` says how many there are, with distinct short strings. */
 void object_lay_out_keys(LuaTable *shape, const LuaString *const *keys, uint32_t count);
 
-/* No key of the table's nodes may be an integer that the array would then cover, and no cell that
- * it loses may have a value. */
+/* The caller must move any integer key of the table's nodes that the array then covers. No cell
+ * that it loses may have a value. */
 bool object_resize_array(LuaThread *thread, LuaTable *table, uint32_t size);
 
 /* Stores into the array's cell at `index`, which counts from zero, with the collector's barrier. */

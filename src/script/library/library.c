@@ -52,6 +52,7 @@ void library_open(lua_State *lua)
     library->pairs_key = intern(lua, "__pairs");
     library->metatable_key = intern(lua, "__metatable");
     library->tostring_key = intern(lua, "__tostring");
+    library->finalizer_key = intern(lua, "__gc");
     library->less_key = intern(lua, "__lt");
     library->count_key = intern(lua, "n");
     library->number_types[0] = intern(lua, "integer");

@@ -6,7 +6,7 @@
 #include "script/api/direct_calls.h"
 
 enum {
-    LIBRARY_STOCK_CALLS = 20
+    LIBRARY_STOCK_CALLS = 25
 };
 
 /* What a Vm's direct paths need. The registry keeps each object alive. */
@@ -18,6 +18,7 @@ typedef struct Library {
     const LuaString *pairs_key;
     const LuaString *metatable_key;
     const LuaString *tostring_key;
+    const LuaString *finalizer_key;
     const LuaString *less_key;
     const LuaString *count_key;       /* The "n" of table.pack. */
     const LuaString *number_types[2]; /* "integer" and "float". */

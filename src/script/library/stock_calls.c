@@ -13,6 +13,8 @@ enum {
     MOST_DIGITS = 18,
 };
 
+#define PI 3.141592653589793238462643383279502884
+
 typedef struct StockCall {
     const char *library;
     const char *name;
@@ -26,7 +28,7 @@ static bool give_float(LuaValue *result, double real)
 }
 
 /* The values may be the call's own arguments. */
-static bool give_all(LuaValue *call, const LuaValue *values, int64_t count)
+static bool give_all(const Vm *vm, LuaValue *call, const LuaValue *values, int64_t count)
 {
     if (count > MOST_RESULTS) {
         return false;
@@ -37,19 +39,19 @@ static bool give_all(LuaValue *call, const LuaValue *values, int64_t count)
     for (int64_t i = count; i < MOST_RESULTS; i++) {
         call[i].tag = TAG_NIL;
     }
+    layout_thread(vm->lua)->top = call + count;
     return true;
 }
 
 static bool direct_select(Vm *vm, LuaValue *call, int count)
 {
-    (void)vm;
     if (count > 0 && call[1].tag == TAG_SHORT_STRING && call[1].string->bytes[0] == '#') {
-        return give_all(call, &(LuaValue){.integer = count - 1, .tag = TAG_INTEGER}, 1);
+        return give_all(vm, call, &(LuaValue){.integer = count - 1, .tag = TAG_INTEGER}, 1);
     }
     if (count < 1 || call[1].tag != TAG_INTEGER || call[1].integer < 1 || call[1].integer > count) {
         return false;
     }
-    return give_all(call, &call[1 + call[1].integer], count - call[1].integer);
+    return give_all(vm, call, &call[1 + call[1].integer], count - call[1].integer);
 }
 
 static bool direct_pack(Vm *vm, LuaValue *call, int count)
@@ -80,8 +82,8 @@ static bool direct_unpack(Vm *vm, LuaValue *call, int count)
     if (first < 1 || last > table->limit) {
         return false;
     }
-    return first > last ? give_all(call, NULL, 0)
-                        : give_all(call, &table->array[first - 1], last - first + 1);
+    return first > last ? give_all(vm, call, NULL, 0)
+                        : give_all(vm, call, &table->array[first - 1], last - first + 1);
 }
 
 static bool direct_rawget(Vm *vm, LuaValue *call, int count)
@@ -94,6 +96,51 @@ static bool direct_rawget(Vm *vm, LuaValue *call, int count)
     library_copy_item(call, call[2].tag == TAG_INTEGER
                                 ? object_find_integer(table, call[2].integer)
                                 : (LuaValue *)layout_find_node(table, call[2].tag, call[2].bits));
+    return true;
+}
+
+/* False leaves it to Lua. The value isn't nil. */
+static bool store_raw(const Vm *vm, LuaTable *table, const LuaValue *key, const LuaValue *value)
+{
+    if (object_needs_barrier(table, key) || object_needs_barrier(table, value)) {
+        return false;
+    }
+    LuaValue *cell = insertion_cell(layout_thread(vm->lua), table, key->bits, key->tag);
+    if (cell) {
+        layout_copy(cell, value);
+    }
+    return cell != NULL;
+}
+
+static bool direct_rawset(Vm *vm, LuaValue *call, int count)
+{
+    if (count != 3 || call[1].tag != TAG_TABLE || !insertion_takes(call[2].tag) ||
+        layout_is_nil(&call[3]) || !store_raw(vm, call[1].table, &call[2], &call[3])) {
+        return false;
+    }
+    layout_copy(call, &call[1]);
+    return true;
+}
+
+/* Items from one table's array to another table. If it declines midway, Lua stores the same again.
+ */
+static bool direct_move(Vm *vm, LuaValue *call, int count)
+{
+    const LuaTable *from = count == 5 ? library_plain_table(&call[1]) : NULL;
+    LuaTable *to = from ? library_plain_table(&call[5]) : NULL;
+    if (!to || to == from || call[2].tag != TAG_INTEGER || call[3].tag != TAG_INTEGER ||
+        call[4].tag != TAG_INTEGER || call[2].integer < 1 || call[3].integer > from->limit ||
+        call[4].bits > UINT32_MAX) {
+        return false;
+    }
+    LuaValue key = {.integer = call[4].integer, .tag = TAG_INTEGER};
+    for (int64_t i = call[2].integer; i <= call[3].integer; i++, key.integer++) {
+        const LuaValue *item = &from->array[i - 1];
+        if (layout_is_nil(item) || !store_raw(vm, to, &key, item)) {
+            return false;
+        }
+    }
+    layout_copy(call, &call[5]);
     return true;
 }
 
@@ -126,6 +173,22 @@ static bool direct_getmetatable(Vm *vm, LuaValue *call, int count)
         return false;
     }
     layout_copy(call, &(LuaValue){.table = metatable, .tag = metatable ? TAG_TABLE : TAG_NIL});
+    return true;
+}
+
+static bool direct_setmetatable(Vm *vm, LuaValue *call, int count)
+{
+    if (count != 2 || call[1].tag != TAG_TABLE || call[2].tag != TAG_TABLE) {
+        return false;
+    }
+    LuaTable *table = call[1].table;
+    if ((table->metatable && layout_field(table->metatable, vm->library.metatable_key)) ||
+        layout_field(call[2].table, vm->library.finalizer_key) ||
+        object_needs_barrier(table, &call[2])) {
+        return false;
+    }
+    table->metatable = call[2].table;
+    layout_copy(call, &call[1]);
     return true;
 }
 
@@ -166,6 +229,18 @@ static bool direct_tonumber(Vm *vm, LuaValue *call, int count)
 static double real_of(const LuaValue *number)
 {
     return number->tag == TAG_FLOAT ? number->real : (double)number->integer;
+}
+
+static bool direct_deg(Vm *vm, LuaValue *call, int count)
+{
+    (void)vm;
+    return count > 0 && is_number(&call[1]) && give_float(call, real_of(&call[1]) * (180 / PI));
+}
+
+static bool direct_rad(Vm *vm, LuaValue *call, int count)
+{
+    (void)vm;
+    return count > 0 && is_number(&call[1]) && give_float(call, real_of(&call[1]) * (PI / 180));
 }
 
 static bool direct_fmod(Vm *vm, LuaValue *call, int count)
@@ -231,10 +306,14 @@ static const StockCall CALLS[] = {
     {"_G", "rawequal", {NULL, direct_rawequal, 1, 0}},
     {"_G", "rawget", {NULL, direct_rawget, 1, 0}},
     {"_G", "rawlen", {NULL, direct_rawlen, 1, 0}},
-    {"_G", "select", {NULL, direct_select, MOST_RESULTS, DIRECT_RESULTS_VARY}},
+    {"_G", "rawset", {NULL, direct_rawset, 1, DIRECT_CHANGES_FIELDS}},
+    {"_G", "select", {NULL, direct_select, MOST_RESULTS, DIRECT_SETS_TOP}},
+    {"_G", "setmetatable", {NULL, direct_setmetatable, 1, DIRECT_CHANGES_FIELDS}},
     {"_G", "tonumber", {NULL, direct_tonumber, 1, 0}},
+    {"math", "deg", {NULL, direct_deg, 1, 0}},
     {"math", "fmod", {NULL, direct_fmod, 1, 0}},
     {"math", "modf", {NULL, direct_modf, 2, 0}},
+    {"math", "rad", {NULL, direct_rad, 1, 0}},
     {"math", "tointeger", {NULL, direct_tointeger, 1, 0}},
     {"math", "type", {NULL, direct_number_type, 1, 0}},
     {"string", "byte", {NULL, direct_string_byte, 1, 0}},
@@ -245,8 +324,9 @@ static const StockCall CALLS[] = {
     {"string", "rep", {NULL, direct_string_rep, 1, DIRECT_MAKES_TEXT}},
     {"string", "sub", {NULL, direct_string_sub, 1, DIRECT_MAKES_TEXT}},
     {"string", "upper", {NULL, direct_string_upper, 1, DIRECT_MAKES_TEXT}},
+    {"table", "move", {NULL, direct_move, 1, DIRECT_CHANGES_FIELDS}},
     {"table", "pack", {NULL, direct_pack, 1, 0}},
-    {"table", "unpack", {NULL, direct_unpack, MOST_RESULTS, DIRECT_RESULTS_VARY}},
+    {"table", "unpack", {NULL, direct_unpack, MOST_RESULTS, DIRECT_SETS_TOP}},
 };
 
 _Static_assert(COUNT_OF(CALLS) == LIBRARY_STOCK_CALLS, "a Library has room for each");

@@ -310,7 +310,8 @@ static void call_directly(Codegen *gen, const Call *call, const DirectCall *dire
         context_forget_fields(&gen->context);
     }
     gen->is_exact = false;
-    lower_call_results(gen, call, direct->result_count);
+    bool is_uncounted = call->wanted == LUA_MULTRET && (direct->effects & DIRECT_SETS_TOP);
+    lower_call_results(gen, call, is_uncounted ? COUNT_IN_THREAD : direct->result_count);
 }
 
 /* Whether the call's one result is tested, for truth or against nil, and then forgotten. */

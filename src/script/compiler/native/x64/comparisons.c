@@ -5,6 +5,8 @@
 #include "script/compiler/native/x64/lower.h"
 #include "script/compiler/native/x64/metamethods.h"
 
+#include <string.h>
+
 static uint32_t target_if(const Codegen *gen, bool outcome)
 {
     return gen->pc + (outcome == gen->in.k ? 1 : 2);
@@ -77,6 +79,11 @@ static void compare_tables_for_equality(Codegen *gen, Term a, Term b)
     compare_bits(gen, a, b);
 }
 
+static bool long_strings_are_equal(const LuaString *a, const LuaString *b)
+{
+    return a->long_length == b->long_length && memcmp(a->bytes, b->bytes, a->long_length) == 0;
+}
+
 static void compare_for_equality(Codegen *gen, Term a, Term b)
 {
     bool is_singular =
@@ -94,7 +101,13 @@ static void compare_for_equality(Codegen *gen, Term a, Term b)
         compare_floats_for_equality(gen, a, b);
     } else if (tag != b.local.tag || !context_has_value(tag)) {
         decide(gen, tag == b.local.tag);
-    } else if (tag == TAG_LONG_STRING || tag == TAG_USERDATA) {
+    } else if (tag == TAG_LONG_STRING) {
+        locals_load(gen, RAX, a);
+        locals_load(gen, RDX, b);
+        c_call_helper(gen, C_FUNCTION(long_strings_are_equal), NULL);
+        emit_registers(gen, X64_TEST, 1, RAX, RAX);
+        lower_outcome(gen, IF_NOT_ZERO, OUTCOME_UNKNOWN);
+    } else if (tag == TAG_USERDATA) {
         lower_slowly(gen);
     } else if (tag == TAG_TABLE) {
         compare_tables_for_equality(gen, a, b);

@@ -7,7 +7,7 @@
 #include "script/internals/objects.h"
 
 enum {
-    DEEPEST_INHERITANCE = 5
+    DEEPEST_INHERITANCE = 8
 };
 
 static void get_from_table(Codegen *gen, uint32_t destination, uint32_t table, Term key, int depth);
@@ -89,9 +89,13 @@ static void get_from_table(Codegen *gen, uint32_t destination, uint32_t table, T
         lower_load(gen, load, is_foreseen && !expected ? &gen->native->absent : expected);
     } else if (!is_foreseen && !locals_is_constant(key)) {
         codegen_defer(gen);
-    } else if (depth == 0 &&
-               metamethod_is_expected(gen, locals_term(gen, table), METAMETHOD_INDEX)) {
+    } else if (metamethod_is_expected(gen, locals_term(gen, table), METAMETHOD_INDEX)) {
         guard_lacks_key(gen, table, key);
+        if (depth > 0) {
+            /* It is where its own metatable is about to go. */
+            locals_move(gen, codegen_temporary(gen, TEMPORARY_TABLE), locals_term(gen, table));
+            table = codegen_temporary(gen, TEMPORARY_TABLE);
+        }
         metamethod_call(gen, table, METAMETHOD_INDEX, (Term[]){locals_term(gen, table), key}, 2,
                         (int)destination);
     } else {

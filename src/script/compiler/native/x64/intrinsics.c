@@ -47,12 +47,12 @@ static bool call_type(Codegen *gen, const Call *call)
     return true;
 }
 
-static void guard_no_metatable(Codegen *gen, Term table)
+static void guard_no_metatable(Codegen *gen, Term table, Tier otherwise)
 {
     if (!(table.local.flags & LOCAL_FRESH)) {
         emit_immediate(gen, X64_CMP_IMMEDIATE, 8,
                        MEMBER(locals_read(gen, table, RAX), LuaTable, metatable), 0);
-        codegen_retry(gen, IF_NOT_EQUAL, TIER_SLOW);
+        codegen_retry(gen, IF_NOT_EQUAL, otherwise);
     }
 }
 
@@ -65,7 +65,7 @@ static bool call_setmetatable(Codegen *gen, const Call *call)
     if (!locals_see(gen, metatable)) {
         return true;
     }
-    guard_no_metatable(gen, intrinsic_argument(gen, call, 0));
+    guard_no_metatable(gen, intrinsic_argument(gen, call, 0), TIER_HELPER);
     X64Operand finalizer =
         table_find_field(gen, metatable, gen->native->built_ins.metamethods[METAMETHOD_GC]);
     emit_immediate(gen, X64_TEST_IMMEDIATE, 1, codegen_tag(finalizer), TAG_TYPE_MASK);
@@ -84,7 +84,7 @@ static bool call_setmetatable(Codegen *gen, const Call *call)
 static Term list_length(Codegen *gen, const Call *call)
 {
     uint32_t length = call->function + 1 + (uint32_t)call->argument_count;
-    guard_no_metatable(gen, intrinsic_argument(gen, call, 0));
+    guard_no_metatable(gen, intrinsic_argument(gen, call, 0), TIER_SLOW);
     table_length(gen, length, call->function + 1);
     return locals_term(gen, length);
 }

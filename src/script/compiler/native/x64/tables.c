@@ -231,13 +231,18 @@ static void guard_empty_cell(Codegen *gen, X64Operand cell, Gpr table, Term key,
 
 static void insert(Codegen *gen, uint32_t table, Term key, Term value)
 {
+    if (key.local.tag == TAG_FLOAT) {
+        arithmetic_load_whole(gen, RDX, key);
+    } else {
+        locals_load(gen, RDX, key);
+    }
     Gpr pointer = locals_read(gen, locals_term(gen, table), RAX);
     metamethod_guard_lacks(gen, pointer, TABLE_LACKS_NEWINDEX);
     table_guard_barrier(gen, pointer, value);
     table_guard_barrier(gen, pointer, key);
     emit_move(gen, RAX, pointer);
-    locals_load(gen, RDX, key);
-    x64_move_constant(gen->assembler, RCX, key.local.tag);
+    x64_move_constant(gen->assembler, RCX,
+                      key.local.tag == TAG_FLOAT ? TAG_INTEGER : key.local.tag);
     c_call_helper(gen, C_FUNCTION(insertion_cell), gen->native->thread);
     emit_registers(gen, X64_TEST, 8, RAX, RAX);
     codegen_retry(gen, IF_ZERO, TIER_SLOW);
@@ -251,7 +256,7 @@ void table_store(Codegen *gen, uint32_t table, Term key, Term value)
     bool is_fresh = fresh_node(gen, table, key) != NOT_FOUND;
     bool may_be_nil = !(value.local.flags & LOCAL_KNOWN) || value.local.tag == TAG_NIL;
     gen->is_exact = false;
-    if (gen->attempt.tier == TIER_HELPER && key.local.tag != TAG_FLOAT && !may_be_nil) {
+    if (gen->attempt.tier == TIER_HELPER && !may_be_nil) {
         insert(gen, table, locals_refresh(gen, key), locals_refresh(gen, value));
         return;
     }
