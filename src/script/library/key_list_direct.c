@@ -108,8 +108,9 @@ bool key_list_matches(LuaTable *list, const LuaTable *table, KeySurvey survey)
     return i == listed || has_all(table, keys + i, listed - i);
 }
 
-/* Copies those of the earlier keys that the table still has, and marks their places. */
-static uint32_t keep_keys(const LuaTable *table, LuaTable *earlier, KeyCell *out, bool *is_kept)
+/* Copies those of the earlier keys that the table still has, and marks their places with all ones.
+ */
+static uint32_t keep_keys(const LuaTable *table, LuaTable *earlier, KeyCell *out, uint8_t *is_kept)
 {
     /* A copy, which the stores below can't be taken to change. */
     const LuaTable copy = *table;
@@ -120,26 +121,46 @@ static uint32_t keep_keys(const LuaTable *table, LuaTable *earlier, KeyCell *out
         key_list_prefetch(&copy, &keys[i], count - i);
         int64_t place = find_place(&copy, array_size, &keys[i]);
         if (place >= 0) {
-            is_kept[place] = true;
+            is_kept[place] = UINT8_MAX;
             out[kept++] = keys[i];
         }
     }
     return kept;
 }
 
-/* Copies the `count` keys that aren't marked. `is_kept` may be NULL. */
-static void gather_keys(const LuaTable *table, const bool *is_kept, KeyCell *out, uint32_t count)
+static void gather_keys(const LuaTable *table, KeyCell *out, uint32_t count)
 {
     uint32_t array_size = layout_array_size(table);
     const KeyCell *end = out + count;
     for (uint32_t i = 0; i < array_size && out < end; i++) {
         *out = (KeyCell){.bits = i + 1, .tag = TAG_INTEGER};
-        out += !layout_is_nil(&table->array[i]) & !(is_kept && is_kept[i]);
+        out += !layout_is_nil(&table->array[i]);
     }
     const LuaNode *node = table->nodes;
     for (uint32_t i = 0; out < end; i++, node++) {
         *out = (KeyCell){.bits = node->key, .tag = node->key_tag, .node = i};
-        out += has_value(node) & !(is_kept && is_kept[array_size + i]);
+        out += has_value(node);
+    }
+}
+
+/* Copies the `count` keys that aren't marked. They are few, so here a branch is foreseen. */
+static void gather_new_keys(const LuaTable *table, const uint8_t *is_kept, KeyCell *out,
+                            uint32_t count)
+{
+    uint32_t array_size = layout_array_size(table);
+    const KeyCell *end = out + count;
+    for (uint32_t i = 0; i < array_size && out < end; i++) {
+        if (table->array[i].tag & ~is_kept[i] & TAG_TYPE_MASK) {
+            *out++ = (KeyCell){.bits = i + 1, .tag = TAG_INTEGER};
+        }
+    }
+    is_kept += array_size;
+    const LuaNode *nodes = table->nodes;
+    for (uint32_t i = 0; out < end; i++) {
+        while (!(nodes[i].tag & ~is_kept[i] & TAG_TYPE_MASK)) {
+            i++;
+        }
+        *out++ = (KeyCell){.bits = nodes[i].key, .tag = nodes[i].key_tag, .node = i};
     }
 }
 
@@ -166,18 +187,20 @@ static void merge_keys(KeyCell *keys, uint32_t count, const KeyCell *added, uint
 static bool fill_from_earlier(Memory *memory, const LuaTable *table, LuaTable *earlier,
                               KeyCell *keys, uint32_t count)
 {
-    bool *is_kept = mem_zeroed(memory, (size_t)layout_array_size(table) + layout_node_count(table),
-                               sizeof *is_kept);
+    uint8_t *is_kept = mem_zeroed(
+        memory, (size_t)layout_array_size(table) + layout_node_count(table), sizeof *is_kept);
     if (!is_kept) {
         return false;
     }
     uint32_t kept = keep_keys(table, earlier, keys, is_kept);
     uint32_t added_count = count - kept;
-    gather_keys(table, is_kept, keys + kept, added_count);
-    mem_free(is_kept);
     if (added_count > kept / LEAST_KEPT_PER_NEW) {
+        mem_free(is_kept);
+        gather_keys(table, keys, count);
         return key_cells_sort(memory, keys, count);
     }
+    gather_new_keys(table, is_kept, keys + kept, added_count);
+    mem_free(is_kept);
     KeyCell *added = mem_duplicate(memory, keys + kept, added_count * sizeof *added);
     bool is_sorted = added && key_cells_sort(memory, added, added_count);
     if (is_sorted) {
@@ -206,6 +229,6 @@ LuaTable *key_list_new(const Vm *vm, const LuaTable *table, KeySurvey survey, Lu
     if (listed >= LEAST_UPDATED && earlier && !earlier->array[KEY_LIST_IS_SEQUENCE].integer) {
         return fill_from_earlier(memory, table, earlier, keys, listed) ? list : NULL;
     }
-    gather_keys(table, NULL, keys, listed);
+    gather_keys(table, keys, listed);
     return key_cells_sort(memory, keys, listed) ? list : NULL;
 }
