@@ -55,7 +55,7 @@ bool native_calls_slowly(lua_State *lua);
 /* Something at one line that compiled code leaves to Lua's own functions or to the VM. */
 typedef struct SlowLine {
     SourceLoc place;
-    const char *what; /* Such as "joins strings". */
+    const char *what;   /* Such as "joins strings". */
     const char *callee; /* If it calls a function by name. */
     bool leaves_for_vm;
     uint64_t runs;

@@ -65,7 +65,8 @@ int profile_enter(Native *native, uintptr_t entry, LuaValue *function, int argum
     double compiled_before = native->compiled_seconds;
     double began = os_clock_seconds();
     int count = native->routines.enter(entry, function, argument_count);
-    native->compiled_seconds = compiled_before + (os_clock_seconds() - began) + native->clock_seconds;
+    native->compiled_seconds =
+        compiled_before + (os_clock_seconds() - began) + native->clock_seconds;
     return count;
 }
 

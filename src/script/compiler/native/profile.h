@@ -1,5 +1,6 @@
 /* Where compiled code still spends time in Lua's own functions and in the VM. While profiling, the
- * first runs of each slow path are timed, and then one in every few, less any compiled code that it calls. */
+ * first runs of each slow path are timed, and then one in every few, less any compiled code that it
+ * calls. */
 #ifndef SCRIPT_COMPILER_NATIVE_PROFILE_H
 #define SCRIPT_COMPILER_NATIVE_PROFILE_H
 

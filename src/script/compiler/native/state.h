@@ -42,7 +42,7 @@ struct Native {
     bool is_profiling;
     uint32_t timings_open;   /* Slow paths that are being timed. */
     double compiled_seconds; /* In compiled code that those have called. */
-    double clock_seconds; /* What reading the clock adds to a timing. */
+    double clock_seconds;    /* What reading the clock adds to a timing. */
     LuaValue absent;         /* What a search finds for a key that a table lacks. */
 };
 

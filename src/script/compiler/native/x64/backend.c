@@ -160,8 +160,12 @@ static uintptr_t resolve(Native *native, Machine *machine)
     if (native->probe && native->probe->countdown == 0) {
         native->probe->countdown = native->probe->exit_period;
     }
-    Site site = {native, exit->context->frame, exit->pc, .top = exit->context->top,
-                 .leaves_for_vm = true, .lacks_code = exit->kind != EXIT_TO_VM};
+    Site site = {native,
+                 exit->context->frame,
+                 exit->pc,
+                 .top = exit->context->top,
+                 .leaves_for_vm = true,
+                 .lacks_code = exit->kind != EXIT_TO_VM};
     if (native->is_profiling && !exit->site) {
         keep_site(native, exit, &site);
     }
