@@ -215,6 +215,7 @@ static const struct {
     {"maps", measure_maps},
     {"library", measure_library},
     {"near", measure_near},
+    {"queries", measure_queries},
     {"physics", measure_physics},
     {"swarm", measure_swarm},
     {"frames", measure_frames},

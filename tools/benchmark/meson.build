@@ -51,6 +51,7 @@ executable(
     'physics.c',
     'programs.c',
     'project.c',
+    'queries.c',
     'race.c',
     'scaling.c',
     'still.c',

@@ -39,6 +39,11 @@ static void *open_library(const Job *job)
     return open_interpreter("lua5.4", "scenes.library", job->name, job);
 }
 
+static void *open_sort(const Job *job)
+{
+    return open_interpreter("lua5.4", "baselines.order", job->name, job);
+}
+
 static void *open_jojo(const Job *job)
 {
     if (setenv("LUA_CPATH_5_4", JOJO_MODULE, 1) != 0) {
@@ -85,4 +90,6 @@ const Contender LUAJIT = {"LuaJIT arrays", open_arrays, run_interpreter, tally_i
                           close_interpreter};
 const Contender LUA_LIBRARY = {"Lua 5.4", open_library, run_interpreter, tally_interpreter,
                                close_interpreter};
+const Contender LUA_SORT = {"Lua 5.4", open_sort, run_interpreter, tally_interpreter,
+                            close_interpreter};
 const Contender JOJO = {"jojo", open_jojo, run_interpreter, tally_interpreter, close_interpreter};

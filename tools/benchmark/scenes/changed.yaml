@@ -1,0 +1,2 @@
+include: common.yaml
+systems: [populate.lua, changed.lua]

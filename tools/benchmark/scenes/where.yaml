@@ -1,0 +1,2 @@
+include: queries_common.yaml
+systems: [where.lua]
