@@ -55,11 +55,13 @@ return {
   {
     name = "fade",
     aspect = { "Blast" },
-    each = function(e, dt)
-      e.Blast.age = e.Blast.age + dt / BLAST_SECONDS
-      if e.Blast.age >= 1 then
-        e:destroy()
-      end
+    added = function(e)
+      e:tween("Blast.age", 1, BLAST_SECONDS, { on_done = "Faded" })
     end,
+    on = {
+      Faded = function(e)
+        e:destroy()
+      end,
+    },
   },
 }

@@ -8,6 +8,9 @@ components:
     _doc: The ring that a blast leaves.
     age: {type: float, doc: From 0 to 1.}
 
+events:
+  Faded: {_doc: A Blast has run its course.}
+
 resources:
   Hand:
     held: entity

@@ -34,24 +34,25 @@ end
 ---@type System
 local begin_wave = {
   name = "begin_wave",
+  when = function()
+    return world.Wave.number == 0 or world.time >= world.Wave.began_at + world.Waves.seconds
+  end,
   update = function()
-    local wave, waves = world.Wave, world.Waves
-    if wave.number == 0 or world.time >= wave.began_at + waves.seconds then
-      wave.number = wave.number + 1
-      wave.began_at = world.time
-      wave.to_come = math.max(waves.size - world:count(ENEMY), 0)
-    end
+    local wave = world.Wave
+    wave.number = wave.number + 1
+    wave.began_at = world.time
+    wave.to_come = math.max(world.Waves.size - world:count(ENEMY), 0)
   end,
 }
 
 ---@type System
 local arrive = {
   name = "arrive",
+  when = function()
+    return world.Wave.to_come > 0 and #world.Waves.flocks > 0
+  end,
   update = function()
     local wave, flocks = world.Wave, world.Waves.flocks
-    if wave.to_come == 0 or #flocks == 0 then
-      return
-    end
     wave.flock = wave.flock % #flocks + 1
     local flock = flocks[wave.flock]
     if wave.number >= flock.from_wave then

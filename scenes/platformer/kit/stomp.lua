@@ -26,10 +26,8 @@ return {
     -- The impact may already have stopped the fall.
     local is_fast = math.max(stomp.fall_speed, e.Velocity.y) >= stomp.min_speed
     local stomped, victims = {}, {}
-    for _, victim in pairs(stomp.victims) do
-      if victim then
-        stomped[victim] = true
-      end
+    for _, victim in ipairs(stomp.victims) do
+      stomped[victim] = true
     end
 
     for i = #touching, 1, -1 do

@@ -6,7 +6,11 @@ components:
     spring: {type: float, default: 720, min: 0, doc: "Pixels a second, up."}
     held_spring: {type: float, default: 810, min: 0, doc: The same with jump held.}
     fall_speed: {type: float, doc: Velocity.y a tick ago.}
-    victims: {type: list, of: entity, doc: Those stomped and still in contact.}
+    victims:
+      type: list
+      of: entity
+      on_target_destroyed: remove_item
+      doc: Those stomped and still in contact.
   Spiky:
     _doc: Can't be stomped.
 
