@@ -415,9 +415,95 @@ static void a_kernel_that_found_no_memory_is_made_later(void **state)
     }
 }
 
+#define QUERIED_TYPES                                                                              \
+    "components:\n"                                                                                \
+    "  Owned: {by: {type: entity, on_target_destroyed: destroy}}\n"                                \
+    "  Squad: {all: {type: list, of: entity, on_target_destroyed: remove_item}, name: string}\n"   \
+    "  Spot: {x: float, near: entity}\n"                                                           \
+    "events: {Done: {note: {type: string, default: done}}}\n"                                      \
+    "systems: [queries.lua]\n"
+
+static const char QUERIED_SCRIPT[] =
+    "local function idle() end\n"
+    "return {aspect = {'Spot'}, changed = {'Spot', 'Squad'}, order_by = 'parents',\n"
+    "        each = idle, removed = idle, on = {Done = idle}}\n";
+
+static const char QUERIED_PLAY[] =
+    "king, army = world:find('king'), world:find('army'); step()\n"
+    "page = world:spawn{Owned = {by = king}, Spot = {}}\n"
+    "army.Squad.all = {king, page, army}; army.Spot.near = page; step()\n"
+    "army:tween('Spot.x', 1, 1 / 60, {on_done = 'Done'}); army.Squad.name = 'first'\n"
+    "save('save.yaml')";
+
+static void play_queries_and_edit(Fixture *fixture)
+{
+    write_file("queries.lua", QUERIED_SCRIPT);
+    write_scene(QUERIED_TYPES
+                "entities: {king: , army: {Squad: , Spot: , children: {tent: {Spot: }}}}");
+    fixture_load(fixture, "scene.yaml");
+    fixture_eval(fixture, QUERIED_PLAY);
+    write_scene(QUERIED_TYPES
+                "entities: {army: {Squad: , Spot: , children: {tent: {Spot: , enabled: no}}}}");
+}
+
+static void queries_survive_a_failed_reload_or_restore(void **state)
+{
+    Fixture *fixture = *state;
+    tess_status (*const calls[])(tess_world *) = {tess_reload, restore};
+    for (size_t i = 0; i < COUNT_OF(calls); i++) {
+        play_queries_and_edit(fixture);
+        uint64_t before = hash_of(fixture);
+        assert_ok(fixture, calls[i](fixture->world));
+        uint64_t after = hash_of(fixture);
+        assert_string_equal(fixture_eval(fixture, "#army.Squad.all, world:count{}"), "1\t1");
+        play_queries_and_edit(fixture);
+        for (long turn = 1, left = 0; left <= 0; turn++) {
+            size_t held = bytes_held(fixture->world);
+            if (call_failing(fixture, calls[i], turn, &left) == TESS_OK) {
+                assert_int_equal(hash_of(fixture), after);
+                play_queries_and_edit(fixture);
+                continue;
+            }
+            assert_int_equal(hash_of(fixture), before);
+            assert_int_equal(bytes_held(fixture->world), held);
+        }
+    }
+}
+
+static tess_status use_each_query(tess_world *world)
+{
+    return tess_eval(world, "world:where('Spot.near', page); world:where('Squad.name', 'first')\n"
+                            "army.enabled = false; army.enabled = true; king:destroy()\n"
+                            "for _ in world:each({}, {order_by = 'Spot.x'}) do end\n"
+                            "for _ in ipairs(army.Squad.all) do end\n"
+                            "army:child('tent'):tween('Spot.x', 2, 1, {on_done = 'Done'}); step()");
+}
+
+/* A call may get halfway. It must then say so, and leave answers that agree with the fields. */
+static void queries_that_run_out_of_memory_stay_right(void **state)
+{
+    Fixture *fixture = *state;
+    long refusals = 0;
+    for (long turn = 1, left = 0; left <= 0; turn++) {
+        play_queries_and_edit(fixture);
+        if (call_failing(fixture, use_each_query, turn, &left) == TESS_OK) {
+            assert_string_equal(fixture_eval(fixture, "page:alive(), #army.Squad.all"), "false\t1");
+        } else {
+            assert_contains(tess_error(fixture->world), "memory");
+            refusals++;
+        }
+        fixture_eval(fixture, "army.enabled = true; step(); assert(army.Spot.x == 1)\n"
+                              "assert(#world:where('Spot.near', nil) == 2)\n"
+                              "assert(#world:where('Squad.all', army) == 1)");
+    }
+    assert_true(refusals > 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(queries_survive_a_failed_reload_or_restore),
+        FIXTURE_TEST(queries_that_run_out_of_memory_stay_right),
         FIXTURE_TEST(a_kernel_that_found_no_memory_is_made_later),
         FIXTURE_TEST(host_code_that_runs_out_of_memory_leaves_a_world_that_runs),
         FIXTURE_TEST(load_survives_each_failed_allocation),
