@@ -168,6 +168,7 @@ native_property_test = executable(
   'support/random_program/statements.c',
   'support/random_program/stresses.c',
   'support/random_program/traps.c',
+  link_args: '-Wl,--wrap=layout_is_known',
   dependencies: support_dep,
 )
 test('native_property', native_property_test, timeout: 300)

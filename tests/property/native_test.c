@@ -50,6 +50,8 @@ typedef struct Trial {
     NativeProbe probe;
     Stresses stresses;
     bool has_compiler;
+    bool knows_layout;
+    bool hides_layout;
     uint64_t program_instructions; /* Of this case alone. */
     uint64_t vm_instructions;
     uint64_t compiled_instructions;   /* With some jumps that no hook of the VM sees. */
@@ -62,10 +64,19 @@ typedef struct Trial {
 /* Neither a hook nor a signal handler takes a context. */
 static Trial trial;
 
+bool __real_layout_is_known(lua_State *lua);
+bool __wrap_layout_is_known(lua_State *lua);
+
+bool __wrap_layout_is_known(lua_State *lua)
+{
+    trial.knows_layout = __real_layout_is_known(lua);
+    return trial.knows_layout && !trial.hides_layout;
+}
+
 static void count_instruction(lua_State *lua, lua_Debug *event)
 {
     (void)event;
-    if (vm_of(lua)->knows_layout) {
+    if (trial.knows_layout) {
         Opcode opcode = bytecode_decode(layout_thread(lua)->call->next_instruction[-1]).opcode;
         trial.opcodes[opcode] = true;
     }
@@ -116,6 +127,8 @@ static void load(Fixture *fixture, uint64_t seed, Mode mode)
     fixture->options.has_seed = true;
     fixture->options.seed = (int64_t)seed;
     fixture->options.no_kernels = mode == MODE_VM;
+    /* The VM shares the library's direct paths, unless it must do without Lua's layout. */
+    trial.hides_layout = mode == MODE_VM && seed % 4 != 0;
     tess_world_destroy(fixture->world);
     assert_int_equal(tess_world_create(&fixture->options, &fixture->world), TESS_OK);
     trial.probe = mode == MODE_EXITS ? choose_exits(&random) : (NativeProbe){0};

@@ -19,6 +19,10 @@
     "= v + $w`"
 
 const char *const GRAMMAR_OPERATORS[] = {
+    "do local m, o = getmetatable(''), lib.with_all(function() return 1 end) for n = 1, 3 do "
+    "try(function() return `'a' $. o?'a' < o?o $. 'a'?'a' $. 'b' $. o` end) m.__concat = n == 2 "
+    "and lib.name or nil m.__lt = m.__concat and nothing end end",
+    "do local l = { $o, $o, $o } try(function() table.sort(l) end) note(l[1].x) note(l[3].x) end",
     "do local v, n = 0, 1 local o = lib.with_all(" HANDLER
     ") local u = setmetatable({}, getmetatable(o)) try(function() for n = 1, 2 do note(" OPERATION
     ") if " OPERATION " then note(v) end end end) end",

@@ -79,6 +79,10 @@ static const char *const SYSTEMS[] = {
     "= "
     "told.ints` note(KEPT.ints)\n$Bend },\nupdate = function() for n = 1, 2 do "
     "pick(n):emit('Told', { i = turn(), label = s0, ints = { n } }) end end",
+    "on = { Told = function(_, told)\nnote(KEPT.event and KEPT.event.i) `KEPT.event = "
+    "told?KEPT[1], KEPT.event = told.i, told?local kept = told KEPT.event = kept?KEPT.event = "
+    "pass(told)?KEPT.event = b0 and told or told`\nend },\nupdate = function(!f) for _ = 1, 2 do "
+    "world:emit('Told', { i = turn() }) end\n$Bend",
     "aspect = { 'B' }, added = function(!e)\n$Bend, removed = function(e, last)\nnote(e.id) "
     "note(last.B.i) note($n)\nend",
     "phase = 'draw', `update = function()?aspect = { 'A' }, each = function(e)`\nnote($n) "

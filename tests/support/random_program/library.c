@@ -10,10 +10,13 @@
 
 /* A short string that wasn't interned prints alike, but isn't equal to its twin. */
 const char *const GRAMMAR_STRINGS[] = {
+    /* The collector may have found these dead, and not yet have freed them. */
+    "for n = 1, 12 do KEPT[n % 3] = `'z' .. n % 5?('z'):rep(n % 5 + 2)?tostring(n % 5 * 1001)` if "
+    "n % 4 == 0 then age() end end note(KEPT[0])",
     "try(function() local s = string.char(`?65?0, 255?$i & 255?97, 98.0, "
     "'99'?256?-1?$n?$w?table.unpack(MANY, 1, 39 + turn() % 4)`) return s, lib.is_interned(s) end)",
     "try(function() local s = string.rep(" TEXT ", `0?1?2?-1?20?40?41?2.0?2.5?$i % 9?nil``??, ''?, "
-                                                "', '?, 1`) return s, lib.is_interned(s) end)",
+    "', '?, 1`) return s, lib.is_interned(s) end)",
     "try(function() local s = string.`upper?lower?reverse`(" TEXT
     ") return s, lib.is_interned(s) end)",
     "try(function() local s = string.sub(" TEXT ", " PLACE ", " PLACE
@@ -55,6 +58,9 @@ const char *const GRAMMAR_KEYS[] = {
     "end for n, k in ipairs(keys) do t[k] = n `??if n % 3 == 0 then t[keys[n - 2]] = nil end` end "
     "local total = 0 for n, k in ipairs(keys) do total = total * 3 + (t[k] or 0) end note(total) "
     "end",
+    "for n = 1, 3 do local t = ({ {}, { [false] = 1, 2 }, " TABLE
+    " })[n] `?t[1] = nil?t[false] = nil` if `next(t)?not next(t)?next(t) == nil?next(t) ~= false` "
+    "then note(n) end end",
     "for n = 1, #FLOAT_EDGES do local k, t = FLOAT_EDGES[n], " TABLE
     " note(t[k]) try(function() t[k] = `n?nil` return t[k] end) end",
     "do local t = " TABLE
