@@ -18,6 +18,7 @@ enum {
 
 typedef struct Rewrite {
     Arena arena;
+    jmp_buf escape;
     Buffer out;
     uint32_t mark_count;
     bool is_too_large;
@@ -176,9 +177,8 @@ static void put_function(Rewrite *rewrite, const Prototype *prototype)
 /* False if there is nothing to load in its place. */
 static bool rewrite_dump(Rewrite *rewrite, const Buffer *dump)
 {
-    jmp_buf escape;
-    rewrite->arena.escape = &escape;
-    if (setjmp(escape)) {
+    rewrite->arena.escape = &rewrite->escape;
+    if (setjmp(rewrite->escape)) {
         return false;
     }
     const Prototype *main = bytecode_read(&rewrite->arena, dump->bytes, dump->length);
