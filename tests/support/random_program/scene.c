@@ -85,7 +85,7 @@ static const char HELPERS[] =
     "end\n"
     "local function pong(n) if n <= 0 then return 1 end return lib.ping(n - 1) end\n"
     "function lib.ping(n) if n <= 0 then return 0 end return pong(n - 1) end\n"
-    "function lib.deep(n, f) if n == 0 then return (f(1, 2)) end return 1 + lib.deep(n - 1, f) "
+    "function lib.deep(n, f) if n <= 0 then return (f(1, 2)) end return 1 + lib.deep(n - 1, f) "
     "end\n"
     "function lib.blame(level) error('blamed', level) end\n"
     "function lib.relay(level) return lib.blame(level) end\n"
