@@ -15,6 +15,7 @@ typedef enum DirectEffect {
     DIRECT_NEEDS_CALLER = 16, /* The Library's `caller` must be the next instruction's address. */
     DIRECT_MAKES_TEXT = 32,   /* That is slow enough to be shown by `explain` and in profiles. */
     DIRECT_SETS_TOP = 64, /* It pads with nils too, but puts the thread's top at the true end. */
+    DIRECT_KEEPS_NO_TABLE = 128, /* It only reads the tables that it is given. */
 } DirectEffect;
 
 /* A list of these ends with a NULL function. */

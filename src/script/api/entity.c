@@ -324,13 +324,13 @@ const Api ENTITY_API[] = {
 };
 
 const DirectCall ENTITY_DIRECT_CALLS[] = {
-    {entity_add, direct_entity_add, 0, 0},
+    {entity_add, direct_entity_add, 0, DIRECT_KEEPS_NO_TABLE},
     {entity_remove, direct_entity_remove, 0, DIRECT_CHANGES_STRUCTURE},
     {entity_has, direct_entity_has, 1, 0},
     {entity_destroy, direct_entity_destroy, 0, DIRECT_CHANGES_STRUCTURE},
     {entity_alive, direct_entity_alive, 1, 0},
     {entity_child, direct_entity_child, 1, 0},
     {entity_is, direct_entity_is, 1, 0},
-    {entity_emit, direct_entity_emit, 0, 0},
+    {entity_emit, direct_entity_emit, 0, DIRECT_KEEPS_NO_TABLE},
     {0},
 };

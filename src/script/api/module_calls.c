@@ -327,8 +327,8 @@ static int call_for_one_result(lua_State *lua)
 }
 
 const DirectCall MODULE_DIRECT_CALLS[] = {
-    {call_for_no_result, direct_module_call, 0, 0},
-    {call_for_one_result, direct_module_call, 1, 0},
+    {call_for_no_result, direct_module_call, 0, DIRECT_KEEPS_NO_TABLE},
+    {call_for_one_result, direct_module_call, 1, DIRECT_KEEPS_NO_TABLE},
     {0},
 };
 

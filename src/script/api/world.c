@@ -237,14 +237,14 @@ const Api WORLD_API[] = {
 };
 
 const DirectCall WORLD_DIRECT_CALLS[] = {
-    {world_spawn, direct_world_spawn, 1, 0},
+    {world_spawn, direct_world_spawn, 1, DIRECT_KEEPS_NO_TABLE},
     {world_find, direct_world_find, 1, 0},
-    {world_first, direct_world_first, 1, 0},
-    {world_count, direct_world_count, 1, 0},
-    {world_each, direct_world_each, 1, 0},
+    {world_first, direct_world_first, 1, DIRECT_KEEPS_NO_TABLE},
+    {world_count, direct_world_count, 1, DIRECT_KEEPS_NO_TABLE},
+    {world_each, direct_world_each, 1, DIRECT_KEEPS_NO_TABLE},
     {world_api_next_match, direct_world_next_match, 1, 0},
     {world_api_where, direct_world_where, 1, 0},
-    {world_emit_event, direct_world_emit, 0, 0},
+    {world_emit_event, direct_world_emit, 0, DIRECT_KEEPS_NO_TABLE},
     {0},
 };
 

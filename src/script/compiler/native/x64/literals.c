@@ -1,8 +1,7 @@
 /* A table that is written out as an argument of the world's API, as in `e:emit("Hit", {by = e})`,
  * is garbage once a direct path has read it. Freeing it at once spares the collector, and the next
  * one is made in the same memory. */
-#include "script/api/direct_entities.h"
-#include "script/api/direct_modules.h"
+#include "script/api/direct_calls.h"
 #include "script/compiler/native/x64/lower.h"
 #include "script/internals/objects.h"
 
@@ -16,20 +15,6 @@ typedef struct InnerKeys {
     uint32_t count;
     uint32_t farthest; /* How many slots after the outer table's one of them was made. */
 } InnerKeys;
-
-static bool keeps_no_table(const DirectCall *call)
-{
-    static bool (*const readers[])(Vm *, LuaValue *, int) = {
-        direct_entity_add, direct_entity_emit, direct_module_call, direct_world_count,
-        direct_world_each, direct_world_emit,  direct_world_first, direct_world_spawn,
-    };
-    for (size_t i = 0; i < COUNT_OF(readers); i++) {
-        if (call->direct == readers[i]) {
-            return true;
-        }
-    }
-    return false;
-}
 
 /* The constructor that gives a temporary register its value on every way to `use`, or NOT_FOUND. */
 static uint32_t find_constructor(const LuaProto *proto, uint32_t index, uint32_t use)
@@ -100,7 +85,8 @@ static void discard(LuaThread *thread, LuaValue *cell, const InnerKeys *keys)
 
 void lower_discard_literals(Codegen *gen, const Call *call, const DirectCall *direct)
 {
-    if (gen->in.opcode == BC_TFORCALL || call->is_metamethod || !keeps_no_table(direct)) {
+    if (gen->in.opcode == BC_TFORCALL || call->is_metamethod ||
+        !(direct->effects & DIRECT_KEEPS_NO_TABLE)) {
         return;
     }
     const LuaProto *proto = codegen_proto(gen);
