@@ -17,7 +17,7 @@ bool entities_copy(Entities *copy, Memory *memory, const Entities *entities)
     entities_free(copy);
     *copy = *entities;
     copy->alive = copy->free = copy->pending_free = (Bitset){0};
-    copy->disabled = copy->hidden = copy->owns_enabled = (Bitset){0};
+    copy->disabled = copy->hidden = copy->owns_enabled = copy->clones = (Bitset){0};
     copy->slots.capacity = copy->slots.count;
     copy->slots.items =
         mem_duplicate(memory, entities->slots.items, entities->slots.count * sizeof(Slot));
@@ -27,7 +27,8 @@ bool entities_copy(Entities *copy, Memory *memory, const Entities *entities)
         return false;
     }
     if (!copy_if_used(&copy->disabled, memory, &entities->disabled) ||
-        !copy_if_used(&copy->hidden, memory, &entities->hidden)) {
+        !copy_if_used(&copy->hidden, memory, &entities->hidden) ||
+        !copy_if_used(&copy->clones, memory, &entities->clones)) {
         return false;
     }
     return copy_if_used(&copy->owns_enabled, memory, &entities->owns_enabled);
@@ -42,6 +43,7 @@ void entities_free(Entities *entities)
     bitset_free(&entities->disabled);
     bitset_free(&entities->hidden);
     bitset_free(&entities->owns_enabled);
+    bitset_free(&entities->clones);
     *entities = (Entities){0};
 }
 
@@ -91,10 +93,12 @@ void entities_destroy(Entities *entities, uint32_t slot)
     uint32_t generation = entities->slots.items[slot].generation;
     entities->slots.items[slot].generation |= GENERATION_VACANT;
     bitset_remove(&entities->alive, slot);
-    if ((entities->hidden.word_count | entities->owns_enabled.word_count) != 0) {
+    if ((entities->hidden.word_count | entities->owns_enabled.word_count |
+         entities->clones.word_count) != 0) {
         bitset_remove(&entities->disabled, slot);
         bitset_remove(&entities->hidden, slot);
         bitset_remove(&entities->owns_enabled, slot);
+        bitset_remove(&entities->clones, slot);
     }
     entities->count--;
     /* A script may keep a handle for the whole run. If the generation wrapped, that handle would

@@ -30,9 +30,11 @@ typedef struct Entities {
     Bitset alive;
     Bitset free;
     Bitset pending_free;
-    Bitset disabled;     /* These three hold only living slots. See ecs/enabled.h. */
+    /* These four hold only living slots, and have no words until they are first needed. */
+    Bitset disabled;     /* See ecs/enabled.h. */
     Bitset hidden;       /* Disabled, or within one that is. */
     Bitset owns_enabled; /* A reload found `enabled` changed at run time. */
+    Bitset clones;       /* Those that share an origin with a named entity, and not its name. */
     uint32_t count;
     uint32_t free_count;
     uint32_t pending_free_count;

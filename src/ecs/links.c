@@ -25,15 +25,26 @@ struct Cascade {
     HolderList edits;
 };
 
-void links_clear_dead(const Entities *entities, const Type *type, Value *value)
+void links_rewrite(const Type *type, Value *value,
+                   Entity (*rewrite)(const void *context, Entity link), const void *context)
 {
     if (type->kind == KIND_ENTITY) {
-        value->entity = entities_alive(entities, value->entity) ? value->entity : 0;
+        value->entity = rewrite(context, value->entity);
         return;
     }
     for (uint32_t i = 0; type->holds_entities && i < value->container->count; i++) {
-        links_clear_dead(entities, type_of_item(type, i), &value->container->items[i]);
+        links_rewrite(type_of_item(type, i), &value->container->items[i], rewrite, context);
     }
+}
+
+static Entity keep_if_alive(const void *entities, Entity link)
+{
+    return entities_alive(entities, link) ? link : 0;
+}
+
+void links_clear_dead(const Entities *entities, const Type *type, Value *value)
+{
+    links_rewrite(type, value, keep_if_alive, entities);
 }
 
 bool links_any_dead(const Entities *entities, const Type *type, Value value)

@@ -9,6 +9,10 @@
 #include "ecs/field_ref.h"
 #include "ecs/store.h"
 
+/* Replaces each of the value's links, in place, by what the function gives for it. */
+void links_rewrite(const Type *type, Value *value,
+                   Entity (*rewrite)(const void *context, Entity link), const void *context);
+
 /* Zeroes the value's links to destroyed entities, which already read as none. */
 void links_clear_dead(const Entities *entities, const Type *type, Value *value);
 

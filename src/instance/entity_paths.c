@@ -9,7 +9,7 @@
 const char *entity_path_name(const Instance *instance, uint32_t slot)
 {
     const Origin *origin = instance_origin(instance, slot);
-    return origin->parent == ORIGIN_NONE ? NULL : origin->name;
+    return origin->parent == ORIGIN_NONE || instance_is_clone(instance, slot) ? NULL : origin->name;
 }
 
 void entity_path_write_name(const Instance *instance, uint32_t slot, Buffer *out)

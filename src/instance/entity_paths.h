@@ -4,7 +4,8 @@
 
 #include "instance/instance.h"
 
-/* NULL for an entity that a script spawned itself. A numbered one's copy is in its spawn record. */
+/* NULL for an entity that a script spawned or cloned itself. A numbered one's copy is in its spawn
+ * record. */
 const char *entity_path_name(const Instance *instance, uint32_t slot);
 
 bool entity_path_matches(const Instance *instance, uint32_t slot, PathStep step);

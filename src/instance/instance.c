@@ -93,6 +93,6 @@ uint32_t instance_find_named(const Instance *instance, uint32_t origin, uint32_t
         entry ? *entry : idmap_get(&instance->extra_slots, instance_extra_key(origin, copy));
     bool current = bitset_has(&instance->ecs.store.entities.alive, slot) &&
                    instance->spawn_records[slot].origin == origin &&
-                   instance->spawn_records[slot].copy == copy;
+                   instance->spawn_records[slot].copy == copy && !instance_is_clone(instance, slot);
     return current ? slot : 0;
 }

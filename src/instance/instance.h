@@ -59,6 +59,12 @@ static inline const Origin *instance_origin(const Instance *instance, uint32_t s
     return &instance->origins.items[instance->spawn_records[slot].origin];
 }
 
+/* Whether it was cloned from an entity with a name, which it doesn't have. */
+static inline bool instance_is_clone(const Instance *instance, uint32_t slot)
+{
+    return bitset_has(&instance->ecs.store.entities.clones, slot);
+}
+
 /* NULL for a copy that `named_slots` has no place for. */
 static inline uint32_t *instance_named_slot(const Instance *instance, uint32_t origin,
                                             uint32_t copy)
@@ -89,15 +95,17 @@ static inline bool instance_record_spawn(Instance *instance, uint32_t slot, Spaw
     }
     ASSERT(spawned.origin < instance->origins.count);
     const Origin *place = &instance->origins.items[spawned.origin];
-    uint32_t *entry = instance_named_slot(instance, spawned.origin, spawned.copy);
     instance->spawn_records[slot] = spawned;
+    if (place->parent != ORIGIN_SCENE || instance_is_clone(instance, slot)) {
+        return true;
+    }
+    uint32_t *entry = instance_named_slot(instance, spawned.origin, spawned.copy);
     if (entry) {
         *entry = slot;
-    } else if (place->parent == ORIGIN_SCENE) {
-        return idmap_put(&instance->extra_slots, instance->memory,
-                         instance_extra_key(spawned.origin, spawned.copy), slot);
+        return true;
     }
-    return true;
+    return idmap_put(&instance->extra_slots, instance->memory,
+                     instance_extra_key(spawned.origin, spawned.copy), slot);
 }
 
 /* The slot of that copy of a scene entity while it lives, or zero. */

@@ -1,1 +1,9 @@
-sources += files('child_index.c', 'entity_paths.c', 'instance.c', 'link_scope.c', 'origins.c', 'spawn.c')
+sources += files(
+  'child_index.c',
+  'clone.c',
+  'entity_paths.c',
+  'instance.c',
+  'link_scope.c',
+  'origins.c',
+  'spawn.c',
+)

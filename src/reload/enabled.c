@@ -1,6 +1,7 @@
 /* Merges `enabled` as values.c merges a field. */
 #include "ecs/enabled.h"
 
+#include "instance/clone.h"
 #include "reload/migration.h"
 
 static bool shows_flag(const void *disabled, const Blueprint *old, const Blueprint *next)
@@ -29,11 +30,10 @@ static ReportLine *describe_edit(Migration *migration, uint32_t origin, const Bl
 }
 
 static Outcome merge(Migration *migration, uint32_t slot, const Blueprint *old,
-                     const Blueprint *next)
+                     const Blueprint *next, bool forced)
 {
     Store *store = &migration->next->ecs.store;
     Entities *entities = &store->entities;
-    bool forced = old->pins_enabled || next->pins_enabled;
     bool changed = bitset_has(&entities->disabled, slot) != old->disabled ||
                    bitset_has(&entities->owns_enabled, slot);
     if (changed && !forced) {
@@ -57,7 +57,10 @@ void migrate_enabled(Migration *migration)
         }
         const Blueprint *old = instance_origin(migration->old, slot)->blueprint;
         const Blueprint *next = instance_origin(migration->next, slot)->blueprint;
-        if (old->disabled == next->disabled && old->pins_enabled == next->pins_enabled) {
+        bool forced =
+            (old->pins_enabled || next->pins_enabled) && !clone_contains(migration->old, slot);
+        if (old->disabled == next->disabled &&
+            (!forced || old->pins_enabled == next->pins_enabled)) {
             continue;
         }
         if (!lines) {
@@ -66,6 +69,6 @@ void migrate_enabled(Migration *migration)
         if (!lines[origin]) {
             lines[origin] = describe_edit(migration, origin, old, next);
         }
-        lines[origin]->counts[merge(migration, slot, old, next)]++;
+        lines[origin]->counts[merge(migration, slot, old, next, forced)]++;
     }
 }

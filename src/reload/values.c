@@ -2,6 +2,7 @@
  * baseline is what the entity's body says, or else the default. Nothing watches writes at run time:
  * a field was changed if it differs from its old baseline. */
 #include "base/bytes.h"
+#include "instance/clone.h"
 #include "instance/entity_paths.h"
 #include "instance/link_scope.h"
 #include "reload/convert.h"
@@ -257,6 +258,8 @@ static Outcome decide(const PoolPair *pair, uint32_t slot, uint32_t field, const
     bool differs = !edit->before_fits || !value_equal(edit->type, edit->before, edit->after);
     bool rewritten = differs && !only_precision_differs(edit);
     bool forced = edit->is_pinned != edit->was_pinned || (edit->is_pinned && rewritten);
+    /* To a clone, its original's body is one more prefab. */
+    forced = forced && !clone_contains(pair->migration->old, slot);
     if (!differs && !forced) {
         return OUTCOME_COUNT;
     }

@@ -322,23 +322,30 @@ static SpawnRecord read_spawn_record(SaveReader *save, const Node *map)
     return spawned;
 }
 
+/* For a key that is left out unless it is true. */
+static void read_mark(SaveReader *save, const Node *map, const char *key, Bitset *set,
+                      uint32_t slot)
+{
+    if (node_get(map, key) && save_reader_bool(save, map, key)) {
+        require(save, bitset_reserve(set, save->scratch.memory, slot));
+        bitset_add(set, slot);
+    }
+}
+
 static void read_enabled(SaveReader *save, const Node *map, uint32_t slot)
 {
     Store *store = &save->saved->instance->ecs.store;
     if (node_get(map, "enabled") && !save_reader_bool(save, map, "enabled")) {
         require(save, enabled_set(store, slot, false));
     }
-    if (node_get(map, "enabled_changed") && save_reader_bool(save, map, "enabled_changed")) {
-        require(save, bitset_reserve(&store->entities.owns_enabled, store->memory, slot));
-        bitset_add(&store->entities.owns_enabled, slot);
-    }
+    read_mark(save, map, "enabled_changed", &store->entities.owns_enabled, slot);
 }
 
 static void read_slot(SaveReader *save, const Node *map)
 {
-    static const char *const keys[] = {"id",        "from",    "copy",           "added",
-                                       "given",     "changed", "children",       "prefab",
-                                       "destroyed", "enabled", "enabled_changed"};
+    static const char *const keys[] = {
+        "id",       "from",   "copy",      "added",   "given",           "changed",
+        "children", "prefab", "destroyed", "enabled", "enabled_changed", "clone"};
     Instance *instance = save->saved->instance;
     Entities *entities = &instance->ecs.store.entities;
     save_reader_allow_keys(save, map, true, keys, COUNT_OF(keys));
@@ -351,6 +358,7 @@ static void read_slot(SaveReader *save, const Node *map)
                          slot);
     }
     require(save, entities_append(entities, instance->memory, (uint32_t)(id >> SLOT_BITS), alive));
+    read_mark(save, map, "clone", &entities->clones, slot);
     require(save, instance_record_spawn(instance, slot, read_spawn_record(save, map)));
     read_enabled(save, map, slot);
     read_components(save, map, slot);

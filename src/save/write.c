@@ -90,6 +90,10 @@ static void write_spawn_record(Emitter *emitter, const Instance *instance, uint3
     if (origin->numbered || instance->spawn_records[slot].copy != 1) {
         emit_integer_at(emitter, "copy", instance->spawn_records[slot].copy);
     }
+    if (instance_is_clone(instance, slot)) {
+        emitter_needs_format(emitter, 2);
+        emit_bool_at(emitter, "clone", true);
+    }
     if (!origin->blueprint && origin->prefab) {
         emit_word_at(emitter, "prefab", origin->prefab);
     }

@@ -470,6 +470,25 @@ static void queries_survive_a_failed_reload_or_restore(void **state)
     }
 }
 
+static tess_status clone_army(tess_world *world)
+{
+    return tess_eval(world, "copy = army:clone()");
+}
+
+static void a_clone_is_made_whole_or_not_at_all(void **state)
+{
+    Fixture *fixture = *state;
+    for (long turn = 1, left = 0; left <= 0; turn++) {
+        play_queries_and_edit(fixture);
+        fixture_eval(fixture, "army:child('tent').enabled = false; page.parent = army");
+        bool cloned = call_failing(fixture, clone_army, turn, &left) == TESS_OK;
+        assert_string_equal(
+            fixture_eval(fixture, "step(); print(world:count{include_disabled = true})"),
+            cloned ? "7" : "4");
+    }
+    assert_string_equal(fixture_eval(fixture, "copy.Spot.near.parent == copy"), "true");
+}
+
 static tess_status use_each_query(tess_world *world)
 {
     return tess_eval(world, "world:where('Spot.near', page); world:where('Squad.name', 'first')\n"
@@ -504,6 +523,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(queries_survive_a_failed_reload_or_restore),
         FIXTURE_TEST(queries_that_run_out_of_memory_stay_right),
+        FIXTURE_TEST(a_clone_is_made_whole_or_not_at_all),
         FIXTURE_TEST(a_kernel_that_found_no_memory_is_made_later),
         FIXTURE_TEST(host_code_that_runs_out_of_memory_leaves_a_world_that_runs),
         FIXTURE_TEST(load_survives_each_failed_allocation),

@@ -81,6 +81,10 @@ function Entity:emit(event, fields, delay) end
 ---@param options? TweenOptions
 function Entity:tween(field, to, seconds, options) end
 
+---A copy with its descendants, under the same parent. Links among them lead to the copies.
+---@return Entity
+function Entity:clone() end
+
 ---@return ComponentName[]
 function Entity:components() end
 

@@ -4,9 +4,11 @@
 
 #include "base/bytes.h"
 #include "ecs/links.h"
+#include "instance/clone.h"
 #include "instance/entity_paths.h"
 #include "instance/link_scope.h"
 #include "instance/spawn.h"
+#include "module/module.h"
 #include "script/api/direct_entities.h"
 #include "script/api/handles.h"
 #include "script/api/marshal.h"
@@ -213,6 +215,29 @@ static int entity_tween(lua_State *lua)
     return tween_api_call(lua, check_self(lua, "tween"));
 }
 
+static int entity_clone(lua_State *lua)
+{
+    uint32_t slot = living_slot(lua, check_self(lua, "clone"));
+    argument_check_no_surplus(lua, 1, "e:clone()");
+    Instance *instance = vm_world_to_change(lua);
+    const Store *store = &instance->ecs.store;
+    if (slot == 0) {
+        error_raise(lua, "can't clone an entity that has been destroyed");
+    }
+    uint64_t total = store->entities.count;
+    for (uint32_t at = slot; at != 0; at = hierarchy_next_within(&store->hierarchy, slot, at)) {
+        total++;
+    }
+    if (total > MAX_ENTITIES) {
+        error_raise(lua, "this clone is past the limit of 16 million entities");
+    }
+    Entity copy = clone_tree(instance, slot);
+    error_check_memory(lua, copy != 0);
+    module_finish_spawn(instance->modules, instance->module_count, store, entity_slot(copy));
+    handle_push_entity(lua, copy);
+    return 1;
+}
+
 static int entity_components(lua_State *lua)
 {
     uint32_t slot = living_slot(lua, check_self(lua, "components"));
@@ -313,6 +338,7 @@ const Api ENTITY_API[] = {
     {"is", entity_is, NULL, NULL},
     {"emit", entity_emit, NULL, NULL},
     {"tween", entity_tween, NULL, NULL},
+    {"clone", entity_clone, NULL, NULL},
     {"components", entity_components, NULL, NULL},
     {"id", NULL, get_id, direct_entity_id},
     {"name", NULL, get_name, direct_entity_name},
