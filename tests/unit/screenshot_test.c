@@ -458,9 +458,37 @@ static void drawing_leaves_the_hash_and_the_worlds_generator_alone(void **state)
                         "false");
 }
 
+/* The crowd is far away, and is there so that the view culls. */
+static void what_is_disabled_is_not_drawn_and_is_no_camera(void **state)
+{
+    Fixture *fixture = *state;
+    show(fixture,
+         "  crowd: {count: 3000, Position: {x: 9000}, Shape: }\n"
+         "  eye: {enabled: false, Position: {x: 60, y: 50}, Camera: }\n"
+         "  cart:\n"
+         "    enabled: false\n"
+         "    children: {load: {Position: {x: 50, y: 50}, Shape: {width: 10, height: 10}}}\n",
+         "");
+    for (int frame = 0; frame < 3; frame++) {
+        fixture_eval(fixture, "step()");
+        shoot(fixture);
+        assert_ink(0, 0, 0, 0);
+    }
+    fixture_eval(fixture, "world:find('cart').enabled = true");
+    shoot(fixture);
+    assert_ink(45, 45, 10, 10);
+    fixture_eval(fixture, "world:find('eye').enabled = true");
+    shoot(fixture);
+    assert_ink(35, 45, 10, 10);
+    fixture_eval(fixture, "world:find('cart').enabled = false");
+    shoot(fixture);
+    assert_ink(0, 0, 0, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(what_is_disabled_is_not_drawn_and_is_no_camera),
         FIXTURE_TEST(shapes_are_centred_and_turn_clockwise),
         FIXTURE_TEST(layers_order_components_and_draw_calls_alike),
         FIXTURE_TEST(translucent_colors_blend_with_the_background),
