@@ -34,6 +34,10 @@ const char *const GRAMMAR_STRINGS[] = {
     "return select('#', ...) end?nothing?pass?string.upper?function() return MIXED[turn() % 7] "
     "end?function(a) return (tostring(a):gsub('.', '%0%0')) end?function() blame(2) "
     "end?t_base?'<%0>'?'%2'``??, 1?, 0`) return s, n, v, lib.is_interned(s) end)",
+    "try(function() local s = string.format('`%d?%5d?%-5d?%05i?%s?%-6s?%4s?%.1f?%08.2f?%f`|%s', "
+    "`$i?-12?2.5?-0.0?$s`, `$i?$s?1.5`) return s, lib.is_interned(s) end)",
+    "note_all(tonumber(`'042'?'4x'?''?$s`), LONG == LONG .. `''?'x'`, LONG .. 'a' == LONG .. "
+    "`'a'?'b'`)",
     NULL,
 };
 
@@ -72,10 +76,35 @@ const char *const GRAMMAR_KEYS[] = {
     "try(function() return next(`$t?$l?{}?$w?$g.notes?$g.ints``??, nil?, 1?, 1.0?, 'x'?, $k`) end)",
     "do local f, s, k, z = pairs({ a = 1, b = 2 }) local g, u = pairs({ a = 3, b = 4 }) for _ in "
     "pairs({ a = 5, b = 6 }) do end note_all(f(`?s?s, 'a'`)) note_all(g(`?u`)) note_all(f()) end",
+    "for n = 1, 3 do local t = " TABLE
+    " $( `t[n] = nil?t = {}?t = { [false] = 1 }?t = { [hero] = 1 }` $) if `next(t)?not "
+    "next(t)?next(t) == nil?next(t) ~= nil` then note(n) end end",
+    "do local t = " TABLE " for n = 1, 3 do for k in next, t do note(k) `??break` end `t.b = "
+    "nil?t[n + 4] = n?t.c, t.d = nil, n?` end end",
+    "for n = 1, 4 do local t = `{ a = n, b = 0.5 }?{ n, 2, 3 }?n % 2 == 0 and { n } or { x = n, "
+    "[7] = 1 }` for k, v in pairs(t) do note_all(k, v) `??t[k] = nil?t[n * 9], t.b = 1, nil?for j "
+    "in pairs(t) do note(j) end` end end",
+    "do local t = {} for n = 1, 12 do t[`n - 1?13 - n?n * 2.0?n * 5 % 13`] = `n?n % 4 > 0 and n or "
+    "nil` note(#t) end dump(t) end",
+    "for n = 1, 3 do local t = table.pack(`?$a?$n, nil, $s?some(n, 1, 2)`) note(t.n) "
+    "note_all(table.unpack(t`?, 2?, 1, t.n?, n, 2`)) note_all(select(n, 1, $a, nil)) end",
+    "do local t = `{}?{ 9, 9 }?{ x = 1 }` for n = 1, 3 do table.move(`$l?{ 1, {}, 3 }?MANY`, 1, n, "
+    "`1?n?n + 2`, t) rawset(t, `n + 5?'x'?n / 2`, `n?nil`) end dump(t) end",
+    "do local o = Vec.new(1, 2) for n = 1, 3 do try(function() return setmetatable(o, `Sub?Leaf?n "
+    "== 2 and { __metatable = 1 } or Vec?{ __index = watched({}) }`).size end) end end",
     NULL,
 };
 
 const char *const GRAMMAR_EVENTS[] = {
+    /* A literal is freed after the call, and a table that only looks like one mustn't be. */
+    "if spend() then local t = { i = $i } `$e?world`:emit('Told', `t?{ i = 1 }?$b and t or { i = 2 "
+    "}?{ ints = { 1, 2 } }?{ ints = {}, ints = $l and { 3 } }?{ i = pass(4), ints = MANY }`) $( "
+    "collectgarbage('step') $) dump(t) end",
+    "if spend() then local t = { i = $i } local e = world:spawn{ B = `t?{ i = 2 }?{}, B = t?{}, "
+    "[pass('B')] = t?$b and t or {}`, Tag = {} } collectgarbage(`'step'?`) note(e.B.i) dump(t) "
+    "e:destroy() end",
+    "for n = 1, 2 do local e = `@e?pick(n)` if e:alive() and e ~= hero then e:`add?remove`('Tag') "
+    "note(e:has('Tag')) end note(world:count{ 'Tag' }) end",
     "if spend() then `$e?world`:emit('Told', { `x = $n?i = $i?label = $s?mode = 'run'?ints = { $i, "
     "2 }`, `on = $b?friend = $e?k = $i % 99?f = 0.1` }`??, 1 / 60?, 0`) end",
     "if spend() then local fields = {} for n = 1, 3 do fields[`'i'?n > 1 and 'x' or 'k'`] = n "
