@@ -1,6 +1,8 @@
 #include "base/lua_text.h"
 
-#include <stdbool.h>
+#include "base/bytes.h"
+#include "base/compiler.h"
+
 #include <string.h>
 
 #define SPACES " \t\r\n"
@@ -40,6 +42,20 @@ const char *lua_text_skip_token(const char *at)
     }
     size_t word = strspn(at, LUA_NAME_CHARACTERS);
     return at + (word > 0 ? word : 1);
+}
+
+bool lua_text_is_keyword(const char *word, size_t length)
+{
+    static const char *const keywords[] = {"and",   "break", "do",       "else", "elseif", "end",
+                                           "false", "for",   "function", "goto", "if",     "in",
+                                           "local", "nil",   "not",      "or",   "repeat", "return",
+                                           "then",  "true",  "until",    "while"};
+    for (size_t i = 0; i < COUNT_OF(keywords); i++) {
+        if (word[0] == keywords[i][0] && bytes_spell(word, length, keywords[i])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 const char *lua_text_first_string(const char *at, size_t *length)

@@ -8,7 +8,8 @@ typedef struct Source {
     const char *path; /* As messages show it. */
     const char *text; /* UTF-8 with no byte order mark. A NUL follows it. */
     size_t length;
-    bool built_in; /* A module's own declarations, which the author can't open. */
+    bool built_in;  /* A module's own declarations, which the author can't open. */
+    uint8_t format; /* What a scene's file says of itself, or zero. */
 } Source;
 
 /* Lines and columns count from 1, and columns count characters. Zero means unknown. */

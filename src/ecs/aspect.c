@@ -31,6 +31,38 @@ Aspect aspect_combine(AspectStep *steps, AspectOp op, Aspect a, Aspect b)
     return (Aspect){steps, a.count + b.count + 1};
 }
 
+/* `stack` holds a bit for each operand. `passes` is the outcome of the step's test, if it has one.
+ */
+static uint32_t run_step(uint32_t stack, AspectStep step, uint32_t passes)
+{
+    if (step.op == ASPECT_EVERYTHING || step.op == ASPECT_NOTHING) {
+        return stack << 1 | (step.op == ASPECT_EVERYTHING);
+    }
+    if (!aspect_step_has_component(step)) {
+        passes = stack & 1;
+        stack >>= 1;
+    }
+    if (step.op == ASPECT_OR_WITH || step.op == ASPECT_OR) {
+        stack |= passes;
+    } else {
+        stack &= ~1U | passes;
+    }
+    return stack;
+}
+
+bool aspect_takes(Aspect aspect, bool (*has)(const void *context, uint32_t component),
+                  const void *context)
+{
+    uint32_t stack = 0;
+    for (uint32_t i = 0; i < aspect.count; i++) {
+        AspectStep step = aspect.steps[i];
+        bool passes = aspect_step_has_component(step) &&
+                      has(context, step.component) != (step.op == ASPECT_WITHOUT);
+        stack = run_step(stack, step, passes);
+    }
+    return stack & 1;
+}
+
 /* Whether an entity could match if the components in `fixed` were present just where `present` has
  * their bit, and every other test went its way. */
 static bool could_match(Aspect aspect, ComponentList fixed, uint32_t present)
@@ -44,19 +76,7 @@ static bool could_match(Aspect aspect, ComponentList fixed, uint32_t present)
                 passes = (present >> j & 1) ^ (step.op == ASPECT_WITHOUT);
             }
         }
-        if (step.op == ASPECT_EVERYTHING || step.op == ASPECT_NOTHING) {
-            stack = stack << 1 | (step.op == ASPECT_EVERYTHING);
-            continue;
-        }
-        if (!aspect_step_has_component(step)) {
-            passes = stack & 1;
-            stack >>= 1;
-        }
-        if (step.op == ASPECT_OR_WITH || step.op == ASPECT_OR) {
-            stack |= passes;
-        } else {
-            stack &= ~1U | passes;
-        }
+        stack = run_step(stack, step, passes);
     }
     return stack & 1;
 }

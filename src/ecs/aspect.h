@@ -52,6 +52,10 @@ static inline bool aspect_step_has_component(AspectStep step)
     return step.op == ASPECT_WITH || step.op == ASPECT_WITHOUT || step.op == ASPECT_OR_WITH;
 }
 
+/* Whether something with just the components that `has` owns to would match. */
+bool aspect_takes(Aspect aspect, bool (*has)(const void *context, uint32_t component),
+                  const void *context);
+
 /* Whether every match has the component. It may say no where only deeper reasoning says yes. */
 bool aspect_requires(Aspect aspect, uint32_t component);
 

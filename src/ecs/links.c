@@ -33,7 +33,7 @@ void links_rewrite(const Type *type, Value *value,
         return;
     }
     for (uint32_t i = 0; type->holds_entities && i < value->container->count; i++) {
-        links_rewrite(type_of_item(type, i), &value->container->items[i], rewrite, context);
+        links_rewrite(type_of_item(type_of_value(type, *value), i), &value->container->items[i], rewrite, context);
     }
 }
 
@@ -53,7 +53,8 @@ bool links_any_dead(const Entities *entities, const Type *type, Value value)
         return value.entity != 0 && !entities_alive(entities, value.entity);
     }
     for (uint32_t i = 0; type->holds_entities && i < value.container->count; i++) {
-        if (links_any_dead(entities, type_of_item(type, i), value.container->items[i])) {
+        if (links_any_dead(entities, type_of_item(type_of_value(type, value), i),
+                           value.container->items[i])) {
             return true;
         }
     }
@@ -74,7 +75,8 @@ static bool holds_broken(const Cascade *cascade, const Type *type, Value value)
         return is_broken(cascade, value.entity);
     }
     for (uint32_t i = 0; type->holds_entities && i < value.container->count; i++) {
-        if (holds_broken(cascade, type_of_item(type, i), value.container->items[i])) {
+        if (holds_broken(cascade, type_of_item(type_of_value(type, value), i),
+                         value.container->items[i])) {
             return true;
         }
     }
@@ -117,7 +119,8 @@ static bool remove_broken(const Cascade *cascade, const Type *type, Value value)
     }
     bool found = false;
     for (uint32_t i = 0; i < value.container->count; i++) {
-        found |= remove_broken(cascade, type_of_item(type, i), value.container->items[i]);
+        found |= remove_broken(cascade, type_of_item(type_of_value(type, value), i),
+                               value.container->items[i]);
     }
     return found;
 }

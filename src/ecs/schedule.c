@@ -88,8 +88,34 @@ System *schedule_find(const Schedule *schedule, const char *name)
     return NULL;
 }
 
+System *schedule_find_successor(const Schedule *schedule, const char *name)
+{
+    System *found = schedule_find(schedule, name);
+    for (uint32_t i = 0; !found && i < schedule->count; i++) {
+        NameList was = schedule->systems[i].spec->was;
+        if (former_names_include((FormerNames){was.items, was.count}, name, strlen(name))) {
+            found = &schedule->systems[i];
+        }
+    }
+    return found;
+}
+
+System *schedule_find_predecessor(const Schedule *old, const SystemSpec *spec)
+{
+    System *found = schedule_find(old, spec->name);
+    for (uint32_t i = 0; !found && i < spec->was.count; i++) {
+        found = schedule_find(old, spec->was.items[i]);
+    }
+    return found;
+}
+
 void schedule_explain_unknown(const Schedule *schedule, const char *name, Buffer *out)
 {
+    const System *renamed = schedule_find_successor(schedule, name);
+    if (renamed) {
+        buffer_format(out, "the system '%s' is now called '%s'", name, renamed->spec->name);
+        return;
+    }
     Suggestion suggestion = suggestion_for(name);
     for (uint32_t i = 0; i < schedule->count; i++) {
         suggestion_offer(&suggestion, schedule->systems[i].spec->name);
@@ -135,7 +161,7 @@ void schedule_repeat_moves(Schedule *schedule, const Schedule *old)
 {
     const System *latest[PHASE_COUNT] = {0};
     for (uint32_t i = 0; i < old->count; i++) {
-        System *system = schedule_find(schedule, old->order[i]->spec->name);
+        System *system = schedule_find_successor(schedule, old->order[i]->spec->name);
         if (!system) {
             continue;
         }

@@ -27,6 +27,11 @@ bool schedule_init(Schedule *schedule, Store *store, const SpecList *specs);
 void schedule_free(Schedule *schedule);
 
 System *schedule_find(const Schedule *schedule, const char *name);
+
+/* The same across versions, by the name or else by a `was`. */
+System *schedule_find_successor(const Schedule *schedule, const char *name);
+System *schedule_find_predecessor(const Schedule *old, const SystemSpec *spec);
+
 void schedule_explain_unknown(const Schedule *schedule, const char *name, Buffer *out);
 
 /* Adds one with a copy of the name and no members. NULL when memory ran out. */

@@ -2,6 +2,8 @@
  * moves: `before` pulls it forward to just ahead of the other, and `after` holds it back. */
 #include "ecs/schedule.h"
 
+#include <string.h>
+
 typedef enum Progress {
     WAITING,
     PLACING,
@@ -38,6 +40,23 @@ static void report_unknown(const Sorter *sorter, const SystemSpec *spec, const c
     buffer_free(&text);
 }
 
+static void check_former_names(const Sorter *sorter, const SystemSpec *spec)
+{
+    for (uint32_t i = 0; i < spec->was.count; i++) {
+        const char *name = spec->was.items[i];
+        const SystemSpec *other = schedule_find_successor(sorter->schedule, name)->spec;
+        if (strcmp(other->name, name) == 0) {
+            diag_error(sorter->diagnostics, spec->place,
+                       "'was' of system '%s': there is still a system named '%s'", spec->name,
+                       name);
+        } else if (other != spec) {
+            diag_error(sorter->diagnostics, spec->place,
+                       "'was' of system '%s': '%s' is already a former name of '%s'", spec->name,
+                       name, other->name);
+        }
+    }
+}
+
 static void add_constraint(Sorter *sorter, uint32_t index, const char *name, bool after)
 {
     const SystemSpec *spec = spec_at(sorter, index);
@@ -72,6 +91,7 @@ static void gather_constraints(Sorter *sorter)
                        spec->name, first->place.source ? ", in " : "",
                        first->place.source ? first->place.source->path : "");
         }
+        check_former_names(sorter, spec);
         for (uint32_t j = 0; j < spec->before.count; j++) {
             add_constraint(sorter, i, spec->before.items[j], false);
         }

@@ -25,6 +25,7 @@ typedef ARRAY(const char *) NameList;
 /* What a script, a module or the host declares. Its declarer owns it. */
 typedef struct SystemSpec {
     const char *name;
+    NameList was;
     SourceLoc place;
     Phase phase;
     NameList before;

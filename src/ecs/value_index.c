@@ -153,7 +153,7 @@ static bool gather_keys(ValueIndex *index, Memory *memory, const Type *type, Val
         return ARRAY_PUSH(memory, index->keys_now, value_index_key(index->entities, type, value));
     }
     for (uint32_t i = 0; i < value.container->count; i++) {
-        const Type *item = type_of_item(type, i);
+        const Type *item = type_of_item(type_of_value(type, value), i);
         if (item->holds_entities == type->holds_entities &&
             !gather_keys(index, memory, item, value.container->items[i])) {
             return false;

@@ -1,5 +1,6 @@
 #include "instance/clone.h"
 
+#include "instance/derive.h"
 #include "ecs/enabled.h"
 #include "ecs/links.h"
 
@@ -30,7 +31,8 @@ static bool copy_origin(const Cloning *cloning, uint32_t original, uint32_t copy
     if (gives_up_name && !mark(instance->memory, &cloning->store->entities.clones, copy)) {
         return false;
     }
-    return instance_record_spawn(instance, copy, instance->spawn_records[original]);
+    return instance_record_spawn(instance, copy, instance->spawn_records[original]) &&
+           derive_as_clone(instance, copy, original);
 }
 
 static bool copy_enabled(Store *store, uint32_t original, uint32_t copy)

@@ -21,8 +21,7 @@ void entity_path_write_name(const Instance *instance, uint32_t slot, Buffer *out
     }
 }
 
-/* The parent that the entity was made as a child of, while it still has one of that origin. */
-static uint32_t spawned_parent(const Instance *instance, uint32_t slot)
+uint32_t entity_path_spawned_parent(const Instance *instance, uint32_t slot)
 {
     uint32_t parent = hierarchy_node(&instance->ecs.store.hierarchy, slot).parent;
     uint32_t origin = instance_origin(instance, slot)->parent;
@@ -33,7 +32,7 @@ static uint32_t spawned_parent(const Instance *instance, uint32_t slot)
 
 void entity_path_write(const Instance *instance, uint32_t slot, Buffer *out)
 {
-    uint32_t parent = spawned_parent(instance, slot);
+    uint32_t parent = entity_path_spawned_parent(instance, slot);
     if (parent != 0 && entity_path_name(instance, parent)) {
         entity_path_write(instance, parent, out);
         buffer_add(out, "/");
@@ -99,7 +98,7 @@ uint32_t entity_path_resolve(const Instance *instance, uint32_t slot, const char
         if (blueprint_follow(instance->origins.items[origin].blueprint, path)) {
             return entity_path_find_child(instance, slot, path);
         }
-        slot = spawned_parent(instance, slot);
+        slot = entity_path_spawned_parent(instance, slot);
     }
     return entity_path_find(instance, path);
 }

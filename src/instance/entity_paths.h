@@ -13,6 +13,9 @@ bool entity_path_matches(const Instance *instance, uint32_t slot, PathStep step)
 /* Appends the name with its number, if it has a name. */
 void entity_path_write_name(const Instance *instance, uint32_t slot, Buffer *out);
 
+/* The parent that the entity was made as a child of, while it still has one of that origin. */
+uint32_t entity_path_spawned_parent(const Instance *instance, uint32_t slot);
+
 /* Appends the names from its topmost named ancestor down, as in ship#2/turret. */
 void entity_path_write(const Instance *instance, uint32_t slot, Buffer *out);
 

@@ -1,6 +1,7 @@
 #include "instance/instance.h"
 
 #include "instance/child_index.h"
+#include "instance/derive.h"
 #include "instance/entity_paths.h"
 #include "instance/origins.h"
 
@@ -47,7 +48,10 @@ Instance *instance_create(Memory *memory, const Definition *definition, const Sp
     if (!instance->prefab_origins ||
         !world_init(&instance->ecs, memory, &definition->catalog, specs) ||
         !ARRAY_PUSH(memory, instance->origins, (Origin){0}) ||
-        !ARRAY_PUSH(memory, instance->origins, (Origin){.blueprint = definition->scene}) ||
+        !ARRAY_PUSH(
+            memory, instance->origins,
+            (Origin){.blueprint = definition->scene,
+                     .derives = definition->scene->varies || definition->scene->size_varies}) ||
         !instance_record_spawn(instance, RESOURCE_SLOT, (SpawnRecord){ORIGIN_SCENE, 1}) ||
         !create_named_slots(instance)) {
         instance_free(instance);
@@ -74,6 +78,11 @@ void instance_free(Instance *instance)
             origin_free_names(&instance->origins.items[i]);
         }
     }
+    for (uint32_t i = 0; i < instance->derivations.capacity; i++) {
+        derivation_release(instance->derivations.items[i]);
+    }
+    mem_free(instance->derivations.items);
+    deriver_free(instance->deriver);
     world_free(&instance->ecs);
     mem_free(instance->origins.items);
     mem_free(instance->prefab_origins);

@@ -4,6 +4,7 @@
 #define INSTANCE_INSTANCE_H
 
 #include "ecs/world.h"
+#include "instance/derivation.h"
 #include "scene/definition.h"
 
 enum {
@@ -22,6 +23,7 @@ typedef struct Origin {
     uint32_t named_count;
     uint32_t named_start; /* For a scene entity. */
     bool numbered;
+    bool derives; /* Each of its entities has a derivation. */
     bool owns_names;
 } Origin;
 
@@ -31,6 +33,7 @@ typedef struct SpawnRecord {
 } SpawnRecord;
 
 typedef struct ChildIndex ChildIndex;
+typedef struct Deriver Deriver;
 
 typedef struct Instance {
     Memory *memory;
@@ -41,6 +44,9 @@ typedef struct Instance {
     IdMap orphans;
     SpawnRecord *spawn_records; /* By slot. */
     uint32_t spawn_record_capacity;
+    /* By slot, as far as its capacity. An empty slot keeps its last one until it is taken again. */
+    ARRAY(Derivation *) derivations;
+    Deriver *deriver;      /* NULL while there are none. */
     uint32_t *named_slots; /* Where each copy of each scene entity was last put. */
     IdMap extra_slots;     /* The same for copies past their count, as a switch may keep. */
     ChildIndex *child_index;
@@ -63,6 +69,12 @@ static inline const Origin *instance_origin(const Instance *instance, uint32_t s
 static inline bool instance_is_clone(const Instance *instance, uint32_t slot)
 {
     return bitset_has(&instance->ecs.store.entities.clones, slot);
+}
+
+/* Or NULL. */
+static inline Derivation *instance_derivation(const Instance *instance, uint32_t slot)
+{
+    return slot < instance->derivations.capacity ? instance->derivations.items[slot] : NULL;
 }
 
 /* NULL for a copy that `named_slots` has no place for. */
@@ -96,6 +108,10 @@ static inline bool instance_record_spawn(Instance *instance, uint32_t slot, Spaw
     ASSERT(spawned.origin < instance->origins.count);
     const Origin *place = &instance->origins.items[spawned.origin];
     instance->spawn_records[slot] = spawned;
+    if (slot < instance->derivations.capacity) {
+        derivation_release(instance->derivations.items[slot]);
+        instance->derivations.items[slot] = NULL;
+    }
     if (place->parent != ORIGIN_SCENE || instance_is_clone(instance, slot)) {
         return true;
     }

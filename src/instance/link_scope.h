@@ -11,6 +11,9 @@ typedef struct LinkScope {
     uint32_t slot;
 } LinkScope;
 
+/* Zero if it leads nowhere. */
+Entity link_scope_follow(const Instance *instance, uint32_t slot, const char *path);
+
 const LinkResolver *link_scope_init(LinkScope *scope, const Instance *instance, uint32_t slot);
 
 #endif

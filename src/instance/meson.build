@@ -1,6 +1,8 @@
 sources += files(
   'child_index.c',
   'clone.c',
+  'derivation.c',
+  'derive.c',
   'entity_paths.c',
   'instance.c',
   'link_scope.c',

@@ -13,8 +13,10 @@ uint32_t origin_for_prefab(Instance *instance, const Prefab *prefab)
 {
     ASSERT(instance->definition->prefabs.items[prefab->index] == prefab);
     if (instance->prefab_origins[prefab->index] == 0) {
-        Origin origin = {
-            .name = prefab->name, .prefab = prefab->name, .blueprint = prefab->blueprint};
+        Origin origin = {.name = prefab->name,
+                         .prefab = prefab->name,
+                         .blueprint = prefab->blueprint,
+                         .derives = prefab->blueprint->varies || prefab->blueprint->size_varies};
         if (!ARRAY_PUSH(instance->memory, instance->origins, origin)) {
             return NOT_FOUND;
         }
@@ -40,7 +42,8 @@ uint32_t origin_for_child(Instance *instance, uint32_t parent, const ChildInit *
                          .prefab = each->blueprint->prefab,
                          .blueprint = each->blueprint,
                          .parent = parent,
-                         .numbered = each->numbered};
+                         .numbered = each->numbered,
+                         .derives = each->blueprint->varies || each->count_varies};
         }
     }
     return instance->origins.items[parent].first_child + (uint32_t)(child - blueprint->children);
@@ -95,6 +98,8 @@ uint32_t origin_for_name(Instance *instance, uint32_t parent, const Origin *trai
     size_t length = strlen(traits->name);
     if (parent == ORIGIN_NONE) {
         const Prefab *prefab = definition_find_prefab(instance->definition, traits->name, length);
+        prefab = prefab ? prefab
+                        : definition_find_former_prefab(instance->definition, traits->name, length);
         if (prefab) {
             return origin_for_prefab(instance, prefab);
         }
@@ -105,6 +110,15 @@ uint32_t origin_for_name(Instance *instance, uint32_t parent, const Origin *trai
         return origin_for_child(instance, parent, child);
     }
     return orphan_origin(instance, parent, traits);
+}
+
+uint32_t origin_depth(const Instance *instance, uint32_t origin)
+{
+    uint32_t depth = origin != ORIGIN_SCENE;
+    for (; instance->origins.items[origin].parent > ORIGIN_SCENE; depth++) {
+        origin = instance->origins.items[origin].parent;
+    }
+    return depth;
 }
 
 void origin_write(const Instance *instance, uint32_t origin, Buffer *out)

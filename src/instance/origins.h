@@ -26,6 +26,10 @@ uint32_t origin_for_name(Instance *instance, uint32_t parent, const Origin *trai
 uint32_t origin_find_orphan(const Instance *instance, uint32_t parent, const char *name,
                             size_t length);
 
+/* 0 for the scene's own, 1 for a prefab's, a scene entity's or none, and one more for each child.
+ */
+uint32_t origin_depth(const Instance *instance, uint32_t origin);
+
 /* Appends "Ship/turret" for an origin in a prefab, and "/ship/turret" for one in the scene. */
 void origin_write(const Instance *instance, uint32_t origin, Buffer *out);
 

@@ -41,7 +41,7 @@ static void migrate_field(const Migration *migration, const Bitset *had, const W
 {
     BITSET_EACH (slot, had) {
         Value value;
-        Conversion result = convert_value(migration->next, old->values.type, next->values.type,
+        Conversion result = convert_value(migration, old->values.type, next->values.type,
                                           column_get(&old->values, slot), &value);
         migration_require(migration, result != CONVERSION_OUT_OF_MEMORY);
         if (result == CONVERTED) {

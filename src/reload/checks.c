@@ -2,7 +2,18 @@
 #include "instance/entity_paths.h"
 #include "reload/convert.h"
 #include "reload/migration.h"
-#include "types/explain.h"
+#include "scene/check_name.h"
+
+static const char *advice_for(const Type *from, const Type *to)
+{
+    if (from->kind == KIND_ENUM && to->kind == KIND_ENUM) {
+        return "Keep it in 'values' until a script has replaced it";
+    }
+    if (from->kind == KIND_VARIANT && to->kind == KIND_VARIANT) {
+        return "Keep its kind as it was until a script has replaced it";
+    }
+    return "To start the field afresh, give it a new name";
+}
 
 static void fail_field(Migration *migration, const Pool *pool, uint32_t field, uint32_t slot,
                        uint32_t count)
@@ -27,9 +38,7 @@ static void fail_field(Migration *migration, const Pool *pool, uint32_t field, u
     diag_error(migration->diagnostics, declared->place,
                "%s.%s can't become this %s: the live value %s doesn't fit. %s", pool->schema->name,
                declared->name, KIND_NAMES[declared->type->kind], buffer_string(text),
-               declared->type->kind == KIND_ENUM && column->kind == KIND_ENUM
-                   ? "Keep it in 'values' until a script has replaced it"
-                   : "To start the field afresh, give it a new name");
+               advice_for(column->type, declared->type));
 }
 
 static void fail_in_pool(Migration *migration, const Pool *pool)
@@ -63,38 +72,39 @@ void migrate_check_values(Migration *migration)
     }
 }
 
-static bool holds_prefabs(const Type *type)
+static void warn_of_name(Migration *migration, const FieldPath *field, const Type *type,
+                         const String *name)
 {
-    if (type->kind == KIND_LIST || type->kind == KIND_MAP) {
-        return holds_prefabs(type->of);
+    const Definition *definition = migration->next->definition;
+    NameCheck check = {definition, type, string_bytes(name), string_length(name), NULL};
+    if (type->kind != KIND_PREFAB || !name || check_name(&check, NULL) == NAME_FOUND) {
+        return;
     }
-    for (uint32_t i = 0; type->kind == KIND_RECORD && i < type->count; i++) {
-        if (holds_prefabs(type->fields[i].type)) {
-            return true;
-        }
-    }
-    return type->kind == KIND_PREFAB;
+    bool exists = definition_find_prefab(definition, name->bytes, name->length) != NULL;
+    buffer_clear(&migration->text);
+    field_path_write(field, &migration->text);
+    buffer_format(&migration->text, " still names %s, which %s", name->bytes,
+                  exists ? "lacks what its 'has' lists" : "is no longer a prefab");
+    report_warning(&migration->report, &migration->text, OUTCOME_KEPT);
 }
 
 static void warn_in_value(Migration *migration, const FieldPath *field, const Type *type,
                           Value value)
 {
-    if (type->kind == KIND_MAP) {
-        container_sort(value.container);
-    }
-    for (uint32_t i = 0; kind_is_container(type->kind) && i < value.container->count; i++) {
-        warn_in_value(migration, field, type_of_item(type, i), value.container->items[i]);
-    }
-    if (type->kind != KIND_PREFAB || !value.text ||
-        definition_find_prefab(migration->next->definition, value.text->bytes,
-                               value.text->length)) {
+    if (!kind_is_container(type->kind)) {
+        warn_of_name(migration, field, type, value.text);
         return;
     }
-    buffer_clear(&migration->text);
-    field_path_write(field, &migration->text);
-    buffer_format(&migration->text, " still names %s, which is no longer a prefab",
-                  value.text->bytes);
-    report_warning(&migration->report, &migration->text, OUTCOME_KEPT);
+    type = type_of_value(type, value);
+    container_sort(value.container);
+    for (uint32_t i = 0; type->holds_prefabs && i < value.container->count; i++) {
+        if (type->keys) {
+            warn_of_name(migration, field, type->keys, value.container->keys[i]);
+        }
+        if (type_of_item(type, i)->holds_prefabs) {
+            warn_in_value(migration, field, type_of_item(type, i), value.container->items[i]);
+        }
+    }
 }
 
 static void warn_in_pool(Migration *migration, const Pool *pool)
@@ -103,7 +113,7 @@ static void warn_in_pool(Migration *migration, const Pool *pool)
         const Column *column = &pool->columns[i];
         const FieldPath field = {&(FieldPath){.name = pool->schema->name},
                                  pool->schema->record.fields[i].name, 0};
-        if (!holds_prefabs(column->type)) {
+        if (!column->type->holds_prefabs) {
             continue;
         }
         BITSET_EACH (slot, &pool->present) {

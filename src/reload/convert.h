@@ -2,7 +2,7 @@
 #ifndef RELOAD_CONVERT_H
 #define RELOAD_CONVERT_H
 
-#include "instance/instance.h"
+#include "reload/migration.h"
 
 typedef enum Conversion {
     CONVERTED,
@@ -16,9 +16,12 @@ uint32_t convert_predecessor(const Type *from, const Type *to, uint32_t field);
 /* Whether some field of `to` takes over the values of this field of `from`. */
 bool convert_has_successor(const Type *from, const Type *to, uint32_t field);
 
+/* Whether a value of `from` is, as it stands, the same value of `to`. */
+bool convert_is_needless(const Migration *migration, const Type *from, const Type *to);
+
 /* Makes a value of `to`. Where the types agree it shares the original, so the two must not
  * both stay in use. Unless it succeeds, *out is empty. */
-Conversion convert_value(const Instance *into, const Type *from, const Type *to, Value value,
+Conversion convert_value(const Migration *migration, const Type *from, const Type *to, Value value,
                          Value *out);
 
 #endif

@@ -2,6 +2,7 @@
 #include "ecs/enabled.h"
 
 #include "instance/clone.h"
+#include "instance/derive.h"
 #include "reload/migration.h"
 
 static bool shows_flag(const void *disabled, const Blueprint *old, const Blueprint *next)
@@ -10,31 +11,36 @@ static bool shows_flag(const void *disabled, const Blueprint *old, const Bluepri
 }
 
 static ReportLine *describe_edit(Migration *migration, uint32_t origin, const Blueprint *old,
-                                 const Blueprint *next)
+                                 const Blueprint *next, bool was_disabled, bool is_disabled)
 {
     Buffer *text = &migration->text;
     buffer_clear(text);
     if (old->pins_enabled || next->pins_enabled) {
         migration_write_label(migration, origin, true, text);
     } else {
-        migration_write_edit_label(migration, origin, false,
-                                   (EditTest){shows_flag, &next->disabled}, text);
+        migration_write_edit_label(migration, origin, false, (EditTest){shows_flag, &is_disabled},
+                                   text);
     }
-    buffer_format(text, ".enabled %s", old->disabled ? "false" : "true");
-    if (old->disabled != next->disabled) {
-        buffer_format(text, " -> %s", next->disabled ? "false" : "true");
+    buffer_format(text, ".enabled %s", was_disabled ? "false" : "true");
+    if (was_disabled != is_disabled) {
+        buffer_format(text, " -> %s", is_disabled ? "false" : "true");
     } else {
         buffer_format(text, " is %s in its own body", next->pins_enabled ? "now" : "no longer");
     }
     return report_line(&migration->report, text);
 }
 
-static Outcome merge(Migration *migration, uint32_t slot, const Blueprint *old,
-                     const Blueprint *next, bool forced)
+static bool overrules_play(const Blueprint *old, const Blueprint *next)
+{
+    bool is_rewritten = old->enabled_text == 0 || old->enabled_text != next->enabled_text;
+    return old->pins_enabled != next->pins_enabled || (next->pins_enabled && is_rewritten);
+}
+
+static Outcome merge(Migration *migration, uint32_t slot, bool forced)
 {
     Store *store = &migration->next->ecs.store;
     Entities *entities = &store->entities;
-    bool changed = bitset_has(&entities->disabled, slot) != old->disabled ||
+    bool changed = bitset_has(&entities->disabled, slot) != derive_is_disabled(migration->old, slot) ||
                    bitset_has(&entities->owns_enabled, slot);
     if (changed && !forced) {
         migration_require(migration, bitset_reserve(&entities->owns_enabled, store->memory, slot));
@@ -42,13 +48,14 @@ static Outcome merge(Migration *migration, uint32_t slot, const Blueprint *old,
         return OUTCOME_KEPT_CHANGED;
     }
     bitset_remove(&entities->owns_enabled, slot);
-    migration_require(migration, enabled_set(store, slot, !next->disabled));
+    migration_require(migration,
+                      enabled_set(store, slot, !derive_is_disabled(migration->next, slot)));
     return OUTCOME_UPDATED;
 }
 
 void migrate_enabled(Migration *migration)
 {
-    ReportLine **lines = NULL; /* By old origin. */
+    ReportLine **lines = NULL; /* By old origin, and then by the new value. */
     BITSET_EACH (slot, &migration->affected) {
         uint32_t origin = migration->old->spawn_records[slot].origin;
         if (slot == RESOURCE_SLOT || !migration_keeps(migration, slot) ||
@@ -57,18 +64,20 @@ void migrate_enabled(Migration *migration)
         }
         const Blueprint *old = instance_origin(migration->old, slot)->blueprint;
         const Blueprint *next = instance_origin(migration->next, slot)->blueprint;
-        bool forced =
-            (old->pins_enabled || next->pins_enabled) && !clone_contains(migration->old, slot);
-        if (old->disabled == next->disabled &&
-            (!forced || old->pins_enabled == next->pins_enabled)) {
+        bool was_disabled = derive_is_disabled(migration->old, slot);
+        bool is_disabled = derive_is_disabled(migration->next, slot);
+        bool forced = overrules_play(old, next) && !clone_contains(migration->old, slot);
+        if (was_disabled == is_disabled && (!forced || old->pins_enabled == next->pins_enabled)) {
             continue;
         }
         if (!lines) {
-            lines = ARENA_NEW(&migration->scratch, ReportLine *, migration->old->origins.count);
+            lines = ARENA_NEW(&migration->scratch, ReportLine *,
+                              (size_t)migration->old->origins.count * 2);
         }
-        if (!lines[origin]) {
-            lines[origin] = describe_edit(migration, origin, old, next);
+        ReportLine **line = &lines[(size_t)origin * 2 + is_disabled];
+        if (!*line) {
+            *line = describe_edit(migration, origin, old, next, was_disabled, is_disabled);
         }
-        lines[origin]->counts[merge(migration, slot, old, next, forced)]++;
+        (*line)->counts[merge(migration, slot, forced)]++;
     }
 }

@@ -16,8 +16,10 @@ typedef enum OriginChange {
 
 typedef struct OriginMapping {
     OriginChange change;
-    uint32_t origin; /* In the new world. An orphan if the place is gone. */
-    bool untouched;  /* Its blueprint says just what it did, as most do after most edits. */
+    uint32_t origin;    /* In the new world. An orphan if the place is gone. */
+    bool untouched;     /* Its blueprint says just what it did, as most do after most edits. */
+    bool derives_alike; /* Its formulas, and those of the origins that it is within, give what they
+                           did. */
 } OriginMapping;
 
 typedef struct Migration {
@@ -35,6 +37,9 @@ typedef struct Migration {
     Bitset affected;       /* The old slots, resources' too, whose origins aren't untouched. */
     IdMap event_numbers;   /* From an old inbox event's address to its place in `events`, from 1. */
     ARRAY(Event *) events; /* The new inboxes own them. */
+    ARRAY(uint32_t) underived; /* The slots for which a formula has failed. */
+    uint64_t room;             /* For the trees whose sizes vary. */
+    bool renames_prefabs;      /* The new files give a former name that the old ones didn't. */
     bool has_invalid_values;
     Buffer text;
 } Migration;
@@ -64,6 +69,19 @@ typedef struct EditTest {
 void migration_write_edit_label(const Migration *migration, uint32_t origin, bool by_path,
                                 EditTest test, Buffer *out);
 
+/* One field, before and after. */
+typedef struct FieldPair {
+    const Schema *old_schema;
+    const Schema *schema;
+    uint32_t old_field;
+    uint32_t field;
+} FieldPair;
+
+/* For a value that comes through formulas, + or -: names the edit that changed it for that old
+ * origin, such as "base_hp 10 -> 20". False, having written nothing, if it finds none. */
+bool migration_write_cause(const Migration *migration, uint32_t origin, FieldPair pair,
+                           Buffer *out);
+
 void migrate_pair_schemas(Migration *migration);
 
 /* Carries every pool across. One whose fields are as they were shares the old one's storage. In the
@@ -90,8 +108,14 @@ void migration_carry_filter(const Migration *migration, const ChangeFilter *old,
 /* For a switch: destroys the entities that aren't kept. */
 void migrate_destroy_unkept(Migration *migration);
 
-/* Destroys and spawns entities, and removes and adds components. */
-void migrate_structure(Migration *migration);
+/* Runs the new formulas for each entity that they may treat differently. A failure is only noted,
+ * since the edit may destroy that entity. The second reports those that are left, and is false if
+ * there are any. */
+void migrate_derivations(Migration *migration);
+bool migration_check_derivations(Migration *migration);
+
+/* Destroys and spawns entities, and removes and adds components. False after an error. */
+bool migrate_structure(Migration *migration);
 
 /* Brings edited values to the fields that aren't their entities' own. */
 void migrate_values(Migration *migration);
@@ -102,6 +126,9 @@ void migrate_enabled(Migration *migration);
 void migrate_links(Migration *migration);
 
 void migrate_tweens(Migration *migration);
+
+/* Warns of each name that has gone where a like one has come, and shows the `was` to write. */
+void migrate_suggest_renames(Migration *migration);
 
 void migrate_check_values(Migration *migration);
 void migrate_check_prefabs(Migration *migration);

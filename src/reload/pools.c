@@ -1,6 +1,7 @@
 /* Pairs each old type with its new one, and carries the pools' rows across. */
 #include "reload/convert.h"
 #include "reload/migration.h"
+#include "scene/formulas/recipe.h"
 #include "types/explain.h"
 
 #include <string.h>
@@ -47,11 +48,17 @@ static void pair_schemas(Migration *migration, SchemaKind kind)
     }
 }
 
-static bool is_redeclared(const Schema *old, const Schema *next)
+static uint64_t hash_of_default(const Field *field)
 {
-    bool same = next && type_same_layout(&old->record, &next->record);
+    return field->recipe ? field->recipe->hash : 0;
+}
+
+static bool is_redeclared(const Migration *migration, const Schema *old, const Schema *next)
+{
+    bool same = next && convert_is_needless(migration, &old->record, &next->record);
     for (uint32_t i = 0; same && i < old->record.count; i++) {
-        same = value_equal(old->record.fields[i].type, old->defaults[i], next->defaults[i]);
+        same = value_equal(old->record.fields[i].type, old->defaults[i], next->defaults[i]) &&
+               hash_of_default(&old->record.fields[i]) == hash_of_default(&next->record.fields[i]);
     }
     return !same;
 }
@@ -64,8 +71,8 @@ void migrate_pair_schemas(Migration *migration)
         migration->redeclared[kind] =
             ARENA_NEW(&migration->scratch, bool, old->schemas[kind].count);
         for (uint32_t i = 0; i < old->schemas[kind].count; i++) {
-            migration->redeclared[kind][i] =
-                is_redeclared(old->schemas[kind].items[i], migration->successors[kind][i]);
+            migration->redeclared[kind][i] = is_redeclared(migration, old->schemas[kind].items[i],
+                                                           migration->successors[kind][i]);
         }
     }
 }
@@ -96,6 +103,9 @@ static void report_field_changes(Migration *migration, const Type *from, const T
     for (uint32_t i = 0; i < to->count; i++) {
         const FieldPath inner = {field_path, to->fields[i].name, 0};
         uint32_t source = convert_predecessor(from, to, i);
+        if (to->fields[i].type->is_kind) {
+            continue;
+        }
         if (source == NOT_FOUND) {
             report_about(migration, &inner, "is new", "");
             continue;
@@ -120,8 +130,12 @@ static void report_type_changes(Migration *migration, const Type *from, const Ty
         report_about(migration, field_path, "changed type, ", change);
     } else if (to->kind == KIND_ENUM) {
         report_about(migration, field_path, "has other values", "");
-    } else if (to->kind == KIND_RECORD) {
-        report_field_changes(migration, from, to, field_path, holders);
+    } else if (!to->of) {
+        /* A variant's dropped kind discards nothing: a live one refuses the reload. */
+        report_field_changes(migration, from, to, field_path,
+                             to->kind == KIND_RECORD ? holders : 0);
+    } else if (type_same_layout(from->of, to->of)) {
+        report_about(migration, field_path, "has other keys", "");
     } else {
         report_type_changes(migration, from->of, to->of, field_path, holders);
     }
@@ -163,8 +177,7 @@ static void convert_column(Migration *migration, const Column *from, const Pool 
         Value value;
         Conversion result = CONVERSION_INVALID;
         if (from) {
-            result =
-                convert_value(migration->next, from->type, to->type, column_get(from, row), &value);
+            result = convert_value(migration, from->type, to->type, column_get(from, row), &value);
         }
         migration_require(migration, result != CONVERSION_OUT_OF_MEMORY);
         if (result == CONVERTED) {
@@ -188,7 +201,7 @@ static void convert_pool(Migration *migration, const Pool *from, Pool *pool)
         for (uint32_t row = 0; column && row < pool->rows; row++) {
             pool_field_flags(pool, row)[field] = pool_field_flags(from, row)[source];
         }
-        if (column && type_same_layout(column->type, pool->columns[field].type)) {
+        if (column && convert_is_needless(migration, column->type, pool->columns[field].type)) {
             pool_copy_column(pool, field, column);
         } else {
             convert_column(migration, column, pool, field);
@@ -201,7 +214,7 @@ static void carry_pool(Migration *migration, Pool *from, Pool *pool)
     if (from->count == 0) {
         return;
     }
-    if (type_same_layout(&from->schema->record, &pool->schema->record)) {
+    if (convert_is_needless(migration, &from->schema->record, &pool->schema->record)) {
         pool_share(pool, from);
     } else {
         convert_pool(migration, from, pool);

@@ -2,6 +2,7 @@
 #include "reload/migration.h"
 
 #include "instance/origins.h"
+#include "scene/formulas/recipe.h"
 #include "scene/read/body.h"
 
 #include <string.h>
@@ -26,9 +27,9 @@ void migration_write_label(const Migration *migration, uint32_t origin, bool by_
         buffer_add(out, next->prefab);
     } else if (place->parent > ORIGIN_SCENE) {
         migration_write_label(migration, place->parent, by_path, out);
-        buffer_format(out, "/%s", place->name);
+        buffer_format(out, "/%s", next->name);
     } else if (place->name) {
-        buffer_add(out, place->name);
+        buffer_add(out, next->name);
     }
 }
 
@@ -64,9 +65,45 @@ static bool is_untouched(const Migration *migration, const Blueprint *old, const
     }
     for (uint32_t i = 0; same && i < old->child_count; i++) {
         same = old->children[i].count == next->children[i].count &&
+               old->children[i].count_varies == next->children[i].count_varies &&
                blueprint_names_match(old->children[i].name, next->children[i].name);
     }
     return same;
+}
+
+static bool is_placed_alike(const ChildInit *old, const ChildInit *next)
+{
+    if (!old || !next) {
+        return old == next;
+    }
+    if (old->placement && next->placement) {
+        return old->placement->hash == next->placement->hash;
+    }
+    return !old->count_varies && !next->count_varies && old->count == next->count;
+}
+
+static void report_rename(Migration *migration, uint32_t origin, uint32_t next_origin)
+{
+    const char *old = migration->old->origins.items[origin].name;
+    const Origin *next = &migration->next->origins.items[next_origin];
+    if (!migration->report.silent && !blueprint_names_match(old, next->name)) {
+        buffer_clear(&migration->text);
+        buffer_format(&migration->text, "%s renamed from %s", next->name, old);
+        report_line(&migration->report, &migration->text);
+    }
+}
+
+static const ChildInit *find_successor(const Migration *migration, uint32_t origin,
+                                       const Blueprint *holder)
+{
+    const Origin *old = &migration->old->origins.items[origin];
+    const ChildInit *before = origin_child_init(migration->old, origin);
+    if (before) {
+        return blueprint_find_successor(migration->old->origins.items[old->parent].blueprint,
+                                        holder, before);
+    }
+    const ChildInit *namesake = blueprint_find_child(holder, old->name, strlen(old->name));
+    return namesake ? namesake : blueprint_find_former_child(holder, old->name, strlen(old->name));
 }
 
 static OriginMapping mapping_of(Migration *migration, uint32_t origin)
@@ -81,10 +118,7 @@ static OriginMapping mapping_of(Migration *migration, uint32_t origin)
     bool compares = old->blueprint && !migration->keep && parent.change == ORIGIN_EDITED;
     const Blueprint *holder = migration->next->origins.items[parent.origin].blueprint;
     const ChildInit *before = origin_child_init(migration->old, origin);
-    const ChildInit *child =
-        before ? blueprint_find_counterpart(
-                     holder, migration->old->origins.items[old->parent].blueprint, before)
-               : blueprint_find_child(holder, old->name, strlen(old->name));
+    const ChildInit *child = find_successor(migration, origin, holder);
     uint32_t next;
     if (child) {
         next = origin_for_child(migration->next, parent.origin, child);
@@ -92,15 +126,21 @@ static OriginMapping mapping_of(Migration *migration, uint32_t origin)
         next = origin_for_name(migration->next, parent.origin, old);
     }
     migration_require(migration, next != NOT_FOUND);
+    report_rename(migration, origin, next);
     if (compares && old->parent != ORIGIN_NONE && !child) {
-        *mapping = (OriginMapping){ORIGIN_DROPPED, next, false};
+        *mapping = (OriginMapping){.change = ORIGIN_DROPPED, .origin = next};
         return *mapping;
     }
     const Blueprint *blueprint = migration->next->origins.items[next].blueprint;
     compares = compares && blueprint;
     bool untouched = compares && (!child || (before && before->count == child->count)) &&
                      is_untouched(migration, old->blueprint, blueprint);
-    *mapping = (OriginMapping){compares ? ORIGIN_EDITED : ORIGIN_CARRIED, next, untouched};
+    bool derives_alike = compares && parent.derives_alike && migration->old->deriver &&
+                         is_placed_alike(before, child) &&
+                         old->blueprint->disabled == blueprint->disabled &&
+                         old->blueprint->recipes_hash == blueprint->recipes_hash;
+    *mapping =
+        (OriginMapping){compares ? ORIGIN_EDITED : ORIGIN_CARRIED, next, untouched, derives_alike};
     return *mapping;
 }
 
@@ -126,9 +166,9 @@ static void migrate_entities(Migration *migration)
     entities_recycle(&next->ecs.store.entities);
     migration->mappings =
         ARENA_NEW(&migration->scratch, OriginMapping, migration->old->origins.count);
-    migration->mappings[ORIGIN_NONE] = (OriginMapping){ORIGIN_EDITED, ORIGIN_NONE, true};
-    migration->mappings[ORIGIN_SCENE] =
-        (OriginMapping){migration->keep ? ORIGIN_CARRIED : ORIGIN_EDITED, ORIGIN_SCENE, false};
+    migration->mappings[ORIGIN_NONE] = (OriginMapping){ORIGIN_EDITED, ORIGIN_NONE, true, true};
+    migration->mappings[ORIGIN_SCENE] = (OriginMapping){
+        migration->keep ? ORIGIN_CARRIED : ORIGIN_EDITED, ORIGIN_SCENE, false, true};
     uint32_t words = old->entities.alive.word_count;
     migration->affected = (Bitset){ARENA_NEW(&migration->scratch, uint64_t, words), words};
     bitset_add(&migration->affected, RESOURCE_SLOT);
@@ -152,9 +192,25 @@ static void migrate_entities(Migration *migration)
     }
 }
 
+static bool renames_prefabs(const Migration *migration)
+{
+    const Definition *next = migration->next->definition;
+    for (uint32_t i = 0; next->former_prefabs.count > 0 && i < next->prefabs.count; i++) {
+        FormerNames was = next->prefabs.items[i]->was;
+        for (uint32_t j = 0; j < was.count; j++) {
+            if (!definition_find_former_prefab(migration->old->definition, was.names[j],
+                                               strlen(was.names[j]))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static void migrate(Migration *migration, const ReloadRequest *request)
 {
     World *world = &migration->next->ecs;
+    migration->renames_prefabs = renames_prefabs(migration);
     migrate_pair_schemas(migration);
     migrate_entities(migration);
     migrate_pools(migration);
@@ -167,7 +223,11 @@ static void migrate(Migration *migration, const ReloadRequest *request)
     if (migration->keep) {
         migrate_destroy_unkept(migration);
     }
-    migrate_structure(migration);
+    migrate_suggest_renames(migration);
+    migrate_derivations(migration);
+    if (!migrate_structure(migration)) {
+        return;
+    }
     migrate_values(migration);
     migrate_enabled(migration);
     if (!migration->keep) {

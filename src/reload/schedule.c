@@ -33,7 +33,7 @@ static bool convert_record(Migration *migration, const Schema *old, Value record
                            Value *out)
 {
     const Schema *next = migration->successors[old->kind][old->index];
-    Conversion result = convert_value(migration->next, &old->record, &next->record, record, out);
+    Conversion result = convert_value(migration, &old->record, &next->record, record, out);
     migration_require(migration, result != CONVERSION_OUT_OF_MEMORY);
     if (result == CONVERSION_INVALID) {
         buffer_clear(&migration->text);
@@ -190,6 +190,10 @@ static void migrate_system(Migration *migration, const System *old, System *next
     next->state.last_turn = now - migration_rescale(migration, now - old->state.last_turn);
     next->state.start = old->state.start == START_FAILED ? START_DUE : old->state.start;
     next->profile = old->profile;
+    if (strcmp(old->spec->name, next->spec->name) != 0) {
+        report_system(migration, next,
+                      arena_format(&migration->scratch, "renamed from %s", old->spec->name));
+    }
     if (old->spec->enabled != next->spec->enabled) {
         next->state.enabled = next->spec->enabled;
         report_system(migration, next, next->spec->enabled ? "enabled" : "disabled");
@@ -227,8 +231,9 @@ static RetiredSystem *retire(const Migration *migration, const char *name)
 
 static void migrate_retired(Migration *migration, const RetiredSystem *old)
 {
-    System *listed = schedule_find(&migration->next->ecs.schedule, old->name);
-    if (listed) {
+    System *listed = schedule_find_successor(&migration->next->ecs.schedule, old->name);
+    /* With `was` written late, it has already run under its new name. */
+    if (listed && !schedule_find_predecessor(&migration->old->ecs.schedule, listed->spec)) {
         bring_back(migration, old, listed);
         return;
     }
@@ -259,7 +264,7 @@ static void migrate_unlisted(Migration *migration, const Schedule *old, const Sc
         migrate_retired(migration, &old->retired.items[i]);
     }
     for (uint32_t i = 0; i < old->count; i++) {
-        if (!schedule_find(next, old->order[i]->spec->name)) {
+        if (!schedule_find_successor(next, old->order[i]->spec->name)) {
             remove_system(migration, old->order[i]);
         }
     }
@@ -269,7 +274,7 @@ static void report_new_order(Migration *migration, const Schedule *old, const Sc
 {
     uint32_t at = 0;
     for (uint32_t i = 0; i < next->count && at <= old->count; i++) {
-        const System *before = schedule_find(old, next->order[i]->spec->name);
+        const System *before = schedule_find_predecessor(old, next->order[i]->spec);
         while (before && at < old->count && old->order[at] != before) {
             at++;
         }
@@ -289,7 +294,7 @@ void migrate_schedule(Migration *migration)
     migrate_clock(migration);
     migrate_event_queue(migration);
     for (uint32_t i = 0; i < next->count; i++) {
-        const System *before = schedule_find(old, next->systems[i].spec->name);
+        const System *before = schedule_find_predecessor(old, next->systems[i].spec);
         if (before) {
             migrate_system(migration, before, &next->systems[i]);
         } else {

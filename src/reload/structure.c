@@ -4,6 +4,7 @@
 #include "instance/origins.h"
 #include "instance/spawn.h"
 #include "reload/migration.h"
+#include "scene/formulas/recipe.h"
 
 #include <string.h>
 
@@ -13,7 +14,7 @@ enum {
 
 typedef struct NewCopies {
     const ChildInit *child;
-    uint32_t first_copy;
+    const ChildInit *before; /* Or NULL. */
     ReportLine *line;
 } NewCopies;
 
@@ -28,6 +29,7 @@ typedef struct Plan {
     ARRAY(NewCopies) children;
     ARRAY(ComponentChange) components;
     uint32_t copies_left; /* Copies numbered higher are destroyed. */
+    bool count_varies;    /* So each entity's derivation says how many are left. */
     ReportLine *destroyed;
 } Plan;
 
@@ -57,6 +59,9 @@ typedef struct CountEdit {
 static bool has_child_like(const Blueprint *blueprint, const char *name, const ChildInit *like)
 {
     const ChildInit *child = blueprint_find_child(blueprint, name, strlen(name));
+    if (child && like && child->placement && like->placement) {
+        return child->placement->hash == like->placement->hash;
+    }
     return child && like ? child->count == like->count : child == like;
 }
 
@@ -92,7 +97,9 @@ static ReportLine *line_for_count(Migration *migration, uint32_t holder, const c
     migration_write_edit_label(migration, holder, false,
                                (EditTest){shows_count, &(CountEdit){name, old, next}}, text);
     buffer_format(text, "%s%s", holder == ORIGIN_SCENE ? "" : "/", name);
-    if (old && next) {
+    if (old && next && (old->count_varies || next->count_varies)) {
+        buffer_add(text, " count follows its formula");
+    } else if (old && next) {
         buffer_format(text, " count %u -> %u", old->count, next->count);
     } else {
         buffer_add(text, next ? " added" : " deleted");
@@ -105,11 +112,13 @@ static void plan_children(Migration *migration, uint32_t origin, const Blueprint
 {
     for (uint32_t i = 0; i < next->child_count; i++) {
         const ChildInit *child = &next->children[i];
-        const ChildInit *before = blueprint_find_counterpart(old, next, child);
-        uint32_t had = before ? before->count : 0;
-        if (child->count > had) {
-            NewCopies copies = {child, had + 1,
-                                line_for_count(migration, origin, child->name, before, child)};
+        const ChildInit *before = blueprint_find_predecessor(old, next, child);
+        bool varies = child->count_varies || (before && before->count_varies);
+        if (varies || child->count > (before ? before->count : 0)) {
+            NewCopies copies = {child, before, NULL};
+            if (!varies) {
+                copies.line = line_for_count(migration, origin, child->name, before, child);
+            }
             ARENA_PUSH(&migration->scratch, plan->children, copies);
         }
     }
@@ -165,6 +174,9 @@ static void plan_survivors(Migration *migration, uint32_t origin, Plan *plan)
         mapping.change == ORIGIN_EDITED ? origin_child_init(migration->next, mapping.origin) : NULL;
     if (mapping.change == ORIGIN_DROPPED) {
         plan->copies_left = 0;
+    } else if (old && next && (old->count_varies || next->count_varies)) {
+        plan->copies_left = UINT32_MAX;
+        plan->count_varies = true;
     } else if (old && next && next->count < old->count) {
         plan->copies_left = next->count;
     } else {
@@ -194,7 +206,8 @@ static const Plan *plan_for(Restructuring *work, uint32_t slot)
         plan_children(migration, origin, old, next, &plan);
         plan_components(migration, origin, old, next, &plan);
     }
-    bool idle = plan.children.count == 0 && plan.components.count == 0 && !plan.destroyed;
+    bool idle = plan.children.count == 0 && plan.components.count == 0 && !plan.destroyed &&
+                !plan.count_varies;
     if (idle) {
         work->plans[origin] = &nothing_to_do;
     } else {
@@ -237,11 +250,37 @@ static void warn_if_left_behind(Migration *migration, uint32_t slot)
     }
 }
 
+static uint32_t count_of_copies(const Instance *instance, uint32_t slot, const ChildInit *child)
+{
+    const Derivation *derivation = instance_derivation(instance, slot);
+    return child->count_varies && derivation ? derivation->count : child->count;
+}
+
+/* Where the count varies, a line is made only once it has something to tell. */
+static uint32_t count_copies_left(Migration *migration, uint32_t slot, Plan *plan)
+{
+    uint32_t origin = migration->old->spawn_records[slot].origin;
+    const ChildInit *old = origin_child_init(migration->old, origin);
+    const ChildInit *next = origin_child_init(migration->next, migration->mappings[origin].origin);
+    uint32_t count = count_of_copies(migration->next, slot, next);
+    if (count >= count_of_copies(migration->old, slot, old) ||
+        count >= migration->old->spawn_records[slot].copy) {
+        return UINT32_MAX;
+    }
+    if (!plan->destroyed) {
+        plan->destroyed = line_for_count(migration, migration->old->origins.items[origin].parent,
+                                         next->name, old, next);
+    }
+    return count;
+}
+
 static void destroy_or_list(Restructuring *work, uint32_t slot)
 {
     Migration *migration = work->migration;
-    const Plan *plan = plan_for(work, slot);
-    if (migration->old->spawn_records[slot].copy > plan->copies_left) {
+    Plan *plan = (Plan *)plan_for(work, slot);
+    uint32_t copies_left =
+        plan->count_varies ? count_copies_left(migration, slot, plan) : plan->copies_left;
+    if (migration->old->spawn_records[slot].copy > copies_left) {
         plan->destroyed->counts[OUTCOME_DESTROYED]++;
         if (migration_keeps(migration, slot)) {
             destroy_tree(migration, slot);
@@ -258,26 +297,45 @@ static void unshare_for_tree(const Migration *migration, const Blueprint *bluepr
                           store_pool(&migration->next->ecs.store, blueprint->components[i].schema));
     }
     for (uint32_t i = 0; i < blueprint->child_count; i++) {
-        if (blueprint->children[i].count > 0) {
+        if (blueprint->children[i].count > 0 || blueprint->children[i].count_varies) {
             unshare_for_tree(migration, blueprint->children[i].blueprint);
         }
     }
 }
 
-/* False, after failing the reload, when the world is full. */
-static bool spawn_copies(Restructuring *work, uint32_t parent, const NewCopies *copies)
+static uint32_t first_new_copy(const Migration *migration, uint32_t parent, const NewCopies *copies)
+{
+    return copies->before ? derive_child_count(migration->old, parent, copies->before) + 1 : 1;
+}
+
+/* False, after failing the reload, when a formula fails or the world is full. */
+static bool spawn_copies(Restructuring *work, uint32_t parent, NewCopies *copies)
 {
     Migration *migration = work->migration;
     Instance *next = migration->next;
     const ChildInit *child = copies->child;
+    uint32_t first = first_new_copy(migration, parent, copies);
+    uint32_t last = derive_child_count(next, parent, child);
+    if (first > last) {
+        return true;
+    }
+    if (!copies->line) {
+        copies->line = line_for_count(migration, migration->old->spawn_records[parent].origin,
+                                      child->name, copies->before, child);
+    }
+    uint32_t errors_before = migration->diagnostics->error_count;
     uint32_t origin = origin_for_child(next, next->spawn_records[parent].origin, child);
     migration_require(migration, origin != NOT_FOUND);
     unshare_for_tree(migration, child->blueprint);
-    for (uint32_t copy = copies->first_copy; copy <= child->count; copy++) {
+    for (uint32_t copy = first; copy <= last; copy++) {
         if (instance_find_named(next, origin, copy)) {
             continue; /* Its namesake was kept through a switch. */
         }
-        uint32_t slot = spawn_create_tree(next, (SpawnRecord){origin, copy}, parent);
+        uint32_t slot =
+            spawn_create_tree(next, (SpawnRecord){origin, copy}, parent, migration->diagnostics);
+        if (slot == 0 && migration->diagnostics->error_count != errors_before) {
+            return false;
+        }
         if (slot == 0 && entities_full(&next->ecs.store.entities)) {
             diag_error(migration->diagnostics, child->place,
                        "with this, the world is past the limit of 16 million entities");
@@ -302,11 +360,10 @@ static void change_component(Migration *migration, uint32_t slot, const Componen
         migration_unshare(migration, pool);
         LinkScope scope;
         const LinkResolver *resolver = link_scope_init(&scope, migration->next, slot);
-        migration_require(migration, store_add_from(store, pool, slot,
-                                                    component_init_values(
-                                                        change->component,
-                                                        migration->next->spawn_records[slot].copy),
-                                                    resolver) != NOT_FOUND);
+        const Value *values =
+            derive_body_values(migration->next, slot, change->schema, change->component);
+        migration_require(
+            migration, values && store_add_from(store, pool, slot, values, resolver) != NOT_FOUND);
         change->line->counts[OUTCOME_ADDED]++;
     } else if (change->component || bitset_has(&pool->added, slot)) {
         change->line->counts[OUTCOME_KEPT_ADDED]++;
@@ -347,8 +404,11 @@ static void make_room_for(Migration *migration, const Plan *plan)
     uint64_t added = 0;
     for (uint32_t i = 0; i < plan->children.count; i++) {
         const NewCopies *copies = &plan->children.items[i];
-        added += tally_tree(copies->child->blueprint, copies->child->count - copies->first_copy + 1,
-                            wanted);
+        uint32_t first = first_new_copy(migration, RESOURCE_SLOT, copies);
+        uint32_t last = derive_child_count(next, RESOURCE_SLOT, copies->child);
+        if (first <= last) {
+            added += tally_tree(copies->child->blueprint, last - first + 1, wanted);
+        }
     }
     if (store->entities.count + added > MAX_ENTITIES) {
         return;
@@ -384,7 +444,7 @@ static bool spawn_new_children(Restructuring *work)
     return true;
 }
 
-void migrate_structure(Migration *migration)
+bool migrate_structure(Migration *migration)
 {
     Restructuring work = {
         .migration = migration,
@@ -395,9 +455,12 @@ void migrate_structure(Migration *migration)
     BITSET_EACH (slot, &migration->affected) {
         warn_if_left_behind(migration, slot);
     }
+    if (!migration_check_derivations(migration)) {
+        return false;
+    }
     make_room_for(migration, plan_for(&work, RESOURCE_SLOT));
     if (!spawn_new_children(&work)) {
-        return;
+        return false;
     }
     for (uint32_t i = 0; i < work.changing.count; i++) {
         uint32_t slot = work.changing.items[i];
@@ -406,4 +469,5 @@ void migrate_structure(Migration *migration)
             change_component(migration, slot, &plan->components.items[j]);
         }
     }
+    return true;
 }

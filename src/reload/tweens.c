@@ -19,11 +19,11 @@ static bool convert_ends(const Migration *migration, const Tween *old, Tween *ne
     const Type *from = field_ref_declaration(old->field)->type;
     const Type *to = field_ref_declaration(next->field)->type;
     if (!tweens_can_move(to) ||
-        convert_value(migration->next, from, to, old->to, &next->to) != CONVERTED) {
+        convert_value(migration, from, to, old->to, &next->to) != CONVERTED) {
         return false;
     }
     return old->elapsed == 0 ||
-           convert_value(migration->next, from, to, old->from, &next->from) == CONVERTED;
+           convert_value(migration, from, to, old->from, &next->from) == CONVERTED;
 }
 
 /* One that has begun stays begun, with at least one step to go. */

@@ -3,6 +3,7 @@
  * a field was changed if it differs from its old baseline. */
 #include "base/bytes.h"
 #include "instance/clone.h"
+#include "instance/derive.h"
 #include "instance/entity_paths.h"
 #include "instance/link_scope.h"
 #include "reload/convert.h"
@@ -30,31 +31,48 @@ typedef struct PoolPair {
 typedef struct Baseline {
     const Value *values;
     const bool *pinned;
+    const uint64_t *own_texts;
     bool from_body;
     bool per_copy;
+    bool is_derived;
 } Baseline;
 
 /* One field of one entity. It owns the values, which are released together. */
 typedef struct Edit {
     const Type *old_type;
     const Type *type;
+    Value literals[2]; /* Before and after. They are borrowed. */
+    bool is_derived;
     Value written_before; /* Of the old type. */
     Value before;         /* The same, converted, unless it didn't fit. */
     Value after;
     bool before_fits;
     bool was_pinned;
     bool is_pinned;
-    bool joins_body; /* A script added the component, and now the body has it too. */
+    bool has_same_text; /* Its own body says what it did, so any change has come through that. */
+    bool joins_body;    /* A script added the component, and now the body has it too. */
 } Edit;
 
+/* Its `values` are NULL when memory ran out, and last until the next call for that instance. */
 static Baseline baseline_of(const Instance *instance, uint32_t slot, const Schema *schema)
 {
     const ComponentInit *component =
         blueprint_find_component(instance_origin(instance, slot)->blueprint, schema);
-    return component
-               ? (Baseline){component_init_values(component, instance->spawn_records[slot].copy),
-                            component->pinned, true, component->copies > 0}
-               : (Baseline){schema->defaults, NULL, false, false};
+    Baseline baseline = {
+        .values = derive_body_values(instance, slot, schema, component),
+        .is_derived = derivation_has_fields_of(instance_derivation(instance, slot), schema->index)};
+    if (component) {
+        baseline.pinned = component->pinned;
+        baseline.own_texts = component->own_texts;
+        baseline.from_body = true;
+        baseline.per_copy = component->copies > 0 && !baseline.is_derived;
+    }
+    return baseline;
+}
+
+static uint64_t own_text(Baseline baseline, uint32_t field)
+{
+    return baseline.own_texts ? baseline.own_texts[field] : 0;
 }
 
 static bool is_pinned(Baseline baseline, uint32_t field)
@@ -74,7 +92,9 @@ static bool reads_the_same(const Store *store, const Type *type, Value a, Value 
     }
     container_sort(a.container);
     container_sort(b.container);
-    bool same = a.container->count == b.container->count;
+    bool same = a.container->count == b.container->count &&
+                type_of_value(type, a) == type_of_value(type, b);
+    type = type_of_value(type, a);
     for (uint32_t i = 0; same && i < a.container->count; i++) {
         same = (type->kind != KIND_MAP ||
                 string_compare(a.container->keys[i], b.container->keys[i]) == 0) &&
@@ -91,11 +111,11 @@ bool reload_field_was_changed(const Instance *instance, const Pool *pool, uint32
     const Column *column = &pool->columns[field];
     uint32_t row = pool_row(pool, slot);
     LinkScope scope;
-    Value written;
+    Value written = {0};
     bool differs = false;
-    if (literal_instantiate(instance->memory, column->type,
-                            baseline_of(instance, slot, pool->schema).values[field],
-                            link_scope_init(&scope, instance, slot), &written)) {
+    const Value *baseline = baseline_of(instance, slot, pool->schema).values;
+    if (baseline && literal_instantiate(instance->memory, column->type, baseline[field],
+                                        link_scope_init(&scope, instance, slot), &written)) {
         differs =
             !reads_the_same(&instance->ecs.store, column->type, column_get(column, row), written);
     }
@@ -103,15 +123,24 @@ bool reload_field_was_changed(const Instance *instance, const Pool *pool, uint32
     return differs || (pool_field_flags(pool, row)[field] & FIELD_FLAG_CHANGED);
 }
 
+/* The type as a record, if all three are records of it. Otherwise NULL. */
+static const Type *common_record(const Type *type, Value a, Value b, Value c)
+{
+    const Type *record = type_of_value(type, a);
+    bool is_common = record == type_of_value(type, b) && record == type_of_value(type, c);
+    return is_common && record->kind == KIND_RECORD ? record : NULL;
+}
+
 /* Records are compared and replaced field by field, so that an edit to one leaves the others. */
 static bool changed_where_edited(const Store *store, const Type *type, Value current, Value before,
                                  Value after)
 {
-    if (type->kind != KIND_RECORD) {
+    const Type *record = common_record(type, current, before, after);
+    if (!record) {
         return !value_equal(type, before, after) && !reads_the_same(store, type, current, before);
     }
-    for (uint32_t i = 0; i < type->count; i++) {
-        if (changed_where_edited(store, type->fields[i].type, current.container->items[i],
+    for (uint32_t i = 0; i < record->count; i++) {
+        if (changed_where_edited(store, record->fields[i].type, current.container->items[i],
                                  before.container->items[i], after.container->items[i])) {
             return true;
         }
@@ -127,9 +156,10 @@ static void keep_unedited(const Type *type, Value current, Value before, Value *
         *after = value_retain(type, current);
         return;
     }
-    for (uint32_t i = 0; type->kind == KIND_RECORD && i < type->count; i++) {
-        keep_unedited(type->fields[i].type, current.container->items[i], before.container->items[i],
-                      &after->container->items[i]);
+    const Type *record = common_record(type, current, before, *after);
+    for (uint32_t i = 0; record && i < record->count; i++) {
+        keep_unedited(record->fields[i].type, current.container->items[i],
+                      before.container->items[i], &after->container->items[i]);
     }
 }
 
@@ -196,20 +226,20 @@ static void write_author(const PoolPair *pair, uint32_t slot, uint32_t field, co
     Migration *migration = pair->migration;
     const Schema *schema = pair->next->schema;
     uint32_t source = pair->sources[field];
-    const Written versions[] = {
-        {pair->old->schema, source,
-         baseline_of(migration->old, slot, pair->old->schema).values[source]},
-        {schema, field, baseline_of(migration->next, slot, schema).values[field]}};
+    const Written versions[] = {{pair->old->schema, source, edit->literals[0]},
+                                {schema, field, edit->literals[1]}};
     const ComponentInit *component =
         blueprint_find_component(instance_origin(migration->next, slot)->blueprint, schema);
     SpawnRecord spawned = migration->old->spawn_records[slot];
-    if (component && (edit->was_pinned || edit->is_pinned)) {
-        migration_write_label(migration, spawned.origin, true, &migration->text);
+    if (component && (edit->was_pinned || edit->is_pinned || edit->is_derived)) {
+        migration_write_label(migration, spawned.origin, edit->was_pinned || edit->is_pinned,
+                              &migration->text);
     } else if (component && !shows_value(versions, NULL, NULL)) {
         migration_write_edit_label(migration, spawned.origin, false,
                                    (EditTest){shows_value, versions}, &migration->text);
     }
-    if (component && migration->text.length > 0 && is_of_one_copy(component, spawned.copy, field)) {
+    if (component && !edit->is_derived && migration->text.length > 0 &&
+        is_of_one_copy(component, spawned.copy, field)) {
         buffer_format(&migration->text, "#%u", spawned.copy);
     }
 }
@@ -232,9 +262,18 @@ static void describe_edit(const PoolPair *pair, uint32_t slot, uint32_t field, c
     const Schema *schema = pair->next->schema;
     Buffer *text = &migration->text;
     buffer_clear(text);
+    FieldPair fields = {pair->old->schema, schema, pair->sources[field], field};
+    if (migration_write_cause(migration, migration->old->spawn_records[slot].origin, fields,
+                              text)) {
+        return;
+    }
     write_author(pair, slot, field, edit);
     buffer_format(text, "%s%s.%s ", text->length > 0 ? "." : "", schema->name,
                   schema->record.fields[field].name);
+    if (edit->is_derived) {
+        buffer_add(text, "follows the files");
+        return;
+    }
     size_t before = text->length;
     entity_path_describe_value(migration->old, edit->old_type, edit->written_before, text);
     size_t arrow = text->length;
@@ -257,7 +296,8 @@ static Outcome decide(const PoolPair *pair, uint32_t slot, uint32_t field, const
     ReloadRule rule = pair->next->schema->record.fields[field].reload;
     bool differs = !edit->before_fits || !value_equal(edit->type, edit->before, edit->after);
     bool rewritten = differs && !only_precision_differs(edit);
-    bool forced = edit->is_pinned != edit->was_pinned || (edit->is_pinned && rewritten);
+    bool forced = edit->is_pinned != edit->was_pinned ||
+                  (edit->is_pinned && rewritten && !edit->has_same_text);
     /* To a clone, its original's body is one more prefab. */
     forced = forced && !clone_contains(pair->migration->old, slot);
     if (!differs && !forced) {
@@ -331,8 +371,8 @@ static bool prepare_edit(const PoolPair *pair, uint32_t slot, uint32_t source, V
         follow_moved_child(pair, slot, source, before, &edit->written_before);
         follow_moved_child(pair, slot, source, after, &edit->after);
     }
-    Conversion result = convert_value(migration->next, edit->old_type, edit->type,
-                                      edit->written_before, &edit->before);
+    Conversion result =
+        convert_value(migration, edit->old_type, edit->type, edit->written_before, &edit->before);
     edit->before_fits = result == CONVERTED;
     return result != CONVERSION_OUT_OF_MEMORY;
 }
@@ -345,6 +385,10 @@ static void merge_field(const PoolPair *pair, uint32_t slot, uint32_t field, Bas
     ReportLine **line = &pair->lines[migration->old->spawn_records[slot].origin][field];
     Edit edit = {.old_type = pair->old->columns[source].type,
                  .type = pair->next->columns[field].type,
+                 .literals = {old.values[source], next.values[field]},
+                 .is_derived = old.is_derived || next.is_derived,
+                 .has_same_text =
+                     own_text(next, field) != 0 && own_text(old, source) == own_text(next, field),
                  .was_pinned = is_pinned(old, source),
                  .is_pinned = is_pinned(next, field),
                  .joins_body = !old.from_body && next.from_body};
@@ -404,6 +448,7 @@ static Comparison merge_row(const PoolPair *pair, uint32_t slot)
     Migration *migration = pair->migration;
     Baseline old = baseline_of(migration->old, slot, pair->old->schema);
     Baseline next = baseline_of(migration->next, slot, pair->next->schema);
+    migration_require(migration, old.values && next.values);
     uint32_t origin = migration->old->spawn_records[slot].origin;
     /* The body has dropped it, and a script had added it. */
     bool outlives_body = old.from_body && !next.from_body;
@@ -426,6 +471,16 @@ static Comparison merge_row(const PoolPair *pair, uint32_t slot)
     return comparison;
 }
 
+/* Then the entity's baseline says nothing of its like. */
+static bool is_derived(const PoolPair *pair, uint32_t slot)
+{
+    const Migration *migration = pair->migration;
+    return derivation_has_fields_of(instance_derivation(migration->old, slot),
+                                    pair->old->schema->index) ||
+           derivation_has_fields_of(instance_derivation(migration->next, slot),
+                                    pair->next->schema->index);
+}
+
 static void merge_pool(PoolPair *pair)
 {
     Migration *migration = pair->migration;
@@ -437,8 +492,8 @@ static void merge_pool(PoolPair *pair)
         uint32_t source = pair->sources[i] =
             convert_predecessor(old_record, &pair->next->schema->record, i);
         pair->same_layout[i] =
-            source != NOT_FOUND &&
-            type_same_layout(old_record->fields[source].type, pair->next->columns[i].type);
+            source != NOT_FOUND && convert_is_needless(migration, old_record->fields[source].type,
+                                                       pair->next->columns[i].type);
     }
     memset(pair->comparisons, COMPARED_UNKNOWN, migration->old->origins.count);
     const Schema *schema = pair->old->schema;
@@ -451,7 +506,13 @@ static void merge_pool(PoolPair *pair)
         if (pair->comparisons[origin] == COMPARED_UNKNOWN) {
             pair->lines[origin] = NULL;
         }
-        if (pair->comparisons[origin] != COMPARED_SAME && pool_has(pair->next, slot)) {
+        if (!pool_has(pair->next, slot)) {
+            continue;
+        }
+        if (is_derived(pair, slot)) {
+            merge_row(pair, slot);
+            pair->comparisons[origin] = COMPARED_DIFFERS;
+        } else if (pair->comparisons[origin] != COMPARED_SAME) {
             pair->comparisons[origin] = (uint8_t)merge_row(pair, slot);
         }
     }

@@ -16,6 +16,7 @@
 #include "save/save.h"
 #include "save/slots.h"
 #include "scene/load.h"
+#include "script/formulas/evaluator.h"
 
 #include <string.h>
 
@@ -65,6 +66,7 @@ static const SpecList *read_files(tess_world *world, const Transition *transitio
         .override_count = (uint32_t)world->options.override_count,
         .overrides_optional =
             !transition->is_first && strcmp(transition->path, world->first_scene) != 0,
+        .create_evaluator = evaluator_create,
         .extensions = MODULE_EXTENSIONS,
         .fs = world->vm_config.fs,
         .previous = transition->is_first ? NULL : world->current.definition,

@@ -147,6 +147,11 @@ void emit_field_in_list(Emitter *emitter, const char *key, bool *opened, const S
         emit_list(emitter, EMIT_INLINE);
         *opened = true;
     }
+    emit_field_name(emitter, schema, field);
+}
+
+void emit_field_name(Emitter *emitter, const Schema *schema, uint32_t field)
+{
     Buffer *name = &emitter->scratch;
     buffer_clear(name);
     buffer_add(name, schema->name);
@@ -160,8 +165,9 @@ void emit_field_in_list(Emitter *emitter, const char *key, bool *opened, const S
 
 static void emit_any(Emitter *emitter, const Type *type, Value value, bool is_literal);
 
+/* A variant's record starts at 1, since its `kind` is the key that holds it. */
 static void emit_container(Emitter *emitter, const Type *type, const Container *container,
-                           bool is_literal)
+                           uint32_t first, bool is_literal)
 {
     if (type->kind == KIND_LIST) {
         emit_list(emitter, EMIT_INLINE);
@@ -169,7 +175,7 @@ static void emit_container(Emitter *emitter, const Type *type, const Container *
         emit_map(emitter, EMIT_INLINE);
     }
     container_sort(container);
-    for (uint32_t i = 0; i < container->count; i++) {
+    for (uint32_t i = first; i < container->count; i++) {
         if (type->kind == KIND_MAP) {
             emit_bytes(emitter, string_bytes(container->keys[i]),
                        string_length(container->keys[i]));
@@ -185,6 +191,19 @@ static void emit_container(Emitter *emitter, const Type *type, const Container *
     }
 }
 
+static void emit_variant(Emitter *emitter, const Type *type, Value value, bool is_literal)
+{
+    if (value_is_nil_variant(type, value)) {
+        emit_word(emitter, "null");
+        return;
+    }
+    const Field *kind = &type->fields[value.container->variant_kind];
+    emit_map(emitter, EMIT_INLINE);
+    emit_word(emitter, kind->name);
+    emit_container(emitter, kind->type, value.container, 1, is_literal);
+    emit_map_end(emitter);
+}
+
 static void emit_entity(Emitter *emitter, Value value, bool is_literal)
 {
     if (is_literal ? !value.link : !store_alive(emitter->store, value.entity)) {
@@ -198,8 +217,10 @@ static void emit_entity(Emitter *emitter, Value value, bool is_literal)
 
 static void emit_any(Emitter *emitter, const Type *type, Value value, bool is_literal)
 {
-    if (kind_is_container(type->kind)) {
-        emit_container(emitter, type, value.container, is_literal);
+    if (type->kind == KIND_VARIANT) {
+        emit_variant(emitter, type, value, is_literal);
+    } else if (kind_is_container(type->kind)) {
+        emit_container(emitter, type, value.container, 0, is_literal);
     } else if (type->kind == KIND_ENTITY) {
         emit_entity(emitter, value, is_literal);
     } else if (type->kind < KIND_COLOR) {

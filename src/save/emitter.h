@@ -52,8 +52,11 @@ void emit_integer_at(Emitter *emitter, const char *key, int64_t integer);
 void emit_real_at(Emitter *emitter, const char *key, double real);
 void emit_bool_at(Emitter *emitter, const char *key, bool value);
 
+/* Health.hp, or Health alone if `field` is NOT_FOUND. */
+void emit_field_name(Emitter *emitter, const Schema *schema, uint32_t field);
+
 /* For a list that is left out when it has no items: opens it under `key` unless *opened, and adds
- * Health.hp, or Health alone if `field` is NOT_FOUND. */
+ * that name. */
 void emit_field_in_list(Emitter *emitter, const char *key, bool *opened, const Schema *schema,
                         uint32_t field);
 

@@ -1,5 +1,6 @@
 sources += files(
   'change_filters.c',
+  'derivations.c',
   'emitter.c',
   'module_tables.c',
   'read.c',

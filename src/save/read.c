@@ -90,16 +90,15 @@ static bool read_text(Memory *memory, const char *path, const Buffer *text,
 {
     Definition *definition = saved->definition;
     SaveReader save = {
-        .reader = {definition,
-                   &definition->arena,
-                   &definition->texts,
-                   diagnostics,
-                   {.memory = memory},
-                   true,
-                   NULL},
+        .reader = {.definition = definition,
+                   .arena = &definition->arena,
+                   .texts = &definition->texts,
+                   .diagnostics = diagnostics,
+                   .message = {.memory = memory},
+                   .from_save = true},
         .saved = saved,
         .modules = modules,
-        .source = {path, buffer_string(text), text->length, false},
+        .source = {path, buffer_string(text), text->length, false, 0},
         .errors_before = diagnostics->error_count,
         .scratch = {.memory = memory, .escape = &save.escape},
     };
@@ -118,7 +117,7 @@ static bool read_text(Memory *memory, const char *path, const Buffer *text,
     mem_free(save.pending_children.items);
     mem_free(save.inbox_events.items);
     arena_free(&save.scratch);
-    buffer_free(&save.reader.message);
+    reader_free(&save.reader);
     diag_forget_sources(diagnostics);
     return read;
 }

@@ -35,6 +35,18 @@ static ComponentInit read_component(SaveReader *save, const Schema *schema, cons
     return (ComponentInit){.schema = schema, .values = values, .copies = list->count};
 }
 
+/* Reads Health.hp. */
+static ComponentInit *component_named(SaveReader *save, SchemaKind kind, const Node *name,
+                                      const Blueprint *blueprint, uint32_t *field)
+{
+    const ComponentInit *component =
+        blueprint_find_component(blueprint, save_reader_field_name(save, kind, name, field));
+    if (!component) {
+        save_reader_fail(save, name->place, "this body has no such component");
+    }
+    return (ComponentInit *)component;
+}
+
 static void read_components(SaveReader *save, SchemaKind kind, const Node *map,
                             Blueprint *blueprint)
 {
@@ -51,15 +63,33 @@ static void read_components(SaveReader *save, SchemaKind kind, const Node *map,
     NodeSpan written = save_reader_items(save, map, "written");
     for (uint32_t i = 0; i < written.count; i++) {
         uint32_t field;
-        ComponentInit *component = (ComponentInit *)blueprint_find_component(
-            blueprint, save_reader_field_name(save, kind, &written.items[i], &field));
-        if (!component) {
-            save_reader_fail(save, written.items[i].place, "this body has no such component");
-        }
+        ComponentInit *component =
+            component_named(save, kind, &written.items[i], blueprint, &field);
         if (!component->pinned) {
             component->pinned = ARENA_NEW(arena, bool, component->schema->record.count);
         }
         ((bool *)component->pinned)[field] = true;
+    }
+}
+
+/* `map` may be NULL. */
+static void read_texts(SaveReader *save, SchemaKind kind, const Node *map, Blueprint *blueprint)
+{
+    for (uint32_t i = 0; map && i < save_reader_expect(save, map, NODE_MAP)->count; i++) {
+        const Node *key = node_key(map, i);
+        uint64_t hash =
+            (uint64_t)save_reader_integer(save, node_value_of(key), INT64_MIN, INT64_MAX);
+        if (node_is(key, "enabled")) {
+            blueprint->enabled_text = hash;
+            continue;
+        }
+        uint32_t field;
+        ComponentInit *component = component_named(save, kind, key, blueprint, &field);
+        if (!component->own_texts) {
+            component->own_texts =
+                ARENA_NEW(save->reader.arena, uint64_t, component->schema->record.count);
+        }
+        ((uint64_t *)component->own_texts)[field] = hash;
     }
 }
 
@@ -71,7 +101,7 @@ static const Blueprint *numbered_body(SaveReader *save, const BlueprintList *bod
 
 static ChildInit read_child(SaveReader *save, const BlueprintList *bodies, const Node *map)
 {
-    static const char *const keys[] = {"name", "body", "count"};
+    static const char *const keys[] = {"name", "body", "count", "count_varies"};
     save_reader_allow_keys(save, map, false, keys, COUNT_OF(keys));
     const Node *count = node_get(map, "count");
     ChildInit child = {.count = 1, .numbered = count != NULL};
@@ -80,14 +110,16 @@ static ChildInit read_child(SaveReader *save, const BlueprintList *bodies, const
     if (count) {
         child.count = (uint32_t)save_reader_integer(save, count, 0, MAX_ENTITIES);
     }
+    child.count_varies =
+        node_get(map, "count_varies") && save_reader_bool(save, map, "count_varies");
     return child;
 }
 
 static const Blueprint *read_blueprint(SaveReader *save, const BlueprintList *bodies,
                                        SchemaKind kind, const Node *map)
 {
-    static const char *const keys[] = {"prefab", "written", "children", "enabled",
-                                       "enabled_written"};
+    static const char *const keys[] = {"prefab",  "written",         "children",
+                                       "enabled", "enabled_written", "texts"};
     save_reader_allow_keys(save, map, true, keys, COUNT_OF(keys));
     Blueprint *blueprint = ARENA_NEW(save->reader.arena, Blueprint, 1);
     const Node *prefab = node_get(map, "prefab");
@@ -98,6 +130,7 @@ static const Blueprint *read_blueprint(SaveReader *save, const BlueprintList *bo
     blueprint->pins_enabled =
         node_get(map, "enabled_written") && save_reader_bool(save, map, "enabled_written");
     read_components(save, kind, map, blueprint);
+    read_texts(save, kind, node_get(map, "texts"), blueprint);
     NodeSpan nodes = save_reader_items(save, map, "children");
     ChildInit *children = ARENA_NEW(save->reader.arena, ChildInit, nodes.count);
     for (uint32_t i = 0; i < nodes.count; i++) {

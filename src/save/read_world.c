@@ -345,7 +345,8 @@ static void read_slot(SaveReader *save, const Node *map)
 {
     static const char *const keys[] = {
         "id",       "from",   "copy",      "added",   "given",           "changed",
-        "children", "prefab", "destroyed", "enabled", "enabled_changed", "clone"};
+        "children", "prefab", "destroyed", "enabled", "enabled_changed", "clone", "luck",
+        "copies",   "with",   "derived"};
     Instance *instance = save->saved->instance;
     Entities *entities = &instance->ecs.store.entities;
     save_reader_allow_keys(save, map, true, keys, COUNT_OF(keys));
@@ -361,6 +362,7 @@ static void read_slot(SaveReader *save, const Node *map)
     read_mark(save, map, "clone", &entities->clones, slot);
     require(save, instance_record_spawn(instance, slot, read_spawn_record(save, map)));
     read_enabled(save, map, slot);
+    sections_read_derivation(save, map, slot);
     read_components(save, map, slot);
     NodeSpan children = save_reader_items(save, map, "children");
     for (uint32_t i = 0; i < children.count; i++) {
@@ -399,9 +401,10 @@ static void read_entities(SaveReader *save)
 
 static void read_resources(SaveReader *save)
 {
-    static const char *const keys[] = {"changed"};
+    static const char *const keys[] = {"changed", "derived"};
     const Node *map = save_reader_section(save, "world", NODE_MAP);
     save_reader_allow_keys(save, map, true, keys, COUNT_OF(keys));
+    sections_read_derivation(save, map, RESOURCE_SLOT);
     if (read_components(save, map, RESOURCE_SLOT) !=
         save->saved->instance->ecs.store.resource_count) {
         save_reader_fail(save, map->place, "a resource is missing here");

@@ -25,6 +25,10 @@ void sections_write_filter(Emitter *emitter, const ChangeFilter *filter);
 FieldRefList sections_read_watched(SaveReader *save, const Node *system);
 void sections_read_filter(SaveReader *save, const Node *system, ChangeFilter *filter);
 
+/* The keys of an entity, or of `world`, that has a derivation. */
+void sections_write_derivation(Emitter *emitter, const Instance *instance, uint32_t slot);
+void sections_read_derivation(SaveReader *save, const Node *map, uint32_t slot);
+
 void sections_write_tweens(Emitter *emitter, const Tweens *tweens);
 void sections_read_tweens(SaveReader *save, const Node *list);
 

@@ -120,6 +120,7 @@ static void write_entity(Emitter *emitter, const Instance *instance, uint32_t sl
         write_spawn_record(emitter, instance, slot);
     }
     write_enabled(emitter, slot);
+    sections_write_derivation(emitter, instance, slot);
     write_components(emitter, slot);
     if (hierarchy_node(&store->hierarchy, slot).first_child != 0) {
         emit_word(emitter, "children");
@@ -137,6 +138,7 @@ static void write_store(Emitter *emitter, const Instance *instance)
     emit_word(emitter, "world");
     emit_map(emitter, EMIT_LINES);
     write_components(emitter, RESOURCE_SLOT);
+    sections_write_derivation(emitter, instance, RESOURCE_SLOT);
     emit_map_end(emitter);
     emit_word(emitter, "entities");
     emit_list(emitter, EMIT_LINES);

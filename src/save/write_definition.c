@@ -15,9 +15,25 @@ static void write_type(Emitter *emitter, const Type *type)
 {
     emit_map(emitter, EMIT_INLINE);
     emit_word_at(emitter, "type", KIND_NAMES[type->kind]);
+    if (type->keys || type->kind == KIND_VARIANT) {
+        emitter_needs_format(emitter, 2);
+    }
+    if (type->keys) {
+        emit_word(emitter, "keys");
+        write_type(emitter, type->keys);
+        emit_map_end(emitter);
+    }
     if (type->of) {
         emit_word(emitter, "of");
         write_type(emitter, type->of);
+        emit_map_end(emitter);
+    } else if (type->kind == KIND_VARIANT) {
+        emit_word(emitter, "of");
+        emit_map(emitter, EMIT_INLINE);
+        for (uint32_t i = 0; i < type->count; i++) {
+            emit_word(emitter, type->fields[i].name);
+            write_fields(emitter, type->fields[i].type, EMIT_INLINE);
+        }
         emit_map_end(emitter);
     } else if (type->kind == KIND_RECORD) {
         emit_word(emitter, "fields");
@@ -37,6 +53,9 @@ static void write_fields(Emitter *emitter, const Type *record, EmitStyle style)
     emit_map(emitter, style);
     for (uint32_t i = 0; i < record->count; i++) {
         const Field *field = &record->fields[i];
+        if (field->type->is_kind) {
+            continue;
+        }
         emit_word(emitter, field->name);
         write_type(emitter, field->type);
         emit_word(emitter, "default");
@@ -95,6 +114,41 @@ static void write_pins(Emitter *emitter, const Blueprint *blueprint)
     }
 }
 
+static void write_text_hash(Emitter *emitter, bool *opened, const Schema *schema, uint32_t field,
+                            uint64_t hash)
+{
+    if (hash == 0) {
+        return;
+    }
+    if (!*opened) {
+        emitter_needs_format(emitter, 2);
+        emit_word(emitter, "texts");
+        emit_map(emitter, EMIT_INLINE);
+        *opened = true;
+    }
+    if (schema) {
+        emit_field_name(emitter, schema, field);
+    } else {
+        emit_word(emitter, "enabled");
+    }
+    emit_integer(emitter, (int64_t)hash);
+}
+
+static void write_texts(Emitter *emitter, const Blueprint *blueprint)
+{
+    bool opened = false;
+    write_text_hash(emitter, &opened, NULL, 0, blueprint->enabled_text);
+    for (uint32_t i = 0; i < blueprint->component_count; i++) {
+        const ComponentInit *component = &blueprint->components[i];
+        for (uint32_t j = 0; component->own_texts && j < component->schema->record.count; j++) {
+            write_text_hash(emitter, &opened, component->schema, j, component->own_texts[j]);
+        }
+    }
+    if (opened) {
+        emit_map_end(emitter);
+    }
+}
+
 static uint32_t number_of(const BodyWriter *writer, const Blueprint *blueprint)
 {
     return idmap_get(&writer->numbers, (uintptr_t)blueprint);
@@ -113,6 +167,10 @@ static void write_children(const BodyWriter *writer, const Blueprint *blueprint)
         if (child->numbered) {
             emit_integer_at(emitter, "count", child->count);
         }
+        if (child->count_varies) {
+            emitter_needs_format(emitter, 2);
+            emit_bool_at(emitter, "count_varies", true);
+        }
         emit_map_end(emitter);
     }
     emit_list_end(emitter);
@@ -127,6 +185,7 @@ static void write_body(BodyWriter *writer, const Blueprint *blueprint, EmitStyle
     }
     write_components(emitter, blueprint);
     write_pins(emitter, blueprint);
+    write_texts(emitter, blueprint);
     if (blueprint->child_count > 0) {
         write_children(writer, blueprint);
     }

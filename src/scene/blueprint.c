@@ -23,8 +23,16 @@ const ChildInit *blueprint_find_child(const Blueprint *blueprint, const char *na
     return NULL;
 }
 
-const ChildInit *blueprint_find_counterpart(const Blueprint *blueprint, const Blueprint *other,
-                                            const ChildInit *child)
+const ChildInit *blueprint_find_former_child(const Blueprint *blueprint, const char *name,
+                                             size_t length)
+{
+    return blueprint && blueprint->former_children
+               ? names_find(blueprint->former_children, name, length)
+               : NULL;
+}
+
+static const ChildInit *find_namesake(const Blueprint *blueprint, const Blueprint *other,
+                                      const ChildInit *child)
 {
     ASSERT(child >= other->children && child < other->children + other->child_count);
     size_t position = (size_t)(child - other->children);
@@ -33,6 +41,27 @@ const ChildInit *blueprint_find_counterpart(const Blueprint *blueprint, const Bl
         return &blueprint->children[position];
     }
     return blueprint_find_child(blueprint, child->name, strlen(child->name));
+}
+
+const ChildInit *blueprint_find_predecessor(const Blueprint *old, const Blueprint *next,
+                                            const ChildInit *child)
+{
+    const ChildInit *found = find_namesake(old, next, child);
+    for (uint32_t i = 0; !found && child->was && i < child->was->count; i++) {
+        found = blueprint_find_child(old, child->was->names[i], strlen(child->was->names[i]));
+    }
+    return found;
+}
+
+const ChildInit *blueprint_find_successor(const Blueprint *old, const Blueprint *next,
+                                          const ChildInit *child)
+{
+    const ChildInit *found = find_namesake(next, old, child);
+    if (found) {
+        return found;
+    }
+    found = blueprint_find_former_child(next, child->name, strlen(child->name));
+    return found && blueprint_find_predecessor(old, next, found) == child ? found : NULL;
 }
 
 bool blueprint_descends_from(const Blueprint *blueprint, const Prefab *prefab)
@@ -49,7 +78,9 @@ static bool component_has_links(const ComponentInit *component)
 {
     const Type *record = &component->schema->record;
     for (uint32_t i = 0; record->holds_entities && i < record->count; i++) {
-        if (literal_has_links(record->fields[i].type, component->values[i])) {
+        const Type *type = record->fields[i].type;
+        bool has_recipe = component->recipes && component->recipes[i];
+        if ((has_recipe && type->holds_entities) || literal_has_links(type, component->values[i])) {
             return true;
         }
     }
@@ -111,7 +142,7 @@ const ChildInit *blueprint_follow(const Blueprint *blueprint, const char *path)
     for (;;) {
         PathStep step = blueprint_first_step(path);
         const ChildInit *child = blueprint_find_child(blueprint, step.name, step.length);
-        if (!child || step.copy == 0 || step.copy > child->count) {
+        if (!child || step.copy == 0 || (step.copy > child->count && !child->count_varies)) {
             return NULL;
         }
         if (!step.rest) {

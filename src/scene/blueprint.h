@@ -13,12 +13,15 @@ enum {
 
 typedef struct Blueprint Blueprint;
 typedef struct Body Body;
+typedef struct GridCell GridCell;
 typedef struct Prefab Prefab;
+typedef struct Recipe Recipe;
 
 /* The bodies that make up one prefab, entity or child, the latest first. Heirs share the tail. */
 typedef struct Layer {
     const Body *body;
     const struct Layer *earlier;
+    const GridCell *cell; /* If the body is a legend's, the cell that it fills. */
 } Layer;
 
 /* The prefabs that a blueprint descends from, once each, the last applied first. */
@@ -29,9 +32,15 @@ typedef struct Ancestors {
 
 typedef struct ComponentInit {
     const Schema *schema;
-    const Value *values; /* A literal for each field. */
-    const bool *pinned;  /* For each field, whether a scene entity's own body wrote it. Or NULL. */
-    uint32_t copies;     /* If not zero, `values` has a set for each of that many copies. */
+    /* A literal for each field. Where a recipe varies, it is for default parameters and middling
+     * draws, and an instance's own is in its derivation. */
+    const Value *values;
+    const bool *pinned; /* For each field, whether a scene entity's own body wrote it. Or NULL. */
+    const Recipe *const *recipes; /* For each field, its recipe or NULL. Or NULL for none. */
+    /* For each pinned field whose value may change while its text doesn't, a hash of that text.
+     * Otherwise zero. Or NULL. */
+    const uint64_t *own_texts;
+    uint32_t copies; /* If not zero, `values` has a set for each of that many copies. */
 } ComponentInit;
 
 /* `copy` counts from 1. */
@@ -47,10 +56,18 @@ typedef struct ChildInit {
     const char *name;
     const Blueprint *blueprint;
     uint32_t count;
-    bool numbered; /* It has a `count`, so its copies are called name#1 and so on. */
+    bool numbered;     /* It has a `count`, so its copies are called name#1 and so on. */
+    bool count_varies; /* So `count` only stands in. */
     SourceLoc place;
     const Layer *layers;
+    const FormerNames *was;  /* Or NULL. */
+    const Recipe *placement; /* If set, it gives each parent its count or its points. */
 } ChildInit;
+
+static inline const char *child_init_oldest_name(const ChildInit *child)
+{
+    return child->was ? former_names_oldest(*child->was, child->name) : child->name;
+}
 
 struct Blueprint {
     const char *prefab; /* What e.prefab reads, or NULL. */
@@ -60,11 +77,20 @@ struct Blueprint {
     const ChildInit *children;
     uint32_t component_count;
     uint32_t child_count;
-    NameTable child_names; /* Empty when there are few. */
-    uint64_t size;         /* Entities in one instance. It stops counting past the limit. */
+    NameTable child_names;            /* Empty when there are few. */
+    const NameTable *former_children; /* Or NULL. */
+    const ComponentInit *params;      /* As the fields of a component. Or NULL. */
+    const Recipe *enabled_recipe;     /* Or NULL. */
+    const Blueprint *original; /* For a grid's cell, the one that it differs from only in place. */
+    uint64_t enabled_text;     /* As a component's `own_texts`. */
+    uint64_t recipes_hash;     /* Of all that makes it vary. */
+    uint64_t size;             /* Entities in one instance. It stops counting past the limit. */
     uint32_t depth;
     bool disabled;                 /* Its instances start so. */
     bool pins_enabled;             /* A scene entity's own body wrote `enabled`. */
+    bool varies;                   /* Each instance has values, parameters or counts of its own. */
+    bool tree_varies;              /* It or a descendant does. */
+    bool size_varies;              /* So `size` only stands in. */
     bool has_links;                /* It or a descendant. */
     bool invalid;                  /* One of its bodies is. */
     struct Validation *validation; /* Scratch, valid only while the scene is being checked. */
@@ -72,6 +98,7 @@ struct Blueprint {
 
 struct Prefab {
     const char *name;
+    FormerNames was;
     uint32_t index;
     bool abstract;
     const Blueprint *blueprint;
@@ -94,8 +121,15 @@ static inline const ComponentInit *blueprint_find_component(const Blueprint *blu
 
 const ChildInit *blueprint_find_child(const Blueprint *blueprint, const char *name, size_t length);
 
-/* The namesake of a child of another version, which is quick to find if it hasn't moved. */
-const ChildInit *blueprint_find_counterpart(const Blueprint *blueprint, const Blueprint *other,
+/* The child that once had the name, or NULL. */
+const ChildInit *blueprint_find_former_child(const Blueprint *blueprint, const char *name,
+                                             size_t length);
+
+/* What a child of `old` is in `next`, and the reverse, by its name or else by a rename. They are
+ * quick if it hasn't moved. The blueprint that is searched may be NULL. */
+const ChildInit *blueprint_find_successor(const Blueprint *old, const Blueprint *next,
+                                          const ChildInit *child);
+const ChildInit *blueprint_find_predecessor(const Blueprint *old, const Blueprint *next,
                                             const ChildInit *child);
 
 /* Versions share the text of files that haven't changed, so their names mostly have one address. */

@@ -1,8 +1,11 @@
 #include "scene/body_layers.h"
 
-const Layer *body_layers_push(Arena *arena, const Layer *earlier, const Body *body)
+#include "ecs/entities.h"
+
+const Layer *body_layers_push(Arena *arena, const Layer *earlier, const Body *body,
+                              const GridCell *cell)
 {
-    return arena_duplicate(arena, &(Layer){body, earlier}, 1, sizeof(Layer));
+    return arena_duplicate(arena, &(Layer){body, earlier, cell}, 1, sizeof(Layer));
 }
 
 const Body *body_layers_find_bases(const Layer *layers)
@@ -19,6 +22,103 @@ const Body *body_layers_find_count(const Layer *layers)
         layers = layers->earlier;
     }
     return layers ? layers->body : NULL;
+}
+
+const GridCell *body_layers_find_cell(const Layer *layers)
+{
+    while (layers && !layers->cell) {
+        layers = layers->earlier;
+    }
+    return layers ? layers->cell : NULL;
+}
+
+const FormerNames *body_layers_find_was(const Layer *layers)
+{
+    while (layers && !layers->body->keywords->was) {
+        layers = layers->earlier;
+    }
+    return layers ? layers->body->keywords->was : NULL;
+}
+
+static FieldState fold_counts(Reader *reader, Arena *scratch, const ChildInit *child)
+{
+    ARRAY(const FieldWrite *) writes = {0};
+    for (const Layer *layer = child->layers; layer; layer = layer->earlier) {
+        const FieldWrite *write = layer->body->keywords->count;
+        if (write) {
+            ARENA_PUSH(scratch, writes, write);
+        }
+        if (write && !(write->needs & NEEDS_INHERITED)) {
+            break;
+        }
+    }
+    FieldState state = {BODY_COUNT_FIELD.initial, NULL};
+    while (writes.count > 0) {
+        state = recipe_apply(reader, (FieldOwner){NULL, child_init_oldest_name(child)},
+                             &BODY_COUNT_FIELD, state, writes.items[--writes.count]);
+    }
+    return state;
+}
+
+void body_layers_count(Reader *reader, Arena *scratch, ChildInit *child)
+{
+    const Body *counting = body_layers_find_count(child->layers);
+    const BodyKeywords *keywords = counting ? counting->keywords : NULL;
+    FieldState state = {{.integer = counting ? counting->count : 1}, NULL};
+    if (keywords && keywords->points) {
+        FieldWrite write = *keywords->points;
+        write.needs |= NEEDS_INSTANCE; /* Points reach their copies only by way of a parent. */
+        state.recipe = recipe_apply(reader, (FieldOwner){NULL, child_init_oldest_name(child)},
+                                    keywords->points_field,
+                                    (FieldState){keywords->points_field->initial, NULL}, &write)
+                           .recipe;
+    } else if (keywords && keywords->count) {
+        state = fold_counts(reader, scratch, child);
+    }
+    child->numbered = counting != NULL;
+    child->count =
+        state.value.integer > MAX_ENTITIES ? MAX_ENTITIES + 1 : (uint32_t)state.value.integer;
+    child->placement = recipe_varies(state.recipe) ? state.recipe : NULL;
+    child->count_varies = child->placement != NULL;
+}
+
+typedef struct TextHash {
+    uint64_t hash;
+    bool has_formulas;
+    bool is_complete;
+} TextHash;
+
+static void hash_component(TextHash *text, const ComponentWrite *write, uint32_t field)
+{
+    TypeKind kind = write->schema->record.fields[field].type->kind;
+    for (uint32_t i = write->field_count; i-- > 0 && !text->is_complete;) {
+        const FieldWrite *each = &write->fields[i];
+        if (each->field == field) {
+            bool merges =
+                (each->needs & NEEDS_INHERITED) || kind == KIND_RECORD || kind == KIND_VARIANT;
+            text->hash = node_hash(hash_word(text->hash, each->op), each->node);
+            text->has_formulas |= each->needs != 0 || merges;
+            text->is_complete = !merges;
+        }
+    }
+}
+
+uint64_t body_layers_hash_text(const Layer *layers, const Schema *schema, uint32_t field)
+{
+    const Body *counting = body_layers_find_count(layers);
+    if (counting && counting->keywords->points && counting->copies->schema == schema && field < 2) {
+        return node_hash(0, counting->keywords->points->node) | 1;
+    }
+    TextHash text = {0};
+    for (; layers; layers = layers->earlier) {
+        const Body *body = layers->body;
+        for (uint32_t i = 0; body->pins && i < body->component_count; i++) {
+            if (body->components[i].schema == schema) {
+                hash_component(&text, &body->components[i], field);
+            }
+        }
+    }
+    return text.has_formulas ? text.hash | 1 : 0;
 }
 
 static bool writes_field(const ComponentWrite *write, uint32_t field)
@@ -57,8 +157,8 @@ void body_layers_check_copies(Reader *reader, const Layer *layers)
     const ComponentWrite *copy = placing->body->copies;
     for (; layers != placing->earlier; layers = layers->earlier) {
         const Body *body = layers->body;
-        if (body->count_node) {
-            reader_error(reader, body->count_node->place,
+        if (body->keywords->count) {
+            reader_error(reader, body->keywords->count->node->place,
                          "an earlier '%s' says how many there are; in place of 'count', write "
                          "'%s' again with a new list",
                          copy->name->text, copy->name->text);

@@ -42,6 +42,35 @@ static NameStatus check_enum_value(const NameCheck *check, Value *value)
     return NAME_FOUND;
 }
 
+/* A component that the type wants and the prefab lacks, or NULL. */
+static const Schema *find_lack(const NameCheck *check, const Prefab *prefab)
+{
+    for (uint32_t i = 0; check->definition->is_resolved && i < check->type->has_count; i++) {
+        if (!prefab->blueprint->invalid &&
+            !blueprint_find_component(prefab->blueprint, check->type->has[i])) {
+            return check->type->has[i];
+        }
+    }
+    return NULL;
+}
+
+static NameStatus check_prefab(const NameCheck *check)
+{
+    const Prefab *prefab = definition_find_prefab(check->definition, check->text, check->length);
+    return prefab && !find_lack(check, prefab) ? NAME_FOUND : NAME_UNKNOWN;
+}
+
+static void explain_prefab(const NameCheck *check, Buffer *out)
+{
+    const Prefab *prefab = definition_find_prefab(check->definition, check->text, check->length);
+    if (prefab) {
+        buffer_format(out, "only a prefab with %s will do here, and %s has none",
+                      find_lack(check, prefab)->name, prefab->name);
+    } else {
+        definition_explain_unknown_prefab(check->definition, check->text, out);
+    }
+}
+
 NameStatus check_name(const NameCheck *check, Value *value)
 {
     ASSERT(check->text[check->length] == '\0');
@@ -49,8 +78,7 @@ NameStatus check_name(const NameCheck *check, Value *value)
     case KIND_ENUM:
         return check_enum_value(check, value);
     case KIND_PREFAB:
-        return definition_find_prefab(check->definition, check->text, check->length) ? NAME_FOUND
-                                                                                     : NAME_UNKNOWN;
+        return check_prefab(check);
     case KIND_ASSET:
         return check_asset(check);
     default:
@@ -64,7 +92,7 @@ void check_name_explain(const NameCheck *check, const FieldPath *field_path, Buf
     if (check->type->kind == KIND_ENUM) {
         explain_unknown_enum_value(check->type, field_path, check->text, out);
     } else if (check->type->kind == KIND_PREFAB) {
-        definition_explain_unknown_prefab(check->definition, check->text, out);
+        explain_prefab(check, out);
     } else {
         ASSERT(check->type->kind == KIND_ASSET);
         Buffer path = asset_path(check);
@@ -73,6 +101,16 @@ void check_name_explain(const NameCheck *check, const FieldPath *field_path, Buf
         out->failed |= path.failed;
         buffer_free(&path);
     }
+}
+
+void check_name_explain_key(const NameCheck *check, const FieldPath *field_path, Buffer *out)
+{
+    buffer_add(out, "a key of ");
+    if (check->type->kind == KIND_PREFAB) {
+        field_path_write(field_path, out);
+        buffer_add(out, ": ");
+    }
+    check_name_explain(check, field_path, out);
 }
 
 void check_name_suggest_file(const NameCheck *check, Buffer *out)

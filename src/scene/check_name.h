@@ -20,11 +20,15 @@ typedef enum NameStatus {
     NAME_OUT_OF_MEMORY,
 } NameStatus;
 
-/* An empty asset stands for none, and is found. For an enum, a `value` that isn't NULL is set. */
+/* A prefab must have what its type's `has` lists, once the definition is resolved. An empty asset
+ * stands for none, and is found. For an enum, a `value` that isn't NULL is set. */
 NameStatus check_name(const NameCheck *check, Value *value);
 
 /* Appends why the name is unknown. The message about a prefab doesn't name the field. */
 void check_name_explain(const NameCheck *check, const FieldPath *field_path, Buffer *out);
+
+/* The same for a map's key. `field_path` is the map's. */
+void check_name_explain_key(const NameCheck *check, const FieldPath *field_path, Buffer *out);
 
 /* For an unknown asset, appends the file that was probably meant. It reads the file's folder. */
 void check_name_suggest_file(const NameCheck *check, Buffer *out);

@@ -32,6 +32,9 @@ void definition_free(Definition *definition)
     }
     string_list_clear(&definition->texts);
     mem_free(definition->texts.items);
+    if (definition->evaluator) {
+        definition->evaluator->destroy(definition->evaluator);
+    }
     files_free(&definition->files);
     arena_free(&definition->arena);
     mem_free(definition);
@@ -57,8 +60,19 @@ const Prefab *definition_find_prefab(const Definition *definition, const char *n
     return names_find(&definition->prefab_names, name, length);
 }
 
+const Prefab *definition_find_former_prefab(const Definition *definition, const char *name,
+                                            size_t length)
+{
+    return names_find(&definition->former_prefabs, name, length);
+}
+
 void definition_explain_unknown_prefab(const Definition *definition, const char *name, Buffer *out)
 {
+    const Prefab *renamed = definition_find_former_prefab(definition, name, strlen(name));
+    if (renamed) {
+        buffer_format(out, "the prefab '%s' is now called '%s'", name, renamed->name);
+        return;
+    }
     if (catalog_find(&definition->catalog, SCHEMA_COMPONENT, name, strlen(name))) {
         buffer_format(out, "'%s' is a component, not a prefab", name);
         return;

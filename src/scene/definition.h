@@ -4,16 +4,19 @@
 
 #include "scene/blueprint.h"
 #include "scene/files/file_set.h"
+#include "scene/formulas/evaluator.h"
 
 enum {
-    SCENE_FORMAT = 1
+    SCENE_FORMAT = 2
 };
 
+typedef struct Constant Constant;
 typedef struct Extension Extension;
 
 typedef struct ScriptEntry {
     const char *path;
     const char *name; /* Or NULL. */
+    FormerNames was;
     bool enabled;
     SourceLoc place;
 } ScriptEntry;
@@ -41,11 +44,23 @@ typedef struct Definition {
     Catalog catalog;
     ARRAY(Prefab *) prefabs;
     NameTable prefab_names;
+    NameTable former_prefabs;
+    ARRAY(struct NamedType *) types;
+    NameTable type_names;
+    ARRAY(Constant *) constants;
+    NameTable constant_names;
+    ARRAY(const char *) params; /* Each name that some prefab gives a parameter. */
+    NameTable param_names;
+    NameTable former_params;    /* To the present names. */
+    NameTable formulas;         /* By their text. */
+    uint64_t declarations_hash; /* Of its named types, its parameters and its prefabs' names. */
+    Evaluator *evaluator;       /* NULL if it has none. */
     const Blueprint *scene;
     ARRAY(ScriptEntry) scripts;
     ARRAY(const Extension *) extensions; /* Those in use. */
     NameTable sections;
-    bool incomplete; /* A mistake hid declarations, so an unknown name may be no mistake. */
+    bool is_resolved; /* Every prefab has its blueprint. */
+    bool incomplete;  /* A mistake hid declarations, so an unknown name may be no mistake. */
     NameTable invalid_records; /* By address: those with a field that a mistake hid. */
 } Definition;
 
@@ -59,6 +74,10 @@ bool definition_uses(const Definition *definition, const Extension *extension);
 const void *definition_section(const Definition *definition, const char *name);
 
 const Prefab *definition_find_prefab(const Definition *definition, const char *name, size_t length);
+
+/* The prefab that once had the name, or NULL. */
+const Prefab *definition_find_former_prefab(const Definition *definition, const char *name,
+                                            size_t length);
 void definition_explain_unknown_prefab(const Definition *definition, const char *name, Buffer *out);
 
 #endif

@@ -17,12 +17,25 @@ typedef struct ExtensionSection {
     const char *(*name_at)(const void *contents, uint32_t index);
 } ExtensionSection;
 
+/* A child that is one of many with the same body, but for its place. */
+struct GridCell {
+    Node name;
+    uint32_t column, row; /* From 1. */
+    uint32_t body;        /* An index into the expansion's `bodies`. */
+    Value place[2];       /* The first fields of the expansion's `component`. */
+};
+
 /* What a keyword stands for. Nodes are made in the reader's arena, with the places that they came
  * from. */
 typedef struct Expansion {
-    const Node *children; /* As the value of `children`. Or NULL. */
+    const GridCell *cells;
+    uint32_t cell_count;
+    NodeSpan bodies; /* Each writes the fields that its cells replace. */
     /* A list with the fields of `component` for each copy, which also gives the count. Or NULL. */
     const Node *copies;
+    /* If set, it has formulas, and gives each parent a list of the first two fields for each copy.
+     * `copies` then has one that stands in. */
+    const Node *points;
     const char *component;
     bool invalid;
 } Expansion;

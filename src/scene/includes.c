@@ -1,6 +1,7 @@
 #include "scene/includes.h"
 
 #include "os/path.h"
+#include "scene/formulas/formula.h"
 #include "scene/read/value.h"
 
 #include <errno.h>
@@ -30,19 +31,26 @@ static bool seen_before(Gatherer *gatherer, FileIdentity identity)
 }
 
 /* A newer format may mean anything by the rest of its keys, so they aren't read. */
-static bool has_known_format(Reader *reader, const Node *document)
+static bool read_format(Reader *reader, const Node *document, Source *source)
 {
     static const Type positive = {.kind = KIND_INT, .has_min = true, .min = {.integer = 1}};
     const Node *node = node_get(document, "format");
-    Value format;
-    if (node && read_scalar(reader, &positive, node, "format", &format) &&
-        format.integer > SCENE_FORMAT) {
+    Value format = {0};
+    if (node && formula_starts(node)) {
+        reader_error(reader, node->place, "'format' can't be a formula");
+    } else if (node) {
+        read_scalar(reader, &positive, node, "format", &format);
+    }
+    if (format.integer > SCENE_FORMAT) {
         reader_error(reader, node->place,
                      "this file has format %" PRId64
-                     ", and this version of Tessera reads format %d",
+                     ", and this version of Tessera reads up to format %d",
                      format.integer, SCENE_FORMAT);
         reader->definition->incomplete = true;
         return false;
+    }
+    if (format.integer > source->format) {
+        source->format = (uint8_t)format.integer;
     }
     return true;
 }
@@ -92,7 +100,7 @@ static void gather_file(Gatherer *gatherer, const char *path, SourceLoc named_at
     for (uint32_t i = 0; i < file->documents.count; i++) {
         const Node *document = &file->documents.items[i];
         if (reader_expect_map(reader, document, "a scene file") &&
-            is_of_a_scene(reader, document) && has_known_format(reader, document)) {
+            is_of_a_scene(reader, document) && read_format(reader, document, &file->source)) {
             gather_includes(gatherer, document);
             ARENA_PUSH(gatherer->scratch, own, document);
         } else if (!node_is_null(document)) {

@@ -5,8 +5,9 @@
 
 #include "ecs/entities.h"
 #include "scene/body_layers.h"
+#include "scene/draft_values.h"
 #include "scene/prefab_order.h"
-#include "scene/read/value.h"
+#include "scene/renames.h"
 
 #include <string.h>
 
@@ -23,21 +24,12 @@ enum {
     MERGES_PER_CHILD_OF_ENTITY = 2,
 };
 
-typedef struct DraftComponent {
-    ComponentInit init;
-    Value *values; /* These are set once the draft has copies of its own. */
-    bool *pinned;
-} DraftComponent;
-
-typedef ARRAY(DraftComponent) DraftComponentList;
-typedef ARRAY(const Body *) BodyList;
-
 typedef struct Resolver {
     Reader *reader;
     Arena *arena;
     Arena *scratch;
-    DraftComponentList components; /* The current draft's. Its children wait until it is done. */
-    BodyList bodies;               /* A stack, for going through layers earliest first. */
+    DraftValues values;          /* The current draft's. Its children wait until it is done. */
+    ARRAY(const Layer *) layers; /* A stack, for going through them earliest first. */
     ARRAY(const Prefab *) ancestors;
     const void **applied_to; /* For each prefab, the last draft that took it as an ancestor. */
     uint64_t merges;
@@ -54,54 +46,6 @@ typedef struct Draft {
 
 static const Blueprint INVALID_BLUEPRINT = {.size = 1, .invalid = true};
 static const Blueprint OVERSIZED_BLUEPRINT = {.size = 1, .invalid = true};
-
-static DraftComponent *find_component(const Resolver *resolver, const Schema *schema)
-{
-    for (uint32_t i = 0; i < resolver->components.count; i++) {
-        if (resolver->components.items[i].init.schema == schema) {
-            return &resolver->components.items[i];
-        }
-    }
-    return NULL;
-}
-
-static void write_field(Resolver *resolver, DraftComponent *draft, const FieldWrite *write,
-                        bool pins)
-{
-    const Schema *schema = draft->init.schema;
-    const Field *field = &schema->record.fields[write->field];
-    if (!draft->values) {
-        draft->init.values = draft->values = arena_duplicate(resolver->arena, draft->init.values,
-                                                             schema->record.count, sizeof(Value));
-    }
-    Value *value = &draft->values[write->field];
-    if (field->type->kind == KIND_RECORD && value->container != field->initial.container) {
-        FieldPath field_path = {&(FieldPath){.name = schema->name}, field->name, 0};
-        *value = read_value(resolver->reader, field->type, write->node, *value, &field_path);
-    } else {
-        *value = write->value;
-    }
-    if (pins && !draft->pinned) {
-        draft->init.pinned = draft->pinned = ARENA_NEW(resolver->arena, bool, schema->record.count);
-    }
-    if (pins) {
-        draft->pinned[write->field] = true;
-    }
-}
-
-static void write_component(Resolver *resolver, const ComponentWrite *write, bool pins)
-{
-    DraftComponent *draft = find_component(resolver, write->schema);
-    if (!draft) {
-        ARENA_PUSH(
-            resolver->scratch, resolver->components,
-            (DraftComponent){.init = {.schema = write->schema, .values = write->schema->defaults}});
-        draft = &resolver->components.items[resolver->components.count - 1];
-    }
-    for (uint32_t i = 0; i < write->field_count; i++) {
-        write_field(resolver, draft, &write->fields[i], pins);
-    }
-}
 
 static void index_child(Resolver *resolver, Draft *draft, uint32_t position)
 {
@@ -158,7 +102,7 @@ static void write_child(Resolver *resolver, Draft *draft, const ChildWrite *writ
             index_child(resolver, draft, draft->children.count - 1);
         }
     }
-    child->layers = body_layers_push(resolver->arena, child->layers, write->body);
+    child->layers = body_layers_push(resolver->arena, child->layers, write->body, write->cell);
     child->blueprint = NULL;
 }
 
@@ -170,6 +114,13 @@ static void report_nothing_dropped(Resolver *resolver, const Draft *draft, const
     if (is_component && !draft->is_abstract) {
         diag_warning(reader->diagnostics, name->place,
                      "'without' drops nothing: %s isn't inherited here", name->text);
+    }
+    const ChildInit *renamed =
+        blueprint_find_former_child(draft->blueprint, name->text, name->count);
+    if (renamed) {
+        reader_error(reader, name->place, "the child '%s' is now called '%s'", name->text,
+                     renamed->name);
+        return;
     }
     /* An abstract prefab may be mixed in after another that has what it drops. */
     if (is_component || (draft->is_abstract && (name->text[0] < 'A' || name->text[0] > 'Z'))) {
@@ -191,13 +142,9 @@ static void report_nothing_dropped(Resolver *resolver, const Draft *draft, const
 static bool drop(Resolver *resolver, Draft *draft, const Node *name)
 {
     const Catalog *catalog = &resolver->reader->definition->catalog;
-    DraftComponent *component =
-        find_component(resolver, catalog_find(catalog, SCHEMA_COMPONENT, name->text, name->count));
+    bool component = draft_values_drop(
+        &resolver->values, catalog_find(catalog, SCHEMA_COMPONENT, name->text, name->count));
     ChildInit *child = find_child(resolver, draft, name);
-    if (component) {
-        const DraftComponent *end = resolver->components.items + --resolver->components.count;
-        memmove(component, component + 1, (size_t)(end - component) * sizeof *component);
-    }
     if (child) {
         child->name = NULL;
     }
@@ -205,23 +152,21 @@ static bool drop(Resolver *resolver, Draft *draft, const Node *name)
 }
 
 /* Only a draft's latest body is held to its `without`: earlier ones were, in their own drafts. */
-static void apply_body(Resolver *resolver, Draft *draft, const Body *body, bool is_latest)
+static void apply_layer(Resolver *resolver, Draft *draft, const Layer *layer, bool is_latest,
+                        WithCheck check)
 {
+    const Body *body = layer->body;
     resolver->merges += !is_latest;
     draft->blueprint->invalid |= body->invalid;
-    if (body->has_enabled) {
-        draft->blueprint->disabled = !body->enabled;
-        draft->blueprint->pins_enabled = body->pins;
-    }
     for (uint32_t i = 0; i < body->without.count; i++) {
         const Node *name = &body->without.items[i];
         if (!drop(resolver, draft, name) && is_latest && !draft->blueprint->invalid) {
             report_nothing_dropped(resolver, draft, name);
         }
     }
-    for (uint32_t i = 0; i < body->component_count; i++) {
-        write_component(resolver, &body->components[i], body->pins);
-    }
+    resolver->reader->warns_of_removals = is_latest && !draft->is_abstract;
+    draft_values_apply(&resolver->values, layer, draft->blueprint->invalid ? WITH_UNCHECKED : check,
+                       draft->blueprint->prefab);
     for (uint32_t i = 0; i < body->child_count; i++) {
         write_child(resolver, draft, &body->children[i]);
     }
@@ -229,12 +174,16 @@ static void apply_body(Resolver *resolver, Draft *draft, const Body *body, bool 
 
 static void apply_layers(Resolver *resolver, Draft *draft, const Layer *layers, bool own)
 {
+    const Body *bases = own ? body_layers_find_bases(layers) : NULL;
+    WithCheck strictest = draft->is_abstract ? WITH_OF_MIXIN : WITH_CHECKED;
+    WithCheck check = own && !bases ? strictest : WITH_UNCHECKED;
     for (; layers; layers = layers->earlier) {
-        ARENA_PUSH(resolver->scratch, resolver->bodies, layers->body);
+        ARENA_PUSH(resolver->scratch, resolver->layers, layers);
     }
-    while (resolver->bodies.count > 0) {
-        const Body *body = resolver->bodies.items[--resolver->bodies.count];
-        apply_body(resolver, draft, body, own && resolver->bodies.count == 0);
+    while (resolver->layers.count > 0) {
+        const Layer *layer = resolver->layers.items[--resolver->layers.count];
+        check = layer->body == bases ? strictest : check;
+        apply_layer(resolver, draft, layer, own && resolver->layers.count == 0, check);
     }
 }
 
@@ -287,10 +236,7 @@ static void inherit(Resolver *resolver, Draft *draft, const Body *bases)
     Blueprint *blueprint = draft->blueprint;
     *blueprint = *blueprint_of(&bases->bases[0]);
     blueprint->prefab = NULL;
-    for (uint32_t i = 0; i < blueprint->component_count; i++) {
-        ARENA_PUSH(resolver->scratch, resolver->components,
-                   (DraftComponent){.init = blueprint->components[i]});
-    }
+    draft_values_begin(&resolver->values, blueprint);
     uint64_t walked = 0;
     for (const Ancestors *at = blueprint->ancestors; at && bases->base_count > 1;
          at = at->earlier) {
@@ -309,9 +255,10 @@ static void inherit(Resolver *resolver, Draft *draft, const Body *bases)
     }
 }
 
-static void resolve_child(Resolver *resolver, ChildInit *child);
+static void resolve_child(Resolver *resolver, ChildInit *child, FormulaScope *parent);
 
-static void resolve_children(Resolver *resolver, ChildInit *children, uint32_t count)
+static void resolve_children(Resolver *resolver, ChildInit *children, uint32_t count,
+                             FormulaScope *parent)
 {
     uint64_t size = 0;
     for (ChildInit *child = children; child < children + count; child++) {
@@ -319,12 +266,12 @@ static void resolve_children(Resolver *resolver, ChildInit *children, uint32_t c
         if (size > MAX_ENTITIES) {
             child->blueprint = &INVALID_BLUEPRINT;
         }
-        resolve_child(resolver, child);
+        resolve_child(resolver, child, parent);
         size += child->count * child->blueprint->size;
     }
 }
 
-static void finish_children(Resolver *resolver, Draft *draft)
+static void finish_children(Resolver *resolver, Draft *draft, FormulaScope *scope)
 {
     ChildInit *children = ARENA_NEW(resolver->arena, ChildInit, draft->children.count);
     uint32_t count = 0;
@@ -333,26 +280,23 @@ static void finish_children(Resolver *resolver, Draft *draft)
             children[count++] = draft->children.items[i];
         }
     }
-    resolve_children(resolver, children, count);
+    resolve_children(resolver, children, count, scope);
     draft->blueprint->children = children;
     draft->blueprint->child_count = count;
     draft->blueprint->child_names = (NameTable){0};
 }
 
-static void finish(Resolver *resolver, Draft *draft)
+static void finish(Resolver *resolver, Draft *draft, FormulaScope *scope)
 {
-    ComponentInit *components =
-        ARENA_NEW(resolver->arena, ComponentInit, resolver->components.count);
-    for (uint32_t i = 0; i < resolver->components.count; i++) {
-        components[i] = resolver->components.items[i].init;
-    }
-    draft->blueprint->components = components;
-    draft->blueprint->component_count = resolver->components.count;
-    resolver->components.count = 0;
+    resolver->merges += draft_values_finish(&resolver->values, draft->blueprint, scope);
     if (draft->owns_children) {
-        finish_children(resolver, draft);
+        finish_children(resolver, draft, scope);
     }
     blueprint_finish(draft->blueprint, resolver->arena);
+    draft_values_note_variation(resolver->reader, draft->blueprint);
+    if (draft->owns_children) {
+        renames_index_children(resolver->reader, draft->blueprint);
+    }
 }
 
 static bool extends_oversized(const Body *bases)
@@ -398,30 +342,11 @@ static const Blueprint *within_limits(Resolver *resolver, const Blueprint *bluep
     return &OVERSIZED_BLUEPRINT;
 }
 
-/* What is written for each copy wins over what is written for all. */
-static void write_copies(Resolver *resolver, const Body *counting)
-{
-    DraftComponent *all =
-        counting && counting->copies ? find_component(resolver, counting->copies->schema) : NULL;
-    if (!all) {
-        return;
-    }
-    uint32_t width = all->init.schema->record.count;
-    Value *values = ARENA_NEW(resolver->arena, Value, (size_t)counting->count * width);
-    const Value *shared = all->init.values;
-    for (uint32_t i = 0; i < counting->count; i++) {
-        all->values = memcpy(values + (size_t)i * width, shared, width * sizeof(Value));
-        write_component(resolver, &counting->copies[i], counting->pins);
-    }
-    all->init.values = values;
-    all->init.copies = counting->count;
-}
-
 /* `prefab` is NULL for an entity or a child. */
-static const Blueprint *resolve(Resolver *resolver, const Layer *layers, const Prefab *prefab)
+static const Blueprint *resolve(Resolver *resolver, const Layer *layers, const Prefab *prefab,
+                                FormulaScope *scope)
 {
     ASSERT(layers);
-    ASSERT(resolver->components.count == 0);
     if (resolver->merges > MAX_EXTRA_MERGES) {
         return within_limits(resolver, &INVALID_BLUEPRINT, layers->body->place);
     }
@@ -433,38 +358,56 @@ static const Blueprint *resolve(Resolver *resolver, const Layer *layers, const P
     }
     if (bases && bases->base_count > 0) {
         inherit(resolver, &draft, bases);
+    } else {
+        draft_values_begin(&resolver->values, NULL);
+    }
+    if (prefab) {
+        draft.blueprint->prefab = prefab->name;
     }
     apply_layers(resolver, &draft, layers, true);
-    write_copies(resolver, body_layers_find_count(layers));
+    draft_values_write_copies(&resolver->values, body_layers_find_count(layers));
     draft.blueprint->layers = prefab ? NULL : layers;
     if (prefab) {
         join_ancestors(resolver, draft.blueprint, prefab);
-        draft.blueprint->prefab = prefab->name;
     }
     resolver->merges +=
         cost_of_inheriting(&draft, prefab ? MERGES_PER_CHILD : MERGES_PER_CHILD_OF_ENTITY);
-    finish(resolver, &draft);
+    finish(resolver, &draft, scope);
     if (holds_oversized(&draft)) {
         return &OVERSIZED_BLUEPRINT;
     }
     return within_limits(resolver, draft.blueprint, layers->body->place);
 }
 
-static void resolve_child(Resolver *resolver, ChildInit *child)
+static void count_child(Resolver *resolver, ChildInit *child, FormulaScope *parent)
+{
+    Reader *reader = resolver->reader;
+    body_layers_check_copies(reader, child->layers);
+    child->was = body_layers_find_was(child->layers);
+    body_layers_count(reader, resolver->scratch, child);
+    if (child->placement) {
+        reader->muting = MUTE_ALL;
+        uint32_t count = scope_place_child(reader, parent, child).count;
+        reader->muting = MUTE_NOTHING;
+        child->count = count > MAX_ENTITIES ? MAX_ENTITIES + 1 : count;
+    }
+}
+
+static void resolve_child(Resolver *resolver, ChildInit *child, FormulaScope *parent)
 {
     if (child->blueprint) {
         return;
     }
-    body_layers_check_copies(resolver->reader, child->layers);
-    const Body *counting = body_layers_find_count(child->layers);
-    child->numbered = counting != NULL;
-    child->count = counting ? counting->count : 1;
+    count_child(resolver, child, parent);
     Body *only = child->layers->earlier ? NULL : (Body *)child->layers->body;
     if (only && only->alone) {
-        child->blueprint = only->alone;
+        child->blueprint = child->layers->cell
+                               ? draft_values_move_cell(resolver->arena, only->alone, child->layers)
+                               : only->alone;
         return;
     }
-    child->blueprint = resolve(resolver, child->layers, NULL);
+    FormulaScope scope = scope_of_child(parent, child, 1, child->count > 0 ? child->count : 1);
+    child->blueprint = resolve(resolver, child->layers, NULL, &scope);
     if (only) {
         only->alone = child->blueprint;
     }
@@ -491,22 +434,30 @@ void inherit_resolve_scene(Reader *reader, Arena *scratch, ChildInitList entitie
                          .arena = reader->arena,
                          .scratch = scratch,
                          .applied_to = ARENA_NEW(scratch, const void *, definition->prefabs.count)};
+    resolver.values = (DraftValues){.reader = reader, .scratch = scratch};
     Prefab **order = prefab_order_sort(reader, scratch);
     for (uint32_t i = 0; i < definition->prefabs.count; i++) {
-        order[i]->blueprint = resolve(&resolver, order[i]->layers, order[i]);
+        FormulaScope scope = scope_of_prefab(order[i]->name, NULL);
+        scope.middling = true;
+        order[i]->blueprint = resolve(&resolver, order[i]->layers, order[i], &scope);
     }
-    resolve_children(&resolver, entities.items, entities.count);
+    FormulaScope scope = scope_of_scene(definition, 0);
+    scope.middling = true;
+    resolve_children(&resolver, entities.items, entities.count, &scope);
     Draft scene = {.blueprint = ARENA_NEW(reader->arena, Blueprint, 1)};
     *scene.blueprint = (Blueprint){
         .children = entities.items, .child_count = entities.count, .child_names = entity_names};
+    draft_values_begin(&resolver.values, NULL);
     for (uint32_t i = 0; i < definition->catalog.schemas[SCHEMA_RESOURCE].count; i++) {
         ComponentWrite untouched = {.schema =
                                         definition->catalog.schemas[SCHEMA_RESOURCE].items[i]};
-        write_component(&resolver, &untouched, false);
+        draft_values_write_component(&resolver.values, &untouched, false);
     }
     apply_layers(&resolver, &scene, resource_patches, false);
     scene.blueprint->layers = resource_patches;
-    finish(&resolver, &scene);
+    finish(&resolver, &scene, &scope);
+    renames_index_children(reader, scene.blueprint);
     check_scene_size(reader, scene.blueprint);
     definition->scene = scene.blueprint;
+    definition->is_resolved = true;
 }

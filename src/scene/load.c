@@ -1,13 +1,16 @@
 /* Sections may stand in any order and any file, so loading goes over them in passes: names first,
- * then schemas, then bodies, then patches. */
+ * then constants, then schemas, then bodies, then patches. */
 #include "scene/load.h"
 
-#include "scene/body_layers.h"
+#include "scene/formulas/constants.h"
 #include "scene/includes.h"
-#include "scene/inherit.h"
 #include "scene/override.h"
+#include "scene/patches.h"
+#include "scene/read/names.h"
 #include "scene/read/schema.h"
+#include "scene/read/types.h"
 #include "scene/read/value.h"
+#include "scene/renames.h"
 #include "scene/validate.h"
 #include "yaml/syntax_errors.h"
 
@@ -17,6 +20,8 @@ typedef enum Section {
     SECTION_COMPONENTS, /* The first three are in the order of SchemaKind. */
     SECTION_RESOURCES,
     SECTION_EVENTS,
+    SECTION_TYPES,
+    SECTION_CONSTANTS,
     SECTION_PREFABS,
     SECTION_ENTITIES,
     SECTION_PATCH,
@@ -29,8 +34,8 @@ typedef enum Section {
 } Section;
 
 static const char *const SECTION_NAMES[SECTION_COUNT] = {
-    "components", "resources", "events", "prefabs", "entities", "patch",
-    "settings",   "systems",   "use",    "include", "format"};
+    "components", "resources", "events",  "types", "constants", "prefabs", "entities",
+    "patch",      "settings",  "systems", "use",   "include",   "format"};
 
 /* Something declared whose contents are still to be read.  */
 typedef struct Pending {
@@ -47,9 +52,8 @@ typedef struct Loader {
     NodeList sections[SECTION_COUNT];
     PendingList schemas;
     PendingList prefabs;
-    ChildInitList entities;
-    NameTable entity_names;
-    const Layer *resource_patches;
+    NodeList overrides; /* Each as a `patch` section would hold it. */
+    PatchTargets targets;
 } Loader;
 
 /* What is indented too little lands among the sections. */
@@ -140,7 +144,7 @@ static void declare_prefab(Loader *loader, Section section, const Node *name)
     (void)section;
     Reader *reader = &loader->reader;
     Definition *definition = reader->definition;
-    schema_check_capitalised(reader, name, "prefab");
+    name_check_capitalised(reader, name, "prefab");
     Prefab *prefab = ARENA_NEW(reader->arena, Prefab, 1);
     *prefab =
         (Prefab){.name = name->text, .index = definition->prefabs.count, .place = name->place};
@@ -152,110 +156,89 @@ static void declare_prefab(Loader *loader, Section section, const Node *name)
         ARENA_PUSH(reader->arena, definition->prefabs, prefab);
     }
     ARENA_PUSH(&loader->scratch, loader->prefabs, (Pending){prefab, node_value_of(name)});
+    definition->declarations_hash = hash_string(definition->declarations_hash, prefab->name);
 }
 
-static void add_to_prefab(Reader *reader, Prefab *prefab, const Node *name, const Node *contents)
+static void declare_named_type(Loader *loader, Section section, const Node *name)
 {
-    const Body *body = body_read(reader, name, contents, BODY_OF_PREFAB);
-    prefab->layers = body_layers_push(reader->arena, prefab->layers, body);
-    prefab->abstract = body->has_abstract ? body->abstract : prefab->abstract;
+    (void)section;
+    Definition *definition = loader->reader.definition;
+    types_declare(&loader->reader, name);
+    definition->declarations_hash =
+        node_hash(node_hash(definition->declarations_hash, name), node_value_of(name));
 }
 
-static void add_to_entity(Reader *reader, ChildInit *entity, const Node *name, const Node *contents)
+static void declare_constant(Loader *loader, Section section, const Node *name)
 {
-    entity->layers = body_layers_push(reader->arena, entity->layers,
-                                      body_read(reader, name, contents, BODY_OF_ENTITY));
+    (void)section;
+    constants_declare(&loader->reader, name);
+}
+
+static void patch_constant(Loader *loader, Section section, const Node *name)
+{
+    (void)section;
+    constants_patch(&loader->reader, name);
+}
+
+/* A formula must know which names may be parameters before any body is read. */
+static void declare_params(Loader *loader, Section section, const Node *owner)
+{
+    (void)section;
+    Arena *arena = loader->reader.arena;
+    Definition *definition = loader->reader.definition;
+    const Node *params = node_get(node_value_of(owner), "params");
+    if (!params || params->kind != NODE_MAP) {
+        return;
+    }
+    definition->declarations_hash = node_hash(definition->declarations_hash, params);
+    for (uint32_t i = 0; i < params->count; i++) {
+        const Node *name = node_key(params, i);
+        if (!names_add(&definition->param_names, arena, name->text, name->count, (Node *)name)) {
+            ARENA_PUSH(arena, definition->params, name->text);
+        }
+        const Node *was = node_get(node_value_of(name), "was");
+        NodeSpan former = was ? reader_items(&loader->reader, was, "'was'") : (NodeSpan){0};
+        for (const Node *old = former.items; former.count > 0; old++, former.count--) {
+            if (old->kind == NODE_SCALAR) {
+                names_add(&definition->former_params, arena, old->text, old->count,
+                          (char *)name->text);
+            }
+        }
+    }
+}
+
+static void read_patch(Loader *loader, Section section, const Node *name)
+{
+    (void)section;
+    if (!patches_try(&loader->targets, name)) {
+        patches_report_no_target(&loader->targets, name);
+    }
 }
 
 static void read_entity(Loader *loader, Section section, const Node *name)
 {
     (void)section;
     Reader *reader = &loader->reader;
-    ChildInit *entity = &loader->entities.items[loader->entities.count];
+    ChildInit *entity = &loader->targets.entities.items[loader->targets.entities.count];
     *entity = (ChildInit){.name = name->text, .place = name->place};
     if (!body_check_name(reader, name)) {
         return;
     }
-    names_prefetch(&loader->entity_names, name->text, name->count);
-    add_to_entity(reader, entity, name, node_value_of(name));
+    names_prefetch(&loader->targets.entity_names, name->text, name->count);
+    patches_add_to_entity(reader, entity, name);
+    const Constant *constant =
+        names_find(&reader->definition->constant_names, name->text, name->count);
+    if (constant) {
+        reader_error(reader, constant->place,
+                     "'%s' is also an entity (%s:%u), and a patch couldn't tell which is meant",
+                     name->text, name->place.source->path, name->place.line);
+    }
     const ChildInit *namesake =
-        names_add(&loader->entity_names, reader->arena, name->text, name->count, entity);
+        names_add(&loader->targets.entity_names, reader->arena, name->text, name->count, entity);
     if (namesake) {
         reader_report_duplicate(reader, name, "entity", namesake->place);
     } else {
-        loader->entities.count++;
-    }
-}
-
-static void patch_resource(Loader *loader, const Schema *resource, const Node *name)
-{
-    Reader *reader = &loader->reader;
-    Body *body = ARENA_NEW(reader->arena, Body, 1);
-    ComponentWrite write = body_read_component(reader, resource, name, node_value_of(name));
-    *body = (Body){.place = name->place,
-                   .component_count = 1,
-                   .components = arena_duplicate(reader->arena, &write, 1, sizeof write)};
-    loader->resource_patches = body_layers_push(reader->arena, loader->resource_patches, body);
-}
-
-static void report_patch_target(Loader *loader, const Node *name)
-{
-    if (extensions_report_unused(&loader->reader, name)) {
-        return;
-    }
-    const Definition *definition = loader->reader.definition;
-    const Catalog *catalog = &definition->catalog;
-    Suggestion suggestion = suggestion_for(name->text);
-    for (uint32_t i = 0; i < definition->prefabs.count && reader_wants_errors(&loader->reader);
-         i++) {
-        suggestion_offer(&suggestion, definition->prefabs.items[i]->name);
-    }
-    for (uint32_t i = 0; i < loader->entities.count && reader_wants_errors(&loader->reader); i++) {
-        suggestion_offer(&suggestion, loader->entities.items[i].name);
-    }
-    for (uint32_t i = 0; i < catalog->schemas[SCHEMA_RESOURCE].count; i++) {
-        suggestion_offer(&suggestion, catalog->schemas[SCHEMA_RESOURCE].items[i]->name);
-    }
-    const char *hint = suggestion_hint(&suggestion);
-    if (strchr(name->text, '/')) {
-        hint = "; a child is reached through 'children', as in ship.children.turret";
-    } else if (strchr(name->text, '#')) {
-        hint = "; the copies of an entity share one body";
-    } else if (catalog_find(catalog, SCHEMA_COMPONENT, name->text, name->count)) {
-        hint = "; that is a component, so name the prefab or entity that has it";
-    }
-    buffer_format(reader_message(&loader->reader),
-                  "there is no prefab, entity or resource '%s' to patch%s", name->text, hint);
-    reader_report_unknown(&loader->reader, name);
-}
-
-/* False if nothing has that name. */
-static bool try_patch(Loader *loader, const Node *name)
-{
-    Reader *reader = &loader->reader;
-    Prefab *prefab = names_find(&reader->definition->prefab_names, name->text, name->count);
-    ChildInit *entity = names_find(&loader->entity_names, name->text, name->count);
-    const Schema *resource =
-        catalog_find(&reader->definition->catalog, SCHEMA_RESOURCE, name->text, name->count);
-    if ((prefab != NULL) + (entity != NULL) + (resource != NULL) > 1) {
-        reader_error(reader, name->place, "'%s' names both %s and %s; rename one to patch it",
-                     name->text, prefab ? "a prefab" : "an entity",
-                     resource ? "a resource" : "an entity");
-    } else if (prefab) {
-        add_to_prefab(reader, prefab, name, node_value_of(name));
-    } else if (entity) {
-        add_to_entity(reader, entity, name, node_value_of(name));
-    } else if (resource) {
-        patch_resource(loader, resource, name);
-    }
-    return prefab || entity || resource;
-}
-
-static void read_patch(Loader *loader, Section section, const Node *name)
-{
-    (void)section;
-    if (!try_patch(loader, name)) {
-        report_patch_target(loader, name);
+        loader->targets.entities.count++;
     }
 }
 
@@ -287,7 +270,7 @@ static void read_settings(Reader *reader, const Node *map)
 
 static void read_script_entry(Reader *reader, const Node *item)
 {
-    static const char *const keys[] = {"script", "name", "enabled"};
+    static const char *const keys[] = {"script", "name", "enabled", "was"};
     const Node *given[COUNT_OF(keys)] = {item->kind == NODE_MAP ? NULL : item};
     bool understood = true;
     for (uint32_t i = 0; item->kind == NODE_MAP && i < item->count; i++) {
@@ -311,6 +294,7 @@ static void read_script_entry(Reader *reader, const Node *item)
     if (given[2]) {
         entry.enabled = read_bool(reader, given[2], "enabled", true);
     }
+    entry.was = name_read_former_texts(reader, given[3], "'was'");
     const char *hint = syntax_hint_for_name(given[0]);
     if (*hint && !fs_is_file(reader->definition->files.fs, entry.path)) {
         reader_error(reader, entry.place, "there is no script '%s'%s", given[0]->text, hint);
@@ -319,25 +303,56 @@ static void read_script_entry(Reader *reader, const Node *item)
     }
 }
 
+static void read_constants(Loader *loader, const LoadRequest *request, uint8_t format)
+{
+    Reader *reader = &loader->reader;
+    each_entry(loader, SECTION_CONSTANTS, declare_constant);
+    each_entry(loader, SECTION_PREFABS, declare_params);
+    each_entry(loader, SECTION_PATCH, declare_params);
+    each_entry(loader, SECTION_PATCH, patch_constant);
+    for (uint32_t i = 0; i < request->override_count; i++) {
+        /* One that was given for another scene may well name a constant that only that has. */
+        const char *text = request->overrides[i];
+        size_t length = strcspn(text, ".=");
+        if (request->overrides_optional && text[length] == '=' &&
+            !names_find(&reader->definition->constant_names, text, length)) {
+            continue;
+        }
+        const Node *patch = override_read(reader, text, format);
+        if (patch && !constants_patch(reader, patch->items)) {
+            declare_params(loader, SECTION_PATCH, patch->items);
+            ARENA_PUSH(&loader->scratch, loader->overrides, patch);
+        }
+    }
+    constants_evaluate(reader, &loader->scratch);
+}
+
 static void read_declarations(Loader *loader)
 {
     Reader *reader = &loader->reader;
+    each_entry(loader, SECTION_TYPES, declare_named_type);
     for (Section section = SECTION_COMPONENTS; section <= SECTION_EVENTS; section++) {
         each_entry(loader, section, declare_type);
     }
     names_reserve(&reader->definition->prefab_names, reader->arena,
                   count_entries(loader, SECTION_PREFABS));
     each_entry(loader, SECTION_PREFABS, declare_prefab);
+    for (uint32_t i = 0; i < loader->prefabs.count; i++) {
+        renames_index_prefab(reader, loader->prefabs.items[i].declared,
+                             loader->prefabs.items[i].contents);
+    }
+    types_read_unused(reader);
     for (uint32_t i = 0; i < loader->schemas.count; i++) {
         schema_read(reader, loader->schemas.items[i].declared, loader->schemas.items[i].contents);
     }
     for (uint32_t i = 0; i < loader->prefabs.count; i++) {
         const Pending *prefab = &loader->prefabs.items[i];
-        add_to_prefab(reader, prefab->declared, node_key_of(prefab->contents), prefab->contents);
+        patches_add_to_prefab(reader, prefab->declared, node_key_of(prefab->contents));
     }
-    loader->entities.capacity = count_entries(loader, SECTION_ENTITIES);
-    loader->entities.items = ARENA_NEW(reader->arena, ChildInit, loader->entities.capacity);
-    names_reserve(&loader->entity_names, reader->arena, loader->entities.capacity);
+    loader->targets.entities.capacity = count_entries(loader, SECTION_ENTITIES);
+    loader->targets.entities.items =
+        ARENA_NEW(reader->arena, ChildInit, loader->targets.entities.capacity);
+    names_reserve(&loader->targets.entity_names, reader->arena, loader->targets.entities.capacity);
     each_entry(loader, SECTION_ENTITIES, read_entity);
 }
 
@@ -352,6 +367,10 @@ static void read_scene(Loader *loader, const LoadRequest *request)
     for (uint32_t i = 0; i < documents.count; i++) {
         sort_into_sections(loader, documents.items[i]);
     }
+    /* The main file comes last. */
+    read_constants(loader, request,
+                   documents.count > 0 ? documents.items[documents.count - 1]->place.source->format
+                                       : 0);
     extensions_read_sections(reader, &loader->scratch, &documents);
     for (uint32_t i = 0; i < loader->sections[SECTION_SETTINGS].count; i++) {
         read_settings(reader, loader->sections[SECTION_SETTINGS].items[i]);
@@ -359,14 +378,14 @@ static void read_scene(Loader *loader, const LoadRequest *request)
     each_item(loader, SECTION_SYSTEMS, read_script_entry);
     read_declarations(loader);
     each_entry(loader, SECTION_PATCH, read_patch);
-    for (uint32_t i = 0; i < request->override_count; i++) {
-        const Node *patch = override_read(reader, request->overrides[i]);
-        if (patch && !try_patch(loader, patch->items) && !request->overrides_optional) {
-            report_patch_target(loader, patch->items);
+    for (uint32_t i = 0; i < loader->overrides.count; i++) {
+        const Node *name = loader->overrides.items[i]->items;
+        if (!patches_try(&loader->targets, name) && !request->overrides_optional) {
+            patches_report_no_target(&loader->targets, name);
         }
     }
-    inherit_resolve_scene(reader, &loader->scratch, loader->entities, loader->entity_names,
-                          loader->resource_patches);
+    inherit_resolve_scene(reader, &loader->scratch, loader->targets.entities,
+                          loader->targets.entity_names, loader->targets.resource_patches);
     validate_scene(reader, &loader->scratch);
 }
 
@@ -391,15 +410,17 @@ Definition *scene_load(Memory *memory, const LoadRequest *request, Diagnostics *
                                 .texts = &definition->texts,
                                 .diagnostics = diagnostics,
                                 .extensions = request->extensions,
+                                .create_evaluator = request->create_evaluator,
                                 .message = {.memory = memory}},
                      .scratch = {.memory = memory, .escape = &loader.escape}};
+    loader.targets.reader = &loader.reader;
     definition->arena.escape = &loader.escape;
     definition->files.fs = request->fs;
     definition->files.previous = request->previous ? &request->previous->files : NULL;
     bool finished = try_read_scene(&loader, request);
     definition->arena.escape = NULL;
     arena_free(&loader.scratch);
-    buffer_free(&loader.reader.message);
+    reader_free(&loader.reader);
     if (!finished) {
         diag_out_of_memory(diagnostics);
         diag_forget_sources(diagnostics);

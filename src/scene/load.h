@@ -11,6 +11,7 @@ typedef struct LoadRequest {
     uint32_t override_count;
     bool overrides_optional;    /* They were given for another scene: skip those with no target. */
     const Definition *previous; /* Its unchanged files aren't parsed again. May be NULL. */
+    EvaluatorFactory create_evaluator;  /* Called at the first formula. */
     const Extension *const *extensions; /* All that `use` may name, ending with NULL. Or NULL. */
 } LoadRequest;
 

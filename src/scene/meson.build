@@ -3,14 +3,18 @@ sources += files(
   'body_layers.c',
   'check_name.c',
   'definition.c',
+  'draft_values.c',
   'extension.c',
   'includes.c',
   'inherit.c',
   'load.c',
   'override.c',
+  'patches.c',
   'prefab_order.c',
   'provenance.c',
+  'renames.c',
   'validate.c',
 )
 subdir('files')
+subdir('formulas')
 subdir('read')

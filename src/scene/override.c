@@ -2,6 +2,8 @@
  * mistakes are shown like any others. */
 #include "scene/override.h"
 
+#include "scene/formulas/constants.h"
+
 #include <string.h>
 
 static bool parse_value(Reader *reader, const Source *source, size_t start, Node *out)
@@ -21,15 +23,32 @@ static Node scalar_at(Reader *reader, const Source *source, size_t start, size_t
                   .plain = end > start};
 }
 
-const Node *override_read(Reader *reader, const char *text)
+static void report_shape(Reader *reader, const Source *source, size_t name_length)
+{
+    const Definition *definition = reader->definition;
+    Suggestion suggestion = suggestion_for(arena_string(reader->arena, source->text, name_length));
+    for (uint32_t i = 0; i < definition->constants.count; i++) {
+        suggestion_offer(&suggestion, definition->constants.items[i]->name);
+    }
+    if (suggestion.nearest && name_length < source->length) {
+        reader_error(reader, source_place_at(source, 0), "there is no constant '%s'%s",
+                     suggestion.typed, suggestion_hint(&suggestion));
+    } else {
+        reader_error(reader, source_place_at(source, 0),
+                     "expected NAME.FIELD=VALUE, as in Orc.Health.hp=20 or rabbit.count=50%s",
+                     definition->constants.count > 0 ? ", or CONSTANT=VALUE" : "");
+    }
+}
+
+const Node *override_read(Reader *reader, const char *text, uint8_t format)
 {
     size_t length = strlen(text);
     Source *source = ARENA_NEW(reader->arena, Source, 1);
-    *source = (Source){"--set", arena_string(reader->arena, text, length), length, false};
+    *source = (Source){"--set", arena_string(reader->arena, text, length), length, false, format};
     size_t end = strcspn(text, "=");
-    if (end == length || !memchr(text, '.', end)) {
-        reader_error(reader, source_place_at(source, 0),
-                     "expected NAME.FIELD=VALUE, as in Orc.Health.hp=20 or rabbit.count=50");
+    bool names_constant = names_find(&reader->definition->constant_names, text, end) != NULL;
+    if (end == length || (!memchr(text, '.', end) && !names_constant)) {
+        report_shape(reader, source, end);
         return NULL;
     }
     /* Only brackets and quotes make it YAML, so #ff0000 and "Score: 1" need no second quoting. */

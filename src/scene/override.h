@@ -4,7 +4,8 @@
 
 #include "scene/read/reader.h"
 
-/* Turns NAME.KEY...=VALUE into the map that a `patch` section would hold. NULL after a mistake. */
-const Node *override_read(Reader *reader, const char *text);
+/* Turns NAME.KEY...=VALUE into the map that a `patch` section would hold. NULL after a mistake.
+ * `format` is that of the scene's main file. */
+const Node *override_read(Reader *reader, const char *text, uint8_t format);
 
 #endif

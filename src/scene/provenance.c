@@ -11,16 +11,25 @@ typedef struct Search {
     uint32_t depth;
 } Search;
 
-static bool search_write(const Search *search, const ComponentWrite *write, const Prefab *prefab)
+/* `cell` may be NULL. */
+static bool search_write(const Search *search, const ComponentWrite *write, const Prefab *prefab,
+                         const GridCell *cell)
 {
     if (write->schema != search->schema) {
         return true;
     }
-    for (uint32_t i = 0; i < write->field_count; i++) {
+    for (uint32_t i = write->field_count; i-- > 0;) {
         const FieldWrite *field = &write->fields[i];
-        if (field->field == search->field) {
-            return search->visit(search->context, &(FieldSource){field->node->place, prefab,
-                                                                 search->depth, field->value});
+        if (field->field != search->field) {
+            continue;
+        }
+        FieldSource source = {field->node->place, prefab, search->depth, field->value, field};
+        if (cell && field->field < COUNT_OF(cell->place)) {
+            source.place = cell->name.place;
+            source.value = cell->place[field->field];
+        }
+        if (!search->visit(search->context, &source)) {
+            return false;
         }
     }
     if (search->field != NOT_FOUND) {
@@ -37,7 +46,9 @@ static bool search_layers(Search *search, const Layer *layer, const Prefab *pref
     for (; layer; layer = layer->earlier, search->depth++) {
         const Body *body = layer->body;
         for (uint32_t i = 0; i < body->component_count; i++) {
-            if (!search_write(search, &body->components[i], prefab)) {
+            const ComponentWrite *write = &body->components[i];
+            if (!search_write(search, write, prefab,
+                              write->schema == body->placed_by ? layer->cell : NULL)) {
                 return false;
             }
         }
@@ -56,7 +67,7 @@ void provenance_each_source(const Blueprint *blueprint, uint32_t copy, const Sch
     Search search = {schema, field, visit, context, 0};
     const Body *counting = body_layers_find_count(blueprint->layers);
     if (counting && counting->copies && copy >= 1 && copy <= counting->count &&
-        !search_write(&search, &counting->copies[copy - 1], NULL)) {
+        !search_write(&search, &counting->copies[copy - 1], NULL, NULL)) {
         return;
     }
     if (!search_layers(&search, blueprint->layers, NULL)) {

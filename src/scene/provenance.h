@@ -7,9 +7,10 @@
 
 typedef struct FieldSource {
     SourceLoc place;
-    const Prefab *prefab; /* NULL for the entity's or the child's own body. */
-    uint32_t depth;       /* How many bodies are applied after the one that wrote it. */
-    Value value;          /* A literal. Only for a field. */
+    const Prefab *prefab;           /* NULL for the entity's or the child's own body. */
+    uint32_t depth;                 /* How many bodies are applied after the one that wrote it. */
+    Value value;                    /* A literal. Only for a field. */
+    const struct FieldWrite *write; /* Likewise. It says whether `value` is the whole story. */
 } FieldSource;
 
 /* Returns false to stop. */

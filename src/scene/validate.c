@@ -4,6 +4,8 @@
 
 #include "scene/body_layers.h"
 #include "scene/extension.h"
+#include "scene/formulas/rehearsal.h"
+#include "scene/read/literals.h"
 
 #include <string.h>
 
@@ -37,7 +39,8 @@ static void offer_value(Validator *validator, const Blueprint *scope, Validation
     }
     for (uint32_t i = 0;
          type->holds_entities && kind_is_container(type->kind) && i < value.container->count; i++) {
-        offer_value(validator, scope, out, type_of_item(type, i), value.container->items[i]);
+        offer_value(validator, scope, out, type_of_item(type_of_value(type, value), i),
+                    value.container->items[i]);
     }
 }
 
@@ -113,6 +116,11 @@ static void validate(Validator *validator, const Blueprint *blueprint, const cha
     if (blueprint->validation || blueprint->invalid) {
         return;
     }
+    if (blueprint->original) {
+        validate(validator, blueprint->original, name, place);
+        ((Blueprint *)blueprint)->validation = blueprint->original->validation;
+        return;
+    }
     check_requirements(validator->reader, blueprint, name, place);
     extensions_check(validator->reader, blueprint);
     for (uint32_t i = 0; i < blueprint->child_count; i++) {
@@ -144,12 +152,17 @@ static bool explain_link(Reader *reader, const Blueprint *scope, const Blueprint
     if (!child) {
         child = blueprint_find_child(outer, step.name, step.length);
     }
-    if (!child) {
+    const ChildInit *renamed = blueprint_find_former_child(scope, step.name, step.length);
+    renamed = renamed ? renamed : blueprint_find_former_child(outer, step.name, step.length);
+    if (!child && renamed) {
+        buffer_format(&reader->message, "; '%.*s' is now called '%s'", (int)step.length, step.name,
+                      renamed->name);
+    } else if (!child) {
         Suggestion suggestion = suggestion_for(arena_string(reader->arena, step.name, step.length));
         offer_children(&suggestion, scope);
         offer_children(&suggestion, outer);
         buffer_add(&reader->message, suggestion_hint(&suggestion));
-    } else if (step.copy == 0 || step.copy > child->count) {
+    } else if (step.copy == 0 || (step.copy > child->count && !child->count_varies)) {
         buffer_format(&reader->message, "; the count of '%s' is %u", child->name, child->count);
     } else if (step.rest) {
         if (child->blueprint->invalid) {
@@ -241,4 +254,6 @@ void validate_scene(Reader *reader, Arena *scratch)
     }
     judge_scene(reader, definition->scene);
     judge_defaults(&validator);
+    literal_check_pending_has(reader);
+    rehearse_scene(reader, scratch);
 }

@@ -4,7 +4,8 @@
 
 #include "scene/read/reader.h"
 
-/* Checks what can be judged only of a whole blueprint: `_requires`, links and abstractness. */
+/* Checks what can be judged only of a whole blueprint: `_requires`, `has`, links, abstractness and
+ * the formulas that wait for an instance. */
 void validate_scene(Reader *reader, Arena *scratch);
 
 #endif

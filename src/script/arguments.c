@@ -2,6 +2,7 @@
 #include "script/arguments.h"
 
 #include "base/suggest.h"
+#include "script/api/constants.h"
 #include "script/api/handles.h"
 #include "script/api/proxies.h"
 #include "script/errors.h"
@@ -60,6 +61,7 @@ void argument_check_no_surplus(lua_State *lua, int last, const char *usage)
 
 bool argument_is_plain_list(lua_State *lua, int index)
 {
+    constants_api_unwrap(lua, index);
     index = lua_absindex(lua, index);
     ASSERT(lua_istable(lua, index));
     lua_Unsigned length = lua_rawlen(lua, index);
@@ -89,6 +91,7 @@ const char *argument_check_string(lua_State *lua, int index, const char *what, c
 void argument_check_keys(lua_State *lua, int index, const char *what, const char *const *keys,
                          size_t count)
 {
+    constants_api_unwrap(lua, index);
     /* Lua's order of keys differs between runs, so the least wrong one is told. */
     ASSERT(lua_istable(lua, index));
     const char *unknown = NULL;

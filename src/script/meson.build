@@ -14,5 +14,6 @@ sources += files(
 subdir('api')
 subdir('compiler')
 subdir('console')
+subdir('formulas')
 subdir('internals')
 subdir('library')

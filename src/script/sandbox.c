@@ -164,7 +164,7 @@ static int compiled_pcall(lua_State *lua)
 }
 
 /* Repeating nothing 2^40 times needs no memory, so nothing else would stop it. */
-static int bounded_rep(lua_State *lua)
+int sandbox_bounded_rep(lua_State *lua)
 {
     size_t length;
     size_t separator;
@@ -320,7 +320,7 @@ void sandbox_open(lua_State *lua)
     sandbox_wrap(lua, LUA_GNAME, "setmetatable", set_metatable_without_finalizer);
     sandbox_wrap(lua, LUA_GNAME, "pcall", compiled_pcall);
     sandbox_wrap(lua, LUA_GNAME, "xpcall", interruptible_xpcall);
-    sandbox_wrap(lua, LUA_STRLIBNAME, "rep", bounded_rep);
+    sandbox_wrap(lua, LUA_STRLIBNAME, "rep", sandbox_bounded_rep);
     sandbox_wrap(lua, LUA_TABLIBNAME, "move", bounded_move);
     sandbox_wrap(lua, LUA_MATHLIBNAME, "random", script_random);
     sandbox_wrap(lua, LUA_MATHLIBNAME, "randomseed", script_randomseed);

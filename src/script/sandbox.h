@@ -16,4 +16,7 @@ void sandbox_wrap(lua_State *lua, const char *library, const char *name, lua_CFu
 int sandbox_call_original(lua_State *lua);
 void sandbox_offer_globals(lua_State *lua, Suggestion *suggestion);
 
+/* A wrapper for string.rep. It needs no Vm. */
+int sandbox_bounded_rep(lua_State *lua);
+
 #endif

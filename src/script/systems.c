@@ -17,10 +17,10 @@
 #include <string.h>
 
 /* The first ones are in the order of Callback. */
-static const char *const SYSTEM_KEYS[] = {"when",    "start",   "loaded", "removed",      "added",
-                                          "update",  "each",    "name",   "aspect",       "phase",
-                                          "before",  "after",   "every",  "while_paused", "on",
-                                          "changed", "order_by"};
+static const char *const SYSTEM_KEYS[] = {"when",    "start",    "loaded", "removed",      "added",
+                                          "update",  "each",     "name",   "aspect",       "phase",
+                                          "before",  "after",    "every",  "while_paused", "on",
+                                          "changed", "order_by", "was"};
 
 typedef struct Script {
     const ScriptEntry *entry;
@@ -115,6 +115,17 @@ static NameList read_neighbours(lua_State *lua, int table, const char *key)
     return names;
 }
 
+static void read_former_names(lua_State *lua, int table, const Script *script, SystemSpec *spec)
+{
+    NameList own = read_neighbours(lua, table, "was");
+    FormerNames listed = script->entry->was;
+    uint32_t count = own.count + listed.count;
+    spec->was = (NameList){vm_allocate(lua, count * sizeof(char *)), count, count};
+    for (uint32_t i = 0; i < count; i++) {
+        spec->was.items[i] = i < listed.count ? listed.names[i] : own.items[i - listed.count];
+    }
+}
+
 static void read_timing(lua_State *lua, int table, SystemSpec *spec)
 {
     read_phase(lua, table, spec);
@@ -188,7 +199,7 @@ static void read_handlers(lua_State *lua, int table, ScriptSystem *system)
         return;
     }
     int handlers = lua_gettop(lua);
-    api_names_check_schema_keys(lua, handlers, SCHEMA_EVENT, "'on'");
+    api_names_check_event_keys(lua, handlers, "'on'");
     size_t most = system->vm->definition->catalog.schemas[SCHEMA_EVENT].count;
     system->handlers = vm_allocate(lua, most * sizeof(Handler));
     system->spec.handled.items = vm_allocate(lua, most * sizeof(Schema *));
@@ -280,6 +291,7 @@ static void read_system(lua_State *lua, int table, const Script *script, uint32_
     }
     read_name(lua, table, script, position, &system->spec);
     argument_check_keys(lua, table, "a system", SYSTEM_KEYS, COUNT_OF(SYSTEM_KEYS));
+    read_former_names(lua, table, script, &system->spec);
     read_timing(lua, table, &system->spec);
     read_aspect(lua, table, &system->spec);
     read_changed(lua, table, &system->spec);

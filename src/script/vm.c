@@ -2,6 +2,7 @@
 #include "script/vm.h"
 
 #include "script/api/aspects.h"
+#include "script/api/constants.h"
 #include "script/api/handles.h"
 #include "script/api/list_loops.h"
 #include "script/api/names.h"
@@ -209,6 +210,7 @@ static int open_state(lua_State *lua)
     proxy_open(lua);
     aspect_api_open(lua);
     world_api_open(lua);
+    constants_api_open(lua);
     if (vm->is_console) {
         console_open(lua);
     } else {

@@ -59,6 +59,8 @@ struct Vm {
     SourceLoc stopped_at; /* Where a limit last struck, for errors that arrive with no stack. */
     Heap heap;
     Library library;
+    bool spawn_failed; /* In its direct path. Trying again would take another slot, and other luck.
+                        */
     bool error_reported;
     bool met_unknown_name;
     size_t collect_above; /* See vm_collect_if_near_limit. */

@@ -27,7 +27,8 @@ struct Schema {
     SchemaKind kind;
     uint32_t index; /* Among those of its kind. */
     Type record;
-    const Value *defaults; /* A literal for each field. */
+    const Value *defaults;               /* A literal for each field. */
+    const struct Recipe *const *recipes; /* The fields' own, or NULL if none has one. */
     ARRAY(const Schema *) required;
     SourceLoc place;
 };

@@ -11,6 +11,8 @@ enum {
     MOST_ENTRIES_SHIFTED = 512 /* To make room for a key. Past that it joins the unsorted. */
 };
 
+const Type TYPE_OF_NIL_VARIANT = {.kind = KIND_RECORD};
+
 typedef struct Map {
     Container container;
     IdMap places; /* From each unsorted key's hash to its place plus one. */
@@ -46,7 +48,7 @@ static bool has_own_block_of_items(const Container *container)
 Container *container_create(Memory *memory, TypeKind kind, uint32_t capacity)
 {
     ASSERT(kind_is_container(kind));
-    if (kind == KIND_RECORD) {
+    if (kind == KIND_RECORD || kind == KIND_VARIANT) {
         return create_record(memory, capacity);
     }
     Container *container =

@@ -4,16 +4,38 @@
 
 #include "types/type.h"
 
-/* A list, a map or a record. It has one owner; other references come from scripts looking at it. */
+/* A list, a map or a record. It has one owner; other references come from scripts looking at it.
+ *
+ * A variant is the record of its kind, whose first field is `kind`. A nil one is empty. */
 struct Container {
     uint32_t references;
     uint32_t count;
-    uint32_t capacity;
+    union {
+        uint32_t capacity;
+        uint32_t variant_kind; /* A record never grows. */
+    };
     uint32_t unsorted; /* That many of a map's entries, at its end, are in no order yet. */
     Value *items;
     String **keys; /* A map's, in byte order once container_sort has been called. */
     void *proxy;   /* The scripts' own for it, or NULL. See script/api/anchors.h. */
 };
+
+extern const Type TYPE_OF_NIL_VARIANT;
+
+static inline bool value_is_nil_variant(const Type *type, Value value)
+{
+    return type->kind == KIND_VARIANT && value.container->count == 0;
+}
+
+/* The type itself, but for a variant the record that it holds. */
+static inline const Type *type_of_value(const Type *type, Value value)
+{
+    if (type->kind != KIND_VARIANT) {
+        return type;
+    }
+    return value.container->count == 0 ? &TYPE_OF_NIL_VARIANT
+                                       : type->fields[value.container->variant_kind].type;
+}
 
 /* An empty container with room for `capacity` items, or NULL. */
 Container *container_create(Memory *memory, TypeKind kind, uint32_t capacity);

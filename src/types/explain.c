@@ -26,6 +26,11 @@ static const char *member_name(const Type *type, uint32_t index)
 
 static void add_nearest_or_all(const Type *type, const char *name, const char *members, Buffer *out)
 {
+    uint32_t renamed = type_find_former(type, name, strlen(name));
+    if (renamed != NOT_FOUND) {
+        buffer_format(out, "; it is now called '%s'", member_name(type, renamed));
+        return;
+    }
     Suggestion suggestion = suggestion_for(name);
     for (uint32_t i = 0; i < type->count; i++) {
         suggestion_offer(&suggestion, member_name(type, i));
@@ -54,7 +59,21 @@ void explain_unknown_enum_value(const Type *type, const FieldPath *field_path, c
 {
     field_path_write(field_path, out);
     buffer_format(out, " can't be '%s'", name);
-    add_nearest_or_all(type, name, "values", out);
+    if (type->is_kind) {
+        buffer_add(out, "; to change the kind, assign the whole variant");
+    } else {
+        add_nearest_or_all(type, name, type->kind == KIND_VARIANT ? "kinds" : "values", out);
+    }
+}
+
+void explain_unknown_param(const Type *params, const char *owner, const char *name, Buffer *out)
+{
+    buffer_format(out, "%s has no parameter '%s'", owner, name);
+    if (params && params->count > 0) {
+        add_nearest_or_all(params, name, "parameters", out);
+    } else {
+        buffer_add(out, "; a prefab declares them under 'params'");
+    }
 }
 
 void explain_out_of_range(const Type *type, const FieldPath *field_path, Value value, Buffer *out)
@@ -87,6 +106,7 @@ const char *explain_kind(TypeKind kind)
         [KIND_LIST] = "a list",
         [KIND_MAP] = "a map with string keys",
         [KIND_RECORD] = "named fields",
+        [KIND_VARIANT] = "one of its kinds",
     };
     return expectations[kind];
 }

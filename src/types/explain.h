@@ -14,12 +14,16 @@ typedef struct FieldPath {
 
 void field_path_write(const FieldPath *field_path, Buffer *out);
 
-/* These say why a record has no such field, an enum no such value, or a number is out of range. */
+/* These say why a record has no such field, an enum or a variant no such value, or a number is out
+ * of range. */
 void explain_unknown_field(const Type *record, const FieldPath *field_path, const char *name,
                            Buffer *out);
 void explain_unknown_enum_value(const Type *type, const FieldPath *field_path, const char *name,
                                 Buffer *out);
 void explain_out_of_range(const Type *type, const FieldPath *field_path, Value value, Buffer *out);
+
+/* `params` is a record, or NULL if `owner` has none. */
+void explain_unknown_param(const Type *params, const char *owner, const char *name, Buffer *out);
 
 /* "a whole number", "a list" and so on. */
 const char *explain_kind(TypeKind kind);

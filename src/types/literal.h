@@ -11,6 +11,13 @@ struct Link {
     SourceLoc place;
 };
 
+/* No name starts with #, so a path such as #17 can stand for the entity with that id. A script's
+ * entity goes through formulas in that form. */
+static inline bool link_path_is_id(const char *path)
+{
+    return path[0] == '#';
+}
+
 /* Turns the links of a literal into entities. */
 struct LinkResolver {
     Entity (*bind)(void *context, const Link *link);
@@ -21,6 +28,9 @@ struct LinkResolver {
  * release. With no resolver, every link gives no entity. */
 bool literal_instantiate(Memory *memory, const Type *type, Value literal,
                          const LinkResolver *resolver, Value *out);
+
+/* As value_equal, with links compared by their paths. */
+bool literal_equal(const Type *type, Value a, Value b);
 
 bool literal_has_links(const Type *type, Value literal);
 

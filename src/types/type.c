@@ -9,7 +9,7 @@ const char *const KIND_NAMES[KIND_COUNT] = {
     [KIND_FLOAT] = "float", [KIND_F32] = "f32",       [KIND_COLOR] = "color",
     [KIND_ENUM] = "enum",   [KIND_ENTITY] = "entity", [KIND_STRING] = "string",
     [KIND_ASSET] = "asset", [KIND_PREFAB] = "prefab", [KIND_LIST] = "list",
-    [KIND_MAP] = "map",     [KIND_RECORD] = "record",
+    [KIND_MAP] = "map",     [KIND_RECORD] = "record", [KIND_VARIANT] = "variant",
 };
 
 const char *const LINK_RULE_NAMES[LINK_RULE_COUNT] = {
@@ -19,9 +19,19 @@ const char *const LINK_RULE_NAMES[LINK_RULE_COUNT] = {
     [LINK_DESTROY] = "destroy",
 };
 
+bool former_names_include(FormerNames was, const char *name, size_t length)
+{
+    for (uint32_t i = 0; i < was.count; i++) {
+        if (bytes_spell(name, length, was.names[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 uint32_t type_find_field(const Type *record, const char *name, size_t length)
 {
-    ASSERT(record->kind == KIND_RECORD);
+    ASSERT(record->kind == KIND_RECORD || record->kind == KIND_VARIANT);
     for (uint32_t i = 0; i < record->count; i++) {
         if (bytes_spell(name, length, record->fields[i].name)) {
             return i;
@@ -41,9 +51,21 @@ uint32_t type_find_enum_value(const Type *type, const char *name, size_t length)
     return NOT_FOUND;
 }
 
+uint32_t type_find_former(const Type *type, const char *name, size_t length)
+{
+    for (uint32_t i = 0; (type->fields || type->values_were) && i < type->count; i++) {
+        if (former_names_include(type->fields ? type->fields[i].was : type->values_were[i], name,
+                                 length)) {
+            return i;
+        }
+    }
+    return NOT_FOUND;
+}
+
 bool type_same_layout(const Type *a, const Type *b)
 {
-    if (a->kind != b->kind || a->count != b->count) {
+    if (a->kind != b->kind || a->count != b->count || !a->keys != !b->keys ||
+        (a->keys && !type_same_layout(a->keys, b->keys))) {
         return false;
     }
     for (uint32_t i = 0; i < a->count; i++) {

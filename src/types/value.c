@@ -44,7 +44,12 @@ static bool copy(Memory *memory, const Type *type, Value value, const LinkResolv
                  Value *out)
 {
     if (kind_is_container(type->kind)) {
-        return copy_container(memory, type, value.container, links, out);
+        bool copied =
+            copy_container(memory, type_of_value(type, value), value.container, links, out);
+        if (copied && type->kind == KIND_VARIANT) {
+            out->container->variant_kind = value.container->variant_kind;
+        }
+        return copied;
     }
     if (type->kind != KIND_ENTITY || !links) {
         *out = value_retain(type, value);
@@ -73,6 +78,9 @@ bool value_default(Memory *memory, const Type *type, const LinkResolver *resolve
     *out = (Value){.integer = type->kind == KIND_COLOR ? COLOR_WHITE : 0};
     if (!kind_is_container(type->kind)) {
         return true;
+    }
+    if (type->kind == KIND_VARIANT) {
+        type = &TYPE_OF_NIL_VARIANT;
     }
     Value result = {.container = container_create(memory, type->kind, type->count)};
     Container *record = result.container;
@@ -116,6 +124,7 @@ void value_release(const Type *type, Value value)
     if (--container->references > 0) {
         return;
     }
+    type = type_of_value(type, value);
     for (uint32_t i = 0; i < container->count; i++) {
         const Type *item_type = type_of_item(type, i);
         if (kind_owns_memory(item_type->kind)) {
@@ -128,8 +137,11 @@ void value_release(const Type *type, Value value)
     container_free(container);
 }
 
-bool value_equal(const Type *type, Value a, Value b)
+static bool equal(const Type *type, Value a, Value b, bool by_path)
 {
+    if (by_path && type->kind == KIND_ENTITY && a.link && b.link) {
+        return strcmp(a.link->path, b.link->path) == 0;
+    }
     if (!kind_owns_memory(type->kind)) {
         return a.integer == b.integer;
     }
@@ -138,18 +150,29 @@ bool value_equal(const Type *type, Value a, Value b)
     }
     const Container *left = a.container;
     const Container *right = b.container;
-    if (left->count != right->count) {
+    if (left->count != right->count || type_of_value(type, a) != type_of_value(type, b)) {
         return false;
     }
+    type = type_of_value(type, a);
     container_sort(left);
     container_sort(right);
     for (uint32_t i = 0; i < left->count; i++) {
         if ((type->kind == KIND_MAP && string_compare(left->keys[i], right->keys[i]) != 0) ||
-            !value_equal(type_of_item(type, i), left->items[i], right->items[i])) {
+            !equal(type_of_item(type, i), left->items[i], right->items[i], by_path)) {
             return false;
         }
     }
     return true;
+}
+
+bool value_equal(const Type *type, Value a, Value b)
+{
+    return equal(type, a, b, false);
+}
+
+bool literal_equal(const Type *type, Value a, Value b)
+{
+    return equal(type, a, b, true);
 }
 
 bool literal_has_links(const Type *type, Value literal)
@@ -160,6 +183,7 @@ bool literal_has_links(const Type *type, Value literal)
     if (type->kind == KIND_ENTITY) {
         return literal.link != NULL;
     }
+    type = type_of_value(type, literal);
     for (uint32_t i = 0; i < literal.container->count; i++) {
         if (literal_has_links(type_of_item(type, i), literal.container->items[i])) {
             return true;
@@ -214,10 +238,10 @@ static void describe(Buffer *out, const Type *type, Value value, EntityNamer nam
 {
     char scratch[SCALAR_TEXT_SIZE];
     size_t length;
-    if (kind_is_container(type->kind)) {
-        describe_container(out, type, value.container, namer);
-    } else if ((type->kind == KIND_ENTITY || type->kind == KIND_PREFAB) && value.integer == 0) {
+    if (value_is_nil_variant(type, value) || (kind_takes_nil(type->kind) && value.integer == 0)) {
         buffer_add(out, "nil");
+    } else if (kind_is_container(type->kind)) {
+        describe_container(out, type_of_value(type, value), value.container, namer);
     } else if (type->kind == KIND_ENTITY) {
         namer.write(namer.context, value, out);
     } else if (type->kind == KIND_STRING || type->kind == KIND_ASSET) {

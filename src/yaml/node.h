@@ -61,6 +61,12 @@ bool node_is(const Node *node, const char *word);
 /* NULL if the node isn't a map with that key. */
 const Node *node_get(const Node *map, const char *key);
 
+/* Of what it says, wherever it stands. */
+uint64_t node_hash(uint64_t hash, const Node *node);
+
+/* In flow style, on one line, and cut short if it is long. */
+void node_write_briefly(const Node *node, Buffer *out);
+
 /* "a list", "nothing", "'text'" and so on. */
 void node_describe(const Node *node, Buffer *out);
 

@@ -98,7 +98,7 @@ const char *syntax_hint_for_number(const Node *node)
     }
     if (strpbrk(text, "0123456789") &&
         (strpbrk(text, "*/^(") || strstr(text, " + ") || strstr(text, " - "))) {
-        return "; YAML does no arithmetic, so write the result";
+        return "; for arithmetic, start it with =, as in =2 * 8";
     }
     if (strstr(text, "\u2212") || strstr(text, "\u2013")) {
         return "; that dash isn't the minus sign '-'";

@@ -492,6 +492,37 @@ static bool report_surrogate_pair(Diagnostics *diagnostics, const SyntaxProblem 
     return true;
 }
 
+/* An unquoted formula before the problem on its line, with a character that YAML reads its own way.
+ */
+static Hint formula_needs_quotes(SourceLoc place)
+{
+    Line line = line_at(place);
+    size_t problem = offset_of_column(line, place.column);
+    size_t start = SIZE_MAX;
+    char quote = '\0';
+    for (size_t at = 1; at <= problem && at < line.length && start == SIZE_MAX; at++) {
+        char c = line.text[at];
+        bool opens_value = line.text[at - 1] == '[' || (at >= 2 && line.text[at - 1] == ' ' &&
+                                                        strchr(":-,", line.text[at - 2]));
+        if (quote || (opens_value && (c == '"' || c == '\''))) {
+            quote = (char)(quote == c ? '\0' : (quote ? quote : c));
+        } else if (opens_value && c == '=') {
+            start = at;
+        }
+    }
+    size_t end = start;
+    while (end <= problem && end < line.length && !strchr("[{:#(", line.text[end]) &&
+           !(line.text[end] == ',' || line.text[end] == '}')) {
+        end++;
+    }
+    if (start == SIZE_MAX || end > problem || end >= line.length || strchr(",}", line.text[end])) {
+        return (Hint){{0}, NULL};
+    }
+    return (Hint){
+        place_in(place, line, start),
+        "a formula with any of , [ ] { } # or ': ' may need quotes; put this one in quotes"};
+}
+
 void syntax_report(Diagnostics *diagnostics, const SyntaxProblem *problem)
 {
     if (report_surrogate_pair(diagnostics, problem)) {
@@ -505,6 +536,9 @@ void syntax_report(Diagnostics *diagnostics, const SyntaxProblem *problem)
     }
     if (!hint.text) {
         hint = comment_in_block(problem->place);
+    }
+    if (!hint.text) {
+        hint = formula_needs_quotes(problem->place);
     }
     for (size_t i = 0; i < COUNT_OF(KNOWN_PROBLEMS) && !hint.text; i++) {
         if (strstr(problem->problem, KNOWN_PROBLEMS[i].problem)) {

@@ -3,6 +3,7 @@
 
 #include "base/decimal.h"
 #include "modules/transform/grid_rows.h"
+#include "scene/formulas/formula.h"
 #include "scene/read/value.h"
 #include "types/scalar.h"
 
@@ -15,8 +16,8 @@ typedef struct Grid {
     const Node *legend;
     double origin[2];
     double cell[2];
-    ARRAY(Node) centres[2]; /* Of the columns and the rows so far. */
-    ARRAY(Node) children;   /* Name, body, name, body... */
+    GridCell *cells;
+    uint32_t cell_count;
 } Grid;
 
 static Node word(SourceLoc place, const char *text)
@@ -40,10 +41,41 @@ static void check_finite(Reader *reader, const Node *node)
     }
 }
 
+static bool holds_formula(const Node *node)
+{
+    for (uint32_t i = 0; node->kind == NODE_LIST && i < node->count; i++) {
+        if (holds_formula(&node->items[i])) {
+            return true;
+        }
+    }
+    return formula_starts(node);
+}
+
+static Expansion expand_formulas_in_at(Reader *reader, const Node *value)
+{
+    SourceLoc place = value->place;
+    for (uint32_t i = 0; value->kind == NODE_LIST && i < value->count; i++) {
+        const Node *point = &value->items[i];
+        if (!is_pair(point) && !formula_starts(point) &&
+            !(point->kind == NODE_LIST && point->count > 2)) {
+            reader_error(reader, point->place, "a point is two numbers, as in [40, 0]");
+            return (Expansion){.invalid = true};
+        }
+    }
+    Node fields[] = {word(place, "x"), word(place, "0"), word(place, "y"), word(place, "0")};
+    Node *nodes = ARENA_NEW(reader->arena, Node, 2);
+    nodes[1] = reader_make_map(reader, place, fields, 2);
+    nodes[0] = (Node){.place = place, .items = &nodes[1], .count = 1, .kind = NODE_LIST};
+    return (Expansion){.copies = nodes, .points = value, .component = "Position"};
+}
+
 Expansion keywords_expand_at(Reader *reader, const Node *body, const Node *value)
 {
     (void)body;
     static const char SHAPE[] = "'at' takes a list of points, as in [[0, 0], [40, 0]]";
+    if (holds_formula(value)) {
+        return expand_formulas_in_at(reader, value);
+    }
     if (value->kind != NODE_LIST || (value->count > 0 && value->items[0].kind == NODE_SCALAR)) {
         reader_error(reader, value->place, SHAPE);
         return (Expansion){.invalid = true};
@@ -86,11 +118,18 @@ static void read_cell_size(Grid *grid, const Node *node)
 }
 
 /* A mistake in it is reported when the body's Position is read. */
-static double written_coordinate(const Node *body, const char *field)
+static double written_coordinate(Reader *reader, const Node *body, uint32_t axis)
 {
     const Node *position = node_get(body, "Position");
-    const Node *node = position ? node_get(position, field) : NULL;
-    Value value;
+    const Node *node = position ? node_get(position, axis == 0 ? "x" : "y") : NULL;
+    if (position && position->kind == NODE_LIST && axis < position->count) {
+        node = &position->items[axis];
+    }
+    Value value = {0};
+    if (node && formula_starts(node)) {
+        read_scalar(reader, &REAL, node, "a grid's corner", &value);
+        return value.real;
+    }
     if (!node || node->kind != NODE_SCALAR ||
         scalar_parse(&REAL, node->text, node->count, &value) != FIT_OK) {
         return 0;
@@ -112,7 +151,8 @@ static void check_legend_entry(Reader *reader, const Node *key, const Node *valu
     }
     const Node *position = node_get(value, "Position");
     if (node_get(value, "at") ||
-        (position && (node_get(position, "x") || node_get(position, "y")))) {
+        (position &&
+         (position->kind == NODE_LIST || node_get(position, "x") || node_get(position, "y")))) {
         reader_error(reader, value->place, "a cell's x and y come from its place in the grid");
     }
     /* Those of a character that no row has yet would otherwise go unchecked. */
@@ -142,19 +182,6 @@ static Node map_with(Reader *reader, const Node *map, SourceLoc place, const Nod
     return (Node){.place = place, .items = items, .count = count, .kind = NODE_MAP};
 }
 
-static Node centre(Grid *grid, SourceLoc place, uint32_t axis, uint32_t number)
-{
-    while (grid->centres[axis].count < number) {
-        double real = grid->origin[axis] + (grid->centres[axis].count + 0.5) * grid->cell[axis];
-        Node made = reader_make_scalar(grid->reader, place, "%.17g", real);
-        ARENA_PUSH(grid->reader->arena, grid->centres[axis], made);
-    }
-    Node node = grid->centres[axis].items[number - 1];
-    node.place = place;
-    node.plain = true;
-    return node;
-}
-
 static Node cell_name(Reader *reader, SourceLoc place, uint32_t column, uint32_t row)
 {
     char text[2 * DECIMAL_TEXT_SIZE];
@@ -164,20 +191,28 @@ static Node cell_name(Reader *reader, SourceLoc place, uint32_t column, uint32_t
     return word(place, arena_string(reader->arena, text, length));
 }
 
-static void add_cell(Grid *grid, const Node *entry, SourceLoc place, uint32_t column, uint32_t row)
+/* The entry as a body, with a place that each of its cells replaces. */
+static Node body_of_entry(Reader *reader, const Node *entry)
 {
-    Reader *reader = grid->reader;
+    SourceLoc place = entry->place;
     const Node *written = node_get(entry, "Position");
-    Node fields[] = {word(place, "x"), centre(grid, place, 0, column), word(place, "y"),
-                     centre(grid, place, 1, row)};
+    Node fields[] = {word(place, "x"), word(place, "0"), word(place, "y"), word(place, "0")};
     bool misshapen = written && written->kind != NODE_MAP && !node_is_null(written);
     Node pairs[] = {word(place, "Position"),
                     misshapen ? *written : map_with(reader, written, place, fields, 2),
-                    word(entry->place, "prefab"), *entry};
-    Node name = cell_name(reader, place, column, row);
-    Node body = map_with(reader, entry, place, pairs, entry->kind == NODE_MAP ? 1 : 2);
-    ARENA_PUSH(reader->arena, grid->children, name);
-    ARENA_PUSH(reader->arena, grid->children, body);
+                    word(place, "prefab"), *entry};
+    return map_with(reader, entry, place, pairs, entry->kind == NODE_MAP ? 1 : 2);
+}
+
+static void add_cell(Grid *grid, uint32_t entry, SourceLoc place, uint32_t column, uint32_t row)
+{
+    grid->cells[grid->cell_count++] =
+        (GridCell){.name = cell_name(grid->reader, place, column, row),
+                   .column = column,
+                   .row = row,
+                   .body = entry,
+                   .place = {{.real = grid->origin[0] + (column - 0.5) * grid->cell[0]},
+                             {.real = grid->origin[1] + (row - 0.5) * grid->cell[1]}}};
 }
 
 /* Each character is reported once, at its first place. */
@@ -206,8 +241,7 @@ static void add_cells(Grid *grid, const GridRows *rows)
             cells += !grid_is_empty(rows->items[i].text[at]);
         }
     }
-    grid->children.items = ARENA_NEW(grid->reader->arena, Node, 2 * cells);
-    grid->children.capacity = (uint32_t)(2 * cells);
+    grid->cells = ARENA_NEW(grid->reader->arena, GridCell, cells);
     for (uint32_t i = 0; i < rows->count; i++) {
         const GridRow *row = &rows->items[i];
         SourceLoc place = row->place;
@@ -218,7 +252,7 @@ static void add_cells(Grid *grid, const GridRows *rows)
             uint32_t pair =
                 is_empty ? NOT_FOUND : grid_legend_find(grid->legend, row->text + at, size);
             if (pair != NOT_FOUND) {
-                add_cell(grid, node_value(grid->legend, pair), place, column, i + 1);
+                add_cell(grid, pair, place, column, i + 1);
             } else if (!is_empty) {
                 report_unknown(grid, &reported, row->text + at, size, place);
             }
@@ -247,9 +281,10 @@ Expansion keywords_expand_grid(Reader *reader, const Node *body, const Node *val
     if (!has_grid_keys(reader, value)) {
         return (Expansion){.invalid = true};
     }
-    Grid grid = {.reader = reader,
-                 .legend = node_get(value, "legend"),
-                 .origin = {written_coordinate(body, "x"), written_coordinate(body, "y")}};
+    Grid grid = {
+        .reader = reader,
+        .legend = node_get(value, "legend"),
+        .origin = {written_coordinate(reader, body, 0), written_coordinate(reader, body, 1)}};
     read_cell_size(&grid, node_get(value, "cell"));
     if (!reader_expect_map(reader, grid.legend, "'legend'") && !node_is_null(grid.legend)) {
         return (Expansion){.invalid = true};
@@ -259,11 +294,14 @@ Expansion keywords_expand_grid(Reader *reader, const Node *body, const Node *val
     }
     GridRows rows = grid_rows_read(reader, node_get(value, "rows"), grid.legend);
     add_cells(&grid, &rows);
-    Node *children = ARENA_NEW(reader->arena, Node, 1);
-    *children = (Node){.place = value->place,
-                       .items = grid.children.items,
-                       .count = grid.children.count / 2,
-                       .kind = NODE_MAP};
-    return (Expansion){.children = children,
+    uint32_t entries = grid.legend->kind == NODE_MAP ? grid.legend->count : 0;
+    Node *bodies = ARENA_NEW(reader->arena, Node, entries);
+    for (uint32_t i = 0; i < entries; i++) {
+        bodies[i] = body_of_entry(reader, node_value(grid.legend, i));
+    }
+    return (Expansion){.cells = grid.cells,
+                       .cell_count = grid.cell_count,
+                       .bodies = {bodies, entries},
+                       .component = "Position",
                        .invalid = reader->diagnostics->error_count != errors_before};
 }

@@ -109,7 +109,8 @@ static bool holds_damaged_media(Assets *assets, const Type *type, Value value)
     }
     const Container *container = kind_is_container(type->kind) ? value.container : NULL;
     for (uint32_t i = 0; container && i < container->count; i++) {
-        if (holds_damaged_media(assets, type_of_item(type, i), container->items[i])) {
+        if (holds_damaged_media(assets, type_of_item(type_of_value(type, value), i),
+                                container->items[i])) {
             return true;
         }
     }

@@ -11,7 +11,9 @@
 
 static COLD tess_status fail_spawn(tess_world *world, const Prefab *prefab)
 {
-    if (spawn_is_possible(world->current.instance, prefab, runtime_error_begin(world))) {
+    const Instance *instance = world->current.instance;
+    Buffer *error = runtime_error_begin(world);
+    if (spawn_is_possible(instance, prefab, error) && !derive_explain_failure(instance, error)) {
         return guard_fail_out_of_memory(world);
     }
     return runtime_error_end(world, TESS_ERROR);
@@ -35,10 +37,12 @@ tess_status tess_spawn(tess_world *world, tess_id prefab, tess_entity *out)
     if (!spawn_is_possible(instance, chosen, &world->error)) {
         return fail_spawn(world, chosen);
     }
-    if (block && chosen && !host_block_expect_rows(block, chosen->blueprint->size)) {
+    if (block && chosen &&
+        !host_block_expect_rows(block, chosen->blueprint->size_varies ? MAX_ENTITIES
+                                                                      : chosen->blueprint->size)) {
         return guard_fail_out_of_memory(world);
     }
-    Entity entity = spawn_prefab(instance, chosen);
+    Entity entity = spawn_prefab(instance, chosen, (SpawnOptions){0});
     if (entity == 0) {
         return fail_spawn(world, chosen);
     }
@@ -151,10 +155,10 @@ tess_status tess_add(tess_world *world, tess_entity entity, tess_id component)
     } else {
         added = spawn_component(world->current.instance, slot, pool) != NOT_FOUND;
     }
-    if (!added) {
-        return guard_fail_out_of_memory(world);
+    if (!added && derive_explain_failure(world->current.instance, runtime_error_begin(world))) {
+        return runtime_error_end(world, TESS_ERROR);
     }
-    return TESS_OK;
+    return added ? TESS_OK : guard_fail_out_of_memory(world);
 }
 
 tess_status tess_remove(tess_world *world, tess_entity entity, tess_id component)

@@ -3,6 +3,7 @@
 #include "instance/entity_paths.h"
 #include "runtime/runtime.h"
 #include "runtime/tools/json.h"
+#include "scene/formulas/constants.h"
 
 #include <string.h>
 
@@ -76,6 +77,10 @@ static json_t *json_of_entity(Dumper *dumper, uint32_t slot)
     if (bitset_has(&store->entities.disabled, slot)) {
         json_put(maker, entity, "enabled", json_false());
     }
+    const Derivation *derivation = instance_derivation(dumper->instance, slot);
+    if (derivation && derivation->params.count > 0) {
+        json_put(maker, entity, "params", json_of_datum(maker, derivation->params));
+    }
     json_put(maker, entity, "components", components);
     return entity;
 }
@@ -116,6 +121,21 @@ static void write_tweens(Dumper *dumper)
     }
 }
 
+static void write_constants(Dumper *dumper)
+{
+    const Definition *definition = dumper->instance->definition;
+    if (definition->constants.count == 0) {
+        return;
+    }
+    json_t *constants = json_object();
+    for (uint32_t i = 0; i < definition->constants.count; i++) {
+        const Constant *constant = definition->constants.items[i];
+        json_put(&dumper->maker, constants, constant->name,
+                 json_of_datum(&dumper->maker, constant->value));
+    }
+    write_json(dumper, ",\n  \"constants\": ", constants);
+}
+
 static void dump(Dumper *dumper)
 {
     const World *world = &dumper->instance->ecs;
@@ -124,6 +144,7 @@ static void dump(Dumper *dumper)
                ",\n  \"time\": ", json_of_real(&dumper->maker, clock_seconds(&world->clock)));
     write_json(dumper, ",\n  \"seed\": ", json_integer(world->seed));
     write_json(dumper, ",\n  \"paused\": ", json_boolean(world->clock.paused));
+    write_constants(dumper);
     json_t *resources = json_object();
     for (uint32_t i = 0; i < world->store.resource_count; i++) {
         put_row(dumper, resources, &world->store.resources[i], RESOURCE_SLOT);

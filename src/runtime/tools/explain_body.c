@@ -3,114 +3,36 @@
 #include "runtime/tools/explain_body.h"
 
 #include "os/path.h"
+#include "runtime/tools/explain_values.h"
 #include "scene/provenance.h"
 #include "scene/read/body.h"
 
 #include <string.h>
 
-enum {
-    VALUE_COLUMN = 34
-};
-
-typedef struct Explainer {
-    Buffer *out;
-    const Type *type;
-    size_t line_start;
-    uint32_t sources;
-} Explainer;
-
-static void align(const Explainer *explainer)
-{
-    size_t width = explainer->out->length - explainer->line_start;
-    buffer_format(explainer->out, "%*s", width + 2 < VALUE_COLUMN ? (int)(VALUE_COLUMN - width) : 2,
-                  "");
-}
-
-static void add_origin(Buffer *out, SourceLoc place, const char *owner)
-{
-    if (place.source->text && strcmp(place.source->path, "--set") == 0) {
-        buffer_format(out, "--set %s\n", place.source->text);
-    } else if (owner) {
-        buffer_format(out, "%s:%u (%s)\n", place.source->path, place.line, owner);
-    } else {
-        buffer_format(out, "%s:%u\n", place.source->path, place.line);
-    }
-}
-
-static void add_overridden(Explainer *explainer, Value value)
-{
-    explainer->line_start = explainer->out->length;
-    buffer_add(explainer->out, "      overrides ");
-    literal_describe(explainer->out, explainer->type, value);
-}
-
-static bool add_source(void *context, const FieldSource *source)
-{
-    Explainer *explainer = context;
-    if (explainer->sources++ > 0) {
-        add_overridden(explainer, source->value);
-    }
-    align(explainer);
-    add_origin(explainer->out, source->place, source->prefab ? source->prefab->name : NULL);
-    return true;
-}
-
-static void explain_component(const Blueprint *blueprint, uint32_t copy, const ComponentInit *init,
-                              Buffer *out)
+static void explain_component(Explainer *explainer, FormulaScope *scope, const ComponentInit *init)
 {
     const Schema *schema = init->schema;
-    Explainer heading = {out, NULL, out->length, 0};
-    buffer_format(out, "  %s", schema->name);
+    explainer_begin_line(explainer, "  %s", schema->name);
     if (schema->record.count == 0) {
-        align(&heading);
-        add_origin(out, provenance_place_of(blueprint, schema, NOT_FOUND), NULL);
+        explainer_end_line(explainer, provenance_place_of(scope->blueprint, schema, NOT_FOUND),
+                           NULL);
         return;
     }
-    buffer_add(out, "\n");
+    buffer_add(explainer->out, "\n");
     for (uint32_t i = 0; i < schema->record.count; i++) {
         const Field *field = &schema->record.fields[i];
-        Explainer explainer = {out, field->type, out->length, 0};
-        buffer_format(out, "    %s: ", field->name);
-        literal_describe(out, field->type, component_init_values(init, copy)[i]);
-        provenance_each_source(blueprint, copy, schema, i, add_source, &explainer);
-        if (explainer.sources > 0) {
-            add_overridden(&explainer, field->initial);
-        }
-        align(&explainer);
-        add_origin(out, field->place, "default");
+        explain_field(explainer, scope, init, i);
         if (field->on_target_destroyed != LINK_CLEAR) {
-            buffer_format(out, "      on_target_destroyed: %s\n",
+            buffer_format(explainer->out, "      on_target_destroyed: %s\n",
                           LINK_RULE_NAMES[field->on_target_destroyed]);
         }
     }
 }
 
-static bool explain_enabled_by(const Layer *layers, const char *owner, Buffer *out)
+static void explain_blueprint(Explainer *explainer, FormulaScope *scope, const Prefab *self)
 {
-    while (layers && !layers->body->has_enabled) {
-        layers = layers->earlier;
-    }
-    if (layers) {
-        Explainer line = {out, NULL, out->length, 0};
-        buffer_format(out, "  enabled: %s", layers->body->enabled ? "true" : "false");
-        align(&line);
-        add_origin(out, layers->body->place, owner);
-    }
-    return layers != NULL;
-}
-
-/* Shows the last body that says `enabled`, if any does. */
-static void explain_enabled(const Blueprint *blueprint, Buffer *out)
-{
-    bool found = explain_enabled_by(blueprint->layers, NULL, out);
-    for (const Ancestors *at = blueprint->ancestors; at && !found; at = at->earlier) {
-        found = explain_enabled_by(at->prefab->layers, at->prefab->name, out);
-    }
-}
-
-static void explain_blueprint(const Blueprint *blueprint, uint32_t copy, const Prefab *self,
-                              Buffer *out)
-{
+    const Blueprint *blueprint = scope->blueprint;
+    Buffer *out = explainer->out;
     const char *joint = "  from ";
     for (const Ancestors *at = blueprint->ancestors; at; at = at->earlier) {
         if (at->prefab != self) {
@@ -119,39 +41,65 @@ static void explain_blueprint(const Blueprint *blueprint, uint32_t copy, const P
         }
     }
     buffer_add(out, joint[0] == ',' ? "\n" : "");
-    explain_enabled(blueprint, out);
+    explain_params(explainer, scope);
+    explain_enabled(explainer, scope);
     for (uint32_t i = 0; i < blueprint->component_count; i++) {
-        explain_component(blueprint, copy, &blueprint->components[i], out);
+        explain_component(explainer, scope, &blueprint->components[i]);
     }
     for (uint32_t i = 0; i < blueprint->child_count; i++) {
         const ChildInit *child = &blueprint->children[i];
-        Explainer line = {out, NULL, out->length, 0};
-        buffer_format(out, "  child %s", child->name);
+        explainer_begin_line(explainer, "  child %s", child->name);
         if (child->numbered) {
-            buffer_format(out, ", count %u", child->count);
+            buffer_format(out, ", count %u",
+                          scope_place_child(&explainer->reader, scope, child).count);
         }
-        align(&line);
-        add_origin(out, child->place, child->blueprint->prefab);
+        explainer_end_line(explainer, child->place, child->blueprint->prefab);
+        explain_placement(explainer, scope, child);
     }
 }
 
-static void explain_child(const ChildInit *child, const char *name, Buffer *out)
+/* Opens a scope for each step of the path, and explains the last. False if it leads nowhere. */
+static bool explain_path(Explainer *explainer, FormulaScope *outer, const char *whole,
+                         const char *path)
 {
-    Explainer line = {out, NULL, out->length, 0};
-    buffer_format(out, "entity %s", name);
-    align(&line);
-    add_origin(out, child->place, NULL);
-    explain_blueprint(child->blueprint, blueprint_first_step(name + path_folder_length(name)).copy,
-                      NULL, out);
+    PathStep step = blueprint_first_step(path);
+    const ChildInit *child = blueprint_find_child(outer->blueprint, step.name, step.length);
+    Placed placed = child ? scope_place_child(&explainer->reader, outer, child) : (Placed){0};
+    uint32_t count = placed.count;
+    if (!child || (!step.rest && (step.copy == 0 || step.copy > count))) {
+        return false;
+    }
+    FormulaScope scope = scope_of_child(outer, child, step.copy, count);
+    scope_open(&explainer->reader, &scope);
+    if (step.rest) {
+        return explain_path(explainer, &scope, whole, step.rest);
+    }
+    explainer_begin_line(explainer, "entity %s", whole);
+    explainer_end_line(explainer, child->place, NULL);
+    explain_placement(explainer, outer, child);
+    if (placed.points) {
+        explainer->point = placed.points->items[step.copy - 1].container;
+        explainer->point_of = scope_component_of_points(child);
+    }
+    explain_blueprint(explainer, &scope, NULL);
+    return true;
 }
 
-static void explain_prefab(const Prefab *prefab, Buffer *out)
+/* With its default parameters and middling draws. `rest` is a path within it, or NULL. */
+static bool explain_prefab(Explainer *explainer, const Prefab *prefab, const char *whole,
+                           const char *rest)
 {
-    Explainer line = {out, NULL, out->length, 0};
-    buffer_format(out, "%sprefab %s", prefab->abstract ? "abstract " : "", prefab->name);
-    align(&line);
-    add_origin(out, prefab->place, NULL);
-    explain_blueprint(prefab->blueprint, 1, prefab, out);
+    FormulaScope scope = scope_of_prefab(prefab->name, prefab->blueprint);
+    scope.middling = true;
+    scope_open(&explainer->reader, &scope);
+    if (rest) {
+        return explain_path(explainer, &scope, whole, rest);
+    }
+    explainer_begin_line(explainer, "%sprefab %s", prefab->abstract ? "abstract " : "",
+                         prefab->name);
+    explainer_end_line(explainer, prefab->place, NULL);
+    explain_blueprint(explainer, &scope, prefab);
+    return true;
 }
 
 static void offer_children(Suggestion *suggestion, const Blueprint *scope)
@@ -176,6 +124,9 @@ static void report_unknown(tess_world *world, const char *name, const Blueprint 
     }
     for (uint32_t i = 0; last == name && i < definition->scene->component_count; i++) {
         suggestion_offer(&suggestion, definition->scene->components[i].schema->name);
+    }
+    for (uint32_t i = 0; last == name && i < definition->constants.count; i++) {
+        suggestion_offer(&suggestion, definition->constants.items[i]->name);
     }
     offer_children(&suggestion, scope);
     const char *hint = catalog_find(&definition->catalog, SCHEMA_COMPONENT, name, strlen(name))
@@ -204,26 +155,59 @@ static const Blueprint *scope_of(const Definition *definition, const char *path)
     return scope;
 }
 
-void explain_body(tess_world *world, const char *name, Buffer *out)
+static bool explain_name(Explainer *explainer, const Instance *instance, const char *name)
 {
-    const Definition *definition = world->current.definition;
-    const Prefab *prefab = definition_find_prefab(definition, name, strlen(name));
+    const Definition *definition = instance->definition;
+    size_t first_length = strcspn(name, "/");
+    const Prefab *prefab = definition_find_prefab(definition, name, first_length);
     const Schema *resource =
         catalog_find(&definition->catalog, SCHEMA_RESOURCE, name, strlen(name));
-    const Blueprint *scope = scope_of(definition, name);
-    const ChildInit *child = blueprint_follow(scope, name + path_folder_length(name));
-    if (prefab) {
-        explain_prefab(prefab, out);
-    }
-    if (child) {
-        explain_child(child, name, out);
+    const Constant *constant = names_find(&definition->constant_names, name, strlen(name));
+    FormulaScope scene = scope_of_scene(definition, instance->ecs.seed);
+    bool found = prefab && !name[first_length] && explain_prefab(explainer, prefab, name, NULL);
+    if (explain_path(explainer, &scene, name, name)) {
+        found = true;
+    } else if (prefab && name[first_length]) {
+        found = explain_prefab(explainer, prefab, name, name + first_length + 1);
     }
     if (resource) {
-        buffer_add(out, "resource\n");
-        explain_component(definition->scene, 1,
-                          blueprint_find_component(definition->scene, resource), out);
+        buffer_add(explainer->out, "resource\n");
+        explain_component(explainer, &scene, blueprint_find_component(definition->scene, resource));
     }
-    if (!prefab && !child && !resource) {
-        report_unknown(world, name, scope);
+    if (constant) {
+        explain_constant(explainer, constant);
     }
+    return found || resource || constant;
+}
+
+static void try_explain(tess_world *world, Explainer *explainer, const char *name)
+{
+    jmp_buf escape;
+    explainer->reader.arena->escape = &escape;
+    if (setjmp(escape)) {
+        diag_out_of_memory(&world->diagnostics);
+    } else if (!explain_name(explainer, world->current.instance, name)) {
+        report_unknown(world, name, scope_of(world->current.definition, name));
+    }
+    explainer->reader.arena->escape = NULL;
+}
+
+void explain_body(tess_world *world, const char *name, Buffer *out)
+{
+    Arena arena = {.memory = &world->memory};
+    StringList texts = {0};
+    Diagnostics warnings = {.memory = &world->memory}; /* The load has given them. */
+    Explainer explainer = {.reader = {.definition = world->current.definition,
+                                      .arena = &arena,
+                                      .texts = &texts,
+                                      .diagnostics = &warnings,
+                                      .message = {.memory = &world->memory},
+                                      .muting = MUTE_ALL},
+                           .out = out};
+    try_explain(world, &explainer, name);
+    reader_free(&explainer.reader);
+    diag_clear(&warnings);
+    string_list_clear(&texts);
+    mem_free(texts.items);
+    arena_free(&arena);
 }

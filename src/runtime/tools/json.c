@@ -40,6 +40,44 @@ void json_push(JsonMaker *maker, json_t *array, json_t *value)
     maker->failed |= json_array_append_new(array, value) != 0;
 }
 
+static void put_under_bytes(JsonMaker *maker, json_t *object, const char *bytes, size_t length,
+                            json_t *item)
+{
+    json_t *key = json_of_bytes(maker, bytes, length);
+    maker->failed |=
+        json_object_setn_new(object, json_string_value(key), json_string_length(key), item) != 0;
+    json_decref(key);
+}
+
+json_t *json_of_datum(JsonMaker *maker, Datum datum)
+{
+    switch (datum.kind) {
+    case DATUM_NIL:
+        return json_null();
+    case DATUM_BOOL:
+        return json_boolean(datum.integer);
+    case DATUM_INTEGER:
+        return json_integer(datum.integer);
+    case DATUM_REAL:
+        return json_of_real(maker, datum.real);
+    case DATUM_TEXT:
+    case DATUM_LINK:
+        return json_of_bytes(maker, datum.text, datum.count);
+    default:
+        break;
+    }
+    json_t *result = datum.kind == DATUM_LIST ? json_array() : json_object();
+    for (uint32_t i = 0; i < datum.count; i++) {
+        if (datum.kind == DATUM_LIST) {
+            json_push(maker, result, json_of_datum(maker, datum.items[i]));
+        } else {
+            const Datum *key = datum_key(datum, i);
+            put_under_bytes(maker, result, key->text, key->count, json_of_datum(maker, key[1]));
+        }
+    }
+    return result;
+}
+
 static json_t *json_of_container(JsonMaker *maker, const Type *type, const Container *container)
 {
     json_t *result = type->kind == KIND_LIST ? json_array() : json_object();
@@ -51,11 +89,8 @@ static json_t *json_of_container(JsonMaker *maker, const Type *type, const Conta
         } else if (type->kind == KIND_RECORD) {
             json_put(maker, result, type->fields[i].name, item);
         } else {
-            json_t *key = json_of_bytes(maker, string_bytes(container->keys[i]),
-                                        string_length(container->keys[i]));
-            maker->failed |= json_object_setn_new(result, json_string_value(key),
-                                                  json_string_length(key), item) != 0;
-            json_decref(key);
+            put_under_bytes(maker, result, string_bytes(container->keys[i]),
+                            string_length(container->keys[i]), item);
         }
     }
     return result;
@@ -63,8 +98,11 @@ static json_t *json_of_container(JsonMaker *maker, const Type *type, const Conta
 
 json_t *json_of_value(JsonMaker *maker, const Type *type, Value value)
 {
+    if (value_is_nil_variant(type, value)) {
+        return json_null();
+    }
     if (kind_is_container(type->kind)) {
-        return json_of_container(maker, type, value.container);
+        return json_of_container(maker, type_of_value(type, value), value.container);
     }
     if (kind_is_real(type->kind)) {
         return json_of_real(maker, value.real);

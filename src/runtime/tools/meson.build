@@ -4,6 +4,7 @@ sources += files(
   'dump.c',
   'eval.c',
   'explain_body.c',
+  'explain_values.c',
   'json.c',
   'schedule_report.c',
   'test_runner.c',

@@ -3,7 +3,9 @@
 #include "os/path.h"
 #include "reload/reload.h"
 #include "runtime/window/inspector.h"
+#include "scene/formulas/formula.h"
 #include "scene/provenance.h"
+#include "scene/read/field_write.h"
 
 #include <inttypes.h>
 
@@ -57,6 +59,12 @@ static void write_source(const Subject *subject, const Schema *schema, uint32_t 
         provenance_each_source(blueprint, instance->spawn_records[subject->slot].copy, schema,
                                field, take_source, &source);
     }
+    const FieldWrite *write =
+        source.place.source ? source.write : schema->record.fields[field].formula;
+    if (write && write->needs != 0 && formula_starts(write->node)) {
+        node_write_briefly(write->node, text);
+        buffer_add(text, "  ");
+    }
     SourceLoc place = source.place.source ? source.place : schema->record.fields[field].place;
     /* A module's file is nothing that an author can open. */
     if (!source.place.source && place.source->path[0] == '<') {
@@ -96,7 +104,7 @@ static void add_value(const Subject *subject, const Type *type, Value value)
     } else if (type->kind == KIND_LIST || type->kind == KIND_MAP) {
         uint32_t count = value.container->count;
         buffer_format(text, "%u item%s", count, count == 1 ? "" : "s");
-    } else if (type->kind != KIND_RECORD) {
+    } else if (value_is_nil_variant(type, value) || !kind_is_container(type->kind)) {
         value_describe(text, type, value);
     }
 }
@@ -114,6 +122,7 @@ static void add_items(const Subject *subject, const Type *type, Value value, uin
 {
     uint32_t count = kind_is_container(type->kind) ? value.container->count : 0;
     if (count > 0) {
+        type = type_of_value(type, value);
         container_sort(value.container);
     }
     for (uint32_t i = 0; i < count && has_room(subject, i, depth); i++) {
@@ -166,6 +175,19 @@ static void add_component(const Subject *subject, const Pool *pool)
     }
 }
 
+static void add_params(const Subject *subject)
+{
+    const Derivation *derivation = instance_derivation(subject->instance, subject->slot);
+    Datum params = derivation ? derivation->params : (Datum){0};
+    if (params.count > 0) {
+        buffer_add(text_table_add_row(subject->out, (Row){.style = STYLE_HEADING}), "params");
+    }
+    for (uint32_t i = 0; i < params.count && has_room(subject, i, 1); i++) {
+        buffer_add(text_table_add_row(subject->out, (Row){.depth = 1}), datum_key(params, i)->text);
+        datum_describe(*datum_value(params, i), text_table_next_cell(subject->out));
+    }
+}
+
 static void add_relative(const Subject *subject, const char *relation, uint32_t slot)
 {
     Entity relative = store_entity(&subject->instance->ecs.store, slot);
@@ -184,6 +206,7 @@ static void add_living(const Subject *subject)
     if (parent != 0) {
         add_relative(subject, "parent", parent);
     }
+    add_params(subject);
     for (uint32_t i = 0; i < store->component_count; i++) {
         if (pool_has(&store->components[i], subject->slot)) {
             add_component(subject, &store->components[i]);

@@ -2,27 +2,26 @@
 
 #include "ecs/entities.h"
 #include "scene/extension.h"
+#include "scene/formulas/formula.h"
+#include "scene/read/body_keys.h"
+#include "scene/read/literals.h"
+#include "scene/read/names.h"
+#include "scene/read/types.h"
 #include "scene/read/value.h"
 #include "yaml/syntax_errors.h"
 
+#include <float.h>
 #include <string.h>
 
-typedef enum Keyword {
-    KEYWORD_EXTENDS,
-    KEYWORD_ABSTRACT,
-    KEYWORD_WITHOUT,
-    KEYWORD_CHILDREN,
-    KEYWORD_ENABLED,
-    KEYWORD_PREFAB,
-    KEYWORD_COUNT,
-} Keyword;
+static const Type NATURAL = {.kind = KIND_INT, .has_min = true};
+static const Type BOOLEAN = {.kind = KIND_BOOL};
+static const BodyKeywords NO_KEYWORDS = {0};
 
-/* A prefab takes the first five, and an entity or a child the last five. */
-static const char *const KEYWORDS[] = {"extends", "abstract", "without", "children",
-                                       "enabled", "prefab",   "count"};
+const Field BODY_COUNT_FIELD = {.name = "count", .type = &NATURAL, .initial = {.integer = 1}};
+const Field BODY_ENABLED_FIELD = {.name = "enabled", .type = &BOOLEAN, .initial = {.integer = 1}};
 
 enum {
-    KEYWORDS_EACH = 5
+    MAX_PARAMS = 200 /* A formula can name no more. */
 };
 
 bool body_check_name(Reader *reader, const Node *name)
@@ -57,34 +56,88 @@ static void report_bare_value(Reader *reader, const Schema *schema, const Node *
         buffer_format(message, "its fields by name, as in {%s: ...}, not ",
                       schema->record.fields[0].name);
         node_describe(node, message);
-        buffer_add(message, syntax_hint_for_name(node));
+        buffer_add(message, formula_starts(node) ? "; a formula gives one field"
+                                                 : syntax_hint_for_name(node));
     }
     reader_report(reader, node->place);
 }
 
-ComponentWrite body_read_component(Reader *reader, const Schema *schema, const Node *name,
-                                   const Node *node)
+/* Other components gain fields, or have them in no order that anyone remembers. */
+static bool takes_list(const Schema *schema)
+{
+    return strcmp(schema->name, "Position") == 0 || strcmp(schema->name, "Velocity") == 0 ||
+           strcmp(schema->name, "Offset") == 0;
+}
+
+static Reach reach_of_fields(const Body *body)
+{
+    return (Reach){0, (uint8_t)(body->depth + 1)};
+}
+
+/* A count or a list of points is worked out in the parent's scope. */
+static Reach reach_of_placement(const Body *body)
+{
+    return (Reach){0, body->depth};
+}
+
+static ComponentWrite read_component(Reader *reader, Body *body, const Schema *schema,
+                                     const Node *name, const Node *node)
 {
     ComponentWrite write = {.schema = schema, .name = name};
-    if (node->kind != NODE_MAP) {
+    if (node->kind != NODE_MAP && !(node->kind == NODE_LIST && takes_list(schema))) {
         if (!node_is_null(node) && !reader_is_invalid(reader, &schema->record)) {
             report_bare_value(reader, schema, node);
         }
         return write;
     }
     const FieldPath field_path = {.name = schema->name};
+    Reach reach = schema->kind == SCHEMA_RESOURCE ? (Reach){0} : reach_of_fields(body);
     FieldWrite *fields = ARENA_NEW(reader->arena, FieldWrite, node->count);
-    for (uint32_t i = 0; i < node->count; i++) {
-        uint32_t index = read_field_key(reader, &schema->record, node, i, &field_path);
-        if (index != NOT_FOUND) {
-            const Field *field = &schema->record.fields[index];
-            Value value = read_value(reader, field->type, node_value(node, i), field->initial,
-                                     &(FieldPath){&field_path, field->name, 0});
-            fields[write.field_count++] = (FieldWrite){index, value, node_value(node, i)};
-        }
+    FieldEntry entry;
+    for (uint32_t at = 0;
+         field_write_next_entry(reader, &schema->record, node, &at, &field_path, &entry);) {
+        const Field *field = &schema->record.fields[entry.field];
+        fields[write.field_count] = field_write_read(reader, field, entry, reach,
+                                                     &(FieldPath){&field_path, field->name, 0});
+        body->has_formulas |= fields[write.field_count++].needs != 0;
     }
     write.fields = fields;
     return write;
+}
+
+static BodyKeywords *keywords_of(Reader *reader, Body *body)
+{
+    if (body->keywords == &NO_KEYWORDS) {
+        body->keywords = ARENA_NEW(reader->arena, BodyKeywords, 1);
+    }
+    return (BodyKeywords *)body->keywords;
+}
+
+static const FieldWrite *read_keyword_value(Reader *reader, const Field *field, const Node *node,
+                                            Reach reach)
+{
+    FieldWrite write = field_write_read(reader, field, (FieldEntry){0, FIELD_SET, node}, reach,
+                                        &(FieldPath){.name = field->name});
+    return arena_duplicate(reader->arena, &write, 1, sizeof write);
+}
+
+static Body *read_body(Reader *reader, const Node *name, const Node *node, BodyOf owner,
+                       uint8_t depth);
+
+static Body *read_child(Reader *reader, const Body *parent, const Node *name, const Node *node)
+{
+    return read_body(reader, name, node, parent->pins ? BODY_OF_ENTITY : BODY_OF_PREFAB_CHILD,
+                     (uint8_t)(parent->depth + 1));
+}
+
+/* Both `children` and a keyword's expansion may give it some. */
+static void make_room_for_children(Reader *reader, Body *body, uint32_t more)
+{
+    ChildWrite *children = ARENA_NEW(reader->arena, ChildWrite, (size_t)body->child_count + more);
+    if (body->child_count > 0) {
+        memcpy(children, body->children, body->child_count * sizeof *children);
+    }
+    body->children = children;
 }
 
 static void read_bases(Reader *reader, Body *body, const Node *node, const char *keyword)
@@ -114,19 +167,12 @@ static void read_children(Reader *reader, Body *body, const Node *node)
         body->invalid |= !node_is_null(node);
         return;
     }
-    /* A keyword's expansion may have given it some already. */
-    ChildWrite *children =
-        ARENA_NEW(reader->arena, ChildWrite, (size_t)body->child_count + node->count);
-    if (body->child_count > 0) {
-        memcpy(children, body->children, body->child_count * sizeof *children);
-    }
-    body->children = children;
+    make_room_for_children(reader, body, node->count);
     for (uint32_t i = 0; i < node->count; i++) {
         const Node *name = node_key(node, i);
         if (body_check_name(reader, name)) {
-            BodyOf owner = body->pins ? BODY_OF_ENTITY : BODY_OF_PREFAB_CHILD;
-            Body *child = body_read(reader, name, node_value(node, i), owner);
-            body->children[body->child_count++] = (ChildWrite){name, child};
+            Body *child = read_child(reader, body, name, node_value(node, i));
+            body->children[body->child_count++] = (ChildWrite){name, child, NULL};
         }
     }
 }
@@ -143,18 +189,51 @@ static void read_without(Reader *reader, Body *body, const Node *node)
 
 static void read_count(Reader *reader, Body *body, const Node *node)
 {
-    static const Type natural = {.kind = KIND_INT, .has_min = true};
-    Value count;
-    if (!read_scalar(reader, &natural, node, "count", &count)) {
-        return;
-    }
-    if (count.integer > MAX_ENTITIES) {
+    const FieldWrite *count =
+        read_keyword_value(reader, &BODY_COUNT_FIELD, node, reach_of_placement(body));
+    if (count->value.integer > MAX_ENTITIES) {
         reader_error(reader, node->place, "this count is past the limit of 16 million entities");
+    } else if (!count->invalid) {
+        body->has_count = true;
+        keywords_of(reader, body)->count = count;
+    }
+}
+
+static void read_params(Reader *reader, Body *body, const Node *map)
+{
+    if (!reader_expect_map(reader, map, "'params'")) {
+        body->invalid |= !node_is_null(map);
         return;
     }
-    body->has_count = true;
-    body->count = (uint32_t)count.integer;
-    body->count_node = node;
+    if (map->count > MAX_PARAMS) {
+        reader_error(reader, map->place, "this is past the limit of %d parameters", MAX_PARAMS);
+        body->invalid = true;
+        return;
+    }
+    const FieldPath owner = {.name = "params"};
+    Type *params = ARENA_NEW(reader->arena, Type, 1);
+    params->kind = KIND_RECORD;
+    types_read_fields(reader, map, FIELDS_OF_PARAMS, params, &owner);
+    FieldWrite *defaults = ARENA_NEW(reader->arena, FieldWrite, params->count);
+    for (uint32_t i = 0; i < params->count; i++) {
+        const Field *field = &params->fields[i];
+        const Node *node = node_get(node_get(map, field->name), "default");
+        if (node) {
+            defaults[i] =
+                field_write_read(reader, field, (FieldEntry){i, FIELD_SET, node},
+                                 reach_of_fields(body), &(FieldPath){&owner, field->name, 0});
+        }
+        body->invalid |= field->type == &BROKEN_TYPE;
+    }
+    body->invalid |= params->count < map->count;
+    keywords_of(reader, body)->params = params;
+    keywords_of(reader, body)->param_defaults = defaults;
+}
+
+static void read_was(Reader *reader, Body *body, const Node *node)
+{
+    FormerNames was = name_read_former_texts(reader, node, "'was'");
+    keywords_of(reader, body)->was = arena_duplicate(reader->arena, &was, 1, sizeof was);
 }
 
 static void read_keyword(Reader *reader, Body *body, Keyword keyword, const Node *value)
@@ -175,110 +254,88 @@ static void read_keyword(Reader *reader, Body *body, Keyword keyword, const Node
         read_children(reader, body, value);
         break;
     case KEYWORD_ENABLED:
-        body->has_enabled = true;
-        body->enabled = read_bool(reader, value, "enabled", true);
+        keywords_of(reader, body)->enabled =
+            read_keyword_value(reader, &BODY_ENABLED_FIELD, value, reach_of_fields(body));
         break;
-    case KEYWORD_COUNT:
+    case KEYWORD_PARAMS:
+        read_params(reader, body, value);
+        break;
+    case KEYWORD_WITH:
+        keywords_of(reader, body)->with = reader_expect_map(reader, value, "'with'") ? value : NULL;
+        break;
+    case KEYWORD_WAS:
+        read_was(reader, body, value);
+        break;
+    default:
+        ASSERT(keyword == KEYWORD_COUNT);
         read_count(reader, body, value);
         break;
     }
 }
 
-static void report_misplaced(Reader *reader, const Node *key, Keyword keyword)
+static const Schema *component_of(const Reader *reader, const Expansion *expansion)
 {
-    static const char *const advice[] = {
-        [KEYWORD_EXTENDS] = "'extends' is for prefabs; an entity or a child says 'prefab'",
-        [KEYWORD_ABSTRACT] = "only a prefab can be abstract",
-        [KEYWORD_PREFAB] = "'prefab' is for entities and children; a prefab says 'extends'",
-        [KEYWORD_COUNT] = "'count' is for entities and children, not for a prefab itself",
-    };
-    reader_error(reader, key->place, "%s", advice[keyword]);
+    return catalog_find(&reader->definition->catalog, SCHEMA_COMPONENT, expansion->component,
+                        strlen(expansion->component));
 }
 
-static const Schema *schema_with_field(const Catalog *catalog, const Node *name)
+/* A list of records, each with the component's first two fields, which must be finite. */
+static const Field *make_points_field(Reader *reader, const Schema *schema, const Node *key)
 {
-    for (uint32_t i = 0; i < catalog->schemas[SCHEMA_COMPONENT].count; i++) {
-        const Schema *schema = catalog->schemas[SCHEMA_COMPONENT].items[i];
-        if (type_find_field(&schema->record, name->text, name->count) != NOT_FOUND) {
-            return schema;
-        }
+    static const Type finite = {.kind = KIND_FLOAT,
+                                .has_min = true,
+                                .has_max = true,
+                                .min = {.real = -DBL_MAX},
+                                .max = {.real = DBL_MAX}};
+    Field *fields = ARENA_NEW(reader->arena, Field, 3);
+    Type *types = ARENA_NEW(reader->arena, Type, 2);
+    for (uint32_t i = 0; i < 2; i++) {
+        ASSERT(schema->record.fields[i].type->kind == KIND_FLOAT);
+        fields[i + 1] = (Field){.name = schema->record.fields[i].name, .type = &finite};
     }
-    return NULL;
-}
-
-static void explain_unknown_key(Reader *reader, const Node *key, const char *const *keywords)
-{
-    const Catalog *catalog = &reader->definition->catalog;
-    Buffer *message = &reader->message;
-    bool capital = key->text[0] >= 'A' && key->text[0] <= 'Z';
-    Suggestion suggestion = suggestion_for(key->text);
-    suggestion_offer_all(&suggestion, keywords, KEYWORDS_EACH);
-    extensions_offer_keywords(reader, &suggestion);
-    if (definition_find_prefab(reader->definition, key->text, key->count)) {
-        buffer_format(message, "'%s' is a prefab, not a component; to build on it write '%s: %s'",
-                      key->text, keywords == KEYWORDS ? "extends" : "prefab", key->text);
-        return;
-    }
-    size_t dot = strcspn(key->text, ".");
-    if (dot < key->count && catalog_find(catalog, SCHEMA_COMPONENT, key->text, dot)) {
-        buffer_format(message, "a field goes inside its component: write '%.*s: {%s: ...}'",
-                      (int)dot, key->text, key->text + dot + 1);
-        return;
-    }
-    if (node_is(key, "components")) {
-        buffer_add(message, "a body has no 'components' key: its components stand directly in it");
-        return;
-    }
-    if (capital && !(suggestion.nearest && suggestion.distance == 0)) {
-        explain_unknown_schema(catalog, SCHEMA_COMPONENT, key->text, message);
-        return;
-    }
-    for (uint32_t i = 0; i < catalog->schemas[SCHEMA_COMPONENT].count; i++) {
-        suggestion_offer(&suggestion, catalog->schemas[SCHEMA_COMPONENT].items[i]->name);
-    }
-    const Schema *owner = schema_with_field(catalog, key);
-    buffer_format(message, "unknown key '%s'", key->text);
-    if (owner && !(suggestion.nearest && suggestion.distance == 0)) {
-        buffer_format(message, "; if it is the field of %s, indent it under '%s:'", owner->name,
-                      owner->name);
-    } else if (suggestion.nearest) {
-        buffer_add(message, suggestion_hint(&suggestion));
-    } else {
-        buffer_format(
-            message,
-            "; a body holds components, which start with a capital, and %s, %s, %s, %s and %s",
-            keywords[0], keywords[1], keywords[2], keywords[3], keywords[4]);
-    }
-}
-
-static void report_unknown_key(Reader *reader, const Node *key, const char *const *keywords)
-{
-    const char *hint = syntax_hint_for_key(key, node_value_of(key));
-    Buffer *message = reader_message(reader);
-    if (*hint) {
-        buffer_format(message, "unknown key '%s'%s", key->text, hint);
-    } else if (reader->definition->incomplete) {
-        return;
-    } else if (reader_wants_errors(reader)) {
-        explain_unknown_key(reader, key, keywords);
-    }
-    reader_report(reader, key->place);
+    types[1] = (Type){.kind = KIND_RECORD, .count = 2, .fields = fields + 1};
+    types[0] = (Type){.kind = KIND_LIST, .of = &types[1]};
+    fields[0] =
+        (Field){.name = key->text, .type = types, .initial = literal_default(reader, types)};
+    return fields;
 }
 
 static void read_copies(Reader *reader, Body *body, const Node *key, const Expansion *expansion)
 {
     ASSERT(expansion->copies->kind == NODE_LIST);
-    const Schema *schema = catalog_find(&reader->definition->catalog, SCHEMA_COMPONENT,
-                                        expansion->component, strlen(expansion->component));
+    const Schema *schema = component_of(reader, expansion);
     const Node *list = expansion->copies;
     ComponentWrite *copies = ARENA_NEW(reader->arena, ComponentWrite, (size_t)list->count + 1);
     for (uint32_t i = 0; i < list->count; i++) {
-        copies[i] = body_read_component(reader, schema, key, &list->items[i]);
+        copies[i] = read_component(reader, body, schema, key, &list->items[i]);
     }
     body->components[body->component_count++] = (ComponentWrite){.schema = schema, .name = key};
     body->has_count = true;
     body->count = list->count;
     body->copies = copies;
+    if (expansion->points) {
+        BodyKeywords *keywords = keywords_of(reader, body);
+        keywords->points_field = make_points_field(reader, schema, key);
+        keywords->points = read_keyword_value(reader, keywords->points_field, expansion->points,
+                                              reach_of_placement(body));
+        body->has_formulas = true;
+    }
+}
+
+/* A body is read at its first cell, so one that no cell has goes unread. */
+static void read_cells(Reader *reader, Body *body, const Expansion *expansion)
+{
+    Body **bodies = ARENA_NEW(reader->arena, Body *, expansion->bodies.count);
+    make_room_for_children(reader, body, expansion->cell_count);
+    for (uint32_t i = 0; i < expansion->cell_count; i++) {
+        const GridCell *cell = &expansion->cells[i];
+        Body **shared = &bodies[cell->body];
+        if (!*shared) {
+            *shared = read_child(reader, body, &cell->name, &expansion->bodies.items[cell->body]);
+            (*shared)->placed_by = component_of(reader, expansion);
+        }
+        body->children[body->child_count++] = (ChildWrite){&cell->name, *shared, cell};
+    }
 }
 
 static void expand_keyword(Reader *reader, Body *body, const Node *map, const Node *key,
@@ -287,8 +344,8 @@ static void expand_keyword(Reader *reader, Body *body, const Node *map, const No
     Expansion expansion =
         extensions_find_keyword(reader, key)->expand(reader, map, node_value_of(key));
     body->invalid |= expansion.invalid;
-    if (expansion.children) {
-        read_children(reader, body, expansion.children);
+    if (expansion.cell_count > 0) {
+        read_cells(reader, body, &expansion);
     }
     if (expansion.copies && owner == BODY_OF_PREFAB) {
         reader_error(reader, key->place,
@@ -308,75 +365,64 @@ static void read_entry(Reader *reader, Body *body, const Node *map, const Node *
     const Schema *schema =
         key->text[0] < 'a' ? catalog_find(catalog, SCHEMA_COMPONENT, key->text, key->count) : NULL;
     if (schema) {
-        body->components[body->component_count++] = body_read_component(reader, schema, key, value);
+        body->components[body->component_count++] =
+            read_component(reader, body, schema, key, value);
         return;
     }
-    Keyword first = owner == BODY_OF_PREFAB ? KEYWORD_EXTENDS : KEYWORD_WITHOUT;
-    for (Keyword keyword = 0; keyword < COUNT_OF(KEYWORDS); keyword++) {
-        if (!node_is(key, KEYWORDS[keyword])) {
-            continue;
-        }
-        if (keyword < first || keyword >= first + KEYWORDS_EACH) {
-            report_misplaced(reader, key, keyword);
-            body->invalid = true;
-        } else {
-            read_keyword(reader, body, keyword, value);
-        }
+    Keyword keyword = body_keys_find(key);
+    if (keyword != KEYWORD_NONE && body_keys_check_suits(reader, key, keyword, owner)) {
+        read_keyword(reader, body, keyword, value);
         return;
     }
     if (extensions_find_keyword(reader, key)) {
         expand_keyword(reader, body, map, key, owner);
         return;
     }
-    if (!extensions_report_unused(reader, key)) {
-        report_unknown_key(reader, key, KEYWORDS + first);
+    if (keyword == KEYWORD_NONE && !extensions_report_unused(reader, key)) {
+        body_keys_report_unknown(reader, key, owner);
     }
     body->invalid = true;
 }
 
-/* A component indented too little reads as the next prefab, entity or child. */
-static bool is_stray_component(Reader *reader, const Node *name, const Node *node)
-{
-    const Catalog *catalog = &reader->definition->catalog;
-    const Schema *schema = name->text[0] < 'a'
-                               ? catalog_find(catalog, SCHEMA_COMPONENT, name->text, name->count)
-                               : NULL;
-    if (schema && node_is_blank(node)) {
-        diag_warning(reader->diagnostics, name->place,
-                     "%s is a component, and here it names an empty body; indent it under its "
-                     "owner, or write {} if you mean that",
-                     name->text);
-    }
-    if (!schema || node->kind != NODE_MAP || node->count == 0 || node->items->text[0] < 'a' ||
-        type_find_field(&schema->record, node->items->text, node->items->count) == NOT_FOUND) {
-        return false;
-    }
-    for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++) {
-        if (node_is(node->items, KEYWORDS[i])) {
-            return false;
-        }
-    }
-    reader_error(reader, name->place,
-                 "%s is a component; indent it under the prefab or entity that has it", name->text);
-    return true;
-}
-
-Body *body_read(Reader *reader, const Node *name, const Node *node, BodyOf owner)
+static Body *create_body(Reader *reader, const Node *name, uint32_t room_for_components)
 {
     Body *body = ARENA_NEW(reader->arena, Body, 1);
     body->place = name->place;
+    body->keywords = &NO_KEYWORDS;
+    body->components = ARENA_NEW(reader->arena, ComponentWrite, room_for_components);
+    return body;
+}
+
+static Body *read_body(Reader *reader, const Node *name, const Node *node, BodyOf owner,
+                       uint8_t depth)
+{
+    Body *body = create_body(reader, name, node->kind == NODE_MAP ? node->count : 0);
     body->pins = owner == BODY_OF_ENTITY;
+    body->depth = depth;
     body->invalid = node->kind != NODE_MAP && !node_is_null(node);
     if (node->kind == NODE_SCALAR &&
         definition_find_prefab(reader->definition, node->text, node->count)) {
         reader_error(reader, node->place, "to build on a prefab, write {%s: %s}",
                      owner == BODY_OF_PREFAB ? "extends" : "prefab", node->text);
-    } else if (!is_stray_component(reader, name, node) &&
+    } else if (!body_keys_report_stray_component(reader, name, node) &&
                reader_expect_map(reader, node, name->text)) {
-        body->components = ARENA_NEW(reader->arena, ComponentWrite, node->count);
-        for (uint32_t i = 0; i < node->count; i++) {
+        for (uint32_t i = 0; i < node->count;
+             i = field_write_next_pair(reader, &NATURAL, node, i)) {
             read_entry(reader, body, node, node_key(node, i), owner);
         }
     }
+    return body;
+}
+
+Body *body_read(Reader *reader, const Node *name, const Node *node, BodyOf owner)
+{
+    return read_body(reader, name, node, owner, 0);
+}
+
+Body *body_read_resource_patch(Reader *reader, const Schema *resource, const Node *name)
+{
+    Body *body = create_body(reader, name, 1);
+    body->components[body->component_count++] =
+        read_component(reader, body, resource, name, node_value_of(name));
     return body;
 }

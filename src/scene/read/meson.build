@@ -1,1 +1,14 @@
-sources += files('body.c', 'link_rule.c', 'reader.c', 'schema.c', 'value.c')
+sources += files(
+  'body.c',
+  'body_keys.c',
+  'containers.c',
+  'field_write.c',
+  'link_rule.c',
+  'literals.c',
+  'names.c',
+  'reader.c',
+  'schema.c',
+  'type_spec.c',
+  'types.c',
+  'value.c',
+)

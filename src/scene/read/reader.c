@@ -1,17 +1,58 @@
 #include "scene/read/reader.h"
 
 #include "os/path.h"
+#include "scene/formulas/scope.h"
 #include "yaml/syntax_errors.h"
 
 #include <string.h>
 
 const Type BROKEN_TYPE = {.kind = KIND_INT};
 
+void reader_free(Reader *reader)
+{
+    buffer_free(&reader->message);
+    idmap_free(&reader->blamed);
+}
+
+static void report_for_instance(Reader *reader, SourceLoc place, const char *format,
+                                va_list arguments) PRINTF_LIKE(3, 0);
+
+static void report_for_instance(Reader *reader, SourceLoc place, const char *format,
+                                va_list arguments)
+{
+    Memory *memory = reader->arena->memory;
+    uint64_t key =
+        hash_word((uintptr_t)place.source, (uint64_t)place.line << 32 | place.column) | 1;
+    if (idmap_get(&reader->blamed, key)) {
+        return;
+    }
+    Buffer text = {.memory = memory};
+    buffer_vformat(&text, format, arguments);
+    if (reader->site.scope->name) {
+        buffer_add(&text, "\n  for ");
+        scope_describe(reader->site.scope, &text);
+    }
+    if (text.failed || !idmap_put(&reader->blamed, memory, key, 1)) {
+        diag_out_of_memory(reader->diagnostics);
+    } else {
+        diag_error(reader->diagnostics, place, "%s", text.bytes);
+    }
+    buffer_free(&text);
+}
+
 void reader_error(Reader *reader, SourceLoc place, const char *format, ...)
 {
+    reader->mistakes++;
+    if (reader->muting != MUTE_NOTHING) {
+        return;
+    }
     va_list arguments;
     va_start(arguments, format);
-    diag_add(reader->diagnostics, SEVERITY_ERROR, place, format, arguments);
+    if (reader->site.scope) {
+        report_for_instance(reader, place, format, arguments);
+    } else {
+        diag_add(reader->diagnostics, SEVERITY_ERROR, place, format, arguments);
+    }
     va_end(arguments);
 }
 
@@ -29,7 +70,7 @@ void reader_report(Reader *reader, SourceLoc place)
 
 bool reader_wants_errors(const Reader *reader)
 {
-    return reader->diagnostics->error_count < MAX_ERRORS_SHOWN;
+    return reader->muting == MUTE_NOTHING && reader->diagnostics->error_count < MAX_ERRORS_SHOWN;
 }
 
 void reader_report_unknown(Reader *reader, const Node *name)
@@ -37,6 +78,8 @@ void reader_report_unknown(Reader *reader, const Node *name)
     if (!reader->definition->incomplete) {
         buffer_add(&reader->message, syntax_hint_for_name(name));
         reader_report(reader, name->place);
+    } else {
+        reader->mistakes++;
     }
 }
 

@@ -13,6 +13,44 @@ typedef struct CheckedLink {
     const void *last_listed_for;
 } CheckedLink;
 
+typedef struct FormulaScope FormulaScope;
+
+/* Whose parameters a formula sees: from `first` levels above its entity, up to but not `end`. */
+typedef struct Reach {
+    uint8_t first;
+    uint8_t end;
+} Reach;
+
+/* What a formula would see if it stood in the node being read. Zeroed, that is only constants. */
+typedef struct Site {
+    FormulaScope *scope;
+    Reach reach;
+    bool defers;            /* One that needs more is left for later, and noted in `needs`. */
+    uint64_t key;           /* Which draws are its own. */
+    const Type *field_type; /* With `inherited`, a literal. Or NULL. */
+    Value inherited;
+    const Datum *inherited_datum; /* Instead, for a constant. */
+    const char *what;             /* For messages, or NULL. */
+} Site;
+
+enum {
+    NEEDS_FORMULAS = 1,
+    NEEDS_INHERITED = 2, /* By that name, or through + or -. */
+    NEEDS_INSTANCE = 4,
+};
+
+typedef enum Muting {
+    MUTE_NOTHING,
+    MUTE_ALL_BUT_NAMES, /* Only a formula's unknown names are told of. */
+    MUTE_ALL,
+} Muting;
+
+/* A prefab's name in a field whose type has a `has`, to be checked after inheritance. */
+typedef struct PendingHas {
+    const Type *type;
+    Node name;
+} PendingHas;
+
 typedef struct Reader {
     Definition *definition;
     Arena *arena;      /* Where values go: the definition's, unless the caller redirects it. */
@@ -21,11 +59,25 @@ typedef struct Reader {
     Buffer message;
     bool from_save; /* Values are history: they need not be in range, nor name what exists. */
     const Extension *const *extensions; /* All that `use` may name, ending with NULL. Or NULL. */
+    EvaluatorFactory create_evaluator;
+    Site site;
+    uint8_t needs;           /* What deferring has found. */
+    uint64_t constants_read; /* Likewise: a hash of their values. */
+    uint32_t mistakes;       /* Counts those that are muted or repeated too. */
+    Muting muting;
+    bool warns_of_removals; /* A - that removes nothing gets a warning. */
+    uint32_t open_types;
+    IdMap blamed; /* The places that have failed for some instance. Each is told once. */
+    ARRAY(PendingHas) pending_has;
 } Reader;
+
+/* Frees what it holds outside its arena. */
+void reader_free(Reader *reader);
 
 /* The type of a field whose declaration has a mistake. It takes any value without complaint. */
 extern const Type BROKEN_TYPE;
 
+/* Within a scope, the message goes on to name the instance. */
 void reader_error(Reader *reader, SourceLoc place, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* For a message built in steps: write to the buffer, then report it. */

@@ -1,4 +1,4 @@
-/* Reads components, resources and events: their fields and those fields' types. */
+/* Reads components, resources and events. */
 #ifndef SCENE_READ_SCHEMA_H
 #define SCENE_READ_SCHEMA_H
 
@@ -8,8 +8,5 @@
  * mistake. */
 Schema *schema_declare(Reader *reader, SchemaKind kind, const Node *name);
 void schema_read(Reader *reader, Schema *schema, const Node *fields);
-
-/* Reports a name that doesn't start with a capital or isn't made of letters, digits and _. */
-bool schema_check_capitalised(Reader *reader, const Node *name, const char *what);
 
 #endif

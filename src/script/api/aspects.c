@@ -2,6 +2,7 @@
 #include "script/api/aspects.h"
 
 #include "base/bytes.h"
+#include "script/api/constants.h"
 #include "script/api/direct_entities.h"
 #include "script/api/handles.h"
 #include "script/api/names.h"
@@ -61,6 +62,7 @@ static uint32_t gather_list(lua_State *lua, int index, const char *what, bool is
     if (lua_isnil(lua, index)) {
         return 0;
     }
+    constants_api_unwrap(lua, index);
     if (!lua_istable(lua, index)) {
         argument_error(lua, index, what, "a list of components' names, such as {\"Position\"}");
     }
@@ -138,6 +140,7 @@ static Aspect compile_value(lua_State *lua, const AspectValue *value)
 
 Aspect aspect_api_check(lua_State *lua, int index, const char *what)
 {
+    constants_api_unwrap(lua, index);
     if (lua_istable(lua, index)) {
         return compile_table(lua, lua_absindex(lua, index));
     }

@@ -22,6 +22,12 @@ static bool is_empty_from(const LuaTable *table, uint32_t first)
     return true;
 }
 
+/* See constants_api_unwrap. */
+static bool may_be_read_only(const LuaTable *table)
+{
+    return table->metatable && is_empty_from(table, 0) && !has_nodes(table);
+}
+
 uint32_t direct_list_length(const LuaTable *table)
 {
     uint32_t size = layout_array_size(table);
@@ -29,12 +35,15 @@ uint32_t direct_list_length(const LuaTable *table)
     while (length < size && !layout_is_nil(&table->array[length])) {
         length++;
     }
-    return is_empty_from(table, length) && !has_nodes(table) ? length : NOT_FOUND;
+    return is_empty_from(table, length) && !has_nodes(table) && !may_be_read_only(table)
+               ? length
+               : NOT_FOUND;
 }
 
 bool direct_is_keyed_table(const LuaValue *value)
 {
-    return value->tag == TAG_TABLE && is_empty_from(value->table, 0);
+    return value->tag == TAG_TABLE && is_empty_from(value->table, 0) &&
+           !may_be_read_only(value->table);
 }
 
 LuaTable *direct_new_list(Vm *vm, uint32_t size)
@@ -52,7 +61,7 @@ bool direct_new_proxy(Vm *vm, const Type *type, Value value, const ProxyOrigin *
     if (!kind_is_container(type->kind) || object_collector_is_due(layout_thread(vm->lua))) {
         return false;
     }
-    ContainerProxy *proxy = proxy_remember(vm, type, value.container, origin);
+    ContainerProxy *proxy = proxy_remember(vm, type_of_value(type, value), value.container, origin);
     if (!proxy) {
         return false;
     }
@@ -77,7 +86,7 @@ static bool string_from_lua(Vm *vm, const LuaValue *value, const Type *type, Val
     case KIND_STRING:
         return anchors_share_string(vm, value, &out->text);
     case KIND_PREFAB:
-        return direct_key(&vm->prefab_keys, value)->interned &&
+        return type->has_count == 0 && direct_key(&vm->prefab_keys, value)->interned &&
                anchors_share_string(vm, value, &out->text);
     case KIND_ENUM:
         out->integer =
@@ -166,7 +175,7 @@ static Container *start_container(const Vm *vm, const LuaValue *table, const Typ
         uint32_t length = direct_list_length(table->table);
         return length == NOT_FOUND ? NULL : container_create(memory, KIND_LIST, length);
     }
-    if (!direct_is_keyed_table(table)) {
+    if (!direct_is_keyed_table(table) || type->keys || type->kind == KIND_VARIANT) {
         return NULL;
     }
     if (type->kind == KIND_MAP) {

@@ -70,6 +70,10 @@ static ALWAYS_INLINE bool direct_to_lua(const Vm *vm, const Type *type, Value va
     if (kind_is_real(kind) || kind_is_integer(kind)) {
         direct_set(out, kind_is_real(kind) ? TAG_FLOAT : TAG_INTEGER, (uint64_t)value.integer);
     } else if (kind_is_container(kind)) {
+        if (value_is_nil_variant(type, value)) {
+            out->tag = TAG_NIL;
+            return true;
+        }
         if (!value.container->proxy || !vm->anchors.strong) {
             return false;
         }

@@ -63,7 +63,7 @@ static ALWAYS_INLINE bool locate(Vm *vm, const ContainerProxy *proxy, const LuaV
     }
     if (proxy->type->kind == KIND_MAP) {
         *at = find_key(vm, proxy->container, key);
-        return true;
+        return *at != NOT_FOUND || !proxy->type->keys;
     }
     *at = api_names_find_in_type(api_names_of_type(&vm->type_names, proxy->type), key->string);
     return *at != NOT_FOUND;

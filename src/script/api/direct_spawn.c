@@ -7,6 +7,7 @@
 enum {
     MOST_COMPONENTS = 16,
     MOST_FIELDS = 64,
+    MOST_PARAMS = 8,
 };
 
 typedef struct GivenField {
@@ -22,6 +23,9 @@ typedef struct Plan {
     bool meets_link;
     uint32_t pool_count;
     uint32_t field_count;
+    uint32_t param_count;
+    uint32_t parent;
+    GivenParam params[MOST_PARAMS]; /* They own nothing. */
     Pool *pools[MOST_COMPONENTS];
     GivenField fields[MOST_FIELDS];
 } Plan;
@@ -33,7 +37,7 @@ static void start_plan(Plan *plan, const Blueprint *blueprint, uint32_t copy, ui
     plan->copy = copy;
     plan->slot = slot;
     plan->meets_link = false;
-    plan->pool_count = plan->field_count = 0;
+    plan->pool_count = plan->field_count = plan->param_count = plan->parent = 0;
 }
 
 static bool abandon(const Plan *plan)
@@ -64,7 +68,8 @@ static bool find_base(const Plan *plan, const Pool *pool, uint32_t field, Value 
     *out =
         (component ? component_init_values(component, plan->copy) : pool->schema->defaults)[field];
     /* A literal with no links is a value as it stands. */
-    return !literal_has_links(pool->columns[field].type, *out);
+    return !(component ? component->recipes : pool->schema->recipes) &&
+           !literal_has_links(pool->columns[field].type, *out);
 }
 
 static bool plan_field(Vm *vm, Plan *plan, const Pool *pool, uint32_t field, const LuaValue *value)
@@ -120,7 +125,8 @@ static bool plan_component(Vm *vm, Plan *plan, const LuaValue *name, const LuaVa
 {
     const SchemaBinding *binding =
         &vm->bindings[SCHEMA_COMPONENT].items[direct_key(&vm->entity_keys, name)->number];
-    if (!binding->pool || plan->pool_count == MOST_COMPONENTS) {
+    /* A default's formula might fail after the entity is made. */
+    if (!binding->pool || binding->schema->recipes || plan->pool_count == MOST_COMPONENTS) {
         return false;
     }
     plan->pools[plan->pool_count++] = binding->pool;
@@ -128,6 +134,54 @@ static bool plan_component(Vm *vm, Plan *plan, const LuaValue *name, const LuaVa
         return plan_copy(vm, plan, binding, fields->bits);
     }
     return direct_is_keyed_table(fields) && plan_table(vm, plan, binding, fields->table);
+}
+
+static bool spells(const LuaValue *name, const char *word)
+{
+    return name->tag == TAG_SHORT_STRING && strcmp(name->string->bytes, word) == 0;
+}
+
+/* Numbers and bools only. */
+static bool plan_params(Vm *vm, Plan *plan, const LuaValue *with)
+{
+    const ComponentInit *params = plan->blueprint ? plan->blueprint->params : NULL;
+    if (!params || !direct_is_keyed_table(with)) {
+        return false;
+    }
+    const Type *record = &params->schema->record;
+    for (uint32_t i = 0, count = layout_node_count(with->table); i < count; i++) {
+        const LuaNode *node = &with->table->nodes[i];
+        if (direct_node_is_empty(node)) {
+            continue;
+        }
+        const LuaString *name = direct_node_key(node).string;
+        uint32_t index = node->key_tag == TAG_SHORT_STRING
+                             ? type_find_field(record, name->bytes, name->short_length)
+                             : NOT_FOUND;
+        if (index == NOT_FOUND || plan->param_count == MOST_PARAMS ||
+            record->fields[index].type->kind > KIND_F32) {
+            return false;
+        }
+        GivenParam *given = &plan->params[plan->param_count++];
+        given->index = index;
+        if (!direct_from_lua(vm, (const LuaValue *)node, record->fields[index].type, NULL,
+                             &(ConvertOptions){.checks_range = true}, &given->value)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool plan_entry(Vm *vm, Plan *plan, const LuaValue *name, const LuaValue *value)
+{
+    if (direct_key(&vm->entity_keys, name)->number != 0) {
+        return plan_component(vm, plan, name, value);
+    }
+    if (spells(name, "parent")) {
+        plan->parent = entity_slot(direct_entity(value));
+        return store_alive(vm->store, direct_entity(value));
+    }
+    return spells(name, "with") && plan_params(vm, plan, value);
 }
 
 static bool plan_components(Vm *vm, Plan *plan, const LuaValue *components)
@@ -138,8 +192,7 @@ static bool plan_components(Vm *vm, Plan *plan, const LuaValue *components)
     for (uint32_t i = 0, count = layout_node_count(components->table); i < count; i++) {
         const LuaNode *node = &components->table->nodes[i];
         LuaValue name = direct_node_key(node);
-        if (!direct_node_is_empty(node) &&
-            !plan_component(vm, plan, &name, (const LuaValue *)node)) {
+        if (!direct_node_is_empty(node) && !plan_entry(vm, plan, &name, (const LuaValue *)node)) {
             return false;
         }
     }
@@ -194,7 +247,8 @@ bool direct_entity_add(Vm *vm, LuaValue *call, int count)
 
 bool direct_world_spawn(Vm *vm, LuaValue *call, int count)
 {
-    if (count < 1 || count > 3 || !direct_is_world(vm, &call[1]) || !vm_may_change_at_once(vm)) {
+    if (count < 1 || count > 3 || vm->spawn_failed || !direct_is_world(vm, &call[1]) ||
+        !vm_may_change_at_once(vm)) {
         return false;
     }
     const Prefab *prefab = count > 1 ? direct_prefab(vm, &call[2]) : NULL;
@@ -207,8 +261,10 @@ bool direct_world_spawn(Vm *vm, LuaValue *call, int count)
     if (count == components && !plan_components(vm, &plan, &call[components])) {
         return abandon(&plan);
     }
-    Entity entity = spawn_prefab(vm->instance, prefab);
+    Entity entity = spawn_prefab(vm->instance, prefab,
+                                 (SpawnOptions){plan.params, plan.param_count, plan.parent});
     if (entity == 0) {
+        vm->spawn_failed = prefab && prefab->blueprint->tree_varies;
         return abandon(&plan);
     }
     if (!carry_out(vm, &plan, entity_slot(entity))) {

@@ -13,6 +13,7 @@
 #include "script/api/handles.h"
 #include "script/api/marshal.h"
 #include "script/api/names.h"
+#include "script/api/params.h"
 #include "script/api/tweens.h"
 #include "script/arguments.h"
 #include "script/errors.h"
@@ -47,7 +48,10 @@ bool entity_api_add_component(Vm *vm, uint32_t slot, Pool *pool, int fields)
 {
     bool had = pool_has(pool, slot);
     if (!had && spawn_component(vm->instance, slot, pool) == NOT_FOUND) {
-        return error_fail_out_of_memory(vm);
+        if (!derive_explain_failure(vm->instance, error_message(vm))) {
+            error_fail_out_of_memory(vm);
+        }
+        return false;
     }
     if (lua_isnoneornil(vm->lua, fields) || marshal_fields_from_lua(vm, fields, pool, slot)) {
         return true;
@@ -344,6 +348,7 @@ const Api ENTITY_API[] = {
     {"name", NULL, get_name, direct_entity_name},
     {"prefab", NULL, get_prefab, direct_entity_prefab},
     {"parent", NULL, get_parent, direct_entity_parent},
+    {"params", NULL, params_api_get, NULL},
     {"children", NULL, get_children, direct_entity_children},
     {"enabled", NULL, get_enabled, direct_entity_enabled},
     {0},

@@ -4,6 +4,7 @@
 
 #include "instance/link_scope.h"
 #include "scene/check_name.h"
+#include "script/api/constants.h"
 #include "script/api/handles.h"
 #include "script/api/proxies.h"
 #include "script/arguments.h"
@@ -59,10 +60,10 @@ void marshal_to_lua(lua_State *lua, const Type *type, Value value, const ProxyOr
         lua_pushboolean(lua, value.integer != 0);
     } else if (type->kind == KIND_ENTITY) {
         handle_push_entity(lua, store_alive(vm_of(lua)->store, value.entity) ? value.entity : 0);
-    } else if (kind_is_container(type->kind)) {
-        proxy_push(lua, type, value.container, origin);
-    } else if (type->kind == KIND_PREFAB && !value.text) {
+    } else if (value_is_nil_variant(type, value) || (type->kind == KIND_PREFAB && !value.text)) {
         lua_pushnil(lua);
+    } else if (kind_is_container(type->kind)) {
+        proxy_push(lua, type_of_value(type, value), value.container, origin);
     } else if (kind_is_text(type->kind)) {
         marshal_push_string(lua, value.text);
     } else {
@@ -80,6 +81,8 @@ static bool fail_mismatch(Vm *vm, int index, const Type *type, const FieldPath *
     argument_describe(vm->lua, index, message);
     if (type->kind == KIND_RECORD && type->count == 0) {
         buffer_add(message, "; it has no fields, so write {}");
+    } else if (type->kind == KIND_VARIANT) {
+        buffer_format(message, "; write a table such as {kind = \"%s\"}", type->fields[0].name);
     }
     return false;
 }
@@ -150,6 +153,20 @@ static bool string_from_lua(Vm *vm, int index, const Type *type, const FieldPath
     return true;
 }
 
+bool marshal_check_key(Vm *vm, int index, const Type *type, const FieldPath *field_path)
+{
+    if (!type->keys) {
+        return true;
+    }
+    NameCheck name = {.definition = vm->definition, .type = type->keys};
+    name.text = lua_tolstring(vm->lua, index, &name.length);
+    if (check_name(&name, NULL) == NAME_FOUND) {
+        return true;
+    }
+    check_name_explain_key(&name, field_path, error_message(vm));
+    return false;
+}
+
 static bool discard(const Type *type, Value *value)
 {
     value_release(type, *value);
@@ -207,7 +224,8 @@ static bool entry_from_lua(Vm *vm, const Type *type, const ConvertOptions *optio
     size_t length;
     const char *name = lua_tolstring(vm->lua, -2, &length);
     Value item;
-    if (!marshal_from_lua(vm, -1, type->of, NULL, options, &(FieldPath){field_path, name, 0},
+    if (!marshal_check_key(vm, -2, type, field_path) ||
+        !marshal_from_lua(vm, -1, type->of, NULL, options, &(FieldPath){field_path, name, 0},
                           &item)) {
         return false;
     }
@@ -319,6 +337,7 @@ static bool record_from_lua(Vm *vm, int index, const Type *type, const Value *ba
 static bool check_ranges(Vm *vm, const Type *type, const ConvertOptions *options,
                          const FieldPath *field_path, Value value)
 {
+    type = type_of_value(type, value);
     if (options->checks_range && type->kind == KIND_MAP) {
         container_sort(value.container);
     }
@@ -379,12 +398,71 @@ static bool copy_from_lua(Vm *vm, int index, const Type *type, const ConvertOpti
     return true;
 }
 
+/* The string that a table has under `kind`, or NULL. The table keeps it alive. */
+static const char *find_kind_name(lua_State *lua, int index, size_t *length)
+{
+    const char *name = NULL;
+    for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
+        if (lua_type(lua, -2) == LUA_TSTRING && lua_type(lua, -1) == LUA_TSTRING &&
+            strcmp(lua_tostring(lua, -2), "kind") == 0) {
+            name = lua_tolstring(lua, -1, length);
+        }
+    }
+    return name;
+}
+
+/* The name of the kind that a table or a variant's proxy gives, or NULL. */
+static const char *kind_name_at(lua_State *lua, int index, size_t *length)
+{
+    if (lua_istable(lua, index)) {
+        return find_kind_name(lua, index, length);
+    }
+    const ContainerProxy *proxy = proxy_at(lua, index);
+    const Type *record = proxy ? proxy->type : NULL;
+    if (!record || record->kind != KIND_RECORD || record->count == 0 ||
+        !record->fields[0].type->is_kind) {
+        return NULL;
+    }
+    const char *name = record->fields[0].type->values[0];
+    *length = strlen(name);
+    return name;
+}
+
+static bool variant_from_lua(Vm *vm, int index, const Type *type, const Value *base,
+                             const ConvertOptions *options, const FieldPath *field_path, Value *out)
+{
+    if (lua_isnil(vm->lua, index)) {
+        return value_default(vm->config->memory, type, NULL, out) || error_fail_out_of_memory(vm);
+    }
+    size_t length;
+    const char *name = kind_name_at(vm->lua, index, &length);
+    if (!name) {
+        return fail_mismatch(vm, index, type, field_path);
+    }
+    uint32_t kind = type_find_field(type, name, length);
+    if (kind == NOT_FOUND) {
+        explain_unknown_enum_value(type, field_path, name, error_message(vm));
+        return false;
+    }
+    const Type *record = type->fields[kind].type;
+    bool merges = base && type_of_value(type, *base) == record;
+    if (!marshal_from_lua(vm, index, record, merges ? base : NULL, options, field_path, out)) {
+        return false;
+    }
+    out->container->variant_kind = kind;
+    return true;
+}
+
 static bool container_from_lua(Vm *vm, int index, const Type *type, const Value *base,
                                const ConvertOptions *options, const FieldPath *field_path,
                                Value *out)
 {
     if (!lua_checkstack(vm->lua, LUA_MINSTACK)) {
         return error_fail_out_of_memory(vm);
+    }
+    constants_api_unwrap(vm->lua, index);
+    if (type->kind == KIND_VARIANT) {
+        return variant_from_lua(vm, index, type, base, options, field_path, out);
     }
     if (!lua_istable(vm->lua, index)) {
         return copy_from_lua(vm, index, type, options, field_path, out);
@@ -487,6 +565,7 @@ bool marshal_fields_from_lua(Vm *vm, int index, Pool *pool, uint32_t slot)
     if (!lua_istable(lua, index)) {
         return all_fields_from_lua(vm, index, pool, slot, &options);
     }
+    constants_api_unwrap(lua, index);
     const Type *record = &pool->schema->record;
     if (!ARRAY_RESERVE(vm->config->memory, vm->staged, record->count)) {
         return error_fail_out_of_memory(vm);

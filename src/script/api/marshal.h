@@ -23,6 +23,9 @@ typedef struct ConvertOptions {
 bool marshal_from_lua(Vm *vm, int index, const Type *type, const Value *base,
                       const ConvertOptions *options, const FieldPath *field_path, Value *out);
 
+/* Whether the container's type allows the string as a key. Never raises. */
+bool marshal_check_key(Vm *vm, int index, const Type *type, const FieldPath *field_path);
+
 static inline void marshal_set_given_field(Store *store, const Pool *pool, uint32_t slot,
                                            uint32_t field, Value value)
 {

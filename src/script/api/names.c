@@ -2,6 +2,7 @@
  * addresses and never reads a string. */
 #include "script/api/names.h"
 
+#include "script/api/constants.h"
 #include "script/api/entity.h"
 #include "script/api/handles.h"
 #include "script/api/module_calls.h"
@@ -136,6 +137,7 @@ void api_names_bind(lua_State *lua)
     bind_prefabs_and_events(lua);
     api_names_bind_types(lua);
     module_calls_open(lua);
+    constants_api_bind(lua);
     vm->bound = true;
 }
 
@@ -222,26 +224,20 @@ const Schema *api_names_check_schema(lua_State *lua, int index, SchemaKind kind,
     return schema;
 }
 
-void api_names_check_schema_keys(lua_State *lua, int table, SchemaKind kind, const char *what)
+void api_names_check_event_keys(lua_State *lua, int table, const char *what)
 {
     const Vm *vm = vm_of(lua);
     const char *unknown = NULL;
     for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
-        if (kind == SCHEMA_COMPONENT && api_names_number(&vm->entity_keys, lua, -2) != 0) {
-            continue;
-        }
-        const char *name = argument_check_string(
-            lua, -2, what,
-            kind == SCHEMA_EVENT ? "an event's name"
-                                 : "components by name, as in {Position = {x = 1}, Frozen = {}}");
-        if (!catalog_find(&vm->definition->catalog, kind, name, strlen(name)) &&
+        const char *name = argument_check_string(lua, -2, what, "an event's name");
+        if (!catalog_find(&vm->definition->catalog, SCHEMA_EVENT, name, strlen(name)) &&
             (!unknown || strcmp(name, unknown) < 0)) {
             unknown = name;
         }
     }
     if (unknown) {
         lua_pushstring(lua, unknown);
-        api_names_check_schema(lua, -1, kind, what);
+        api_names_check_schema(lua, -1, SCHEMA_EVENT, what);
     }
 }
 

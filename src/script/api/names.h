@@ -145,7 +145,7 @@ const Schema *api_names_check_schema(lua_State *lua, int index, SchemaKind kind,
 
 /* Raises unless each key of the table names a type. Lua's order of keys differs between runs, so it
  * is the least wrong one that is told. */
-void api_names_check_schema_keys(lua_State *lua, int table, SchemaKind kind, const char *what);
+void api_names_check_event_keys(lua_State *lua, int table, const char *what);
 
 const Prefab *api_names_check_prefab(lua_State *lua, int index, const char *what);
 

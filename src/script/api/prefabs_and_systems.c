@@ -1,6 +1,7 @@
 /* What `world` hands out by name: prefabs and systems. Each holds only its name and looks it up at
  * every use, so one that the console keeps follows reloads. */
 #include "instance/link_scope.h"
+#include "script/api/aspects.h"
 #include "script/api/names.h"
 #include "script/api/proxies.h"
 #include "script/api/world.h"
@@ -56,6 +57,17 @@ static int index_prefab(lua_State *lua)
     return 1;
 }
 
+static bool has_component(const void *context, uint32_t component)
+{
+    const Blueprint *blueprint = context;
+    for (uint32_t i = 0; i < blueprint->component_count; i++) {
+        if (blueprint->components[i].schema->index == component) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static int assign_to_prefab(lua_State *lua)
 {
     error_raise(lua, "a prefab is read-only here; edit its file, or give the value to spawn");
@@ -71,6 +83,23 @@ int world_api_prefab(lua_State *lua)
     argument_check_no_surplus(lua, 2, "world:prefab(name)");
     api_names_check_prefab(lua, 2, "prefab");
     return push_named(lua, "prefab", functions);
+}
+
+int world_api_prefabs(lua_State *lua)
+{
+    const Definition *definition = world_api_check_self(lua, "prefabs")->definition;
+    argument_check_single(lua, "prefabs", "aspect, such as {\"Recipe\"}");
+    Aspect aspect = aspect_api_check(lua, 2, "prefabs");
+    lua_Integer count = 0;
+    lua_newtable(lua);
+    for (uint32_t i = 0; i < definition->prefabs.count; i++) {
+        const Prefab *prefab = definition->prefabs.items[i];
+        if (!prefab->abstract && aspect_takes(aspect, has_component, prefab->blueprint)) {
+            lua_pushstring(lua, prefab->name);
+            lua_rawseti(lua, -2, ++count);
+        }
+    }
+    return 1;
 }
 
 static System *check_system(lua_State *lua, int index, const char *what)

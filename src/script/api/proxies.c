@@ -197,6 +197,14 @@ static bool locate(lua_State *lua, const ContainerProxy *proxy, uint32_t *at)
     return true;
 }
 
+/* For a key at 2 that the map lacks: raises if it is one that the map could never have. */
+static void check_absent_key(lua_State *lua, const ContainerProxy *proxy)
+{
+    if (!marshal_check_key(vm_of(lua), 2, proxy->type, &(FieldPath){.name = proxy->origin.name})) {
+        error_raise_message(lua);
+    }
+}
+
 static void push_item(lua_State *lua, const ContainerProxy *proxy, uint32_t at)
 {
     ProxyOrigin origin = proxy_origin_of_item(proxy, at);
@@ -213,6 +221,7 @@ static int index_proxy(lua_State *lua)
     if (locate(lua, proxy, &at)) {
         push_item(lua, proxy, at);
     } else {
+        check_absent_key(lua, proxy);
         lua_pushnil(lua);
     }
     return 1;
@@ -275,11 +284,6 @@ static void insert_item(lua_State *lua, const ContainerProxy *proxy, uint32_t at
     apply_edit(lua, proxy, edit);
 }
 
-static bool takes_nil(const Type *type)
-{
-    return type->kind == KIND_ENTITY || type->kind == KIND_PREFAB;
-}
-
 static int assign_to_proxy(lua_State *lua)
 {
     if (direct_try_assign(lua)) {
@@ -289,12 +293,16 @@ static int assign_to_proxy(lua_State *lua)
     TypeKind kind = proxy->type->kind;
     uint32_t at;
     bool present = locate(lua, proxy, &at);
+    if (!present) {
+        check_absent_key(lua, proxy);
+    }
     bool removes = lua_isnil(lua, 3) &&
                    (kind == KIND_MAP ||
                     (kind == KIND_LIST && (!present || at + 1 == proxy->container->count)));
     if (removes && present) {
         apply_edit(lua, proxy, (Edit){.kind = EDIT_REMOVE, .at = at});
-    } else if (present && kind == KIND_LIST && lua_isnil(lua, 3) && !takes_nil(proxy->type->of)) {
+    } else if (present && kind == KIND_LIST && lua_isnil(lua, 3) &&
+               !kind_takes_nil(proxy->type->of->kind)) {
         error_raise(lua, "%s[%u] = nil would leave a gap; use table.remove", proxy->origin.name,
                     at + 1);
     } else if (present) {

@@ -66,6 +66,9 @@ static void bind_type(lua_State *lua, TypeNameTable *table, const Type *type)
     while (type->kind == KIND_LIST || type->kind == KIND_MAP) {
         type = type->of;
     }
+    for (uint32_t i = 0; type->kind == KIND_VARIANT && i < type->count; i++) {
+        bind_type(lua, table, type->fields[i].type);
+    }
     if ((type->kind != KIND_ENUM && type->kind != KIND_RECORD) || entry_for(table, type)->type) {
         return;
     }

@@ -1,11 +1,9 @@
-/* The global `world`: spawning, look-ups, resources and the clock. */
+/* The global `world`: look-ups, resources and the clock. */
 #include "script/api/world.h"
 
 #include "base/suggest.h"
 #include "ecs/cursor.h"
 #include "instance/entity_paths.h"
-#include "instance/spawn.h"
-#include "module/module.h"
 #include "script/api/aspects.h"
 #include "script/api/direct_entities.h"
 #include "script/api/direct_values.h"
@@ -31,58 +29,6 @@ Instance *world_api_check_self(lua_State *lua, const char *method)
         error_raise(lua, "call '%s' with a colon, as in world:%s(...)", method, method);
     }
     return vm_world(lua);
-}
-
-/* Lua's order of keys differs between runs, so after a mistake it goes on with the components that
- * are declared earlier, and the first of all is the one told. */
-static bool add_components(Vm *vm, uint32_t slot, int index)
-{
-    lua_State *lua = vm->lua;
-    const Pool *wrong = NULL;
-    for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
-        Pool *pool =
-            vm->bindings[SCHEMA_COMPONENT].items[api_names_number(&vm->entity_keys, lua, -2)].pool;
-        if ((!wrong || pool < wrong) &&
-            !entity_api_add_component(vm, slot, pool, lua_gettop(lua))) {
-            wrong = pool;
-        }
-    }
-    return !wrong;
-}
-
-static int world_spawn(lua_State *lua)
-{
-    if (direct_call_try(lua, direct_world_spawn, 1)) {
-        return 1;
-    }
-    Vm *vm = vm_of(lua);
-    world_api_check_self(lua, "spawn");
-    argument_check_no_surplus(lua, 3, "world:spawn(prefab, components)");
-    Instance *instance = vm_world_to_change(lua);
-    bool bare = lua_isnone(lua, 2) || (lua_istable(lua, 2) && lua_isnone(lua, 3));
-    const Prefab *prefab = NULL;
-    if (!bare) {
-        prefab = api_names_check_prefab(lua, 2, "spawn");
-    }
-    int components = bare ? 2 : 3;
-    if (lua_istable(lua, components)) {
-        /* The names first, so that nothing is raised while the entity is half made. */
-        api_names_check_schema_keys(lua, components, SCHEMA_COMPONENT, "spawn");
-    } else if (!lua_isnoneornil(lua, components)) {
-        argument_error(lua, components, "spawn", "a table of components");
-    }
-    if (!spawn_is_possible(instance, prefab, error_message(vm))) {
-        error_raise_message(lua);
-    }
-    Entity entity = spawn_prefab(instance, prefab);
-    error_check_memory(lua, entity != 0);
-    if (lua_istable(lua, components) && !add_components(vm, entity_slot(entity), components)) {
-        store_destroy(vm->store, entity_slot(entity));
-        error_raise_message(lua);
-    }
-    module_finish_spawn(instance->modules, instance->module_count, vm->store, entity_slot(entity));
-    handle_push_entity(lua, entity);
-    return 1;
 }
 
 static int world_find(lua_State *lua)
@@ -212,7 +158,7 @@ static int get_paused(lua_State *lua)
 }
 
 const Api WORLD_API[] = {
-    {"spawn", world_spawn, NULL, NULL},
+    {"spawn", world_api_spawn, NULL, NULL},
     {"find", world_find, NULL, NULL},
     {"first", world_first, NULL, NULL},
     {"count", world_count, NULL, NULL},
@@ -221,6 +167,7 @@ const Api WORLD_API[] = {
     {"emit", world_emit_event, NULL, NULL},
     {"tween", world_tween, NULL, NULL},
     {"prefab", world_api_prefab, NULL, NULL},
+    {"prefabs", world_api_prefabs, NULL, NULL},
     {"system", world_api_system, NULL, NULL},
     {"reorder", world_api_reorder, NULL, NULL},
     {"quit", world_api_quit, NULL, NULL},
@@ -237,7 +184,7 @@ const Api WORLD_API[] = {
 };
 
 const DirectCall WORLD_DIRECT_CALLS[] = {
-    {world_spawn, direct_world_spawn, 1, DIRECT_KEEPS_NO_TABLE},
+    {world_api_spawn, direct_world_spawn, 1, DIRECT_KEEPS_NO_TABLE},
     {world_find, direct_world_find, 1, 0},
     {world_first, direct_world_first, 1, DIRECT_KEEPS_NO_TABLE},
     {world_count, direct_world_count, 1, DIRECT_KEEPS_NO_TABLE},

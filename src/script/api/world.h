@@ -54,6 +54,8 @@ int world_api_saves(lua_State *lua);
 /* The methods in prefabs_and_systems.c. */
 int world_api_system(lua_State *lua);
 int world_api_reorder(lua_State *lua);
+int world_api_spawn(lua_State *lua);
 int world_api_prefab(lua_State *lua);
+int world_api_prefabs(lua_State *lua);
 
 #endif

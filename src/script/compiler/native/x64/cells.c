@@ -80,8 +80,11 @@ static LuaValue load_proxy(Codegen *gen, uint32_t destination, Cell cell, Value 
     emit(gen, X64_MOV, 8, RAX, cell.at);
     load_or_retry(gen, MEMBER(RAX, Container, proxy));
     emit(gen, X64_LEA, 8, locals_define(gen, destination, TAG_USERDATA), x64_at(RAX, -header));
-    gen->locals[destination].kind = LOCAL_PROXY;
-    gen->locals[destination].detail = cell.type;
+    /* A variant's proxy has the type of its kind, which takes a guard to know. */
+    if (cell.type->kind != KIND_VARIANT) {
+        gen->locals[destination].kind = LOCAL_PROXY;
+        gen->locals[destination].detail = cell.type;
+    }
     char *proxy = expected.container ? expected.container->proxy : NULL;
     if (!proxy) {
         return (LuaValue){.tag = NO_GUESS};

@@ -1,0 +1,52 @@
+#include "instance/derivation.h"
+
+#include <string.h>
+
+static void *pack_array(const void *items, size_t size, char **room)
+{
+    void *packed = *room;
+    if (size > 0) {
+        memcpy(packed, items, size);
+    }
+    *room += size;
+    return packed;
+}
+
+Derivation *derivation_pack(Memory *memory, const Derivation *parts)
+{
+    size_t births_size = parts->depth * sizeof(Birth);
+    size_t fields_size = parts->field_count * sizeof(DerivedField);
+    size_t counts_size = parts->child_count * sizeof(uint32_t);
+    size_t size = sizeof *parts + births_size + fields_size + counts_size +
+                  datum_packed_size(parts->with) + datum_packed_size(parts->params);
+    for (uint32_t i = 0; i < parts->field_count; i++) {
+        size += datum_packed_size(parts->fields[i].value);
+    }
+    Derivation *packed = mem_alloc_fixed(memory, size);
+    if (!packed) {
+        return NULL;
+    }
+    char *room = (char *)(packed + 1);
+    *packed = *parts;
+    packed->references = 1;
+    packed->births = pack_array(parts->births, births_size, &room);
+    DerivedField *fields = pack_array(parts->fields, fields_size, &room);
+    for (uint32_t i = 0; i < parts->field_count; i++) {
+        fields[i].value = datum_pack(fields[i].value, &room);
+    }
+    packed->fields = fields;
+    packed->with = datum_pack(parts->with, &room);
+    packed->params = datum_pack(parts->params, &room);
+    packed->child_counts = pack_array(parts->child_counts, counts_size, &room);
+    return packed;
+}
+
+bool derivation_has_fields_of(const Derivation *derivation, uint32_t schema)
+{
+    for (uint32_t i = 0; derivation && i < derivation->field_count; i++) {
+        if (derivation->fields[i].schema == schema) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,9 @@
+sources += files(
+  'constants.c',
+  'convert.c',
+  'datum.c',
+  'formula.c',
+  'recipe.c',
+  'rehearsal.c',
+  'scope.c',
+)

@@ -1,0 +1,20 @@
+/* The global `constants`, and other data that scripts may read and not change. */
+#ifndef SCRIPT_API_CONSTANTS_H
+#define SCRIPT_API_CONSTANTS_H
+
+#include "script/vm.h"
+
+void constants_api_open(lua_State *lua);
+
+/* Fills it from the Vm's definition. */
+void constants_api_bind(lua_State *lua);
+
+/* A list or a map is pushed as a read-only table, and a link as the entity that `slot` sees.
+ * `why_not` is the message for a write, and must be static. */
+void constants_api_push(lua_State *lua, Datum datum, uint32_t slot, const char *why_not);
+
+/* A read-only table is empty to raw access, so whoever reads tables that way calls this first. If
+ * the value is one, it is replaced by the table that it shows. Never raises. */
+void constants_api_unwrap(lua_State *lua, int index);
+
+#endif
