@@ -40,6 +40,15 @@ static void end(Tweens *tweens, Tween *tween)
     tween->field.schema = NULL;
 }
 
+const Tween *tweens_find(const Tweens *tweens, Entity entity, FieldRef field)
+{
+    uint32_t position = idmap_get(&tweens->positions, key_of(entity, field));
+    if (position == 0 || tweens->list.items[position - 1].entity != entity) {
+        return NULL;
+    }
+    return &tweens->list.items[position - 1];
+}
+
 void tweens_cancel(Tweens *tweens, Entity entity, FieldRef field)
 {
     uint32_t position = idmap_get(&tweens->positions, key_of(entity, field));

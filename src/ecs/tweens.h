@@ -42,6 +42,9 @@ bool tweens_can_move(const Type *type);
 /* Whether it isn't over, and its entity isn't destroyed. Saves hold just those. */
 bool tweens_is_live(const Store *store, const Tween *tween);
 
+/* NULL if the field has none. */
+const Tween *tweens_find(const Tweens *tweens, Entity entity, FieldRef field);
+
 /* Replaces the field's earlier tween. Takes over `on_done`, even when it fails. */
 bool tweens_start(Tweens *tweens, Memory *memory, Tween tween);
 void tweens_cancel(Tweens *tweens, Entity entity, FieldRef field);

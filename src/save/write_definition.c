@@ -149,6 +149,17 @@ static void write_texts(Emitter *emitter, const Blueprint *blueprint)
     }
 }
 
+static void write_enabled(Emitter *emitter, const Blueprint *blueprint)
+{
+    if (blueprint->disabled || blueprint->pins_enabled) {
+        emitter_needs_format(emitter, 2);
+        emit_bool_at(emitter, "enabled", !blueprint->disabled);
+    }
+    if (blueprint->pins_enabled) {
+        emit_bool_at(emitter, "enabled_written", true);
+    }
+}
+
 static uint32_t number_of(const BodyWriter *writer, const Blueprint *blueprint)
 {
     return idmap_get(&writer->numbers, (uintptr_t)blueprint);
@@ -183,6 +194,7 @@ static void write_body(BodyWriter *writer, const Blueprint *blueprint, EmitStyle
     if (blueprint->prefab) {
         emit_word_at(emitter, "prefab", blueprint->prefab);
     }
+    write_enabled(emitter, blueprint);
     write_components(emitter, blueprint);
     write_pins(emitter, blueprint);
     write_texts(emitter, blueprint);

@@ -59,7 +59,7 @@ static Random *generator(lua_State *lua)
         error_raise(lua, "math.random is the world's generator, and there is no world while a "
                          "script's top level runs; use it in 'start' or 'loaded'");
     }
-    return vm->drawing ? &vm->draw_random : &vm->instance->ecs.random;
+    return vm_random(vm);
 }
 
 static int script_random(lua_State *lua)

@@ -72,6 +72,16 @@ static void looking_at_a_changed_field_leaves_the_save_as_it_was(void **state)
     buffer_free(&after);
 }
 
+static void disabling_and_tweens_are_shown(void **state)
+{
+    load_orc(*state);
+    fixture_eval(*state,
+                 "orc = world:find('orc'); orc.enabled = false; orc:tween('Stats.d', 9, 1)");
+    assert_contains(said_of(*state, "orc"), "id 1\nenabled\tfalse");
+    assert_contains(said_of(*state, "orc"), "d\t0\ttweening to 9\n");
+    assert_contains(said_of(*state, "orc/axe"), "enabled\ttrue\tbut an ancestor isn't\n");
+}
+
 static void system_times_forget_old_turns(void **state)
 {
     Fixture *fixture = *state;
@@ -100,6 +110,7 @@ int main(void)
         FIXTURE_TEST(each_field_says_why_it_has_its_value),
         FIXTURE_TEST(what_a_script_gave_is_listed_item_by_item),
         FIXTURE_TEST(looking_at_a_changed_field_leaves_the_save_as_it_was),
+        FIXTURE_TEST(disabling_and_tweens_are_shown),
         FIXTURE_TEST(system_times_forget_old_turns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

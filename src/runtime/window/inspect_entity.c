@@ -1,4 +1,5 @@
 /* The inspector's list of an entity's relatives and fields, each with why it has its value. */
+#include "ecs/enabled.h"
 #include "instance/entity_paths.h"
 #include "os/path.h"
 #include "reload/reload.h"
@@ -154,7 +155,13 @@ static void add_field(const Subject *subject, const Pool *pool, uint32_t field)
     buffer_add(add_row(subject, style, type, value), pool->schema->record.fields[field].name);
     add_value(subject, type, value);
     Buffer *note = text_table_next_cell(subject->out);
-    if (given || changed) {
+    const World *world = &subject->instance->ecs;
+    const Tween *tween = tweens_find(&world->tweens, store_entity(&world->store, subject->slot),
+                                     (FieldRef){pool->schema, field});
+    if (tween) {
+        buffer_add(note, "tweening to ");
+        value_describe(note, type, tween->to);
+    } else if (given || changed) {
         buffer_add(note, given ? "own: given by a script" : "own: changed in play");
     } else {
         buffer_add(note, pinned ? "own: " : "");
@@ -205,6 +212,12 @@ static void add_living(const Subject *subject)
     uint32_t parent = hierarchy_node(&store->hierarchy, subject->slot).parent;
     if (parent != 0) {
         add_relative(subject, "parent", parent);
+    }
+    if (enabled_is_hidden(store, subject->slot)) {
+        bool is_own = bitset_has(&store->entities.disabled, subject->slot);
+        buffer_add(text_table_add_row(subject->out, (Row){.style = STYLE_MARKED}), "enabled");
+        buffer_add(text_table_next_cell(subject->out), is_own ? "false" : "true");
+        buffer_add(text_table_next_cell(subject->out), is_own ? "" : "but an ancestor isn't");
     }
     add_params(subject);
     for (uint32_t i = 0; i < store->component_count; i++) {
