@@ -10,6 +10,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum {
+    MOST_LINKS = 40 /* As many as Linux follows. */
+};
+
 static size_t folder_length(const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -44,11 +48,33 @@ static int descriptor_named_by(const char *path)
     return -1;
 }
 
+/* Follows symbolic links one at a time. `realpath` would go on through the descriptor's own. */
+static int descriptor_linked_by(const char *path)
+{
+    char current[PATH_MAX];
+    char target[PATH_MAX];
+    snprintf(current, sizeof current, "%s", path);
+    for (int links = 0; links < MOST_LINKS; links++) {
+        int named = descriptor_named_by(current);
+        ssize_t length = named < 0 ? readlink(current, target, sizeof target) : 0;
+        if (length <= 0) {
+            return named;
+        }
+        size_t kept = target[0] == '/' ? 0 : folder_length(current);
+        if (kept + (size_t)length >= sizeof current) {
+            return -1;
+        }
+        memcpy(current + kept, target, (size_t)length);
+        current[kept + (size_t)length] = '\0';
+    }
+    return -1;
+}
+
 /* The process's own descriptor that the path stands for, or -1. To open such a path would lose the
  * descriptor's place in the file, and the `>>` that the user asked for. */
 static int given_descriptor(const char *path)
 {
-    int named = descriptor_named_by(path);
+    int named = descriptor_linked_by(path);
     struct stat file;
     if (named >= 0 || stat(path, &file) != 0) {
         return named;
