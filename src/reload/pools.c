@@ -107,7 +107,10 @@ static void report_field_changes(Migration *migration, const Type *from, const T
             continue;
         }
         if (source == NOT_FOUND) {
-            report_about(migration, &inner, "is new", "");
+            /* What a module has gained since a save was written is no edit of the author's. */
+            if (!to->fields[i].place.source || !to->fields[i].place.source->built_in) {
+                report_about(migration, &inner, "is new", "");
+            }
             continue;
         }
         if (strcmp(from->fields[source].name, inner.name) != 0) {
