@@ -8,6 +8,8 @@ components:
     radius: {type: float, default: 16, min: 0, doc: Of a circle.}
     color: {type: color, doc: What it is filled with.}
     layer: {type: int, doc: Higher layers are drawn over lower ones.}
+    alpha: {type: float, default: 1, min: 0, max: 1, doc: "How opaque it is: 0 can't be seen."}
+    sort_y: {type: bool, doc: "Among those of its layer that have this, the lower bottom edge is in front."}
   Sprite:
     _doc: An image, or one frame of a sheet, centred on the entity's Position and turned with it.
     _requires: Position
@@ -21,6 +23,15 @@ components:
     parallax: {type: float, default: 1, doc: "How much of the camera's movement it shows: 0 stays put on the screen."}
     layer: {type: int, doc: Higher layers are drawn over lower ones.}
     visible: {type: bool, default: true, doc: False hides it.}
+    color: {type: color, doc: "A tint, which multiplies the image's colors."}
+    alpha: {type: float, default: 1, min: 0, max: 1, doc: "How opaque it is: 0 can't be seen."}
+    scale_x: {type: float, default: 1, doc: "Stretches its width, and offset_x. Below zero it is mirrored."}
+    scale_y: {type: float, default: 1, doc: "Stretches its height, and offset_y. Below zero it is mirrored."}
+    flip_y: {type: bool, doc: "Mirrors it top to bottom, offset_y too."}
+    sort_y: {type: bool, doc: "Among those of its layer that have this, the lower bottom edge is in front."}
+    sheet:
+      type: asset
+      doc: An Aseprite JSON file. It gives the image and the frames, and its tags are an Animation's clips.
   Animation:
     _doc: Sets Sprite.frame each tick from the current clip.
     _requires: Sprite
@@ -33,7 +44,9 @@ components:
           frames: {type: list, of: {type: int, min: 0}, doc: "Frames of the sheet, in the order shown."}
           fps: {type: float, default: 10, min: 0, doc: Frames a second.}
           loop: {type: bool, default: true, doc: False holds the last frame.}
-    current: {type: string, doc: The clip to play. A change starts it from its first frame. Empty plays none.}
+    current:
+      type: string
+      doc: The clip, or the tag of Sprite.sheet, to play. A change starts it from its first frame. Empty plays none.
     playing: {type: string, doc: The clip that the last tick played. The built-in step sets it.}
     elapsed: {type: float, doc: Seconds into that clip. Zero starts it again.}
   Text:
@@ -43,6 +56,14 @@ components:
     size: {type: float, default: 16, min: 0, doc: The font's size in pixels.}
     color: {type: color, doc: Of the letters.}
     layer: {type: int, doc: Higher layers are drawn over lower ones.}
+    alpha: {type: float, default: 1, min: 0, max: 1, doc: "How opaque it is: 0 can't be seen."}
+    font: {type: asset, doc: A TrueType or OpenType file. Empty takes Window.font.}
+    width: {type: float, min: 0, doc: Lines wrap at this many pixels. Zero wraps none.}
+    align:
+      type: enum
+      values: [left, center, right]
+      default: center
+      doc: Which part of each line is at the Position.
   Camera:
     _doc: Puts the entity's Position at the centre of the window.
     _requires: Position
@@ -55,6 +76,8 @@ resources:
     height: {type: int, default: 600, min: 1, max: 8192, doc: Of the picture.}
     background: {type: color, default: "#000000", doc: What is behind everything.}
     font: {type: asset, doc: A TrueType or OpenType file for all text. Empty takes one from the system.}
+    fullscreen: {type: bool, doc: Fills the display.}
+    integer_scale: {type: bool, doc: "Enlarges the picture only by a whole number, so that its pixels are all alike."}
 events:
   AnimationChanged:
     _doc: Sent to an entity when its Animation starts another clip.

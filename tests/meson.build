@@ -29,6 +29,7 @@ script_topics = [
   'reload',
   'saves',
   'view',
+  'audio',
   have_sdl ? 'view_with_sdl' : 'view_without_sdl',
   'input',
   'transform',
@@ -193,7 +194,7 @@ reload_memory_test = executable(
 test('reload_memory', reload_memory_test, timeout: 300)
 
 if have_sdl
-  view_tests = ['screenshot', 'window']
+  view_tests = ['audio', 'screenshot', 'window']
   if find_program('Xvfb', required: get_option('tests')).found() and find_program('xdotool', required: get_option('tests')).found()
     view_tests += 'play'
   endif

@@ -1,4 +1,5 @@
 sources += files(
+  'blueprints.c',
   'call.c',
   'module.c',
 )

@@ -21,6 +21,16 @@ const Schema *module_event(const ModuleContext *context, const char *name)
     return catalog_find(&context->definition->catalog, SCHEMA_EVENT, name, strlen(name));
 }
 
+SourceLoc module_place_of(const ModuleContext *context, uint32_t slot, const Schema *schema,
+                          uint32_t field)
+{
+    SourceLoc place = provenance_place_of(context->blueprint_of(context, slot), schema, field);
+    if (place.source->built_in) {
+        place.source = NULL;
+    }
+    return place;
+}
+
 void module_report(const ModuleContext *context, uint32_t slot, const Schema *schema,
                    uint32_t field, const char *format, ...)
 {
@@ -34,10 +44,7 @@ void module_report(const ModuleContext *context, uint32_t slot, const Schema *sc
         context->describe(context, store_entity(&context->world->store, slot), &text);
         buffer_format(&text, ", tick %" PRId64, context->world->clock.tick);
     }
-    SourceLoc place = provenance_place_of(context->blueprint_of(context, slot), schema, field);
-    if (place.source->built_in) {
-        place.source = NULL;
-    }
-    diag_error(context->diagnostics, place, "%s", text.failed ? "out of memory" : text.bytes);
+    diag_error(context->diagnostics, module_place_of(context, slot, schema, field), "%s",
+               text.failed ? "out of memory" : text.bytes);
     buffer_free(&text);
 }

@@ -89,6 +89,10 @@ static inline void module_finish_spawn(const ModuleInstance *modules, uint32_t c
 Pool *module_pool(const ModuleContext *context, const char *name);
 const Schema *module_event(const ModuleContext *context, const char *name);
 
+/* Where the entity has the field's value from. It has no source if that is a module's default. */
+SourceLoc module_place_of(const ModuleContext *context, uint32_t slot, const Schema *schema,
+                          uint32_t field);
+
 /* Reports a live value that the module can't use, at the line that the entity has it from. */
 void module_report(const ModuleContext *context, uint32_t slot, const Schema *schema,
                    uint32_t field, const char *format, ...) PRINTF_LIKE(5, 6);

@@ -20,6 +20,7 @@ typedef enum VariantKind {
     VARIANT_TABLE,    /* As a parameter: options, whose items are in the order of its `options`. */
     VARIANT_ANY,      /* A parameter only: any of those up to an entity, as it is. */
     VARIANT_ENTITIES, /* A result only: a list of `count` of them. */
+    VARIANT_POINTS,   /* A parameter only: `count` points, with a finite x and y for each. */
 } VariantKind;
 
 typedef union Variant {
@@ -33,6 +34,7 @@ typedef union Variant {
             const char *string;
             Entity entity;
             const Entity *entities;
+            const double *coordinates;
             const Aspect *aspect;
             const union Variant *items;
         };

@@ -5,6 +5,7 @@ foreach name : [
   'transform',
   'physics',
   'view',
+  'audio',
 ]
   schema = meson.project_source_root() / 'schemas' / name + '.yaml'
   sources += custom_target(

@@ -1,4 +1,5 @@
 sources += files(
+  'json.c',
   'line_scanner.c',
   'node.c',
   'parser.c',

@@ -5,6 +5,7 @@
 #include <SDL_image.h>
 #include <glob.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -187,14 +188,19 @@ static void text_is_centred_as_a_component_and_aligned_when_drawn(void **state)
     assert_in_range(found.y, 10, 18);
 }
 
-static void text_takes_the_font_that_the_scene_names(void **state)
+static void link_fixed_width_font(const char *name)
 {
     glob_t found = {0};
     glob("/usr/share/fonts/*/DejaVuSansMono.ttf", 0, NULL, &found);
     glob("/usr/share/fonts/*/*/DejaVuSansMono.ttf", GLOB_APPEND, NULL, &found);
     assert_true(found.gl_pathc > 0);
-    assert_int_equal(symlink(found.gl_pathv[0], "wide.ttf"), 0);
+    assert_int_equal(symlink(found.gl_pathv[0], name), 0);
     globfree(&found);
+}
+
+static void text_takes_the_font_that_the_scene_names(void **state)
+{
+    link_fixed_width_font("wide.ttf");
     show(*state, "", "draw.text('iiiiii', 0, 0)");
     int narrow = ink().w;
     fixture_eval(*state, "world.Window.font = 'wide.ttf'");
@@ -485,6 +491,213 @@ static void what_is_disabled_is_not_drawn_and_is_no_camera(void **state)
     assert_ink(0, 0, 0, 0);
 }
 
+static void alpha_fades_each_component_and_each_call(void **state)
+{
+    show(*state,
+         "  a: {Position: {x: 10, y: 10}, Shape: {width: 9, height: 9, alpha: 0.5}}\n"
+         "  b: {Position: {x: 30, y: 10}, Sprite: {image: sheet.png, alpha: 0.5}}\n"
+         "  c: {Position: {x: 70, y: 20}, Text: {text: █, size: 30, alpha: 0.5}}\n",
+         "local half = {alpha = 0.5}\n"
+         "draw.rect(0, 50, 9, 9, '#ffffff80', half)\n"
+         "draw.circle(20, 55, 5, nil, half)\n"
+         "draw.line(30, 55, 40, 55, nil, {alpha = 0.5, width = 4})\n"
+         "draw.image('sheet.png', 50, 50, half)\n"
+         "draw.polygon({{0, 70}, {20, 70}, {0, 90}}, nil, half)\n"
+         "draw.text('█', 75, 60, nil, {alpha = 0.5, size = 30})");
+    const SDL_Point halves[] = {{10, 10}, {25, 5},  {70, 20}, {20, 55},
+                                {35, 55}, {55, 55}, {4, 74},  {85, 78}};
+    for (size_t i = 0; i < COUNT_OF(halves); i++) {
+        assert_in_range(pixels[halves[i].y][halves[i].x] >> 16, 0x7e, 0x81);
+    }
+    assert_in_range(pixels[55][5] >> 16, 0x3e, 0x41);
+    fixture_eval(*state, "world:find('a').Shape.alpha = 7; world:find('b').Sprite.alpha = -1");
+    shoot(*state);
+    assert_pixel(10, 10, 0xffffff);
+    assert_pixel(25, 5, BLACK);
+}
+
+static void sprites_are_tinted_and_scaled_and_mirrored_about_their_position(void **state)
+{
+    show(*state,
+         "  a: {Position: {x: 50, y: 50},\n"
+         "      Sprite: {image: sheet.png, offset_x: 5, offset_y: -10, scale_x: 3, scale_y: 2}}\n",
+         "");
+    assert_ink(35, 10, 60, 40);
+    assert_pixel(40, 15, RED);
+    fixture_eval(*state, "s = world:find('a').Sprite; s.flip_y = true");
+    shoot(*state);
+    assert_ink(35, 50, 60, 40);
+    assert_pixel(40, 55, BLUE);
+    fixture_eval(*state, "s.scale_x, s.scale_y, s.color = -3, -2, '#00ffff'");
+    shoot(*state);
+    assert_pixel(10, 15, GREEN);
+    assert_pixel(60, 15, BLACK); /* Red, with no red let through. */
+    assert_pixel(10, 45, GREEN); /* Yellow, likewise. */
+    assert_pixel(60, 45, BLUE);
+}
+
+static void lower_bottom_edge_is_in_front_within_a_layer(void **state)
+{
+    show(*state,
+         "  tall: {Position: {x: 50, y: 40}, Shape: {height: 60, color: '#0000ff', sort_y: true}}\n"
+         "  small: {Position: {x: 50, y: 55},\n"
+         "          Sprite: {image: sheet.png, frame_width: 10, frame_height: 10, sort_y: true}}\n"
+         "  floor: {Position: {x: 50, y: 60}, Sprite: {image: sheet.png, frame_width: 10,\n"
+         "          frame_height: 10, frame: 1, scale_x: 9, scale_y: 7}}\n",
+         "draw.rect(0, 30, 100, 2, '#ffff00', {layer = 0})");
+    assert_pixel(50, 55, BLUE); /* Its centre is higher, and it is a shape. */
+    assert_pixel(20, 55, GREEN);
+    assert_pixel(50, 30, YELLOW);
+    fixture_eval(*state, "s = world:find('small').Sprite; s.offset_y = 11");
+    shoot(*state);
+    assert_pixel(50, 66, RED);
+    fixture_eval(*state, "s.offset_y, s.layer = 0, 1");
+    shoot(*state);
+    assert_pixel(50, 55, RED);
+}
+
+static void polygon_may_be_concave_and_its_outline_is_inside_it(void **state)
+{
+    static const char corners[] = "local u = {{10, 10}, {30, 10}, {30, 60}, {70, 60}, {70, 10},\n"
+                                  "           {x = 90, y = 10}, {90, 90}, {10, 90}}\n";
+    char text[512];
+    snprintf(text, sizeof text, "%sdraw.polygon(u, '#ff0000')", corners);
+    show(*state, "", text);
+    for (int y = 0; y < SIDE; y++) {
+        for (int x = 0; x < SIDE; x++) {
+            bool in_box = x >= 10 && x < 90 && y >= 10 && y < 90;
+            assert_pixel(x, y, in_box && !(x >= 30 && x < 70 && y < 60) ? RED : BLACK);
+        }
+    }
+    snprintf(text, sizeof text, "%sdraw.polygon(u, nil, {outline = 3, alpha = 0.5})", corners);
+    show(*state, "", text);
+    assert_ink(10, 10, 80, 80);
+    assert_pixel(13, 50, BLACK);
+    assert_pixel(50, 59, BLACK);
+    assert_int_not_equal(pixels[50][12], BLACK);
+    assert_pixel(11, 11, pixels[50][12]); /* Where two edges meet it is no darker. */
+    assert_pixel(28, 61, pixels[50][12]);
+}
+
+static void polygon_follows_the_camera_and_may_be_enormous(void **state)
+{
+    show(*state, "  eye: {Position: , Camera: {zoom: 2}}\n",
+         "draw.polygon({{-1e12, 20}, {1e12, 20}, {0, 1e12}}, '#0000ff')\n"
+         "draw.polygon({world:find('eye').Position, {10, 0}, {10, 10}, {0, 10}}, '#ff0000')");
+    assert_ink(0, 50, 100, 50);
+    assert_pixel(69, 69, RED);
+    assert_pixel(70, 69, BLACK);
+    assert_pixel(0, 89, BLACK);
+    assert_pixel(0, 90, BLUE);
+}
+
+static void assert_same_picture(Fixture *fixture, const char *entities, const char *statements)
+{
+    static uint32_t expected[SIDE][SIDE];
+    assert_true(ink().w > 0);
+    memcpy(expected, pixels, sizeof expected);
+    show(fixture, entities, statements);
+    assert_memory_equal(pixels, expected, sizeof expected);
+}
+
+static void text_wraps_between_words_and_then_within_them(void **state)
+{
+    link_fixed_width_font("mono.ttf"); /* At size 10, each letter is 6 pixels wide. */
+    show(*state, "",
+         "draw.text('one two\\nthree\\nwell-\\nknown\\n\\nabcdefg\\nhi j', 9, 0, nil,\n"
+         "          {size = 10, font = 'mono.ttf'})");
+    assert_same_picture(*state, "",
+                        "draw.text('one two   three well-known\\n\\nabcdefghi j', 9, 0, nil,\n"
+                        "          {size = 10, font = 'mono.ttf', width = 45})");
+}
+
+static void text_component_is_aligned_and_wrapped_as_a_call_is(void **state)
+{
+    show(*state, "", "draw.text('wide\\ni', 60, 30, nil, {align = 'right'})");
+    assert_same_picture(
+        *state, "  a: {Position: {x: 60, y: 50}, Text: {text: wide i, width: 40, align: right}}\n",
+        "");
+    show(*state, "", "draw.text('wide\\ni', 60, 30)");
+    assert_same_picture(
+        *state, "  a: {Position: {x: 60, y: 50}, Text: {text: wide i, width: 40, align: left}}\n",
+        "");
+}
+
+static void each_text_has_its_own_font(void **state)
+{
+    link_fixed_width_font("mono.ttf");
+    show(*state, "  a: {Position: {x: 50, y: 20}, Text: {text: iiii}}\n", "");
+    int narrow = ink().w;
+    show(*state,
+         "  a: {Position: {x: 50, y: 20}, Text: {text: iiii}}\n"
+         "  b: {Position: {x: 50, y: 70}, Text: {text: iiii, font: mono.ttf}}\n",
+         "");
+    assert_true(ink().w > narrow * 3 / 2);
+    memset(pixels[SIDE / 2], 0, sizeof pixels / 2);
+    assert_int_equal(ink().w, narrow);
+}
+
+static void measure_gives_the_size_that_is_drawn(void **state)
+{
+    show(*state, "", "draw.text('█ AV █\\n█', 0, 0, nil, {size = 20})");
+    char expected[64];
+    assert_in_range(ink().h, 48, 50);
+    snprintf(expected, sizeof expected, "%d.0\t50.0", ink().w);
+    assert_string_equal(fixture_eval(*state, "draw.measure('█ AV █\\n█', {size = 20})"), expected);
+}
+
+static void trimmed_frame_lies_where_it_was_drawn(void **state)
+{
+    write_file("hero.json",
+               "{\"frames\": [{\"frame\": {\"x\": 10, \"y\": 0, \"w\": 10, \"h\": 20},\n"
+               "  \"spriteSourceSize\": {\"x\": 4, \"y\": 6, \"w\": 10, \"h\": 20},\n"
+               "  \"sourceSize\": {\"w\": 40, \"h\": 60}}],\n"
+               " \"meta\": {\"image\": \"sheet.png\"}}\n");
+    show(*state, "  a: {Position: {x: 50, y: 50}, Sprite: {sheet: hero.json}}\n", "");
+    assert_ink(34, 26, 10, 20);
+    assert_pixel(36, 28, GREEN);
+    assert_pixel(36, 44, YELLOW);
+    fixture_eval(*state, "s = world:find('a').Sprite; s.flip, s.flip_y = true, true");
+    shoot(*state);
+    assert_ink(56, 54, 10, 20);
+    assert_pixel(58, 56, YELLOW);
+    fixture_eval(*state, "s.flip, s.flip_y, s.scale_x = false, false, 2\n"
+                         "world:find('a').Position.angle = 180");
+    shoot(*state);
+    assert_ink(62, 54, 20, 20);
+}
+
+static void write_one_frame(int x)
+{
+    char text[256];
+    snprintf(text, sizeof text,
+             "{\"meta\": {\"image\": \"C:\\\\art\\\\sheet.png\"},\n"
+             " \"frames\": {\"a\": {\"frame\": {\"x\": %d, \"y\": 0, \"w\": 10, \"h\": 10}}}}\n",
+             x);
+    write_file("hero.json", text);
+}
+
+static void saved_sheet_reloads_and_a_wrong_one_leaves_the_old(void **state)
+{
+    Fixture *fixture = *state;
+    write_one_frame(0);
+    show(fixture, "  a: {Position: {x: 50, y: 50}, Sprite: }\n", "");
+    fixture_eval(fixture, "world:find('a').Sprite.sheet = 'hero.json'");
+    shoot(fixture);
+    assert_pixel(50, 50, RED);
+    write_one_frame(10);
+    assert_ok(fixture, tess_reload(fixture->world));
+    shoot(fixture);
+    assert_pixel(50, 50, GREEN);
+    write_one_frame(11);
+    assert_int_not_equal(tess_reload(fixture->world), TESS_OK);
+    assert_contains(
+        tess_error(fixture->world),
+        "hero.json:2:28: error: frame 0 reaches to 21, 10, and 'sheet.png' is 20 by 20");
+    shoot(fixture);
+    assert_pixel(50, 50, GREEN);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -513,6 +726,17 @@ int main(void)
         FIXTURE_TEST(corrupt_sound_is_refused_at_the_line_that_plays_it),
         FIXTURE_TEST(draw_system_cannot_change_the_world),
         FIXTURE_TEST(drawing_leaves_the_hash_and_the_worlds_generator_alone),
+        FIXTURE_TEST(alpha_fades_each_component_and_each_call),
+        FIXTURE_TEST(sprites_are_tinted_and_scaled_and_mirrored_about_their_position),
+        FIXTURE_TEST(lower_bottom_edge_is_in_front_within_a_layer),
+        FIXTURE_TEST(polygon_may_be_concave_and_its_outline_is_inside_it),
+        FIXTURE_TEST(polygon_follows_the_camera_and_may_be_enormous),
+        FIXTURE_TEST(text_wraps_between_words_and_then_within_them),
+        FIXTURE_TEST(text_component_is_aligned_and_wrapped_as_a_call_is),
+        FIXTURE_TEST(each_text_has_its_own_font),
+        FIXTURE_TEST(measure_gives_the_size_that_is_drawn),
+        FIXTURE_TEST(trimmed_frame_lies_where_it_was_drawn),
+        FIXTURE_TEST(saved_sheet_reloads_and_a_wrong_one_leaves_the_old),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

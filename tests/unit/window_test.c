@@ -400,6 +400,53 @@ static void sound_reaches_the_mixer_and_reloads(void **state)
     assert_in_range(first_sample_playing(0), 1999, 2001);
 }
 
+/* The one that the test has open. */
+static SDL_Window *sdl_window(void)
+{
+    SDL_Window *window = NULL;
+    for (Uint32 id = 1; !window && id < 1000; id++) {
+        window = SDL_GetWindowFromID(id);
+    }
+    assert_non_null(window);
+    return window;
+}
+
+static void window_follows_fullscreen_both_ways(void **state)
+{
+    open_window(*state, "use: [view]\npatch: {Window: {fullscreen: true}}\n");
+    draw(*state, 1);
+    assert_true(SDL_GetWindowFlags(sdl_window()) & SDL_WINDOW_FULLSCREEN);
+    fixture_eval(*state, "world.Window.fullscreen = false");
+    draw(*state, 1);
+    assert_false(SDL_GetWindowFlags(sdl_window()) & SDL_WINDOW_FULLSCREEN);
+}
+
+static void integer_scale_enlarges_by_a_whole_number(void **state)
+{
+    static const char mouse[] = "('%g %g'):format(input.mouse())"; /* At the window's top left. */
+    open_window(*state, "use: [view, input]\npatch: {Window: {width: 100, height: 100}}\n");
+    SDL_SetWindowSize(sdl_window(), 280, 280);
+    step(*state);
+    draw(*state, 1);
+    step(*state);
+    assert_contains(fixture_eval(*state, mouse), "0 0");
+    fixture_eval(*state, "world.Window.integer_scale = true");
+    draw(*state, 1);
+    step(*state);
+    assert_contains(fixture_eval(*state, mouse), "-20 -20");
+}
+
+static void inspector_picks_text_where_its_alignment_puts_it(void **state)
+{
+    open_window(*state,
+                "use: [view]\nentities:\n"
+                "  wall: {Position: {x: 100, y: 100}, Shape: {width: 300}}\n"
+                "  sign: {Position: {x: 100, y: 100}, Text: {text: welcome, align: left}}\n");
+    press(*state, SDL_SCANCODE_F1);
+    assert_contains(click(*state, 155, 100), "sign\t");
+    assert_contains(click(*state, 90, 100), "wall\t");
+}
+
 static void window_outlives_a_scene_that_drops_the_view(void **state)
 {
     Fixture *fixture = *state;
@@ -442,6 +489,9 @@ int main(void)
         FIXTURE_TEST(gamepad_feeds_actions_until_it_is_unplugged),
         FIXTURE_TEST(second_gamepad_cancels_nothing_that_the_first_holds),
         FIXTURE_TEST(sound_reaches_the_mixer_and_reloads),
+        FIXTURE_TEST(window_follows_fullscreen_both_ways),
+        FIXTURE_TEST(integer_scale_enlarges_by_a_whole_number),
+        FIXTURE_TEST(inspector_picks_text_where_its_alignment_puts_it),
         FIXTURE_TEST(window_outlives_a_scene_that_drops_the_view),
         FIXTURE_TEST(window_leaves_signals_to_the_host),
     };

@@ -1,14 +1,19 @@
-"""Makes the platformer's images and sounds: python3 tools/platformer_assets"""
+"""Makes the platformer's images, and its and the swarm's sounds and music.
+
+Run it as: python3 tools/platformer_assets. It needs oggenc, from Debian's vorbis-tools.
+"""
 
 from pathlib import Path
 
 import characters
 import landscape
 import letters
+import music
 import props
 import sounds
 
 GAME = Path(__file__).resolve().parents[2] / "scenes" / "platformer"
+SWARM = GAME.parent / "swarm"
 
 
 def write(path: Path, data: bytes) -> None:
@@ -24,6 +29,11 @@ def main() -> None:
         write(GAME / "images" / f"{name}.png", image.png())
     for name, samples in sounds.sounds().items():
         write(GAME / "sounds" / f"{name}.wav", sounds.wav(samples))
+    write(GAME / "music" / "meadow.ogg", music.ogg(music.meadow()))
+    write(GAME / "music" / "dusk.ogg", music.ogg(music.dusk()))
+    for name, samples in sounds.swarm_sounds().items():
+        write(SWARM / "sounds" / f"{name}.wav", sounds.wav(samples))
+    write(SWARM / "sounds" / "music.ogg", music.ogg(music.swarm()))
 
 
 if __name__ == "__main__":

@@ -51,6 +51,14 @@ def tune(voice: Voice, notes: list[int], beat: float, ring: float) -> Samples:
     return together(*parts)
 
 
+def hum(partials: dict[int, float], seconds: float) -> Samples:
+    """Frequencies with their levels. It loops with no click if each has whole cycles in it."""
+    return [
+        sum(level * math.sin(pitch * number / RATE * math.tau) for pitch, level in partials.items())
+        for number in range(round(seconds * RATE))
+    ]
+
+
 def wav(samples: Samples) -> bytes:
     gain = 12000 / max(abs(sample) for sample in samples)
     data = io.BytesIO()
@@ -73,7 +81,22 @@ def sounds() -> dict[str, Samples]:
         "warp": tune(bell, [0, 6, 4, 10, 8, 14, 12, 18], 0.03, 0.1),
         "checkpoint": tune(bell, [0, 7, 12, 16], 0.08, 0.3),
         "pause": tune(reed, [7, 2], 0.07, 0.1),
+        "portal": hum({196: 1, 198: 0.8, 294: 0.5, 298: 0.4, 784: 0.12, 790: 0.12}, 0.5),
+        "rotor": hum({80: 1, 90: 0.7, 160: 0.5, 170: 0.4, 330: 0.2, 340: 0.2, 610: 0.06}, 0.1),
         "fanfare": together(
             tune(reed, [0, 4, 7, 9, 7, 9, 12], 0.11, 0.4), tune(bell, [-12, -7, -5, -12], 0.22, 0.5)
         ),
+    }
+
+
+def swarm_sounds() -> dict[str, Samples]:
+    return {
+        "shot": slide(reed, 1400, 350, 0.07),
+        "pop": together(slide(hiss, 5000, 1200, 0.06), slide(bell, 300, 120, 0.05)),
+        "bite": together(slide(reed, 240, 60, 0.25), slide(hiss, 2500, 400, 0.15)),
+        "blast": together(slide(hiss, 2200, 90, 0.55), slide(bell, 110, 30, 0.45)),
+        "pickup": tune(bell, [2, 9, 14], 0.04, 0.14),
+        "heal": tune(bell, [-3, 2, 5, 9], 0.06, 0.2),
+        "wave": tune(reed, [-10, -3, -10, -3], 0.1, 0.16),
+        "beacon": hum({587: 1, 592: 1, 880: 0.3, 885: 0.3}, 0.2),
     }

@@ -8,7 +8,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
-static const char *const KIND_WORDS[] = {"image", "sound", "font"};
+static const char *const KIND_WORDS[] = {"image", "sound", "font", "music"};
 
 static uint64_t key_of(AssetKind kind, const char *name)
 {

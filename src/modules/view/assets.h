@@ -9,6 +9,7 @@ typedef enum AssetKind {
     ASSET_IMAGE,
     ASSET_SOUND,
     ASSET_FONT,
+    ASSET_MUSIC, /* A sound that is decoded as it plays. */
 } AssetKind;
 
 typedef struct Asset {

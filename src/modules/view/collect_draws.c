@@ -1,7 +1,8 @@
 /* Turns the components that can be seen into commands. Within a layer, shapes are under sprites and
- * sprites under text, which also keeps a device's batches long. */
+ * sprites under text, which also keeps a device's batches long. Those with `sort_y` come after the
+ * other sprites. */
 #include "ecs/enabled.h"
-#include "modules/view/view.h"
+#include "modules/view/sprite_command.h"
 #include "modules/view_fields.h"
 
 #include <math.h>
@@ -17,8 +18,7 @@ typedef struct Collector {
     Point camera;
     double zoom;
     const Bitset *candidates; /* NULL is every slot. */
-    const String *image_name; /* Neighbours mostly have the same image. */
-    Asset *image;
+    SpriteSource sprites;
 } Collector;
 
 static bool is_placed(const View *view, uint32_t slot)
@@ -66,12 +66,16 @@ static inline DrawCommand shape_command(const Pool *shapes, uint32_t slot, DrawP
     uint32_t row = pool_row(shapes, slot);
     bool is_circle = cell(shapes, SHAPE_KIND, row).integer == SHAPE_KIND_CIRCLE;
     double diameter = 2 * cell(shapes, SHAPE_RADIUS, row).real;
+    double height = is_circle ? diameter : cell(shapes, SHAPE_HEIGHT, row).real;
     return (DrawCommand){.kind = is_circle ? DRAW_DISC : DRAW_BOX,
-                         .color = (uint32_t)cell(shapes, SHAPE_COLOR, row).integer,
+                         .color = draw_color_faded((uint32_t)cell(shapes, SHAPE_COLOR, row).integer,
+                                                   cell(shapes, SHAPE_ALPHA, row).real),
                          .layer = cell(shapes, SHAPE_LAYER, row).integer,
+                         .sort_y = cell(shapes, SHAPE_SORT_Y, row).integer != 0,
+                         .depth = pose.at.y + height / 2,
                          .at = pose.at,
                          .width = is_circle ? diameter : cell(shapes, SHAPE_WIDTH, row).real,
-                         .height = is_circle ? diameter : cell(shapes, SHAPE_HEIGHT, row).real,
+                         .height = height,
                          .angle = is_circle ? 0 : pose.angle};
 }
 
@@ -81,56 +85,16 @@ static bool add_shape(Collector *collector, uint32_t slot, DrawPose pose)
     return true;
 }
 
-static bool is_shown(const Pool *sprites, uint32_t row)
-{
-    return cell(sprites, SPRITE_IMAGE, row).text && cell(sprites, SPRITE_VISIBLE, row).integer;
-}
-
-/* False if the assets have a problem with it. */
-static bool sprite_command(Collector *collector, uint32_t row, DrawPose pose, DrawCommand *command)
-{
-    View *view = collector->view;
-    const Pool *sprites = view->sprites;
-    const String *name = cell(sprites, SPRITE_IMAGE, row).text;
-    if (name != collector->image_name) {
-        collector->image_name = name;
-        collector->image = assets_get(&view->assets, ASSET_IMAGE, name->bytes);
-    }
-    *command = (DrawCommand){.kind = DRAW_IMAGE,
-                             .color = WHITE,
-                             .layer = cell(sprites, SPRITE_LAYER, row).integer,
-                             .flip = cell(sprites, SPRITE_FLIP, row).integer != 0,
-                             .angle = pose.angle,
-                             .asset = collector->image};
-    Sheet sheet = {command->asset, cell(sprites, SPRITE_FRAME_WIDTH, row).integer,
-                   cell(sprites, SPRITE_FRAME_HEIGHT, row).integer};
-    if (!command->asset ||
-        !assets_cut(&view->assets, sheet, cell(sprites, SPRITE_FRAME, row).integer,
-                    &command->source_rect)) {
-        return false;
-    }
-    Point offset = {cell(sprites, SPRITE_OFFSET_X, row).real * (command->flip ? -1 : 1),
-                    cell(sprites, SPRITE_OFFSET_Y, row).real};
-    command->at =
-        offset.x == 0 && offset.y == 0 ? pose.at : point_turned(pose.at, offset, pose.angle);
-    command->width = command->source_rect.width;
-    command->height = command->source_rect.height;
-    return true;
-}
-
 static bool add_sprite(Collector *collector, uint32_t slot, DrawPose pose)
 {
     View *view = collector->view;
     const Pool *sprites = view->sprites;
     uint32_t row = pool_row(sprites, slot);
     DrawCommand command;
-    if (!is_shown(sprites, row)) {
+    if (!sprite_is_shown(sprites, row)) {
         return true;
     }
-    if (!sprite_command(collector, row, pose, &command)) {
-        module_report(view->context, slot, sprites->schema,
-                      command.asset ? SPRITE_FRAME : SPRITE_IMAGE, "%s",
-                      assets_problem(&view->assets));
+    if (!sprite_command(&collector->sprites, slot, pose, &command)) {
         return false;
     }
     view->draw_list.transform = transform_at(collector, cell(sprites, SPRITE_PARALLAX, row).real);
@@ -140,25 +104,46 @@ static bool add_sprite(Collector *collector, uint32_t slot, DrawPose pose)
 
 static DrawCommand text_command(const View *view, uint32_t slot, DrawPose pose)
 {
+    static const float across[] = {
+        [TEXT_ALIGN_LEFT] = 0, [TEXT_ALIGN_CENTER] = 0.5F, [TEXT_ALIGN_RIGHT] = 1};
     const Pool *texts = view->texts;
     uint32_t row = pool_row(texts, slot);
     double size = cell(texts, TEXT_SIZE, row).real;
     size_t length = string_length(cell(texts, TEXT_TEXT, row).text);
-    return (DrawCommand){.color = (uint32_t)cell(texts, TEXT_COLOR, row).integer,
-                         .layer = cell(texts, TEXT_LAYER, row).integer,
-                         .at = pose.at,
-                         .width = draw_text_width_at_most(size, length),
-                         .height = size,
-                         .asset = view->font,
-                         .text = {.across = 0.5F, .down = 0.5F}};
+    return (DrawCommand){
+        .color = draw_color_faded((uint32_t)cell(texts, TEXT_COLOR, row).integer,
+                                  cell(texts, TEXT_ALPHA, row).real),
+        .layer = cell(texts, TEXT_LAYER, row).integer,
+        .at = pose.at,
+        .width = draw_text_width_at_most(size, length),
+        .height = size,
+        .asset = view->font,
+        .text = {.across = across[cell(texts, TEXT_ALIGN, row).integer], .down = 0.5F}};
 }
 
 static bool add_text(Collector *collector, uint32_t slot, DrawPose pose)
 {
     View *view = collector->view;
-    const String *text = pool_get(view->texts, slot, TEXT_TEXT).text;
-    draw_list_add_text(&view->draw_list, text_command(view, slot, pose), string_bytes(text),
-                       string_length(text));
+    const Pool *texts = view->texts;
+    uint32_t row = pool_row(texts, slot);
+    const String *text = cell(texts, TEXT_TEXT, row).text;
+    const String *font = cell(texts, TEXT_FONT, row).text;
+    DrawCommand command = text_command(view, slot, pose);
+    if (font) {
+        command.asset = assets_get(&view->assets, ASSET_FONT, font->bytes);
+    }
+    if (font && !command.asset) {
+        module_report(view->context, slot, texts->schema, TEXT_FONT, "%s",
+                      assets_problem(&view->assets));
+        return false;
+    }
+    if (!text_layout_draw(&view->text_layout, &view->draw_list, command,
+                          cell(texts, TEXT_WIDTH, row).real, string_bytes(text),
+                          string_length(text))) {
+        module_report(view->context, slot, texts->schema, TEXT_WIDTH, "can't wrap the text: %s",
+                      view->text_layout.problem);
+        return false;
+    }
     return true;
 }
 
@@ -170,11 +155,11 @@ static void include(DrawBounds *bounds, DrawCommand command)
 }
 
 /* A sprite with a mistake must go on being reported, and one with parallax has no fixed place. */
-static void include_sprite(DrawBounds *bounds, Collector *collector, uint32_t row, DrawPose pose)
+static void include_sprite(DrawBounds *bounds, Collector *collector, uint32_t slot, DrawPose pose)
 {
     DrawCommand command;
-    if (cell(collector->view->sprites, SPRITE_PARALLAX, row).real == 1 &&
-        sprite_command(collector, row, pose, &command)) {
+    if (pool_get(collector->view->sprites, slot, SPRITE_PARALLAX).real == 1 &&
+        sprite_command_try(&collector->sprites, slot, pose, &command)) {
         include(bounds, command);
     } else {
         bounds->reach = INFINITY;
@@ -193,8 +178,9 @@ static DrawBounds bounds_of(void *context, uint32_t slot)
     if (pool_has(view->shapes, slot)) {
         include(&bounds, shape_command(view->shapes, slot, pose));
     }
-    if (pool_has(view->sprites, slot) && is_shown(view->sprites, pool_row(view->sprites, slot))) {
-        include_sprite(&bounds, collector, pool_row(view->sprites, slot), pose);
+    if (pool_has(view->sprites, slot) &&
+        sprite_is_shown(view->sprites, pool_row(view->sprites, slot))) {
+        include_sprite(&bounds, collector, slot, pose);
     }
     if (pool_has(view->texts, slot)) {
         include(&bounds, text_command(view, slot, pose));
@@ -205,7 +191,6 @@ static DrawBounds bounds_of(void *context, uint32_t slot)
     return bounds;
 }
 
-/* The collector is a copy, so that an image which fails here fails again where it is reported. */
 static const Bitset *find_candidates(Collector collector)
 {
     View *view = collector.view;
@@ -289,18 +274,25 @@ void view_begin_draw_list(View *view)
                     side_of(view, WINDOW_HEIGHT));
     draw_list->background =
         (uint32_t)pool_get(view->window, RESOURCE_SLOT, WINDOW_BACKGROUND).integer;
+    draw_list->fullscreen = pool_get(view->window, RESOURCE_SLOT, WINDOW_FULLSCREEN).integer != 0;
+    draw_list->integer_scale =
+        pool_get(view->window, RESOURCE_SLOT, WINDOW_INTEGER_SCALE).integer != 0;
 }
 
 void view_begin_frame(View *view, double progress)
 {
-    const DrawList *draw_list = &view->draw_list;
+    DrawList *draw_list = &view->draw_list;
     view_begin_draw_list(view);
     Collector collector = {view, progress,
-                           .middle = {draw_list->width / 2.0, draw_list->height / 2.0}};
+                           .middle = {draw_list->width / 2.0, draw_list->height / 2.0},
+                           .sprites = {view}};
     find_camera(&collector);
+    view->camera = collector.camera;
     find_font(view);
     collector.candidates = find_candidates(collector);
+    draw_list->depth = -INFINITY;
     add_all(&collector, view->shapes, add_shape);
     add_all(&collector, view->sprites, add_sprite);
+    draw_list->depth = INFINITY;
     add_all(&collector, view->texts, add_text);
 }

@@ -13,8 +13,10 @@ void draw_list_begin(DrawList *draw_list, Memory *memory, int width, int height)
                    width,
                    height,
                    .transform = IDENTITY_TRANSFORM,
+                   .depth = INFINITY,
                    .commands = {draw_list->commands.items, 0, draw_list->commands.capacity},
-                   .words = draw_list->words};
+                   .words = draw_list->words,
+                   .corners = {draw_list->corners.items, 0, draw_list->corners.capacity}};
     draw_list->words.memory = memory;
     buffer_clear(&draw_list->words);
 }
@@ -23,6 +25,7 @@ void draw_list_free(DrawList *draw_list)
 {
     mem_free(draw_list->commands.items);
     buffer_free(&draw_list->words);
+    mem_free(draw_list->corners.items);
 }
 
 /* The tests are written so that a NaN fails them. */
@@ -35,13 +38,33 @@ static bool can_be_seen(const DrawList *draw_list, const DrawCommand *command)
            command->at.y - reach < draw_list->height;
 }
 
+static inline Point to_screen(const ViewTransform *transform, Point at)
+{
+    return (Point){at.x * transform->zoom + transform->shift.x,
+                   at.y * transform->zoom + transform->shift.y};
+}
+
+static inline void move_to_screen(const ViewTransform *transform, DrawCommand *command)
+{
+    command->at = to_screen(transform, command->at);
+    command->width *= transform->zoom;
+    command->height *= transform->zoom;
+}
+
+bool draw_list_may_show(const DrawList *draw_list, DrawCommand command)
+{
+    move_to_screen(&draw_list->transform, &command);
+    return can_be_seen(draw_list, &command);
+}
+
 void draw_list_add(DrawList *draw_list, DrawCommand command)
 {
-    const ViewTransform *transform = &draw_list->transform;
-    command.at = (Point){command.at.x * transform->zoom + transform->shift.x,
-                         command.at.y * transform->zoom + transform->shift.y};
-    command.width *= transform->zoom;
-    command.height *= transform->zoom;
+    move_to_screen(&draw_list->transform, &command);
+    if (command.sort_y) {
+        command.depth = to_screen(&draw_list->transform, (Point){0, command.depth}).y;
+    } else {
+        command.depth = draw_list->depth;
+    }
     command.on_screen = draw_list->on_screen;
     command.owner = draw_list->owner;
     command.sequence = draw_list->commands.count;
@@ -89,6 +112,43 @@ void draw_list_add_ring(DrawList *draw_list, DrawCommand style, double radius, d
     }
 }
 
+/* Makes the command's box the smallest that holds the corners. */
+static void enclose(DrawCommand *command, const double *coordinates, uint32_t count)
+{
+    Point least = {INFINITY, INFINITY};
+    Point most = {-INFINITY, -INFINITY};
+    for (size_t i = 0; i < count; i++) {
+        least = (Point){fmin(least.x, coordinates[2 * i]), fmin(least.y, coordinates[2 * i + 1])};
+        most = (Point){fmax(most.x, coordinates[2 * i]), fmax(most.y, coordinates[2 * i + 1])};
+    }
+    command->at = (Point){(least.x + most.x) / 2, (least.y + most.y) / 2};
+    command->width = most.x - least.x;
+    command->height = most.y - least.y;
+}
+
+void draw_list_add_polygon(DrawList *draw_list, DrawCommand style, const double *coordinates,
+                           uint32_t count, double outline)
+{
+    style.kind = DRAW_POLYGON;
+    style.polygon.start = draw_list->corners.count;
+    style.polygon.count = count;
+    style.polygon.outline = outline * draw_list->transform.zoom;
+    enclose(&style, coordinates, count);
+    if (!draw_list_may_show(draw_list, style)) {
+        return;
+    }
+    if (!ARRAY_RESERVE(draw_list->memory, draw_list->corners,
+                       (size_t)draw_list->corners.count + count)) {
+        draw_list->failed = true;
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        draw_list->corners.items[draw_list->corners.count++] =
+            to_screen(&draw_list->transform, (Point){coordinates[2 * i], coordinates[2 * i + 1]});
+    }
+    draw_list_add(draw_list, style);
+}
+
 static int compare_commands(const void *first, const void *second)
 {
     const DrawCommand *a = first;
@@ -98,6 +158,9 @@ static int compare_commands(const void *first, const void *second)
     }
     if (a->layer != b->layer) {
         return a->layer > b->layer ? 1 : -1;
+    }
+    if (a->depth != b->depth) {
+        return a->depth > b->depth ? 1 : -1;
     }
     return (a->sequence > b->sequence) - (a->sequence < b->sequence);
 }

@@ -2,32 +2,40 @@
 #include "base/bytes.h"
 #include "modules/view/device.h"
 #include "modules/view/view.h"
+#include "modules/view_fields.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-/* The options of every draw call start with `layer`. */
+/* The options of every draw call start with `layer` and `alpha`. */
 enum {
-    OPTION_LAYER
+    OPTION_LAYER,
+    OPTION_ALPHA,
+    FIRST_OWN_OPTION
 };
 enum {
-    RECT_OUTLINE = 1,
+    RECT_OUTLINE = FIRST_OWN_OPTION,
     RECT_ANGLE
 };
 enum {
-    CIRCLE_OUTLINE = 1
+    CIRCLE_OUTLINE = FIRST_OWN_OPTION
 };
 enum {
-    LINE_WIDTH = 1
+    POLYGON_OUTLINE = FIRST_OWN_OPTION
 };
 enum {
-    TEXT_OPTION_SIZE = 1,
-    TEXT_OPTION_ALIGN
+    LINE_WIDTH = FIRST_OWN_OPTION
 };
 enum {
-    IMAGE_FRAME = 1,
+    TEXT_OPTION_SIZE = FIRST_OWN_OPTION,
+    TEXT_OPTION_ALIGN,
+    TEXT_OPTION_FONT,
+    TEXT_OPTION_WIDTH
+};
+enum {
+    IMAGE_FRAME = FIRST_OWN_OPTION,
     IMAGE_FRAME_WIDTH,
     IMAGE_FRAME_HEIGHT,
     IMAGE_FLIP,
@@ -57,12 +65,21 @@ static int64_t integer_or(Variant variant, int64_t fallback)
 }
 
 /* One that was left out is zero. */
-static bool check_size(ModuleCall *call, const char *what, Variant size)
+static bool check_size(ModuleCall *call, const char *name, const char *function, Variant size)
 {
     if (size.number >= 0) {
         return true;
     }
-    return call_fail(call, "%s takes zero or more, not %g", what, size.number);
+    return call_fail(call, "'%s' of %s takes zero or more, not %g", name, function, size.number);
+}
+
+static bool check_alpha(ModuleCall *call, const char *function, const Variant *options)
+{
+    double alpha = number_or(option(options, OPTION_ALPHA), 1);
+    if (alpha >= 0 && alpha <= 1) {
+        return true;
+    }
+    return call_fail(call, "'alpha' of %s takes a number from 0 to 1, not %g", function, alpha);
 }
 
 static Point point_at(const Variant *arguments)
@@ -72,7 +89,8 @@ static Point point_at(const Variant *arguments)
 
 static DrawCommand styled(Variant color, const Variant *options)
 {
-    return (DrawCommand){.color = (uint32_t)integer_or(color, WHITE),
+    return (DrawCommand){.color = draw_color_faded((uint32_t)integer_or(color, WHITE),
+                                                   number_or(option(options, OPTION_ALPHA), 1)),
                          .layer = integer_or(option(options, OPTION_LAYER), INT64_MAX)};
 }
 
@@ -99,9 +117,10 @@ static void add_frame(DrawList *draw_list, DrawCommand box, double thickness)
 static bool draw_rect(ModuleCall *call)
 {
     const Variant *given = call->arguments;
-    if (!check_size(call, "'width' of draw.rect", given[2]) ||
-        !check_size(call, "'height' of draw.rect", given[3]) ||
-        !check_size(call, "'outline' of draw.rect", option(&given[5], RECT_OUTLINE))) {
+    if (!check_size(call, "width", "draw.rect", given[2]) ||
+        !check_size(call, "height", "draw.rect", given[3]) ||
+        !check_size(call, "outline", "draw.rect", option(&given[5], RECT_OUTLINE)) ||
+        !check_alpha(call, "draw.rect", &given[5])) {
         return false;
     }
     DrawCommand command = styled(given[4], &given[5]);
@@ -122,8 +141,9 @@ static bool draw_rect(ModuleCall *call)
 static bool draw_circle(ModuleCall *call)
 {
     const Variant *given = call->arguments;
-    if (!check_size(call, "'radius' of draw.circle", given[2]) ||
-        !check_size(call, "'outline' of draw.circle", option(&given[4], CIRCLE_OUTLINE))) {
+    if (!check_size(call, "radius", "draw.circle", given[2]) ||
+        !check_size(call, "outline", "draw.circle", option(&given[4], CIRCLE_OUTLINE)) ||
+        !check_alpha(call, "draw.circle", &given[4])) {
         return false;
     }
     DrawCommand command = styled(given[3], &given[4]);
@@ -142,7 +162,8 @@ static bool draw_circle(ModuleCall *call)
 static bool draw_line(ModuleCall *call)
 {
     const Variant *given = call->arguments;
-    if (!check_size(call, "'width' of draw.line", option(&given[5], LINE_WIDTH))) {
+    if (!check_size(call, "width", "draw.line", option(&given[5], LINE_WIDTH)) ||
+        !check_alpha(call, "draw.line", &given[5])) {
         return false;
     }
     draw_list_add_line(draw_list_of(call), styled(given[4], &given[5]), point_at(given),
@@ -150,55 +171,139 @@ static bool draw_line(ModuleCall *call)
     return true;
 }
 
-static bool read_alignment(ModuleCall *call, Variant align, float *across)
+static bool draw_polygon(ModuleCall *call)
+{
+    const Variant *given = call->arguments;
+    Variant outline = option(&given[2], POLYGON_OUTLINE);
+    if (!check_size(call, "outline", "draw.polygon", outline) ||
+        !check_alpha(call, "draw.polygon", &given[2])) {
+        return false;
+    }
+    if (given[0].count < 3) {
+        return call_fail(call, "'points' of draw.polygon takes 3 points or more, not %u",
+                         given[0].count);
+    }
+    draw_list_add_polygon(draw_list_of(call), styled(given[1], &given[2]), given[0].coordinates,
+                          given[0].count, number_or(outline, 0));
+    return true;
+}
+
+/* What draw.text and draw.measure are both given. */
+typedef struct TextRequest {
+    const char *function;
+    const char *text;
+    size_t length;
+    char digits[32]; /* The text, if that is a number. */
+    TextFormat format;
+    float across;
+} TextRequest;
+
+static bool read_words(ModuleCall *call, Variant text, TextRequest *request)
+{
+    if (text.kind == VARIANT_STRING) {
+        request->text = text.string;
+        request->length = text.count;
+        return true;
+    }
+    if (text.kind == VARIANT_INTEGER) {
+        snprintf(request->digits, sizeof request->digits, "%" PRId64, text.integer);
+    } else if (text.kind == VARIANT_NUMBER) {
+        snprintf(request->digits, sizeof request->digits, "%.14g", text.number);
+    } else {
+        return call_fail(call, "'text' of %s must be a string or a number", request->function);
+    }
+    request->text = request->digits;
+    request->length = strlen(request->digits);
+    return true;
+}
+
+static bool read_alignment(ModuleCall *call, Variant align, TextRequest *request)
 {
     static const char *const words[] = {"left", "center", "right"};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         if (align.kind == VARIANT_NIL || bytes_spell(align.string, align.count, words[i])) {
-            *across = (float)i / 2;
+            request->across = (float)i / 2;
             return true;
         }
     }
-    return call_fail(call, "'align' of draw.text is \"left\", \"center\" or \"right\", not \"%s\"",
-                     align.string);
+    return call_fail(call, "'align' of %s is \"left\", \"center\" or \"right\", not \"%s\"",
+                     request->function, align.string);
+}
+
+static bool read_font(ModuleCall *call, Variant font, TextRequest *request)
+{
+    View *view = call->instance;
+    /* The frame has looked for the Window's already, and has told if it is missing. */
+    if (font.count == 0 && call->drawing) {
+        request->format.font = view->font;
+        return true;
+    }
+    const char *name = font.count > 0
+                           ? font.string
+                           : string_bytes(pool_get(view->window, RESOURCE_SLOT, WINDOW_FONT).text);
+    if (name[0] == '\0') {
+        return true;
+    }
+    request->format.font = assets_get(&view->assets, ASSET_FONT, name);
+    return request->format.font || call_fail(call, "%s", assets_problem(&view->assets));
+}
+
+/* The text is the call's first argument. */
+static bool read_text_request(ModuleCall *call, const Variant *options, TextRequest *request)
+{
+    Variant size = option(options, TEXT_OPTION_SIZE);
+    Variant width = option(options, TEXT_OPTION_WIDTH);
+    request->format.size = number_or(size, DEFAULT_TEXT_SIZE);
+    request->format.wrap_width = number_or(width, 0);
+    return check_size(call, "size", request->function, size) &&
+           check_size(call, "width", request->function, width) &&
+           check_alpha(call, request->function, options) &&
+           read_words(call, call->arguments[0], request) &&
+           read_alignment(call, option(options, TEXT_OPTION_ALIGN), request) &&
+           read_font(call, option(options, TEXT_OPTION_FONT), request);
 }
 
 static bool draw_text(ModuleCall *call)
 {
+    View *view = call->instance;
     const Variant *given = call->arguments;
-    if (!check_size(call, "'size' of draw.text", option(&given[4], TEXT_OPTION_SIZE))) {
+    TextRequest request = {.function = "draw.text"};
+    if (!read_text_request(call, &given[4], &request)) {
         return false;
-    }
-    char digits[32] = "";
-    Variant text = given[0];
-    if (text.kind == VARIANT_INTEGER) {
-        snprintf(digits, sizeof digits, "%" PRId64, text.integer);
-    } else if (text.kind == VARIANT_NUMBER) {
-        snprintf(digits, sizeof digits, "%.14g", text.number);
-    }
-    if (digits[0] != '\0') {
-        text =
-            (Variant){.kind = VARIANT_STRING, .count = (uint32_t)strlen(digits), .string = digits};
-    }
-    if (text.kind != VARIANT_STRING) {
-        return call_fail(call, "'text' of draw.text must be a string or a number");
     }
     DrawCommand command = styled(given[3], &given[4]);
     command.at = point_at(given + 1);
-    command.height = number_or(option(&given[4], TEXT_OPTION_SIZE), DEFAULT_TEXT_SIZE);
-    command.asset = ((const View *)call->instance)->font;
-    if (!read_alignment(call, option(&given[4], TEXT_OPTION_ALIGN), &command.text.across)) {
+    command.height = request.format.size;
+    command.asset = request.format.font;
+    command.text.across = request.across;
+    if (!text_layout_draw(&view->text_layout, &view->draw_list, command, request.format.wrap_width,
+                          request.text, request.length)) {
+        return call_fail(call, "can't wrap the text: %s", view->text_layout.problem);
+    }
+    return true;
+}
+
+static bool draw_measure(ModuleCall *call)
+{
+    TextLayout *layout = &((View *)call->instance)->text_layout;
+    TextRequest request = {.function = "draw.measure"};
+    Point size;
+    if (!read_text_request(call, &call->arguments[1], &request)) {
         return false;
     }
-    draw_list_add_text(draw_list_of(call), command, text.string, text.count);
-    return true;
+    if (!text_layout_measure(layout, request.format, request.text, request.length, &size)) {
+        return call_fail(call, "can't measure the text: %s", layout->problem);
+    }
+    call_return(call, variant_number(size.x));
+    return call_return(call, variant_number(size.y));
 }
 
 static bool draw_image(ModuleCall *call)
 {
     Assets *assets = &((View *)call->instance)->assets;
     const Variant *options = &call->arguments[3];
-    if (!check_size(call, "'scale' of draw.image", option(options, IMAGE_SCALE))) {
+    if (!check_size(call, "scale", "draw.image", option(options, IMAGE_SCALE)) ||
+        !check_alpha(call, "draw.image", options)) {
         return false;
     }
     if (call->arguments[0].count == 0) {
@@ -267,30 +372,38 @@ static bool play_sound(ModuleCall *call)
 #define PATH {"path", VARIANT_STRING, false, NULL}
 #define MAYBE(name, kind) {name, kind, true, NULL}
 #define COLOR MAYBE("color", VARIANT_COLOR)
-#define LAYER MAYBE("layer", VARIANT_INTEGER)
+#define SHARED MAYBE("layer", VARIANT_INTEGER), MAYBE("alpha", VARIANT_NUMBER)
+#define TEXT {"text", VARIANT_ANY, false, NULL}
 #define OPTIONS(...) {"options", VARIANT_TABLE, true, (const Parameter[]){__VA_ARGS__, {0}}}
+#define TEXT_OPTIONS OPTIONS(SHARED, MAYBE("size", VARIANT_NUMBER), MAYBE("align", VARIANT_STRING), \
+                             MAYBE("font", VARIANT_STRING), MAYBE("width", VARIANT_NUMBER))
 
 const ModuleFunction VIEW_FUNCTIONS[] = {
     {"draw.rect", EFFECT_DRAWS,
      {NUMBER("x"), NUMBER("y"), NUMBER("width"), NUMBER("height"), COLOR,
-      OPTIONS(LAYER, MAYBE("outline", VARIANT_NUMBER), MAYBE("angle", VARIANT_NUMBER))},
+      OPTIONS(SHARED, MAYBE("outline", VARIANT_NUMBER), MAYBE("angle", VARIANT_NUMBER))},
      NULL, "Draws a rectangle whose top left corner is at x, y.", draw_rect},
     {"draw.circle", EFFECT_DRAWS,
      {NUMBER("x"), NUMBER("y"), NUMBER("radius"), COLOR,
-      OPTIONS(LAYER, MAYBE("outline", VARIANT_NUMBER))},
+      OPTIONS(SHARED, MAYBE("outline", VARIANT_NUMBER))},
      NULL, "Draws a circle whose centre is at x, y.", draw_circle},
     {"draw.line", EFFECT_DRAWS,
      {NUMBER("x1"), NUMBER("y1"), NUMBER("x2"), NUMBER("y2"), COLOR,
-      OPTIONS(LAYER, MAYBE("width", VARIANT_NUMBER))},
+      OPTIONS(SHARED, MAYBE("width", VARIANT_NUMBER))},
      NULL, "Draws a straight line.", draw_line},
-    {"draw.text", EFFECT_DRAWS,
-     {{"text", VARIANT_ANY, false, NULL}, NUMBER("x"), NUMBER("y"), COLOR,
-      OPTIONS(LAYER, MAYBE("size", VARIANT_NUMBER), MAYBE("align", VARIANT_STRING))},
+    {"draw.polygon", EFFECT_DRAWS,
+     {{"points", VARIANT_POINTS, false, NULL}, COLOR,
+      OPTIONS(SHARED, MAYBE("outline", VARIANT_NUMBER))},
+     NULL, "Draws a polygon with those corners, each {x, y}. It may be concave.", draw_polygon},
+    {"draw.text", EFFECT_DRAWS, {TEXT, NUMBER("x"), NUMBER("y"), COLOR, TEXT_OPTIONS},
      NULL, "Draws a string or a number with its top at y. `align` says which part of it is at x.",
      draw_text},
+    {"draw.measure", EFFECT_READS, {TEXT, TEXT_OPTIONS},
+     "number, number", "The width and height that draw.text would give it. Any system may ask.",
+     draw_measure},
     {"draw.image", EFFECT_DRAWS,
      {PATH, NUMBER("x"), NUMBER("y"),
-      OPTIONS(LAYER, MAYBE("frame", VARIANT_INTEGER), MAYBE("frame_width", VARIANT_INTEGER),
+      OPTIONS(SHARED, MAYBE("frame", VARIANT_INTEGER), MAYBE("frame_width", VARIANT_INTEGER),
               MAYBE("frame_height", VARIANT_INTEGER), MAYBE("flip", VARIANT_BOOL),
               MAYBE("scale", VARIANT_NUMBER), MAYBE("angle", VARIANT_NUMBER), COLOR)},
      NULL, "Draws an image, or a frame of a sheet, whose top left corner is at x, y.", draw_image},

@@ -1,5 +1,7 @@
 sources += files(
   'animation.c',
+  'aseprite.c',
+  'aseprite_tags.c',
   'assets.c',
   'collect_draws.c',
   'culling.c',
@@ -10,6 +12,9 @@ sources += files(
   'picking.c',
   'point.c',
   'preload.c',
+  'sprite_command.c',
+  'sprite_sheets.c',
+  'text_layout.c',
   'view.c',
   'written_rows.c',
   'ui/pane.c',
@@ -25,7 +30,7 @@ foreach library : [
   ['sdl2', '2.0.22', 'SDL2'],
   ['SDL2_image', '2', 'SDL2'],
   ['SDL2_ttf', '2.20', 'SDL2'],
-  ['SDL2_mixer', '2', 'SDL2'],
+  ['SDL2_mixer', '2.6', 'SDL2'],
   ['harfbuzz', '2', 'harfbuzz'],
 ]
   found = dependency(library[0], version: '>= ' + library[1], required: get_option('sdl'))
@@ -51,6 +56,8 @@ if have_sdl
     'sdl/mixer.c',
     'sdl/polygon.c',
     'sdl/renderer.c',
+    'sdl/ruler.c',
+    'sdl/scanlines.c',
     'sdl/screenshot.c',
     'sdl/text_runs.c',
     'sdl/window.c',

@@ -32,11 +32,20 @@ static Point half_size_of(const DrawList *draw_list, const DrawCommand *command)
                    lines * LINE_HEIGHT * command->height / 2};
 }
 
+static Point centre_of(const DrawCommand *command, Point half)
+{
+    if (command->kind != DRAW_TEXT) {
+        return command->at;
+    }
+    return (Point){command->at.x + (1 - 2 * command->text.across) * half.x, command->at.y};
+}
+
 static bool covers(const DrawList *draw_list, const DrawCommand *command, Point at)
 {
     Point half = half_size_of(draw_list, command);
-    Point offset = point_turned((Point){0}, (Point){at.x - command->at.x, at.y - command->at.y},
-                                -command->angle);
+    Point centre = centre_of(command, half);
+    Point offset =
+        point_turned((Point){0}, (Point){at.x - centre.x, at.y - centre.y}, -command->angle);
     return command->kind == DRAW_DISC ? hypot(offset.x, offset.y) <= half.x
                                       : fabs(offset.x) <= half.x && fabs(offset.y) <= half.y;
 }
@@ -82,6 +91,7 @@ static void outline_command(DrawList *draw_list, DrawCommand command)
 {
     DrawCommand style = {.color = OUTLINE_COLOR, .at = command.at};
     Point half = half_size_of(draw_list, &command);
+    command.at = centre_of(&command, half);
     double x = half.x + GAP;
     double y = half.y + GAP;
     const Point corners[] = {{-x, -y}, {x, -y}, {x, y}, {-x, y}, {-x, -y}};

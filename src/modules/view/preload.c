@@ -1,6 +1,7 @@
 /* Reads a scene's media before its world becomes the current one, so that `check` finds a corrupt
  * file, and a reload that meets one leaves the game with what it had. */
 #include "base/lua_text.h"
+#include "module/blueprints.h"
 #include "modules/view/animation.h"
 #include "modules/view/view.h"
 #include "modules/view_fields.h"
@@ -12,7 +13,6 @@
 typedef struct Preload {
     View *view;
     Diagnostics *diagnostics;
-    IdMap seen; /* Blueprints are shared. */
 } Preload;
 
 static void report_problem(const Preload *preload, const Blueprint *blueprint, const Pool *pool,
@@ -50,20 +50,37 @@ static void report_missing_frame(const Preload *preload, const Blueprint *bluepr
                                  const char *name, FieldName frame)
 {
     const Schema *sprite = preload->view->sprites->schema;
-    const FieldName fields[] = {
-        frame, {sprite, SPRITE_FRAME_WIDTH}, {sprite, SPRITE_FRAME_HEIGHT}, {sprite, SPRITE_IMAGE}};
+    const FieldName fields[] = {frame,
+                                {sprite, SPRITE_FRAME_WIDTH},
+                                {sprite, SPRITE_FRAME_HEIGHT},
+                                {sprite, SPRITE_IMAGE},
+                                {sprite, SPRITE_SHEET}};
     bool is_written = provenance_is_written(blueprint, frame);
     report_misfit(preload, blueprint, name, fields, is_written ? COUNT_OF(fields) : 1);
 }
 
-static bool has_clip_frames(Assets *assets, Sheet sheet, const Container *clips)
+/* Where a sprite's frames come from: an Aseprite sheet, or else a grid. */
+typedef struct FrameSource {
+    const SpriteSheet *sheet;
+    Sheet grid;
+} FrameSource;
+
+static bool has_frame(View *view, const FrameSource *source, int64_t frame)
 {
+    if (source->sheet) {
+        return sprite_sheets_frame(&view->sheets, source->sheet, frame) != NULL;
+    }
     SourceRect source_rect;
+    return assets_cut(&view->assets, source->grid, frame, &source_rect);
+}
+
+static bool has_clip_frames(View *view, const FrameSource *source, const Container *clips)
+{
     for (uint32_t i = 0; clips && i < clips->count; i++) {
         const Container *frames =
             clips->items[i].container->items[ANIMATION_CLIPS_FRAMES].container;
         for (uint32_t j = 0; frames && j < frames->count; j++) {
-            if (!assets_cut(assets, sheet, frames->items[j].integer, &source_rect)) {
+            if (!has_frame(view, source, frames->items[j].integer)) {
                 return false;
             }
         }
@@ -71,21 +88,78 @@ static bool has_clip_frames(Assets *assets, Sheet sheet, const Container *clips)
     return true;
 }
 
-static void load_sprite(const Preload *preload, const Blueprint *blueprint, const char *name,
-                        const Value *sprite, const Container *clips)
+/* It is all zero if the sprite names no file, or one that has now been reported. */
+static FrameSource load_frame_source(const Preload *preload, const Blueprint *blueprint,
+                                     const Value *sprite)
 {
     View *view = preload->view;
-    Sheet sheet = {assets_get(&view->assets, ASSET_IMAGE, string_bytes(sprite[SPRITE_IMAGE].text)),
-                   sprite[SPRITE_FRAME_WIDTH].integer, sprite[SPRITE_FRAME_HEIGHT].integer};
-    SourceRect source_rect;
-    if (!sheet.image) {
-        report_problem(preload, blueprint, view->sprites, SPRITE_IMAGE);
-    } else if (!assets_cut(&view->assets, sheet, sprite[SPRITE_FRAME].integer, &source_rect)) {
+    FrameSource source = {0};
+    if (sprite[SPRITE_SHEET].text) {
+        const char *name = sprite[SPRITE_SHEET].text->bytes;
+        source.sheet = sprite_sheets_find(&view->sheets, name);
+        if (!source.sheet) {
+            source.sheet = sprite_sheets_get(
+                &view->sheets, name,
+                provenance_place_of(blueprint, view->sprites->schema, SPRITE_SHEET));
+        }
+    } else if (sprite[SPRITE_IMAGE].text) {
+        source.grid =
+            (Sheet){assets_get(&view->assets, ASSET_IMAGE, sprite[SPRITE_IMAGE].text->bytes),
+                    sprite[SPRITE_FRAME_WIDTH].integer, sprite[SPRITE_FRAME_HEIGHT].integer};
+        if (!source.grid.image) {
+            report_problem(preload, blueprint, view->sprites, SPRITE_IMAGE);
+        }
+    }
+    return source;
+}
+
+static void check_frames(const Preload *preload, const Blueprint *blueprint, const char *name,
+                         const FrameSource *source, int64_t frame, const Container *clips)
+{
+    View *view = preload->view;
+    if (!has_frame(view, source, frame)) {
         report_missing_frame(preload, blueprint, name,
                              (FieldName){view->sprites->schema, SPRITE_FRAME});
-    } else if (!has_clip_frames(&view->assets, sheet, clips)) {
+    } else if (!has_clip_frames(view, source, clips)) {
         report_missing_frame(preload, blueprint, name,
                              (FieldName){view->animations->schema, ANIMATION_CLIPS});
+    }
+}
+
+static void load_sprite(const Preload *preload, const Blueprint *blueprint, const char *name)
+{
+    View *view = preload->view;
+    const ComponentInit *sprite = blueprint_find_component(blueprint, view->sprites->schema);
+    const ComponentInit *animation = blueprint_find_component(blueprint, view->animations->schema);
+    const Container *clips = animation ? animation->values[ANIMATION_CLIPS].container : NULL;
+    const String *current = animation ? animation->values[ANIMATION_CURRENT].text : NULL;
+    FrameSource source = {0};
+    if (sprite) {
+        source = load_frame_source(preload, blueprint, sprite->values);
+        if (source.sheet || source.grid.image) {
+            check_frames(preload, blueprint, name, &source, sprite->values[SPRITE_FRAME].integer,
+                         clips);
+        } else if (sprite->values[SPRITE_SHEET].text) {
+            return; /* Its tags aren't known. */
+        }
+    }
+    Clip clip;
+    if (current &&
+        !animation_find_clip(clips, source.sheet, current, &clip, &view->assets.problem)) {
+        const FieldName fields[] = {{animation->schema, ANIMATION_CURRENT},
+                                    {animation->schema, ANIMATION_CLIPS},
+                                    {view->sprites->schema, SPRITE_SHEET}};
+        report_misfit(preload, blueprint, name, fields, COUNT_OF(fields));
+    }
+}
+
+static void load_text_font(const Preload *preload, const Blueprint *blueprint)
+{
+    View *view = preload->view;
+    const ComponentInit *text = blueprint_find_component(blueprint, view->texts->schema);
+    const String *font = text ? text->values[TEXT_FONT].text : NULL;
+    if (font && !assets_get(&view->assets, ASSET_FONT, font->bytes)) {
+        report_problem(preload, blueprint, view->texts, TEXT_FONT);
     }
 }
 
@@ -122,7 +196,8 @@ static void load_asset_fields(const Preload *preload, const Blueprint *blueprint
 {
     View *view = preload->view;
     const Schema *schema = component->schema;
-    if (schema == view->sprites->schema || schema == view->window->schema) {
+    /* A module knows what its own files are for, and loads them itself. */
+    if (schema->place.source->built_in) {
         return;
     }
     for (uint32_t i = 0; i < schema->record.count; i++) {
@@ -134,33 +209,13 @@ static void load_asset_fields(const Preload *preload, const Blueprint *blueprint
     }
 }
 
-static void load_blueprint(Preload *preload, const Blueprint *blueprint, const char *name)
+static void load_blueprint(void *context, const Blueprint *blueprint, const char *name)
 {
-    View *view = preload->view;
-    if (!blueprint || idmap_get(&preload->seen, (uintptr_t)blueprint)) {
-        return;
-    }
-    if (!idmap_put(&preload->seen, view->context->memory, (uintptr_t)blueprint, 1)) {
-        diag_out_of_memory(preload->diagnostics);
-        return;
-    }
-    const ComponentInit *sprite = blueprint_find_component(blueprint, view->sprites->schema);
-    const ComponentInit *animation = blueprint_find_component(blueprint, view->animations->schema);
-    const Container *clips = animation ? animation->values[ANIMATION_CLIPS].container : NULL;
-    const String *current = animation ? animation->values[ANIMATION_CURRENT].text : NULL;
-    if (sprite && sprite->values[SPRITE_IMAGE].text) {
-        load_sprite(preload, blueprint, name, sprite->values, clips);
-    }
-    if (current && !animation_find_clip(clips, current, &view->assets.problem)) {
-        const FieldName fields[] = {{animation->schema, ANIMATION_CURRENT},
-                                    {animation->schema, ANIMATION_CLIPS}};
-        report_misfit(preload, blueprint, name, fields, COUNT_OF(fields));
-    }
+    const Preload *preload = context;
+    load_sprite(preload, blueprint, name);
+    load_text_font(preload, blueprint);
     for (uint32_t i = 0; i < blueprint->component_count; i++) {
         load_asset_fields(preload, blueprint, &blueprint->components[i]);
-    }
-    for (uint32_t i = 0; i < blueprint->child_count; i++) {
-        load_blueprint(preload, blueprint->children[i].blueprint, blueprint->children[i].name);
     }
 }
 
@@ -254,13 +309,7 @@ void view_preload(View *view, const View *previous)
     Preload preload = {.view = view, .diagnostics = view->context->diagnostics};
     uint32_t errors_before = preload.diagnostics->error_count;
     view->assets.previous = previous ? &previous->assets : NULL;
-    for (uint32_t i = 0; i < definition->prefabs.count; i++) {
-        if (!definition->prefabs.items[i]->abstract) {
-            load_blueprint(&preload, definition->prefabs.items[i]->blueprint,
-                           definition->prefabs.items[i]->name);
-        }
-    }
-    load_blueprint(&preload, definition->scene, "the scene");
+    blueprints_visit(view->context, load_blueprint, &preload);
     const String *font = pool_get(view->window, RESOURCE_SLOT, WINDOW_FONT).text;
     if (font && !assets_get(&view->assets, ASSET_FONT, font->bytes)) {
         report_problem(&preload, definition->scene, view->window, WINDOW_FONT);
@@ -271,9 +320,11 @@ void view_preload(View *view, const View *previous)
             load_again(&preload, previous->assets.all.items[i]);
         }
     }
+    if (previous && preload.diagnostics->error_count == errors_before) {
+        sprite_sheets_load_again(&view->sheets, &previous->sheets);
+    }
     if (preload.diagnostics->error_count == errors_before) {
         load_what_scripts_name(&preload, &definition->files);
     }
     view->assets.previous = NULL;
-    idmap_free(&preload.seen);
 }

@@ -9,6 +9,8 @@ extern const char VIEW_YAML[];
 static void destroy(void *instance)
 {
     View *view = instance;
+    text_layout_free(&view->text_layout);
+    sprite_sheets_free(&view->sheets);
     assets_free(&view->assets);
     draw_list_free(&view->draw_list);
     interpolation_free(&view->interpolation);
@@ -33,6 +35,8 @@ static void *prepare(const ModuleContext *context, const void *previous, bool co
         .window = module_pool(context, "Window"),
         .animation_changed = module_event(context, "AnimationChanged"),
         .assets = {.context = context, .problem = {.memory = context->memory}},
+        .sheets = {&view->assets, {.memory = context->memory}, {.memory = context->memory}},
+        .text_layout = {.wrapped = {.memory = context->memory}},
         .interpolation = {.world = context->world,
                           .positions = module_pool(context, "Position"),
                           .velocities = module_pool(context, "Velocity"),

@@ -5,6 +5,8 @@
 
 #include "modules/view/culling.h"
 #include "modules/view/interpolation.h"
+#include "modules/view/sprite_sheets.h"
+#include "modules/view/text_layout.h"
 
 #define WHITE 0xffffffffU
 
@@ -18,10 +20,13 @@ typedef struct View {
     const Pool *window;
     const Schema *animation_changed;
     Assets assets;
+    SpriteSheets sheets;
+    TextLayout text_layout;
     Interpolation interpolation;
     Culling culling;
     DrawList draw_list;
-    Asset *font; /* This frame's. NULL is the system's. */
+    Asset *font;  /* This frame's. NULL is the system's. */
+    Point camera; /* What is at the middle of this frame, in the world. */
     bool in_window;
     bool draw_systems_failed;
 } View;

@@ -1,9 +1,10 @@
 /* Joins a window to whichever version is current: its events go to `input`, and its frames come
- * from `view`, the draw systems, the inspector and the overlay. */
+ * from `view`, the draw systems, the inspector and the overlay. Its speakers follow `audio`. */
 #include "runtime/window/display.h"
 
 #include "modules/view/window.h"
 
+#include "modules/audio/playback.h"
 #include "modules/input/input.h"
 #include "modules/view/picking.h"
 #include "modules/view/ui/status_overlay.h"
@@ -27,6 +28,7 @@ struct Display {
     DrawList blank; /* For a scene that has stopped using `view`. */
     DrawList overlay;
     Inspector inspector;
+    Playback playback;
     double drawn_at;
     bool shows_colliders;
 };
@@ -34,6 +36,7 @@ struct Display {
 void display_free(Display *display)
 {
     if (display) {
+        playback_stop(&display->playback);
         window_close(display->window);
         draw_list_free(&display->overlay);
         inspector_free(&display->inspector);
@@ -53,6 +56,12 @@ void display_follow_version(Display *display, bool is_edit)
     }
 }
 
+/* NULL if the scene doesn't use it. */
+static Audio *audio_of(const tess_world *world)
+{
+    return modules_instance(world->current.modules, &AUDIO_MODULE);
+}
+
 static void open_display(tess_world *world)
 {
     View *view = frames_view(world);
@@ -70,6 +79,7 @@ static void open_display(tess_world *world)
         display_free(display);
         return;
     }
+    playback_begin(&display->playback, audio_of(world));
     display->drawn_at = os_clock_seconds();
     view->in_window = true;
     world->display = display;
@@ -169,21 +179,19 @@ tess_window_request tess_window_poll(tess_world *world)
     return request;
 }
 
-static void compose(tess_world *world, View *view, double progress)
+static void compose(tess_world *world, View *view, double progress, double dt)
 {
     Display *display = world->display;
-    double now = os_clock_seconds();
     view->in_window = true;
     progress = progress >= 0 ? fmin(progress, 1) : 0;
     view_begin_frame(view, progress);
     /* One that never ends would otherwise hold up every frame for the whole time limit. */
     if (!view->draw_systems_failed) {
-        view->draw_systems_failed = !frames_run_draw_systems(world, now - display->drawn_at);
+        view->draw_systems_failed = !frames_run_draw_systems(world, dt);
     }
     if (display->shows_colliders) {
         frames_draw_colliders(view);
     }
-    display->drawn_at = now;
     draw_list_sort(&view->draw_list);
     Entity selection = display->inspector.is_open ? display->inspector.selection : 0;
     if (selection != 0 && store_alive(&world->current.instance->ecs.store, selection)) {
@@ -195,9 +203,13 @@ static void draw(tess_world *world, double progress, const char *notice, const c
 {
     Display *display = world->display;
     View *view = frames_view(world);
+    double now = os_clock_seconds();
+    double dt = now - display->drawn_at;
+    display->drawn_at = now;
     if (view) {
-        compose(world, view, progress);
+        compose(world, view, progress, dt);
     }
+    playback_follow(&display->playback, audio_of(world), view ? view->camera : (Point){0}, dt);
     Point size = window_size(display->window);
     draw_list_begin(&display->overlay, &world->memory, (int)size.x, (int)size.y);
     double below = status_overlay_add_notice(&display->overlay,

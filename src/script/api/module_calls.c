@@ -8,6 +8,7 @@
 #include "script/api/aspects.h"
 #include "script/api/direct_modules.h"
 #include "script/api/handles.h"
+#include "script/api/proxies.h"
 #include "script/api/world.h"
 #include "script/arguments.h"
 #include "script/compiler/vector/intrinsics.h"
@@ -106,6 +107,78 @@ static bool plain_from_lua(lua_State *lua, int index, VariantKind wanted, Varian
     }
 }
 
+static bool is_list_field(lua_State *lua, int index)
+{
+    const ContainerProxy *proxy = proxy_at(lua, index);
+    return proxy && proxy->type && proxy->type->kind == KIND_LIST;
+}
+
+static bool is_component(lua_State *lua, int index)
+{
+    return handle_at(lua, index) != 0 && handle_entity_at(lua, index) == 0;
+}
+
+static void push_coordinate(lua_State *lua, int point, int axis)
+{
+    const char *name = axis == 0 ? "x" : "y";
+    if (lua_istable(lua, point) && lua_rawlen(lua, point) > 0) {
+        lua_rawgeti(lua, point, axis + 1);
+    } else if (lua_istable(lua, point)) {
+        lua_pushstring(lua, name);
+        lua_rawget(lua, point);
+    } else if (is_list_field(lua, point)) {
+        lua_geti(lua, point, axis + 1);
+    } else if (proxy_at(lua, point) || is_component(lua, point)) {
+        lua_getfield(lua, point, name);
+    } else {
+        lua_pushnil(lua);
+    }
+}
+
+/* Of the point on top of the stack. */
+static bool read_point(lua_State *lua, double *coordinates)
+{
+    int point = lua_gettop(lua);
+    bool is_point = true;
+    for (int axis = 0; axis < 2; axis++) {
+        push_coordinate(lua, point, axis);
+        coordinates[axis] = lua_tonumber(lua, -1);
+        is_point &= lua_type(lua, -1) == LUA_TNUMBER && isfinite(coordinates[axis]);
+        lua_pop(lua, 1);
+    }
+    return is_point;
+}
+
+/* Tables are read raw: a script's metamethod could make a call that resets the call's arena. */
+static Variant points_from_lua(lua_State *lua, int index, const char *parameter,
+                               const char *function)
+{
+    error_check_stack(lua, LUA_MINSTACK);
+    bool is_table = lua_istable(lua, index);
+    if (is_table ? !argument_is_plain_list(lua, index) : !is_list_field(lua, index)) {
+        argument_error(lua, index, lua_pushfstring(lua, "'%s' of %s", parameter, function),
+                       "a list of points, as in {{0, 0}, {9, 0}, {0, 9}}");
+    }
+    uint32_t count =
+        (uint32_t)(is_table ? (lua_Integer)lua_rawlen(lua, index) : luaL_len(lua, index));
+    double *coordinates = ARENA_NEW(&vm_of(lua)->call_arena, double, 2 * (size_t)count);
+    for (size_t i = 0; i < count; i++) {
+        if (is_table) {
+            lua_rawgeti(lua, index, (lua_Integer)i + 1);
+        } else {
+            lua_geti(lua, index, (lua_Integer)i + 1);
+        }
+        if (!read_point(lua, &coordinates[2 * i])) {
+            error_raise(lua,
+                        "item %zu of '%s' of %s must be a point of two finite numbers, as in "
+                        "{10, 20} or {x = 10, y = 20}",
+                        i + 1, parameter, function);
+        }
+        lua_pop(lua, 1);
+    }
+    return (Variant){.kind = VARIANT_POINTS, .count = count, .coordinates = coordinates};
+}
+
 static Variant argument_from_lua(lua_State *lua, int index, const ModuleFunction *function,
                                  const Parameter *parameter);
 
@@ -143,6 +216,9 @@ static Variant argument_from_lua(lua_State *lua, int index, const ModuleFunction
         aspect.steps = arena_duplicate(arena, aspect.steps, aspect.count, sizeof(AspectStep));
         return (Variant){.kind = VARIANT_ASPECT,
                          .aspect = arena_duplicate(arena, &aspect, 1, sizeof aspect)};
+    }
+    if (parameter->kind == VARIANT_POINTS) {
+        return points_from_lua(lua, index, parameter->name, function->name);
     }
     if (!plain_from_lua(lua, index, parameter->kind, &variant)) {
         if (parameter->kind == VARIANT_ENTITY && variant.entity != 0) {

@@ -9,17 +9,15 @@ enum {
     SIDE = 2048,
     GAP = 1,
     SOLID_SIDE = 3,
-    FIRST_FONT_SIZE = 16,
 };
 
 /* The top bits of a key. The rest are a disc's diameter, or for text a hash. */
 static const uint64_t DISC = (uint64_t)1 << 62;
 static const uint64_t SOLID = (uint64_t)1 << 63;
 
-bool atlas_init(Atlas *atlas, Memory *memory, SDL_Renderer *renderer, bool fixed_width)
+bool atlas_init(Atlas *atlas, Memory *memory, SDL_Renderer *renderer)
 {
     *atlas = (Atlas){.memory = memory,
-                     .fixed_width = fixed_width,
                      .texture = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_ARGB8888,
                                                   SDL_TEXTUREACCESS_STATIC, SIDE, SIDE)};
     if (!atlas->texture) {
@@ -40,8 +38,6 @@ void atlas_free(Atlas *atlas)
 {
     atlas_clear(atlas);
     mem_free(atlas->entries.items);
-    font_close(atlas->font);
-    assets_release(atlas->font_asset);
     if (atlas->texture) {
         SDL_DestroyTexture(atlas->texture);
     }
@@ -120,23 +116,6 @@ AtlasEntry atlas_disc(Atlas *atlas, int diameter)
     return add(atlas, key, (AtlasEntry){0}, make_disc(diameter, diameter / 2.0));
 }
 
-bool atlas_use_font(Atlas *atlas, Asset *font)
-{
-    if (atlas->font && font == atlas->font_asset) {
-        return true;
-    }
-    atlas_clear(atlas);
-    font_close(atlas->font);
-    if (font) {
-        font->references++;
-    }
-    assets_release(atlas->font_asset);
-    atlas->font_asset = font;
-    atlas->font_size = FIRST_FONT_SIZE;
-    atlas->font = font_open(font, atlas->fixed_width, atlas->font_size);
-    return atlas->font != NULL;
-}
-
 /* Takes the surface over, which may be NULL. */
 static SDL_Surface *slice_of(SDL_Surface *surface, int left)
 {
@@ -152,22 +131,15 @@ static SDL_Surface *slice_of(SDL_Surface *surface, int left)
     return slice;
 }
 
-AtlasEntry atlas_text(Atlas *atlas, const TextRun *run, int size, int slice)
+AtlasEntry atlas_text(Atlas *atlas, OpenFont *font, const TextRun *run, int size, int slice)
 {
-    ASSERT(atlas->font && size > 0 && size <= LARGEST_LETTER);
-    uint64_t style = (uint64_t)run->script << 32 | (uint64_t)slice << 16 | (uint64_t)size << 1 |
-                     text_run_is_right_to_left(run);
-    uint64_t key = hash_string(hash_word(0, style), run->text) >> 2 | 1;
+    uint64_t key = hash_word(font_run_hash(font, run, size), (uint64_t)slice) >> 2 | 1;
     const AtlasEntry *known = find(atlas, key);
     if (known) {
         return *known;
     }
-    if (size != atlas->font_size) {
-        TTF_SetFontSize(atlas->font, size);
-        atlas->font_size = size;
-    }
     AtlasEntry entry = {0};
-    SDL_Surface *surface = font_render(atlas->font, run, &entry.rise);
+    SDL_Surface *surface = font_render(font, run, size, &entry.rise);
     entry.continues = surface && surface->w > (slice + 1) * SIDE;
     return add(atlas, key, entry, slice_of(surface, slice * SIDE));
 }

@@ -9,7 +9,6 @@
 
 enum {
     LARGEST_DISC = 256,
-    LARGEST_LETTER = 256,
 };
 
 typedef struct AtlasEntry {
@@ -24,13 +23,9 @@ typedef struct Atlas {
     ARRAY(AtlasEntry) entries;
     IdMap positions;
     SDL_Rect shelf; /* The last entry's right edge and top, and its row's height. */
-    Asset *font_asset;
-    TTF_Font *font;
-    int font_size;
-    bool fixed_width;
 } Atlas;
 
-bool atlas_init(Atlas *atlas, Memory *memory, SDL_Renderer *renderer, bool fixed_width);
+bool atlas_init(Atlas *atlas, Memory *memory, SDL_Renderer *renderer);
 void atlas_free(Atlas *atlas);
 void atlas_clear(Atlas *atlas);
 
@@ -38,10 +33,7 @@ void atlas_clear(Atlas *atlas);
 AtlasEntry atlas_solid(Atlas *atlas);
 AtlasEntry atlas_disc(Atlas *atlas, int diameter);
 
-/* NULL is the system's font. False if it can't be opened. */
-bool atlas_use_font(Atlas *atlas, Asset *font);
-
 /* A run that is wider than the texture comes in slices, numbered from 0 at the left. */
-AtlasEntry atlas_text(Atlas *atlas, const TextRun *run, int size, int slice);
+AtlasEntry atlas_text(Atlas *atlas, OpenFont *font, const TextRun *run, int size, int slice);
 
 #endif

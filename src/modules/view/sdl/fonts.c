@@ -1,7 +1,14 @@
-/* Opens a scene's font or the system's, one at a time, and has SDL_ttf shape text. */
+/* Opens a scene's font or the system's, keeps them open, and has SDL_ttf shape text. */
 #include "modules/view/sdl/fonts.h"
 
+#include "base/hash.h"
 #include "os/fonts.h"
+
+#include <math.h>
+
+enum {
+    FIRST_SIZE = 16
+};
 
 /* All fonts share one FreeType library, and worlds may be on different threads. */
 static SDL_SpinLock opening;
@@ -44,6 +51,68 @@ void font_close(TTF_Font *font)
     }
 }
 
+FontScale font_scale_for(double size)
+{
+    return (FontScale){(int)fmin(fmax(floor(size + 0.5), 1), LARGEST_LETTER),
+                       fmax(size / LARGEST_LETTER, 1)};
+}
+
+OpenFont *font_cache_get(FontCache *cache, Asset *asset, const char **why)
+{
+    for (uint32_t i = 0; i < cache->all.count; i++) {
+        if (cache->all.items[i].asset == asset) {
+            return &cache->all.items[i];
+        }
+    }
+    if (!ARRAY_RESERVE(cache->memory, cache->all, cache->all.count + 1)) {
+        *why = "out of memory";
+        return NULL;
+    }
+    TTF_Font *ttf = font_open(asset, cache->fixed_width, FIRST_SIZE);
+    if (!ttf) {
+        *why = "there is no font on this system; name a font file in Window.font";
+        return NULL;
+    }
+    if (asset) {
+        asset->references++;
+    }
+    OpenFont *font = &cache->all.items[cache->all.count++];
+    *font = (OpenFont){asset, ttf, FIRST_SIZE, cache->opened++};
+    return font;
+}
+
+static void close_at(FontCache *cache, uint32_t index)
+{
+    font_close(cache->all.items[index].ttf);
+    assets_release(cache->all.items[index].asset);
+    cache->all.items[index] = cache->all.items[--cache->all.count];
+}
+
+void font_cache_trim(FontCache *cache)
+{
+    for (uint32_t i = cache->all.count; i-- > 0;) {
+        const Asset *asset = cache->all.items[i].asset;
+        if (asset && asset->references == 1) {
+            close_at(cache, i);
+        }
+    }
+}
+
+void font_cache_free(FontCache *cache)
+{
+    while (cache->all.count > 0) {
+        close_at(cache, 0);
+    }
+    mem_free(cache->all.items);
+}
+
+uint64_t font_run_hash(const OpenFont *font, const TextRun *run, int size)
+{
+    uint64_t style =
+        (uint64_t)run->script << 32 | (uint64_t)size << 1 | text_run_is_right_to_left(run);
+    return hash_string(hash_word(hash_word(0, font->serial), style), run->text);
+}
+
 static SDL_Surface *render(TTF_Font *font, const char *text, int style)
 {
     TTF_SetFontStyle(font, style);
@@ -76,17 +145,35 @@ static int rise_of(TTF_Font *font, const char *text)
     return usual < 0 ? 0 : SDL_max(row_of_strike(font, text) - usual, 0);
 }
 
-SDL_Surface *font_render(TTF_Font *font, const TextRun *run, int *rise)
+static TTF_Font *set_up_for(OpenFont *font, const TextRun *run, int size)
 {
+    ASSERT(size > 0 && size <= LARGEST_LETTER);
+    if (size != font->size) {
+        TTF_SetFontSize(font->ttf, size);
+        font->size = size;
+    }
     uint32_t tag = run->script;
     const char script[] = {(char)(tag >> 24), (char)(tag >> 16), (char)(tag >> 8), (char)tag, '\0'};
-    TTF_SetFontScriptName(font, script);
-    TTF_SetFontDirection(font,
+    TTF_SetFontScriptName(font->ttf, script);
+    TTF_SetFontDirection(font->ttf,
                          text_run_is_right_to_left(run) ? TTF_DIRECTION_RTL : TTF_DIRECTION_LTR);
-    SDL_Surface *surface = render(font, run->text, TTF_STYLE_NORMAL);
+    return font->ttf;
+}
+
+SDL_Surface *font_render(OpenFont *font, const TextRun *run, int size, int *rise)
+{
+    TTF_Font *ttf = set_up_for(font, run, size);
+    SDL_Surface *surface = render(ttf, run->text, TTF_STYLE_NORMAL);
     *rise = 0;
-    if (surface && surface->h > TTF_FontHeight(font)) {
-        *rise = SDL_min(rise_of(font, run->text), surface->h - TTF_FontHeight(font));
+    if (surface && surface->h > TTF_FontHeight(ttf)) {
+        *rise = SDL_min(rise_of(ttf, run->text), surface->h - TTF_FontHeight(ttf));
     }
     return surface;
+}
+
+int font_measure(OpenFont *font, const TextRun *run, int size)
+{
+    int width = 0;
+    TTF_SizeUTF8(set_up_for(font, run, size), run->text, &width, NULL);
+    return width;
 }

@@ -9,6 +9,8 @@
 /* SDL_image sets up its decoders on first use, and worlds may be on different threads. */
 static SDL_SpinLock decoding;
 
+static const char NO_SOUND[] = "it is damaged, or isn't a WAV, Ogg, FLAC or MP3 file";
+
 const char *device_unavailable(void)
 {
     return NULL;
@@ -51,10 +53,12 @@ static bool starts_as_a_sound(const Asset *sound)
 
 static const char *decode_sound(Asset *sound)
 {
-    if (!starts_as_a_sound(sound) || !mixer_decode(sound)) {
-        return "it is damaged, or isn't a WAV, Ogg, FLAC or MP3 file";
-    }
-    return NULL;
+    return starts_as_a_sound(sound) && mixer_decode(sound) ? NULL : NO_SOUND;
+}
+
+static const char *check_music(const Asset *track)
+{
+    return starts_as_a_sound(track) && mixer_check_music(track) ? NULL : NO_SOUND;
 }
 
 static const char *decode_font(const Asset *font)
@@ -71,6 +75,8 @@ const char *device_decode_asset(Asset *asset)
         return decode_image(asset);
     case ASSET_SOUND:
         return decode_sound(asset);
+    case ASSET_MUSIC:
+        return check_music(asset);
     default:
         return decode_font(asset);
     }
@@ -97,9 +103,9 @@ const char *device_play_sound(Asset *sound, double volume)
             return problem;
         }
     }
-    int channel = Mix_GroupAvailable(-1);
+    int channel = Mix_GroupAvailable(ONCE_GROUP);
     if (channel < 0) {
-        channel = Mix_GroupOldest(-1);
+        channel = Mix_GroupOldest(ONCE_GROUP);
     }
     Mix_Volume(channel, (int)(volume * MIX_MAX_VOLUME));
     Mix_PlayChannel(channel, sound->decoded, 0);

@@ -7,6 +7,7 @@ enum {
     SAMPLES_A_BUFFER = 512,
     SAMPLES_A_TRIAL_BUFFER = 32, /* Closing a device waits for a buffer to play. */
     VOICES = 32,
+    LOOP_VOICES = 64, /* For the loops that play, and as many that are dying away. */
 };
 
 static const char DRIVER_HINT[] = "SDL_AUDIODRIVER";
@@ -42,7 +43,9 @@ bool mixer_open(void)
     SDL_AtomicLock(&device_lock);
     bool opened = open_device(SAMPLES_A_BUFFER);
     if (opened) {
-        Mix_AllocateChannels(VOICES);
+        Mix_AllocateChannels(VOICES + LOOP_VOICES);
+        Mix_GroupChannels(0, VOICES - 1, ONCE_GROUP);
+        Mix_GroupChannels(VOICES, VOICES + LOOP_VOICES - 1, LOOP_GROUP);
     }
     SDL_AtomicUnlock(&device_lock);
     return opened;
@@ -115,4 +118,31 @@ bool mixer_decode(Asset *sound)
     }
     SDL_AtomicUnlock(&device_lock);
     return decoded;
+}
+
+Mix_Music *mixer_open_music(const Asset *track)
+{
+    return Mix_LoadMUS_RW(stream_of(track), true);
+}
+
+static bool opens_as_music(const Asset *track)
+{
+    Mix_Music *music = mixer_open_music(track);
+    bool opened = music != NULL;
+    Mix_FreeMusic(music);
+    return opened;
+}
+
+bool mixer_check_music(const Asset *track)
+{
+    SDL_AtomicLock(&device_lock);
+    bool is_whole = true; /* With no device at all, a window would never read it either. */
+    if (is_open()) {
+        is_whole = opens_as_music(track);
+    } else if (open_silent_device()) {
+        is_whole = opens_as_music(track);
+        close_device();
+    }
+    SDL_AtomicUnlock(&device_lock);
+    return is_whole;
 }

@@ -25,6 +25,26 @@ const char *device_play_sound(Asset *sound, double volume)
     return NULL;
 }
 
+/* With no fonts to ask, each character is as wide as a typical one. */
+const char *device_measure_line(TextRuler **ruler, Memory *memory, Asset *font, double size,
+                                const char *line, size_t length, double *width)
+{
+    (void)ruler;
+    (void)memory;
+    (void)font;
+    size_t characters = 0;
+    for (size_t i = 0; i < length; i++) {
+        characters += (line[i] & 0xc0) != 0x80;
+    }
+    *width = ceil((double)characters * size * 3 / 5);
+    return NULL;
+}
+
+void device_free_ruler(TextRuler *ruler)
+{
+    (void)ruler;
+}
+
 const char *device_write_png(const DrawList *draw_list, Buffer *png)
 {
     (void)draw_list;

@@ -9,7 +9,6 @@
 
 /* SDL takes no larger copy. */
 static const double LARGEST_COPY = 32000;
-static const double LINE_HEIGHT = 1.25;
 static const int LARGEST_TILE = 8192;
 
 bool renderer_init(Renderer *renderer, Memory *memory, SDL_Renderer *sdl, bool fixed_width_font)
@@ -17,11 +16,12 @@ bool renderer_init(Renderer *renderer, Memory *memory, SDL_Renderer *sdl, bool f
     SDL_RendererInfo info = {0};
     SDL_GetRendererInfo(sdl, &info);
     SDL_SetRenderDrawBlendMode(sdl, SDL_BLENDMODE_BLEND);
-    *renderer = (Renderer){memory, sdl, (info.flags & SDL_RENDERER_SOFTWARE) != 0, .scale = 1};
+    *renderer = (Renderer){memory, sdl, (info.flags & SDL_RENDERER_SOFTWARE) != 0,
+                           .fonts = {memory, fixed_width_font}, .scale = 1};
     /* Zero means that the driver has no limit. */
     int limit = SDL_min(info.max_texture_width, info.max_texture_height);
     renderer->tile_side = limit > 0 ? SDL_min(limit, LARGEST_TILE) : LARGEST_TILE;
-    return atlas_init(&renderer->atlas, memory, sdl, fixed_width_font);
+    return atlas_init(&renderer->atlas, memory, sdl);
 }
 
 /* An image that only the renderer holds has been replaced by a reload. */
@@ -42,7 +42,9 @@ void renderer_free(Renderer *renderer)
     drop_uploads(renderer, true);
     mem_free(renderer->uploads.items);
     atlas_free(&renderer->atlas);
+    font_cache_free(&renderer->fonts);
     text_runs_free(&renderer->runs);
+    scanlines_free(&renderer->scanlines);
 }
 
 static SDL_Texture *upload_tile(const Renderer *renderer, const SDL_Surface *image, SDL_Rect tile)
@@ -111,8 +113,10 @@ static void copy(const Renderer *renderer, SDL_Texture *texture, SDL_Rect from,
     SDL_FRect to = rectangle_of(command);
     SDL_SetTextureColorMod(texture, color.r, color.g, color.b);
     SDL_SetTextureAlphaMod(texture, color.a);
+    int flips =
+        (command->flip ? SDL_FLIP_HORIZONTAL : 0) | (command->flip_y ? SDL_FLIP_VERTICAL : 0);
     SDL_RenderCopyExF(renderer->sdl, texture, &from, &to, fmod(command->angle, 360), NULL,
-                      command->flip ? SDL_FLIP_HORIZONTAL : SDL_FLIP_NONE);
+                      (SDL_RendererFlip)flips);
 }
 
 static void fill(const Renderer *renderer, SDL_FRect area, uint32_t rgba)
@@ -172,6 +176,9 @@ static DrawCommand part_of(DrawCommand command, SDL_Rect part)
     if (command.flip) {
         offset.x = -offset.x;
     }
+    if (command.flip_y) {
+        offset.y = -offset.y;
+    }
     command.at = point_turned(command.at, offset, command.angle);
     command.width = part.w * scale.x;
     command.height = part.h * scale.y;
@@ -205,15 +212,16 @@ static const char *paint_image(Renderer *renderer, const DrawCommand *command)
 }
 
 /* Moves a pen along the line in `runs` from its top left corner, and returns the line's width. */
-static double trace_line(Renderer *renderer, const DrawCommand *command, const Point *corner)
+static double trace_line(Renderer *renderer, OpenFont *font, const DrawCommand *command,
+                         const Point *corner)
 {
-    int size = (int)fmin(fmax(whole(command->height), 1), LARGEST_LETTER);
-    double stretch = fmax(command->height / LARGEST_LETTER, 1);
+    int size = font_scale_for(command->height).size;
+    double stretch = font_scale_for(command->height).stretch;
     double pen = 0;
     for (uint32_t i = 0; i < renderer->runs.all.count; i++) {
         AtlasEntry entry = {.continues = true};
         for (int slice = 0; entry.continues; slice++) {
-            entry = atlas_text(&renderer->atlas, &renderer->runs.all.items[i], size, slice);
+            entry = atlas_text(&renderer->atlas, font, &renderer->runs.all.items[i], size, slice);
             DrawCommand piece = {.color = command->color,
                                  .width = entry.area.w * stretch,
                                  .height = entry.area.h * stretch};
@@ -230,11 +238,13 @@ static double trace_line(Renderer *renderer, const DrawCommand *command, const P
 
 static const char *paint_text(Renderer *renderer, const DrawCommand *command, const char *text)
 {
-    if (!atlas_use_font(&renderer->atlas, command->asset)) {
-        return "there is no font on this system; name a font file in Window.font";
+    const char *problem;
+    OpenFont *font = font_cache_get(&renderer->fonts, command->asset, &problem);
+    if (!font) {
+        return problem;
     }
     const char *end = text + command->text.length;
-    double line_height = whole(command->height * LINE_HEIGHT);
+    double line_height = draw_text_line_height(command->height);
     double height = line_height;
     for (const char *at = text; at < end; at++) {
         height += *at == '\n' ? line_height : 0;
@@ -247,18 +257,45 @@ static const char *paint_text(Renderer *renderer, const DrawCommand *command, co
             return "out of memory";
         }
         corner.x =
-            whole(command->at.x - trace_line(renderer, command, NULL) * command->text.across);
-        trace_line(renderer, command, &corner);
+            whole(command->at.x - trace_line(renderer, font, command, NULL) * command->text.across);
+        trace_line(renderer, font, command, &corner);
         corner.y += line_height;
         text = line_end + 1;
     }
     return NULL;
 }
 
+static Point to_target(const Renderer *renderer, Point at)
+{
+    return (Point){renderer->area.x + at.x * renderer->scale,
+                   renderer->area.y + at.y * renderer->scale};
+}
+
+static const char *paint_polygon(Renderer *renderer, const DrawCommand *command,
+                                 const Point *corners)
+{
+    Scanlines *scanlines = &renderer->scanlines;
+    if (!ARRAY_RESERVE(renderer->memory, scanlines->corners, command->polygon.count)) {
+        return "out of memory";
+    }
+    scanlines->corners.count = command->polygon.count;
+    for (uint32_t i = 0; i < command->polygon.count; i++) {
+        scanlines->corners.items[i] = to_target(renderer, corners[i]);
+    }
+    /* Like a line, an outline is never thinner than a pixel. */
+    double outline =
+        command->polygon.outline > 0 ? fmax(command->polygon.outline * renderer->scale, 1) : 0;
+    SDL_Color color = color_of(command->color);
+    SDL_SetRenderDrawColor(renderer->sdl, color.r, color.g, color.b, color.a);
+    if (!scanlines_fill(scanlines, renderer->memory, renderer->sdl, &renderer->area, outline)) {
+        return "out of memory";
+    }
+    return NULL;
+}
+
 static const char *paint_command(Renderer *renderer, const DrawList *draw_list, DrawCommand command)
 {
-    command.at = (Point){renderer->area.x + command.at.x * renderer->scale,
-                         renderer->area.y + command.at.y * renderer->scale};
+    command.at = to_target(renderer, command.at);
     command.width *= renderer->scale;
     command.height *= renderer->scale;
     switch (command.kind) {
@@ -270,6 +307,8 @@ static const char *paint_command(Renderer *renderer, const DrawList *draw_list, 
         return NULL;
     case DRAW_IMAGE:
         return paint_image(renderer, &command);
+    case DRAW_POLYGON:
+        return paint_polygon(renderer, &command, draw_list->corners.items + command.polygon.start);
     default:
         return paint_text(renderer, &command, draw_list->words.bytes + command.text.start);
     }
@@ -281,6 +320,9 @@ static void fit(Renderer *renderer, const DrawList *draw_list)
     int height = 1;
     SDL_GetRendererOutputSize(renderer->sdl, &width, &height);
     renderer->scale = fmin((double)width / draw_list->width, (double)height / draw_list->height);
+    if (draw_list->integer_scale && renderer->scale > 1) {
+        renderer->scale = floor(renderer->scale);
+    }
     renderer->area.w = (int)whole(draw_list->width * renderer->scale);
     renderer->area.h = (int)whole(draw_list->height * renderer->scale);
     renderer->area.x = (width - renderer->area.w) / 2;
@@ -304,6 +346,7 @@ const char *renderer_paint(Renderer *renderer, const DrawList *draw_list)
     }
     const char *first_problem = NULL;
     drop_uploads(renderer, false);
+    font_cache_trim(&renderer->fonts);
     fit(renderer, draw_list);
     SDL_RenderSetClipRect(renderer->sdl, &renderer->area);
     for (uint32_t i = 0; i < draw_list->commands.count; i++) {

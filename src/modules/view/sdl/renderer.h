@@ -4,6 +4,7 @@
 
 #include "modules/view/draw_list.h"
 #include "modules/view/sdl/atlas.h"
+#include "modules/view/sdl/scanlines.h"
 
 /* An image is cut into tiles if it is larger than a texture can be. */
 typedef struct Upload {
@@ -18,7 +19,9 @@ typedef struct Renderer {
     bool in_software;
     int tile_side;
     Atlas atlas;
+    FontCache fonts;
     TextRuns runs;
+    Scanlines scanlines;
     ARRAY(Upload) uploads;
     SDL_Rect area; /* Where the last frame went, and how much it was enlarged. */
     double scale;

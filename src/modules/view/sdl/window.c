@@ -15,6 +15,7 @@ struct Window {
     Gamepads gamepads;
     int width; /* As last asked for. The player may have resized it since. */
     int height;
+    bool fullscreen; /* Likewise. */
     Uint64 shown_at;
     Uint32 subsystems;
     bool has_mixer;
@@ -171,6 +172,11 @@ static void follow_settings(Window *window, const char *title, const DrawList *d
         window->width = draw_list->width;
         window->height = draw_list->height;
         SDL_SetWindowSize(window->handle, window->width, window->height);
+    }
+    if (draw_list->fullscreen != window->fullscreen) {
+        window->fullscreen = draw_list->fullscreen;
+        SDL_SetWindowFullscreen(window->handle,
+                                window->fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
     }
 }
 
