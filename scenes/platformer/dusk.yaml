@@ -3,6 +3,7 @@ include: [game]
 
 patch:
   Level: {title: Twilight Wood}
+  Music: {track: music/dusk.ogg}
   Earth: {Sprite: {image: images/dusk/ground.png}}
   RampUp: {Sprite: {image: images/dusk/ramp.png}}
   Water: {Sprite: {image: images/dusk/water.png}}

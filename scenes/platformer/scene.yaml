@@ -3,6 +3,7 @@ include: [game]
 
 patch:
   Level: {title: Clover Meadow, next: dusk.yaml}
+  Music: {track: music/meadow.ogg}
 
 entities:
   level:

@@ -2,6 +2,18 @@
 
 local ENEMY = aspect({ "Enemy" })
 
+local TICKS_A_POP = 4
+local last_pop = -1
+
+-- A blast kills thousands at once, and one pop does for them all.
+local function pop()
+  local now = world.tick // TICKS_A_POP
+  if now ~= last_pop then
+    last_pop = now
+    sound.play(world.Sounds.pop, { volume = 0.3 })
+  end
+end
+
 ---@param enemy Entity
 ---@param damage integer
 local function hurt(enemy, damage)
@@ -14,6 +26,7 @@ local function hurt(enemy, damage)
       Position = { x = x, y = y },
       Velocity = { x = math.random(-90, 90), y = math.random(-90, 90) },
     })
+    pop()
     enemy:destroy()
   end
 end

@@ -50,6 +50,7 @@ local collect = {
       local items = player.Inventory.items
       items[e.prefab] = math.min((items[e.prefab] or 0) + 1, e.Item.most)
       world.Game.score = world.Game.score + e.Item.points
+      sound.play(world.Sounds.pickup, { volume = 0.7 })
       e:destroy()
     end
   end,
@@ -65,6 +66,7 @@ local use = {
       if usable and count > 0 and input.pressed(usable.action) then
         e.Inventory.items[item] = count - 1
         e.Health.hp = math.min(e.Health.hp + usable.heals, e.Health.most)
+        sound.play(usable.sound)
         if usable.spawns then
           world:spawn(usable.spawns, { Position = e.Position })
         end

@@ -13,6 +13,7 @@ components:
     hint: {type: string, doc: The key's name on the HUD.}
     heals: int
     spawns: prefab
+    sound: asset
   Upgrade:
     _doc: What each of these in the inventory adds to the gun.
     rate: float
@@ -35,17 +36,18 @@ prefabs:
     Text: {size: 13, color: "#0a0c18", layer: 2}
     Item:
     Lifetime: {left: 25}
+    Sound: {file: sounds/beacon.wav, volume: 0.15, range: 500}
   Bomb:
     extends: Pickup
     Shape: {color: "#ffb347"}
     Text: {text: B}
-    Usable: {action: bomb, hint: Space, spawns: Explosion}
+    Usable: {action: bomb, hint: Space, spawns: Explosion, sound: sounds/blast.wav}
   Medkit:
     extends: Pickup
     Shape: {color: "#6bf29b"}
     Text: {text: +}
     Item: {most: 2}
-    Usable: {action: heal, hint: E, heals: 40}
+    Usable: {action: heal, hint: E, heals: 40, sound: sounds/heal.wav}
   Rapid:
     extends: Pickup
     Shape: {color: "#ffe98a"}

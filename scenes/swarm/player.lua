@@ -66,6 +66,7 @@ local shoot = {
     end
     local rate, shots, hits = firepower(e)
     gun.ready_at = math.max(gun.ready_at, world.time - dt) + 1 / rate
+    sound.play(world.Sounds.shot, { volume = 0.15 })
     for shot = 1, shots do
       local angle = at.angle + gun.fan * (shot - shots / 2 - math.random())
       local x, y = vec.polar(angle, gun.speed)
@@ -87,6 +88,7 @@ local suffer = {
       if world.time >= e.Shield.down_at then
         e.Health.hp = math.max(e.Health.hp - bite.damage, 0)
         e.Shield.down_at = world.time + e.Shield.seconds
+        sound.play(world.Sounds.bite)
         world:spawn(e.Shield.spawns, { Position = e.Position })
       end
     end,

@@ -4,7 +4,7 @@
 #
 # While it runs, change a number in enemies.yaml, or the steering in enemies.lua, and save.
 use: [view, input]
-include: [effects.yaml, combat.yaml, items.yaml, player.yaml, enemies.yaml, waves.yaml]
+include: [effects.yaml, combat.yaml, items.yaml, player.yaml, enemies.yaml, waves.yaml, sounds.yaml]
 
 input:
   left: [a, left_stick_left]

@@ -41,6 +41,7 @@ local begin_wave = {
     local wave = world.Wave
     wave.number = wave.number + 1
     wave.began_at = world.time
+    sound.play(world.Sounds.wave, { volume = 0.5 })
     wave.to_come = math.max(world.Waves.size - world:count(ENEMY), 0)
   end,
 }

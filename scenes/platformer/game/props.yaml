@@ -9,6 +9,7 @@ patch:
     Shuttle: {speed: 170, pause: 0.6}
     Sprite: {image: ../images/lift.png, frame_width: 144, layer: 1}
     Animation: {current: whirl, clips: {whirl: {frames: [0, 1, 2, 1], fps: 20}}}
+    Sound: {file: ../sounds/rotor.wav, volume: 0.3, range: 600}
   Treadmill:
     without: [Shape]
     Belt: {speed: -180}
@@ -41,6 +42,7 @@ patch:
     without: [Shape]
     Sprite: {image: ../images/portal.png, frame_width: 60, offset_y: -18}
     Animation: {current: swirl, clips: {swirl: {frames: [0, 1, 2, 3, 4, 5], fps: 12}}}
+    Sound: {file: ../sounds/portal.wav, volume: 0.4, range: 500}
   Ladder:
     without: [Shape]
     Collider: {width: 48, height: 48}

@@ -1,4 +1,5 @@
 # Checkpoints, the way from one level to the next, and pausing.
+use: [audio]
 include: [../kit, ../extras/ladder.yaml]
 
 input:
@@ -50,6 +51,7 @@ prefabs:
 
 patch:
   Window: {title: Fox Trot, width: 1152, height: 648}
+  Music: {volume: 0.5, fade: 1.5}
 
 systems:
   - rules.lua
