@@ -67,9 +67,9 @@ NodeList extensions_take_in(Reader *reader, Arena *scratch, const NodeList *docu
             *source = (Source){arena_format(reader->arena, "<%s>", (*each)->name), (*each)->yaml,
                                strlen((*each)->yaml), true, 1};
             Node *document = ARENA_NEW(reader->arena, Node, 1);
-            if (reader_parse(reader, source, source->text, document)) {
-                ARENA_PUSH(scratch, own, document);
-            }
+            /* Only memory can fail here, and a module's keywords count on its components. */
+            arena_require(scratch, reader_parse(reader, source, source->text, document));
+            ARENA_PUSH(scratch, own, document);
         }
     }
     return own;
