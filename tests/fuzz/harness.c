@@ -79,7 +79,8 @@ static void copy_fixture(const char *path, const char *name)
 
 static void remove_folder(void)
 {
-    static const char *const names[] = {"scene.yaml", "systems.lua", "input", "again"};
+    static const char *const names[] = {"scene.yaml",          "systems.lua", "formulas_scene.yaml",
+                                        "formulas_system.lua", "input",       "again"};
     for (size_t i = 0; chdir(folder) == 0 && i < COUNT_OF(names); i++) {
         remove(names[i]);
     }
@@ -93,8 +94,10 @@ static void create_folder(void)
     require(getcwd(first_folder, sizeof first_folder) && mkdtemp(folder) && chdir(folder) == 0 &&
                 atexit(remove_folder) == 0,
             "making a scratch folder");
-    copy_fixture(FIXTURE "/scene.yaml", "scene.yaml");
-    copy_fixture(FIXTURE "/systems.lua", "systems.lua");
+    copy_fixture(FIXTURES "/format-1/scene.yaml", "scene.yaml");
+    copy_fixture(FIXTURES "/format-1/systems.lua", "systems.lua");
+    copy_fixture(FIXTURES "/format-2/formulas_scene.yaml", "formulas_scene.yaml");
+    copy_fixture(FIXTURES "/format-2/formulas_system.lua", "formulas_system.lua");
 }
 
 static void ignore_message(void *user, tess_message_kind kind, const char *text)

@@ -7,7 +7,7 @@ fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 fuzz_harness = static_library(
   'harness',
   'harness.c',
-  c_args: '-DFIXTURE="@0@"'.format(meson.project_source_root() / 'tests/fixtures/format-1'),
+  c_args: '-DFIXTURES="@0@"'.format(meson.project_source_root() / 'tests/fixtures'),
   dependencies: tessera_internals_dep,
 )
 

@@ -1,6 +1,7 @@
 /* Loads, reloads and restores when memory runs out, and what many reloads leave behind. It is
  * linked with the allocators wrapped, which reaches the library's calls, Lua's and libyaml's. */
 #include "base/slab.h"
+#include "instance/derive.h"
 #include "os/pages.h"
 #include "runtime/runtime.h"
 #include "support/support.h"
@@ -11,6 +12,7 @@
 #include <string.h>
 
 static long countdown;        /* The allocation that brings it to zero fails. */
+static bool stays_out;        /* And so do all after it. */
 static bool counts_only_huge; /* Those of HUGE_PAGE or more, which are aligned. */
 static bool uses_slabs;       /* Without them, each of Lua's small blocks can be made to fail. */
 
@@ -26,7 +28,7 @@ char *__wrap_strdup(const char *string);
 
 static bool fails(void)
 {
-    return !counts_only_huge && --countdown == 0;
+    return !counts_only_huge && (--countdown == 0 || (stays_out && countdown < 0));
 }
 
 void *__wrap_malloc(size_t size)
@@ -135,6 +137,13 @@ static void write_parts(void)
 /* Less the message and the list of files to watch, which a refusal is meant to change. */
 static size_t bytes_held(tess_world *world)
 {
+    /* What formulas gave is kept as values until the next such question, so ask a fixed one. */
+    const Instance *instance = world->current.instance;
+    const Catalog *catalog = &instance->definition->catalog;
+    for (uint32_t i = 0; i < catalog->schemas[SCHEMA_RESOURCE].count; i++) {
+        derive_body_values(instance, RESOURCE_SLOT, catalog->schemas[SCHEMA_RESOURCE].items[i],
+                           NULL);
+    }
     buffer_free(&world->error);
     watcher_free(&world->watcher);
     return world->memory.used;
@@ -154,23 +163,35 @@ static tess_status call_failing(Fixture *fixture, tess_status (*call)(tess_world
     return status;
 }
 
+/* As call_failing, but every later allocation fails too. */
+static tess_status call_running_out(Fixture *fixture, tess_status (*call)(tess_world *), long turn,
+                                    long *left)
+{
+    assert_true(buffer_reserve(&fixture->said, 4096));
+    stays_out = true;
+    tess_status status = call_failing(fixture, call, turn, left);
+    stays_out = false;
+    return status;
+}
+
 /* Each failure must leave the same world, holding the same bytes, ready for the next attempt. */
-static void fail_each_allocation(Fixture *fixture, tess_status (*call)(tess_world *))
+static void fail_each_allocation(Fixture *fixture, void (*prepare)(Fixture *),
+                                 tess_status (*call)(tess_world *))
 {
     write_parts();
-    play_and_edit(fixture);
+    prepare(fixture);
     uint64_t before = hash_of(fixture);
     assert_ok(fixture, tess_save(fixture->world, "save.yaml"));
     assert_ok(fixture, call(fixture->world));
     uint64_t after = hash_of(fixture);
-    play_and_edit(fixture);
+    prepare(fixture);
     long refusals = 0;
     for (long turn = 1, left = 0; left <= 0; turn++) {
         size_t held = bytes_held(fixture->world);
         tess_status status = call_failing(fixture, call, turn, &left);
         if (status == TESS_OK) {
             assert_int_equal(hash_of(fixture), after);
-            play_and_edit(fixture);
+            prepare(fixture);
             continue;
         }
         refusals++;
@@ -200,12 +221,12 @@ static tess_status save(tess_world *world)
 
 static void load_survives_each_failed_allocation(void **state)
 {
-    fail_each_allocation(*state, load);
+    fail_each_allocation(*state, play_and_edit, load);
 }
 
 static void reload_survives_each_failed_allocation(void **state)
 {
-    fail_each_allocation(*state, tess_reload);
+    fail_each_allocation(*state, play_and_edit, tess_reload);
 }
 
 static const void *cells_of(const Fixture *fixture, const char *name)
@@ -231,18 +252,18 @@ static void reload_copies_only_the_pools_that_it_changes(void **state)
 static void reload_survives_each_failed_slab(void **state)
 {
     uses_slabs = true;
-    fail_each_allocation(*state, tess_reload);
+    fail_each_allocation(*state, play_and_edit, tess_reload);
     uses_slabs = false;
 }
 
 static void restore_survives_each_failed_allocation(void **state)
 {
-    fail_each_allocation(*state, restore);
+    fail_each_allocation(*state, play_and_edit, restore);
 }
 
 static void save_survives_each_failed_allocation(void **state)
 {
-    fail_each_allocation(*state, save);
+    fail_each_allocation(*state, play_and_edit, save);
 }
 
 static void load_small_and_write_huge(Fixture *fixture)
@@ -518,9 +539,186 @@ static void queries_that_run_out_of_memory_stay_right(void **state)
     assert_true(refusals > 0);
 }
 
+static const char FORMULAS_BEFORE[] =
+    "format: 2\n"
+    "use: [transform]\n"
+    "settings: {seed: 1}\n"
+    "constants: {base: 10, tiers: [1, =base // 2], title: {short: Sir}}\n"
+    "types:\n"
+    "  Gait: {type: enum, values: [walk, run]}\n"
+    "  Effect: {type: variant, of: {Cure: {amount: int, by: entity}, Stun: {}}}\n"
+    "components:\n"
+    "  Stats: {hp: {type: int, default: =base}, name: string, effect: Effect}\n"
+    "  Bag: {tags: {type: list, of: string}, stock: {type: map, keys: prefab, of: Gait}}\n"
+    "  Mood: {moods: {type: list, of: int, default: ['=random_int(1, 99)']}}\n"
+    "resources: {Weather: {wind: {type: float, default: '=normal(5, 1)'}}}\n"
+    "prefabs:\n"
+    "  Wolf: {params: {rank: int}, Stats: {name: =title.short .. rank .. copy}}\n"
+    "  Imp:\n"
+    "    params: {rank: {type: int, default: '=pick(1, 2)'}, gait: Gait, gift: Effect}\n"
+    "    Stats: {hp: '=inherited + tiers[2] * rank', effect: =gift}\n"
+    "    Bag: {tags: [weak, =gait], stock: {Imp: =gait}}\n"
+    "    children:\n"
+    "      cub: {prefab: Wolf, count: =rank, with: {rank: =rank - 1}}\n"
+    "      flag: {enabled: =rank > 2, at: '={{x = rank, y = 0}}'}\n"
+    "entities:\n"
+    "  chief: {prefab: Imp, with: {rank: 3, gift: {Cure: {by: chief}}}, Bag: {tags+: [big]}}\n";
+
+static const char FORMULAS_AFTER[] =
+    "format: 2\n"
+    "use: [transform]\n"
+    "settings: {seed: 1}\n"
+    "constants: {base: 10, tiers: [1, =base // 2], title: {short: Lord}}\n"
+    "types:\n"
+    "  Gait: {type: enum, values: [walk, sprint], was_values: {sprint: run}}\n"
+    "  Effect: {type: variant, of: {Heal: {_was: Cure, amount: float, by: entity}, Stun: {}}}\n"
+    "components:\n"
+    "  Stats: {hp: {type: int, default: =base}, name: string, effect: Effect}\n"
+    "  Bag: {tags: {type: list, of: string}, stock: {type: map, keys: prefab, of: Gait}}\n"
+    "  Mood: {moods: {type: list, of: int, default: ['=random_int(1, 999)']}}\n"
+    "resources: {Weather: {wind: {type: float, default: '=normal(6, 1)'}}}\n"
+    "prefabs:\n"
+    "  Wolf: {params: {rank: int}, Stats: {name: =title.short .. rank .. copy}}\n"
+    "  Orc:\n"
+    "    was: Imp\n"
+    "    params: {level: {type: int, was: rank, default: 2}, gait: Gait, gift: Effect}\n"
+    "    Stats: {hp: '=inherited + tiers[2] * level', effect: =gift}\n"
+    "    Bag: {tags: [weak, =gait], stock: {Orc: =gait}}\n"
+    "    children:\n"
+    "      pup: {was: cub, prefab: Wolf, count: =level + 1, with: {rank: =level}}\n"
+    "      flag: {enabled: =level > 1, at: '={{x = level, y = 1}}'}\n"
+    "entities:\n"
+    "  boss: {was: chief, prefab: Orc, with: {gift: {Heal: {by: boss}}}, Bag: {tags-: [weak]}}\n"
+    "  post: {count: =base // 10, Position: [=copy, 0]}\n"
+    "patch: {base: 20, boss: {with: {level: 1}}}\n";
+
+static void play_formulas(Fixture *fixture)
+{
+    write_scene(FORMULAS_BEFORE);
+    fixture_load(fixture, "scene.yaml");
+    fixture_eval(fixture, "imp = world:spawn('Imp', {with = {rank = 2, gait = 'run'}})\n"
+                          "imp:add('Mood'); imp:clone(); imp.Stats.hp = 1\n"
+                          "chief = world:find('chief'); step()");
+}
+
+static void play_formulas_and_edit(Fixture *fixture)
+{
+    play_formulas(fixture);
+    write_scene(FORMULAS_AFTER);
+}
+
+static void formulas_survive_a_failed_load_reload_save_or_restore(void **state)
+{
+    fail_each_allocation(*state, play_formulas_and_edit, load);
+    fail_each_allocation(*state, play_formulas_and_edit, tess_reload);
+    fail_each_allocation(*state, play_formulas_and_edit, save);
+    fail_each_allocation(*state, play_formulas_and_edit, restore);
+}
+
+static tess_status spawn_with_parameters(tess_world *world)
+{
+    return tess_eval(world, "made = world:spawn('Imp', {parent = chief, with = {rank = 3, gait = "
+                            "'run', gift = {kind = 'Cure', amount = constants.tiers[2]}}})");
+}
+
+static tess_status add_with_a_draw(tess_world *world)
+{
+    return tess_eval(world, "made = chief; chief:add('Mood')");
+}
+
+static tess_status clone_with_parameters(tess_world *world)
+{
+    return tess_eval(world, "made = chief:clone()");
+}
+
+/* With no ids, since a spawn that failed has used some up. */
+static const char *describe_formulas_world(Fixture *fixture)
+{
+    return fixture_eval(fixture,
+                        "local lines = {}\n"
+                        "for e in world:each{include_disabled = true} do\n"
+                        "  lines[#lines + 1] = ('%s %s %s %s %s %s'):format(e.name, e.enabled,\n"
+                        "    #e.children, e.Stats and e.Stats.hp .. e.Stats.name,\n"
+                        "    e.Mood and e.Mood.moods[1], e.prefab and e.params.rank)\n"
+                        "end\n"
+                        "table.sort(lines); print(table.concat(lines, '\\n'))");
+}
+
+/* Memory stays out, since a call whose direct path fails is tried again by the usual one. After a
+ * failure the call is repeated, which would show anything that was left half done. */
+static void fail_each_allocation_of_script(Fixture *fixture, tess_status (*call)(tess_world *))
+{
+    Buffer before = {.memory = &fixture->memory};
+    Buffer after = {.memory = &fixture->memory};
+    play_formulas(fixture);
+    buffer_add(&before, describe_formulas_world(fixture));
+    assert_ok(fixture, call(fixture->world));
+    buffer_add(&after, describe_formulas_world(fixture));
+    assert_string_not_equal(before.bytes, after.bytes);
+    long refusals = 0;
+    for (long turn = 1, left = 0; left <= 0; turn++) {
+        play_formulas(fixture);
+        if (call_running_out(fixture, call, turn, &left) != TESS_OK) {
+            refusals++;
+            assert_contains(tess_error(fixture->world), "memory");
+            assert_string_equal(describe_formulas_world(fixture), before.bytes);
+            assert_ok(fixture, call(fixture->world));
+        }
+        assert_string_equal(describe_formulas_world(fixture), after.bytes);
+    }
+    assert_true(refusals > 0);
+    buffer_free(&before);
+    buffer_free(&after);
+}
+
+static void a_call_that_runs_formulas_is_done_whole_or_not_at_all(void **state)
+{
+    fail_each_allocation_of_script(*state, spawn_with_parameters);
+    fail_each_allocation_of_script(*state, add_with_a_draw);
+    fail_each_allocation_of_script(*state, clone_with_parameters);
+}
+
+static Buffer explanation;
+
+static tess_status explain(tess_world *world)
+{
+    buffer_clear(&explanation);
+    tess_status status = tess_describe(world, "chief", append_to_buffer, &explanation);
+    status = status ? status : tess_describe(world, "Imp", append_to_buffer, &explanation);
+    return status ? status : tess_dump(world, append_to_buffer, &explanation);
+}
+
+static void formulas_are_explained_whole_or_not_at_all(void **state)
+{
+    Fixture *fixture = *state;
+    Buffer whole = {.memory = &fixture->memory};
+    explanation = (Buffer){.memory = &fixture->memory};
+    play_formulas(fixture);
+    uint64_t hash = hash_of(fixture);
+    assert_ok(fixture, explain(fixture->world));
+    buffer_add(&whole, buffer_string(&explanation));
+    assert_contains(whole.bytes, "=inherited + tiers[2] * rank");
+    long refusals = 0;
+    for (long turn = 1, left = 0; left <= 0; turn++) {
+        if (call_failing(fixture, explain, turn, &left) == TESS_OK) {
+            assert_string_equal(buffer_string(&explanation), whole.bytes);
+        } else {
+            assert_contains(tess_error(fixture->world), "out of memory");
+            refusals++;
+        }
+        assert_int_equal(hash_of(fixture), hash);
+    }
+    assert_true(refusals > 0);
+    buffer_free(&whole);
+    buffer_free(&explanation);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(formulas_survive_a_failed_load_reload_save_or_restore),
+        FIXTURE_TEST(a_call_that_runs_formulas_is_done_whole_or_not_at_all),
+        FIXTURE_TEST(formulas_are_explained_whole_or_not_at_all),
         FIXTURE_TEST(queries_survive_a_failed_reload_or_restore),
         FIXTURE_TEST(queries_that_run_out_of_memory_stay_right),
         FIXTURE_TEST(a_clone_is_made_whole_or_not_at_all),

@@ -104,7 +104,7 @@ static bool parse(Memory *memory, const Buffer *text, bool entered, Buffer *out)
     jmp_buf escape;
     Arena arena = {.memory = memory, .escape = &escape};
     Diagnostics diagnostics = {.memory = memory};
-    Source source = {"text", text->bytes, text->length, false};
+    Source source = {.path = "text", .text = text->bytes, .length = text->length};
     YamlParser *parser = yaml_open(memory, &source, source.text, &diagnostics);
     Node node;
     buffer_clear(out);
