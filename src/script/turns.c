@@ -132,7 +132,6 @@ static int take_turn(lua_State *lua)
     if (push_callback(lua, system, CALLBACK_EACH)) {
         turn->random = vm_random(system->vm);
         error_check_memory(lua, turn_begin_each(turn));
-        error_check_memory(lua, turn_go_one_by_one(turn));
         kernel_cache_visit(lua, &system->kernels, turn);
         error_check_memory(lua, turn_end_each(turn));
     }

@@ -93,7 +93,8 @@ static int explain_system(lua_State *lua)
     ScriptSystem *system = explanation->system;
     const Vm *vm = system->vm;
     if (system->callbacks[CALLBACK_EACH] != LUA_REFNIL && system->spec.phase != PHASE_DRAW &&
-        !vm->config->no_kernels && kernel_cache_is_usable(vm)) {
+        system->spec.order.kind == ORDER_BY_SLOT && !vm->config->no_kernels &&
+        kernel_cache_is_usable(vm)) {
         explain_each(lua, system, explanation->out);
     } else {
         buffer_format(explanation->out, "%s\n", script_system_runs_as(&system->spec));

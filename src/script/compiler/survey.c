@@ -1,5 +1,6 @@
 #include "script/compiler/survey.h"
 
+#include "script/api/field_names.h"
 #include "script/compiler/native/liveness.h"
 #include "script/compiler/native/native.h"
 #include "script/errors.h"
@@ -18,9 +19,10 @@ typedef enum FactKind {
     FACT_STRING,
     FACT_WORLD,
     FACT_ENTITY,
-    FACT_RECORD,   /* A component, a resource, an event or a field of that type. */
-    FACT_ENTITIES, /* world:each, or the iterator that it gives. */
-    FACT_FINDER,   /* A method that returns an entity. */
+    FACT_RECORD,       /* A component, a resource, an event or a field of that type. */
+    FACT_ENTITIES,     /* world:each, or the iterator that it gives. */
+    FACT_FINDER,       /* A method that returns an entity. */
+    FACT_FIELD_METHOD, /* One that takes a field's name. */
 } FactKind;
 
 /* What a register is known to hold. */
@@ -28,7 +30,8 @@ typedef struct Fact {
     FactKind kind;
     int value; /* Its key in the survey's table of values. */
     const Type *record;
-    const char *name;
+    const char *name; /* For a string, its text if that is known. */
+    const FieldDemand *demand;
 } Fact;
 
 static const Fact NOTHING = {0};
@@ -183,12 +186,21 @@ static Fact index_fact(const Walk *walk, Fact object, uint32_t constant)
         if (strcmp(key, "each") == 0) {
             return (Fact){.kind = FACT_ENTITIES};
         }
+        if (strcmp(key, "where") == 0) {
+            return (Fact){FACT_FIELD_METHOD, .demand = &FIELD_FOR_WHERE};
+        }
+        if (strcmp(key, "tween") == 0) {
+            return (Fact){FACT_FIELD_METHOD, .demand = &FIELD_FOR_WORLD_TWEEN};
+        }
         if (returns_an_entity(key)) {
             return (Fact){.kind = FACT_FINDER};
         }
         return schema_fact(walk, SCHEMA_RESOURCE, key);
     case FACT_ENTITY:
-        if (strcmp(key, "child") == 0) {
+        if (strcmp(key, "tween") == 0) {
+            return (Fact){FACT_FIELD_METHOD, .demand = &FIELD_FOR_ENTITY_TWEEN};
+        }
+        if (strcmp(key, "child") == 0 || strcmp(key, "clone") == 0) {
             return (Fact){.kind = FACT_FINDER};
         }
         return strcmp(key, "parent") == 0 ? object : schema_fact(walk, SCHEMA_COMPONENT, key);
@@ -199,10 +211,26 @@ static Fact index_fact(const Walk *walk, Fact object, uint32_t constant)
     }
 }
 
+static void check_field_name(const Walk *walk, const FieldDemand *demand, Fact argument)
+{
+    Vm *vm = walk->survey->vm;
+    const Catalog *catalog = &vm->definition->catalog;
+    FieldRef ref;
+    if (argument.kind == FACT_STRING && argument.name &&
+        !field_names_find(catalog, demand, argument.name, &ref)) {
+        Buffer *text = error_message(vm);
+        field_names_explain(catalog, demand, argument.name, text);
+        report(walk, FINDING_MISTAKE, argument.name, buffer_string(text));
+    }
+}
+
 static void note_call(const Walk *walk, const Instruction *in)
 {
     Survey *survey = walk->survey;
     const Fact *callee = &walk->facts[in->a];
+    if (callee->kind == FACT_FIELD_METHOD && (in->b == 0 || in->b > 2)) {
+        check_field_name(walk, callee->demand, callee[2]);
+    }
     if (callee->kind != FACT_VALUE) {
         return;
     }
@@ -242,9 +270,10 @@ static Fact evaluate(const Walk *walk, const Instruction *in)
     case BC_CONCAT:
         report(walk, FINDING_SLOW, NULL, "joins strings");
         return NOTHING;
-    case BC_LOADK:
-        return (Fact){.kind =
-                          walk->prototype->constants.items[in->bx].text ? FACT_STRING : FACT_NONE};
+    case BC_LOADK: {
+        const char *text = walk->prototype->constants.items[in->bx].text;
+        return (Fact){text ? FACT_STRING : FACT_NONE, .name = text};
+    }
     default:
         return NOTHING;
     }

@@ -6,6 +6,7 @@
 #include "script/compiler/native/native.h"
 #include "script/compiler/vector/translation.h"
 #include "script/compiler/vector/uniforms.h"
+#include "script/errors.h"
 #include "script/vm.h"
 
 enum {
@@ -22,7 +23,7 @@ typedef struct Visitor {
     lua_State *lua;
     Vm *vm;
     int function;
-    double dt;
+    Turn *turn;
     Kernel *kernel;
 } Visitor;
 
@@ -76,8 +77,10 @@ static inline void visit(void *context, uint32_t slot)
     Entity entity = visitor->vm->subject = entities_at(&visitor->vm->store->entities, slot);
     lua_pushvalue(lua, visitor->function);
     handle_push(lua, entity);
-    lua_pushnumber(lua, visitor->dt);
+    lua_pushnumber(lua, visitor->turn->dt);
+    turn_finish_below(visitor->turn, slot);
     native_call(lua, 2, 0);
+    turn_finish_visit(visitor->turn, slot);
 }
 
 static GuardResult refresh(void *context)
@@ -153,7 +156,7 @@ static bool has_enough_matches(const Vm *vm, const Cursor *cursor)
 
 void kernel_cache_visit(lua_State *lua, KernelSet *kernels, Turn *turn)
 {
-    Visitor visitor = {lua, vm_of(lua), lua_gettop(lua), turn->dt, NULL};
+    Visitor visitor = {lua, vm_of(lua), lua_gettop(lua), turn, NULL};
     const Vm *vm = visitor.vm;
     bool eligible = !vm->config->no_kernels && !vm->drawing &&
                     has_enough_matches(vm, &turn->cursor) && kernel_cache_is_usable(vm);
@@ -162,5 +165,6 @@ void kernel_cache_visit(lua_State *lua, KernelSet *kernels, Turn *turn)
     } else if (eligible) {
         try_kernel(&visitor, kernels, turn);
     }
+    error_check_memory(lua, turn_go_one_by_one(turn));
     native_each(lua, visitor.function, &turn->cursor, turn->dt, &turn->system->profile.visits);
 }
