@@ -2,8 +2,8 @@
 #include "script/chunks.h"
 
 #include "base/bytes.h"
-#include "script/compiler/line_marks.h"
 #include "script/compiler/native/native.h"
+#include "script/compiler/rewrite.h"
 #include "script/errors.h"
 #include "script/vm.h"
 
@@ -53,7 +53,7 @@ void chunk_load(lua_State *lua, const Source *source)
     if (status != LUA_OK) {
         lua_error(lua);
     }
-    line_marks_add(lua);
+    rewrite_chunk(lua);
     native_add_chunk(lua, true);
 }
 

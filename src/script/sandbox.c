@@ -4,8 +4,8 @@
 
 #include "base/suggest.h"
 #include "script/api/module_calls.h"
-#include "script/compiler/line_marks.h"
 #include "script/compiler/native/native.h"
+#include "script/compiler/rewrite.h"
 #include "script/errors.h"
 #include "script/require.h"
 #include "script/vm.h"
@@ -108,7 +108,7 @@ static int load_text_only(lua_State *lua)
     lua_replace(lua, 3);
     int count = sandbox_call_original(lua);
     if (count == 1) {
-        line_marks_add(lua);
+        rewrite_chunk(lua);
         native_add_chunk(lua, false);
     }
     return count;

@@ -25,6 +25,10 @@ typedef enum Opcode {
 } Opcode;
 /* clang-format on */
 
+enum {
+    BYTECODE_A_SHIFT = 7 /* Where operand A starts, and so does a jump's distance. */
+};
+
 /* Every reading of the operand bits; the opcode says which ones mean something. */
 typedef struct Instruction {
     Opcode opcode;

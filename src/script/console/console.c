@@ -1,7 +1,7 @@
 /* The console: a Lua state of its own, so that its globals outlive reloads, with the commands that
  * move the world. */
 #include "script/console/console.h"
-#include "script/compiler/line_marks.h"
+#include "script/compiler/rewrite.h"
 
 #include "save/save.h"
 #include "script/api/names.h"
@@ -181,7 +181,7 @@ static int evaluate(lua_State *lua)
     if (status != LUA_OK) {
         return lua_error(lua);
     }
-    line_marks_add(lua);
+    rewrite_chunk(lua);
     console_push_function(lua, "print");
     lua_insert(lua, -2);
     int printer = lua_gettop(lua) - 1;

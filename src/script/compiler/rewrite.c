@@ -1,15 +1,15 @@
 /* The chunk is dumped, rewritten and loaded again. The mark is a CLOSE above all the registers,
  * which saves the VM's place, closes nothing, and is compiled to nothing. */
-#include "script/compiler/line_marks.h"
+#include "script/compiler/rewrite.h"
 
 #include "script/compiler/bytecode.h"
+#include "script/compiler/repairs.h"
 #include "script/vm.h"
 
 #include <stdlib.h>
 
 enum {
     FIRST_RELEASE_TO_PLACE_DIVISIONS = 50406,
-    A_SHIFT = 7, /* A jump's distance starts there too. */
     BX_SHIFT = 15,
     BX_LIMIT = 1 << 17,
     /* Lua's search for a line relies on an absolute one in each so many instructions. */
@@ -20,7 +20,8 @@ typedef struct Rewrite {
     Arena arena;
     jmp_buf escape;
     Buffer out;
-    uint32_t mark_count;
+    uint32_t change_count;
+    bool omits_marks;
     bool is_too_large;
 } Rewrite;
 
@@ -55,10 +56,11 @@ static Marked place_marks(Rewrite *rewrite, const Prototype *prototype)
     Marked marked = {prototype, ARENA_NEW(&rewrite->arena, uint32_t, count + 1), 0};
     for (uint32_t pc = 0; pc < count; pc++) {
         marked.places[pc] = marked.count;
-        marked.count += 1U + needs_mark(prototype, &prototype->code.items[pc]);
+        bool has_mark = !rewrite->omits_marks && needs_mark(prototype, &prototype->code.items[pc]);
+        marked.count += 1U + has_mark;
     }
     marked.places[count] = marked.count;
-    rewrite->mark_count += marked.count - count;
+    rewrite->change_count += marked.count - count;
     return marked;
 }
 
@@ -95,10 +97,12 @@ static uint32_t relocated(Rewrite *rewrite, const Marked *marked, uint32_t pc)
     uint32_t next = pc + 1;
     uint32_t crossed = 0;
     if (in->opcode == BC_JMP && in->jump < 0) {
-        return in->bits - (marks_between(marked, next + (uint32_t)in->jump, next) << A_SHIFT);
+        return in->bits -
+               (marks_between(marked, next + (uint32_t)in->jump, next) << BYTECODE_A_SHIFT);
     }
     if (in->opcode == BC_JMP) {
-        return in->bits + (marks_between(marked, next, next + (uint32_t)in->jump) << A_SHIFT);
+        return in->bits +
+               (marks_between(marked, next, next + (uint32_t)in->jump) << BYTECODE_A_SHIFT);
     }
     if (in->opcode == BC_FORPREP || in->opcode == BC_TFORPREP) {
         crossed = marks_between(marked, next, next + in->bx);
@@ -117,7 +121,8 @@ static const uint32_t *put_code(Rewrite *rewrite, const Marked *marked)
     put_number(&rewrite->out, marked->count);
     for (uint32_t pc = 0; pc < prototype->code.count; pc++) {
         if (marks_between(marked, pc, pc + 1) > 0) {
-            put_instruction(&rewrite->out, BC_CLOSE | prototype->register_count << A_SHIFT);
+            put_instruction(&rewrite->out,
+                            BC_CLOSE | prototype->register_count << BYTECODE_A_SHIFT);
         }
         put_instruction(&rewrite->out, relocated(rewrite, marked, pc));
         lines[marked->places[pc]] = prototype->code.items[pc].line;
@@ -155,6 +160,7 @@ static void put_lines(Buffer *out, const uint32_t *lines, uint32_t count)
 static void put_function(Rewrite *rewrite, const Prototype *prototype)
 {
     Buffer *out = &rewrite->out;
+    rewrite->change_count += repairs_apply(prototype->code.items, prototype->code.count);
     Marked marked = place_marks(rewrite, prototype);
     put_span(out, prototype->before_code);
     const uint32_t *lines = put_code(rewrite, &marked);
@@ -188,7 +194,7 @@ static bool rewrite_dump(Rewrite *rewrite, const Buffer *dump)
     put_span(&rewrite->out,
              (DumpSpan){dump->bytes, (size_t)(main->before_code.bytes - dump->bytes)});
     put_function(rewrite, main);
-    return rewrite->mark_count > 0 && !rewrite->is_too_large && !rewrite->out.failed;
+    return rewrite->change_count > 0 && !rewrite->is_too_large && !rewrite->out.failed;
 }
 
 static void replace_chunk(lua_State *lua, const Buffer *dump)
@@ -202,12 +208,19 @@ static void replace_chunk(lua_State *lua, const Buffer *dump)
     lua_replace(lua, -2);
 }
 
-void line_marks_add(lua_State *lua)
+void rewrite_chunk(lua_State *lua)
 {
     Memory *memory = vm_of(lua)->config->memory;
     Buffer dump = {.memory = memory};
     Rewrite rewrite = {.arena = {.memory = memory}, .out = {.memory = memory}};
     bool is_rewritten = bytecode_dump(lua, &dump) && rewrite_dump(&rewrite, &dump);
+    if (rewrite.is_too_large) {
+        rewrite.is_too_large = false;
+        rewrite.omits_marks = true;
+        rewrite.change_count = 0;
+        buffer_clear(&rewrite.out);
+        is_rewritten = rewrite_dump(&rewrite, &dump);
+    }
     arena_free(&rewrite.arena);
     buffer_free(&dump);
     if (is_rewritten) {
