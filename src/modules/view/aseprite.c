@@ -128,8 +128,8 @@ static bool read_trimming(const SheetReader *reader, const Node *node, AsepriteF
     }
     const Node *kept = require_object(reader, node, "spriteSourceSize");
     const Node *full = kept ? require_object(reader, node, "sourceSize") : NULL;
-    int kept_width;
-    int kept_height;
+    int kept_width = 0;
+    int kept_height = 0;
     if (!full || !read_whole(reader, kept, "x", -LARGEST_NUMBER, &frame->left) ||
         !read_whole(reader, kept, "y", -LARGEST_NUMBER, &frame->top) ||
         !read_whole(reader, kept, "w", 0, &kept_width) ||
@@ -221,8 +221,8 @@ static bool read_tag(const SheetReader *reader, const Node *node, uint32_t frame
         return false;
     }
     const Node *name = require_text(reader, node, "name");
-    int first;
-    int last;
+    int first = 0;
+    int last = 0;
     int passes = 0;
     if (!name || !read_whole(reader, node, "from", 0, &first) ||
         !read_whole(reader, node, "to", first, &last) ||

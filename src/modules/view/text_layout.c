@@ -137,16 +137,34 @@ static const char *fit(TextLayout *layout, TextFormat format, const char *line, 
     return fitted;
 }
 
+/* *long_word is the end of the last word that was too long for a line. Until the last of that is
+ * reached it is measured no farther than a line goes, or a huge one would cost its square. */
+static const char *end_of_wrapped_line(TextLayout *layout, TextFormat format, const char *line,
+                                       const char *end, const char **long_word)
+{
+    const char *cut = line;
+    if (line < *long_word) {
+        cut = fit(layout, format, line, *long_word, end_of_letter);
+    }
+    if (cut >= *long_word) {
+        cut = fit(layout, format, line, end, end_of_word);
+        if (cut == line) {
+            *long_word = end_of_word(line, end);
+            cut = fit(layout, format, line, *long_word, end_of_letter);
+        }
+    }
+    return cut > line ? cut : end_of_letter(line, end);
+}
+
 static void wrap_paragraph(TextLayout *layout, TextFormat format, const char *line, const char *end)
 {
+    if (width_of(layout, format, line, end) <= format.wrap_width) {
+        buffer_append(&layout->wrapped, line, (size_t)(end - line));
+        return;
+    }
+    const char *long_word = line;
     while (line < end && !layout->problem) {
-        const char *cut = fit(layout, format, line, end, end_of_word);
-        if (cut == line) {
-            cut = fit(layout, format, line, end, end_of_letter);
-        }
-        if (cut == line) {
-            cut = end_of_letter(line, end);
-        }
+        const char *cut = end_of_wrapped_line(layout, format, line, end, &long_word);
         buffer_append(&layout->wrapped, line, (size_t)(cut - line));
         line = skip_blanks(cut, end);
         if (line < end) {
