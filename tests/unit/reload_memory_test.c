@@ -416,6 +416,29 @@ static void module_tables_survive_each_failed_allocation(void **state)
 }
 #endif
 
+static void sheets_and_sounds_survive_each_failed_allocation(void **state)
+{
+    Fixture *fixture = *state;
+    static const char two_samples[] = "RIFF\x28\0\0\0WAVEfmt \x10\0\0\0\1\0\1\0\x44\xac\0\0"
+                                      "\x88\x58\1\0\2\0\x10\0data\4\0\0\0\1\0\1\0";
+    write_bytes("hum.wav", two_samples, sizeof two_samples - 1);
+    write_file("art/hero.ppm", "P3\n1 1\n255\n255 0 0\n");
+    write_file("hero.json",
+               "{\"frames\": [{\"frame\": {\"x\": 0, \"y\": 0, \"w\": 1, \"h\": 1}}],\n"
+               " \"meta\": {\"image\": \"art/hero.ppm\",\n"
+               "          \"frameTags\": [{\"name\": \"walk\", \"from\": 0, \"to\": 0}]}}\n");
+    write_scene("use: [audio]\npatch: {Music: {track: hum.wav}}\nentities:\n"
+                "  a: {Position: , Sprite: {sheet: hero.json}, Animation: {current: walk},\n"
+                "      Sound: {file: hum.wav}}\n");
+    fixture_load(fixture, "scene.yaml");
+    for (long turn = 1, left = 0; left <= 0; turn++) {
+        if (call_failing(fixture, tess_reload, turn, &left) != TESS_OK) {
+            assert_contains(tess_error(fixture->world), "out of memory");
+        }
+        assert_ok(fixture, tess_step(fixture->world));
+    }
+}
+
 static void a_kernel_that_found_no_memory_is_made_later(void **state)
 {
     Fixture *fixture = *state;
@@ -722,6 +745,7 @@ int main(void)
         FIXTURE_TEST(queries_survive_a_failed_reload_or_restore),
         FIXTURE_TEST(queries_that_run_out_of_memory_stay_right),
         FIXTURE_TEST(a_clone_is_made_whole_or_not_at_all),
+        FIXTURE_TEST(sheets_and_sounds_survive_each_failed_allocation),
         FIXTURE_TEST(a_kernel_that_found_no_memory_is_made_later),
         FIXTURE_TEST(host_code_that_runs_out_of_memory_leaves_a_world_that_runs),
         FIXTURE_TEST(load_survives_each_failed_allocation),

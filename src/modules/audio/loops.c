@@ -29,7 +29,9 @@ static StereoLevel level_of(const Audio *audio, uint32_t slot, Point listener)
         return (StereoLevel){0};
     }
     volume *= 1 - distance;
-    return (StereoLevel){volume * fmin(1 - across, 1), volume * fmin(1 + across, 1)};
+    double left = fmin(1 - across, 1);
+    double right = fmin(1 + across, 1);
+    return (StereoLevel){volume * left, volume * right};
 }
 
 /* The list is kept in order, the loudest first. Of two that are equal, the earlier stays. */

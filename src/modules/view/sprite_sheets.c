@@ -48,12 +48,12 @@ static void name_image(const SpriteSheets *sheets, const SpriteSheet *sheet, Buf
             written = *at == '/' || *at == '\\' ? at + 1 : written;
         }
     }
-    buffer_free(&path);
-    buffer_append(name, sheet->name, path_folder_length(sheet->name));
-    if (written[0] == '/') {
-        buffer_clear(name);
+    if (written[0] != '/') {
+        buffer_append(name, sheet->name, path_folder_length(sheet->name));
     }
     buffer_add(name, written);
+    name->failed |= path.failed;
+    buffer_free(&path);
 }
 
 static bool load_image(SpriteSheets *sheets, SpriteSheet *sheet)
