@@ -1,9 +1,7 @@
 #include "ecs/change_filter.h"
 
-#include "ecs/changes.h"
+#include "ecs/chunk_compare.h"
 #include "ecs/links.h"
-
-#include <string.h>
 
 static bool is_watched(FieldRefList watched, const Schema *schema, uint32_t field)
 {
@@ -151,83 +149,25 @@ bool change_filter_differs(const ChangeFilter *filter, const WatchedComponent *c
     return false;
 }
 
-/* For a slot whose cell isn't known to be the same. */
-static inline void look_closer(ChangeFilter *filter, const WatchedComponent *component,
-                               const WatchedField *field, uint32_t slot)
+/* Only a plain value's bits tell whether it differs. */
+static void compare_chunk(ChangeFilter *filter, const WatchedComponent *component,
+                          const WatchedField *field, const ChangeScan *scan)
 {
-    if (bitset_has(&filter->known, slot) && !bitset_has(&filter->unsettled, slot) &&
-        pool_has(component->pool, slot) && bitset_has(&component->had, slot) &&
-        field_differs(filter, component->pool, field, slot)) {
-        bitset_add(&filter->unsettled, slot);
+    const Pool *pool = component->pool;
+    bool is_plain = field->values.kind < KIND_ENTITY;
+    uint64_t rows = chunk_all_rows(scan);
+    if (is_plain) {
+        rows =
+            chunk_differing_rows(pool, field->field, scan, field->values.cells, filter->capacity);
     }
-}
-
-static inline bool lines_differ(const char *a, const char *b)
-{
-    uint64_t difference = 0;
-    for (size_t i = 0; i < CACHE_LINE; i += sizeof difference) {
-        uint64_t left;
-        uint64_t right;
-        memcpy(&left, a + i, sizeof left);
-        memcpy(&right, b + i, sizeof right);
-        difference |= left ^ right;
-    }
-    return difference != 0;
-}
-
-/* A bit for each of 64 consecutive cells that differs. Most lines have none. */
-static ALWAYS_INLINE uint64_t differing_cells(const char *a, const char *b, size_t size)
-{
-    uint64_t cells = 0;
-    size_t a_line = CACHE_LINE / size;
-    for (size_t first = 0; first < 64; first += a_line) {
-        if (!lines_differ(a + first * size, b + first * size)) {
-            continue;
+    for (; rows != 0; rows &= rows - 1) {
+        uint32_t slot = pool->slots[scan->first_row + ctz64(rows)];
+        if (bitset_has(&filter->known, slot) && pool_has(pool, slot) &&
+            bitset_has(&component->had, slot) &&
+            (is_plain || field_differs(filter, pool, field, slot))) {
+            bitset_add(&filter->unsettled, slot);
+            pool_prefetch_row(pool, slot);
         }
-        for (size_t i = first; i < first + a_line; i++) {
-            cells |= (uint64_t)(memcmp(a + i * size, b + i * size, size) != 0) << i;
-        }
-    }
-    return cells;
-}
-
-/* The same for up to 64 rows, whose slots may be anywhere. */
-static ALWAYS_INLINE uint64_t differing_rows(const ChangeFilter *filter, const Pool *pool,
-                                             const WatchedField *field, const ChangeScan *scan,
-                                             size_t size)
-{
-    const char *live = column_cell(&pool->columns[field->field], scan->first_row);
-    const char *held = field->values.cells;
-    const uint32_t *slots = pool->slots + scan->first_row;
-    uint32_t count = scan->end_row - scan->first_row;
-    if (count == 64 && scan->end_row <= pool->sorted_rows && slots[63] - slots[0] == 63 &&
-        slots[63] < filter->capacity) {
-        return differing_cells(live, held + slots[0] * size, size);
-    }
-    uint64_t rows = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (slots[i] < filter->capacity) {
-            rows |= (uint64_t)(memcmp(live + i * size, held + slots[i] * size, size) != 0) << i;
-        }
-    }
-    return rows;
-}
-
-/* A bit for each of the chunk's rows that may differ. */
-static uint64_t suspect_rows(const ChangeFilter *filter, const Pool *pool,
-                             const WatchedField *field, const ChangeScan *scan)
-{
-    _Static_assert(CHUNK_SHIFT == 6, "a chunk's rows are the bits of a word");
-    if (field->values.kind >= KIND_ENTITY) {
-        return UINT64_MAX >> (64 - (scan->end_row - scan->first_row));
-    }
-    switch (field->values.cell_size) {
-    case sizeof(uint8_t):
-        return differing_rows(filter, pool, field, scan, sizeof(uint8_t));
-    case sizeof(uint32_t):
-        return differing_rows(filter, pool, field, scan, sizeof(uint32_t));
-    default:
-        return differing_rows(filter, pool, field, scan, sizeof(uint64_t));
     }
 }
 
@@ -239,10 +179,7 @@ static bool compare_written(ChangeFilter *filter, const WatchedComponent *compon
         return false;
     }
     for (ChangeScan scan = changes_since(pool, field->field, &field->seen); changes_next(&scan);) {
-        for (uint64_t rows = suspect_rows(filter, pool, field, &scan); rows != 0;
-             rows &= rows - 1) {
-            look_closer(filter, component, field, pool->slots[scan.first_row + ctz64(rows)]);
-        }
+        compare_chunk(filter, component, field, &scan);
     }
     return true;
 }

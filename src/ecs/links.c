@@ -33,7 +33,8 @@ void links_rewrite(const Type *type, Value *value,
         return;
     }
     for (uint32_t i = 0; type->holds_entities && i < value->container->count; i++) {
-        links_rewrite(type_of_item(type_of_value(type, *value), i), &value->container->items[i], rewrite, context);
+        links_rewrite(type_of_item(type_of_value(type, *value), i), &value->container->items[i],
+                      rewrite, context);
     }
 }
 

@@ -3,6 +3,7 @@ sources += files(
   'batch.c',
   'change_filter.c',
   'changes.c',
+  'chunk_compare.c',
   'clock.c',
   'cursor.c',
   'dirty_slots.c',

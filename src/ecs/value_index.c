@@ -1,13 +1,15 @@
 #include "ecs/value_index.h"
 
 #include "base/hash.h"
-#include "ecs/changes.h"
+#include "ecs/chunk_compare.h"
 #include "types/container.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
-    FREE_EDITS = 16
+    FREE_EDITS = 16,
+    WIDEST_CHUNK_WORDS = 32, /* Past this, looking at each row is quicker. */
 };
 
 /* Keeping a large bucket in order would cost a shift for each edit. So edits are logged after the
@@ -244,13 +246,35 @@ static bool update_slot(ValueIndex *index, Memory *memory, uint32_t slot)
     return updated;
 }
 
+/* Whether a slot of the chunk may have gained or lost the component. */
+static bool presence_may_differ(const ValueIndex *index, const ChangeScan *scan)
+{
+    const Pool *pool = index->pool;
+    uint32_t first = pool->slots[scan->first_row] / 64;
+    uint32_t last = pool->slots[scan->end_row - 1] / 64;
+    if (scan->end_row > pool->sorted_rows || last - first > WIDEST_CHUNK_WORDS) {
+        return true;
+    }
+    uint64_t differing = 0;
+    for (uint32_t word = first; word <= last; word++) {
+        differing |= pool->present.words[word] ^ index->indexed.words[word];
+    }
+    return differing != 0;
+}
+
 /* Most rows of a written chunk are as they were. For a plain value, its bits tell that. */
-static bool update_chunk(ValueIndex *index, Memory *memory, uint32_t first_row, uint32_t end_row)
+static bool update_chunk(ValueIndex *index, Memory *memory, const ChangeScan *scan)
 {
     const Pool *pool = index->pool;
     const Column *column = &pool->columns[index->field];
     bool is_plain = !kind_owns_memory(column->kind);
-    for (uint32_t row = first_row; row < end_row; row++) {
+    uint64_t rows = chunk_all_rows(scan);
+    if (is_plain && column->cell_size == sizeof(uint64_t) && !presence_may_differ(index, scan)) {
+        rows = chunk_differing_rows(pool, index->field, scan, index->scalar_keys.items,
+                                    index->scalar_keys.capacity);
+    }
+    for (; rows != 0; rows &= rows - 1) {
+        uint32_t row = scan->first_row + ctz64(rows);
         uint32_t slot = pool->slots[row];
         bool is_same =
             is_plain &&
@@ -297,7 +321,7 @@ static bool catch_up(ValueIndex *index, Memory *memory)
         return false;
     }
     for (ChangeScan scan = changes_since(pool, index->field, &index->seen); changes_next(&scan);) {
-        if (!update_chunk(index, memory, scan.first_row, scan.end_row)) {
+        if (!update_chunk(index, memory, &scan)) {
             return false;
         }
     }

@@ -1,6 +1,5 @@
 #include "ecs/where.h"
 
-#include "ecs/enabled.h"
 #include "ecs/query.h"
 #include "ecs/value_index.h"
 #include "types/container.h"
@@ -51,14 +50,17 @@ bool where_find(Store *store, FieldRef ref, Value value, const Aspect *aspect, E
         !ARRAY_RESERVE(memory, *out, slots.count)) {
         return false;
     }
+    /* Copies, so that the loop needn't read them again after each store. */
+    const Entities entities = store->entities;
+    Entity *found = out->items;
     uint32_t count = 0;
     uint32_t previous = 0;
     for (uint32_t i = 0; i < slots.count; i++) {
         uint32_t slot = slots.items[i];
         bool matches =
-            aspect ? query_matches(store, *aspect, slot) : !enabled_is_hidden(store, slot);
+            aspect ? query_matches(store, *aspect, slot) : !bitset_has(&entities.hidden, slot);
         if (matches && slot != previous) {
-            out->items[count++] = entities_at(&store->entities, slot);
+            found[count++] = entities_at(&entities, slot);
         }
         previous = slot;
     }

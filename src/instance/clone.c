@@ -1,8 +1,8 @@
 #include "instance/clone.h"
 
-#include "instance/derive.h"
 #include "ecs/enabled.h"
 #include "ecs/links.h"
+#include "instance/derive.h"
 
 typedef struct Cloning {
     Instance *instance;

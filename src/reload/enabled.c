@@ -40,8 +40,9 @@ static Outcome merge(Migration *migration, uint32_t slot, bool forced)
 {
     Store *store = &migration->next->ecs.store;
     Entities *entities = &store->entities;
-    bool changed = bitset_has(&entities->disabled, slot) != derive_is_disabled(migration->old, slot) ||
-                   bitset_has(&entities->owns_enabled, slot);
+    bool changed =
+        bitset_has(&entities->disabled, slot) != derive_is_disabled(migration->old, slot) ||
+        bitset_has(&entities->owns_enabled, slot);
     if (changed && !forced) {
         migration_require(migration, bitset_reserve(&entities->owns_enabled, store->memory, slot));
         bitset_add(&entities->owns_enabled, slot);

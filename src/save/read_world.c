@@ -345,8 +345,8 @@ static void read_slot(SaveReader *save, const Node *map)
 {
     static const char *const keys[] = {
         "id",       "from",   "copy",      "added",   "given",           "changed",
-        "children", "prefab", "destroyed", "enabled", "enabled_changed", "clone", "luck",
-        "copies",   "with",   "derived"};
+        "children", "prefab", "destroyed", "enabled", "enabled_changed", "clone",
+        "luck",     "copies", "with",      "derived"};
     Instance *instance = save->saved->instance;
     Entities *entities = &instance->ecs.store.entities;
     save_reader_allow_keys(save, map, true, keys, COUNT_OF(keys));
