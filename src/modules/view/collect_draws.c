@@ -63,20 +63,21 @@ static inline Value cell(const Pool *pool, uint32_t field, uint32_t row)
 
 static inline DrawCommand shape_command(const Pool *shapes, uint32_t slot, DrawPose pose)
 {
-    uint32_t row = pool_row(shapes, slot);
-    bool is_circle = cell(shapes, SHAPE_KIND, row).integer == SHAPE_KIND_CIRCLE;
-    double diameter = 2 * cell(shapes, SHAPE_RADIUS, row).real;
-    double height = is_circle ? diameter : cell(shapes, SHAPE_HEIGHT, row).real;
-    return (DrawCommand){.kind = is_circle ? DRAW_DISC : DRAW_BOX,
-                         .color = draw_color_faded((uint32_t)cell(shapes, SHAPE_COLOR, row).integer,
-                                                   cell(shapes, SHAPE_ALPHA, row).real),
-                         .layer = cell(shapes, SHAPE_LAYER, row).integer,
-                         .sort_y = cell(shapes, SHAPE_SORT_Y, row).integer != 0,
-                         .depth = pose.at.y + height / 2,
-                         .at = pose.at,
-                         .width = is_circle ? diameter : cell(shapes, SHAPE_WIDTH, row).real,
-                         .height = height,
-                         .angle = is_circle ? 0 : pose.angle};
+    Value shape[SHAPE_FIELDS];
+    field_layout_read(SHAPE_LAYOUT, shapes, slot, shape);
+    bool is_circle = shape[SHAPE_KIND].integer == SHAPE_KIND_CIRCLE;
+    double diameter = 2 * shape[SHAPE_RADIUS].real;
+    double height = is_circle ? diameter : shape[SHAPE_HEIGHT].real;
+    return (DrawCommand){
+        .kind = is_circle ? DRAW_DISC : DRAW_BOX,
+        .color = draw_color_faded((uint32_t)shape[SHAPE_COLOR].integer, shape[SHAPE_ALPHA].real),
+        .layer = shape[SHAPE_LAYER].integer,
+        .sort_y = shape[SHAPE_SORT_Y].integer != 0,
+        .depth = pose.at.y + height / 2,
+        .at = pose.at,
+        .width = is_circle ? diameter : shape[SHAPE_WIDTH].real,
+        .height = height,
+        .angle = is_circle ? 0 : pose.angle};
 }
 
 static bool add_shape(Collector *collector, uint32_t slot, DrawPose pose)

@@ -24,20 +24,19 @@ bool sprite_is_shown(const Pool *sprites, uint32_t row)
            cell(sprites, SPRITE_VISIBLE, row).integer;
 }
 
-static bool cut_from_grid(SpriteSource *source, uint32_t row, Picture *picture)
+static bool cut_from_grid(SpriteSource *source, const Value *sprite, Picture *picture)
 {
     View *view = source->view;
-    const Pool *sprites = view->sprites;
-    const String *name = cell(sprites, SPRITE_IMAGE, row).text;
+    const String *name = sprite[SPRITE_IMAGE].text;
     if (name != source->image_name || !source->image) {
         source->image_name = name;
         source->image = assets_get(&view->assets, ASSET_IMAGE, name->bytes);
     }
-    Sheet grid = {source->image, cell(sprites, SPRITE_FRAME_WIDTH, row).integer,
-                  cell(sprites, SPRITE_FRAME_HEIGHT, row).integer};
+    Sheet grid = {source->image, sprite[SPRITE_FRAME_WIDTH].integer,
+                  sprite[SPRITE_FRAME_HEIGHT].integer};
     *picture = (Picture){.image = source->image};
-    if (!source->image || !assets_cut(&view->assets, grid, cell(sprites, SPRITE_FRAME, row).integer,
-                                      &picture->source_rect)) {
+    if (!source->image ||
+        !assets_cut(&view->assets, grid, sprite[SPRITE_FRAME].integer, &picture->source_rect)) {
         return false;
     }
     picture->full_height = picture->source_rect.height;
@@ -50,10 +49,11 @@ static bool is_animated(const View *view, uint32_t slot)
            pool_get(view->animations, slot, ANIMATION_CURRENT).text;
 }
 
-static bool cut_from_sheet(SpriteSource *source, uint32_t slot, uint32_t row, Picture *picture)
+static bool cut_from_sheet(SpriteSource *source, uint32_t slot, const Value *sprite,
+                           Picture *picture)
 {
     View *view = source->view;
-    const String *name = cell(view->sprites, SPRITE_SHEET, row).text;
+    const String *name = sprite[SPRITE_SHEET].text;
     if (name != source->sheet_name || !source->sheet) {
         source->sheet_name = name;
         source->sheet = sprite_sheets_find(&view->sheets, name->bytes);
@@ -62,7 +62,7 @@ static bool cut_from_sheet(SpriteSource *source, uint32_t slot, uint32_t row, Pi
     if (!sheet) {
         return false;
     }
-    int64_t number = cell(view->sprites, SPRITE_FRAME, row).integer;
+    int64_t number = sprite[SPRITE_FRAME].integer;
     /* The sheet has just got shorter, and the next tick will choose again. */
     if (number >= sheet->layout.frame_count && is_animated(view, slot)) {
         number = sheet->layout.frame_count - 1;
@@ -79,27 +79,26 @@ static bool cut_from_sheet(SpriteSource *source, uint32_t slot, uint32_t row, Pi
     return true;
 }
 
-static DrawCommand place(const Pool *sprites, uint32_t row, const Picture *picture, DrawPose pose)
+static DrawCommand place(const Value *sprite, const Picture *picture, DrawPose pose)
 {
-    Point scale = {cell(sprites, SPRITE_SCALE_X, row).real,
-                   cell(sprites, SPRITE_SCALE_Y, row).real};
-    if (cell(sprites, SPRITE_FLIP, row).integer) {
+    Point scale = {sprite[SPRITE_SCALE_X].real, sprite[SPRITE_SCALE_Y].real};
+    if (sprite[SPRITE_FLIP].integer) {
         scale.x = -scale.x;
     }
-    if (cell(sprites, SPRITE_FLIP_Y, row).integer) {
+    if (sprite[SPRITE_FLIP_Y].integer) {
         scale.y = -scale.y;
     }
-    double offset_y = cell(sprites, SPRITE_OFFSET_Y, row).real;
-    Point offset = {(cell(sprites, SPRITE_OFFSET_X, row).real + picture->shift.x) * scale.x,
+    double offset_y = sprite[SPRITE_OFFSET_Y].real;
+    Point offset = {(sprite[SPRITE_OFFSET_X].real + picture->shift.x) * scale.x,
                     (offset_y + picture->shift.y) * scale.y};
     return (DrawCommand){
         .kind = DRAW_IMAGE,
-        .color = draw_color_faded((uint32_t)cell(sprites, SPRITE_COLOR, row).integer,
-                                  cell(sprites, SPRITE_ALPHA, row).real),
-        .layer = cell(sprites, SPRITE_LAYER, row).integer,
+        .color =
+            draw_color_faded((uint32_t)sprite[SPRITE_COLOR].integer, sprite[SPRITE_ALPHA].real),
+        .layer = sprite[SPRITE_LAYER].integer,
         .flip = scale.x < 0,
         .flip_y = scale.y < 0,
-        .sort_y = cell(sprites, SPRITE_SORT_Y, row).integer != 0,
+        .sort_y = sprite[SPRITE_SORT_Y].integer != 0,
         .depth = pose.at.y + offset_y * scale.y + picture->full_height * fabs(scale.y) / 2,
         .at = offset.x == 0 && offset.y == 0 ? pose.at : point_turned(pose.at, offset, pose.angle),
         .width = picture->source_rect.width * fabs(scale.x),
@@ -111,14 +110,13 @@ static DrawCommand place(const Pool *sprites, uint32_t row, const Picture *pictu
 
 bool sprite_command_try(SpriteSource *source, uint32_t slot, DrawPose pose, DrawCommand *command)
 {
-    const Pool *sprites = source->view->sprites;
-    uint32_t row = pool_row(sprites, slot);
+    Value sprite[SPRITE_FIELDS];
+    field_layout_read(SPRITE_LAYOUT, source->view->sprites, slot, sprite);
     Picture picture;
-    bool is_cut = cell(sprites, SPRITE_SHEET, row).text
-                      ? cut_from_sheet(source, slot, row, &picture)
-                      : cut_from_grid(source, row, &picture);
+    bool is_cut = sprite[SPRITE_SHEET].text ? cut_from_sheet(source, slot, sprite, &picture)
+                                            : cut_from_grid(source, sprite, &picture);
     if (is_cut) {
-        *command = place(sprites, row, &picture, pose);
+        *command = place(sprite, &picture, pose);
     }
     return is_cut;
 }
