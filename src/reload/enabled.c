@@ -59,7 +59,8 @@ void migrate_enabled(Migration *migration)
     ReportLine **lines = NULL; /* By old origin, and then by the new value. */
     BITSET_EACH (slot, &migration->affected) {
         uint32_t origin = migration->old->spawn_records[slot].origin;
-        if (slot == RESOURCE_SLOT || !migration_keeps(migration, slot) ||
+        /* One with no body is here only because its components' defaults are formulas. */
+        if (slot == RESOURCE_SLOT || origin == ORIGIN_NONE || !migration_keeps(migration, slot) ||
             migration->mappings[origin].change != ORIGIN_EDITED) {
             continue;
         }
