@@ -26,6 +26,7 @@ script_topics = [
   'authoring',
   'scenes',
   'queries',
+  'formulas',
   'reload',
   'saves',
   'view',
@@ -152,6 +153,9 @@ kernel_property_test = executable(
   dependencies: support_dep,
 )
 test('kernel_property', kernel_property_test, timeout: 300)
+
+arithmetic_test = executable('arithmetic_test', 'property/arithmetic_test.c', dependencies: support_dep)
+test('arithmetic_property', arithmetic_test)
 
 library_property_test = executable('library_property_test', 'property/library_test.c', dependencies: support_dep)
 test('library_property', library_property_test, env: test_environment, timeout: 300)

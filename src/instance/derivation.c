@@ -50,3 +50,13 @@ bool derivation_has_fields_of(const Derivation *derivation, uint32_t schema)
     }
     return false;
 }
+
+bool derivation_has_field(const Derivation *derivation, uint32_t schema, uint32_t field)
+{
+    for (uint32_t i = 0; derivation && i < derivation->field_count; i++) {
+        if (derivation->fields[i].schema == schema && derivation->fields[i].field == field) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -56,5 +56,6 @@ static inline void derivation_release(Derivation *derivation)
 
 /* False for NULL. */
 bool derivation_has_fields_of(const Derivation *derivation, uint32_t schema);
+bool derivation_has_field(const Derivation *derivation, uint32_t schema, uint32_t field);
 
 #endif

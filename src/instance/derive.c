@@ -27,6 +27,7 @@ struct Deriver {
     uint32_t open_levels;   /* These have good scopes, */
     uint32_t placed_levels; /* and these good counts. */
     ARRAY(DerivedField) fields;
+    ARRAY(Value) values;                /* For derive_own_values. */
     ARRAY(const Schema *) with_recipes; /* The components whose defaults vary. */
 };
 
@@ -56,6 +57,7 @@ void deriver_free(Deriver *deriver)
     mem_free(deriver->texts.items);
     mem_free(deriver->levels.items);
     mem_free(deriver->fields.items);
+    mem_free(deriver->values.items);
     mem_free(deriver->with_recipes.items);
     mem_free(deriver);
 }
@@ -451,29 +453,22 @@ bool derive_explain_failure(const Instance *instance, Buffer *out)
     return false;
 }
 
-static NOINLINE const Value *make_own_values(Deriver *deriver, const Derivation *derivation,
-                                             const Schema *schema, const Value *shared)
+static NOINLINE Value convert_derived(Deriver *deriver, const Field *field, Datum datum, Value base)
 {
-    Value *values = arena_duplicate(&deriver->scratch, shared, schema->record.count, sizeof(Value));
-    for (uint32_t i = 0; i < derivation->field_count; i++) {
-        const DerivedField *derived = &derivation->fields[i];
-        if (derived->schema == schema->index) {
-            const Field *field = &schema->record.fields[derived->field];
-            values[derived->field] = convert_to_literal(
-                &deriver->reader, field->type, derived->value, shared[derived->field], field->place,
-                &(FieldPath){.name = field->name});
-        }
-    }
-    return values;
+    return convert_to_literal(&deriver->reader, field->type, datum, base, field->place,
+                              &(FieldPath){.name = field->name});
 }
 
-static const Value *try_make_own_values(Deriver *deriver, const Derivation *derivation,
-                                        const Schema *schema, const Value *shared)
+/* They were checked when they were made, so only memory can fail. */
+static bool try_convert_derived(Deriver *deriver, const Field *field, Datum datum, Value *value)
 {
+    deriver->reader.from_save = true;
+    deriver->reader.muting = MUTE_ALL;
     if (setjmp(deriver->escape)) {
-        return NULL;
+        return false;
     }
-    return make_own_values(deriver, derivation, schema, shared);
+    *value = convert_derived(deriver, field, datum, *value);
+    return true;
 }
 
 const Value *derive_own_values(const Instance *instance, const Derivation *derivation,
@@ -483,11 +478,33 @@ const Value *derive_own_values(const Instance *instance, const Derivation *deriv
         return shared;
     }
     Deriver *deriver = instance->deriver;
-    reset(deriver);
-    /* They were checked when they were made. */
-    deriver->reader.from_save = true;
-    deriver->reader.muting = MUTE_ALL;
-    return try_make_own_values(deriver, derivation, schema, shared);
+    if (!ARRAY_RESERVE(instance->memory, deriver->values, schema->record.count)) {
+        return NULL;
+    }
+    Value *values = deriver->values.items;
+    for (uint32_t i = 0; i < schema->record.count; i++) {
+        values[i] = shared[i];
+    }
+    bool is_reset = false;
+    for (const DerivedField *derived = derivation->fields;
+         derived < derivation->fields + derivation->field_count; derived++) {
+        if (derived->schema != schema->index) {
+            continue;
+        }
+        const Field *field = &schema->record.fields[derived->field];
+        if (convert_is_identity(field->type, derived->value)) {
+            values[derived->field].integer = derived->value.integer;
+            continue;
+        }
+        if (!is_reset) {
+            reset(deriver);
+            is_reset = true;
+        }
+        if (!try_convert_derived(deriver, field, derived->value, &values[derived->field])) {
+            return NULL;
+        }
+    }
+    return values;
 }
 
 uint32_t derive_child_count(const Instance *instance, uint32_t slot, const ChildInit *child)

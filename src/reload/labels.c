@@ -25,9 +25,7 @@ static const Prefab *find_base(const Migration *migration, const Blueprint *heir
 {
     const Prefab *base = NULL;
     for (const Ancestors *at = heir->ancestors; at; at = at->earlier) {
-        const char *name = at->prefab->name;
-        const Prefab *before =
-            definition_find_prefab(migration->old->definition, name, strlen(name));
+        const Prefab *before = definition_find_predecessor(migration->old->definition, at->prefab);
         const Blueprint *old = before ? descend(before->blueprint, descent) : NULL;
         const Blueprint *next = descend(at->prefab->blueprint, descent);
         if (old && next && test.shows(test.edit, old, next)) {

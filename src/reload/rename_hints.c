@@ -94,10 +94,13 @@ static void warn(const Changes *changes)
 static bool says_alike(const ComponentInit *old, const ComponentInit *next)
 {
     const Type *record = &old->schema->record;
-    bool alike = strcmp(old->schema->name, next->schema->name) == 0 &&
-                 type_same_layout(record, &next->schema->record);
+    const Type *other = &next->schema->record;
+    bool alike =
+        strcmp(old->schema->name, next->schema->name) == 0 && record->count == other->count;
     for (uint32_t i = 0; alike && i < record->count; i++) {
-        alike = literal_equal(record->fields[i].type, old->values[i], next->values[i]);
+        const Type *type = record->fields[i].type;
+        alike = !type_same_layout(type, other->fields[i].type) ||
+                literal_equal(type, old->values[i], next->values[i]);
     }
     return alike;
 }
@@ -291,15 +294,6 @@ static void compare_schemas(Changes *changes, SchemaKind kind)
     }
 }
 
-static const Prefab *find_predecessor(const Definition *old, const Prefab *prefab)
-{
-    const Prefab *found = definition_find_prefab(old, prefab->name, strlen(prefab->name));
-    for (uint32_t i = 0; !found && i < prefab->was.count; i++) {
-        found = definition_find_prefab(old, prefab->was.names[i], strlen(prefab->was.names[i]));
-    }
-    return found;
-}
-
 static void compare_within_prefab(Changes *changes, const Blueprint *old, const Blueprint *next)
 {
     if (old->child_count > 0) {
@@ -316,7 +310,7 @@ static void compare_prefabs(Changes *changes)
     const Definition *old = changes->migration->old->definition;
     const Definition *next = changes->migration->next->definition;
     for (uint32_t i = 0; i < next->prefabs.count; i++) {
-        const Prefab *before = find_predecessor(old, next->prefabs.items[i]);
+        const Prefab *before = definition_find_predecessor(old, next->prefabs.items[i]);
         if (before) {
             compare_within_prefab(changes, before->blueprint, next->prefabs.items[i]->blueprint);
         }
@@ -331,7 +325,7 @@ static void compare_prefabs(Changes *changes)
     }
     for (uint32_t i = 0; changes->dropped_count > 0 && i < next->prefabs.count; i++) {
         const Prefab *prefab = next->prefabs.items[i];
-        if (!find_predecessor(old, prefab)) {
+        if (!definition_find_predecessor(old, prefab)) {
             note_added(changes, prefab->name, prefab->place, prefab->blueprint);
         }
     }

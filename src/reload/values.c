@@ -34,7 +34,7 @@ typedef struct Baseline {
     const uint64_t *own_texts;
     bool from_body;
     bool per_copy;
-    bool is_derived;
+    const Derivation *derivation; /* NULL unless it has some of the fields. */
 } Baseline;
 
 /* One field of one entity. It owns the values, which are released together. */
@@ -58,14 +58,15 @@ static Baseline baseline_of(const Instance *instance, uint32_t slot, const Schem
 {
     const ComponentInit *component =
         blueprint_find_component(instance_origin(instance, slot)->blueprint, schema);
+    const Derivation *derivation = instance_derivation(instance, slot);
     Baseline baseline = {
         .values = derive_body_values(instance, slot, schema, component),
-        .is_derived = derivation_has_fields_of(instance_derivation(instance, slot), schema->index)};
+        .derivation = derivation_has_fields_of(derivation, schema->index) ? derivation : NULL};
     if (component) {
         baseline.pinned = component->pinned;
         baseline.own_texts = component->own_texts;
         baseline.from_body = true;
-        baseline.per_copy = component->copies > 0 && !baseline.is_derived;
+        baseline.per_copy = component->copies > 0 && !baseline.derivation;
     }
     return baseline;
 }
@@ -271,7 +272,7 @@ static void describe_edit(const PoolPair *pair, uint32_t slot, uint32_t field, c
     buffer_format(text, "%s%s.%s ", text->length > 0 ? "." : "", schema->name,
                   schema->record.fields[field].name);
     if (edit->is_derived) {
-        buffer_add(text, "follows the files");
+        buffer_add(text, "follows its formula");
         return;
     }
     size_t before = text->length;
@@ -386,7 +387,9 @@ static void merge_field(const PoolPair *pair, uint32_t slot, uint32_t field, Bas
     Edit edit = {.old_type = pair->old->columns[source].type,
                  .type = pair->next->columns[field].type,
                  .literals = {old.values[source], next.values[field]},
-                 .is_derived = old.is_derived || next.is_derived,
+                 .is_derived =
+                     derivation_has_field(old.derivation, pair->old->schema->index, source) ||
+                     derivation_has_field(next.derivation, pair->next->schema->index, field),
                  .has_same_text =
                      own_text(next, field) != 0 && own_text(old, source) == own_text(next, field),
                  .was_pinned = is_pinned(old, source),

@@ -66,6 +66,15 @@ const Prefab *definition_find_former_prefab(const Definition *definition, const 
     return names_find(&definition->former_prefabs, name, length);
 }
 
+const Prefab *definition_find_predecessor(const Definition *old, const Prefab *prefab)
+{
+    const Prefab *found = definition_find_prefab(old, prefab->name, strlen(prefab->name));
+    for (uint32_t i = 0; !found && i < prefab->was.count; i++) {
+        found = definition_find_prefab(old, prefab->was.names[i], strlen(prefab->was.names[i]));
+    }
+    return found;
+}
+
 void definition_explain_unknown_prefab(const Definition *definition, const char *name, Buffer *out)
 {
     const Prefab *renamed = definition_find_former_prefab(definition, name, strlen(name));

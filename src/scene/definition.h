@@ -78,6 +78,10 @@ const Prefab *definition_find_prefab(const Definition *definition, const char *n
 /* The prefab that once had the name, or NULL. */
 const Prefab *definition_find_former_prefab(const Definition *definition, const char *name,
                                             size_t length);
+
+/* What a prefab of a later version was in this one, by its name or else by a rename. Or NULL. */
+const Prefab *definition_find_predecessor(const Definition *old, const Prefab *prefab);
+
 void definition_explain_unknown_prefab(const Definition *definition, const char *name, Buffer *out);
 
 #endif

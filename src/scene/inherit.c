@@ -39,6 +39,7 @@ typedef struct Resolver {
 typedef struct Draft {
     Blueprint *blueprint;
     ChildInitList children; /* One with no blueprint is unresolved; with no name, dropped. */
+    const ChildInit *cells; /* `children` is in the definition's arena while it is this. */
     bool owns_children;
     NameTable positions;
     bool is_abstract;
@@ -106,6 +107,30 @@ static void write_child(Resolver *resolver, Draft *draft, const ChildWrite *writ
     child->blueprint = NULL;
 }
 
+/* Cells have different names, so with no other children there is nothing to merge them with. */
+static bool is_lone_grid(const Draft *draft, const Body *body)
+{
+    bool has_none =
+        draft->owns_children ? draft->children.count == 0 : draft->blueprint->child_count == 0;
+    return has_none && body->child_count > 0 && body->children[0].cell &&
+           body->children[body->child_count - 1].cell;
+}
+
+static void take_cells(Resolver *resolver, Draft *draft, const Body *body)
+{
+    draft->owns_children = true;
+    draft->children = (ChildInitList){ARENA_NEW(resolver->arena, ChildInit, body->child_count),
+                                      body->child_count, body->child_count};
+    draft->cells = draft->children.items;
+    for (uint32_t i = 0; i < body->child_count; i++) {
+        const ChildWrite *write = &body->children[i];
+        draft->children.items[i] = (ChildInit){
+            .name = write->name->text,
+            .place = write->name->place,
+            .layers = body_layers_push(resolver->arena, NULL, write->body, write->cell)};
+    }
+}
+
 static void report_nothing_dropped(Resolver *resolver, const Draft *draft, const Node *name)
 {
     Reader *reader = resolver->reader;
@@ -167,6 +192,10 @@ static void apply_layer(Resolver *resolver, Draft *draft, const Layer *layer, bo
     resolver->reader->warns_of_removals = is_latest && !draft->is_abstract;
     draft_values_apply(&resolver->values, layer, draft->blueprint->invalid ? WITH_UNCHECKED : check,
                        draft->blueprint->prefab);
+    if (is_lone_grid(draft, body)) {
+        take_cells(resolver, draft, body);
+        return;
+    }
     for (uint32_t i = 0; i < body->child_count; i++) {
         write_child(resolver, draft, &body->children[i]);
     }
@@ -273,7 +302,10 @@ static void resolve_children(Resolver *resolver, ChildInit *children, uint32_t c
 
 static void finish_children(Resolver *resolver, Draft *draft, FormulaScope *scope)
 {
-    ChildInit *children = ARENA_NEW(resolver->arena, ChildInit, draft->children.count);
+    ChildInit *children = draft->children.items;
+    if (children != draft->cells) {
+        children = ARENA_NEW(resolver->arena, ChildInit, draft->children.count);
+    }
     uint32_t count = 0;
     for (uint32_t i = 0; i < draft->children.count; i++) {
         if (draft->children.items[i].name) {

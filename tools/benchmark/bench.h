@@ -98,6 +98,7 @@ void measure_watcher(int rounds);
 void measure_saves(int rounds);
 void measure_save_speed(int rounds);
 void measure_small_edits(int rounds);
+void measure_formulas(int rounds);
 void measure_find(int rounds);
 void measure_maps(int rounds);
 void measure_physics(int rounds);

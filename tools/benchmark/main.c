@@ -211,6 +211,7 @@ static const struct {
     {"saves", measure_saves},
     {"save_speed", measure_save_speed},
     {"small_edits", measure_small_edits},
+    {"formulas", measure_formulas},
     {"find", measure_find},
     {"maps", measure_maps},
     {"library", measure_library},

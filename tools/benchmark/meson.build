@@ -41,6 +41,7 @@ executable(
     'child.c',
     'figures.c',
     'first_tick.c',
+    'formulas.c',
     'frames.c',
     'from_c.c',
     'library.c',

@@ -226,7 +226,8 @@ static const char *store_value(Arguments *arguments, const Flag *flag, const cha
                    : "a number above zero";
     default:
         arguments->overrides[arguments->override_count++] = text;
-        return strchr(text, '=') && strcspn(text, ".") < strcspn(text, "=")
+        bool may_be_constant = text[0] >= 'a' && text[0] <= 'z';
+        return strchr(text, '=') && (may_be_constant || strcspn(text, ".") < strcspn(text, "="))
                    ? NULL
                    : "a patch such as Orc.Health.hp=20";
     }

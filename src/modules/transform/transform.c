@@ -245,8 +245,10 @@ static const ModuleFunction FUNCTIONS[] = {
 
 static const ExtensionKeyword KEYWORDS[] = {
     {"at", keywords_expand_at,
-     "{\"description\": \"A copy at each point: [[x, y], ...].\", \"type\": \"array\", "
-     "\"items\": " PAIR_SCHEMA "}"},
+     "{\"description\": \"A copy at each point: [[x, y], ...].\", \"type\": [\"array\", "
+     "\"string\"], "
+     "\"pattern\": \"^=\", \"items\": {\"anyOf\": [" PAIR_SCHEMA
+     ", {\"$ref\": \"#/definitions/formula\"}]}}"},
     {"grid", keywords_expand_grid,
      "{\"description\": \"A level drawn as text. A dot and a space are empty.\", \"type\": "
      "\"object\", "

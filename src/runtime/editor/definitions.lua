@@ -27,12 +27,17 @@ function Aspect:matches(e) end
 ---@return Aspect
 function aspect(components) end
 
+---The scene's constants, read-only.
+---@type Constants
+constants = nil
+
 ---@class Entity: Components
 ---@field id integer
 ---@field name? string Nil for an entity that a script spawned.
 ---@field prefab? PrefabName
 ---@field parent? Entity It can be set.
 ---@field children Entity[]
+---@field params Params Read-only.
 ---@field enabled boolean Its own flag. With false, it and its descendants match no aspect.
 local Entity = {}
 
@@ -143,6 +148,11 @@ function world:tween(field, to, seconds, options) end
 ---@return Components
 function world:prefab(name) end
 
+---The prefabs that match and aren't abstract, in declared order.
+---@param wanted AspectLike
+---@return PrefabName[]
+function world:prefabs(wanted) end
+
 ---@param name string
 ---@return {enabled: boolean}
 function world:system(name) end
@@ -173,6 +183,7 @@ function world:saves() end
 ---and the functions' parameters get their types.
 ---@class System
 ---@field name? string
+---@field was? string|string[] Its former name, so that a reload or an old save carries on with it.
 ---@field aspect? AspectLike
 ---@field phase? "input"|"update"|"late"|"draw"
 ---@field before? string|string[]

@@ -2,6 +2,8 @@
  * comments, so a line break in it must never end one. */
 #include "runtime/editor/editor.h"
 #include "runtime/modules.h"
+#include "scene/formulas/constants.h"
+#include "scene/read/body.h"
 
 #include <string.h>
 
@@ -50,6 +52,28 @@ static void add_key(Buffer *out, const char *name)
     buffer_format(out, plain ? "%s" : "[\"%s\"]", name);
 }
 
+static void add_type(Buffer *out, const Type *type);
+
+static void add_variant(Buffer *out, const Type *variant)
+{
+    for (uint32_t i = 0; i < variant->count; i++) {
+        add_type(out, variant->fields[i].type);
+        buffer_add(out, "|");
+    }
+    buffer_add(out, "nil");
+}
+
+/* `keys` may be NULL. */
+static void add_key_type(Buffer *out, const Type *keys)
+{
+    if (keys && keys->kind == KIND_ENUM) {
+        add_type(out, keys);
+    } else {
+        buffer_add(out, keys ? "PrefabName" : "string");
+    }
+    buffer_add(out, ", ");
+}
+
 static void add_type(Buffer *out, const Type *type)
 {
     static const char *const simple[KIND_COUNT] = {
@@ -57,8 +81,15 @@ static void add_type(Buffer *out, const Type *type)
         [KIND_FLOAT] = "number",         [KIND_F32] = "number",   [KIND_COLOR] = "string",
         [KIND_STRING] = "string",        [KIND_ASSET] = "string", [KIND_ENTITY] = "Entity|nil",
         [KIND_PREFAB] = "PrefabName|nil"};
+    if (type->kind == KIND_VARIANT) {
+        add_variant(out, type);
+        return;
+    }
     if (type->of) {
-        buffer_add(out, type->kind == KIND_LIST ? "(" : "table<string, ");
+        buffer_add(out, type->kind == KIND_LIST ? "(" : "table<");
+        if (type->kind == KIND_MAP) {
+            add_key_type(out, type->keys);
+        }
         add_type(out, type->of);
         buffer_add(out, type->kind == KIND_LIST ? ")[]" : ">");
         return;
@@ -81,19 +112,23 @@ static void add_type(Buffer *out, const Type *type)
     buffer_add(out, type->kind == KIND_RECORD ? "}" : "");
 }
 
-static void add_class(Buffer *out, const Schema *schema)
+static void add_fields(Buffer *out, const Type *record)
 {
-    buffer_format(out, "\n---@class %s.%s\n", CLASS_PREFIXES[schema->kind], schema->name);
-    for (uint32_t i = 0; i < schema->record.count; i++) {
+    for (uint32_t i = 0; i < record->count; i++) {
         buffer_add(out, "---@field ");
-        add_key(out, schema->record.fields[i].name);
+        add_key(out, record->fields[i].name);
         buffer_add(out, " ");
-        add_type(out, schema->record.fields[i].type);
-        add_doc(out, schema->record.fields[i].doc);
+        add_type(out, record->fields[i].type);
+        add_doc(out, record->fields[i].doc);
     }
 }
 
-/* The names that `where`, `tween` and their kin take, such as "Position.x". */
+static void add_class(Buffer *out, const Schema *schema)
+{
+    buffer_format(out, "\n---@class %s.%s\n", CLASS_PREFIXES[schema->kind], schema->name);
+    add_fields(out, &schema->record);
+}
+
 static void add_field_names(Buffer *out, const Catalog *catalog, SchemaKind kind)
 {
     const char *joint = "";
@@ -130,6 +165,45 @@ static void add_schemas(Buffer *out, const Catalog *catalog, SchemaKind kind)
     }
     for (uint32_t i = 0; i < count; i++) {
         add_class(out, schemas[i]);
+    }
+}
+
+static void add_type_of_datum(Buffer *out, Datum datum)
+{
+    static const char *const simple[] = {
+        [DATUM_NIL] = "any",     [DATUM_BOOL] = "boolean", [DATUM_INTEGER] = "integer",
+        [DATUM_REAL] = "number", [DATUM_TEXT] = "string",  [DATUM_LINK] = "string"};
+    if (datum.kind < DATUM_LIST) {
+        buffer_add(out, simple[datum.kind]);
+    } else {
+        buffer_add(out, datum.kind == DATUM_LIST ? "any[]" : "table<string, any>");
+    }
+}
+
+static void add_constants(Buffer *out, const Definition *definition)
+{
+    buffer_add(out, "\n---@class Constants\n");
+    for (uint32_t i = 0; i < definition->constants.count; i++) {
+        buffer_add(out, "---@field ");
+        add_key(out, definition->constants.items[i]->name);
+        buffer_add(out, " ");
+        add_type_of_datum(out, definition->constants.items[i]->value);
+        buffer_add(out, "\n");
+    }
+}
+
+/* Of all the prefabs. Lua's server joins the types of a name that is declared more than once. */
+static void add_params(Buffer *out, const Definition *definition)
+{
+    buffer_add(out, "\n---@class Params\n");
+    for (uint32_t i = 0; i < definition->prefabs.count; i++) {
+        for (const Layer *layer = definition->prefabs.items[i]->layers; layer;
+             layer = layer->earlier) {
+            const Type *params = layer->body->keywords->params;
+            if (params) {
+                add_fields(out, params);
+            }
+        }
     }
 }
 
@@ -220,6 +294,8 @@ void editor_annotations(const Definition *definition, Buffer *out)
     for (SchemaKind kind = 0; kind < SCHEMA_KIND_COUNT; kind++) {
         add_schemas(out, &definition->catalog, kind);
     }
+    add_constants(out, definition);
+    add_params(out, definition);
     for (const Module *const *module = MODULES; *module; module++) {
         if (definition_uses(definition, &(*module)->extension)) {
             add_module(out, definition, *module);

@@ -76,7 +76,10 @@ static bool explain_path(Explainer *explainer, FormulaScope *outer, const char *
     }
     explainer_begin_line(explainer, "entity %s", whole);
     explainer_end_line(explainer, child->place, NULL);
-    explain_placement(explainer, outer, child);
+    if (child->placement) {
+        buffer_format(explainer->out, "  copy %u of %u\n", step.copy, count);
+        explain_placement(explainer, outer, child);
+    }
     if (placed.points) {
         explainer->point = placed.points->items[step.copy - 1].container;
         explainer->point_of = scope_component_of_points(child);

@@ -29,7 +29,6 @@ void constants_declare(Reader *reader, const Node *name)
 {
     Definition *definition = reader->definition;
     if (!name_check_for_formulas(reader, name, "constant")) {
-        definition->incomplete = true;
         return;
     }
     if (name->text[0] < 'a') {

@@ -237,8 +237,8 @@ static Value to_variant(const Target *target, Datum datum)
     return to_record(&inner, datum);
 }
 
-Value convert_to_literal(Reader *reader, const Type *type, Datum datum, Value base, SourceLoc place,
-                         const FieldPath *field_path)
+static NOINLINE Value to_literal(Reader *reader, const Type *type, Datum datum, Value base,
+                                 SourceLoc place, const FieldPath *field_path)
 {
     const Target target = {reader, type, base, place, field_path};
     TypeKind kind = type->kind;
@@ -250,9 +250,6 @@ Value convert_to_literal(Reader *reader, const Type *type, Datum datum, Value ba
     if ((datum.kind == DATUM_INTEGER || datum.kind == DATUM_REAL) &&
         (kind_is_integer(kind) || kind_is_real(kind))) {
         return to_number(&target, datum);
-    }
-    if (datum.kind == DATUM_BOOL && kind == KIND_BOOL) {
-        return (Value){.integer = datum.integer};
     }
     if (datum.kind == DATUM_NIL && kind_takes_nil(kind)) {
         return literal_default(reader, type);
@@ -270,4 +267,13 @@ Value convert_to_literal(Reader *reader, const Type *type, Datum datum, Value ba
         return to_record(&target, datum);
     }
     return kind == KIND_VARIANT ? to_variant(&target, datum) : fail_mismatch(&target, datum);
+}
+
+Value convert_to_literal(Reader *reader, const Type *type, Datum datum, Value base, SourceLoc place,
+                         const FieldPath *field_path)
+{
+    if (convert_is_identity(type, datum) && !type->has_min && !type->has_max) {
+        return (Value){.integer = datum.integer};
+    }
+    return to_literal(reader, type, datum, base, place, field_path);
 }

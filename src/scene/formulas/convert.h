@@ -4,6 +4,14 @@
 
 #include "scene/read/reader.h"
 
+/* Whether the datum's bits are, as they stand, a value of the type, whatever its range. */
+static inline bool convert_is_identity(const Type *type, Datum datum)
+{
+    return (type->kind == KIND_INT && datum.kind == DATUM_INTEGER) ||
+           (type->kind == KIND_FLOAT && datum.kind == DATUM_REAL) ||
+           (type->kind == KIND_BOOL && datum.kind == DATUM_BOOL);
+}
+
 /* The result is in the arena, and shares no String with the original. */
 Datum convert_to_datum(Arena *arena, const Type *type, Value literal);
 Datum convert_live_to_datum(Arena *arena, const Type *type, Value value);

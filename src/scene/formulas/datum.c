@@ -80,7 +80,7 @@ static size_t text_size(Datum datum)
     return ((size_t)datum.count + 8) / 8 * 8;
 }
 
-size_t datum_packed_size(Datum datum)
+size_t datum_size_of_contents(Datum datum)
 {
     if (datum_is_text(datum)) {
         return text_size(datum);
@@ -92,13 +92,13 @@ size_t datum_packed_size(Datum datum)
     return size;
 }
 
-Datum datum_pack(Datum datum, char **room)
+Datum datum_pack_contents(Datum datum, char **room)
 {
     Datum packed = datum;
     if (datum_is_text(datum)) {
         packed.text = memcpy(*room, datum.text, (size_t)datum.count + 1);
         *room += text_size(datum);
-    } else if (datum.kind >= DATUM_LIST) {
+    } else {
         Datum *items = (Datum *)(void *)*room;
         *room += item_count(datum) * sizeof(Datum);
         for (size_t i = 0; i < item_count(datum); i++) {

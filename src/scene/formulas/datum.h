@@ -47,7 +47,7 @@ static inline bool datum_is_text(Datum datum)
 static inline const Datum *datum_key(Datum map, uint32_t pair)
 {
     ASSERT(map.kind == DATUM_MAP && pair < map.count);
-    return &map.items[(size_t)pair * 2];
+    return map.items + (size_t)pair * 2;
 }
 
 static inline const Datum *datum_value(Datum map, uint32_t pair)
@@ -64,11 +64,21 @@ Datum datum_sorted_map(Datum *pairs, uint32_t count);
 bool datum_equal(Datum a, Datum b);
 uint64_t datum_hash(uint64_t hash, Datum datum);
 
+/* For the two below. */
+size_t datum_size_of_contents(Datum datum);
+Datum datum_pack_contents(Datum datum, char **room);
+
 /* The room that datum_pack needs for its contents: a multiple of 8. */
-size_t datum_packed_size(Datum datum);
+static inline size_t datum_packed_size(Datum datum)
+{
+    return datum.kind < DATUM_TEXT ? 0 : datum_size_of_contents(datum);
+}
 
 /* Copies its contents to *room, and moves that on. */
-Datum datum_pack(Datum datum, char **room);
+static inline Datum datum_pack(Datum datum, char **room)
+{
+    return datum.kind < DATUM_TEXT ? datum : datum_pack_contents(datum, room);
+}
 
 /* A short form, for messages. */
 void datum_describe(Datum datum, Buffer *out);

@@ -20,7 +20,7 @@ typedef struct Expression {
     const ExpressionName *names;
     uint32_t name_count;
     bool has_functions; /* So a name that means nothing may be a local. */
-    uint32_t code;      /* The evaluator's own. */
+    void *code;         /* The evaluator's own. */
 } Expression;
 
 /* What one of those names stands for in one run. */

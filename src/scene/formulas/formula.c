@@ -42,7 +42,8 @@ void formula_warn_if_meant(Reader *reader, const Node *node)
 
 bool formula_is_cut(const Node *node)
 {
-    if (!formula_starts(node) || !node->plain || !node->in_flow) {
+    if (!formula_starts(node) || !node->plain || !node->in_flow ||
+        !memchr(node->text, '(', node->count)) {
         return false;
     }
     int open = 0;
@@ -78,6 +79,19 @@ static SourceLoc place_to_blame(const Reader *reader, const Node *node, size_t o
     return reader_wants_errors(reader) ? formula_place_at(node, offset) : node->place;
 }
 
+static void report_message(Reader *reader, SourceLoc place, const char *text)
+{
+    Buffer *message = reader_message(reader);
+    if (reader->site.path) {
+        buffer_add(message, "in the formula for ");
+        field_path_write(reader->site.path, message);
+    } else {
+        buffer_add(message, "in this formula");
+    }
+    buffer_format(message, ": %s", text);
+    reader_report(reader, place);
+}
+
 static void report_syntax(Reader *reader, const Node *node, const ExpressionFault *fault)
 {
     SourceLoc place = place_to_blame(reader, node, fault->offset);
@@ -89,7 +103,7 @@ static void report_syntax(Reader *reader, const Node *node, const ExpressionFaul
         reader_error(reader, place,
                      "YAML takes what follows a # for a comment; put the formula in quotes");
     } else {
-        reader_error(reader, place, "in this formula: %s", fault->message);
+        report_message(reader, place, fault->message);
     }
 }
 
@@ -295,8 +309,7 @@ static void report_fault(Reader *reader, const Node *node, const ExpressionFault
     if (fault->is_arithmetic && scope && scope->middling && scope_has_met_chance(scope)) {
         reader->muting = MUTE_ALL;
     }
-    reader_error(reader, place_to_blame(reader, node, fault->offset), "in this formula: %s",
-                 fault->message);
+    report_message(reader, place_to_blame(reader, node, fault->offset), fault->message);
     reader->muting = muting;
 }
 
@@ -306,6 +319,11 @@ bool formula_evaluate(Reader *reader, const Node *node, Datum *out)
     if (!formula || (reader->site.defers && defer(reader, node, formula))) {
         return false;
     }
+    return formula_run(reader, node, formula, out);
+}
+
+bool formula_run(Reader *reader, const Node *node, const Formula *formula, Datum *out)
+{
     const Expression *expression = &formula->expression;
     ExpressionInput few[FEW_NAMES];
     ExpressionInput *inputs = few;

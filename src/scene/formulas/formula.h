@@ -52,6 +52,9 @@ const Formula *formula_find(const Definition *definition, const Node *node);
 /* Runs it at the reader's site. False after a mistake, or if the site defers it. */
 bool formula_evaluate(Reader *reader, const Node *node, Datum *out);
 
+/* The same, for one that is compiled and isn't to be deferred. */
+bool formula_run(Reader *reader, const Node *node, const Formula *formula, Datum *out);
+
 /* What one of its names stands for at the reader's site. False after a mistake. */
 bool formula_read_input(Reader *reader, const Node *node, const Formula *formula, uint32_t index,
                         ExpressionInput *out);

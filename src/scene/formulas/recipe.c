@@ -1,6 +1,7 @@
 #include "scene/formulas/recipe.h"
 
 #include "scene/formulas/convert.h"
+#include "scene/formulas/formula.h"
 
 enum {
     SHORT_CHAIN = 8
@@ -11,16 +12,29 @@ FieldOwner recipe_owner_of(const Schema *schema)
     return (FieldOwner){schema->name, former_names_oldest(schema->was, schema->name)};
 }
 
+/* A lone formula is what most instances have, so it is run without reading its node again. */
 static Value read_over(Reader *reader, const Recipe *recipe, Value base, FormulaScope *scope)
 {
+    const Field *field = recipe->field;
+    const Node *node = recipe->write.node;
     const Site outer = reader->site;
     const FieldPath owner = {.name = recipe->owner};
+    const FieldPath field_path = {owner.name ? &owner : NULL, field->name, 0};
+    Datum result;
     reader->site = (Site){.scope = scope, .reach = recipe->write.reach, .key = recipe->key};
-    Value value =
-        field_write_apply(reader, recipe->field, recipe->write.op, recipe->write.node, base,
-                          &(FieldPath){owner.name ? &owner : NULL, recipe->field->name, 0});
+    if (recipe->formula) {
+        reader->site.key = recipe->formula_key;
+        reader->site.field_type = field->type;
+        reader->site.inherited = base;
+        reader->site.path = &field_path;
+        if (formula_run(reader, node, recipe->formula, &result)) {
+            base = convert_to_literal(reader, field->type, result, base, node->place, &field_path);
+        }
+    } else {
+        base = field_write_apply(reader, field, recipe->write.op, node, base, &field_path);
+    }
     reader->site = outer;
-    return value;
+    return base;
 }
 
 static uint64_t hash_of(Reader *reader, const Recipe *recipe, bool merges)
@@ -71,6 +85,10 @@ FieldState recipe_apply(Reader *reader, FieldOwner owner, const Field *field, Fi
     if (recipe.varies) {
         recipe.hash = hash_of(reader, &recipe, merges);
         state.value = recipe.base;
+        if (write->op == FIELD_SET && formula_stands_for(reader, field->type, write->node)) {
+            recipe.formula = formula_find(reader->definition, write->node);
+            recipe.formula_key = field_write_key(recipe.key, field);
+        }
     }
     if (recipe.varies || recipe.depth > 0) {
         state.recipe = arena_duplicate(reader->arena, &recipe, 1, sizeof recipe);
@@ -83,6 +101,9 @@ FieldState recipe_apply(Reader *reader, FieldOwner owner, const Field *field, Fi
 Value recipe_evaluate(Reader *reader, const Recipe *recipe, FormulaScope *scope)
 {
     ASSERT(recipe->varies);
+    if (!recipe->earlier) {
+        return read_over(reader, recipe, recipe->base, scope);
+    }
     uint32_t length = recipe->length;
     const Recipe *few[SHORT_CHAIN];
     const Recipe **chain = few;

@@ -12,13 +12,15 @@ struct Recipe {
     const Field *field;
     const char *owner; /* What messages put before the field's name, or NULL. */
     FieldWrite write;
-    Value base;            /* A literal: what it is written over, */
-    const Recipe *earlier; /* unless that varies too. */
-    uint32_t depth;        /* How many uses of `inherited` it is above the first value. */
-    uint32_t length;       /* Of the chain through `earlier`. */
-    uint64_t key;          /* Which draws are its own. */
-    uint64_t hash;         /* Of all that its results depend on, but for the scope. */
-    bool varies;           /* If not, its value is known, and it is kept only for its depth. */
+    const struct Formula *formula; /* If that is all that it writes. */
+    uint64_t formula_key;          /* Then `key`, with the field's name taken in. */
+    Value base;                    /* A literal: what it is written over, */
+    const Recipe *earlier;         /* unless that varies too. */
+    uint32_t depth;                /* How many uses of `inherited` it is above the first value. */
+    uint32_t length;               /* Of the chain through `earlier`. */
+    uint64_t key;                  /* Which draws are its own. */
+    uint64_t hash;                 /* Of all that its results depend on, but for the scope. */
+    bool varies; /* If not, its value is known, and it is kept only for its depth. */
 };
 
 /* A field as inheritance has it so far. */

@@ -147,9 +147,9 @@ ParamStatus scope_read_param(Reader *reader, const Node *formula, const Expressi
             evaluate_param(reader, scope, index);
         } else if (scope->states[index] == PARAM_OPEN) {
             reader_error(reader, formula_place_at(formula, name->offset),
-                         "the parameter '%s' depends on itself here; its earlier value is "
-                         "'inherited'",
-                         name->text);
+                         "the parameter '%s' depends on itself through this%s", name->text,
+                         scope->innermost_open == index + 1 ? "; its earlier value is 'inherited'"
+                                                            : "");
         }
         *out = *value;
         return (ParamStatus)scope->states[index];

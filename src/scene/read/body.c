@@ -62,8 +62,7 @@ static void report_bare_value(Reader *reader, const Schema *schema, const Node *
     reader_report(reader, node->place);
 }
 
-/* Other components gain fields, or have them in no order that anyone remembers. */
-static bool takes_list(const Schema *schema)
+bool body_takes_list(const Schema *schema)
 {
     return strcmp(schema->name, "Position") == 0 || strcmp(schema->name, "Velocity") == 0 ||
            strcmp(schema->name, "Offset") == 0;
@@ -84,7 +83,7 @@ static ComponentWrite read_component(Reader *reader, Body *body, const Schema *s
                                      const Node *name, const Node *node)
 {
     ComponentWrite write = {.schema = schema, .name = name};
-    if (node->kind != NODE_MAP && !(node->kind == NODE_LIST && takes_list(schema))) {
+    if (node->kind != NODE_MAP && !(node->kind == NODE_LIST && body_takes_list(schema))) {
         if (!node_is_null(node) && !reader_is_invalid(reader, &schema->record)) {
             report_bare_value(reader, schema, node);
         }

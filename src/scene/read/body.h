@@ -77,6 +77,10 @@ static inline Reach body_reach_of_with(const Body *body)
 Body *body_read(Reader *reader, const Node *name, const Node *node, BodyOf owner);
 Body *body_read_resource_patch(Reader *reader, const Schema *resource, const Node *name);
 
+/* Whether it may be written as a list. Other components gain fields, or have them in no order that
+ * anyone remembers. */
+bool body_takes_list(const Schema *schema);
+
 /* Reports a name that can't be an entity's or a child's. */
 bool body_check_name(Reader *reader, const Node *name);
 

@@ -229,7 +229,7 @@ Value field_write_apply(Reader *reader, const Field *field, FieldOp op, const No
     site->field_type = field->type;
     site->inherited = base;
     if (site->scope) {
-        site->key = hash_string(outer_key, former_names_oldest(field->was, field->name));
+        site->key = field_write_key(outer_key, field);
     }
     Value value;
     if (op == FIELD_SET || field->type == &BROKEN_TYPE) {

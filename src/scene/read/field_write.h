@@ -37,6 +37,12 @@ bool field_write_next_entry(Reader *reader, const Type *record, const Node *node
 uint32_t field_write_next_pair(const Reader *reader, const Type *type, const Node *map,
                                uint32_t pair);
 
+/* Which draws are the field's, given those of what it is in. */
+static inline uint64_t field_write_key(uint64_t outer_key, const Field *field)
+{
+    return hash_string(outer_key, former_names_oldest(field->was, field->name));
+}
+
 /* The field's literal once the node is applied to `base`. */
 Value field_write_apply(Reader *reader, const Field *field, FieldOp op, const Node *node,
                         Value base, const FieldPath *field_path);

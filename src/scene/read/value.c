@@ -189,7 +189,10 @@ static bool read_formula(Reader *reader, const Type *type, const Node *node,
 {
     uint32_t mistakes = reader->mistakes;
     Datum result;
-    if (!formula_evaluate(reader, node, &result)) {
+    reader->site.path = field_path;
+    bool has_result = formula_evaluate(reader, node, &result);
+    reader->site.path = NULL;
+    if (!has_result) {
         return false;
     }
     *value = convert_to_literal(reader, type, result, *value, node->place, field_path);

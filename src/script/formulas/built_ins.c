@@ -24,16 +24,8 @@ static int random_float(lua_State *lua)
     check_count(lua, 2, "random_float(a, b)");
     double least = luaL_checknumber(lua, 1);
     double most = luaL_checknumber(lua, 2);
-    lua_pushnumber(lua, least + (most - least) * draws_next(draws_of(lua)));
+    lua_pushnumber(lua, built_ins_draw_float(draws_of(lua), least, most));
     return 1;
-}
-
-/* From 0 to `last`. Scaling one draw, unlike a remainder, keeps its place in a range that widens.
- */
-static uint64_t draw_up_to(lua_State *lua, uint64_t last)
-{
-    uint64_t chosen = (uint64_t)(draws_next(draws_of(lua)) * ((double)last + 1));
-    return chosen < last ? chosen : last;
 }
 
 static int random_int(lua_State *lua)
@@ -42,8 +34,7 @@ static int random_int(lua_State *lua)
     lua_Integer least = luaL_checkinteger(lua, 1);
     lua_Integer most = luaL_checkinteger(lua, 2);
     luaL_argcheck(lua, least <= most, 2, "it is less than the first");
-    uint64_t chosen = (uint64_t)least + draw_up_to(lua, (uint64_t)most - (uint64_t)least);
-    lua_pushinteger(lua, (lua_Integer)chosen);
+    lua_pushinteger(lua, built_ins_draw_integer(draws_of(lua), least, most));
     return 1;
 }
 
@@ -68,7 +59,7 @@ static int pick(lua_State *lua)
     if (count == 0) {
         return luaL_error(lua, "call it as pick(a, b, ...)");
     }
-    lua_pushvalue(lua, 1 + (int)draw_up_to(lua, (uint64_t)count - 1));
+    lua_pushvalue(lua, (int)built_ins_draw_integer(draws_of(lua), 1, count));
     return 1;
 }
 

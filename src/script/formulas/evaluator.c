@@ -13,6 +13,7 @@
  * hook, to see at which token. */
 #include "script/formulas/evaluator.h"
 
+#include "script/formulas/arithmetic.h"
 #include "script/formulas/built_ins.h"
 #include "script/formulas/data.h"
 #include "script/formulas/tokens.h"
@@ -35,6 +36,11 @@ enum {
 
 #define CHUNK_NAME "formula"
 
+typedef struct Code {
+    const ArithmeticCode *arithmetic; /* Or NULL. */
+    uint32_t chunk;                   /* Zero until Lua is needed. */
+} Code;
+
 typedef struct LuaEvaluator {
     Evaluator interface;
     Memory *memory;
@@ -46,6 +52,7 @@ typedef struct LuaEvaluator {
     int line;       /* Of the last error, or the last that was run when tracing. Or zero. */
     int exceptions; /* The flags that the run being traced is known to raise. */
     const char *built_in_names[MAX_BUILT_INS]; /* Sorted. Lua keeps them alive. */
+    uint8_t first_built_in[128];               /* Among those, by its first letter. */
     uint32_t built_in_count;
     uint32_t chunk_count;
     Buffer source;
@@ -162,11 +169,12 @@ static ExpressionName make_name(const LuaEvaluator *self, Token token, const cha
     ExpressionName name = {.text = arena_string(arena, token.text, token.length),
                            .length = (uint32_t)token.length,
                            .offset = (uint32_t)(token.text - text)};
-    const char *const *found = bsearch(&name.text, self->built_in_names, self->built_in_count,
-                                       sizeof(const char *), compare_names);
-    if (found) {
-        name.built_in = (uint32_t)(found - self->built_in_names) + 1;
-        name.draws = built_ins_is_draw(name.text);
+    for (uint32_t i = self->first_built_in[(unsigned char)token.text[0] % 128];
+         i < self->built_in_count && self->built_in_names[i][0] == token.text[0]; i++) {
+        if (strcmp(self->built_in_names[i], name.text) == 0) {
+            name.built_in = i + 1;
+            name.draws = built_ins_is_draw(name.text);
+        }
     }
     return name;
 }
@@ -259,16 +267,11 @@ static bool fail_syntax(LuaEvaluator *self, const char *text, const char *messag
     return fail_at(token, text, token_is(token, "!") ? "Lua writes ~= and 'not'" : message, fault);
 }
 
-static bool compile(Evaluator *evaluator, const char *text, Arena *arena, Expression *out,
-                    ExpressionFault *fault)
+static bool make_chunk(LuaEvaluator *self, const Expression *expression, Arena *arena,
+                       ExpressionFault *fault)
 {
-    LuaEvaluator *self = (LuaEvaluator *)evaluator;
     lua_State *lua = self->lua;
-    *out = (Expression){.text = text};
-    if (!scan(self, arena, out, fault)) {
-        return false;
-    }
-    write_chunk(out, &self->source);
+    write_chunk(expression, &self->source);
     arena_require(arena, !self->source.failed);
     begin(self);
     lua_pushcfunction(lua, keep_chunk);
@@ -280,10 +283,23 @@ static bool compile(Evaluator *evaluator, const char *text, Arena *arena, Expres
         status = lua_pcall(lua, 2, 0, 0);
     }
     if (status != LUA_OK) {
-        return fail_syntax(self, text, take_error(self, status, arena), fault);
+        return fail_syntax(self, expression->text, take_error(self, status, arena), fault);
     }
-    out->code = ++self->chunk_count;
+    ((Code *)expression->code)->chunk = ++self->chunk_count;
     return true;
+}
+
+static bool compile(Evaluator *evaluator, const char *text, Arena *arena, Expression *out,
+                    ExpressionFault *fault)
+{
+    LuaEvaluator *self = (LuaEvaluator *)evaluator;
+    Code *code = ARENA_NEW(arena, Code, 1);
+    *out = (Expression){.text = text, .code = code};
+    if (!scan(self, arena, out, fault)) {
+        return false;
+    }
+    code->arithmetic = arithmetic_compile(out, arena);
+    return code->arithmetic || make_chunk(self, out, arena, fault);
 }
 
 /* A constant's table is made once, for all the formulas that have no statement to change it with.
@@ -312,7 +328,7 @@ static int push_call(LuaEvaluator *self, const Expression *expression,
 {
     lua_State *lua = self->lua;
     int status = LUA_OK;
-    lua_rawgeti(lua, CHUNKS, expression->code);
+    lua_rawgeti(lua, CHUNKS, ((const Code *)expression->code)->chunk);
     for (uint32_t i = 0; i < expression->name_count && status == LUA_OK; i++) {
         if (!inputs[i].is_given) {
             lua_rawgeti(lua, BUILT_INS, expression->names[i].built_in);
@@ -396,6 +412,13 @@ static bool run(Evaluator *evaluator, const Expression *expression, const Expres
 {
     LuaEvaluator *self = (LuaEvaluator *)evaluator;
     const char *text = expression->text;
+    const Code *code = expression->code;
+    if (code->arithmetic && arithmetic_run(code->arithmetic, inputs, draws, out)) {
+        return true;
+    }
+    if (code->chunk == 0 && !make_chunk(self, expression, arena, fault)) {
+        return false;
+    }
     int status = call(self, expression, inputs, draws);
     int exceptions = exceptions_raised(expression, inputs);
     if (exceptions != 0) {
@@ -450,7 +473,8 @@ static int open_state(lua_State *lua)
     luaL_ref(lua, LUA_REGISTRYINDEX);
     lua_pushcfunction(lua, note_line);
     lua_createtable(lua, (int)self->built_in_count, 0);
-    for (uint32_t i = 0; i < self->built_in_count; i++) {
+    for (uint32_t i = self->built_in_count; i-- > 0;) {
+        self->first_built_in[(unsigned char)self->built_in_names[i][0]] = (uint8_t)i;
         lua_getfield(lua, 1, self->built_in_names[i]);
         lua_rawseti(lua, -2, i + 1);
     }

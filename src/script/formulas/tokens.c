@@ -1,6 +1,5 @@
 #include "script/formulas/tokens.h"
 
-#include "base/bytes.h"
 #include "base/lua_text.h"
 
 #include <string.h>
@@ -35,7 +34,8 @@ static size_t symbol_length(const char *at)
     if ((at[1] == '=' && strchr("=~<>", at[0])) || (at[1] == at[0] && strchr("/<>:", at[0]))) {
         return 2;
     }
-    size_t length = strchr("\"'[", at[0]) ? (size_t)(lua_text_skip_token(at) - at) : 1;
+    bool may_be_string = at[0] == '"' || at[0] == '\'' || at[0] == '[';
+    size_t length = may_be_string ? (size_t)(lua_text_skip_token(at) - at) : 1;
     while (((unsigned char)at[length] & 0xc0) == 0x80) {
         length++;
     }
@@ -61,9 +61,4 @@ Token token_at(const char *at)
         return (Token){TOKEN_OTHER, at, symbol_length(at)};
     }
     return (Token){lua_text_is_keyword(at, length) ? TOKEN_KEYWORD : TOKEN_NAME, at, length};
-}
-
-bool token_is(Token token, const char *text)
-{
-    return token.text[0] == text[0] && bytes_spell(token.text, token.length, text);
 }

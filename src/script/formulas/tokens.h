@@ -3,7 +3,7 @@
 #define SCRIPT_FORMULAS_TOKENS_H
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <string.h>
 
 typedef enum TokenKind {
     TOKEN_END,
@@ -27,6 +27,10 @@ static inline Token token_after(Token token)
     return token_at(token.text + token.length);
 }
 
-bool token_is(Token token, const char *text);
+static inline bool token_is(Token token, const char *text)
+{
+    return token.text[0] == text[0] && token.length == strlen(text) &&
+           memcmp(token.text, text, token.length) == 0;
+}
 
 #endif
