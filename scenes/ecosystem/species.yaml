@@ -1,3 +1,4 @@
+format: 2
 components:
   Food:
     energy: {type: float, min: 0, doc: What its eater gains.}

@@ -1,4 +1,5 @@
 # The second level. `tessera play dusk.yaml` starts here.
+format: 2
 include: [game]
 
 patch:
@@ -17,7 +18,7 @@ entities:
   far_portal: {prefab: Teleporter, Position: {x: 3000, y: 594}}
   level:
     grid:
-      cell: [48, 48]
+      cell: [=tile, =tile]
       legend:
         "@": Hero
         "#": Earth

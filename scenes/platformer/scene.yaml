@@ -1,4 +1,5 @@
 # The first level. Draw on it and save while `tessera play` runs.
+format: 2
 include: [game]
 
 patch:
@@ -8,7 +9,7 @@ patch:
 entities:
   level:
     grid:
-      cell: [48, 48]
+      cell: [=tile, =tile]
       legend:
         "@": Hero
         "#": Earth

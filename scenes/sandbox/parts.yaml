@@ -1,3 +1,4 @@
+format: 2
 components:
   Fan:
     _doc: A sensor that blows the bodies in it upwards.

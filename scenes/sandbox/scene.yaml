@@ -1,4 +1,5 @@
 # Things to knock about with the mouse. In this folder: tessera play .
+format: 2
 use: [view, physics, input]
 include: [parts.yaml]
 

@@ -2,6 +2,7 @@
 #
 #   tessera play .                 play it, and save an edit to this file while it runs
 #   tessera test game_test.lua     run its tests
+format: 2
 use: [view, input]
 
 input:

@@ -1,3 +1,4 @@
+format: 2
 components:
   Health:
     hp: {type: int, default: 1}

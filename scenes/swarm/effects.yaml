@@ -1,3 +1,4 @@
+format: 2
 components:
   Lifetime:
     left: {type: float, default: 1, doc: Seconds until it is destroyed.}

@@ -7,18 +7,18 @@ local FLYING_SPEED = 420
 ---@param loot Component.LootTable
 ---@return string? item
 local function roll(loot)
-  if #loot.drops == 0 or math.random() >= loot.chance then
+  if not next(loot.weights) or math.random() >= loot.chance then
     return nil
   end
   local total = 0
-  for _, drop in ipairs(loot.drops) do
-    total = total + drop.weight
+  for _, weight in pairs(loot.weights) do
+    total = total + weight
   end
   local ticket = math.random(total)
-  for _, drop in ipairs(loot.drops) do
-    ticket = ticket - drop.weight
+  for item, weight in pairs(loot.weights) do
+    ticket = ticket - weight
     if ticket <= 0 then
-      return drop.item
+      return item
     end
   end
 end

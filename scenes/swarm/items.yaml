@@ -1,6 +1,7 @@
+format: 2
 components:
   Inventory:
-    items: {type: map, of: int, doc: How many are held of each prefab.}
+    items: {type: map, keys: prefab, of: int, doc: How many are held of each.}
   Item:
     _doc: Flies to the player from nearby, and goes into the inventory.
     _requires: [Position, Velocity]
@@ -20,12 +21,10 @@ components:
     shots: int
     hits: int
   Loot:
-    table: {type: prefab, doc: The prefab whose LootTable is rolled when this is killed.}
+    table: {type: prefab, has: [LootTable], doc: What is rolled when this is killed.}
   LootTable:
     chance: {type: float, min: 0, max: 1, doc: Of dropping anything.}
-    drops:
-      type: list
-      of: {type: record, fields: {item: prefab, weight: {type: int, default: 1, min: 1}}}
+    weights: {type: map, keys: prefab, of: {type: int, min: 1}, doc: Of each item that may drop.}
 
 prefabs:
   Pickup:
@@ -65,16 +64,6 @@ prefabs:
     Upgrade: {hits: 1}
 
   CommonLoot:
-    LootTable:
-      chance: 0.0005
-      drops:
-        - {item: Bomb, weight: 3}
-        - {item: Medkit, weight: 2}
-        - {item: Rapid}
+    LootTable: {chance: 0.0005, weights: {Bomb: 3, Medkit: 2, Rapid: 1}}
   RareLoot:
-    LootTable:
-      chance: 0.04
-      drops:
-        - {item: Spread, weight: 2}
-        - {item: Pierce, weight: 2}
-        - {item: Rapid}
+    LootTable: {chance: 0.04, weights: {Spread: 2, Pierce: 2, Rapid: 1}}

@@ -1,3 +1,4 @@
+format: 2
 components:
   Pilot:
     _requires: Velocity

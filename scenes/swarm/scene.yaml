@@ -3,6 +3,7 @@
 #   tessera play .
 #
 # While it runs, change a number in enemies.yaml, or the steering in enemies.lua, and save.
+format: 2
 use: [view, input]
 include: [effects.yaml, combat.yaml, items.yaml, player.yaml, enemies.yaml, waves.yaml, sounds.yaml]
 

@@ -1,4 +1,5 @@
 # Scripts take their sounds from here, so that a scene in another folder can include the game.
+format: 2
 use: [audio]
 
 resources:

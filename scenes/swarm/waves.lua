@@ -14,19 +14,13 @@ local function spawn_flock(kind, size)
   local orbit = math.random(NEAREST_ORBIT, FARTHEST_ORBIT)
   local x, y = vec.polar(math.random(360), OUT_OF_SIGHT + orbit / 4)
   local swirl = math.random() < 0.75 and 1 or -1
-  local chase = world:prefab(kind).Chase
   local haste = 1 + world.Waves.haste * (world.Wave.number - 1)
   for _ = 1, size do
     local dx, dy = vec.polar(math.random() * 360, math.random() * FLOCK_RADIUS)
-    -- No two are quite alike, which draws the flock out into a stream.
     world:spawn(kind, {
+      with = { haste = haste },
       Position = { x = player.Position.x + x + dx, y = player.Position.y + y + dy },
-      Chase = {
-        orbit = orbit + dx / 2,
-        swirl = swirl,
-        speed = chase.speed * haste * (0.8 + 0.4 * math.random()),
-        closing = chase.closing * haste,
-      },
+      Chase = { orbit = orbit + dx / 2, swirl = swirl },
     })
   end
 end

@@ -1,3 +1,4 @@
+format: 2
 resources:
   Waves:
     _doc: Each wave brings the swarm back up to its full size.
@@ -10,7 +11,7 @@ resources:
       of:
         type: record
         fields:
-          kind: prefab
+          kind: {type: prefab, has: [Chase]}
           size: {type: int, default: 1, min: 1}
           from_wave: {type: int, default: 1}
       default:

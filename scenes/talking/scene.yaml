@@ -1,5 +1,6 @@
 # Run this with --watch and save an edit to what Plumber says: Joe changes his words and keeps the
 # weight that he has gained.
+format: 2
 components:
   Mass: {pounds: float}
   Speech:

@@ -1,3 +1,4 @@
 # The same scene at a pace that can be read.
+format: 2
 include: scene.yaml
 settings: {rate: 1}

@@ -1,5 +1,5 @@
 -- The camera leads the hero, and stays inside the walls at the level's two ends.
-local WALL = 48
+local WALL = constants.tile
 
 ---@param camera Entity
 ---@param dt number Infinite to arrive at once.

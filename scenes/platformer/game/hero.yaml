@@ -1,4 +1,5 @@
 # The fox. Change a number and save while the game runs: try a Jump speed of 1400.
+format: 2
 components:
   Hearts:
     _doc: Damage takes one. With none left, play goes back to the checkpoint.

@@ -1,11 +1,16 @@
-# Dresses the kit's prefabs, and sizes them for cells of 48 pixels.
+# Dresses the kit's prefabs, and sizes them for the levels' cells.
+format: 2
+constants:
+  tile: 48                       # A cell's side, which the images are drawn for.
+
 patch:
   Platform:
     without: [Shape]
-    Collider: {width: 48, height: 48}
+    with: {width: =tile, height: =tile}
   MovingPlatform:
     without: [Shape]
-    Collider: {width: 144, height: 48, one_way: true}
+    with: {width: =3 * tile, height: =tile}
+    Collider: {one_way: true}
     Shuttle: {speed: 170, pause: 0.6}
     Sprite: {image: ../images/lift.png, frame_width: 144, layer: 1}
     Animation: {current: whirl, clips: {whirl: {frames: [0, 1, 2, 1], fps: 20}}}
@@ -17,7 +22,7 @@ patch:
     Animation: {current: roll, clips: {roll: {frames: [0, 1, 2, 3], fps: 20}}}
   RewardBox:
     without: [Shape]
-    Reward: {prefab: Prize, count: 3, rise: 48}
+    Reward: {prefab: Prize, count: 3, rise: =tile}
     Sprite: {image: ../images/reward_box.png, frame_width: 48, layer: 1}
     Animation: {current: full, clips: {full: {frames: [0, 1], fps: 3}, empty: {frames: [2]}}}
   Cannon:
@@ -25,13 +30,13 @@ patch:
     Sprite: {image: ../images/cannon.png, flip: true, layer: 3}
   Missile:
     without: [Shape]
-    Collider: {width: 36, height: 30}
+    with: {width: 36, height: 30}
     Projectile: {life: 1.9}
     Sprite: {image: ../images/missile.png, frame_width: 48, layer: 2}
     Animation: {current: burn, clips: {burn: {frames: [0, 1], fps: 14}}}
   Crate:
     without: [Shape]
-    Collider: {width: 46, height: 46}
+    with: {width: =tile - 2, height: =tile - 2}
     Sprite: {image: ../images/crate.png, layer: 1}
   Coin:
     without: [Shape]
@@ -45,7 +50,7 @@ patch:
     Sound: {file: ../sounds/portal.wav, volume: 0.4, range: 500}
   Ladder:
     without: [Shape]
-    Collider: {width: 48, height: 48}
+    Collider: {width: =tile, height: =tile}
     Sprite: {image: ../images/ladder.png}
   Baddy:
     without: [Shape]

@@ -1,4 +1,5 @@
 # Checkpoints, the way from one level to the next, and pausing.
+format: 2
 use: [audio]
 include: [../kit, ../extras/ladder.yaml]
 

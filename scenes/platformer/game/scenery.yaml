@@ -1,4 +1,5 @@
 # What a level is built from. These are the meadow's images, which a level may patch.
+format: 2
 components:
   Tile:
     _doc: A cell of ground, which shows an edge wherever it has no neighbour.

@@ -1,5 +1,5 @@
 -- Picks each tile's frame from its neighbours and measures the level, again after each edit.
-local CELL = 48
+local CELL = constants.tile
 local VARIANTS = 4
 local SIDES = { { 0, -1 }, { 1, 0 }, { 0, 1 }, { -1, 0 } } -- Worth 1, 2, 4 and 8 frames when open.
 

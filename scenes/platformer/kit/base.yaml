@@ -1,4 +1,5 @@
 # What every ability may rely on, and all that abilities share.
+format: 2
 use: [input, physics, view]
 
 input:
@@ -62,6 +63,16 @@ events:
   TookDamage:
     _doc: Sent to the one that was stomped or hurt.
     other: {type: entity, doc: The attacker.}
+
+prefabs:
+  Sized:
+    abstract: true
+    params:
+      width: {type: float, default: 40, min: 0, doc: Pixels.}
+      height: {type: float, default: 40, min: 0, doc: Pixels.}
+    Position:
+    Collider: {width: =width, height: =height}
+    Shape: {width: =width, height: =height}
 
 systems:
   - base.lua

@@ -1,3 +1,4 @@
+format: 2
 components:
   Patrol:
     _doc: An AI that walks to and fro.
@@ -16,7 +17,7 @@ components:
 prefabs:
   Character:
     abstract: true
-    Position:
+    extends: Sized
     Velocity:
     Body: {fixed_rotation: true}
     Collider: {bevel: 6, friction: 0.75, restitution: 0}
@@ -36,8 +37,8 @@ prefabs:
         hurt: {frames: [0]}
   Hero:
     extends: Character
-    Collider: {width: 40, height: 60}
-    Shape: {width: 40, height: 60, color: "#4aa3ff", layer: 3}
+    with: {height: 60}
+    Shape: {color: "#4aa3ff", layer: 3}
     Sprite: {layer: 3}
     Team: {name: heroes, enemies: [baddies]}
     Player:
@@ -49,8 +50,8 @@ prefabs:
     Hurtable:
   Baddy:
     extends: Character
-    Collider: {width: 36, height: 36}
-    Shape: {width: 36, height: 36, color: "#e0504a"}
+    with: {width: 36, height: 36}
+    Shape: {color: "#e0504a"}
     Team: {name: baddies}
     Patrol:
     Walk: {speed: 117}

@@ -1,3 +1,4 @@
+format: 2
 components:
   Duck:
     _doc: Keeps low and still while Intent.y points down. Enemies above the centre miss.

@@ -1,3 +1,4 @@
+format: 2
 components:
   Hurtable:
     _doc: Is flung by an enemy's touch, and then has no control and takes no damage for a while.

@@ -1,3 +1,4 @@
+format: 2
 components:
   Jump:
     _doc: Leaves the ground when Intent.jump asks.

@@ -1,3 +1,4 @@
+format: 2
 components:
   Shuttle:
     _doc: Travels from where it starts to a point and back, over and over.
@@ -17,16 +18,16 @@ components:
 
 prefabs:
   Platform:
-    Position:
+    extends: Sized
     # With a character's 0.75, this friction holds him on a slope of 45 degrees.
-    Collider: {width: 40, height: 40, friction: 1.5}
-    Shape: {width: 40, height: 40, color: "#6b8e4e"}
+    Collider: {friction: 1.5}
+    Shape: {color: "#6b8e4e"}
   MovingPlatform:
     extends: Platform
+    with: {width: 120, height: 20}
     Body: {type: kinematic}
     Velocity:
-    Collider: {width: 120, height: 20}
-    Shape: {width: 120, height: 20, color: "#b08d57"}
+    Shape: {color: "#b08d57"}
     Shuttle:
   Treadmill:
     extends: Platform
@@ -35,11 +36,12 @@ prefabs:
     Shape: {color: "#70788a"}
     Belt:
   Crate:
-    Position:
+    extends: Sized
+    with: {width: 38, height: 38}
     Velocity:
     Body:
-    Collider: {width: 38, height: 38, friction: 0.2}
-    Shape: {width: 38, height: 38, color: "#a9743c", layer: 1}
+    Collider: {friction: 0.2}
+    Shape: {color: "#a9743c", layer: 1}
 
 systems:
   - platforms.lua

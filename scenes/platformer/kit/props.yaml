@@ -1,3 +1,4 @@
+format: 2
 components:
   Pickup:
     _doc: A Player's touch adds it to the Purse and destroys it.
@@ -65,9 +66,10 @@ prefabs:
     Collider: {width: 40, height: 40, sensor: true}
     Trigger:
   Teleporter:
-    Position:
-    Collider: {width: 40, height: 60, sensor: true}
-    Shape: {width: 40, height: 60, color: "#b06cffa0"}
+    extends: Sized
+    with: {height: 60}
+    Collider: {sensor: true}
+    Shape: {color: "#b06cffa0"}
     Portal:
   RewardBox:
     extends: Platform
@@ -78,11 +80,12 @@ prefabs:
     Shape: {color: "#3c4048"}
     Gun:
   Missile:
-    Position:
+    extends: Sized
+    with: {width: 30, height: 16}
     Velocity:
     Body: {type: kinematic}
-    Collider: {width: 30, height: 16, sensor: true}
-    Shape: {width: 30, height: 16, color: "#e0504a", layer: 2}
+    Collider: {sensor: true}
+    Shape: {color: "#e0504a", layer: 2}
     Team: {name: baddies}
     Mortal: {delay: 0}
     Projectile:

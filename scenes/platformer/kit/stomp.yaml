@@ -1,3 +1,4 @@
+format: 2
 components:
   Stomp:
     _doc: Damages an enemy by falling on it, and springs off.

@@ -1,3 +1,4 @@
+format: 2
 components:
   Walk:
     _doc: Moves along the ground, or sideways in the air, as Intent.x asks.
