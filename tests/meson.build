@@ -142,6 +142,15 @@ reload_property_test = executable(
 )
 test('reload_property', reload_property_test, timeout: 300)
 
+queries_property_test = executable(
+  'queries_property_test',
+  'property/queries_test.c',
+  c_args: have_box2d ? ['-DHAVE_BOX2D'] : [],
+  link_args: '-Wl,--wrap=layout_is_known',
+  dependencies: support_dep,
+)
+test('queries_property', queries_property_test, env: test_environment, timeout: 300)
+
 torn_load_test = executable('torn_load_test', 'property/torn_load_test.c', dependencies: support_dep)
 test('torn_load', torn_load_test, timeout: 300)
 

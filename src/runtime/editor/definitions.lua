@@ -190,7 +190,7 @@ function world:saves() end
 ---@field after? string|string[]
 ---@field every? number Seconds between turns.
 ---@field while_paused? boolean
----@field changed? (ComponentName|ComponentField)[] `each` visits only what is new or differs in these.
+---@field changed? (ComponentName|ComponentField)[] `each` visits only what differs in these.
 ---@field order_by? Order
 ---@field when? fun(): any The system has its turn only if this returns true.
 ---@field start? fun() Once for each world. Spawn things here.
