@@ -66,6 +66,13 @@ static inline Store *runtime_store(const tess_world *world)
     return &world->current.instance->ecs.store;
 }
 
+/* Whoever changes the world from outside a tick calls this, before or after, so that the history
+ * takes a snapshot. It only sets a flag. What the console's Lua writes is noted already. */
+static inline void runtime_note_write(tess_world *world)
+{
+    world->vm_config.was_written = true;
+}
+
 /* To set a long error, append it to what the first returns, and then return the second. */
 Buffer *runtime_error_begin(tess_world *world);
 tess_status runtime_error_end(tess_world *world, tess_status status);

@@ -30,6 +30,8 @@ typedef struct VmConfig {
     bool eager_kernels; /* For tests: kernels are used even where compiled code is faster. */
     atomic_bool interrupted;
     bool was_interrupted; /* An interrupt has ended a script since this was last cleared. */
+    bool was_written;     /* See runtime_note_write. */
+    bool is_rerunning;    /* The step is one that is run again, so nothing may be seen or heard. */
     Requests requests;
     const Fs *fs; /* Where scenes are read: `test_edits`, and so what is beneath them. */
     TestEdits test_edits;

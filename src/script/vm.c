@@ -192,6 +192,7 @@ Instance *vm_world_to_change(lua_State *lua)
         error_raise(lua, "a draw system can't change the world; do this in another phase");
     }
     vm_collect_if_near_limit(lua);
+    vm_of(lua)->config->was_written |= vm_of(lua)->is_console;
     return vm_world(lua);
 }
 

@@ -114,10 +114,10 @@ static inline bool vm_is_near_limit(const Vm *vm)
     return memory->limit != 0 && memory->used >= memory->limit / 2;
 }
 
-/* Whether vm_world_to_change would neither raise nor collect. */
+/* Whether vm_world_to_change would do nothing. It has to note a console's every write. */
 static inline bool vm_may_change_at_once(const Vm *vm)
 {
-    return vm->instance && !vm->drawing &&
+    return vm->instance && !vm->drawing && !vm->is_console &&
            (!vm_is_near_limit(vm) || vm->config->memory->used <= vm->collect_above);
 }
 

@@ -106,7 +106,7 @@ tess_status tess_entity_destroy(tess_world *world, tess_entity entity)
 }
 
 /* NULL if the call must fail. */
-static inline Pool *pool_for(const tess_world *world, Permission access, tess_entity entity,
+static inline Pool *pool_for(tess_world *world, Permission access, tess_entity entity,
                              tess_id component)
 {
     const ResolvedId *resolved = guard_allows(world, access) ? ids_get(world, component) : NULL;

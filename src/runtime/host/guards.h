@@ -13,9 +13,19 @@ COLD tess_status guard_fail_out_of_memory(tess_world *world);
 /* `wanted` is such as "a component". If the id is of the right kind, its name has gone. */
 COLD tess_status guard_fail_id(tess_world *world, tess_id id, bool right_kind, const char *wanted);
 
-static inline bool guard_allows(const tess_world *world, Permission access)
+/* A write between ticks is noted too. */
+static inline bool guard_allows(tess_world *world, Permission access)
 {
-    return world && world->current.instance && (!world->busy || world->host_api.access >= access);
+    if (!world || !world->current.instance) {
+        return false;
+    }
+    if (world->busy) {
+        return world->host_api.access >= access;
+    }
+    if (access == MAY_WRITE) {
+        runtime_note_write(world);
+    }
+    return true;
 }
 
 #endif

@@ -150,7 +150,7 @@ static NOINLINE bool write_other_field(Vm *vm, uint64_t handle, uint32_t field,
 static ALWAYS_INLINE bool assign_to_handle(Vm *vm, uint64_t handle, const LuaValue *key,
                                            const LuaValue *value)
 {
-    if (handle <= HANDLE_ENTITY_MASK || vm->drawing) {
+    if (handle <= HANDLE_ENTITY_MASK || vm->drawing || vm->is_console) {
         return false;
     }
     SchemaBinding *binding = handle_binding(vm, handle);
