@@ -345,17 +345,26 @@ static void apply(const PoolPair *pair, uint32_t slot, uint32_t field, Edit *edi
     *field_flags = 0;
 }
 
+static bool is_called(const Instance *instance, Entity entity, PathStep step)
+{
+    return store_alive(&instance->ecs.store, entity) &&
+           entity_path_matches(instance, entity_slot(entity), step);
+}
+
 /* A path leads nowhere once play has moved the child that it names. A field that still holds a
  * child of that name is taken to hold that one. */
 static void follow_moved_child(const PoolPair *pair, uint32_t slot, uint32_t source, Value literal,
                                Value *bound)
 {
-    const Instance *old = pair->migration->old;
-    const char *slash = literal.link ? strrchr(literal.link->path, '/') : NULL;
+    if (!literal.link || bound->entity != 0) {
+        return;
+    }
+    const char *slash = strrchr(literal.link->path, '/');
+    PathStep step = blueprint_first_step(slash ? slash + 1 : literal.link->path);
     Entity held = column_get(&pair->old->columns[source], pool_row(pair->old, slot)).entity;
-    if (literal.link && bound->entity == 0 && store_alive(&old->ecs.store, held) &&
-        entity_path_matches(old, entity_slot(held),
-                            blueprint_first_step(slash ? slash + 1 : literal.link->path))) {
+    /* This edit may rename it. */
+    if (is_called(pair->migration->old, held, step) ||
+        is_called(pair->migration->next, held, step)) {
         bound->entity = held;
     }
 }
