@@ -151,6 +151,15 @@ queries_property_test = executable(
 )
 test('queries_property', queries_property_test, env: test_environment, timeout: 300)
 
+formulas_property_test = executable(
+  'formulas_property_test',
+  'property/formulas_test.c',
+  'support/random_formulas.c',
+  link_args: '-Wl,--wrap=fsync',
+  dependencies: support_dep,
+)
+test('formulas_property', formulas_property_test, env: test_environment, timeout: 300)
+
 torn_load_test = executable('torn_load_test', 'property/torn_load_test.c', dependencies: support_dep)
 test('torn_load', torn_load_test, timeout: 300)
 
