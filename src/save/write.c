@@ -342,12 +342,35 @@ static bool write_save(const Instance *instance, const char *scene, FILE *stream
     return emitter.format <= 1 || raise_format(stream, emitter.format);
 }
 
+/* For a stream that can't go back to raise the format, such as a pipe. Returns an errno. */
+static int write_through_scratch(const Instance *instance, const char *scene, FILE *stream)
+{
+    FILE *scratch = tmpfile();
+    if (!scratch) {
+        return errno;
+    }
+    bool written = write_save(instance, scene, scratch);
+    int error = fflush(scratch) != 0 || ferror(scratch) ? errno : 0;
+    if (written && error == 0 && fseek(scratch, 0, SEEK_SET) == 0) {
+        char block[BUFSIZ];
+        for (size_t size; (size = fread(block, 1, sizeof block, scratch)) > 0;) {
+            fwrite(block, 1, size, stream);
+        }
+    }
+    fclose(scratch);
+    return written || error != 0 ? error : ENOMEM;
+}
+
 bool save_write(const Instance *instance, const char *scene, const char *path,
                 Diagnostics *diagnostics)
 {
     AtomicFile file;
     int error = atomic_file_open(&file, path);
-    if (error == 0) {
+    if (error == 0 && file.temporary[0] == '\0') {
+        error = write_through_scratch(instance, scene, file.stream);
+        int closing = atomic_file_close(&file, error == 0);
+        error = error != 0 ? error : closing;
+    } else if (error == 0) {
         bool written = write_save(instance, scene, file.stream);
         error = atomic_file_close(&file, written);
         if (error == 0 && !written) {
