@@ -192,7 +192,7 @@ static const Entry FIELDS_OF_B[] = {
 /* Writes it `chance` times in 8. */
 static void write_entry(Writer *writer, int gene, int chance, const Entry *entry, int sight)
 {
-    size_t count = 0;
+    size_t count = 1;
     while (count < COUNT_OF(entry->ways) && entry->ways[count]) {
         count++;
     }
