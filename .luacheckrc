@@ -2,7 +2,7 @@
 std = "lua54"
 max_line_length = 100
 globals = { "world" }
-read_globals = { "aspect", "constants", "draw", "input", "physics", "sound" }
+read_globals = { "aspect", "breakpoint", "constants", "draw", "input", "physics", "sound" }
 not_globals = { "coroutine", "debug", "dofile", "io", "loadfile", "os", "package" }
 
 -- These run in stock interpreters.
@@ -11,8 +11,8 @@ files["tools/benchmark/programs/*/twin.lua"] = { std = "min" }
 
 files["**/*_test.lua"] = {
   read_globals = {
-    "edit", "expect_equal", "expect_error", "expect_near", "hash", "press", "release", "reload",
-    "restore", "save", "scene", "step", "test",
+    "edit", "expect_equal", "expect_error", "expect_near", "hash", "log_changes", "press",
+    "release", "reload", "restore", "save", "scene", "step", "test",
   },
 }
 files["tests/games/platformer/route.lua"] = files["**/*_test.lua"]

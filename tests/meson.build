@@ -23,6 +23,7 @@ script_topics = [
   'lua',
   'native',
   'command',
+  'debugging',
   'authoring',
   'scenes',
   'queries',

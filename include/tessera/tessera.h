@@ -63,6 +63,12 @@ typedef struct tess_world_options {
      * and `line` or `column` zero, where they aren't known. */
     void (*diagnostic)(void *user, bool is_error, const char *path, uint32_t line, uint32_t column,
                        const char *message);
+    /* For a host with a prompt: a system has stopped, at `breakpoint()` or at an error, and goes on
+     * when this returns. `error` is NULL for a breakpoint, and both texts are whole lines. Within
+     * it, tess_eval and tess_complete see the stopped function's variables, and tess_files_changed,
+     * tess_window_poll and tess_window_draw work too. In a world that has this, tess_eval changes
+     * nothing while a recording is being made. */
+    void (*stopped)(void *user, const char *error, const char *report);
 } tess_world_options;
 
 /* Takes the next piece of some text. It returns false to give up. */
@@ -129,6 +135,9 @@ TESS_API tess_status tess_hash(tess_world *world, uint64_t *out);
 
 /* Runs Lua as the console does. An expression's values go to the output. Globals last. */
 TESS_API tess_status tess_eval(tess_world *world, const char *lua);
+
+/* Whether `stopped` is running, and no statement has called `continue()` yet. */
+TESS_API bool tess_stopped(const tess_world *world);
 
 /* Writes the world as JSON. */
 TESS_API tess_status tess_dump(tess_world *world, tess_writer write, void *user);

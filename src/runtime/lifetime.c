@@ -7,6 +7,7 @@
 #include "runtime/runtime.h"
 #include "runtime/timing.h"
 #include "runtime/tools/eval.h"
+#include "runtime/tools/stop.h"
 #include "runtime/window/display.h"
 
 #include <stdio.h>
@@ -141,6 +142,9 @@ tess_status tess_world_create(const tess_world_options *options, tess_world **ou
                       .print = print,
                       .renew_time = renew_time,
                       .console = EVAL_CONSOLE_HOOKS,
+                      .log_changes = field_log_follow,
+                      .stopped = checked.stopped ? stop_tell_host : NULL,
+                      .may_stop = checked.stopped != NULL,
                       .modules = MODULES,
                       .instance_of = instance_of},
         .watcher = {.memory = memory},
@@ -192,6 +196,7 @@ void tess_world_destroy(tess_world *world)
     requests_clear(&world->vm_config.requests);
     buffer_free(&world->vm_config.slots_folder);
     timing_free_totals(world);
+    field_log_clear(&world->field_log);
     watcher_free(&world->watcher);
     diag_clear(&world->diagnostics);
     buffer_free(&world->error);
@@ -293,7 +298,7 @@ tess_status runtime_leave(tess_world *world)
     ASSERT(world->busy);
     tess_status status = runtime_flush(world, &world->error);
     os_locale_use(world->host_locale);
-    world->busy = false;
+    world->busy = world->awaits_call = world->is_stopped;
     return status;
 }
 

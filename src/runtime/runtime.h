@@ -9,6 +9,7 @@
 #include "os/locale.h"
 #include "runtime/host/host.h"
 #include "runtime/modules.h"
+#include "runtime/tools/field_log.h"
 #include "scene/files/watcher.h"
 #include "script/script.h"
 #include "tessera/tessera.h"
@@ -54,10 +55,14 @@ struct tess_world {
     size_t scene_bytes;     /* Held on the scene's account, not on its scripts'. */
     double turn_began;
     ARRAY(ProfileTotal) profile_totals;
+    FieldLog field_log;
+    const char *system_in_turn; /* Its name, or NULL. Only observed turns set it. */
     OsLocale *c_locale;
     OsLocale *host_locale;
     bool has_stepped; /* The tick can't tell, since a restore sets it. */
     bool busy;
+    bool is_stopped;  /* The host's `stopped` is running, */
+    bool awaits_call; /* and isn't within a call of its own. */
     bool scripts_running;
 };
 

@@ -3,6 +3,7 @@
 #include "runtime/recordings.h"
 #include "runtime/runtime.h"
 #include "runtime/timing.h"
+#include "runtime/tools/stop.h"
 #include "runtime/transition.h"
 #include "save/save.h"
 
@@ -51,7 +52,7 @@ tess_status tess_restore(tess_world *world, const char *path)
 
 bool tess_files_changed(tess_world *world)
 {
-    if (!world || world->busy || !world->current.definition) {
+    if (!world || stop_refuses_calls(world) || !world->current.definition) {
         return false;
     }
     const FileSet *files = &world->current.definition->files;
@@ -71,17 +72,22 @@ static void observe_turn(void *context, System *system, bool finished)
     if (timing_is_on(world)) {
         timing_observe_turn(world, system, finished);
     }
+    field_log_look(world, "a tween", world->system_in_turn);
+    world->system_in_turn = finished ? NULL : system->spec->name;
 }
 
 bool runtime_step(tess_world *world)
 {
+    field_log_look(world, "the host", NULL);
     recordings_begin_step(world);
     modules_begin_tick(world->current.modules);
     runtime_set_script_limits(world, true);
     const TurnObserver observer = {observe_turn, world};
-    bool is_observed = timing_is_on(world) || world->options.scripts_running;
+    bool is_observed = timing_is_on(world) || world->options.scripts_running ||
+                       world->options.stopped || world->field_log.count > 0;
     TickResult result = world_tick(&world->current.instance->ecs, is_observed ? &observer : NULL);
     runtime_set_script_limits(world, false);
+    field_log_end_tick(world);
     if (result == TICK_OUT_OF_MEMORY) {
         diag_out_of_memory(&world->diagnostics);
     }

@@ -221,6 +221,10 @@ static void commit(tess_world *world, const Transition *transition, PendingState
     ids_rebind(world);
     vm_attach(world->current.scripts, world->current.instance);
     display_follow_version(world->display, transition->is_edit);
+    if (transition->is_first) {
+        field_log_clear(&world->field_log);
+    }
+    field_log_follow_version(world, transition->is_edit);
     if (world->console) {
         vm_move_console(world->console, world->current.definition, world->current.instance);
     }

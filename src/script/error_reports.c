@@ -5,6 +5,7 @@
 #include "base/suggest.h"
 #include "instance/entity_paths.h"
 #include "script/chunks.h"
+#include "script/console/stops.h"
 #include "script/errors.h"
 #include "script/sandbox.h"
 #include "script/systems.h"
@@ -89,8 +90,8 @@ static bool split_place(const Vm *vm, const char **message, SourceLoc *place)
     for (const char *colon = *message;
          (colon = strchr(colon, ':')) && colon - *message < LUA_IDSIZE; colon++) {
         const Chunk *chunk = chunk_named(vm, *message, (size_t)(colon - *message));
-        bool is_console =
-            vm->is_console && bytes_spell(*message, (size_t)(colon - *message), CONSOLE_CHUNK);
+        bool is_console = (vm->is_console || vm->stop) &&
+                          bytes_spell(*message, (size_t)(colon - *message), CONSOLE_CHUNK);
         char *end;
         unsigned long line = strtoul(colon + 1, &end, 10);
         if ((chunk || is_console) && end > colon + 1 && strncmp(end, ": ", 2) == 0) {
@@ -123,6 +124,9 @@ static void add_callers(const Vm *vm, SourceLoc shown, Buffer *out)
     int count = 0;
     for (int level = 0; count <= MOST_FRAMES_SHOWN && error_find_lua_frame(vm->lua, &level, &frame);
          level++) {
+        if (vm->stop && strcmp(frame.short_src, CONSOLE_CHUNK) == 0) {
+            break; /* The stopped script lies beneath the statement, and didn't call it. */
+        }
         SourceLoc place = place_of_frame(vm, &frame);
         if (!place.source || (place.source == shown.source && place.line == shown.line)) {
             continue;
@@ -138,7 +142,7 @@ static void add_callers(const Vm *vm, SourceLoc shown, Buffer *out)
 
 static void add_situation(const Vm *vm, Buffer *out)
 {
-    if (!vm->system || !vm->instance) {
+    if (!vm->system || !vm->instance || vm->stop) {
         return;
     }
     buffer_format(out, "\n  in system '%s'", vm->system->spec.name);
@@ -147,6 +151,35 @@ static void add_situation(const Vm *vm, Buffer *out)
         entity_path_describe(vm->instance, vm->subject, out);
     }
     buffer_format(out, ", tick %" PRId64, vm->instance->ecs.clock.tick);
+}
+
+static void add_info(Diagnostics *diagnostics, SourceLoc place, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+static void add_info(Diagnostics *diagnostics, SourceLoc place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    diag_add(diagnostics, SEVERITY_INFO, place, format, arguments);
+    va_end(arguments);
+}
+
+void error_report_describe_frame(const Vm *vm, const lua_Debug *frame, const char *heading,
+                                 const char *ending, Buffer *out)
+{
+    SourceLoc place = place_of_frame(vm, frame);
+    Buffer details = {.memory = out->memory};
+    add_situation(vm, &details);
+    add_callers(vm, place, &details);
+    Diagnostics rendering = {.memory = out->memory};
+    add_info(&rendering, place, "%s%s%s", heading, buffer_string(&details), ending);
+    if (rendering.list.count > 0) {
+        buffer_add(out, rendering.list.items[0].rendered);
+    } else {
+        out->failed = true;
+    }
+    diag_clear(&rendering);
+    buffer_free(&details);
 }
 
 /* What to do about Lua's own messages, which know nothing of entities. The first match is told. */
@@ -223,7 +256,7 @@ static void report(Vm *vm, const char *message, bool has_stack)
         place = with_column(place, word);
     } else if (has_stack && error_find_lua_frame(vm->lua, &level, &frame)) {
         place = with_column(place_of_frame(vm, &frame), word);
-    } else if (vm->stopped_at.source) {
+    } else if (vm->stopped_at.source || vm->stop) {
         place = vm->stopped_at;
     } else if (vm->system && !has_stack) {
         place = (SourceLoc){vm->system->spec.place.source, 0, 0};
@@ -260,6 +293,8 @@ int error_report_handler(lua_State *lua)
         vm->error_reported = true;
         return 1;
     }
+    const Diagnostics *diagnostics = vm->config->diagnostics;
+    uint32_t reported = diagnostics->list.count;
     if (lua_type(lua, 1) == LUA_TSTRING && lua_rawequal(lua, 1, -1)) {
         diag_repeat(vm->config->diagnostics, lua_tostring(lua, 1));
         vm->error_reported = true;
@@ -270,6 +305,9 @@ int error_report_handler(lua_State *lua)
     } else {
         report(vm, lua_pushfstring(lua, "error was called with a %s value", luaL_typename(lua, 1)),
                true);
+    }
+    if (diagnostics->list.count > reported) {
+        stops_at_error(vm, diagnostics->list.items[reported].rendered);
     }
     return 1;
 }

@@ -13,4 +13,8 @@ void error_report_unhandled(Vm *vm, int status);
 /* Where a name first stands in a script's code, from that line on; or else just that line. */
 SourceLoc error_report_find_word(const Source *source, uint32_t from_line, const char *word);
 
+/* Appends a report that is set out as an error's is, with the frame's line and its callers. */
+void error_report_describe_frame(const Vm *vm, const lua_Debug *frame, const char *heading,
+                                 const char *ending, Buffer *out);
+
 #endif

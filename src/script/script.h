@@ -3,6 +3,7 @@
 #ifndef SCRIPT_SCRIPT_H
 #define SCRIPT_SCRIPT_H
 
+#include "ecs/field_ref.h"
 #include "reload/reload.h"
 #include "scene/files/test_edits.h"
 #include "script/requests.h"
@@ -40,6 +41,12 @@ typedef struct VmConfig {
     void (*print)(void *context, const char *text, size_t length);
     void (*renew_time)(void *context); /* After an interrupt, for the systems still to run. */
     ConsoleHooks console;
+    /* With no schema it stops all logging. False when memory ran out. */
+    bool (*log_changes)(void *context, Entity entity, FieldRef field);
+    /* As in tess_world_options. While it is NULL, nothing stops. */
+    void (*stopped)(void *context, const char *error, const char *report);
+    bool may_stop;     /* Compiled code must keep every variable, for a prompt to see. */
+    bool is_recording; /* So the statement that is running may not change the world. */
     /* Ending with NULL. One with no name is in use in every scene. */
     const struct Module *const *modules;
     void *(*instance_of)(void *context, const struct Module *module); /* NULL if it isn't in use. */
@@ -69,6 +76,12 @@ typedef enum EvalResult {
     EVAL_FAILED,
     EVAL_INCOMPLETE, /* More lines could finish the statement. Nothing was run or reported. */
 } EvalResult;
+
+/* The scripts' own while one of them is stopped, and otherwise the console. */
+Vm *vm_for_statements(Vm *scripts, Vm *console);
+
+/* Whether a script has stopped, and no statement has called `continue`. */
+bool vm_is_stopped(const Vm *vm);
 
 /* Runs a statement, or prints an expression's values. */
 EvalResult vm_eval(Vm *vm, const char *text, size_t length);

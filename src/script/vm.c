@@ -11,6 +11,7 @@
 #include "script/compiler/native/native.h"
 #include "script/compiler/vector/intrinsics.h"
 #include "script/console/console.h"
+#include "script/console/stops.h"
 #include "script/error_reports.h"
 #include "script/errors.h"
 #include "script/heap.h"
@@ -188,6 +189,10 @@ Instance *vm_world(lua_State *lua)
 
 Instance *vm_world_to_change(lua_State *lua)
 {
+    if (vm_of(lua)->drawing && vm_of(lua)->config->is_recording) {
+        error_raise(lua, "the prompt can't change the world while it is being recorded, since the "
+                         "recording wouldn't replay");
+    }
     if (vm_of(lua)->drawing) {
         error_raise(lua, "a draw system can't change the world; do this in another phase");
     }
@@ -212,6 +217,7 @@ static int open_state(lua_State *lua)
     aspect_api_open(lua);
     world_api_open(lua);
     constants_api_open(lua);
+    stops_open(lua);
     if (vm->is_console) {
         console_open(lua);
     } else {

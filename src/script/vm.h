@@ -18,6 +18,7 @@
 
 typedef struct ContainerProxy ContainerProxy;
 typedef struct ScriptSystem ScriptSystem;
+typedef struct Stop Stop;
 
 struct Vm {
     lua_State *lua;
@@ -57,6 +58,7 @@ struct Vm {
     Entity departed; /* The one that `removed` is being told of, which may have been destroyed. */
     Identity departed_identity;
     SourceLoc stopped_at; /* Where a limit last struck, for errors that arrive with no stack. */
+    Stop *stop;           /* NULL unless a script has stopped for the prompt. */
     Heap heap;
     Library library;
     bool spawn_failed; /* In its direct path. Trying again would take another slot, and other luck.

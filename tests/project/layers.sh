@@ -14,7 +14,7 @@ BEGIN {
         rank[layers[i]] = i
     }
     # These include nothing else of ours, so even base may use them.
-    leaves = "(^|/)os/(atomic_file|clock|pages|utf16)[.][ch]$"
+    leaves = "(^|/)os/(atomic_file|clock|pages|standard_input|utf16)[.][ch]$"
     # Less <locale.h>, <signal.h>, <threads.h> and <time.h>, whose jobs are done by os.
     iso_c = "^(assert|ctype|errno|fenv|float|inttypes|limits|math|setjmp|stdalign|stdarg|" \
             "stdatomic|stdbool|stddef|stdint|stdio|stdlib|stdnoreturn|string)[.]h$"
@@ -41,7 +41,7 @@ function may_include(header, folder) {
     if (!(folder in rank)) return may_include_from_system(header)
     if (FILENAME ~ leaves) return header ~ leaves
     if (header ~ leaves && layer in rank) return 1
-    if (!(layer in rank)) return layer == "the command" && header ~ /^(base\/suggest|os\/atomic_file)[.]h$/
+    if (!(layer in rank)) return layer == "the command" && header ~ /^(base\/suggest|os\/(atomic_file|standard_input))[.]h$/
     if (layer == "modules" && folder ~ /^(instance|reload|save|x64|kernel|script|jojo)$/) return 0
     return rank[folder] <= rank[layer]
 }

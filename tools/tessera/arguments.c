@@ -56,6 +56,8 @@ static const Flag FLAGS[] = {
      "Run N ticks flat out, not in real time until quit"},
     {"watch", "", TAKES_NOTHING, AT(watch), " run ", "Apply each saved edit to the running world"},
     {"no-watch", "", TAKES_NOTHING, AT(no_watch), " play ", "Don't apply saved edits"},
+    {"console", "", TAKES_NOTHING, AT(console), " run play ",
+     "Take Lua from stdin, and stop at breakpoints and errors"},
     {"dump", "FILE", TAKES_PATH, AT(dump), " run ",
      "At the end, write the world as JSON; - is stdout"},
     {"save", "FILE", TAKES_PATH, AT(save), " run ", "At the end, write a save"},

@@ -45,6 +45,7 @@ struct Arguments {
     bool no_kernels;
     bool watch;
     bool no_watch;
+    bool console;
     bool profile;
     bool json;
     bool tap;

@@ -1,5 +1,6 @@
 #include "loop.h"
 
+#include "live_console.h"
 #include "watchdog.h"
 
 #include <stdio.h>
@@ -81,7 +82,7 @@ void loop_wait(const Loop *loop, double now)
 bool loop_goes_on(const Loop *loop)
 {
     return (!loop->halted || loop->watches) && !tess_quit_requested(loop->world, NULL) &&
-           !watchdog_stop_requested() && !ferror(stdout);
+           !watchdog_stop_requested() && !live_console_has_left() && !ferror(stdout);
 }
 
 void loop_print_profile(const Loop *loop)

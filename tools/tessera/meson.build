@@ -23,6 +23,7 @@ tessera = executable(
     'console.c',
     'editor.c',
     'explain.c',
+    'live_console.c',
     'loop.c',
     'main.c',
     'new.c',
@@ -31,6 +32,7 @@ tessera = executable(
     'prompt.c',
     'run.c',
     'session.c',
+    'statement.c',
     'test.c',
     'trace.c',
     'watchdog.c',
@@ -38,6 +40,7 @@ tessera = executable(
   # Its own copies, so that it needs nothing of the library but the public functions.
   meson.project_source_root() / 'src' / 'base' / 'suggest.c',
   meson.project_source_root() / 'src' / 'os' / 'atomic_file.c',
+  meson.project_source_root() / 'src' / 'os' / 'standard_input.c',
   include_directories: private_headers,
   c_args: command_arguments,
   dependencies: [tessera_static_dep, libedit, jansson, dependency('threads')],

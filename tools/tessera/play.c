@@ -1,11 +1,13 @@
 /* `tessera play`: each frame takes the player's input, applies edits, runs the ticks that are due
  * and draws. */
+#include "live_console.h"
 #include "loop.h"
 #include "watchdog.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const double NOTICE_SECONDS = 3;
 
@@ -128,21 +130,46 @@ static void draw(Play *play)
     fflush(stdout);
 }
 
+static bool show_stop(void *user, const char *error, const char *report)
+{
+    Play *play = user;
+    tess_world *world = play->loop.world;
+    if (play->closed) {
+        return false;
+    }
+    for (tess_window_request request; (request = tess_window_poll(world)) != TESS_WINDOW_NOTHING;) {
+        play->closed |= request == TESS_WINDOW_CLOSE;
+        if (request == TESS_WINDOW_PAUSE) {
+            return false;
+        }
+    }
+    char notice[MESSAGE_BYTES];
+    snprintf(notice, sizeof notice, "%.*s: continue() at the prompt or F6 goes on",
+             (int)strcspn(report, "\n"), report);
+    tess_window_draw(world, 1, notice, error);
+    return !play->closed;
+}
+
 static int play_until_closed(Play *play)
 {
     Loop *loop = &play->loop;
     watchdog_catch_stop(true);
+    if (!live_console_open(loop->arguments, loop->world, show_stop, play)) {
+        return EXIT_MISTAKE;
+    }
     loop->next_tick = session_seconds();
     while (!play->closed && loop_goes_on(loop)) {
         for (tess_window_request request;
              (request = tess_window_poll(loop->world)) != TESS_WINDOW_NOTHING;) {
             serve(play, request);
         }
+        live_console_serve();
         apply_edits(play);
         run_due_ticks(play);
         session_forget_reports(); /* A script's own restore is part of the game, and no news. */
         draw(play);
     }
+    live_console_close();
     loop_print_profile(loop);
     int status = EXIT_SUCCESS;
     tess_quit_requested(loop->world, &status);

@@ -1,5 +1,8 @@
 #include "prompt.h"
 
+#include "os/standard_input.h"
+#include "session.h"
+
 #include <ctype.h>
 #include <locale.h>
 #include <signal.h>
@@ -15,10 +18,17 @@
 
 struct Prompt {
     tess_world *world;
+    FILE *out;
     bool interactive;
-    char text[4];
+    bool is_begun; /* Of a polled one: its label is up. */
+    char text[16];
     char *line;
     size_t capacity;
+    size_t length;      /* Of the line that is being polled for. */
+    char arrived[4096]; /* What has been read, */
+    size_t next;        /* and from here on isn't in a line yet. */
+    size_t end;
+    bool has_ended;
 #ifdef HAVE_LIBEDIT
     EditLine *editor;
     History *history;
@@ -30,11 +40,63 @@ struct Prompt {
 static const char *read_plain(Prompt *prompt)
 {
     if (prompt->interactive) {
-        fputs(prompt->text, stdout);
-        fflush(stdout);
+        fputs(prompt->text, prompt->out);
+        fflush(prompt->out);
     }
     clearerr(stdin);
     return getline(&prompt->line, &prompt->capacity, stdin) < 0 ? NULL : prompt->line;
+}
+
+static bool add_to_line(Prompt *prompt, const char *bytes, size_t length)
+{
+    if (prompt->length + length >= prompt->capacity) {
+        size_t capacity = 2 * (prompt->length + length) + 1;
+        char *grown = realloc(prompt->line, capacity);
+        if (!grown) {
+            return false;
+        }
+        prompt->line = grown;
+        prompt->capacity = capacity;
+    }
+    memcpy(prompt->line + prompt->length, bytes, length);
+    prompt->length += length;
+    prompt->line[prompt->length] = '\0';
+    return true;
+}
+
+static PromptResult take_line(Prompt *prompt, const char **line)
+{
+    *line = prompt->line;
+    prompt->length = 0;
+    prompt->is_begun = false;
+    return PROMPT_LINE;
+}
+
+static PromptResult poll_plain(Prompt *prompt, const char **line)
+{
+    if (prompt->interactive && !prompt->is_begun) {
+        session_say(prompt->text);
+        prompt->is_begun = true;
+    }
+    while (!prompt->has_ended) {
+        const char *start = prompt->arrived + prompt->next;
+        const char *newline = memchr(start, '\n', prompt->end - prompt->next);
+        size_t length = newline ? (size_t)(newline + 1 - start) : prompt->end - prompt->next;
+        prompt->next += length;
+        if (!add_to_line(prompt, start, length)) {
+            return PROMPT_ENDED;
+        }
+        if (newline) {
+            return take_line(prompt, line);
+        }
+        if (!standard_input_await(0)) {
+            return PROMPT_WAITING;
+        }
+        prompt->next = 0;
+        prompt->end = standard_input_read(prompt->arrived, sizeof prompt->arrived);
+        prompt->has_ended = prompt->end == 0;
+    }
+    return prompt->length > 0 ? take_line(prompt, line) : PROMPT_ENDED;
 }
 
 #ifdef HAVE_LIBEDIT
@@ -66,9 +128,9 @@ static bool offer_names(void *user, const char *names, size_t length)
                  names + prompt->word_length);
         el_insertstr(prompt->editor, rest);
     } else if (length > shared + 1) {
-        putchar('\n');
+        fputc('\n', prompt->out);
         for (size_t i = 0; i < length; i++) {
-            putchar(names[i] == '\n' && i + 1 < length ? ' ' : names[i]);
+            fputc(names[i] == '\n' && i + 1 < length ? ' ' : names[i], prompt->out);
         }
     }
     return true;
@@ -114,7 +176,7 @@ static void open_editor(Prompt *prompt)
     setlocale(LC_CTYPE, "");
     prompt->history = history_init();
     if (prompt->history) {
-        prompt->editor = el_init("tessera", stdin, stdout, stderr);
+        prompt->editor = el_init("tessera", stdin, prompt->out, stderr);
     }
     if (prompt->editor) {
         history(prompt->history, &event, H_SETSIZE, HISTORY_LINES);
@@ -134,11 +196,24 @@ static void open_editor(Prompt *prompt)
 
 static void close_editor(Prompt *prompt)
 {
+    if (prompt->editor && prompt->is_begun) {
+        session_clear_progress();
+        el_set(prompt->editor, EL_UNBUFFERED, 0);
+    }
     if (prompt->editor) {
         el_end(prompt->editor);
     }
     if (prompt->history) {
         history_end(prompt->history);
+    }
+}
+
+static void remember(Prompt *prompt, const char *line)
+{
+    HistEvent event;
+    if (strlen(line) > 1) {
+        history(prompt->history, &event, H_ENTER, line);
+        history(prompt->history, &event, H_SAVE, prompt->history_path);
     }
 }
 
@@ -148,13 +223,52 @@ static const char *read_edited(Prompt *prompt)
         return read_plain(prompt);
     }
     int length;
-    HistEvent event;
     const char *line = el_gets(prompt->editor, &length);
-    if (line && length > 1) {
-        history(prompt->history, &event, H_ENTER, line);
-        history(prompt->history, &event, H_SAVE, prompt->history_path);
+    if (line) {
+        remember(prompt, line);
     }
     return line;
+}
+
+static void end_editing(Prompt *prompt)
+{
+    session_hold_line(false);
+    el_set(prompt->editor, EL_UNBUFFERED, 0);
+    prompt->is_begun = false;
+}
+
+/* Unbuffered, the editor takes one key at each call, and returns the line as it then stands. */
+static PromptResult poll_edited(Prompt *prompt, const char **line)
+{
+    static const char ctrl_d[] = "\x04";
+    if (!prompt->editor || !isatty(fileno(prompt->out))) {
+        return poll_plain(prompt, line);
+    }
+    if (!prompt->is_begun) {
+        fflush(stdout);
+        el_set(prompt->editor, EL_UNBUFFERED, 1);
+        prompt->is_begun = true;
+    } else if (!session_line_is_held()) {
+        fflush(stdout);
+        el_set(prompt->editor, EL_REFRESH);
+    }
+    session_hold_line(true);
+    while (standard_input_await(0)) {
+        int length;
+        const char *typed = el_gets(prompt->editor, &length);
+        if (length < 0 || (typed && strcmp(typed, ctrl_d) == 0)) {
+            session_clear_progress();
+            end_editing(prompt);
+            return PROMPT_ENDED;
+        }
+        if (typed && length > 0 && typed[length - 1] == '\n') {
+            bool is_copied = add_to_line(prompt, typed, (size_t)length);
+            remember(prompt, typed);
+            end_editing(prompt);
+            return is_copied ? take_line(prompt, line) : PROMPT_ENDED;
+        }
+    }
+    return PROMPT_WAITING;
 }
 
 #else
@@ -166,15 +280,17 @@ static void open_editor(Prompt *prompt)
 
 #define close_editor open_editor
 #define read_edited read_plain
+#define poll_edited poll_plain
 
 #endif
 
-Prompt *prompt_open(tess_world *world)
+Prompt *prompt_open(tess_world *world, FILE *out)
 {
     Prompt *prompt = calloc(1, sizeof *prompt);
     if (prompt && isatty(STDIN_FILENO)) {
         prompt->interactive = true;
         prompt->world = world;
+        prompt->out = out;
         open_editor(prompt);
     }
     return prompt;
@@ -219,4 +335,13 @@ PromptResult prompt_read(Prompt *prompt, bool continues, const char **line)
         return PROMPT_LINE;
     }
     return cancelled ? PROMPT_CANCELLED : PROMPT_ENDED;
+}
+
+PromptResult prompt_poll(Prompt *prompt, const char *label, const char **line)
+{
+    if (strcmp(prompt->text, label) != 0) {
+        snprintf(prompt->text, sizeof prompt->text, "%s", label);
+        session_clear_progress();
+    }
+    return poll_edited(prompt, line);
 }

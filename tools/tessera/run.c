@@ -1,4 +1,5 @@
 /* `tessera run`: ticks, in real time or flat out, with edits applied between them. */
+#include "live_console.h"
 #include "loop.h"
 #include "outputs.h"
 #include "watchdog.h"
@@ -36,6 +37,10 @@ static void run_ticks(Run *run)
     run->started = loop->next_tick = session_seconds();
     run->next_progress = run->started + 1;
     while (run->ticks_done != run->loop.arguments->ticks && loop_goes_on(loop)) {
+        live_console_serve();
+        if (!loop_goes_on(loop)) {
+            break;
+        }
         double now = session_seconds();
         loop_apply_edits(loop, now);
         if (loop_tick_is_due(loop, now)) {
@@ -101,9 +106,13 @@ int command_run(const Arguments *arguments)
         settled.ticks = session_replay_steps();
     }
     Run run = {.loop = {&settled, world, .watches = arguments->watch},
-               .shows_progress = settled.ticks > 0 && isatty(STDERR_FILENO)};
+               .shows_progress = settled.ticks > 0 && !settled.console && isatty(STDERR_FILENO)};
     watchdog_catch_stop(true);
-    run_ticks(&run);
-    int status = finish(&run);
+    int status = EXIT_MISTAKE;
+    if (live_console_open(arguments, world, NULL, NULL)) {
+        run_ticks(&run);
+        live_console_close();
+        status = finish(&run);
+    }
     return session_close(world) ? status : EXIT_MISTAKE;
 }

@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include "live_console.h"
 #include "trace.h"
 #include "watchdog.h"
 
@@ -23,8 +24,20 @@ void session_show_progress(int64_t done, int64_t total, double seconds_left)
     fflush(stdout);
     fprintf(stderr, "\r\033[Ktick %" PRId64 " of %" PRId64 " (%.0f%%), about %.0f s left", done,
             total, 100.0 * (double)done / (double)total, seconds_left);
-    progress_shown = true;
-    output_shares_terminal = isatty(STDOUT_FILENO);
+    session_hold_line(true);
+}
+
+void session_hold_line(bool is_held)
+{
+    if (is_held && !progress_shown) {
+        output_shares_terminal = isatty(STDOUT_FILENO);
+    }
+    progress_shown = is_held;
+}
+
+bool session_line_is_held(void)
+{
+    return progress_shown;
 }
 
 void session_clear_progress(void)
@@ -113,7 +126,7 @@ void session_forget_reports(void)
 bool session_check(const Arguments *arguments, const tess_world *world, tess_status status)
 {
     bool timed_out = watchdog_timed_out();
-    if (status == TESS_OK || diverted) {
+    if (status == TESS_OK || diverted || live_console_has_shown(tess_error(world))) {
         return status == TESS_OK;
     }
     session_say(tess_error(world));
@@ -166,6 +179,7 @@ tess_world *session_create(const Arguments *arguments)
         .profile = arguments->profile || arguments->trace,
         .timed = arguments->trace ? trace_turn : NULL,
         .diagnostic = diverted,
+        .stopped = arguments->console ? live_console_stop : NULL,
         .no_kernels = arguments->no_kernels,
     };
     tess_world *world;

@@ -49,6 +49,10 @@ void session_forget_reports(void);
 void session_show_progress(int64_t done, int64_t total, double seconds_left);
 void session_clear_progress(void);
 
+/* The same for a line that someone else has put there, such as a prompt. */
+void session_hold_line(bool is_held);
+bool session_line_is_held(void);
+
 double session_seconds(void);
 
 #endif

@@ -201,6 +201,21 @@ function world:saves() end
 ---@field update? fun(dt: number)
 ---@field each? fun(e: Entity, dt: number)
 
+---Under `--console`, stops here and prompts, with this function's locals in reach. Otherwise it does
+---nothing.
+function breakpoint() end
+
+---For the prompt of `--console`: lets the stopped script go on.
+function continue() end
+
+---For tests and the console: prints each change of the field, or of all of a component's. For a
+---resource, give only the name. With nothing, it stops all logging.
+---@param e Entity
+---@param field ComponentName|ComponentField
+---@overload fun(resource_field: string)
+---@overload fun()
+function log_changes(e, field) end
+
 ---For tests and the console.
 ---@param ticks? integer
 function step(ticks) end

@@ -3,6 +3,7 @@
 
 #include "os/disk.h"
 #include "os/path.h"
+#include "runtime/tools/stop.h"
 #include "runtime/transition.h"
 
 #include <string.h>
@@ -10,6 +11,7 @@
 static tess_world *suspend(void *context)
 {
     runtime_set_script_limits(context, false);
+    field_log_look(context, "the console", NULL);
     return context;
 }
 
@@ -22,6 +24,7 @@ static bool resume(tess_world *world, Buffer *error)
 
 static bool hook_step(void *context, Buffer *error)
 {
+    field_log_look(context, "the console", NULL);
     runtime_step(context);
     return resume(context, error);
 }
@@ -80,19 +83,35 @@ static bool open_console(tess_world *world)
     return true;
 }
 
+static EvalResult run_statement(tess_world *world, const char *lua)
+{
+    VmConfig *config = &world->vm_config;
+    bool was_recording = config->is_recording;
+    config->is_recording = world->recorder && world->options.stopped;
+    field_log_look(world, "the host", NULL);
+    runtime_set_script_limits(world, true);
+    EvalResult result =
+        vm_eval(vm_for_statements(world->current.scripts, world->console), lua, strlen(lua));
+    runtime_set_script_limits(world, false);
+    config->is_recording = was_recording;
+    atomic_store(&config->interrupted, false);
+    field_log_look(world, "the console", NULL);
+    /* At a stop they wait, with the script's own, for the end of the tick. */
+    if (!world->is_stopped) {
+        transition_serve_requests(world);
+    }
+    return result;
+}
+
 tess_status tess_eval(tess_world *world, const char *lua)
 {
-    tess_status status = runtime_enter(world, lua != NULL, true);
+    tess_status status = stop_enter(world, lua != NULL);
     if (status != TESS_OK || !lua) {
         return status;
     }
     EvalResult result = EVAL_FAILED;
     if (world->console || open_console(world)) {
-        runtime_set_script_limits(world, true);
-        result = vm_eval(world->console, lua, strlen(lua));
-        runtime_set_script_limits(world, false);
-        atomic_store(&world->vm_config.interrupted, false);
-        transition_serve_requests(world);
+        result = run_statement(world, lua);
     }
     if (result == EVAL_INCOMPLETE) {
         diag_error(&world->diagnostics, (SourceLoc){0}, "the statement is unfinished");
@@ -103,14 +122,14 @@ tess_status tess_eval(tess_world *world, const char *lua)
 
 tess_status tess_complete(tess_world *world, const char *lua, tess_writer write, void *user)
 {
-    tess_status status = runtime_enter(world, lua && write, true);
+    tess_status status = stop_enter(world, lua && write);
     if (status != TESS_OK) {
         return status;
     }
     Buffer names = {.memory = &world->memory};
     if (world->console || open_console(world)) {
         runtime_set_script_limits(world, true);
-        vm_complete(world->console, lua, &names);
+        vm_complete(vm_for_statements(world->current.scripts, world->console), lua, &names);
         runtime_set_script_limits(world, false);
     }
     return runtime_leave_writing(world, &names, write, user);

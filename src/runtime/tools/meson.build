@@ -5,7 +5,9 @@ sources += files(
   'eval.c',
   'explain_body.c',
   'explain_values.c',
+  'field_log.c',
   'json.c',
   'schedule_report.c',
+  'stop.c',
   'test_runner.c',
 )

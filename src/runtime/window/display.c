@@ -9,6 +9,7 @@
 #include "modules/view/picking.h"
 #include "modules/view/ui/status_overlay.h"
 #include "os/clock.h"
+#include "runtime/tools/stop.h"
 #include "runtime/window/frames.h"
 #include "runtime/window/inspector.h"
 
@@ -164,7 +165,7 @@ static void feed_mouse(const Display *display, const View *view, Controls *contr
 
 tess_window_request tess_window_poll(tess_world *world)
 {
-    if (!world || !world->display || world->busy) {
+    if (!world || !world->display || stop_refuses_calls(world)) {
         return TESS_WINDOW_NOTHING;
     }
     Display *display = world->display;
@@ -206,7 +207,10 @@ static void draw(tess_world *world, double progress, const char *notice, const c
     double now = os_clock_seconds();
     double dt = now - display->drawn_at;
     display->drawn_at = now;
-    if (view) {
+    /* A stopped script keeps the last frame up. */
+    if (view && world->is_stopped && view->draw_list.width == 0) {
+        view_begin_draw_list(view);
+    } else if (view && !world->is_stopped) {
         compose(world, view, progress, dt);
     }
     playback_follow(&display->playback, audio_of(world), view ? view->camera : (Point){0}, dt);
@@ -229,7 +233,7 @@ static void draw(tess_world *world, double progress, const char *notice, const c
 tess_status tess_window_draw(tess_world *world, double progress, const char *notice,
                              const char *error)
 {
-    tess_status status = runtime_enter(world, true, true);
+    tess_status status = stop_enter(world, true);
     if (status != TESS_OK) {
         return status;
     }

@@ -8,6 +8,7 @@
 #include "script/api/proxies.h"
 #include "script/arguments.h"
 #include "script/chunks.h"
+#include "script/console/stops.h"
 #include "script/errors.h"
 #include "script/require.h"
 #include "script/sandbox.h"
@@ -41,7 +42,7 @@ void vm_move_console(Vm *vm, Definition *definition, Instance *instance)
 static void catch_up(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
-    if (!vm->bound) {
+    if (vm->is_console && !vm->bound) {
         if (!vm->for_tests) {
             require_forget_modules(lua);
         }
@@ -118,6 +119,7 @@ static int console_save(lua_State *lua)
 static int console_restore(lua_State *lua)
 {
     const VmConfig *config = vm_of(lua)->config;
+    vm_world_to_change(lua);
     raise_unless(lua, config->console.restore(config->context,
                                               check_path(lua, "restore", "restore(path)"),
                                               error_text(lua)));
@@ -144,6 +146,8 @@ void console_open(lua_State *lua)
         lua_pushcfunction(lua, command->func);
         sandbox_set_global(lua, command->name);
     }
+    lua_pushcfunction(lua, console_log_changes);
+    sandbox_set_global(lua, "log_changes");
     console_open_library(lua);
     if (vm_of(lua)->for_tests) {
         console_open_tests(lua);
@@ -182,6 +186,10 @@ static int evaluate(lua_State *lua)
         return lua_error(lua);
     }
     rewrite_chunk(lua);
+    if (vm_of(lua)->stop) {
+        stops_push_scope(lua);
+        lua_setupvalue(lua, -2, 1);
+    }
     console_push_function(lua, "print");
     lua_insert(lua, -2);
     int printer = lua_gettop(lua) - 1;
@@ -194,9 +202,14 @@ static int evaluate(lua_State *lua)
 
 EvalResult vm_eval(Vm *vm, const char *text, size_t length)
 {
-    ASSERT(vm->is_console);
+    ASSERT(vm->is_console || vm->stop);
     Statement statement = {text, length, false};
-    if (!vm_protect(vm, evaluate, &statement)) {
+    /* A draw system is held to just what a recording needs: no writes, and dice of its own. */
+    bool was_drawing = vm->drawing;
+    vm->drawing |= vm->config->is_recording;
+    bool succeeded = vm_protect(vm, evaluate, &statement);
+    vm->drawing = was_drawing;
+    if (!succeeded) {
         return EVAL_FAILED;
     }
     return statement.incomplete ? EVAL_INCOMPLETE : EVAL_OK;

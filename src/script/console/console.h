@@ -8,6 +8,8 @@ void console_open(lua_State *lua);
 void console_open_library(lua_State *lua);
 void console_open_tests(lua_State *lua);
 
+int console_log_changes(lua_State *lua);
+
 /* One of those that console.lua returns. */
 void console_push_function(lua_State *lua, const char *name);
 

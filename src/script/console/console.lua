@@ -4,6 +4,7 @@
 ---@class Host What scripts can't find out for themselves.
 ---@field kind fun(value: any): string "entity", "component", "list", "map", "record" or Lua's type.
 ---@field names fun(of: string, type_name?: string): string[]
+---@field variables fun(): table<string, any> Those of the function that is stopped, if one is.
 
 ---@type Host
 local host = ...
@@ -107,7 +108,10 @@ end
 ---@param chain string
 ---@return any
 local function look_up(chain)
-  local value = _G
+  local value = host.variables()
+  if value[chain:match("[^.]*")] == nil then
+    value = _G
+  end
   for name in chain:gmatch("[^.]+") do
     if type(value) == "table" then
       value = rawget(value, name)
@@ -160,6 +164,9 @@ function console.complete(text)
     names = members_after(before:sub(1, -2), last == ":")
   else
     names = members_after("_G", false)
+    for name in pairs(host.variables()) do
+      names[#names + 1] = name
+    end
   end
   table.sort(names)
   local lines = {}

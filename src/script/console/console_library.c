@@ -6,6 +6,7 @@
 #include "script/api/world.h"
 #include "script/chunks.h"
 #include "script/console/console.h"
+#include "script/console/stops.h"
 #include "script/errors.h"
 #include "script/vm.h"
 
@@ -140,7 +141,8 @@ static void push_copy_of_globals(lua_State *lua)
 
 void console_open_library(lua_State *lua)
 {
-    static const luaL_Reg helpers[] = {{"kind", kind_of}, {"names", names_of}, {NULL, NULL}};
+    static const luaL_Reg helpers[] = {
+        {"kind", kind_of}, {"names", names_of}, {"variables", stops_copy_variables}, {NULL, NULL}};
     error_check_memory(lua, luaL_loadbufferx(lua, CONSOLE_LUA, strlen(CONSOLE_LUA),
                                              "=" LIBRARY_CHUNK, "t") == LUA_OK);
     push_copy_of_globals(lua);
@@ -153,7 +155,11 @@ void console_open_library(lua_State *lua)
 
 void console_push_function(lua_State *lua, const char *name)
 {
-    lua_rawgetp(lua, LUA_REGISTRYINDEX, &LIBRARY);
+    /* The scripts' state gets the library at its first stop. */
+    while (lua_rawgetp(lua, LUA_REGISTRYINDEX, &LIBRARY) == LUA_TNIL) {
+        lua_pop(lua, 1);
+        console_open_library(lua);
+    }
     lua_getfield(lua, -1, name);
     lua_replace(lua, -2);
 }

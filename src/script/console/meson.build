@@ -1,4 +1,4 @@
-sources += files('console.c', 'console_library.c', 'test_files.c')
+sources += files('console.c', 'console_library.c', 'log_changes.c', 'stops.c', 'test_files.c')
 sources += custom_target(
   'console_lua',
   input: 'console.lua',

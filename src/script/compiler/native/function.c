@@ -4,6 +4,8 @@
 #include "script/errors.h"
 #include "script/internals/objects.h"
 
+#include <string.h>
+
 enum {
     /* Chunks from `load` are kept for good like any other, so a script that goes on making them
      * leaves the later ones to the VM. */
@@ -115,7 +117,32 @@ void function_prepare(Native *native, Function *function, const LuaClosure *clos
         return;
     }
     keep_example(native, function, closure);
-    function->points = liveness_analyse(&native->arena, function->proto);
+    function->points =
+        liveness_analyse(&native->arena, function->proto, native->vm->config->may_stop);
+}
+
+bool function_calls_breakpoint(const LuaProto *proto, uint32_t pc)
+{
+    if (pc == 0 || bytecode_decode(proto->code[pc]).opcode != BC_CALL) {
+        return false;
+    }
+    Instruction load = bytecode_decode(proto->code[pc - 1]);
+    return load.opcode == BC_GETTABUP &&
+           strcmp(proto->constants[load.c].string->bytes, "breakpoint") == 0;
+}
+
+bool native_has_left_caller(lua_State *lua)
+{
+    const Native *native = vm_of(lua)->native;
+    if (!native) {
+        return true;
+    }
+    const LuaCall *caller = native->thread->call->previous;
+    if (caller->function->tag != TAG_LUA_CLOSURE) {
+        return false;
+    }
+    const LuaProto *proto = caller->function->closure->proto;
+    return function_calls_breakpoint(proto, (uint32_t)(caller->next_instruction - proto->code) - 1);
 }
 
 const LuaUpvalue *function_shared_upvalue(const Function *function, uint32_t index,

@@ -38,4 +38,8 @@ void function_prepare(Native *native, Function *function, const LuaClosure *clos
 const LuaUpvalue *function_shared_upvalue(const Function *function, uint32_t index,
                                           bool *is_constant);
 
+/* Whether the instruction is the call in `breakpoint()`. Where scripts may stop, the VM makes that
+ * call and finishes the function, since a statement at the prompt may assign any local. */
+bool function_calls_breakpoint(const LuaProto *proto, uint32_t pc);
+
 #endif

@@ -208,7 +208,7 @@ static void mark_unread_stores(FlowPoint *points, const LuaProto *proto, const E
     }
 }
 
-FlowPoint *liveness_analyse(Arena *arena, const LuaProto *proto)
+FlowPoint *liveness_analyse(Arena *arena, const LuaProto *proto, bool keeps_variables)
 {
     uint32_t count = (uint32_t)proto->code_count;
     FlowPoint *points = ARENA_NEW(arena, FlowPoint, count);
@@ -234,6 +234,9 @@ FlowPoint *liveness_analyse(Arena *arena, const LuaProto *proto)
         for (int pc = proto->variables[i].first; pc < proto->variables[i].end; pc++) {
             points[pc].variable_count++;
         }
+    }
+    for (uint32_t pc = 0; keeps_variables && pc < count; pc++) {
+        add_range(&effects[pc].read, 0, points[pc].variable_count);
     }
     while (propagate(points, effects, count)) {
     }

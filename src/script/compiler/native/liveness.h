@@ -30,8 +30,8 @@ static inline bool liveness_has(const RegisterSet *set, uint32_t index)
     return index < MOST_REGISTERS && (set->words[index / 64] >> (index % 64) & 1);
 }
 
-/* A point for each instruction. */
-FlowPoint *liveness_analyse(Arena *arena, const LuaProto *proto);
+/* A point for each instruction. With `keeps_variables`, each is live for all of its scope. */
+FlowPoint *liveness_analyse(Arena *arena, const LuaProto *proto, bool keeps_variables);
 
 /* Adds the registers that it writes. TESTSET writes on one path only, so it adds none. */
 void liveness_add_writes(RegisterSet *written, const Instruction *in);

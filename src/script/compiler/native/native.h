@@ -68,6 +68,9 @@ typedef ARRAY(SlowLine) SlowLines;
  * memory ran out. */
 bool native_list_slow_lines(const Vm *vm, SlowLines *lines);
 
+/* For `breakpoint`: whether what called it is sure to go on in the VM. */
+bool native_has_left_caller(lua_State *lua);
+
 /* Whether the running function is the stub by which compiled code enters the VM. */
 bool native_is_entering_vm(lua_State *lua);
 

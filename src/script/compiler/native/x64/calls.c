@@ -405,6 +405,11 @@ void lower_call(Codegen *gen)
                  .wanted = is_tail_call(gen) ? LUA_MULTRET : (int)in->c - 1,
                  .pc = gen->pc,
                  .resume_pc = gen->pc + 1};
+    if (gen->native->vm->config->may_stop &&
+        function_calls_breakpoint(codegen_proto(gen), gen->pc)) {
+        codegen_exit_to_vm(gen, ALWAYS);
+        return;
+    }
     if (!lower_count_results(gen, call.function)) {
         return;
     }
