@@ -150,7 +150,8 @@ static Comparison choose_comparison(const LuaValue *items, size_t count)
     bool are_integers = true;
     bool are_doubles = true;
     bool are_strings = true;
-    for (const LuaValue *item = items; item < items + count; item++) {
+    for (size_t i = 0; i < count; i++) {
+        const LuaValue *item = &items[i];
         bool is_integer = item->tag == TAG_INTEGER;
         are_integers &= is_integer;
         are_doubles &= item->tag == TAG_FLOAT ||
