@@ -137,7 +137,7 @@ static void write_parts(void)
 /* Less the message and the list of files to watch, which a refusal is meant to change. */
 static size_t bytes_held(tess_world *world)
 {
-    /* What formulas gave is kept as values until the next such question, so ask a fixed one. */
+    /* A list that a formula gave is held until another is asked for, so ask for a fixed one. */
     const Instance *instance = world->current.instance;
     const Catalog *catalog = &instance->definition->catalog;
     for (uint32_t i = 0; i < catalog->schemas[SCHEMA_RESOURCE].count; i++) {
@@ -574,7 +574,7 @@ static const char FORMULAS_BEFORE[] =
     "  Stats: {hp: {type: int, default: =base}, name: string, effect: Effect}\n"
     "  Bag: {tags: {type: list, of: string}, stock: {type: map, keys: prefab, of: Gait}}\n"
     "  Mood: {moods: {type: list, of: int, default: ['=random_int(1, 99)']}}\n"
-    "resources: {Weather: {wind: {type: float, default: '=normal(5, 1)'}}}\n"
+    "resources: {Weather: {winds: {type: list, of: float, default: ['=normal(5, 1)']}}}\n"
     "prefabs:\n"
     "  Wolf: {params: {rank: int}, Stats: {name: =title.short .. rank .. copy}}\n"
     "  Imp:\n"
@@ -599,7 +599,7 @@ static const char FORMULAS_AFTER[] =
     "  Stats: {hp: {type: int, default: =base}, name: string, effect: Effect}\n"
     "  Bag: {tags: {type: list, of: string}, stock: {type: map, keys: prefab, of: Gait}}\n"
     "  Mood: {moods: {type: list, of: int, default: ['=random_int(1, 999)']}}\n"
-    "resources: {Weather: {wind: {type: float, default: '=normal(6, 1)'}}}\n"
+    "resources: {Weather: {winds: {type: list, of: float, default: ['=normal(6, 1)']}}}\n"
     "prefabs:\n"
     "  Wolf: {params: {rank: int}, Stats: {name: =title.short .. rank .. copy}}\n"
     "  Orc:\n"
