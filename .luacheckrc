@@ -12,7 +12,7 @@ files["tools/benchmark/programs/*/twin.lua"] = { std = "min" }
 files["**/*_test.lua"] = {
   read_globals = {
     "edit", "expect_equal", "expect_error", "expect_near", "hash", "log_changes", "press",
-    "release", "reload", "restore", "save", "scene", "step", "test",
+    "redo", "release", "reload", "restore", "rewind", "save", "scene", "step", "test",
   },
 }
 files["tests/games/platformer/route.lua"] = files["**/*_test.lua"]

@@ -16,7 +16,7 @@ foreach layer : ['base', 'os', 'types', 'ecs']
   subdir(layer)
 endforeach
 store_sources = sources # jojo shares these.
-foreach layer : ['yaml', 'scene', 'module', 'instance', 'reload', 'save', 'x64', 'kernel', 'script', 'modules', 'runtime']
+foreach layer : ['yaml', 'scene', 'module', 'instance', 'reload', 'save', 'snapshot', 'x64', 'kernel', 'script', 'modules', 'runtime']
   subdir(layer)
 endforeach
 

@@ -69,6 +69,10 @@ typedef struct tess_world_options {
      * tess_window_poll and tess_window_draw work too. In a world that has this, tess_eval changes
      * nothing while a recording is being made. */
     void (*stopped)(void *user, const char *error, const char *report);
+    /* How much play to keep, for the console's `rewind` and the window's timeline. By default none.
+     */
+    double history_seconds;
+    size_t history_bytes; /* The most that it may take. By default 256 MiB. */
 } tess_world_options;
 
 /* Takes the next piece of some text. It returns false to give up. */

@@ -159,6 +159,11 @@ Memory *mem_owner(const void *block)
     return ((const Header *)block - 1)->owner;
 }
 
+size_t mem_size(const void *block)
+{
+    return ((const Header *)block - 1)->size & ~IN_SLAB;
+}
+
 size_t mem_next_capacity(size_t capacity)
 {
     if (capacity >= MOST_ITEMS_DOUBLED) {

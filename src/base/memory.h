@@ -36,6 +36,9 @@ void mem_uncount(Memory *memory, size_t size);
 
 Memory *mem_owner(const void *block);
 
+/* What the block is counted as. */
+size_t mem_size(const void *block);
+
 /* A growable array, empty when zeroed. Free it with mem_free(array.items). */
 #define ARRAY(Item)                                                                                \
     struct {                                                                                       \

@@ -4,21 +4,30 @@
 
 #include <string.h>
 
+String *string_create_blank(Memory *memory, size_t length)
+{
+    ASSERT(length > 0);
+    String *text = mem_alloc_fixed(memory, sizeof *text + length + 1);
+    if (text) {
+        text->references = 1;
+        text->length = length;
+        text->interned = NULL;
+        text->bytes[length] = '\0';
+    }
+    return text;
+}
+
 bool string_create(Memory *memory, const char *bytes, size_t length, String **out)
 {
     *out = NULL;
     if (length == 0) {
         return true;
     }
-    String *text = mem_alloc_fixed(memory, sizeof *text + length + 1);
+    String *text = string_create_blank(memory, length);
     if (!text) {
         return false;
     }
-    text->references = 1;
-    text->length = length;
-    text->interned = NULL;
     memcpy(text->bytes, bytes, length);
-    text->bytes[length] = '\0';
     *out = text;
     return true;
 }

@@ -14,6 +14,9 @@ typedef struct String {
 /* False when memory ran out. */
 bool string_create(Memory *memory, const char *bytes, size_t length, String **out);
 
+/* The caller fills in its bytes, of which there must be some. NULL when memory ran out. */
+String *string_create_blank(Memory *memory, size_t length);
+
 static inline String *string_retain(String *text)
 {
     if (text) {

@@ -11,7 +11,7 @@ enum {
     COMPACT_SHARE = 8,
 };
 
-static uint32_t cell_size(TypeKind kind)
+uint32_t pool_cell_size(TypeKind kind)
 {
     switch (kind) {
     case KIND_BOOL:
@@ -37,7 +37,7 @@ bool pool_init(Pool *pool, Memory *memory, const Schema *schema)
     for (uint32_t i = 0; i < pool->column_count; i++) {
         const Type *type = schema->record.fields[i].type;
         pool->columns[i] =
-            (Column){.type = type, .kind = type->kind, .cell_size = cell_size(type->kind)};
+            (Column){.type = type, .kind = type->kind, .cell_size = pool_cell_size(type->kind)};
         pool->owns_memory |= kind_owns_memory(type->kind);
     }
     return true;

@@ -84,6 +84,8 @@ static inline void pool_note_rows(const Pool *pool, uint32_t first_row, uint32_t
     }
 }
 
+uint32_t pool_cell_size(TypeKind kind);
+
 bool pool_init(Pool *pool, Memory *memory, const Schema *schema);
 void pool_free(Pool *pool);
 

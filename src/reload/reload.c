@@ -250,6 +250,9 @@ static bool try_migrate(Migration *migration, const ReloadRequest *request)
     if (diagnostics->error_count == errors_before) {
         report_publish(&migration->report, &migration->text, diagnostics);
     }
+    if (request->losses) {
+        *request->losses = report_losses(&migration->report);
+    }
     return diagnostics->error_count == errors_before;
 }
 

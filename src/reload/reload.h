@@ -12,13 +12,20 @@ typedef struct KeepSet {
     Bitset resources;       /* By index in the old catalog. */
 } KeepSet;
 
+/* What a reload took away from the world. */
+typedef struct Losses {
+    bool values;   /* Its report warns that some were discarded. */
+    bool anything; /* Those, or entities, components or events. */
+} Losses;
+
 typedef struct ReloadRequest {
     Instance *old; /* NULL to start from nothing. */
     /* If set, only this much of `old` is kept, and time, events and systems start afresh. */
     const KeepSet *keep;
     const Definition *definition;
     const SpecList *specs;
-    int64_t seed; /* For a new world. */
+    int64_t seed;   /* For a new world. */
+    Losses *losses; /* Set on success. May be NULL. */
 } ReloadRequest;
 
 /* The new world shares values with the old, and the storage of each pool that the edit doesn't

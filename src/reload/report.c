@@ -27,6 +27,19 @@ void report_warning(Report *report, const Buffer *text, Outcome outcome)
     line->counts[outcome]++;
 }
 
+Losses report_losses(const Report *report)
+{
+    Losses losses = {0};
+    for (uint32_t i = 0; i < report->lines.count; i++) {
+        const ReportLine *line = report->lines.items[i];
+        const uint32_t *counts = line->counts;
+        losses.values |= line->is_warning && counts[OUTCOME_DISCARDED] > 0;
+        losses.anything |= counts[OUTCOME_DISCARDED] > 0 || counts[OUTCOME_DESTROYED] > 0 ||
+                           counts[OUTCOME_REMOVED] > 0;
+    }
+    return losses;
+}
+
 static void write_line(const ReportLine *line, Buffer *out)
 {
     static const char *const outcomes[OUTCOME_COUNT] = {

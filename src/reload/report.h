@@ -4,6 +4,7 @@
 
 #include "base/diagnostics.h"
 #include "base/names.h"
+#include "reload/reload.h"
 
 typedef enum Outcome {
     OUTCOME_UPDATED,
@@ -41,6 +42,8 @@ ReportLine *report_line(Report *report, const Buffer *text);
 
 /* Makes that line a warning, and counts one more of the outcome on it. */
 void report_warning(Report *report, const Buffer *text, Outcome outcome);
+
+Losses report_losses(const Report *report);
 
 void report_publish(const Report *report, Buffer *scratch, Diagnostics *diagnostics);
 

@@ -15,6 +15,7 @@
 #include <string.h>
 
 #define DEFAULT_SCRIPT_BYTES ((size_t)2 << 30)
+#define DEFAULT_HISTORY_BYTES ((size_t)256 << 20)
 
 const char *tess_version(void)
 {
@@ -25,6 +26,9 @@ const char *tess_version(void)
 static void print(void *context, const char *text, size_t length)
 {
     const tess_world *world = context;
+    if (world->vm_config.is_rerunning) {
+        return;
+    }
     if (world->options.output) {
         os_locale_use(world->host_locale);
         world->options.output(world->options.user, text, length);
@@ -51,7 +55,8 @@ bool runtime_set_script_limits(tess_world *world, bool on)
 {
     bool was_on = world->scripts_running;
     world->scripts_running = on;
-    world->memory.limit = on ? world->scene_bytes + world->options.script_bytes : 0;
+    size_t uncharged = world->scene_bytes + world->history.keyframes.memory.derivation_bytes;
+    world->memory.limit = on ? uncharged + world->options.script_bytes : 0;
     if (world->options.scripts_running && (on || was_on)) {
         world->options.scripts_running(world->options.user, on);
     }
@@ -103,6 +108,12 @@ static bool read_options(const tess_world_options *given, tess_world_options *op
             return false;
         }
     }
+    if (!(options->history_seconds >= 0)) {
+        return false;
+    }
+    if (options->history_bytes == 0) {
+        options->history_bytes = DEFAULT_HISTORY_BYTES;
+    }
     if (options->script_bytes == 0) {
         options->script_bytes = DEFAULT_SCRIPT_BYTES;
     } else if (options->script_bytes > SIZE_MAX / 8) {
@@ -150,6 +161,7 @@ tess_status tess_world_create(const tess_world_options *options, tess_world **ou
         .watcher = {.memory = memory},
         .c_locale = os_locale_create_c(),
     };
+    history_init(&world->history, checked.history_bytes);
     if (!copy_overrides(world) || !world->c_locale) {
         tess_world_destroy(world);
         return TESS_OUT_OF_MEMORY;
@@ -180,6 +192,7 @@ void tess_world_destroy(tess_world *world)
     world->console = NULL;
     vm_free(console);
     runtime_free_version(&world->current);
+    history_free(&world->history);
     ids_free(&world->host_api);
     host_systems_free(&world->host_api);
     host_functions_free(&world->host_api);

@@ -9,6 +9,7 @@ sources += files(
   'transition.c',
 )
 subdir('editor')
+subdir('history')
 subdir('host')
 subdir('tools')
 subdir('window')

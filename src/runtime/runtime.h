@@ -7,6 +7,7 @@
 #include "modules/input/recorder.h"
 #include "modules/input/replay.h"
 #include "os/locale.h"
+#include "runtime/history/history.h"
 #include "runtime/host/host.h"
 #include "runtime/modules.h"
 #include "runtime/tools/field_log.h"
@@ -22,6 +23,7 @@ typedef struct SceneVersion {
     ModuleSet *modules;
     Instance *instance;
     size_t module_bytes; /* What the modules took when they were prepared. */
+    Losses losses;       /* By the reload that made its instance. */
 } SceneVersion;
 
 /* What a system of that name had taken when the scene was last loaded, for as long as the run goes.
@@ -49,6 +51,7 @@ struct tess_world {
     Controls controls;
     Recorder *recorder;
     Replay *replay;
+    History history;
     Display *display; /* NULL until a window is opened. */
     Watcher watcher;
     uint32_t watched_count; /* Of the current definition's dependencies, which `require` adds to. */
@@ -100,6 +103,9 @@ tess_status runtime_flush(tess_world *world, Buffer *errors);
 bool runtime_set_script_limits(tess_world *world, bool on);
 
 bool runtime_step(tess_world *world);
+
+/* The middle of a step: after its input is settled, and before what scripts asked for is done. */
+void runtime_run_tick(tess_world *world);
 
 void runtime_free_version(SceneVersion *version);
 

@@ -76,10 +76,8 @@ static void observe_turn(void *context, System *system, bool finished)
     world->system_in_turn = finished ? NULL : system->spec->name;
 }
 
-bool runtime_step(tess_world *world)
+void runtime_run_tick(tess_world *world)
 {
-    field_log_look(world, "the host", NULL);
-    recordings_begin_step(world);
     modules_begin_tick(world->current.modules);
     runtime_set_script_limits(world, true);
     const TurnObserver observer = {observe_turn, world};
@@ -95,7 +93,16 @@ bool runtime_step(tess_world *world)
         world->vm_config.was_interrupted = true;
         diag_error(&world->diagnostics, (SourceLoc){0}, "interrupted");
     }
+}
+
+bool runtime_step(tess_world *world)
+{
+    field_log_look(world, "the host", NULL);
+    recordings_begin_step(world);
+    history_begin_step(world);
+    runtime_run_tick(world);
     bool served = transition_serve_requests(world);
+    history_end_step(world);
     recordings_end_step(world);
     return served && world->diagnostics.error_count == 0;
 }

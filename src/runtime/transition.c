@@ -31,6 +31,8 @@ typedef struct Transition {
     const SavedWorld *saved; /* For a restore. */
     bool is_first;           /* By tess_load. */
     bool is_edit;            /* The running world, with its files read again. */
+    bool is_rewind;          /* A restore, of a snapshot. */
+    bool keeps_ids;          /* For that: an id names the same entity as in the current world. */
     const char *heading;
 } Transition;
 
@@ -115,8 +117,12 @@ static bool prepare(tess_world *world, const Transition *transition)
     } else if (transition->heading) {
         diag_info(diagnostics, "restored %s", transition->heading);
     }
-    ReloadRequest request = {transition->from, transition->keep, world->candidate.definition, specs,
-                             choose_seed(world, transition)};
+    ReloadRequest request = {transition->from,
+                             transition->keep,
+                             world->candidate.definition,
+                             specs,
+                             choose_seed(world, transition),
+                             &candidate->losses};
     world->candidate.instance = reload_apply(&world->memory, &request, diagnostics);
     size_t bytes_before = world->memory.used;
     if (!candidate->instance || !modules_prepare(candidate->modules, candidate->instance,
@@ -220,11 +226,11 @@ static void commit(tess_world *world, const Transition *transition, PendingState
     input_connect(&world->controls, modules_instance(world->current.modules, &INPUT_MODULE));
     ids_rebind(world);
     vm_attach(world->current.scripts, world->current.instance);
-    display_follow_version(world->display, transition->is_edit);
+    display_follow_version(world->display, transition->is_edit || transition->keeps_ids);
     if (transition->is_first) {
         field_log_clear(&world->field_log);
     }
-    field_log_follow_version(world, transition->is_edit);
+    field_log_follow_version(world, transition->is_edit || transition->keeps_ids);
     if (world->console) {
         vm_move_console(world->console, world->current.definition, world->current.instance);
     }
@@ -267,6 +273,20 @@ static void settle_account(tess_world *world, const Transition *transition, size
     world->scene_bytes = transition->is_edit && account < held ? account : held;
 }
 
+static void commit_with_history(tess_world *world, const Transition *transition,
+                                PendingState *pending)
+{
+    if (transition->is_edit) {
+        history_before_reload(world, world->candidate.losses);
+    }
+    commit(world, transition, pending);
+    if (transition->is_first) {
+        history_after_load(world);
+    } else if (!transition->is_edit && !transition->is_rewind) {
+        history_after_replacement(world, transition->saved != NULL);
+    }
+}
+
 static bool make_transition(tess_world *world, const Transition *transition)
 {
     size_t bytes_before = bytes_outside_lua(world);
@@ -278,7 +298,7 @@ static bool make_transition(tess_world *world, const Transition *transition)
     bool has_pending_state = prepare_pending_state(world, transition, &pending);
     bool commits = preparation == PREPARED && has_pending_state;
     if (commits) {
-        commit(world, transition, &pending);
+        commit_with_history(world, transition, &pending);
         cache_bytes = drop_caches(world);
     } else if (preparation != UNSETTLED) {
         diag_drop_reports(&world->diagnostics, first_message);
@@ -348,6 +368,34 @@ static bool check_saved_scene(tess_world *world, const Transition *transition)
     return exists;
 }
 
+/* The new world's account was settled while the saved one still stood beside it. */
+static void free_saved(tess_world *world, SavedWorld *saved, bool was_restored)
+{
+    size_t bytes_with_save = world->memory.used;
+    saved_world_free(saved);
+    size_t saved_bytes = bytes_with_save - world->memory.used;
+    if (was_restored && world->scene_bytes > saved_bytes) {
+        world->scene_bytes -= saved_bytes;
+    }
+}
+
+bool transition_rewind(tess_world *world, const Snapshot *snapshot, bool keeps_ids)
+{
+    SavedWorld saved;
+    bool restored = snapshot_open(snapshot, &saved);
+    if (restored) {
+        restored = make_transition(world, &(Transition){.path = saved.definition->path,
+                                                        .from = saved.instance,
+                                                        .saved = &saved,
+                                                        .is_rewind = true,
+                                                        .keeps_ids = keeps_ids});
+    } else {
+        diag_out_of_memory(&world->diagnostics);
+    }
+    free_saved(world, &saved, restored);
+    return restored;
+}
+
 bool transition_restore(tess_world *world, const char *path)
 {
     SavedWorld saved;
@@ -367,12 +415,7 @@ bool transition_restore(tess_world *world, const char *path)
             restored = make_transition(world, &transition);
         }
     }
-    size_t bytes_with_save = world->memory.used;
-    saved_world_free(&saved);
-    size_t saved_bytes = bytes_with_save - world->memory.used;
-    if (restored && world->scene_bytes > saved_bytes) {
-        world->scene_bytes -= saved_bytes;
-    }
+    free_saved(world, &saved, restored);
     buffer_free(&scene);
     return restored;
 }
@@ -442,7 +485,7 @@ static bool write_slots(tess_world *world, const Requests *requests)
         return false;
     }
     bool saved = true;
-    for (uint32_t i = 0; i < requests->saves.count; i++) {
+    for (uint32_t i = 0; !world->vm_config.is_rerunning && i < requests->saves.count; i++) {
         /* If the folder can't be made, the save says why it can't be written. */
         disk_create_private_folders_for(&world->memory, requests->saves.items[i]);
         saved &= transition_save(world, requests->saves.items[i]);

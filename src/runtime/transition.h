@@ -10,6 +10,9 @@ bool transition_reload(tess_world *world);
 bool transition_restore(tess_world *world, const char *path);
 bool transition_save(tess_world *world, const char *path);
 
+/* Restores a snapshot, and leaves the history to the caller. */
+bool transition_rewind(tess_world *world, const Snapshot *snapshot, bool keeps_ids);
+
 /* Carries out what scripts asked to happen at the tick's end. */
 bool transition_serve_requests(tess_world *world);
 

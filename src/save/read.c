@@ -149,5 +149,6 @@ void saved_world_free(SavedWorld *saved)
 {
     instance_free(saved->instance);
     definition_free(saved->definition);
+    arena_free(&saved->arena);
     *saved = (SavedWorld){0};
 }

@@ -29,7 +29,8 @@ typedef struct SavedWorld {
     Definition *definition;
     Instance *instance;
     const char *scene;
-    ARRAY(SavedRows) tables; /* In the definition's arena. */
+    ARRAY(SavedRows) tables; /* In the definition's arena, or in this one. */
+    Arena arena;
 } SavedWorld;
 
 /* False after reporting why not. Either way, free the result. `modules` ends with NULL. */

@@ -9,7 +9,8 @@ Definition *definition_create(Memory *memory)
     static const Blueprint nothing = {.size = 1};
     Definition *definition = mem_alloc(memory, sizeof *definition);
     if (definition) {
-        *definition = (Definition){.arena = {.memory = memory},
+        *definition = (Definition){.references = 1,
+                                   .arena = {.memory = memory},
                                    .files = {.memory = memory, .fs = &DISK_FS},
                                    .path = "",
                                    .settings = {.rate = 60, .seed = 1},
@@ -25,9 +26,16 @@ void string_list_clear(StringList *texts)
     }
 }
 
+Definition *definition_retain(const Definition *definition)
+{
+    Definition *shared = (Definition *)definition; /* The count is no part of what it says. */
+    shared->references++;
+    return shared;
+}
+
 void definition_free(Definition *definition)
 {
-    if (!definition) {
+    if (!definition || --definition->references > 0) {
         return;
     }
     string_list_clear(&definition->texts);

@@ -36,6 +36,8 @@ typedef ARRAY(String *) StringList;
 void string_list_clear(StringList *texts);
 
 typedef struct Definition {
+    uint32_t references; /* Its version's, and those of snapshots. */
+    size_t bytes;        /* What its load took, which leaves out the files that it shares. */
     Arena arena;
     StringList texts; /* Those of its literals. Values in a world share them. */
     FileSet files;
@@ -66,6 +68,9 @@ typedef struct Definition {
 
 /* One with nothing in it, or NULL. */
 Definition *definition_create(Memory *memory);
+
+/* Each is ended by a definition_free of its own. */
+Definition *definition_retain(const Definition *definition);
 void definition_free(Definition *definition);
 
 bool definition_uses(const Definition *definition, const Extension *extension);

@@ -400,6 +400,7 @@ static bool try_read_scene(Loader *loader, const LoadRequest *request)
 
 Definition *scene_load(Memory *memory, const LoadRequest *request, Diagnostics *diagnostics)
 {
+    size_t bytes_before = memory->used;
     Definition *definition = definition_create(memory);
     if (!definition) {
         diag_out_of_memory(diagnostics);
@@ -427,5 +428,6 @@ Definition *scene_load(Memory *memory, const LoadRequest *request, Diagnostics *
         definition_free(definition);
         return NULL;
     }
+    definition->bytes = memory->used - bytes_before;
     return definition;
 }

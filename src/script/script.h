@@ -18,6 +18,8 @@ typedef struct ConsoleHooks {
     bool (*reload)(void *context, Buffer *error);
     bool (*save)(void *context, const char *path, Buffer *error);
     bool (*restore)(void *context, const char *path, Buffer *error);
+    bool (*rewind)(void *context, int64_t steps, Buffer *error); /* Below zero: to the edit. */
+    bool (*redo)(void *context, int64_t steps, Buffer *error);   /* Below zero: all of them. */
 } ConsoleHooks;
 
 typedef struct VmConfig {

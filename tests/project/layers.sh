@@ -8,7 +8,7 @@ cd "$1"
 find include src tools/tessera -type f \( -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.inc' \) |
     LC_ALL=C sort | xargs -r awk '
 BEGIN {
-    count = split("base os types ecs yaml scene module instance reload save x64 kernel script jojo " \
+    count = split("base os types ecs yaml scene module instance reload save snapshot x64 kernel script jojo " \
                   "modules runtime", layers)
     for (i = 1; i <= count; i++) {
         rank[layers[i]] = i
@@ -42,7 +42,7 @@ function may_include(header, folder) {
     if (FILENAME ~ leaves) return header ~ leaves
     if (header ~ leaves && layer in rank) return 1
     if (!(layer in rank)) return layer == "the command" && header ~ /^(base\/suggest|os\/(atomic_file|standard_input))[.]h$/
-    if (layer == "modules" && folder ~ /^(instance|reload|save|x64|kernel|script|jojo)$/) return 0
+    if (layer == "modules" && folder ~ /^(instance|reload|save|snapshot|x64|kernel|script|jojo)$/) return 0
     return rank[folder] <= rank[layer]
 }
 

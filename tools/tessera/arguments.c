@@ -35,6 +35,7 @@ typedef enum Takes {
     TAKES_SIZE,
     TAKES_SEED,
     TAKES_SECONDS,
+    TAKES_SECONDS_OR_ZERO,
     TAKES_PATCH,
 } Takes;
 
@@ -78,6 +79,10 @@ static const Flag FLAGS[] = {
     {"seed", "N", TAKES_SEED, AT(seed), ON_A_WORLD, "Seed the world's generator"},
     {"set", "PATH=VALUE", TAKES_PATCH, AT(overrides), ON_A_SCENE,
      "Patch a value, as in Orc.Health.hp=20; may be repeated"},
+    {"history", "SECONDS", TAKES_SECONDS_OR_ZERO, AT(history_seconds), ON_A_WORLD "test ",
+     "The play that is kept for rewinding; 0 for none (30)"},
+    {"history-mib", "N", TAKES_SIZE, AT(history_mib), ON_A_WORLD "test ",
+     "The memory that the history may take (256)"},
     {"no-kernels", "", TAKES_NOTHING, AT(no_kernels), ON_A_WORLD "test ",
      "Run every system on the Lua VM"},
     {"script-seconds", "S", TAKES_SECONDS, AT(script_seconds), ON_A_SCENE "test ",
@@ -221,6 +226,11 @@ static const char *store_value(Arguments *arguments, const Flag *flag, const cha
     case TAKES_SEED:
         arguments->has_seed = true;
         return read_whole_number(text, INT64_MIN, INT64_MAX, member) ? NULL : "a whole number";
+    case TAKES_SECONDS_OR_ZERO:
+        *(double *)member = strtod(text, &end);
+        return end > text && *end == '\0' && isfinite(*(double *)member) && *(double *)member >= 0
+                   ? NULL
+                   : "a number, zero or more";
     case TAKES_SECONDS:
         *(double *)member = strtod(text, &end);
         return *end == '\0' && isfinite(*(double *)member) && *(double *)member > 0
@@ -312,7 +322,7 @@ static bool read_words(Arguments *arguments, char **word, int *status)
 
 bool arguments_read(int count, char **words, Arguments *arguments, int *status)
 {
-    *arguments = (Arguments){.ticks = -1, .script_seconds = 5};
+    *arguments = (Arguments){.ticks = -1, .script_seconds = 5, .history_seconds = 30};
     *status = EXIT_USAGE;
     if (count < 2) {
         print_overview(stderr);

@@ -41,6 +41,8 @@ struct Arguments {
     int64_t seed;
     int64_t script_mib;
     double script_seconds;
+    int64_t history_mib;
+    double history_seconds;
     bool has_seed;
     bool no_kernels;
     bool watch;

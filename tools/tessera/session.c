@@ -164,6 +164,16 @@ int64_t session_replay_steps(void)
     return replay_steps;
 }
 
+/* A plain `run` has no way to ask for the past, so it isn't made to pay for keeping it. */
+static bool can_rewind(const Arguments *arguments)
+{
+    int (*command)(const Arguments *) = arguments->command->run;
+    if (command == command_run) {
+        return arguments->watch || arguments->console;
+    }
+    return command == command_play || command == command_console || command == command_test;
+}
+
 tess_world *session_create(const Arguments *arguments)
 {
     tess_world_options options = {
@@ -181,6 +191,8 @@ tess_world *session_create(const Arguments *arguments)
         .diagnostic = diverted,
         .stopped = arguments->console ? live_console_stop : NULL,
         .no_kernels = arguments->no_kernels,
+        .history_seconds = can_rewind(arguments) ? arguments->history_seconds : 0,
+        .history_bytes = (size_t)arguments->history_mib << 20,
     };
     tess_world *world;
     if (tess_world_create(&options, &world) != TESS_OK) {

@@ -357,7 +357,7 @@ static bool play_sound(ModuleCall *call)
     if (!sound) {
         return call_fail(call, "%s", assets_problem(&view->assets));
     }
-    if (!view->in_window) {
+    if (!view->in_window || view->is_muted) {
         return true;
     }
     const char *problem = device_play_sound(sound, volume);

@@ -28,6 +28,7 @@ typedef struct View {
     Asset *font;  /* This frame's. NULL is the system's. */
     Point camera; /* What is at the middle of this frame, in the world. */
     bool in_window;
+    bool is_muted; /* For a step that is being run again. */
     bool draw_systems_failed;
 } View;
 

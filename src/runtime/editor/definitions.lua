@@ -232,6 +232,15 @@ function save(path) end
 ---@param path string
 function restore(path) end
 
+---For tests and the console. Goes back that many steps, under today's files. With "edit", goes to
+---just before the last reload that discarded anything, or else the last that changed anything.
+---@param steps integer|"edit"
+function rewind(steps) end
+
+---For tests and the console. Runs that many of the undone steps, or all, on their recorded input.
+---@param steps? integer
+function redo(steps) end
+
 ---For tests and the console. Equal worlds give equal strings.
 ---@return string
 function hash() end

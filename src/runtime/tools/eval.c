@@ -3,6 +3,7 @@
 
 #include "os/disk.h"
 #include "os/path.h"
+#include "runtime/history/rewind.h"
 #include "runtime/tools/stop.h"
 #include "runtime/transition.h"
 
@@ -70,7 +71,30 @@ static bool hook_restore(void *context, const char *path, Buffer *error)
     return resume(context, error);
 }
 
-const ConsoleHooks EVAL_CONSOLE_HOOKS = {hook_step, hook_reload, hook_save, hook_restore};
+static bool hook_rewind(void *context, int64_t steps, Buffer *error)
+{
+    tess_world *world = suspend(context);
+    if (!transition_serve_requests(world)) {
+        return resume(world, error);
+    }
+    if (steps < 0) {
+        rewind_to_edit(world);
+    } else {
+        rewind_by(world, steps);
+    }
+    return resume(world, error);
+}
+
+static bool hook_redo(void *context, int64_t steps, Buffer *error)
+{
+    if (transition_serve_requests(suspend(context))) {
+        rewind_redo(context, steps);
+    }
+    return resume(context, error);
+}
+
+const ConsoleHooks EVAL_CONSOLE_HOOKS = {hook_step,    hook_reload, hook_save,
+                                         hook_restore, hook_rewind, hook_redo};
 
 static bool open_console(tess_world *world)
 {
@@ -97,7 +121,9 @@ static EvalResult run_statement(tess_world *world, const char *lua)
     atomic_store(&config->interrupted, false);
     field_log_look(world, "the console", NULL);
     /* At a stop they wait, with the script's own, for the end of the tick. */
-    if (!world->is_stopped) {
+    if (world->is_stopped) {
+        runtime_note_write(world); /* It ran among the scripts, whose writes nothing notes. */
+    } else {
         transition_serve_requests(world);
     }
     return result;

@@ -69,15 +69,42 @@ static Buffer *error_text(lua_State *lua)
     return &vm_of(lua)->text;
 }
 
+static lua_Integer check_count(lua_State *lua, const char *command, const char *expected)
+{
+    int whole = false;
+    lua_Integer count = lua_type(lua, 1) == LUA_TNUMBER ? lua_tointegerx(lua, 1, &whole) : 0;
+    if (!whole || count < 0) {
+        argument_error(lua, 1, command, expected);
+    }
+    return count;
+}
+
+static int console_rewind(lua_State *lua)
+{
+    const VmConfig *config = vm_of(lua)->config;
+    argument_check_no_surplus(lua, 1, "rewind(steps)");
+    bool to_edit = lua_type(lua, 1) == LUA_TSTRING && lua_rawlen(lua, 1) == strlen("edit") &&
+                   strcmp(lua_tostring(lua, 1), "edit") == 0;
+    lua_Integer count = to_edit ? -1 : check_count(lua, "rewind", "a number of steps, or \"edit\"");
+    raise_unless(lua, config->console.rewind(config->context, count, error_text(lua)));
+    return 0;
+}
+
+static int console_redo(lua_State *lua)
+{
+    const VmConfig *config = vm_of(lua)->config;
+    argument_check_no_surplus(lua, 1, "redo(steps)");
+    lua_Integer count =
+        lua_isnoneornil(lua, 1) ? -1 : check_count(lua, "redo", "a number of steps");
+    raise_unless(lua, config->console.redo(config->context, count, error_text(lua)));
+    return 0;
+}
+
 static int console_step(lua_State *lua)
 {
     const VmConfig *config = vm_of(lua)->config;
-    int whole = true;
-    lua_Integer count = lua_isnoneornil(lua, 1) ? 1 : lua_tointegerx(lua, 1, &whole);
     argument_check_no_surplus(lua, 1, "step(ticks)");
-    if (!whole || count < 0 || lua_type(lua, 1) == LUA_TSTRING) {
-        argument_error(lua, 1, "step", "a number of ticks");
-    }
+    lua_Integer count = lua_isnoneornil(lua, 1) ? 1 : check_count(lua, "step", "a number of ticks");
     for (; count > 0 && !config->requests.quit; count--) {
         vm_check_interrupt(lua);
         raise_unless(lua, config->console.step(config->context, error_text(lua)));
@@ -139,9 +166,10 @@ static int console_hash(lua_State *lua)
 
 void console_open(lua_State *lua)
 {
-    static const luaL_Reg commands[] = {{"step", console_step}, {"reload", console_reload},
-                                        {"save", console_save}, {"restore", console_restore},
-                                        {"hash", console_hash}, {NULL, NULL}};
+    static const luaL_Reg commands[] = {{"step", console_step},     {"reload", console_reload},
+                                        {"save", console_save},     {"restore", console_restore},
+                                        {"rewind", console_rewind}, {"redo", console_redo},
+                                        {"hash", console_hash},     {NULL, NULL}};
     for (const luaL_Reg *command = commands; command->name; command++) {
         lua_pushcfunction(lua, command->func);
         sandbox_set_global(lua, command->name);

@@ -1,0 +1,1 @@
+sources += files('edits.c', 'history.c', 'keyframes.c', 'rewind.c')

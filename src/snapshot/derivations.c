@@ -1,0 +1,99 @@
+/* Pages of references to a world's derivations. A page whose slots have the same ones as in the
+ * earlier snapshot is shared, so those that live on aren't even looked at. */
+#include "instance/derive.h"
+#include "snapshot/sections.h"
+
+enum {
+    PAGE_DERIVATIONS = 256
+};
+
+struct DerivationPage {
+    size_t references;
+    size_t charge; /* The bytes of those that the earlier page didn't have. */
+    Derivation *items[PAGE_DERIVATIONS];
+};
+
+static DerivationPage *create_page(SnapshotMemory *memory, Derivation *const *items,
+                                   const DerivationPage *earlier)
+{
+    size_t charge = 0;
+    for (uint32_t i = 0; i < PAGE_DERIVATIONS; i++) {
+        if (items[i] && !(earlier && earlier->items[i] == items[i])) {
+            charge += mem_size(items[i]);
+        }
+    }
+    DerivationPage *page = mem_alloc(&memory->memory, sizeof *page);
+    if (!page || !mem_count(&memory->memory, charge)) {
+        mem_free(page);
+        return NULL;
+    }
+    memory->derivation_bytes += charge;
+    page->references = 1;
+    page->charge = charge;
+    for (uint32_t i = 0; i < PAGE_DERIVATIONS; i++) {
+        page->items[i] = items[i] ? derivation_retain(items[i]) : NULL;
+    }
+    return page;
+}
+
+static DerivationPage *share_or_create_page(SnapshotMemory *memory, const Instance *instance,
+                                            uint32_t first_slot, DerivationPage *earlier)
+{
+    Derivation *items[PAGE_DERIVATIONS];
+    for (uint32_t i = 0; i < PAGE_DERIVATIONS; i++) {
+        items[i] = instance_derivation(instance, first_slot + i);
+    }
+    if (earlier && memcmp(earlier->items, items, sizeof items) == 0) {
+        earlier->references++;
+        return earlier;
+    }
+    return create_page(memory, items, earlier);
+}
+
+bool derivation_pages_fill(DerivationPages *pages, SnapshotMemory *memory, const Instance *instance,
+                           const DerivationPages *earlier)
+{
+    uint32_t count = (instance->derivations.capacity + PAGE_DERIVATIONS - 1) / PAGE_DERIVATIONS;
+    if (!ARRAY_RESERVE(&memory->memory, *pages, count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        pages->items[i] = share_or_create_page(memory, instance, i * PAGE_DERIVATIONS,
+                                               i < earlier->count ? earlier->items[i] : NULL);
+        if (!pages->items[i]) {
+            return false;
+        }
+        pages->count++;
+    }
+    return true;
+}
+
+bool derivation_pages_apply(const DerivationPages *pages, Instance *instance)
+{
+    for (uint32_t slot = 0; slot < pages->count * PAGE_DERIVATIONS; slot++) {
+        Derivation *derivation =
+            pages->items[slot / PAGE_DERIVATIONS]->items[slot % PAGE_DERIVATIONS];
+        if (derivation && !derive_set(instance, slot, derivation_retain(derivation))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void derivation_pages_free(DerivationPages *pages, SnapshotMemory *memory)
+{
+    for (uint32_t i = 0; i < pages->count; i++) {
+        DerivationPage *page = pages->items[i];
+        if (--page->references > 0) {
+            continue;
+        }
+        for (uint32_t j = 0; j < PAGE_DERIVATIONS; j++) {
+            derivation_release(page->items[j]);
+        }
+        mem_uncount(&memory->memory, page->charge);
+        memory->derivation_bytes -= page->charge;
+        mem_free(page);
+    }
+    mem_free(pages->items);
+    *pages = (DerivationPages){0};
+}
