@@ -41,6 +41,7 @@ static void type_at_console(Replay *replay, const char *line)
     buffer_add(&replay->body, line);
     tess_status status = TESS_OK;
     if (!fixture->world) {
+        fixture->options.history_seconds = 30; /* As the console has. */
         status = fixture_try_load(fixture, "scene.yaml");
     }
     if (status == TESS_OK) {
