@@ -161,6 +161,13 @@ formulas_property_test = executable(
 )
 test('formulas_property', formulas_property_test, env: test_environment, timeout: 300)
 
+test(
+  'history_property',
+  find_program('support/in_empty_folder.sh'),
+  args: [tessera, 'test', files('property/history/history_test.lua'), '--history', '6'],
+  timeout: 300,
+)
+
 torn_load_test = executable('torn_load_test', 'property/torn_load_test.c', dependencies: support_dep)
 test('torn_load', torn_load_test, timeout: 300)
 
