@@ -96,10 +96,10 @@ static bool make_room(tess_world *world)
 static Snapshot *try_snapshot(tess_world *world)
 {
     Keyframes *keyframes = &world->history.keyframes;
-    const Keyframe *base = keyframes_base(keyframes, world->history.place);
     if (!ARRAY_RESERVE(&keyframes->memory.memory, keyframes->list, keyframes->list.count + 1)) {
         return NULL;
     }
+    const Keyframe *base = keyframes_base(keyframes, world->history.place);
     return snapshot_take(&keyframes->memory, world->current.instance, base ? base->snapshot : NULL);
 }
 
