@@ -119,6 +119,9 @@ foreach name : [
   test(name, program, env: test_environment, depends: tessera, timeout: 300)
 endforeach
 
+keep_test = executable('keep_test', 'unit/keep_test.c', 'support/keep.c', dependencies: support_dep)
+test('keep', keep_test, timeout: 300)
+
 # Elsewhere, objdump doesn't know these instructions.
 if host_machine.cpu_family() == 'x86_64'
   test('encoder', executable('encoder_test', 'unit/encoder_test.c', dependencies: support_dep), timeout: 300)

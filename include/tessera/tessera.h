@@ -166,6 +166,7 @@ typedef enum tess_window_request {
     TESS_WINDOW_PAUSE, /* Or go on again. */
     TESS_WINDOW_STEP,
     TESS_WINDOW_RESTART,
+    TESS_WINDOW_RELOADED, /* The inspector has kept a value in the files, and applied them. */
 } tess_window_request;
 
 /* Opens a window on a scene that uses `view`, and turns on its sound. It lasts as long as the

@@ -24,14 +24,54 @@ static void convert_utf16(Buffer *bytes, bool big_endian)
     *bytes = text;
 }
 
-/* The first two bytes tell the encoding, as in section 5.2 of the YAML specification. */
-void encoding_to_utf8(Buffer *bytes)
+typedef enum Encoding {
+    ENCODING_UTF8,
+    ENCODING_UTF16_LITTLE,
+    ENCODING_UTF16_BIG,
+} Encoding;
+
+/* The first two bytes tell it, as in section 5.2 of the YAML specification. */
+static Encoding encoding_of(const Buffer *bytes)
 {
     const char *start = buffer_string(bytes);
     if (bytes->length >= 2 && (start[0] == '\0') != (start[1] == '\0')) {
-        convert_utf16(bytes, start[0] == '\0');
-    } else if (strncmp(start, "\xff\xfe", 2) == 0 || strncmp(start, "\xfe\xff", 2) == 0) {
-        convert_utf16(bytes, start[0] == '\xfe');
+        return start[0] == '\0' ? ENCODING_UTF16_BIG : ENCODING_UTF16_LITTLE;
+    }
+    if (strncmp(start, "\xff\xfe", 2) == 0) {
+        return ENCODING_UTF16_LITTLE;
+    }
+    return strncmp(start, "\xfe\xff", 2) == 0 ? ENCODING_UTF16_BIG : ENCODING_UTF8;
+}
+
+int encoding_write_like(const Buffer *original, const Buffer *text, Buffer *out)
+{
+    static const char *const marks[] = {"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"};
+    Encoding encoding = encoding_of(original);
+    const char *mark = marks[encoding];
+    for (const char *at = buffer_string(original); strncmp(at, mark, strlen(mark)) == 0;
+         at += strlen(mark)) {
+        buffer_add(out, mark);
+    }
+    if (encoding == ENCODING_UTF8) {
+        buffer_append(out, buffer_string(text), text->length);
+        return out->failed ? ENOMEM : 0;
+    }
+    if (!buffer_reserve(out, text->length * 2) || out->failed) {
+        return ENOMEM;
+    }
+    size_t length = 0;
+    int error = os_utf8_to_utf16(buffer_string(text), text->length, encoding == ENCODING_UTF16_BIG,
+                                 out->bytes + out->length, &length);
+    out->length += length;
+    out->bytes[out->length] = '\0';
+    return error;
+}
+
+void encoding_to_utf8(Buffer *bytes)
+{
+    Encoding encoding = encoding_of(bytes);
+    if (encoding != ENCODING_UTF8) {
+        convert_utf16(bytes, encoding == ENCODING_UTF16_BIG);
     }
     while (strncmp(buffer_string(bytes), "\ufeff", 3) == 0) {
         bytes->length -= 3;

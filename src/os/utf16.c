@@ -27,3 +27,19 @@ int os_utf16_to_utf8(const char *bytes, size_t length, bool big_endian, char *ou
     *out_length = (size_t)(to - out);
     return 0;
 }
+
+int os_utf8_to_utf16(const char *text, size_t length, bool big_endian, char *out,
+                     size_t *out_length)
+{
+    iconv_t converter = iconv_open(big_endian ? "UTF-16BE" : "UTF-16LE", "UTF-8");
+    if ((intptr_t)converter == -1) {
+        return errno;
+    }
+    char *from = (char *)text;
+    char *to = out;
+    size_t room = length * 2;
+    int error = iconv(converter, &from, &length, &to, &room) == (size_t)-1 ? errno : 0;
+    iconv_close(converter);
+    *out_length = (size_t)(to - out);
+    return error;
+}

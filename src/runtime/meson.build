@@ -11,5 +11,6 @@ sources += files(
 subdir('editor')
 subdir('history')
 subdir('host')
+subdir('keep')
 subdir('tools')
 subdir('window')

@@ -6,6 +6,13 @@
 
 #include <string.h>
 
+static const char PATH[] = "--set";
+
+bool override_is_source(const Source *source)
+{
+    return source->path == PATH;
+}
+
 static bool parse_value(Reader *reader, const Source *source, size_t start, Node *out)
 {
     /* Blanking the key keeps the value's columns. */
@@ -44,7 +51,7 @@ const Node *override_read(Reader *reader, const char *text, uint8_t format)
 {
     size_t length = strlen(text);
     Source *source = ARENA_NEW(reader->arena, Source, 1);
-    *source = (Source){"--set", arena_string(reader->arena, text, length), length, false, format};
+    *source = (Source){PATH, arena_string(reader->arena, text, length), length, false, format};
     size_t end = strcspn(text, "=");
     bool names_constant = names_find(&reader->definition->constant_names, text, end) != NULL;
     if (end == length || (!memchr(text, '.', end) && !names_constant)) {

@@ -8,4 +8,7 @@
  * `format` is that of the scene's main file. */
 const Node *override_read(Reader *reader, const char *text, uint8_t format);
 
+/* Whether the source is an override's line, and no file. */
+bool override_is_source(const Source *source);
+
 #endif

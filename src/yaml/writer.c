@@ -147,14 +147,8 @@ static void put_escaped(YamlWriter *writer, const char *bytes, size_t length)
     put(writer, bytes + written, length - written);
 }
 
-void yaml_write_text(YamlWriter *writer, const char *bytes, size_t length)
+static void put_quoted(YamlWriter *writer, const char *bytes, size_t length)
 {
-    bool is_long_key = length > MAX_SIMPLE_KEY_BYTES && expects_key(innermost(writer));
-    ASSERT(!is_long_key || innermost(writer)->is_flow);
-    separate(writer, false);
-    if (is_long_key) {
-        PUT(writer, "? ");
-    }
     if (utf8_valid_length(bytes, length) == length) {
         PUT(writer, "\"");
         put_escaped(writer, bytes, length);
@@ -163,6 +157,27 @@ void yaml_write_text(YamlWriter *writer, const char *bytes, size_t length)
         base64_encode(&writer->out, bytes, length);
     }
     PUT(writer, "\"");
+}
+
+void yaml_quote(Buffer *out, const char *bytes, size_t length)
+{
+    YamlWriter writer = {.out = *out};
+    put_quoted(&writer, bytes, length);
+    *out = writer.out;
+    if (out->bytes) {
+        out->bytes[out->length] = '\0';
+    }
+}
+
+void yaml_write_text(YamlWriter *writer, const char *bytes, size_t length)
+{
+    bool is_long_key = length > MAX_SIMPLE_KEY_BYTES && expects_key(innermost(writer));
+    ASSERT(!is_long_key || innermost(writer)->is_flow);
+    separate(writer, false);
+    if (is_long_key) {
+        PUT(writer, "? ");
+    }
+    put_quoted(writer, bytes, length);
     if (is_long_key) {
         PUT(writer, " ");
     }

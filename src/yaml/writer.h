@@ -34,6 +34,9 @@ void yaml_write_word(YamlWriter *writer, const char *word, size_t length);
 /* In double quotes, or as !!binary if it isn't UTF-8. */
 void yaml_write_text(YamlWriter *writer, const char *bytes, size_t length);
 
+/* Appends the same to a buffer. */
+void yaml_quote(Buffer *out, const char *bytes, size_t length);
+
 /* Frees the writer's memory, and returns whether everything was written. */
 bool yaml_write_finish(YamlWriter *writer);
 

@@ -8,8 +8,11 @@ static const char *said_of(Fixture *fixture, const char *path)
 {
     const Instance *instance = fixture->world->current.instance;
     TextTable table = {0};
-    inspector_list_entity(
-        instance, store_entity(&instance->ecs.store, entity_path_find(instance, path)), &table);
+    LiveFields fields = {0};
+    inspector_list_entity(instance,
+                          store_entity(&instance->ecs.store, entity_path_find(instance, path)),
+                          &fields, &table);
+    mem_free(fields.items);
     buffer_clear(&fixture->answer);
     buffer_add(&fixture->answer, buffer_string(&table.text));
     text_table_free(&table);

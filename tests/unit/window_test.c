@@ -239,7 +239,7 @@ static const Inspector *inspector_of(const Fixture *fixture)
 
 static const char *inspected(const Fixture *fixture)
 {
-    return buffer_string(&inspector_of(fixture)->entity.table.text);
+    return buffer_string(&inspector_of(fixture)->page.table.text);
 }
 
 static const char *click(const Fixture *fixture, int x, int y)
@@ -264,7 +264,7 @@ static void inspector_picks_the_topmost_or_else_the_nearest(void **state)
     assert_contains(click(*state, 110, 100), "over\t");
     assert_contains(click(*state, 86, 86), "under\t"); /* Just off the circle. */
     assert_contains(click(*state, 90, 250), "child\tunseen/kid");
-    const Pane *pane = &inspector_of(*state)->entity;
+    const Pane *pane = &inspector_of(*state)->page;
     assert_contains(click(*state, 700, (int)(pane->corner.y + pane->size.y) - 10),
                     "parent\tunseen");
     assert_true(inspector_of(*state)->timings.items[0].turns > 0);
@@ -295,12 +295,11 @@ static void inspector_stays_clear_of_the_error_and_the_notice(void **state)
     press(fixture, SDL_SCANCODE_F1);
     click(fixture, 5, 5);
     const Inspector *inspector = inspector_of(fixture);
-    assert_true(inspector->entity.corner.y < 10);
+    assert_true(inspector->tabs.corner.y < 10);
     assert_ok(fixture, tess_window_draw(fixture->world, 1, "a\nlong\nnotice", "a\nlong\nerror"));
-    assert_true(inspector->entity.corner.y >= PANEL_HEIGHT);
-    assert_true(inspector->entity.corner.y + inspector->entity.size.y <=
-                inspector->systems.corner.y);
-    assert_true(inspector->systems.corner.y + inspector->systems.size.y <= 600 - PANEL_HEIGHT);
+    assert_true(inspector->tabs.corner.y >= PANEL_HEIGHT);
+    assert_true(inspector->page.corner.y + inspector->page.size.y <= inspector->footer.corner.y);
+    assert_true(inspector->footer.corner.y + inspector->footer.size.y <= 600 - PANEL_HEIGHT);
 }
 
 static void wheel_scrolls_the_inspector_no_further_than_its_list(void **state)
@@ -310,7 +309,7 @@ static void wheel_scrolls_the_inspector_no_further_than_its_list(void **state)
     click(*state, 5, 5);
     SDL_PushEvent(&(SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .y = -1000}});
     step(*state);
-    assert_in_range(inspector_of(*state)->entity.scrolled, 50, 99);
+    assert_in_range(inspector_of(*state)->page.scrolled, 50, 99);
 }
 
 #ifdef HAVE_BOX2D

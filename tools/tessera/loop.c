@@ -33,13 +33,18 @@ Edit loop_apply_edits(Loop *loop, double now)
         session_say("nothing was applied; the world is as it was\n");
         return EDIT_REFUSED;
     }
+    loop_follow_reload(loop, now);
+    return EDIT_APPLIED;
+}
+
+void loop_follow_reload(Loop *loop, double now)
+{
     refresh_editor_files(loop);
     if (loop->halted) {
         session_say("the world goes on\n");
         loop->halted = false;
         loop->next_tick = now;
     }
-    return EDIT_APPLIED;
 }
 
 bool loop_tick_is_due(Loop *loop, double now)

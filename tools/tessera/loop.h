@@ -22,6 +22,9 @@ typedef enum Edit {
 
 Edit loop_apply_edits(Loop *loop, double now);
 
+/* For a good reload that was made elsewhere. */
+void loop_follow_reload(Loop *loop, double now);
+
 bool loop_tick_is_due(Loop *loop, double now);
 
 /* Runs a tick, and returns as loop_check does. In real time, the next is then due one tick later.

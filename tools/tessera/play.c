@@ -81,6 +81,10 @@ static void serve(Play *play, tess_window_request request)
     case TESS_WINDOW_RESTART:
         restart(play);
         break;
+    case TESS_WINDOW_RELOADED:
+        loop_follow_reload(&play->loop, session_seconds());
+        play->refusal[0] = '\0';
+        break;
     default:
         break;
     }

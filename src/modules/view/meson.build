@@ -19,6 +19,8 @@ sources += files(
   'written_rows.c',
   'ui/pane.c',
   'ui/status_overlay.c',
+  'ui/tab_bar.c',
+  'ui/text_field.c',
   'ui/text_table.c',
 )
 

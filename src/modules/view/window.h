@@ -15,9 +15,12 @@ void window_close(Window *window);
 
 typedef struct WindowEvent {
     bool closes;
-    bool repeats; /* A key that is being held. */
-    int notches;  /* Of the wheel. Away from the player is positive. */
-    Point at;     /* For the wheel and mouse buttons: the mouse, in the window. */
+    bool repeats;    /* A key that is being held. */
+    bool is_shifted; /* A key, with Shift held. */
+    bool moves;      /* The mouse. */
+    int notches;     /* Of the wheel. Away from the player is positive. */
+    Point at;        /* For all that the mouse does: where it is, in the window. */
+    char typed[32];  /* UTF-8, while the window takes text. */
     /* Consecutive controls, as input.h numbers them, that have a new strength. */
     uint32_t control;
     uint32_t count;
@@ -26,6 +29,9 @@ typedef struct WindowEvent {
 
 /* False when no more are waiting. */
 bool window_next_event(Window *window, WindowEvent *event);
+
+/* Whether keys make text too, by the system's layout and input method. At first they don't. */
+void window_take_text(Window *window, bool takes);
 
 /* The mouse, in the pixels of the last frame shown. */
 Point window_pointer(const Window *window);

@@ -121,20 +121,16 @@ static tess_window_request press_own_key(Display *display, const WindowEvent *ev
     }
 }
 
-/* A release stays the game's, which may have had the press. */
-static bool offer_to_inspector(Display *display, const View *view, const WindowEvent *event)
+static bool offer_to_inspector(tess_world *world, const WindowEvent *event)
 {
-    Inspector *inspector = &display->inspector;
-    bool clicks = event->control == CONTROL_MOUSE && event->strengths[0] > 0;
-    if (!inspector->is_open) {
+    Display *display = world->display;
+    if (!display->inspector.is_open || stop_enter(world, true) != TESS_OK) {
         return false;
     }
-    inspector_scroll(inspector, event->at, event->notches);
-    if (clicks && !inspector_click(inspector, event->at) && view) {
-        inspector_select(inspector,
-                         picking_entity_at(view, window_to_frame(display->window, event->at)));
-    }
-    return clicks;
+    bool is_taken = inspector_take_event(&display->inspector, world, display->window,
+                                         frames_view(world), event);
+    runtime_leave(world);
+    return is_taken;
 }
 
 static tess_window_request take_event(Display *display, Controls *controls,
@@ -172,10 +168,15 @@ tess_window_request tess_window_poll(tess_world *world)
     tess_window_request request = TESS_WINDOW_NOTHING;
     WindowEvent event;
     while (request == TESS_WINDOW_NOTHING && window_next_event(display->window, &event)) {
-        if (!offer_to_inspector(display, frames_view(world), &event)) {
+        if (!offer_to_inspector(world, &event)) {
             request = take_event(display, &world->controls, &event);
         }
+        if (display->inspector.has_reloaded) {
+            display->inspector.has_reloaded = false;
+            request = TESS_WINDOW_RELOADED;
+        }
     }
+    window_take_text(display->window, inspector_is_typing(&display->inspector));
     feed_mouse(display, frames_view(world), &world->controls);
     return request;
 }
@@ -221,7 +222,7 @@ static void draw(tess_world *world, double progress, const char *notice, const c
     double above = status_overlay_add_error(&display->overlay, error);
     if (display->inspector.is_open) {
         inspector_draw(&display->inspector, world->current.instance, &display->overlay, above,
-                       below);
+                       below, progress);
     }
     const char *problem = window_show(display->window, view ? view_title(view) : "Tessera",
                                       view ? &view->draw_list : &display->blank, &display->overlay);

@@ -1,7 +1,7 @@
-/* The inspector's list of an entity's relatives and fields, each with why it has its value. */
+/* The inspector's list of an entity's relatives and fields, each with why it has its value, and the
+ * same for the resources. */
 #include "ecs/enabled.h"
 #include "instance/entity_paths.h"
-#include "os/path.h"
 #include "reload/reload.h"
 #include "runtime/window/inspector.h"
 #include "scene/formulas/formula.h"
@@ -18,18 +18,9 @@ enum {
 typedef struct Subject {
     const Instance *instance;
     uint32_t slot;
+    LiveFields *fields;
     TextTable *out;
 } Subject;
-
-static void write_place(SourceLoc place, Buffer *text)
-{
-    if (place.source->text && strcmp(place.source->path, "--set") == 0) {
-        buffer_add(text, "--set");
-        return;
-    }
-    const char *path = place.source->path;
-    buffer_format(text, "%s:%u", path + path_folder_length(path), place.line);
-}
 
 static bool take_source(void *first, const FieldSource *source)
 {
@@ -72,7 +63,7 @@ static void write_source(const Subject *subject, const Schema *schema, uint32_t 
         buffer_add(text, "default");
         return;
     }
-    write_place(place, text);
+    keep_write_place(place, text);
     const char *enclosing = enclosing_prefab(instance, subject->slot);
     if (!source.place.source) {
         buffer_add(text, " (default)");
@@ -89,8 +80,16 @@ static bool is_alive(const Subject *subject, const Type *type, Value value)
            store_alive(&subject->instance->ecs.store, value.entity);
 }
 
-static Buffer *add_row(const Subject *subject, Row row, const Type *type, Value value)
+/* `field` is NULL for what can't be edited. */
+static Buffer *add_row(const Subject *subject, Row row, const LiveField *field, const Type *type,
+                       Value value)
 {
+    if (field && !type->is_kind &&
+        ARRAY_PUSH(subject->instance->memory, *subject->fields, *field)) {
+        row.action = subject->fields->count;
+    }
+    row.has_swatch = type->kind == KIND_COLOR;
+    row.swatch = (uint32_t)value.integer;
     row.link = is_alive(subject, type, value) ? value.entity : 0;
     return text_table_add_row(subject->out, row);
 }
@@ -119,8 +118,10 @@ static bool has_room(const Subject *subject, uint32_t items_listed, uint32_t dep
     return room;
 }
 
-static void add_items(const Subject *subject, const Type *type, Value value, uint32_t depth)
+static void add_items(const Subject *subject, const LiveField *field, const Type *type, Value value,
+                      uint32_t depth)
 {
+    const TypedValue container = {type, value};
     uint32_t count = kind_is_container(type->kind) ? value.container->count : 0;
     if (count > 0) {
         type = type_of_value(type, value);
@@ -129,7 +130,10 @@ static void add_items(const Subject *subject, const Type *type, Value value, uin
     for (uint32_t i = 0; i < count && has_room(subject, i, depth); i++) {
         const Type *item_type = type_of_item(type, i);
         Value item = value.container->items[i];
-        Buffer *name = add_row(subject, (Row){.depth = depth}, item_type, item);
+        LiveField deeper = field ? *field : (LiveField){0};
+        const LiveField *inner =
+            field && live_field_descend(&deeper, container, i) ? &deeper : NULL;
+        Buffer *name = add_row(subject, (Row){.depth = depth}, inner, item_type, item);
         if (type->kind == KIND_LIST) {
             buffer_format(name, "[%u]", i + 1);
         } else {
@@ -137,7 +141,7 @@ static void add_items(const Subject *subject, const Type *type, Value value, uin
                                                     : type->fields[i].name);
         }
         add_value(subject, item_type, item);
-        add_items(subject, item_type, item, depth + 1);
+        add_items(subject, inner, item_type, item, depth + 1);
     }
 }
 
@@ -152,12 +156,14 @@ static void add_field(const Subject *subject, const Pool *pool, uint32_t field)
     const Type *type = pool->columns[field].type;
     Value value = column_get(&pool->columns[field], row);
     Row style = {.style = given || changed || pinned ? STYLE_MARKED : STYLE_PLAIN, .depth = 1};
-    buffer_add(add_row(subject, style, type, value), pool->schema->record.fields[field].name);
+    const World *world = &subject->instance->ecs;
+    const LiveField live = {.entity = store_entity(&world->store, subject->slot),
+                            .ref = {pool->schema, field}};
+    buffer_add(add_row(subject, style, &live, type, value),
+               pool->schema->record.fields[field].name);
     add_value(subject, type, value);
     Buffer *note = text_table_next_cell(subject->out);
-    const World *world = &subject->instance->ecs;
-    const Tween *tween = tweens_find(&world->tweens, store_entity(&world->store, subject->slot),
-                                     (FieldRef){pool->schema, field});
+    const Tween *tween = tweens_find(&world->tweens, live.entity, live.ref);
     if (tween) {
         buffer_add(note, "tweening to ");
         value_describe(note, type, tween->to);
@@ -167,7 +173,7 @@ static void add_field(const Subject *subject, const Pool *pool, uint32_t field)
         buffer_add(note, pinned ? "own: " : "");
         write_source(subject, pool->schema, field, pinned, note);
     }
-    add_items(subject, type, value, 2);
+    add_items(subject, &live, type, value, 2);
 }
 
 static void add_component(const Subject *subject, const Pool *pool)
@@ -234,8 +240,10 @@ static void add_living(const Subject *subject)
     }
 }
 
-void inspector_list_entity(const Instance *instance, Entity entity, TextTable *out)
+void inspector_list_entity(const Instance *instance, Entity entity, LiveFields *fields,
+                           TextTable *out)
 {
+    fields->count = 0;
     text_table_begin(out, instance->memory);
     Buffer *title = text_table_add_row(out, (Row){.style = STYLE_HEADING});
     if (entity == 0) {
@@ -248,6 +256,23 @@ void inspector_list_entity(const Instance *instance, Entity entity, TextTable *o
     buffer_add(title, alive && entity_path_name(instance, entity_slot(entity)) ? "" : "entity ");
     entity_path_describe(instance, entity, title);
     if (alive) {
-        add_living(&(Subject){instance, entity_slot(entity), out});
+        add_living(&(Subject){instance, entity_slot(entity), fields, out});
+    }
+}
+
+void inspector_list_resources(const Instance *instance, LiveFields *fields, TextTable *out)
+{
+    const Store *store = &instance->ecs.store;
+    fields->count = 0;
+    text_table_begin(out, instance->memory);
+    buffer_add(text_table_add_row(out, (Row){.style = STYLE_HEADING}), "Resources");
+    /* The modules' were declared first, and the author's own matter more. */
+    for (int built_in = 0; built_in < 2; built_in++) {
+        for (uint32_t i = 0; i < store->resource_count; i++) {
+            const Pool *pool = &store->resources[i];
+            if (pool->schema->place.source->built_in == built_in) {
+                add_component(&(Subject){instance, RESOURCE_SLOT, fields, out}, pool);
+            }
+        }
     }
 }

@@ -236,8 +236,9 @@ static void list_locals(lua_State *lua, const Stop *stop, Buffer *out)
 /* An interrupted script is past its time, and Lua could interrupt no statement on top of it. */
 static bool may_stop(const Vm *vm)
 {
-    return vm->config->stopped && vm->system && vm->instance && !vm->stop &&
-           !atomic_load(&vm->config->interrupted) && lua_checkstack(vm->lua, LUA_MINSTACK);
+    return vm->config->stopped && !vm->config->is_rerunning && vm->system && vm->instance &&
+           !vm->stop && !atomic_load(&vm->config->interrupted) &&
+           lua_checkstack(vm->lua, LUA_MINSTACK);
 }
 
 static void stop_here(Vm *vm, const char *error, bool may_assign)

@@ -43,8 +43,16 @@ WindowEvent event_translate(const SDL_Event *event, Gamepads *gamepads)
     case SDL_KEYUP: {
         WindowEvent key = button(0, CONTROL_MOUSE, event->key.keysym.scancode, event->key.state);
         key.repeats = event->key.repeat != 0;
+        key.is_shifted = (event->key.keysym.mod & KMOD_SHIFT) != 0;
         return key;
     }
+    case SDL_TEXTINPUT: {
+        WindowEvent text = {0};
+        SDL_strlcpy(text.typed, event->text.text, sizeof text.typed);
+        return text;
+    }
+    case SDL_MOUSEMOTION:
+        return (WindowEvent){.moves = true, .at = {event->motion.x, event->motion.y}};
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
         return click(&event->button);

@@ -74,6 +74,12 @@ bool window_next_event(Window *window, WindowEvent *event)
     return false;
 }
 
+void window_take_text(Window *window, bool takes)
+{
+    (void)window;
+    (void)takes;
+}
+
 Point window_pointer(const Window *window)
 {
     (void)window;

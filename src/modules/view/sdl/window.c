@@ -19,6 +19,7 @@ struct Window {
     Uint64 shown_at;
     Uint32 subsystems;
     bool has_mixer;
+    bool takes_text;
 };
 
 static bool start_subsystem(Window *window, Uint32 subsystem)
@@ -130,11 +131,22 @@ bool window_next_event(Window *window, WindowEvent *event)
 {
     for (SDL_Event raw; SDL_PollEvent(&raw);) {
         *event = event_translate(&raw, &window->gamepads);
-        if (event->closes || event->count > 0 || event->notches != 0) {
+        if (event->closes || event->count > 0 || event->notches != 0 || event->moves ||
+            event->typed[0] != '\0') {
             return true;
         }
     }
     return false;
+}
+
+void window_take_text(Window *window, bool takes)
+{
+    if (takes && !window->takes_text) {
+        SDL_StartTextInput();
+    } else if (!takes && window->takes_text) {
+        SDL_StopTextInput();
+    }
+    window->takes_text = takes;
 }
 
 Point window_size(const Window *window)

@@ -1,6 +1,8 @@
 /* Wraps errors and notices into panels. */
 #include "modules/view/ui/status_overlay.h"
 
+#include "modules/view/ui/text_table.h"
+
 #include <string.h>
 
 enum {
@@ -15,29 +17,12 @@ static const uint32_t ERROR_COLOR = 0x8c1414ff;
 static const uint32_t NOTICE_COLOR = 0x14283cff;
 static const uint32_t TEXT_COLOR = 0xffffffff;
 
-/* The end of the first row: the line's end, or else the last space that fits, or else the edge. */
-static const char *end_of_row(const char *text, int columns)
-{
-    const char *space = NULL;
-    const char *at = text;
-    for (int used = 0; *at != '\0' && *at != '\n'; at++) {
-        bool starts_letter = (*at & 0xc0) != 0x80;
-        if (*at == ' ' && used > columns / 2) {
-            space = at;
-        }
-        if (starts_letter && ++used > columns) {
-            return space ? space : at;
-        }
-    }
-    return at;
-}
-
 /* Returns the number of rows. */
 static int wrap(const char *text, int columns, int most_rows, Buffer *out)
 {
     int rows = 0;
     while (*text != '\0' && rows < most_rows) {
-        const char *end = end_of_row(text, columns);
+        const char *end = text_table_end_of_row(text, columns);
         if (rows > 0) {
             buffer_add(out, "\n");
         }

@@ -44,6 +44,31 @@ Buffer *text_table_next_cell(TextTable *table)
     return &table->text;
 }
 
+const char *text_table_end_of_row(const char *text, int columns)
+{
+    const char *space = NULL;
+    const char *at = text;
+    for (int used = 0; *at != '\0' && *at != '\n'; at++) {
+        bool starts_letter = (*at & 0xc0) != 0x80;
+        if (*at == ' ' && used > columns / 2) {
+            space = at;
+        }
+        if (starts_letter && ++used > columns) {
+            return space ? space : at;
+        }
+    }
+    return at;
+}
+
+void text_table_add_wrapped(TextTable *table, Row row, const char *text, int columns, int most_rows)
+{
+    for (int rows = 0; *text != '\0' && rows < most_rows; rows++) {
+        const char *end = text_table_end_of_row(text, columns > 1 ? columns : 1);
+        buffer_append(text_table_add_row(table, row), text, (size_t)(end - text));
+        text = end + (*end == '\n' || *end == ' ');
+    }
+}
+
 const char *text_table_cell(const TextTable *table, const Row *row, Cell cell, size_t *length)
 {
     const char *at = table->text.failed ? "" : buffer_string(&table->text) + row->start;

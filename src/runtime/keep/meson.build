@@ -1,0 +1,1 @@
+sources += files('keep.c', 'live_field.c', 'rewrite.c', 'targets.c', 'value_text.c')
