@@ -17,7 +17,7 @@ typedef struct BranchLanes {
     uint64_t evaluated_for; /* The block that `lanes` is of. */
 } BranchLanes;
 
-typedef struct Step {
+typedef struct ProgramStep {
     LoopCall call;
     Loop loop;
     Loop plain; /* The same with no epilogue. */
@@ -25,9 +25,9 @@ typedef struct Step {
     Mask *overflowed; /* For EPILOGUE_NARROW. */
     uint32_t branch;
     bool makes_mask;
-} Step;
+} ProgramStep;
 
-typedef ARRAY(Step) StepList;
+typedef ARRAY(ProgramStep) StepList;
 
 /* A component that the program touches. */
 typedef struct ComponentUse {

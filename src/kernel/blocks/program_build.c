@@ -198,16 +198,17 @@ static void place_step(Builder *builder, Plan *plan)
     Program *program = builder->program;
     const GraphNode *node = &plan->node;
     StepList *list = node->uniform ? &program->prologue : &program->steps;
-    Step *step = &list->items[list->count++];
+    ProgramStep *step = &list->items[list->count++];
     plan->lanes = buffer_for(builder, plan);
     if (plan->epilogue == EPILOGUE_NARROW) {
         plan->overflowed = aligned(builder, sizeof(Mask));
     }
-    *step = (Step){.call = {.out = plan->lanes, .argument = node->argument},
-                   .epilogue = plan->epilogue,
-                   .overflowed = plan->overflowed,
-                   .branch = node->uniform ? 0 : builder->ordering.branch_of[plan - builder->plans],
-                   .makes_mask = node->type == LANE_MASK};
+    *step = (ProgramStep){
+        .call = {.out = plan->lanes, .argument = node->argument},
+        .epilogue = plan->epilogue,
+        .overflowed = plan->overflowed,
+        .branch = node->uniform ? 0 : builder->ordering.branch_of[plan - builder->plans],
+        .makes_mask = node->type == LANE_MASK};
     unsigned narrow_operands = 0;
     for (unsigned i = 0; i < COUNT_OF(node->in) && node->in[i] != NODE_ID_NONE; i++) {
         narrow_operands |= (unsigned)(builder->plans[node->in[i]].node.type == LANE_F32) << i;
@@ -239,8 +240,8 @@ static void place_all(Builder *builder)
     Program *program = builder->program;
     const Graph *graph = builder->graph;
     uint32_t count = builder->ordering.nodes.count;
-    program->prologue.items = ARENA_NEW(builder->arena, Step, count);
-    program->steps.items = ARENA_NEW(builder->arena, Step, count);
+    program->prologue.items = ARENA_NEW(builder->arena, ProgramStep, count);
+    program->steps.items = ARENA_NEW(builder->arena, ProgramStep, count);
     uint32_t most_uses = graph->accesses.count;
     for (uint32_t i = 0; i < count; i++) {
         most_uses += builder->plans[builder->ordering.nodes.items[i]].node.op == OP_HAS;

@@ -12,7 +12,7 @@ void program_fill_lanes(void *lanes, LaneType type, Value value)
     }
 }
 
-static void run_step(const Program *program, const Step *step, uint32_t count)
+static void run_step(const Program *program, const ProgramStep *step, uint32_t count)
 {
     if (!step->loop(&step->call, count)) {
         if (step->overflowed) {
@@ -38,7 +38,7 @@ void program_run_prologue(Program *program)
     }
     mask_fill(&program->branches[0].lanes, true);
     for (uint32_t i = 0; i < program->prologue.count; i++) {
-        const Step *step = &program->prologue.items[i];
+        const ProgramStep *step = &program->prologue.items[i];
         run_step(program, step, LANE_GROUP);
         /* A mask has no stride to set to zero, so its one answer is spread over the block. */
         Mask *mask = step->makes_mask ? step->call.out : step->overflowed;
@@ -75,7 +75,7 @@ void program_run(Program *program, const Mask *lanes, uint32_t count)
     whole->evaluated_for = ++program->blocks_run;
     count = (count + LANE_GROUP - 1) / LANE_GROUP * LANE_GROUP;
     for (uint32_t i = 0; i < program->steps.count; i++) {
-        const Step *step = &program->steps.items[i];
+        const ProgramStep *step = &program->steps.items[i];
         if (step->branch == 0 || branch_has_lanes(program, step->branch)) {
             run_step(program, step, count);
         }
