@@ -40,6 +40,10 @@ typedef struct Derivation {
 /* A copy that owns all that `parts` points to. NULL when memory ran out. */
 Derivation *derivation_pack(Memory *memory, const Derivation *parts);
 
+/* The same in two steps, for a block of the caller's. */
+size_t derivation_size(const Derivation *parts);
+Derivation *derivation_pack_into(void *block, const Derivation *parts);
+
 static inline Derivation *derivation_retain(Derivation *derivation)
 {
     derivation->references++;

@@ -5,6 +5,7 @@
 
 #include "instance/entity_paths.h"
 #include "instance/origins.h"
+#include "instance/stencil.h"
 #include "scene/formulas/convert.h"
 #include "scene/formulas/scope.h"
 
@@ -15,6 +16,11 @@ typedef struct Level {
     Arena placed_arena;
     Arena scope_arena;
 } Level;
+
+typedef struct StencilEntry {
+    Stencil *stencil; /* NULL if the prefab suits none. */
+    bool is_known;
+} StencilEntry;
 
 struct Deriver {
     Reader reader;
@@ -29,6 +35,8 @@ struct Deriver {
     ARRAY(DerivedField) fields;
     ARRAY(Value) values;                /* For derive_own_values. */
     ARRAY(const Schema *) with_recipes; /* The components whose defaults vary. */
+    ARRAY(StencilEntry) stencils;       /* By origin. */
+    Arena stencil_arena;
 };
 
 /* Who an entity is, to its formulas. */
@@ -59,6 +67,8 @@ void deriver_free(Deriver *deriver)
     mem_free(deriver->fields.items);
     mem_free(deriver->values.items);
     mem_free(deriver->with_recipes.items);
+    mem_free(deriver->stencils.items);
+    arena_free(&deriver->stencil_arena);
     mem_free(deriver);
 }
 
@@ -69,7 +79,8 @@ static Deriver *create_deriver(const Instance *instance)
     if (!deriver) {
         return NULL;
     }
-    deriver->scratch = (Arena){.memory = memory, .escape = &deriver->escape};
+    deriver->scratch = deriver->stencil_arena =
+        (Arena){.memory = memory, .escape = &deriver->escape};
     deriver->kept.memory = memory;
     /* By now every formula is compiled, so the reader adds nothing to the definition. */
     deriver->reader = (Reader){.definition = (Definition *)instance->definition,
@@ -380,13 +391,41 @@ static NOINLINE Derivation *derive_parts(Deriver *deriver, const Instance *insta
     return derivation_pack(instance->memory, &parts);
 }
 
+static Stencil *stencil_of(Deriver *deriver, const Instance *instance, uint32_t origin)
+{
+    Reader *reader = &deriver->reader;
+    arena_require(reader->arena,
+                  ARRAY_RESERVE(instance->memory, deriver->stencils, (size_t)origin + 1));
+    StencilEntry *entry = &deriver->stencils.items[origin];
+    if (!entry->is_known) {
+        Muting muting = reader->muting;
+        reader->muting = MUTE_ALL;
+        reader->arena = &deriver->stencil_arena;
+        *entry =
+            (StencilEntry){stencil_create(reader, instance->origins.items[origin].blueprint), true};
+        reader->muting = muting;
+        reset(deriver);
+    }
+    return entry->stencil;
+}
+
+static NOINLINE Derivation *derive_by_stencil(Deriver *deriver, const Instance *instance,
+                                              const DeriveRequest *request)
+{
+    Stencil *stencil = stencil_of(deriver, instance, instance->spawn_records[request->slot].origin);
+    Entity entity = store_entity(&instance->ecs.store, request->slot);
+    uint64_t luck = scope_luck_of_spawned(instance->ecs.seed, entity);
+    return stencil ? stencil_fill(stencil, &deriver->scratch, luck, request) : NULL;
+}
+
 static Derivation *try_derive(Deriver *deriver, const Instance *instance,
                               const DeriveRequest *request)
 {
     if (setjmp(deriver->escape)) {
         return NULL;
     }
-    return derive_parts(deriver, instance, request);
+    Derivation *direct = request->is_spawn ? derive_by_stencil(deriver, instance, request) : NULL;
+    return direct ? direct : derive_parts(deriver, instance, request);
 }
 
 DeriveResult derive(Instance *instance, const DeriveRequest *request)
@@ -474,7 +513,12 @@ static bool try_convert_derived(Deriver *deriver, const Field *field, Datum datu
 const Value *derive_own_values(const Instance *instance, const Derivation *derivation,
                                const Schema *schema, const Value *shared)
 {
-    if (!derivation_has_fields_of(derivation, schema->index)) {
+    const DerivedField *derived = derivation->fields;
+    const DerivedField *end = derived + derivation->field_count;
+    while (derived < end && derived->schema != schema->index) {
+        derived++;
+    }
+    if (derived == end) {
         return shared;
     }
     Deriver *deriver = instance->deriver;
@@ -486,8 +530,7 @@ const Value *derive_own_values(const Instance *instance, const Derivation *deriv
         values[i] = shared[i];
     }
     bool is_reset = false;
-    for (const DerivedField *derived = derivation->fields;
-         derived < derivation->fields + derivation->field_count; derived++) {
+    for (; derived < end; derived++) {
         if (derived->schema != schema->index) {
             continue;
         }

@@ -12,7 +12,8 @@ typedef struct GivenParam {
 typedef struct DeriveRequest {
     uint32_t slot;
     const Instance
-        *earlier; /* Whose derivations hold the luck and what was given. NULL: its own. */
+        *earlier;  /* Whose derivations hold the luck and what was given. NULL: its own. */
+    bool is_spawn; /* It is the root that a script's or a host's spawn is making. */
     const GivenParam *given; /* For a spawn. */
     uint32_t given_count;
     const Schema *adding;     /* A component that it is about to get, or NULL. */

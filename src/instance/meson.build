@@ -8,4 +8,5 @@ sources += files(
   'link_scope.c',
   'origins.c',
   'spawn.c',
+  'stencil.c',
 )

@@ -165,8 +165,11 @@ Entity spawn_prefab(Instance *instance, const Prefab *prefab, SpawnOptions optio
         return 0;
     }
     uint64_t room = MAX_ENTITIES - instance->ecs.store.entities.count;
-    DeriveRequest request = {
-        .slot = slot, .given = options.given, .given_count = options.given_count, .room = &room};
+    DeriveRequest request = {.slot = slot,
+                             .is_spawn = true,
+                             .given = options.given,
+                             .given_count = options.given_count,
+                             .room = &room};
     bool whole = fill_tree(instance, &request, (SpawnRecord){origin, 1}, options.parent);
     if (whole && prefab && prefab->blueprint->has_links) {
         whole = spawn_link_tree(instance, slot);

@@ -155,7 +155,7 @@ static void give_param(DraftValues *draft, const Body *body, const Node *key)
     const FieldPath owner = {.name = "with"};
     const Type *record = &draft->params.init.schema->record;
     const Node pair = {.kind = NODE_MAP, .count = 1, .items = key};
-    FieldEntry entry;
+    FieldEntry entry = {0};
     if (field_write_next_entry(draft->reader, record, &pair, &(uint32_t){0}, &owner, &entry)) {
         const Field *field = &record->fields[entry.field];
         FieldWrite write = field_write_read(draft->reader, field, entry, body_reach_of_with(body),

@@ -145,8 +145,11 @@ void explain_field(Explainer *explainer, FormulaScope *scope, const ComponentIni
         literal_describe(explainer->out, field->type, source->value);
         const char *owner = source->prefab ? source->prefab->name : NULL;
         explainer_end_line(explainer, source->place, is_default ? "default" : owner);
-        add_write(explainer, scope, source->write, is_default ? NULL : field->type,
-                  is_default ? (Value){0} : source[1].value);
+        Value inherited = {0};
+        if (!is_default) {
+            inherited = source[1].value;
+        }
+        add_write(explainer, scope, source->write, is_default ? NULL : field->type, inherited);
     }
 }
 

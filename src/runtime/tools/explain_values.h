@@ -20,7 +20,7 @@ void explainer_begin_line(Explainer *explainer, const char *format, ...) PRINTF_
 void explainer_end_line(Explainer *explainer, SourceLoc place, const char *owner);
 
 void explain_field(Explainer *explainer, FormulaScope *scope, const ComponentInit *component,
-                   uint32_t field);
+                   uint32_t index);
 void explain_params(Explainer *explainer, FormulaScope *scope);
 
 /* Shows the last body that says `enabled`, if any does. */

@@ -90,7 +90,8 @@ static ComponentWrite read_component(Reader *reader, Body *body, const Schema *s
         return write;
     }
     const FieldPath field_path = {.name = schema->name};
-    Reach reach = schema->kind == SCHEMA_RESOURCE ? (Reach){0} : reach_of_fields(body);
+    const Reach none = {0};
+    Reach reach = schema->kind == SCHEMA_RESOURCE ? none : reach_of_fields(body);
     FieldWrite *fields = ARENA_NEW(reader->arena, FieldWrite, node->count);
     FieldEntry entry;
     for (uint32_t at = 0;

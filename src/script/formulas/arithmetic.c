@@ -231,54 +231,74 @@ static bool call_with_two(StepKind kind, LuaValue *a, const LuaValue *b, Draws *
 static bool push_input(const ExpressionInput *input, LuaValue *out)
 {
     DatumKind kind = input->value.kind;
-    *out = (LuaValue){.integer = input->value.integer,
-                      .tag = kind == DATUM_INTEGER ? TAG_INTEGER : TAG_FLOAT};
+    out->integer = input->value.integer;
+    out->tag = kind == DATUM_INTEGER ? TAG_INTEGER : TAG_FLOAT;
     return kind == DATUM_INTEGER || kind == DATUM_REAL;
 }
 
-/* `stack` has `*depth` values. */
-static bool run_step(const Step *step, const ExpressionInput *inputs, Draws *draws, LuaValue *stack,
-                     uint32_t *depth)
+/* The result takes the place of `a`. */
+static bool operate(int operation, LuaValue *a, const LuaValue *b)
+{
+    if (operation != LUA_OPADD && operation != LUA_OPMUL) {
+        return numbers_compute(operation, a, b, a);
+    }
+    if (a->tag == TAG_INTEGER && b->tag == TAG_INTEGER) {
+        a->bits = operation == LUA_OPADD ? a->bits + b->bits : a->bits * b->bits;
+        return true;
+    }
+    double left = numbers_as_float(a);
+    double right = numbers_as_float(b);
+    a->real = operation == LUA_OPADD ? left + right : left * right;
+    a->tag = TAG_FLOAT;
+    return true;
+}
+
+static bool is_finite(const LuaValue *number)
+{
+    return number->tag != TAG_FLOAT || isfinite(number->real);
+}
+
+/* Returns the new top of the stack, or NULL to decline. */
+static LuaValue *run_step(const Step *step, const ExpressionInput *inputs, Draws *draws,
+                          LuaValue *top)
 {
     StepKind kind = step->kind;
     if (kind == STEP_NUMBER) {
-        stack[(*depth)++] = (LuaValue){.integer = step->bits, .tag = step->tag};
-        return true;
+        top[1].integer = step->bits;
+        top[1].tag = step->tag;
+        return top + 1;
     }
+    bool is_done;
     if (kind == STEP_INPUT) {
-        return push_input(&inputs[step->index], &stack[(*depth)++]);
+        is_done = push_input(&inputs[step->index], ++top);
+    } else if (kind == STEP_OPERATOR) {
+        top--;
+        is_done = operate(step->index, top, top + 1);
+    } else if (kind == STEP_NEGATE) {
+        is_done = numbers_compute(LUA_OPUNM, top, top, top);
+    } else if (inputs[step->index].is_given) {
+        is_done = false; /* A constant or a parameter hides the built-in. */
+    } else if (kind >= STEP_FLOOR) {
+        is_done = make_whole(top, kind == STEP_FLOOR ? floor : round);
+    } else {
+        top--;
+        is_done = call_with_two(kind, top, top + 1, draws);
     }
-    /* A constant or a parameter may hide the built-in. */
-    if (kind >= STEP_RANDOM_FLOAT && inputs[step->index].is_given) {
-        return false;
-    }
-    LuaValue *last = &stack[*depth - 1];
-    if (kind == STEP_NEGATE) {
-        return numbers_compute(LUA_OPUNM, last, last, last);
-    }
-    if (kind >= STEP_FLOOR) {
-        return make_whole(last, kind == STEP_FLOOR ? floor : round);
-    }
-    --*depth;
-    if (kind == STEP_OPERATOR) {
-        return numbers_compute(step->index, last - 1, last, last - 1);
-    }
-    return call_with_two(kind, last - 1, last, draws);
+    return is_done && is_finite(top) ? top : NULL;
 }
 
 bool arithmetic_run(const ArithmeticCode *code, const ExpressionInput *inputs, Draws draws,
                     Datum *out)
 {
-    LuaValue stack[MOST_STEPS];
-    uint32_t depth = 0;
-    stack[0] = (LuaValue){0};
-    for (uint32_t i = 0; i < code->count; i++) {
-        if (!run_step(&code->steps[i], inputs, &draws, stack, &depth) ||
-            (stack[depth - 1].tag == TAG_FLOAT && !isfinite(stack[depth - 1].real))) {
+    LuaValue stack[MOST_STEPS + 1];
+    LuaValue *top = stack;
+    *top = (LuaValue){0};
+    for (const Step *step = code->steps; step < code->steps + code->count; step++) {
+        top = run_step(step, inputs, &draws, top);
+        if (!top) {
             return false;
         }
     }
-    *out = (Datum){stack[0].tag == TAG_INTEGER ? DATUM_INTEGER : DATUM_REAL,
-                   .integer = stack[0].integer};
+    *out = (Datum){top->tag == TAG_INTEGER ? DATUM_INTEGER : DATUM_REAL, .integer = top->integer};
     return true;
 }

@@ -194,6 +194,7 @@ static bool is_listed(const ExpressionName *names, uint32_t count, Token token)
 static bool scan(const LuaEvaluator *self, Arena *arena, Expression *out, ExpressionFault *fault)
 {
     ExpressionName names[MAX_NAMES];
+    uint32_t count = 0;
     int depth = 0;
     bool is_member = false;
     for (Token token = token_at(out->text), next; token.kind != TOKEN_END; token = next) {
@@ -203,16 +204,17 @@ static bool scan(const LuaEvaluator *self, Arena *arena, Expression *out, Expres
             return fail_at(token, out->text, "this ')' has no '('", fault);
         }
         if (token.kind == TOKEN_NAME && !is_member && !token_is(next, "=") &&
-            !is_listed(names, out->name_count, token)) {
-            if (out->name_count == MAX_NAMES) {
+            !is_listed(names, count, token)) {
+            if (count == MAX_NAMES) {
                 return fail_at(token, out->text, "it is past the limit of 200 names", fault);
             }
-            names[out->name_count++] = make_name(self, token, out->text, arena);
+            names[count++] = make_name(self, token, out->text, arena);
         }
         out->has_functions |= token_is(token, "function");
         is_member = token_is(token, ".") || token_is(token, ":");
     }
-    out->names = arena_duplicate(arena, names, out->name_count, sizeof *names);
+    out->name_count = count;
+    out->names = arena_duplicate(arena, names, count, sizeof *names);
     return true;
 }
 
@@ -407,15 +409,12 @@ static void trace(LuaEvaluator *self, const Expression *expression, const Expres
     self->is_tracing = false;
 }
 
-static bool run(Evaluator *evaluator, const Expression *expression, const ExpressionInput *inputs,
-                Draws draws, Arena *arena, Datum *out, ExpressionFault *fault)
+static NOINLINE bool run_in_lua(LuaEvaluator *self, const Expression *expression,
+                                const ExpressionInput *inputs, Draws draws, Arena *arena,
+                                Datum *out, ExpressionFault *fault)
 {
-    LuaEvaluator *self = (LuaEvaluator *)evaluator;
     const char *text = expression->text;
     const Code *code = expression->code;
-    if (code->arithmetic && arithmetic_run(code->arithmetic, inputs, draws, out)) {
-        return true;
-    }
     if (code->chunk == 0 && !make_chunk(self, expression, arena, fault)) {
         return false;
     }
@@ -441,6 +440,16 @@ static bool run(Evaluator *evaluator, const Expression *expression, const Expres
         return fail_arithmetic(self, text, fault);
     }
     return fail_at(token_on_line(text, self->line), text, message, fault);
+}
+
+static bool run(Evaluator *evaluator, const Expression *expression, const ExpressionInput *inputs,
+                Draws draws, Arena *arena, Datum *out, ExpressionFault *fault)
+{
+    const Code *code = expression->code;
+    if (code->arithmetic && arithmetic_run(code->arithmetic, inputs, draws, out)) {
+        return true;
+    }
+    return run_in_lua((LuaEvaluator *)evaluator, expression, inputs, draws, arena, out, fault);
 }
 
 static void offer_built_ins(Evaluator *evaluator, Suggestion *suggestion)
