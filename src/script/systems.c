@@ -373,5 +373,6 @@ const SpecList *vm_load_systems(Vm *vm)
         }
         vm->system = NULL;
     }
+    systems_check_fields(vm);
     return &vm->specs;
 }

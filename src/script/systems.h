@@ -38,4 +38,7 @@ bool systems_protect(const ScriptSystem *system, lua_CFunction body, void *argum
 
 bool systems_run_turn(void *context, Turn *turn);
 
+/* Reports each unsuitable field that the systems' code writes out for a call, as an error. */
+void systems_check_fields(Vm *vm);
+
 #endif

@@ -9,32 +9,43 @@
 
 #include <string.h>
 
-static Order order_named(lua_State *lua, const char *name)
+bool order_api_find(const Catalog *catalog, const char *name, Order *out, Buffer *why_not)
 {
     static const char *const words[] = {"parents", "random"};
     if (strcmp(name, "parents") == 0) {
-        return (Order){.kind = ORDER_BY_DEPTH};
+        *out = (Order){.kind = ORDER_BY_DEPTH};
+        return true;
     }
     if (strcmp(name, "random") == 0) {
-        return (Order){.kind = ORDER_AT_RANDOM};
+        *out = (Order){.kind = ORDER_AT_RANDOM};
+        return true;
+    }
+    *out = (Order){.kind = ORDER_BY_FIELD, .descends = name[0] == '-'};
+    const char *field = name + out->descends;
+    if (field_names_find(catalog, &FIELD_FOR_ORDER_BY, field, &out->field)) {
+        return true;
     }
     Suggestion suggestion = suggestion_for(name);
     suggestion_offer_all(&suggestion, words, COUNT_OF(words));
     if (suggestion.nearest && !strchr(name, '.') && (name[0] < 'A' || name[0] > 'Z')) {
-        error_raise(lua, "order_by can't take '%s'%s", name, suggestion_hint(&suggestion));
+        buffer_format(why_not, "order_by can't take '%s'%s", name, suggestion_hint(&suggestion));
+    } else {
+        field_names_explain(catalog, &FIELD_FOR_ORDER_BY, field, why_not);
     }
-    bool descends = name[0] == '-';
-    return (Order){ORDER_BY_FIELD, descends,
-                   field_names_check(lua, &FIELD_FOR_ORDER_BY, name + descends)};
+    return false;
 }
 
 Order order_api_check(lua_State *lua, int table)
 {
+    Vm *vm = vm_of(lua);
     Order order = {.kind = ORDER_BY_SLOT};
     if (lua_getfield(lua, table, "order_by") != LUA_TNIL) {
-        order = order_named(lua, argument_check_string(
-                                     lua, -1, "'order_by'",
-                                     "a field such as \"Position.y\", \"parents\" or \"random\""));
+        const char *name = argument_check_string(
+            lua, -1, "'order_by'", "a field such as \"Position.y\", \"parents\" or \"random\"");
+        if (!order_api_find(&vm->definition->catalog, name, &order, error_message(vm))) {
+            vm->met_unknown_name = true;
+            error_raise_message(lua);
+        }
     }
     lua_pop(lua, 1);
     return order;

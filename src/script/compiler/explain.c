@@ -1,4 +1,4 @@
-/* Tells an author how a system runs, which lines slow it, and which are mistakes. */
+/* Tells an author how a system runs, and which lines slow it. */
 #include "script/compiler/survey.h"
 #include "script/compiler/vector/kernel_cache.h"
 #include "script/error_reports.h"
@@ -109,25 +109,4 @@ bool script_system_explain(const SystemSpec *spec, Buffer *out)
 {
     ASSERT(script_system_owns(spec));
     return systems_protect(spec->context, explain_system, &(Explanation){spec->context, out});
-}
-
-static void warn_if_mistake(void *diagnostics, FindingKind kind, SourceLoc place, const char *word,
-                            const char *text)
-{
-    if (kind == FINDING_MISTAKE) {
-        SourceLoc found = error_report_find_word(place.source, place.line, word);
-        diag_warning(diagnostics, found.line == place.line ? found : place, "%s", text);
-    }
-}
-
-static int check_system(lua_State *lua)
-{
-    survey_system(lua, lua_touserdata(lua, 1), warn_if_mistake, vm_of(lua)->config->diagnostics);
-    return 0;
-}
-
-bool script_system_check(const SystemSpec *spec)
-{
-    ASSERT(script_system_owns(spec));
-    return systems_protect(spec->context, check_system, spec->context);
 }

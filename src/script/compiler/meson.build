@@ -1,3 +1,3 @@
-sources += files('bytecode.c', 'escape.c', 'explain.c', 'repairs.c', 'rewrite.c', 'slow_lines.c', 'survey.c')
+sources += files('bytecode.c', 'escape.c', 'explain.c', 'mistakes.c', 'repairs.c', 'rewrite.c', 'slow_lines.c', 'survey.c')
 subdir('native')
 subdir('vector')

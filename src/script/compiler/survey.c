@@ -1,6 +1,7 @@
 #include "script/compiler/survey.h"
 
 #include "script/api/field_names.h"
+#include "script/api/orders.h"
 #include "script/compiler/native/liveness.h"
 #include "script/compiler/native/native.h"
 #include "script/errors.h"
@@ -23,6 +24,7 @@ typedef enum FactKind {
     FACT_ENTITIES,     /* world:each, or the iterator that it gives. */
     FACT_FINDER,       /* A method that returns an entity. */
     FACT_FIELD_METHOD, /* One that takes a field's name. */
+    FACT_OPTIONS, /* A table that the function has made. Its `text` is that of its `order_by`. */
 } FactKind;
 
 /* What a register is known to hold. */
@@ -30,7 +32,9 @@ typedef struct Fact {
     FactKind kind;
     int value; /* Its key in the survey's table of values. */
     const Type *record;
-    const char *name; /* For a string, its text if that is known. */
+    const char *name;
+    const char *text; /* A string's, if that is known. */
+    bool is_literal;  /* The text is written out where it is used, so nothing can vary it. */
     const FieldDemand *demand;
 } Fact;
 
@@ -90,6 +94,7 @@ static Fact fact_of_top(const Survey *survey, const char *name)
         fact.kind = FACT_WORLD;
     } else if (lua_type(lua, -1) == LUA_TSTRING) {
         fact.kind = FACT_STRING;
+        fact.text = arena_format(survey->arena, "%s", lua_tostring(lua, -1));
     } else if (lua_istable(lua, -1) || lua_isfunction(lua, -1)) {
         fact.kind = FACT_VALUE;
         fact.value = (int)lua_rawlen(lua, survey->values) + 1;
@@ -104,6 +109,12 @@ static Fact upvalue_fact(const Walk *walk, uint32_t index)
 {
     const char *name = lua_getupvalue(walk->survey->lua, walk->function, (int)index + 1);
     return fact_of_top(walk->survey, name);
+}
+
+static Fact constant_fact(const Walk *walk, uint32_t index)
+{
+    const char *text = walk->prototype->constants.items[index].text;
+    return text ? (Fact){FACT_STRING, .text = text, .is_literal = true} : NOTHING;
 }
 
 static Fact field_of_record(const Walk *walk, Fact record, const char *key)
@@ -211,16 +222,36 @@ static Fact index_fact(const Walk *walk, Fact object, uint32_t constant)
     }
 }
 
+static void report_field(const Walk *walk, Fact name, const Buffer *why)
+{
+    report(walk, name.is_literal ? FINDING_BAD_FIELD : FINDING_MISTAKE, name.text,
+           buffer_string(why));
+}
+
 static void check_field_name(const Walk *walk, const FieldDemand *demand, Fact argument)
 {
     Vm *vm = walk->survey->vm;
     const Catalog *catalog = &vm->definition->catalog;
     FieldRef ref;
-    if (argument.kind == FACT_STRING && argument.name &&
-        !field_names_find(catalog, demand, argument.name, &ref)) {
-        Buffer *text = error_message(vm);
-        field_names_explain(catalog, demand, argument.name, text);
-        report(walk, FINDING_MISTAKE, argument.name, buffer_string(text));
+    if (argument.kind == FACT_STRING && argument.text &&
+        !field_names_find(catalog, demand, argument.text, &ref)) {
+        Buffer *why = error_message(vm);
+        field_names_explain(catalog, demand, argument.text, why);
+        report_field(walk, argument, why);
+    }
+}
+
+static void check_order(const Walk *walk, Fact options)
+{
+    Vm *vm = walk->survey->vm;
+    Fact name = options.kind == FACT_OPTIONS ? options : NOTHING;
+    if (options.kind == FACT_VALUE) {
+        name = field_of_table(walk, options, "order_by");
+    }
+    Buffer *why = error_message(vm);
+    Order order;
+    if (name.text && !order_api_find(&vm->definition->catalog, name.text, &order, why)) {
+        report_field(walk, name, why);
     }
 }
 
@@ -230,6 +261,9 @@ static void note_call(const Walk *walk, const Instruction *in)
     const Fact *callee = &walk->facts[in->a];
     if (callee->kind == FACT_FIELD_METHOD && (in->b == 0 || in->b > 2)) {
         check_field_name(walk, callee->demand, callee[2]);
+    }
+    if (callee->kind == FACT_ENTITIES && in->b > 3) {
+        check_order(walk, callee[3]);
     }
     if (callee->kind != FACT_VALUE) {
         return;
@@ -248,8 +282,11 @@ static Fact evaluate(const Walk *walk, const Instruction *in)
 {
     const Fact *facts = walk->facts;
     switch (in->opcode) {
-    case BC_MOVE:
-        return facts[in->b];
+    case BC_MOVE: {
+        Fact copy = facts[in->b];
+        copy.is_literal = false; /* A closure may have assigned to the variable. */
+        return copy;
+    }
     case BC_GETUPVAL:
         return upvalue_fact(walk, in->b);
     case BC_GETTABUP:
@@ -270,12 +307,22 @@ static Fact evaluate(const Walk *walk, const Instruction *in)
     case BC_CONCAT:
         report(walk, FINDING_SLOW, NULL, "joins strings");
         return NOTHING;
-    case BC_LOADK: {
-        const char *text = walk->prototype->constants.items[in->bx].text;
-        return (Fact){text ? FACT_STRING : FACT_NONE, .name = text};
-    }
+    case BC_LOADK:
+        return constant_fact(walk, in->bx);
+    case BC_NEWTABLE:
+        return (Fact){.kind = FACT_OPTIONS};
     default:
         return NOTHING;
+    }
+}
+
+static void note_option(Walk *walk, const Instruction *in)
+{
+    Fact *table = &walk->facts[in->a];
+    if (table->kind == FACT_OPTIONS &&
+        strcmp(walk->prototype->constants.items[in->b].text, "order_by") == 0) {
+        *table = in->k ? constant_fact(walk, in->c) : walk->facts[in->c];
+        table->kind = FACT_OPTIONS;
     }
 }
 
@@ -328,7 +375,9 @@ static void walk_code(Walk *walk)
         Fact self = walk->facts[in->b];
         Fact result = evaluate(walk, in);
         forget_written(walk, walk->pc, walk->pc);
-        if (in->opcode != BC_SETFIELD && result.kind != FACT_NONE) {
+        if (in->opcode == BC_SETFIELD) {
+            note_option(walk, in);
+        } else if (result.kind != FACT_NONE) {
             walk->facts[in->a] = result;
         }
         if (in->opcode == BC_SELF) {
@@ -364,6 +413,7 @@ static void walk_function(Survey *survey, const Walk *caller, const Fact *argume
     }
     for (uint32_t i = 0; i < count && i < walk->prototype->parameter_count; i++) {
         walk->facts[i] = arguments[i];
+        walk->facts[i].is_literal = false; /* The function may test it before it uses it. */
     }
     walk_code(walk);
 }

@@ -7,8 +7,9 @@
 #include "script/systems.h"
 
 typedef enum FindingKind {
-    FINDING_SLOW,    /* Compiled code leaves it to Lua's own. */
-    FINDING_MISTAKE, /* It is an error if it is reached. */
+    FINDING_SLOW,      /* Compiled code leaves it to Lua's own. */
+    FINDING_MISTAKE,   /* It is an error if it is reached. */
+    FINDING_BAD_FIELD, /* A mistake in the name of a field that is written out for a call. */
 } FindingKind;
 
 /* `word` is a name in that line, or NULL. The strings last for the call, which mustn't raise. */
