@@ -115,12 +115,12 @@ static int take_turn(lua_State *lua)
 {
     Turn *turn = lua_touserdata(lua, 1);
     ScriptSystem *system = turn->system->spec->context;
+    call_first_times(lua, system, &turn->system->state); /* `when` may need what they set up. */
     turn->declined = true; /* So it stays if `when` raises an error. */
     if (!wants_turn(lua, system)) {
         return 0;
     }
     turn->declined = false;
-    call_first_times(lua, system, &turn->system->state);
     if (system_spec_tracks(&system->spec)) {
         call_membership(lua, system, turn);
     }
