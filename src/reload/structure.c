@@ -1,5 +1,6 @@
 /* Only what differs between the old files and the new is acted on. So what a script removed or
  * destroyed stays so with no record of it: the files never changed there. */
+#include "instance/clone.h"
 #include "instance/link_scope.h"
 #include "instance/origins.h"
 #include "instance/spawn.h"
@@ -242,8 +243,17 @@ static void destroy_tree(Migration *migration, uint32_t root)
 
 static void warn_if_left_behind(Migration *migration, uint32_t slot)
 {
-    uint32_t place = instance_origin(migration->old, slot)->parent;
-    if (migration->mappings[place].change == ORIGIN_DROPPED && migration_keeps(migration, slot)) {
+    const Instance *old = migration->old;
+    if (!migration_keeps(migration, slot)) {
+        return;
+    }
+    bool is_dropped = migration->mappings[old->spawn_records[slot].origin].change == ORIGIN_DROPPED;
+    bool holder_is_dropped =
+        migration->mappings[instance_origin(old, slot)->parent].change == ORIGIN_DROPPED;
+    if (instance_is_clone(old, slot) && (is_dropped || holder_is_dropped)) {
+        warn_about(migration, slot, " was deleted, and no edit reaches its clones now",
+                   OUTCOME_LIVE_ON);
+    } else if (holder_is_dropped && !clone_contains(old, slot)) {
         warn_about(migration, slot,
                    " was moved away from what this edit deletes, and no edit reaches it now",
                    OUTCOME_LIVE_ON);
@@ -280,7 +290,9 @@ static void destroy_or_list(Restructuring *work, uint32_t slot)
     Plan *plan = (Plan *)plan_for(work, slot);
     uint32_t copies_left =
         plan->count_varies ? count_copies_left(migration, slot, plan) : plan->copies_left;
-    if (migration->old->spawn_records[slot].copy > copies_left) {
+    /* Play made a clone, so the files can't take it away. */
+    if (migration->old->spawn_records[slot].copy > copies_left &&
+        !instance_is_clone(migration->old, slot)) {
         plan->destroyed->counts[OUTCOME_DESTROYED]++;
         if (migration_keeps(migration, slot)) {
             destroy_tree(migration, slot);
