@@ -2,6 +2,7 @@
 
 #include "script/api/direct_marshal.h"
 #include "script/errors.h"
+#include "script/internals/objects.h"
 #include "script/sandbox.h"
 
 enum {
@@ -83,10 +84,16 @@ static bool direct_step(Vm *vm, LuaValue *call, int count)
     const LuaValue *upvalues = call->c_closure->upvalues;
     const ContainerProxy *proxy = proxy_in(vm, &upvalues[UPVALUE_LIST - 1]);
     ListLoop *loop = (ListLoop *)upvalues[UPVALUE_LOOP - 1].userdata->bytes;
-    uint32_t at = proxy ? find_next(vm, proxy, loop) : NOT_FOUND;
+    if (!proxy || !proxy->type) {
+        return false;
+    }
+    uint32_t at = find_next(vm, proxy, loop);
+    if (at == NOT_FOUND) {
+        call[0].tag = call[1].tag = TAG_NIL;
+        return true;
+    }
     LuaValue item = {0};
-    if (at == NOT_FOUND ||
-        !direct_to_lua(vm, proxy->type->of, proxy->container->items[at], &item)) {
+    if (!direct_to_lua(vm, proxy->type->of, proxy->container->items[at], &item)) {
         return false;
     }
     pass(loop, proxy->container, at);
@@ -112,17 +119,49 @@ static int step(lua_State *lua)
     return 2;
 }
 
-/* Returns the iterator for the proxy at 1. */
+static size_t size_for(const Container *list)
+{
+    return sizeof(ListLoop) + list->count * sizeof(Value);
+}
+
+static void start(ListLoop *loop, const Container *list)
+{
+    *loop = (ListLoop){.count = list->count, .last_count = list->count};
+    for (uint32_t i = 0; i < loop->count; i++) {
+        loop->items[i] = list->items[i];
+    }
+}
+
+bool list_loops_begin_directly(Vm *vm, LuaValue *call)
+{
+    const ContainerProxy *proxy = proxy_in(vm, &call[1]);
+    LuaThread *thread = layout_thread(vm->lua);
+    if (kind_is_container(proxy->type->of->kind) || object_collector_is_due(thread)) {
+        return false;
+    }
+    LuaUserdata *loop = object_new_userdata(thread, size_for(proxy->container));
+    if (!loop) {
+        return false;
+    }
+    start((ListLoop *)loop->bytes, proxy->container);
+    LuaValue upvalues[] = {call[1], {.userdata = loop, .tag = TAG_USERDATA}};
+    LuaCClosure *iterator = object_new_c_closure(thread, step, upvalues, COUNT_OF(upvalues));
+    if (!iterator) {
+        return false;
+    }
+    direct_set(&call[0], TAG_C_CLOSURE, (uintptr_t)iterator);
+    call[1].tag = call[2].tag = TAG_NIL;
+    return true;
+}
+
+/* Returns the iterator for the proxy at 1, and two nils. */
 static int begin_loop(lua_State *lua)
 {
     const ContainerProxy *proxy = lua_touserdata(lua, 1);
     const Container *list = proxy->container;
     lua_settop(lua, 1);
-    ListLoop *loop = lua_newuserdatauv(lua, sizeof *loop + list->count * sizeof(Value), 0);
-    *loop = (ListLoop){.count = list->count, .last_count = list->count};
-    for (uint32_t i = 0; i < loop->count; i++) {
-        loop->items[i] = list->items[i];
-    }
+    ListLoop *loop = lua_newuserdatauv(lua, size_for(list), 0);
+    start(loop, list);
     if (kind_is_container(proxy->type->of->kind)) {
         lua_createtable(lua, (int)loop->count, 0);
         for (uint32_t i = 1; i <= loop->count; i++) {
@@ -131,14 +170,18 @@ static int begin_loop(lua_State *lua)
         }
     }
     lua_pushcclosure(lua, step, lua_gettop(lua));
-    return 1;
+    lua_settop(lua, 3);
+    return 3;
 }
 
 /* For anything else it does as Lua's does. Its upvalue is Lua's iterator. */
 static bool direct_ipairs(Vm *vm, LuaValue *call, int count)
 {
-    if (count < 1 || list_loops_apply_to(vm, proxy_in(vm, &call[1]))) {
+    if (count < 1) {
         return false;
+    }
+    if (call[1].tag != TAG_TABLE && list_loops_apply_to(vm, proxy_in(vm, &call[1]))) {
+        return list_loops_begin_directly(vm, call);
     }
     layout_copy(&call[0], &call->c_closure->upvalues[0]);
     direct_set(&call[2], TAG_INTEGER, 0);
@@ -168,7 +211,7 @@ static int pairs_of_proxy(lua_State *lua)
 
 const DirectCall LIST_LOOP_DIRECT_CALLS[] = {
     {ipairs, direct_ipairs, 3, 0},
-    {step, direct_step, 2, 0},
+    {step, direct_step, 2, DIRECT_RESULTS_VARY},
     {0},
 };
 

@@ -8,6 +8,9 @@
 /* Whether the proxy, which may be NULL, is of such a list. */
 bool list_loops_apply_to(const Vm *vm, const ContainerProxy *proxy);
 
+/* The direct path of `ipairs` and `pairs` for a list that those apply to. */
+bool list_loops_begin_directly(Vm *vm, LuaValue *call);
+
 /* Wraps `ipairs` and the proxies' `__pairs`, if the Vm may ever meet such a list. It must come
  * after the compiler has noted Lua's own `ipairs`, which it compiles inline. */
 void list_loops_open(lua_State *lua);

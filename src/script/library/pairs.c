@@ -79,8 +79,10 @@ static bool direct_pairs(Vm *vm, LuaValue *call, int count)
         return false;
     }
     if (call[1].tag != TAG_TABLE) {
-        return !list_loops_apply_to(vm, proxy_in(vm, &call[1])) &&
-               direct_proxy_pairs(vm, call, count);
+        if (list_loops_apply_to(vm, proxy_in(vm, &call[1]))) {
+            return list_loops_begin_directly(vm, call);
+        }
+        return direct_proxy_pairs(vm, call, count);
     }
     const LuaTable *table = call[1].table;
     if (table->metatable && layout_field(table->metatable, vm->library.pairs_key)) {
