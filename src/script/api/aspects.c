@@ -2,6 +2,7 @@
 #include "script/api/aspects.h"
 
 #include "base/bytes.h"
+#include "base/suggest.h"
 #include "script/api/constants.h"
 #include "script/api/direct_entities.h"
 #include "script/api/handles.h"
@@ -55,6 +56,33 @@ static bool check_include_disabled(lua_State *lua, int index)
     return includes;
 }
 
+/* Raises if it can tell what a list's key was meant for. Lua's order of keys differs between runs,
+ * so the least is told. */
+static void check_stray_keys(lua_State *lua, int index)
+{
+    const char *stray = NULL;
+    for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
+        const char *key = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : NULL;
+        for (size_t i = 0; key && i < COUNT_OF(KEYS); i++) {
+            key = strcmp(key, KEYS[i]) == 0 ? NULL : key;
+        }
+        if (key && (!stray || strcmp(key, stray) < 0)) {
+            stray = key;
+        }
+    }
+    if (!stray) {
+        return;
+    }
+    if (strcmp(stray, "order_by") == 0 || strcmp(stray, "changed") == 0) {
+        error_raise(lua, "'%s' goes beside the aspect, not in it", stray);
+    }
+    Suggestion suggestion = suggestion_for(stray);
+    suggestion_offer_all(&suggestion, KEYS, COUNT_OF(KEYS));
+    if (suggestion.nearest) {
+        error_raise(lua, "an aspect has no key '%s'%s", stray, suggestion_hint(&suggestion));
+    }
+}
+
 /* Appends the components of the list at `index`, and returns how many. */
 static uint32_t gather_list(lua_State *lua, int index, const char *what, bool is_whole_aspect)
 {
@@ -68,6 +96,7 @@ static uint32_t gather_list(lua_State *lua, int index, const char *what, bool is
     }
     lua_Unsigned count = lua_rawlen(lua, index);
     if (!is_list_of_names(lua, index, is_whole_aspect)) {
+        check_stray_keys(lua, index);
         error_raise(lua,
                     "%s takes a plain list of components' names; to mix kinds, write {all = {...}, "
                     "none = {...}}",

@@ -29,6 +29,9 @@ static _Noreturn void raise_unknown_key(lua_State *lua, const char *name, const 
     if (params && type_find_field(&params->schema->record, name, strlen(name)) != NOT_FOUND) {
         error_raise(lua, "'%s' is a parameter; give it as {with = {%s = ...}}", name, name);
     }
+    if (strcmp(name, "enabled") == 0) {
+        error_raise(lua, "spawn's table has no 'enabled'; set it on the entity that spawn returns");
+    }
     if (name[0] >= 'a' && (suggestion.nearest || strcmp(name, "params") == 0)) {
         error_raise(lua, "spawn's table has no '%s'; did you mean '%s'?", name,
                     strcmp(name, "params") == 0 ? "with" : suggestion.nearest);

@@ -110,6 +110,10 @@ static int world_each(lua_State *lua)
     if (lua_istable(lua, 3) && lua_rawlen(lua, 3) == 0) {
         return order_api_each(lua);
     }
+    if (lua_istable(lua, 2) && lua_type(lua, 3) == LUA_TSTRING) {
+        argument_error(lua, 3, "each",
+                       "options after its aspect, such as {order_by = \"Position.y\"}");
+    }
     Aspect aspect = check_sole_aspect(lua, "each");
     error_check_memory(lua, query_snapshot(&world->store, aspect, NULL, &vm->matches));
     MatchLoop *loop = lua_newuserdatauv(lua, world_api_loop_size(aspect, &vm->matches), 0);
