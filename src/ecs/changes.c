@@ -11,6 +11,8 @@ enum {
 /* Both folding and walking pass over a whole group at a glance. */
 typedef struct GroupStamps {
     uint64_t latest;
+    uint64_t latest_chunks; /* A bit for each whose stamp is `latest`. */
+    uint64_t before_latest; /* No other's stamp is above this. */
     uint64_t chunks[GROUP_CHUNKS];
 } GroupStamps;
 
@@ -85,6 +87,16 @@ static bool group_is_written(const uint8_t *written)
             words[7]) != 0;
 }
 
+/* With no branch, since which are written can't be foreseen. */
+static uint64_t written_chunks(const uint8_t *written)
+{
+    uint64_t chunks = 0;
+    for (uint32_t chunk = 0; chunk < GROUP_CHUNKS; chunk++) {
+        chunks |= (uint64_t)(written[chunk] != 0) << chunk;
+    }
+    return chunks;
+}
+
 static void fold(const Column *column, uint32_t rows)
 {
     ChangeLog *log = column->log;
@@ -95,12 +107,12 @@ static void fold(const Column *column, uint32_t rows)
             continue;
         }
         GroupStamps *group = &log->groups[i];
-        for (uint32_t chunk = 0; chunk < GROUP_CHUNKS; chunk++) {
-            if (written[chunk]) {
-                group->chunks[chunk] = version;
-            }
+        group->latest_chunks = written_chunks(written);
+        for (uint64_t bits = group->latest_chunks; bits != 0; bits &= bits - 1) {
+            group->chunks[ctz64(bits)] = version;
         }
         memset(written, 0, GROUP_CHUNKS);
+        group->before_latest = group->latest;
         log->version = group->latest = version;
     }
 }
@@ -118,19 +130,35 @@ ChangeScan changes_since(const Pool *pool, uint32_t field, uint64_t *seen)
     return scan;
 }
 
+static uint64_t chunks_since(const GroupStamps *group, uint64_t since)
+{
+    if (group->latest <= since) {
+        return 0;
+    }
+    if (group->before_latest <= since) {
+        return group->latest_chunks;
+    }
+    uint64_t chunks = 0;
+    for (uint32_t chunk = 0; chunk < GROUP_CHUNKS; chunk++) {
+        chunks |= (uint64_t)(group->chunks[chunk] > since) << chunk;
+    }
+    return chunks;
+}
+
 bool changes_next(ChangeScan *scan)
 {
-    while (scan->chunk * CHUNK_ROWS < scan->rows) {
-        uint32_t chunk = scan->chunk++;
-        const GroupStamps *group = &scan->log->groups[chunk / GROUP_CHUNKS];
-        if (group->latest <= scan->since) {
-            scan->chunk = (chunk | (GROUP_CHUNKS - 1)) + 1;
-        } else if (group->chunks[chunk % GROUP_CHUNKS] > scan->since) {
-            uint32_t end = scan->chunk * CHUNK_ROWS;
-            scan->first_row = chunk * CHUNK_ROWS;
-            scan->end_row = end < scan->rows ? end : scan->rows;
-            return true;
+    while (scan->chunks == 0) {
+        if (scan->groups_begun * GROUP_ROWS >= scan->rows) {
+            return false;
         }
+        scan->chunks = chunks_since(&scan->log->groups[scan->groups_begun++], scan->since);
     }
-    return false;
+    uint32_t first = (scan->groups_begun - 1) * GROUP_ROWS + ctz64(scan->chunks) * CHUNK_ROWS;
+    scan->chunks &= scan->chunks - 1;
+    if (first >= scan->rows) {
+        return false;
+    }
+    scan->first_row = first;
+    scan->end_row = first + CHUNK_ROWS < scan->rows ? first + CHUNK_ROWS : scan->rows;
+    return true;
 }

@@ -17,7 +17,8 @@ bool changes_watch(Pool *pool, Memory *memory, uint32_t field);
 typedef struct ChangeScan {
     const ChangeLog *log;
     uint64_t since;
-    uint32_t chunk;
+    uint64_t chunks; /* Those of the group in hand that are yet to be shown. */
+    uint32_t groups_begun;
     uint32_t rows;
     uint32_t first_row; /* The chunk that changes_next found. It may have holes. */
     uint32_t end_row;

@@ -20,6 +20,8 @@ enum {
 /* Set in the generation of a slot that holds no entity. The rest is then its last generation. */
 #define GENERATION_VACANT 0x80000000U
 
+typedef ARRAY(Entity) EntityList;
+
 typedef struct Slot {
     uint32_t generation;
     uint32_t pool_hints; /* Bit `index % POOL_HINT_BITS` for each component that it has had. */

@@ -20,7 +20,7 @@ struct Cascade {
     Store *store;
     const LinkObserver *reload; /* NULL in play. */
     SlotSet destroyed;
-    ARRAY(Entity) unfollowed; /* Those of them whose holders are yet to be found. */
+    EntityList unfollowed; /* Those of them whose holders are yet to be found. */
     HolderList wave;
     HolderList edits;
 };
@@ -237,13 +237,13 @@ static bool add_holder(Cascade *cascade, const ValueIndex *index, uint32_t slot)
 static bool find_holders(Cascade *cascade, ValueIndex *index)
 {
     for (uint32_t i = 0; i < cascade->unfollowed.count; i++) {
-        SlotList slots;
+        EntityList holders;
         if (!value_index_find(index, cascade->store->memory, cascade->unfollowed.items[i],
-                              &slots)) {
+                              &holders)) {
             return false;
         }
-        for (uint32_t j = 0; j < slots.count; j++) {
-            if (!add_holder(cascade, index, slots.items[j])) {
+        for (uint32_t j = 0; j < holders.count; j++) {
+            if (!add_holder(cascade, index, entity_slot(holders.items[j]))) {
                 return false;
             }
         }

@@ -15,10 +15,13 @@ ValueIndex *store_index(Store *store, Pool *pool, uint32_t field)
     }
     const ValueIndex empty = {.entities = &store->entities, .pool = pool, .field = field};
     ValueIndex *index = mem_duplicate(store->memory, &empty, sizeof empty);
-    if (!index || !ARRAY_PUSH(store->memory, store->indexes, index)) {
+    if (!index ||
+        !ARRAY_RESERVE(store->memory, store->sets_of_living, store->sets_of_living.count + 1) ||
+        !ARRAY_PUSH(store->memory, store->indexes, index)) {
         mem_free(index);
         return NULL;
     }
+    store->sets_of_living.items[store->sets_of_living.count++] = &index->surviving;
     store->follows_links |= pool->columns[field].type->holds_entities;
     return index;
 }

@@ -13,11 +13,11 @@ enum {
 };
 
 /* Keeping a large bucket in order would cost a shift for each edit. So edits are logged after the
- * sorted slots, and merged in when someone asks, or when they outnumber those. An edit is a slot
- * times two, plus one if it leaves. */
+ * sorted entities, and merged in when someone asks, or when they outnumber those. An edit is a slot
+ * times two, plus one if it leaves. Whole handles spare a search one stray read for each result. */
 struct Bucket {
     uint64_t key;
-    SlotList entries;
+    EntityList entries;
     uint32_t sorted;
     uint32_t members;
 };
@@ -74,30 +74,35 @@ static void drop_bucket(ValueIndex *index, Bucket *bucket)
 
 static int compare_edits(const void *left, const void *right)
 {
-    return (int)*(const uint32_t *)left - (int)*(const uint32_t *)right;
+    return (int)*(const Entity *)left - (int)*(const Entity *)right;
 }
 
-/* Sorted, a slot's arrivals come before its departures, so each of those cancels the last slot. */
+/* Sorted, a slot's arrivals come before its departures, so each of those cancels the last entry.
+ * A slot with edits may have a new entity. */
 static bool merge_edits(ValueIndex *index, Memory *memory, Bucket *bucket)
 {
-    uint32_t *entries = bucket->entries.items;
+    Entity *entries = bucket->entries.items;
     uint32_t end = bucket->entries.count;
     if (!ARRAY_RESERVE(memory, index->merged, end)) {
         return false;
     }
     qsort(entries + bucket->sorted, end - bucket->sorted, sizeof *entries, compare_edits);
-    uint32_t *merged = index->merged.items;
+    Entity *merged = index->merged.items;
     uint32_t count = 0;
     uint32_t old = 0;
     for (uint32_t i = bucket->sorted; i < end; i++) {
-        uint32_t slot = entries[i] / 2;
-        while (old < bucket->sorted && entries[old] <= slot) {
+        uint32_t slot = (uint32_t)entries[i] / 2;
+        Entity entity = entities_at(index->entities, slot);
+        while (old < bucket->sorted && entity_slot(entries[old]) < slot) {
             merged[count++] = entries[old++];
         }
+        for (; old < bucket->sorted && entity_slot(entries[old]) == slot; old++) {
+            merged[count++] = entity;
+        }
         if (entries[i] % 2 == 0) {
-            merged[count++] = slot;
+            merged[count++] = entity;
         } else {
-            ASSERT(count > 0 && merged[count - 1] == slot);
+            ASSERT(count > 0 && merged[count - 1] == entity);
             count--;
         }
     }
@@ -128,14 +133,14 @@ static bool add_key(ValueIndex *index, Memory *memory, uint64_t key, uint32_t sl
     if (!bucket) {
         return false;
     }
-    SlotList *entries = &bucket->entries;
+    EntityList *entries = &bucket->entries;
     bucket->members++;
     if (entries->count > bucket->sorted ||
-        (entries->count > 0 && entries->items[entries->count - 1] > slot)) {
+        (entries->count > 0 && entity_slot(entries->items[entries->count - 1]) > slot)) {
         return log_edit(index, memory, bucket, slot * 2);
     }
     bucket->sorted++;
-    return ARRAY_PUSH(memory, *entries, slot);
+    return ARRAY_PUSH(memory, *entries, entities_at(index->entities, slot));
 }
 
 static bool remove_key(ValueIndex *index, Memory *memory, uint64_t key, uint32_t slot)
@@ -202,12 +207,16 @@ static bool replace_keys(ValueIndex *index, Memory *memory, uint32_t slot, Value
 static bool update_container(ValueIndex *index, Memory *memory, uint32_t slot)
 {
     const Pool *pool = index->pool;
+    ValueKeys *known = &index->container_keys.items[slot];
     index->keys_now.count = 0;
+    if (!bitset_has(&index->surviving, slot) && !replace_keys(index, memory, slot, known)) {
+        return false;
+    }
     if (pool_has(pool, slot) && !gather_keys(index, memory, pool->columns[index->field].type,
                                              pool_get(pool, slot, index->field))) {
         return false;
     }
-    return replace_keys(index, memory, slot, &index->container_keys.items[slot]);
+    return replace_keys(index, memory, slot, known);
 }
 
 static bool update_scalar(ValueIndex *index, Memory *memory, uint32_t slot)
@@ -220,7 +229,7 @@ static bool update_scalar(ValueIndex *index, Memory *memory, uint32_t slot)
     }
     uint64_t key = value_index_key(index->entities, pool->columns[index->field].type,
                                    pool_get(pool, slot, index->field));
-    if (was_indexed && key == *known) {
+    if (bitset_has(&index->surviving, slot) && key == *known) {
         return true;
     }
     if (was_indexed && !remove_key(index, memory, *known, slot)) {
@@ -240,13 +249,15 @@ static bool update_slot(ValueIndex *index, Memory *memory, uint32_t slot)
     }
     if (pool_has(index->pool, slot)) {
         bitset_add(&index->indexed, slot);
+        bitset_add(&index->surviving, slot);
     } else {
         bitset_remove(&index->indexed, slot);
+        bitset_remove(&index->surviving, slot);
     }
     return updated;
 }
 
-/* Whether a slot of the chunk may have gained or lost the component. */
+/* Whether a slot of the chunk may have gained or lost the component, or have a new entity. */
 static bool presence_may_differ(const ValueIndex *index, const ChangeScan *scan)
 {
     const Pool *pool = index->pool;
@@ -258,6 +269,7 @@ static bool presence_may_differ(const ValueIndex *index, const ChangeScan *scan)
     uint64_t differing = 0;
     for (uint32_t word = first; word <= last; word++) {
         differing |= pool->present.words[word] ^ index->indexed.words[word];
+        differing |= pool->present.words[word] ^ index->surviving.words[word];
     }
     return differing != 0;
 }
@@ -279,7 +291,8 @@ static bool update_chunk(ValueIndex *index, Memory *memory, const ChangeScan *sc
         bool is_same =
             is_plain &&
             (uint64_t)column_get(column, row).integer == index->scalar_keys.items[slot] &&
-            pool_has(pool, slot) == bitset_has(&index->indexed, slot);
+            pool_has(pool, slot) == bitset_has(&index->indexed, slot) &&
+            pool_has(pool, slot) == bitset_has(&index->surviving, slot);
         if (!is_same && !update_slot(index, memory, slot)) {
             return false;
         }
@@ -290,7 +303,8 @@ static bool update_chunk(ValueIndex *index, Memory *memory, const ChangeScan *sc
 static bool make_room(ValueIndex *index, Memory *memory)
 {
     uint32_t slots = index->pool->present.word_count * 64;
-    if (!bitset_reserve(&index->indexed, memory, slots)) {
+    if (!bitset_reserve(&index->indexed, memory, slots) ||
+        !bitset_reserve(&index->surviving, memory, slots)) {
         return false;
     }
     if (kind_is_container(index->pool->columns[index->field].kind)) {
@@ -337,10 +351,10 @@ bool value_index_refresh(ValueIndex *index, Memory *memory)
     return true;
 }
 
-bool value_index_find(ValueIndex *index, Memory *memory, uint64_t key, SlotList *out)
+bool value_index_find(ValueIndex *index, Memory *memory, uint64_t key, EntityList *out)
 {
     Bucket *bucket = find_bucket(index, key);
-    *out = (SlotList){0};
+    *out = (EntityList){0};
     if (!bucket) {
         return true;
     }
@@ -360,6 +374,7 @@ void value_index_clear(ValueIndex *index)
         mem_free(index->container_keys.items[i].items);
     }
     bitset_free(&index->indexed);
+    bitset_free(&index->surviving);
     idmap_free(&index->positions);
     mem_free(index->scalar_keys.items);
     mem_free(index->container_keys.items);

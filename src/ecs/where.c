@@ -43,26 +43,27 @@ bool where_find(Store *store, FieldRef ref, Value value, const Aspect *aspect, E
     ASSERT(sought && ref.schema->kind == SCHEMA_COMPONENT);
     Memory *memory = store->memory;
     ValueIndex *index = store_index(store, store_pool(store, ref.schema), ref.field);
-    SlotList slots;
+    EntityList holders;
     if (!index || !value_index_refresh(index, memory) ||
         !value_index_find(index, memory, value_index_key(&store->entities, sought, value),
-                          &slots) ||
-        !ARRAY_RESERVE(memory, *out, slots.count)) {
+                          &holders) ||
+        !ARRAY_RESERVE(memory, *out, holders.count)) {
         return false;
     }
-    /* Copies, so that the loop needn't read them again after each store. */
-    const Entities entities = store->entities;
+    /* A copy, so that the loop needn't read it again after each store. */
+    const Bitset hidden = store->entities.hidden;
     Entity *found = out->items;
     uint32_t count = 0;
-    uint32_t previous = 0;
-    for (uint32_t i = 0; i < slots.count; i++) {
-        uint32_t slot = slots.items[i];
-        bool matches =
-            aspect ? query_matches(store, *aspect, slot) : !bitset_has(&entities.hidden, slot);
-        if (matches && slot != previous) {
-            found[count++] = entities_at(&entities, slot);
+    Entity previous = 0;
+    for (uint32_t i = 0; i < holders.count; i++) {
+        Entity entity = holders.items[i];
+        uint32_t slot = entity_slot(entity);
+        ASSERT(store_alive(store, entity));
+        bool matches = aspect ? query_matches(store, *aspect, slot) : !bitset_has(&hidden, slot);
+        if (matches && entity != previous) {
+            found[count++] = entity;
         }
-        previous = slot;
+        previous = entity;
     }
     out->count = count;
     if (kind_is_text(sought->kind)) {

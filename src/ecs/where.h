@@ -6,8 +6,6 @@
 #include "ecs/field_ref.h"
 #include "ecs/store.h"
 
-typedef ARRAY(Entity) EntityList;
-
 /* The type of the values that a field of this type can be searched for, or NULL. */
 const Type *where_sought_type(const Type *type);
 
