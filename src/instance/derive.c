@@ -441,8 +441,9 @@ DeriveResult derive(Instance *instance, const DeriveRequest *request)
     if (deriver->kept.list.count > 0 || deriver->kept.out_of_memory) {
         diag_clear(&deriver->kept);
     }
-    if (!request->diagnostics && reader->blamed.count > 0) {
+    if (!request->diagnostics && (reader->blamed.count > 0 || reader->overruns > 0)) {
         idmap_free(&reader->blamed);
+        reader->overruns = 0;
     }
     Derivation *derivation = try_derive(deriver, instance, request);
     if (!derivation || reader->mistakes > 0) {

@@ -89,6 +89,29 @@ uint32_t entity_path_find(const Instance *instance, const char *path)
     return entity_path_find_child(instance, find_scene_entity(instance, step), step.rest);
 }
 
+bool entity_path_is_outdated(const Instance *instance, uint32_t parent, const char *path,
+                             Buffer *out)
+{
+    const Blueprint *blueprint =
+        parent != 0 ? instance_origin(instance, parent)->blueprint : instance->definition->scene;
+    while (blueprint && path) {
+        PathStep step = blueprint_first_step(path);
+        const ChildInit *renamed = blueprint_find_former_child(blueprint, step.name, step.length);
+        if (renamed && out) {
+            buffer_format(out, "'%.*s' is now called '%s'", (int)step.length, step.name,
+                          renamed->name);
+        }
+        if (renamed) {
+            return true;
+        }
+        const ChildInit *child =
+            step.rest ? blueprint_find_child(blueprint, step.name, step.length) : NULL;
+        blueprint = child ? child->blueprint : NULL;
+        path = step.rest;
+    }
+    return false;
+}
+
 /* The files decide which scope a link means, so it never comes to mean a stranger when play has
  * destroyed or moved what it meant. */
 uint32_t entity_path_resolve(const Instance *instance, uint32_t slot, const char *path)

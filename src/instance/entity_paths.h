@@ -30,6 +30,11 @@ void entity_path_describe_value(const Instance *instance, const Type *type, Valu
 uint32_t entity_path_find(const Instance *instance, const char *path);
 uint32_t entity_path_find_child(const Instance *instance, uint32_t parent, const char *path);
 
+/* For a path that those two don't find, from `parent` or, with zero, from the scene: whether it
+ * has a former name in it. `out`, which may be NULL, is then told the present one. */
+bool entity_path_is_outdated(const Instance *instance, uint32_t parent, const char *path,
+                             Buffer *out);
+
 /* What a link's path means to the entity in `slot`, or zero. */
 uint32_t entity_path_resolve(const Instance *instance, uint32_t slot, const char *path);
 

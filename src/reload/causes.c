@@ -216,7 +216,9 @@ static bool write_param(Search *search, uint32_t origin)
     for (uint32_t i = 0; record && i < record->count; i++) {
         const ParamState versions[] = {state_of_param(place->blueprint, &record->fields[i]),
                                        state_of_param(next, &record->fields[i])};
-        if (versions[0].field && !is_same_param(versions[0], versions[1])) {
+        if (versions[0].field &&
+            type_same_layout(versions[0].field->type, versions[1].field->type) &&
+            !is_same_param(versions[0], versions[1])) {
             write_param_edit(search, origin, versions);
             return true;
         }
@@ -248,6 +250,27 @@ static void write_source(const Type *type, const FieldSource *source, Buffer *ou
     }
 }
 
+/* A write that has been edited, in the version that has it. */
+typedef struct EditedWrite {
+    FieldPair pair;
+    const FieldWrite *write;
+    bool is_old;
+} EditedWrite;
+
+static bool shows_write(const void *context, const Blueprint *old, const Blueprint *next)
+{
+    const EditedWrite *edit = context;
+    const Sources sources = edit->is_old
+                                ? find_sources(old, edit->pair.old_schema, edit->pair.old_field)
+                                : find_sources(next, edit->pair.schema, edit->pair.field);
+    for (uint32_t i = 0; i < sources.count; i++) {
+        if (edit->write && sources.items[i].write == edit->write) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void write_edit(const Search *search, FieldPair pair, const Sources *old,
                        const Sources *next, uint32_t at)
 {
@@ -257,7 +280,9 @@ static void write_edit(const Search *search, FieldPair pair, const Sources *old,
     if (edited->prefab) {
         buffer_add(out, edited->prefab->name);
     } else if (edited->place.source) {
-        migration_write_label(search->migration, search->origin, true, out);
+        const EditedWrite write = {pair, edited->write, old->count > next->count};
+        migration_write_edit_label(search->migration, search->origin, true,
+                                   (EditTest){shows_write, &write}, out);
     }
     buffer_format(out, "%s%s.%s ", out->length > 0 ? "." : "", pair.schema->name,
                   pair.schema->record.fields[pair.field].name);

@@ -121,6 +121,36 @@ static void report_field_changes(Migration *migration, const Type *from, const T
     }
 }
 
+/* Tells of an enum's renamed values. False unless those are all the difference. */
+static bool report_renamed_values(Migration *migration, const Type *from, const Type *to,
+                                  const FieldPath *field_path)
+{
+    if (!from || !to || from->kind != KIND_ENUM || to->kind != KIND_ENUM) {
+        return false;
+    }
+    bool is_all = from->count == to->count;
+    for (uint32_t i = 0; i < from->count; i++) {
+        const char *name = from->values[i];
+        uint32_t kept = type_find_enum_value(to, name, strlen(name));
+        uint32_t renamed = kept == NOT_FOUND ? type_find_former(to, name, strlen(name)) : NOT_FOUND;
+        if (renamed != NOT_FOUND) {
+            report_about(migration, &(FieldPath){field_path, to->values[renamed], 0},
+                         "renamed from ", name);
+        }
+        is_all &= kept == i || renamed == i;
+    }
+    return is_all;
+}
+
+static void report_key_changes(Migration *migration, const Type *from, const Type *to,
+                               const FieldPath *field_path)
+{
+    bool are_same = from && to ? type_same_layout(from, to) : from == to;
+    if (!are_same && !report_renamed_values(migration, from, to, field_path)) {
+        report_about(migration, field_path, "has other keys", "");
+    }
+}
+
 static void report_type_changes(Migration *migration, const Type *from, const Type *to,
                                 const FieldPath *field_path, uint32_t holders)
 {
@@ -132,14 +162,15 @@ static void report_type_changes(Migration *migration, const Type *from, const Ty
                                           KIND_NAMES[to->kind]);
         report_about(migration, field_path, "changed type, ", change);
     } else if (to->kind == KIND_ENUM) {
-        report_about(migration, field_path, "has other values", "");
+        if (!report_renamed_values(migration, from, to, field_path)) {
+            report_about(migration, field_path, "has other values", "");
+        }
     } else if (!to->of) {
         /* A variant's dropped kind discards nothing: a live one refuses the reload. */
         report_field_changes(migration, from, to, field_path,
                              to->kind == KIND_RECORD ? holders : 0);
-    } else if (type_same_layout(from->of, to->of)) {
-        report_about(migration, field_path, "has other keys", "");
     } else {
+        report_key_changes(migration, from->keys, to->keys, field_path);
         report_type_changes(migration, from->of, to->of, field_path, holders);
     }
 }

@@ -105,7 +105,7 @@ void check_name_explain(const NameCheck *check, const FieldPath *field_path, Buf
 
 void check_name_explain_key(const NameCheck *check, const FieldPath *field_path, Buffer *out)
 {
-    buffer_add(out, "a key of ");
+    buffer_add(out, FIELD_PATH_KEY);
     if (check->type->kind == KIND_PREFAB) {
         field_path_write(field_path, out);
         buffer_add(out, ": ");

@@ -63,6 +63,9 @@ void patches_report_no_target(const PatchTargets *targets, const Node *name)
         hint = "; a child is reached through 'children', as in ship.children.turret";
     } else if (strchr(name->text, '#')) {
         hint = "; the copies of an entity share one body";
+    } else if (node_is(name, "constants") || node_is(name, "prefabs") ||
+               node_is(name, "entities") || node_is(name, "resources")) {
+        hint = "; a patch names its target without the section";
     } else if (catalog_find(catalog, SCHEMA_COMPONENT, name->text, name->count)) {
         hint = "; that is a component, so name the prefab or entity that has it";
     }

@@ -7,8 +7,15 @@ enum {
     MOST_CHOICES_LISTED = 12
 };
 
+const char FIELD_PATH_KEY[] = "a key of ";
+
 void field_path_write(const FieldPath *field_path, Buffer *out)
 {
+    if (field_path->name == FIELD_PATH_KEY) {
+        buffer_add(out, FIELD_PATH_KEY);
+        field_path_write(field_path->outer, out);
+        return;
+    }
     if (field_path->outer) {
         field_path_write(field_path->outer, out);
     }
@@ -35,13 +42,14 @@ static void add_nearest_or_all(const Type *type, const char *name, const char *m
     for (uint32_t i = 0; i < type->count; i++) {
         suggestion_offer(&suggestion, member_name(type, i));
     }
-    if (suggestion.nearest) {
+    if (suggestion.nearest && strcmp(suggestion.nearest, name) != 0) {
         buffer_add(out, suggestion_hint(&suggestion));
         return;
     }
-    buffer_format(out, type->count > 0 ? "; its %s are " : "; it has no %s", members);
-    for (uint32_t i = 0; i < type->count && i <= MOST_CHOICES_LISTED; i++) {
-        buffer_format(out, "%s%s", i > 0 ? ", " : "",
+    uint32_t first = type_is_record_of_kind(type);
+    buffer_format(out, type->count > first ? "; its %s are " : "; it has no %s", members);
+    for (uint32_t i = first; i < type->count && i <= MOST_CHOICES_LISTED; i++) {
+        buffer_format(out, "%s%s", i > first ? ", " : "",
                       i < MOST_CHOICES_LISTED ? member_name(type, i) : "...");
     }
 }
@@ -50,6 +58,10 @@ void explain_unknown_field(const Type *record, const FieldPath *field_path, cons
                            Buffer *out)
 {
     field_path_write(field_path, out);
+    const char *kind = type_is_record_of_kind(record) ? record->fields[0].type->values[0] : NULL;
+    if (kind && !(field_path->name && strcmp(field_path->name, kind) == 0)) {
+        buffer_format(out, ", whose kind is %s,", kind);
+    }
     buffer_format(out, " has no field '%s'", name);
     add_nearest_or_all(record, name, "fields", out);
 }

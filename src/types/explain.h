@@ -12,6 +12,9 @@ typedef struct FieldPath {
     int64_t position;
 } FieldPath;
 
+/* The name of a last step that leads to one of a map's keys. */
+extern const char FIELD_PATH_KEY[];
+
 void field_path_write(const FieldPath *field_path, Buffer *out);
 
 /* These say why a record has no such field, an enum or a variant no such value, or a number is out

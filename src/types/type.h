@@ -127,6 +127,12 @@ static inline const Type *type_of_item(const Type *container, uint32_t index)
     return container->kind == KIND_RECORD ? container->fields[index].type : container->of;
 }
 
+/* The record of a variant's kind begins with the field `kind`, which its author didn't declare. */
+static inline bool type_is_record_of_kind(const Type *type)
+{
+    return type->kind == KIND_RECORD && type->count > 0 && type->fields[0].type->is_kind;
+}
+
 /* An index, or NOT_FOUND. A variant's kinds are found as fields. */
 uint32_t type_find_field(const Type *record, const char *name, size_t length);
 uint32_t type_find_enum_value(const Type *type, const char *name, size_t length);

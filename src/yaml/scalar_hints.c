@@ -61,6 +61,9 @@ const char *syntax_hint_for_name(const Node *node)
     if (node->kind != NODE_SCALAR) {
         return "";
     }
+    if (node->text[0] == '=') {
+        return "; a formula can't stand here";
+    }
     const char *hint = hint_for_characters(node->text);
     if (*hint || !node->plain) {
         return hint;

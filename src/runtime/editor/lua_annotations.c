@@ -168,6 +168,29 @@ static void add_schemas(Buffer *out, const Catalog *catalog, SchemaKind kind)
     }
 }
 
+static bool have_same_shape(Datum a, Datum b)
+{
+    bool same = a.kind == b.kind && (a.kind != DATUM_MAP || a.count == b.count);
+    for (uint32_t i = 0; same && a.kind == DATUM_MAP && i < a.count; i++) {
+        same = datum_equal(*datum_key(a, i), *datum_key(b, i)) &&
+               have_same_shape(*datum_value(a, i), *datum_value(b, i));
+    }
+    for (uint32_t i = 0; same && a.kind == DATUM_LIST && i < b.count; i++) {
+        same = a.count > 0 && have_same_shape(a.items[0], b.items[i]);
+    }
+    return same;
+}
+
+static bool has_plain_keys(Datum map)
+{
+    bool plain = map.count > 0;
+    for (uint32_t i = 0; plain && i < map.count; i++) {
+        const char *key = datum_key(map, i)->text;
+        plain = key[0] > '9' && is_plain_name(key);
+    }
+    return plain;
+}
+
 static void add_type_of_datum(Buffer *out, Datum datum)
 {
     static const char *const simple[] = {
@@ -175,8 +198,20 @@ static void add_type_of_datum(Buffer *out, Datum datum)
         [DATUM_REAL] = "number", [DATUM_TEXT] = "string",  [DATUM_LINK] = "string"};
     if (datum.kind < DATUM_LIST) {
         buffer_add(out, simple[datum.kind]);
+    } else if (datum.kind == DATUM_LIST) {
+        bool is_uniform = datum.count > 0 && have_same_shape(datum, datum);
+        add_type_of_datum(out, is_uniform ? datum.items[0] : (Datum){0});
+        buffer_add(out, "[]");
+    } else if (has_plain_keys(datum)) {
+        for (uint32_t i = 0; i < datum.count; i++) {
+            buffer_add(out, i == 0 ? "{" : ", ");
+            add_key(out, datum_key(datum, i)->text);
+            buffer_add(out, ": ");
+            add_type_of_datum(out, *datum_value(datum, i));
+        }
+        buffer_add(out, "}");
     } else {
-        buffer_add(out, datum.kind == DATUM_LIST ? "any[]" : "table<string, any>");
+        buffer_add(out, "table<string, any>");
     }
 }
 

@@ -79,7 +79,8 @@ static json_t *json_of_entity(Dumper *dumper, uint32_t slot)
     }
     const Derivation *derivation = instance_derivation(dumper->instance, slot);
     if (derivation && derivation->params.count > 0) {
-        json_put(maker, entity, "params", json_of_datum(maker, derivation->params));
+        const LinkScope links = {.instance = dumper->instance, .slot = slot};
+        json_put(maker, entity, "params", json_of_datum(maker, derivation->params, &links));
     }
     json_put(maker, entity, "components", components);
     return entity;
@@ -131,7 +132,8 @@ static void write_constants(Dumper *dumper)
     for (uint32_t i = 0; i < definition->constants.count; i++) {
         const Constant *constant = definition->constants.items[i];
         json_put(&dumper->maker, constants, constant->name,
-                 json_of_datum(&dumper->maker, constant->value));
+                 json_of_datum(&dumper->maker, constant->value,
+                               &(LinkScope){.instance = dumper->instance, .slot = RESOURCE_SLOT}));
     }
     write_json(dumper, ",\n  \"constants\": ", constants);
 }

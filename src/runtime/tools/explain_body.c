@@ -135,8 +135,9 @@ static void report_unknown(tess_world *world, const char *name, const Blueprint 
     const char *hint = catalog_find(&definition->catalog, SCHEMA_COMPONENT, name, strlen(name))
                            ? "; that is a component, so name the prefab or entity that has it"
                            : suggestion_hint(&suggestion);
-    diag_error(&world->diagnostics, (SourceLoc){0}, "there is no prefab, entity or resource '%s'%s",
-               name, hint);
+    diag_error(&world->diagnostics, (SourceLoc){0},
+               "there is no %sprefab, entity or resource '%s'%s",
+               definition->constants.count > 0 ? "constant, " : "", name, hint);
 }
 
 /* The blueprint among whose children the path's last step is looked for, or NULL. */

@@ -49,7 +49,13 @@ static void put_under_bytes(JsonMaker *maker, json_t *object, const char *bytes,
     json_decref(key);
 }
 
-json_t *json_of_datum(JsonMaker *maker, Datum datum)
+static json_t *json_of_link(const LinkScope *links, const char *path)
+{
+    Entity entity = link_scope_follow(links->instance, links->slot, path);
+    return entity != 0 ? json_integer((json_int_t)entity) : json_null();
+}
+
+json_t *json_of_datum(JsonMaker *maker, Datum datum, const LinkScope *links)
 {
     switch (datum.kind) {
     case DATUM_NIL:
@@ -60,8 +66,9 @@ json_t *json_of_datum(JsonMaker *maker, Datum datum)
         return json_integer(datum.integer);
     case DATUM_REAL:
         return json_of_real(maker, datum.real);
-    case DATUM_TEXT:
     case DATUM_LINK:
+        return json_of_link(links, datum.text);
+    case DATUM_TEXT:
         return json_of_bytes(maker, datum.text, datum.count);
     default:
         break;
@@ -69,10 +76,11 @@ json_t *json_of_datum(JsonMaker *maker, Datum datum)
     json_t *result = datum.kind == DATUM_LIST ? json_array() : json_object();
     for (uint32_t i = 0; i < datum.count; i++) {
         if (datum.kind == DATUM_LIST) {
-            json_push(maker, result, json_of_datum(maker, datum.items[i]));
+            json_push(maker, result, json_of_datum(maker, datum.items[i], links));
         } else {
             const Datum *key = datum_key(datum, i);
-            put_under_bytes(maker, result, key->text, key->count, json_of_datum(maker, key[1]));
+            put_under_bytes(maker, result, key->text, key->count,
+                            json_of_datum(maker, key[1], links));
         }
     }
     return result;

@@ -4,7 +4,7 @@
 #define RUNTIME_TOOLS_JSON_H
 
 #include "ecs/store.h"
-
+#include "instance/link_scope.h"
 #include "scene/formulas/datum.h"
 
 #include <jansson.h>
@@ -19,7 +19,7 @@ typedef struct JsonMaker {
 /* These return a new reference, or NULL when memory ran out. */
 json_t *json_of_bytes(JsonMaker *maker, const char *bytes, size_t length);
 json_t *json_of_real(JsonMaker *maker, double real);
-json_t *json_of_datum(JsonMaker *maker, Datum datum);
+json_t *json_of_datum(JsonMaker *maker, Datum datum, const LinkScope *links);
 json_t *json_of_value(JsonMaker *maker, const Type *type, Value value);
 
 /* `flags` are Jansson's. Notes a failure. */

@@ -86,7 +86,8 @@ static Datum read_scalar_value(Reader *reader, const Node *node)
     if (formula_starts(node) && !reader->from_save) {
         if (formula_evaluate(reader, node, &value) && value.kind == DATUM_NIL) {
             reader_error(reader, node->place,
-                         "this formula gives nil, and a constant needs a value");
+                         "this formula gives nil, and a constant needs a value%s%s",
+                         reader->why_nil ? "; " : "", reader->why_nil ? reader->why_nil : "");
         }
     } else if (!node_is_null(node)) {
         value = node->plain ? read_by_looks(node) : datum_of_text(node->text, node->count);
@@ -134,12 +135,36 @@ static void warn_of_likely_slip(Reader *reader, Datum map, const Node *key)
     }
 }
 
+static const char *sort_of(Datum datum)
+{
+    static const char *const sorts[] = {
+        [DATUM_NIL] = "nil",       [DATUM_BOOL] = "true or false", [DATUM_INTEGER] = "a number",
+        [DATUM_REAL] = "a number", [DATUM_TEXT] = "text",          [DATUM_LINK] = "text",
+        [DATUM_LIST] = "a list",   [DATUM_MAP] = "a map"};
+    return sorts[datum.kind];
+}
+
+/* With no type to check it by, `hard: no` or `--set waves.2=5` would pass in silence. */
+static void warn_of_other_sort(Reader *reader, const Node *node, Datum earlier, Datum value)
+{
+    if (value.kind != DATUM_NIL && !formula_starts(node) &&
+        strcmp(sort_of(earlier), sort_of(value)) != 0) {
+        diag_warning(reader->diagnostics, node->place,
+                     "this is %s, and it replaces %s; if you mean that, write it as a formula",
+                     sort_of(value), sort_of(earlier));
+    }
+}
+
 /* A map over a map changes only the keys that it has. `earlier` may be NULL. */
 static Datum read_over(Reader *reader, const Node *node, const Datum *earlier)
 {
     if (!earlier || earlier->kind != DATUM_MAP || node->kind != NODE_MAP) {
         reader->site = (Site){.inherited_datum = earlier, .what = "a constant"};
-        return constants_read_value(reader, node);
+        Datum value = constants_read_value(reader, node);
+        if (earlier) {
+            warn_of_other_sort(reader, node, *earlier, value);
+        }
+        return value;
     }
     uint32_t count = earlier->count;
     Datum *pairs = ARENA_NEW(reader->arena, Datum, ((size_t)count + node->count) * 2);

@@ -84,9 +84,7 @@ typedef struct Target {
 
 static Buffer *message_about(const Target *target)
 {
-    Buffer *message = reader_message(target->reader);
-    field_path_write(target->field_path, message);
-    return message;
+    return reader_message_about(target->reader, target->field_path);
 }
 
 static Value fail(const Target *target)
@@ -101,7 +99,9 @@ static Value fail_mismatch(const Target *target, Datum datum)
     Buffer *message = message_about(target);
     buffer_format(message, " takes %s, not ", explain_kind(type->kind));
     datum_describe(datum, message);
-    if (type->kind == KIND_VARIANT) {
+    if (datum.kind == DATUM_NIL && target->reader->why_nil && !target->reader->from_save) {
+        buffer_format(message, "; %s", target->reader->why_nil);
+    } else if (type->kind == KIND_VARIANT) {
         buffer_format(message, "; give a table such as {kind = \"%s\"}", type->fields[0].name);
     } else if (type->kind == KIND_STRING && datum.kind != DATUM_NIL && datum.kind < DATUM_TEXT) {
         buffer_add(message, "; make text of it with .. or string.format");

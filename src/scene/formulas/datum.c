@@ -137,7 +137,9 @@ void datum_describe(Datum datum, Buffer *out)
         buffer_format(out, "%" PRId64, datum.integer);
     } else if (datum.kind == DATUM_REAL) {
         value_describe(out, &real, (Value){.real = datum.real});
-    } else if (datum_is_text(datum)) {
+    } else if (datum.kind == DATUM_LINK) {
+        buffer_format(out, "entity %s", datum.text + (datum.text[0] == '#'));
+    } else if (datum.kind == DATUM_TEXT) {
         size_t shown = strcspn(datum.text, "\r\n");
         shown = utf8_valid_length(datum.text, shown < DESCRIBED_BYTES ? shown : DESCRIBED_BYTES);
         buffer_format(out, "\"%.*s%s\"", (int)shown, datum.text, shown < datum.count ? "..." : "");

@@ -48,6 +48,7 @@ typedef struct ExpressionFault {
     const char *message; /* Valid until the evaluator's next call. */
     size_t offset;
     bool is_arithmetic; /* Such as a division by zero, which other draws might have avoided. */
+    bool is_overrun;    /* It used up all its steps or its memory. */
 } ExpressionFault;
 
 typedef struct Evaluator Evaluator;
@@ -56,6 +57,7 @@ typedef struct Evaluator Evaluator;
 struct Evaluator {
     bool (*compile)(Evaluator *self, const char *text, Arena *arena, Expression *out,
                     ExpressionFault *fault);
+    /* With a result of nil, the fault's message may tell of a missing key. */
     bool (*run)(Evaluator *self, const Expression *expression, const ExpressionInput *inputs,
                 Draws draws, Arena *arena, Datum *out, ExpressionFault *fault);
     void (*offer_built_ins)(Evaluator *self, Suggestion *suggestion);

@@ -4,13 +4,16 @@
 #include "scene/formulas/constants.h"
 #include "scene/formulas/convert.h"
 #include "scene/formulas/scope.h"
+#include "scene/formulas/unknown_name.h"
 
 enum {
-    FEW_NAMES = 8
+    FEW_NAMES = 8,
+    /* Each takes milliseconds, and a formula may have thousands of heirs and instances. So the last
+     * is an error wherever it happens, and no formula is run after it. */
+    MOST_OVERRUNS = 32,
 };
 
-/* By Meaning, from MEANS_INHERITED on. */
-static const char *const WORDS[] = {"inherited", "", "copy", "count", "column", "row"};
+const char *const FORMULA_WORDS[] = {"inherited", "", "copy", "count", "column", "row"};
 
 bool formula_stands_for(const Reader *reader, const Type *type, const Node *node)
 {
@@ -117,8 +120,8 @@ static FormulaName look_up(const Definition *definition, const ExpressionName *n
     } else if (name->built_in != 0) {
         found.meaning = name->draws ? MEANS_DRAW : MEANS_BUILT_IN;
     }
-    for (size_t i = 0; found.meaning == MEANS_NOTHING && i < COUNT_OF(WORDS); i++) {
-        if (strcmp(name->text, WORDS[i]) == 0) {
+    for (size_t i = 0; found.meaning == MEANS_NOTHING && i < COUNT_OF(FORMULA_WORDS); i++) {
+        if (strcmp(name->text, FORMULA_WORDS[i]) == 0) {
             found.meaning = (Meaning)(MEANS_INHERITED + i);
         }
     }
@@ -146,7 +149,8 @@ const Formula *formula_compile(Reader *reader, const Node *node)
         arena_require(arena, definition->evaluator != NULL);
     }
     Expression expression;
-    ExpressionFault fault = {"it holds a NUL character", strlen(node->text) - 1, false};
+    ExpressionFault fault = {.message = "it holds a NUL character",
+                             .offset = strlen(node->text) - 1};
     if (strlen(node->text) != node->count ||
         !definition->evaluator->compile(definition->evaluator, node->text + 1, arena, &expression,
                                         &fault)) {
@@ -163,45 +167,6 @@ const Formula *formula_compile(Reader *reader, const Node *node)
     return formula;
 }
 
-static void add_nearest(Reader *reader, const char *name, Buffer *out)
-{
-    const Definition *definition = reader->definition;
-    Suggestion suggestion = suggestion_for(name);
-    for (uint32_t i = 0; i < definition->params.count; i++) {
-        suggestion_offer(&suggestion, definition->params.items[i]);
-    }
-    for (uint32_t i = 0; i < definition->constants.count; i++) {
-        suggestion_offer(&suggestion, definition->constants.items[i]->name);
-    }
-    suggestion_offer_all(&suggestion, WORDS, COUNT_OF(WORDS));
-    definition->evaluator->offer_built_ins(definition->evaluator, &suggestion);
-    buffer_add(out, suggestion_hint(&suggestion));
-}
-
-static void explain_unknown(Reader *reader, const ExpressionName *name, Buffer *out)
-{
-    const Definition *definition = reader->definition;
-    const char *renamed = names_find(&definition->former_params, name->text, name->length);
-    if (renamed) {
-        buffer_format(out, "the parameter '%s' is now called '%s'", name->text, renamed);
-    } else if (names_find(&definition->param_names, name->text, name->length)) {
-        buffer_format(out, "the parameter '%s' can't be seen from here", name->text);
-    } else if (strcmp(name->text, "world") == 0 || strcmp(name->text, "e") == 0) {
-        buffer_format(out, "a formula has no '%s': it sees only constants and parameters",
-                      name->text);
-    } else if (strcmp(name->text, "constants") == 0 || strcmp(name->text, "params") == 0) {
-        buffer_format(out, "a formula names constants and parameters bare, with no '%s.'",
-                      name->text);
-    } else if (strcmp(name->text, "random") == 0) {
-        buffer_add(out, "a formula draws with random_float(a, b) or random_int(a, b)");
-    } else {
-        buffer_format(out, "there is no constant or parameter '%s'", name->text);
-        if (reader_wants_errors(reader)) {
-            add_nearest(reader, name->text, out);
-        }
-    }
-}
-
 static bool fail_name(Reader *reader, const Node *node, const ExpressionName *name, Meaning meaning)
 {
     /* A file that couldn't be read may well declare the name. */
@@ -213,7 +178,7 @@ static bool fail_name(Reader *reader, const Node *node, const ExpressionName *na
     }
     Buffer *message = reader_message(reader);
     if (meaning == MEANS_NOTHING) {
-        explain_unknown(reader, name, message);
+        unknown_name_explain(reader, name, message);
     } else if (meaning == MEANS_INHERITED) {
         buffer_add(message, "nothing is inherited here");
     } else {
@@ -309,6 +274,9 @@ static void report_fault(Reader *reader, const Node *node, const ExpressionFault
     if (fault->is_arithmetic && scope && scope->middling && scope_has_met_chance(scope)) {
         reader->muting = MUTE_ALL;
     }
+    if (fault->is_overrun && ++reader->overruns == MOST_OVERRUNS) {
+        reader->muting = MUTE_NOTHING;
+    }
     report_message(reader, place_to_blame(reader, node, fault->offset), fault->message);
     reader->muting = muting;
 }
@@ -334,8 +302,8 @@ bool formula_run(Reader *reader, const Node *node, const Formula *formula, Datum
     for (uint32_t i = 0; i < expression->name_count; i++) {
         has_inputs &= formula_read_input(reader, node, formula, i, &inputs[i]);
     }
-    if (!has_inputs) {
-        reader->mistakes++; /* It may have been told of earlier, at a constant or a parameter. */
+    if (!has_inputs || reader->overruns == MOST_OVERRUNS) {
+        reader->mistakes++; /* It may have been told of earlier, at another formula. */
         return false;
     }
     const FormulaScope *scope = reader->site.scope;
@@ -344,10 +312,11 @@ bool formula_run(Reader *reader, const Node *node, const Formula *formula, Datum
         draws = (Draws){hash_word(scope->luck, reader->site.key), 0, scope->middling};
     }
     Evaluator *evaluator = reader->definition->evaluator;
-    ExpressionFault fault;
+    ExpressionFault fault = {0};
     if (!evaluator->run(evaluator, expression, inputs, draws, reader->arena, out, &fault)) {
         report_fault(reader, node, &fault);
         return false;
     }
+    reader->why_nil = fault.message;
     return true;
 }

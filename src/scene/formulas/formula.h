@@ -17,6 +17,9 @@ typedef enum Meaning {
     MEANS_ROW,
 } Meaning;
 
+/* By Meaning, from MEANS_INHERITED on. */
+extern const char *const FORMULA_WORDS[MEANS_ROW - MEANS_INHERITED + 1];
+
 typedef struct FormulaName {
     Meaning meaning;
     bool may_be_param; /* Some prefab has one so called. */

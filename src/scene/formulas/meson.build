@@ -6,4 +6,5 @@ sources += files(
   'recipe.c',
   'rehearsal.c',
   'scope.c',
+  'unknown_name.c',
 )

@@ -157,6 +157,37 @@ ParamStatus scope_read_param(Reader *reader, const Node *formula, const Expressi
     return PARAM_ABSENT;
 }
 
+static bool holds_name(const Type *type, Datum datum, TypeKind kind, Datum name)
+{
+    if (datum.kind < DATUM_LIST) {
+        return type->kind == kind && datum_equal(datum, name);
+    }
+    bool holds = false;
+    for (uint32_t i = 0; type->of && !holds && i < datum.count; i++) {
+        bool is_map = datum.kind == DATUM_MAP;
+        holds =
+            holds_name(type->of, is_map ? *datum_value(datum, i) : datum.items[i], kind, name) ||
+            (is_map && type->keys && holds_name(type->keys, *datum_key(datum, i), kind, name));
+    }
+    for (uint32_t i = 0; type->fields && !holds && i < type->count; i++) {
+        const Field *field = &type->fields[i];
+        const Datum *part = type->kind == KIND_VARIANT
+                                ? &datum
+                                : datum_find(datum, field->name, strlen(field->name));
+        holds = part && holds_name(field->type, *part, kind, name);
+    }
+    return holds;
+}
+
+bool scope_was_given(const FormulaScope *scope, TypeKind kind, Datum name)
+{
+    while (scope && scope->with.count == 0) {
+        scope = scope->outer;
+    }
+    return scope && params_of(scope) &&
+           holds_name(&params_of(scope)->schema->record, scope->with, kind, name);
+}
+
 Value scope_try_alone(Reader *reader, const Recipe *recipe)
 {
     FormulaScope scope = scope_of_prefab(NULL, NULL);

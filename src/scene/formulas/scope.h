@@ -52,6 +52,9 @@ void scope_open(Reader *reader, FormulaScope *scope);
 ParamStatus scope_read_param(Reader *reader, const Node *formula, const ExpressionName *name,
                              bool is_constant_too, Datum *out);
 
+/* Whether `spawn` gave its tree that name, as a value of that kind. */
+bool scope_was_given(const FormulaScope *scope, TypeKind kind, Datum name);
+
 /* For a default: what it gives with no parameters and middling draws. */
 Value scope_try_alone(Reader *reader, const Recipe *recipe);
 

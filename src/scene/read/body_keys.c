@@ -81,7 +81,9 @@ static void explain_unknown_key(Reader *reader, const Node *key, BodyOf owner)
     }
     const Schema *holder = schema_with_field(catalog, key);
     buffer_format(message, "unknown key '%s'", key->text);
-    if (holder && !(suggestion.nearest && suggestion.distance == 0)) {
+    if (names_find(&reader->definition->param_names, key->text, key->count)) {
+        buffer_format(message, "; a parameter is given as 'with: {%s: ...}'", key->text);
+    } else if (holder && !(suggestion.nearest && suggestion.distance == 0)) {
         buffer_format(message, "; if it is the field of %s, indent it under '%s:'", holder->name,
                       holder->name);
     } else if (suggestion.nearest) {

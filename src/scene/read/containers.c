@@ -110,9 +110,8 @@ static const Node *find_kind_name(Reader *reader, const Type *type, const Node *
     if (node->count == 1 && !named) {
         return node_key(node, 0);
     }
-    Buffer *message = reader_message(reader);
-    field_path_write(field_path, message);
-    buffer_format(message, " takes one kind with its fields inside it, as in {%s: {...}}",
+    buffer_format(reader_message_about(reader, field_path),
+                  " takes one kind with its fields inside it, as in {%s: {...}}",
                   named && named->kind == NODE_SCALAR ? named->text : type->fields[0].name);
     reader_report(reader, node->place);
     return NULL;

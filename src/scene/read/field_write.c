@@ -6,13 +6,6 @@
 #include "scene/read/value.h"
 #include "yaml/syntax_errors.h"
 
-static Buffer *message_about(Reader *reader, const FieldPath *field_path)
-{
-    Buffer *message = reader_message(reader);
-    field_path_write(field_path, message);
-    return message;
-}
-
 uint32_t field_write_next_pair(const Reader *reader, const Type *type, const Node *map,
                                uint32_t pair)
 {
@@ -35,7 +28,8 @@ static void report_unknown_key(Reader *reader, const Type *record, const Node *m
         hint = "; inside { } a comma starts the next field, so text that holds one needs quotes";
     }
     if (*hint) {
-        buffer_format(message_about(reader, field_path), " has no field '%s'%s", key->text, hint);
+        buffer_format(reader_message_about(reader, field_path), " has no field '%s'%s", key->text,
+                      hint);
     } else {
         const char *name = arena_string(reader->arena, key->text, length);
         explain_unknown_field(record, field_path, name, reader_message(reader));
@@ -62,7 +56,7 @@ static bool read_key(Reader *reader, const Type *record, const Node *map, uint32
     FieldOp op = op_of(reader, key);
     size_t length = key->count - (op != FIELD_SET);
     *out = (FieldEntry){type_find_field(record, key->text, length), op, node_value_of(key)};
-    if (out->field == NOT_FOUND) {
+    if (out->field == NOT_FOUND || record->fields[out->field].type->is_kind) {
         if (!reader_is_invalid(reader, record)) {
             report_unknown_key(reader, record, map, pair, length, field_path);
         }
@@ -71,7 +65,7 @@ static bool read_key(Reader *reader, const Type *record, const Node *map, uint32
     const Field *field = &record->fields[out->field];
     const Type *type = field->type;
     if (op != FIELD_SET && type != &BROKEN_TYPE && !type->of) {
-        Buffer *message = message_about(reader, &(FieldPath){field_path, field->name, 0});
+        Buffer *message = reader_message_about(reader, &(FieldPath){field_path, field->name, 0});
         buffer_format(message, " is no list or map, so it takes no '%c'", key->text[length]);
         if (kind_is_integer(type->kind) || kind_is_real(type->kind)) {
             buffer_format(message, "; write '%s: =inherited %c ...'", field->name,
@@ -87,13 +81,13 @@ static bool read_key(Reader *reader, const Type *record, const Node *map, uint32
 static bool next_item(Reader *reader, const Type *record, const Node *list, uint32_t *at,
                       const FieldPath *field_path, FieldEntry *out)
 {
-    uint32_t first = record->count > 0 && record->fields[0].type->is_kind;
+    uint32_t first = type_is_record_of_kind(record);
     if (*at >= list->count) {
         return false;
     }
     const Node *item = &list->items[*at];
     if (first + *at == record->count) {
-        buffer_format(message_about(reader, field_path),
+        buffer_format(reader_message_about(reader, field_path),
                       " has %u field%s, and this list has %u items", *at, *at == 1 ? "" : "s",
                       list->count);
         reader_report(reader, item->place);
@@ -205,6 +199,12 @@ static Value remove_from(Reader *reader, const Type *type, const Node *node, con
     Type list = {.kind = KIND_LIST, .of = type->of};
     if (type->kind == KIND_MAP) {
         list.of = type->keys ? type->keys : &any_key;
+    }
+    if (type->kind == KIND_MAP && node->kind == NODE_MAP) {
+        buffer_add(reader_message_about(reader, field_path),
+                   "- takes a list of the keys to remove, not a map");
+        reader_report(reader, node->place);
+        return (Value){.container = copy_with_room(reader, type, base, 0)};
     }
     const Container *unwanted =
         read_value(reader, &list, node, literal_default(reader, &list), field_path).container;

@@ -175,6 +175,20 @@ static Value to_old_prefab(Reader *reader, const Node *name)
                    : literal_text(reader, name->text, name->count);
 }
 
+/* A parameter that `spawn` gave keeps the name of a prefab or a file that has gone since, as a live
+ * field does. */
+static bool is_history(const Reader *reader, TypeKind kind, const Node *name)
+{
+    if (reader->from_save) {
+        return true;
+    }
+    if (kind == KIND_PREFAB &&
+        definition_find_prefab(reader->definition, name->text, name->count)) {
+        return false;
+    }
+    return scope_was_given(reader->site.scope, kind, datum_of_text(name->text, name->count));
+}
+
 bool literal_of_name(Reader *reader, const Type *type, const Node *name, const char *written_in,
                      const FieldPath *field_path, Value *out)
 {
@@ -189,9 +203,9 @@ bool literal_of_name(Reader *reader, const Type *type, const Node *name, const c
         *out = (Value){0};
     } else if (type->kind == KIND_ENTITY) {
         return to_link(reader, name, out);
-    } else if (type->kind == KIND_PREFAB && reader->from_save) {
+    } else if (type->kind == KIND_PREFAB && is_history(reader, KIND_PREFAB, name)) {
         *out = to_old_prefab(reader, name);
-    } else if (type->kind == KIND_ASSET && !reader->from_save) {
+    } else if (type->kind == KIND_ASSET && !is_history(reader, KIND_ASSET, name)) {
         return to_asset(reader, &check, name, field_path, out);
     } else {
         *out = literal_text(reader, name->text, name->count);
@@ -208,7 +222,7 @@ String *literal_of_key(Reader *reader, const Type *map, const Node *key,
     if (keys && key->count == 0 && !reader->from_save) {
         reader_expect_word(reader, key, "this key");
     } else if (keys && literal_of_name(reader, keys, key, NULL,
-                                       &(FieldPath){field_path, "(key)", 0}, &value)) {
+                                       &(FieldPath){field_path, FIELD_PATH_KEY, 0}, &value)) {
         const char *name = keys->kind == KIND_ENUM ? keys->values[value.integer] : NULL;
         return name ? literal_text(reader, name, strlen(name)).text : value.text;
     }

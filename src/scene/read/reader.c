@@ -62,6 +62,13 @@ Buffer *reader_message(Reader *reader)
     return &reader->message;
 }
 
+Buffer *reader_message_about(Reader *reader, const FieldPath *field_path)
+{
+    Buffer *message = reader_message(reader);
+    field_path_write(field_path, message);
+    return message;
+}
+
 void reader_report(Reader *reader, SourceLoc place)
 {
     arena_require(reader->arena, !reader->message.failed);

@@ -65,6 +65,8 @@ typedef struct Reader {
     uint8_t needs;           /* What deferring has found. */
     uint64_t constants_read; /* Likewise: a hash of their values. */
     uint32_t mistakes;       /* Counts those that are muted or repeated too. */
+    uint32_t overruns;       /* Runs of formulas that have met a limit. */
+    const char *why_nil;     /* What the last formula failed to find, or NULL. */
     Muting muting;
     bool warns_of_removals; /* A - that removes nothing gets a warning. */
     uint32_t open_types;
@@ -83,6 +85,7 @@ void reader_error(Reader *reader, SourceLoc place, const char *format, ...) PRIN
 
 /* For a message built in steps: write to the buffer, then report it. */
 Buffer *reader_message(Reader *reader);
+Buffer *reader_message_about(Reader *reader, const FieldPath *field_path); /* Begins with it. */
 void reader_report(Reader *reader, SourceLoc place);
 
 /* Whether working out a suggestion is still worth it: the message might never be shown. */

@@ -11,17 +11,10 @@
 
 #include <string.h>
 
-static Buffer *message_about(Reader *reader, const FieldPath *field_path)
-{
-    Buffer *message = reader_message(reader);
-    field_path_write(field_path, message);
-    return message;
-}
-
 static void report_blank(Reader *reader, const Type *type, const Node *node,
                          const FieldPath *field_path)
 {
-    Buffer *message = message_about(reader, field_path);
+    Buffer *message = reader_message_about(reader, field_path);
     buffer_add(message, " has no value; ");
     if (node->before_hashes || type->kind == KIND_COLOR) {
         buffer_add(message, "YAML takes what follows a # for a comment, so put it in quotes, as in "
@@ -68,7 +61,7 @@ static const char *hint_for_number(const Reader *reader, const Node *node)
 static void report_mismatch(Reader *reader, const Type *type, const Node *node,
                             const FieldPath *field_path)
 {
-    Buffer *message = message_about(reader, field_path);
+    Buffer *message = reader_message_about(reader, field_path);
     buffer_format(message, " takes %s, not ", explain_kind(type->kind));
     node_describe(node, message);
     if (node->kind != NODE_SCALAR) {
@@ -88,7 +81,7 @@ static void report_misfit(Reader *reader, const Type *type, const Node *node, Fi
         report_mismatch(reader, type, node, field_path);
         return;
     }
-    Buffer *message = message_about(reader, field_path);
+    Buffer *message = reader_message_about(reader, field_path);
     buffer_format(message, " is %s %s, ", type->kind == KIND_FLOAT ? "a" : "an",
                   KIND_NAMES[type->kind]);
     buffer_add(message,

@@ -81,7 +81,11 @@ bool direct_entity_child(Vm *vm, LuaValue *call, int count)
         return false;
     }
     uint32_t slot = living_slot(vm, call[1].bits);
-    return return_slot(vm, call, entity_path_find_child(vm->instance, slot, path));
+    uint32_t child = entity_path_find_child(vm->instance, slot, path);
+    if (slot != 0 && child == 0 && entity_path_is_outdated(vm->instance, slot, path, NULL)) {
+        return false;
+    }
+    return return_slot(vm, call, child);
 }
 
 bool direct_entity_is(Vm *vm, LuaValue *call, int count)
@@ -204,7 +208,14 @@ bool direct_entity_enabled(Vm *vm, Entity entity, LuaValue *out)
 bool direct_world_find(Vm *vm, LuaValue *call, int count)
 {
     const char *path = count == 2 && direct_is_world(vm, &call[1]) ? path_in(&call[2]) : NULL;
-    return path && return_slot(vm, call, entity_path_find(vm->instance, path));
+    if (!path) {
+        return false;
+    }
+    uint32_t slot = entity_path_find(vm->instance, path);
+    if (slot == 0 && entity_path_is_outdated(vm->instance, 0, path, NULL)) {
+        return false;
+    }
+    return return_slot(vm, call, slot);
 }
 
 static bool read_sole_aspect(const Vm *vm, const LuaValue *call, int count, SmallAspect *out)

@@ -1,5 +1,6 @@
 #include "script/api/direct_marshal.h"
 
+#include "script/api/constants.h"
 #include "script/internals/objects.h"
 
 static bool has_nodes(const LuaTable *table)
@@ -22,12 +23,6 @@ static bool is_empty_from(const LuaTable *table, uint32_t first)
     return true;
 }
 
-/* See constants_api_unwrap. */
-static bool may_be_read_only(const LuaTable *table)
-{
-    return table->metatable && is_empty_from(table, 0) && !has_nodes(table);
-}
-
 uint32_t direct_list_length(const LuaTable *table)
 {
     uint32_t size = layout_array_size(table);
@@ -35,7 +30,8 @@ uint32_t direct_list_length(const LuaTable *table)
     while (length < size && !layout_is_nil(&table->array[length])) {
         length++;
     }
-    return is_empty_from(table, length) && !has_nodes(table) && !may_be_read_only(table)
+    return is_empty_from(table, length) && !has_nodes(table) &&
+                   !constants_api_may_be_read_only(table)
                ? length
                : NOT_FOUND;
 }
@@ -43,7 +39,7 @@ uint32_t direct_list_length(const LuaTable *table)
 bool direct_is_keyed_table(const LuaValue *value)
 {
     return value->tag == TAG_TABLE && is_empty_from(value->table, 0) &&
-           !may_be_read_only(value->table);
+           !constants_api_may_be_read_only(value->table);
 }
 
 LuaTable *direct_new_list(Vm *vm, uint32_t size)

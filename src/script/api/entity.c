@@ -152,6 +152,10 @@ static int entity_child(lua_State *lua)
     const char *path = argument_check_string(lua, 2, "child", "a name or a path");
     argument_check_single(lua, "child", "name or path");
     uint32_t child = slot != 0 ? entity_path_find_child(vm->instance, slot, path) : 0;
+    if (slot != 0 && child == 0 &&
+        entity_path_is_outdated(vm->instance, slot, path, error_message(vm_of(lua)))) {
+        error_raise_message(lua);
+    }
     handle_push_entity(lua, store_entity(vm->store, child));
     return 1;
 }

@@ -419,8 +419,7 @@ static const char *kind_name_at(lua_State *lua, int index, size_t *length)
     }
     const ContainerProxy *proxy = proxy_at(lua, index);
     const Type *record = proxy ? proxy->type : NULL;
-    if (!record || record->kind != KIND_RECORD || record->count == 0 ||
-        !record->fields[0].type->is_kind) {
+    if (!record || !type_is_record_of_kind(record)) {
         return NULL;
     }
     const char *name = record->fields[0].type->values[0];

@@ -10,9 +10,9 @@
 static const char METATABLE[] = "params";
 static const char WHY_NOT[] = "an entity's parameters are read-only; give them to spawn, in 'with'";
 
-static uint32_t check_slot(lua_State *lua)
+static uint32_t check_slot(lua_State *lua, int index)
 {
-    Entity entity = *(const Entity *)lua_touserdata(lua, 1);
+    Entity entity = *(const Entity *)lua_touserdata(lua, index);
     if (!store_alive(&vm_world(lua)->ecs.store, entity)) {
         error_raise(lua, "can't read 'params': the entity has been destroyed");
     }
@@ -28,7 +28,7 @@ static Datum params_of(lua_State *lua, uint32_t slot)
 
 static int index_params(lua_State *lua)
 {
-    uint32_t slot = check_slot(lua);
+    uint32_t slot = check_slot(lua, 1);
     const char *name = argument_check_string(lua, 2, "'params'", "a name for a key");
     const Datum *value = datum_find(params_of(lua, slot), name, lua_rawlen(lua, 2));
     if (!value) {
@@ -48,11 +48,20 @@ static int assign_to_params(lua_State *lua)
     error_raise(lua, "%s", WHY_NOT);
 }
 
+void params_api_unwrap(lua_State *lua, int index)
+{
+    index = lua_absindex(lua, index);
+    if (luaL_testudata(lua, index, METATABLE)) {
+        uint32_t slot = check_slot(lua, index);
+        constants_api_push(lua, params_of(lua, slot), slot, WHY_NOT);
+        lua_replace(lua, index);
+    }
+}
+
 static int pairs_of_params(lua_State *lua)
 {
-    uint32_t slot = check_slot(lua);
-    constants_api_push(lua, params_of(lua, slot), slot, WHY_NOT);
-    luaL_callmeta(lua, -1, "__pairs");
+    params_api_unwrap(lua, 1);
+    luaL_callmeta(lua, 1, "__pairs");
     return 1;
 }
 
@@ -60,7 +69,7 @@ static int params_to_string(lua_State *lua)
 {
     Buffer *text = &vm_of(lua)->text;
     buffer_clear(text);
-    datum_describe(params_of(lua, check_slot(lua)), text);
+    datum_describe(params_of(lua, check_slot(lua, 1)), text);
     return vm_push_text(lua, text);
 }
 

@@ -7,4 +7,7 @@
 /* The getter, for the entity at 1. */
 int params_api_get(lua_State *lua);
 
+/* If the value is such a view, it is replaced by a read-only table of the parameters. */
+void params_api_unwrap(lua_State *lua, int index);
+
 #endif

@@ -8,6 +8,7 @@
 #include "script/api/entity.h"
 #include "script/api/handles.h"
 #include "script/api/marshal.h"
+#include "script/api/params.h"
 #include "script/api/world.h"
 #include "script/arguments.h"
 #include "script/errors.h"
@@ -81,6 +82,7 @@ static void push_with(lua_State *lua, int table, const Prefab *prefab)
     if (lua_rawget(lua, table) == LUA_TNIL) {
         return;
     }
+    params_api_unwrap(lua, -1);
     if (!lua_istable(lua, -1)) {
         argument_error(lua, -1, "'with'", "a table of parameters");
     }

@@ -38,10 +38,12 @@ static int world_find(lua_State *lua)
     }
     const Instance *instance = world_api_check_self(lua, "find");
     argument_check_no_surplus(lua, 2, "world:find(path)");
-    handle_push_entity(
-        lua, store_entity(&instance->ecs.store,
-                          entity_path_find(instance, argument_check_string(lua, 2, "find",
-                                                                           "a name or a path"))));
+    const char *path = argument_check_string(lua, 2, "find", "a name or a path");
+    uint32_t slot = entity_path_find(instance, path);
+    if (slot == 0 && entity_path_is_outdated(instance, 0, path, error_message(vm_of(lua)))) {
+        error_raise_message(lua);
+    }
+    handle_push_entity(lua, store_entity(&instance->ecs.store, slot));
     return 1;
 }
 

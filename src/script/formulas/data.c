@@ -1,7 +1,9 @@
 #include "script/formulas/data.h"
 
+#include "base/suggest.h"
 #include "types/scalar.h"
 
+#include <inttypes.h>
 #include <lauxlib.h>
 
 enum {
@@ -9,6 +11,64 @@ enum {
     MAX_ITEMS = 1000000,
     BYTES_PER_ITEM = 16, /* A table may hold one long string many times. */
 };
+
+/* In the registry. Its items 1 and 2 are the table and the key of the last miss. */
+static const char METATABLE = 0;
+
+static int note_miss(lua_State *lua)
+{
+    *(bool *)lua_touserdata(lua, lua_upvalueindex(1)) = true;
+    lua_getmetatable(lua, 1);
+    lua_insert(lua, 1);
+    lua_rawseti(lua, 1, 2);
+    lua_rawseti(lua, 1, 1);
+    return 0;
+}
+
+void data_open(lua_State *lua, bool *has_missed)
+{
+    lua_createtable(lua, 2, 1);
+    lua_pushlightuserdata(lua, has_missed);
+    lua_pushcclosure(lua, note_miss, 1);
+    lua_setfield(lua, -2, "__index");
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &METATABLE);
+}
+
+static void explain_missing_name(lua_State *lua, int table, const char *name, Buffer *out)
+{
+    Suggestion suggestion = suggestion_for(name);
+    for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
+        if (lua_type(lua, -2) == LUA_TSTRING) {
+            suggestion_offer(&suggestion, lua_tostring(lua, -2));
+        }
+    }
+    buffer_format(out, "there is no key '%s'%s", name, suggestion_hint(&suggestion));
+}
+
+void data_explain_miss(lua_State *lua, Buffer *out)
+{
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &METATABLE);
+    lua_rawgeti(lua, -1, 1);
+    int table = lua_gettop(lua);
+    int type = lua_rawgeti(lua, -2, 2);
+    uint64_t length = lua_rawlen(lua, table);
+    lua_pushnil(lua);
+    bool is_map = length == 0 && lua_next(lua, table);
+    lua_settop(lua, table + 1);
+    if (type == LUA_TSTRING) {
+        explain_missing_name(lua, table, lua_tostring(lua, -1), out);
+    } else if (type != LUA_TNUMBER) {
+        buffer_format(out, "a key can't be %s%s", type == LUA_TNIL ? "" : "a ",
+                      lua_typename(lua, type));
+    } else if (is_map) {
+        buffer_format(out, "a map's keys are text, so write '%.14g' in quotes, or make it a list",
+                      lua_tonumber(lua, -1));
+    } else {
+        buffer_format(out, "there is no item %.14g: the list has %" PRIu64 ", numbered from 1",
+                      lua_tonumber(lua, -1), length);
+    }
+    lua_settop(lua, table - 2);
+}
 
 void data_push(lua_State *lua, Datum datum)
 {
@@ -31,6 +91,8 @@ void data_push(lua_State *lua, Datum datum)
             data_push(lua, is_list ? datum.items[i] : *datum_value(datum, i));
             lua_rawset(lua, -3);
         }
+        lua_rawgetp(lua, LUA_REGISTRYINDEX, &METATABLE);
+        lua_setmetatable(lua, -2);
     }
 }
 

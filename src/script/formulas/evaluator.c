@@ -48,6 +48,8 @@ typedef struct LuaEvaluator {
     Draws *draws;
     size_t allowance; /* Bytes that may still be allocated. */
     bool was_too_large;
+    bool was_too_long;
+    bool has_missed; /* A key, in one of its inputs. */
     bool is_tracing;
     int line;       /* Of the last error, or the last that was run when tracing. Or zero. */
     int exceptions; /* The flags that the run being traced is known to raise. */
@@ -96,6 +98,7 @@ static void hook(lua_State *lua, lua_Debug *event)
 {
     LuaEvaluator *self = evaluator_of(lua);
     if (event->event == LUA_HOOKCOUNT) {
+        self->was_too_long = true;
         luaL_error(lua, "it is still running after a million steps: is this an endless loop?");
     } else if (!fetestexcept(self->exceptions)) {
         self->line = event->currentline;
@@ -120,7 +123,7 @@ static Token token_on_line(const char *text, int line)
 
 static bool fail_at(Token token, const char *text, const char *message, ExpressionFault *fault)
 {
-    *fault = (ExpressionFault){message, (size_t)(token.text - text), false};
+    *fault = (ExpressionFault){.message = message, .offset = (size_t)(token.text - text)};
     return false;
 }
 
@@ -246,8 +249,30 @@ static void begin(LuaEvaluator *self)
 {
     lua_settop(self->lua, BASE);
     self->allowance = MAX_BYTES;
-    self->was_too_large = false;
+    self->was_too_large = self->was_too_long = false;
+    self->has_missed = false;
     self->line = 0;
+}
+
+/* For what other languages write. NULL if the token is none of those. */
+static const char *advice_for(Token token)
+{
+    static const char *const advice[][2] = {
+        {"!", "Lua writes ~= and 'not'"},
+        {"&", "Lua writes 'and' for &&"},
+        {"|", "Lua writes 'or' for ||"},
+        {"?", "to choose a value, write 'test and a or b'"},
+        {"if", "to choose a value, write 'test and a or b'"},
+        {"return", "it is one expression, with no 'return'"},
+        {"“", "curly quotes aren't quotes to Lua; use straight ones"},
+        {"‘", "curly quotes aren't quotes to Lua; use straight ones"},
+    };
+    for (size_t i = 0; i < COUNT_OF(advice); i++) {
+        if (token_is(token, advice[i][0])) {
+            return advice[i][1];
+        }
+    }
+    return NULL;
 }
 
 static bool fail_syntax(LuaEvaluator *self, const char *text, const char *message,
@@ -260,13 +285,15 @@ static bool fail_syntax(LuaEvaluator *self, const char *text, const char *messag
         message = "nothing follows the =";
     } else if (strstr(message, "near <eof>") && strstr(message, "')' expected")) {
         message = "a ')' is missing at its end";
+    } else if (token_is(token, "*") && token.text[-1] == '*') {
+        message = "Lua writes ^ for a power";
     } else if (is_at_end) {
         message = "it ends too soon";
     } else if (strncmp(message, "')' expected near", strlen("')' expected near")) == 0) {
         message =
             token_is(token, "=") ? "to compare, write ==" : "an operator is missing before this";
     }
-    return fail_at(token, text, token_is(token, "!") ? "Lua writes ~= and 'not'" : message, fault);
+    return fail_at(token, text, advice_for(token) ? advice_for(token) : message, fault);
 }
 
 static bool make_chunk(LuaEvaluator *self, const Expression *expression, Arena *arena,
@@ -409,6 +436,38 @@ static void trace(LuaEvaluator *self, const Expression *expression, const Expres
     self->is_tracing = false;
 }
 
+static const char *explain_miss(LuaEvaluator *self, Arena *arena)
+{
+    buffer_clear(&self->message);
+    data_explain_miss(self->lua, &self->message);
+    arena_require(arena, !self->message.failed);
+    return self->message.bytes;
+}
+
+static bool fail_run(LuaEvaluator *self, const Expression *expression,
+                     const ExpressionInput *inputs, Draws draws, int status, Arena *arena,
+                     ExpressionFault *fault)
+{
+    const char *text = expression->text;
+    const char *message = take_error(self, status, arena);
+    bool is_overrun = self->was_too_long || status == LUA_ERRMEM;
+    bool is_division =
+        strstr(message, "attempt to perform 'n") || strstr(message, "divide by zero");
+    if (self->has_missed && strstr(message, " nil")) {
+        message = explain_miss(self, arena);
+    }
+    /* Lua has noted no line for either. */
+    if (is_division || status == LUA_ERRMEM) {
+        trace(self, expression, inputs, draws, 0);
+    }
+    if (is_division) {
+        return fail_arithmetic(self, text, fault);
+    }
+    fail_at(token_on_line(text, self->line), text, message, fault);
+    fault->is_overrun = is_overrun;
+    return false;
+}
+
 static NOINLINE bool run_in_lua(LuaEvaluator *self, const Expression *expression,
                                 const ExpressionInput *inputs, Draws draws, Arena *arena,
                                 Datum *out, ExpressionFault *fault)
@@ -424,22 +483,18 @@ static NOINLINE bool run_in_lua(LuaEvaluator *self, const Expression *expression
         trace(self, expression, inputs, draws, exceptions);
         return fail_arithmetic(self, text, fault);
     }
-    if (status == LUA_OK) {
-        self->allowance = SIZE_MAX;
-        const char *problem = data_read(self->lua, BASE + 1, arena, out);
-        return !problem || fail_at(token_at(text), text, problem, fault);
+    if (status != LUA_OK) {
+        return fail_run(self, expression, inputs, draws, status, arena, fault);
     }
-    const char *message = take_error(self, status, arena);
-    bool is_division =
-        strstr(message, "attempt to perform 'n") || strstr(message, "divide by zero");
-    /* Lua has noted no line for either. */
-    if (is_division || status == LUA_ERRMEM) {
-        trace(self, expression, inputs, draws, 0);
+    self->allowance = SIZE_MAX;
+    const char *problem = data_read(self->lua, BASE + 1, arena, out);
+    if (problem) {
+        return fail_at(token_at(text), text, problem, fault);
     }
-    if (is_division) {
-        return fail_arithmetic(self, text, fault);
+    if (out->kind == DATUM_NIL && self->has_missed) {
+        fault->message = explain_miss(self, arena);
     }
-    return fail_at(token_on_line(text, self->line), text, message, fault);
+    return true;
 }
 
 static bool run(Evaluator *evaluator, const Expression *expression, const ExpressionInput *inputs,
@@ -472,6 +527,7 @@ static void destroy(Evaluator *evaluator)
 static int open_state(lua_State *lua)
 {
     LuaEvaluator *self = evaluator_of(lua);
+    data_open(lua, &self->has_missed);
     built_ins_open(lua, &self->draws);
     for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1)) {
         ASSERT(self->built_in_count < MAX_BUILT_INS);

@@ -1,6 +1,7 @@
 /* `next`, in the order of `pairs`. It keeps a key list for each table that it is going through,
  * with the last key that it gave and where it was called from. Any call but one with that key from
  * that place looks at the table anew, so a loop that was left leaves nothing stale. */
+#include "script/api/constants.h"
 #include "script/errors.h"
 #include "script/library/key_list.h"
 #include "script/library/library.h"
@@ -70,9 +71,14 @@ static int64_t resume_in_place(const Vm *vm, LuaTable *list, const LuaValue *cal
     return key_list_locate(list, &call[2]);
 }
 
+static bool is_plain_table(const LuaValue *value)
+{
+    return value->tag == TAG_TABLE && !constants_api_may_be_read_only(value->table);
+}
+
 static bool direct_next(Vm *vm, LuaValue *call, int count)
 {
-    if (count < 1 || call[1].tag != TAG_TABLE) {
+    if (count < 1 || !is_plain_table(&call[1])) {
         return false;
     }
     if (count == 1 || layout_is_nil(&call[2])) {
@@ -112,7 +118,7 @@ static bool has_any_key(const LuaTable *table)
 static bool direct_next_to_test(Vm *vm, LuaValue *call, int count)
 {
     ASSERT(count == 1);
-    if (call[1].tag != TAG_TABLE ||
+    if (!is_plain_table(&call[1]) ||
         object_get(layout_thread(vm->lua), call[1].table, &(LuaValue){.tag = TAG_FALSE}).tag !=
             TAG_NIL) {
         return direct_next(vm, call, count);
@@ -235,6 +241,7 @@ int library_next(lua_State *lua)
         return next_of_container(lua);
     }
     luaL_checktype(lua, AT_TABLE, LUA_TTABLE);
+    constants_api_unwrap(lua, AT_TABLE);
     lua_rawgetp(lua, LUA_REGISTRYINDEX, &TRAVERSALS);
     if (lua_isnil(lua, AT_KEY)) {
         lua_pushnil(lua);
