@@ -224,6 +224,7 @@ static int open_state(lua_State *lua)
         api_names_bind(lua);
     }
     native_open(lua);
+    constants_api_compile(lua);
     list_loops_open(lua);
     return 0;
 }

@@ -5,13 +5,16 @@
 #include "instance/link_scope.h"
 #include "scene/formulas/constants.h"
 #include "script/api/handles.h"
+#include "script/chunks.h"
+#include "script/compiler/native/native.h"
 #include "script/errors.h"
 #include "script/formulas/data.h"
 #include "script/sandbox.h"
 
 static const char CONTENTS = 0; /* In such a table's metatable. */
-static const char GLOBAL = 0;   /* In the registry, as is the next. */
+static const char GLOBAL = 0;   /* In the registry, as are the next two. */
 static const char PAIRS = 0;
+static const char MAKE_LENGTH = 0;
 static const char WHY_NOT[] =
     "constants are read-only; edit the YAML, or keep what changes in a resource";
 
@@ -39,11 +42,13 @@ static int refuse_write(lua_State *lua)
     error_raise(lua, "%s", (const char *)lua_touserdata(lua, lua_upvalueindex(1)));
 }
 
-static int length(lua_State *lua)
+/* Pushes a function that gives the length of the table on top. */
+static void push_length(lua_State *lua)
 {
-    constants_api_unwrap(lua, 1);
-    lua_pushinteger(lua, (lua_Integer)lua_rawlen(lua, 1));
-    return 1;
+    lua_Integer length = (lua_Integer)lua_rawlen(lua, -1);
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &MAKE_LENGTH);
+    lua_pushinteger(lua, length);
+    lua_call(lua, 1, 1);
 }
 
 static int step(lua_State *lua)
@@ -70,13 +75,16 @@ static int pairs(lua_State *lua)
 /* Makes the empty table at `view` show the one on top, and pops that. */
 static void show(lua_State *lua, int view, const char *why_not)
 {
-    static const luaL_Reg functions[] = {{"__len", length}, {"__pairs", pairs}, {NULL, NULL}};
+    push_length(lua);
     lua_createtable(lua, 0, 8);
+    lua_insert(lua, -2);
+    lua_setfield(lua, -2, "__len");
     lua_pushvalue(lua, -2);
     lua_setfield(lua, -2, "__index");
     lua_insert(lua, -2);
     lua_rawsetp(lua, -2, &CONTENTS);
-    luaL_setfuncs(lua, functions, 0);
+    lua_pushcfunction(lua, pairs);
+    lua_setfield(lua, -2, "__pairs");
     lua_pushlightuserdata(lua, (void *)why_not);
     lua_pushcclosure(lua, refuse_write, 1);
     lua_setfield(lua, -2, "__newindex");
@@ -124,12 +132,25 @@ static int report_unknown(lua_State *lua)
 
 void constants_api_open(lua_State *lua)
 {
+    /* Compiled code inlines a metamethod that is written in Lua, and leaves one in C to the VM. */
+    static const char source[] = "local length = ... return function() return length end";
+    if (luaL_loadbuffer(lua, source, strlen(source), "=" LIBRARY_CHUNK) != LUA_OK) {
+        lua_error(lua);
+    }
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &MAKE_LENGTH);
     lua_getglobal(lua, "pairs");
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &PAIRS);
     lua_newtable(lua);
     lua_pushvalue(lua, -1);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &GLOBAL);
     sandbox_set_global(lua, "constants");
+}
+
+void constants_api_compile(lua_State *lua)
+{
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &MAKE_LENGTH);
+    native_add_chunk(lua, false);
+    lua_pop(lua, 1);
 }
 
 void constants_api_bind(lua_State *lua)
