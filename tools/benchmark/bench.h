@@ -108,6 +108,7 @@ void measure_queries(int rounds);
 void measure_frames(int rounds);
 void measure_still(int rounds);
 void measure_swarm(int rounds);
+void measure_history(int rounds);
 
 double processor_seconds(void);
 double wall_seconds(void);

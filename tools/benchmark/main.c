@@ -219,6 +219,7 @@ static const struct {
     {"queries", measure_queries},
     {"physics", measure_physics},
     {"swarm", measure_swarm},
+    {"history", measure_history},
     {"frames", measure_frames},
     {"still", measure_still},
     {"jojo", measure_jojo},

@@ -44,6 +44,7 @@ executable(
     'formulas.c',
     'frames.c',
     'from_c.c',
+    'history.c',
     'library.c',
     'loading.c',
     'main.c',
