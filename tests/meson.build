@@ -24,6 +24,7 @@ script_topics = [
   'native',
   'command',
   'debugging',
+  'rewind',
   'authoring',
   'scenes',
   'queries',
