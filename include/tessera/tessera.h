@@ -167,6 +167,10 @@ typedef enum tess_window_request {
     TESS_WINDOW_STEP,
     TESS_WINDOW_RESTART,
     TESS_WINDOW_RELOADED, /* The inspector has kept a value in the files, and applied them. */
+    /* With a history, F8 opens the timeline. Until it closes, run no steps: tess_window_draw moves
+     * the world. Then go on, even if the world was paused or had failed. */
+    TESS_WINDOW_TIMELINE_OPENED,
+    TESS_WINDOW_TIMELINE_CLOSED,
 } tess_window_request;
 
 /* Opens a window on a scene that uses `view`, and turns on its sound. It lasts as long as the

@@ -114,6 +114,14 @@ static void assert_heard(const Fixture *fixture, double left, double right)
     }
 }
 
+static void wait_for_level(const Fixture *fixture, double share)
+{
+    double deadline = os_clock_seconds() + PATIENCE_SECONDS;
+    while (!is_near(listen(fixture).left, share)) {
+        assert_true(os_clock_seconds() < deadline);
+    }
+}
+
 static void wait_for_silence(const Fixture *fixture)
 {
     double deadline = os_clock_seconds() + PATIENCE_SECONDS;
@@ -345,6 +353,49 @@ static void loudest_of_a_crowd_are_heard(void **state)
     assert_heard(*state, 1, 1);
 }
 
+static void press_f8(const Fixture *fixture)
+{
+    SDL_PushEvent(&(SDL_Event){.key = {.type = SDL_KEYDOWN,
+                                       .state = SDL_PRESSED,
+                                       .keysym = {.scancode = SDL_SCANCODE_F8}}});
+    while (tess_window_poll(fixture->world) != TESS_WINDOW_NOTHING) {
+    }
+}
+
+static void steps_run_again_play_no_sound(void **state)
+{
+    Fixture *fixture = *state;
+    fixture->options.history_seconds = 30;
+    write_file("beep.lua", "return {update = function()\n"
+                           "  if world.Beep.is_on then sound.play('ramp.wav') end\n"
+                           "end}\n");
+    play(fixture, "use: [audio]\nresources: {Beep: {is_on: bool}}\nsystems: [beep.lua]\n");
+    fixture_eval(fixture, "step(3); rewind(3); world.Beep.is_on = true; redo()");
+    size_t count;
+    wait_for((size_t)2 * LAG);
+    recording(fixture, &count);
+    assert_int_equal(count, 0);
+    fixture_eval(fixture, "step()");
+    wait_for((size_t)2 * LAG);
+    recording(fixture, &count);
+    assert_true(count > 0);
+}
+
+static void timeline_silences_sounds_and_keeps_the_music(void **state)
+{
+    Fixture *fixture = *state;
+    fixture->options.history_seconds = 30;
+    play(fixture, "use: [audio]\npatch: {Music: {track: high.wav, fade: 0}}\n"
+                  "entities: {a: {Sound: {file: high.wav}}}\n");
+    assert_heard(fixture, 2, 2);
+    press_f8(fixture);
+    fixture_eval(fixture, "world.Music.track = 'low.wav'; world.Music.volume = 0.5");
+    wait_for_level(fixture, 1);
+    assert_heard(fixture, 1, 1);
+    press_f8(fixture);
+    wait_for_level(fixture, 0.5);
+}
+
 int main(void)
 {
     setenv("SDL_VIDEODRIVER", "dummy", true);
@@ -367,6 +418,8 @@ int main(void)
         FIXTURE_TEST(sound_fades_and_pans_by_its_place_against_the_camera),
         FIXTURE_TEST(sound_stops_with_its_entity),
         FIXTURE_TEST(loudest_of_a_crowd_are_heard),
+        FIXTURE_TEST(steps_run_again_play_no_sound),
+        FIXTURE_TEST(timeline_silences_sounds_and_keeps_the_music),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,6 +19,11 @@ enum {
     NOTICE_PANEL = 0x14283c,
     INSPECTOR_TITLE = 0x2d3b55,
     SELECTION = 0xff40ff,
+    TIMELINE_BAR = 0x101820,
+    CURSOR = 0xffffff,
+    EDIT_MARK = 0xffe14a,
+    TRAIL = 0xff7a00,
+    EARLIER_TRAIL = 0x6e6e6e,
 };
 
 static pid_t server;
@@ -235,6 +240,82 @@ static void scripts_own_restore_shows_no_notice(void **state)
     assert_int_equal(pixel_at(398, 298), BLUE);
 }
 
+static void write_jumper(const char *speed)
+{
+    char text[256];
+    snprintf(
+        text, sizeof text,
+        "components: {Jump: {speed: float, left: int}}\n"
+        "prefabs: {Hero: {Position: {x: 900}, Shape: {color: '#ff0000'}, Jump: {speed: %s}}}\n",
+        speed);
+    write_file("hero.yaml", text);
+}
+
+/* Above the timeline's bar, the scene's x, y is at 42 + 0.787 * x, 0.787 * y. */
+static void missed_jump_is_rewound_and_looped_under_an_edit(void **state)
+{
+    (void)state;
+    write_jumper("0");
+    write_script("e.Jump.left = 20; print('jumped') end\n"
+                 "if e.Jump.left > 0 then e.Jump.left = e.Jump.left - 1\n"
+                 "e.Position.x, e.Position.y = e.Position.x + 5, e.Position.y - e.Jump.speed");
+    play("");
+    run("xdotool key space");
+    await_pixel(214, 150, RED);
+    run("xdotool key F8");
+    await_pixel(398, 298, TIMELINE_BAR);
+    run("xdotool mousemove 300 268 mousedown 1 mousemove 2 268 mouseup 1");
+    await_pixel(121, 118, RED);
+    run("xdotool mousemove 121 118 click 1");
+    await_pixel(170, 118, TRAIL);
+
+    write_jumper("fast");
+    await_text("said", "nothing was applied");
+    write_jumper("3");
+    await_pixel(170, 118, EARLIER_TRAIL);
+    await_pixel(12, 263, EDIT_MARK);
+    run("xdotool key l");
+    await_pixel(160, 94, TRAIL);
+    assert_int_equal(pixel_at(170, 118), EARLIER_TRAIL);
+    /* Only a whole pass turns grey, so the cursor must reach the end and leave it. */
+    await_pixel(388, 260, CURSOR);
+    await_pixel(388, 260, TIMELINE_BAR);
+    write_jumper("-3");
+    await_pixel(160, 142, TRAIL);
+    await_pixel(160, 94, EARLIER_TRAIL);
+
+    run("xdotool key End Return");
+    await_pixel(200, 210, RED);
+    run("xdotool key space");
+    await_pixel(314, 255, RED);
+    run("xdotool key q");
+    assert_int_equal(finish(&game), 7);
+    const char *second = strstr(strstr(contents("said"), "jumped") + 1, "jumped");
+    assert_non_null(second);
+    assert_null(strstr(second + 1, "jumped"));
+}
+
+static void timeline_leads_back_from_an_error_and_returns_to_the_present(void **state)
+{
+    (void)state;
+    write_script("e.Position.x = e.Position.x + 100; assert(e.Position.x < 1100)");
+    play("");
+    run("xdotool key space");
+    await_pixel(200, 150, RED);
+    run("xdotool key F8 Home");
+    await_pixel(121, 118, RED);
+    run("xdotool key F8");
+    await_pixel(398, 298, BLUE);
+    await_pixel(200, 150, RED);
+    run("xdotool key space");
+    await_pixel(398, 2, ERROR_PANEL);
+    run("xdotool key F8 Left Return");
+    await_pixel(200, 150, RED);
+    await_pixel(398, 2, BLUE);
+    run("xdotool key q");
+    assert_int_equal(finish(&game), 7);
+}
+
 static void resized_window_scales_the_picture_and_the_mouse(void **state)
 {
     (void)state;
@@ -279,6 +360,8 @@ int main(void)
         PLAY_TEST(pause_holds_a_press_for_the_one_tick_and_the_recording_replays),
         PLAY_TEST(scripts_own_restore_shows_no_notice),
         PLAY_TEST(inspector_keeps_its_click_from_the_game_and_the_recording),
+        PLAY_TEST(missed_jump_is_rewound_and_looped_under_an_edit),
+        PLAY_TEST(timeline_leads_back_from_an_error_and_returns_to_the_present),
         PLAY_TEST(resized_window_scales_the_picture_and_the_mouse),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

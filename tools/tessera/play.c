@@ -22,6 +22,7 @@ typedef struct Play {
     Loop loop;
     bool closed;
     bool paused;
+    bool in_timeline; /* It is paused too, and the window moves the world. */
     double notice_ends;
     char notice[MESSAGE_BYTES];
     char refusal[MESSAGE_BYTES]; /* Why the last edit wasn't applied. */
@@ -85,6 +86,12 @@ static void serve(Play *play, tess_window_request request)
         loop_follow_reload(&play->loop, session_seconds());
         play->refusal[0] = '\0';
         break;
+    case TESS_WINDOW_TIMELINE_OPENED:
+    case TESS_WINDOW_TIMELINE_CLOSED:
+        play->paused = play->in_timeline = request == TESS_WINDOW_TIMELINE_OPENED;
+        play->loop.halted = false;
+        play->loop.next_tick = session_seconds();
+        break;
     default:
         break;
     }
@@ -120,7 +127,7 @@ static void draw(Play *play)
     double progress =
         play->paused || loop->halted ? 1 : 1 - (loop->next_tick - now) * tess_rate(loop->world);
     char status[80] = "";
-    if (play->paused) {
+    if (play->paused && !play->in_timeline) {
         snprintf(status, sizeof status, "paused at tick %" PRId64 ": F6 goes on, F7 runs one tick",
                  tess_tick(loop->world));
     }

@@ -58,6 +58,16 @@ void playback_follow(Playback *playback, Audio *audio, Point listener, double dt
     }
 }
 
+void playback_hold(Playback *playback, double dt)
+{
+    if (playback->is_in_use) {
+        MusicRequest request = playback->request;
+        request.track = playback->music.wanted;
+        music_follow(&playback->music, &request, fmin(dt, LONGEST_STEP));
+        loops_stop(&playback->loops);
+    }
+}
+
 void playback_stop(Playback *playback)
 {
     if (playback->is_in_use) {

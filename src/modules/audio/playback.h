@@ -21,6 +21,9 @@ void playback_begin(Playback *playback, const Audio *audio);
 /* For each frame, `dt` seconds after the last. `audio` is NULL if the scene doesn't use it. */
 void playback_follow(Playback *playback, Audio *audio, Point listener, double dt);
 
+/* In place of that, while the world isn't to be heard. The music goes on as it was. */
+void playback_hold(Playback *playback, double dt);
+
 /* For before the window closes. */
 void playback_stop(Playback *playback);
 

@@ -38,6 +38,9 @@ Point window_pointer(const Window *window);
 Point window_to_frame(const Window *window, Point in_window);
 Point window_size(const Window *window);
 
+/* From the next frame on, the scene is fitted in above that much of the window. */
+void window_keep_bottom_clear(Window *window, double height);
+
 /* Shows the draw list under the overlay, and waits until the display wants another. Returns why
  * part of the frame is missing, or NULL. */
 const char *window_show(Window *window, const char *title, const DrawList *draw_list,

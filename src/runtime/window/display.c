@@ -12,6 +12,7 @@
 #include "runtime/tools/stop.h"
 #include "runtime/window/frames.h"
 #include "runtime/window/inspector.h"
+#include "runtime/window/timeline.h"
 
 #include <math.h>
 
@@ -22,6 +23,7 @@ enum {
     KEY_F5 = 62,
     KEY_F6 = 63,
     KEY_F7 = 64,
+    KEY_F8 = 65,
 };
 
 struct Display {
@@ -29,6 +31,7 @@ struct Display {
     DrawList blank; /* For a scene that has stopped using `view`. */
     DrawList overlay;
     Inspector inspector;
+    Timeline timeline;
     Playback playback;
     double drawn_at;
     bool shows_colliders;
@@ -41,6 +44,7 @@ void display_free(Display *display)
         window_close(display->window);
         draw_list_free(&display->overlay);
         inspector_free(&display->inspector);
+        timeline_free(&display->timeline);
         mem_free(display);
     }
 }
@@ -148,6 +152,42 @@ static tess_window_request take_event(Display *display, Controls *controls,
     return TESS_WINDOW_NOTHING;
 }
 
+/* Its bar lies over all else. With the inspector closed, it takes the click that selects. */
+static bool offer_mouse_to_timeline(tess_world *world, const WindowEvent *event)
+{
+    Display *display = world->display;
+    const View *view = frames_view(world);
+    if (!display->timeline.is_open || world->is_stopped) {
+        return false;
+    }
+    if (timeline_take_mouse(&display->timeline, world, window_size(display->window), event)) {
+        return true;
+    }
+    if (display->inspector.is_open || !view || event->control != CONTROL_MOUSE ||
+        event->strengths[0] == 0) {
+        return false;
+    }
+    inspector_select(&display->inspector,
+                     picking_entity_at(view, window_to_frame(display->window, event->at)));
+    return true;
+}
+
+static bool offer_key_to_timeline(tess_world *world, const WindowEvent *event)
+{
+    Timeline *timeline = &world->display->timeline;
+    if (world->is_stopped || event->strengths[0] == 0) {
+        return false;
+    }
+    if (timeline->is_open) {
+        return timeline_take_key(timeline, world, event);
+    }
+    if (event->control != KEY_F8 || event->repeats || input_binds(world->controls.input, KEY_F8)) {
+        return false;
+    }
+    timeline_open(timeline, world);
+    return true;
+}
+
 /* Through the transform of the last frame, which is what the player was pointing at. */
 static void feed_mouse(const Display *display, const View *view, Controls *controls)
 {
@@ -168,7 +208,10 @@ tess_window_request tess_window_poll(tess_world *world)
     tess_window_request request = TESS_WINDOW_NOTHING;
     WindowEvent event;
     while (request == TESS_WINDOW_NOTHING && window_next_event(display->window, &event)) {
-        if (!offer_to_inspector(world, &event)) {
+        if (offer_mouse_to_timeline(world, &event)) {
+            continue;
+        }
+        if (!offer_to_inspector(world, &event) && !offer_key_to_timeline(world, &event)) {
             request = take_event(display, &world->controls, &event);
         }
         if (display->inspector.has_reloaded) {
@@ -178,6 +221,9 @@ tess_window_request tess_window_poll(tess_world *world)
     }
     window_take_text(display->window, inspector_is_typing(&display->inspector));
     feed_mouse(display, frames_view(world), &world->controls);
+    if (request == TESS_WINDOW_NOTHING && !world->is_stopped) {
+        request = timeline_next_request(&display->timeline);
+    }
     return request;
 }
 
@@ -195,7 +241,9 @@ static void compose(tess_world *world, View *view, double progress, double dt)
         frames_draw_colliders(view);
     }
     draw_list_sort(&view->draw_list);
-    Entity selection = display->inspector.is_open ? display->inspector.selection : 0;
+    timeline_draw_trail(&display->timeline, world, &view->draw_list);
+    bool shows_selection = display->inspector.is_open || display->timeline.is_open;
+    Entity selection = shows_selection ? display->inspector.selection : 0;
     if (selection != 0 && store_alive(&world->current.instance->ecs.store, selection)) {
         picking_add_outline(view, selection, progress);
     }
@@ -204,22 +252,37 @@ static void compose(tess_world *world, View *view, double progress, double dt)
 static void draw(tess_world *world, double progress, const char *notice, const char *error)
 {
     Display *display = world->display;
-    View *view = frames_view(world);
     double now = os_clock_seconds();
     double dt = now - display->drawn_at;
     display->drawn_at = now;
+    Timeline *timeline = &display->timeline;
+    timeline_advance(timeline, world, display->inspector.selection, dt);
+    if (timeline->is_open) {
+        progress = timeline_progress(timeline, world);
+    }
+    View *view = frames_view(world);
     /* A stopped script keeps the last frame up. */
     if (view && world->is_stopped && view->draw_list.width == 0) {
         view_begin_draw_list(view);
     } else if (view && !world->is_stopped) {
         compose(world, view, progress, dt);
     }
-    playback_follow(&display->playback, audio_of(world), view ? view->camera : (Point){0}, dt);
+    if (timeline->is_open) {
+        playback_hold(&display->playback, dt);
+    } else {
+        playback_follow(&display->playback, audio_of(world), view ? view->camera : (Point){0}, dt);
+    }
     Point size = window_size(display->window);
     draw_list_begin(&display->overlay, &world->memory, (int)size.x, (int)size.y);
-    double below = status_overlay_add_notice(&display->overlay,
-                                             view ? notice : "This scene has no 'use: [view]'.");
-    double above = status_overlay_add_error(&display->overlay, error);
+    notice = view ? notice : "This scene has no 'use: [view]'.";
+    double above = status_overlay_add_error(&display->overlay, timeline_error(timeline, error));
+    double below = timeline_draw_bar(timeline, world, &display->overlay);
+    window_keep_bottom_clear(display->window, below);
+    if (timeline->is_open) {
+        above += status_overlay_add_notice_at_top(&display->overlay, notice, above);
+    } else {
+        below = status_overlay_add_notice(&display->overlay, notice);
+    }
     if (display->inspector.is_open) {
         inspector_draw(&display->inspector, world->current.instance, &display->overlay, above,
                        below, progress);

@@ -9,4 +9,7 @@ sources += files(
   'inspect_world.c',
   'inspector.c',
   'inspector_input.c',
+  'timeline.c',
+  'timeline_bar.c',
+  'trail.c',
 )

@@ -98,6 +98,12 @@ Point window_size(const Window *window)
     return (Point){0};
 }
 
+void window_keep_bottom_clear(Window *window, double height)
+{
+    (void)window;
+    (void)height;
+}
+
 const char *window_show(Window *window, const char *title, const DrawList *draw_list,
                         const DrawList *overlay)
 {

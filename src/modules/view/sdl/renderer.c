@@ -319,6 +319,7 @@ static void fit(Renderer *renderer, const DrawList *draw_list)
     int width = 1;
     int height = 1;
     SDL_GetRendererOutputSize(renderer->sdl, &width, &height);
+    height -= (int)(height * renderer->bottom_share);
     renderer->scale = fmin((double)width / draw_list->width, (double)height / draw_list->height);
     if (draw_list->integer_scale && renderer->scale > 1) {
         renderer->scale = floor(renderer->scale);

@@ -25,6 +25,7 @@ typedef struct Renderer {
     ARRAY(Upload) uploads;
     SDL_Rect area; /* Where the last frame went, and how much it was enlarged. */
     double scale;
+    double bottom_share; /* Of the target's height, which frames are to keep clear of. */
 } Renderer;
 
 /* It borrows `sdl`. After a failure it must still be freed. */

@@ -175,6 +175,12 @@ Point window_to_frame(const Window *window, Point in_window)
                    (in_window.y * density - scene->area.y) / scene->scale};
 }
 
+void window_keep_bottom_clear(Window *window, double height)
+{
+    /* The scene always keeps half. */
+    window->scene.bottom_share = SDL_min(height / SDL_max(window_size(window).y, 1), 0.5);
+}
+
 static void follow_settings(Window *window, const char *title, const DrawList *draw_list)
 {
     if (SDL_strcmp(title, SDL_GetWindowTitle(window->handle)) != 0) {

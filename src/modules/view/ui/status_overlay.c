@@ -37,7 +37,7 @@ static int wrap(const char *text, int columns, int most_rows, Buffer *out)
 }
 
 static double add_panel(DrawList *overlay, const char *text, uint32_t color, int most_rows,
-                        bool at_top)
+                        bool at_top, double above)
 {
     if (!text || text[0] == '\0') {
         return 0;
@@ -46,7 +46,7 @@ static double add_panel(DrawList *overlay, const char *text, uint32_t color, int
     int columns = (overlay->width - 2 * MARGIN) / LETTER_WIDTH;
     int rows = wrap(text, columns > 1 ? columns : 1, most_rows, &wrapped);
     double height = rows * LINE_HEIGHT + 2 * MARGIN;
-    double top = at_top ? 0 : overlay->height - height;
+    double top = at_top ? above : overlay->height - height;
     draw_list_add(overlay, (DrawCommand){.kind = DRAW_BOX,
                                          .color = color,
                                          .at = {overlay->width / 2.0, top + height / 2},
@@ -62,10 +62,15 @@ static double add_panel(DrawList *overlay, const char *text, uint32_t color, int
 
 double status_overlay_add_error(DrawList *overlay, const char *text)
 {
-    return add_panel(overlay, text, ERROR_COLOR, overlay->height / 2 / LINE_HEIGHT + 1, true);
+    return add_panel(overlay, text, ERROR_COLOR, overlay->height / 2 / LINE_HEIGHT + 1, true, 0);
 }
 
 double status_overlay_add_notice(DrawList *overlay, const char *text)
 {
-    return add_panel(overlay, text, NOTICE_COLOR, MOST_NOTICE_LINES, false);
+    return add_panel(overlay, text, NOTICE_COLOR, MOST_NOTICE_LINES, false, 0);
+}
+
+double status_overlay_add_notice_at_top(DrawList *overlay, const char *text, double above)
+{
+    return add_panel(overlay, text, NOTICE_COLOR, MOST_NOTICE_LINES, true, above);
 }

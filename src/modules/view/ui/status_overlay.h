@@ -9,4 +9,7 @@
 double status_overlay_add_error(DrawList *overlay, const char *text);
 double status_overlay_add_notice(DrawList *overlay, const char *text);
 
+/* For when the bottom is taken. It keeps clear of that much of the top. */
+double status_overlay_add_notice_at_top(DrawList *overlay, const char *text, double above);
+
 #endif
