@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 enum {
     CHUNK_ROWS = 1 << CHUNK_SHIFT,
     GROUP_CHUNKS = 64,
@@ -79,23 +83,39 @@ bool changes_watch(Pool *pool, Memory *memory, uint32_t field)
     return true;
 }
 
-static bool group_is_written(const uint8_t *written)
+#ifdef __SSE2__
+static inline uint64_t nonzero_bytes(__m128i bytes)
 {
-    uint64_t words[GROUP_CHUNKS / sizeof(uint64_t)];
-    memcpy(words, written, sizeof words);
-    return (words[0] | words[1] | words[2] | words[3] | words[4] | words[5] | words[6] |
-            words[7]) != 0;
+    return (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_setzero_si128())) ^ 0xffff;
 }
 
-/* With no branch, since which are written can't be foreseen. */
+/* A bit for each of a group's chunks. Every question passes over every group, and few have any. */
+static inline uint64_t written_chunks(const uint8_t *written)
+{
+    __m128i a = _mm_loadu_si128((const void *)written);
+    __m128i b = _mm_loadu_si128((const void *)(written + 16));
+    __m128i c = _mm_loadu_si128((const void *)(written + 32));
+    __m128i d = _mm_loadu_si128((const void *)(written + 48));
+    if (nonzero_bytes(_mm_or_si128(_mm_or_si128(a, b), _mm_or_si128(c, d))) == 0) {
+        return 0;
+    }
+    return nonzero_bytes(a) | nonzero_bytes(b) << 16 | nonzero_bytes(c) << 32 |
+           nonzero_bytes(d) << 48;
+}
+#else
 static uint64_t written_chunks(const uint8_t *written)
 {
+    static const uint8_t none[GROUP_CHUNKS];
+    if (memcmp(written, none, sizeof none) == 0) {
+        return 0;
+    }
     uint64_t chunks = 0;
     for (uint32_t chunk = 0; chunk < GROUP_CHUNKS; chunk++) {
         chunks |= (uint64_t)(written[chunk] != 0) << chunk;
     }
     return chunks;
 }
+#endif
 
 static void fold(const Column *column, uint32_t rows)
 {
@@ -103,12 +123,13 @@ static void fold(const Column *column, uint32_t rows)
     uint64_t version = log->version + 1;
     uint8_t *written = column->written;
     for (uint32_t i = 0, count = groups_for(rows); i < count; i++, written += GROUP_CHUNKS) {
-        if (!group_is_written(written)) {
+        uint64_t chunks = written_chunks(written);
+        if (chunks == 0) {
             continue;
         }
         GroupStamps *group = &log->groups[i];
-        group->latest_chunks = written_chunks(written);
-        for (uint64_t bits = group->latest_chunks; bits != 0; bits &= bits - 1) {
+        group->latest_chunks = chunks;
+        for (uint64_t bits = chunks; bits != 0; bits &= bits - 1) {
             group->chunks[ctz64(bits)] = version;
         }
         memset(written, 0, GROUP_CHUNKS);

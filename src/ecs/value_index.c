@@ -9,6 +9,8 @@
 
 enum {
     FREE_EDITS = 16,
+    BATCH_CHUNKS = 16,
+    KEYS_A_LINE = 8,         /* Of the cache. */
     WIDEST_CHUNK_WORDS = 32, /* Past this, looking at each row is quicker. */
 };
 
@@ -300,6 +302,44 @@ static bool update_chunk(ValueIndex *index, Memory *memory, const ChangeScan *sc
     return true;
 }
 
+/* The keys are by slot, so these are the right ones if the chunk's slots are consecutive. */
+static ALWAYS_INLINE void prefetch_values(const ValueIndex *index, const ChangeScan *scan)
+{
+    const Column *column = &index->pool->columns[index->field];
+    uint32_t slot = index->pool->slots[scan->first_row];
+    for (uint32_t row = scan->first_row; row < scan->end_row; row += KEYS_A_LINE) {
+        PREFETCH(column_cell(column, row));
+        PREFETCH(&index->pool->slots[row]);
+        if (slot < index->scalar_keys.capacity) {
+            PREFETCH(&index->scalar_keys.items[slot]);
+        }
+        slot += KEYS_A_LINE;
+    }
+}
+
+/* In a large pool the written chunks are far apart, and each would wait for memory in turn. */
+static bool update_chunks(ValueIndex *index, Memory *memory, ChangeScan scan)
+{
+    ChangeScan batch[BATCH_CHUNKS];
+    uint32_t count;
+    do {
+        for (count = 0; count < BATCH_CHUNKS && changes_next(&scan); count++) {
+            batch[count] = scan;
+            PREFETCH(&index->pool->slots[scan.first_row]);
+            PREFETCH(&index->pool->slots[scan.end_row - 1]);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            prefetch_values(index, &batch[i]);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            if (!update_chunk(index, memory, &batch[i])) {
+                return false;
+            }
+        }
+    } while (count == BATCH_CHUNKS);
+    return true;
+}
+
 static bool make_room(ValueIndex *index, Memory *memory)
 {
     uint32_t slots = index->pool->present.word_count * 64;
@@ -334,12 +374,7 @@ static bool catch_up(ValueIndex *index, Memory *memory)
     if (index->compactions != pool->compactions && !forget_compacted_away(index, memory)) {
         return false;
     }
-    for (ChangeScan scan = changes_since(pool, index->field, &index->seen); changes_next(&scan);) {
-        if (!update_chunk(index, memory, &scan)) {
-            return false;
-        }
-    }
-    return true;
+    return update_chunks(index, memory, changes_since(pool, index->field, &index->seen));
 }
 
 bool value_index_refresh(ValueIndex *index, Memory *memory)
