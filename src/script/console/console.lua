@@ -73,6 +73,13 @@ end
 ---@return string
 local function show_entity(e)
   local lines = { tostring(e) .. (e.name and e.prefab and " (" .. e.prefab .. ")" or "") }
+  local disabled = e:alive() and e
+  while disabled and disabled.enabled do
+    disabled = disabled.parent
+  end
+  if disabled then
+    lines[2] = disabled == e and "  disabled" or "  disabled with " .. tostring(disabled)
+  end
   for _, name in ipairs(host.names("components")) do
     if e:has(name) then
       lines[#lines + 1] = ("  %s %s"):format(name, show(e[name], "  ", {}))
