@@ -2,7 +2,7 @@
 std = "lua54"
 max_line_length = 100
 globals = { "world" }
-read_globals = { "aspect", "breakpoint", "constants", "draw", "input", "physics", "sound" }
+read_globals = { "aspect", "breakpoint", "constants", "draw", "input", "physics", "sound", "tilemap" }
 not_globals = { "coroutine", "debug", "dofile", "io", "loadfile", "os", "package" }
 
 -- These run in stock interpreters.

@@ -36,6 +36,7 @@ script_topics = [
   have_sdl ? 'view_with_sdl' : 'view_without_sdl',
   'input',
   'transform',
+  'tilemap',
 ] + (have_box2d ? ['physics', 'platformer'] : [])
 other_topics = ['kernels', 'layers', 'public_names', 'schema_fields', 'release'] + (have_box2d ? [] : ['no_physics'])
 foreach topic : script_topics + other_topics
@@ -171,6 +172,10 @@ test(
   args: [tessera, 'test', files('property/history/history_test.lua'), '--history', '6'],
   timeout: 300,
 )
+
+foreach name : ['queries'] + (have_box2d ? ['sliding'] : [])
+  test('tilemap_property ' + name, tessera, args: ['test', files('property/tilemap' / name + '_test.lua')], timeout: 300)
+endforeach
 
 torn_load_test = executable('torn_load_test', 'property/torn_load_test.c', dependencies: support_dep)
 test('torn_load', torn_load_test, timeout: 300)

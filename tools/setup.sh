@@ -4,6 +4,7 @@
 
 BUILD_PACKAGES="gcc g++ libc6-dev meson ninja-build pkgconf
     libbox2d-dev libedit-dev libjansson-dev liblua5.4-dev libyaml-dev
+    libexpat1-dev libzstd-dev zlib1g-dev
     libsdl2-dev libsdl2-image-dev libsdl2-mixer-dev libsdl2-ttf-dev libharfbuzz-dev
     fonts-dejavu-core"
 TEST_PACKAGES="binutils git libcmocka-dev locales man-db parallel python3 lua5.4 xdotool xvfb"

@@ -1,7 +1,5 @@
 #include "base/base64.h"
 
-#include <string.h>
-
 static const char BASE64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 void base64_encode(Buffer *out, const char *bytes, size_t length)
@@ -20,16 +18,26 @@ void base64_encode(Buffer *out, const char *bytes, size_t length)
 
 bool base64_decode(char *text, size_t *length)
 {
+    enum {
+        SKIPPED = 65
+    };
+    uint8_t digits[256] = {
+        ['='] = SKIPPED, [' '] = SKIPPED, ['\n'] = SKIPPED, ['\r'] = SKIPPED, ['\t'] = SKIPPED};
+    for (uint8_t i = 0; i < 64; i++) {
+        digits[(unsigned char)BASE64[i]] = i + 1;
+    }
+    size_t count = *length;
     size_t written = 0;
     uint32_t held = 0;
     int held_bits = 0;
-    for (size_t at = 0; at < *length; at++) {
-        const char *digit = memchr(BASE64, text[at], sizeof BASE64 - 1);
-        if (digit) {
-            held = held << 6 | (uint32_t)(digit - BASE64);
-            held_bits += 6;
-        } else if (text[at] != '=' && text[at] != ' ' && text[at] != '\n') {
+    for (size_t at = 0; at < count; at++) {
+        uint32_t digit = digits[(unsigned char)text[at]];
+        if (digit == 0) {
             return false;
+        }
+        if (digit != SKIPPED) {
+            held = held << 6 | (digit - 1);
+            held_bits += 6;
         }
         if (held_bits >= 8) {
             held_bits -= 8;

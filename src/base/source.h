@@ -10,6 +10,8 @@ typedef struct Source {
     size_t length;
     bool built_in;  /* A module's own declarations, which the author can't open. */
     uint8_t format; /* What a scene's file says of itself, or zero. */
+    bool is_data;   /* Another program's file, such as a map. Its text is never a formula. */
+    const struct FormulaLocal *local; /* One more name that its formulas see, or NULL. */
 } Source;
 
 /* Lines and columns count from 1, and columns count characters. Zero means unknown. */

@@ -3,6 +3,7 @@
 #include "ecs/enabled.h"
 #include "ecs/links.h"
 #include "instance/derive.h"
+#include "module/module.h"
 
 typedef struct Cloning {
     Instance *instance;
@@ -98,6 +99,19 @@ static bool copy_component(const Cloning *cloning, Pool *pool, uint32_t original
     return true;
 }
 
+static bool copy_modules_state(const Cloning *cloning, uint32_t original, uint32_t copy)
+{
+    for (uint32_t i = 0; i < cloning->instance->module_count; i++) {
+        const ModuleInstance *used = &cloning->instance->modules[i];
+        if (used->module->cloned &&
+            !used->module->cloned(used->state, store_entity(cloning->store, original),
+                                  store_entity(cloning->store, copy))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* All the entities come first, since a link may lead to any. */
 static bool copy_tree(Cloning *cloning)
 {
@@ -116,6 +130,9 @@ static bool copy_tree(Cloning *cloning)
             if (!copy_component(cloning, pool, slot, copy)) {
                 return false;
             }
+        }
+        if (!copy_modules_state(cloning, slot, copy)) {
+            return false;
         }
     }
     return true;

@@ -12,13 +12,24 @@ const char *entity_path_name(const Instance *instance, uint32_t slot)
     return origin->parent == ORIGIN_NONE || instance_is_clone(instance, slot) ? NULL : origin->name;
 }
 
-void entity_path_write_name(const Instance *instance, uint32_t slot, Buffer *out)
+const char *entity_path_shown_name(const Instance *instance, uint32_t slot)
 {
     const char *name = entity_path_name(instance, slot);
+    const char *alias = blueprint_alias(instance_origin(instance, slot)->blueprint);
+    return name && alias ? alias : name;
+}
+
+static void write_step(const Instance *instance, uint32_t slot, const char *name, Buffer *out)
+{
     buffer_add(out, name ? name : "");
     if (name && instance_origin(instance, slot)->numbered) {
         buffer_format(out, "#%u", instance->spawn_records[slot].copy);
     }
+}
+
+void entity_path_write_name(const Instance *instance, uint32_t slot, Buffer *out)
+{
+    write_step(instance, slot, entity_path_shown_name(instance, slot), out);
 }
 
 uint32_t entity_path_spawned_parent(const Instance *instance, uint32_t slot)
@@ -37,7 +48,9 @@ void entity_path_write(const Instance *instance, uint32_t slot, Buffer *out)
         entity_path_write(instance, parent, out);
         buffer_add(out, "/");
     }
-    entity_path_write_name(instance, slot, out);
+    const char *name = entity_path_name(instance, slot);
+    write_step(instance, slot,
+               name ? origin_step(instance, instance->spawn_records[slot].origin) : NULL, out);
 }
 
 void entity_path_describe(const Instance *instance, Entity entity, Buffer *out)
@@ -61,12 +74,36 @@ bool entity_path_matches(const Instance *instance, uint32_t slot, PathStep step)
     return name && bytes_spell(step.name, step.length, name);
 }
 
+/* Of several that have the alias, it finds the first that is still there. */
+static uint32_t find_by_alias(const Instance *instance, uint32_t parent, PathStep step)
+{
+    const Aliased *aliased = blueprint_find_aliased(instance_origin(instance, parent)->blueprint,
+                                                    step.name, step.length);
+    if (!aliased) {
+        return 0;
+    }
+    if (!aliased->rival) {
+        const char *name = aliased->child->name;
+        return child_index_find(instance->child_index, parent,
+                                (PathStep){name, strlen(name), step.copy, NULL});
+    }
+    CHILDREN_EACH (child, &instance->ecs.store.hierarchy, parent) {
+        const char *name = entity_path_shown_name(instance, child);
+        if (name && instance->spawn_records[child].copy == step.copy &&
+            bytes_spell(step.name, step.length, name)) {
+            return child;
+        }
+    }
+    return 0;
+}
+
 uint32_t entity_path_find_child(const Instance *instance, uint32_t parent, const char *path)
 {
     uint32_t slot = parent;
     while (slot != 0 && path) {
         PathStep step = blueprint_first_step(path);
-        slot = child_index_find(instance->child_index, slot, step);
+        uint32_t child = child_index_find(instance->child_index, slot, step);
+        slot = child != 0 ? child : find_by_alias(instance, slot, step);
         path = step.rest;
     }
     return slot;

@@ -8,9 +8,13 @@
  * record. */
 const char *entity_path_name(const Instance *instance, uint32_t slot);
 
+/* What e.name reads: the same, but an imported child's alias if it has one. */
+const char *entity_path_shown_name(const Instance *instance, uint32_t slot);
+
+/* By its name alone. */
 bool entity_path_matches(const Instance *instance, uint32_t slot, PathStep step);
 
-/* Appends the name with its number, if it has a name. */
+/* Appends the shown name with its number, if it has a name. */
 void entity_path_write_name(const Instance *instance, uint32_t slot, Buffer *out);
 
 /* The parent that the entity was made as a child of, while it still has one of that origin. */

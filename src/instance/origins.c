@@ -121,6 +121,18 @@ uint32_t origin_depth(const Instance *instance, uint32_t origin)
     return depth;
 }
 
+const char *origin_step(const Instance *instance, uint32_t origin)
+{
+    const Origin *place = &instance->origins.items[origin];
+    const char *alias = blueprint_alias(place->blueprint);
+    if (!alias) {
+        return place->name;
+    }
+    const ChildInit *found =
+        blueprint_find_step(instance->origins.items[place->parent].blueprint, alias, strlen(alias));
+    return found && found->blueprint == place->blueprint ? alias : place->name;
+}
+
 void origin_write(const Instance *instance, uint32_t origin, Buffer *out)
 {
     const Origin *place = &instance->origins.items[origin];

@@ -36,4 +36,7 @@ void origin_write(const Instance *instance, uint32_t origin, Buffer *out);
 /* For an orphan, which owns them. */
 void origin_free_names(const Origin *origin);
 
+/* What a message's path calls it: its alias if that leads to it alone, or else its name. */
+const char *origin_step(const Instance *instance, uint32_t origin);
+
 #endif

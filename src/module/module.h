@@ -12,6 +12,8 @@
 #include "scene/extension.h"
 #include "types/scalar.h"
 
+struct Module;
+
 /* What an instance is given of its world. It lasts as long as the instance. */
 typedef struct ModuleContext {
     Memory *memory;
@@ -21,8 +23,11 @@ typedef struct ModuleContext {
     /* The blueprint that the slot's entity came from, or NULL. RESOURCE_SLOT gives the scene's. */
     const Blueprint *(*blueprint_of)(const struct ModuleContext *context, uint32_t slot);
     void (*describe)(const struct ModuleContext *context, Entity entity, Buffer *out);
+    /* Another module's instance, or NULL. `prepare` finds only those that are listed earlier. */
+    void *(*instance_of)(const struct ModuleContext *context, const struct Module *module);
     const void *owner;
     const Bitset *created; /* For `prepare`: the roots of the trees that the load added. */
+    bool keeps_ids; /* Likewise: an id of the previous world is that entity, if it is alive. */
 } ModuleContext;
 
 typedef struct ModuleSystem {
@@ -62,6 +67,9 @@ typedef struct Module {
     /* A script or the host has spawned an entity with children, and given it its first values. It
      * may be NULL. */
     void (*spawned)(void *instance, uint32_t root);
+    /* Gives a clone what the module holds for its original. False when memory ran out. It may be
+     * NULL. */
+    bool (*cloned)(void *instance, Entity original, Entity copy);
     void (*destroy)(void *instance);
 } Module;
 

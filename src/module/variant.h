@@ -21,6 +21,7 @@ typedef enum VariantKind {
     VARIANT_ANY,      /* A parameter only: any of those up to an entity, as it is. */
     VARIANT_ENTITIES, /* A result only: a list of `count` of them. */
     VARIANT_POINTS,   /* A parameter only: `count` points, with a finite x and y for each. */
+    VARIANT_STRINGS,  /* A parameter only: a list of strings, or one alone, as `items`. */
 } VariantKind;
 
 typedef union Variant {

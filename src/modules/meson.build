@@ -6,6 +6,7 @@ foreach name : [
   'physics',
   'view',
   'audio',
+  'tilemap',
 ]
   schema = meson.project_source_root() / 'schemas' / name + '.yaml'
   sources += custom_target(

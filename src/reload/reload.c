@@ -27,7 +27,7 @@ void migration_write_label(const Migration *migration, uint32_t origin, bool by_
         buffer_add(out, next->prefab);
     } else if (place->parent > ORIGIN_SCENE) {
         migration_write_label(migration, place->parent, by_path, out);
-        buffer_format(out, "/%s", next->name);
+        buffer_format(out, "/%s", origin_step(migration->next, mapping.origin));
     } else if (place->name) {
         buffer_add(out, next->name);
     }

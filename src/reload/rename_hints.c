@@ -176,7 +176,8 @@ static void compare_children(Changes *changes, const Blueprint *old, const Bluep
     begin(changes, what, "was", children_are_alike);
     for (uint32_t i = 0; i < next->child_count; i++) {
         const ChildInit *child = &next->children[i];
-        if (body_layers_find_cell(child->layers)) {
+        if (body_layers_find_cell(child->layers) ||
+            body_layers_find_imported_child(child->layers)) {
             continue;
         }
         const ChildInit *before = blueprint_find_predecessor(old, next, child);

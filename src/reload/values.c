@@ -347,8 +347,12 @@ static void apply(const PoolPair *pair, uint32_t slot, uint32_t field, Edit *edi
 
 static bool is_called(const Instance *instance, Entity entity, PathStep step)
 {
-    return store_alive(&instance->ecs.store, entity) &&
-           entity_path_matches(instance, entity_slot(entity), step);
+    if (!store_alive(&instance->ecs.store, entity)) {
+        return false;
+    }
+    const char *alias = blueprint_alias(instance_origin(instance, entity_slot(entity))->blueprint);
+    return entity_path_matches(instance, entity_slot(entity), step) ||
+           (alias && bytes_spell(step.name, step.length, alias));
 }
 
 /* A path leads nowhere once play has moved the child that it names. A field that still holds a

@@ -112,6 +112,12 @@ static void describe(const ModuleContext *context, Entity entity, Buffer *out)
     entity_path_describe(context->owner, entity, out);
 }
 
+static void *instance_of(const ModuleContext *context, const Module *module)
+{
+    const char *set = (const char *)context - offsetof(ModuleSet, context);
+    return modules_instance((const ModuleSet *)(const void *)set, module);
+}
+
 ModuleSet *modules_create(const Definition *definition, Diagnostics *diagnostics,
                           const SpecList *scripts, const SpecList **specs)
 {
@@ -120,9 +126,14 @@ ModuleSet *modules_create(const Definition *definition, Diagnostics *diagnostics
     if (!set) {
         return NULL;
     }
-    *set = (ModuleSet){
-        .arena = {.memory = memory},
-        .context = {memory, diagnostics, definition, NULL, blueprint_of, describe, NULL, NULL}};
+    *set = (ModuleSet){.arena = {.memory = memory},
+                       .context = {.memory = memory,
+                                   .diagnostics = diagnostics,
+                                   .definition = definition,
+                                   .world = NULL,
+                                   .blueprint_of = blueprint_of,
+                                   .describe = describe,
+                                   .instance_of = instance_of}};
     bool gathered = gather(set, scripts);
     set->arena.escape = NULL;
     if (!gathered) {
@@ -143,7 +154,8 @@ void *modules_instance(const ModuleSet *set, const Module *module)
     return NULL;
 }
 
-bool modules_prepare(ModuleSet *set, Instance *instance, const ModuleSet *previous, bool continues)
+bool modules_prepare(ModuleSet *set, Instance *instance, const ModuleSet *previous, bool continues,
+                     bool keeps_ids)
 {
     Diagnostics *diagnostics = set->context.diagnostics;
     uint32_t errors_before = diagnostics->error_count;
@@ -151,6 +163,7 @@ bool modules_prepare(ModuleSet *set, Instance *instance, const ModuleSet *previo
     set->context.world = &instance->ecs;
     set->context.owner = instance;
     set->context.created = &instance->created;
+    set->context.keeps_ids = keeps_ids;
     instance->modules = set->instances.items;
     instance->module_count = set->instances.count;
     for (uint32_t i = 0; i < set->instances.count; i++) {

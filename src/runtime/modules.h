@@ -17,7 +17,8 @@ ModuleSet *modules_create(const Definition *definition, Diagnostics *diagnostics
                           const SpecList *scripts, const SpecList **specs);
 
 /* `previous` may be NULL. */
-bool modules_prepare(ModuleSet *set, Instance *instance, const ModuleSet *previous, bool continues);
+bool modules_prepare(ModuleSet *set, Instance *instance, const ModuleSet *previous, bool continues,
+                     bool keeps_ids);
 void modules_commit(ModuleSet *set, ModuleSet *previous);
 
 /* Between those two, for a restore. What is for a module that isn't in use is dropped. */

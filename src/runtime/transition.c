@@ -125,8 +125,10 @@ static bool prepare(tess_world *world, const Transition *transition)
                              &candidate->losses};
     world->candidate.instance = reload_apply(&world->memory, &request, diagnostics);
     size_t bytes_before = world->memory.used;
-    if (!candidate->instance || !modules_prepare(candidate->modules, candidate->instance,
-                                                 world->current.modules, transition->is_edit)) {
+    if (!candidate->instance ||
+        !modules_prepare(candidate->modules, candidate->instance, world->current.modules,
+                         transition->is_edit,
+                         transition->from && transition->from == world->current.instance)) {
         return false;
     }
     candidate->module_bytes = excess_over(world->memory.used, bytes_before);

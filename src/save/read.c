@@ -98,7 +98,7 @@ static bool read_text(Memory *memory, const char *path, const Buffer *text,
                    .from_save = true},
         .saved = saved,
         .modules = modules,
-        .source = {path, buffer_string(text), text->length, false, 0},
+        .source = {path, buffer_string(text), .length = text->length},
         .errors_before = diagnostics->error_count,
         .scratch = {.memory = memory, .escape = &save.escape},
     };

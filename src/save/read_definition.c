@@ -118,13 +118,18 @@ static ChildInit read_child(SaveReader *save, const BlueprintList *bodies, const
 static const Blueprint *read_blueprint(SaveReader *save, const BlueprintList *bodies,
                                        SchemaKind kind, const Node *map)
 {
-    static const char *const keys[] = {"prefab",  "written",         "children",
-                                       "enabled", "enabled_written", "texts"};
+    static const char *const keys[] = {"prefab",          "written", "children", "enabled",
+                                       "enabled_written", "texts",   "alias"};
     save_reader_allow_keys(save, map, true, keys, COUNT_OF(keys));
     Blueprint *blueprint = ARENA_NEW(save->reader.arena, Blueprint, 1);
     const Node *prefab = node_get(map, "prefab");
     if (prefab) {
         blueprint->prefab = save_reader_word(save, prefab);
+    }
+    const Node *alias = node_get(map, "alias");
+    if (alias) {
+        const Import import = {NULL, save_reader_word(save, alias), true};
+        blueprint->import = arena_duplicate(save->reader.arena, &import, 1, sizeof import);
     }
     blueprint->disabled = node_get(map, "enabled") && !save_reader_bool(save, map, "enabled");
     blueprint->pins_enabled =

@@ -194,6 +194,9 @@ static void write_body(BodyWriter *writer, const Blueprint *blueprint, EmitStyle
     if (blueprint->prefab) {
         emit_word_at(emitter, "prefab", blueprint->prefab);
     }
+    if (blueprint_alias(blueprint)) {
+        emit_string_at(emitter, "alias", blueprint_alias(blueprint));
+    }
     write_enabled(emitter, blueprint);
     write_components(emitter, blueprint);
     write_pins(emitter, blueprint);

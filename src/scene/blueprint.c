@@ -23,6 +23,18 @@ const ChildInit *blueprint_find_child(const Blueprint *blueprint, const char *na
     return NULL;
 }
 
+const Aliased *blueprint_find_aliased(const Blueprint *blueprint, const char *alias, size_t length)
+{
+    return blueprint && blueprint->aliases ? names_find(blueprint->aliases, alias, length) : NULL;
+}
+
+const ChildInit *blueprint_find_step(const Blueprint *blueprint, const char *name, size_t length)
+{
+    const ChildInit *child = blueprint_find_child(blueprint, name, length);
+    const Aliased *aliased = child ? NULL : blueprint_find_aliased(blueprint, name, length);
+    return aliased && !aliased->rival ? aliased->child : child;
+}
+
 const ChildInit *blueprint_find_former_child(const Blueprint *blueprint, const char *name,
                                              size_t length)
 {
@@ -101,9 +113,28 @@ static void index_children(Blueprint *blueprint, Arena *arena)
     }
 }
 
+static void index_aliases(Blueprint *blueprint, Arena *arena)
+{
+    NameTable *table = ARENA_NEW(arena, NameTable, 1);
+    for (uint32_t i = 0; i < blueprint->child_count; i++) {
+        const ChildInit *child = &blueprint->children[i];
+        const char *alias = blueprint_alias(child->blueprint);
+        if (!alias) {
+            continue;
+        }
+        Aliased *aliased = arena_duplicate(arena, &(Aliased){child, NULL}, 1, sizeof *aliased);
+        Aliased *earlier = names_add(table, arena, alias, strlen(alias), aliased);
+        if (earlier && !earlier->rival) {
+            earlier->rival = child;
+        }
+    }
+    blueprint->aliases = table;
+}
+
 void blueprint_finish(Blueprint *blueprint, Arena *arena)
 {
     const uint64_t past_limit = MAX_ENTITIES + 2;
+    bool has_aliases = false;
     blueprint->size = 1;
     blueprint->depth = 0;
     blueprint->has_links = false;
@@ -116,9 +147,13 @@ void blueprint_finish(Blueprint *blueprint, Arena *arena)
         blueprint->size = size < past_limit ? size : past_limit;
         blueprint->depth = child->depth >= blueprint->depth ? child->depth + 1 : blueprint->depth;
         blueprint->has_links |= child->has_links;
+        has_aliases |= blueprint_alias(child) != NULL;
     }
     if (blueprint->child_count > FEW_CHILDREN && blueprint->child_names.count == 0) {
         index_children(blueprint, arena);
+    }
+    if (has_aliases && !blueprint->aliases) {
+        index_aliases(blueprint, arena);
     }
 }
 
@@ -141,7 +176,7 @@ const ChildInit *blueprint_follow(const Blueprint *blueprint, const char *path)
 {
     for (;;) {
         PathStep step = blueprint_first_step(path);
-        const ChildInit *child = blueprint_find_child(blueprint, step.name, step.length);
+        const ChildInit *child = blueprint_find_step(blueprint, step.name, step.length);
         if (!child || step.copy == 0 || (step.copy > child->count && !child->count_varies)) {
             return NULL;
         }

@@ -17,6 +17,13 @@ typedef struct GridCell GridCell;
 typedef struct Prefab Prefab;
 typedef struct Recipe Recipe;
 
+/* What a blueprint has from another program's file, such as a map. */
+typedef struct Import {
+    const void *attachment; /* The importing module's own. */
+    const char *alias;      /* A second name that finds the child, and may change. Or NULL. */
+    bool is_child;          /* Otherwise it is the body that imports. */
+} Import;
+
 /* The bodies that make up one prefab, entity or child, the latest first. Heirs share the tail. */
 typedef struct Layer {
     const Body *body;
@@ -79,6 +86,8 @@ struct Blueprint {
     uint32_t child_count;
     NameTable child_names;            /* Empty when there are few. */
     const NameTable *former_children; /* Or NULL. */
+    const NameTable *aliases;         /* Each to an Aliased. Or NULL. */
+    const Import *import;             /* Or NULL. */
     const ComponentInit *params;      /* As the fields of a component. Or NULL. */
     const Recipe *enabled_recipe;     /* Or NULL. */
     const Blueprint *original; /* For a grid's cell, the one that it differs from only in place. */
@@ -121,6 +130,23 @@ static inline const ComponentInit *blueprint_find_component(const Blueprint *blu
 
 const ChildInit *blueprint_find_child(const Blueprint *blueprint, const char *name, size_t length);
 
+/* The first two children that have one alias. */
+typedef struct Aliased {
+    const ChildInit *child;
+    const ChildInit *rival; /* Or NULL. */
+} Aliased;
+
+/* These take a blueprint that is NULL too, and return NULL for none. */
+static inline const char *blueprint_alias(const Blueprint *blueprint)
+{
+    return blueprint && blueprint->import ? blueprint->import->alias : NULL;
+}
+
+const Aliased *blueprint_find_aliased(const Blueprint *blueprint, const char *alias, size_t length);
+
+/* The child that a step of a path means: by its name, or else by an alias that is its alone. */
+const ChildInit *blueprint_find_step(const Blueprint *blueprint, const char *name, size_t length);
+
 /* The child that once had the name, or NULL. */
 const ChildInit *blueprint_find_former_child(const Blueprint *blueprint, const char *name,
                                              size_t length);
@@ -140,7 +166,8 @@ static inline bool blueprint_names_match(const char *a, const char *b)
 
 bool blueprint_descends_from(const Blueprint *blueprint, const Prefab *prefab);
 
-/* Sets `size`, `depth`, `has_links` and `child_names` from the components and children. */
+/* Sets `size`, `depth`, `has_links`, `child_names` and `aliases` from the components and children.
+ */
 void blueprint_finish(Blueprint *blueprint, Arena *arena);
 
 /* One step of a path such as ship#2/turret. */

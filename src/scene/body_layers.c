@@ -40,6 +40,17 @@ const FormerNames *body_layers_find_was(const Layer *layers)
     return layers ? layers->body->keywords->was : NULL;
 }
 
+const Import *body_layers_find_imported_child(const Layer *layers)
+{
+    for (; layers; layers = layers->earlier) {
+        const Import *import = layers->body->keywords->import;
+        if (import && import->is_child) {
+            return import;
+        }
+    }
+    return NULL;
+}
+
 static FieldState fold_counts(Reader *reader, Arena *scratch, const ChildInit *child)
 {
     ARRAY(const FieldWrite *) writes = {0};

@@ -19,6 +19,7 @@ const Body *body_layers_find_count(const Layer *layers);
 /* Likewise, or NULL. */
 const GridCell *body_layers_find_cell(const Layer *layers);
 const FormerNames *body_layers_find_was(const Layer *layers);
+const Import *body_layers_find_imported_child(const Layer *layers);
 
 /* Sets the child's `numbered`, and either its `count` or its `placement`, from its layers. */
 void body_layers_count(Reader *reader, Arena *scratch, ChildInit *child);

@@ -176,6 +176,9 @@ static void apply_with(DraftValues *draft, const Body *body, WithCheck check, co
         bool is_elsewhere = names_find(&reader->definition->param_names, key->text, length) != NULL;
         if (type_find_field(record, key->text, length) != NOT_FOUND) {
             give_param(draft, body, key);
+        } else if (key->place.source->is_data &&
+                   type_find_former(record, key->text, length) == NOT_FOUND) {
+            continue; /* An importer offers whatever might be a parameter. */
         } else if (check == WITH_CHECKED || (check == WITH_OF_MIXIN && !is_elsewhere)) {
             explain_unknown_param(record, name ? name : "this",
                                   arena_string(reader->arena, key->text, length),

@@ -65,7 +65,7 @@ NodeList extensions_take_in(Reader *reader, Arena *scratch, const NodeList *docu
         if ((*each)->yaml && definition_uses(reader->definition, *each)) {
             Source *source = ARENA_NEW(reader->arena, Source, 1);
             *source = (Source){arena_format(reader->arena, "<%s>", (*each)->name), (*each)->yaml,
-                               strlen((*each)->yaml), true, 1};
+                               strlen((*each)->yaml), true, .format = 1};
             Node *document = ARENA_NEW(reader->arena, Node, 1);
             /* Only memory can fail here, and a module's keywords count on its components. */
             arena_require(scratch, reader_parse(reader, source, source->text, document));

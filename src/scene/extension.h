@@ -25,6 +25,14 @@ struct GridCell {
     Value place[2];       /* The first fields of the expansion's `component`. */
 };
 
+/* A child that another program's file describes. */
+typedef struct ImportedChild {
+    Node name;       /* Its identity there. */
+    uint32_t shared; /* An index into the expansion's `bodies`, under its own. Or NOT_FOUND. */
+    Node body;
+    Import import;
+} ImportedChild;
+
 /* What a keyword stands for. Nodes are made in the reader's arena, with the places that they came
  * from. */
 typedef struct Expansion {
@@ -37,6 +45,12 @@ typedef struct Expansion {
      * `copies` then has one that stands in. */
     const Node *points;
     const char *component;
+    /* If it has an attachment, these children replace those of any earlier import, and the body
+     * gets `component` with these fields. */
+    const void *attachment;
+    const ImportedChild *children;
+    uint32_t child_count;
+    const Node *fields;
     bool invalid;
 } Expansion;
 

@@ -92,9 +92,49 @@ static ChildInit *find_child(Resolver *resolver, Draft *draft, const Node *name)
     return position && children[*position].name ? &children[*position] : NULL;
 }
 
+/* As find_child, but a name that an author wrote may be an imported child's alias. */
+static ChildInit *find_meant_child(Resolver *resolver, Draft *draft, const Node *name)
+{
+    ChildInit *found = find_child(resolver, draft, name);
+    if (found || !draft->blueprint->import || name->place.source->is_data) {
+        return found;
+    }
+    for (uint32_t i = 0; i < draft->children.count; i++) {
+        ChildInit *child = &draft->children.items[i];
+        const Import *import = child->name ? body_layers_find_imported_child(child->layers) : NULL;
+        if (!import || !import->alias || !node_is(name, import->alias)) {
+            continue;
+        }
+        if (found) {
+            reader_error(resolver->reader, name->place,
+                         "more than one child is called '%s'; use an id, such as '%s' or '%s'",
+                         name->text, found->name, child->name);
+            break;
+        }
+        found = child;
+    }
+    return found;
+}
+
+/* A body's import takes the place of one that it inherits. */
+static void take_import(Resolver *resolver, Draft *draft, const Import *import)
+{
+    bool replaces = draft->blueprint->import && !import->is_child;
+    if (replaces && !draft->owns_children) {
+        copy_children(resolver, draft);
+    }
+    for (uint32_t i = 0; replaces && i < draft->children.count; i++) {
+        if (body_layers_find_imported_child(draft->children.items[i].layers)) {
+            draft->children.items[i].name = NULL;
+        }
+    }
+    draft->blueprint->import = import;
+}
+
 static void write_child(Resolver *resolver, Draft *draft, const ChildWrite *write)
 {
-    ChildInit *child = find_child(resolver, draft, write->name);
+    ChildInit *child = write->cell ? find_child(resolver, draft, write->name)
+                                   : find_meant_child(resolver, draft, write->name);
     if (!child) {
         ARENA_PUSH(resolver->scratch, draft->children,
                    (ChildInit){.name = write->name->text, .place = write->name->place});
@@ -169,7 +209,8 @@ static bool drop(Resolver *resolver, Draft *draft, const Node *name)
     const Catalog *catalog = &resolver->reader->definition->catalog;
     bool component = draft_values_drop(
         &resolver->values, catalog_find(catalog, SCHEMA_COMPONENT, name->text, name->count));
-    ChildInit *child = find_child(resolver, draft, name);
+    ChildInit *child =
+        component ? find_child(resolver, draft, name) : find_meant_child(resolver, draft, name);
     if (child) {
         child->name = NULL;
     }
@@ -192,6 +233,9 @@ static void apply_layer(Resolver *resolver, Draft *draft, const Layer *layer, bo
     resolver->reader->warns_of_removals = is_latest && !draft->is_abstract;
     draft_values_apply(&resolver->values, layer, draft->blueprint->invalid ? WITH_UNCHECKED : check,
                        draft->blueprint->prefab);
+    if (body->keywords->import) {
+        take_import(resolver, draft, body->keywords->import);
+    }
     if (is_lone_grid(draft, body)) {
         take_cells(resolver, draft, body);
         return;
@@ -316,6 +360,7 @@ static void finish_children(Resolver *resolver, Draft *draft, FormulaScope *scop
     draft->blueprint->children = children;
     draft->blueprint->child_count = count;
     draft->blueprint->child_names = (NameTable){0};
+    draft->blueprint->aliases = NULL;
 }
 
 static void finish(Resolver *resolver, Draft *draft, FormulaScope *scope)

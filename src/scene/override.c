@@ -51,7 +51,8 @@ const Node *override_read(Reader *reader, const char *text, uint8_t format)
 {
     size_t length = strlen(text);
     Source *source = ARENA_NEW(reader->arena, Source, 1);
-    *source = (Source){PATH, arena_string(reader->arena, text, length), length, false, format};
+    *source =
+        (Source){PATH, arena_string(reader->arena, text, length), length, false, .format = format};
     size_t end = strcspn(text, "=");
     bool names_constant = names_find(&reader->definition->constant_names, text, end) != NULL;
     if (end == length || (!memchr(text, '.', end) && !names_constant)) {

@@ -126,7 +126,8 @@ static void validate(Validator *validator, const Blueprint *blueprint, const cha
     for (uint32_t i = 0; i < blueprint->child_count; i++) {
         const ChildInit *child = &blueprint->children[i];
         check_spawnable(validator->reader, child);
-        validate(validator, child->blueprint, child->name, child->place);
+        const char *alias = blueprint_alias(child->blueprint);
+        validate(validator, child->blueprint, alias ? alias : child->name, child->place);
     }
     Validation *validation = &validator->nothing_open;
     if (blueprint->has_links) {
@@ -139,6 +140,8 @@ static void offer_children(Suggestion *suggestion, const Blueprint *blueprint)
 {
     for (uint32_t i = 0; blueprint && i < blueprint->child_count; i++) {
         suggestion_offer(suggestion, blueprint->children[i].name);
+        const char *alias = blueprint_alias(blueprint->children[i].blueprint);
+        suggestion_offer(suggestion, alias ? alias : "");
     }
 }
 
@@ -148,13 +151,19 @@ static bool explain_link(Reader *reader, const Blueprint *scope, const Blueprint
                          const char *path)
 {
     PathStep step = blueprint_first_step(path);
-    const ChildInit *child = blueprint_find_child(scope, step.name, step.length);
+    const ChildInit *child = blueprint_find_step(scope, step.name, step.length);
     if (!child) {
-        child = blueprint_find_child(outer, step.name, step.length);
+        child = blueprint_find_step(outer, step.name, step.length);
     }
     const ChildInit *renamed = blueprint_find_former_child(scope, step.name, step.length);
     renamed = renamed ? renamed : blueprint_find_former_child(outer, step.name, step.length);
-    if (!child && renamed) {
+    const Aliased *aliased = blueprint_find_aliased(scope, step.name, step.length);
+    if (!child && aliased) {
+        buffer_format(&reader->message,
+                      "; more than one child is called '%.*s', so rename one, or use an id such as "
+                      "'%s' or '%s'",
+                      (int)step.length, step.name, aliased->child->name, aliased->rival->name);
+    } else if (!child && renamed) {
         buffer_format(&reader->message, "; '%.*s' is now called '%s'", (int)step.length, step.name,
                       renamed->name);
     } else if (!child) {

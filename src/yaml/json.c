@@ -9,6 +9,7 @@ typedef struct JsonWalk {
     Arena *arena;
     const char *at;
     SourceLoc place;
+    const char *const *packed_keys; /* Or NULL. */
 } JsonWalk;
 
 static void advance(JsonWalk *walk, size_t length)
@@ -28,13 +29,25 @@ static void skip_separators(JsonWalk *walk)
     advance(walk, strspn(walk->at, " \t\r\n,:"));
 }
 
+/* With its quotes. */
+static size_t length_of_string(const char *start)
+{
+    const char *at = start + 1;
+    while (*(at += strcspn(at, "\"\\")) != '"') {
+        at += 2;
+    }
+    return (size_t)(at + 1 - start);
+}
+
 static void read_string(JsonWalk *walk, Node *node)
 {
-    size_t length = 1;
-    while (walk->at[length] != '"') {
-        length += walk->at[length] == '\\' ? 2 : 1;
+    size_t length = length_of_string(walk->at);
+    if (!memchr(walk->at, '\\', length)) {
+        node->count = (uint32_t)length - 2;
+        node->text = arena_string(walk->arena, walk->at + 1, node->count);
+        advance(walk, length);
+        return;
     }
-    length++;
     /* Decoding never lengthens it, and the arena can't escape while Jansson's value is held. */
     char *text = arena_alloc(walk->arena, length, 1);
     json_t *string = json_loadb(walk->at, length, JSON_DECODE_ANY, NULL);
@@ -54,6 +67,35 @@ static void read_word(JsonWalk *walk, Node *node)
     advance(walk, node->count);
 }
 
+static bool is_to_pack(const JsonWalk *walk, const Node *key)
+{
+    for (const char *const *each = walk->packed_keys; each && *each && *walk->at == '['; each++) {
+        if (node_is(key, *each)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static Node pack_list(JsonWalk *walk)
+{
+    const char *end = walk->at + 1;
+    for (uint32_t depth = 1; depth > 0;) {
+        end += strcspn(end, "[]\"");
+        if (*end == '"') {
+            end += length_of_string(end);
+        } else if (*end++ == '[') {
+            depth++;
+        } else {
+            depth--;
+        }
+    }
+    Node node = {walk->place, .text = walk->at, (uint32_t)(end - walk->at), NODE_SCALAR,
+                 .packed = true};
+    advance(walk, node.count);
+    return node;
+}
+
 static Node read_value(JsonWalk *walk);
 
 static void read_members(JsonWalk *walk, Node *node)
@@ -62,7 +104,9 @@ static void read_members(JsonWalk *walk, Node *node)
     node->kind = *walk->at == '{' ? NODE_MAP : NODE_LIST;
     advance(walk, 1);
     for (skip_separators(walk); *walk->at != '}' && *walk->at != ']'; skip_separators(walk)) {
-        Node member = read_value(walk);
+        bool follows_key = node->kind == NODE_MAP && members.count % 2 == 1;
+        bool packs = follows_key && is_to_pack(walk, &members.items[members.count - 1]);
+        Node member = packs ? pack_list(walk) : read_value(walk);
         ARENA_PUSH(walk->arena, members, member);
     }
     advance(walk, 1);
@@ -110,10 +154,22 @@ static bool check_syntax(const Source *source, Diagnostics *diagnostics)
 
 bool json_parse_nodes(const Source *source, Arena *arena, Diagnostics *diagnostics, Node *out)
 {
+    return json_parse_packing(source, NULL, arena, diagnostics, out);
+}
+
+Node json_read_packed(const Node *packed, Arena *arena)
+{
+    ASSERT(packed->packed && packed->text[0] == '[');
+    return read_value(&(JsonWalk){arena, packed->text, packed->place, NULL});
+}
+
+bool json_parse_packing(const Source *source, const char *const *keys, Arena *arena,
+                        Diagnostics *diagnostics, Node *out)
+{
     if (!check_syntax(source, diagnostics)) {
         return false;
     }
-    JsonWalk walk = {arena, source->text, {source, 1, 1}};
+    JsonWalk walk = {arena, source->text, {source, 1, 1}, keys};
     skip_separators(&walk);
     *out = read_value(&walk);
     return true;

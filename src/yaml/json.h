@@ -11,4 +11,12 @@
  * arena's escape. */
 bool json_parse_nodes(const Source *source, Arena *arena, Diagnostics *diagnostics, Node *out);
 
+/* The same, but a list under one of `keys`, which end with NULL, stays text, brackets and all. That
+ * spares the nodes of a million numbers. */
+bool json_parse_packing(const Source *source, const char *const *keys, Arena *arena,
+                        Diagnostics *diagnostics, Node *out);
+
+/* The list that such a node holds. */
+Node json_read_packed(const Node *packed, Arena *arena);
+
 #endif

@@ -23,6 +23,7 @@ typedef struct Node {
     bool in_flow : 1;       /* Within { } or [ ]. */
     bool before_hashes : 1; /* A comment such as #ff0000 or #1 follows, and may be meant as text. */
     bool reported : 1;      /* The parser has told of a mistake in it, so its reader needn't. */
+    bool packed : 1; /* Its text is a stretch of the source that is still unread, with no NUL. */
 } Node;
 
 static inline const Node *node_key(const Node *map, uint32_t pair)

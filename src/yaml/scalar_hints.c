@@ -99,7 +99,7 @@ const char *syntax_hint_for_number(const Node *node)
     if (strchr(text, '#')) {
         return "; a comment needs a space before its #";
     }
-    if (strpbrk(text, "0123456789") &&
+    if (strpbrk(text, "0123456789") && !node->place.source->is_data &&
         (strpbrk(text, "*/^(") || strstr(text, " + ") || strstr(text, " - "))) {
         return "; for arithmetic, start it with =, as in =2 * 8";
     }

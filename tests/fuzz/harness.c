@@ -62,6 +62,16 @@ static void require(bool holds, const char *what)
     }
 }
 
+size_t harness_find(const uint8_t *data, size_t size, const char *text)
+{
+    for (size_t at = 0; at + strlen(text) <= size; at++) {
+        if (memcmp(data + at, text, strlen(text)) == 0) {
+            return at;
+        }
+    }
+    return size;
+}
+
 void harness_write(const char *path, const uint8_t *data, size_t size)
 {
     FILE *file = fopen(path, "wb");
@@ -80,7 +90,8 @@ static void copy_fixture(const char *path, const char *name)
 static void remove_folder(void)
 {
     static const char *const names[] = {"scene.yaml",          "systems.lua", "formulas_scene.yaml",
-                                        "formulas_system.lua", "input",       "again"};
+                                        "formulas_system.lua", "input",       "again",
+                                        "maps.yaml",           "part",        "image"};
     for (size_t i = 0; chdir(folder) == 0 && i < COUNT_OF(names); i++) {
         remove(names[i]);
     }

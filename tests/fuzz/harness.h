@@ -12,6 +12,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 tess_world *harness_open(void);
 void harness_close(void);
 
+/* Where the text first is in the data, or `size`. */
+size_t harness_find(const uint8_t *data, size_t size, const char *text);
+
 void harness_write(const char *path, const uint8_t *data, size_t size);
 
 /* Whether `call` succeeded on `path`. If it didn't, the world must be as it was. */

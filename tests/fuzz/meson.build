@@ -11,7 +11,7 @@ fuzz_harness = static_library(
   dependencies: tessera_internals_dep,
 )
 
-foreach target : ['scene', 'save']
+foreach target : ['scene', 'save', 'map']
   program = executable(
     target + '_fuzzer',
     target + '_fuzzer.c',

@@ -5,16 +5,6 @@
 
 static const char DIVIDER[] = "\n===\n";
 
-static size_t find_divider(const uint8_t *data, size_t size)
-{
-    for (size_t at = 0; at + strlen(DIVIDER) <= size; at++) {
-        if (memcmp(data + at, DIVIDER, strlen(DIVIDER)) == 0) {
-            return at;
-        }
-    }
-    return size;
-}
-
 static tess_status reload(tess_world *world, const char *path)
 {
     (void)path;
@@ -23,7 +13,7 @@ static tess_status reload(tess_world *world, const char *path)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    size_t first = find_divider(data, size);
+    size_t first = harness_find(data, size, DIVIDER);
     size_t second = first + strlen(DIVIDER);
     harness_open();
     harness_write("input", data, first);

@@ -33,7 +33,7 @@ SKIPPED = 77  # The status that meson takes for a skip.
 PATIENCE_SECONDS = 60
 
 FENCE = re.compile(r"^(?:<!-- ([^\n]*) -->\n)?( *)```(\w*)\n(.*?)^ *```$", re.M | re.S)
-FILE_NAME = re.compile(r"(?:#|--) ([\w./-]+\.(?:yaml|lua))\n")
+FILE_NAME = re.compile(r"(?:#|--|<!--) ([\w./-]+\.(?:yaml|lua|tmx))(?: -->)?\n")
 CALLS_TESSERA = r"\btessera +[a-z-]"
 LOOKS_COMPLETE = {
     "yaml": r"^(use|include|components|prefabs|entities|resources|events|systems):",

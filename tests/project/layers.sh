@@ -37,7 +37,7 @@ function may_include(header, folder) {
     if (header ~ /(^|\/)\.\.\//) return 0
     if (header ~ /^(lua[^\/]*\/)?(lua|lauxlib|lualib|luaconf)\.h/) return layer == "script" || layer == "jojo"
     if (header == "yaml.h" && !quoted) return layer == "yaml"
-    if (header ~ /^(SDL|hb\.h|box2d)/) return layer == "modules"
+    if (header ~ /^(SDL|hb\.h|box2d|expat\.h|zlib\.h|zstd)/) return layer == "modules"
     if (!(folder in rank)) return may_include_from_system(header)
     if (FILENAME ~ leaves) return header ~ leaves
     if (header ~ leaves && layer in rank) return 1

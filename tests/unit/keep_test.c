@@ -361,6 +361,24 @@ static void value_from_the_command_line_is_refused(void **state)
     assert_contains(keep_named(fixture, "a Stats.speed", "in prefab"), "kept in scene.yaml");
 }
 
+static void value_from_a_map_is_refused_and_any_other_goes_in_the_scene(void **state)
+{
+    Fixture *fixture = *state;
+    write_file("level.tmx",
+               "<map width='1' height='1' tilewidth='8' tileheight='8'>\n"
+               "<objectgroup><object id='7' name='orc' type='Orc'/></objectgroup></map>");
+    write_file("scene.yaml",
+               "use: [tilemap]\ncomponents: {Stats: {hp: int}}\n"
+               "prefabs: {Orc: {Stats: }}\nentities: {level: {tilemap: level.tmx}}\n");
+    fixture_load(fixture, "scene.yaml");
+    fixture_eval(fixture, "orc = world:find('level/orc') orc.Position.x = 5 orc.Stats.hp = 3");
+    assert_contains(keep_named(fixture, "level/orc Position.x", "in level"),
+                    "level.tmx:2: the value comes from a map");
+    assert_contains(keep_named(fixture, "level/orc Stats.hp", "in level"), "kept in scene.yaml");
+    fixture_load(fixture, "scene.yaml");
+    assert_string_equal(fixture_eval(fixture, "world:find('level/orc').Stats.hp"), "3");
+}
+
 static void own_value_that_hides_the_prefabs_is_pointed_out(void **state)
 {
     Fixture *fixture = *state;
@@ -443,6 +461,7 @@ int main(void)
         FIXTURE_TEST(value_kept_in_a_prefab_follows_the_next_edit_to_it),
         FIXTURE_TEST(file_that_has_changed_on_disk_is_left_alone),
         FIXTURE_TEST(value_from_the_command_line_is_refused),
+        FIXTURE_TEST(value_from_a_map_is_refused_and_any_other_goes_in_the_scene),
         FIXTURE_TEST(own_value_that_hides_the_prefabs_is_pointed_out),
         FIXTURE_TEST(path_is_written_from_the_file_that_holds_it),
         FIXTURE_TEST(json_stays_json),

@@ -416,6 +416,36 @@ static void module_tables_survive_each_failed_allocation(void **state)
 }
 #endif
 
+static void play_and_edit_maps(Fixture *fixture)
+{
+    static const char map[] =
+        "<map width='2' height='1' tilewidth='8' tileheight='8'>"
+        "<tileset firstgid='1' source='tiles.tsj'/>"
+        "<layer id='1' name='Walls' width='2' height='1'><data encoding='csv'>%d,0</data></layer>"
+        "<objectgroup><object id='1' name='door' type='Door' x='%d'/></objectgroup></map>";
+    char text[sizeof map];
+    write_file("tiles.ppm", "P3\n1 1\n255\n255 0 0\n");
+    write_file("tiles.tsj", "{\"type\": \"tileset\", \"tilewidth\": 8, \"tileheight\": 8, "
+                            "\"image\": \"tiles.ppm\", \"imagewidth\": 8, \"imageheight\": 8}");
+    write_scene(
+        "use: [tilemap]\nentities:\n  level:\n    tilemap:\n      file: level.tmx\n"
+        "      solid: Walls\n      classes: {Door: {Velocity: {x: =properties.speed or 1}}}\n");
+    for (int version = 0; version < 2; version++) {
+        snprintf(text, sizeof text, map, version, version);
+        write_file("level.tmx", text);
+        if (version == 0) {
+            fixture_load(fixture, "scene.yaml");
+            fixture_eval(fixture, "tilemap.set(world:find('level/Walls'), 2, 1, 1) step()");
+        }
+    }
+}
+
+static void maps_survive_each_failed_allocation(void **state)
+{
+    fail_each_allocation(*state, play_and_edit_maps, tess_reload);
+    fail_each_allocation(*state, play_and_edit_maps, restore);
+}
+
 static void sheets_and_sounds_survive_each_failed_allocation(void **state)
 {
     Fixture *fixture = *state;
@@ -745,6 +775,7 @@ int main(void)
         FIXTURE_TEST(queries_survive_a_failed_reload_or_restore),
         FIXTURE_TEST(queries_that_run_out_of_memory_stay_right),
         FIXTURE_TEST(a_clone_is_made_whole_or_not_at_all),
+        FIXTURE_TEST(maps_survive_each_failed_allocation),
         FIXTURE_TEST(sheets_and_sounds_survive_each_failed_allocation),
         FIXTURE_TEST(a_kernel_that_found_no_memory_is_made_later),
         FIXTURE_TEST(host_code_that_runs_out_of_memory_leaves_a_world_that_runs),

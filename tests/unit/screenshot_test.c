@@ -698,6 +698,85 @@ static void saved_sheet_reloads_and_a_wrong_one_leaves_the_old(void **state)
     assert_pixel(50, 50, GREEN);
 }
 
+/* Three cells across and two down, on the sheet of `show`. Tile 4 is animated. */
+static void show_map(Fixture *fixture, const char *attributes, const char *layers,
+                     const char *entities)
+{
+    char text[2048];
+    snprintf(text, sizeof text,
+             "<map width='3' height='2' tilewidth='10' tileheight='10'>"
+             "<tileset firstgid='1' name='small' tilewidth='10' tileheight='10'>"
+             "<image source='sheet.png' %s/><tile id='3'><animation>"
+             "<frame tileid='2' duration='100'/><frame tileid='1' duration='100'/>"
+             "</animation></tile></tileset>"
+             "<tileset firstgid='5' name='large' tilewidth='20' tileheight='20'>"
+             "<image source='sheet.png'/></tileset>%s</map>",
+             attributes, layers);
+    write_file("level.tmx", text);
+    snprintf(text, sizeof text,
+             "use: [view, tilemap]\npatch: {Window: {width: 100, height: 100}}\n"
+             "entities:\n  level: {Position: [20, 20], tilemap: level.tmx}\n%s",
+             entities);
+    write_file("scene.yaml", text);
+    write_sheet("sheet.png", 10, 2, (const uint32_t[]){RED, GREEN, BLUE, YELLOW}, 4);
+    fixture_load(fixture, "scene.yaml");
+    shoot(fixture);
+}
+
+#define TILE_LAYER(attributes, cells)                                                              \
+    "<layer width='3' height='2' " attributes "><data encoding='csv'>" cells "</data></layer>"
+
+static void large_tile_stands_on_its_cell_and_is_flipped_diagonally_first(void **state)
+{
+    /* Horizontal and diagonal, which is a quarter turn clockwise. */
+    show_map(*state, "", TILE_LAYER("", "0,0,0,0,2684354565,0"), "");
+    assert_ink(30, 20, 20, 20);
+    assert_pixel(35, 25, BLUE);
+    assert_pixel(45, 25, RED);
+    assert_pixel(45, 35, GREEN);
+}
+
+static void tiles_are_keyed_tinted_animated_and_set(void **state)
+{
+    show_map(*state, "trans='ff0000'",
+             TILE_LAYER("name='Ground'", "1,4,0,0,0,0")
+                 TILE_LAYER("tintcolor='#ff0000'", "0,0,0,0,5,0"),
+             "");
+    assert_pixel(25, 25, BLACK);
+    assert_pixel(45, 35, RED);
+    fixture_eval(*state, "world:find('level/layer0.2').TileLayer.visible = false");
+    shoot(*state);
+    assert_pixel(35, 25, BLUE);
+    fixture_eval(*state, "step(7) tilemap.set(world:find('level/Ground'), 3, 2, 3)");
+    shoot(*state);
+    assert_pixel(35, 25, GREEN);
+    assert_pixel(45, 35, BLUE);
+}
+
+static void entities_are_between_the_layers_about_the_first_object_layer(void **state)
+{
+    show_map(
+        *state, "",
+        TILE_LAYER("", "1,1,1,1,1,1") "<objectgroup><object gid='3' x='30' y='20' width='20' "
+                                      "height='20'/></objectgroup>" TILE_LAYER("", "2,0,0,0,0,0"),
+        "  hero: {Position: [30, 25], Shape: {width: 20, height: 10, color: '#ffff00'}}\n");
+    assert_pixel(25, 25, GREEN);
+    assert_pixel(35, 25, YELLOW);
+    assert_pixel(45, 25, RED);
+    assert_pixel(69, 20, BLUE);
+    assert_ink(20, 20, 50, 20);
+}
+
+static void layer_with_parallax_is_in_place_when_the_camera_is_at_the_maps_origin(void **state)
+{
+    show_map(*state, "", TILE_LAYER("parallaxx='0.5'", "1,0,0,0,0,0"),
+             "  eye: {Position: [20, 20], Camera: }\n");
+    assert_ink(50, 50, 10, 10);
+    fixture_eval(*state, "world:find('eye'):add('Position', {x = 40, y = 40})");
+    shoot(*state);
+    assert_ink(40, 30, 10, 10);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -737,6 +816,10 @@ int main(void)
         FIXTURE_TEST(measure_gives_the_size_that_is_drawn),
         FIXTURE_TEST(trimmed_frame_lies_where_it_was_drawn),
         FIXTURE_TEST(saved_sheet_reloads_and_a_wrong_one_leaves_the_old),
+        FIXTURE_TEST(large_tile_stands_on_its_cell_and_is_flipped_diagonally_first),
+        FIXTURE_TEST(tiles_are_keyed_tinted_animated_and_set),
+        FIXTURE_TEST(entities_are_between_the_layers_about_the_first_object_layer),
+        FIXTURE_TEST(layer_with_parallax_is_in_place_when_the_camera_is_at_the_maps_origin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -158,7 +158,7 @@ static bool leads_to_no_body(const Reader *reader, const Scope *scope, const cha
     const Blueprint *at = scope->blueprint;
     for (PathStep step = {.rest = path}; step.rest;) {
         step = blueprint_first_step(step.rest);
-        at = blueprint_find_child(at, step.name, step.length)->blueprint;
+        at = blueprint_find_step(at, step.name, step.length)->blueprint;
         if (at->invalid || component(reader, at, "Body")) {
             return false;
         }

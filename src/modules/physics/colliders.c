@@ -45,6 +45,7 @@ static uint32_t unused_layer(const Simulation *simulation, uint64_t named)
     if (simulation->layer_count < MAX_LAYERS) {
         return simulation->layer_count;
     }
+    named |= simulation->terrain_layer;
     BITSET_EACH (slot, &simulation->colliders.slots) {
         named |= ((const ColliderRecord *)records_find(&simulation->colliders, slot))->layers;
     }
@@ -75,6 +76,14 @@ static bool add_layer(Simulation *simulation, String *name, uint32_t field, Shap
     uint64_t *bits = field == COLLIDER_LAYER ? &spec->layer : &spec->mask;
     *bits |= (uint64_t)1 << index;
     return true;
+}
+
+uint64_t colliders_layer_bit(Simulation *simulation, String *name)
+{
+    ShapeSpec spec = {0};
+    Fault fault;
+    add_layer(simulation, name, COLLIDER_LAYER, &spec, &fault);
+    return spec.layer;
 }
 
 static bool make_spec(Simulation *simulation, const Value *fields, Mount mount, ShapeSpec *spec,

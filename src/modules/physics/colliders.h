@@ -20,4 +20,7 @@ void colliders_sync_one(Physics *physics, uint32_t slot);
 /* NULL unless the entity is alive and the engine has its collider. */
 const ColliderRecord *colliders_find(const Physics *physics, Entity entity);
 
+/* Zero if every bit is taken. */
+uint64_t colliders_layer_bit(Simulation *simulation, String *name);
+
 #endif

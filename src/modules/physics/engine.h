@@ -55,6 +55,9 @@ typedef struct ShapeSpec {
     ShapeGeometry geometry;
     float density, friction, restitution;
     bool sensor, one_way; /* The top of a one-way shape faces its body's -y. */
+    /* One of many static shapes with its tag. Together they begin and end one contact with another
+     * shape, and rays and overlaps pass them by. */
+    bool is_terrain;
     uint64_t layer, mask;
 } ShapeSpec;
 
@@ -119,6 +122,9 @@ void engine_body_place(EngineBody *body, BodyPose pose);
 void engine_body_set_velocity(EngineBody *body, BodyPose velocity);
 void engine_body_read(const EngineBody *body, BodyPose *pose, BodyPose *velocity);
 
+/* The box around its shapes. False if it has none. */
+bool engine_body_box(EngineBody *body, Vector *least, Vector *most);
+
 /* `at` is a point of the world, or NULL for the centre of mass. */
 void engine_body_impulse(EngineBody *body, Vector impulse, const Vector *at);
 
@@ -149,6 +155,7 @@ void engine_sensor_contacts(Engine *engine, ContactVisitor visit, void *context)
 void engine_raycast(const Engine *engine, Vector from, Vector to, HitVisitor visit, void *context);
 void engine_overlap(const Engine *engine, const ShapeGeometry *geometry, TagVisitor visit,
                     void *context);
+bool engine_geometries_overlap(const ShapeGeometry *a, const ShapeGeometry *b);
 
 #ifdef __cplusplus
 }

@@ -6,6 +6,7 @@
 #include "modules/physics/contacts.h"
 #include "modules/physics/forces.h"
 #include "modules/physics/geometry.h"
+#include "modules/physics/terrain.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -39,6 +40,9 @@ static Physics *current(ModuleCall *call, Entity subject, bool pushes)
     }
     simulation_sync_for_call(physics,
                              pushes ? mount_of(&physics->pools, entity_slot(subject)).slot : 0);
+    if (physics->solids) {
+        terrain_sync(physics);
+    }
     if (subject != 0 && physics->simulation->scale > 0) {
         simulation_sync_subject(physics, entity_slot(subject));
     }
@@ -56,9 +60,28 @@ static Variant table_of(ModuleCall *call, const Variant *items, uint32_t count,
 
 static int compare_others(const void *left, const void *right)
 {
-    Entity a = ((const Contact *)left)->other;
-    Entity b = ((const Contact *)right)->other;
-    return (a > b) - (a < b);
+    const Contact *a = left;
+    const Contact *b = right;
+    if (a->other != b->other) {
+        return a->other > b->other ? 1 : -1;
+    }
+    if (a->normal.y != b->normal.y) {
+        return a->normal.y < b->normal.y ? 1 : -1;
+    }
+    return (a->normal.x > b->normal.x) - (a->normal.x < b->normal.x);
+}
+
+/* A map's layer is listed once for each way that it is touched, however many shapes that takes. */
+static bool repeats(const Contact *contacts, uint32_t index)
+{
+    const Contact *contact = &contacts[index];
+    while (index-- > 0 && contacts[index].other == contact->other) {
+        Vector normal = contacts[index].normal;
+        if (hypotf(contact->normal.x - normal.x, contact->normal.y - normal.y) < 0.03F) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static Variant contact_record(ModuleCall *call, const Contact *contact)
@@ -92,8 +115,10 @@ static bool return_found(ModuleCall *call, Variant (*item_of)(ModuleCall *, cons
     Variant *items = ARENA_NEW(call->arena, Variant, physics->found.count + 1);
     uint32_t count = 0;
     for (uint32_t i = 0; i < physics->found.count; i++) {
-        if (colliders_find(physics, physics->found.items[i].other)) {
-            items[count++] = item_of(call, &physics->found.items[i]);
+        const Contact *found = &physics->found.items[i];
+        bool is_there = colliders_find(physics, found->other) || terrain_has(physics, found->other);
+        if (is_there && !repeats(physics->found.items, i)) {
+            items[count++] = item_of(call, found);
         }
     }
     return call_return(call, (Variant){.kind = VARIANT_TABLE, .count = count, .items = items});
@@ -104,6 +129,9 @@ static bool call_contacts(ModuleCall *call)
     Entity entity = call->arguments[0].entity;
     Physics *physics = current(call, entity, false);
     const ColliderRecord *collider = colliders_find(physics, entity);
+    if (collider && !call->drawing) {
+        terrain_surround(physics, bodies_at(physics->simulation, collider->body)->handle);
+    }
     if (collider) {
         engine_shape_contacts(physics->simulation->engine, collider->handle, contacts_collect,
                               physics);
@@ -129,11 +157,15 @@ static bool is_sought(const Search *search, Entity entity)
     const ColliderRecord *collider = colliders_find(search->physics, entity);
     const Variant *layer = &search->options[OPTION_LAYER];
     const Variant *ignored = &search->options[OPTION_IGNORE];
-    if (!collider ||
-        (collider->fields[COLLIDER_SENSOR].integer && !search->options[OPTION_SENSORS].boolean)) {
+    if (!collider && !terrain_has(search->physics, entity)) {
         return false;
     }
-    const String *own = collider->fields[COLLIDER_LAYER].text;
+    const Value *fields =
+        collider ? collider->fields : search->physics->pools.collider->schema->defaults;
+    if (fields[COLLIDER_SENSOR].integer && !search->options[OPTION_SENSORS].boolean) {
+        return false;
+    }
+    const String *own = fields[COLLIDER_LAYER].text;
     if (layer->kind != VARIANT_NIL &&
         bytes_compare(layer->string, layer->count, string_bytes(own), string_length(own)) != 0) {
         return false;
@@ -167,6 +199,11 @@ static void keep_nearest(void *context, const RayHit *hit)
     }
 }
 
+static bool wants_terrain(void *search, Entity entity)
+{
+    return is_sought(search, entity);
+}
+
 static bool call_raycast(ModuleCall *call)
 {
     static const char *const keys[] = {"entity", "x", "y", "normal_x", "normal_y", "distance"};
@@ -182,6 +219,12 @@ static bool call_raycast(ModuleCall *call)
     engine_raycast(
         simulation->engine, simulation_metres(simulation, ends[0].number, ends[1].number),
         simulation_metres(simulation, ends[2].number, ends[3].number), keep_nearest, &search);
+    RayHit on_map =
+        terrain_raycast(search.physics, (double[]){ends[0].number, ends[1].number},
+                        (double[]){ends[2].number, ends[3].number}, wants_terrain, &search);
+    if (on_map.tag != 0) {
+        keep_nearest(&search, &on_map);
+    }
     const RayHit *hit = &search.nearest;
     if (hit->tag == 0) {
         return call_return(call, (Variant){0});
@@ -233,6 +276,7 @@ static bool call_overlap(ModuleCall *call)
     geometry_move(&outline, at[0].number, at[1].number, 0);
     ShapeGeometry geometry = geometry_in_metres(&outline, scale);
     engine_overlap(search.physics->simulation->engine, &geometry, keep_sought, &search);
+    terrain_overlap(search.physics, &geometry, keep_sought, &search);
     return return_found(call, other_entity);
 }
 

@@ -19,6 +19,7 @@ if have_box2d
     'records.c',
     'simulation.c',
     'stale.c',
+    'terrain.c',
   )
   library_objects += static_library(
     'box2d_adapter',

@@ -5,6 +5,7 @@
 #include "modules/physics/contacts.h"
 #include "modules/physics/forces.h"
 #include "modules/physics/lua_api.h"
+#include "modules/tilemap/tilemap.h"
 
 extern const char PHYSICS_YAML[];
 
@@ -53,6 +54,7 @@ static void commit(void *instance, void *previous)
         physics->simulation = old->simulation;
         old->simulation = NULL;
     }
+    physics->solids = tilemap_solids(physics->context);
     simulation_sync(physics);
 }
 

@@ -6,6 +6,7 @@
 #include "modules/physics/forces.h"
 #include "modules/physics/joints.h"
 #include "modules/physics/moving_platforms.h"
+#include "modules/physics/terrain.h"
 
 #include <string.h>
 
@@ -29,6 +30,7 @@ void simulation_destroy(Simulation *simulation)
         return;
     }
     engine_destroy(simulation->engine);
+    terrain_free(simulation->terrain);
     BITSET_EACH (slot, &simulation->colliders.slots) {
         const ColliderRecord *collider = records_find(&simulation->colliders, slot);
         string_release(collider->fields[COLLIDER_LAYER].text);
@@ -88,6 +90,7 @@ static void sync_settings(Physics *physics)
     memcpy(simulation->settings, settings, sizeof settings);
     if (settings[PHYSICS_PIXELS_PER_METER].real != simulation->scale) {
         bodies_drop_all(simulation);
+        terrain_drop(simulation);
         physics->stale.everything = true;
         simulation->scale = settings[PHYSICS_PIXELS_PER_METER].real;
     }
@@ -116,6 +119,7 @@ static void sync_stale(Physics *physics)
 void simulation_sync(Physics *physics)
 {
     sync_settings(physics);
+    terrain_sync(physics);
     if (physics->simulation->scale > 0) {
         stale_collect(&physics->stale);
         sync_stale(physics);
@@ -159,6 +163,7 @@ bool simulation_step(void *instance, Turn *turn)
     physics->stepping = true;
     physics->failed = physics->out_of_memory = false;
     simulation_sync(physics);
+    terrain_surround_movers(physics);
     moving_platforms_carry(physics);
     forces_apply(physics->simulation);
     if (!engine_step(physics->simulation->engine, (float)turn->dt, contacts_note, physics)) {

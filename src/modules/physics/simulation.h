@@ -19,6 +19,7 @@ enum {
 };
 
 typedef struct BodyRecord BodyRecord;
+typedef struct Terrain Terrain;
 
 /* A contact that has been announced, or a change to one. Its `tag` is the lesser entity. */
 typedef struct ContactRecord {
@@ -42,6 +43,8 @@ typedef struct Simulation {
     bool joints_stale;         /* One of those has changed, so the next step looks at all joints. */
     String *layers[MAX_LAYERS];
     uint32_t layer_count;
+    Terrain *terrain;           /* NULL in a scene without maps. */
+    uint64_t terrain_layer;     /* Its bit. */
     ContactRecordList contacts; /* In order of their two entities. */
     ContactRecordList changes, merged, begun;
     bool any_provisional;
@@ -59,6 +62,7 @@ typedef struct Physics {
     Pools pools;
     const Schema *began, *ended;
     Simulation *simulation;
+    struct Solids *solids; /* The tilemap module's, or NULL. */
     SyncState synced;
     uint64_t structure_seen;
     Stale stale;

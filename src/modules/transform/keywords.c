@@ -117,8 +117,7 @@ static void read_cell_size(Grid *grid, const Node *node)
     }
 }
 
-/* A mistake in it is reported when the body's Position is read. */
-static double written_coordinate(Reader *reader, const Node *body, uint32_t axis)
+double keywords_written_coordinate(Reader *reader, const Node *body, uint32_t axis)
 {
     const Node *position = node_get(body, "Position");
     const Node *node = position ? node_get(position, axis == 0 ? "x" : "y") : NULL;
@@ -127,7 +126,8 @@ static double written_coordinate(Reader *reader, const Node *body, uint32_t axis
     }
     Value value = {0};
     if (node && formula_starts(node)) {
-        read_scalar(reader, &REAL, node, "a grid's corner", &value);
+        read_scalar(reader, &REAL, node,
+                    node_get(body, "grid") ? "a grid's corner" : "a map's corner", &value);
         return value.real;
     }
     if (!node || node->kind != NODE_SCALAR ||
@@ -281,10 +281,10 @@ Expansion keywords_expand_grid(Reader *reader, const Node *body, const Node *val
     if (!has_grid_keys(reader, value)) {
         return (Expansion){.invalid = true};
     }
-    Grid grid = {
-        .reader = reader,
-        .legend = node_get(value, "legend"),
-        .origin = {written_coordinate(reader, body, 0), written_coordinate(reader, body, 1)}};
+    Grid grid = {.reader = reader,
+                 .legend = node_get(value, "legend"),
+                 .origin = {keywords_written_coordinate(reader, body, 0),
+                            keywords_written_coordinate(reader, body, 1)}};
     read_cell_size(&grid, node_get(value, "cell"));
     if (!reader_expect_map(reader, grid.legend, "'legend'") && !node_is_null(grid.legend)) {
         return (Expansion){.invalid = true};

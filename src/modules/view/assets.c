@@ -10,16 +10,21 @@
 
 static const char *const KIND_WORDS[] = {"image", "sound", "font", "music"};
 
-static uint64_t key_of(AssetKind kind, const char *name)
+static uint64_t key_of(AssetKind kind, const char *name, uint32_t color_key)
 {
-    return hash_string(kind, name) | 1;
+    return hash_string((uint64_t)color_key << 8 | kind, name) | 1;
+}
+
+static Asset *find(const Assets *assets, AssetKind kind, const char *name, uint32_t color_key)
+{
+    uint32_t position = assets ? idmap_get(&assets->positions, key_of(kind, name, color_key)) : 0;
+    Asset *found = position > 0 ? assets->all.items[position - 1] : NULL;
+    return found && strcmp(found->name, name) == 0 ? found : NULL;
 }
 
 Asset *assets_find(const Assets *assets, AssetKind kind, const char *name)
 {
-    uint32_t position = assets ? idmap_get(&assets->positions, key_of(kind, name)) : 0;
-    Asset *found = position > 0 ? assets->all.items[position - 1] : NULL;
-    return found && strcmp(found->name, name) == 0 ? found : NULL;
+    return find(assets, kind, name, 0);
 }
 
 void assets_release(Asset *asset)
@@ -50,12 +55,13 @@ static const char *decode(Asset *asset, int error)
     return device_decode_asset(asset);
 }
 
-static Asset *load(Assets *assets, AssetKind kind, const char *name, const char *path)
+static Asset *load(Assets *assets, AssetKind kind, const char *name, uint32_t color_key,
+                   const char *path)
 {
     Memory *memory = assets->context->memory;
     uint64_t fingerprint =
         files_probe(assets->context->definition->files.fs, memory, path, DEPENDENCY_ASSET);
-    Asset *asset = assets_find(assets->previous, kind, name);
+    Asset *asset = find(assets->previous, kind, name, color_key);
     if (asset && asset->fingerprint == fingerprint) {
         asset->references++;
         return asset;
@@ -64,7 +70,7 @@ static Asset *load(Assets *assets, AssetKind kind, const char *name, const char 
     if (!asset) {
         return NULL;
     }
-    *asset = (Asset){1, kind, fingerprint, .bytes = {.memory = memory}};
+    *asset = (Asset){1, kind, fingerprint, .bytes = {.memory = memory}, .color_key = color_key};
     memcpy(asset->name, name, strlen(name) + 1);
     int error = fs_read(assets->context->definition->files.fs, path, MAX_FILE_BYTES, &asset->bytes);
     const char *problem = decode(asset, error);
@@ -86,7 +92,8 @@ static bool keep(Assets *assets, Asset *asset)
     Memory *memory = assets->context->memory;
     uint32_t position = assets->all.count + 1;
     if (!ARRAY_RESERVE(memory, assets->all, position) ||
-        !idmap_put(&assets->positions, memory, key_of(asset->kind, asset->name), position)) {
+        !idmap_put(&assets->positions, memory, key_of(asset->kind, asset->name, asset->color_key),
+                   position)) {
         assets_release(asset);
         return false;
     }
@@ -96,7 +103,12 @@ static bool keep(Assets *assets, Asset *asset)
 
 Asset *assets_get(Assets *assets, AssetKind kind, const char *name)
 {
-    Asset *asset = assets_find(assets, kind, name);
+    return assets_get_keyed(assets, kind, name, 0);
+}
+
+Asset *assets_get_keyed(Assets *assets, AssetKind kind, const char *name, uint32_t color_key)
+{
+    Asset *asset = find(assets, kind, name, color_key);
     if (asset) {
         return asset;
     }
@@ -107,7 +119,7 @@ Asset *assets_get(Assets *assets, AssetKind kind, const char *name)
     Buffer path = {.memory = assets->context->memory};
     path_beside(assets->context->definition->files.fs, &path, definition->path, name);
     if (!path.failed && files_note(&definition->files, buffer_string(&path), DEPENDENCY_ASSET)) {
-        asset = load(assets, kind, name, buffer_string(&path));
+        asset = load(assets, kind, name, color_key, buffer_string(&path));
     }
     buffer_free(&path);
     if (!asset || !keep(assets, asset)) {

@@ -20,7 +20,8 @@ typedef struct Asset {
     void *decoded; /* The device's. */
     int width;     /* An image's. Zero in a build that can't decode it. */
     int height;
-    char name[]; /* Relative to the scene's folder. */
+    uint32_t color_key; /* An image's pixels of this color are clear. Zero for none. */
+    char name[];        /* Relative to the scene's folder. */
 } Asset;
 
 typedef struct Assets {
@@ -38,6 +39,7 @@ Asset *assets_find(const Assets *assets, AssetKind kind, const char *name);
 
 /* Loads the file, and has it watched, when it is first asked for. NULL after setting `problem`. */
 Asset *assets_get(Assets *assets, AssetKind kind, const char *name);
+Asset *assets_get_keyed(Assets *assets, AssetKind kind, const char *name, uint32_t color_key);
 const char *assets_problem(const Assets *assets);
 void assets_free(Assets *assets);
 void assets_release(Asset *asset);

@@ -292,6 +292,10 @@ void view_begin_frame(View *view, double progress)
     find_font(view);
     collector.candidates = find_candidates(collector);
     draw_list->depth = -INFINITY;
+    if (view->scenery.draw) {
+        draw_list->transform = transform_at(&collector, 1);
+        view->scenery.draw(view->scenery.context, progress);
+    }
     add_all(&collector, view->shapes, add_shape);
     add_all(&collector, view->sprites, add_sprite);
     draw_list->depth = INFINITY;

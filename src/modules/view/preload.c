@@ -224,7 +224,8 @@ static SourceLoc find_mention(const FileSet *files, const char *name, const char
 {
     for (uint32_t i = 0; i < files->dependencies.count; i++) {
         const SceneFile *file = files->dependencies.items[i].file;
-        const char *text = file ? file->source.text : "";
+        /* A module reports what its own files name. */
+        const char *text = file && !file->imported ? file->source.text : "";
         for (const char *at = strstr(text, name); file && at; at = strstr(at + 1, name)) {
             if (at > text && strchr(after, at[-1])) {
                 return source_place_at(&file->source, (size_t)(at - text));
@@ -240,7 +241,7 @@ static void load_again(const Preload *preload, const Asset *old)
 {
     Assets *assets = &preload->view->assets;
     const FileSet *files = &assets->context->definition->files;
-    if (assets_get(assets, old->kind, old->name)) {
+    if (assets_get_keyed(assets, old->kind, old->name, old->color_key)) {
         return;
     }
     SourceLoc place = assets->was_missing

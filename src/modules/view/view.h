@@ -10,6 +10,12 @@
 
 #define WHITE 0xffffffffU
 
+/* What another module draws in the world, under the shapes and sprites of each layer. */
+typedef struct Scenery {
+    void (*draw)(void *context, double progress); /* Or NULL. */
+    void *context;
+} Scenery;
+
 typedef struct View {
     const ModuleContext *context;
     const Pool *shapes;
@@ -25,6 +31,7 @@ typedef struct View {
     Interpolation interpolation;
     Culling culling;
     DrawList draw_list;
+    Scenery scenery;
     Asset *font;  /* This frame's. NULL is the system's. */
     Point camera; /* What is at the middle of this frame, in the world. */
     bool in_window;

@@ -244,12 +244,17 @@ static void add_params(Buffer *out, const Definition *definition)
 
 static void add_parameter_type(Buffer *out, const Parameter *parameter, const char *strings)
 {
-    static const char *const types[] = {
-        [VARIANT_BOOL] = "boolean",  [VARIANT_INTEGER] = "integer",
-        [VARIANT_NUMBER] = "number", [VARIANT_ENTITY] = "Entity",
-        [VARIANT_COLOR] = "string",  [VARIANT_ASPECT] = "AspectLike",
-        [VARIANT_ACTION] = "fun()",  [VARIANT_TABLE] = "{",
-        [VARIANT_ANY] = "any",       [VARIANT_POINTS] = "({x: number, y: number}|number[])[]"};
+    static const char *const types[] = {[VARIANT_BOOL] = "boolean",
+                                        [VARIANT_INTEGER] = "integer",
+                                        [VARIANT_NUMBER] = "number",
+                                        [VARIANT_ENTITY] = "Entity",
+                                        [VARIANT_COLOR] = "string",
+                                        [VARIANT_ASPECT] = "AspectLike",
+                                        [VARIANT_ACTION] = "fun()",
+                                        [VARIANT_TABLE] = "{",
+                                        [VARIANT_ANY] = "any",
+                                        [VARIANT_POINTS] = "({x: number, y: number}|number[])[]",
+                                        [VARIANT_STRINGS] = "string|string[]"};
     buffer_add(out, parameter->kind == VARIANT_STRING ? strings : types[parameter->kind]);
     for (const Parameter *option = parameter->options; option && option->name; option++) {
         buffer_format(out, "%s%s%s: ", option > parameter->options ? ", " : "", option->name,

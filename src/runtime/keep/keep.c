@@ -218,6 +218,12 @@ static KeepResult write_value(Keep *keep, const LiveField *field, const KeepTarg
         buffer_format(keep->message, "the value comes from --set %s", keep->file->text);
         return KEEP_REFUSED;
     }
+    if (keep->file->is_data) {
+        keep_write_place(target->place, keep->message);
+        buffer_add(keep->message,
+                   ": the value comes from a map; change it in the map's editor, or in 'classes'");
+        return KEEP_REFUSED;
+    }
     if (!read_unchanged(keep, target) || !make_text(keep, field, target)) {
         return KEEP_REFUSED;
     }

@@ -37,7 +37,8 @@ static bool has_say(const Body *body, const LiveField *field)
     return false;
 }
 
-/* The latest that has a say, or else the declaration. A grid's cell has no body of its own. */
+/* The latest that has a say, or else the declaration. A grid's cell has no body of its own, and a
+ * map's object none that can be added to. */
 static Choice choose(const Layer *layer, bool pins, const LiveField *field)
 {
     Choice choice = {0};
@@ -47,7 +48,8 @@ static Choice choose(const Layer *layer, bool pins, const LiveField *field)
             continue;
         }
         choice.has_say = field && has_say(body, field);
-        if (choice.has_say || !override_is_source(body->place.source)) {
+        const Source *source = body->place.source;
+        if (choice.has_say || !(override_is_source(source) || source->is_data)) {
             choice.body = body;
         }
     }

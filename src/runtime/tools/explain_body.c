@@ -49,6 +49,9 @@ static void explain_blueprint(Explainer *explainer, FormulaScope *scope, const P
     for (uint32_t i = 0; i < blueprint->child_count; i++) {
         const ChildInit *child = &blueprint->children[i];
         explainer_begin_line(explainer, "  child %s", child->name);
+        if (blueprint_alias(child->blueprint)) {
+            buffer_format(explainer->out, ", or %s", blueprint_alias(child->blueprint));
+        }
         if (child->numbered) {
             buffer_format(out, ", count %u",
                           scope_place_child(&explainer->reader, scope, child).count);
@@ -63,7 +66,7 @@ static bool explain_path(Explainer *explainer, FormulaScope *outer, const char *
                          const char *path)
 {
     PathStep step = blueprint_first_step(path);
-    const ChildInit *child = blueprint_find_child(outer->blueprint, step.name, step.length);
+    const ChildInit *child = blueprint_find_step(outer->blueprint, step.name, step.length);
     Placed placed = child ? scope_place_child(&explainer->reader, outer, child) : (Placed){0};
     uint32_t count = placed.count;
     if (!child || (!step.rest && (step.copy == 0 || step.copy > count))) {
@@ -109,6 +112,8 @@ static void offer_children(Suggestion *suggestion, const Blueprint *scope)
 {
     for (uint32_t i = 0; scope && i < scope->child_count; i++) {
         suggestion_offer(suggestion, scope->children[i].name);
+        const char *alias = blueprint_alias(scope->children[i].blueprint);
+        suggestion_offer(suggestion, alias ? alias : "");
     }
 }
 
@@ -149,7 +154,7 @@ static const Blueprint *scope_of(const Definition *definition, const char *path)
         const Prefab *prefab = scope == definition->scene
                                    ? definition_find_prefab(definition, step.name, step.length)
                                    : NULL;
-        const ChildInit *child = blueprint_find_child(scope, step.name, step.length);
+        const ChildInit *child = blueprint_find_step(scope, step.name, step.length);
         if (child) {
             scope = child->blueprint;
         } else {

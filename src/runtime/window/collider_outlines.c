@@ -1,5 +1,6 @@
-/* Draws the physics module's colliders into the view's draw list. */
+/* Draws the physics module's colliders, and what is solid in maps, into the view's draw list. */
 #include "modules/physics/physics.h"
+#include "modules/tilemap/tilemap.h"
 #include "runtime/window/frames.h"
 
 static const uint32_t MOVING_COLOR = 0x00ff00ff;
@@ -36,7 +37,28 @@ static void add_outline(void *context, const Outline *outline)
     }
 }
 
+static void add_polygon(void *draw_list, Entity entity, const Polygon *polygon)
+{
+    (void)entity;
+    Outline outline = {.corner_count = polygon->count, .is_static = true};
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        outline.corners[i][0] = polygon->corners[i].x;
+        outline.corners[i][1] = polygon->corners[i].y;
+    }
+    add_outline(draw_list, &outline);
+}
+
+static void add_maps(View *view)
+{
+    DrawList *draw_list = &view->draw_list;
+    Solids *solids = tilemap_solids(view->context);
+    if (solids && solids_update(solids)) {
+        solids_each(solids, draw_area_seen(draw_list), (Passable){0}, add_polygon, draw_list);
+    }
+}
+
 void frames_draw_colliders(View *view)
 {
+    add_maps(view);
     physics_each_outline(view->context, add_outline, &view->draw_list);
 }

@@ -213,6 +213,16 @@ static SceneFile *create_file(Memory *memory, const char *path, Buffer *bytes)
     return file;
 }
 
+void files_forget_text(SceneFile *file)
+{
+    char *empty = mem_string(file->arena.memory, "");
+    if (empty) {
+        mem_free((char *)file->source.text);
+        file->source.text = empty;
+        file->source.length = 0;
+    }
+}
+
 static const char *why_unreadable(int error)
 {
     switch (error) {

@@ -15,6 +15,7 @@ typedef struct SceneFile {
     bool parsed; /* Without any mistake: a file with one is parsed again, to report it again. */
     Arena arena;
     ARRAY(Node) documents;
+    const void *imported; /* What a module has made of it, in its arena. Or NULL. */
 } SceneFile;
 
 typedef enum DependencyKind {
@@ -61,6 +62,9 @@ SceneFile *files_read(FileSet *files, const char *path, SourceLoc named_at,
 
 /* Fills in the documents of a file of the set. False if it can't be read as YAML at all. */
 bool files_parse(SceneFile *file, Diagnostics *diagnostics);
+
+/* Leaves it an empty text, once `imported` holds all that is needed of a large one. */
+void files_forget_text(SceneFile *file);
 
 /* Notes a dependency that isn't read here. False when memory ran out. */
 bool files_note(FileSet *files, const char *path, DependencyKind kind);

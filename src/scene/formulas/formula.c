@@ -26,6 +26,19 @@ bool formula_stands_for(const Reader *reader, const Type *type, const Node *node
     return !may_be_text || node->place.source->format >= 2;
 }
 
+const Source *formula_bind_local(Reader *reader, const Source *source, FormulaLocal local)
+{
+    Source *bound = arena_duplicate(reader->arena, source, 1, sizeof *source);
+    bound->local = arena_duplicate(reader->arena, &local, 1, sizeof local);
+    return bound;
+}
+
+static const FormulaLocal *find_local(const Node *node, const ExpressionName *name)
+{
+    const FormulaLocal *local = node->place.source->local;
+    return local && strcmp(local->name, name->text) == 0 ? local : NULL;
+}
+
 void formula_warn_if_meant(Reader *reader, const Node *node)
 {
     const Definition *definition = reader->definition;
@@ -212,6 +225,10 @@ bool formula_read_input(Reader *reader, const Node *node, const Formula *formula
     const FormulaName *name = &formula->names[index];
     const ExpressionName *spelling = &formula->expression.names[index];
     const Site *site = &reader->site;
+    const FormulaLocal *local = find_local(node, spelling);
+    if (local) {
+        return give(out, local->value);
+    }
     *out = (ExpressionInput){0};
     if (name->may_be_param && site->scope) {
         ParamStatus status =
@@ -248,6 +265,11 @@ static bool defer(Reader *reader, const Node *node, const Formula *formula)
     uint8_t needs = 0;
     for (uint32_t i = 0; i < formula->expression.name_count; i++) {
         const FormulaName *name = &formula->names[i];
+        const FormulaLocal *local = find_local(node, &formula->expression.names[i]);
+        if (local) {
+            reader->constants_read = datum_hash(reader->constants_read, local->value);
+            continue;
+        }
         bool may_be_param = name->may_be_param && site->reach.first < site->reach.end;
         if (name->constant) {
             reader->constants_read = hash_word(reader->constants_read, name->constant->hash);

@@ -32,10 +32,22 @@ typedef struct Formula {
     FormulaName names[]; /* One for each of the expression's. */
 } Formula;
 
+/* A value that only some formulas see, as those of a map's `classes` see one object's properties.
+ */
+typedef struct FormulaLocal {
+    const char *name;
+    Datum value;
+    const char *owner; /* For messages. */
+} FormulaLocal;
+
 static inline bool formula_starts(const Node *node)
 {
-    return node->kind == NODE_SCALAR && node->text[0] == '=';
+    return node->kind == NODE_SCALAR && node->text[0] == '=' &&
+           !(node->place.source && node->place.source->is_data);
 }
+
+/* A copy of the source, in the reader's arena. Formulas with their places in it see the local. */
+const Source *formula_bind_local(Reader *reader, const Source *source, FormulaLocal local);
 
 /* Whether the node is a formula where a value of the type is wanted. */
 bool formula_stands_for(const Reader *reader, const Type *type, const Node *node);

@@ -338,12 +338,48 @@ static void read_cells(Reader *reader, Body *body, const Expansion *expansion)
     }
 }
 
+/* They go before those of `children`, which may then add to them. */
+static void read_imported(Reader *reader, Body *body, const Node *key, const Expansion *expansion)
+{
+    Body **shared = ARENA_NEW(reader->arena, Body *, expansion->bodies.count);
+    ChildWrite *children = ARENA_NEW(reader->arena, ChildWrite,
+                                     (size_t)expansion->child_count * 2 + body->child_count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < expansion->child_count; i++) {
+        const ImportedChild *child = &expansion->children[i];
+        if (child->shared != NOT_FOUND && !shared[child->shared]) {
+            shared[child->shared] =
+                read_child(reader, body, &child->name, &expansion->bodies.items[child->shared]);
+        }
+        if (child->shared != NOT_FOUND) {
+            children[count++] = (ChildWrite){&child->name, shared[child->shared], NULL};
+        }
+        Body *own = read_child(reader, body, &child->name, &child->body);
+        keywords_of(reader, own)->import = &child->import;
+        children[count++] = (ChildWrite){&child->name, own, NULL};
+    }
+    for (uint32_t i = 0; i < body->child_count; i++) {
+        children[count++] = body->children[i];
+    }
+    body->children = children;
+    body->child_count = count;
+    keywords_of(reader, body)->import = arena_duplicate(
+        reader->arena, &(Import){.attachment = expansion->attachment}, 1, sizeof(Import));
+    memmove(body->components + 1, body->components,
+            body->component_count++ * sizeof *body->components);
+    body->components[0] =
+        read_component(reader, body, component_of(reader, expansion), key, expansion->fields);
+}
+
 static void expand_keyword(Reader *reader, Body *body, const Node *map, const Node *key,
                            BodyOf owner)
 {
     Expansion expansion =
         extensions_find_keyword(reader, key)->expand(reader, map, node_value_of(key));
     body->invalid |= expansion.invalid;
+    if (expansion.attachment) {
+        read_imported(reader, body, key, &expansion);
+    }
     if (expansion.cell_count > 0) {
         read_cells(reader, body, &expansion);
     }

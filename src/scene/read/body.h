@@ -32,6 +32,7 @@ typedef struct BodyKeywords {
     const FieldWrite *param_defaults; /* For each of them. One with no node is none. */
     const Node *with;                 /* A map. It is read once the parameters are known. */
     const FormerNames *was;
+    const Import *import;
 } BodyKeywords;
 
 extern const Field BODY_COUNT_FIELD;

@@ -1,6 +1,7 @@
 #include "scene/read/reader.h"
 
 #include "os/path.h"
+#include "scene/formulas/formula.h"
 #include "scene/formulas/scope.h"
 #include "yaml/syntax_errors.h"
 
@@ -28,7 +29,9 @@ static void report_for_instance(Reader *reader, SourceLoc place, const char *for
     }
     Buffer text = {.memory = memory};
     buffer_vformat(&text, format, arguments);
-    if (reader->site.scope->name) {
+    if (place.source && place.source->local) {
+        buffer_format(&text, "\n  for %s", place.source->local->owner);
+    } else if (reader->site.scope->name) {
         buffer_add(&text, "\n  for ");
         scope_describe(reader->site.scope, &text);
     }
@@ -48,7 +51,7 @@ void reader_error(Reader *reader, SourceLoc place, const char *format, ...)
     }
     va_list arguments;
     va_start(arguments, format);
-    if (reader->site.scope) {
+    if (reader->site.scope || (place.source && place.source->local)) {
         report_for_instance(reader, place, format, arguments);
     } else {
         diag_add(reader->diagnostics, SEVERITY_ERROR, place, format, arguments);

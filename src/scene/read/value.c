@@ -122,7 +122,10 @@ static Value read_name(Reader *reader, const Type *type, const Node *node,
                               type->kind == KIND_ENTITY ? "an entity field" : "a prefab field")))) {
         return value;
     }
-    literal_of_name(reader, type, node, node->place.source->path, field_path, &value);
+    /* An importer has already made its paths start from the scene's folder. */
+    const Source *source = node->place.source;
+    literal_of_name(reader, type, node, source->is_data ? reader->definition->path : source->path,
+                    field_path, &value);
     return value;
 }
 
@@ -132,7 +135,7 @@ static Value read_string(Reader *reader, const Node *node)
         diag_warning(reader->diagnostics, node->place,
                      "the text ends before the #, which starts a comment; to keep the rest, put it "
                      "all in quotes");
-    } else if (!reader->from_save && syntax_in_curly_quotes(node)) {
+    } else if (!reader->from_save && !node->place.source->is_data && syntax_in_curly_quotes(node)) {
         diag_warning(reader->diagnostics, node->place,
                      "curly quotes aren't quotes to YAML, so they become part of the text; use "
                      "straight ones, around them if you mean that");

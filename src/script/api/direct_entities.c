@@ -163,7 +163,7 @@ bool direct_entity_name(Vm *vm, Entity entity, LuaValue *out)
     if (entity == vm->departed || instance_origin(vm->instance, slot)->numbered) {
         return false;
     }
-    return return_name(vm, entity_path_name(vm->instance, slot), out);
+    return return_name(vm, entity_path_shown_name(vm->instance, slot), out);
 }
 
 bool direct_entity_prefab(Vm *vm, Entity entity, LuaValue *out)

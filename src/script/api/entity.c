@@ -292,7 +292,7 @@ static int get_name(lua_State *lua)
         return 1;
     }
     uint32_t slot = living_slot(lua, handle_entity_at(lua, 1));
-    const char *name = entity_path_name(vm->instance, slot);
+    const char *name = entity_path_shown_name(vm->instance, slot);
     if (!name || !instance_origin(vm->instance, slot)->numbered) {
         api_names_push_lasting(lua, name);
         return 1;

@@ -179,6 +179,40 @@ static Variant points_from_lua(lua_State *lua, int index, const char *parameter,
     return (Variant){.kind = VARIANT_POINTS, .count = count, .coordinates = coordinates};
 }
 
+/* A table is read raw, as for points. */
+static Variant strings_from_lua(lua_State *lua, int index, const char *parameter,
+                                const char *function)
+{
+    error_check_stack(lua, LUA_MINSTACK);
+    bool is_lone = lua_type(lua, index) == LUA_TSTRING;
+    bool is_table = lua_istable(lua, index) && argument_is_plain_list(lua, index);
+    if (!is_lone && !is_table && !is_list_field(lua, index)) {
+        argument_error(lua, index, lua_pushfstring(lua, "'%s' of %s", parameter, function),
+                       "a list of strings");
+    }
+    uint32_t count = 1;
+    if (!is_lone) {
+        count = (uint32_t)(is_table ? (lua_Integer)lua_rawlen(lua, index) : luaL_len(lua, index));
+    }
+    Arena *arena = &vm_of(lua)->call_arena;
+    Variant *items = ARENA_NEW(arena, Variant, count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (is_lone) {
+            lua_pushvalue(lua, index);
+        } else if (is_table) {
+            lua_rawgeti(lua, index, (lua_Integer)i + 1);
+        } else {
+            lua_geti(lua, index, (lua_Integer)i + 1);
+        }
+        if (!plain_from_lua(lua, lua_gettop(lua), VARIANT_STRING, &items[i])) {
+            error_raise(lua, "item %u of '%s' of %s must be a string", i + 1, parameter, function);
+        }
+        items[i].string = arena_string(arena, items[i].string, items[i].count);
+        lua_pop(lua, 1);
+    }
+    return (Variant){.kind = VARIANT_STRINGS, .count = count, .items = items};
+}
+
 static Variant argument_from_lua(lua_State *lua, int index, const ModuleFunction *function,
                                  const Parameter *parameter);
 
@@ -219,6 +253,9 @@ static Variant argument_from_lua(lua_State *lua, int index, const ModuleFunction
     }
     if (parameter->kind == VARIANT_POINTS) {
         return points_from_lua(lua, index, parameter->name, function->name);
+    }
+    if (parameter->kind == VARIANT_STRINGS) {
+        return strings_from_lua(lua, index, parameter->name, function->name);
     }
     if (!plain_from_lua(lua, index, parameter->kind, &variant)) {
         if (parameter->kind == VARIANT_ENTITY && variant.entity != 0) {

@@ -36,6 +36,9 @@ bool is_on_seam(const Manifold &manifold)
     }
     const auto *polygon = static_cast<b2PolygonShape *>(manifold.a->GetShape());
     const b2Transform &at = manifold.a->GetBody()->GetTransform();
+    /* A map's shapes meet exactly, so a ball needn't feel even a degree of a corner. */
+    bool is_exact = spec_of(manifold.a).is_terrain && manifold.b->GetType() == b2Shape::e_circle;
+    float same_direction = is_exact ? 0.999999F : SAME_DIRECTION;
     for (int i = 0; i < polygon->m_count; i++) {
         b2Vec2 corner = b2Mul(at, polygon->m_vertices[i]);
         if (b2DistanceSquared(corner, manifold.at.points[0]) > REACH * REACH ||
@@ -44,7 +47,7 @@ bool is_on_seam(const Manifold &manifold)
         }
         auto hides = [&](int face, float turn) {
             b2Vec2 normal = b2Mul(at.q, polygon->m_normals[face]);
-            return b2Dot(normal, manifold.at.normal) < SAME_DIRECTION &&
+            return b2Dot(normal, manifold.at.normal) < same_direction &&
                    face_continues(manifold, corner, normal, b2Cross(turn, normal));
         };
         return hides((i + polygon->m_count - 1) % polygon->m_count, 1) || hides(i, -1);

@@ -125,7 +125,8 @@ struct Engine final : b2ContactListener, b2ContactFilter {
     bool out_of_memory = false;
     float dt = 0;
     float bounce_threshold = 0;
-    std::map<uint64_t, b2Fixture *> sensors; /* By tag. */
+    std::map<uint64_t, b2Fixture *> sensors;                      /* By tag. */
+    std::map<std::pair<uint64_t, uint64_t>, int> terrain_touches; /* Shapes, for a pair of tags. */
     b2World world{b2Vec2(0, 0)};
     BodyLists bodies;
     Pairs pairs{world, bodies};
@@ -149,7 +150,7 @@ struct Engine final : b2ContactListener, b2ContactFilter {
     {
         if (spec_of(fixture).sensor) {
             allocating([&] { sensors[spec_of(fixture).tag] = fixture; });
-        } else {
+        } else if (!spec_of(fixture).is_terrain) {
             sensors.erase(spec_of(fixture).tag);
         }
     }
@@ -157,13 +158,35 @@ struct Engine final : b2ContactListener, b2ContactFilter {
     void destroy_fixture(b2Fixture *fixture)
     {
         ShapeSpec *spec = &spec_of(fixture);
-        sensors.erase(spec->tag);
+        if (!spec->is_terrain) {
+            sensors.erase(spec->tag);
+        }
         pairs.destroy_fixture(fixture);
         delete spec;
     }
 
+    /* Counts a touch that begins or ends. False if other shapes of the same terrain still hold. */
+    bool is_only_touch(b2Contact *contact, int change)
+    {
+        const ShapeSpec &a = spec_of(contact->GetFixtureA());
+        const ShapeSpec &b = spec_of(contact->GetFixtureB());
+        if (!a.is_terrain && !b.is_terrain) {
+            return true;
+        }
+        auto entry = terrain_touches.emplace(std::minmax(a.tag, b.tag), 0).first;
+        entry->second += change;
+        if (entry->second > 0) {
+            return change > 0 && entry->second == 1;
+        }
+        terrain_touches.erase(entry);
+        return true;
+    }
+
     void note_end(b2Contact *contact)
     {
+        if (!is_only_touch(contact, -1)) {
+            return;
+        }
         uint64_t a = spec_of(contact->GetFixtureA()).tag;
         uint64_t b = spec_of(contact->GetFixtureB()).tag;
         changes.push_back({a, b, {0, 0}, 0, false, true});
@@ -215,7 +238,11 @@ struct Engine final : b2ContactListener, b2ContactFilter {
             });
         } else if (!held && verdict == Verdict::HOLDS) {
             withheld.erase(contact);
-            allocating([&] { changes.push_back(manifold.contact()); });
+            allocating([&] {
+                if (is_only_touch(contact, 1)) {
+                    changes.push_back(manifold.contact());
+                }
+            });
         }
     }
 
@@ -392,6 +419,21 @@ void engine_body_read(const EngineBody *body, BodyPose *pose, BodyPose *velocity
     const auto *it = reinterpret_cast<const b2Body *>(body);
     *pose = {it->GetPosition().x, it->GetPosition().y, it->GetAngle()};
     *velocity = {it->GetLinearVelocity().x, it->GetLinearVelocity().y, it->GetAngularVelocity()};
+}
+
+bool engine_body_box(EngineBody *body, Vector *least, Vector *most)
+{
+    b2Fixture *fixture = native(body)->GetFixtureList();
+    if (!fixture) {
+        return false;
+    }
+    b2AABB box = box_of(fixture);
+    while ((fixture = fixture->GetNext())) {
+        box.Combine(box_of(fixture));
+    }
+    *least = {box.lowerBound.x, box.lowerBound.y};
+    *most = {box.upperBound.x, box.upperBound.y};
+    return true;
 }
 
 void engine_body_impulse(EngineBody *body, Vector impulse, const Vector *at)
@@ -578,6 +620,9 @@ void engine_raycast(const Engine *engine, Vector from, Vector to, HitVisitor vis
         float ReportFixture(b2Fixture *fixture, const b2Vec2 & /*point*/, const b2Vec2 &normal,
                             float fraction) override
         {
+            if (spec_of(fixture).is_terrain) {
+                return -1;
+            }
             if (!spec_of(fixture).one_way || b2Dot(normal, top_of(fixture)) > 0.5F) {
                 RayHit hit = {spec_of(fixture).tag, {normal.x, normal.y}, fraction};
                 visit(context, &hit);
@@ -603,10 +648,25 @@ void engine_overlap(const Engine *engine, const ShapeGeometry *geometry, TagVisi
     shape->ComputeAABB(&box, origin, 0);
     bool is_point = geometry->corner_count == 0 && geometry->radius == 0;
     each_within(engine->world, box, [&](b2Fixture *other) {
+        if (spec_of(other).is_terrain) {
+            return;
+        }
         if (is_point ? other->TestPoint(native(geometry->centre))
                      : b2TestOverlap(shape, 0, other->GetShape(), 0, origin,
                                      other->GetBody()->GetTransform())) {
             visit(context, spec_of(other).tag);
         }
     });
+}
+
+bool engine_geometries_overlap(const ShapeGeometry *a, const ShapeGeometry *b)
+{
+    AnyShape first;
+    AnyShape second;
+    b2Transform origin;
+    origin.SetIdentity();
+    if (a->corner_count == 0 && a->radius == 0) {
+        return second.of(*b)->TestPoint(origin, native(a->centre));
+    }
+    return b2TestOverlap(first.of(*a), 0, second.of(*b), 0, origin, origin);
 }

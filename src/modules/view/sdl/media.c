@@ -21,6 +21,17 @@ static SDL_RWops *stream_of(const Asset *asset)
     return SDL_RWFromConstMem(asset->bytes.bytes, (int)asset->bytes.length);
 }
 
+/* The surface is ARGB, and the color RGBA. */
+static void clear_color(SDL_Surface *surface, uint32_t color)
+{
+    for (int y = 0; y < surface->h; y++) {
+        uint32_t *row = (void *)((char *)surface->pixels + (ptrdiff_t)y * surface->pitch);
+        for (int x = 0; x < surface->w; x++) {
+            row[x] = (row[x] & 0xffffff) == color >> 8 ? 0 : row[x];
+        }
+    }
+}
+
 static const char *decode_image(Asset *image)
 {
     /* Only its extension says that a file is a TGA. Other kinds are known by how they start. */
@@ -36,6 +47,9 @@ static const char *decode_image(Asset *image)
     image->height = surface->h;
     image->decoded = SDL_ConvertSurfaceFormat(surface, SDL_PIXELFORMAT_ARGB8888, 0);
     SDL_FreeSurface(surface);
+    if (image->decoded && image->color_key != 0) {
+        clear_color(image->decoded, image->color_key);
+    }
     return image->decoded ? NULL : SDL_GetError();
 }
 

@@ -1,0 +1,28 @@
+sources += files(
+  'bodies.c',
+  'cell_grid.c',
+  'draw.c',
+  'edits.c',
+  'keyword.c',
+  'lattice.c',
+  'lua_api.c',
+  'map.c',
+  'paths.c',
+  'polygon.c',
+  'properties.c',
+  'solids.c',
+  'sweep.c',
+  'tilemap.c',
+  'import/importer.c',
+  'import/ldtk.c',
+  'import/ldtk_entities.c',
+  'import/tile_data.c',
+  'import/tiled_map.c',
+  'import/tiled_object.c',
+  'import/tiled_properties.c',
+  'import/tiled_tileset.c',
+  'import/tmx.c',
+  'import/values.c',
+)
+
+library_dependencies += [dependency('expat'), dependency('zlib'), dependency('libzstd')]
