@@ -59,7 +59,7 @@ typedef struct Contender {
 } Contender;
 
 extern const Contender TESSERA, TESSERA_VM, TESSERA_FROM_C, PLAIN_C, C_DOUBLES, LUA_TABLES, LUAJIT,
-    ENTT, JOJO, LUA_LIBRARY, LUA_SORT;
+    ENTT, JOJO, LUA_LIBRARY, LUA_SORT, LUA_A_STAR;
 
 /* The sum of every field's bits, in a state of PLAIN_C or C_DOUBLES. */
 uint64_t plain_c_sum_bits(const void *state);
@@ -106,6 +106,8 @@ void measure_library(int rounds);
 void measure_near(int rounds);
 void measure_queries(int rounds);
 void measure_frames(int rounds);
+void measure_tilemap(int rounds);
+void measure_tilemap_paths(int rounds);
 void measure_still(int rounds);
 void measure_swarm(int rounds);
 void measure_history(int rounds);

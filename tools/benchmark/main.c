@@ -221,6 +221,8 @@ static const struct {
     {"swarm", measure_swarm},
     {"history", measure_history},
     {"frames", measure_frames},
+    {"tilemap", measure_tilemap},
+    {"tilemap_path", measure_tilemap_paths},
     {"still", measure_still},
     {"jojo", measure_jojo},
     {"c_system", measure_c_system},

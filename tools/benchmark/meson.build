@@ -59,6 +59,7 @@ executable(
     'still.c',
     'subject.c',
     'swarm.c',
+    'tilemap.c',
     'watcher.c',
   ),
   c_args: [

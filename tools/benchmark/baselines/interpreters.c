@@ -44,6 +44,11 @@ static void *open_sort(const Job *job)
     return open_interpreter("lua5.4", "baselines.order", job->name, job);
 }
 
+static void *open_a_star(const Job *job)
+{
+    return open_interpreter("lua5.4", "baselines.a_star", job->name, job);
+}
+
 static void *open_jojo(const Job *job)
 {
     if (setenv("LUA_CPATH_5_4", JOJO_MODULE, 1) != 0) {
@@ -92,4 +97,6 @@ const Contender LUA_LIBRARY = {"Lua 5.4", open_library, run_interpreter, tally_i
                                close_interpreter};
 const Contender LUA_SORT = {"Lua 5.4", open_sort, run_interpreter, tally_interpreter,
                             close_interpreter};
+const Contender LUA_A_STAR = {"A* in stock Lua", open_a_star, run_interpreter, tally_interpreter,
+                              close_interpreter};
 const Contender JOJO = {"jojo", open_jojo, run_interpreter, tally_interpreter, close_interpreter};
