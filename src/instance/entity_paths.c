@@ -149,18 +149,44 @@ bool entity_path_is_outdated(const Instance *instance, uint32_t parent, const ch
     return false;
 }
 
+/* Takes the steps from the origin `scope` down to the slot off the path, if it begins so. */
+static bool skip_steps_to(const Instance *instance, uint32_t scope, uint32_t slot,
+                          const char **path)
+{
+    const Origin *origin = instance_origin(instance, slot);
+    if (origin->parent != scope) {
+        uint32_t parent = entity_path_spawned_parent(instance, slot);
+        if (parent == 0 || !skip_steps_to(instance, scope, parent, path) || !*path) {
+            return false;
+        }
+    }
+    PathStep step = blueprint_first_step(*path);
+    *path = step.rest;
+    return instance->spawn_records[slot].copy == step.copy &&
+           bytes_spell(step.name, step.length, origin->name);
+}
+
 /* The files decide which scope a link means, so it never comes to mean a stranger when play has
  * destroyed or moved what it meant. */
 uint32_t entity_path_resolve(const Instance *instance, uint32_t slot, const char *path)
 {
-    for (uint32_t origin = instance->spawn_records[slot].origin; origin > ORIGIN_SCENE;
-         origin = instance->origins.items[origin].parent) {
-        if (blueprint_follow(instance->origins.items[origin].blueprint, path)) {
-            return entity_path_find_child(instance, slot, path);
-        }
-        slot = entity_path_spawned_parent(instance, slot);
+    uint32_t holder = slot;
+    uint32_t scope = instance->spawn_records[slot].origin;
+    while (scope > ORIGIN_SCENE &&
+           !blueprint_follow(instance->origins.items[scope].blueprint, path)) {
+        holder = entity_path_spawned_parent(instance, holder);
+        scope = instance->origins.items[scope].parent;
     }
-    return entity_path_find(instance, path);
+    scope = scope > ORIGIN_SCENE ? scope : ORIGIN_SCENE;
+    /* From within a clone, a path that goes through its original goes through the clone. */
+    for (; slot != holder && slot != 0; slot = entity_path_spawned_parent(instance, slot)) {
+        const char *rest = path;
+        if (instance_is_clone(instance, slot) && skip_steps_to(instance, scope, slot, &rest)) {
+            return entity_path_find_child(instance, slot, rest);
+        }
+    }
+    return scope > ORIGIN_SCENE ? entity_path_find_child(instance, holder, path)
+                                : entity_path_find(instance, path);
 }
 
 static void name_entity(const void *instance, Value value, Buffer *out)
