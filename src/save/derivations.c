@@ -77,9 +77,17 @@ static SchemaKind kind_of_slot(uint32_t slot)
     return slot == RESOURCE_SLOT ? SCHEMA_RESOURCE : SCHEMA_COMPONENT;
 }
 
-static void write_results(Emitter *emitter, const Catalog *catalog, uint32_t slot,
+/* A derivation still has the defaults of a component that a script has added and then removed. */
+static bool is_in_use(const Instance *instance, uint32_t slot, const Schema *schema)
+{
+    return pool_has(store_pool(&instance->ecs.store, schema), slot) ||
+           blueprint_find_component(instance_origin(instance, slot)->blueprint, schema);
+}
+
+static void write_results(Emitter *emitter, const Instance *instance, uint32_t slot,
                           const Derivation *derivation)
 {
+    const Catalog *catalog = &instance->definition->catalog;
     emit_word(emitter, "derived");
     emit_map(emitter, EMIT_INLINE);
     write_datum_at(emitter, "params", derivation->params);
@@ -99,9 +107,11 @@ static void write_results(Emitter *emitter, const Catalog *catalog, uint32_t slo
     }
     for (uint32_t i = 0; i < derivation->field_count; i++) {
         const DerivedField *field = &derivation->fields[i];
-        emit_field_name(emitter, catalog->schemas[kind_of_slot(slot)].items[field->schema],
-                        field->field);
-        write_datum(emitter, field->value);
+        const Schema *schema = catalog->schemas[kind_of_slot(slot)].items[field->schema];
+        if (is_in_use(instance, slot, schema)) {
+            emit_field_name(emitter, schema, field->field);
+            write_datum(emitter, field->value);
+        }
     }
     emit_map_end(emitter);
 }
@@ -119,7 +129,7 @@ void sections_write_derivation(Emitter *emitter, const Instance *instance, uint3
     write_datum_at(emitter, "with", derivation->with);
     /* The rest is what the files said, which is no part of a hash. */
     if (emitter->yaml) {
-        write_results(emitter, &instance->definition->catalog, slot, derivation);
+        write_results(emitter, instance, slot, derivation);
     }
 }
 
