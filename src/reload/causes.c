@@ -9,6 +9,7 @@
 enum {
     MOST_SOURCES = 16,
     MOST_STEPS = 64, /* From a formula back through constants. */
+    MOST_PARAMS = 64,
 };
 
 /* The writes that have a say in a field, the last applied first. */
@@ -24,8 +25,9 @@ typedef struct Search {
     const Migration *migration;
     uint32_t origin;
     Buffer *out;
-    const Constant *changed; /* The first that has been met. */
-    bool names_param;
+    const Constant *changed;         /* The first that has been met. */
+    const char *params[MOST_PARAMS]; /* Those that may have a say in the field. */
+    uint32_t param_count;
 } Search;
 
 static bool add_source(void *context, const FieldSource *source)
@@ -61,6 +63,18 @@ static const Constant *find_old(const Search *search, const Constant *constant)
                       strlen(constant->name));
 }
 
+static void note_param(Search *search, const char *name)
+{
+    for (uint32_t i = 0; i < search->param_count; i++) {
+        if (strcmp(search->params[i], name) == 0) {
+            return;
+        }
+    }
+    if (search->param_count < MOST_PARAMS) {
+        search->params[search->param_count++] = name;
+    }
+}
+
 static void find_changed_input(Search *search, const Node *node)
 {
     for (uint32_t i = 0; node->kind != NODE_SCALAR && i < node->count; i++) {
@@ -71,7 +85,9 @@ static void find_changed_input(Search *search, const Node *node)
     for (uint32_t i = 0; formula && i < formula->expression.name_count; i++) {
         const Constant *constant = formula->names[i].constant;
         const Constant *old = constant ? find_old(search, constant) : NULL;
-        search->names_param |= formula->names[i].may_be_param;
+        if (formula->names[i].may_be_param) {
+            note_param(search, formula->expression.names[i].text);
+        }
         if (!search->changed && old && old->hash != constant->hash) {
             search->changed = constant;
         }
@@ -140,12 +156,11 @@ typedef struct ParamState {
     const Recipe *recipe; /* If it varies. */
 } ParamState;
 
-static ParamState state_of_param(const Blueprint *blueprint, const Field *field)
+static ParamState state_of_param(const Blueprint *blueprint, const char *name)
 {
-    const ComponentInit *params = blueprint->params;
+    const ComponentInit *params = blueprint ? blueprint->params : NULL;
     uint32_t index =
-        params ? type_find_field(&params->schema->record, field->name, strlen(field->name))
-               : NOT_FOUND;
+        params ? type_find_field(&params->schema->record, name, strlen(name)) : NOT_FOUND;
     if (index == NOT_FOUND) {
         return (ParamState){0};
     }
@@ -167,8 +182,8 @@ static bool is_same_param(ParamState a, ParamState b)
 static bool shows_param(const void *edit, const Blueprint *old, const Blueprint *next)
 {
     const ParamState *versions = edit;
-    return is_same_param(state_of_param(old, versions[1].field), versions[0]) &&
-           is_same_param(state_of_param(next, versions[1].field), versions[1]);
+    return is_same_param(state_of_param(old, versions[1].field->name), versions[0]) &&
+           is_same_param(state_of_param(next, versions[1].field->name), versions[1]);
 }
 
 static void write_node_or_value(const Node *node, const Type *type, Value value, Buffer *out)
@@ -201,22 +216,33 @@ static void write_param_edit(Search *search, uint32_t origin, const ParamState v
     }
 }
 
+/* Adds the parameters that the noted ones follow from. */
+static void note_inputs_of_params(Search *search, const Blueprint *blueprint)
+{
+    for (uint32_t i = 0; i < search->param_count; i++) {
+        for (const Recipe *recipe = state_of_param(blueprint, search->params[i]).recipe; recipe;
+             recipe = recipe->earlier) {
+            find_changed_input(search, recipe->write.node);
+        }
+    }
+    search->changed = NULL;
+}
+
 /* The outermost first, since a child's may follow from its parent's. */
 static bool write_param(Search *search, uint32_t origin)
 {
     const Migration *migration = search->migration;
     const Origin *place = &migration->old->origins.items[origin];
+    const Blueprint *next =
+        migration->next->origins.items[migration->mappings[origin].origin].blueprint;
+    note_inputs_of_params(search, next);
     if (place->parent > ORIGIN_SCENE && write_param(search, place->parent)) {
         return true;
     }
-    const Blueprint *next =
-        migration->next->origins.items[migration->mappings[origin].origin].blueprint;
-    const Type *record =
-        place->blueprint && next && next->params ? &next->params->schema->record : NULL;
-    for (uint32_t i = 0; record && i < record->count; i++) {
-        const ParamState versions[] = {state_of_param(place->blueprint, &record->fields[i]),
-                                       state_of_param(next, &record->fields[i])};
-        if (versions[0].field &&
+    for (uint32_t i = 0; i < search->param_count; i++) {
+        const ParamState versions[] = {state_of_param(place->blueprint, search->params[i]),
+                                       state_of_param(next, search->params[i])};
+        if (versions[0].field && versions[1].field &&
             type_same_layout(versions[0].field->type, versions[1].field->type) &&
             !is_same_param(versions[0], versions[1])) {
             write_param_edit(search, origin, versions);
@@ -316,5 +342,5 @@ bool migration_write_cause(const Migration *migration, uint32_t origin, FieldPai
             return true;
         }
     }
-    return search.names_param && write_param(&search, origin);
+    return search.param_count > 0 && write_param(&search, origin);
 }
