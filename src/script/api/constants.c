@@ -37,6 +37,13 @@ void constants_api_unwrap(lua_State *lua, int index)
     }
 }
 
+const LuaValue *constants_api_contents(const LuaTable *table)
+{
+    return table->metatable ? (const LuaValue *)layout_find_node(table->metatable, TAG_HANDLE,
+                                                                 (uintptr_t)&CONTENTS)
+                            : NULL;
+}
+
 static int refuse_write(lua_State *lua)
 {
     error_raise(lua, "%s", (const char *)lua_touserdata(lua, lua_upvalueindex(1)));

@@ -21,7 +21,10 @@ void constants_api_push(lua_State *lua, Datum datum, uint32_t slot, const char *
  * the value is one, it is replaced by the table that it shows. Never raises. */
 void constants_api_unwrap(lua_State *lua, int index);
 
-/* For direct calls, which decline such a table. */
+/* The same in place: the table that it shows, or NULL. No script may get hold of that. */
+const LuaValue *constants_api_contents(const LuaTable *table);
+
+/* For direct calls that decline such a table. */
 static inline bool constants_api_may_be_read_only(const LuaTable *table)
 {
     return table->metatable && layout_array_size(table) == 0 && layout_node_count(table) == 1 &&

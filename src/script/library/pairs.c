@@ -4,6 +4,7 @@
  * Tables with the same keys share a key list, through a weak cache. No script can get at the
  * iterator of a `for` over `pairs(t)`, so that goes by its arguments alone, and is shared too. Any
  * other call of `pairs` gets an iterator of its own. */
+#include "script/api/constants.h"
 #include "script/api/direct_proxies.h"
 #include "script/api/list_loops.h"
 #include "script/compiler/bytecode.h"
@@ -84,9 +85,14 @@ static bool direct_pairs(Vm *vm, LuaValue *call, int count)
         }
         return direct_proxy_pairs(vm, call, count);
     }
-    const LuaTable *table = call[1].table;
+    LuaTable *table = call[1].table;
     if (table->metatable && layout_field(table->metatable, vm->library.pairs_key)) {
-        return false;
+        /* A loop's state is as hidden as its iterator, so it may be a constant's real table. */
+        const LuaValue *contents = constants_api_contents(table);
+        if (!contents) {
+            return false;
+        }
+        table = contents->table;
     }
     LuaCClosure *iterator =
         find_iterator(vm, table, !object_collector_is_due(layout_thread(vm->lua)));
@@ -94,6 +100,7 @@ static bool direct_pairs(Vm *vm, LuaValue *call, int count)
         return false;
     }
     layout_copy(&call[0], &(LuaValue){.c_closure = iterator, .tag = TAG_C_CLOSURE});
+    call[1].table = table;
     call[2].tag = TAG_NIL;
     return true;
 }
@@ -241,6 +248,9 @@ static int ordered_pairs(lua_State *lua)
     bool starts_loop = is_called_by_loop(lua);
     if (starts_loop && direct_call_try(lua, direct_pairs, 3)) {
         return 3;
+    }
+    if (starts_loop) {
+        constants_api_unwrap(lua, 1);
     }
     if (!lua_isnoneornil(lua, 1) && luaL_getmetafield(lua, 1, "__pairs") != LUA_TNIL) {
         lua_pop(lua, 1);
