@@ -13,14 +13,15 @@ typedef struct ExpressionName {
     uint32_t offset;   /* Of its first use, in the formula's text. */
     uint32_t built_in; /* The evaluator's number for what it has of that name, or zero. */
     bool draws;        /* That built-in does. */
+    bool is_declared;  /* By a function in the formula, so it needn't mean anything outside. */
 } ExpressionName;
 
 typedef struct Expression {
     const char *text; /* What follows the =. */
     const ExpressionName *names;
     uint32_t name_count;
-    bool has_functions; /* So a name that means nothing may be a local. */
-    void *code;         /* The evaluator's own. */
+    bool has_functions;
+    void *code; /* The evaluator's own. */
 } Expression;
 
 /* What one of those names stands for in one run. */

@@ -252,7 +252,7 @@ bool formula_read_input(Reader *reader, const Node *node, const Formula *formula
         return read_from_instance(site, name->meaning, out);
     }
     if (name->meaning == MEANS_BUILT_IN ||
-        (name->meaning == MEANS_NOTHING && formula->expression.has_functions)) {
+        (name->meaning == MEANS_NOTHING && spelling->is_declared)) {
         return true;
     }
     return fail_name(reader, node, spelling, name->meaning);
@@ -276,7 +276,7 @@ static bool defer(Reader *reader, const Node *node, const Formula *formula)
         }
         if (may_be_param || name->meaning >= MEANS_DRAW) {
             needs |= NEEDS_INSTANCE;
-        } else if (name->meaning == MEANS_NOTHING && !formula->expression.has_functions) {
+        } else if (name->meaning == MEANS_NOTHING && !formula->expression.names[i].is_declared) {
             fail_name(reader, node, &formula->expression.names[i], MEANS_NOTHING);
             needs |= NEEDS_INSTANCE;
         }

@@ -1,5 +1,6 @@
 #include "script/formulas/built_ins.h"
 
+#include "script/formulas/patterns.h"
 #include "script/sandbox.h"
 
 #include <lauxlib.h>
@@ -186,6 +187,7 @@ static void open_string(lua_State *lua)
     lua_getfield(lua, -1, "rep");
     lua_pushcclosure(lua, sandbox_bounded_rep, 1);
     lua_setfield(lua, -2, "rep");
+    patterns_bound(lua);
     add_library(lua, LUA_STRLIBNAME);
 }
 

@@ -193,6 +193,27 @@ static bool is_listed(const ExpressionName *names, uint32_t count, Token token)
     return false;
 }
 
+/* As in `local n <const> = 1`. */
+static bool is_attribute(Token token, Token next)
+{
+    return token_is(next, ">") && token_is(token, "const") && token_is(token_after(next), "=");
+}
+
+/* Whether the name is anywhere a local, a loop's variable, a function's parameter or a label. */
+static bool is_declared(const char *text, const char *name)
+{
+    bool declares = false;
+    for (Token token = token_at(text); token.kind != TOKEN_END; token = token_after(token)) {
+        if (declares && token_is(token, name)) {
+            return true;
+        }
+        bool goes_on = token.kind == TOKEN_NAME || token_is(token, ",") || token_is(token, "(");
+        declares = (declares && goes_on) || token_is(token, "local") || token_is(token, "for") ||
+                   token_is(token, "function") || token_is(token, "goto");
+    }
+    return false;
+}
+
 /* Lists the names that it reads, and refuses what would let it out of its brackets. */
 static bool scan(const LuaEvaluator *self, Arena *arena, Expression *out, ExpressionFault *fault)
 {
@@ -206,8 +227,8 @@ static bool scan(const LuaEvaluator *self, Arena *arena, Expression *out, Expres
         if (depth < 0) {
             return fail_at(token, out->text, "this ')' has no '('", fault);
         }
-        if (token.kind == TOKEN_NAME && !is_member && !token_is(next, "=") &&
-            !is_listed(names, count, token)) {
+        if (token.kind == TOKEN_NAME && !is_member && !is_attribute(token, next) &&
+            !token_is(next, "=") && !is_listed(names, count, token)) {
             if (count == MAX_NAMES) {
                 return fail_at(token, out->text, "it is past the limit of 200 names", fault);
             }
@@ -217,6 +238,9 @@ static bool scan(const LuaEvaluator *self, Arena *arena, Expression *out, Expres
         is_member = token_is(token, ".") || token_is(token, ":");
     }
     out->name_count = count;
+    for (uint32_t i = 0; out->has_functions && i < out->name_count; i++) {
+        names[i].is_declared = is_declared(out->text, names[i].text);
+    }
     out->names = arena_duplicate(arena, names, count, sizeof *names);
     return true;
 }
@@ -266,13 +290,19 @@ static const char *advice_for(Token token)
         {"return", "it is one expression, with no 'return'"},
         {"“", "curly quotes aren't quotes to Lua; use straight ones"},
         {"‘", "curly quotes aren't quotes to Lua; use straight ones"},
+        {"\u00a0", "this is a no-break space, which isn't a space to Lua"},
+        {"×", "Lua writes * for ×"},
+        {"÷", "Lua writes / for ÷"},
+        {"−", "this is a typeset minus; type a hyphen"},
+        {"–", "this is a dash; for a minus, type a hyphen"},
     };
     for (size_t i = 0; i < COUNT_OF(advice); i++) {
         if (token_is(token, advice[i][0])) {
             return advice[i][1];
         }
     }
-    return NULL;
+    bool is_ascii = (unsigned char)token.text[0] < 0x80;
+    return is_ascii ? NULL : "outside quotes, Lua takes only ASCII characters";
 }
 
 static bool fail_syntax(LuaEvaluator *self, const char *text, const char *message,
@@ -289,6 +319,9 @@ static bool fail_syntax(LuaEvaluator *self, const char *text, const char *messag
         message = "Lua writes ^ for a power";
     } else if (is_at_end) {
         message = "it ends too soon";
+    } else if (token_is(token, ",") && token.text[-1] >= '0' && token.text[-1] <= '9' &&
+               token_after(token).kind == TOKEN_NUMBER) {
+        message = "a number has no comma in it; write a fraction as 1.5";
     } else if (strncmp(message, "')' expected near", strlen("')' expected near")) == 0) {
         message =
             token_is(token, "=") ? "to compare, write ==" : "an operator is missing before this";

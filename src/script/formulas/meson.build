@@ -1,1 +1,1 @@
-sources += files('arithmetic.c', 'built_ins.c', 'data.c', 'evaluator.c', 'tokens.c')
+sources += files('arithmetic.c', 'built_ins.c', 'data.c', 'evaluator.c', 'patterns.c', 'tokens.c')
