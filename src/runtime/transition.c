@@ -228,7 +228,11 @@ static void commit(tess_world *world, const Transition *transition, PendingState
     input_connect(&world->controls, modules_instance(world->current.modules, &INPUT_MODULE));
     ids_rebind(world);
     vm_attach(world->current.scripts, world->current.instance);
-    display_follow_version(world->display, transition->is_edit || transition->keeps_ids);
+    if (transition->keeps_ids) {
+        display_follow_rewind(world->display, world->candidate.instance, world->current.instance);
+    } else {
+        display_follow_version(world->display, transition->is_edit);
+    }
     if (transition->is_first) {
         field_log_clear(&world->field_log);
     }

@@ -312,6 +312,159 @@ static void wheel_scrolls_the_inspector_no_further_than_its_list(void **state)
     assert_in_range(inspector_of(*state)->page.scrolled, 50, 99);
 }
 
+static void send_button(const Fixture *fixture, Point at, bool is_down)
+{
+    SDL_PushEvent(&(SDL_Event){.button = {.type = is_down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP,
+                                          .button = SDL_BUTTON_LEFT,
+                                          .state = is_down ? SDL_PRESSED : SDL_RELEASED,
+                                          .x = (int)at.x,
+                                          .y = (int)at.y}});
+    while (tess_window_poll(fixture->world) != TESS_WINDOW_NOTHING) {
+    }
+}
+
+/* With no frame between the press and the release. */
+static void tap(const Fixture *fixture, Point at)
+{
+    send_button(fixture, at, true);
+    send_button(fixture, at, false);
+    draw(fixture, 1);
+}
+
+static void drag(const Fixture *fixture, Point from, Point shift)
+{
+    Point to = {from.x + shift.x, from.y + shift.y};
+    send_button(fixture, from, true);
+    SDL_PushEvent(
+        &(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = (int)to.x, .y = (int)to.y}});
+    send_button(fixture, to, false);
+    draw(fixture, 1);
+}
+
+static void enter(const Fixture *fixture, const char *text)
+{
+    SDL_Event event = {.text = {.type = SDL_TEXTINPUT}};
+    SDL_strlcpy(event.text.text, text, sizeof event.text.text);
+    SDL_PushEvent(&event);
+    press(fixture, SDL_SCANCODE_RETURN);
+    draw(fixture, 1);
+}
+
+/* A point on the value of the row that has that action. */
+static Point find_action(const Pane *pane, uint32_t action)
+{
+    for (int down = 0; down < pane->size.y; down++) {
+        for (int across = 0; across < pane->size.x; across += 4) {
+            Point at = {pane->corner.x + across, pane->corner.y + down};
+            const Row *row = pane_row_at(pane, at);
+            if (row && row->action == action && pane_is_on_value(pane, row, at)) {
+                return at;
+            }
+        }
+    }
+    fail_msg("no row has the action %u", action);
+    return (Point){0};
+}
+
+static Point find_field(const Fixture *fixture, const char *name)
+{
+    const Inspector *inspector = inspector_of(fixture);
+    uint32_t i = 0;
+    while (i < inspector->fields.count &&
+           strcmp(field_ref_declaration(inspector->fields.items[i].ref)->name, name) != 0) {
+        i++;
+    }
+    /* The last row of a field is its last item's. */
+    while (i + 1 < inspector->fields.count && inspector->fields.items[i + 1].depth > 0) {
+        i++;
+    }
+    return find_action(&inspector->page, i + 1);
+}
+
+static void open_inspector_on_a_walker(Fixture *fixture)
+{
+    write_file("walk.lua", "return {aspect = {'Walk'}, each = function(e)\n"
+                           "  e.Walk.far = e.Walk.far + e.Walk.speed * e.Walk.gears[1]\n"
+                           "end}\n");
+    write_file("hero.yaml", "prefabs: {Hero: {Walk: {speed: 2, gears: [1]}}} # Brisk.\n");
+    open_window(fixture, "use: [view]\ninclude: [hero.yaml]\nsystems: [walk.lua]\n"
+                         "components:\n"
+                         "  Walk: {speed: int, far: int, gears: {type: list, of: int}}\n"
+                         "entities: {hero: {prefab: Hero, Position: {x: 100, y: 100}}}\n");
+    press(fixture, SDL_SCANCODE_F1);
+    draw(fixture, 1);
+    tap(fixture, (Point){100, 100});
+    fixture_eval(fixture, "hero = world:find('hero')");
+}
+
+static void assert_file(Fixture *fixture, const char *path, const char *text)
+{
+    buffer_clear(&fixture->answer);
+    read_file(path, &fixture->answer);
+    assert_string_equal(buffer_string(&fixture->answer), text);
+}
+
+static void inspector_drags_types_and_keeps(void **state)
+{
+    Fixture *fixture = *state;
+    open_inspector_on_a_walker(fixture);
+    drag(fixture, find_field(fixture, "speed"), (Point){20, 0});
+    assert_string_equal(fixture_eval(fixture, "hero.Walk.speed"), "7");
+
+    tap(fixture, find_field(fixture, "speed"));
+    enter(fixture, "fast");
+    assert_contains(buffer_string(&inspector_of(fixture)->editor.message), "not 'fast'");
+    step(fixture);
+    assert_string_equal(fixture_eval(fixture, "hero.Walk.far"), "7");
+    enter(fixture, "30");
+    tap(fixture, find_action(&inspector_of(fixture)->footer, 2));
+    assert_file(fixture, "hero.yaml",
+                "prefabs: {Hero: {Walk: {speed: 30, gears: [1]}}} # Brisk.\n");
+
+    drag(fixture, (Point){100, 100}, (Point){-30, 40});
+    assert_string_equal(fixture_eval(fixture, "hero.Position.x .. ' ' .. hero.Position.y"),
+                        "70.0 140.0");
+}
+
+static void loop_until(const Fixture *fixture, int64_t tick)
+{
+    for (int i = 0; i < 10000 && tess_tick(fixture->world) < tick; i++) {
+        SDL_Delay(1);
+        draw(fixture, 1);
+    }
+    assert_true(tess_tick(fixture->world) >= tick);
+}
+
+static void loop_waits_at_its_start_for_the_inspector(void **state)
+{
+    Fixture *fixture = *state;
+    fixture->options.history_seconds = 30;
+    open_inspector_on_a_walker(fixture);
+    fixture_eval(fixture, "step(10)");
+    press(fixture, SDL_SCANCODE_F8);
+    press(fixture, SDL_SCANCODE_HOME);
+    press(fixture, SDL_SCANCODE_L);
+    draw(fixture, 1);
+    loop_until(fixture, 5);
+    tap(fixture, find_field(fixture, "gears"));
+    SDL_Delay(40);
+    draw(fixture, 1);
+    assert_int_equal(tess_tick(fixture->world), 0);
+    enter(fixture, "3");
+    loop_until(fixture, 10);
+    assert_string_equal(fixture_eval(fixture, "hero.Walk.far"), "60");
+
+    /* Once it is kept, the value follows the file again. */
+    tap(fixture, find_action(&inspector_of(fixture)->footer, 2));
+    assert_file(fixture, "hero.yaml", "prefabs: {Hero: {Walk: {speed: 2, gears: [3]}}} # Brisk.\n");
+    loop_until(fixture, 10);
+    write_file("hero.yaml", "prefabs: {Hero: {Walk: {speed: 2, gears: [50]}}}\n");
+    assert_ok(fixture, tess_reload(fixture->world));
+    draw(fixture, 1);
+    loop_until(fixture, 10);
+    assert_string_equal(fixture_eval(fixture, "hero.Walk.far"), "1000");
+}
+
 #ifdef HAVE_BOX2D
 static void key_shows_and_hides_collider_outlines(void **state)
 {
@@ -482,6 +635,8 @@ int main(void)
         FIXTURE_TEST(selection_outlives_an_edit_and_a_death_but_not_a_restart),
         FIXTURE_TEST(inspector_stays_clear_of_the_error_and_the_notice),
         FIXTURE_TEST(wheel_scrolls_the_inspector_no_further_than_its_list),
+        FIXTURE_TEST(inspector_drags_types_and_keeps),
+        FIXTURE_TEST(loop_waits_at_its_start_for_the_inspector),
 #ifdef HAVE_BOX2D
         FIXTURE_TEST(key_shows_and_hides_collider_outlines),
 #endif

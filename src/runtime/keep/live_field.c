@@ -74,6 +74,45 @@ TypedValue live_field_get(const Instance *instance, const LiveField *field)
     return live_field_find(instance, field, way) ? way[field->depth] : (TypedValue){0};
 }
 
+static bool has_same_item(TypedValue old, TypedValue now, uint32_t item)
+{
+    if (!now.type || now.type->kind != old.type->kind || item >= now.value.container->count) {
+        return false;
+    }
+    container_sort(now.value.container);
+    const char *was = name_of_item(old, item);
+    const char *is = name_of_item(now, item);
+    return was && is ? strcmp(was, is) == 0 : was == is;
+}
+
+bool live_field_carry(LiveField *field, const Instance *from, const Instance *to)
+{
+    TypedValue way[LIVE_FIELD_DEPTH + 1];
+    const Schema *old = field->ref.schema;
+    const char *name = field_ref_declaration(field->ref)->name;
+    const Schema *schema =
+        catalog_find(&to->definition->catalog, old->kind, old->name, strlen(old->name));
+    uint32_t index = schema ? type_find_field(&schema->record, name, strlen(name)) : NOT_FOUND;
+    if (index == NOT_FOUND || !live_field_find(from, field, way)) {
+        return false;
+    }
+    LiveField moved = {
+        .entity = field->entity, .ref = {schema, index}, .is_point = field->is_point};
+    TypedValue now = live_field_get(to, &moved);
+    for (uint32_t i = 0; i < field->depth; i++) {
+        if (!has_same_item(way[i], now, field->items[i])) {
+            return false;
+        }
+        live_field_descend(&moved, now, field->items[i]);
+        now = live_field_get(to, &moved);
+    }
+    if (!now.type || now.type->kind != way[field->depth].type->kind) {
+        return false;
+    }
+    *field = moved;
+    return true;
+}
+
 void live_field_set(Instance *instance, const LiveField *field, Value value)
 {
     Store *store = &instance->ecs.store;

@@ -43,6 +43,10 @@ bool live_field_find(const Instance *instance, const LiveField *field,
 /* Just the value. Its type is NULL if it is gone. */
 TypedValue live_field_get(const Instance *instance, const LiveField *field);
 
+/* Makes it point at the value of the same names in another version, in which ids mean the same.
+ * False if either version has no such value, or they differ in kind. */
+bool live_field_carry(LiveField *field, const Instance *from, const Instance *to);
+
 /* These take one that can be found. The first takes the value over. */
 void live_field_set(Instance *instance, const LiveField *field, Value value);
 void live_field_write_name(const Instance *instance, const LiveField *field, Buffer *out);

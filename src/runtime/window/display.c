@@ -61,6 +61,13 @@ void display_follow_version(Display *display, bool is_edit)
     }
 }
 
+void display_follow_rewind(Display *display, const Instance *from, const Instance *to)
+{
+    if (display) {
+        inspector_follow_rewind(&display->inspector, from, to);
+    }
+}
+
 /* NULL if the scene doesn't use it. */
 static Audio *audio_of(const tess_world *world)
 {
@@ -125,6 +132,13 @@ static tess_window_request press_own_key(Display *display, const WindowEvent *ev
     }
 }
 
+static void advance_timeline(tess_world *world, double dt)
+{
+    Display *display = world->display;
+    timeline_advance(&display->timeline, world, display->inspector.selection,
+                     inspector_is_editing(&display->inspector), dt);
+}
+
 static bool offer_to_inspector(tess_world *world, const WindowEvent *event)
 {
     Display *display = world->display;
@@ -133,6 +147,10 @@ static bool offer_to_inspector(tess_world *world, const WindowEvent *event)
     }
     bool is_taken = inspector_take_event(&display->inspector, world, display->window,
                                          frames_view(world), event);
+    /* At once, since a tap's release comes before the next frame. */
+    if (display->timeline.is_looping && inspector_is_editing(&display->inspector)) {
+        advance_timeline(world, 0);
+    }
     runtime_leave(world);
     return is_taken;
 }
@@ -256,7 +274,7 @@ static void draw(tess_world *world, double progress, const char *notice, const c
     double dt = now - display->drawn_at;
     display->drawn_at = now;
     Timeline *timeline = &display->timeline;
-    timeline_advance(timeline, world, display->inspector.selection, dt);
+    advance_timeline(world, dt);
     if (timeline->is_open) {
         progress = timeline_progress(timeline, world);
     }

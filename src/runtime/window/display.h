@@ -10,5 +10,6 @@ typedef struct Inspector Inspector;
 void display_free(Display *display);
 const Inspector *display_inspector(const Display *display);
 void display_follow_version(Display *display, bool is_edit);
+void display_follow_rewind(Display *display, const Instance *from, const Instance *to);
 
 #endif

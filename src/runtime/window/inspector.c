@@ -30,14 +30,19 @@ void inspector_free(Inspector *inspector)
 }
 
 /* The rows name fields that may be gone, so they take no click before the next frame. */
-static void let_go(Inspector *inspector)
+static void forget_rows(Inspector *inspector)
 {
-    field_editor_focus(&inspector->editor, NULL);
-    inspector->press.grip = GRIP_NOTHING;
     inspector->page.table.rows.count = 0;
     inspector->footer.table.rows.count = 0;
     inspector->fields.count = 0;
     inspector->next_search = 0;
+}
+
+static void let_go(Inspector *inspector)
+{
+    field_editor_focus(&inspector->editor, NULL);
+    inspector->press.grip = GRIP_NOTHING;
+    forget_rows(inspector);
 }
 
 void inspector_toggle(Inspector *inspector)
@@ -54,6 +59,19 @@ void inspector_follow_version(Inspector *inspector, bool is_edit)
     let_go(inspector);
     if (!is_edit) {
         inspector->selection = 0;
+    }
+}
+
+void inspector_follow_rewind(Inspector *inspector, const Instance *from, const Instance *to)
+{
+    FieldEditor *editor = &inspector->editor;
+    inspector->timings.count = 0;
+    forget_rows(inspector);
+    if (field_editor_has_field(editor) && !live_field_carry(&editor->field, from, to)) {
+        let_go(inspector);
+    }
+    if (inspector->press.grip == GRIP_ENTITY) {
+        inspector->press.grip = GRIP_NOTHING;
     }
 }
 

@@ -47,6 +47,7 @@ typedef enum Grip {
     GRIP_NOTHING,
     GRIP_VALUE,
     GRIP_ENTITY,
+    GRIP_BUTTON,
 } Grip;
 
 typedef struct Press {
@@ -54,6 +55,7 @@ typedef struct Press {
     bool drags; /* It has moved too far to be a click. */
     Point at;
     Point dragged_from; /* An entity's. */
+    uint32_t action;    /* A button's. */
 } Press;
 
 typedef struct Inspector {
@@ -83,12 +85,22 @@ void inspector_toggle(Inspector *inspector);
 /* After any but an edit, the selection's id could name a stranger. */
 void inspector_follow_version(Inspector *inspector, bool is_edit);
 
+/* In place of that, for a rewind after which ids mean the same. The value in hand stays so. */
+void inspector_follow_rewind(Inspector *inspector, const Instance *from, const Instance *to);
+
 void inspector_show_tab(Inspector *inspector, InspectorTab tab);
 void inspector_select(Inspector *inspector, Entity entity);
 
 static inline bool inspector_is_typing(const Inspector *inspector)
 {
     return inspector->is_searching || inspector->editor.is_typing;
+}
+
+/* Whether a value is about to be changed or kept. */
+static inline bool inspector_is_editing(const Inspector *inspector)
+{
+    return inspector->editor.is_typing || inspector->press.grip == GRIP_VALUE ||
+           inspector->press.grip == GRIP_BUTTON;
 }
 
 /* For an open inspector, within a public call. True if the event is no longer the game's. `view`

@@ -53,13 +53,13 @@ static void press_on_page(Inspector *inspector, tess_world *world, Point at)
     }
 }
 
-static void press_on_footer(Inspector *inspector, tess_world *world, Point at)
+static void press_on_footer(Inspector *inspector, Point at)
 {
     const Row *row = pane_row_at(&inspector->footer, at);
     if (row && row == inspector->footer.table.rows.items) {
         inspector->on_the_left = !inspector->on_the_left;
     } else if (row && row->action != 0) {
-        inspector->has_reloaded |= field_editor_keep(&inspector->editor, world, row->action);
+        inspector->press = (Press){.grip = GRIP_BUTTON, .at = at, .action = row->action};
     }
 }
 
@@ -75,7 +75,7 @@ static void press(Inspector *inspector, tess_world *world, const Window *window,
     if (tab >= 0) {
         inspector_show_tab(inspector, (InspectorTab)tab);
     } else if (pane_contains(&inspector->footer, at)) {
-        press_on_footer(inspector, world, at);
+        press_on_footer(inspector, at);
     } else if (pane_contains(&inspector->page, at)) {
         press_on_page(inspector, world, at);
     } else if (view) {
@@ -121,6 +121,9 @@ static void move(Inspector *inspector, tess_world *world, const Window *window, 
                  Point at)
 {
     Press *held = &inspector->press;
+    if (held->grip == GRIP_BUTTON) {
+        return;
+    }
     if (!held->drags && hypot(at.x - held->at.x, at.y - held->at.y) > LONGEST_CLICK) {
         held->drags = begin_drag(inspector, world);
     }
@@ -131,10 +134,13 @@ static void move(Inspector *inspector, tess_world *world, const Window *window, 
     }
 }
 
-static void release(Inspector *inspector, tess_world *world)
+static void release(Inspector *inspector, tess_world *world, Point at)
 {
-    if (inspector->press.grip == GRIP_VALUE && !inspector->press.drags) {
+    const Press *held = &inspector->press;
+    if (held->grip == GRIP_VALUE && !held->drags) {
         field_editor_click(&inspector->editor, world);
+    } else if (held->grip == GRIP_BUTTON && pane_contains(&inspector->footer, at)) {
+        inspector->has_reloaded |= field_editor_keep(&inspector->editor, world, held->action);
     }
     inspector->press.grip = GRIP_NOTHING;
 }
@@ -182,7 +188,7 @@ bool inspector_take_event(Inspector *inspector, tess_world *world, const Window 
         return true;
     }
     if (is_left_button) {
-        release(inspector, world);
+        release(inspector, world, event->at);
     } else if (event->moves && inspector->press.grip != GRIP_NOTHING) {
         move(inspector, world, window, view, event->at);
     } else if (event->notches != 0) {

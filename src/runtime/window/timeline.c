@@ -248,7 +248,8 @@ static void keep_only_errors(Timeline *timeline, tess_world *world, const Diagno
     }
 }
 
-void timeline_advance(Timeline *timeline, tess_world *world, Entity selection, double dt)
+void timeline_advance(Timeline *timeline, tess_world *world, Entity selection, bool is_held,
+                      double dt)
 {
     timeline->refusal_left -= dt;
     if (!timeline->is_open || world->is_stopped) {
@@ -257,12 +258,20 @@ void timeline_advance(Timeline *timeline, tess_world *world, Entity selection, d
     const Diagnostics before = world->diagnostics;
     follow_edits(timeline, world);
     trail_follow(&timeline->trail, world, selection);
+    if (world->vm_config.was_written) {
+        trail_note_edit(&timeline->trail);
+    }
+    bool loops = timeline->is_looping && !has_error(timeline) && !timeline->closes;
+    if (loops && is_held && world->history.place > timeline->loop_start &&
+        world->history.place > history_start(world)) {
+        aim_at(timeline, timeline->loop_start);
+    }
     if (timeline->move != MOVE_NONE) {
         if (waits_for_edit(timeline, world, dt)) {
             return;
         }
         make_move(timeline, world);
-    } else if (timeline->is_looping && !has_error(timeline) && !timeline->closes) {
+    } else if (loops && !is_held) {
         run_loop(timeline, world, dt);
     }
     keep_only_errors(timeline, world, &before);

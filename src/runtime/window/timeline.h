@@ -43,8 +43,10 @@ bool timeline_take_key(Timeline *timeline, tess_world *world, const WindowEvent 
 /* Tells the host, once, that it has opened or closed. */
 tess_window_request timeline_next_request(Timeline *timeline);
 
-/* Before each frame, within a public call. It keeps its errors to itself. */
-void timeline_advance(Timeline *timeline, tess_world *world, Entity selection, double dt);
+/* Before each frame, within a public call. It keeps its errors to itself. While `is_held`, the
+ * loop waits at its start, so that what is written then counts for all of it. */
+void timeline_advance(Timeline *timeline, tess_world *world, Entity selection, bool is_held,
+                      double dt);
 
 /* For an open timeline: how far through the last tick things are to be shown. */
 double timeline_progress(const Timeline *timeline, const tess_world *world);
