@@ -53,6 +53,7 @@ typedef struct Instance {
     Bitset created; /* The roots of the trees that this version's load added. */
     const struct ModuleInstance *modules; /* Borrowed, for what they add to a save or a hash. */
     uint32_t module_count;
+    uint64_t snapshot_number; /* By which its snapshots know it. Zero before the first. */
 } Instance;
 
 /* A world with no entities and no resources yet. It borrows the definition and the specs. */

@@ -50,6 +50,23 @@ void pack_text(Packer *packer, String *text)
     }
 }
 
+void pack_text_run(Packer *packer, String *text, uint32_t count)
+{
+    if (count == 0) {
+        return;
+    }
+    pack_text(packer, text);
+    size_t left = count - 1;
+    packer->bytes_spared += text ? left * (sizeof text->length + text->length) : 0;
+    while (left > 0) {
+        uint8_t tags[256];
+        size_t size = left < sizeof tags ? left : sizeof tags;
+        memset(tags, tag_of(&packer->recent, text), size);
+        parts_put(&packer->writer, tags, size);
+        left -= size;
+    }
+}
+
 static bool read_text(Unpacker *unpacker, String **out)
 {
     uint8_t tag;

@@ -20,8 +20,18 @@ typedef struct RecentTexts {
     uint32_t count; /* Of all that have been added. */
 } RecentTexts;
 
+/* How far a snapshot has read the changes of a large column (ecs/changes.h). */
+typedef struct ColumnStamp {
+    uint32_t part;
+    uint64_t seen;
+} ColumnStamp;
+
+typedef ARRAY(ColumnStamp) ColumnStamps;
+
 typedef struct Packer {
     PartWriter writer;
+    ColumnStamps *stamps;
+    const ColumnStamps *earlier_stamps; /* NULL unless they are of this very instance. */
     RecentTexts recent;
     /* Which strings are one differs between runs, so a weight counts those left out as well. */
     size_t bytes_spared;
@@ -64,6 +74,9 @@ Value unpack_value(Unpacker *unpacker, const Type *type);
 
 void pack_text(Packer *packer, String *text);
 String *unpack_text(Unpacker *unpacker);
+
+/* The same bytes as that many calls of pack_text. */
+void pack_text_run(Packer *packer, String *text, uint32_t count);
 
 /* NULL stays NULL. The caller frees the copy. */
 void pack_name(Packer *packer, const char *name);

@@ -46,6 +46,10 @@ static void find_earlier_part(PartWriter *writer)
         writer->earlier_next = first_chunk_of(writer->earlier, part);
         writer->earlier_end = writer->earlier->ends.items[part];
     }
+    /* They lie apart and have gone cold. Asked for together, their misses overlap. */
+    for (uint32_t i = writer->earlier_next; i < writer->earlier_end; i++) {
+        PREFETCH(writer->earlier->chunks.items[i]);
+    }
 }
 
 void parts_begin(PartWriter *writer, Memory *memory, Parts *parts, const Parts *earlier)
@@ -62,11 +66,12 @@ void parts_begin(PartWriter *writer, Memory *memory, Parts *parts, const Parts *
     find_earlier_part(writer);
 }
 
-static Chunk *share_or_copy(PartWriter *writer, const char *bytes, size_t size)
+static Chunk *share_or_copy(PartWriter *writer, const char *bytes, size_t size, bool is_unwritten)
 {
     if (writer->earlier_next < writer->earlier_end) {
         Chunk *earlier = writer->earlier->chunks.items[writer->earlier_next++];
-        if (earlier->size == size && memcmp(earlier->bytes, bytes, size) == 0) {
+        if (earlier->size == size && (is_unwritten || memcmp(earlier->bytes, bytes, size) == 0)) {
+            ASSERT(memcmp(earlier->bytes, bytes, size) == 0);
             earlier->references++;
             return earlier;
         }
@@ -79,13 +84,14 @@ static Chunk *share_or_copy(PartWriter *writer, const char *bytes, size_t size)
     return chunk;
 }
 
-static void add_chunk(PartWriter *writer, const char *bytes, size_t size)
+void parts_put_chunk(PartWriter *writer, const void *bytes, size_t size, bool is_unwritten)
 {
+    ASSERT(size > 0 && size <= CHUNK_BYTES);
     Parts *parts = writer->parts;
     Chunk *chunk = NULL;
     if (!writer->failed &&
         ARRAY_RESERVE(writer->memory, parts->chunks, (size_t)parts->chunks.count + 1)) {
-        chunk = share_or_copy(writer, bytes, size);
+        chunk = share_or_copy(writer, bytes, size, is_unwritten);
     }
     if (!chunk) {
         writer->failed = true;
@@ -98,7 +104,7 @@ static void add_chunk(PartWriter *writer, const char *bytes, size_t size)
 static void flush_stage(PartWriter *writer)
 {
     if (writer->staged > 0) {
-        add_chunk(writer, writer->stage, writer->staged);
+        parts_put_chunk(writer, writer->stage, writer->staged, false);
         writer->staged = 0;
     }
 }
@@ -133,7 +139,8 @@ void parts_put_whole(PartWriter *writer, const void *bytes, size_t size)
     ASSERT(writer->staged == 0 || writer->failed);
     for (size_t done = 0; done < size && !writer->failed; done += CHUNK_BYTES) {
         size_t left = size - done;
-        add_chunk(writer, (const char *)bytes + done, left < CHUNK_BYTES ? left : CHUNK_BYTES);
+        parts_put_chunk(writer, (const char *)bytes + done, left < CHUNK_BYTES ? left : CHUNK_BYTES,
+                        false);
     }
     parts_end_part(writer);
 }

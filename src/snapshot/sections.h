@@ -7,7 +7,7 @@
 #include "snapshot/snapshot.h"
 
 /* The entities, their hierarchy and the pools. */
-void pack_store(Packer *packer, const Store *store);
+void pack_store(Packer *packer, Store *store);
 void unpack_store(Unpacker *unpacker, Store *store);
 bool peek_store(const Parts *parts, const Catalog *catalog, Entity entity, FieldRef field,
                 Value *out);

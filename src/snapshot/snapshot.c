@@ -12,7 +12,9 @@ typedef struct Baseline {
 struct Snapshot {
     SnapshotMemory *memory;
     Baseline *baseline;
+    uint64_t instance_number;
     Parts parts;
+    ColumnStamps stamps;
     DerivationPages derivations;
     size_t weight;
 };
@@ -135,10 +137,17 @@ static void unpack_tables(Unpacker *unpacker, SavedWorld *saved)
     }
 }
 
-static bool pack_world(Snapshot *snapshot, const Instance *instance, const Parts *earlier)
+static bool pack_world(Snapshot *snapshot, Instance *instance, const Snapshot *earlier)
 {
-    Packer packer = {0};
-    parts_begin(&packer.writer, &snapshot->memory->memory, &snapshot->parts, earlier);
+    if (instance->snapshot_number == 0) {
+        instance->snapshot_number = ++snapshot->memory->instances;
+    }
+    snapshot->instance_number = instance->snapshot_number;
+    Packer packer = {.stamps = &snapshot->stamps};
+    if (earlier->instance_number == snapshot->instance_number) {
+        packer.earlier_stamps = &earlier->stamps;
+    }
+    parts_begin(&packer.writer, &snapshot->memory->memory, &snapshot->parts, &earlier->parts);
     pack_store(&packer, &instance->ecs.store);
     pack_origins(&packer, instance);
     pack_schedule(&packer, &instance->ecs);
@@ -148,7 +157,7 @@ static bool pack_world(Snapshot *snapshot, const Instance *instance, const Parts
     return !packer.writer.failed;
 }
 
-Snapshot *snapshot_take(SnapshotMemory *memory, const Instance *instance, const Snapshot *earlier)
+Snapshot *snapshot_take(SnapshotMemory *memory, Instance *instance, const Snapshot *earlier)
 {
     static const Snapshot nothing = {0};
     ASSERT(!earlier || earlier->memory == memory);
@@ -159,7 +168,7 @@ Snapshot *snapshot_take(SnapshotMemory *memory, const Instance *instance, const 
     }
     snapshot->memory = memory;
     snapshot->baseline = share_or_create_baseline(&memory->memory, instance, earlier->baseline);
-    if (!snapshot->baseline || !pack_world(snapshot, instance, &earlier->parts) ||
+    if (!snapshot->baseline || !pack_world(snapshot, instance, earlier) ||
         !derivation_pages_fill(&snapshot->derivations, memory, instance, &earlier->derivations)) {
         snapshot_free(snapshot);
         return NULL;
@@ -172,6 +181,7 @@ void snapshot_free(Snapshot *snapshot)
     if (snapshot) {
         derivation_pages_free(&snapshot->derivations, snapshot->memory);
         parts_free(&snapshot->parts);
+        mem_free(snapshot->stamps.items);
         release_baseline(snapshot->baseline);
         mem_free(snapshot);
     }

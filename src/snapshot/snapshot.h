@@ -15,11 +15,13 @@ typedef struct Snapshot Snapshot;
 typedef struct SnapshotMemory {
     Memory memory;           /* Also counts what they keep alive in the world's. */
     size_t derivation_bytes; /* The part of that which no scene's account covers. */
+    uint64_t instances;      /* How many have been numbered. */
 } SnapshotMemory;
 
 /* For between ticks. `earlier` is NULL or any snapshot in the same memory, and the two may be freed
- * in either order. NULL when memory ran out. */
-Snapshot *snapshot_take(SnapshotMemory *memory, const Instance *instance, const Snapshot *earlier);
+ * in either order. All of an instance's must be in one memory. It starts watching the large
+ * columns. NULL when memory ran out. */
+Snapshot *snapshot_take(SnapshotMemory *memory, Instance *instance, const Snapshot *earlier);
 
 /* Takes NULL too. */
 void snapshot_free(Snapshot *snapshot);

@@ -1,5 +1,6 @@
 /* The store, both ways. A pool keeps its rows as they lie, holes and all, so a column is one copy.
  */
+#include "ecs/changes.h"
 #include "snapshot/sections.h"
 
 /* The store's parts come first in a snapshot: these, and then those of each component's pool. */
@@ -16,6 +17,11 @@ enum {
     POOL_PART_SLOTS,
     POOL_PART_FLAGS,
     POOL_PARTS,
+};
+
+enum {
+    /* Watching makes writes a little slower, and a smaller column is quickly compared. */
+    LEAST_WATCHED_BYTES = 16 * CHUNK_BYTES
 };
 
 /* What starts a pool's first part. An empty pool has only this. */
@@ -74,10 +80,70 @@ static void unpack_entities(Unpacker *unpacker, Store *store)
     unpack_hierarchy(unpacker, store, nodes);
 }
 
+static uint64_t earlier_stamp(const Packer *packer, uint32_t part)
+{
+    const ColumnStamps *stamps = packer->earlier_stamps;
+    for (uint32_t i = 0; stamps && i < stamps->count; i++) {
+        if (stamps->items[i].part == part) {
+            return stamps->items[i].seen;
+        }
+    }
+    return 0;
+}
+
+/* Only the chunks that were written since the earlier snapshot are read. */
+static void pack_watched_column(Packer *packer, const Pool *pool, uint32_t field)
+{
+    PartWriter *writer = &packer->writer;
+    const Column *column = &pool->columns[field];
+    uint32_t part = writer->parts->ends.count;
+    ColumnStamp stamp = {part, earlier_stamp(packer, part)};
+    ChangeScan scan = changes_since(pool, field, &stamp.seen);
+    bool has_more = changes_next(&scan);
+    uint32_t rows_a_chunk = CHUNK_BYTES / column->cell_size;
+    for (uint32_t row = 0; row < pool->rows; row += rows_a_chunk) {
+        uint32_t end = pool->rows - row < rows_a_chunk ? pool->rows : row + rows_a_chunk;
+        bool is_unwritten = !has_more || scan.first_row >= end;
+        while (has_more && scan.first_row < end) {
+            has_more = changes_next(&scan);
+        }
+        parts_put_chunk(writer, column_cell(column, row), (size_t)(end - row) * column->cell_size,
+                        is_unwritten);
+    }
+    parts_end_part(writer);
+    writer->failed = writer->failed || !ARRAY_PUSH(writer->memory, *packer->stamps, stamp);
+}
+
+/* Neighbours often come from one prefab, and hold one string. */
+static void pack_texts(Packer *packer, const Pool *pool, const Column *column, uint32_t rows)
+{
+    const Value *cells = column->cells;
+    bool has_holes = pool->count < rows;
+    String *text = NULL;
+    uint32_t run = 0;
+    for (uint32_t row = 0; row < rows; row++) {
+        if (has_holes && !pool_has(pool, pool->slots[row])) {
+            continue;
+        }
+        if (cells[row].text != text) {
+            pack_text_run(packer, text, run);
+            text = cells[row].text;
+            run = 0;
+        }
+        run++;
+    }
+    pack_text_run(packer, text, run);
+    pack_end_part(packer);
+}
+
 static void pack_column(Packer *packer, const Pool *pool, const Column *column, uint32_t rows)
 {
     if (!kind_owns_memory(column->kind)) {
         parts_put_whole(&packer->writer, column->cells, (size_t)rows * column->cell_size);
+        return;
+    }
+    if (kind_is_text(column->kind)) {
+        pack_texts(packer, pool, column, rows);
         return;
     }
     for (uint32_t row = 0; row < rows; row++) {
@@ -102,7 +168,7 @@ static void unpack_column(Unpacker *unpacker, const Pool *pool, const Column *co
     unpack_end_part(unpacker);
 }
 
-static void pack_pool(Packer *packer, const Pool *pool)
+static void pack_pool(Packer *packer, Pool *pool, Memory *memory)
 {
     PoolSize size = {pool->count, pool->count > 0 ? pool->rows : 0};
     PACK(packer, size);
@@ -114,7 +180,14 @@ static void pack_pool(Packer *packer, const Pool *pool)
     parts_put_whole(&packer->writer, pool->slots, size.rows * sizeof(uint32_t));
     parts_put_whole(&packer->writer, pool->field_flags, (size_t)size.rows * pool->column_count);
     for (uint32_t i = 0; i < pool->column_count; i++) {
-        pack_column(packer, pool, &pool->columns[i], size.rows);
+        const Column *column = &pool->columns[i];
+        if (!kind_owns_memory(column->kind) &&
+            (size_t)size.rows * column->cell_size >= LEAST_WATCHED_BYTES &&
+            changes_watch(pool, memory, i)) {
+            pack_watched_column(packer, pool, i);
+        } else {
+            pack_column(packer, pool, column, size.rows);
+        }
     }
 }
 
@@ -140,15 +213,15 @@ static void unpack_pool(Unpacker *unpacker, Pool *pool, Memory *memory)
     }
 }
 
-void pack_store(Packer *packer, const Store *store)
+void pack_store(Packer *packer, Store *store)
 {
     ASSERT(packer->writer.parts->ends.count == 0);
     pack_entities(packer, &store->entities, &store->hierarchy);
     for (uint32_t i = 0; i < store->component_count; i++) {
-        pack_pool(packer, &store->components[i]);
+        pack_pool(packer, &store->components[i], store->memory);
     }
     for (uint32_t i = 0; i < store->resource_count; i++) {
-        pack_pool(packer, &store->resources[i]);
+        pack_pool(packer, &store->resources[i], store->memory);
     }
 }
 

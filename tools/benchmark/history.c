@@ -74,7 +74,7 @@ static size_t copy_columns(const Store *store, char *to)
 /* Each comes after some ticks, as in play, and goes to memory that has been used before. */
 static void measure_snapshot(Subject *subject, int rounds)
 {
-    const Instance *instance = subject->world->current.instance;
+    Instance *instance = subject->world->current.instance;
     SnapshotMemory memory = {0};
     Snapshot *kept[SNAPSHOTS_KEPT] = {0};
     size_t room = 2 * snapshot_column_bytes(&instance->ecs.store);

@@ -87,6 +87,7 @@ return {
     removed = function(e, last) note(last.Health.hp + #(e.prefab or "")) end,
   },
   { name = "spare_twin", every = 0.15, on = { Damage = hear } },
+  { name = "ranks", aspect = { "Health" }, order_by = "Health.hp", each = function(e) note(e.Health.hp) end },
   {
     name = "watch",
     every = 0.05,
