@@ -18,6 +18,7 @@ enum {
     ERROR_PANEL = 0x8c1414,
     NOTICE_PANEL = 0x14283c,
     INSPECTOR_TITLE = 0x2d3b55,
+    KEEP_BUTTON = 0x24508f,
     SELECTION = 0xff40ff,
     TIMELINE_BAR = 0x101820,
     CURSOR = 0xffffff,
@@ -345,6 +346,28 @@ static void inspector_keeps_its_click_from_the_game_and_the_recording(void **sta
     assert_contains(contents("trace.json"), "\"hop\"");
 }
 
+static void inspector_takes_typing_and_keeps_it_in_the_file(void **state)
+{
+    (void)state;
+    play("");
+    run("xdotool key F1");
+    await_pixel(390, 8, INSPECTOR_TITLE);
+    run("xdotool mousemove 100 150 click 1");
+    await_pixel(100, 131, SELECTION);
+    run("xdotool mousemove 292 79 click 1");
+    await_pixel(160, 251, KEEP_BUTTON);
+    /* The q would quit, if it reached the game. */
+    run("xdotool type q && xdotool key Return && xdotool type 850 && xdotool key Return");
+    await_pixel(50, 150, RED);
+    run("xdotool mousemove 300 251 click 1");
+    await_text("said", "reloaded hero.yaml");
+    assert_string_equal(
+        contents("hero.yaml"),
+        "prefabs:\n  Hero:\n    Position: {x: 850}\n    Shape: {color: '#ff0000'}\n");
+    run("xdotool key q");
+    assert_int_equal(finish(&game), 7);
+}
+
 #define PLAY_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
@@ -360,6 +383,7 @@ int main(void)
         PLAY_TEST(pause_holds_a_press_for_the_one_tick_and_the_recording_replays),
         PLAY_TEST(scripts_own_restore_shows_no_notice),
         PLAY_TEST(inspector_keeps_its_click_from_the_game_and_the_recording),
+        PLAY_TEST(inspector_takes_typing_and_keeps_it_in_the_file),
         PLAY_TEST(missed_jump_is_rewound_and_looped_under_an_edit),
         PLAY_TEST(timeline_leads_back_from_an_error_and_returns_to_the_present),
         PLAY_TEST(resized_window_scales_the_picture_and_the_mouse),
