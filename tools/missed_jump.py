@@ -15,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from PIL import Image  # type: ignore
+from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[1]
 WIDTH, HEIGHT = 720, 405
@@ -56,7 +56,7 @@ class Film:
         sheet = Image.new("RGB", (WIDTH, HEIGHT * len(samples)))
         for index, frame in enumerate(samples):
             sheet.paste(frame, (0, HEIGHT * index))
-        palette = sheet.quantize(COLORS, Image.Quantize.FASTOCTREE)
+        palette = sheet.quantize(COLORS, Image.FASTOCTREE)
         first, *rest = [frame.quantize(palette=palette, dither=Image.Dither.NONE)
                         for frame in self.frames]
         first.save(path, save_all=True, append_images=rest, loop=0,

@@ -119,7 +119,8 @@ static uint32_t find_prefabs(const Blueprint *blueprint, const LiveField *field,
         choice = choose(at->prefab->layers, false, field);
         bool is_its_own = blueprint->prefab && strcmp(name, blueprint->prefab) == 0;
         if (choice.body && (is_its_own || choice.has_say)) {
-            targets[count++] = (KeepTarget){KEEP_IN_PREFAB, name, choice.body->place, 0};
+            targets[count++] =
+                (KeepTarget){.kind = KEEP_IN_PREFAB, .name = name, .place = choice.body->place};
         }
     }
     return count;
@@ -149,7 +150,8 @@ uint32_t keep_targets_find(const Instance *instance, const LiveField *field,
     }
     const Body *counting = body_layers_find_count(blueprint->layers);
     if (counting && counting->copies && counting->count > 0 && writes(counting->copies, field)) {
-        targets[0] = (KeepTarget){KEEP_IN_POINT, counting->copies->name->text, counting->place, 0};
+        targets[0] = (KeepTarget){
+            .kind = KEEP_IN_POINT, .name = counting->copies->name->text, .place = counting->place};
         return !clone_contains(instance, slot);
     }
     uint32_t count = find_own_body(instance, field, targets);

@@ -15,10 +15,10 @@ typedef enum KeepKind {
 
 typedef struct KeepTarget {
     KeepKind kind;
-    const char *name; /* Of the prefab, or of a point's keyword. */
+    uint32_t generations; /* The body is that of an ancestor so far up, which lacks this child. */
+    const char *name;     /* Of the prefab, or of a point's keyword. */
     /* The key of the body or the declaration. With no line, the file has no patch for it yet. */
     SourceLoc place;
-    uint32_t generations; /* The body is that of an ancestor so far up, which lacks this child. */
 } KeepTarget;
 
 enum {

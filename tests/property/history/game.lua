@@ -18,7 +18,9 @@ local MISCHIEF = {
   function(e) e:add("Angry") end,
   function(e) e:remove("Angry") end,
   function(e) e.Health.name = "orc " .. math.random(40) end,
-  function(e) e:tween("Position.y", math.random(99), 0.1, { on_done = "Arrived", delay = 0.03 }) end,
+  function(e)
+    e:tween("Position.y", math.random(99), 0.1, { on_done = "Arrived", delay = 0.03 })
+  end,
   function() world:tween("Tally.fade", math.random(), 0.2, { ease = "out" }) end,
   function() world:system("spare_twin").enabled = math.random(2) == 1 end,
   function() world:reorder("slow", { before = "hero" }) end,
@@ -87,7 +89,12 @@ return {
     removed = function(e, last) note(last.Health.hp + #(e.prefab or "")) end,
   },
   { name = "spare_twin", every = 0.15, on = { Damage = hear } },
-  { name = "ranks", aspect = { "Health" }, order_by = "Health.hp", each = function(e) note(e.Health.hp) end },
+  {
+    name = "ranks",
+    aspect = { "Health" },
+    order_by = "Health.hp",
+    each = function(e) note(e.Health.hp) end,
+  },
   {
     name = "watch",
     every = 0.05,

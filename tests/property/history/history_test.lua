@@ -85,7 +85,10 @@ local OUTSIDE = {
   function() world:spawn("Imp", { Health = { name = "guest" } }) end,
   function() world:emit("Damage", { amount = 1 }, 0.05) end,
   function() math.random() end,
-  function() world:switch(any_of({ "cave.yaml", "scene.yaml" }), { keep = { "Ballast" } }); reload() end,
+  function()
+    world:switch(any_of({ "cave.yaml", "scene.yaml" }), { keep = { "Ballast" } })
+    reload()
+  end,
   function() world:restart(); reload() end,
   function() restore("start.yaml") end,
 }
@@ -200,7 +203,13 @@ local function after_a_slip(seed)
 end
 
 for seed = 1, SEEDS do
-  test("with no edit, rewind and redo give the hashes of then, seed " .. seed, function() with_no_edit(seed) end)
-  test("after an edit, they equal a restore and a replay, seed " .. seed, function() after_an_edit(seed) end)
-  test("a slip, its repair and rewind('edit') lose nothing, seed " .. seed, function() after_a_slip(seed) end)
+  test("with no edit, rewind and redo give the hashes of then, seed " .. seed, function()
+    with_no_edit(seed)
+  end)
+  test("after an edit, they equal a restore and a replay, seed " .. seed, function()
+    after_an_edit(seed)
+  end)
+  test("a slip, its repair and rewind('edit') lose nothing, seed " .. seed, function()
+    after_a_slip(seed)
+  end)
 end
