@@ -4,7 +4,7 @@
 #
 # Under --watch, try a change to an animal in species.yaml, or to how fast the grass grows.
 format: 2
-settings: {rate: 20}
+settings: {rate: 20, keep_saved_values: true}
 include: species.yaml
 
 constants:

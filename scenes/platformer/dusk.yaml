@@ -1,5 +1,6 @@
 # The second level. `tessera play dusk.yaml` starts here.
 format: 2
+settings: {keep_saved_values: true}
 include: [game]
 
 patch:

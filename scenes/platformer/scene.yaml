@@ -1,5 +1,6 @@
 # The first level. Draw on it and save while `tessera play` runs.
 format: 2
+settings: {keep_saved_values: true}
 include: [game]
 
 patch:

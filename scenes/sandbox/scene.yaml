@@ -1,5 +1,6 @@
 # Things to knock about with the mouse. In this folder: tessera play .
 format: 2
+settings: {keep_saved_values: true}
 use: [view, physics, input]
 include: [parts.yaml]
 

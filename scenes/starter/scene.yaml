@@ -3,6 +3,7 @@
 #   tessera play .                 play it, and save an edit to this file while it runs
 #   tessera test game_test.lua     run its tests
 format: 2
+settings: {keep_saved_values: true}
 use: [view, input]
 
 input:

@@ -4,6 +4,7 @@
 #
 # While it runs, change a number in enemies.yaml, or the steering in enemies.lua, and save.
 format: 2
+settings: {keep_saved_values: true}
 use: [view, input]
 include: [effects.yaml, combat.yaml, items.yaml, player.yaml, enemies.yaml, waves.yaml, sounds.yaml]
 

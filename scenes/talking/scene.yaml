@@ -1,6 +1,7 @@
 # Run this with --watch and save an edit to what Plumber says: Joe changes his words and keeps the
 # weight that he has gained.
 format: 2
+settings: {keep_saved_values: true}
 components:
   Mass: {pounds: float}
   Speech:

@@ -262,6 +262,25 @@ void diag_rewind(Diagnostics *diagnostics, const Diagnostics *earlier)
     idmap_free(&diagnostics->seen);
 }
 
+void diag_take_error(Diagnostics *diagnostics, const Diagnostics *earlier, Buffer *out)
+{
+    const Diagnostic *first = NULL;
+    for (uint32_t i = 0; !first && i < diagnostics->list.count; i++) {
+        const Diagnostic *entry = &diagnostics->list.items[i];
+        if (entry->sequence >= earlier->list.count && entry->severity == SEVERITY_ERROR) {
+            first = entry;
+        }
+    }
+    if (first && first->path && first->line > 0) {
+        buffer_format(out, "%s:%u:%u: ", first->path, first->line, first->column);
+    } else if (first && first->path) {
+        buffer_format(out, "%s: ", first->path);
+    }
+    const char *message = first ? first->message : "out of memory";
+    buffer_append(out, message, strcspn(message, "\n"));
+    diag_rewind(diagnostics, earlier);
+}
+
 static int compare_places(const void *left, const void *right)
 {
     const Diagnostic *a = left;

@@ -72,6 +72,9 @@ void diag_drop_reports(Diagnostics *diagnostics, uint32_t first);
 /* Takes back all that was added since `earlier` was copied from it. */
 void diag_rewind(Diagnostics *diagnostics, const Diagnostics *earlier);
 
+/* The same, after appending the first error among that, on one line and with its place. */
+void diag_take_error(Diagnostics *diagnostics, const Diagnostics *earlier, Buffer *out);
+
 void diag_sort_by_place(Diagnostics *diagnostics);
 void diag_render_errors(const Diagnostics *diagnostics, Buffer *out);
 

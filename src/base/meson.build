@@ -12,6 +12,7 @@ sources += files(
   'names.c',
   'random.c',
   'slab.c',
+  'slot_name.c',
   'source.c',
   'string.c',
   'suggest.c',

@@ -8,6 +8,7 @@ sources += files(
   'notifier.c',
   'pages.c',
   'path.c',
+  'plain_files.c',
   'user_folders.c',
   'utf16.c',
 )

@@ -26,6 +26,7 @@ typedef struct Migration {
     Instance *old;
     Instance *next;
     const KeepSet *keep;
+    ReloadReason reason;
     Diagnostics *diagnostics;
     Arena scratch;
     jmp_buf escape;
@@ -41,6 +42,7 @@ typedef struct Migration {
     uint64_t room;             /* For the trees whose sizes vary. */
     bool renames_prefabs;      /* The new files give a former name that the old ones didn't. */
     bool has_invalid_values;
+    bool overrules_saved_values; /* Where `keep_saved_values` would have kept them. */
     Buffer text;
 } Migration;
 

@@ -249,6 +249,10 @@ static bool try_migrate(Migration *migration, const ReloadRequest *request)
     migrate(migration, request);
     if (diagnostics->error_count == errors_before) {
         report_publish(&migration->report, &migration->text, diagnostics);
+        if (migration->overrules_saved_values) {
+            diag_info(diagnostics, "edits to entities' own bodies overruled saved play; "
+                                   "'settings: {keep_saved_values: true}' prevents that");
+        }
     }
     if (request->losses) {
         *request->losses = report_losses(&migration->report);
@@ -268,6 +272,7 @@ Instance *reload_apply(Memory *memory, const ReloadRequest *request, Diagnostics
         .old = request->old ? request->old : empty,
         .next = instance_create(memory, request->definition, request->specs),
         .keep = request->old ? request->keep : NULL,
+        .reason = request->reason,
         .diagnostics = diagnostics,
         .scratch = {.memory = memory, .escape = &migration.escape},
         .report = {.arena = &migration.scratch, .silent = !request->old || request->keep},

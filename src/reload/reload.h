@@ -18,6 +18,13 @@ typedef struct Losses {
     bool anything; /* Those, or entities, components or events. */
 } Losses;
 
+typedef enum ReloadReason {
+    REASON_NEW_WORLD, /* A first load, a restart or a switch. */
+    REASON_EDIT,
+    REASON_RESTORE, /* Of a save, or of a remembered scene. */
+    REASON_REWIND,
+} ReloadReason;
+
 typedef struct ReloadRequest {
     Instance *old; /* NULL to start from nothing. */
     /* If set, only this much of `old` is kept, and time, events and systems start afresh. */
@@ -26,6 +33,7 @@ typedef struct ReloadRequest {
     const SpecList *specs;
     int64_t seed;   /* For a new world. */
     Losses *losses; /* Set on success. May be NULL. */
+    ReloadReason reason;
 } ReloadRequest;
 
 /* The new world shares values with the old, and the storage of each pool that the edit doesn't

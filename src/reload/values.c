@@ -288,6 +288,19 @@ static void describe_edit(const PoolPair *pair, uint32_t slot, uint32_t field, c
     }
 }
 
+/* For an edit to the entity's own body, which otherwise overrules play. */
+static bool keeps_saved_component(const PoolPair *pair, uint32_t slot)
+{
+    Migration *migration = pair->migration;
+    bool was_played = false;
+    for (uint32_t i = 0; migration->reason == REASON_RESTORE && i < pair->old->column_count; i++) {
+        was_played = was_played || reload_field_was_changed(migration->old, pair->old, slot, i);
+    }
+    bool keeps = migration->next->definition->settings.keeps_saved_values;
+    migration->overrules_saved_values |= was_played && !keeps;
+    return was_played && keeps;
+}
+
 /* Returns what became of the field, or OUTCOME_COUNT for nothing worth telling. */
 static Outcome decide(const PoolPair *pair, uint32_t slot, uint32_t field, const Edit *edit)
 {
@@ -326,6 +339,10 @@ static Outcome decide(const PoolPair *pair, uint32_t slot, uint32_t field, const
         return OUTCOME_KEPT_GIVEN;
     }
     if (!forced && rule != RELOAD_ALWAYS && (changed || (*field_flags & FIELD_FLAG_CHANGED))) {
+        return OUTCOME_KEPT_CHANGED;
+    }
+    if (forced && rule != RELOAD_ALWAYS && !(*field_flags & FIELD_FLAG_INVALID) &&
+        keeps_saved_component(pair, slot)) {
         return OUTCOME_KEPT_CHANGED;
     }
     return OUTCOME_UPDATED;

@@ -4,6 +4,7 @@ sources += files(
   'module_list.c',
   'modules.c',
   'recordings.c',
+  'requests.c',
   'step.c',
   'timing.c',
   'transition.c',

@@ -48,6 +48,7 @@ struct tess_world {
     SceneVersion candidate;
     Vm *volatile console;
     char *first_scene; /* The one that tess_load was given: scripts may switch to others. */
+    char game_id[LONGEST_SLOT_NAME + 1]; /* That scene's, or empty. */
     Controls controls;
     Recorder *recorder;
     Replay *replay;

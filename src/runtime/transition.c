@@ -94,6 +94,14 @@ static const SpecList *read_files(tess_world *world, const Transition *transitio
     return specs;
 }
 
+static ReloadReason reason_for(const Transition *transition)
+{
+    if (transition->saved) {
+        return transition->is_rewind ? REASON_REWIND : REASON_RESTORE;
+    }
+    return transition->is_edit ? REASON_EDIT : REASON_NEW_WORLD;
+}
+
 static bool prepare(tess_world *world, const Transition *transition)
 {
     Diagnostics *diagnostics = &world->diagnostics;
@@ -122,7 +130,8 @@ static bool prepare(tess_world *world, const Transition *transition)
                              world->candidate.definition,
                              specs,
                              choose_seed(world, transition),
-                             &candidate->losses};
+                             &candidate->losses,
+                             reason_for(transition)};
     world->candidate.instance = reload_apply(&world->memory, &request, diagnostics);
     size_t bytes_before = world->memory.used;
     if (!candidate->instance ||
@@ -186,7 +195,22 @@ typedef struct PendingState {
     Watcher watcher;
     char *first_scene;
     Buffer slots_folder;
+    bool has_slots_folder;
 } PendingState;
+
+/* The folder is the first scene's, and follows an edit to that one's id. */
+static void prepare_slots_folder(tess_world *world, const Transition *transition,
+                                 PendingState *pending)
+{
+    const Definition *definition = world->candidate.definition;
+    const char *id = definition->settings.id;
+    pending->has_slots_folder =
+        transition->is_first || (strcmp(definition->path, world->first_scene) == 0 &&
+                                 strcmp(id ? id : "", world->game_id) != 0);
+    if (pending->has_slots_folder) {
+        slots_folder(definition->path, id, &pending->slots_folder, &world->diagnostics);
+    }
+}
 
 static bool prepare_pending_state(tess_world *world, const Transition *transition,
                                   PendingState *pending)
@@ -198,10 +222,9 @@ static bool prepare_pending_state(tess_world *world, const Transition *transitio
     }
     if (transition->is_first) {
         pending->first_scene = mem_string(&world->memory, definition->path);
-        slots_folder(definition->path, &pending->slots_folder);
-        if (!pending->first_scene || pending->slots_folder.failed) {
-            return diag_out_of_memory(&world->diagnostics);
-        }
+    }
+    if ((transition->is_first && !pending->first_scene) || pending->slots_folder.failed) {
+        return diag_out_of_memory(&world->diagnostics);
     }
     return true;
 }
@@ -221,8 +244,12 @@ static void commit(tess_world *world, const Transition *transition, PendingState
     world->watched_count = world->current.definition->files.dependencies.count;
     if (transition->is_first) {
         SWAP(char *, world->first_scene, pending->first_scene);
-        SWAP(Buffer, world->vm_config.slots_folder, pending->slots_folder);
         world->vm_config.requests.quit = false;
+    }
+    if (pending->has_slots_folder) {
+        const char *id = world->current.definition->settings.id;
+        snprintf(world->game_id, sizeof world->game_id, "%s", id ? id : "");
+        SWAP(Buffer, world->vm_config.slots_folder, pending->slots_folder);
     }
     modules_commit(world->current.modules, world->candidate.modules);
     input_connect(&world->controls, modules_instance(world->current.modules, &INPUT_MODULE));
@@ -301,6 +328,9 @@ static bool make_transition(tess_world *world, const Transition *transition)
     PendingState pending = {.watcher = {.memory = &world->memory},
                             .slots_folder = {.memory = &world->memory}};
     Preparation preparation = prepare_whole(world, transition);
+    if (preparation == PREPARED) {
+        prepare_slots_folder(world, transition, &pending);
+    }
     bool has_pending_state = prepare_pending_state(world, transition, &pending);
     bool commits = preparation == PREPARED && has_pending_state;
     if (commits) {
@@ -436,7 +466,7 @@ static bool is_of_the_scene(const Definition *definition, const char *path)
     return false;
 }
 
-bool transition_save(tess_world *world, const char *path)
+static bool write_save(tess_world *world, const char *path, SaveHeading heading)
 {
     if (fs_is_file(&DISK_FS, path) && is_of_the_scene(world->current.definition, path)) {
         diag_error(&world->diagnostics, (SourceLoc){0},
@@ -453,63 +483,33 @@ bool transition_save(tess_world *world, const char *path)
     if (scene.failed) {
         diag_out_of_memory(&world->diagnostics);
     } else {
-        saved = save_write(world->current.instance, switched ? scene.bytes : NULL, path,
-                           &world->diagnostics);
+        heading.scene = switched ? scene.bytes : NULL;
+        saved = save_write(world->current.instance, &heading, path, &world->diagnostics);
     }
     buffer_free(&scene);
     return saved;
 }
 
-static bool serve_scene_request(tess_world *world, const Requests *requests)
+bool transition_save(tess_world *world, const char *path)
 {
-    switch (requests->scene_request) {
-    case REQUEST_RESTART:
-        return make_transition(world, &(Transition){.path = world->current.definition->path});
-    case REQUEST_SWITCH:
-        return make_transition(
-            world,
-            &(Transition){
-                .path = requests->path,
-                .keep = &requests->keep,
-                .from = requests->keep.entities.count + requests->keep.resources.word_count > 0
-                            ? world->current.instance
-                            : NULL});
-    case REQUEST_RESTORE:
-        return transition_restore(world, requests->path);
-    default:
-        return true;
-    }
+    return write_save(world, path, (SaveHeading){0});
 }
 
-static bool write_slots(tess_world *world, const Requests *requests)
+bool transition_save_slot(tess_world *world, const char *path, const String *note)
 {
-    /* An error may have left the world half changed, and a slot holds the player's last good one.
-     */
-    if (requests->saves.count > 0 && world->diagnostics.error_count > 0) {
-        diag_warning(&world->diagnostics, (SourceLoc){0},
-                     "world:save wrote nothing, since there was an error");
-        return false;
-    }
-    bool saved = true;
-    for (uint32_t i = 0; !world->vm_config.is_rerunning && i < requests->saves.count; i++) {
-        /* If the folder can't be made, the save says why it can't be written. */
-        disk_create_private_folders_for(&world->memory, requests->saves.items[i]);
-        saved &= transition_save(world, requests->saves.items[i]);
-    }
-    return saved;
+    return write_save(world, path, (SaveHeading){.has_info = true, .note = note});
 }
 
-bool transition_serve_requests(tess_world *world)
+bool transition_restart(tess_world *world)
 {
-    Requests *requests = &world->vm_config.requests;
-    if (requests->saves.count == 0 && requests->scene_request == REQUEST_NONE) {
-        return true;
-    }
-    bool served = write_slots(world, requests);
-    /* A world that couldn't be saved isn't left. */
-    if (served) {
-        served = serve_scene_request(world, requests);
-    }
-    requests_clear(requests);
-    return served;
+    return make_transition(world, &(Transition){.path = world->current.definition->path});
+}
+
+bool transition_switch(tess_world *world, const Requests *requests)
+{
+    const KeepSet *keep = &requests->keep;
+    bool carries = keep->entities.count + keep->resources.word_count > 0;
+    return make_transition(world, &(Transition){.path = requests->path,
+                                                .keep = keep,
+                                                .from = carries ? world->current.instance : NULL});
 }

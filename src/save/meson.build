@@ -2,6 +2,7 @@ sources += files(
   'change_filters.c',
   'derivations.c',
   'emitter.c',
+  'file_names.c',
   'module_tables.c',
   'read.c',
   'read_definition.c',

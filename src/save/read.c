@@ -1,6 +1,8 @@
 /* Reads a save file: its heading and its ending, and each group of sections between them. */
 #include "base/encoding.h"
+#include "os/clock.h"
 #include "os/disk.h"
+#include "os/plain_files.h"
 #include "save/sections.h"
 
 #include <errno.h>
@@ -16,6 +18,19 @@ static bool ends_properly(const Source *source)
     }
     return strchr(source->text + end, '\n') && end >= strlen(ending) &&
            memcmp(source->text + end - strlen(ending), ending, strlen(ending)) == 0;
+}
+
+static void read_info(SaveReader *save, const Node *map)
+{
+    static const char *const keys[] = {"note", "time", "written"};
+    save_reader_allow_keys(save, map, false, keys, COUNT_OF(keys));
+    const Node *note = save_reader_get(save, map, "note", NODE_SCALAR);
+    SaveInfo *info = &save->saved->info;
+    info->time = save_reader_real(save, map, "time", 0, 1e300);
+    info->written = save_reader_integer(save, save_reader_get(save, map, "written", NODE_SCALAR),
+                                        INT64_MIN, INT64_MAX);
+    info->note = note->text;
+    info->note_length = note->count;
 }
 
 static void read_heading(SaveReader *save)
@@ -46,6 +61,10 @@ static void read_heading(SaveReader *save)
     if (scene->count > 0) {
         save->saved->scene = save_reader_word(save, scene);
     }
+    const Node *info = save_reader_optional(save, "info", NODE_MAP);
+    if (info) {
+        read_info(save, info);
+    }
 }
 
 static void read_ending(SaveReader *save)
@@ -63,15 +82,8 @@ static void read_ending(SaveReader *save)
     save_reader_expect(save, save_reader_next(save, "complete"), NODE_SCALAR);
 }
 
-static bool try_read(SaveReader *save)
+static void read_whole(SaveReader *save)
 {
-    if (setjmp(save->escape)) {
-        Diagnostics *diagnostics = save->reader.diagnostics;
-        if (diagnostics->error_count == save->errors_before) {
-            diag_out_of_memory(diagnostics);
-        }
-        return false;
-    }
     read_heading(save);
     sections_read_definition(save);
     sections_read_world(save);
@@ -81,12 +93,25 @@ static bool try_read(SaveReader *save)
         yaml_next_document(save->parser, &save->scratch, &extra)) {
         save_reader_fail(save, extra.place, "nothing may follow 'complete'");
     }
+}
+
+static bool try_read(SaveReader *save, void (*read)(SaveReader *))
+{
+    if (setjmp(save->escape)) {
+        Diagnostics *diagnostics = save->reader.diagnostics;
+        if (diagnostics->error_count == save->errors_before) {
+            diag_out_of_memory(diagnostics);
+        }
+        return false;
+    }
+    read(save);
     save_reader_check(save);
     return true;
 }
 
 static bool read_text(Memory *memory, const char *path, const Buffer *text,
-                      const Module *const *modules, SavedWorld *saved, Diagnostics *diagnostics)
+                      void (*read)(SaveReader *), const Module *const *modules, SavedWorld *saved,
+                      Diagnostics *diagnostics)
 {
     Definition *definition = saved->definition;
     SaveReader save = {
@@ -104,9 +129,9 @@ static bool read_text(Memory *memory, const char *path, const Buffer *text,
     };
     definition->arena.escape = &save.escape;
     save.parser = yaml_open(memory, &save.source, save.source.text, diagnostics);
-    bool read = false;
+    bool was_read = false;
     if (save.parser) {
-        read = try_read(&save);
+        was_read = try_read(&save, read);
     } else {
         diag_out_of_memory(diagnostics);
     }
@@ -119,7 +144,7 @@ static bool read_text(Memory *memory, const char *path, const Buffer *text,
     arena_free(&save.scratch);
     reader_free(&save.reader);
     diag_forget_sources(diagnostics);
-    return read;
+    return was_read;
 }
 
 bool save_read(Memory *memory, const char *path, const Module *const *modules, SavedWorld *saved,
@@ -137,12 +162,67 @@ bool save_read(Memory *memory, const char *path, const Module *const *modules, S
     }
     bool read = false;
     if (error == 0) {
-        read = read_text(memory, path, &text, modules, saved, diagnostics);
+        read = read_text(memory, path, &text, read_whole, modules, saved, diagnostics);
     } else {
         files_report_unreadable(&DISK_FS, path, error, (SourceLoc){0}, diagnostics);
     }
     buffer_free(&text);
     return read;
+}
+
+/* Appends the lines before `components` and the last one, if the file is laid out as we write it.
+ */
+static bool read_both_ends(const char *path, Buffer *text)
+{
+    enum {
+        HEADING_ROOM = 8 * LONGEST_NOTE /* Enough for a note that is all escapes. */
+    };
+    char ending[sizeof "\ncomplete: true\n"] = "";
+    FILE *file = fs_is_file(&DISK_FS, path) ? plain_file_open_to_read(path) : NULL;
+    if (!file) {
+        return false;
+    }
+    const char *end = NULL;
+    if (buffer_reserve(text, HEADING_ROOM)) {
+        text->bytes[fread(text->bytes, 1, HEADING_ROOM, file)] = '\0';
+        end = strstr(text->bytes, "\ncomponents:");
+    }
+    bool found = end && fseek(file, 1 - (long)sizeof ending, SEEK_END) == 0 &&
+                 fread(ending, sizeof ending - 1, 1, file) == 1;
+    fclose(file);
+    if (found) {
+        text->length = (size_t)(end - text->bytes);
+        buffer_add(text, ending);
+    }
+    return found && !text->failed;
+}
+
+bool save_read_info(Memory *memory, const char *path, const Module *const *modules,
+                    SavedWorld *saved, Diagnostics *diagnostics)
+{
+    *saved = (SavedWorld){.definition = definition_create(memory)};
+    Buffer text = {.memory = memory};
+    Diagnostics unheard = {.memory = memory};
+    bool has_info = saved->definition && read_both_ends(path, &text) &&
+                    read_text(memory, path, &text, read_heading, modules, saved, &unheard) &&
+                    saved->info.note;
+    diag_clear(&unheard);
+    buffer_free(&text);
+    if (has_info) {
+        return true;
+    }
+    saved_world_free(saved);
+    if (!save_read(memory, path, modules, saved, diagnostics)) {
+        return false;
+    }
+    FileStatus status;
+    if (!saved->info.note) {
+        saved->info = (SaveInfo){.note = "", .time = clock_seconds(&saved->instance->ecs.clock)};
+        if (fs_stat(&DISK_FS, path, &status) == 0) {
+            saved->info.written = status.modified / NANOSECONDS_A_SECOND;
+        }
+    }
+    return true;
 }
 
 void saved_world_free(SavedWorld *saved)

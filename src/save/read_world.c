@@ -49,19 +49,6 @@ Value sections_read_record(SaveReader *save, const Schema *schema, const Node *k
     return record;
 }
 
-static double read_real(SaveReader *save, const Node *map, const char *key, double least,
-                        double most)
-{
-    const Node *node = save_reader_get(save, map, key, NODE_SCALAR);
-    Value value = {0};
-    read_scalar(&save->reader, &(Type){.kind = KIND_FLOAT}, node, key, &value);
-    save_reader_check(save);
-    if (!(value.real >= least && value.real <= most)) {
-        save_reader_fail(save, node->place, "this must be from %g to %g", least, most);
-    }
-    return value.real;
-}
-
 static int64_t read_count(SaveReader *save, const Node *map, const char *key, int64_t most)
 {
     return save_reader_integer(save, save_reader_get(save, map, key, NODE_SCALAR), 0, most);
@@ -77,10 +64,10 @@ static void read_clock(SaveReader *save, const Node *map, World *world)
     clock->tick = read_count(save, map, "tick", LONGEST_WAIT);
     clock->unpaused = read_count(save, map, "unpaused", clock->tick);
     clock->paused = save_reader_bool(save, map, "paused");
-    clock->rate = read_real(save, map, "rate", LEAST_RATE, GREATEST_RATE);
+    clock->rate = save_reader_real(save, map, "rate", LEAST_RATE, GREATEST_RATE);
     clock->unpaused_at_rate_change =
         read_count(save, map, "unpaused_at_rate_change", clock->unpaused);
-    clock->seconds_at_rate_change = read_real(save, map, "seconds_at_rate_change", 0, 1e300);
+    clock->seconds_at_rate_change = save_reader_real(save, map, "seconds_at_rate_change", 0, 1e300);
     world->seed = save_reader_integer(save, save_reader_get(save, map, "seed", NODE_SCALAR),
                                       INT64_MIN, INT64_MAX);
     const Node *generator = save_reader_get(save, map, "generator", NODE_LIST);

@@ -23,6 +23,11 @@ void save_reader_check(SaveReader *save)
 
 const Node *save_reader_next(SaveReader *save, const char *expected)
 {
+    if (save->next_key) {
+        const Node *key = save->next_key;
+        save->next_key = NULL;
+        return key;
+    }
     Arena *arena = &save->saved->definition->arena;
     Node *node = ARENA_NEW(arena, Node, 1);
     bool found = yaml_next_member(save->parser, arena, node);
@@ -50,6 +55,12 @@ const Node *save_reader_section(SaveReader *save, const char *key, NodeKind kind
 {
     save_reader_expect_key(save, key);
     return save_reader_expect(save, save_reader_next(save, key), kind);
+}
+
+const Node *save_reader_optional(SaveReader *save, const char *key, NodeKind kind)
+{
+    save->next_key = save_reader_next(save, "complete");
+    return node_is(save->next_key, key) ? save_reader_section(save, key, kind) : NULL;
 }
 
 const Node *save_reader_expect(SaveReader *save, const Node *node, NodeKind kind)
@@ -120,6 +131,19 @@ int64_t save_reader_integer(SaveReader *save, const Node *node, int64_t least, i
                          most);
     }
     return value.integer;
+}
+
+double save_reader_real(SaveReader *save, const Node *map, const char *key, double least,
+                        double most)
+{
+    const Node *node = save_reader_get(save, map, key, NODE_SCALAR);
+    Value value = {0};
+    read_scalar(&save->reader, &(Type){.kind = KIND_FLOAT}, node, key, &value);
+    save_reader_check(save);
+    if (!(value.real >= least && value.real <= most)) {
+        save_reader_fail(save, node->place, "this must be from %g to %g", least, most);
+    }
+    return value.real;
 }
 
 Entity save_reader_id(SaveReader *save, const Node *node)

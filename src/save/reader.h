@@ -24,6 +24,7 @@ typedef struct SaveReader {
     jmp_buf escape;
     uint32_t errors_before;
     int64_t format;
+    const Node *next_key;        /* One that was looked at and put back, or NULL. */
     ARRAY(Event *) inbox_events; /* Those read in full so far. Their inboxes own them. */
     Arena scratch;               /* For one entity at a time. */
     StringList scratch_texts;
@@ -47,6 +48,9 @@ void save_reader_expect_key(SaveReader *save, const char *key);
 /* The same with its value, which lives as long as the definition. */
 const Node *save_reader_section(SaveReader *save, const char *key, NodeKind kind);
 
+/* The value of the next top-level key if it is this one, or else NULL. */
+const Node *save_reader_optional(SaveReader *save, const char *key, NodeKind kind);
+
 const Node *save_reader_expect(SaveReader *save, const Node *node, NodeKind kind);
 
 /* Rejects a map with a key that is neither one of these nor, if `with_schemas`, capitalised. */
@@ -61,6 +65,8 @@ NodeSpan save_reader_items(SaveReader *save, const Node *map, const char *key);
 
 const char *save_reader_word(SaveReader *save, const Node *node);
 int64_t save_reader_integer(SaveReader *save, const Node *node, int64_t least, int64_t most);
+double save_reader_real(SaveReader *save, const Node *map, const char *key, double least,
+                        double most);
 Entity save_reader_id(SaveReader *save, const Node *node);
 bool save_reader_bool(SaveReader *save, const Node *map, const char *key);
 

@@ -11,8 +11,17 @@ enum {
     SAVE_FORMAT = 2 /* The latest. A save says the lowest that can hold it. */
 };
 
-/* `scene` is the scene that play has switched to, as seen from the first one; or NULL. */
-bool save_write(const Instance *instance, const char *scene, const char *path,
+enum {
+    LONGEST_NOTE = 4096
+};
+
+typedef struct SaveHeading {
+    const char *scene; /* The one that play has switched to, as seen from the first; or NULL. */
+    bool has_info;     /* As a slot has. It is dated, so no two such files are the same. */
+    const String *note;
+} SaveHeading;
+
+bool save_write(const Instance *instance, const SaveHeading *heading, const char *path,
                 Diagnostics *diagnostics);
 
 /* Of all that a save holds of the running world. False when memory ran out. */
@@ -25,10 +34,19 @@ typedef struct SavedRows {
     uint32_t count, width;
 } SavedRows;
 
+/* What a menu shows of a save. */
+typedef struct SaveInfo {
+    const char *note;
+    size_t note_length;
+    double time;
+    int64_t written; /* In seconds since 1970. */
+} SaveInfo;
+
 typedef struct SavedWorld {
     Definition *definition;
     Instance *instance;
     const char *scene;
+    SaveInfo info;           /* With no note unless the file has one. */
     ARRAY(SavedRows) tables; /* In the definition's arena, or in this one. */
     Arena arena;
 } SavedWorld;
@@ -36,6 +54,11 @@ typedef struct SavedWorld {
 /* False after reporting why not. Either way, free the result. `modules` ends with NULL. */
 bool save_read(Memory *memory, const char *path, const Module *const *modules, SavedWorld *saved,
                Diagnostics *diagnostics);
+
+/* The same, but only `info` is sure to be read, and is whole whatever the file says. */
+bool save_read_info(Memory *memory, const char *path, const Module *const *modules,
+                    SavedWorld *saved, Diagnostics *diagnostics);
+
 void saved_world_free(SavedWorld *saved);
 
 #endif

@@ -1,14 +1,16 @@
-/* Named saves, in a folder of the user's that belongs to one scene. */
+/* Named saves, in a folder of the user's that belongs to one game. */
 #ifndef SAVE_SLOTS_H
 #define SAVE_SLOTS_H
 
-#include "base/buffer.h"
+#include "base/diagnostics.h"
 
-/* Appends the folder with its last slash. False if the environment names no home for it. */
-bool slots_folder(const char *scene_path, Buffer *out);
+#define SLOT_EXTENSION ".yaml"
+#define NO_FOLDER_FOR_SLOTS "there is no folder for saves: neither XDG_DATA_HOME nor HOME is set"
 
-/* A name can only ever stand for a file directly in the folder. */
-bool slots_name_is_valid(const char *name, size_t length);
+/* Appends the folder with its last slash, or nothing if the environment names no home for it. `id`
+ * may be NULL. An id that has no folder yet gets a copy of the one that the scene had without it.
+ * If that fails, there is a warning, and the old one is used. */
+void slots_folder(const char *scene_path, const char *id, Buffer *out, Diagnostics *diagnostics);
 
 void slots_path(const char *folder, const char *name, Buffer *out);
 

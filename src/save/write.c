@@ -1,6 +1,7 @@
 /* Walks a world into an emitter, for a save file or for a hash. */
 #include "instance/origins.h"
 #include "os/atomic_file.h"
+#include "os/clock.h"
 #include "save/sections.h"
 
 #include <errno.h>
@@ -321,7 +322,19 @@ static bool raise_format(FILE *stream, uint32_t format)
     return fseek(stream, end, SEEK_SET) == 0;
 }
 
-static bool write_save(const Instance *instance, const char *scene, FILE *stream)
+static void write_info(Emitter *emitter, const Instance *instance, const String *note)
+{
+    emitter_needs_format(emitter, 2);
+    emit_word(emitter, "info");
+    emit_map(emitter, EMIT_INLINE);
+    emit_word(emitter, "note");
+    emit_bytes(emitter, string_bytes(note), string_length(note));
+    emit_real_at(emitter, "time", clock_seconds(&instance->ecs.clock));
+    emit_integer_at(emitter, "written", os_clock_date() / NANOSECONDS_A_SECOND);
+    emit_map_end(emitter);
+}
+
+static bool write_save(const Instance *instance, const SaveHeading *heading, FILE *stream)
 {
     Emitter emitter;
     emitter_open(&emitter, &instance->ecs.store, stream);
@@ -330,7 +343,10 @@ static bool write_save(const Instance *instance, const char *scene, FILE *stream
     emit_map(&emitter, EMIT_LINES);
     emit_integer_at(&emitter, "format", 1);
     emit_word_at(&emitter, "tessera", "save");
-    emit_string_at(&emitter, "scene", scene ? scene : "");
+    emit_string_at(&emitter, "scene", heading->scene ? heading->scene : "");
+    if (heading->has_info) {
+        write_info(&emitter, instance, heading->note);
+    }
     sections_write_definition(&emitter, instance);
     write_world(&emitter, instance, &events);
     idmap_free(&events.numbers);
@@ -343,13 +359,13 @@ static bool write_save(const Instance *instance, const char *scene, FILE *stream
 }
 
 /* For a stream that can't go back to raise the format, such as a pipe. Returns an errno. */
-static int write_through_scratch(const Instance *instance, const char *scene, FILE *stream)
+static int write_through_scratch(const Instance *instance, const SaveHeading *heading, FILE *stream)
 {
     FILE *scratch = tmpfile();
     if (!scratch) {
         return errno;
     }
-    bool written = write_save(instance, scene, scratch);
+    bool written = write_save(instance, heading, scratch);
     int error = fflush(scratch) != 0 || ferror(scratch) ? errno : 0;
     if (written && error == 0 && fseek(scratch, 0, SEEK_SET) == 0) {
         char block[BUFSIZ];
@@ -361,17 +377,17 @@ static int write_through_scratch(const Instance *instance, const char *scene, FI
     return written || error != 0 ? error : ENOMEM;
 }
 
-bool save_write(const Instance *instance, const char *scene, const char *path,
+bool save_write(const Instance *instance, const SaveHeading *heading, const char *path,
                 Diagnostics *diagnostics)
 {
     AtomicFile file;
     int error = atomic_file_open(&file, path);
     if (error == 0 && file.temporary[0] == '\0') {
-        error = write_through_scratch(instance, scene, file.stream);
+        error = write_through_scratch(instance, heading, file.stream);
         int closing = atomic_file_close(&file, error == 0);
         error = error != 0 ? error : closing;
     } else if (error == 0) {
-        bool written = write_save(instance, scene, file.stream);
+        bool written = write_save(instance, heading, file.stream);
         error = atomic_file_close(&file, written);
         if (error == 0 && !written) {
             error = ENOMEM;

@@ -28,6 +28,8 @@ typedef struct Settings {
     double rate;
     int64_t seed;
     bool random_seed;
+    bool keeps_saved_values;
+    const char *id; /* Or NULL. */
 } Settings;
 
 typedef ARRAY(String *) StringList;

@@ -2,6 +2,7 @@
  * then constants, then schemas, then bodies, then patches. */
 #include "scene/load.h"
 
+#include "base/slot_name.h"
 #include "scene/formulas/constants.h"
 #include "scene/includes.h"
 #include "scene/override.h"
@@ -62,7 +63,8 @@ static uint32_t read_section_key(Reader *reader, const Node *document, uint32_t 
     const Node *key = node_key(document, pair);
     Suggestion suggestion = suggestion_for(key->text);
     suggestion_offer_all(&suggestion, SECTION_NAMES, SECTION_COUNT);
-    if (node_is(key, "rate") || node_is(key, "seed")) {
+    if (node_is(key, "rate") || node_is(key, "seed") || node_is(key, "id") ||
+        node_is(key, "keep_saved_values")) {
         reader_error(reader, key->place, "'%s' is a setting; indent it under 'settings:'",
                      key->text);
     } else if (!suggestion.nearest && key->text[0] >= 'A' && key->text[0] <= 'Z') {
@@ -242,9 +244,21 @@ static void read_entity(Loader *loader, Section section, const Node *name)
     }
 }
 
+static const char *read_id(Reader *reader, const Node *node)
+{
+    if (!reader_expect_word(reader, node, "'id'")) {
+        return NULL;
+    }
+    if (!slot_name_is_valid(node->text, node->count)) {
+        reader_error(reader, node->place, "an id names a folder, so it is " SLOT_NAME_RULE);
+        return NULL;
+    }
+    return node->text;
+}
+
 static void read_settings(Reader *reader, const Node *map)
 {
-    static const char *const keys[] = {"rate", "seed"};
+    static const char *const keys[] = {"rate", "seed", "id", "keep_saved_values"};
     static const Type rate = {.kind = KIND_FLOAT,
                               .has_min = true,
                               .has_max = true,
@@ -264,6 +278,10 @@ static void read_settings(Reader *reader, const Node *map)
                 read_scalar(reader, &seed, node, "seed, unless it is 'random',", &value)) {
                 settings->seed = value.integer;
             }
+        } else if (key == 2) {
+            settings->id = read_id(reader, node);
+        } else if (key == 3) {
+            settings->keeps_saved_values = read_bool(reader, node, keys[key], false);
         }
     }
 }

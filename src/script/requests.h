@@ -2,6 +2,7 @@
 #ifndef SCRIPT_REQUESTS_H
 #define SCRIPT_REQUESTS_H
 
+#include "base/slot_name.h"
 #include "reload/reload.h"
 
 typedef enum SceneRequest {
@@ -11,15 +12,28 @@ typedef enum SceneRequest {
     REQUEST_RESTORE,
 } SceneRequest;
 
+/* A save or a restore. Its file is looked for only when it is carried out, since an earlier save of
+ * the same tick may take the name. */
+typedef struct SlotRequest {
+    char slot[LONGEST_SLOT_NAME + 1];
+    String *note;
+    const Schema *on_error; /* An event, or NULL. */
+} SlotRequest;
+
 /* What scripts have asked to happen when the tick ends. */
 typedef struct Requests {
     bool quit;
     int quit_status;
-    ARRAY(char *) saves; /* Paths. */
+    ARRAY(SlotRequest) saves;
     SceneRequest scene_request;
-    char *path; /* The scene to switch to, or the save to restore. */
+    char *path; /* The scene to switch to. */
     KeepSet keep;
+    SlotRequest restore;
+    bool deletes_restored; /* The slot is to go once it has been restored. */
 } Requests;
+
+/* Forgets the restart, switch or restore. */
+void requests_clear_scene(Requests *requests);
 
 /* Forgets all but a request to quit. */
 void requests_clear(Requests *requests);

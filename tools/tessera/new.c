@@ -2,6 +2,7 @@
 #include "base/suggest.h"
 #include "session.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
@@ -9,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 static const char DEFAULT_TEMPLATE[] = "starter";
@@ -163,6 +165,43 @@ static bool make_folders(const char *folder)
     return true;
 }
 
+/* The name of the scene's folder, and a number that no other game is likely to have. */
+static void write_id(FILE *out, const char *scene)
+{
+    const char *end = strrchr(scene, '/');
+    while (end > scene && end[-1] == '/') {
+        end--;
+    }
+    const char *name = end;
+    while (name > scene && end - name < 40 &&
+           (isalnum((unsigned char)name[-1]) || (name < end && strchr("_-", name[-1])))) {
+        name--;
+    }
+    fputs(name < end ? "id: " : "id: game", out);
+    for (; name < end; name++) {
+        fputc(tolower((unsigned char)*name), out);
+    }
+    struct timespec now = {0};
+    timespec_get(&now, TIME_UTC);
+    uint64_t noise = ((uint64_t)now.tv_sec << 30 ^ (uint64_t)now.tv_nsec ^ (uintptr_t)&now);
+    fprintf(out, "-%08x, ", (unsigned)(noise * 0x9e3779b97f4a7c15U >> 32));
+}
+
+/* Copies a template's scene.yaml as far as its settings, which gain an id. */
+static void copy_up_to_settings(FILE *in, FILE *out, const char *to)
+{
+    static const char settings[] = "settings: {";
+    for (char line[BUFSIZ]; fgets(line, sizeof line, in);) {
+        if (strncmp(line, settings, strlen(settings)) == 0) {
+            fputs(settings, out);
+            write_id(out, to);
+            fputs(line + strlen(settings), out);
+            return;
+        }
+        fputs(line, out);
+    }
+}
+
 static bool copy(const char *from, const char *to, bool folder)
 {
     if (folder) {
@@ -174,6 +213,9 @@ static bool copy(const char *from, const char *to, bool folder)
     }
     FILE *out = fopen(to, "wbx");
     bool copied = out != NULL;
+    if (copied && strcmp(strrchr(to, '/'), "/scene.yaml") == 0) {
+        copy_up_to_settings(in, out, to);
+    }
     char bytes[BUFSIZ];
     for (size_t length; copied && (length = fread(bytes, 1, sizeof bytes, in)) > 0;) {
         copied = fwrite(bytes, 1, length, out) == length;

@@ -171,13 +171,25 @@ function world:restart() end
 function world:switch(scene, options) end
 
 ---@param slot string|integer
-function world:save(slot) end
+---@param options? {note?: string, on_error?: EventName}
+function world:save(slot, options) end
 
 ---@param slot string|integer
-function world:restore(slot) end
+---@param options? {on_error?: EventName}
+function world:restore(slot, options) end
 
 ---@return string[]
 function world:saves() end
+
+---@param slot string|integer
+---@return {note: string, time: number, written: integer}? info
+---@return string? why
+function world:save_info(slot) end
+
+---@param slot string|integer
+---@return boolean? deleted
+---@return string? why
+function world:delete_save(slot) end
 
 ---Write `---@type System` above a script's `return`, or `---@type System[]` for a list of them,
 ---and the functions' parameters get their types.

@@ -21,6 +21,7 @@ sources += files(
   'prefabs_and_systems.c',
   'proxies.c',
   'requests.c',
+  'slots.c',
   'spawn.c',
   'tweens.c',
   'type_names.c',

@@ -182,6 +182,8 @@ const Api WORLD_API[] = {
     {"save", world_api_save, NULL, NULL},
     {"restore", world_api_restore, NULL, NULL},
     {"saves", world_api_saves, NULL, NULL},
+    {"save_info", world_api_save_info, NULL, NULL},
+    {"delete_save", world_api_delete_save, NULL, NULL},
     {"tick", NULL, get_tick, direct_world_tick},
     {"time", NULL, get_time, direct_world_time},
     {"seed", NULL, get_seed, NULL},

@@ -47,9 +47,16 @@ int world_api_where(lua_State *lua);
 int world_api_quit(lua_State *lua);
 int world_api_restart(lua_State *lua);
 int world_api_switch(lua_State *lua);
+
+/* Checks that the method may change the world, as those do. */
+Requests *world_api_check_requests(lua_State *lua, const char *method);
+
+/* The methods in slots.c. */
 int world_api_save(lua_State *lua);
 int world_api_restore(lua_State *lua);
 int world_api_saves(lua_State *lua);
+int world_api_save_info(lua_State *lua);
+int world_api_delete_save(lua_State *lua);
 
 /* The methods in prefabs_and_systems.c. */
 int world_api_system(lua_State *lua);
