@@ -174,7 +174,7 @@ test(
 )
 
 foreach name : ['queries'] + (have_box2d ? ['sliding'] : [])
-  test('tilemap_property ' + name, tessera, args: ['test', files('property/tilemap' / name + '_test.lua')], timeout: 300)
+  test('tilemap_property ' + name, find_program('support/in_empty_folder.sh'), args: [tessera, 'test', files('property/tilemap' / name + '_test.lua')], timeout: 300)
 endforeach
 
 torn_load_test = executable('torn_load_test', 'property/torn_load_test.c', dependencies: support_dep)

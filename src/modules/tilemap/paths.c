@@ -7,6 +7,7 @@
 
 enum {
     STRAIGHT_WAYS = 4,
+    STRAIGHT_MASK = (1 << STRAIGHT_WAYS) - 1,
     WAYS = 8,
     NOT_REACHED = 0,
     START = WAYS + 1,
@@ -17,6 +18,9 @@ enum {
 /* A diagonal's two neighbours in the first four are those that it passes between. */
 static const CellIndex STEPS[WAYS] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
                                       {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
+
+/* By a cell's state: the bit of the way back to where it was reached from. */
+static const uint8_t WAYS_BACK[START + 1] = {0, 4, 8, 1, 2, 64, 128, 16, 32, 0};
 
 struct PathChunk {
     CellIndex corner;
@@ -40,6 +44,8 @@ typedef struct Search {
     CellIndex goal;
     PathCell goal_cell;
     double lengths[WAYS];
+    double estimate; /* Of the cell that last left the heap. */
+    bool goal_is_blocked;
     bool out_of_memory;
 } Search;
 
@@ -64,6 +70,7 @@ void paths_free(Paths *paths)
         clear_grid(&paths->grids[i]);
     }
     mem_free(paths->open.items);
+    mem_free(paths->best.items);
     mem_free(paths->found.items);
 }
 
@@ -251,15 +258,18 @@ static bool is_blocked(PathCell cell)
     return cell.chunk->blocked[cell.at / CELL_CHUNK_SIDE] >> cell.at % CELL_CHUNK_SIDE & 1;
 }
 
-/* Of equal estimates, the one nearer the goal goes first, which saves a search of open ground. */
 static inline bool comes_before(const OpenCell *a, const OpenCell *b)
 {
-    return a->estimate < b->estimate || (a->estimate == b->estimate && a->remaining < b->remaining);
+    return a->estimate < b->estimate;
 }
 
-static void push(Search *search, OpenCell cell)
+static inline void push(Search *search, OpenCell cell)
 {
     Paths *paths = search->paths;
+    if (cell.estimate <= search->estimate + POLYGON_SLACK) {
+        search->out_of_memory |= !ARRAY_PUSH(paths->memory, paths->best, cell);
+        return;
+    }
     if (!ARRAY_RESERVE(paths->memory, paths->open, (size_t)paths->open.count + 1)) {
         search->out_of_memory = true;
         return;
@@ -272,9 +282,15 @@ static void push(Search *search, OpenCell cell)
     heap[at] = cell;
 }
 
-static PathCell pop(Paths *paths)
+static PathCell pop(Search *search)
 {
+    Paths *paths = search->paths;
+    if (paths->best.count > 0) {
+        const OpenCell *top = &paths->best.items[--paths->best.count];
+        return (PathCell){top->chunk, top->at};
+    }
     OpenCell *heap = paths->open.items;
+    search->estimate = heap[0].estimate;
     PathCell first = {heap[0].chunk, heap[0].at};
     uint32_t count = --paths->open.count;
     OpenCell last = heap[count];
@@ -314,7 +330,7 @@ static inline void reach(Search *search, PathCell cell, double cost, uint8_t sta
     if (cost + remaining <= search->request->max_distance + POLYGON_SLACK) {
         cell.chunk->states[cell.at] = state;
         cell.chunk->costs[cell.at] = cost;
-        push(search, (OpenCell){cost + remaining, cell.chunk, (float)remaining, cell.at});
+        push(search, (OpenCell){cost + remaining, cell.chunk, cell.at});
     }
 }
 
@@ -323,25 +339,58 @@ static bool is_goal(const Search *search, PathCell cell)
     return cell.chunk == search->goal_cell.chunk && cell.at == search->goal_cell.at;
 }
 
-/* A diagonal step never cuts a blocked cell's corner. */
+/* A bit for each way that leads to a cell that isn't blocked. */
+static uint32_t find_free_ways(Search *search, PathCell cell, uint32_t way_count)
+{
+    uint32_t x = cell.at % CELL_CHUNK_SIDE;
+    uint32_t y = cell.at / CELL_CHUNK_SIDE;
+    if (x - 1 < CELL_CHUNK_SIDE - 2 && y - 1 < CELL_CHUNK_SIDE - 2) {
+        /* Three bits of each row, from the left. */
+        uint32_t above = ~cell.chunk->blocked[y - 1] >> (x - 1);
+        uint32_t level = ~cell.chunk->blocked[y] >> (x - 1);
+        uint32_t below = ~cell.chunk->blocked[y + 1] >> (x - 1);
+        uint32_t straight = (level >> 2 & 1) | (below & 2) | (level & 1) << 2 | (above & 2) << 2;
+        uint32_t diagonal =
+            (below >> 2 & 1) | (below & 1) << 1 | (above & 1) << 2 | (above & 4) << 1;
+        return straight | diagonal << STRAIGHT_WAYS;
+    }
+    uint32_t ways = 0;
+    for (uint32_t way = 0; way < way_count; way++) {
+        PathCell next = step_from(search, cell, STEPS[way]);
+        ways |= (uint32_t)(next.chunk && !is_blocked(next)) << way;
+    }
+    return ways;
+}
+
+/* The goal's cell may be partly solid. */
+static uint32_t find_way_to_goal(const Search *search, CellIndex index)
+{
+    uint32_t ways = 0;
+    for (uint32_t way = 0; way < WAYS; way++) {
+        ways |= (uint32_t)(index.column + STEPS[way].column == search->goal.column &&
+                           index.row + STEPS[way].row == search->goal.row)
+                << way;
+    }
+    return ways;
+}
+
 static void expand(Search *search, PathCell cell)
 {
-    uint32_t way_count = search->request->diagonal ? WAYS : STRAIGHT_WAYS;
-    bool is_clear[STRAIGHT_WAYS] = {false};
+    bool diagonal = search->request->diagonal;
+    uint32_t ways = find_free_ways(search, cell, diagonal ? WAYS : STRAIGHT_WAYS);
+    uint32_t straight = ways & STRAIGHT_MASK;
+    /* A diagonal step never cuts a blocked cell's corner. */
+    uint32_t diagonals = diagonal ? straight & (straight >> 1 | straight << 3) : 0;
+    if (search->goal_is_blocked) {
+        ways |= find_way_to_goal(search, index_of(cell));
+    }
+    ways &= STRAIGHT_MASK | diagonals << STRAIGHT_WAYS;
+    ways &= ~(uint32_t)WAYS_BACK[cell.chunk->states[cell.at] & WAY_MASK];
     double cost = cell.chunk->costs[cell.at];
-    for (uint32_t way = 0; way < way_count; way++) {
-        if (way >= STRAIGHT_WAYS &&
-            !(is_clear[way - STRAIGHT_WAYS] && is_clear[(way + 1) % STRAIGHT_WAYS])) {
-            continue;
-        }
-        PathCell next = step_from(search, cell, STEPS[way]);
-        bool is_free = next.chunk && !is_blocked(next);
-        if (way < STRAIGHT_WAYS) {
-            is_clear[way] = is_free;
-        }
-        if (is_free || is_goal(search, next)) {
-            reach(search, next, cost + search->lengths[way], (uint8_t)(way + 1));
-        }
+    for (; ways != 0; ways &= ways - 1) {
+        uint32_t way = ctz64(ways);
+        reach(search, step_from(search, cell, STEPS[way]), cost + search->lengths[way],
+              (uint8_t)(way + 1));
     }
 }
 
@@ -370,10 +419,11 @@ static PathResult run(Search *search, CellIndex start)
     PathCell first = find_cell(search, start);
     search->goal_cell = find_cell(search, search->goal);
     if (!search->out_of_memory) {
+        search->goal_is_blocked = is_blocked(search->goal_cell);
         reach(search, first, 0, START);
     }
-    while (paths->open.count > 0 && !search->out_of_memory) {
-        PathCell cell = pop(paths);
+    while (paths->open.count + paths->best.count > 0 && !search->out_of_memory) {
+        PathCell cell = pop(search);
         if (is_goal(search, cell)) {
             return trace_back(search);
         }
@@ -405,7 +455,7 @@ PathResult paths_find(Paths *paths, Solids *solids, const PathRequest *request)
     const Lattice *lattice = choose_lattice(solids, request->from);
     forget_changed(paths, &solids->changed[SOLIDS_FOR_PATHS]);
     paths->searches++;
-    paths->open.count = paths->found.count = 0;
+    paths->open.count = paths->best.count = paths->found.count = 0;
     Search search = {.paths = paths,
                      .solids = solids,
                      .request = request,

@@ -23,7 +23,6 @@ typedef struct PathGrid {
 typedef struct OpenCell {
     double estimate; /* Of the whole path through it. */
     PathChunk *chunk;
-    float remaining;
     uint32_t at;
 } OpenCell;
 
@@ -32,6 +31,9 @@ typedef struct Paths {
     PathGrid grids[KEPT_PATH_GRIDS];
     uint64_t searches;
     ARRAY(OpenCell) open; /* A binary heap. */
+    /* Open cells whose estimate is no worse than the heap's last. As a stack, they skip the heap's
+     * work, and lead straight over open ground. */
+    ARRAY(OpenCell) best;
     ARRAY(Point) found;
 } Paths;
 

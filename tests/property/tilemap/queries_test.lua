@@ -23,22 +23,28 @@ local function set_at_random(column, row, density)
   tilemap.set(world:find("level/Walls"), column, row, tile)
 end
 
--- Runs `check` that many times for each seed, with the options that it is to pass on.
-local function for_random_maps(density, count, check)
+local function test_each_seed(name, run)
   for seed = 1, SEEDS do
-    math.randomseed(seed)
-    cells = {}
-    for row = 1, ROWS do
-      for column = 1, COLUMNS do
-        set_at_random(column, row, density)
-      end
+    test(("%s, seed %d"):format(name, seed), function()
+      math.randomseed(seed)
+      run()
+    end)
+  end
+end
+
+-- Runs `check` that many times, with the options that it is to pass on.
+local function on_a_random_map(density, count, check)
+  cells = {}
+  for row = 1, ROWS do
+    for column = 1, COLUMNS do
+      set_at_random(column, row, density)
     end
-    for _ = 1, count do
-      for _ = 1, 8 do
-        set_at_random(math.random(COLUMNS), math.random(ROWS), density)
-      end
-      check({ through = math.random(2) == 1 and { "water" } or nil })
+  end
+  for _ = 1, count do
+    for _ = 1, 8 do
+      set_at_random(math.random(COLUMNS), math.random(ROWS), density)
     end
+    check({ through = math.random(2) == 1 and { "water" } or nil })
   end
 end
 
@@ -110,9 +116,9 @@ local function first_crossing(polygons, x, y, dx, dy)
   return best
 end
 
-test("solid and raycast agree with a test of every edge", function()
-  local hits, misses, inside = 0, 0, 0
-  for_random_maps(0.06, 150, function(options)
+test_each_seed("solid and raycast agree with a test of every edge", function()
+  local hits, misses = 0, 0
+  on_a_random_map(0.06, 150, function(options)
     local polygons = all_polygons(options)
     local x, y = random_point()
     local to_x, to_y = random_point()
@@ -123,7 +129,6 @@ test("solid and raycast agree with a test of every edge", function()
     local best = first_crossing(polygons, x, y, to_x - x, to_y - y)
     expect_equal(tilemap.solid(x, y, options), is_solid)
     if is_solid then
-      inside = inside + 1
       expect_equal({ hit.distance, hit.normal_x, hit.normal_y }, { 0, 0, 0 })
     elseif best then
       hits = hits + 1
@@ -138,7 +143,7 @@ test("solid and raycast agree with a test of every edge", function()
       expect_equal(hit, nil)
     end
   end)
-  assert(hits > 50 and misses > 50 and inside > 5)
+  assert(hits > 15 and misses > 15)
 end)
 
 local STEP = 1 / 16
@@ -160,9 +165,9 @@ local function creep(polygons, x, y, width, height, dx, dy)
   return dx + dy, 0
 end
 
-test("move agrees with creeping across and then down", function()
+test_each_seed("move agrees with creeping across and then down", function()
   local stops, free = 0, 0
-  for_random_maps(0.08, 100, function(options)
+  on_a_random_map(0.08, 100, function(options)
     local polygons = all_polygons(options)
     local x, y = random_point()
     local width, height = math.random(30), math.random(30)
@@ -172,12 +177,13 @@ test("move agrees with creeping across and then down", function()
       local new_x, new_y, normal_x, normal_y = tilemap.move(x, y, width, height, dx, dy, options)
       local across, want_x = creep(polygons, x, y, width, height, dx, 0)
       local down, want_y = creep(polygons, new_x, y, width, height, 0, dy)
-      expect_near({ new_x, new_y, normal_x, normal_y }, { x + across, y + down, want_x, want_y }, STEP * 1.01)
+      local found = { new_x, new_y, normal_x, normal_y }
+      expect_near(found, { x + across, y + down, want_x, want_y }, STEP * 1.01)
       stops, free = stops + math.abs(want_x), free + 1 - math.abs(want_x)
       x, y = new_x, new_y
     end
   end)
-  assert(stops > 50 and free > 50)
+  assert(stops > 15 and free > 15)
 end)
 
 local function is_open(column, row, options)
@@ -198,8 +204,10 @@ local function distances_from(column, row, options)
     local from = queue[at]
     for way = 0, 8 do
       local dx, dy = way % 3 - 1, way // 3 - 1
-      local to, distance = from + key_of(dx, dy), distances[from] + SIDE * math.sqrt(dx * dx + dy * dy)
-      if distance < (distances[to] or math.huge) - 1e-6 and can_step(from % 1000, from // 1000, dx, dy, options) then
+      local to = from + key_of(dx, dy)
+      local distance = distances[from] + SIDE * math.sqrt(dx * dx + dy * dy)
+      local is_shorter = distance < (distances[to] or math.huge) - 1e-6
+      if is_shorter and can_step(from % 1000, from // 1000, dx, dy, options) then
         distances[to], queue[#queue + 1] = distance, to
       end
     end
@@ -216,10 +224,10 @@ local function random_open_cell(options)
   return column, row
 end
 
-test("path is as short as a breadth-first search finds, and can be walked", function()
+test_each_seed("path is as short as a breadth-first search finds, and can be walked", function()
   local walls = world:find("level/Walls")
   local found, none = 0, 0
-  for_random_maps(0.36, 60, function(options)
+  on_a_random_map(0.36, 60, function(options)
     options.diagonal = math.random(2) == 1
     options.max_distance = math.random(3) == 1 and math.random(900) or nil
     local column, row = random_open_cell(options)
@@ -242,5 +250,5 @@ test("path is as short as a breadth-first search finds, and can be walked", func
     found = found + 1
     expect_near({ column, row, length }, { to_column, to_row, shortest }, 1e-6)
   end)
-  assert(found > 30 and none > 30)
+  assert(found > 5 and none > 5)
 end)

@@ -9,3 +9,6 @@ prefabs:
   Ball:
     extends: Box
     Collider: {shape: circle, radius: 7}
+components:
+  Touching: {now: bool, times: int}
+systems: [touching.lua]
