@@ -28,6 +28,19 @@ add_project_arguments(
   language: 'c',
 )
 
+is_windows = host_machine.system() == 'windows'
+if is_windows
+  add_project_arguments(
+    # Numbers print as C99 says, and longjmp doesn't unwind. Lua must be built with both too.
+    '-D__USE_MINGW_ANSI_STDIO=1',
+    '-D__USE_MINGW_SETJMP_NON_SEH',
+    # GCC can't align the stack for AVX here, and yet stores to it as if it had.
+    '-Wa,-muse-unaligned-vector-move',
+    language: 'c',
+  )
+  add_project_link_arguments('-Wl,--stack,8388608', language: ['c', 'cpp']) # As on Linux.
+endif
+
 uses_lto = get_option('b_lto')
 foreach argument : get_option('c_args')
   uses_lto = uses_lto or argument.startswith('-flto')
@@ -52,6 +65,9 @@ if meson.is_subproject()
 endif
 
 subdir('tools/tessera')
+if get_option('player')
+  subdir_done()
+endif
 subdir('tools/benchmark')
 
 cmocka = dependency('cmocka', required: get_option('tests'))

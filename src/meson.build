@@ -32,6 +32,23 @@ tessera_static = static_library(
   pic: true,
 )
 
+# Programs take Lua's own archive where there is one, as the `lua` command does: a field access is a
+# dozen calls between Lua and us, and they are cheaper within one executable.
+lua_archive = dependency(lua.name(), static: true, required: false)
+tessera_static_dep = declare_dependency(
+  link_with: tessera_static,
+  dependencies: lua_archive.partial_dependency(link_args: true),
+  include_directories: public_headers,
+)
+tessera_internals_dep = declare_dependency(
+  dependencies: [tessera_static_dep, library_dependencies],
+  include_directories: private_headers,
+)
+
+if get_option('player')
+  subdir_done()
+endif
+
 tessera_shared = shared_library(
   'tessera',
   link_whole: tessera_static,
@@ -106,21 +123,6 @@ foreach static : get_option('default_library') == 'static' ? [true, false] : [fa
   )
 endforeach
 
-if meson.is_subproject()
-  subdir_done()
+if not meson.is_subproject()
+  subdir('jojo')
 endif
-
-# Programs take Lua's own archive where there is one, as the `lua` command does: a field access is a
-# dozen calls between Lua and us, and they are cheaper within one executable.
-lua_archive = dependency(lua.name(), static: true, required: false)
-tessera_static_dep = declare_dependency(
-  link_with: tessera_static,
-  dependencies: lua_archive.partial_dependency(link_args: true),
-  include_directories: public_headers,
-)
-tessera_internals_dep = declare_dependency(
-  dependencies: [tessera_static_dep, library_dependencies],
-  include_directories: private_headers,
-)
-
-subdir('jojo')

@@ -5,10 +5,15 @@
 #include <stdint.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #define COLD __attribute__((cold))
 #define NOINLINE __attribute__((noinline))
 #define ALWAYS_INLINE inline __attribute__((always_inline))
+
+#ifdef _WIN32 /* There plain `printf` means Microsoft's, which we don't use. */
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
+#else
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#endif
 
 /* PREFETCH_FAR stops short of the nearest cache, for what isn't needed yet. */
 #define PREFETCH(address) __builtin_prefetch(address)

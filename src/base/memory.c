@@ -28,7 +28,7 @@ static bool over_limit(const Memory *memory, size_t growth)
 /* With small pages, a large world spends much of its load in page faults. */
 static void *allocate(size_t size)
 {
-    return size < HUGE_PAGE ? malloc(size) : os_pages_alloc_aligned(HUGE_PAGE, size);
+    return size < HUGE_PAGE ? malloc(size) : os_pages_alloc_huge(size);
 }
 
 bool mem_count(Memory *memory, size_t size)

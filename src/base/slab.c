@@ -2,8 +2,6 @@
 
 #include "os/pages.h"
 
-#include <stdlib.h>
-
 enum {
     /* A cache line, so that blocks of that size never straddle two. */
     HEADER_BYTES = 64,
@@ -95,7 +93,7 @@ void slab_relist(Slabs *slabs, Slab *slab)
     slabs->spare_count++;
     slabs->used_count--;
     while (slabs->spare_count > slabs->used_count + EXTRA_SPARES) {
-        free(pop_spare(slabs));
+        os_pages_free_aligned(pop_spare(slabs));
     }
 }
 
@@ -108,6 +106,6 @@ void slab_release_all(Slabs *slabs)
     }
     ASSERT(slabs->used_count == 0);
     while (slabs->spare) {
-        free(pop_spare(slabs));
+        os_pages_free_aligned(pop_spare(slabs));
     }
 }

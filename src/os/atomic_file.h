@@ -2,7 +2,7 @@
  * anything fails or the process dies, the old one is still there, whole.
  *
  * What can't be replaced is written straight to: a device, a pipe, or a descriptor that the process
- * was given, such as /dev/stdout. This includes nothing of ours, so the command may use it. */
+ * was given, such as /dev/stdout. */
 #ifndef OS_ATOMIC_FILE_H
 #define OS_ATOMIC_FILE_H
 

@@ -9,6 +9,9 @@
 /* Seconds since some moment. It never goes back. */
 double os_clock_seconds(void);
 
+/* Seconds of processor time that the process has taken. */
+double os_clock_worked(void);
+
 /* Waits for that long, which is less than a second, whatever signals come. */
 void os_clock_sleep(double seconds);
 

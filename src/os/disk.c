@@ -1,168 +1,33 @@
-#define _XOPEN_SOURCE 700 /* NOLINT: only os asks for POSIX */
-
 #include "os/disk.h"
 
-#include "os/clock.h"
+#include "os/path.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-/* The size is only a guess: the file may be growing. */
-static int read_to_end(int descriptor, size_t expected, size_t limit, Buffer *bytes)
-{
-    for (size_t room = expected + 1;; room = bytes->length + 1) {
-        if (!buffer_reserve(bytes, bytes->capacity > bytes->length + 1 ? 1 : room)) {
-            return ENOMEM;
-        }
-        ssize_t got =
-            read(descriptor, bytes->bytes + bytes->length, bytes->capacity - bytes->length - 1);
-        if (got == 0) {
-            return 0;
-        }
-        if (got > 0) {
-            bytes->length += (size_t)got;
-            bytes->bytes[bytes->length] = '\0';
-        } else if (errno != EINTR) {
-            return errno;
-        }
-        if (bytes->length > limit) {
-            return EFBIG;
-        }
-    }
-}
-
-static int read_open_file(int descriptor, size_t limit, Buffer *bytes)
-{
-    struct stat status;
-    if (fstat(descriptor, &status) != 0) {
-        return errno;
-    }
-    if (!S_ISREG(status.st_mode)) {
-        return S_ISDIR(status.st_mode) ? EISDIR : EINVAL;
-    }
-    if ((size_t)status.st_size > limit) {
-        return EFBIG;
-    }
-    return read_to_end(descriptor, (size_t)status.st_size, limit, bytes);
-}
-
-static int read_file(const Fs *fs, const char *path, size_t limit, Buffer *bytes)
-{
-    (void)fs;
-    /* Opening a named pipe would otherwise wait for a writer. */
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0) {
-        return errno;
-    }
-    int error = read_open_file(descriptor, limit, bytes);
-    close(descriptor);
-    return error;
-}
-
-/* A file may be dated centuries away, so this wraps. */
-static int64_t nanoseconds_of(struct timespec time)
-{
-    return (int64_t)((uint64_t)time.tv_sec * NANOSECONDS_A_SECOND + (uint64_t)time.tv_nsec);
-}
-
-static FileKind kind_of(mode_t mode)
-{
-    if (S_ISREG(mode)) {
-        return FILE_KIND_REGULAR;
-    }
-    return S_ISDIR(mode) ? FILE_KIND_FOLDER : FILE_KIND_OTHER;
-}
-
-static int stat_file(const Fs *fs, const char *path, FileStatus *out)
-{
-    (void)fs;
-    struct stat status;
-    if (lstat(path, &status) != 0) {
-        return errno;
-    }
-    bool is_link = S_ISLNK(status.st_mode);
-    if (is_link && stat(path, &status) != 0) {
-        return errno;
-    }
-    *out = (FileStatus){
-        .kind = kind_of(status.st_mode),
-        .is_link = is_link,
-        .identity = {(uint64_t)status.st_dev, (uint64_t)status.st_ino},
-        .size = (uint64_t)status.st_size,
-        .modified = nanoseconds_of(status.st_mtim),
-        .changed = nanoseconds_of(status.st_ctim),
-    };
-    return 0;
-}
-
-static int is_content(const struct dirent *entry)
-{
-    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
-}
-
-static int compare_names(const struct dirent **a, const struct dirent **b)
-{
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
-
-static int list_folder(const Fs *fs, const char *folder, Buffer *names)
-{
-    (void)fs;
-    struct dirent **entries;
-    int count = scandir(folder, &entries, is_content, compare_names);
-    if (count < 0) {
-        return errno;
-    }
-    for (int i = 0; i < count; i++) {
-        buffer_append(names, entries[i]->d_name, strlen(entries[i]->d_name) + 1);
-        free(entries[i]);
-    }
-    free(entries);
-    return names->failed ? ENOMEM : 0;
-}
-
-const Fs DISK_FS = {.read = read_file, .stat = stat_file, .list = list_folder};
-
-int disk_real_path(const char *path, Buffer *out)
-{
-    char resolved[PATH_MAX];
-    if (!realpath(path, resolved)) {
-        return errno;
-    }
-    buffer_add(out, resolved);
-    return out->failed ? ENOMEM : 0;
-}
-
-static int create_folders_for(Memory *memory, const char *path, mode_t mode)
+static int create_folders_for(Memory *memory, const char *path, bool is_private)
 {
     char *copy = mem_string(memory, path);
     if (!copy) {
         return ENOMEM;
     }
     int error = 0;
-    for (char *slash = copy; error == 0 && *slash && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        if (!fs_is_folder(&DISK_FS, copy) && mkdir(copy, mode) != 0 && errno != EEXIST) {
-            error = errno;
+    for (char *at = copy + path_root_length(copy); *at && (error == 0 || error == EEXIST); at++) {
+        if (path_is_separator(*at)) {
+            *at = '\0';
+            error = fs_is_folder(&DISK_FS, copy) ? 0 : disk_create_folder(copy, is_private);
+            *at = '/';
         }
-        *slash = '/';
     }
     mem_free(copy);
-    return error;
+    return error == EEXIST ? 0 : error;
 }
 
 int disk_create_folders_for(Memory *memory, const char *path)
 {
-    return create_folders_for(memory, path, 0777);
+    return create_folders_for(memory, path, false);
 }
 
 int disk_create_private_folders_for(Memory *memory, const char *path)
 {
-    return create_folders_for(memory, path, 0700);
+    return create_folders_for(memory, path, true);
 }

@@ -4,10 +4,26 @@
 
 #include "os/fs.h"
 
+#include <stdio.h>
+
 extern const Fs DISK_FS;
 
-/* Appends the absolute path, with no symbolic link in it. Returns an errno. */
+/* Appends the absolute path, with slashes, and with no symbolic link in it. Returns an errno. */
 int disk_real_path(const char *path, Buffer *out);
+
+/* Whether the name is taken, even by a link that leads nowhere. */
+bool disk_has(const char *path);
+
+bool disk_is_read_only(const char *path);
+
+/* Opens a file that must not exist yet, for writing. NULL after setting errno. */
+FILE *disk_create_file(const char *path, bool is_program);
+
+/* Takes a file or an empty folder. Returns an errno. */
+int disk_remove(const char *path);
+
+/* Returns an errno. */
+int disk_create_folder(const char *path, bool is_private);
 
 /* Creates the folder that holds `path`, and those above it. Returns an errno. */
 int disk_create_folders_for(Memory *memory, const char *path);

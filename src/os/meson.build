@@ -1,14 +1,8 @@
-sources += files(
-  'atomic_file.c',
-  'clock.c',
-  'disk.c',
-  'fonts.c',
-  'fs.c',
-  'locale.c',
-  'notifier.c',
-  'pages.c',
-  'path.c',
-  'plain_files.c',
-  'user_folders.c',
-  'utf16.c',
-)
+# What only the command needs, since it is the whole process's.
+process_sources = []
+if is_windows
+  subdir('windows')
+else
+  subdir('posix')
+endif
+sources += files('disk.c', 'fonts.c', 'fs.c', 'path.c', 'plain_files.c')

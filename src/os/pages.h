@@ -29,8 +29,12 @@ bool os_pages_protect(void *start, size_t size, PageAccess access);
 /* Takes what os_pages_map gave and was given. `start` may be NULL. */
 void os_pages_unmap(void *start, size_t size);
 
-/* Like malloc, for realloc and free to take, but aligned to a power of two. */
+/* Like malloc, but aligned to a power of two, and for os_pages_free_aligned to take. */
 void *os_pages_alloc_aligned(size_t alignment, size_t size);
+void os_pages_free_aligned(void *block);
+
+/* Like malloc, for realloc and free to take, but where huge pages can back it. */
+void *os_pages_alloc_huge(size_t size);
 
 /* Asks that a block from malloc be backed by huge pages. */
 void os_pages_advise_huge(void *block, size_t size);

@@ -5,26 +5,51 @@
 
 #include <string.h>
 
+size_t path_root_length(const char *path)
+{
+#ifdef _WIN32
+    if ((path[0] | 0x20) >= 'a' && (path[0] | 0x20) <= 'z' && path[1] == ':') {
+        return 2 + path_is_separator(path[2]);
+    }
+    if (path_is_separator(path[0]) && path_is_separator(path[1])) {
+        return 2;
+    }
+#endif
+    return path_is_separator(path[0]);
+}
+
+void path_use_slashes(char *path)
+{
+    for (; *path; path++) {
+        *path = (char)(path_is_separator(*path) ? '/' : *path);
+    }
+}
+
 size_t path_folder_length(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash - path) + 1 : 0;
+    size_t root = path_root_length(path);
+    size_t length = strlen(path);
+    while (length > root && !path_is_separator(path[length - 1])) {
+        length--;
+    }
+    return length;
 }
 
 /* Takes the last folder off what has been written since `start`, unless ".." would lead elsewhere:
  * above the start, or out of a symbolic link. */
 static bool go_up(const Fs *fs, Buffer *out, size_t start)
 {
-    if (out->failed || out->length < start + 2) {
+    if (out->failed || out->length <= start + path_root_length(buffer_string(out) + start)) {
         return false;
     }
     char *path = out->bytes + start;
+    char separator = out->bytes[out->length - 1];
     out->bytes[out->length - 1] = '\0';
     size_t folder = path_folder_length(path);
     FileStatus status;
     bool plain = strcmp(path + folder, "..") != 0 && fs_stat(fs, path, &status) == 0 &&
                  status.kind == FILE_KIND_FOLDER && !status.is_link;
-    out->bytes[out->length - 1] = '/';
+    out->bytes[out->length - 1] = separator;
     if (plain) {
         out->length = start + folder;
         out->bytes[out->length] = '\0';
@@ -34,13 +59,17 @@ static bool go_up(const Fs *fs, Buffer *out, size_t start)
 
 static void add_segments(const Fs *fs, Buffer *out, size_t start, const char *path, size_t length)
 {
-    for (size_t at = 0; at < length;) {
-        const char *slash = memchr(path + at, '/', length - at);
-        size_t size = slash ? (size_t)(slash - path) - at : length - at;
-        bool stays = (size == 0 && at > 0) || (size == 1 && path[at] == '.');
+    size_t at = path_root_length(path);
+    buffer_append(out, path, at);
+    while (at < length) {
+        size_t size = 0;
+        while (at + size < length && !path_is_separator(path[at + size])) {
+            size++;
+        }
+        bool stays = size == 0 || (size == 1 && path[at] == '.');
         bool rises = size == 2 && memcmp(path + at, "..", 2) == 0;
         if (!stays && !(rises && go_up(fs, out, start))) {
-            buffer_append(out, path + at, size + (slash != NULL));
+            buffer_append(out, path + at, size + (at + size < length));
         }
         at += size + 1;
     }
@@ -49,7 +78,7 @@ static void add_segments(const Fs *fs, Buffer *out, size_t start, const char *pa
 void path_beside(const Fs *fs, Buffer *out, const char *file, const char *relative)
 {
     size_t start = out->length;
-    if (relative[0] != '/') {
+    if (path_root_length(relative) == 0) {
         add_segments(fs, out, start, file, path_folder_length(file));
     }
     add_segments(fs, out, start, relative, strlen(relative));
@@ -61,14 +90,22 @@ void path_beside(const Fs *fs, Buffer *out, const char *file, const char *relati
 void path_relative_to(Buffer *out, const char *file, const char *path)
 {
     size_t shared = 0;
-    for (size_t i = 0; file[i] != '\0' && file[i] == path[i]; i++) {
-        shared = file[i] == '/' ? i + 1 : shared;
+    for (size_t i = 0; file[i] != '\0'; i++) {
+        if (path_is_separator(file[i]) && path_is_separator(path[i])) {
+            shared = i + 1;
+        } else if (file[i] != path[i]) {
+            break;
+        }
     }
-    bool comparable = (file[0] == '/') == (path[0] == '/');
-    for (const char *at = file + shared; comparable && (at = strchr(at, '/')); at++) {
-        buffer_add(out, "../");
+    bool comparable = shared >= path_root_length(file) && shared >= path_root_length(path);
+    for (const char *at = file + shared; comparable && *at; at++) {
+        buffer_add(out, path_is_separator(*at) ? "../" : "");
     }
-    buffer_add(out, path + shared);
+    size_t start = out->length;
+    buffer_add(out, comparable ? path + shared : path);
+    if (!out->failed && out->length > start) {
+        path_use_slashes(out->bytes + start);
+    }
 }
 
 bool path_has_extension(const char *path, const char *extension)

@@ -4,6 +4,23 @@
 
 #include "os/fs.h"
 
+/* On Windows a backslash is one too. */
+static inline bool path_is_separator(char c)
+{
+#ifdef _WIN32
+    return c == '/' || c == '\\';
+#else
+    return c == '/';
+#endif
+}
+
+/* The length of what makes a path absolute: "/", and on Windows also "C:/", "C:" or the "//" before
+ * a server's name. Zero for a relative one. */
+size_t path_root_length(const char *path);
+
+/* Turns each separator into a slash. */
+void path_use_slashes(char *path);
+
 /* The length of the folder part, with its last slash. Zero for a bare name. */
 size_t path_folder_length(const char *path);
 
@@ -11,7 +28,8 @@ size_t path_folder_length(const char *path);
  * the ".." after it cancel out only if `fs` has that folder, and not as a link. */
 void path_beside(const Fs *fs, Buffer *out, const char *file, const char *relative);
 
-/* The inverse: appends what, beside `file`, names `path`. */
+/* The inverse: appends what, beside `file`, names `path`. It has slashes, so that it can be stored.
+ */
 void path_relative_to(Buffer *out, const char *file, const char *path);
 
 /* Ignores letter case. */

@@ -1,5 +1,7 @@
 #include "os/plain_files.h"
 
+#include "os/disk.h"
+
 #include <errno.h>
 
 FILE *plain_file_open_to_read(const char *path)
@@ -14,5 +16,5 @@ int plain_file_rename(const char *from, const char *to)
 
 int plain_file_remove(const char *path)
 {
-    return remove(path) == 0 ? 0 : errno;
+    return disk_remove(path);
 }

@@ -1,5 +1,4 @@
-/* Reads the process's standard input without holding it up. This includes nothing of ours, so the
- * command may use it. */
+/* Reads the process's standard input without holding it up. */
 #ifndef OS_STANDARD_INPUT_H
 #define OS_STANDARD_INPUT_H
 

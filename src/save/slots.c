@@ -4,9 +4,9 @@
 #include "os/atomic_file.h"
 #include "os/clock.h"
 #include "os/disk.h"
+#include "os/folders.h"
 #include "os/path.h"
 #include "os/plain_files.h"
-#include "os/user_folders.h"
 #include "save/file_names.h"
 
 #include <errno.h>

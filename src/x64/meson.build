@@ -1,1 +1,1 @@
-sources += files('code_space.c', 'encoder.c', 'vex.c')
+sources += files('code_space.c', 'convention.c', 'encoder.c', 'vex.c')

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Checks that each layer of the tree given includes only those beneath it, and only the libraries
-# that are its business. In the library, only the .c files of os may include the system's headers.
+# that are its business. Only the subfolders of os may include the system's headers.
 set -eu
 cd "$1"
 
@@ -14,7 +14,7 @@ BEGIN {
         rank[layers[i]] = i
     }
     # These include nothing else of ours, so even base may use them.
-    leaves = "(^|/)os/(atomic_file|clock|pages|standard_input|utf16)[.][ch]$"
+    leaves = "(^|/)os/(clock|pages|utf16)[.]h$"
     # Less <locale.h>, <signal.h>, <threads.h> and <time.h>, whose jobs are done by os.
     iso_c = "^(assert|ctype|errno|fenv|float|inttypes|limits|math|setjmp|stdalign|stdarg|" \
             "stdatomic|stdbool|stddef|stdint|stdio|stdlib|stdnoreturn|string)[.]h$"
@@ -26,7 +26,8 @@ function refuse(why) {
 }
 
 function may_include_from_system(header) {
-    if (layer == "the command" || (layer == "os" && FILENAME ~ /[.]c$/)) return 1
+    if (FILENAME ~ /^src\/os\/(posix|windows)\//) return 1
+    if (layer == "the command" && (quoted || header ~ /^(signal|locale|histedit|zip|zlib)[.]h$/)) return 1
     if (FILENAME ~ /pp$/ && header ~ /^[a-z_]+$/) return 1
     return header ~ iso_c || header ~ /^(tessera\/|(jansson|immintrin)[.]h$)/
 }
@@ -41,7 +42,7 @@ function may_include(header, folder) {
     if (!(folder in rank)) return may_include_from_system(header)
     if (FILENAME ~ leaves) return header ~ leaves
     if (header ~ leaves && layer in rank) return 1
-    if (!(layer in rank)) return layer == "the command" && header ~ /^(base\/suggest|os\/(atomic_file|standard_input))[.]h$/
+    if (!(layer in rank)) return layer == "the command" && folder ~ /^(base|os)$/
     if (layer == "modules" && folder ~ /^(instance|reload|save|snapshot|x64|kernel|script|jojo)$/) return 0
     return rank[folder] <= rank[layer]
 }

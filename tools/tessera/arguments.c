@@ -1,6 +1,7 @@
 #include "arguments.h"
 
 #include "base/suggest.h"
+#include "os/disk.h"
 #include "outputs.h"
 #include "tessera/tessera.h"
 
@@ -11,9 +12,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 static const Command COMMANDS[] = {
     {"run", "SCENE", 1, 1, "Run a scene with no window", command_run},
@@ -132,8 +130,7 @@ static void print_help(const Command *command)
     }
 }
 
-static bool misuse(const Command *command, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+static bool misuse(const Command *command, const char *format, ...) PRINTF_LIKE(2, 3);
 
 static bool misuse(const Command *command, const char *format, ...)
 {
@@ -164,7 +161,7 @@ static const Command *find_command(const char *name)
                name, option.nearest);
     } else if (name[0] == '-') {
         misuse(NULL, "the command comes before '%s', as in 'tessera run SCENE %s'", name, name);
-    } else if (access(name, F_OK) == 0) {
+    } else if (disk_has(name)) {
         misuse(NULL, "unknown command '%s'; did you mean 'tessera run %s'?", name, name);
     } else {
         misuse(NULL, "unknown command '%s'%s", name, suggestion_hint(&suggestion));
@@ -313,7 +310,7 @@ static bool read_words(Arguments *arguments, char **word, int *status)
         return false;
     }
     if (arguments->operand_count < command->least_operands) {
-        bool beside_scene = strstr(command->operands, "SCENE") && access("scene.yaml", F_OK) == 0;
+        bool beside_scene = strstr(command->operands, "SCENE") && disk_has("scene.yaml");
         return misuse(command, "'%s' needs %s%s", command->name, command->operands,
                       beside_scene ? "; the one in this folder is '.'" : "");
     }

@@ -1,5 +1,6 @@
 #include "live_console.h"
 
+#include "os/clock.h"
 #include "os/standard_input.h"
 #include "prompt.h"
 #include "statement.h"
@@ -8,13 +9,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 static const double POLL_SECONDS = 0.01;
 
 /* So that a flood of statements still lets ticks and frames through. It is processor time, so a
  * busy machine doesn't put a tick between two quick statements of a file. */
-static const clock_t LONGEST_SERVING = CLOCKS_PER_SEC / 4;
+static const double LONGEST_SERVING = 0.25;
 
 static struct {
     const Arguments *arguments;
@@ -122,8 +122,8 @@ static bool listens(void)
 
 void live_console_serve(void)
 {
-    clock_t began = console.prompt ? clock() : 0;
-    while (listens() && serve_line() && clock() - began < LONGEST_SERVING) {
+    double until = console.prompt ? os_clock_worked() + LONGEST_SERVING : 0;
+    while (listens() && serve_line() && os_clock_worked() < until) {
     }
 }
 

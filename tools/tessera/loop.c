@@ -1,10 +1,10 @@
 #include "loop.h"
 
 #include "live_console.h"
+#include "os/clock.h"
 #include "watchdog.h"
 
 #include <stdio.h>
-#include <time.h>
 
 static const double POLL_SECONDS = 0.01;
 
@@ -79,8 +79,7 @@ void loop_wait(const Loop *loop, double now)
 {
     double seconds = loop->halted ? POLL_SECONDS : loop->next_tick - now;
     if (seconds > 0) {
-        seconds = seconds < POLL_SECONDS ? seconds : POLL_SECONDS;
-        nanosleep(&(struct timespec){.tv_nsec = (long)(seconds * 1e9)}, NULL);
+        os_clock_sleep(seconds < POLL_SECONDS ? seconds : POLL_SECONDS);
     }
 }
 

@@ -15,6 +15,11 @@ if libedit.found()
   command_arguments += '-DHAVE_LIBEDIT'
 endif
 
+command_resources = []
+if is_windows
+  command_resources = import('windows').compile_resources('windows.rc', depend_files: 'windows.manifest')
+endif
+
 tessera = executable(
   'tessera',
   files(
@@ -23,6 +28,7 @@ tessera = executable(
     'console.c',
     'editor.c',
     'explain.c',
+    'folders.c',
     'live_console.c',
     'loop.c',
     'main.c',
@@ -37,12 +43,10 @@ tessera = executable(
     'trace.c',
     'watchdog.c',
   ),
-  # Its own copies, so that it needs nothing of the library but the public functions.
-  meson.project_source_root() / 'src' / 'base' / 'suggest.c',
-  meson.project_source_root() / 'src' / 'os' / 'atomic_file.c',
-  meson.project_source_root() / 'src' / 'os' / 'standard_input.c',
+  process_sources,
+  command_resources,
   include_directories: private_headers,
   c_args: command_arguments,
-  dependencies: [tessera_static_dep, libedit, jansson, dependency('threads')],
+  dependencies: [tessera_static_dep, libedit, jansson, is_windows ? [] : dependency('threads')],
   install: true,
 )

@@ -1,12 +1,10 @@
 #include "outputs.h"
 
+#include "os/disk.h"
+#include "os/path.h"
+
 #include <errno.h>
-#include <limits.h>
-#include <stdio.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* As a save, a recording, a dump or a trace does. */
 static bool starts_as_output(const char *path)
@@ -24,25 +22,23 @@ static bool starts_as_output(const char *path)
 /* Saves and recordings are YAML too, so a slip of the Tab key could cost a scene. */
 static bool looks_like_source(const char *path)
 {
-    struct stat status;
-    const char *extension = strrchr(path, '.');
-    if (!extension || stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) {
+    FileStatus status;
+    if (fs_stat(&DISK_FS, path, &status) != 0 || status.kind != FILE_KIND_REGULAR ||
+        status.size == 0) {
         return false;
     }
-    bool is_yaml = strcasecmp(extension, ".yaml") == 0 || strcasecmp(extension, ".yml") == 0;
-    return is_yaml ? !starts_as_output(path) : strcasecmp(extension, ".lua") == 0;
+    bool is_yaml = path_has_extension(path, ".yaml") || path_has_extension(path, ".yml");
+    return is_yaml ? !starts_as_output(path) : path_has_extension(path, ".lua");
 }
 
 /* Two flags may share a device, such as /dev/null. */
 static bool is_same_file(const char *path, const char *other)
 {
-    struct stat first;
-    struct stat second;
-    if (!other || stat(path, &first) != 0) {
+    FileStatus status;
+    if (!other || fs_stat(&DISK_FS, path, &status) != 0) {
         return other && strcmp(path, other) == 0;
     }
-    return S_ISREG(first.st_mode) && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    return status.kind == FILE_KIND_REGULAR && fs_same_file(&DISK_FS, path, other);
 }
 
 static bool both_append(const char *path, const char *other)
@@ -52,11 +48,10 @@ static bool both_append(const char *path, const char *other)
 
 static const char *problem_with_folder(const char *path)
 {
-    char folder[PATH_MAX];
-    struct stat status;
-    const char *slash = strrchr(path, '/');
-    snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
-    return stat(folder, &status) == 0 ? NULL : strerror(errno);
+    char folder[ATOMIC_FILE_PATH_SIZE];
+    snprintf(folder, sizeof folder, "%.*s.", (int)path_folder_length(path), path);
+    int error = atomic_file_is_given(path) ? 0 : fs_stat(&DISK_FS, folder, &(FileStatus){0});
+    return error == 0 ? NULL : strerror(error);
 }
 
 static const char *problem_with(const Arguments *arguments, const char *path)
@@ -112,8 +107,7 @@ bool outputs_open(AtomicFile *file, const char *path)
         /* The file may be ours to write though its folder isn't. */
         *file = (AtomicFile){.stream = atomic_file_open_in_place(path)};
         error = file->stream ? 0 : errno;
-    } else if (error == 0 && file->temporary[0] != '\0' && access(path, W_OK) != 0 &&
-               errno == EACCES) {
+    } else if (error == 0 && file->temporary[0] != '\0' && disk_is_read_only(path)) {
         /* A rename would replace a read-only file. */
         atomic_file_close(file, false);
         error = EACCES;

@@ -2,6 +2,7 @@
  * and draws. */
 #include "live_console.h"
 #include "loop.h"
+#include "os/clock.h"
 #include "watchdog.h"
 
 #include <inttypes.h>
@@ -32,7 +33,7 @@ typedef struct Play {
 static void notify(Play *play, const char *text)
 {
     snprintf(play->notice, sizeof play->notice, "%s", text);
-    play->notice_ends = session_seconds() + NOTICE_SECONDS;
+    play->notice_ends = os_clock_seconds() + NOTICE_SECONDS;
 }
 
 static void keep_error(const Play *play, char *message)
@@ -55,7 +56,7 @@ static void restart(Play *play)
     } else if (session_check(loop->arguments, loop->world,
                              tess_eval(loop->world, "world:restart()"))) {
         loop->halted = false;
-        loop->next_tick = session_seconds();
+        loop->next_tick = os_clock_seconds();
         play->refusal[0] = '\0';
         notify(play, "restarted");
     } else {
@@ -71,26 +72,26 @@ static void serve(Play *play, tess_window_request request)
         break;
     case TESS_WINDOW_PAUSE:
         play->paused = !play->paused;
-        play->loop.next_tick = session_seconds();
+        play->loop.next_tick = os_clock_seconds();
         break;
     case TESS_WINDOW_STEP:
         play->paused = true;
         if (!play->loop.halted) {
-            tick(play, session_seconds());
+            tick(play, os_clock_seconds());
         }
         break;
     case TESS_WINDOW_RESTART:
         restart(play);
         break;
     case TESS_WINDOW_RELOADED:
-        loop_follow_reload(&play->loop, session_seconds());
+        loop_follow_reload(&play->loop, os_clock_seconds());
         play->refusal[0] = '\0';
         break;
     case TESS_WINDOW_TIMELINE_OPENED:
     case TESS_WINDOW_TIMELINE_CLOSED:
         play->paused = play->in_timeline = request == TESS_WINDOW_TIMELINE_OPENED;
         play->loop.halted = false;
-        play->loop.next_tick = session_seconds();
+        play->loop.next_tick = os_clock_seconds();
         break;
     default:
         break;
@@ -99,7 +100,7 @@ static void serve(Play *play, tess_window_request request)
 
 static void apply_edits(Play *play)
 {
-    Edit edit = loop_apply_edits(&play->loop, session_seconds());
+    Edit edit = loop_apply_edits(&play->loop, os_clock_seconds());
     if (edit == EDIT_REFUSED) {
         keep_error(play, play->refusal);
     } else if (edit == EDIT_APPLIED) {
@@ -113,9 +114,9 @@ static void apply_edits(Play *play)
 
 static void run_due_ticks(Play *play)
 {
-    double began = session_seconds();
+    double began = os_clock_seconds();
     while (!play->paused && loop_goes_on(&play->loop) && loop_tick_is_due(&play->loop, began) &&
-           session_seconds() - began < LONGEST_TICKING) {
+           os_clock_seconds() - began < LONGEST_TICKING) {
         tick(play, began);
     }
 }
@@ -123,7 +124,7 @@ static void run_due_ticks(Play *play)
 static void draw(Play *play)
 {
     Loop *loop = &play->loop;
-    double now = session_seconds();
+    double now = os_clock_seconds();
     double progress =
         play->paused || loop->halted ? 1 : 1 - (loop->next_tick - now) * tess_rate(loop->world);
     char status[80] = "";
@@ -168,7 +169,7 @@ static int play_until_closed(Play *play)
     if (!live_console_open(loop->arguments, loop->world, show_stop, play)) {
         return EXIT_MISTAKE;
     }
-    loop->next_tick = session_seconds();
+    loop->next_tick = os_clock_seconds();
     while (!play->closed && loop_goes_on(loop)) {
         for (tess_window_request request;
              (request = tess_window_poll(loop->world)) != TESS_WINDOW_NOTHING;) {

@@ -1,5 +1,8 @@
 #include "prompt.h"
 
+#include "os/disk.h"
+#include "os/process.h"
+#include "os/signals.h"
 #include "os/standard_input.h"
 #include "session.h"
 
@@ -9,8 +12,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #ifdef HAVE_LIBEDIT
 #include <histedit.h>
@@ -37,15 +38,9 @@ struct Prompt {
 #endif
 };
 
-static const char *read_plain(Prompt *prompt)
-{
-    if (prompt->interactive) {
-        fputs(prompt->text, prompt->out);
-        fflush(prompt->out);
-    }
-    clearerr(stdin);
-    return getline(&prompt->line, &prompt->capacity, stdin) < 0 ? NULL : prompt->line;
-}
+static const double POLL_SECONDS = 0.1;
+
+static volatile sig_atomic_t cancelled;
 
 static bool add_to_line(Prompt *prompt, const char *bytes, size_t length)
 {
@@ -72,12 +67,8 @@ static PromptResult take_line(Prompt *prompt, const char **line)
     return PROMPT_LINE;
 }
 
-static PromptResult poll_plain(Prompt *prompt, const char **line)
+static PromptResult take_arrived(Prompt *prompt, const char **line)
 {
-    if (prompt->interactive && !prompt->is_begun) {
-        session_say(prompt->text);
-        prompt->is_begun = true;
-    }
     while (!prompt->has_ended) {
         const char *start = prompt->arrived + prompt->next;
         const char *newline = memchr(start, '\n', prompt->end - prompt->next);
@@ -97,6 +88,28 @@ static PromptResult poll_plain(Prompt *prompt, const char **line)
         prompt->has_ended = prompt->end == 0;
     }
     return prompt->length > 0 ? take_line(prompt, line) : PROMPT_ENDED;
+}
+
+static PromptResult poll_plain(Prompt *prompt, const char **line)
+{
+    if (prompt->interactive && !prompt->is_begun) {
+        session_say(prompt->text);
+        prompt->is_begun = true;
+    }
+    return take_arrived(prompt, line);
+}
+
+static const char *read_plain(Prompt *prompt)
+{
+    if (prompt->interactive) {
+        fputs(prompt->text, prompt->out);
+        fflush(prompt->out);
+    }
+    const char *line = NULL;
+    while (take_arrived(prompt, &line) == PROMPT_WAITING && !cancelled) {
+        standard_input_await(POLL_SECONDS);
+    }
+    return line;
 }
 
 #ifdef HAVE_LIBEDIT
@@ -164,10 +177,7 @@ static void find_history(Prompt *prompt)
     }
     snprintf(path, sizeof prompt->history_path, "%s%s/tessera/history", has_state ? state : home,
              has_state ? "" : "/.local/state");
-    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        mkdir(path, 0700);
-    }
+    disk_create_private_folders_for(&(Memory){0}, path);
 }
 
 static void open_editor(Prompt *prompt)
@@ -241,7 +251,7 @@ static void end_editing(Prompt *prompt)
 static PromptResult poll_edited(Prompt *prompt, const char **line)
 {
     static const char ctrl_d[] = "\x04";
-    if (!prompt->editor || !isatty(fileno(prompt->out))) {
+    if (!prompt->editor || !os_process_is_terminal(prompt->out)) {
         return poll_plain(prompt, line);
     }
     if (!prompt->is_begun) {
@@ -287,7 +297,7 @@ static void open_editor(Prompt *prompt)
 Prompt *prompt_open(tess_world *world, FILE *out)
 {
     Prompt *prompt = calloc(1, sizeof *prompt);
-    if (prompt && isatty(STDIN_FILENO)) {
+    if (prompt && os_process_is_terminal(stdin)) {
         prompt->interactive = true;
         prompt->world = world;
         prompt->out = out;
@@ -310,24 +320,18 @@ bool prompt_is_interactive(const Prompt *prompt)
     return prompt->interactive;
 }
 
-static volatile sig_atomic_t cancelled;
-
-static void on_cancel(int signal_number)
+static void on_cancel(void)
 {
-    (void)signal_number;
     cancelled = 1;
 }
 
 PromptResult prompt_read(Prompt *prompt, bool continues, const char **line)
 {
-    struct sigaction before;
-    struct sigaction action = {.sa_handler = prompt->interactive ? on_cancel : SIG_DFL};
-    sigemptyset(&action.sa_mask);
-    sigaction(SIGINT, &action, &before);
+    os_signals_catch_cancel(prompt->interactive ? on_cancel : NULL);
     cancelled = 0;
     snprintf(prompt->text, sizeof prompt->text, "%s", continues ? ">> " : "> ");
     *line = read_edited(prompt);
-    sigaction(SIGINT, &before, NULL);
+    os_signals_release_cancel();
     if (!*line && prompt->interactive) {
         putchar('\n');
     }

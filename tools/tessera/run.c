@@ -1,6 +1,8 @@
 /* `tessera run`: ticks, in real time or flat out, with edits applied between them. */
 #include "live_console.h"
 #include "loop.h"
+#include "os/clock.h"
+#include "os/process.h"
 #include "outputs.h"
 #include "watchdog.h"
 
@@ -8,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const double PROGRESS_SECONDS = 0.25;
 
@@ -34,14 +35,14 @@ static void show_progress(Run *run, double now)
 static void run_ticks(Run *run)
 {
     Loop *loop = &run->loop;
-    run->started = loop->next_tick = session_seconds();
+    run->started = loop->next_tick = os_clock_seconds();
     run->next_progress = run->started + 1;
     while (run->ticks_done != run->loop.arguments->ticks && loop_goes_on(loop)) {
         live_console_serve();
         if (!loop_goes_on(loop)) {
             break;
         }
-        double now = session_seconds();
+        double now = os_clock_seconds();
         loop_apply_edits(loop, now);
         if (loop_tick_is_due(loop, now)) {
             loop_tick(loop, now);
@@ -106,7 +107,8 @@ int command_run(const Arguments *arguments)
         settled.ticks = session_replay_steps();
     }
     Run run = {.loop = {&settled, world, .watches = arguments->watch},
-               .shows_progress = settled.ticks > 0 && !settled.console && isatty(STDERR_FILENO)};
+               .shows_progress =
+                   settled.ticks > 0 && !settled.console && os_process_is_terminal(stderr)};
     watchdog_catch_stop(true);
     int status = EXIT_MISTAKE;
     if (live_console_open(arguments, world, NULL, NULL)) {

@@ -1,14 +1,13 @@
 #include "session.h"
 
 #include "live_console.h"
+#include "os/process.h"
 #include "trace.h"
 #include "watchdog.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 static bool progress_shown;
 static bool output_shares_terminal;
@@ -30,7 +29,7 @@ void session_show_progress(int64_t done, int64_t total, double seconds_left)
 void session_hold_line(bool is_held)
 {
     if (is_held && !progress_shown) {
-        output_shares_terminal = isatty(STDOUT_FILENO);
+        output_shares_terminal = os_process_is_terminal(stdout);
     }
     progress_shown = is_held;
 }
@@ -241,11 +240,4 @@ bool session_close(tess_world *world)
     tess_world_destroy(world);
     bool traced = trace_close();
     return traced && recorded;
-}
-
-double session_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }

@@ -53,6 +53,4 @@ void session_clear_progress(void);
 void session_hold_line(bool is_held);
 bool session_line_is_held(void);
 
-double session_seconds(void);
-
 #endif

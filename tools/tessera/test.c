@@ -1,28 +1,20 @@
 /* `tessera test`: runs test files, and reports for people or in TAP. */
+#include "folders.h"
+#include "os/folders.h"
+#include "os/process.h"
 #include "session.h"
 #include "watchdog.h"
 
-#include <ftw.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct Tally {
     const Arguments *arguments;
     const char *file;
-    char slots[4096]; /* Stands in for the user's data folder, so no test touches a player's saves.
-                       */
+    Buffer slots; /* Stands in for the user's data folder, so no test touches a player's saves. */
     int passed;
     int failed;
 } Tally;
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-    (void)status;
-    (void)kind;
-    return walk->level > 0 ? remove(path) : 0;
-}
 
 /* In TAP a line break would end the name, and a # would start a directive. */
 static void print_tap_name(const char *text)
@@ -59,16 +51,14 @@ static bool report(void *user, const char *name, const char *failure)
     session_print_indented(tally->arguments->tap ? "# " : "    ", failure ? failure : "",
                            failure ? strlen(failure) : 0);
     fflush(stdout);
-    nftw(tally->slots, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    folders_empty(tally->slots.bytes);
     return !watchdog_stop_requested();
 }
 
 static bool make_slots_folder(Tally *tally)
 {
-    const char *parent = getenv("TMPDIR");
-    snprintf(tally->slots, sizeof tally->slots, "%s/tessera-slots-XXXXXX",
-             parent && parent[0] == '/' ? parent : "/tmp");
-    if (!mkdtemp(tally->slots) || setenv("XDG_DATA_HOME", tally->slots, true) != 0) {
+    if (!os_create_temporary_folder(&tally->slots) ||
+        !os_process_set_variable("XDG_DATA_HOME", tally->slots.bytes)) {
         perror("error: can't make a folder for the tests' saves");
         return false;
     }
@@ -78,9 +68,8 @@ static bool make_slots_folder(Tally *tally)
 /* Every other command takes a scene, so giving one here is an easy mistake. */
 static bool looks_like_scene(const char *path)
 {
-    struct stat status;
     const char *extension = strrchr(path, '.');
-    return (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) ||
+    return fs_is_folder(&DISK_FS, path) ||
            (extension && (strcmp(extension, ".yaml") == 0 || strcmp(extension, ".yml") == 0));
 }
 
@@ -100,8 +89,9 @@ static void run_files(Tally *tally, tess_world *world)
 
 int command_test(const Arguments *arguments)
 {
-    Tally tally = {.arguments = arguments};
+    Tally tally = {.arguments = arguments, .slots = folders_buffer()};
     if (!make_slots_folder(&tally)) {
+        buffer_free(&tally.slots);
         return EXIT_MISTAKE;
     }
     session_set_for_tests(arguments->tap ? "# " : "");
@@ -112,7 +102,8 @@ int command_test(const Arguments *arguments)
         run_files(&tally, world);
         session_close(world);
     }
-    remove(tally.slots);
+    disk_remove(tally.slots.bytes);
+    buffer_free(&tally.slots);
     if (watchdog_stop_requested() || !world) {
         fputs(arguments->tap ? "Bail out!\n" : "", stdout);
         return world ? EXIT_INTERRUPTED : EXIT_MISTAKE;

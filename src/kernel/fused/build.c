@@ -46,8 +46,8 @@ static bool emit(const Code *code, FusedLoop *loop)
     buffer_free(bytes);
     uintptr_t start = (uintptr_t)loop->space.start;
     /* NOLINTBEGIN(performance-no-int-to-ptr): ISO C has no other way from data to a function. */
-    loop->run = (uint32_t(*)(LoopFrame *, uint64_t, uint64_t))start;
-    loop->prologue = (void (*)(LoopFrame *))(start + prologue);
+    loop->run = (uint32_t(X64_CONVENTION *)(LoopFrame *, uint64_t, uint64_t))start;
+    loop->prologue = (void(X64_CONVENTION *)(LoopFrame *))(start + prologue);
     /* NOLINTEND(performance-no-int-to-ptr) */
     return made;
 }

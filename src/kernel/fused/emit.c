@@ -55,9 +55,8 @@ static void call_c(Assembler *assembler, LaneFunction function, unsigned which)
     x64_emit(assembler, X64_MOV, 8, ARGUMENTS[0], x64_register(FRAME));
     x64_move_constant(assembler, ARGUMENTS[1], which);
     x64_emit(assembler, X64_MOV, 4, ARGUMENTS[2], x64_register(RAX));
-    x64_move_constant(assembler, RAX, (uintptr_t)function);
     vex_zero_upper(assembler);
-    x64_emit_unary(assembler, X64_CALL, 4, x64_register(RAX));
+    x64_call_c(assembler, (uintptr_t)function);
 }
 
 typedef struct Emitter {

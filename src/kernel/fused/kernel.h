@@ -5,6 +5,7 @@
 #include "ecs/batch.h"
 #include "kernel/fused/fused.h"
 #include "x64/code_space.h"
+#include "x64/convention.h"
 #include "x64/vex.h"
 
 enum {
@@ -39,10 +40,11 @@ typedef void (*LaneFunction)(LoopFrame *frame, unsigned function, unsigned lanes
 typedef struct FusedLoop {
     uint64_t consecutive; /* A bit for each pool in which they are. The others' are listed. */
     CodeSpace space;
-    void (*prologue)(LoopFrame *frame); /* Computes the uniform vectors, the same for each loop. */
+    void(X64_CONVENTION *prologue)(
+        LoopFrame *frame); /* Computes the uniform vectors, the same for each loop. */
     /* Commits up to `count` lanes from `first` on, and returns the lane that it got to. If it stops
      * short, that one bails. */
-    uint32_t (*run)(LoopFrame *frame, uint64_t first, uint64_t count);
+    uint32_t(X64_CONVENTION *run)(LoopFrame *frame, uint64_t first, uint64_t count);
 } FusedLoop;
 
 /* A component that the kernel touches. */

@@ -48,7 +48,7 @@ static void name_image(const SpriteSheets *sheets, const SpriteSheet *sheet, Buf
             written = *at == '/' || *at == '\\' ? at + 1 : written;
         }
     }
-    if (written[0] != '/') {
+    if (path_root_length(written) == 0) {
         buffer_append(name, sheet->name, path_folder_length(sheet->name));
     }
     buffer_add(name, written);

@@ -4,6 +4,7 @@
 #define SCRIPT_COMPILER_NATIVE_BACKEND_H
 
 #include "script/compiler/native/frames.h"
+#include "x64/convention.h"
 
 typedef struct Backend Backend;
 
@@ -11,7 +12,7 @@ typedef struct Backend Backend;
 typedef struct Routines {
     /* Runs a function's entry. `function` is its cell, which the arguments follow and the results
      * replace. Returns how many those are. */
-    int (*enter)(uintptr_t entry, LuaValue *function, int argument_count);
+    int(X64_CONVENTION *enter)(uintptr_t entry, LuaValue *function, int argument_count);
     uintptr_t call_through_c; /* An entry that does for anything. */
 } Routines;
 

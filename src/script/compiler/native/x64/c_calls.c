@@ -33,17 +33,6 @@ static int32_t transfer_registers(Codegen *gen, X64Op gpr_op, X64Op xmm_op, bool
     return (size + 15) & ~15;
 }
 
-static void call(Codegen *gen, uintptr_t function)
-{
-    int64_t distance = (int64_t)(function - x64_here(gen->assembler));
-    if (distance > INT32_MIN / 2 && distance < INT32_MAX / 2) {
-        x64_call(gen->assembler, function);
-    } else {
-        x64_move_constant(gen->assembler, FAR, function);
-        x64_emit_unary(gen->assembler, X64_CALL, 4, x64_register(FAR));
-    }
-}
-
 void c_call_helper(Codegen *gen, uintptr_t function, const void *first)
 {
     int32_t size = transfer_registers(gen, X64_MOV_TO, X64_MOVSD_TO, true);
@@ -58,7 +47,7 @@ void c_call_helper(Codegen *gen, uintptr_t function, const void *first)
         emit_move(gen, RDI, RAX);
         emit_move(gen, RSI, RDX);
     }
-    call(gen, function);
+    x64_call_c(gen->assembler, function);
     transfer_registers(gen, X64_MOV, X64_MOVSD, false);
     if (size > 0) {
         emit(gen, X64_LEA, 8, RSP, x64_at(RSP, size));

@@ -190,7 +190,7 @@ void routines_emit(Codegen *gen, Resolver resolver)
     Backend *backend = gen->backend;
     Routines *routines = &gen->native->routines;
     const Assembler *assembler = gen->assembler;
-    routines->enter = (int (*)(uintptr_t, LuaValue *, int))x64_here(assembler);
+    routines->enter = (int(X64_CONVENTION *)(uintptr_t, LuaValue *, int))x64_here(assembler);
     emit_enter(gen);
     routines->call_through_c = x64_here(assembler);
     emit_call_through_c(gen);

@@ -46,6 +46,16 @@ void *os_pages_alloc_aligned(size_t alignment, size_t size)
     return posix_memalign(&block, alignment, size) == 0 ? block : NULL;
 }
 
+void os_pages_free_aligned(void *block)
+{
+    free(block);
+}
+
+void *os_pages_alloc_huge(size_t size)
+{
+    return os_pages_alloc_aligned(HUGE_PAGE, size);
+}
+
 /* The advice covers every page that the block touches: if it split a mapping, realloc would have
  * to copy. */
 void os_pages_advise_huge(void *block, size_t size)

@@ -13,6 +13,11 @@ double os_clock_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+double os_clock_worked(void)
+{
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
 void os_clock_sleep(double seconds)
 {
     struct timespec left = {.tv_nsec = (long)(seconds * 1e9)};

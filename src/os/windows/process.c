@@ -1,0 +1,65 @@
+#include "os/process.h"
+
+#include <fcntl.h>
+#include <io.h>
+#include <stdlib.h>
+#include <string.h>
+#include <windows.h>
+
+/* The shell leaves `*_test.lua` to us. */
+int _dowildcard = -1; /* NOLINT: the C library's name */
+
+static UINT console_code_page;
+
+static HANDLE handle_of(FILE *stream)
+{
+    return (HANDLE)_get_osfhandle(_fileno(stream));
+}
+
+static void restore_console(void)
+{
+    SetConsoleOutputCP(console_code_page);
+}
+
+static void prepare_output(FILE *stream)
+{
+    DWORD mode;
+    if (_fileno(stream) < 0) {
+        freopen("NUL", "wb", stream); /* A game that was started by its icon has none. */
+    } else if (GetConsoleMode(handle_of(stream), &mode)) {
+        SetConsoleMode(handle_of(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+    }
+    _setmode(_fileno(stream), O_BINARY);
+}
+
+void os_process_prepare(void)
+{
+    _fmode = O_BINARY;
+    prepare_output(stdout);
+    prepare_output(stderr);
+    setvbuf(stderr, NULL, _IONBF, 0);
+    console_code_page = GetConsoleOutputCP();
+    if (SetConsoleOutputCP(CP_UTF8)) {
+        atexit(restore_console);
+    }
+}
+
+/* isatty would take NUL for one. */
+bool os_process_is_terminal(FILE *stream)
+{
+    DWORD mode;
+    return GetConsoleMode(handle_of(stream), &mode);
+}
+
+bool os_process_set_variable(const char *name, const char *value)
+{
+    return SetEnvironmentVariableA(name, value);
+}
+
+void os_process_abandon(const char *line)
+{
+    DWORD written;
+    WriteFile(GetStdHandle(STD_ERROR_HANDLE), line, (DWORD)strlen(line), &written, NULL);
+    TerminateProcess(GetCurrentProcess(), 1);
+    abort();
+}
