@@ -20,7 +20,8 @@ typedef struct RecentTexts {
     uint32_t count; /* Of all that have been added. */
 } RecentTexts;
 
-/* How far a snapshot has read the changes of a large column (ecs/changes.h). */
+/* How far a snapshot has read the changes of a large column (ecs/changes.h), or for a pool's slots
+ * its compactions. Zero is nothing. */
 typedef struct ColumnStamp {
     uint32_t part;
     uint64_t seen;

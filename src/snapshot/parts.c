@@ -66,11 +66,12 @@ void parts_begin(PartWriter *writer, Memory *memory, Parts *parts, const Parts *
     find_earlier_part(writer);
 }
 
-static Chunk *share_or_copy(PartWriter *writer, const char *bytes, size_t size, bool is_unwritten)
+static Chunk *share_or_copy(PartWriter *writer, const char *bytes, size_t size, ByteRange written)
 {
     if (writer->earlier_next < writer->earlier_end) {
         Chunk *earlier = writer->earlier->chunks.items[writer->earlier_next++];
-        if (earlier->size == size && (is_unwritten || memcmp(earlier->bytes, bytes, size) == 0)) {
+        if (earlier->size == size && memcmp(earlier->bytes + written.from, bytes + written.from,
+                                            written.to - written.from) == 0) {
             ASSERT(memcmp(earlier->bytes, bytes, size) == 0);
             earlier->references++;
             return earlier;
@@ -84,14 +85,14 @@ static Chunk *share_or_copy(PartWriter *writer, const char *bytes, size_t size, 
     return chunk;
 }
 
-void parts_put_chunk(PartWriter *writer, const void *bytes, size_t size, bool is_unwritten)
+void parts_put_chunk(PartWriter *writer, const void *bytes, size_t size, ByteRange written)
 {
-    ASSERT(size > 0 && size <= CHUNK_BYTES);
+    ASSERT(size > 0 && size <= CHUNK_BYTES && written.from <= written.to && written.to <= size);
     Parts *parts = writer->parts;
     Chunk *chunk = NULL;
     if (!writer->failed &&
         ARRAY_RESERVE(writer->memory, parts->chunks, (size_t)parts->chunks.count + 1)) {
-        chunk = share_or_copy(writer, bytes, size, is_unwritten);
+        chunk = share_or_copy(writer, bytes, size, written);
     }
     if (!chunk) {
         writer->failed = true;
@@ -104,7 +105,7 @@ void parts_put_chunk(PartWriter *writer, const void *bytes, size_t size, bool is
 static void flush_stage(PartWriter *writer)
 {
     if (writer->staged > 0) {
-        parts_put_chunk(writer, writer->stage, writer->staged, false);
+        parts_put_chunk(writer, writer->stage, writer->staged, (ByteRange){0, writer->staged});
         writer->staged = 0;
     }
 }
@@ -139,8 +140,8 @@ void parts_put_whole(PartWriter *writer, const void *bytes, size_t size)
     ASSERT(writer->staged == 0 || writer->failed);
     for (size_t done = 0; done < size && !writer->failed; done += CHUNK_BYTES) {
         size_t left = size - done;
-        parts_put_chunk(writer, (const char *)bytes + done, left < CHUNK_BYTES ? left : CHUNK_BYTES,
-                        false);
+        size_t taken = left < CHUNK_BYTES ? left : CHUNK_BYTES;
+        parts_put_chunk(writer, (const char *)bytes + done, taken, (ByteRange){0, taken});
     }
     parts_end_part(writer);
 }

@@ -59,9 +59,14 @@ void parts_end_part(PartWriter *writer);
 /* Makes a part of the bytes, with no copy of them but the one that is kept. */
 void parts_put_whole(PartWriter *writer, const void *bytes, size_t size);
 
-/* The same, a chunk at a time, and then parts_end_part. With `is_unwritten` the caller knows that
- * the bytes are those of the earlier set, as far as that goes, and they aren't compared. */
-void parts_put_chunk(PartWriter *writer, const void *bytes, size_t size, bool is_unwritten);
+typedef struct ByteRange {
+    size_t from;
+    size_t to;
+} ByteRange;
+
+/* The same, a chunk at a time, and then parts_end_part. The caller knows that the bytes outside
+ * `written` are those of the earlier set, as far as that goes, so they aren't compared. */
+void parts_put_chunk(PartWriter *writer, const void *bytes, size_t size, ByteRange written);
 
 /* Reads all the parts as one run of bytes. Start it with only `parts` set. */
 typedef struct PartReader {

@@ -91,6 +91,13 @@ static uint64_t earlier_stamp(const Packer *packer, uint32_t part)
     return 0;
 }
 
+static void end_stamped_part(Packer *packer, ColumnStamp stamp)
+{
+    PartWriter *writer = &packer->writer;
+    parts_end_part(writer);
+    writer->failed = writer->failed || !ARRAY_PUSH(writer->memory, *packer->stamps, stamp);
+}
+
 /* Only the chunks that were written since the earlier snapshot are read. */
 static void pack_watched_column(Packer *packer, const Pool *pool, uint32_t field)
 {
@@ -103,15 +110,33 @@ static void pack_watched_column(Packer *packer, const Pool *pool, uint32_t field
     uint32_t rows_a_chunk = CHUNK_BYTES / column->cell_size;
     for (uint32_t row = 0; row < pool->rows; row += rows_a_chunk) {
         uint32_t end = pool->rows - row < rows_a_chunk ? pool->rows : row + rows_a_chunk;
-        bool is_unwritten = !has_more || scan.first_row >= end;
-        while (has_more && scan.first_row < end) {
-            has_more = changes_next(&scan);
+        size_t cell = column->cell_size;
+        ByteRange written = {0};
+        for (; has_more && scan.first_row < end; has_more = changes_next(&scan)) {
+            written.from = written.to == 0 ? (scan.first_row - row) * cell : written.from;
+            written.to = (scan.end_row - row) * cell;
         }
-        parts_put_chunk(writer, column_cell(column, row), (size_t)(end - row) * column->cell_size,
-                        is_unwritten);
+        parts_put_chunk(writer, column_cell(column, row), (end - row) * cell, written);
     }
-    parts_end_part(writer);
-    writer->failed = writer->failed || !ARRAY_PUSH(writer->memory, *packer->stamps, stamp);
+    end_stamped_part(packer, stamp);
+}
+
+/* Between compactions, rows are only added at the end. */
+static void pack_slots(Packer *packer, const Pool *pool, uint32_t rows)
+{
+    size_t size = rows * sizeof *pool->slots;
+    if (size < LEAST_WATCHED_BYTES) {
+        parts_put_whole(&packer->writer, pool->slots, size);
+        return;
+    }
+    ColumnStamp stamp = {packer->writer.parts->ends.count, (uint64_t)pool->compactions + 1};
+    bool has_moved = earlier_stamp(packer, stamp.part) != stamp.seen;
+    for (size_t done = 0; done < size; done += CHUNK_BYTES) {
+        size_t taken = size - done < CHUNK_BYTES ? size - done : CHUNK_BYTES;
+        parts_put_chunk(&packer->writer, (const char *)pool->slots + done, taken,
+                        (ByteRange){0, has_moved ? taken : 0});
+    }
+    end_stamped_part(packer, stamp);
 }
 
 /* Neighbours often come from one prefab, and hold one string. */
@@ -177,7 +202,7 @@ static void pack_pool(Packer *packer, Pool *pool, Memory *memory)
         pack_bitset(packer, &pool->added);
     }
     pack_end_part(packer);
-    parts_put_whole(&packer->writer, pool->slots, size.rows * sizeof(uint32_t));
+    pack_slots(packer, pool, size.rows);
     parts_put_whole(&packer->writer, pool->field_flags, (size_t)size.rows * pool->column_count);
     for (uint32_t i = 0; i < pool->column_count; i++) {
         const Column *column = &pool->columns[i];

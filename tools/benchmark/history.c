@@ -89,14 +89,14 @@ static void measure_snapshot(Subject *subject, int rounds)
         if (snapshot_column_bytes(&instance->ecs.store) > room) {
             die("the swarm has outgrown the room for its copy");
         }
-        double began = wall_seconds();
+        double began = processor_seconds();
         bytes = copy_columns(&instance->ecs.store, copy);
-        copies[round] = wall_seconds() - began;
+        copies[round] = processor_seconds() - began;
         subject_run(subject, TICKS_BETWEEN_SNAPSHOTS / 2);
-        began = wall_seconds();
+        began = processor_seconds();
         kept[i % SNAPSHOTS_KEPT] =
             snapshot_take(&memory, instance, kept[(i + SNAPSHOTS_KEPT - 1) % SNAPSHOTS_KEPT]);
-        snapshots[round] = wall_seconds() - began;
+        snapshots[round] = processor_seconds() - began;
         if (!kept[i % SNAPSHOTS_KEPT]) {
             die("no memory for a snapshot");
         }
