@@ -4,17 +4,52 @@
 #include "snapshot/sections.h"
 
 enum {
-    PAGE_DERIVATIONS = 256
+    PAGE_DERIVATIONS = 256,
+    MOST_APART_FROM_BASE = PAGE_DERIVATIONS / 4,
 };
 
 struct DerivationPage {
     size_t references;
     size_t charge; /* The bytes of those that the earlier page didn't have. */
+    /* NULL, or a page with none of its own. It holds the items that the two have in common, since
+     * counting a reference to each would be a cache miss for each. */
+    DerivationPage *base;
     Derivation *items[PAGE_DERIVATIONS];
 };
 
+static DerivationPage *choose_base(Derivation *const *items, DerivationPage *earlier)
+{
+    DerivationPage *base = earlier && earlier->base ? earlier->base : earlier;
+    uint32_t apart = 0;
+    for (uint32_t i = 0; base && i < PAGE_DERIVATIONS; i++) {
+        apart += base->items[i] != items[i];
+    }
+    return apart <= MOST_APART_FROM_BASE ? base : NULL;
+}
+
+static bool holds_item(const DerivationPage *page, uint32_t i)
+{
+    return page->items[i] && !(page->base && page->base->items[i] == page->items[i]);
+}
+
+static void release_page(DerivationPage *page, SnapshotMemory *memory)
+{
+    while (page && --page->references == 0) {
+        for (uint32_t i = 0; i < PAGE_DERIVATIONS; i++) {
+            if (holds_item(page, i)) {
+                derivation_release(page->items[i]);
+            }
+        }
+        DerivationPage *base = page->base;
+        mem_uncount(&memory->memory, page->charge);
+        memory->derivation_bytes -= page->charge;
+        mem_free(page);
+        page = base;
+    }
+}
+
 static DerivationPage *create_page(SnapshotMemory *memory, Derivation *const *items,
-                                   const DerivationPage *earlier)
+                                   DerivationPage *earlier)
 {
     size_t charge = 0;
     for (uint32_t i = 0; i < PAGE_DERIVATIONS; i++) {
@@ -30,8 +65,15 @@ static DerivationPage *create_page(SnapshotMemory *memory, Derivation *const *it
     memory->derivation_bytes += charge;
     page->references = 1;
     page->charge = charge;
+    page->base = choose_base(items, earlier);
+    if (page->base) {
+        page->base->references++;
+    }
+    memcpy(page->items, items, sizeof page->items);
     for (uint32_t i = 0; i < PAGE_DERIVATIONS; i++) {
-        page->items[i] = items[i] ? derivation_retain(items[i]) : NULL;
+        if (holds_item(page, i)) {
+            derivation_retain(items[i]);
+        }
     }
     return page;
 }
@@ -83,16 +125,7 @@ bool derivation_pages_apply(const DerivationPages *pages, Instance *instance)
 void derivation_pages_free(DerivationPages *pages, SnapshotMemory *memory)
 {
     for (uint32_t i = 0; i < pages->count; i++) {
-        DerivationPage *page = pages->items[i];
-        if (--page->references > 0) {
-            continue;
-        }
-        for (uint32_t j = 0; j < PAGE_DERIVATIONS; j++) {
-            derivation_release(page->items[j]);
-        }
-        mem_uncount(&memory->memory, page->charge);
-        memory->derivation_bytes -= page->charge;
-        mem_free(page);
+        release_page(pages->items[i], memory);
     }
     mem_free(pages->items);
     *pages = (DerivationPages){0};

@@ -1,7 +1,10 @@
 #include "snapshot/parts.h"
 
 struct Chunk {
-    size_t references;
+    union {
+        size_t references;
+        Chunk *next_spare;
+    };
     size_t size;
     char bytes[];
 };
@@ -11,11 +14,27 @@ static uint32_t first_chunk_of(const Parts *parts, uint32_t part)
     return part == 0 ? 0 : parts->ends.items[part - 1];
 }
 
-void parts_free(Parts *parts)
+void parts_free_spares(Chunk **spares)
+{
+    while (*spares) {
+        Chunk *chunk = *spares;
+        *spares = chunk->next_spare;
+        mem_free(chunk);
+    }
+}
+
+void parts_free(Parts *parts, Chunk **spares)
 {
     for (uint32_t i = 0; i < parts->chunks.count; i++) {
-        if (--parts->chunks.items[i]->references == 0) {
-            mem_free(parts->chunks.items[i]);
+        Chunk *chunk = parts->chunks.items[i];
+        if (--chunk->references > 0) {
+            continue;
+        }
+        if (chunk->size == CHUNK_BYTES) {
+            chunk->next_spare = *spares;
+            *spares = chunk;
+        } else {
+            mem_free(chunk);
         }
     }
     mem_free(parts->chunks.items);
@@ -52,10 +71,12 @@ static void find_earlier_part(PartWriter *writer)
     }
 }
 
-void parts_begin(PartWriter *writer, Memory *memory, Parts *parts, const Parts *earlier)
+void parts_begin(PartWriter *writer, Memory *memory, Chunk **spares, Parts *parts,
+                 const Parts *earlier)
 {
     ASSERT(parts->chunks.count == 0 && parts->ends.count == 0);
     writer->memory = memory;
+    writer->spares = spares;
     writer->parts = parts;
     writer->earlier = earlier;
     writer->size = writer->staged = 0;
@@ -64,6 +85,17 @@ void parts_begin(PartWriter *writer, Memory *memory, Parts *parts, const Parts *
     writer->failed = !ARRAY_RESERVE(memory, parts->chunks, chunks) ||
                      !ARRAY_RESERVE(memory, parts->ends, earlier->ends.count);
     find_earlier_part(writer);
+}
+
+static Chunk *allocate_chunk(PartWriter *writer, size_t size)
+{
+    Chunk *spare = *writer->spares;
+    if (!spare || size != CHUNK_BYTES) {
+        return mem_alloc(writer->memory, sizeof *spare + size);
+    }
+    *writer->spares = spare->next_spare;
+    PREFETCH(spare->next_spare);
+    return spare;
 }
 
 static Chunk *share_or_copy(PartWriter *writer, const char *bytes, size_t size, ByteRange written)
@@ -77,7 +109,7 @@ static Chunk *share_or_copy(PartWriter *writer, const char *bytes, size_t size, 
             return earlier;
         }
     }
-    Chunk *chunk = mem_alloc(writer->memory, sizeof *chunk + size);
+    Chunk *chunk = allocate_chunk(writer, size);
     if (chunk) {
         *chunk = (Chunk){.references = 1, .size = size};
         memcpy(chunk->bytes, bytes, size);

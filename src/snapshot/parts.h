@@ -20,7 +20,10 @@ typedef struct Parts {
     ARRAY(uint32_t) ends; /* For each part, the index after its last chunk's. */
 } Parts;
 
-void parts_free(Parts *parts);
+/* Whole chunks go to a list of spares, which is quicker to take from than the heap. They stay
+ * counted until the second frees them. */
+void parts_free(Parts *parts, Chunk **spares);
+void parts_free_spares(Chunk **spares);
 
 /* Copies from within one part. False if that is shorter. */
 bool parts_peek(const Parts *parts, uint32_t part, size_t offset, void *out, size_t size);
@@ -28,6 +31,7 @@ bool parts_peek(const Parts *parts, uint32_t part, size_t offset, void *out, siz
 /* A failure is remembered, and later calls do nothing. */
 typedef struct PartWriter {
     Memory *memory;
+    Chunk **spares;
     Parts *parts;
     const Parts *earlier;
     uint32_t earlier_next; /* The chunks of its part that are yet to be compared. */
@@ -39,7 +43,8 @@ typedef struct PartWriter {
 } PartWriter;
 
 /* `parts` must be empty, and `earlier` may be. */
-void parts_begin(PartWriter *writer, Memory *memory, Parts *parts, const Parts *earlier);
+void parts_begin(PartWriter *writer, Memory *memory, Chunk **spares, Parts *parts,
+                 const Parts *earlier);
 
 /* For parts_put. */
 void parts_put_across_chunks(PartWriter *writer, const char *bytes, size_t size);

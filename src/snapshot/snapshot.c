@@ -147,7 +147,8 @@ static bool pack_world(Snapshot *snapshot, Instance *instance, const Snapshot *e
     if (earlier->instance_number == snapshot->instance_number) {
         packer.earlier_stamps = &earlier->stamps;
     }
-    parts_begin(&packer.writer, &snapshot->memory->memory, &snapshot->parts, &earlier->parts);
+    parts_begin(&packer.writer, &snapshot->memory->memory, &snapshot->memory->spares,
+                &snapshot->parts, &earlier->parts);
     pack_store(&packer, &instance->ecs.store);
     pack_origins(&packer, instance);
     pack_schedule(&packer, &instance->ecs);
@@ -180,11 +181,16 @@ void snapshot_free(Snapshot *snapshot)
 {
     if (snapshot) {
         derivation_pages_free(&snapshot->derivations, snapshot->memory);
-        parts_free(&snapshot->parts);
+        parts_free(&snapshot->parts, &snapshot->memory->spares);
         mem_free(snapshot->stamps.items);
         release_baseline(snapshot->baseline);
         mem_free(snapshot);
     }
+}
+
+void snapshot_memory_trim(SnapshotMemory *memory)
+{
+    parts_free_spares(&memory->spares);
 }
 
 static bool try_unpack_world(const Snapshot *snapshot, SavedWorld *saved)

@@ -16,7 +16,11 @@ typedef struct SnapshotMemory {
     Memory memory;           /* Also counts what they keep alive in the world's. */
     size_t derivation_bytes; /* The part of that which no scene's account covers. */
     uint64_t instances;      /* How many have been numbered. */
+    struct Chunk *spares;
 } SnapshotMemory;
+
+/* Gives back what freed snapshots left for the next ones, as it must after the last. */
+void snapshot_memory_trim(SnapshotMemory *memory);
 
 /* For between ticks. `earlier` is NULL or any snapshot in the same memory, and the two may be freed
  * in either order. All of an instance's must be in one memory. It starts watching the large

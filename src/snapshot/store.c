@@ -82,7 +82,8 @@ static void unpack_entities(Unpacker *unpacker, Store *store)
 
 static uint64_t earlier_stamp(const Packer *packer, uint32_t part)
 {
-    const ColumnStamps *stamps = packer->earlier_stamps;
+    /* After a failure, parts are no longer counted. */
+    const ColumnStamps *stamps = packer->writer.failed ? NULL : packer->earlier_stamps;
     for (uint32_t i = 0; stamps && i < stamps->count; i++) {
         if (stamps->items[i].part == part) {
             return stamps->items[i].seen;

@@ -110,6 +110,7 @@ static void measure_snapshot(Subject *subject, int rounds)
     for (int i = 0; i < SNAPSHOTS_KEPT; i++) {
         snapshot_free(kept[i]);
     }
+    snapshot_memory_trim(&memory);
     free(copy);
 }
 

@@ -79,17 +79,20 @@ static void give_up(tess_world *world)
     }
 }
 
-/* After a failed allocation: whether to try again. */
-static bool make_room(tess_world *world)
+/* After a failed allocation: whether to try again. A first failure costs only the spare chunks,
+ * if there were any before it. */
+static bool make_room(tess_world *world, bool *had_spares)
 {
     History *history = &world->history;
     if (!history->keyframes.memory.memory.hit_limit) {
         return false;
     }
-    if (!keyframes_evict(&history->keyframes, history->place)) {
+    if (!*had_spares && !keyframes_evict(&history->keyframes, history->place)) {
         give_up(world);
         return false;
     }
+    *had_spares = false;
+    snapshot_memory_trim(&history->keyframes.memory);
     return true;
 }
 
@@ -111,9 +114,10 @@ static bool add_keyframe(tess_world *world)
         give_up(world);
         return false;
     }
+    bool had_spares = history->keyframes.memory.spares != NULL;
     Snapshot *snapshot;
     while (!(snapshot = try_snapshot(world))) {
-        if (!make_room(world)) {
+        if (!make_room(world, &had_spares)) {
             return false;
         }
     }
@@ -163,8 +167,9 @@ static bool try_step(tess_world *world)
 
 static bool add_step(tess_world *world)
 {
+    bool had_spares = world->history.keyframes.memory.spares != NULL;
     while (!try_step(world)) {
-        if (!make_room(world)) {
+        if (!make_room(world, &had_spares)) {
             return false;
         }
     }

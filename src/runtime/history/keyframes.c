@@ -54,6 +54,7 @@ void keyframes_clear(Keyframes *keyframes, int64_t first)
 {
     drop_from(keyframes, 0);
     drop_last_steps(keyframes, 0);
+    snapshot_memory_trim(&keyframes->memory);
     mem_free(keyframes->list.items);
     mem_free(keyframes->steps.items);
     *keyframes = (Keyframes){.memory = keyframes->memory, .first = first};
