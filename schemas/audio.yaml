@@ -16,6 +16,7 @@ resources:
     fade: {type: float, min: 0, doc: The seconds that a change of track takes.}
   Volume:
     _doc: The player's settings, which multiply all other volumes.
+    _persist: true
     master: {type: float, default: 1, min: 0, max: 1, doc: Of everything.}
     music: {type: float, default: 1, min: 0, max: 1, doc: Of the Music.}
     effects: {type: float, default: 1, min: 0, max: 1, doc: Of each Sound and of sound.play.}

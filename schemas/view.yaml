@@ -78,6 +78,7 @@ resources:
     font: {type: asset, doc: A TrueType or OpenType file for all text. Empty takes one from the system.}
     fullscreen: {type: bool, doc: Fills the display.}
     integer_scale: {type: bool, doc: "Enlarges the picture only by a whole number, so that its pixels are all alike."}
+    _persist: [fullscreen]
 events:
   AnimationChanged:
     _doc: Sent to an entity when its Animation starts another clip.

@@ -260,3 +260,17 @@ Conversion convert_value(const Migration *migration, const Type *from, const Typ
     }
     return result;
 }
+
+Conversion convert_copy(Instance *instance, const Type *from, const Type *to, Value value,
+                        Value *out)
+{
+    const Migration migration = {.next = instance,
+                                 .renames_prefabs = instance->definition->former_prefabs.count > 0};
+    Value copy;
+    if (!value_copy(instance->memory, from, value, &copy)) {
+        return CONVERSION_OUT_OF_MEMORY;
+    }
+    Conversion result = convert_value(&migration, from, to, copy, out);
+    value_release(from, copy);
+    return result;
+}

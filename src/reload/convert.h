@@ -24,4 +24,8 @@ bool convert_is_needless(const Migration *migration, const Type *from, const Typ
 Conversion convert_value(const Migration *migration, const Type *from, const Type *to, Value value,
                          Value *out);
 
+/* The same outside a reload, for a type of `instance`. The result shares nothing. */
+Conversion convert_copy(Instance *instance, const Type *from, const Type *to, Value value,
+                        Value *out);
+
 #endif

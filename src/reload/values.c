@@ -487,6 +487,14 @@ static Comparison merge_row(const PoolPair *pair, uint32_t slot)
     bool outlives_body = old.from_body && !next.from_body;
     Comparison comparison = old.per_copy || next.per_copy ? COMPARED_DIFFERS : COMPARED_SAME;
     for (uint32_t field = 0; field < pair->next->column_count; field++) {
+        /* No save has a say in it, even one from before it persisted. */
+        if (migration->reason == REASON_RESTORE &&
+            pair->next->schema->record.fields[field].persists) {
+            migration_unshare(migration, pair->next);
+            fill_new_field(pair, slot, field, next.values[field]);
+            pool_field_flags(pair->next, pool_row(pair->next, slot))[field] = 0;
+            continue;
+        }
         if (!needs_a_look(pair, field, old, next)) {
             continue;
         }

@@ -188,6 +188,11 @@ void tess_world_destroy(tess_world *world)
     if (!world || world->busy) {
         return;
     }
+    if (world->current.instance && runtime_enter(world, true, true) == TESS_OK) {
+        player_follow(world, true);
+        runtime_leave(world);
+    }
+    player_free(&world->player);
     Vm *console = world->console;
     world->console = NULL;
     vm_free(console);
@@ -284,6 +289,9 @@ static tess_status status_of_errors(const tess_world *world)
 tess_status runtime_flush(tess_world *world, Buffer *errors)
 {
     Diagnostics *diagnostics = &world->diagnostics;
+    if (world->player.is_in_past) {
+        player_leave_past(world); /* A rewind has failed. */
+    }
     if (diagnostics->list.count == 0 && diagnostics->error_count == 0) {
         return TESS_OK;
     }

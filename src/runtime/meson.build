@@ -3,6 +3,7 @@ sources += files(
   'lifetime.c',
   'module_list.c',
   'modules.c',
+  'player.c',
   'recordings.c',
   'requests.c',
   'step.c',

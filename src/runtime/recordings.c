@@ -1,6 +1,19 @@
 /* The public calls that record and replay, and their part in each step. */
 #include "runtime/recordings.h"
 
+static void start_recording(tess_world *world, const char *path)
+{
+    Buffer player = {.memory = &world->memory};
+    player_write_all(world, &player);
+    if (player.failed) {
+        diag_out_of_memory(&world->diagnostics);
+    } else {
+        world->recorder = recorder_open(path, world->current.instance->ecs.seed,
+                                        buffer_string(&player), &world->diagnostics);
+    }
+    buffer_free(&player);
+}
+
 tess_status tess_record(tess_world *world, const char *path)
 {
     if (world && !world->busy && path && world->has_stepped) {
@@ -14,8 +27,7 @@ tess_status tess_record(tess_world *world, const char *path)
     recorder_close(world->recorder, &world->diagnostics);
     world->recorder = NULL;
     if (path) {
-        world->recorder =
-            recorder_open(path, world->current.instance->ecs.seed, &world->diagnostics);
+        start_recording(world, path);
     }
     return runtime_leave(world);
 }
@@ -31,6 +43,10 @@ tess_status tess_replay(tess_world *world, const char *path, int64_t *steps)
         return status;
     }
     Replay *replay = replay_open(path, &world->diagnostics);
+    if (replay && !player_start_from(world, path, replay_player(replay))) {
+        replay_free(replay);
+        replay = NULL;
+    }
     if (replay) {
         replay_free(world->replay);
         world->replay = replay;
@@ -60,6 +76,6 @@ void recordings_begin_step(tess_world *world)
 void recordings_end_step(tess_world *world)
 {
     if (world->recorder) {
-        recorder_end_step(world->recorder, world->current.instance->ecs.seed);
+        recorder_end_step(world->recorder, &world->controls, world->current.instance->ecs.seed);
     }
 }

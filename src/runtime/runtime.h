@@ -10,6 +10,7 @@
 #include "runtime/history/history.h"
 #include "runtime/host/host.h"
 #include "runtime/modules.h"
+#include "runtime/player.h"
 #include "runtime/tools/field_log.h"
 #include "scene/files/watcher.h"
 #include "script/script.h"
@@ -50,6 +51,7 @@ struct tess_world {
     char *first_scene; /* The one that tess_load was given: scripts may switch to others. */
     char game_id[LONGEST_SLOT_NAME + 1]; /* That scene's, or empty. */
     Controls controls;
+    Player player;
     Recorder *recorder;
     Replay *replay;
     History history;

@@ -98,10 +98,12 @@ void runtime_run_tick(tess_world *world)
 bool runtime_step(tess_world *world)
 {
     field_log_look(world, "the host", NULL);
+    player_forget_past(world);
     recordings_begin_step(world);
     history_begin_step(world);
     runtime_run_tick(world);
     bool served = transition_serve_requests(world);
+    player_follow(world, world->vm_config.requests.quit);
     history_end_step(world);
     recordings_end_step(world);
     return served && world->diagnostics.error_count == 0;

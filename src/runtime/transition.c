@@ -322,6 +322,7 @@ static void commit_with_history(tess_world *world, const Transition *transition,
 
 static bool make_transition(tess_world *world, const Transition *transition)
 {
+    player_follow(world, true);
     size_t bytes_before = bytes_outside_lua(world);
     size_t cache_bytes = 0;
     uint32_t first_message = world->diagnostics.list.count;
@@ -346,6 +347,7 @@ static bool make_transition(tess_world *world, const Transition *transition)
     mem_free(pending.first_scene);
     buffer_free(&pending.slots_folder);
     if (commits) {
+        player_follow_version(world, reason_for(transition), pending.has_slots_folder);
         settle_account(world, transition,
                        excess_over(bytes_outside_lua(world) + cache_bytes, bytes_before));
     }

@@ -17,10 +17,10 @@ static bool writes(Emitter *emitter, uint64_t token)
     return !emitter->failed;
 }
 
-void emitter_open(Emitter *emitter, const Store *store, FILE *file)
+void emitter_open(Emitter *emitter, const Store *store, FILE *file, Buffer *text)
 {
     *emitter = (Emitter){.store = store, .scratch = {.memory = store->memory}};
-    if (!file) {
+    if (!file && !text) {
         return;
     }
     emitter->yaml = mem_zeroed(store->memory, 1, sizeof *emitter->yaml);
@@ -29,6 +29,7 @@ void emitter_open(Emitter *emitter, const Store *store, FILE *file)
         return;
     }
     emitter->yaml->file = file;
+    emitter->yaml->text = text;
     emitter->yaml->out.memory = store->memory;
 }
 

@@ -22,8 +22,8 @@ typedef enum EmitStyle {
     EMIT_INLINE,
 } EmitStyle;
 
-/* With no file, it hashes. */
-void emitter_open(Emitter *emitter, const Store *store, FILE *file);
+/* It writes to the file or appends to the text. With neither, it hashes. */
+void emitter_open(Emitter *emitter, const Store *store, FILE *file, Buffer *text);
 
 /* Whoever writes what format 1 lacks calls this. */
 static inline void emitter_needs_format(Emitter *emitter, uint32_t format)

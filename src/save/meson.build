@@ -4,6 +4,8 @@ sources += files(
   'emitter.c',
   'file_names.c',
   'module_tables.c',
+  'player_data.c',
+  'player_files.c',
   'read.c',
   'read_definition.c',
   'read_world.c',

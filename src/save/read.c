@@ -8,18 +8,6 @@
 #include <errno.h>
 #include <string.h>
 
-/* Looked for in the text, before parsing, so that a save cut at any byte gets this one message. */
-static bool ends_properly(const Source *source)
-{
-    static const char ending[] = "\ncomplete: true";
-    size_t end = source->length;
-    while (end > 0 && strchr(" \r\n", source->text[end - 1])) {
-        end--;
-    }
-    return strchr(source->text + end, '\n') && end >= strlen(ending) &&
-           memcmp(source->text + end - strlen(ending), ending, strlen(ending)) == 0;
-}
-
 static void read_info(SaveReader *save, const Node *map)
 {
     static const char *const keys[] = {"note", "time", "written"};
@@ -53,7 +41,7 @@ static void read_heading(SaveReader *save)
     if (!node_is(kind, "save")) {
         save_reader_fail(save, kind->place, "this isn't a Tessera save");
     }
-    if (!ends_properly(&save->source)) {
+    if (!save_reader_ends_properly(&save->source)) {
         save_reader_fail(save, start,
                          "the save is cut off: its last line should be 'complete: true'");
     }
@@ -95,58 +83,6 @@ static void read_whole(SaveReader *save)
     }
 }
 
-static bool try_read(SaveReader *save, void (*read)(SaveReader *))
-{
-    if (setjmp(save->escape)) {
-        Diagnostics *diagnostics = save->reader.diagnostics;
-        if (diagnostics->error_count == save->errors_before) {
-            diag_out_of_memory(diagnostics);
-        }
-        return false;
-    }
-    read(save);
-    save_reader_check(save);
-    return true;
-}
-
-static bool read_text(Memory *memory, const char *path, const Buffer *text,
-                      void (*read)(SaveReader *), const Module *const *modules, SavedWorld *saved,
-                      Diagnostics *diagnostics)
-{
-    Definition *definition = saved->definition;
-    SaveReader save = {
-        .reader = {.definition = definition,
-                   .arena = &definition->arena,
-                   .texts = &definition->texts,
-                   .diagnostics = diagnostics,
-                   .message = {.memory = memory},
-                   .from_save = true},
-        .saved = saved,
-        .modules = modules,
-        .source = {path, buffer_string(text), .length = text->length},
-        .errors_before = diagnostics->error_count,
-        .scratch = {.memory = memory, .escape = &save.escape},
-    };
-    definition->arena.escape = &save.escape;
-    save.parser = yaml_open(memory, &save.source, save.source.text, diagnostics);
-    bool was_read = false;
-    if (save.parser) {
-        was_read = try_read(&save, read);
-    } else {
-        diag_out_of_memory(diagnostics);
-    }
-    definition->arena.escape = NULL;
-    yaml_close(save.parser);
-    string_list_clear(&save.scratch_texts);
-    mem_free(save.scratch_texts.items);
-    mem_free(save.pending_children.items);
-    mem_free(save.inbox_events.items);
-    arena_free(&save.scratch);
-    reader_free(&save.reader);
-    diag_forget_sources(diagnostics);
-    return was_read;
-}
-
 bool save_read(Memory *memory, const char *path, const Module *const *modules, SavedWorld *saved,
                Diagnostics *diagnostics)
 {
@@ -162,7 +98,7 @@ bool save_read(Memory *memory, const char *path, const Module *const *modules, S
     }
     bool read = false;
     if (error == 0) {
-        read = read_text(memory, path, &text, read_whole, modules, saved, diagnostics);
+        read = save_reader_run(memory, path, &text, read_whole, modules, saved, diagnostics);
     } else {
         files_report_unreadable(&DISK_FS, path, error, (SourceLoc){0}, diagnostics);
     }
@@ -204,7 +140,7 @@ bool save_read_info(Memory *memory, const char *path, const Module *const *modul
     Buffer text = {.memory = memory};
     Diagnostics unheard = {.memory = memory};
     bool has_info = saved->definition && read_both_ends(path, &text) &&
-                    read_text(memory, path, &text, read_heading, modules, saved, &unheard) &&
+                    save_reader_run(memory, path, &text, read_heading, modules, saved, &unheard) &&
                     saved->info.note;
     diag_clear(&unheard);
     buffer_free(&text);

@@ -7,7 +7,7 @@
 
 typedef ARRAY(const Blueprint *) BlueprintList;
 
-static void read_schemas(SaveReader *save, SchemaKind kind, const char *section)
+void sections_read_schemas(SaveReader *save, SchemaKind kind, const char *section)
 {
     const Node *map = save_reader_section(save, section, NODE_MAP);
     for (uint32_t i = 0; i < map->count; i++) {
@@ -169,9 +169,9 @@ static void read_prefabs(SaveReader *save, const BlueprintList *bodies)
 void sections_read_definition(SaveReader *save)
 {
     Definition *definition = save->saved->definition;
-    read_schemas(save, SCHEMA_COMPONENT, "components");
-    read_schemas(save, SCHEMA_RESOURCE, "resources");
-    read_schemas(save, SCHEMA_EVENT, "events");
+    sections_read_schemas(save, SCHEMA_COMPONENT, "components");
+    sections_read_schemas(save, SCHEMA_RESOURCE, "resources");
+    sections_read_schemas(save, SCHEMA_EVENT, "events");
     BlueprintList bodies = {0};
     const Node *list = save_reader_section(save, "bodies", NODE_LIST);
     for (uint32_t i = 0; i < list->count; i++) {

@@ -191,3 +191,66 @@ const Schema *save_reader_field_name(SaveReader *save, SchemaKind kind, const No
     }
     return schema;
 }
+
+static bool try_read(SaveReader *save, void (*read)(SaveReader *))
+{
+    if (setjmp(save->escape)) {
+        Diagnostics *diagnostics = save->reader.diagnostics;
+        if (diagnostics->error_count == save->errors_before) {
+            diag_out_of_memory(diagnostics);
+        }
+        return false;
+    }
+    read(save);
+    save_reader_check(save);
+    return true;
+}
+
+bool save_reader_run(Memory *memory, const char *path, const Buffer *text,
+                     void (*read)(SaveReader *), const Module *const *modules, SavedWorld *saved,
+                     Diagnostics *diagnostics)
+{
+    Definition *definition = saved->definition;
+    SaveReader save = {
+        .reader = {.definition = definition,
+                   .arena = &definition->arena,
+                   .texts = &definition->texts,
+                   .diagnostics = diagnostics,
+                   .message = {.memory = memory},
+                   .from_save = true},
+        .saved = saved,
+        .modules = modules,
+        .source = {path, buffer_string(text), .length = text->length},
+        .errors_before = diagnostics->error_count,
+        .scratch = {.memory = memory, .escape = &save.escape},
+    };
+    definition->arena.escape = &save.escape;
+    save.parser = yaml_open(memory, &save.source, save.source.text, diagnostics);
+    bool was_read = false;
+    if (save.parser) {
+        was_read = try_read(&save, read);
+    } else {
+        diag_out_of_memory(diagnostics);
+    }
+    definition->arena.escape = NULL;
+    yaml_close(save.parser);
+    string_list_clear(&save.scratch_texts);
+    mem_free(save.scratch_texts.items);
+    mem_free(save.pending_children.items);
+    mem_free(save.inbox_events.items);
+    arena_free(&save.scratch);
+    reader_free(&save.reader);
+    diag_forget_sources(diagnostics);
+    return was_read;
+}
+
+bool save_reader_ends_properly(const Source *source)
+{
+    static const char ending[] = "\ncomplete: true";
+    size_t end = source->length;
+    while (end > 0 && strchr(" \r\n", source->text[end - 1])) {
+        end--;
+    }
+    return strchr(source->text + end, '\n') && end >= strlen(ending) &&
+           memcmp(source->text + end - strlen(ending), ending, strlen(ending)) == 0;
+}

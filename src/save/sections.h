@@ -10,6 +10,10 @@
 void sections_write_definition(Emitter *emitter, const Instance *instance);
 void sections_read_definition(SaveReader *save);
 
+/* Parts of those: a field's declaration, under its name, and a section of types. */
+void sections_write_field(Emitter *emitter, const Field *field);
+void sections_read_schemas(SaveReader *save, SchemaKind kind, const char *section);
+
 /* From `clock` to `entities`. save_write and save_hash write them. */
 void sections_read_world(SaveReader *save);
 

@@ -1,4 +1,5 @@
 /* Walks a world into an emitter, for a save file or for a hash. */
+#include "instance/derive.h"
 #include "instance/origins.h"
 #include "os/atomic_file.h"
 #include "os/clock.h"
@@ -54,7 +55,7 @@ static void write_flagged(Emitter *emitter, uint32_t slot, const char *key, uint
             emit_field_in_list(emitter, key, &opened, pool->schema, NOT_FOUND);
         }
         for (uint32_t i = 0; i < pool->column_count; i++) {
-            if (field_flags[i] & flag) {
+            if ((field_flags[i] & flag) && !pool->schema->record.fields[i].persists) {
                 emit_field_in_list(emitter, key, &opened, pool->schema, i);
             }
         }
@@ -64,12 +65,33 @@ static void write_flagged(Emitter *emitter, uint32_t slot, const char *key, uint
     }
 }
 
-static void write_components(Emitter *emitter, uint32_t slot)
+/* Its value is the player's, so a save has what the files say, and a hash has nothing. */
+static void write_persistent_field(Emitter *emitter, const Instance *instance, const Schema *schema,
+                                   uint32_t field)
+{
+    if (!emitter->yaml) {
+        return;
+    }
+    const Value *written =
+        derive_body_values(instance, RESOURCE_SLOT, schema,
+                           blueprint_find_component(instance->definition->scene, schema));
+    emitter->failed |= !written;
+    if (written) {
+        emit_word(emitter, schema->record.fields[field].name);
+        emit_literal(emitter, schema->record.fields[field].type, written[field]);
+    }
+}
+
+static void write_components(Emitter *emitter, const Instance *instance, uint32_t slot)
 {
     for (const Pool *pool = NULL; (pool = next_pool(emitter->store, slot, pool));) {
         emit_word(emitter, pool->schema->name);
         emit_map(emitter, EMIT_INLINE);
         for (uint32_t i = 0; i < pool->column_count; i++) {
+            if (pool->schema->record.fields[i].persists) {
+                write_persistent_field(emitter, instance, pool->schema, i);
+                continue;
+            }
             emit_word(emitter, pool->schema->record.fields[i].name);
             emit_value(emitter, pool->columns[i].type,
                        column_get(&pool->columns[i], pool_row(pool, slot)));
@@ -122,7 +144,7 @@ static void write_entity(Emitter *emitter, const Instance *instance, uint32_t sl
     }
     write_enabled(emitter, slot);
     sections_write_derivation(emitter, instance, slot);
-    write_components(emitter, slot);
+    write_components(emitter, instance, slot);
     if (hierarchy_node(&store->hierarchy, slot).first_child != 0) {
         emit_word(emitter, "children");
         emit_list(emitter, EMIT_INLINE);
@@ -138,7 +160,7 @@ static void write_store(Emitter *emitter, const Instance *instance)
     const Entities *entities = &instance->ecs.store.entities;
     emit_word(emitter, "world");
     emit_map(emitter, EMIT_LINES);
-    write_components(emitter, RESOURCE_SLOT);
+    write_components(emitter, instance, RESOURCE_SLOT);
     sections_write_derivation(emitter, instance, RESOURCE_SLOT);
     emit_map_end(emitter);
     emit_word(emitter, "entities");
@@ -304,7 +326,7 @@ static void write_world(Emitter *emitter, const Instance *instance, InboxEvents 
 bool save_hash(const Instance *instance, uint64_t *hash)
 {
     Emitter emitter;
-    emitter_open(&emitter, &instance->ecs.store, NULL);
+    emitter_open(&emitter, &instance->ecs.store, NULL, NULL);
     write_world(&emitter, instance, &(InboxEvents){0});
     *hash = emitter.hash;
     return emitter_close(&emitter);
@@ -337,7 +359,7 @@ static void write_info(Emitter *emitter, const Instance *instance, const String 
 static bool write_save(const Instance *instance, const SaveHeading *heading, FILE *stream)
 {
     Emitter emitter;
-    emitter_open(&emitter, &instance->ecs.store, stream);
+    emitter_open(&emitter, &instance->ecs.store, stream, NULL);
     InboxEvents events = {0};
     emitter.failed |= !number_inbox_events(&instance->ecs, &events);
     emit_map(&emitter, EMIT_LINES);

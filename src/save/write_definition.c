@@ -48,19 +48,22 @@ static void write_type(Emitter *emitter, const Type *type)
     }
 }
 
+void sections_write_field(Emitter *emitter, const Field *field)
+{
+    emit_word(emitter, field->name);
+    write_type(emitter, field->type);
+    emit_word(emitter, "default");
+    emit_literal(emitter, field->type, field->initial);
+    emit_map_end(emitter);
+}
+
 static void write_fields(Emitter *emitter, const Type *record, EmitStyle style)
 {
     emit_map(emitter, style);
     for (uint32_t i = 0; i < record->count; i++) {
-        const Field *field = &record->fields[i];
-        if (field->type->is_kind) {
-            continue;
+        if (!record->fields[i].type->is_kind) {
+            sections_write_field(emitter, &record->fields[i]);
         }
-        emit_word(emitter, field->name);
-        write_type(emitter, field->type);
-        emit_word(emitter, "default");
-        emit_literal(emitter, field->type, field->initial);
-        emit_map_end(emitter);
     }
     emit_map_end(emitter);
 }

@@ -62,6 +62,7 @@ typedef struct Field {
     const struct Recipe *recipe;      /* For a default that differs between instances, or NULL. */
     ReloadRule reload;
     LinkRule on_target_destroyed;
+    bool persists; /* A resource's, that belongs to the player and not to a save. */
     SourceLoc place;
 } Field;
 

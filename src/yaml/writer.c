@@ -13,7 +13,11 @@ enum {
 static void flush(YamlWriter *writer)
 {
     Buffer *out = &writer->out;
-    if (!out->failed && fwrite(buffer_string(out), 1, out->length, writer->file) != out->length) {
+    if (writer->text) {
+        buffer_append(writer->text, buffer_string(out), out->length);
+        out->failed |= writer->text->failed;
+    } else if (!out->failed &&
+               fwrite(buffer_string(out), 1, out->length, writer->file) != out->length) {
         out->failed = true;
     }
     out->length = 0;

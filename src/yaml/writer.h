@@ -16,9 +16,10 @@ typedef struct WriterLevel {
     bool follows_key;
 } WriterLevel;
 
-/* To begin, set `file` and `out.memory`, and leave the rest zero. */
+/* To begin, set `file` or `text`, and `out.memory`, and leave the rest zero. */
 typedef struct YamlWriter {
     FILE *file;
+    Buffer *text;
     Buffer out;
     uint32_t depth;
     WriterLevel levels[3 * MAX_YAML_DEPTH];

@@ -529,6 +529,33 @@ static void second_gamepad_cancels_nothing_that_the_first_holds(void **state)
     assert_string_equal(fixture_eval(*state, reading), "true\tfalse\t-1.0\tfalse");
 }
 
+static void gamepads_keep_their_numbers(void **state)
+{
+    static const char reading[] = "input.down('one'), input.axis('one', 'two'), input.any()";
+    open_window(*state, "use: [view, input]\n"
+                        "input: {one: pad1_a, two: [pad2_a, pad2_left_stick_up]}\n");
+    SDL_Joystick *first = plug_in_gamepad(*state);
+    SDL_Joystick *second = plug_in_gamepad(*state);
+    SDL_JoystickSetVirtualButton(second, SDL_CONTROLLER_BUTTON_A, SDL_PRESSED);
+    step(*state);
+    assert_string_equal(fixture_eval(*state, reading), "false\t1.0\tpad_a");
+    SDL_JoystickSetVirtualButton(first, SDL_CONTROLLER_BUTTON_A, SDL_PRESSED);
+    SDL_JoystickSetVirtualButton(second, SDL_CONTROLLER_BUTTON_A, SDL_RELEASED);
+    SDL_JoystickSetVirtualAxis(second, SDL_CONTROLLER_AXIS_LEFTY, -3000);
+    step(*state);
+    assert_string_equal(fixture_eval(*state, reading), "true\t-1.0\tpad_a");
+    SDL_JoystickDetachVirtual(0);
+    SDL_JoystickSetVirtualAxis(second, SDL_CONTROLLER_AXIS_LEFTY, SDL_JOYSTICK_AXIS_MIN);
+    step(*state);
+    assert_string_equal(fixture_eval(*state, reading), "false\t1.0\tleft_stick_up");
+    SDL_JoystickSetVirtualButton(plug_in_gamepad(*state), SDL_CONTROLLER_BUTTON_A, SDL_PRESSED);
+    step(*state);
+    assert_string_equal(fixture_eval(*state, reading), "true\t0.0\tpad_a");
+    fixture_eval(*state, "input.bind('one', 'pad2_b')");
+    step(*state);
+    assert_string_equal(fixture_eval(*state, reading), "false\t1.0\tnil");
+}
+
 static int first_sample_playing(int channel)
 {
     const Mix_Chunk *chunk = Mix_GetChunk(channel);
@@ -642,6 +669,7 @@ int main(void)
 #endif
         FIXTURE_TEST(gamepad_feeds_actions_until_it_is_unplugged),
         FIXTURE_TEST(second_gamepad_cancels_nothing_that_the_first_holds),
+        FIXTURE_TEST(gamepads_keep_their_numbers),
         FIXTURE_TEST(sound_reaches_the_mixer_and_reloads),
         FIXTURE_TEST(window_follows_fullscreen_both_ways),
         FIXTURE_TEST(integer_scale_enlarges_by_a_whole_number),

@@ -1,10 +1,20 @@
 /* The `input` section, and the names of the controls. */
 #include "modules/input/bindings.h"
 
+#include "base/bytes.h"
+
 #include <string.h>
 
 /* clang-format off */
-static const char *const CONTROL_NAMES[CONTROL_COUNT] = {
+#define GAMEPAD_NAMES(pad, stick) \
+    pad "a", pad "b", pad "x", pad "y", pad "back", pad "guide", pad "start", pad "left_stick", \
+    pad "right_stick", pad "left_shoulder", pad "right_shoulder", pad "up", pad "down", \
+    pad "left", pad "right", stick "left_stick_left", stick "left_stick_right", \
+    stick "left_stick_up", stick "left_stick_down", stick "right_stick_left", \
+    stick "right_stick_right", stick "right_stick_up", stick "right_stick_down", \
+    pad "left_trigger", pad "right_trigger"
+
+const char *const CONTROL_NAMES[CONTROL_COUNT] = {
     [4] = "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m", "n", "o", "p", "q", "r",
     "s", "t", "u", "v", "w", "x", "y", "z", "1", "2", "3", "4", "5", "6", "7", "8", "9", "0",
     "enter", "escape", "backspace", "tab", "space", "minus", "equals", "left_bracket",
@@ -18,30 +28,29 @@ static const char *const CONTROL_NAMES[CONTROL_COUNT] = {
     [224] = "left_ctrl", "left_shift", "left_alt", "left_super", "right_ctrl", "right_shift",
     "right_alt", "right_super",
     [CONTROL_MOUSE] = "mouse_left", "mouse_middle", "mouse_right", "mouse_back", "mouse_forward",
-    [CONTROL_PAD] = "pad_a", "pad_b", "pad_x", "pad_y", "pad_back", "pad_guide", "pad_start",
-    "pad_left_stick", "pad_right_stick", "pad_left_shoulder", "pad_right_shoulder", "pad_up",
-    "pad_down", "pad_left", "pad_right",
-    [CONTROL_STICK] = "left_stick_left", "left_stick_right", "left_stick_up", "left_stick_down",
-    "right_stick_left", "right_stick_right", "right_stick_up", "right_stick_down",
-    [CONTROL_TRIGGER] = "pad_left_trigger", "pad_right_trigger",
+    [CONTROL_PAD] = GAMEPAD_NAMES("pad_", ""),
+    [CONTROL_NUMBERED] = GAMEPAD_NAMES("pad1_", "pad1_"), GAMEPAD_NAMES("pad2_", "pad2_"),
+    GAMEPAD_NAMES("pad3_", "pad3_"), GAMEPAD_NAMES("pad4_", "pad4_"),
 };
 /* clang-format on */
 
-static uint32_t read_control(Reader *reader, const Node *name)
+uint32_t control_find(const char *name, size_t length)
 {
-    if (!reader_expect_word(reader, name, "a key")) {
-        return NOT_FOUND;
-    }
-    Suggestion suggestion = suggestion_for(name->text);
     for (uint32_t control = 0; control < CONTROL_COUNT; control++) {
-        if (CONTROL_NAMES[control] && node_is(name, CONTROL_NAMES[control])) {
+        if (CONTROL_NAMES[control] && bytes_spell(name, length, CONTROL_NAMES[control])) {
             return control;
         }
     }
+    return NOT_FOUND;
+}
+
+void control_explain_unknown(const char *name, Buffer *out)
+{
+    Suggestion suggestion = suggestion_for(name);
     for (uint32_t control = 0; control < CONTROL_COUNT; control++) {
         const char *known = CONTROL_NAMES[control];
         const char *side_ends = known ? strchr(known, '_') : NULL;
-        if (side_ends && node_is(name, side_ends + 1)) {
+        if (side_ends && strcmp(name, side_ends + 1) == 0) {
             suggestion = suggestion_for(known); /* `shift` is far from `left_shift` in letters. */
             suggestion.nearest = known;
             break;
@@ -50,9 +59,20 @@ static uint32_t read_control(Reader *reader, const Node *name)
             suggestion_offer(&suggestion, known);
         }
     }
-    reader_error(reader, name->place, "there is no key or button '%s'%s", name->text,
-                 suggestion_hint(&suggestion));
-    return NOT_FOUND;
+    buffer_format(out, "there is no key or button '%s'%s", name, suggestion_hint(&suggestion));
+}
+
+uint32_t control_read(Reader *reader, const Node *name)
+{
+    if (!reader_expect_word(reader, name, "a key")) {
+        return NOT_FOUND;
+    }
+    uint32_t control = control_find(name->text, name->count);
+    if (control == NOT_FOUND) {
+        control_explain_unknown(name->text, reader_message(reader));
+        reader_report(reader, name->place);
+    }
+    return control;
 }
 
 static void read_binding(Reader *reader, Bindings *bindings, const Node *action, const Node *keys)
@@ -72,7 +92,7 @@ static void read_binding(Reader *reader, Bindings *bindings, const Node *action,
     }
     NodeSpan names = reader_items(reader, keys, "an action");
     for (uint32_t i = 0; i < names.count; i++) {
-        uint32_t control = read_control(reader, &names.items[i]);
+        uint32_t control = control_read(reader, &names.items[i]);
         if (control != NOT_FOUND) {
             ARENA_PUSH(reader->arena, binding->controls, control);
         }

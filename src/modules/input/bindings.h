@@ -16,6 +16,16 @@ typedef struct Bindings {
     NameTable names;
 } Bindings;
 
+/* NULL for a control that has no name. */
+extern const char *const CONTROL_NAMES[CONTROL_COUNT];
+
+/* Or NOT_FOUND. */
+uint32_t control_find(const char *name, size_t length);
+void control_explain_unknown(const char *name, Buffer *out);
+
+/* NOT_FOUND after reporting it. */
+uint32_t control_read(Reader *reader, const Node *name);
+
 const void *bindings_read(Reader *reader, const Node *const *sections, uint32_t count);
 
 void bindings_write_schema(Buffer *out);

@@ -21,8 +21,9 @@ static void refresh_action(Input *input, uint32_t index)
     const InputBinding *binding = input->bindings->list.items[index];
     Action *action = &input->actions[index];
     double strength = find_held(input->controls, binding->action) != NOT_FOUND ? 1 : 0;
-    for (uint32_t i = 0; i < binding->controls.count; i++) {
-        strength = fmax(strength, input->controls->strengths[binding->controls.items[i]]);
+    KeyList keys = input_keys_of(input, index);
+    for (uint32_t i = 0; i < keys.count; i++) {
+        strength = fmax(strength, input->controls->strengths[keys.items[i]]);
     }
     action_state_move(&action->next, strength);
 }
@@ -41,7 +42,10 @@ void input_connect(Controls *controls, Input *input)
         if (!controls->input) {
             input->next_mouse = controls->mouse;
         }
+        input_apply_rebindings(input);
         input_refresh(input);
+    } else {
+        controls->next_key = 0;
     }
     controls->input = input;
 }
@@ -52,7 +56,23 @@ void input_reset_controls(Controls *controls)
         mem_free(controls->held.items[i]);
     }
     mem_free(controls->held.items);
+    string_release(controls->rebindings);
     *controls = (Controls){0};
+}
+
+/* The control as any gamepad has it, if it is a numbered one's. */
+static uint32_t without_number(uint32_t control)
+{
+    return control < CONTROL_NUMBERED
+               ? control
+               : CONTROL_PAD + (control - CONTROL_NUMBERED) % GAMEPAD_CONTROLS;
+}
+
+static void note_key(Controls *controls, uint32_t control)
+{
+    if (controls->input && controls->next_key == 0 && CONTROL_NAMES[control]) {
+        controls->next_key = without_number(control);
+    }
 }
 
 void input_set_control(Controls *controls, uint32_t control, double strength)
@@ -60,11 +80,15 @@ void input_set_control(Controls *controls, uint32_t control, double strength)
     if (control >= CONTROL_COUNT) {
         return;
     }
-    if (control >= CONTROL_STICK) {
+    if (without_number(control) >= CONTROL_STICK) {
         strength = (strength - DEAD_ZONE) / (1 - DEAD_ZONE);
     }
+    bool was_up = controls->strengths[control] == 0;
     controls->strengths[control] =
         strength > 0 ? round(fmin(strength, 1) * STRENGTH_STEPS) / STRENGTH_STEPS : 0;
+    if (was_up && controls->strengths[control] > 0) {
+        note_key(controls, control);
+    }
     if (controls->input) {
         input_refresh(controls->input);
     }
@@ -86,9 +110,9 @@ void input_set_mouse(Controls *controls, Mouse mouse)
 bool input_binds(const Input *input, uint32_t control)
 {
     for (uint32_t i = 0; input && i < input->bindings->list.count; i++) {
-        const InputBinding *binding = input->bindings->list.items[i];
-        for (uint32_t j = 0; j < binding->controls.count; j++) {
-            if (binding->controls.items[j] == control) {
+        KeyList keys = input_keys_of(input, i);
+        for (uint32_t j = 0; j < keys.count; j++) {
+            if (keys.items[j] == control) {
                 return true;
             }
         }
@@ -100,6 +124,9 @@ static void begin_tick(void *instance)
 {
     Input *input = instance;
     input->seen_mouse = input->next_mouse;
+    input->controls->seen_key = input->controls->next_key;
+    input->controls->next_key = 0;
+    input->controls->key_was_read = false;
     for (uint32_t i = 0; i < input->bindings->list.count; i++) {
         Action *action = &input->actions[i];
         action->seen = action->next;
@@ -169,6 +196,59 @@ static bool call_mouse(ModuleCall *call)
     return call_return(call, variant_number(mouse->screen_y));
 }
 
+static Variant variant_of_key(uint32_t control)
+{
+    const char *name = CONTROL_NAMES[control];
+    return (Variant){.kind = VARIANT_STRING, .count = (uint32_t)strlen(name), .string = name};
+}
+
+static bool call_any(ModuleCall *call)
+{
+    Controls *controls = ((Input *)call->instance)->controls;
+    controls->key_was_read |= !call->drawing;
+    return call_return(call, controls->seen_key != 0 ? variant_of_key(controls->seen_key)
+                                                     : (Variant){.kind = VARIANT_NIL});
+}
+
+static bool call_keys(ModuleCall *call)
+{
+    const Input *input = call->instance;
+    const Action *action = action_argument(call, 0);
+    if (!action) {
+        return false;
+    }
+    KeyList keys = input_keys_of(input, (uint32_t)(action - input->actions));
+    Variant *names = ARENA_NEW(call->arena, Variant, keys.count);
+    for (uint32_t i = 0; i < keys.count; i++) {
+        names[i] = variant_of_key(keys.items[i]);
+    }
+    return call_return(call, (Variant){.kind = VARIANT_TABLE, .count = keys.count, .items = names});
+}
+
+static bool call_bind(ModuleCall *call)
+{
+    const Variant *names = &call->arguments[1];
+    uint32_t keys[MOST_REBOUND_KEYS];
+    if (!action_argument(call, 0)) {
+        return false;
+    }
+    if (names->count > MOST_REBOUND_KEYS) {
+        return call_fail(call, "input.bind takes up to %d keys, not %u", MOST_REBOUND_KEYS,
+                         names->count);
+    }
+    for (uint32_t i = 0; i < names->count; i++) {
+        keys[i] = control_find(names->items[i].string, names->items[i].count);
+        if (keys[i] == NOT_FOUND) {
+            control_explain_unknown(names->items[i].string, call->error);
+            return false;
+        }
+    }
+    const KeyList list = {keys, names->count};
+    return input_rebind(call->instance, call->arguments[0].string,
+                        names->kind == VARIANT_NIL ? NULL : &list) ||
+           call_fail_out_of_memory(call);
+}
+
 static bool call_press(ModuleCall *call)
 {
     Input *input = call->instance;
@@ -183,6 +263,10 @@ static bool call_press(ModuleCall *call)
     if (!copy || !ARRAY_PUSH(mem_owner(input), input->controls->held, copy)) {
         mem_free(copy);
         return call_fail(call, "out of memory");
+    }
+    KeyList keys = input_keys_of(input, bindings_find(input->bindings, action, strlen(action)));
+    if (keys.count > 0) {
+        note_key(input->controls, keys.items[0]);
     }
     input_refresh(input);
     return true;
@@ -271,6 +355,24 @@ static const ModuleFunction FUNCTIONS[] = {
      "number, number, number, number",
      "The mouse's x and y in the world, and then on the screen.",
      call_mouse},
+    {"input.any",
+     EFFECT_READS,
+     {{0}},
+     "string?",
+     "The name of a key that went down since the last tick, or nil.",
+     call_any},
+    {"input.keys",
+     EFFECT_READS,
+     {ACTION("action")},
+     "string[]",
+     "The names of the action's keys.",
+     call_keys},
+    {"input.bind",
+     EFFECT_WRITES,
+     {ACTION("action"), {.name = "keys", .kind = VARIANT_STRINGS, .optional = true}},
+     NULL,
+     "Gives the action the player's own keys, which persist. Nil brings back the scene's.",
+     call_bind},
     {"press",
      EFFECT_CONSOLE,
      {ACTION("action")},

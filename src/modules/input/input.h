@@ -19,7 +19,11 @@ enum {
     CONTROL_STICK = CONTROL_PAD + PAD_BUTTON_COUNT,
     STICK_DIRECTION_COUNT = 8,
     CONTROL_TRIGGER = CONTROL_STICK + STICK_DIRECTION_COUNT, /* left, right */
-    CONTROL_COUNT = CONTROL_TRIGGER + 2,
+    /* Those from CONTROL_PAD on are any gamepad's. Each numbered one has the same again. */
+    CONTROL_NUMBERED = CONTROL_TRIGGER + 2,
+    GAMEPAD_CONTROLS = CONTROL_NUMBERED - CONTROL_PAD,
+    NUMBERED_GAMEPADS = 4,
+    CONTROL_COUNT = CONTROL_NUMBERED + NUMBERED_GAMEPADS * GAMEPAD_CONTROLS,
 };
 
 typedef struct Input Input; /* The module's instance. */
@@ -37,6 +41,10 @@ typedef struct Controls {
     double strengths[CONTROL_COUNT];
     Mouse mouse;
     ARRAY(char *) held; /* The actions that the console holds. */
+    String *rebindings; /* The player's: a line for each action, with a space before each key. */
+    uint32_t next_key;  /* The first control that has gone down since the last tick, or zero. */
+    uint32_t seen_key;  /* The same, for the tick under way. */
+    bool key_was_read;  /* By that tick, so a recording needs it. */
     Input *input;       /* The current scene's, or NULL. */
 } Controls;
 
@@ -52,6 +60,12 @@ void input_reset_controls(Controls *controls);
  * Give a stick's as it is: the dead zone is cut here. */
 void input_set_control(Controls *controls, uint32_t control, double strength);
 void input_set_mouse(Controls *controls, Mouse mouse);
+
+/* Takes the reference over. */
+void input_set_rebindings(Controls *controls, String *rebindings);
+
+/* The first word among them that should name a control and doesn't, or NULL. */
+const char *input_find_unknown_key(const String *rebindings, size_t *length);
 
 /* Whether the scene has bound the control to some action. It takes NULL too. */
 bool input_binds(const Input *input, uint32_t control);

@@ -1,1 +1,1 @@
-sources += files('bindings.c', 'input.c', 'packed.c', 'recorder.c', 'replay.c')
+sources += files('bindings.c', 'input.c', 'packed.c', 'rebinding.c', 'recorder.c', 'replay.c')

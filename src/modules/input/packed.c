@@ -1,5 +1,6 @@
-/* The bytes are the mouse, and then for each action that isn't at rest, its state and its name. No
- * bytes at all are a mouse at zero and every action at rest. */
+/* The bytes are the mouse, the key that went down, the player's rebindings, and then for each
+ * action that isn't at rest, its state and its name. No bytes at all are a mouse at zero and all at
+ * rest. */
 #include "modules/input/packed.h"
 
 #include "modules/input/state.h"
@@ -29,6 +30,10 @@ bool input_pack(const Input *input, Memory *memory, String *earlier, String **ou
     }
     Buffer bytes = {.memory = memory};
     buffer_append(&bytes, (const char *)&input->next_mouse, sizeof(Mouse));
+    const Controls *controls = input->controls;
+    buffer_append(&bytes, (const char *)&controls->next_key, sizeof controls->next_key);
+    buffer_append(&bytes, string_bytes(controls->rebindings),
+                  string_length(controls->rebindings) + 1);
     for (uint32_t i = 0; i < input->bindings->list.count; i++) {
         pack_action(&bytes, input->bindings->list.items[i]->action, input->actions[i].next);
     }
@@ -59,12 +64,15 @@ static const char *unpack_action(Input *input, const char *at)
     return name + strlen(name) + 1;
 }
 
-void input_unpack(Input *input, const String *packed)
+static const char *rebindings_in(const String *packed)
 {
-    if (!input) {
-        return;
-    }
+    return packed->bytes + sizeof(Mouse) + sizeof(uint32_t);
+}
+
+static void unpack_states(Input *input, const String *packed)
+{
     input->next_mouse = (Mouse){0};
+    input->controls->next_key = 0;
     for (uint32_t i = 0; i < input->bindings->list.count; i++) {
         input->actions[i].next = (ActionState){0};
     }
@@ -72,9 +80,25 @@ void input_unpack(Input *input, const String *packed)
         return;
     }
     memcpy(&input->next_mouse, packed->bytes, sizeof(Mouse));
-    for (const char *at = packed->bytes + sizeof(Mouse); at < packed->bytes + packed->length;) {
+    memcpy(&input->controls->next_key, packed->bytes + sizeof(Mouse), sizeof(uint32_t));
+    const char *at = rebindings_in(packed);
+    for (at += strlen(at) + 1; at < packed->bytes + packed->length;) {
         at = unpack_action(input, at);
     }
+}
+
+void input_unpack(Input *input, const String *packed)
+{
+    if (!input) {
+        return;
+    }
+    const char *lines = packed ? rebindings_in(packed) : NULL;
+    String *rebindings;
+    if (lines && strcmp(lines, string_bytes(input->controls->rebindings)) != 0 &&
+        string_create(mem_owner(input), lines, strlen(lines), &rebindings)) {
+        input_set_rebindings(input->controls, rebindings);
+    }
+    unpack_states(input, packed);
 }
 
 void input_resume_after(Input *input, const String *packed)
@@ -82,7 +106,7 @@ void input_resume_after(Input *input, const String *packed)
     if (!input) {
         return;
     }
-    input_unpack(input, packed);
+    unpack_states(input, packed);
     INPUT_MODULE.begin_tick(input);
     input->next_mouse = input->controls->mouse;
     input_refresh(input);

@@ -36,7 +36,8 @@ static void note_error(Recorder *recorder, bool succeeded)
     }
 }
 
-Recorder *recorder_open(const char *path, int64_t seed, Diagnostics *diagnostics)
+Recorder *recorder_open(const char *path, int64_t seed, const char *player,
+                        Diagnostics *diagnostics)
 {
     Recorder *recorder = mem_alloc(diagnostics->memory, sizeof *recorder);
     char *copy = mem_string(diagnostics->memory, path);
@@ -53,7 +54,13 @@ Recorder *recorder_open(const char *path, int64_t seed, Diagnostics *diagnostics
         return NULL;
     }
     *recorder = (Recorder){.file = file, .path = copy, .seed = seed};
-    fprintf(file, "format: %d\nseed: %" PRId64 "\nchanges:\n", RECORDING_FORMAT, seed);
+    fprintf(file, "format: %d\nseed: %" PRId64 "\n", RECORDING_FORMAT, seed);
+    fputs(*player ? "player: |\n" : "", file);
+    for (const char *end; (end = strchr(player, '\n')); player = end + 1) {
+        fputs("  ", file);
+        fwrite(player, 1, (size_t)(end - player) + 1, file);
+    }
+    fputs("changes:\n", file);
     return recorder;
 }
 
@@ -151,8 +158,13 @@ void recorder_begin_step(Recorder *recorder, const Input *input)
     note_error(recorder, fflush(recorder->file) == 0);
 }
 
-void recorder_end_step(Recorder *recorder, int64_t seed)
+void recorder_end_step(Recorder *recorder, Controls *controls, int64_t seed)
 {
+    if (controls->key_was_read && controls->seen_key != 0) {
+        begin_change(recorder, "key");
+        fprintf(recorder->file, "%s}\n", CONTROL_NAMES[controls->seen_key]);
+    }
+    controls->key_was_read = false;
     if (seed != recorder->seed) {
         recorder->seed = seed;
         begin_change(recorder, "seed");

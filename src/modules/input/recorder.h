@@ -6,12 +6,14 @@
 
 typedef struct Recorder Recorder;
 
-/* NULL after reporting why not. */
-Recorder *recorder_open(const char *path, int64_t seed, Diagnostics *diagnostics);
+/* `player` is whole lines, or empty. NULL after reporting why not. */
+Recorder *recorder_open(const char *path, int64_t seed, const char *player,
+                        Diagnostics *diagnostics);
 
-/* Writes what the coming tick will see, and after it, the seed of the world that it left. */
+/* Writes what the coming tick will see, and after it, the key that it asked for and the seed of the
+ * world that it left. */
 void recorder_begin_step(Recorder *recorder, const Input *input);
-void recorder_end_step(Recorder *recorder, int64_t seed);
+void recorder_end_step(Recorder *recorder, Controls *controls, int64_t seed);
 
 /* Reports it if anything couldn't be written. It takes a NULL recorder too. */
 void recorder_close(Recorder *recorder, Diagnostics *diagnostics);

@@ -8,7 +8,7 @@
 #include "modules/input/input.h"
 
 enum {
-    RECORDING_FORMAT = 1
+    RECORDING_FORMAT = 2
 };
 
 #endif

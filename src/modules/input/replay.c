@@ -13,6 +13,7 @@ typedef enum ChangeKind {
     CHANGE_UP,
     CHANGE_MOUSE,
     CHANGE_SEED,
+    CHANGE_KEY,
     CHANGE_KINDS,
 } ChangeKind;
 
@@ -25,6 +26,7 @@ typedef struct Change {
         double strength;
         Mouse mouse;
         int64_t seed;
+        uint32_t key;
     };
 } Change;
 
@@ -36,6 +38,8 @@ struct Replay {
     ARRAY(Change) changes;
     uint32_t next_change;
     Mouse mouse;
+    uint32_t key;
+    const char *player;
     int64_t seed;
     int64_t step;
     int64_t length;
@@ -94,7 +98,7 @@ static ActionState *state_of(Replay *replay, const Node *action)
 
 static void read_change(Replay *replay, const Node *map)
 {
-    static const char *const KEYS[] = {"down", "up", "mouse", "seed", "step", "strength"};
+    static const char *const KEYS[] = {"down", "up", "mouse", "seed", "key", "step", "strength"};
     Reader *reader = &replay->reader;
     Change change = {0};
     uint32_t kinds = 0;
@@ -110,7 +114,7 @@ static void read_change(Replay *replay, const Node *map)
     }
     if (kinds != 1) {
         reader_error(reader, map->place,
-                     "a change has a 'step' and one of down, up, mouse and seed");
+                     "a change has a 'step' and one of down, up, mouse, seed and key");
         return;
     }
     const Node *value = node_get(map, KEYS[change.kind]);
@@ -120,6 +124,8 @@ static void read_change(Replay *replay, const Node *map)
         change.mouse = read_mouse(reader, value);
     } else if (change.kind == CHANGE_SEED) {
         change.seed = read_whole(reader, map, "seed", INT64_MIN);
+    } else if (change.kind == CHANGE_KEY) {
+        change.key = control_read(reader, value);
     } else if (reader_expect_word(reader, value, "an action")) {
         change.action = value;
         change.state = state_of(replay, value);
@@ -130,7 +136,7 @@ static void read_change(Replay *replay, const Node *map)
 
 static void read_recording(Replay *replay, const SceneFile *file)
 {
-    static const char *const KEYS[] = {"format", "seed", "changes", "steps"};
+    static const char *const KEYS[] = {"format", "seed", "player", "changes", "steps"};
     Reader *reader = &replay->reader;
     const Node *root = file->documents.count == 1 ? file->documents.items : NULL;
     if (root && node_get(root, "format") &&
@@ -149,6 +155,10 @@ static void read_recording(Replay *replay, const SceneFile *file)
         reader_key_among(reader, root, i, "key", KEYS, COUNT_OF(KEYS));
     }
     replay->seed = read_whole(reader, root, "seed", INT64_MIN);
+    const Node *player = node_get(root, "player");
+    if (player && reader_expect_word(reader, player, "'player'")) {
+        replay->player = player->text;
+    }
     NodeSpan changes = reader_items(reader, node_get(root, "changes"), "'changes'");
     for (uint32_t i = 0; i < changes.count; i++) {
         read_change(replay, &changes.items[i]);
@@ -211,6 +221,11 @@ int64_t replay_length(const Replay *replay)
     return replay->length;
 }
 
+const char *replay_player(const Replay *replay)
+{
+    return replay->player ? replay->player : "";
+}
+
 int64_t replay_seed(const Replay *replay)
 {
     return replay->seed;
@@ -238,6 +253,8 @@ static void apply(Replay *replay, const Input *input, const Change *change)
         replay->mouse = change->mouse;
     } else if (change->kind == CHANGE_SEED) {
         replay->seed = change->seed;
+    } else if (change->kind == CHANGE_KEY) {
+        replay->key = change->key;
     } else {
         action_state_move(change->state, change->strength);
     }
@@ -249,6 +266,7 @@ static void apply(Replay *replay, const Input *input, const Change *change)
 static void impose(const Replay *replay, Input *input)
 {
     input->next_mouse = replay->mouse;
+    input->controls->next_key = replay->key;
     for (uint32_t i = 0; i < input->bindings->list.count; i++) {
         const char *name = input->bindings->list.items[i]->action;
         const ActionState *state = names_find(&replay->states, name, strlen(name));
@@ -261,6 +279,7 @@ bool replay_begin_step(Replay *replay, Input *input, Diagnostics *diagnostics)
     bool goes_on = replay->step++ < replay->length;
     Change *changes = replay->changes.items;
     uint32_t first = replay->next_change;
+    replay->key = 0;
     while (replay->next_change < replay->changes.count &&
            changes[replay->next_change].step == replay->step) {
         apply(replay, input, &changes[replay->next_change++]);

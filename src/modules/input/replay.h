@@ -12,6 +12,9 @@ void replay_free(Replay *replay);
 
 int64_t replay_length(const Replay *replay);
 
+/* The text of the player's data as the run began, or an empty one. */
+const char *replay_player(const Replay *replay);
+
 /* For a world that begins now, or at the end of the step under way. */
 int64_t replay_seed(const Replay *replay);
 

@@ -40,6 +40,7 @@ static bool keep_world(tess_world *world, bool always)
     if (!check_obstacle(world)) {
         return false;
     }
+    player_enter_past(world);
     if (history_keep_present(world, always)) {
         return true;
     }
@@ -61,6 +62,7 @@ void rewind_hand_over_input(tess_world *world)
     if (history->place > history->keyframes.first) {
         last = keyframes_step(&history->keyframes, history->place - 1)->input;
     }
+    player_leave_past(world);
     input_resume_after(world->controls.input, last);
 }
 

@@ -125,6 +125,7 @@ static EvalResult run_statement(tess_world *world, const char *lua)
         runtime_note_write(world); /* It ran among the scripts, whose writes nothing notes. */
     } else {
         transition_serve_requests(world);
+        player_follow(world, true);
     }
     return result;
 }

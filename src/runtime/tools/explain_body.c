@@ -164,6 +164,19 @@ static const Blueprint *scope_of(const Definition *definition, const char *path)
     return scope;
 }
 
+static void explain_persistence(const Schema *resource, Buffer *out)
+{
+    bool is_first = true;
+    for (uint32_t i = 0; i < resource->record.count; i++) {
+        if (resource->record.fields[i].persists) {
+            buffer_add(out, is_first ? "  persists, so a player's own value comes first: " : ", ");
+            buffer_add(out, resource->record.fields[i].name);
+            is_first = false;
+        }
+    }
+    buffer_add(out, is_first ? "" : "\n");
+}
+
 static bool explain_name(Explainer *explainer, const Instance *instance, const char *name)
 {
     const Definition *definition = instance->definition;
@@ -182,6 +195,7 @@ static bool explain_name(Explainer *explainer, const Instance *instance, const c
     if (resource) {
         buffer_add(explainer->out, "resource\n");
         explain_component(explainer, &scene, blueprint_find_component(definition->scene, resource));
+        explain_persistence(resource, explainer->out);
     }
     if (constant) {
         explain_constant(explainer, constant);

@@ -29,6 +29,7 @@ static void run_one(tess_world *world, const char *path, const TestCase *test, u
 /* Nothing of a test's world may reach the next one's, such as a key that it left held. */
 static void forget_world(tess_world *world)
 {
+    player_use_scratch(world);
     replace_console(world, NULL);
     runtime_free_version(&world->current);
     input_reset_controls(&world->controls);

@@ -6,6 +6,7 @@
 #include "scene/read/names.h"
 #include "scene/read/type_spec.h"
 #include "scene/read/types.h"
+#include "scene/read/value.h"
 
 static void read_requirements(Reader *reader, Schema *schema, const Node *node)
 {
@@ -21,12 +22,37 @@ static void read_requirements(Reader *reader, Schema *schema, const Node *node)
     }
 }
 
+/* A module may list some of the fields, as `view` does for Window. */
+static void read_persistence(Reader *reader, Schema *schema, const Node *node)
+{
+    bool is_list = node->kind == NODE_LIST && node->place.source->built_in;
+    bool persists = !is_list && read_bool(reader, node, "_persist", false);
+    for (uint32_t i = 0; i < schema->record.count; i++) {
+        Field *field = (Field *)&schema->record.fields[i];
+        field->persists = persists;
+        for (uint32_t j = 0; is_list && j < node->count; j++) {
+            field->persists |= node_is(&node->items[j], field->name);
+        }
+        if (field->persists && field->type->holds_entities) {
+            reader_error(reader, field->place,
+                         "%s persists beyond any one world, so '%s' can't hold entities",
+                         schema->name, field->name);
+        }
+    }
+}
+
 static void read_description(Reader *reader, Schema *schema, const Node *map, uint32_t pair)
 {
-    static const char *const keys[] = {"_doc", "_was", "_requires"};
+    const char *const keys[] = {"_doc", "_was",
+                                schema->kind == SCHEMA_RESOURCE ? "_persist" : "_requires"};
     const Node *value = node_value(map, pair);
-    size_t key_count = schema->kind == SCHEMA_COMPONENT ? 3 : 2;
-    switch (reader_key_among(reader, map, pair, "key", keys, key_count)) {
+    if (schema->kind != SCHEMA_RESOURCE && node_is(node_key(map, pair), "_persist")) {
+        reader_error(reader, node_key(map, pair)->place,
+                     "only a resource can persist; declare %s under 'resources:'", schema->name);
+        return;
+    }
+    switch (
+        reader_key_among(reader, map, pair, "key", keys, schema->kind == SCHEMA_EVENT ? 2 : 3)) {
     case 0:
         schema->doc = type_spec_read_doc(reader, value, "_doc");
         break;
@@ -34,7 +60,11 @@ static void read_description(Reader *reader, Schema *schema, const Node *map, ui
         schema->was = name_read_former(reader, value, "'_was'");
         break;
     case 2:
-        read_requirements(reader, schema, value);
+        if (schema->kind == SCHEMA_RESOURCE) {
+            read_persistence(reader, schema, value);
+        } else {
+            read_requirements(reader, schema, value);
+        }
         break;
     default:
         break;

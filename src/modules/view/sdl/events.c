@@ -68,7 +68,9 @@ WindowEvent event_translate(const SDL_Event *event, Gamepads *gamepads)
             gamepads, event->caxis.which,
             axis(event->caxis.axis, (double)event->caxis.value / SDL_JOYSTICK_AXIS_MAX));
     case SDL_CONTROLLERDEVICEADDED:
-        SDL_GameControllerOpen(event->cdevice.which);
+        if (SDL_GameControllerOpen(event->cdevice.which)) {
+            gamepads_add(gamepads, SDL_JoystickGetDeviceInstanceID(event->cdevice.which));
+        }
         return (WindowEvent){0};
     case SDL_CONTROLLERDEVICEREMOVED:
         SDL_GameControllerClose(SDL_GameControllerFromInstanceID(event->cdevice.which));

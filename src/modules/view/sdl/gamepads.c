@@ -27,17 +27,49 @@ static WindowEvent strongest(const Gamepads *gamepads, uint32_t control, uint32_
     return event;
 }
 
+static bool is_taken(const Gamepads *gamepads, uint32_t number)
+{
+    for (uint32_t i = 0; i < gamepads->all.count; i++) {
+        if (gamepads->all.items[i].number == number) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Gamepad *gamepads_add(Gamepads *gamepads, SDL_JoystickID id)
+{
+    if (find(gamepads, id)) {
+        return find(gamepads, id);
+    }
+    Gamepad gamepad = {.id = id};
+    while (is_taken(gamepads, gamepad.number)) {
+        gamepad.number++;
+    }
+    return ARRAY_PUSH(gamepads->memory, gamepads->all, gamepad) ? find(gamepads, id) : NULL;
+}
+
+static void repeat_with_number(Gamepads *gamepads, const Gamepad *gamepad, WindowEvent event)
+{
+    if (gamepad->number < NUMBERED_GAMEPADS) {
+        event.control += (gamepad->number + 1) * GAMEPAD_CONTROLS;
+        gamepads->numbered = event;
+    }
+}
+
 WindowEvent gamepads_merge(Gamepads *gamepads, SDL_JoystickID id, WindowEvent event)
 {
     if (event.count == 0) {
         return event;
     }
-    ASSERT(event.control >= CONTROL_PAD && event.control + event.count <= CONTROL_COUNT);
-    if (!find(gamepads, id) && !ARRAY_PUSH(gamepads->memory, gamepads->all, (Gamepad){.id = id})) {
+    ASSERT(event.control >= CONTROL_PAD && event.control + event.count <= CONTROL_NUMBERED);
+    Gamepad *gamepad = gamepads_add(gamepads, id);
+    if (!gamepad) {
         return event;
     }
-    SDL_memcpy(find(gamepads, id)->strengths + (event.control - CONTROL_PAD), event.strengths,
+    SDL_memcpy(gamepad->strengths + (event.control - CONTROL_PAD), event.strengths,
                event.count * sizeof *event.strengths);
+    repeat_with_number(gamepads, gamepad, event);
     return strongest(gamepads, event.control, event.count);
 }
 
@@ -45,6 +77,8 @@ WindowEvent gamepads_remove(Gamepads *gamepads, SDL_JoystickID id)
 {
     Gamepad *gamepad = find(gamepads, id);
     if (gamepad) {
+        repeat_with_number(gamepads, gamepad,
+                           (WindowEvent){.control = CONTROL_PAD, .count = GAMEPAD_CONTROLS});
         *gamepad = gamepads->all.items[--gamepads->all.count];
     }
     return strongest(gamepads, CONTROL_PAD, GAMEPAD_CONTROLS);

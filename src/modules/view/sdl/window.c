@@ -129,6 +129,11 @@ void window_close(Window *window)
 
 bool window_next_event(Window *window, WindowEvent *event)
 {
+    if (window->gamepads.numbered.count > 0) {
+        *event = window->gamepads.numbered;
+        window->gamepads.numbered.count = 0;
+        return true;
+    }
     for (SDL_Event raw; SDL_PollEvent(&raw);) {
         *event = event_translate(&raw, &window->gamepads);
         if (event->closes || event->count > 0 || event->notches != 0 || event->moves ||
