@@ -132,7 +132,10 @@ static void make_solid(Reader *reader, Map *map, const Node *name, const Node *k
     for (uint32_t i = 0; is_whole && i < map->layers.count; i++) {
         map->layers.items[i]->is_solid |= map_layer_is_called(map->layers.items[i], name->text);
     }
-    NodeSpan names = is_whole ? (NodeSpan){0} : reader_items(reader, kinds, name->text);
+    if (is_whole) {
+        return;
+    }
+    NodeSpan names = reader_items(reader, kinds, name->text);
     for (uint32_t i = 0; i < names.count; i++) {
         if (reader_expect_word(reader, &names.items[i], "a class")) {
             add_solid_kind(reader, map, name, &names.items[i]);

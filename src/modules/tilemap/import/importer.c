@@ -213,9 +213,8 @@ static void read_map(Importer *importer, const Node *name, const Node *level)
 
 static bool try_read_map(Importer *importer, const Node *file, const Node *level)
 {
-    jmp_buf escape;
-    importer->arena->escape = importer->scratch.escape = &escape;
-    if (setjmp(escape)) {
+    importer->arena->escape = importer->scratch.escape = &importer->escape;
+    if (setjmp(importer->escape)) {
         return false;
     }
     read_map(importer, file, level);

@@ -24,7 +24,8 @@ typedef struct Importer {
     Reader *reader;
     Arena *arena; /* The definition's. */
     Arena scratch;
-    Buffer bytes; /* Scratch too. */
+    jmp_buf escape; /* For both. */
+    Buffer bytes;   /* Scratch too. */
     Buffer unpacked;
     Map *map;
     Point origin;

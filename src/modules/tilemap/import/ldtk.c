@@ -18,8 +18,9 @@ const Node *ldtk_find_definition(Ldtk *ldtk, const char *list, const Node *node,
     const Node *uid = importer_word(ldtk->importer, node, key);
     NodeSpan definitions = importer_list(ldtk->importer, ldtk->defs, list);
     for (uint32_t i = 0; uid && i < definitions.count; i++) {
-        if (node_is(uid, importer_text(ldtk->importer, &definitions.items[i], "uid"))) {
-            return &definitions.items[i];
+        const Node *definition = definitions.items + i;
+        if (node_is(uid, importer_text(ldtk->importer, definition, "uid"))) {
+            return definition;
         }
     }
     return NULL;

@@ -122,8 +122,9 @@ static const Node *find_member(Tiled *tiled, const TiledClass *class, const Node
 {
     NodeSpan members = importer_list(tiled->importer, class ? class->node : NULL, "members");
     for (uint32_t i = 0; i < members.count; i++) {
-        if (node_is(name, importer_text(tiled->importer, &members.items[i], "name"))) {
-            return &members.items[i];
+        const Node *member = members.items + i;
+        if (node_is(name, importer_text(tiled->importer, member, "name"))) {
+            return member;
         }
     }
     return NULL;
