@@ -90,6 +90,7 @@ tessera_sealed = custom_target(
 
 install_headers(
   '../include/tessera/entities.h',
+  '../include/tessera/frames.h',
   '../include/tessera/host.h',
   '../include/tessera/tessera.h',
   subdir: 'tessera',

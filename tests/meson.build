@@ -104,6 +104,9 @@ foreach name : [
   'entity_calls',
   'file_set',
   'host_code',
+  'host_data',
+  'host_frames',
+  'host_notices',
   'input',
   'inspector',
   'locale',
@@ -231,6 +234,14 @@ reload_memory_test = executable(
   dependencies: [yaml_archive, support_dep],
 )
 test('reload_memory', reload_memory_test, timeout: 300)
+
+host_memory_test = executable(
+  'host_memory_test',
+  'unit/host_memory_test.c',
+  link_args: '-Wl,--wrap=malloc,--wrap=realloc,--wrap=slab_size_limit',
+  dependencies: support_dep,
+)
+test('host_memory', host_memory_test, timeout: 300)
 
 if have_sdl
   view_tests = ['audio', 'screenshot', 'window']

@@ -33,6 +33,17 @@ typedef struct tess_block {
     const tess_entity *entities; /* NULL unless the system has `with_entities`. */
 } tess_block;
 
+/* What a system is told of one entity. It and all that it points at are the world's, and are valid
+ * until the callback returns, whatever that changes. */
+typedef struct tess_notice {
+    void *user;
+    tess_entity entity; /* It may have been destroyed for `removed`, and be zero for `event`. */
+    const char *event;  /* Its name, or NULL. */
+    /* A TESS_MAP: the event's fields, or for `removed` the aspect's components as they last were.
+     * For `added` it is TESS_NIL. */
+    tess_value values;
+} tess_notice;
+
 typedef enum tess_phase {
     TESS_PHASE_UPDATE,
     TESS_PHASE_INPUT,
@@ -67,6 +78,15 @@ typedef struct tess_system {
     tess_phase phase;
     bool while_paused;
     bool with_entities;
+    /* These come in this order, before `update`: for each entity that has stopped matching, each
+     * that has begun to, and each event that `on` names and whose target matches or is zero. */
+    const char *(*removed)(tess_world *world, const tess_notice *notice);
+    const char *(*added)(tess_world *world, const tess_notice *notice);
+    const char *(*event)(tess_world *world, const tess_notice *notice);
+    const char *const *on;
+    /* Such as "Buffs" and "Position.x". `each` has finished with an entity when its block has. */
+    const char *const *changed;
+    const char *order_by; /* The order within each block, and from one to the next. */
 } tess_system;
 
 TESS_API tess_status tess_add_system(tess_world *world, const tess_system *system);

@@ -124,6 +124,21 @@ TESS_API tess_status tess_save(tess_world *world, const char *path);
 /* Goes back to a saved world, with the scene's files as they are now applied to it. */
 TESS_API tess_status tess_restore(tess_world *world, const char *path);
 
+/* A world of the past, in memory. Pass by value; zero names none. */
+typedef struct tess_snapshot {
+    uint64_t bits;
+} tess_snapshot;
+
+/* It holds what a save would, and shares what hasn't changed with the last one taken. It lasts,
+ * through any load, until tess_snapshot_free() or the world's end. On failure *out is zero. */
+TESS_API tess_status tess_snapshot_take(tess_world *world, tess_snapshot *out);
+
+/* As tess_restore, as often as you like. An entity of that time names what it named then. */
+TESS_API tess_status tess_snapshot_restore(tess_world *world, tess_snapshot snapshot);
+
+/* Takes zero too. */
+TESS_API tess_status tess_snapshot_free(tess_world *world, tess_snapshot snapshot);
+
 /* Writes the input of each step from now on to a file. It is refused once the world has stepped.
  * A NULL path ends the recording and tells whether all of it was written; destroying the world also
  * ends it. */
@@ -211,6 +226,7 @@ TESS_API tess_status tess_write_editor_files(tess_world *world, bool create);
 #endif
 
 #include "tessera/entities.h"
+#include "tessera/frames.h"
 #include "tessera/host.h"
 
 #endif

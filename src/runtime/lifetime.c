@@ -1,8 +1,10 @@
 /* A world's lifetime, and the way into and out of every public call. */
 #include "os/disk.h"
 #include "runtime/host/arguments.h"
+#include "runtime/host/frame.h"
 #include "runtime/host/functions.h"
 #include "runtime/host/ids.h"
+#include "runtime/host/snapshots.h"
 #include "runtime/host/systems.h"
 #include "runtime/runtime.h"
 #include "runtime/timing.h"
@@ -197,6 +199,8 @@ void tess_world_destroy(tess_world *world)
     world->console = NULL;
     vm_free(console);
     runtime_free_version(&world->current);
+    host_snapshots_free(&world->host_api);
+    host_frame_free(world->host_api.frame);
     history_free(&world->history);
     ids_free(&world->host_api);
     host_systems_free(&world->host_api);

@@ -49,7 +49,7 @@ static void offer(Loops *wanted, Loop loop)
     }
 }
 
-static void choose(Audio *audio, Point listener, Loops *wanted)
+void loops_choose(Audio *audio, Point listener, Loops *wanted)
 {
     const Store *store = &audio->context->world->store;
     BITSET_EACH (slot, &audio->sounds->present) {
@@ -101,7 +101,7 @@ static void start(Loops *loops, const Audio *audio, Loop loop)
 void loops_follow(Loops *loops, Audio *audio, Point listener)
 {
     Loops wanted = {0};
-    choose(audio, listener, &wanted);
+    loops_choose(audio, listener, &wanted);
     for (uint32_t i = loops->count; i-- > 0;) {
         if (!find(&wanted, &loops->playing[i])) {
             stop_at(loops, i);

@@ -23,6 +23,9 @@ typedef struct Loops {
     uint32_t count;
 } Loops;
 
+/* Fills an empty list with those that should be playing. It takes no references. */
+void loops_choose(Audio *audio, Point listener, Loops *wanted);
+
 /* For each frame. What can't be played is reported and left out. */
 void loops_follow(Loops *loops, Audio *audio, Point listener);
 void loops_stop(Loops *loops);

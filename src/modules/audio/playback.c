@@ -8,7 +8,7 @@
 /* A slow frame, as when a scene has just loaded, mustn't swallow the fade that starts with it. */
 static const double LONGEST_STEP = 0.1;
 
-static double players_level(const Audio *audio, uint32_t field)
+double playback_players_level(const Audio *audio, uint32_t field)
 {
     return audio_level(audio->volume, RESOURCE_SLOT, VOLUME_MASTER) *
            audio_level(audio->volume, RESOURCE_SLOT, field);
@@ -18,25 +18,29 @@ void playback_begin(Playback *playback, const Audio *audio)
 {
     if (audio && speaker_is_present()) {
         playback->is_in_use = true;
-        speaker_set_effects_level(players_level(audio, VOLUME_EFFECTS));
+        speaker_set_effects_level(playback_players_level(audio, VOLUME_EFFECTS));
     }
+}
+
+MusicRequest playback_music_request(const Audio *audio)
+{
+    const Pool *music = audio->music;
+    return (MusicRequest){.volume = audio_level(music, RESOURCE_SLOT, MUSIC_VOLUME),
+                          .master = playback_players_level(audio, VOLUME_MUSIC),
+                          .loops = pool_get(music, RESOURCE_SLOT, MUSIC_LOOP).integer != 0,
+                          .fade = pool_get(music, RESOURCE_SLOT, MUSIC_FADE).real};
 }
 
 static void follow_music(Playback *playback, Audio *audio, double dt)
 {
-    const Pool *music = audio->music;
-    playback->request =
-        (MusicRequest){.volume = audio_level(music, RESOURCE_SLOT, MUSIC_VOLUME),
-                       .master = players_level(audio, VOLUME_MUSIC),
-                       .loops = pool_get(music, RESOURCE_SLOT, MUSIC_LOOP).integer != 0,
-                       .fade = pool_get(music, RESOURCE_SLOT, MUSIC_FADE).real};
+    playback->request = playback_music_request(audio);
     MusicRequest request = playback->request;
     if (!audio_load_track(audio, &request.track)) {
         request.track = playback->music.wanted;
     }
     const char *problem = music_follow(&playback->music, &request, dt);
     if (problem) {
-        module_report(audio->context, RESOURCE_SLOT, music->schema, MUSIC_TRACK,
+        module_report(audio->context, RESOURCE_SLOT, audio->music->schema, MUSIC_TRACK,
                       "can't play '%s': %s", request.track->name, problem);
     }
 }

@@ -15,6 +15,12 @@ typedef struct Playback {
     bool is_in_use;
 } Playback;
 
+/* A field of `Volume`, under its master. */
+double playback_players_level(const Audio *audio, uint32_t field);
+
+/* What `Music` asks for, less its track. */
+MusicRequest playback_music_request(const Audio *audio);
+
 /* For when the window has just opened, so that the first tick's sounds have their volume. */
 void playback_begin(Playback *playback, const Audio *audio);
 

@@ -9,7 +9,7 @@ static const double STRENGTH_STEPS = 1000; /* Finer than a thumb, and short in a
 static uint32_t find_held(const Controls *controls, const char *action)
 {
     for (uint32_t i = 0; i < controls->held.count; i++) {
-        if (strcmp(controls->held.items[i], action) == 0) {
+        if (strcmp(controls->held.items[i].name, action) == 0) {
             return i;
         }
     }
@@ -20,7 +20,8 @@ static void refresh_action(Input *input, uint32_t index)
 {
     const InputBinding *binding = input->bindings->list.items[index];
     Action *action = &input->actions[index];
-    double strength = find_held(input->controls, binding->action) != NOT_FOUND ? 1 : 0;
+    uint32_t held = find_held(input->controls, binding->action);
+    double strength = held != NOT_FOUND ? input->controls->held.items[held].strength : 0;
     KeyList keys = input_keys_of(input, index);
     for (uint32_t i = 0; i < keys.count; i++) {
         strength = fmax(strength, input->controls->strengths[keys.items[i]]);
@@ -53,7 +54,7 @@ void input_connect(Controls *controls, Input *input)
 void input_reset_controls(Controls *controls)
 {
     for (uint32_t i = 0; i < controls->held.count; i++) {
-        mem_free(controls->held.items[i]);
+        mem_free(controls->held.items[i].name);
     }
     mem_free(controls->held.items);
     string_release(controls->rebindings);
@@ -75,6 +76,11 @@ static void note_key(Controls *controls, uint32_t control)
     }
 }
 
+static double rounded(double strength)
+{
+    return strength > 0 ? round(fmin(strength, 1) * STRENGTH_STEPS) / STRENGTH_STEPS : 0;
+}
+
 void input_set_control(Controls *controls, uint32_t control, double strength)
 {
     if (control >= CONTROL_COUNT) {
@@ -84,14 +90,56 @@ void input_set_control(Controls *controls, uint32_t control, double strength)
         strength = (strength - DEAD_ZONE) / (1 - DEAD_ZONE);
     }
     bool was_up = controls->strengths[control] == 0;
-    controls->strengths[control] =
-        strength > 0 ? round(fmin(strength, 1) * STRENGTH_STEPS) / STRENGTH_STEPS : 0;
+    controls->strengths[control] = rounded(strength);
     if (was_up && controls->strengths[control] > 0) {
         note_key(controls, control);
     }
     if (controls->input) {
         input_refresh(controls->input);
     }
+}
+
+void input_merge_gamepads(Controls *controls, uint32_t control)
+{
+    uint32_t any = without_number(control);
+    if (any == control) {
+        return;
+    }
+    controls->strengths[any] = 0;
+    for (uint32_t i = CONTROL_NUMBERED + any - CONTROL_PAD; i < CONTROL_COUNT;
+         i += GAMEPAD_CONTROLS) {
+        controls->strengths[any] = fmax(controls->strengths[any], controls->strengths[i]);
+    }
+    if (controls->input) {
+        input_refresh(controls->input);
+    }
+}
+
+bool input_holds_action(const Controls *controls, const char *action)
+{
+    return find_held(controls, action) != NOT_FOUND;
+}
+
+bool input_hold_action(Controls *controls, Memory *memory, const char *action, double strength)
+{
+    uint32_t at = find_held(controls, action);
+    strength = rounded(strength);
+    if (at != NOT_FOUND && strength > 0) {
+        controls->held.items[at].strength = strength;
+    } else if (at != NOT_FOUND) {
+        mem_free(controls->held.items[at].name);
+        controls->held.items[at] = controls->held.items[--controls->held.count];
+    } else if (strength > 0) {
+        char *name = mem_string(memory, action);
+        if (!name || !ARRAY_PUSH(memory, controls->held, (HeldAction){name, strength})) {
+            mem_free(name);
+            return false;
+        }
+    }
+    if (controls->input) {
+        input_refresh(controls->input);
+    }
+    return true;
 }
 
 void input_set_mouse(Controls *controls, Mouse mouse)
@@ -256,19 +304,14 @@ static bool call_press(ModuleCall *call)
     if (!action_argument(call, 0)) {
         return false;
     }
-    if (find_held(input->controls, action) != NOT_FOUND) {
-        return true;
-    }
-    char *copy = mem_string(mem_owner(input), action);
-    if (!copy || !ARRAY_PUSH(mem_owner(input), input->controls->held, copy)) {
-        mem_free(copy);
+    bool was_held = input_holds_action(input->controls, action);
+    if (!input_hold_action(input->controls, mem_owner(input), action, 1)) {
         return call_fail(call, "out of memory");
     }
     KeyList keys = input_keys_of(input, bindings_find(input->bindings, action, strlen(action)));
-    if (keys.count > 0) {
+    if (!was_held && keys.count > 0) {
         note_key(input->controls, keys.items[0]);
     }
-    input_refresh(input);
     return true;
 }
 
@@ -276,15 +319,11 @@ static bool call_press(ModuleCall *call)
 static bool call_release(ModuleCall *call)
 {
     Input *input = call->instance;
-    Controls *controls = input->controls;
-    uint32_t at = find_held(controls, call->arguments[0].string);
-    if (at == NOT_FOUND) {
+    const char *action = call->arguments[0].string;
+    if (!input_holds_action(input->controls, action)) {
         return action_argument(call, 0) != NULL;
     }
-    mem_free(controls->held.items[at]);
-    controls->held.items[at] = controls->held.items[--controls->held.count];
-    input_refresh(input);
-    return true;
+    return input_hold_action(input->controls, mem_owner(input), action, 0);
 }
 
 static void *prepare(const ModuleContext *context, const void *previous, bool continues)

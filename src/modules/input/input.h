@@ -35,12 +35,17 @@ typedef struct Mouse {
     double screen_y;
 } Mouse;
 
+typedef struct HeldAction {
+    char *name;
+    double strength;
+} HeldAction;
+
 /* Where the player's hands are. This outlives every scene, so that what is held stays held through
  * one that lacks the action, or the module. Nothing is held when it is zeroed. */
 typedef struct Controls {
     double strengths[CONTROL_COUNT];
     Mouse mouse;
-    ARRAY(char *) held; /* The actions that the console holds. */
+    ARRAY(HeldAction) held; /* By the console or the host. */
     String *rebindings; /* The player's: a line for each action, with a space before each key. */
     uint32_t next_key;  /* The first control that has gone down since the last tick, or zero. */
     uint32_t seen_key;  /* The same, for the tick under way. */
@@ -60,6 +65,13 @@ void input_reset_controls(Controls *controls);
  * Give a stick's as it is: the dead zone is cut here. */
 void input_set_control(Controls *controls, uint32_t control, double strength);
 void input_set_mouse(Controls *controls, Mouse mouse);
+
+/* After a numbered gamepad's control is set: makes the unnumbered one the strongest of theirs. */
+void input_merge_gamepads(Controls *controls, uint32_t control);
+
+/* Holds an action with no key. Zero lets go. False when memory ran out. */
+bool input_hold_action(Controls *controls, Memory *memory, const char *action, double strength);
+bool input_holds_action(const Controls *controls, const char *action);
 
 /* Takes the reference over. */
 void input_set_rebindings(Controls *controls, String *rebindings);

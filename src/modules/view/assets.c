@@ -66,12 +66,13 @@ static Asset *load(Assets *assets, AssetKind kind, const char *name, uint32_t co
         asset->references++;
         return asset;
     }
-    asset = mem_alloc(memory, sizeof *asset + strlen(name) + 1);
+    asset = mem_alloc(memory, sizeof *asset + strlen(name) + 1 + strlen(path) + 1);
     if (!asset) {
         return NULL;
     }
     *asset = (Asset){1, kind, fingerprint, .bytes = {.memory = memory}, .color_key = color_key};
     memcpy(asset->name, name, strlen(name) + 1);
+    asset->path = memcpy(asset->name + strlen(name) + 1, path, strlen(path) + 1);
     int error = fs_read(assets->context->definition->files.fs, path, MAX_FILE_BYTES, &asset->bytes);
     const char *problem = decode(asset, error);
     if (!problem) {

@@ -18,9 +18,10 @@ typedef struct Asset {
     uint64_t fingerprint;
     Buffer bytes;  /* The file's, for as long as the device needs them. */
     void *decoded; /* The device's. */
-    int width;     /* An image's. Zero in a build that can't decode it. */
+    int width;     /* An image's. Zero in a build that can't tell. */
     int height;
     uint32_t color_key; /* An image's pixels of this color are clear. Zero for none. */
+    const char *path;   /* That it was read from. It lies after the name. */
     char name[];        /* Relative to the scene's folder. */
 } Asset;
 

@@ -360,6 +360,10 @@ static bool play_sound(ModuleCall *call)
     if (!view->in_window || view->is_muted) {
         return true;
     }
+    if (view->sound_queue) {
+        sound_queue_add(view->sound_queue, sound, volume);
+        return true;
+    }
     const char *problem = device_play_sound(sound, volume);
     if (problem) {
         return call_fail(call, "can't play '%s': %s", sound->name, problem);

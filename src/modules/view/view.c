@@ -57,7 +57,12 @@ static void *prepare(const ModuleContext *context, const void *previous, bool co
 
 static void commit(void *instance, void *previous)
 {
-    ((View *)instance)->in_window = previous && ((const View *)previous)->in_window;
+    View *view = instance;
+    const View *old = previous;
+    if (old) {
+        view->in_window = old->in_window;
+        view->sound_queue = old->sound_queue;
+    }
 }
 
 static void begin_tick(void *instance)

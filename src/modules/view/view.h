@@ -5,6 +5,7 @@
 
 #include "modules/view/culling.h"
 #include "modules/view/interpolation.h"
+#include "modules/view/sound_queue.h"
 #include "modules/view/sprite_sheets.h"
 #include "modules/view/text_layout.h"
 
@@ -32,8 +33,9 @@ typedef struct View {
     Culling culling;
     DrawList draw_list;
     Scenery scenery;
-    Asset *font;  /* This frame's. NULL is the system's. */
-    Point camera; /* What is at the middle of this frame, in the world. */
+    Asset *font;             /* This frame's. NULL is the system's. */
+    Point camera;            /* What is at the middle of this frame, in the world. */
+    SoundQueue *sound_queue; /* Where sounds go in place of the device, or NULL. */
     bool in_window;
     bool is_muted; /* For a step that is being run again. */
     bool draw_systems_failed;

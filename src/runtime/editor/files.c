@@ -256,6 +256,11 @@ static void write_all(Writer *writer)
     writer->maker.failed |= writer->path.failed || writer->schema_name.failed;
     editor_annotations(writer->definition, &writer->text);
     write_text(writer);
+    /* In a file of their own, which the command leaves alone since it knows of none. */
+    aim_at(writer, ".tessera/host.lua");
+    if (editor_host_annotations(writer->world->vm_config.modules, &writer->text)) {
+        write_text(writer);
+    }
     aim_at(writer, ".tessera/tessera.lua");
     buffer_add(&writer->text, DEFINITIONS_LUA);
     write_text(writer);

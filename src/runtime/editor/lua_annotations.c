@@ -1,6 +1,7 @@
 /* A scene's names as annotations for lua-language-server. Whatever an author wrote goes into
  * comments, so a line break in it must never end one. */
 #include "runtime/editor/editor.h"
+#include "runtime/host/functions.h"
 #include "runtime/modules.h"
 #include "scene/formulas/constants.h"
 #include "scene/read/body.h"
@@ -341,4 +342,23 @@ void editor_annotations(const Definition *definition, Buffer *out)
             add_module(out, definition, *module);
         }
     }
+}
+
+bool editor_host_annotations(const Module *const *modules, Buffer *out)
+{
+    bool found = false;
+    for (; *modules; modules++) {
+        if (!host_functions_owns(*modules)) {
+            continue;
+        }
+        if (!found) {
+            buffer_add(out, "---@meta\n-- Written by the host. Edits here are lost when it writes "
+                            "it again.\n\n---@class Module.host\nhost = {}\n");
+        }
+        found = true;
+        ModuleFunction function = *(*modules)->functions;
+        function.returns = "any ...";
+        add_function(out, &function, "string");
+    }
+    return found;
 }

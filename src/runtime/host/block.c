@@ -68,6 +68,48 @@ static bool take_unbroken(HostBlock *block, Cursor *cursor)
     return true;
 }
 
+/* The batch has the widest bounds, so that nothing takes it for a range. */
+static void take_in_order(HostBlock *block, const Cursor *cursor)
+{
+    Sequence *sequence = cursor->sequence;
+    uint32_t count = 0;
+    while (count < HOST_LANES && sequence->passed < sequence->count) {
+        uint32_t slot = sequence->slots[sequence->passed++];
+        if (cursor_still_matches(cursor, slot)) {
+            block->lanes.items[slot] = count;
+            block->slots[count++] = slot;
+        }
+    }
+    block->batch = (Batch){count, 0, UINT32_MAX, block->slots};
+}
+
+static bool is_ordered(const HostBlock *block)
+{
+    return block->lanes.capacity > 0;
+}
+
+/* NOT_FOUND if the slot has none. Earlier blocks have left their lanes behind. */
+static uint32_t lane_of(const HostBlock *block, uint32_t slot)
+{
+    if (!is_ordered(block)) {
+        return batch_lane(&block->batch, slot);
+    }
+    uint32_t lane = slot < block->lanes.capacity ? block->lanes.items[slot] : NOT_FOUND;
+    return lane < block->batch.count && block->slots[lane] == slot ? lane : NOT_FOUND;
+}
+
+static void find_rows(const HostBlock *block, const Pool *pool, BatchRows *rows)
+{
+    if (!is_ordered(block)) {
+        batch_find_rows(&block->batch, pool, rows);
+        return;
+    }
+    rows->first = NOT_FOUND;
+    for (uint32_t lane = 0; lane < block->batch.count; lane++) {
+        rows->listed[lane] = pool_row(pool, block->slots[lane]);
+    }
+}
+
 /* Neighbouring columns of one component share the first one's rows. */
 static const BatchRows *rows_of(const HostBlock *block, uint32_t index)
 {
@@ -88,7 +130,9 @@ static void fetch_lanes(const HostBlock *block, uint32_t first, uint32_t end)
 
 bool host_block_take(HostBlock *block, Cursor *cursor)
 {
-    if (!take_unbroken(block, cursor)) {
+    if (is_ordered(block)) {
+        take_in_order(block, cursor);
+    } else if (!take_unbroken(block, cursor)) {
         block->batch = batch_take(cursor, block->slots, HOST_LANES, true);
     }
     if (block->batch.count == 0) {
@@ -98,7 +142,7 @@ bool host_block_take(HostBlock *block, Cursor *cursor)
         HostColumn *column = &block->columns[i];
         const BatchRows *rows = rows_of(block, i);
         if (rows == &column->rows) {
-            batch_find_rows(&block->batch, pool_of(block, i), &column->rows);
+            find_rows(block, pool_of(block, i), &column->rows);
         }
         column->lent = block->lends && rows->first != NOT_FOUND;
         block->cells[i] =
@@ -139,7 +183,7 @@ void host_block_finish(HostBlock *block)
 
 void host_block_put(HostBlock *block, uint32_t slot)
 {
-    uint32_t lane = batch_lane(&block->batch, slot);
+    uint32_t lane = lane_of(block, slot);
     if (lane != NOT_FOUND) {
         put_lanes(block, lane, lane + 1);
     }
@@ -147,7 +191,7 @@ void host_block_put(HostBlock *block, uint32_t slot)
 
 void host_block_fetch(const HostBlock *block, uint32_t slot)
 {
-    uint32_t lane = batch_lane(&block->batch, slot);
+    uint32_t lane = lane_of(block, slot);
     if (lane != NOT_FOUND) {
         fetch_lanes(block, lane, lane + 1);
     }

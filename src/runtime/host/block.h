@@ -27,6 +27,9 @@ typedef struct HostBlock {
     uint32_t column_count;
     uint32_t write_count;
     Batch batch;
+    /* With `order_by` the batch's slots don't ascend, so this has each one's lane. It must have
+     * room for every slot of the cursor. Otherwise it has none. */
+    ARRAY(uint32_t) lanes;
     bool lends;                 /* Off for the rest of a turn in which a pool has had to move. */
     const HostColumn *invalid;  /* An enum or an entity column that was given what it can't hold. */
     uint32_t slots[HOST_LANES]; /* Room for the batch's. */

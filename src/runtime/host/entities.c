@@ -1,58 +1,14 @@
-/* The public calls that make, find, change and destroy entities. */
+/* The public calls that find, describe, change and destroy entities. */
 #include "ecs/cursor.h"
 #include "ecs/links.h"
 #include "instance/entity_paths.h"
 #include "instance/spawn.h"
-#include "module/module.h"
 #include "runtime/host/arguments.h"
 #include "runtime/host/block.h"
 #include "runtime/host/guards.h"
 #include "runtime/host/ids.h"
 
-static COLD tess_status fail_spawn(tess_world *world, const Prefab *prefab)
-{
-    const Instance *instance = world->current.instance;
-    Buffer *error = runtime_error_begin(world);
-    if (spawn_is_possible(instance, prefab, error) && !derive_explain_failure(instance, error)) {
-        return guard_fail_out_of_memory(world);
-    }
-    return runtime_error_end(world, TESS_ERROR);
-}
-
-tess_status tess_spawn(tess_world *world, tess_id prefab, tess_entity *out)
-{
-    if (out) {
-        *out = (tess_entity){0};
-    }
-    if (!guard_allows(world, MAY_WRITE)) {
-        return guard_fail_access(world, true);
-    }
-    const ResolvedId *resolved = ids_get(world, prefab);
-    const Prefab *chosen = resolved ? resolved->prefab : NULL;
-    if (!chosen && prefab.bits != 0) {
-        return guard_fail_id(world, prefab, ids_is(world, prefab, TESS_PREFAB, false), "a prefab");
-    }
-    Instance *instance = world->current.instance;
-    HostBlock *block = world->host_api.block;
-    if (!spawn_is_possible(instance, chosen, &world->error)) {
-        return fail_spawn(world, chosen);
-    }
-    if (block && chosen &&
-        !host_block_expect_rows(block, chosen->blueprint->size_varies ? MAX_ENTITIES
-                                                                      : chosen->blueprint->size)) {
-        return guard_fail_out_of_memory(world);
-    }
-    Entity entity = spawn_prefab(instance, chosen, (SpawnOptions){0});
-    if (entity == 0) {
-        return fail_spawn(world, chosen);
-    }
-    module_finish_spawn(instance->modules, instance->module_count, &instance->ecs.store,
-                        entity_slot(entity));
-    if (out) {
-        out->bits = entity;
-    }
-    return TESS_OK;
-}
+#include <string.h>
 
 tess_status tess_find(tess_world *world, const char *path, tess_entity *out)
 {
@@ -72,6 +28,45 @@ tess_status tess_find(tess_world *world, const char *path, tess_entity *out)
 bool tess_entity_alive(const tess_world *world, tess_entity entity)
 {
     return world && world->current.instance && store_alive(runtime_store(world), entity.bits);
+}
+
+static tess_entity_info describe(const Instance *instance, uint32_t slot)
+{
+    const Store *store = &instance->ecs.store;
+    const Origin *origin = instance_origin(instance, slot);
+    const char *name = entity_path_shown_name(instance, slot);
+    HierarchyNode node = hierarchy_node(&store->hierarchy, slot);
+    return (tess_entity_info){.name = name,
+                              .prefab = origin->prefab,
+                              .parent = {store_entity(store, node.parent)},
+                              .first_child = {store_entity(store, node.first_child)},
+                              .next_sibling = {store_entity(store, node.next)},
+                              .number =
+                                  name && origin->numbered ? instance->spawn_records[slot].copy : 0,
+                              .enabled = !bitset_has(&store->entities.disabled, slot)};
+}
+
+tess_status tess_entity_describe(tess_world *world, tess_entity entity, tess_entity_info *out)
+{
+    if (!world || !out) {
+        return guard_fail_access(world, false);
+    }
+    size_t size = out->size;
+    if (size < sizeof size || size > sizeof *out) {
+        return runtime_fail(world, TESS_INVALID_ARGUMENT, "a tess_entity_info needs its 'size'");
+    }
+    tess_entity_info info = {0};
+    tess_status status = TESS_OK;
+    if (!guard_allows(world, MAY_READ)) {
+        status = guard_fail_access(world, true);
+    } else if (!store_alive(runtime_store(world), entity.bits)) {
+        status = guard_fail_entity(world, entity);
+    } else {
+        info = describe(world->current.instance, entity_slot(entity.bits));
+    }
+    info.size = size;
+    memcpy(out, &info, size);
+    return status;
 }
 
 tess_status tess_entity_destroy(tess_world *world, tess_entity entity)

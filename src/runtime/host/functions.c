@@ -29,7 +29,10 @@ typedef struct HostFunction {
 static bool return_value(ModuleCall *call, const HostFunction *function, tess_value value)
 {
     if ((unsigned)value.type > TESS_ENTITY) {
-        return call_fail(call, "%s returned a value of no known type", function->functions->name);
+        bool is_container = value.type == TESS_LIST || value.type == TESS_MAP;
+        return call_fail(call, "%s returned %s", function->functions->name,
+                         is_container ? "a list or a map, which a host function can't"
+                                      : "a value of no known type");
     }
     if ((value.type == TESS_STRING && !value.string) ||
         (value.type == TESS_ENTITY && !tess_entity_alive(function->world, value.entity))) {
@@ -164,8 +167,11 @@ static bool declare(HostFunction *function, const tess_function *given)
     const char *name = names->bytes;
     ModuleFunction *declared = function->functions;
     /* Whether it changes the world is known only when it does, so the entity calls check that. */
-    *declared =
-        (ModuleFunction){.name = name, .effect = EFFECT_READS, .doc = "", .call = call_host};
+    *declared = (ModuleFunction){.name = name,
+                                 .effect = EFFECT_READS,
+
+                                 .doc = "One of the host's functions.",
+                                 .call = call_host};
     for (uint32_t i = 0; i < count; i++) {
         name += strlen(name) + 1;
         read_parameter(given->parameters[i], &declared->parameters[i]);

@@ -1,5 +1,5 @@
 /* What the host has put into a world, which outlasts every version: the names that it has resolved,
- * its systems and its functions. */
+ * its systems, its functions, its snapshots and its last frame. */
 #ifndef RUNTIME_HOST_HOST_H
 #define RUNTIME_HOST_HOST_H
 
@@ -18,6 +18,8 @@ typedef struct ResolvedId ResolvedId;
 typedef struct HostBlock HostBlock;
 typedef struct HostSystem HostSystem;
 typedef struct BoundSystems BoundSystems;
+typedef struct HeldSnapshot HeldSnapshot;
+typedef struct HostFrame HostFrame;
 
 typedef struct HostApi {
     ARRAY(ResolvedId) resolved_ids;
@@ -26,6 +28,9 @@ typedef struct HostApi {
     Permission access;
     HostBlock *block; /* The one that a C system has in hand, or NULL. */
     Matches matches;
+    ARRAY(HeldSnapshot) snapshots;
+    uint64_t snapshots_taken;
+    HostFrame *frame; /* NULL until one is asked for. */
 } HostApi;
 
 #endif

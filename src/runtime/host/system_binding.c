@@ -2,6 +2,8 @@
 #include "runtime/host/arguments.h"
 #include "runtime/host/ids.h"
 #include "runtime/host/systems.h"
+#include "script/api/field_names.h"
+#include "script/api/orders.h"
 
 #include <string.h>
 
@@ -120,8 +122,43 @@ static bool bind_aspect(BoundSystems *bound, BoundSystem *system)
             steps[aspect.count++] = (AspectStep){ASPECT_WITH, block->columns[i].component};
         }
     }
-    system->spec.aspect = given->each ? aspect : (Aspect){0};
+    bool is_about_entities = given->each || given->added || given->removed || given->event;
+    if (is_about_entities && host_systems_has_aspect(given)) {
+        system->spec.aspect = aspect;
+    }
     return true;
+}
+
+static bool bind_events(BoundSystems *bound, BoundSystem *system)
+{
+    const Catalog *catalog = &bound->definition->catalog;
+    for (const char *const *name = system->given->on; *name; name++) {
+        const Schema *event = catalog_find(catalog, SCHEMA_EVENT, *name, strlen(*name));
+        if (!event) {
+            explain_unknown_schema(catalog, SCHEMA_EVENT, *name, &bound->why_not);
+            return false;
+        }
+        if (!system_spec_handles(&system->spec, event)) {
+            ARENA_PUSH(&bound->arena, system->spec.handled, event);
+        }
+    }
+    return true;
+}
+
+static bool bind_loop(BoundSystems *bound, BoundSystem *system)
+{
+    const Catalog *catalog = &bound->definition->catalog;
+    const tess_system *given = system->given;
+    for (const char *const *name = given->changed; *name; name++) {
+        FieldRef watched;
+        if (!field_names_find(catalog, &FIELD_FOR_CHANGED, *name, &watched)) {
+            field_names_explain(catalog, &FIELD_FOR_CHANGED, *name, &bound->why_not);
+            return false;
+        }
+        ARENA_PUSH(&bound->arena, system->spec.changed, watched);
+    }
+    return !given->order_by ||
+           order_api_find(catalog, given->order_by, &system->spec.order, &bound->why_not);
 }
 
 static NameList name_list(const char *const *names)
@@ -134,6 +171,7 @@ static void bind_system(BoundSystems *bound, tess_world *world, const tess_syste
     BoundSystem *system = ARENA_NEW(&bound->arena, BoundSystem, 1);
     system->world = world;
     system->given = given;
+    system->notice_values.memory = &world->memory;
     if (given->with_entities) {
         system->entities = ARENA_NEW(&bound->arena, tess_entity, HOST_LANES);
     }
@@ -144,12 +182,15 @@ static void bind_system(BoundSystems *bound, tess_world *world, const tess_syste
                                 .every = given->every,
                                 .while_paused = given->while_paused,
                                 .enabled = true,
+                                .has_added = given->added != NULL,
+                                .has_removed = given->removed != NULL,
                                 .run = host_systems_run,
                                 .context = system};
     ARENA_PUSH(&bound->arena, bound->systems, system);
     ARENA_PUSH(&bound->arena, bound->specs, &system->spec);
     buffer_clear(&bound->why_not);
-    if (!bind_columns(bound, system) || !bind_aspect(bound, system)) {
+    if (!bind_columns(bound, system) || !bind_aspect(bound, system) ||
+        !bind_events(bound, system) || !bind_loop(bound, system)) {
         diag_error(&world->diagnostics, system->spec.place, "C system '%s': %s", given->name,
                    buffer_string(&bound->why_not));
     }
@@ -197,7 +238,10 @@ void host_systems_unbind(BoundSystems *bound)
 {
     if (bound) {
         for (uint32_t i = 0; i < bound->systems.count; i++) {
-            mem_free(bound->systems.items[i]->matches.items);
+            BoundSystem *system = bound->systems.items[i];
+            mem_free(system->matches.items);
+            mem_free(system->block.lanes.items);
+            arena_free(&system->notice_values);
         }
         arena_free(&bound->arena);
         buffer_free(&bound->why_not);

@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+const char HOST_OUT_OF_MEMORY[] = "out of memory";
+
 static const char *visit_block(BoundSystem *system, Turn *turn)
 {
     HostBlock *block = &system->block;
@@ -41,22 +43,59 @@ static bool find_matches(BoundSystem *system, const Store *store, Cursor *cursor
     return true;
 }
 
+static bool begin_each(BoundSystem *system, Turn *turn)
+{
+    const Store *store = &turn->world->store;
+    if (system->spec.order.kind != ORDER_BY_SLOT) {
+        return turn_begin_each(turn) &&
+               ARRAY_RESERVE(store->memory, system->block.lanes, store->entities.slots.count);
+    }
+    if (system->spec.changed.count > 0) {
+        return turn_begin_each(turn);
+    }
+    return find_matches(system, store, &turn->cursor);
+}
+
+/* For `changed`, as the block leaves them. */
+static void remember_block(const HostBlock *block, ChangeFilter *filter)
+{
+    for (uint32_t lane = 0; lane < block->batch.count; lane++) {
+        uint32_t slot = batch_slot(&block->batch, lane);
+        if (bitset_has(&block->store->entities.alive, slot)) {
+            change_filter_remember(filter, slot);
+        }
+    }
+}
+
+static const char *visit_matches(BoundSystem *system, Turn *turn)
+{
+    HostBlock *block = &system->block;
+    bool filters = system->spec.changed.count > 0;
+    if (!begin_each(system, turn)) {
+        return HOST_OUT_OF_MEMORY;
+    }
+    while (host_block_take(block, &turn->cursor)) {
+        const char *failure = visit_block(system, turn);
+        if (failure || block->invalid) {
+            return failure;
+        }
+        if (filters) {
+            remember_block(block, &turn->system->filter);
+        }
+    }
+    return filters && !turn_end_each(turn) ? HOST_OUT_OF_MEMORY : NULL;
+}
+
 /* Returns why it failed, or NULL. */
 static const char *take_turn(BoundSystem *system, Turn *turn)
 {
     const tess_system *given = system->given;
-    const char *failure = NULL;
-    if (given->update) {
+    const char *failure = host_systems_give_notices(system, turn);
+    if (!failure && given->update) {
         failure = given->update(system->world, &(tess_block){.user = given->user, .dt = turn->dt});
     }
-    if (failure || !given->each) {
-        return failure;
-    }
-    if (!find_matches(system, &turn->world->store, &turn->cursor)) {
-        return "out of memory";
-    }
-    while (!failure && !system->block.invalid && host_block_take(&system->block, &turn->cursor)) {
-        failure = visit_block(system, turn);
+    if (!failure && given->each) {
+        failure = visit_matches(system, turn);
     }
     return failure;
 }
@@ -83,6 +122,9 @@ bool host_systems_run(void *context, Turn *turn)
     callback_end(world);
     if (!failure && !system->block.invalid) {
         return true;
+    }
+    if (failure == HOST_OUT_OF_MEMORY) {
+        return diag_out_of_memory(&world->diagnostics);
     }
     Buffer why = {.memory = &world->memory};
     if (failure) {

@@ -29,24 +29,65 @@ static bool name_is_taken(const HostApi *host_api, const char *name)
     return false;
 }
 
-static const char *validate_lists(const tess_system *system)
+static bool has_long_list(const tess_system *system)
 {
-    const char *const *const matching[] = {system->writes, system->reads, system->all, system->none,
-                                           system->any};
-    uint32_t terms = 0;
-    bool too_long = arguments_list_length(system->before) > LONGEST_LIST ||
-                    arguments_list_length(system->after) > LONGEST_LIST;
-    for (size_t i = 0; i < COUNT_OF(matching); i++) {
-        terms += arguments_list_length(matching[i]);
-        too_long |= arguments_list_length(matching[i]) > LONGEST_LIST;
+    const char *const *const lists[] = {system->writes, system->reads, system->all,
+                                        system->none,   system->any,   system->before,
+                                        system->after,  system->on,    system->changed};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        if (arguments_list_length(lists[i]) > LONGEST_LIST) {
+            return true;
+        }
     }
-    if (too_long) {
-        return "one of its lists is too long, or lacks the NULL at its end";
+    return false;
+}
+
+bool host_systems_has_aspect(const tess_system *system)
+{
+    const char *const *const lists[] = {system->writes, system->reads, system->all, system->none,
+                                        system->any};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        if (arguments_list_length(lists[i]) > 0) {
+            return true;
+        }
     }
-    if (!columns_are_declared(system->writes) || !columns_are_declared(system->reads)) {
-        return "write each column as in \"Position.x: f32\"";
+    return false;
+}
+
+static const char *validate_callbacks(const tess_system *system)
+{
+    bool tracks = system->added || system->removed;
+    if (!system->update && !system->each && !tracks && !system->event) {
+        return "it needs 'update' or 'each', or else 'added', 'removed' or 'event'";
     }
-    return system->each && terms == 0 ? "'each' needs a column or an aspect" : NULL;
+    if (system->each && !host_systems_has_aspect(system)) {
+        return "'each' needs a column or an aspect";
+    }
+    if (tracks && !host_systems_has_aspect(system)) {
+        return "'added' and 'removed' need a column or an aspect";
+    }
+    if ((system->event != NULL) != (arguments_list_length(system->on) > 0)) {
+        return "'event' and 'on', which names its events, need each other";
+    }
+    if (!system->each && (system->order_by || arguments_list_length(system->changed) > 0)) {
+        return "'changed' and 'order_by' apply to 'each', and it has none";
+    }
+    return NULL;
+}
+
+static const char *validate_draw_system(const tess_system *system)
+{
+    if (arguments_list_length(system->writes) > 0 || system->every > 0) {
+        return "a draw system can't have 'writes' or 'every'";
+    }
+    if (system->added || system->removed || system->event ||
+        arguments_list_length(system->changed) > 0) {
+        return "a draw system can't have 'added', 'removed', 'event' or 'changed'";
+    }
+    if (system->order_by && strcmp(system->order_by, "random") == 0) {
+        return "a draw system can't have a random order, which would use the world's generator";
+    }
+    return NULL;
 }
 
 static const char *validate(const HostApi *host_api, const tess_system *system)
@@ -54,33 +95,40 @@ static const char *validate(const HostApi *host_api, const tess_system *system)
     if (name_is_taken(host_api, system->name)) {
         return "there is already one of that name";
     }
-    if (!system->update && !system->each) {
-        return "it needs 'update' or 'each'";
-    }
     if ((unsigned)system->phase > TESS_PHASE_DRAW) {
         return "its phase is no tess_phase";
     }
     if (!isfinite(system->every) || system->every < 0) {
         return "'every' is zero or more seconds";
     }
-    if (system->phase == TESS_PHASE_DRAW &&
-        (arguments_list_length(system->writes) > 0 || system->every > 0)) {
-        return "a draw system can't have 'writes' or 'every'";
+    if (has_long_list(system)) {
+        return "one of its lists is too long, or lacks the NULL at its end";
     }
-    return validate_lists(system);
+    if (!columns_are_declared(system->writes) || !columns_are_declared(system->reads)) {
+        return "write each column as in \"Position.x: f32\"";
+    }
+    const char *problem = validate_callbacks(system);
+    if (!problem && system->phase == TESS_PHASE_DRAW) {
+        return validate_draw_system(system);
+    }
+    return problem;
 }
 
 static bool copy_description(HostSystem *system)
 {
     tess_system *given = &system->given;
-    const char *const **const lists[] = {&given->writes, &given->reads,  &given->all,  &given->none,
-                                         &given->any,    &given->before, &given->after};
+    const char *const **const lists[] = {&given->writes, &given->reads, &given->all,
+                                         &given->none,   &given->any,   &given->before,
+                                         &given->after,  &given->on,    &given->changed};
     jmp_buf escape;
     system->arena.escape = &escape;
     if (setjmp(escape)) {
         return false;
     }
     given->name = arena_string(&system->arena, given->name, strlen(given->name));
+    if (given->order_by) {
+        given->order_by = arena_string(&system->arena, given->order_by, strlen(given->order_by));
+    }
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         uint32_t length = arguments_list_length(*lists[i]);
         const char **copies = ARENA_NEW(&system->arena, const char *, length + 1);

@@ -18,7 +18,14 @@ typedef struct BoundSystem {
     uint64_t matched_at; /* The store's structure_version then, plus one. */
     HostBlock block;
     tess_entity *entities; /* Room for a block's, or NULL. */
+    Arena notice_values;   /* Those of the notice in hand. */
 } BoundSystem;
+
+/* As a turn's failure, this very text stands for the library's own lack of memory. */
+extern const char HOST_OUT_OF_MEMORY[];
+
+/* Whether it has a column, or anything in `all`, `none` or `any`. */
+bool host_systems_has_aspect(const tess_system *system);
 
 /* The host's systems, checked against a definition. *specs is these and then `scripts`, and the
  * result owns it. NULL after reporting why not. */
@@ -29,5 +36,8 @@ void host_systems_free(HostApi *host_api);
 
 /* A SystemSpec's `run`, whose context is a BoundSystem. */
 bool host_systems_run(void *context, Turn *turn);
+
+/* Calls `removed`, `added` and `event`. Returns why one failed, or NULL. */
+const char *host_systems_give_notices(BoundSystem *system, Turn *turn);
 
 #endif

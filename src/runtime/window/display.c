@@ -94,6 +94,7 @@ static void open_display(tess_world *world)
     playback_begin(&display->playback, audio_of(world));
     display->drawn_at = os_clock_seconds();
     view->in_window = true;
+    view->sound_queue = NULL;
     world->display = display;
 }
 

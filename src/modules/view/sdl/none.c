@@ -1,5 +1,6 @@
 /* The device of a build without SDL: files are taken on trust, and nothing is seen or heard. */
 #include "modules/view/device.h"
+#include "modules/view/image_size.h"
 #include "modules/view/window.h"
 
 const char *device_unavailable(void)
@@ -9,6 +10,11 @@ const char *device_unavailable(void)
 
 const char *device_decode_asset(Asset *asset)
 {
+    if (asset->kind == ASSET_IMAGE) {
+        ImageSize size = image_size_of(asset->bytes.bytes, asset->bytes.length);
+        asset->width = size.width;
+        asset->height = size.height;
+    }
     buffer_free(&asset->bytes);
     return NULL;
 }
