@@ -247,6 +247,14 @@ if have_sdl
   view_tests = ['audio', 'screenshot', 'window']
   if find_program('Xvfb', required: get_option('tests')).found() and find_program('xdotool', required: get_option('tests')).found()
     view_tests += 'play'
+    sdl_host = executable(
+      'sdl_host',
+      '../examples/sdl_host.c',
+      include_directories: public_headers,
+      link_with: tessera_shared,
+      dependencies: [sdl, cc.find_library('m', required: false)],
+    )
+    test('SDL host', find_program('project/sdl_host_test.py'), args: [meson.project_source_root(), sdl_host], timeout: 300)
   endif
   foreach name : view_tests
     program = executable(

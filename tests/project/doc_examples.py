@@ -20,7 +20,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable, Iterator, Optional
 
-PAGES_WITH_THEIR_OWN_TESTS = {"c-api.md", "jojo.md", "ladder.md", "platformer-kit.md"}
+PAGES_WITH_THEIR_OWN_TESTS = {
+    "c-api.md",
+    "jojo.md",
+    "ladder.md",
+    "own-window.md",
+    "platformer-kit.md",
+}
 COPIED = ["scenes", "tests/games/platformer"]
 NEEDS = {
     "box2d": r"use: .*\bphysics\b|scenes/(sandbox|platformer)|--template (sandbox|platformer)",
