@@ -20,6 +20,7 @@ typedef void (*RowVisitor)(void *context, const Value *row);
 
 typedef struct SavedTable {
     const char *name;
+    uint32_t format; /* That a save with any of its rows needs, if it is above 1. */
     SavedColumn columns[MAX_SAVED_COLUMNS + 1]; /* They end with a NULL name. */
     /* Visits the rows, in an order that restoring them keeps. */
     void (*each_row)(const void *instance, RowVisitor visit, void *context);

@@ -32,6 +32,7 @@ static void write_row(void *context, const Value *row)
 {
     RowWriter *writer = context;
     Emitter *emitter = writer->emitter;
+    emitter_needs_format(emitter, writer->table->format);
     open_once(emitter, &writer->section_open, "modules", emit_map);
     open_once(emitter, &writer->module_open, writer->module->extension.name, emit_map);
     open_once(emitter, &writer->table_open, writer->table->name, emit_list);

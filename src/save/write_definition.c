@@ -198,6 +198,7 @@ static void write_body(BodyWriter *writer, const Blueprint *blueprint, EmitStyle
         emit_word_at(emitter, "prefab", blueprint->prefab);
     }
     if (blueprint_alias(blueprint)) {
+        emitter_needs_format(emitter, 2);
         emit_string_at(emitter, "alias", blueprint_alias(blueprint));
     }
     write_enabled(emitter, blueprint);

@@ -272,6 +272,7 @@ static bool restore_row(void *instance, const Value *row)
 
 const SavedTable EDITS_TABLE = {
     .name = "cells",
+    .format = 2,
     .columns = {{"layer", KIND_ENTITY},
                 {"column", KIND_INT},
                 {"row", KIND_INT},
