@@ -16,7 +16,7 @@ bool entities_copy(Entities *copy, Memory *memory, const Entities *entities)
 {
     entities_free(copy);
     *copy = *entities;
-    copy->alive = copy->free = copy->pending_free = (Bitset){0};
+    copy->alive = copy->free = copy->pending_free = copy->away = (Bitset){0};
     copy->disabled = copy->hidden = copy->owns_enabled = copy->clones = (Bitset){0};
     copy->slots.capacity = copy->slots.count;
     copy->slots.items =
@@ -26,7 +26,8 @@ bool entities_copy(Entities *copy, Memory *memory, const Entities *entities)
         !bitset_copy(&copy->pending_free, memory, &entities->pending_free)) {
         return false;
     }
-    if (!copy_if_used(&copy->disabled, memory, &entities->disabled) ||
+    if (!copy_if_used(&copy->away, memory, &entities->away) ||
+        !copy_if_used(&copy->disabled, memory, &entities->disabled) ||
         !copy_if_used(&copy->hidden, memory, &entities->hidden) ||
         !copy_if_used(&copy->clones, memory, &entities->clones)) {
         return false;
@@ -40,6 +41,7 @@ void entities_free(Entities *entities)
     bitset_free(&entities->alive);
     bitset_free(&entities->free);
     bitset_free(&entities->pending_free);
+    bitset_free(&entities->away);
     bitset_free(&entities->disabled);
     bitset_free(&entities->hidden);
     bitset_free(&entities->owns_enabled);
@@ -121,4 +123,37 @@ void entities_recycle(Entities *entities)
     entities->free_count += entities->pending_free_count;
     entities->pending_free_count = 0;
     entities->no_free_below = 0;
+}
+
+bool entities_assign(Entities *entities, Memory *memory, Entity id, SlotState state)
+{
+    uint32_t slot = entity_slot(id);
+    uint32_t generation = (uint32_t)(id >> SLOT_BITS);
+    ASSERT(slot != RESOURCE_SLOT && !bitset_has(&entities->alive, slot));
+    while (entities->slots.count <= slot) {
+        if (!entities_append(entities, memory, 0, false)) {
+            return false;
+        }
+    }
+    if (state == SLOT_AWAY && !bitset_reserve(&entities->away, memory, slot)) {
+        return false;
+    }
+    entities->free_count -= bitset_has(&entities->free, slot);
+    entities->pending_free_count -= bitset_has(&entities->pending_free, slot);
+    bitset_remove(&entities->free, slot);
+    bitset_remove(&entities->pending_free, slot);
+    bitset_remove(&entities->away, slot);
+    entities->slots.items[slot] =
+        (Slot){.generation = state == SLOT_ALIVE ? generation : generation | GENERATION_VACANT};
+    if (state == SLOT_ALIVE) {
+        bitset_add(&entities->alive, slot);
+        entities->count++;
+    } else if (state == SLOT_AWAY) {
+        bitset_add(&entities->away, slot);
+    } else if (generation < GENERATION_MAX) {
+        bitset_add(&entities->free, slot);
+        entities->free_count++;
+        entities->no_free_below = slot < entities->no_free_below ? slot : entities->no_free_below;
+    }
+    return true;
 }

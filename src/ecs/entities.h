@@ -32,6 +32,7 @@ typedef struct Entities {
     Bitset alive;
     Bitset free;
     Bitset pending_free;
+    Bitset away; /* Vacant, and held for an entity of a remembered scene. Often it has no words. */
     /* These four hold only living slots, and have no words until they are first needed. */
     Bitset disabled;     /* See ecs/enabled.h. */
     Bitset hidden;       /* Disabled, or within one that is. */
@@ -62,6 +63,12 @@ static inline bool entities_alive(const Entities *entities, Entity entity)
            entities->slots.items[slot].generation == entity >> SLOT_BITS;
 }
 
+static inline bool entities_is_away(const Entities *entities, Entity entity)
+{
+    return bitset_has(&entities->away, entity_slot(entity)) &&
+           entities_at(entities, entity_slot(entity)) == entity;
+}
+
 static inline bool entities_full(const Entities *entities)
 {
     return entities->count >= MAX_ENTITIES ||
@@ -81,5 +88,14 @@ void entities_recycle(Entities *entities);
 
 /* Appends the slot that a save describes: one that holds, or last held, that generation. */
 bool entities_append(Entities *entities, Memory *memory, uint32_t generation, bool alive);
+
+typedef enum SlotState {
+    SLOT_FREE,
+    SLOT_AWAY,
+    SLOT_ALIVE,
+} SlotState;
+
+/* Makes a slot that holds no entity stand for that id, adding slots up to it if need be. */
+bool entities_assign(Entities *entities, Memory *memory, Entity id, SlotState state);
 
 #endif

@@ -44,7 +44,11 @@ const char *validate_entities(const Entities *entities)
         if (vacant == bitset_has(&entities->alive, slot)) {
             return "a slot's generation disagrees with `alive`";
         }
-        bool reusable = vacant && (generation & ~GENERATION_VACANT) < GENERATION_MAX;
+        bool is_away = bitset_has(&entities->away, slot);
+        if (is_away && !vacant) {
+            return "a living entity is away";
+        }
+        bool reusable = vacant && !is_away && (generation & ~GENERATION_VACANT) < GENERATION_MAX;
         if (bitset_has(&entities->free, slot) + bitset_has(&entities->pending_free, slot) !=
             reusable) {
             return "a slot is wrongly listed as free, or is lost";

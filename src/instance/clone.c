@@ -70,7 +70,7 @@ static Entity lead_to_copy(const void *context, Entity link)
 {
     const Cloning *cloning = context;
     if (!store_alive(cloning->store, link)) {
-        return 0;
+        return entities_is_away(&cloning->store->entities, link) ? link : 0;
     }
     uint32_t copy = idmap_get(&cloning->copies, entity_slot(link));
     return copy != 0 ? store_entity(cloning->store, copy) : link;

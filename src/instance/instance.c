@@ -92,6 +92,7 @@ void instance_free(Instance *instance)
     idmap_free(&instance->orphans);
     idmap_free(&instance->extra_slots);
     child_index_free(instance->child_index);
+    remembered_release(instance->remembered);
     mem_free(instance);
 }
 

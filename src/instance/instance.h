@@ -5,6 +5,7 @@
 
 #include "ecs/world.h"
 #include "instance/derivation.h"
+#include "instance/remembered.h"
 #include "scene/definition.h"
 
 enum {
@@ -50,7 +51,8 @@ typedef struct Instance {
     uint32_t *named_slots; /* Where each copy of each scene entity was last put. */
     IdMap extra_slots;     /* The same for copies past their count, as a switch may keep. */
     ChildIndex *child_index;
-    Bitset created; /* The roots of the trees that this version's load added. */
+    Remembered *remembered; /* Or NULL. */
+    Bitset created;         /* The roots of the trees that this version's load added. */
     const struct ModuleInstance *modules; /* Borrowed, for what they add to a save or a hash. */
     uint32_t module_count;
     uint64_t snapshot_number; /* By which its snapshots know it. Zero before the first. */

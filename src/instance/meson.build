@@ -7,6 +7,7 @@ sources += files(
   'instance.c',
   'link_scope.c',
   'origins.c',
+  'remembered.c',
   'spawn.c',
   'stencil.c',
 )

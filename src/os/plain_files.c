@@ -1,7 +1,5 @@
 #include "os/plain_files.h"
 
-#include "os/disk.h"
-
 #include <errno.h>
 
 FILE *plain_file_open_to_read(const char *path)
@@ -12,9 +10,4 @@ FILE *plain_file_open_to_read(const char *path)
 int plain_file_rename(const char *from, const char *to)
 {
     return rename(from, to) == 0 ? 0 : errno;
-}
-
-int plain_file_remove(const char *path)
-{
-    return disk_remove(path);
 }

@@ -7,8 +7,7 @@
 /* NULL after setting errno. */
 FILE *plain_file_open_to_read(const char *path);
 
-/* These take a file or a folder, and return an errno. `to` must not exist. */
+/* Takes a file or a folder, and returns an errno. `to` must not exist. */
 int plain_file_rename(const char *from, const char *to);
-int plain_file_remove(const char *path);
 
 #endif

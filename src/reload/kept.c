@@ -3,12 +3,10 @@
 #include "reload/convert.h"
 #include "reload/migration.h"
 
-static void destroy_all_but_kept(Migration *migration)
+void keep_set_mark(const KeepSet *keep, const Store *store, bool *kept)
 {
-    Store *store = &migration->next->ecs.store;
-    bool *kept = ARENA_NEW(&migration->scratch, bool, store->entities.slots.count);
-    for (uint32_t i = 0; i < migration->keep->entities.count; i++) {
-        Entity entity = migration->keep->entities.items[i];
+    for (uint32_t i = 0; i < keep->entities.count; i++) {
+        Entity entity = keep->entities.items[i];
         uint32_t root =
             store_alive(store, entity) && !kept[entity_slot(entity)] ? entity_slot(entity) : 0;
         for (uint32_t slot = root; slot != 0;
@@ -16,6 +14,35 @@ static void destroy_all_but_kept(Migration *migration)
             kept[slot] = true;
         }
     }
+}
+
+static void assign_slot(const Migration *migration, uint32_t slot, SlotState state)
+{
+    Entities *entities = &migration->next->ecs.store.entities;
+    migration_require(migration, entities_assign(entities, migration->next->memory,
+                                                 entities_at(entities, slot), state));
+}
+
+static void settle_reserved_ids(const Migration *migration, const bool *kept)
+{
+    const Entities *old = &migration->old->ecs.store.entities;
+    BITSET_EACH (slot, &old->away) {
+        if (migration->keep->forgets) {
+            assign_slot(migration, slot, SLOT_FREE);
+        }
+    }
+    BITSET_EACH (slot, &old->alive) {
+        if (migration->keep->remembers && !kept[slot]) {
+            assign_slot(migration, slot, SLOT_AWAY);
+        }
+    }
+}
+
+static void destroy_all_but_kept(Migration *migration)
+{
+    Store *store = &migration->next->ecs.store;
+    bool *kept = ARENA_NEW(&migration->scratch, bool, store->entities.slots.count);
+    keep_set_mark(migration->keep, store, kept);
     BITSET_EACH (slot, &store->entities.alive) {
         if (kept[slot] && !kept[hierarchy_node(&store->hierarchy, slot).parent]) {
             migration_require(migration, enabled_set_parent(store, slot, 0));
@@ -26,6 +53,7 @@ static void destroy_all_but_kept(Migration *migration)
             migration_destroy(migration, slot);
         }
     }
+    settle_reserved_ids(migration, kept);
 }
 
 /* A switch reports nothing else, since all is new, but these are values that play asked to keep. */

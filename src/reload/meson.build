@@ -12,6 +12,7 @@ sources += files(
   'reload.c',
   'rename_hints.c',
   'report.c',
+  'resume.c',
   'schedule.c',
   'structure.c',
   'tweens.c',

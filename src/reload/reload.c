@@ -210,6 +210,8 @@ static bool renames_prefabs(const Migration *migration)
 static void migrate(Migration *migration, const ReloadRequest *request)
 {
     World *world = &migration->next->ecs;
+    migration->next->remembered =
+        migration->keep ? NULL : remembered_retain(migration->old->remembered);
     migration->renames_prefabs = renames_prefabs(migration);
     migrate_pair_schemas(migration);
     migrate_entities(migration);

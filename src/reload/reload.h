@@ -10,7 +10,13 @@
 typedef struct KeepSet {
     ARRAY(Entity) entities; /* With their descendants. */
     Bitset resources;       /* By index in the old catalog. */
+    bool forgets;           /* The ids of remembered scenes are no longer held. */
+    bool remembers;         /* Then those of the entities that aren't kept are. */
 } KeepSet;
+
+/* Marks the slots of the kept entities and their descendants, in an array with one for each slot.
+ */
+void keep_set_mark(const KeepSet *keep, const Store *store, bool *kept);
 
 /* What a reload took away from the world. */
 typedef struct Losses {
@@ -40,6 +46,12 @@ typedef struct ReloadRequest {
  * reach, so one of the two must be freed before either changes. NULL after reporting why it can't
  * be done. On success the diagnostics say what was done. */
 Instance *reload_apply(Memory *memory, const ReloadRequest *request, Diagnostics *diagnostics);
+
+/* For a switch to a remembered scene, whose save has been read into `saved`: restores that, and
+ * brings in what `request` keeps. The result shares no pool, and `saved` is good only for freeing.
+ */
+Instance *reload_resume(Memory *memory, const ReloadRequest *request, const RememberedScene *scene,
+                        Instance *saved, Diagnostics *diagnostics);
 
 /* Whether a reload would take the field as changed at run time. */
 bool reload_field_was_changed(const Instance *instance, const Pool *pool, uint32_t slot,

@@ -5,6 +5,7 @@ sources += files(
   'modules.c',
   'player.c',
   'recordings.c',
+  'remembering.c',
   'requests.c',
   'step.c',
   'timing.c',

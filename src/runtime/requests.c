@@ -1,7 +1,6 @@
 /* Carries out what scripts asked for, and tells them of the failures that they asked to hear of. */
 #include "instance/link_scope.h"
 #include "os/disk.h"
-#include "os/plain_files.h"
 #include "runtime/transition.h"
 #include "save/slots.h"
 
@@ -108,7 +107,7 @@ static void restore_slot(tess_world *world, const Requests *requests)
     if (!restored) {
         pass_failure_on(world, &requests->restore, &before);
     } else if (requests->deletes_restored && !world->vm_config.is_rerunning) {
-        error = plain_file_remove(path.bytes);
+        error = disk_remove(path.bytes);
     }
     if (error != 0) {
         diag_warning(&world->diagnostics, (SourceLoc){0}, "can't delete '%s': %s", path.bytes,

@@ -11,6 +11,7 @@
 #include "runtime/changed_files.h"
 #include "runtime/host/ids.h"
 #include "runtime/host/systems.h"
+#include "runtime/remembering.h"
 #include "runtime/timing.h"
 #include "runtime/window/display.h"
 #include "save/save.h"
@@ -26,7 +27,11 @@ enum {
 
 typedef struct Transition {
     const char *path;
-    Instance *from; /* NULL for a new world. */
+    const char *set; /* These two are as in a LoadRequest. */
+    const char *set_at;
+    Remembered *remembered; /* With `keep`: the scenes that are remembered from now on, */
+    bool may_resume;        /* unless it is one of those. */
+    Instance *from;         /* NULL for a new world. */
     const KeepSet *keep;
     const SavedWorld *saved; /* For a restore. */
     bool is_first;           /* By tess_load. */
@@ -68,6 +73,8 @@ static const SpecList *read_files(tess_world *world, const Transition *transitio
         .override_count = (uint32_t)world->options.override_count,
         .overrides_optional =
             !transition->is_first && strcmp(transition->path, world->first_scene) != 0,
+        .set = transition->set,
+        .set_at = transition->set_at,
         .create_evaluator = evaluator_create,
         .extensions = MODULE_EXTENSIONS,
         .fs = world->vm_config.fs,
@@ -102,6 +109,51 @@ static ReloadReason reason_for(const Transition *transition)
     return transition->is_edit ? REASON_EDIT : REASON_NEW_WORLD;
 }
 
+/* If it goes back to a remembered scene, that one's save is left in `resumed`. */
+static bool prepare_instance(tess_world *world, const Transition *transition, const SpecList *specs,
+                             SavedWorld *resumed)
+{
+    Memory *memory = &world->memory;
+    Diagnostics *diagnostics = &world->diagnostics;
+    SceneVersion *candidate = &world->candidate;
+    const ReloadRequest request = {.old = transition->from,
+                                   .keep = transition->keep,
+                                   .definition = candidate->definition,
+                                   .specs = specs,
+                                   .seed = choose_seed(world, transition),
+                                   .losses = &candidate->losses,
+                                   .reason = reason_for(transition)};
+    const RememberedScene *scene =
+        transition->may_resume ? remembering_find(world, transition->remembered) : NULL;
+    if (!scene) {
+        candidate->instance = reload_apply(memory, &request, diagnostics);
+    } else if (save_read_remembered(memory, scene, "the remembered scene", MODULES, resumed,
+                                    diagnostics)) {
+        candidate->instance =
+            reload_resume(memory, &request, scene, resumed->instance, diagnostics);
+    }
+    if (!candidate->instance || !transition->keep) {
+        return candidate->instance != NULL;
+    }
+    candidate->instance->remembered = remembered_retain(transition->remembered);
+    return !scene || remembered_change(&candidate->instance->remembered, memory, scene, NULL) ||
+           diag_out_of_memory(diagnostics);
+}
+
+static bool prepare_modules(tess_world *world, const Transition *transition,
+                            const SavedWorld *saved)
+{
+    SceneVersion *candidate = &world->candidate;
+    size_t bytes_before = world->memory.used;
+    if (!modules_prepare(candidate->modules, candidate->instance, world->current.modules,
+                         transition->is_edit,
+                         transition->from && transition->from == world->current.instance)) {
+        return false;
+    }
+    candidate->module_bytes = excess_over(world->memory.used, bytes_before);
+    return !saved || modules_restore(candidate->modules, saved);
+}
+
 static bool prepare(tess_world *world, const Transition *transition)
 {
     Diagnostics *diagnostics = &world->diagnostics;
@@ -125,26 +177,12 @@ static bool prepare(tess_world *world, const Transition *transition)
     } else if (transition->heading) {
         diag_info(diagnostics, "restored %s", transition->heading);
     }
-    ReloadRequest request = {transition->from,
-                             transition->keep,
-                             world->candidate.definition,
-                             specs,
-                             choose_seed(world, transition),
-                             &candidate->losses,
-                             reason_for(transition)};
-    world->candidate.instance = reload_apply(&world->memory, &request, diagnostics);
-    size_t bytes_before = world->memory.used;
-    if (!candidate->instance ||
-        !modules_prepare(candidate->modules, candidate->instance, world->current.modules,
-                         transition->is_edit,
-                         transition->from && transition->from == world->current.instance)) {
-        return false;
-    }
-    candidate->module_bytes = excess_over(world->memory.used, bytes_before);
-    if (transition->saved && !modules_restore(candidate->modules, transition->saved)) {
-        return false;
-    }
-    return diagnostics->error_count == errors_before;
+    SavedWorld resumed = {0};
+    bool prepared =
+        prepare_instance(world, transition, specs, &resumed) &&
+        prepare_modules(world, transition, resumed.instance ? &resumed : transition->saved);
+    saved_world_free(&resumed);
+    return prepared && diagnostics->error_count == errors_before;
 }
 
 /* A file of the candidate's that has changed since it was read, or NULL. A checkout passes through
@@ -367,7 +405,9 @@ void transition_rehearse(tess_world *world, const char *path, RehearsalVisitor v
     void (*print)(void *, const char *, size_t) = world->vm_config.print;
     world->diagnostics = (Diagnostics){.memory = &world->memory};
     world->vm_config.print = print_nothing;
-    prepare_whole(world, &(Transition){.path = path});
+    const Definition *current = world->current.definition;
+    prepare_whole(world,
+                  &(Transition){.path = path, .set = path == current->path ? current->set : NULL});
     Diagnostics found = world->diagnostics;
     world->diagnostics = own;
     world->vm_config.print = print;
@@ -389,6 +429,7 @@ bool transition_load(tess_world *world, const char *path)
 bool transition_reload(tess_world *world)
 {
     return make_transition(world, &(Transition){.path = world->current.definition->path,
+                                                .set = world->current.definition->set,
                                                 .from = world->current.instance,
                                                 .is_edit = true});
 }
@@ -423,6 +464,7 @@ bool transition_rewind(tess_world *world, const Snapshot *snapshot, bool keeps_i
     bool restored = snapshot_open(snapshot, &saved);
     if (restored) {
         restored = make_transition(world, &(Transition){.path = saved.definition->path,
+                                                        .set = saved.definition->set,
                                                         .from = saved.instance,
                                                         .saved = &saved,
                                                         .is_rewind = true,
@@ -443,8 +485,11 @@ bool transition_restore(tess_world *world, const char *path)
         path_beside(world->vm_config.fs, &scene, world->first_scene,
                     saved.scene ? saved.scene
                                 : world->first_scene + path_folder_length(world->first_scene));
-        Transition transition = {
-            .path = scene.bytes, .from = saved.instance, .saved = &saved, .heading = path};
+        Transition transition = {.path = scene.bytes,
+                                 .set = saved.set,
+                                 .from = saved.instance,
+                                 .saved = &saved,
+                                 .heading = path};
         if (scene.failed) {
             restored = diag_out_of_memory(&world->diagnostics);
         } else if (saved.scene && !check_saved_scene(world, &transition)) {
@@ -502,16 +547,32 @@ bool transition_save_slot(tess_world *world, const char *path, const String *not
     return write_save(world, path, (SaveHeading){.has_info = true, .note = note});
 }
 
+/* While scenes are remembered, even a new world must go on from the current one's ids. */
 bool transition_restart(tess_world *world)
 {
-    return make_transition(world, &(Transition){.path = world->current.definition->path});
+    static const KeepSet nothing = {0};
+    Instance *current = world->current.instance;
+    return make_transition(world, &(Transition){.path = current->definition->path,
+                                                .set = current->definition->set,
+                                                .remembered = current->remembered,
+                                                .keep = &nothing,
+                                                .from = current->remembered ? current : NULL});
 }
 
 bool transition_switch(tess_world *world, const Requests *requests)
 {
     const KeepSet *keep = &requests->keep;
-    bool carries = keep->entities.count + keep->resources.word_count > 0;
-    return make_transition(world, &(Transition){.path = requests->path,
-                                                .keep = keep,
-                                                .from = carries ? world->current.instance : NULL});
+    Transition transition = {.path = requests->path,
+                             .set = requests->set,
+                             .set_at = requests->set_at,
+                             .may_resume = true,
+                             .keep = keep};
+    bool switched = remembering_after_leaving(world, keep, &transition.remembered) ||
+                    diag_out_of_memory(&world->diagnostics);
+    if (transition.remembered || keep->entities.count + keep->resources.word_count > 0) {
+        transition.from = world->current.instance;
+    }
+    switched = switched && make_transition(world, &transition);
+    remembered_release(transition.remembered);
+    return switched;
 }

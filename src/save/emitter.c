@@ -207,7 +207,9 @@ static void emit_variant(Emitter *emitter, const Type *type, Value value, bool i
 
 static void emit_entity(Emitter *emitter, Value value, bool is_literal)
 {
-    if (is_literal ? !value.link : !store_alive(emitter->store, value.entity)) {
+    if (is_literal ? !value.link
+                   : !store_alive(emitter->store, value.entity) &&
+                         !entities_is_away(&emitter->store->entities, value.entity)) {
         emit_word(emitter, "null");
     } else if (is_literal) {
         emit_string(emitter, value.link->path);

@@ -10,6 +10,7 @@ sources += files(
   'read_definition.c',
   'read_world.c',
   'reader.c',
+  'remembered.c',
   'slots.c',
   'tweens.c',
   'write.c',

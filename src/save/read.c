@@ -53,6 +53,10 @@ static void read_heading(SaveReader *save)
     if (info) {
         read_info(save, info);
     }
+    const Node *set = save_reader_optional(save, "set", NODE_SCALAR);
+    if (set) {
+        save->saved->set = save_reader_word(save, set);
+    }
 }
 
 static void read_ending(SaveReader *save)
@@ -64,6 +68,10 @@ static void read_ending(SaveReader *save)
     }
     if (node_is(key, "modules")) {
         sections_read_modules(save, save_reader_next(save, "complete"));
+        key = save_reader_next(save, "complete");
+    }
+    if (node_is(key, "remembered") && !save->is_remembered) {
+        sections_read_remembered(save, save_reader_next(save, "complete"));
         key = save_reader_next(save, "complete");
     }
     save_reader_check_key(save, key, "complete");
@@ -159,6 +167,24 @@ bool save_read_info(Memory *memory, const char *path, const Module *const *modul
         }
     }
     return true;
+}
+
+static void read_remembered(SaveReader *save)
+{
+    save->is_remembered = true;
+    read_whole(save);
+}
+
+bool save_read_remembered(Memory *memory, const RememberedScene *scene, const char *name,
+                          const Module *const *modules, SavedWorld *saved, Diagnostics *diagnostics)
+{
+    *saved = (SavedWorld){.definition = definition_create(memory)};
+    if (!saved->definition) {
+        return diag_out_of_memory(diagnostics);
+    }
+    const Buffer text = {.bytes = (char *)string_bytes(scene->save),
+                         .length = string_length(scene->save)};
+    return save_reader_run(memory, name, &text, read_remembered, modules, saved, diagnostics);
 }
 
 void saved_world_free(SavedWorld *saved)

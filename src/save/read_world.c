@@ -331,21 +331,27 @@ static void read_enabled(SaveReader *save, const Node *map, uint32_t slot)
 static void read_slot(SaveReader *save, const Node *map)
 {
     static const char *const keys[] = {
-        "id",       "from",   "copy",      "added",   "given",           "changed",
-        "children", "prefab", "destroyed", "enabled", "enabled_changed", "clone",
-        "luck",     "copies", "with",      "derived"};
+        "id",     "from",      "copy",    "added",           "given", "changed", "children",
+        "prefab", "destroyed", "enabled", "enabled_changed", "clone", "luck",    "copies",
+        "with",   "derived",   "away"};
     Instance *instance = save->saved->instance;
     Entities *entities = &instance->ecs.store.entities;
     save_reader_allow_keys(save, map, true, keys, COUNT_OF(keys));
-    bool alive = map->count != 1 || !node_get(map, "destroyed");
-    Entity id =
-        save_reader_id(save, save_reader_get(save, map, alive ? "id" : "destroyed", NODE_SCALAR));
+    const char *id_key = "id";
+    if (map->count == 1 && (node_get(map, "destroyed") || node_get(map, "away"))) {
+        id_key = node_key(map, 0)->text;
+    }
+    bool alive = strcmp(id_key, "id") == 0;
+    Entity id = save_reader_id(save, save_reader_get(save, map, id_key, NODE_SCALAR));
     uint32_t slot = entities->slots.count;
     if (entity_slot(id) != slot || (alive && entities->count >= MAX_ENTITIES)) {
         save_reader_fail(save, map->place, "entities are listed by slot, and slot %u is due here",
                          slot);
     }
     require(save, entities_append(entities, instance->memory, (uint32_t)(id >> SLOT_BITS), alive));
+    if (strcmp(id_key, "away") == 0) {
+        require(save, entities_assign(entities, instance->memory, id, SLOT_AWAY));
+    }
     read_mark(save, map, "clone", &entities->clones, slot);
     require(save, instance_record_spawn(instance, slot, read_spawn_record(save, map)));
     read_enabled(save, map, slot);

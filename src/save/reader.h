@@ -24,6 +24,7 @@ typedef struct SaveReader {
     jmp_buf escape;
     uint32_t errors_before;
     int64_t format;
+    bool is_remembered;          /* It is a save within a save. */
     const Node *next_key;        /* One that was looked at and put back, or NULL. */
     ARRAY(Event *) inbox_events; /* Those read in full so far. Their inboxes own them. */
     Arena scratch;               /* For one entity at a time. */

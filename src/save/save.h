@@ -24,6 +24,9 @@ typedef struct SaveHeading {
 bool save_write(const Instance *instance, const SaveHeading *heading, const char *path,
                 Diagnostics *diagnostics);
 
+/* The `save` of a RememberedScene. False when memory ran out. */
+bool save_write_remembered(const Instance *instance, String **save);
+
 /* Of all that a save holds of the running world. False when memory ran out. */
 bool save_hash(const Instance *instance, uint64_t *hash);
 
@@ -46,6 +49,7 @@ typedef struct SavedWorld {
     Definition *definition;
     Instance *instance;
     const char *scene;
+    const char *set;         /* Or NULL. */
     SaveInfo info;           /* With no note unless the file has one. */
     ARRAY(SavedRows) tables; /* In the definition's arena, or in this one. */
     Arena arena;
@@ -58,6 +62,11 @@ bool save_read(Memory *memory, const char *path, const Module *const *modules, S
 /* The same, but only `info` is sure to be read, and is whole whatever the file says. */
 bool save_read_info(Memory *memory, const char *path, const Module *const *modules,
                     SavedWorld *saved, Diagnostics *diagnostics);
+
+/* As save_read. `name` is what messages call it. */
+bool save_read_remembered(Memory *memory, const RememberedScene *scene, const char *name,
+                          const Module *const *modules, SavedWorld *saved,
+                          Diagnostics *diagnostics);
 
 void saved_world_free(SavedWorld *saved);
 

@@ -39,4 +39,8 @@ void sections_read_tweens(SaveReader *save, const Node *list);
 void sections_write_modules(Emitter *emitter, const Instance *instance);
 void sections_read_modules(SaveReader *save, const Node *map);
 
+/* The first takes NULL too. */
+void sections_write_remembered(Emitter *emitter, const Remembered *remembered);
+void sections_read_remembered(SaveReader *save, const Node *list);
+
 #endif

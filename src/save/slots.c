@@ -59,8 +59,7 @@ static int copy_files(Memory *memory, const char *from, const char *to)
         if (source.failed || target.failed) {
             error = ENOMEM;
         } else if (file[0] != '.' && fs_is_file(&DISK_FS, source.bytes)) {
-            error = to ? copy_file(memory, source.bytes, target.bytes)
-                       : plain_file_remove(source.bytes);
+            error = to ? copy_file(memory, source.bytes, target.bytes) : disk_remove(source.bytes);
         }
     }
     buffer_free(&files);
@@ -80,7 +79,7 @@ static int copy_folder(Memory *memory, const char *games, const char *from, cons
         error = error != 0 ? error : plain_file_rename(draft.bytes, to);
         if (error != 0) {
             copy_files(memory, draft.bytes, NULL);
-            plain_file_remove(draft.bytes);
+            disk_remove(draft.bytes);
         }
     }
     buffer_free(&draft);

@@ -169,6 +169,9 @@ static void write_store(Emitter *emitter, const Instance *instance)
         emit_map(emitter, EMIT_INLINE);
         if (bitset_has(&entities->alive, slot)) {
             write_entity(emitter, instance, slot);
+        } else if (bitset_has(&entities->away, slot)) {
+            emitter_needs_format(emitter, 2);
+            emit_integer_at(emitter, "away", (int64_t)entities_at(entities, slot));
         } else {
             emit_integer_at(emitter, "destroyed", (int64_t)entities_at(entities, slot));
         }
@@ -328,6 +331,7 @@ bool save_hash(const Instance *instance, uint64_t *hash)
     Emitter emitter;
     emitter_open(&emitter, &instance->ecs.store, NULL, NULL);
     write_world(&emitter, instance, &(InboxEvents){0});
+    sections_write_remembered(&emitter, instance->remembered);
     *hash = emitter.hash;
     return emitter_close(&emitter);
 }
@@ -356,28 +360,49 @@ static void write_info(Emitter *emitter, const Instance *instance, const String 
     emit_map_end(emitter);
 }
 
-static bool write_save(const Instance *instance, const SaveHeading *heading, FILE *stream)
+/* To the stream or the text. A remembered scene's has none of the others within it. Returns the
+ * format that it needs, or zero after a failure. */
+static uint32_t write_sections(const Instance *instance, const SaveHeading *heading, FILE *stream,
+                               Buffer *text)
 {
     Emitter emitter;
-    emitter_open(&emitter, &instance->ecs.store, stream, NULL);
+    emitter_open(&emitter, &instance->ecs.store, stream, text);
     InboxEvents events = {0};
     emitter.failed |= !number_inbox_events(&instance->ecs, &events);
     emit_map(&emitter, EMIT_LINES);
-    emit_integer_at(&emitter, "format", 1);
+    emit_integer_at(&emitter, "format", stream ? 1 : SAVE_FORMAT);
     emit_word_at(&emitter, "tessera", "save");
     emit_string_at(&emitter, "scene", heading->scene ? heading->scene : "");
     if (heading->has_info) {
         write_info(&emitter, instance, heading->note);
     }
+    if (stream && instance->definition->set) {
+        emitter_needs_format(&emitter, 2);
+        emit_string_at(&emitter, "set", instance->definition->set);
+    }
     sections_write_definition(&emitter, instance);
     write_world(&emitter, instance, &events);
+    sections_write_remembered(&emitter, stream ? instance->remembered : NULL);
     idmap_free(&events.numbers);
     emit_bool_at(&emitter, "complete", true);
     emit_map_end(&emitter);
-    if (!emitter_close(&emitter)) {
-        return false;
-    }
-    return emitter.format <= 1 || raise_format(stream, emitter.format);
+    emitter_needs_format(&emitter, 1);
+    return emitter_close(&emitter) ? emitter.format : 0;
+}
+
+static bool write_save(const Instance *instance, const SaveHeading *heading, FILE *stream)
+{
+    uint32_t format = write_sections(instance, heading, stream, NULL);
+    return format == 1 || (format > 1 && raise_format(stream, format));
+}
+
+bool save_write_remembered(const Instance *instance, String **save)
+{
+    Buffer text = {.memory = instance->memory};
+    bool written = write_sections(instance, &(SaveHeading){0}, NULL, &text) != 0 &&
+                   string_create(instance->memory, text.bytes, text.length, save);
+    buffer_free(&text);
+    return written;
 }
 
 /* For a stream that can't go back to raise the format, such as a pipe. Returns an errno. */

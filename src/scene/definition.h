@@ -44,6 +44,10 @@ typedef struct Definition {
     StringList texts; /* Those of its literals. Values in a world share them. */
     FileSet files;
     const char *path; /* Of the scene's main file. */
+    /* The constants that a switch gave it, as one YAML map, and those of them that differ from what
+     * the files say. Each is NULL if there are none, and equal values give equal texts. */
+    const char *set;
+    const char *set_differs;
     Settings settings;
     Catalog catalog;
     ARRAY(Prefab *) prefabs;

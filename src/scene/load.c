@@ -12,6 +12,7 @@
 #include "scene/read/types.h"
 #include "scene/read/value.h"
 #include "scene/renames.h"
+#include "scene/switch_set.h"
 #include "scene/validate.h"
 #include "yaml/syntax_errors.h"
 
@@ -342,7 +343,11 @@ static void read_constants(Loader *loader, const LoadRequest *request, uint8_t f
             ARENA_PUSH(&loader->scratch, loader->overrides, patch);
         }
     }
+    const Node *set = switch_set_apply(reader, request);
     constants_evaluate(reader, &loader->scratch);
+    if (set) {
+        switch_set_finish(reader, set);
+    }
 }
 
 static void read_declarations(Loader *loader)

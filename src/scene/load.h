@@ -13,6 +13,10 @@ typedef struct LoadRequest {
     const Definition *previous; /* Its unchanged files aren't parsed again. May be NULL. */
     EvaluatorFactory create_evaluator;  /* Called at the first formula. */
     const Extension *const *extensions; /* All that `use` may name, ending with NULL. Or NULL. */
+    const char *set;                    /* Constants from a switch, as a YAML map. Or NULL. */
+    /* The line that has just asked for them, as "door.lua:3: ". NULL if they are from earlier, and
+     * then one that the files no longer have gets only a warning. */
+    const char *set_at;
 } LoadRequest;
 
 /* After mistakes, which are in `diagnostics`, the result is good only for checking scripts against

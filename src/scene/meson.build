@@ -13,6 +13,7 @@ sources += files(
   'prefab_order.c',
   'provenance.c',
   'renames.c',
+  'switch_set.c',
   'validate.c',
 )
 subdir('files')

@@ -27,6 +27,8 @@ typedef struct Requests {
     ARRAY(SlotRequest) saves;
     SceneRequest scene_request;
     char *path; /* The scene to switch to. */
+    char *set;  /* These two are as in a LoadRequest. */
+    char *set_at;
     KeepSet keep;
     SlotRequest restore;
     bool deletes_restored; /* The slot is to go once it has been restored. */

@@ -16,6 +16,7 @@ struct Snapshot {
     Parts parts;
     ColumnStamps stamps;
     DerivationPages derivations;
+    Remembered *remembered;
     size_t weight;
 };
 
@@ -168,6 +169,7 @@ Snapshot *snapshot_take(SnapshotMemory *memory, Instance *instance, const Snapsh
         return NULL;
     }
     snapshot->memory = memory;
+    snapshot->remembered = remembered_retain(instance->remembered);
     snapshot->baseline = share_or_create_baseline(&memory->memory, instance, earlier->baseline);
     if (!snapshot->baseline || !pack_world(snapshot, instance, earlier) ||
         !derivation_pages_fill(&snapshot->derivations, memory, instance, &earlier->derivations)) {
@@ -183,6 +185,7 @@ void snapshot_free(Snapshot *snapshot)
         derivation_pages_free(&snapshot->derivations, snapshot->memory);
         parts_free(&snapshot->parts, &snapshot->memory->spares);
         mem_free(snapshot->stamps.items);
+        remembered_release(snapshot->remembered);
         release_baseline(snapshot->baseline);
         mem_free(snapshot);
     }
@@ -205,6 +208,7 @@ static bool try_unpack_world(const Snapshot *snapshot, SavedWorld *saved)
     unpack_origins(&unpacker, saved->instance);
     unpack_schedule(&unpacker, &saved->instance->ecs);
     unpack_tables(&unpacker, saved);
+    saved->instance->remembered = remembered_retain(snapshot->remembered);
     ASSERT(unpacker.reader.chunk == snapshot->parts.chunks.count);
     return derivation_pages_apply(&snapshot->derivations, saved->instance);
 }

@@ -2,8 +2,8 @@
  * changes, and shares with an earlier one whatever is the same. Opening one gives what reading a
  * save does, so going back to it is a reload from that world to today's files.
  *
- * It keeps the definition that its world was running, and that world's derivations, so it must be
- * freed before the world's Memory goes. */
+ * It keeps the definition that its world was running, and that world's derivations and remembered
+ * scenes, so it must be freed before the world's Memory goes. */
 #ifndef SNAPSHOT_SNAPSHOT_H
 #define SNAPSHOT_SNAPSHOT_H
 

@@ -40,6 +40,7 @@ static void pack_entities(Packer *packer, const Entities *entities, const Hierar
     pack_bitset(packer, &entities->alive);
     pack_bitset(packer, &entities->free);
     pack_bitset(packer, &entities->pending_free);
+    pack_bitset(packer, &entities->away);
     pack_bitset(packer, &entities->disabled);
     pack_bitset(packer, &entities->hidden);
     pack_bitset(packer, &entities->owns_enabled);
@@ -70,6 +71,7 @@ static void unpack_entities(Unpacker *unpacker, Store *store)
     unpack_bitset(unpacker, &entities->alive);
     unpack_bitset(unpacker, &entities->free);
     unpack_bitset(unpacker, &entities->pending_free);
+    unpack_bitset(unpacker, &entities->away);
     unpack_bitset(unpacker, &entities->disabled);
     unpack_bitset(unpacker, &entities->hidden);
     unpack_bitset(unpacker, &entities->owns_enabled);

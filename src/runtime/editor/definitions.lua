@@ -167,7 +167,7 @@ function world:quit(status) end
 function world:restart() end
 
 ---@param scene string
----@param options? {keep?: (Entity|ResourceName)[]}
+---@param options? {keep?: (Entity|ResourceName)[], set?: table<string, any>, remember?: boolean, forget?: boolean}
 function world:switch(scene, options) end
 
 ---@param slot string|integer

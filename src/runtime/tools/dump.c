@@ -138,6 +138,25 @@ static void write_constants(Dumper *dumper)
     write_json(dumper, ",\n  \"constants\": ", constants);
 }
 
+static void write_remembered(Dumper *dumper)
+{
+    const Remembered *remembered = dumper->instance->remembered;
+    JsonMaker *maker = &dumper->maker;
+    for (uint32_t i = 0; remembered && i < remembered->count; i++) {
+        const RememberedScene *scene = remembered->scenes[i];
+        json_t *object = json_object();
+        json_put(maker, object, "scene",
+                 json_of_bytes(maker, string_bytes(scene->scene), string_length(scene->scene)));
+        json_put(maker, object, "set",
+                 scene->set ? json_of_bytes(maker, scene->set->bytes, scene->set->length)
+                            : json_null());
+        write_json(dumper, i > 0 ? ",\n    " : ",\n  \"remembered\": [\n    ", object);
+    }
+    if (remembered) {
+        write_text(dumper, "\n  ]", strlen("\n  ]"));
+    }
+}
+
 static void dump(Dumper *dumper)
 {
     const World *world = &dumper->instance->ecs;
@@ -153,6 +172,7 @@ static void dump(Dumper *dumper)
     }
     write_json(dumper, ",\n  \"resources\": ", resources);
     write_tweens(dumper);
+    write_remembered(dumper);
     const char *before = ",\n  \"entities\": [\n    ";
     BITSET_EACH (slot, &world->store.entities.alive) {
         if (dumper->write_failed || dumper->maker.failed) {

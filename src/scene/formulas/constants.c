@@ -188,6 +188,7 @@ static void evaluate(Reader *reader, Constant *constant)
     for (uint32_t i = 0; i < constant->nodes.count && reader->mistakes == mistakes; i++) {
         const Datum earlier = constant->value;
         constant->value = read_over(reader, constant->nodes.items[i], i > 0 ? &earlier : NULL);
+        constant->last_node_differs = !datum_equal(earlier, constant->value);
     }
     reader->site = (Site){0};
     constant->hash = datum_hash(0, constant->value);

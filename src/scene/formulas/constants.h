@@ -18,6 +18,7 @@ struct Constant {
     Datum value;
     uint64_t hash; /* Of the value. */
     ConstantState state;
+    bool last_node_differs; /* It gives another value than the nodes before it. */
 };
 
 /* These take the key of a map's pair. The second is false if there is no such constant. */

@@ -2,7 +2,6 @@
 #include "save/slots.h"
 
 #include "os/disk.h"
-#include "os/plain_files.h"
 #include "save/save.h"
 #include "script/api/names.h"
 #include "script/api/world.h"
@@ -261,7 +260,7 @@ int world_api_delete_save(lua_State *lua)
         if (!cancel_save(requests, slot) && !path) {
             return return_no_save(lua, slot);
         }
-        error = path ? plain_file_remove(path) : 0;
+        error = path ? disk_remove(path) : 0;
     }
     if (error != 0) {
         lua_pushnil(lua);
