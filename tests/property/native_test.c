@@ -134,7 +134,7 @@ static void load(Fixture *fixture, uint64_t seed, Mode mode)
     trial.probe = mode == MODE_EXITS ? choose_exits(&random) : (NativeProbe){0};
     /* A probe changes the code, so one mode runs with none. */
     fixture->world->vm_config.native_probe = mode == MODE_COMPILED ? NULL : &trial.probe;
-    assert_ok(fixture, tess_load(fixture->world, "scene.yaml"));
+    assert_ok(fixture, tess_load(fixture->world, seed % 5 == 0 ? "pruning.yaml" : "scene.yaml"));
     Vm *vm = fixture->world->current.scripts;
     trial.has_compiler |= vm->native != NULL;
     bool is_still = strstr(buffer_string(&trial.program), RANDOM_PROGRAM_NEEDS_STILL_STACK) != NULL;

@@ -7,7 +7,8 @@
 
 #include <stdint.h>
 
-/* Writes scene.yaml and the module that never varies. The world's seed decides the entities. */
+/* Writes scene.yaml and the modules that never vary. pruning.yaml is the same scene, but a
+ * destroyed entity leaves `Bag.links`. The world's seed decides the entities. */
 void random_program_write_scene(void);
 
 /* Debian 12's Lua uses freed memory if its stack moves during a __concat. On that release, a

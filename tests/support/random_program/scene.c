@@ -3,6 +3,9 @@
 #include "support/random_program/random_program.h"
 #include "support/support.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #define SCALARS                                                                                    \
     "x: float, f: f32, i: int, k: i32, on: bool, label: string, friend: entity, mode: {type: "     \
     "enum, values: [idle, walk, run]}"
@@ -235,6 +238,12 @@ const char GRAMMAR_PROLOGUE[] =
 
 void random_program_write_scene(void)
 {
+    static const char links[] = "links: {";
+    int head = (int)(strstr(SCENE, links) - SCENE) + (int)strlen(links);
+    char pruning[sizeof SCENE + 64];
+    snprintf(pruning, sizeof pruning, "%.*son_target_destroyed: remove_item, %s", head, SCENE,
+             SCENE + head);
+    write_file("pruning.yaml", pruning);
     write_file("scene.yaml", SCENE);
     write_file("lib.lua", HELPERS);
     write_file("extremes.lua", EXTREMES);
