@@ -38,7 +38,7 @@ script_topics = [
   'transform',
   'tilemap',
 ] + (have_box2d ? ['physics', 'platformer'] : [])
-other_topics = ['kernels', 'layers', 'public_names', 'schema_fields', 'release'] + (have_box2d ? [] : ['no_physics'])
+other_topics = ['export', 'kernels', 'layers', 'public_names', 'schema_fields', 'release'] + (have_box2d ? [] : ['no_physics'])
 foreach topic : script_topics + other_topics
   test(
     'transcripts of ' + topic,
@@ -107,6 +107,7 @@ foreach name : [
   'host_data',
   'host_frames',
   'host_notices',
+  'host_files',
   'input',
   'inspector',
   'locale',

@@ -3,12 +3,16 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 
 BUILD_PACKAGES="gcc g++ libc6-dev meson ninja-build pkgconf
-    libbox2d-dev libedit-dev libjansson-dev liblua5.4-dev libyaml-dev
+    libbox2d-dev libedit-dev libjansson-dev liblua5.4-dev libyaml-dev libzip-dev
     libexpat1-dev libzstd-dev zlib1g-dev
     libsdl2-dev libsdl2-image-dev libsdl2-mixer-dev libsdl2-ttf-dev libharfbuzz-dev
     fonts-dejavu-core"
-TEST_PACKAGES="binutils git libcmocka-dev locales man-db parallel python3 lua5.4 xdotool xvfb"
+TEST_PACKAGES="binutils git libcmocka-dev locales man-db parallel python3 lua5.4 unzip xdotool xvfb"
 BENCH_PACKAGES="lua5.4 luajit"
+PLAYER_PACKAGES="cmake dpkg-dev fonts-dejavu-core gcc g++ libc6-dev meson ninja-build pkgconf"
+# SDL is built for the displays, sound servers and gamepads whose headers these bring.
+LINUX_PLAYER_PACKAGES="libsdl2-dev"
+WINDOWS_PLAYER_PACKAGES="gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32"
 TYPECHECK_PACKAGES="python3 python3-jsonschema python3-yaml"
 LINT_PACKAGES="clang-format clang-tidy cppcheck flake8 lua-check mypy python3-typeshed shellcheck"
 

@@ -31,6 +31,16 @@ typedef enum tess_status {
     TESS_WRONG_TYPE,   /* A value doesn't suit its field, or an id its use. */
 } tess_status;
 
+/* Takes the next piece of some text. It returns false to give up. */
+typedef bool (*tess_writer)(void *user, const char *text, size_t length);
+
+/* It starts as zeros. */
+typedef struct tess_file_info {
+    bool is_folder;
+    uint64_t size;
+    uint64_t version; /* Another number once the file has been edited, as its time would be. */
+} tess_file_info;
+
 typedef enum tess_message_kind {
     TESS_MESSAGE_WARNING,
     TESS_MESSAGE_REPORT, /* What a reload did. */
@@ -73,10 +83,16 @@ typedef struct tess_world_options {
      */
     double history_seconds;
     size_t history_bytes; /* The most that it may take. By default 256 MiB. */
+    /* Give all three, and scenes' files come from them and not from the disk. Each returns false if
+     * there is no such file. A path has no "." in it, but is "." for the top folder. `read_file`
+     * writes the bytes, in any pieces, and `list_folder` writes each name in a call of its own. */
+    bool (*find_file)(void *user, const char *path, tess_file_info *info);
+    bool (*read_file)(void *user, const char *path, tess_writer write, void *sink);
+    bool (*list_folder)(void *user, const char *path, tess_writer write, void *sink);
+    /* For a game in players' hands. */
+    bool no_author_keys;    /* The window has no inspector, timeline, pause or restart. */
+    const char *default_id; /* For a scene with no `id` in its settings. It is copied. */
 } tess_world_options;
-
-/* Takes the next piece of some text. It returns false to give up. */
-typedef bool (*tess_writer)(void *user, const char *text, size_t length);
 
 /* As "1.2.3". The string is static. */
 TESS_API const char *tess_version(void);
@@ -201,6 +217,10 @@ TESS_API tess_window_request tess_window_poll(tess_world *world);
  * draw system's error, none runs until a scene is next loaded or reloaded. */
 TESS_API tess_status tess_window_draw(tess_world *world, double progress, const char *notice,
                                       const char *error);
+
+/* Shows a message box, on the main thread, until the player closes it. It needs no world or window.
+ * False if there is no display. */
+TESS_API bool tess_message_box(const char *title, const char *text);
 
 /* Warns of what is legal and probably a mistake, such as an event that no system handles. */
 TESS_API tess_status tess_check(tess_world *world);

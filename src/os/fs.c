@@ -1,5 +1,30 @@
 #include "os/fs.h"
 
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+int fs_sort_names(const Buffer *unsorted, Buffer *names)
+{
+    ARRAY(const char *) found = {0};
+    for (const char *name = buffer_string(unsorted); *name; name += strlen(name) + 1) {
+        names->failed |= !ARRAY_PUSH(names->memory, found, name);
+    }
+    if (found.count > 0) {
+        qsort(found.items, found.count, sizeof *found.items, compare_names);
+    }
+    for (uint32_t i = 0; i < found.count; i++) {
+        buffer_append(names, found.items[i], strlen(found.items[i]) + 1);
+    }
+    mem_free(found.items);
+    return unsorted->failed || names->failed ? ENOMEM : 0;
+}
+
 bool fs_is_file(const Fs *fs, const char *path)
 {
     FileStatus status;

@@ -36,6 +36,7 @@ struct Fs {
     int (*stat)(const Fs *fs, const char *path, FileStatus *status);
     /* Appends the names but "." and "..", in byte order, each followed by a NUL. */
     int (*list)(const Fs *fs, const char *folder, Buffer *names);
+    bool is_on_disk; /* So the system can tell of changes. */
 };
 
 static inline int fs_read(const Fs *fs, const char *path, size_t limit, Buffer *bytes)
@@ -57,6 +58,9 @@ static inline bool fs_same_identity(FileIdentity a, FileIdentity b)
 {
     return a.volume == b.volume && a.number == b.number;
 }
+
+/* For a `list` whose source has them in any order. Returns an errno. */
+int fs_sort_names(const Buffer *unsorted, Buffer *names);
 
 bool fs_is_file(const Fs *fs, const char *path);
 bool fs_is_folder(const Fs *fs, const char *path);

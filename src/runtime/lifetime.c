@@ -113,6 +113,14 @@ static bool read_options(const tess_world_options *given, tess_world_options *op
     if (!(options->history_seconds >= 0)) {
         return false;
     }
+    if (!options->find_file != !options->read_file ||
+        !options->find_file != !options->list_folder) {
+        return false;
+    }
+    if (options->default_id &&
+        !slot_name_is_valid(options->default_id, strlen(options->default_id))) {
+        return false;
+    }
     if (options->history_bytes == 0) {
         options->history_bytes = DEFAULT_HISTORY_BYTES;
     }
@@ -163,6 +171,14 @@ tess_status tess_world_create(const tess_world_options *options, tess_world **ou
         .watcher = {.memory = memory},
         .c_locale = os_locale_create_c(),
     };
+    if (checked.find_file) {
+        world->host_files = host_files_of(world);
+        world->vm_config.test_edits = test_edits_over(&world->host_files.fs, memory);
+    }
+    if (checked.default_id) {
+        world->options.default_id =
+            memcpy(world->default_id, checked.default_id, strlen(checked.default_id) + 1);
+    }
     history_init(&world->history, checked.history_bytes);
     if (!copy_overrides(world) || !world->c_locale) {
         tess_world_destroy(world);

@@ -4,10 +4,12 @@
 #define RUNTIME_RUNTIME_H
 
 #include "base/slab.h"
+#include "base/slot_name.h"
 #include "modules/input/recorder.h"
 #include "modules/input/replay.h"
 #include "os/locale.h"
 #include "runtime/history/history.h"
+#include "runtime/host/files.h"
 #include "runtime/host/host.h"
 #include "runtime/modules.h"
 #include "runtime/player.h"
@@ -45,11 +47,13 @@ struct tess_world {
     Buffer error;
     VmConfig vm_config;
     HostApi host_api;
+    HostFiles host_files;
     SceneVersion current;
     SceneVersion candidate;
     Vm *volatile console;
     char *first_scene; /* The one that tess_load was given: scripts may switch to others. */
     char game_id[LONGEST_SLOT_NAME + 1]; /* That scene's, or empty. */
+    char default_id[LONGEST_SLOT_NAME + 1];
     Controls controls;
     Player player;
     Recorder *recorder;

@@ -246,7 +246,8 @@ static void prepare_slots_folder(tess_world *world, const Transition *transition
         transition->is_first || (strcmp(definition->path, world->first_scene) == 0 &&
                                  strcmp(id ? id : "", world->game_id) != 0);
     if (pending->has_slots_folder) {
-        slots_folder(definition->path, id, &pending->slots_folder, &world->diagnostics);
+        slots_folder(definition->path, world->options.default_id, id, &pending->slots_folder,
+                     &world->diagnostics);
     }
 }
 

@@ -107,13 +107,19 @@ static void choose_folder(const char *games, const char *old, const char *id, Bu
     buffer_free(&named);
 }
 
-void slots_folder(const char *scene_path, const char *id, Buffer *out, Diagnostics *diagnostics)
+void slots_folder(const char *scene_path, const char *default_id, const char *id, Buffer *out,
+                  Diagnostics *diagnostics)
 {
     Buffer games = {.memory = out->memory};
     Buffer old = {.memory = out->memory};
     if (os_user_data_folder(&games)) {
         buffer_add(&games, "/tessera/");
-        write_folder_by_place(buffer_string(&games), scene_path, id ? &old : out);
+        if (default_id) {
+            file_names_path(buffer_string(&games), default_id, "", id ? &old : out);
+            buffer_add(id ? &old : out, "/");
+        } else {
+            write_folder_by_place(buffer_string(&games), scene_path, id ? &old : out);
+        }
     }
     out->failed |= games.failed || old.failed;
     if (id && games.length > 0 && !out->failed) {

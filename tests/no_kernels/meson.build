@@ -10,7 +10,7 @@ test('no kernels', executable('wrap_test', 'wrap_test.c', dependencies: [no_kern
 no_kernels_command = executable(
   'tessera',
   objects: tessera.extract_all_objects(recursive: false),
-  dependencies: [no_kernels_dep, libedit, dependency('threads')],
+  dependencies: [no_kernels_dep, command_dependencies],
 )
 run_command('ln', '-sfn', meson.project_source_root() / 'scenes', meson.current_build_dir() / 'templates', check: true)
 no_kernels_runner = executable(

@@ -9,23 +9,29 @@
  *                         other lines are their stdout and stderr, then "[status N]" unless N is 0.
  *
  * One whose first line is "Needs the compiler." is skipped if TRANSCRIPTS_UNCOMPILED is set.
- * After --update, it rewrites each transcript with what was printed, instead of comparing.
+ * With TRANSCRIPTS_THROUGH_COMMAND set, the console is `tessera console`, and not this program's
+ * own. After --update, it rewrites each transcript with what was printed, instead of comparing.
  */
 #include "os/disk.h"
 #include "os/path.h"
 #include "support/support.h"
 
+#include <fcntl.h>
 #include <glob.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 typedef struct Replay {
     Fixture *fixture; /* Its `said` grows into the transcript as it really went. */
     Buffer heading;
     Buffer body;
     int commands;
+    FILE *console; /* What `tessera console` prints, */
+    int keyboard;  /* and what it reads. */
 } Replay;
 
 static bool updating;
@@ -50,6 +56,52 @@ static void type_at_console(Replay *replay, const char *line)
     if (status != TESS_INCOMPLETE) {
         buffer_clear(&replay->body);
         buffer_add(&fixture->said, status == TESS_OK ? "" : tess_error(fixture->world));
+    }
+}
+
+static void open_command(Replay *replay)
+{
+    int ends[2];
+    char command[80];
+    assert_int_equal(pipe(ends), 0);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    snprintf(command, sizeof command, "exec tessera console scene.yaml 2>&1 </dev/fd/%d", ends[0]);
+    replay->console = popen(command, "r"); /* NOLINT(cert-env33-c): its job */
+    assert_non_null(replay->console);
+    replay->keyboard = ends[1];
+    close(ends[0]);
+}
+
+static void close_command(Replay *replay)
+{
+    if (replay->console) {
+        close(replay->keyboard);
+        pclose(replay->console);
+        replay->console = NULL;
+    }
+}
+
+/* A mark is printed after each statement, to tell where its answer ends. */
+static void type_at_command(Replay *replay, const char *line, bool ends_statement)
+{
+    static const char mark[] = "\1\2\3\n";
+    Buffer *said = &replay->fixture->said;
+    if (!replay->console) {
+        open_command(replay);
+    }
+    void (*handler)(int) = signal(SIGPIPE, SIG_IGN);
+    dprintf(replay->keyboard, "%s%s", line, ends_statement ? "print'\\1\\2\\3'\n" : "");
+    signal(SIGPIPE, handler);
+    for (int c; ends_statement && (c = fgetc(replay->console)) != EOF;) {
+        buffer_append(said, &(char){(char)c}, 1);
+        if (strcmp(said->bytes + said->length - strlen(mark), mark) == 0) {
+            said->length -= strlen(mark);
+            said->bytes[said->length] = '\0';
+            return;
+        }
+    }
+    if (ends_statement) {
+        close_command(replay);
     }
 }
 
@@ -86,7 +138,7 @@ static void end_section(Replay *replay)
     buffer_clear(&replay->body);
 }
 
-static void replay_line(Replay *replay, const char *line)
+static void replay_line(Replay *replay, const char *line, const char *next)
 {
     const char *heading = buffer_string(&replay->heading);
     bool at_console = strcmp(heading, "console") == 0;
@@ -103,7 +155,9 @@ static void replay_line(Replay *replay, const char *line)
         buffer_add(&replay->fixture->said, line);
     } else if (command) {
         buffer_add(&replay->fixture->said, line);
-        if (at_console) {
+        if (at_console && getenv("TRANSCRIPTS_THROUGH_COMMAND")) {
+            type_at_command(replay, command, !after(next, ">> "));
+        } else if (at_console) {
             type_at_console(replay, command);
         } else {
             run_in_shell(replay, command);
@@ -124,7 +178,8 @@ static void show_difference(const char *path, const char *actual)
 static void transcript_replays_exactly(void **state)
 {
     Fixture *fixture = *state;
-    Replay replay = {fixture, {.memory = &fixture->memory}, {.memory = &fixture->memory}, 0};
+    Replay replay = {fixture, .heading = {.memory = &fixture->memory},
+                     .body = {.memory = &fixture->memory}};
     Buffer line = {.memory = &fixture->memory};
     Buffer *expected = &fixture->answer;
     buffer_clear(expected);
@@ -136,8 +191,9 @@ static void transcript_replays_exactly(void **state)
         size_t length = strcspn(at, "\n");
         buffer_clear(&line);
         buffer_append(&line, at, length + (at[length] == '\n'));
-        replay_line(&replay, buffer_string(&line));
+        replay_line(&replay, buffer_string(&line), at + line.length);
     }
+    close_command(&replay);
     buffer_free(&line);
     buffer_free(&replay.heading);
     buffer_free(&replay.body);

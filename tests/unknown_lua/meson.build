@@ -10,7 +10,7 @@ test('unknown Lua', executable('wrap_test', 'wrap_test.c', dependencies: [unknow
 unknown_lua_command = executable(
   'tessera',
   objects: tessera.extract_all_objects(recursive: false),
-  dependencies: [unknown_lua_dep, libedit, dependency('threads')],
+  dependencies: [unknown_lua_dep, command_dependencies],
 )
 run_command('ln', '-sfn', meson.project_source_root() / 'scenes', meson.current_build_dir() / 'templates', check: true)
 unknown_lua_runner = executable(

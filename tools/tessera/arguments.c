@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "os/disk.h"
+#include "os/path.h"
 #include "outputs.h"
 #include "tessera/tessera.h"
 
@@ -24,7 +25,12 @@ static const Command COMMANDS[] = {
      command_explain},
     {"new", "DIR", 1, 1, "Start a project from a template", command_new},
     {"editor", "SCENE", 1, 1, "Write completion files for editors", command_editor},
+    {"export", "SCENE", 1, 1, "Write a game for players, as a folder and a zip", command_export},
 };
+
+/* An exported game's. The scene is its first operand already. */
+static const Command GAME_PLAY = {"game", "", 1, 1, "Play the game", command_game};
+static const Command GAME_RUN = {"game-run", "", 1, 1, "Run the game with no window", command_run};
 
 typedef enum Takes {
     TAKES_NOTHING,
@@ -48,21 +54,22 @@ typedef struct Flag {
 
 #define AT(member) offsetof(Arguments, member)
 #define ON_A_WORLD " run play console "
+#define ON_A_GAME "game game-run "
 #define ON_A_SCENE ON_A_WORLD "check explain "
 
 static const Flag FLAGS[] = {
-    {"ticks", "N", TAKES_COUNT, AT(ticks), " run ",
+    {"ticks", "N", TAKES_COUNT, AT(ticks), " run game-run ",
      "Run N ticks flat out, not in real time until quit"},
     {"watch", "", TAKES_NOTHING, AT(watch), " run ", "Apply each saved edit to the running world"},
     {"no-watch", "", TAKES_NOTHING, AT(no_watch), " play ", "Don't apply saved edits"},
     {"console", "", TAKES_NOTHING, AT(console), " run play ",
      "Take Lua from stdin, and stop at breakpoints and errors"},
-    {"dump", "FILE", TAKES_PATH, AT(dump), " run ",
+    {"dump", "FILE", TAKES_PATH, AT(dump), " run game-run ",
      "At the end, write the world as JSON; - is stdout"},
-    {"save", "FILE", TAKES_PATH, AT(save), " run ", "At the end, write a save"},
-    {"screenshot", "PNG", TAKES_PATH, AT(screenshot), " run ",
+    {"save", "FILE", TAKES_PATH, AT(save), " run game-run ", "At the end, write a save"},
+    {"screenshot", "PNG", TAKES_PATH, AT(screenshot), " run game-run ",
      "At the end, draw the world to an image"},
-    {"profile", "", TAKES_NOTHING, AT(profile), " run play ",
+    {"profile", "", TAKES_NOTHING, AT(profile), " run play " ON_A_GAME,
      "At the end, print each system's time on stderr"},
     {"trace", "FILE", TAKES_PATH, AT(trace), " run play ",
      "As --profile, and write each turn as a Chrome trace"},
@@ -70,11 +77,13 @@ static const Flag FLAGS[] = {
     {"tap", "", TAKES_NOTHING, AT(tap), " test ", "Report in the Test Anything Protocol"},
     {"template", "NAME", TAKES_PATH, AT(template_name), " new ",
      "The example scene to copy (starter)"},
-    {"load", "FILE", TAKES_PATH, AT(load), ON_A_WORLD, "Start from a save"},
-    {"record", "FILE", TAKES_PATH, AT(record), " play ", "Write the input to a recording"},
-    {"replay", "FILE", TAKES_PATH, AT(replay), ON_A_WORLD,
+    {"to", "SYSTEM", TAKES_PATH, AT(system), " export ", "The players' system: linux or windows"},
+    {"out", "DIR", TAKES_PATH, AT(out), " export ", "Where to write the folder and the zip"},
+    {"load", "FILE", TAKES_PATH, AT(load), ON_A_WORLD ON_A_GAME, "Start from a save"},
+    {"record", "FILE", TAKES_PATH, AT(record), " play game ", "Write the input to a recording"},
+    {"replay", "FILE", TAKES_PATH, AT(replay), ON_A_WORLD ON_A_GAME,
      "Take the input and the seed from a recording"},
-    {"seed", "N", TAKES_SEED, AT(seed), ON_A_WORLD, "Seed the world's generator"},
+    {"seed", "N", TAKES_SEED, AT(seed), ON_A_WORLD ON_A_GAME, "Seed the world's generator"},
     {"set", "PATH=VALUE", TAKES_PATCH, AT(overrides), ON_A_SCENE,
      "Patch a value, as in Orc.Health.hp=20; may be repeated"},
     {"history", "SECONDS", TAKES_SECONDS_OR_ZERO, AT(history_seconds), ON_A_WORLD "test ",
@@ -88,6 +97,9 @@ static const Flag FLAGS[] = {
     {"script-mib", "N", TAKES_SIZE, AT(script_mib), ON_A_SCENE "test ",
      "The memory that scripts may cause to be held (2048)"},
 };
+
+/* How the command is typed: "tessera run", or an exported game's own name. */
+static char typed[256] = "tessera";
 
 static bool applies_to(const Flag *flag, const Command *command)
 {
@@ -118,8 +130,8 @@ static void print_overview(FILE *out)
 
 static void print_help(const Command *command)
 {
-    printf("Usage: tessera %s %s [OPTION...]\n\n%s.\n", command->name, command->operands,
-           command->summary);
+    printf("Usage: %s%s%s [OPTION...]\n\n%s.\n", typed, command->operands[0] ? " " : "",
+           command->operands, command->summary);
     const char *gap = "\n";
     for (size_t i = 0; i < COUNT_OF(FLAGS); i++) {
         if (applies_to(&FLAGS[i], command)) {
@@ -130,17 +142,16 @@ static void print_help(const Command *command)
     }
 }
 
-static bool misuse(const Command *command, const char *format, ...) PRINTF_LIKE(2, 3);
+static bool misuse(const char *format, ...) PRINTF_LIKE(1, 2);
 
-static bool misuse(const Command *command, const char *format, ...)
+static bool misuse(const char *format, ...)
 {
     va_list values;
     va_start(values, format);
     fputs("tessera: ", stderr);
     vfprintf(stderr, format, values);
     va_end(values);
-    fprintf(stderr, "\nTry 'tessera %s%s--help'.\n", command ? command->name : "",
-            command ? " " : "");
+    fprintf(stderr, "\nTry '%s --help'.\n", typed);
     return false;
 }
 
@@ -157,14 +168,14 @@ static const Command *find_command(const char *name)
     suggestion_offer(&option, "help");
     suggestion_offer(&option, "version");
     if (option.nearest && !suggestion.nearest) {
-        misuse(NULL, "unknown %s '%s'; did you mean '--%s'?", name[0] == '-' ? "option" : "command",
-               name, option.nearest);
+        misuse("unknown %s '%s'; did you mean '--%s'?", name[0] == '-' ? "option" : "command", name,
+               option.nearest);
     } else if (name[0] == '-') {
-        misuse(NULL, "the command comes before '%s', as in 'tessera run SCENE %s'", name, name);
+        misuse("the command comes before '%s', as in 'tessera run SCENE %s'", name, name);
     } else if (disk_has(name)) {
-        misuse(NULL, "unknown command '%s'; did you mean 'tessera run %s'?", name, name);
+        misuse("unknown command '%s'; did you mean 'tessera run %s'?", name, name);
     } else {
-        misuse(NULL, "unknown command '%s'%s", name, suggestion_hint(&suggestion));
+        misuse("unknown command '%s'%s", name, suggestion_hint(&suggestion));
     }
     return NULL;
 }
@@ -180,17 +191,19 @@ static const Flag *find_flag(const Command *command, const char *word)
             if (applies_to(flag, command)) {
                 return flag;
             }
-            misuse(command, "'%s' doesn't take --%s", command->name, name);
-            return NULL;
+            if (command->operands[0]) { /* A game's players know of no other commands. */
+                misuse("'%s' doesn't take --%s", command->name, name);
+                return NULL;
+            }
         }
         if (applies_to(flag, command)) {
             suggestion_offer(&suggestion, flag->name);
         }
     }
     if (suggestion.nearest) {
-        misuse(command, "unknown option '%s'; did you mean '--%s'?", word, suggestion.nearest);
+        misuse("unknown option '%s'; did you mean '--%s'?", word, suggestion.nearest);
     } else {
-        misuse(command, "unknown option '%s'", word);
+        misuse("unknown option '%s'", word);
     }
     return NULL;
 }
@@ -257,11 +270,11 @@ static bool read_flag(Arguments *arguments, char ***word)
         text = **word;
     }
     if (!text && flag->takes != TAKES_NOTHING) {
-        return misuse(arguments->command, "--%s needs %s", flag->name, flag->value_name);
+        return misuse("--%s needs %s", flag->name, flag->value_name);
     }
     const char *expected = store_value(arguments, flag, text);
     if (expected) {
-        return misuse(arguments->command, "--%s takes %s, not '%s'", flag->name, expected, text);
+        return misuse("--%s takes %s, not '%s'", flag->name, expected, text);
     }
     return true;
 }
@@ -277,8 +290,7 @@ static bool read_words(Arguments *arguments, char **word, int *status)
     for (bool flags_ended = false; *word; word++) {
         if ((*word)[0] == '\0') {
             /* Most likely an unset variable. Joined to a file's name, it would be the root. */
-            return misuse(command, "'%s' takes %s, not an empty word", command->name,
-                          command->operands);
+            return misuse("'%s' takes %s, not an empty word", command->name, command->operands);
         }
         if (flags_ended || (*word)[0] != '-' || (*word)[1] == '\0') {
             arguments->operands[arguments->operand_count++] = *word;
@@ -292,15 +304,18 @@ static bool read_words(Arguments *arguments, char **word, int *status)
             return false;
         }
     }
+    if (arguments->operand_count > command->most_operands && !command->operands[0]) {
+        return misuse("unknown word '%s'", arguments->operands[1]);
+    }
     if (arguments->operand_count > command->most_operands) {
-        return misuse(command, "'%s' takes %s, so '%s' is one too many", command->name,
-                      command->operands, arguments->operands[command->most_operands]);
+        return misuse("'%s' takes %s, so '%s' is one too many", command->name, command->operands,
+                      arguments->operands[command->most_operands]);
     }
     if (arguments->replay && arguments->has_seed) {
-        return misuse(command, "--seed doesn't go with --replay, since a recording has its seed");
+        return misuse("--seed doesn't go with --replay, since a recording has its seed");
     }
     if (arguments->load && arguments->has_seed) {
-        return misuse(command, "--seed doesn't go with --load, since a save has its seed");
+        return misuse("--seed doesn't go with --load, since a save has its seed");
     }
     const char *output;
     const char *problem = outputs_find_problem(arguments, &output);
@@ -311,16 +326,47 @@ static bool read_words(Arguments *arguments, char **word, int *status)
     }
     if (arguments->operand_count < command->least_operands) {
         bool beside_scene = strstr(command->operands, "SCENE") && disk_has("scene.yaml");
-        return misuse(command, "'%s' needs %s%s", command->name, command->operands,
+        return misuse("'%s' needs %s%s", command->name, command->operands,
                       beside_scene ? "; the one in this folder is '.'" : "");
+    }
+    if (command->run == command_export && (!arguments->system || !arguments->out)) {
+        return misuse("'export' needs --to and --out, as in --to windows --out dist");
+    }
+    if (arguments->system && strcmp(arguments->system, "linux") != 0 &&
+        strcmp(arguments->system, "windows") != 0) {
+        return misuse("--to takes linux or windows, not '%s'", arguments->system);
     }
     return true;
 }
 
-bool arguments_read(int count, char **words, Arguments *arguments, int *status)
+static bool begin(int count, Arguments *arguments, int *status)
 {
     *arguments = (Arguments){.ticks = -1, .script_seconds = 5, .history_seconds = 30};
     *status = EXIT_USAGE;
+    arguments->operands = calloc((size_t)count + 1, sizeof(char *));
+    arguments->overrides = calloc((size_t)count + 1, sizeof(char *));
+    return arguments->operands && arguments->overrides;
+}
+
+bool arguments_read_for_game(int count, char **words, const char *scene, Arguments *arguments,
+                             int *status)
+{
+    if (!begin(count, arguments, status) || count < 1) {
+        return false;
+    }
+    bool runs = count > 1 && strcmp(words[1], "run") == 0;
+    snprintf(typed, sizeof typed, "%s%s", words[0] + path_folder_length(words[0]),
+             runs ? " run" : "");
+    arguments->command = runs ? &GAME_RUN : &GAME_PLAY;
+    arguments->operands[arguments->operand_count++] = scene;
+    return read_words(arguments, words + 1 + runs, status);
+}
+
+bool arguments_read(int count, char **words, Arguments *arguments, int *status)
+{
+    if (!begin(count, arguments, status)) {
+        return false;
+    }
     if (count < 2) {
         print_overview(stderr);
         return false;
@@ -335,11 +381,10 @@ bool arguments_read(int count, char **words, Arguments *arguments, int *status)
         return false;
     }
     arguments->command = find_command(words[1]);
-    arguments->operands = calloc((size_t)count, sizeof(char *));
-    arguments->overrides = calloc((size_t)count, sizeof(char *));
-    if (!arguments->command || !arguments->operands || !arguments->overrides) {
+    if (!arguments->command) {
         return false;
     }
+    snprintf(typed, sizeof typed, "tessera %s", arguments->command->name);
     return read_words(arguments, words + 2, status);
 }
 

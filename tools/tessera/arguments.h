@@ -35,6 +35,10 @@ struct Arguments {
     const char *load;
     const char *trace;
     const char *template_name;
+    const char *system;
+    const char *out;
+    const char *game_name; /* These two are NULL unless the program is an exported game. */
+    const char *game_id;
     const char *record;
     const char *replay;
     int64_t ticks; /* Negative: in real time. */
@@ -55,6 +59,9 @@ struct Arguments {
 
 /* False if there is nothing to run: it has then printed help or a mistake, and set *status. */
 bool arguments_read(int count, char **words, Arguments *arguments, int *status);
+/* The same for an exported game, which plays its scene, or with `run` as its first word runs it. */
+bool arguments_read_for_game(int count, char **words, const char *scene, Arguments *arguments,
+                             int *status);
 void arguments_free(Arguments *arguments);
 
 int command_run(const Arguments *arguments);
@@ -63,6 +70,8 @@ int command_explain(const Arguments *arguments);
 int command_test(const Arguments *arguments);
 int command_new(const Arguments *arguments);
 int command_editor(const Arguments *arguments);
+int command_export(const Arguments *arguments);
+int command_game(const Arguments *arguments);
 int command_check(const Arguments *arguments);
 int command_console(const Arguments *arguments);
 

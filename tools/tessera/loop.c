@@ -11,6 +11,9 @@ static const double POLL_SECONDS = 0.01;
 /* Further behind than this, as after a suspension, it gives up catching up. */
 static const double LONGEST_LAG = 0.25;
 
+/* A world too slow for its rate is slowed down, so that frames still come. */
+static const double LONGEST_TICKING = 0.05;
+
 /* A failure is told, and is no reason to stop the game. */
 static void refresh_editor_files(const Loop *loop)
 {
@@ -64,14 +67,30 @@ bool loop_check(Loop *loop, tess_status status)
     return !loop->halted;
 }
 
-bool loop_tick(Loop *loop, double now)
+bool loop_frame_has_tick(Loop *loop, double began)
 {
-    bool succeeded = loop_check(loop, tess_step(loop->world));
+    return loop_goes_on(loop) && loop_tick_is_due(loop, began) &&
+           os_clock_seconds() - began < LONGEST_TICKING;
+}
+
+double loop_progress(const Loop *loop, double now)
+{
+    return 1 - (loop->next_tick - now) * tess_rate(loop->world);
+}
+
+void loop_await_next_tick(Loop *loop, double now)
+{
     if (loop->arguments->ticks < 0) {
         fflush(stdout);
         loop->next_tick = (now - loop->next_tick > LONGEST_LAG ? now : loop->next_tick) +
                           1 / tess_rate(loop->world);
     }
+}
+
+bool loop_tick(Loop *loop, double now)
+{
+    bool succeeded = loop_check(loop, tess_step(loop->world));
+    loop_await_next_tick(loop, now);
     return succeeded;
 }
 

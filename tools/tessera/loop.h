@@ -27,8 +27,15 @@ void loop_follow_reload(Loop *loop, double now);
 
 bool loop_tick_is_due(Loop *loop, double now);
 
-/* Runs a tick, and returns as loop_check does. In real time, the next is then due one tick later.
+/* For a frame that began then: whether it should run another tick, and how far between two it is.
  */
+bool loop_frame_has_tick(Loop *loop, double began);
+double loop_progress(const Loop *loop, double now);
+
+/* After a tick: in real time, the next is due one tick later. */
+void loop_await_next_tick(Loop *loop, double now);
+
+/* Runs a tick, and returns as loop_check does. */
 bool loop_tick(Loop *loop, double now);
 
 /* True for TESS_OK. Otherwise it prints the error and halts the world. */

@@ -20,6 +20,11 @@ if is_windows
   command_resources = import('windows').compile_resources('windows.rc', depend_files: 'windows.manifest')
 endif
 
+command_dependencies = [libedit, jansson, dependency('libzip'), dependency('zlib')]
+if not is_windows
+  command_dependencies += dependency('threads')
+endif
+
 tessera = executable(
   'tessera',
   files(
@@ -28,10 +33,15 @@ tessera = executable(
     'console.c',
     'editor.c',
     'explain.c',
+    'export.c',
+    'export_files.c',
+    'export_output.c',
     'folders.c',
+    'game.c',
     'live_console.c',
     'loop.c',
     'main.c',
+    'manifest.c',
     'new.c',
     'outputs.c',
     'play.c',
@@ -47,6 +57,6 @@ tessera = executable(
   command_resources,
   include_directories: private_headers,
   c_args: command_arguments,
-  dependencies: [tessera_static_dep, libedit, jansson, is_windows ? [] : dependency('threads')],
+  dependencies: [tessera_static_dep, command_dependencies],
   install: true,
 )

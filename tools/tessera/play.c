@@ -12,9 +12,6 @@
 
 static const double NOTICE_SECONDS = 3;
 
-/* A world too slow for its rate is slowed down, so that frames still come. */
-static const double LONGEST_TICKING = 0.05;
-
 enum {
     MESSAGE_BYTES = 4096 /* More than a window shows. */
 };
@@ -115,8 +112,7 @@ static void apply_edits(Play *play)
 static void run_due_ticks(Play *play)
 {
     double began = os_clock_seconds();
-    while (!play->paused && loop_goes_on(&play->loop) && loop_tick_is_due(&play->loop, began) &&
-           os_clock_seconds() - began < LONGEST_TICKING) {
+    while (!play->paused && loop_frame_has_tick(&play->loop, began)) {
         tick(play, began);
     }
 }
@@ -125,8 +121,7 @@ static void draw(Play *play)
 {
     Loop *loop = &play->loop;
     double now = os_clock_seconds();
-    double progress =
-        play->paused || loop->halted ? 1 : 1 - (loop->next_tick - now) * tess_rate(loop->world);
+    double progress = play->paused || loop->halted ? 1 : loop_progress(loop, now);
     char status[80] = "";
     if (play->paused && !play->in_timeline) {
         snprintf(status, sizeof status, "paused at tick %" PRId64 ": F6 goes on, F7 runs one tick",

@@ -14,6 +14,10 @@ static bool output_shares_terminal;
 static bool scripts_muted;
 static char reports[1024];
 static bool reports_muted;
+static bool keeps_only_warnings;
+static char last_said[1024];
+static FILE *log_file;
+static size_t log_room;
 static const char *output_prefix = "";
 static DiagnosticSink diverted;
 static int64_t replay_steps;
@@ -52,6 +56,31 @@ void session_say(const char *text)
     session_clear_progress();
     fflush(stdout);
     fputs(text, stderr);
+    snprintf(last_said, sizeof last_said, "%s", text);
+    if (log_file && strlen(text) <= log_room) {
+        log_room -= strlen(text);
+        fputs(text, log_file);
+        fflush(log_file);
+    }
+}
+
+const char *session_last_said(void)
+{
+    return last_said;
+}
+
+void session_log_to(FILE *file, size_t room)
+{
+    if (log_file) {
+        fclose(log_file);
+    }
+    log_file = file;
+    log_room = room;
+}
+
+void session_keep_only_warnings(void)
+{
+    keeps_only_warnings = true;
 }
 
 static void write_output(void *user, const char *text, size_t length)
@@ -108,8 +137,10 @@ static void write_message(void *user, tess_message_kind kind, const char *text)
     if (kind == TESS_MESSAGE_REPORT ? !reports_muted : !diverted) {
         session_say(text);
     }
-    size_t used = strlen(reports);
-    snprintf(reports + used, sizeof reports - used, "%s", text);
+    if (kind == TESS_MESSAGE_WARNING || !keeps_only_warnings) {
+        size_t used = strlen(reports);
+        snprintf(reports + used, sizeof reports - used, "%s", text);
+    }
 }
 
 const char *session_reports(void)
@@ -173,7 +204,7 @@ static bool can_rewind(const Arguments *arguments)
     return command == command_play || command == command_console || command == command_test;
 }
 
-tess_world *session_create(const Arguments *arguments)
+tess_world *session_create(const Arguments *arguments, const tess_world_options *files)
 {
     tess_world_options options = {
         .size = sizeof options,
@@ -192,7 +223,15 @@ tess_world *session_create(const Arguments *arguments)
         .no_kernels = arguments->no_kernels,
         .history_seconds = can_rewind(arguments) ? arguments->history_seconds : 0,
         .history_bytes = (size_t)arguments->history_mib << 20,
+        .no_author_keys = arguments->game_id != NULL,
+        .default_id = arguments->game_id,
     };
+    if (files) {
+        options.user = files->user;
+        options.find_file = files->find_file;
+        options.read_file = files->read_file;
+        options.list_folder = files->list_folder;
+    }
     tess_world *world;
     if (tess_world_create(&options, &world) != TESS_OK) {
         session_say("error: out of memory\n");
@@ -204,7 +243,7 @@ tess_world *session_create(const Arguments *arguments)
 
 static tess_world *open_world(const Arguments *arguments, bool with_window)
 {
-    tess_world *world = session_create(arguments);
+    tess_world *world = session_create(arguments, NULL);
     if (!world) {
         return NULL;
     }

@@ -5,12 +5,14 @@
 #include "arguments.h"
 #include "tessera/tessera.h"
 
+#include <stdio.h>
+
 /* Loads the scene, with any save, replay and recording. NULL after printing why not. */
 tess_world *session_open(const Arguments *arguments);
 tess_world *session_open_with_window(const Arguments *arguments);
 
-/* The same with nothing loaded. */
-tess_world *session_create(const Arguments *arguments);
+/* The same with nothing loaded. `files` is NULL, or has the callbacks for them. */
+tess_world *session_create(const Arguments *arguments, const tess_world_options *files);
 
 /* False after printing why --record's or --trace's file couldn't be finished. */
 bool session_close(tess_world *world);
@@ -40,6 +42,15 @@ bool session_write_to_file(void *file, const char *text, size_t length);
 
 /* A line on stderr, in its place among what went to stdout. */
 void session_say(const char *text);
+
+/* What is said goes there too, up to so many bytes. It closes the one that it had. */
+void session_log_to(FILE *file, size_t room);
+
+/* The start of it. */
+const char *session_last_said(void);
+
+/* Leaves reports out of session_reports. */
+void session_keep_only_warnings(void);
 
 /* The start of the reports and warnings that have been printed since they were last forgotten. */
 const char *session_reports(void);

@@ -95,7 +95,7 @@ int command_test(const Arguments *arguments)
         return EXIT_MISTAKE;
     }
     session_set_for_tests(arguments->tap ? "# " : "");
-    tess_world *world = session_create(arguments);
+    tess_world *world = session_create(arguments, NULL);
     if (world) {
         fputs(arguments->tap ? "TAP version 13\n" : "", stdout);
         watchdog_catch_stop(true);

@@ -39,5 +39,5 @@ if have_box2d
   ).extract_all_objects(recursive: false)
   library_arguments += '-DHAVE_BOX2D'
   # Named outright, so that a program in C links with its own compiler.
-  library_dependencies += [box2d, cc.find_library('stdc++', required: false)]
+  library_dependencies += [box2d, get_option('player') ? [] : cc.find_library('stdc++', required: false)]
 endif

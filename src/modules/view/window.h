@@ -10,6 +10,9 @@ typedef struct Window Window;
 /* NULL after setting *why. */
 Window *window_open(Memory *memory, const char *title, int width, int height, const char **why);
 
+/* In a box of its own, over any window, until it is closed. False if it can't be shown. */
+bool window_show_message(const char *title, const char *text);
+
 /* Takes NULL too. */
 void window_close(Window *window);
 

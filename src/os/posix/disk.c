@@ -127,7 +127,7 @@ static int list_folder(const Fs *fs, const char *folder, Buffer *names)
     return names->failed ? ENOMEM : 0;
 }
 
-const Fs DISK_FS = {.read = read_file, .stat = stat_file, .list = list_folder};
+const Fs DISK_FS = {.read = read_file, .stat = stat_file, .list = list_folder, .is_on_disk = true};
 
 int disk_real_path(const char *path, Buffer *out)
 {

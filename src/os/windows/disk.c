@@ -8,7 +8,6 @@
 #include <io.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     LONGEST_READ = 1 << 30,
@@ -111,15 +110,6 @@ static int read_file(const Fs *fs, const char *path, size_t limit, Buffer *bytes
     return error;
 }
 
-typedef struct Name {
-    char text[MAX_PATH];
-} Name;
-
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(a, b);
-}
-
 static int list_folder(const Fs *fs, const char *folder, Buffer *names)
 {
     (void)fs;
@@ -132,26 +122,19 @@ static int list_folder(const Fs *fs, const char *folder, Buffer *names)
     if (search == INVALID_HANDLE_VALUE) {
         return last_errno();
     }
-    ARRAY(Name) found = {0};
+    Buffer unsorted = {.memory = names->memory};
     do {
-        Name name;
-        memcpy(name.text, entry.cFileName, sizeof name.text);
-        if (strcmp(name.text, ".") != 0 && strcmp(name.text, "..") != 0) {
-            names->failed |= !ARRAY_PUSH(names->memory, found, name);
+        if (strcmp(entry.cFileName, ".") != 0 && strcmp(entry.cFileName, "..") != 0) {
+            buffer_append(&unsorted, entry.cFileName, strlen(entry.cFileName) + 1);
         }
     } while (FindNextFileA(search, &entry));
     FindClose(search);
-    if (found.count > 0) {
-        qsort(found.items, found.count, sizeof *found.items, compare_names);
-    }
-    for (uint32_t i = 0; i < found.count; i++) {
-        buffer_append(names, found.items[i].text, strlen(found.items[i].text) + 1);
-    }
-    mem_free(found.items);
-    return names->failed ? ENOMEM : 0;
+    int error = fs_sort_names(&unsorted, names);
+    buffer_free(&unsorted);
+    return error;
 }
 
-const Fs DISK_FS = {.read = read_file, .stat = stat_file, .list = list_folder};
+const Fs DISK_FS = {.read = read_file, .stat = stat_file, .list = list_folder, .is_on_disk = true};
 
 int disk_real_path(const char *path, Buffer *out)
 {
@@ -187,7 +170,7 @@ int disk_create_folder(const char *path, bool is_private)
 FILE *disk_create_file(const char *path, bool is_program)
 {
     (void)is_program;
-    int descriptor = _open(path, O_WRONLY | O_CREAT | O_EXCL | O_BINARY, S_IREAD | S_IWRITE);
+    int descriptor = _open(path, O_WRONLY | O_CREAT | O_EXCL | O_BINARY, 0600);
     return descriptor < 0 ? NULL : _fdopen(descriptor, "wb");
 }
 

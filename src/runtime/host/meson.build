@@ -5,6 +5,7 @@ sources += files(
   'entities.c',
   'fields.c',
   'frame.c',
+  'files.c',
   'functions.c',
   'guards.c',
   'ids.c',

@@ -156,17 +156,18 @@ static bool offer_to_inspector(tess_world *world, const WindowEvent *event)
     return is_taken;
 }
 
-static tess_window_request take_event(Display *display, Controls *controls,
-                                      const WindowEvent *event)
+static tess_window_request take_event(tess_world *world, const WindowEvent *event)
 {
+    Controls *controls = &world->controls;
     for (uint32_t i = 0; i < event->count; i++) {
         input_set_control(controls, event->control + i, event->strengths[i]);
     }
     if (event->closes) {
         return TESS_WINDOW_CLOSE;
     }
-    if (event->strengths[0] > 0 && !input_binds(controls->input, event->control)) {
-        return press_own_key(display, event);
+    if (event->strengths[0] > 0 && !world->options.no_author_keys &&
+        !input_binds(controls->input, event->control)) {
+        return press_own_key(world->display, event);
     }
     return TESS_WINDOW_NOTHING;
 }
@@ -194,7 +195,7 @@ static bool offer_mouse_to_timeline(tess_world *world, const WindowEvent *event)
 static bool offer_key_to_timeline(tess_world *world, const WindowEvent *event)
 {
     Timeline *timeline = &world->display->timeline;
-    if (world->is_stopped || event->strengths[0] == 0) {
+    if (world->is_stopped || world->options.no_author_keys || event->strengths[0] == 0) {
         return false;
     }
     if (timeline->is_open) {
@@ -231,7 +232,7 @@ tess_window_request tess_window_poll(tess_world *world)
             continue;
         }
         if (!offer_to_inspector(world, &event) && !offer_key_to_timeline(world, &event)) {
-            request = take_event(display, &world->controls, &event);
+            request = take_event(world, &event);
         }
         if (display->inspector.has_reloaded) {
             display->inspector.has_reloaded = false;
@@ -326,4 +327,9 @@ tess_status tess_window_draw(tess_world *world, double progress, const char *not
         diag_error(&world->diagnostics, (SourceLoc){0}, "no window is open");
     }
     return runtime_leave(world);
+}
+
+bool tess_message_box(const char *title, const char *text)
+{
+    return title && text && window_show_message(title, text);
 }

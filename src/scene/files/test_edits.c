@@ -53,7 +53,10 @@ static int list_folder(const Fs *fs, const char *folder, Buffer *names)
 
 TestEdits test_edits_over(const Fs *beneath, Memory *memory)
 {
-    return (TestEdits){.fs = {.read = read_file, .stat = stat_file, .list = list_folder},
+    return (TestEdits){.fs = {.read = read_file,
+                              .stat = stat_file,
+                              .list = list_folder,
+                              .is_on_disk = beneath->is_on_disk},
                        .beneath = beneath,
                        .memory = memory};
 }

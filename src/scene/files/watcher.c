@@ -65,7 +65,7 @@ static bool look_again(Watcher *watcher, Watched *entry)
     }
     /* Before the read, so that no write falls between the two. A file that is still missing is
      * asked about again, since a folder above it may have been made. */
-    if (!os_notifier_subscribe(&watcher->notifier, entry->path)) {
+    if (!watcher->fs->is_on_disk || !os_notifier_subscribe(&watcher->notifier, entry->path)) {
         watcher->unnotified = true;
     }
     uint64_t before = entry->current;

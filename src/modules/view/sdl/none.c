@@ -119,3 +119,10 @@ const char *window_show(Window *window, const char *title, const DrawList *draw_
     (void)overlay;
     return device_unavailable();
 }
+
+bool window_show_message(const char *title, const char *text)
+{
+    (void)title;
+    (void)text;
+    return false;
+}

@@ -229,3 +229,8 @@ const char *window_show(Window *window, const char *title, const DrawList *draw_
     keep_pace(window);
     return problem;
 }
+
+bool window_show_message(const char *title, const char *text)
+{
+    return SDL_ShowSimpleMessageBox(SDL_MESSAGEBOX_ERROR, title, text, SDL_GetKeyboardFocus()) == 0;
+}
