@@ -15,7 +15,7 @@ files["**/*_test.lua"] = {
     "redo", "release", "reload", "restore", "rewind", "save", "scene", "step", "test",
   },
 }
-files["tests/games/platformer/route.lua"] = files["**/*_test.lua"]
+files["tests/games/*/route.lua"] = files["**/*_test.lua"]
 files["tests/games/platformer_kit/stage.lua"] = files["**/*_test.lua"]
 
 -- It declares the globals, as functions with no bodies.

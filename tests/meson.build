@@ -63,6 +63,8 @@ if have_box2d
   test('platformer', tessera, args: ['test', files('../scenes/platformer/game_test.lua')], timeout: 300)
 endif
 
+test('quest', tessera, args: ['test', files('../scenes/quest/game_test.lua')], timeout: 300)
+
 foreach name : ['rules', 'waves']
   test('swarm ' + name, tessera, args: ['test', files('games/swarm' / name + '_test.lua')], timeout: 300)
 endforeach

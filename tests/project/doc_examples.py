@@ -27,7 +27,7 @@ PAGES_WITH_THEIR_OWN_TESTS = {
     "own-window.md",
     "platformer-kit.md",
 }
-COPIED = ["scenes", "tests/games/platformer"]
+COPIED = ["scenes", "tests/games"]
 NEEDS = {
     "box2d": r"use: .*\bphysics\b|scenes/(sandbox|platformer)|--template (sandbox|platformer)",
     "sdl": r"tessera play|--screenshot",

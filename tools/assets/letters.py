@@ -1,4 +1,4 @@
-"""White capitals with a dark edge, for the game to tint. Frame 0 is the space, as in ASCII."""
+"""White letters with a dark edge, for the game to tint. Frame 0 is the space, as in ASCII."""
 
 from canvas import INK, WHITE, Canvas, sheet
 
@@ -37,10 +37,41 @@ GLYPHS = {
     """,
 }
 
+SMALL_GLYPHS = {
+    "abcdefghijklm": """
+        ..... #.... ..... ....# ..... ..##. ..... #.... ..#.. ...#. #.... .##.. .....
+        .###. ####. .###. .#### .###. .#... .#### ####. ..... ..... #..#. ..#.. ####.
+        ....# #...# #...# #...# #...# ####. #...# #...# .##.. ..##. #.#.. ..#.. #.#.#
+        .#### #...# #.... #...# ##### .#... #...# #...# ..#.. ...#. ###.. ..#.. #.#.#
+        #...# #...# #...# #...# #.... .#... #...# #...# ..#.. ...#. #..#. ..#.. #.#.#
+        .#### ####. .###. .#### .###. .#... .#### #...# .###. ...#. #...# .###. #.#.#
+        ..... ..... ..... ..... ..... ..... ....# ..... ..... #..#. ..... ..... .....
+        ..... ..... ..... ..... ..... ..... .###. ..... ..... .##.. ..... ..... .....
+    """,
+    "nopqrstuvwxyz": """
+        ..... ..... ..... ..... ..... ..... .#... ..... ..... ..... ..... ..... .....
+        ####. .###. ####. .#### #.##. .#### ####. #...# #...# #...# #...# #...# #####
+        #...# #...# #...# #...# ##..# #.... .#... #...# #...# #.#.# .#.#. #...# ...#.
+        #...# #...# #...# #...# #.... .###. .#... #...# #...# #.#.# ..#.. #...# ..#..
+        #...# #...# #...# #...# #.... ....# .#..# #...# .#.#. #.#.# .#.#. #...# .#...
+        #...# .###. ####. .#### #.... ####. ..##. .#### ..#.. .#.#. #...# .#### #####
+        ..... ..... #.... ....# ..... ..... ..... ..... ..... ..... ..... ....# .....
+        ..... ..... #.... ....# ..... ..... ..... ..... ..... ..... ..... .###. .....
+    """,
+    ">_;()": """
+        .#... ..... ..... ...#. .#...
+        .##.. ..... ..#.. ..#.. ..#..
+        .###. ..... ..... ..#.. ..#..
+        .###. ..... ..... ..#.. ..#..
+        .##.. ..... ..#.. ..#.. ..#..
+        .#... ##### .#... ...#. .#...
+    """,
+}
 
-def images() -> dict[str, Canvas]:
-    frames = [Canvas(7, 9) for _ in range(64)]
-    for characters, text in GLYPHS.items():
+
+def font(glyphs: dict[str, str], count: int, height: int) -> Canvas:
+    frames = [Canvas(7, height) for _ in range(count)]
+    for characters, text in glyphs.items():
         for number, character in enumerate(characters):
             rows = text.split()[number::len(characters)]
             dots = [(x, y) for y, row in enumerate(rows) for x, c in enumerate(row) if c == "#"]
@@ -49,4 +80,12 @@ def images() -> dict[str, Canvas]:
                 frame.box(x, y, 3, 4, INK)
             for x, y in dots:
                 frame.dot(x + 1, y + 1, WHITE)
-    return {"letters": sheet(frames)}
+    return sheet(frames)
+
+
+def both_cases() -> Canvas:
+    return font(GLYPHS | SMALL_GLYPHS, 96, 11)
+
+
+def images() -> dict[str, Canvas]:
+    return {"letters": font(GLYPHS, 64, 9)}

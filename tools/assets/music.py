@@ -152,6 +152,36 @@ def swarm() -> Samples:
     return track.samples
 
 
+def vale() -> Samples:
+    track = Track(104, 16)
+    progression = "F C Dm Bb F C Bb C Dm Am Bb F Gm Dm Bb C"
+    melody = """
+        A4 - C5 - F5 - - G5  | E5 - C5 - G4 - - .  | F5 - E5 D5 A5 - F5 - | D5 - - - - - . .
+        A4 - C5 - F5 - G5 A5 | G5 - E5 - C5 - - .  | D5 - F5 - Bb5 - A5 F5 | G5 - - - - - . .
+        A5 - - G5 F5 - D5 -  | E5 - - - C5 - A4 -  | D5 - F5 G5 F5 - D5 -  | C5 - - - A4 - - .
+        Bb4 - D5 - G5 - F5 G5 | A5 - F5 - D5 - - . | D5 F5 Bb5 - A5 - F5 - | G5 - - - E5 - C5 -
+    """
+    track.play(flute, melody, 0.4, 1.6, echo=0.25)
+    track.play(triangle, over(CHORDS, progression, "0--10-1-"), 0.5, 2)
+    track.play(bell, over(CHORDS, progression, ".234.324"), 0.13, 7, echo=0.2)
+    track.drum(HAT, "..x...xx", 0.04)
+    return track.samples
+
+
+def crypt() -> Samples:
+    track = Track(88, 8)
+    progression = "Dm Dm Bb A Dm Gm Bb A"
+    melody = """
+        D5 - - - . A4 D5 E5 | F5 - E5 - D5 - - .   | F5 - - - D5 - Bb4 - | C#5 - - - - - . .
+        A5 - - - F5 - D5 -  | G5 - - A5 Bb5 - G5 - | F5 - D5 - F5 - G5 - | E5 - - - C#5 - A4 -
+    """
+    track.play(bell, melody, 0.3, 2.2, echo=0.45)
+    track.play(saw, over(CHORDS, progression, "0--0--1-"), 0.3, 2.5)
+    track.play(triangle, over(CHORDS, progression, "2.3.4.3."), 0.12, 5, echo=0.4)
+    track.drum(KICK, "x..x....", 0.45)
+    return track.samples
+
+
 def ogg(samples: Samples) -> bytes:
     """The serial number is fixed, so that the same samples give the same file."""
     command = ["oggenc", "--quiet", "--quality=0", "--serial=1", "-"]

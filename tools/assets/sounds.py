@@ -100,3 +100,19 @@ def swarm_sounds() -> dict[str, Samples]:
         "wave": tune(reed, [-10, -3, -10, -3], 0.1, 0.16),
         "beacon": hum({587: 1, 592: 1, 880: 0.3, 885: 0.3}, 0.2),
     }
+
+
+def quest_sounds() -> dict[str, Samples]:
+    shared = sounds()
+    return {name: shared[name] for name in ("hurt", "fanfare")} | {
+        "swing": slide(hiss, 3000, 11000, 0.13),
+        "hit": together(slide(reed, 330, 90, 0.11), slide(hiss, 5000, 900, 0.07)),
+        "puff": together(slide(hiss, 3500, 300, 0.25), slide(bell, 500, 120, 0.18)),
+        "growl": together(slide(reed, 70, 150, 0.45), slide(hiss, 300, 900, 0.4)),
+        "found": tune(bell, [5, 9, 12, 17], 0.07, 0.3),
+        "heal": tune(bell, [0, 5, 9, 12, 17], 0.05, 0.2),
+        "gate": together(slide(hiss, 500, 160, 0.6), tune(reed, [-24, -19], 0.09, 0.1)),
+        "blip": slide(bell, 620, 580, 0.04),
+        "choose": tune(bell, [5, 12], 0.05, 0.12),
+        "blaze": together(slide(hiss, 400, 5000, 1.1), slide(bell, 70, 210, 0.9)),
+    }
