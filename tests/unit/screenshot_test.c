@@ -579,6 +579,21 @@ static void polygon_may_be_concave_and_its_outline_is_inside_it(void **state)
     assert_pixel(28, 61, pixels[50][12]);
 }
 
+static void thick_outline_of_a_circle_is_even(void **state)
+{
+    show(*state, "", "draw.circle(50, 50, 45, nil, {outline = 35, alpha = 0.5})");
+    uint32_t grey = pixels[50][20];
+    assert_int_not_equal(grey, BLACK);
+    for (int y = 0; y < SIDE; y++) {
+        for (int x = 0; x < SIDE; x++) {
+            double distance = hypot(x - 49.5, y - 49.5);
+            if (fabs(distance - 10) > 0.5 && fabs(distance - 45) > 0.5) {
+                assert_pixel(x, y, distance > 10 && distance < 45 ? grey : BLACK);
+            }
+        }
+    }
+}
+
 static void polygon_follows_the_camera_and_may_be_enormous(void **state)
 {
     show(*state, "  eye: {Position: , Camera: {zoom: 2}}\n",
@@ -809,6 +824,7 @@ int main(void)
         FIXTURE_TEST(sprites_are_tinted_and_scaled_and_mirrored_about_their_position),
         FIXTURE_TEST(lower_bottom_edge_is_in_front_within_a_layer),
         FIXTURE_TEST(polygon_may_be_concave_and_its_outline_is_inside_it),
+        FIXTURE_TEST(thick_outline_of_a_circle_is_even),
         FIXTURE_TEST(polygon_follows_the_camera_and_may_be_enormous),
         FIXTURE_TEST(text_wraps_between_words_and_then_within_them),
         FIXTURE_TEST(text_component_is_aligned_and_wrapped_as_a_call_is),

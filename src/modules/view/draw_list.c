@@ -101,9 +101,39 @@ void draw_list_add_line(DrawList *draw_list, DrawCommand style, Point from, Poin
     draw_list_add(draw_list, style);
 }
 
+enum {
+    MOST_RING_SIDES = 180,
+    THICKEST_RING_OF_LINES = 2 /* In pixels. Lines overlap inside a bend and gape outside it. */
+};
+
+static int ring_sides(const DrawList *draw_list, double radius)
+{
+    return (int)fmin(fmax(4 * sqrt(radius * draw_list->transform.zoom), 12), MOST_RING_SIDES);
+}
+
+/* One polygon, which goes round the outer edge and then back round the inner. */
+static void add_band(DrawList *draw_list, DrawCommand style, double inner, double outer)
+{
+    int sides = ring_sides(draw_list, outer);
+    double coordinates[4 * (MOST_RING_SIDES + 1)];
+    uint32_t count = 0;
+    for (int i = 0; i <= 2 * sides + 1; i++) {
+        int corner = (i <= sides ? i : 2 * sides + 1 - i) % sides;
+        Point reach = {i <= sides ? outer : inner, 0};
+        Point at = point_turned(style.at, reach, 360.0 * corner / sides);
+        coordinates[count++] = at.x;
+        coordinates[count++] = at.y;
+    }
+    draw_list_add_polygon(draw_list, style, coordinates, count / 2, 0);
+}
+
 void draw_list_add_ring(DrawList *draw_list, DrawCommand style, double radius, double thickness)
 {
-    int sides = (int)fmin(fmax(4 * sqrt(radius * draw_list->transform.zoom), 12), 180);
+    if (thickness * draw_list->transform.zoom > THICKEST_RING_OF_LINES) {
+        add_band(draw_list, style, radius - thickness / 2, radius + thickness / 2);
+        return;
+    }
+    int sides = ring_sides(draw_list, radius);
     Point from = {style.at.x + radius, style.at.y};
     for (int i = 1; i <= sides; i++) {
         Point to = point_turned(style.at, (Point){radius, 0}, 360.0 * i / sides);
