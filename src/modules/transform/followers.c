@@ -27,6 +27,12 @@ static bool is_follower(const Followers *followers, uint32_t slot)
            pool_has(followers->positions, slot);
 }
 
+/* Even a disabled one starts in its place. */
+static bool has_place(const Followers *followers, uint32_t slot)
+{
+    return pool_has(followers->offsets, slot) && pool_has(followers->positions, slot);
+}
+
 static uint32_t parent_of(const Followers *followers, uint32_t slot)
 {
     return hierarchy_node(&followers->store->hierarchy, slot).parent;
@@ -117,7 +123,7 @@ static bool mark_dirty(void *context, const Pool *pool, uint32_t slot, bool reac
     return marked;
 }
 
-void followers_place_all(Followers *followers)
+static void place_all(const Followers *followers)
 {
     BITSET_EACH (slot, &followers->offsets->present) {
         if (!is_follower(followers, parent_of(followers, slot))) {
@@ -132,14 +138,14 @@ void followers_update(Followers *followers)
         return;
     }
     if (followers->offsets->count <= FEW) {
-        followers_place_all(followers);
+        place_all(followers);
         return;
     }
     slot_set_clear(&followers->astray);
     /* Marking and then placing costs about twice what placing does. */
     size_t most_rows = followers->offsets->count / 2;
     if (!dirty_slots_collect(&followers->dirty, most_rows, mark_dirty, followers)) {
-        followers_place_all(followers);
+        place_all(followers);
         return;
     }
     SLOT_SET_EACH (slot, &followers->astray) {
@@ -153,8 +159,22 @@ void followers_place_tree(const Followers *followers, uint32_t root)
 {
     const Hierarchy *hierarchy = &followers->store->hierarchy;
     for (uint32_t slot = root; slot != 0; slot = hierarchy_next_within(hierarchy, root, slot)) {
-        if (is_follower(followers, slot)) {
+        if (has_place(followers, slot)) {
             place_on_parent(followers, slot);
+        }
+    }
+}
+
+void followers_place_afresh(const Followers *followers)
+{
+    BITSET_EACH (root, &followers->offsets->present) {
+        uint32_t slot = has_place(followers, parent_of(followers, root)) ? 0 : root;
+        while (slot != 0) {
+            bool follows = has_place(followers, slot);
+            if (follows) {
+                place_on_parent(followers, slot);
+            }
+            slot = next_within(followers, root, slot, follows);
         }
     }
 }

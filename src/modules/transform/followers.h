@@ -18,9 +18,10 @@ void followers_free(Followers *followers);
 /* Places them all, at the cost of those that something has disturbed since the last call. */
 void followers_update(Followers *followers);
 
-void followers_place_all(Followers *followers);
+/* Places them all as a load does, the disabled too. */
+void followers_place_afresh(const Followers *followers);
 
-/* Those among `root` and its descendants. */
+/* Likewise, those among `root` and its descendants. */
 void followers_place_tree(const Followers *followers, uint32_t root);
 
 #endif

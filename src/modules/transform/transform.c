@@ -201,7 +201,7 @@ static void *prepare(const ModuleContext *context, const void *previous, bool co
             destroy(transform);
             return NULL;
         }
-        followers_place_all(&transform->followers);
+        followers_place_afresh(&transform->followers);
     } else if (transform->followers.offsets->count > 0) {
         BITSET_EACH (root, context->created) {
             followers_place_tree(&transform->followers, root);
