@@ -10,12 +10,13 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Callable
 
 WIDTH = 800
 BACKGROUND, HERO, COIN, WHITE, RED = 0x1E1B34, 0x6EE7B7, 0xFCD34D, 0xFFFFFF, 0xFF0000
 
 
-def row_of(screen, y):
+def row_of(screen: Path, y: int) -> list[int]:
     """The file is in XWD format: a header, a table of colors, and then the pixels."""
     with screen.open("rb") as file:
         header = struct.unpack(">20I", file.read(80))
@@ -23,7 +24,7 @@ def row_of(screen, y):
         return [pixel & 0xFFFFFF for pixel in struct.unpack(f"<{WIDTH}I", file.read(4 * WIDTH))]
 
 
-def wait_for(what, game, condition):
+def wait_for(what: str, game: "subprocess.Popen[bytes]", condition: Callable[[], bool]) -> None:
     deadline = time.monotonic() + 60
     while not condition():
         if game.poll() is not None or time.monotonic() > deadline:
@@ -31,13 +32,13 @@ def wait_for(what, game, condition):
         time.sleep(0.01)
 
 
-def edit(path, old, new):
+def edit(path: Path, old: str, new: str) -> None:
     assert old in path.read_text()
     path.write_text(path.read_text().replace(old, new))
 
 
-def play(game, scene, screen):
-    def shows(x, y, color):
+def play(game: "subprocess.Popen[bytes]", scene: Path, screen: Path) -> None:
+    def shows(x: int, y: int, color: int) -> Callable[[], bool]:
         return lambda: row_of(screen, y)[x] == color
 
     wait_for("the hero", game, shows(400, 300, HERO))
@@ -53,7 +54,7 @@ def play(game, scene, screen):
     assert game.wait(60) == 0
 
 
-def check_guide(root):
+def check_guide(root: Path) -> None:
     source = (root / "examples/sdl_host.c").read_text()
     quotes = re.findall(r"```c\n(.*?)```", (root / "docs/guides/own-window.md").read_text(), re.S)
     assert quotes
@@ -61,14 +62,15 @@ def check_guide(root):
         assert quote in source, f"the example doesn't have this:\n{quote}"
 
 
-def main(root, program, folder):
+def main(root: Path, program: str, folder: Path) -> None:
     check_guide(root)
     scene = shutil.copytree(root / "scenes/starter", folder / "game") / "scene.yaml"
     font = next(Path("/usr/share/fonts").rglob("DejaVuSans.ttf"))
     command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", f"{WIDTH}x600x24"]
-    command += ["-nolisten", "tcp", "-fbdir", folder]
+    command += ["-nolisten", "tcp", "-fbdir", str(folder)]
     server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
     try:
+        assert server.stdout
         os.environ.update(
             DISPLAY=":" + server.stdout.readline().strip(),
             XDG_DATA_HOME=str(folder),

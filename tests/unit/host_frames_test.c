@@ -1,4 +1,5 @@
 /* Input, draw commands and sounds for a host with its own window. It runs without SDL too. */
+#include "modules/view/device.h"
 #include "modules/view/image_size.h"
 #include "support/host_values.h"
 
@@ -125,6 +126,18 @@ static void tiles_come_as_images_and_an_edit_changes_their_id(void **state)
     write_image("tiles.bmp", 12);
     assert_ok(*state, tess_reload(world));
     assert_int_not_equal(frame_at(*state, 1)->commands[1]->asset->id, id);
+}
+
+static void without_sdl_an_image_of_unknown_size_is_reported(void **state)
+{
+    if (!device_unavailable()) {
+        skip();
+    }
+    write_file("a.webp", "RIFF....WEBP");
+    tess_world *world = open_scene(
+        state, "use: [view]\nentities: {a: {Position: , Sprite: {image: a.webp}}}\n", "");
+    const tess_frame *frame;
+    assert_refused(world, tess_draw(world, 1, 0, &frame), TESS_ERROR, "a.webp': without SDL");
 }
 
 static void sounds_come_once_and_loops_and_music_each_frame(void **state)
@@ -287,7 +300,7 @@ static void the_mouse_points_through_the_last_frames_camera(void **state)
     assert_int_equal(tess_input_mouse(world, INFINITY, 0), TESS_INVALID_ARGUMENT);
 }
 
-#define BYTES(text) text, sizeof text - 1
+#define BYTES(text) text, sizeof(text) - 1
 
 static void image_sizes_are_read_from_whole_headers_only(void **state)
 {
@@ -320,6 +333,7 @@ int main(void)
         FIXTURE_TEST(commands_come_in_the_order_of_painting),
         FIXTURE_TEST(places_are_interpolated),
         FIXTURE_TEST(tiles_come_as_images_and_an_edit_changes_their_id),
+        FIXTURE_TEST(without_sdl_an_image_of_unknown_size_is_reported),
         FIXTURE_TEST(sounds_come_once_and_loops_and_music_each_frame),
         FIXTURE_TEST(after_a_draw_systems_error_the_rest_is_drawn),
         FIXTURE_TEST(draw_systems_in_c_run_without_a_view),

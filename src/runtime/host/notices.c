@@ -40,6 +40,7 @@ static const char *tell(BoundSystem *system, NoticeCallback callback, tess_notic
         return HOST_OUT_OF_MEMORY;
     }
     notice.user = system->given->user;
+    /* cppcheck-suppress returnDanglingLifetime ; the text is the host's, not the notice's */
     return callback(system->world, &notice);
 }
 

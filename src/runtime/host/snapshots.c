@@ -103,6 +103,9 @@ tess_status tess_snapshot_free(tess_world *world, tess_snapshot snapshot)
     HeldSnapshot *held = &world->host_api.snapshots.items[index];
     snapshot_free(held->snapshot);
     memmove(held, held + 1, (--world->host_api.snapshots.count - index) * sizeof *held);
+    if (world->host_api.snapshots.count == 0) {
+        snapshot_memory_trim(&world->history.keyframes.memory);
+    }
     return TESS_OK;
 }
 

@@ -17,8 +17,8 @@ static COLD tess_status fail_spawn(tess_world *world, const Prefab *prefab)
     return runtime_error_end(world, TESS_ERROR);
 }
 
-static tess_status spawn(tess_world *world, const Prefab *prefab, SpawnOptions options,
-                         tess_entity *out)
+static ALWAYS_INLINE tess_status spawn(tess_world *world, const Prefab *prefab,
+                                       SpawnOptions options, tess_entity *out)
 {
     Instance *instance = world->current.instance;
     HostBlock *block = world->host_api.block;
@@ -105,8 +105,9 @@ static tess_status spawn_with_params(tess_world *world, const Prefab *prefab, Sp
     return status;
 }
 
-tess_status tess_spawn_with(tess_world *world, tess_id prefab, tess_entity parent, tess_value with,
-                            tess_entity *out)
+/* The checks that both calls begin with. *chosen is NULL for an empty entity. */
+static ALWAYS_INLINE tess_status begin(tess_world *world, tess_id prefab, const Prefab **chosen,
+                                       tess_entity *out)
 {
     if (out) {
         *out = (tess_entity){0};
@@ -115,9 +116,20 @@ tess_status tess_spawn_with(tess_world *world, tess_id prefab, tess_entity paren
         return guard_fail_access(world, true);
     }
     const ResolvedId *resolved = ids_get(world, prefab);
-    const Prefab *chosen = resolved ? resolved->prefab : NULL;
-    if (!chosen && prefab.bits != 0) {
+    *chosen = resolved ? resolved->prefab : NULL;
+    if (!*chosen && prefab.bits != 0) {
         return guard_fail_id(world, prefab, ids_is(world, prefab, TESS_PREFAB, false), "a prefab");
+    }
+    return TESS_OK;
+}
+
+tess_status tess_spawn_with(tess_world *world, tess_id prefab, tess_entity parent, tess_value with,
+                            tess_entity *out)
+{
+    const Prefab *chosen = NULL;
+    tess_status status = begin(world, prefab, &chosen, out);
+    if (status != TESS_OK) {
+        return status;
     }
     if (parent.bits != 0 && !store_alive(runtime_store(world), parent.bits)) {
         return guard_fail_entity(world, parent);
@@ -129,11 +141,13 @@ tess_status tess_spawn_with(tess_world *world, tess_id prefab, tess_entity paren
     if (with.type != TESS_MAP) {
         return runtime_fail(world, TESS_WRONG_TYPE, "'with' is a TESS_MAP of parameters, or zero");
     }
-    tess_status status = values_check_items(world, with);
+    status = values_check_items(world, with);
     return status == TESS_OK ? spawn_with_params(world, chosen, options, with, out) : status;
 }
 
 tess_status tess_spawn(tess_world *world, tess_id prefab, tess_entity *out)
 {
-    return tess_spawn_with(world, prefab, (tess_entity){0}, (tess_value){0}, out);
+    const Prefab *chosen = NULL;
+    tess_status status = begin(world, prefab, &chosen, out);
+    return status == TESS_OK ? spawn(world, chosen, (SpawnOptions){0}, out) : status;
 }
