@@ -130,7 +130,7 @@ static void check_name(SaveReader *save, const Node *name)
 
 static void read_heading(SaveReader *save)
 {
-    if (!save_reader_ends_properly(&save->source)) {
+    if (!strstr(save->source.text, "complete: true")) {
         save_reader_fail(save, (SourceLoc){&save->source, 0, 0},
                          "its last line should be 'complete: true'");
     }

@@ -8,6 +8,18 @@
 #include <errno.h>
 #include <string.h>
 
+/* Looked for in the text, before parsing, so that a save cut at any byte gets this one message. */
+static bool ends_properly(const Source *source)
+{
+    static const char ending[] = "\ncomplete: true";
+    size_t end = source->length;
+    while (end > 0 && strchr(" \r\n", source->text[end - 1])) {
+        end--;
+    }
+    return strchr(source->text + end, '\n') && end >= strlen(ending) &&
+           memcmp(source->text + end - strlen(ending), ending, strlen(ending)) == 0;
+}
+
 static void read_info(SaveReader *save, const Node *map)
 {
     static const char *const keys[] = {"note", "time", "written"};
@@ -41,7 +53,7 @@ static void read_heading(SaveReader *save)
     if (!node_is(kind, "save")) {
         save_reader_fail(save, kind->place, "this isn't a Tessera save");
     }
-    if (!save_reader_ends_properly(&save->source)) {
+    if (!ends_properly(&save->source)) {
         save_reader_fail(save, start,
                          "the save is cut off: its last line should be 'complete: true'");
     }

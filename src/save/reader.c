@@ -243,14 +243,3 @@ bool save_reader_run(Memory *memory, const char *path, const Buffer *text,
     diag_forget_sources(diagnostics);
     return was_read;
 }
-
-bool save_reader_ends_properly(const Source *source)
-{
-    static const char ending[] = "\ncomplete: true";
-    size_t end = source->length;
-    while (end > 0 && strchr(" \r\n", source->text[end - 1])) {
-        end--;
-    }
-    return strchr(source->text + end, '\n') && end >= strlen(ending) &&
-           memcmp(source->text + end - strlen(ending), ending, strlen(ending)) == 0;
-}

@@ -37,9 +37,6 @@ bool save_reader_run(Memory *memory, const char *path, const Buffer *text,
                      void (*read)(SaveReader *), const Module *const *modules, SavedWorld *saved,
                      Diagnostics *diagnostics);
 
-/* Looked for in the text, before parsing, so that a file cut at any byte gets one message. */
-bool save_reader_ends_properly(const Source *source);
-
 _Noreturn void save_reader_fail(SaveReader *save, SourceLoc place, const char *format, ...)
     PRINTF_LIKE(3, 4);
 

@@ -4,6 +4,7 @@
 #include "instance/derive.h"
 #include "os/pages.h"
 #include "runtime/runtime.h"
+#include "runtime/transition.h"
 #include "support/support.h"
 
 #include <errno.h>
@@ -227,6 +228,62 @@ static void load_survives_each_failed_allocation(void **state)
 static void reload_survives_each_failed_allocation(void **state)
 {
     fail_each_allocation(*state, play_and_edit, tess_reload);
+}
+
+static tess_status go_back(tess_world *world)
+{
+    Requests *requests = &world->vm_config.requests;
+    tess_status status = runtime_enter(world, true, true);
+    assert_int_equal(status, TESS_OK);
+    transition_switch(world, requests);
+    return runtime_leave(world);
+}
+
+/* The request to go back is left waiting, so that each attempt can use it. */
+static void leave_and_edit(Fixture *fixture)
+{
+    write_scene(BEFORE);
+    fixture_load(fixture, "scene.yaml");
+    requests_clear(&fixture->world->vm_config.requests);
+    fixture_eval(fixture, PLAY);
+    write_file("cave.yaml", BEFORE);
+    fixture_eval(fixture, "world:switch('cave.yaml', {remember = true, keep = {'Score', "
+                          "world:find('hero'), world:find('imp'), world:find('hut')}})");
+    fixture_eval(fixture, "local hero = world:find('hero') hero:add('Health', {name = 'x'})\n"
+                          "hero:tween('Health.hp', 9, 1) world:spawn('Orc', {parent = hero})");
+    write_scene(AFTER);
+    Memory *memory = &fixture->world->memory;
+    Requests *requests = &fixture->world->vm_config.requests;
+    requests->path = mem_string(memory, "scene.yaml");
+    requests->keep.remembers = true;
+    assert_true(ARRAY_PUSH(memory, requests->keep.entities, 1));
+    assert_true(bitset_reserve(&requests->keep.resources, memory, 0));
+    bitset_add(&requests->keep.resources, 0);
+}
+
+static void resuming_survives_each_failed_allocation(void **state)
+{
+    fail_each_allocation(*state, leave_and_edit, go_back);
+}
+
+static void restoring_a_remembered_scene_survives_each_failed_allocation(void **state)
+{
+    fail_each_allocation(*state, leave_and_edit, restore);
+}
+
+/* However the reading ends, the player's file is whole afterwards. */
+static void options_survive_each_failed_allocation(void **state)
+{
+    Fixture *fixture = *state;
+    write_scene("use: input\ninput: {jump: a}\n"
+                "resources: {Options: {_persist: true, names: {type: list, of: string}}}\n");
+    fixture_load(fixture, "scene.yaml");
+    fixture_eval(fixture, "world.Options.names = {'kept'} input.bind('jump', 'j')");
+    for (long turn = 1, left = 0; left <= 0; turn++) {
+        call_failing(fixture, load, turn, &left);
+    }
+    assert_string_equal(fixture_eval(fixture, "world.Options.names[1], input.keys('jump')[1]"),
+                        "kept\tj");
 }
 
 static const void *cells_of(const Fixture *fixture, const char *name)
@@ -787,6 +844,9 @@ int main(void)
         FIXTURE_TEST(reload_copies_only_the_pools_that_it_changes),
         FIXTURE_TEST(reload_survives_each_failed_slab),
         FIXTURE_TEST(restore_survives_each_failed_allocation),
+        FIXTURE_TEST(resuming_survives_each_failed_allocation),
+        FIXTURE_TEST(restoring_a_remembered_scene_survives_each_failed_allocation),
+        FIXTURE_TEST(options_survive_each_failed_allocation),
         FIXTURE_TEST(save_survives_each_failed_allocation),
         FIXTURE_TEST(reload_survives_each_failed_huge_allocation),
         FIXTURE_TEST(ten_thousand_reloads_leave_memory_flat),

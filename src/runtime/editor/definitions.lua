@@ -166,8 +166,14 @@ function world:quit(status) end
 
 function world:restart() end
 
+---@class SwitchOptions
+---@field keep? (Entity|ResourceName)[]
+---@field set? table<string, any> Constants for that scene.
+---@field remember? boolean Keeps the scene that is being left, for a later switch to resume.
+---@field forget? boolean First discards all remembered scenes.
+
 ---@param scene string
----@param options? {keep?: (Entity|ResourceName)[], set?: table<string, any>, remember?: boolean, forget?: boolean}
+---@param options? SwitchOptions
 function world:switch(scene, options) end
 
 ---@param slot string|integer
