@@ -95,6 +95,18 @@ test("a slime goes round by the bridge, and a bat flies over the river", functio
   end
 end)
 
+test("the sword hits what is ahead or underfoot, and not what is behind", function()
+  stand_by("home", 0, 0)
+  local hero, hearts = find("hero"), {}
+  hero.Bag.items.Sword = 1
+  for number, down in ipairs({ -60, 0, 60 }) do
+    local at = { x = hero.Position.x, y = hero.Position.y + down }
+    hearts[number] = world:spawn("Slime", { Position = at }).Health
+  end
+  tap("act")
+  expect_equal({ hearts[1].hearts, hearts[2].hearts, hearts[3].hearts }, { 1, 1, 2 })
+end)
+
 test("the bag stops the world, and wastes no berries on full hearts", function()
   local hero = find("hero")
   hero.Bag.items.Berries = 2
@@ -103,6 +115,12 @@ test("the bag stops the world, and wastes no berries on full hearts", function()
   assert(world.paused)
   tap("right", "right", "confirm", "confirm")
   expect_equal({ hero.Health.hearts, hero.Bag.items.Berries }, { hero.Health.most, 1 })
+end)
+
+test("a pause on arrival isn't hidden by the fade", function()
+  tap("back")
+  step(30)
+  expect_equal({ world.Menu.page, world.Screen.curtain }, { "pause", 0 })
 end)
 
 test("an area is as it was left", function()

@@ -1,6 +1,5 @@
 # The Last Ember: a top-down adventure. This scene is its title screen, and area.yaml is the game.
 #   tessera play .
-#   tessera play area.yaml --set area=crypt --set Game.entrance=stairs     # start in the crypt
 #   tessera test game_test.lua
 format: 2
 settings: {keep_saved_values: true}

@@ -32,7 +32,10 @@ local function hunt(e, dt)
   if not hunter.hunting or e.Health.safe_for > 0 then
     return
   end
-  if not about_to_lunge(e) then
+  local _, _, gap = common.unit(hero.Position.x - at.x, hero.Position.y - at.y)
+  if gap < (e.Walker.size + hero.Walker.size) / 2 then
+    hero:emit("Hit", { damage = hunter.damage, from_x = at.x, from_y = at.y })
+  elseif not about_to_lunge(e) then
     local x, y, distance = common.unit(hunter.goal_x - at.x, hunter.goal_y - at.y)
     local step = math.min(e.Walker.speed * dt, distance)
     common.slide(e, x * step, y * step)
@@ -41,10 +44,6 @@ local function hunt(e, dt)
   if other then
     local x, y = common.unit(at.x - other.Position.x, at.y - other.Position.y)
     common.slide(e, x * JOSTLE_SPEED * dt, y * JOSTLE_SPEED * dt)
-  end
-  local _, _, gap = common.unit(hero.Position.x - at.x, hero.Position.y - at.y)
-  if gap < (e.Walker.size + hero.Walker.size) / 2 then
-    hero:emit("Hit", { damage = hunter.damage, from_x = at.x, from_y = at.y })
   end
 end
 

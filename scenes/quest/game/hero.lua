@@ -37,7 +37,8 @@ local function swing(hero, weapon)
   sound.play("sounds/swing.wav", { volume = 0.6 })
   for enemy in world:each({ "Hunter" }) do
     local x, y, distance = common.unit(enemy.Position.x - at.x, enemy.Position.y - at.y)
-    if distance < weapon.reach + enemy.Walker.size / 2 and x * facing.x + y * facing.y > 0.2 then
+    local gap, ahead = distance - enemy.Walker.size / 2, x * facing.x + y * facing.y > 0.2
+    if gap < (ahead and weapon.reach or 0) then
       enemy:emit("Hit", { damage = weapon.damage, from_x = at.x, from_y = at.y })
     end
   end

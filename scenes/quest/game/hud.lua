@@ -18,6 +18,9 @@ local function draw_status(hero)
     local frame = heart <= hero.Health.hearts and 0 or 1
     draw.image("images/heart.png", 30 * heart - 12, 18, { frame = frame, frame_width = 27 })
   end
+  if world.paused then
+    return
+  end
   ui.write(pages.key("bag") .. ": bag", WIDTH - 21, 18, { align = 1 })
   local title = constants.areas[constants.area].title
   ui.write(title, MIDDLE, 402, { align = 0.5, scale = 2, alpha = world.Screen.banner })

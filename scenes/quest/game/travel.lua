@@ -13,7 +13,7 @@ local function arrive()
   end
   game.mode, game.entrance = "playing", ""
   world.Screen.curtain, world.Screen.banner = 1, 1
-  world:tween("Screen.curtain", 0, 0.35)
+  world:tween("Screen.curtain", 0, 0.35, { while_paused = true })
   world:tween("Screen.banner", 0, 0.5, { delay = 1.6 })
   if game.saves_on_arrival then
     common.save()

@@ -389,44 +389,46 @@ changes:
   - {step: 2368, up: act}
   - {step: 2369, down: act}
   - {step: 2370, up: act}
-  - {step: 2371, down: act}
-  - {step: 2372, up: act}
-  - {step: 2373, down: left}
-  - {step: 2373, down: up}
-  - {step: 2378, up: left}
-  - {step: 2378, up: up}
-  - {step: 2378, down: down}
+  - {step: 2371, down: left}
+  - {step: 2371, down: up}
+  - {step: 2379, up: left}
+  - {step: 2379, up: up}
+  - {step: 2379, down: down}
   - {step: 2380, up: down}
   - {step: 2380, down: act}
   - {step: 2381, down: left}
   - {step: 2381, down: up}
   - {step: 2381, up: act}
-  - {step: 2392, up: left}
+  - {step: 2394, up: left}
   - {step: 2395, up: up}
   - {step: 2395, down: act}
   - {step: 2396, up: act}
-  - {step: 2397, down: act}
-  - {step: 2398, down: left}
-  - {step: 2398, down: up}
-  - {step: 2398, up: act}
-  - {step: 2413, up: left}
-  - {step: 2415, up: up}
-  - {step: 2415, down: act}
-  - {step: 2416, down: up}
-  - {step: 2416, up: act}
+  - {step: 2397, down: left}
+  - {step: 2397, down: up}
+  - {step: 2414, up: left}
+  - {step: 2416, up: up}
+  - {step: 2416, down: act}
+  - {step: 2417, down: up}
+  - {step: 2417, up: act}
   - {step: 2437, up: up}
   - {step: 2437, down: act}
+  - {step: 2438, down: up}
   - {step: 2438, up: act}
-  - {step: 2439, down: up}
-  - {step: 2457, up: up}
-  - {step: 2457, down: act}
-  - {step: 2458, up: act}
-  - {step: 2459, down: act}
-  - {step: 2460, up: act}
-  - {step: 2461, down: act}
-  - {step: 2462, down: up}
-  - {step: 2462, up: act}
-  - {step: 2472, up: up}
+  - {step: 2458, up: up}
+  - {step: 2458, down: act}
+  - {step: 2459, up: act}
+  - {step: 2460, down: act}
+  - {step: 2461, up: act}
+  - {step: 2462, down: act}
+  - {step: 2463, up: act}
+  - {step: 2464, down: act}
+  - {step: 2465, up: act}
+  - {step: 2466, down: act}
+  - {step: 2467, up: act}
+  - {step: 2468, down: act}
+  - {step: 2469, up: act}
+  - {step: 2470, down: act}
+  - {step: 2471, up: act}
   - {step: 2472, down: act}
   - {step: 2473, up: act}
   - {step: 2474, down: act}
@@ -454,39 +456,111 @@ changes:
   - {step: 2543, down: act}
   - {step: 2544, down: down}
   - {step: 2544, up: act}
+  - {step: 2558, down: left}
   - {step: 2558, up: down}
-  - {step: 2558, down: act}
-  - {step: 2559, down: left}
+  - {step: 2559, up: left}
   - {step: 2559, down: down}
-  - {step: 2559, up: act}
-  - {step: 2576, up: left}
-  - {step: 2634, down: right}
-  - {step: 2681, up: down}
-  - {step: 2683, down: down}
-  - {step: 2691, up: right}
-  - {step: 2734, down: left}
-  - {step: 2793, up: left}
-  - {step: 2808, up: down}
-  - {step: 2853, down: right}
-  - {step: 2854, up: right}
-  - {step: 2854, down: act}
-  - {step: 2855, up: act}
-  - {step: 2856, down: act}
-  - {step: 2857, up: act}
-  - {step: 2858, down: left}
-  - {step: 2858, down: down}
-  - {step: 2888, up: left}
-  - {step: 2895, down: left}
-  - {step: 2961, up: down}
-  - {step: 2977, down: down}
-  - {step: 2996, up: down}
-  - {step: 2997, down: down}
-  - {step: 3017, up: down}
-  - {step: 3057, down: up}
-  - {step: 3115, up: up}
-  - {step: 3162, up: left}
-  - {step: 3177, down: up}
-  - {step: 3179, up: up}
-  - {step: 3179, down: act}
-  - {step: 3181, up: act}
-steps: 3668
+  - {step: 2560, down: left}
+  - {step: 2560, up: down}
+  - {step: 2561, up: left}
+  - {step: 2561, down: down}
+  - {step: 2562, down: left}
+  - {step: 2562, up: down}
+  - {step: 2563, up: left}
+  - {step: 2563, down: down}
+  - {step: 2564, down: left}
+  - {step: 2564, up: down}
+  - {step: 2565, up: left}
+  - {step: 2565, down: down}
+  - {step: 2566, down: left}
+  - {step: 2566, up: down}
+  - {step: 2567, up: left}
+  - {step: 2567, down: down}
+  - {step: 2568, down: up}
+  - {step: 2568, up: down}
+  - {step: 2569, up: up}
+  - {step: 2569, down: down}
+  - {step: 2570, down: up}
+  - {step: 2570, up: down}
+  - {step: 2571, up: up}
+  - {step: 2571, down: down}
+  - {step: 2572, down: up}
+  - {step: 2572, up: down}
+  - {step: 2573, up: up}
+  - {step: 2573, down: down}
+  - {step: 2574, down: up}
+  - {step: 2574, up: down}
+  - {step: 2575, up: up}
+  - {step: 2575, down: down}
+  - {step: 2576, down: up}
+  - {step: 2576, up: down}
+  - {step: 2577, up: up}
+  - {step: 2577, down: down}
+  - {step: 2578, down: up}
+  - {step: 2578, up: down}
+  - {step: 2579, up: up}
+  - {step: 2579, down: down}
+  - {step: 2580, down: up}
+  - {step: 2580, up: down}
+  - {step: 2581, up: up}
+  - {step: 2581, down: down}
+  - {step: 2582, down: up}
+  - {step: 2582, up: down}
+  - {step: 2583, up: up}
+  - {step: 2583, down: down}
+  - {step: 2584, down: up}
+  - {step: 2584, up: down}
+  - {step: 2585, up: up}
+  - {step: 2585, down: down}
+  - {step: 2586, down: up}
+  - {step: 2586, up: down}
+  - {step: 2587, up: up}
+  - {step: 2587, down: down}
+  - {step: 2588, down: up}
+  - {step: 2588, up: down}
+  - {step: 2589, up: up}
+  - {step: 2589, down: down}
+  - {step: 2590, down: up}
+  - {step: 2590, up: down}
+  - {step: 2591, up: up}
+  - {step: 2591, down: down}
+  - {step: 2592, down: up}
+  - {step: 2592, up: down}
+  - {step: 2593, up: up}
+  - {step: 2593, down: down}
+  - {step: 2594, up: down}
+  - {step: 2594, down: act}
+  - {step: 2595, down: right}
+  - {step: 2595, down: down}
+  - {step: 2595, up: act}
+  - {step: 2615, up: right}
+  - {step: 2684, down: right}
+  - {step: 2731, up: down}
+  - {step: 2734, down: down}
+  - {step: 2742, up: right}
+  - {step: 2786, down: left}
+  - {step: 2844, up: left}
+  - {step: 2859, up: down}
+  - {step: 2904, down: right}
+  - {step: 2905, up: right}
+  - {step: 2905, down: act}
+  - {step: 2906, up: act}
+  - {step: 2907, down: act}
+  - {step: 2908, up: act}
+  - {step: 2909, down: left}
+  - {step: 2909, down: down}
+  - {step: 2939, up: left}
+  - {step: 2946, down: left}
+  - {step: 3012, up: down}
+  - {step: 3028, down: down}
+  - {step: 3047, up: down}
+  - {step: 3048, down: down}
+  - {step: 3068, up: down}
+  - {step: 3108, down: up}
+  - {step: 3166, up: up}
+  - {step: 3213, up: left}
+  - {step: 3228, down: up}
+  - {step: 3230, up: up}
+  - {step: 3230, down: act}
+  - {step: 3232, up: act}
+steps: 3719
