@@ -102,6 +102,7 @@ void vm_collect_if_near_limit(lua_State *lua)
         anchors_sweep(vm);
         do {
             lua_gc(lua, LUA_GCCOLLECT);
+            holds_sweep(lua);
         } while (anchors_sweep(vm));
         /* Halving the room each time keeps the number of collections small. */
         size_t room = memory->used < memory->limit ? memory->limit - memory->used : 0;
@@ -271,7 +272,7 @@ void vm_free(Vm *vm)
     if (!vm) {
         return;
     }
-    proxy_release_all(vm);
+    holds_release_all(vm);
     anchors_free(vm);
     identity_release(vm->departed_identity);
     systems_free_kernels(vm);

@@ -7,6 +7,7 @@
 #include "ecs/query_cache.h"
 #include "ecs/where.h"
 #include "script/api/anchors.h"
+#include "script/api/holds.h"
 #include "script/api/names.h"
 #include "script/chunks.h"
 #include "script/heap.h"
@@ -49,7 +50,7 @@ struct Vm {
     ARRAY(Chunk) chunks;
     FileSet own_files; /* A console's, which aren't the scene's to watch. */
     SpecList specs;
-    ContainerProxy *proxies;
+    Holds holds;
     ContainerProxy *lent_proxy; /* See proxy_lend. NULL if the Vm has no anchors. */
     const void *proxy_metatable;
     Random draw_random;

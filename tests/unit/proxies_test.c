@@ -53,16 +53,26 @@ static void every_kind_of_edit_is_a_write_to_the_owner(void **state)
     assert_int_equal(slot_written_by(fixture, "items[1], #items"), NOT_FOUND);
 }
 
+static const ContainerProxy *proxy_named(const Vm *vm, const char *global)
+{
+    lua_getglobal(vm->lua, global);
+    const ContainerProxy *proxy = proxy_at(vm->lua, -1);
+    lua_pop(vm->lua, 1);
+    assert_non_null(proxy);
+    return proxy;
+}
+
 static void nested_proxy_knows_the_outermost_field(void **state)
 {
     Fixture *fixture = load_bag(state);
     const Vm *vm = fixture->world->console;
     fixture_eval(fixture, "left = joe.Bag.pockets.left");
-    assert_string_equal(handle_binding(vm, vm->proxies->origin.owner)->name, "Bag");
-    assert_int_equal(vm->proxies->type->kind, KIND_LIST);
-    assert_int_equal(vm->proxies->origin.field, 2);
+    const ContainerProxy *left = proxy_named(vm, "left");
+    assert_string_equal(handle_binding(vm, left->origin.owner)->name, "Bag");
+    assert_int_equal(left->type->kind, KIND_LIST);
+    assert_int_equal(left->origin.field, 2);
     fixture_eval(fixture, "default = world:prefab('Sack').Bag.items");
-    assert_int_equal(vm->proxies->origin.owner, 0);
+    assert_int_equal(proxy_named(vm, "default")->origin.owner, 0);
 }
 
 static void edit_after_the_owner_has_gone_writes_nothing(void **state)

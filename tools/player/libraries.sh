@@ -34,7 +34,7 @@ archive() {
     printf '%s\0' "$@" >"$scratch/$name.files"
     # shellcheck disable=SC2086 # The flags are lists.
     (cd "$scratch/$name" && quietly xargs -0 -a "$scratch/$name.files" -P "$(nproc)" -n 4 \
-        "$compiler" -c $flags -DNDEBUG $own_flags -I"$prefix/include" -I"$prefix/include/SDL2")
+        "$compiler" -c $flags -DNDEBUG $own_flags -I"$prefix/include" -I"$prefix/include/SDL2" -I"$prefix/include/harfbuzz")
     "$ar" rcs "$prefix/lib/lib$name.a" "$scratch/$name"/*.o
 }
 
@@ -85,18 +85,21 @@ build_box2d() {
     describe box2d box2d -lbox2d
 }
 
-build_fonts() {
-    with_cmake freetype -DFT_DISABLE_ZLIB=ON -DFT_DISABLE_BZIP2=ON -DFT_DISABLE_PNG=ON \
+build_freetype() {
+    with_cmake freetype -DZLIB_LIBRARY="$prefix/lib/libz.a" -DZLIB_INCLUDE_DIR="$prefix/include" \
+        -DFT_DISABLE_BZIP2=ON -DFT_DISABLE_PNG=ON \
         -DFT_DISABLE_HARFBUZZ=ON -DFT_DISABLE_BROTLI=ON
     cp -R "$prefix/include/freetype2"/* "$prefix/include"
-    mkdir "$prefix/include/harfbuzz"
+}
+
+build_harfbuzz() {
+    mkdir -p "$prefix/include/harfbuzz"
     cp "$sources/harfbuzz/src"/hb*.h "$prefix/include/harfbuzz"
-    cp "$sources/harfbuzz/src"/hb*.h "$prefix/include"
     # What is left out is for other jobs than shaping with FreeType's metrics.
     archive harfbuzz "$cxx" "-O1 -fno-exceptions -fno-rtti -DHAVE_FREETYPE -DHB_NO_AAT -DHB_NO_COLOR
-        -DHB_NO_DRAW -DHB_NO_MATH -DHB_NO_OT_FONT -DHB_NO_BUFFER_SERIALIZE -DHB_NO_MT" \
+        -DHB_NO_DRAW -DHB_NO_MATH -DHB_NO_OT_FONT -DHB_NO_BUFFER_SERIALIZE" \
         "$sources/harfbuzz/src/harfbuzz.cc"
-    describe harfbuzz harfbuzz -lharfbuzz -lfreetype
+    describe harfbuzz harfbuzz -lharfbuzz -lfreetype -lz
 }
 
 # SDL opens the display's and the sound's libraries as it runs. The decoders are those that come with
@@ -107,7 +110,9 @@ build_sdl() {
         -DSDL_OSS=OFF -DSDL_LIBSAMPLERATE=OFF -DSDL_POWER=OFF -DSDL_LOCALE=OFF -DSDL_MISC=OFF
     # shellcheck disable=SC2086 # It is a list.
     describe sdl2 libsdl2 -lSDL2 $system_libraries
+}
 
+build_sdl_libraries() {
     image=$sources/libsdl2-image mixer=$sources/libsdl2-mixer ttf=$sources/libsdl2-ttf
     cp "$image/SDL_image.h" "$mixer/include/SDL_mixer.h" "$ttf/SDL_ttf.h" "$prefix/include/SDL2"
     archive SDL2_image "$cc" "-DUSE_STBIMAGE -DLOAD_PNG -DLOAD_JPG -DLOAD_BMP -DLOAD_GIF -DLOAD_TGA
@@ -137,16 +142,30 @@ build_licences() {
 }
 
 # A build that was cut short goes on from the group that it was in.
-build_libraries() {
-    scratch=$prefix/scratch
-    for group in lua parsers compressors box2d fonts sdl licences; do
+build_groups() {
+    for group; do
         [ ! -f "$prefix/built-$group" ] || continue
-        fetch_sources
-        mkdir -p "$prefix/include" "$prefix/lib/pkgconfig"
+        scratch=$prefix/scratch-$group
         rm -rf "$scratch"
-        mkdir "$scratch"
+        mkdir -p "$scratch" "$prefix/include" "$prefix/lib/pkgconfig"
         "build_$group"
         rm -rf "$scratch"
         touch "$prefix/built-$group"
     done
+}
+
+# Libraries that another recipe made are built again.
+build_libraries() {
+    recipe=$(cat "$root/tools/player"/*.sh | cksum)" $flags $lua_flags"
+    [ "$(cat "$prefix/recipe" 2>/dev/null)" = "$recipe" ] || rm -rf "$prefix"
+    [ ! -f "$prefix/built-licences" ] || return 0
+    fetch_sources
+    mkdir -p "$prefix"
+    printf '%s\n' "$recipe" >"$prefix/recipe"
+    # Much of each takes one core, so these two run side by side.
+    build_groups sdl lua &
+    sdl_job=$!
+    build_groups parsers compressors box2d freetype harfbuzz
+    wait $sdl_job
+    build_groups sdl_libraries licences
 }

@@ -144,7 +144,6 @@ LuaUserdata *anchors_new_proxy(Vm *vm, const Type *type, Container *container)
     if (!userdata) {
         return NULL;
     }
-    /* Lua calls __gc only on what had it from lua_setmetatable. */
     userdata->metatable = (LuaTable *)vm->proxy_metatable;
     container->proxy = proxy_of(userdata);
     container->references++;

@@ -12,6 +12,7 @@ sources += files(
   'entity.c',
   'field_names.c',
   'handles.c',
+  'holds.c',
   'list_loops.c',
   'marshal.c',
   'module_calls.c',

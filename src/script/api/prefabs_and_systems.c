@@ -45,7 +45,7 @@ static int index_prefab(lua_State *lua)
         return 1;
     }
     const Type *record = &component->schema->record;
-    ContainerProxy *proxy = proxy_push_empty(
+    Hold *hold = proxy_push_empty(
         lua, record, &(ProxyOrigin){.name = component->schema->name, .read_only = true});
     Container written = {.count = record->count, .items = (Value *)component->values};
     LinkScope scope;
@@ -53,7 +53,7 @@ static int index_prefab(lua_State *lua)
     error_check_memory(
         lua, literal_instantiate(instance->memory, record, (Value){.container = &written},
                                  link_scope_init(&scope, instance, RESOURCE_SLOT), &copy));
-    proxy->container = copy.container;
+    proxy_fill(lua, hold, copy.container);
     return 1;
 }
 

@@ -42,19 +42,23 @@ static const Column *owning_column(const Vm *vm, const ProxyOrigin *origin)
     return &handle_binding(vm, origin->owner)->columns[origin->field];
 }
 
-ContainerProxy *proxy_push_empty(lua_State *lua, const Type *type, const ProxyOrigin *origin)
+Hold *proxy_push_empty(lua_State *lua, const Type *type, const ProxyOrigin *origin)
 {
-    Vm *vm = vm_of(lua);
     ContainerProxy *proxy = lua_newuserdatauv(lua, sizeof *proxy, 0);
-    *proxy =
-        (ContainerProxy){type, NULL, owning_column(vm, origin), *origin, vm->proxies, &vm->proxies};
-    if (proxy->next) {
-        proxy->next->link = &proxy->next;
-    }
-    vm->proxies = proxy;
+    *proxy = (ContainerProxy){type, NULL, owning_column(vm_of(lua), origin), *origin};
     lua_rawgetp(lua, LUA_REGISTRYINDEX, &PROXY_METATABLE);
     lua_setmetatable(lua, -2);
-    return proxy;
+    return holds_add(lua, type);
+}
+
+void proxy_fill(lua_State *lua, Hold *hold, Container *container)
+{
+    ((ContainerProxy *)lua_touserdata(lua, -1))->container = hold->container = container;
+}
+
+void proxy_detach(ContainerProxy *proxy)
+{
+    *proxy = (ContainerProxy){.column = &UNWATCHED};
 }
 
 ContainerProxy *proxy_remember(Vm *vm, const Type *type, Container *container,
@@ -65,7 +69,7 @@ ContainerProxy *proxy_remember(Vm *vm, const Type *type, Container *container,
     }
     if (!container->proxy && anchors_new_proxy(vm, type, container)) {
         *(ContainerProxy *)container->proxy =
-            (ContainerProxy){type, container, owning_column(vm, origin), *origin, NULL, NULL};
+            (ContainerProxy){type, container, owning_column(vm, origin), *origin};
     }
     return container->proxy;
 }
@@ -74,7 +78,7 @@ void proxy_push(lua_State *lua, const Type *type, Container *container, const Pr
 {
     ContainerProxy *proxy = proxy_remember(vm_of(lua), type, container, origin);
     if (!proxy) {
-        proxy_push_empty(lua, type, origin)->container = container;
+        proxy_fill(lua, proxy_push_empty(lua, type, origin), container);
         container->references++;
         return;
     }
@@ -91,40 +95,15 @@ void proxy_lend(lua_State *lua, const Type *type, Container *container, const Pr
 {
     ContainerProxy *proxy = vm_of(lua)->lent_proxy;
     ASSERT(proxy && origin->owner == 0);
-    *proxy = (ContainerProxy){type, container, &UNWATCHED, *origin, NULL, NULL};
+    *proxy = (ContainerProxy){type, container, &UNWATCHED, *origin};
     direct_set(layout_thread(lua)->top++, TAG_USERDATA, (uintptr_t)proxy_userdata(proxy));
 }
 
 void proxy_end_loan(Vm *vm)
 {
     if (vm->lent_proxy) {
-        *vm->lent_proxy = (ContainerProxy){.column = &UNWATCHED};
+        proxy_detach(vm->lent_proxy);
     }
-}
-
-static void release(ContainerProxy *proxy)
-{
-    if (proxy->type) {
-        value_release(proxy->type, (Value){.container = proxy->container});
-        *proxy->link = proxy->next;
-        if (proxy->next) {
-            proxy->next->link = proxy->link;
-        }
-        *proxy = (ContainerProxy){.column = &UNWATCHED};
-    }
-}
-
-void proxy_release_all(Vm *vm)
-{
-    while (vm->proxies) {
-        release(vm->proxies);
-    }
-}
-
-static int collect(lua_State *lua)
-{
-    release(lua_touserdata(lua, 1));
-    return 0;
 }
 
 ContainerProxy *proxy_at(lua_State *lua, int index)
@@ -441,14 +420,18 @@ const DirectCall PROXY_DIRECT_CALLS[] = {
 
 void proxy_open(lua_State *lua)
 {
-    static const luaL_Reg functions[] = {{"__index", index_proxy}, {"__newindex", assign_to_proxy},
-                                         {"__len", proxy_length},  {"__pairs", proxy_pairs},
-                                         {"__eq", proxies_equal},  {"__tostring", proxy_to_string},
-                                         {"__gc", collect},        {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"__index", index_proxy},
+                                         {"__newindex", assign_to_proxy},
+                                         {"__len", proxy_length},
+                                         {"__pairs", proxy_pairs},
+                                         {"__eq", proxies_equal},
+                                         {"__tostring", proxy_to_string},
+                                         {NULL, NULL}};
     vm_new_metatable(lua, "container", functions);
     Vm *vm = vm_of(lua);
     vm->proxy_metatable = lua_topointer(lua, -1);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &PROXY_METATABLE);
+    holds_open(lua);
     if (vm->anchors.strong) {
         vm->lent_proxy = vm_allocate(lua, sizeof(ContainerProxy));
         proxy_userdata(vm->lent_proxy)->metatable = (LuaTable *)vm->proxy_metatable;

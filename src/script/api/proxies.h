@@ -19,8 +19,6 @@ struct ContainerProxy {
     Container *container;
     const Column *column; /* The owner's, or else one that no one watches. */
     ProxyOrigin origin;
-    ContainerProxy *next; /* Among the Vm's `proxies`, which are those with finalizers. */
-    ContainerProxy **link;
 };
 
 static inline ContainerProxy *proxy_of(LuaUserdata *userdata)
@@ -69,8 +67,10 @@ void proxy_push(lua_State *lua, const Type *type, Container *container, const Pr
 void proxy_lend(lua_State *lua, const Type *type, Container *container, const ProxyOrigin *origin);
 void proxy_end_loan(Vm *vm);
 
-/* Pushes a proxy that has no container yet, so that one made afterwards can't be lost. */
-ContainerProxy *proxy_push_empty(lua_State *lua, const Type *type, const ProxyOrigin *origin);
+/* Pushes a proxy that has no container yet, so that one made afterwards can't be lost. The second
+ * function gives it that, and the caller's reference. */
+Hold *proxy_push_empty(lua_State *lua, const Type *type, const ProxyOrigin *origin);
+void proxy_fill(lua_State *lua, Hold *hold, Container *container);
 
 /* NULL if the value isn't a proxy. Never raises. */
 ContainerProxy *proxy_at(lua_State *lua, int index);
@@ -78,8 +78,8 @@ ContainerProxy *proxy_at(lua_State *lua, int index);
 /* The value must be a proxy. Raises if its container may not be changed now. */
 ContainerProxy *proxy_check_writable(lua_State *lua, int index);
 
-/* For when the world goes. Using one afterwards is an error. */
-void proxy_release_all(Vm *vm);
+/* Using it afterwards is an error. */
+void proxy_detach(ContainerProxy *proxy);
 
 /* table.insert and table.remove for a proxy, which keep the identity of the items that shift. */
 int proxy_insert(lua_State *lua);

@@ -26,7 +26,7 @@ typedef struct Statement {
 void vm_move_console(Vm *vm, Definition *definition, Instance *instance)
 {
     ASSERT(vm->is_console);
-    proxy_release_all(vm);
+    holds_release_all(vm);
     api_names_unbind(vm);
     vm->epoch++;
     if (!vm->for_tests) {
