@@ -27,7 +27,7 @@ function refuse(why) {
 
 function may_include_from_system(header) {
     if (FILENAME ~ /^src\/os\/(posix|windows)\//) return 1
-    if (layer == "the command" && (quoted || header ~ /^(signal|locale|histedit|zip|zlib)[.]h$/)) return 1
+    if (layer == "the command" && (quoted || header ~ /^(signal|locale|histedit|zip)[.]h$/)) return 1
     if (FILENAME ~ /pp$/ && header ~ /^[a-z_]+$/) return 1
     return header ~ iso_c || header ~ /^(tessera\/|(jansson|immintrin)[.]h$)/
 }
@@ -38,6 +38,7 @@ function may_include(header, folder) {
     if (header ~ /(^|\/)\.\.\//) return 0
     if (header ~ /^(lua[^\/]*\/)?(lua|lauxlib|lualib|luaconf)\.h/) return layer == "script" || layer == "jojo"
     if (header == "yaml.h" && !quoted) return layer == "yaml"
+    if (header == "zlib.h" && layer == "the command") return 1
     if (header ~ /^(SDL|hb\.h|box2d|expat\.h|zlib\.h|zstd)/) return layer == "modules"
     if (!(folder in rank)) return may_include_from_system(header)
     if (FILENAME ~ leaves) return header ~ leaves
