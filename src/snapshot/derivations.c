@@ -17,14 +17,36 @@ struct DerivationPage {
     Derivation *items[PAGE_DERIVATIONS];
 };
 
-static DerivationPage *choose_base(Derivation *const *items, DerivationPage *earlier)
+/* Where two pages' items differ. */
+typedef struct Differences {
+    uint32_t count;
+    uint16_t places[PAGE_DERIVATIONS];
+} Differences;
+
+static const DerivationPage EMPTY_PAGE;
+
+/* With no branch, since they lie at random. `page` may be NULL. */
+static void find_differences(Derivation *const *items, const DerivationPage *page, Differences *out)
+{
+    page = page ? page : &EMPTY_PAGE;
+    uint32_t count = 0;
+    for (uint16_t i = 0; i < PAGE_DERIVATIONS; i++) {
+        out->places[count] = i;
+        count += page->items[i] != items[i];
+    }
+    out->count = count;
+}
+
+static DerivationPage *choose_base(Derivation *const *items, DerivationPage *earlier,
+                                   Differences *apart)
 {
     DerivationPage *base = earlier && earlier->base ? earlier->base : earlier;
-    uint32_t apart = 0;
-    for (uint32_t i = 0; base && i < PAGE_DERIVATIONS; i++) {
-        apart += base->items[i] != items[i];
+    find_differences(items, base, apart);
+    if (base && apart->count > MOST_APART_FROM_BASE) {
+        base = NULL;
+        find_differences(items, NULL, apart);
     }
-    return apart <= MOST_APART_FROM_BASE ? base : NULL;
+    return base;
 }
 
 static bool holds_item(const DerivationPage *page, uint32_t i)
@@ -51,10 +73,16 @@ static void release_page(DerivationPage *page, SnapshotMemory *memory)
 static DerivationPage *create_page(SnapshotMemory *memory, Derivation *const *items,
                                    DerivationPage *earlier)
 {
+    Differences apart;
+    DerivationPage *base = choose_base(items, earlier, &apart);
+    for (uint32_t i = 0; i < apart.count; i++) {
+        PREFETCH(items[apart.places[i]]);
+    }
     size_t charge = 0;
-    for (uint32_t i = 0; i < PAGE_DERIVATIONS; i++) {
-        if (items[i] && !(earlier && earlier->items[i] == items[i])) {
-            charge += mem_size(items[i]);
+    for (uint32_t i = 0; i < apart.count; i++) {
+        const Derivation *item = items[apart.places[i]];
+        if (item && !(earlier && earlier->items[apart.places[i]] == item)) {
+            charge += mem_size(item);
         }
     }
     DerivationPage *page = mem_alloc(&memory->memory, sizeof *page);
@@ -65,14 +93,14 @@ static DerivationPage *create_page(SnapshotMemory *memory, Derivation *const *it
     memory->derivation_bytes += charge;
     page->references = 1;
     page->charge = charge;
-    page->base = choose_base(items, earlier);
-    if (page->base) {
-        page->base->references++;
+    page->base = base;
+    if (base) {
+        base->references++;
     }
     memcpy(page->items, items, sizeof page->items);
-    for (uint32_t i = 0; i < PAGE_DERIVATIONS; i++) {
-        if (holds_item(page, i)) {
-            derivation_retain(items[i]);
+    for (uint32_t i = 0; i < apart.count; i++) {
+        if (items[apart.places[i]]) {
+            derivation_retain(items[apart.places[i]]);
         }
     }
     return page;
@@ -81,11 +109,15 @@ static DerivationPage *create_page(SnapshotMemory *memory, Derivation *const *it
 static DerivationPage *share_or_create_page(SnapshotMemory *memory, const Instance *instance,
                                             uint32_t first_slot, DerivationPage *earlier)
 {
-    Derivation *items[PAGE_DERIVATIONS];
-    for (uint32_t i = 0; i < PAGE_DERIVATIONS; i++) {
-        items[i] = instance_derivation(instance, first_slot + i);
+    Derivation *const *items = instance->derivations.items + first_slot;
+    Derivation *padded[PAGE_DERIVATIONS];
+    if (instance->derivations.capacity - first_slot < PAGE_DERIVATIONS) {
+        for (uint32_t i = 0; i < PAGE_DERIVATIONS; i++) {
+            padded[i] = instance_derivation(instance, first_slot + i);
+        }
+        items = padded;
     }
-    if (earlier && memcmp(earlier->items, items, sizeof items) == 0) {
+    if (earlier && memcmp(earlier->items, items, sizeof earlier->items) == 0) {
         earlier->references++;
         return earlier;
     }

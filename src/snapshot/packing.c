@@ -8,6 +8,10 @@ enum {
     TEXT_FOLLOWS,
 };
 
+enum {
+    GUESS_BITS = 8
+};
+
 void pack_end_part(Packer *packer)
 {
     parts_end_part(&packer->writer);
@@ -50,20 +54,41 @@ void pack_text(Packer *packer, String *text)
     }
 }
 
-void pack_text_run(Packer *packer, String *text, uint32_t count)
+static size_t guess_place(const String *text)
 {
-    if (count == 0) {
-        return;
-    }
-    pack_text(packer, text);
-    size_t left = count - 1;
-    packer->bytes_spared += text ? left * (sizeof text->length + text->length) : 0;
-    while (left > 0) {
+    return (size_t)((uintptr_t)text * UINT64_C(0x9e3779b97f4a7c15) >> (64 - GUESS_BITS));
+}
+
+/* A column's few strings come in any order, so each is looked up with no branch on which it is. */
+void pack_texts(Packer *packer, const Value *cells, uint32_t count)
+{
+    const RecentTexts *recent = &packer->recent;
+    uint8_t guesses[1 << GUESS_BITS];
+    memset(guesses, TEXT_EMPTY, sizeof guesses);
+    size_t sizes[TEXT_EMPTY + 1] = {0};
+    for (uint32_t done = 0; done < count;) {
         uint8_t tags[256];
-        size_t size = left < sizeof tags ? left : sizeof tags;
-        memset(tags, tag_of(&packer->recent, text), size);
-        parts_put(&packer->writer, tags, size);
-        left -= size;
+        uint32_t most = count - done < sizeof tags ? count - done : sizeof tags;
+        uint32_t known = 0;
+        size_t spared = 0;
+        for (; known < most; known++) {
+            const String *text = cells[done + known].text;
+            uint8_t tag = guesses[guess_place(text)];
+            if (recent->items[tag] != text) {
+                break;
+            }
+            tags[known] = tag;
+            spared += sizes[tag];
+        }
+        parts_put(&packer->writer, tags, known);
+        packer->bytes_spared += spared;
+        done += known;
+        if (known < most) {
+            String *text = cells[done++].text;
+            pack_text(packer, text);
+            uint8_t tag = guesses[guess_place(text)] = tag_of(recent, text);
+            sizes[tag] = text ? sizeof text->length + text->length : 0;
+        }
     }
 }
 

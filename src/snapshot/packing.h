@@ -16,8 +16,8 @@ enum {
 
 /* Many cells hold one string. One that is among the last few is named by its place here. */
 typedef struct RecentTexts {
-    String *items[RECENT_TEXTS];
-    uint32_t count; /* Of all that have been added. */
+    String *items[RECENT_TEXTS + 1]; /* The last stays NULL, for the empty text. */
+    uint32_t count;                  /* Of all that have been added. */
 } RecentTexts;
 
 /* How far a snapshot has read the changes of a large column (ecs/changes.h), or for a pool's slots
@@ -76,8 +76,8 @@ Value unpack_value(Unpacker *unpacker, const Type *type);
 void pack_text(Packer *packer, String *text);
 String *unpack_text(Unpacker *unpacker);
 
-/* The same bytes as that many calls of pack_text. */
-void pack_text_run(Packer *packer, String *text, uint32_t count);
+/* The same bytes as a pack_text of each. */
+void pack_texts(Packer *packer, const Value *cells, uint32_t count);
 
 /* NULL stays NULL. The caller frees the copy. */
 void pack_name(Packer *packer, const char *name);

@@ -142,28 +142,6 @@ static void pack_slots(Packer *packer, const Pool *pool, uint32_t rows)
     end_stamped_part(packer, stamp);
 }
 
-/* Neighbours often come from one prefab, and hold one string. */
-static void pack_texts(Packer *packer, const Pool *pool, const Column *column, uint32_t rows)
-{
-    const Value *cells = column->cells;
-    bool has_holes = pool->count < rows;
-    String *text = NULL;
-    uint32_t run = 0;
-    for (uint32_t row = 0; row < rows; row++) {
-        if (has_holes && !pool_has(pool, pool->slots[row])) {
-            continue;
-        }
-        if (cells[row].text != text) {
-            pack_text_run(packer, text, run);
-            text = cells[row].text;
-            run = 0;
-        }
-        run++;
-    }
-    pack_text_run(packer, text, run);
-    pack_end_part(packer);
-}
-
 static void pack_column(Packer *packer, const Pool *pool, const Column *column, uint32_t rows)
 {
     if (!kind_owns_memory(column->kind)) {
@@ -171,7 +149,8 @@ static void pack_column(Packer *packer, const Pool *pool, const Column *column, 
         return;
     }
     if (kind_is_text(column->kind)) {
-        pack_texts(packer, pool, column, rows);
+        pack_texts(packer, column->cells, rows); /* A hole's is empty. */
+        pack_end_part(packer);
         return;
     }
     for (uint32_t row = 0; row < rows; row++) {
@@ -189,7 +168,7 @@ static void unpack_column(Unpacker *unpacker, const Pool *pool, const Column *co
         return;
     }
     for (uint32_t row = 0; row < pool->rows; row++) {
-        if (pool_has(pool, pool->slots[row])) {
+        if (kind_is_text(column->kind) || pool_has(pool, pool->slots[row])) {
             column_fill(column, row, unpack_value(unpacker, column->type));
         }
     }
