@@ -63,6 +63,15 @@ static int64_t choose_seed(tess_world *world, const Transition *transition)
     return (int64_t)(noise >> 33);
 }
 
+/* A snapshot of the very definition that is running needs no other, while the files are the same.
+ * A second would take time to load, and room in the history. */
+static bool can_keep_definition(const tess_world *world, const Transition *transition)
+{
+    const Definition *current = world->current.definition;
+    return transition->is_rewind && transition->saved->definition == current &&
+           !files_find_changed(&current->files, true);
+}
+
 /* Scripts are checked even when the YAML has mistakes, so that one pass tells of all. */
 static const SpecList *read_files(tess_world *world, const Transition *transition)
 {
@@ -80,7 +89,9 @@ static const SpecList *read_files(tess_world *world, const Transition *transitio
         .fs = world->vm_config.fs,
         .previous = transition->is_first ? NULL : world->current.definition,
     };
-    candidate->definition = scene_load(&world->memory, &request, &world->diagnostics);
+    candidate->definition = can_keep_definition(world, transition)
+                                ? definition_retain(world->current.definition)
+                                : scene_load(&world->memory, &request, &world->diagnostics);
     if (candidate->definition) {
         candidate->scripts = vm_create(&world->vm_config, candidate->definition);
     }

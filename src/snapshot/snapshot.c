@@ -42,35 +42,64 @@ static bool copy_specs(Baseline *baseline, const Schedule *schedule)
     return true;
 }
 
-static void release_baseline(Baseline *baseline)
+/* A rewind may keep the definition, but it runs the scripts again. */
+static bool has_specs(const Baseline *baseline, const Schedule *schedule)
 {
-    if (baseline && --baseline->references == 0) {
-        mem_uncount(baseline->arena.memory, baseline->definition->bytes);
-        definition_free(baseline->definition);
-        arena_free(&baseline->arena);
-        mem_free(baseline);
+    bool same = baseline->specs.count == schedule->count;
+    for (uint32_t i = 0; same && i < schedule->count; i++) {
+        const SystemSpec *kept = baseline->specs.items[i];
+        const SystemSpec *spec = schedule->systems[i].spec;
+        same = strcmp(kept->name, spec->name) == 0 && kept->phase == spec->phase &&
+               kept->enabled == spec->enabled && kept->changed.count == spec->changed.count;
+        for (uint32_t j = 0; same && j < spec->changed.count; j++) {
+            same = kept->changed.items[j].schema == spec->changed.items[j].schema &&
+                   kept->changed.items[j].field == spec->changed.items[j].field;
+        }
     }
+    return same;
 }
 
-static Baseline *share_or_create_baseline(Memory *memory, const Instance *instance,
-                                          Baseline *earlier)
+static void free_baseline(Baseline *baseline)
 {
-    if (earlier && earlier->definition == instance->definition) {
-        earlier->references++;
-        return earlier;
+    definition_free(baseline->definition);
+    arena_free(&baseline->arena);
+    mem_free(baseline);
+}
+
+static void release_baseline(SnapshotMemory *memory, Baseline *baseline)
+{
+    if (!baseline || --baseline->references > 0) {
+        return;
     }
-    Baseline *baseline = mem_alloc(memory, sizeof *baseline);
-    if (!baseline || !mem_count(memory, instance->definition->bytes)) {
-        mem_free(baseline);
+    if (baseline == memory->latest) {
+        memory->latest = NULL;
+    } else {
+        mem_uncount(&memory->memory, baseline->definition->bytes);
+    }
+    free_baseline(baseline);
+}
+
+static Baseline *share_or_create_baseline(SnapshotMemory *memory, const Instance *instance)
+{
+    Baseline *latest = memory->latest;
+    if (latest && latest->definition == instance->definition &&
+        has_specs(latest, &instance->ecs.schedule)) {
+        latest->references++;
+        return latest;
+    }
+    Baseline *baseline = mem_alloc(&memory->memory, sizeof *baseline);
+    if (!baseline) {
         return NULL;
     }
-    *baseline = (Baseline){1, definition_retain(instance->definition), .arena = {.memory = memory}};
+    *baseline = (Baseline){1, definition_retain(instance->definition),
+                           .arena = {.memory = &memory->memory}};
     bool copied = copy_specs(baseline, &instance->ecs.schedule);
     baseline->arena.escape = NULL;
-    if (!copied) {
-        release_baseline(baseline);
+    if (!copied || (latest && !mem_count(&memory->memory, latest->definition->bytes))) {
+        free_baseline(baseline);
         return NULL;
     }
+    memory->latest = baseline;
     return baseline;
 }
 
@@ -170,7 +199,7 @@ Snapshot *snapshot_take(SnapshotMemory *memory, Instance *instance, const Snapsh
     }
     snapshot->memory = memory;
     snapshot->remembered = remembered_retain(instance->remembered);
-    snapshot->baseline = share_or_create_baseline(&memory->memory, instance, earlier->baseline);
+    snapshot->baseline = share_or_create_baseline(memory, instance);
     if (!snapshot->baseline || !pack_world(snapshot, instance, earlier) ||
         !derivation_pages_fill(&snapshot->derivations, memory, instance, &earlier->derivations)) {
         snapshot_free(snapshot);
@@ -186,7 +215,7 @@ void snapshot_free(Snapshot *snapshot)
         parts_free(&snapshot->parts, &snapshot->memory->spares);
         mem_free(snapshot->stamps.items);
         remembered_release(snapshot->remembered);
-        release_baseline(snapshot->baseline);
+        release_baseline(snapshot->memory, snapshot->baseline);
         mem_free(snapshot);
     }
 }

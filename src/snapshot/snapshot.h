@@ -17,14 +17,17 @@ typedef struct SnapshotMemory {
     size_t derivation_bytes; /* The part of that which no scene's account covers. */
     uint64_t instances;      /* How many have been numbered. */
     struct Chunk *spares;
+    /* That of the latest snapshot, or NULL. Its definition is the world's own, and isn't counted
+     * until a snapshot shows that the world has gone on to another. */
+    struct Baseline *latest;
 } SnapshotMemory;
 
 /* Gives back what freed snapshots left for the next ones, as it must after the last. */
 void snapshot_memory_trim(SnapshotMemory *memory);
 
 /* For between ticks. `earlier` is NULL or any snapshot in the same memory, and the two may be freed
- * in either order. All of an instance's must be in one memory. It starts watching the large
- * columns. NULL when memory ran out. */
+ * in either order. A memory is for all of one world's, and no other's. It starts watching the
+ * large columns. NULL when memory ran out. */
 Snapshot *snapshot_take(SnapshotMemory *memory, Instance *instance, const Snapshot *earlier);
 
 /* Takes NULL too. */

@@ -79,17 +79,30 @@ static void give_up(tess_world *world)
     }
 }
 
+/* The snapshot that can't be evicted may keep an earlier definition, and the present fit without.
+ */
+static bool can_begin_afresh(const tess_world *world)
+{
+    const History *history = &world->history;
+    const Keyframe *base = keyframes_base(&history->keyframes, history->place);
+    return base && history->place == history_end(history) &&
+           snapshot_definition(base->snapshot) != world->current.definition;
+}
+
 /* After a failed allocation: whether to try again. A first failure costs only the spare chunks,
  * if there were any before it. */
-static bool make_room(tess_world *world, bool *had_spares)
+static bool make_room(tess_world *world, bool *had_spares, bool may_begin_afresh)
 {
     History *history = &world->history;
     if (!history->keyframes.memory.memory.hit_limit) {
         return false;
     }
     if (!*had_spares && !keyframes_evict(&history->keyframes, history->place)) {
-        give_up(world);
-        return false;
+        if (!may_begin_afresh) {
+            give_up(world);
+            return false;
+        }
+        keyframes_clear(&history->keyframes, history->place);
     }
     *had_spares = false;
     snapshot_memory_trim(&history->keyframes.memory);
@@ -117,7 +130,7 @@ static bool add_keyframe(tess_world *world)
     bool had_spares = history->keyframes.memory.spares != NULL;
     Snapshot *snapshot;
     while (!(snapshot = try_snapshot(world))) {
-        if (!make_room(world, &had_spares)) {
+        if (!make_room(world, &had_spares, can_begin_afresh(world))) {
             return false;
         }
     }
@@ -169,7 +182,7 @@ static bool add_step(tess_world *world)
 {
     bool had_spares = world->history.keyframes.memory.spares != NULL;
     while (!try_step(world)) {
-        if (!make_room(world, &had_spares)) {
+        if (!make_room(world, &had_spares, false)) {
             return false;
         }
     }
