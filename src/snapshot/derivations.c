@@ -30,8 +30,8 @@ static void find_differences(Derivation *const *items, const DerivationPage *pag
 {
     page = page ? page : &EMPTY_PAGE;
     uint32_t count = 0;
-    for (uint16_t i = 0; i < PAGE_DERIVATIONS; i++) {
-        out->places[count] = i;
+    for (uint32_t i = 0; i < PAGE_DERIVATIONS; i++) {
+        out->places[count] = (uint16_t)i;
         count += page->items[i] != items[i];
     }
     out->count = count;
