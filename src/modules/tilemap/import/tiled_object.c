@@ -57,7 +57,8 @@ static const Node *holder_of(const ObjectReader *reader, const char *key)
 
 static double read_number(const ObjectReader *reader, const char *key, double fallback)
 {
-    return importer_number(reader->importer, holder_of(reader, key), key, fallback);
+    const Node *holder = node_get(reader->node, key) ? reader->node : reader->template->object;
+    return importer_number(reader->importer, holder, key, fallback);
 }
 
 /* XML has an element for a kind of shape, and JSON has true. */

@@ -72,9 +72,22 @@ double importer_to_number(Importer *importer, const Node *value, const char *wha
     return number.real;
 }
 
+/* No editor means a number to be null, but JavaScript writes that for one that has gone wrong. */
+static const Node *get_number(Importer *importer, const Node *node, const char *key,
+                              double fallback)
+{
+    const Node *written = node ? node_get(node, key) : NULL;
+    const Node *value = importer_get(node, key);
+    if (written && !value) {
+        diag_warning(importer->reader->diagnostics, written->place,
+                     "'%s' should be a number, and is null; it is taken as %g", key, fallback);
+    }
+    return value;
+}
+
 double importer_number(Importer *importer, const Node *node, const char *key, double fallback)
 {
-    return importer_to_number(importer, importer_get(node, key), key, fallback);
+    return importer_to_number(importer, get_number(importer, node, key, fallback), key, fallback);
 }
 
 int64_t importer_to_integer(Importer *importer, const Node *value, const char *what, int64_t least,
@@ -94,7 +107,8 @@ int64_t importer_to_integer(Importer *importer, const Node *value, const char *w
 int64_t importer_integer(Importer *importer, const Node *node, const char *key, int64_t least,
                          int64_t most, int64_t fallback)
 {
-    return importer_to_integer(importer, importer_get(node, key), key, least, most, fallback);
+    return importer_to_integer(importer, get_number(importer, node, key, (double)fallback), key,
+                               least, most, fallback);
 }
 
 bool importer_flag(Importer *importer, const Node *node, const char *key, bool fallback)
