@@ -77,7 +77,7 @@ entities:
 
 patch:
   Window: {title: The Last Ember, width: 960, height: 540, background: "#1c1230"}
-  Music: {track: '="music/" .. area .. ".ogg"', volume: 0.6, fade: 1}
+  Music: {track: '="../music/" .. area .. ".ogg"', volume: 0.6, fade: 1}
 
 systems: [travel.lua, hero.lua, enemies.lua, combat.lua, items.lua, talk.lua, ending.lua, menu.lua,
           camera.lua, lighting.lua, hud.lua]

@@ -254,7 +254,8 @@ static uint32_t share_with_properties(BodyWriter *writer, const Node *entry,
         writer->reader, entry->place.source,
         (FormulaLocal){"properties", properties,
                        arena_format(writer->arena, "the object at %s:%u",
-                                    object->place.source->path, object->place.line)});
+                                    object->place.source->path, object->place.line),
+                       &writer->map->property_files});
     return share(writer, with_formulas_in(writer, *entry, source));
 }
 

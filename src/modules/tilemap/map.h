@@ -159,8 +159,9 @@ typedef struct Map {
     ARRAY(MapLayer *) layers; /* From the back. */
     ARRAY(MapObject) objects;
     ARRAY(const MapImage *) images;
-    double picture_reach; /* The farthest that a tile shows outside its cell. */
-    Bounds shape_reach;   /* What a tile's shapes can cover, from its cell's top left. */
+    NameTable property_files; /* The paths that its file properties hold. */
+    double picture_reach;     /* The farthest that a tile shows outside its cell. */
+    Bounds shape_reach;       /* What a tile's shapes can cover, from its cell's top left. */
 } Map;
 
 /* What a blueprint is of a map. For the map's own entity, the others are NULL. */

@@ -1,5 +1,6 @@
 #include "scene/formulas/convert.h"
 
+#include "scene/formulas/formula.h"
 #include "scene/read/literals.h"
 #include "types/scalar.h"
 
@@ -71,6 +72,29 @@ Datum convert_to_datum(Arena *arena, const Type *type, Value literal)
 Datum convert_live_to_datum(Arena *arena, const Type *type, Value value)
 {
     return to_datum(arena, type, value, true);
+}
+
+bool convert_holds_name(const Type *type, Datum datum, TypeKind kind, Datum name)
+{
+    if (datum.kind < DATUM_LIST) {
+        return type->kind == kind && datum_equal(datum, name);
+    }
+    bool holds = false;
+    for (uint32_t i = 0; type->of && !holds && i < datum.count; i++) {
+        bool is_map = datum.kind == DATUM_MAP;
+        holds = convert_holds_name(type->of, is_map ? *datum_value(datum, i) : datum.items[i], kind,
+                                   name) ||
+                (is_map && type->keys &&
+                 convert_holds_name(type->keys, *datum_key(datum, i), kind, name));
+    }
+    for (uint32_t i = 0; type->fields && !holds && i < type->count; i++) {
+        const Field *field = &type->fields[i];
+        const Datum *part = type->kind == KIND_VARIANT
+                                ? &datum
+                                : datum_find(datum, field->name, strlen(field->name));
+        holds = part && convert_holds_name(field->type, *part, kind, name);
+    }
+    return holds;
 }
 
 /* Where a datum is going. */
@@ -148,7 +172,8 @@ static Value to_named(const Target *target, Datum datum)
         return fail_mismatch(target, datum);
     }
     Node name = node_of_text(target, datum);
-    literal_of_name(reader, type, &name, NULL, target->field_path, &value);
+    const char *written_in = type->kind == KIND_ASSET ? formula_start_of_path(reader, datum) : NULL;
+    literal_of_name(reader, type, &name, written_in, target->field_path, &value);
     return value;
 }
 

@@ -16,6 +16,9 @@ static inline bool convert_is_identity(const Type *type, Datum datum)
 Datum convert_to_datum(Arena *arena, const Type *type, Value literal);
 Datum convert_live_to_datum(Arena *arena, const Type *type, Value value);
 
+/* Whether a value of the type has `name` in a part of that kind, such as an asset or a prefab. */
+bool convert_holds_name(const Type *type, Datum datum, TypeKind kind, Datum name);
+
 /* Mistakes are reported at `place`, and `base` then stands in. A record takes the fields that are
  * left out from it too.
  *

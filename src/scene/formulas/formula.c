@@ -258,6 +258,49 @@ bool formula_read_input(Reader *reader, const Node *node, const Formula *formula
     return fail_name(reader, node, spelling, name->meaning);
 }
 
+static bool holds_text(Datum datum, Datum text)
+{
+    if (datum.kind < DATUM_LIST) {
+        return datum_equal(datum, text);
+    }
+    for (uint32_t i = 0; i < datum.count; i++) {
+        if (holds_text(datum.kind == DATUM_MAP ? *datum_value(datum, i) : datum.items[i], text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool input_holds_path(Reader *reader, const Formula *formula, uint32_t index, Datum path)
+{
+    const Site *site = &reader->site;
+    const ExpressionName *spelling = &formula->expression.names[index];
+    const FormulaLocal *local = find_local(site->formula, spelling);
+    if (local) {
+        return names_find(local->files, path.text, path.count) && holds_text(local->value, path);
+    }
+    if (formula->names[index].meaning == MEANS_INHERITED && site->field_type) {
+        Datum inherited = convert_to_datum(reader->arena, site->field_type, site->inherited);
+        return convert_holds_name(site->field_type, inherited, KIND_ASSET, path);
+    }
+    return scope_param_holds(site, spelling, KIND_ASSET, path);
+}
+
+const char *formula_start_of_path(Reader *reader, Datum path)
+{
+    const Node *node = reader->site.formula;
+    if (!node) {
+        return NULL;
+    }
+    const Formula *formula = formula_find(reader->definition, node);
+    for (uint32_t i = 0; i < formula->expression.name_count; i++) {
+        if (input_holds_path(reader, formula, i, path)) {
+            return NULL;
+        }
+    }
+    return node->place.source->path;
+}
+
 /* Adds to what the reader has found its value to need. True if it can't be run yet. */
 static bool defer(Reader *reader, const Node *node, const Formula *formula)
 {

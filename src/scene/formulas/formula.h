@@ -37,7 +37,8 @@ typedef struct Formula {
 typedef struct FormulaLocal {
     const char *name;
     Datum value;
-    const char *owner; /* For messages. */
+    const char *owner;      /* For messages. */
+    const NameTable *files; /* Which texts are paths from the scene's folder. */
 } FormulaLocal;
 
 static inline bool formula_starts(const Node *node)
@@ -73,6 +74,10 @@ bool formula_run(Reader *reader, const Node *node, const Formula *formula, Datum
 /* What one of its names stands for at the reader's site. False after a mistake. */
 bool formula_read_input(Reader *reader, const Node *node, const Formula *formula, uint32_t index,
                         ExpressionInput *out);
+
+/* The file that a path starts from, if the site's formula gave it: the formula's own. NULL means
+ * the scene's, which is so for a path that the formula was handed and has passed on. */
+const char *formula_start_of_path(Reader *reader, Datum path);
 
 /* Where that byte of the text after its = stands in the file. */
 SourceLoc formula_place_at(const Node *node, size_t offset);

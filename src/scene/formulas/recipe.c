@@ -1,5 +1,6 @@
 #include "scene/formulas/recipe.h"
 
+#include "os/path.h"
 #include "scene/formulas/convert.h"
 #include "scene/formulas/formula.h"
 
@@ -27,6 +28,7 @@ static Value read_over(Reader *reader, const Recipe *recipe, Value base, Formula
         reader->site.field_type = field->type;
         reader->site.inherited = base;
         reader->site.path = &field_path;
+        reader->site.formula = node;
         if (formula_run(reader, node, recipe->formula, &result)) {
             base = convert_to_literal(reader, field->type, result, base, node->place, &field_path);
         }
@@ -43,6 +45,12 @@ static uint64_t hash_of(Reader *reader, const Recipe *recipe, bool merges)
     uint64_t hash = hash_word(node_hash(recipe->key, write->node), write->constants_read);
     hash = hash_word(hash, (uint64_t)write->op << 24 | (uint64_t)write->reach.first << 16 |
                                (uint64_t)write->reach.end << 8 | write->node->place.source->format);
+    TypeKind kind = recipe->field->type->kind;
+    if (kind == KIND_ASSET || kind_is_container(kind)) {
+        /* The same text names other files from another folder. */
+        const char *path = write->node->place.source->path;
+        hash = hash_bytes(hash, path, path_folder_length(path));
+    }
     if (recipe->earlier) {
         return hash_word(hash, recipe->earlier->hash);
     }

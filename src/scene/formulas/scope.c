@@ -157,26 +157,19 @@ ParamStatus scope_read_param(Reader *reader, const Node *formula, const Expressi
     return PARAM_ABSENT;
 }
 
-static bool holds_name(const Type *type, Datum datum, TypeKind kind, Datum name)
+bool scope_param_holds(const Site *site, const ExpressionName *name, TypeKind kind, Datum text)
 {
-    if (datum.kind < DATUM_LIST) {
-        return type->kind == kind && datum_equal(datum, name);
+    const FormulaScope *scope = site->scope;
+    for (uint32_t level = 0; scope && level < site->reach.end; level++, scope = scope->outer) {
+        const Datum *value = datum_find(scope->params, name->text, name->length);
+        if (level >= site->reach.first && value && scope->states) {
+            const Type *record = &params_of(scope)->schema->record;
+            uint32_t index = type_find_field(record, name->text, name->length);
+            return index != NOT_FOUND &&
+                   convert_holds_name(record->fields[index].type, *value, kind, text);
+        }
     }
-    bool holds = false;
-    for (uint32_t i = 0; type->of && !holds && i < datum.count; i++) {
-        bool is_map = datum.kind == DATUM_MAP;
-        holds =
-            holds_name(type->of, is_map ? *datum_value(datum, i) : datum.items[i], kind, name) ||
-            (is_map && type->keys && holds_name(type->keys, *datum_key(datum, i), kind, name));
-    }
-    for (uint32_t i = 0; type->fields && !holds && i < type->count; i++) {
-        const Field *field = &type->fields[i];
-        const Datum *part = type->kind == KIND_VARIANT
-                                ? &datum
-                                : datum_find(datum, field->name, strlen(field->name));
-        holds = part && holds_name(field->type, *part, kind, name);
-    }
-    return holds;
+    return false;
 }
 
 bool scope_was_given(const FormulaScope *scope, TypeKind kind, Datum name)
@@ -185,7 +178,7 @@ bool scope_was_given(const FormulaScope *scope, TypeKind kind, Datum name)
         scope = scope->outer;
     }
     return scope && params_of(scope) &&
-           holds_name(&params_of(scope)->schema->record, scope->with, kind, name);
+           convert_holds_name(&params_of(scope)->schema->record, scope->with, kind, name);
 }
 
 Value scope_try_alone(Reader *reader, const Recipe *recipe)

@@ -52,6 +52,9 @@ void scope_open(Reader *reader, FormulaScope *scope);
 ParamStatus scope_read_param(Reader *reader, const Node *formula, const ExpressionName *name,
                              bool is_constant_too, Datum *out);
 
+/* Whether the parameter that the site knows by that name has the text as a value of that kind. */
+bool scope_param_holds(const Site *site, const ExpressionName *name, TypeKind kind, Datum text);
+
 /* Whether `spawn` gave its tree that name, as a value of that kind. */
 bool scope_was_given(const FormulaScope *scope, TypeKind kind, Datum name);
 

@@ -30,6 +30,7 @@ typedef struct Site {
     const Type *field_type; /* With `inherited`, a literal. Or NULL. */
     Value inherited;
     const Datum *inherited_datum; /* Instead, for a constant. */
+    const Node *formula;          /* The one whose result is being made a literal, or NULL. */
     const FieldPath *path;        /* For messages, or NULL. */
     const char *what;             /* For messages, or NULL. */
 } Site;

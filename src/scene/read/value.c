@@ -191,7 +191,9 @@ static bool read_formula(Reader *reader, const Type *type, const Node *node,
     if (!has_result) {
         return false;
     }
+    reader->site.formula = node;
     *value = convert_to_literal(reader, type, result, *value, node->place, field_path);
+    reader->site.formula = NULL;
     return reader->mistakes == mistakes;
 }
 

@@ -98,6 +98,16 @@ const char *importer_scene_path(Importer *importer, const char *path)
     return arena_string(importer->arena, buffer_string(text), text->length);
 }
 
+Datum importer_file_property(Importer *importer, const char *path)
+{
+    const char *name = importer_scene_path(importer, path);
+    NameTable *files = &importer->map->property_files;
+    if (!names_find(files, name, strlen(name))) {
+        names_add(files, importer->arena, name, strlen(name), importer->map);
+    }
+    return datum_of_text(name, strlen(name));
+}
+
 static uint32_t big_endian(const char *bytes)
 {
     const unsigned char *at = (const unsigned char *)bytes;

@@ -43,11 +43,14 @@ const MapFile *importer_open(Importer *importer, const char *path, SourceLoc nam
 const char *importer_path(Importer *importer, const Node *name);
 const char *importer_scene_path(Importer *importer, const char *path);
 
+/* The value of a property that names the file. */
+Datum importer_file_property(Importer *importer, const char *path);
+
 /* NULL after a mistake. A PNG's own size wins over the one given, which may be zeros. */
 const MapImage *importer_image(Importer *importer, const char *path, MapImage stated);
 
 /* These read `key` of a node that may be NULL, or anything but a map. One that is absent or null
- * gives `fallback`, "" or nothing. */
+ * gives `fallback`, "" or nothing. A null number gets a warning too. */
 const Node *importer_get(const Node *node, const char *key);
 const Node *importer_word(Importer *importer, const Node *node, const char *key);
 const char *importer_text(Importer *importer, const Node *node, const char *key);

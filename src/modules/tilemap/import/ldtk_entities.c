@@ -44,7 +44,7 @@ static Datum read_value(Ldtk *ldtk, const char *type, const Node *value, const L
         return (Datum){.kind = DATUM_REAL, .real = (double)datum.integer};
     }
     if (datum.kind == DATUM_TEXT && datum.count > 0 && strcmp(type, "FilePath") == 0) {
-        return text_datum(importer, importer_scene_path(importer, ldtk_path(ldtk, value)));
+        return importer_file_property(importer, ldtk_path(ldtk, value));
     }
     return datum;
 }

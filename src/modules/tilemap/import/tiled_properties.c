@@ -255,7 +255,7 @@ static Datum read_value(Tiled *tiled, const Node *property, uint32_t depth)
         return read_color_value(tiled, property);
     }
     if (strcmp(type, "file") == 0) {
-        return text_datum(importer_scene_path(importer, importer_path(importer, value)));
+        return importer_file_property(importer, importer_path(importer, value));
     }
     return strcmp(type, "object") == 0 ? read_link(importer, property)
                                        : importer_to_datum(importer, value);
