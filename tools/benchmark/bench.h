@@ -93,6 +93,7 @@ void measure_memory(int rounds);
 void measure_load(int rounds);
 void measure_reload(int rounds);
 void measure_first_tick(int rounds);
+void measure_wine(int rounds);
 void measure_latency(int rounds);
 void measure_watcher(int rounds);
 void measure_saves(int rounds);

@@ -227,6 +227,7 @@ static const struct {
     {"jojo", measure_jojo},
     {"c_system", measure_c_system},
     {"first_tick", measure_first_tick},
+    {"wine", measure_wine},
 };
 
 static int usage(FILE *out, int status)

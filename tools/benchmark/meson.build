@@ -61,6 +61,7 @@ executable(
     'swarm.c',
     'tilemap.c',
     'watcher.c',
+    'wine.c',
   ),
   c_args: [
     '-DBENCHMARK_FOLDER="@0@"'.format(meson.current_source_dir()),
