@@ -73,11 +73,11 @@ struct Type {
     bool is_kind;        /* An enum of one value: the field `kind` of a variant's record. */
     bool has_min;
     bool has_max;
+    uint32_t count; /* Of `fields` or `values`. */
     Value min;
     Value max;
     const Type *of;            /* A list's or a map's items. */
     const Type *keys;          /* A map's, if they must be prefabs or an enum's values. */
-    uint32_t count;            /* Of `fields` or `values`. */
     const Field *fields;       /* A record's. A variant has one for each kind, with a record. */
     const char *const *values; /* An enum's. */
     const FormerNames *values_were;  /* For each of them, or NULL. */

@@ -219,8 +219,8 @@ function world:delete_save(slot) end
 ---@field update? fun(dt: number)
 ---@field each? fun(e: Entity, dt: number)
 
----Under `--console`, stops here and prompts, with this function's locals in reach. Otherwise it does
----nothing.
+---Under `--console`, stops here and prompts, with this function's locals in reach. Otherwise
+---it does nothing.
 function breakpoint() end
 
 ---For the prompt of `--console`: lets the stopped script go on.
