@@ -91,9 +91,15 @@ void unknown_name_explain(const Reader *reader, const ExpressionName *name, Buff
 {
     const Definition *definition = reader->definition;
     const char *renamed = names_find(&definition->former_params, name->text, name->length);
+    bool is_param = names_find(&definition->param_names, name->text, name->length) != NULL;
     if (renamed) {
         buffer_format(out, "the parameter '%s' is now called '%s'", name->text, renamed);
-    } else if (names_find(&definition->param_names, name->text, name->length)) {
+    } else if (is_param && reader->site.what) {
+        buffer_format(out,
+                      "the parameter '%s' differs between instances, and %s is the same for all; "
+                      "use a constant",
+                      name->text, reader->site.what);
+    } else if (is_param) {
         buffer_format(out, "the parameter '%s' can't be seen from here; ", name->text);
         buffer_add(out, "a field sees those of its own prefab and its parents', and a 'count' or "
                         "an 'at' only its parents'");
