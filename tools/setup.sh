@@ -13,6 +13,7 @@ PLAYER_PACKAGES="cmake dpkg-dev fonts-dejavu-core gcc g++ libc6-dev meson ninja-
 # SDL is built for the displays, sound servers and gamepads whose headers these bring.
 LINUX_PLAYER_PACKAGES="libsdl2-dev"
 WINDOWS_PLAYER_PACKAGES="gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32"
+WINE_PACKAGES="wine64"
 TYPECHECK_PACKAGES="python3 python3-jsonschema python3-yaml"
 LINT_PACKAGES="clang-format clang-tidy cppcheck flake8 lua-check mypy python3-typeshed shellcheck"
 

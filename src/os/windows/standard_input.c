@@ -61,7 +61,8 @@ static void ask_for_piece(void)
 {
     ResetEvent(has_arrived);
     SetEvent(is_wanted);
-    WaitForSingleObject(has_arrived, MOMENT_MILLISECONDS);
+    bool is_file = GetFileType(GetStdHandle(STD_INPUT_HANDLE)) == FILE_TYPE_DISK;
+    WaitForSingleObject(has_arrived, is_file ? INFINITE : MOMENT_MILLISECONDS);
 }
 
 static bool await(DWORD milliseconds)
