@@ -179,7 +179,7 @@ tess_status tess_world_create(const tess_world_options *options, tess_world **ou
         world->options.default_id =
             memcpy(world->default_id, checked.default_id, strlen(checked.default_id) + 1);
     }
-    history_init(&world->history, checked.history_bytes);
+    history_prepare(&world->history, checked.history_bytes);
     if (!copy_overrides(world) || !world->c_locale) {
         tess_world_destroy(world);
         return TESS_OUT_OF_MEMORY;

@@ -53,7 +53,8 @@ build_lua() {
 build_parsers() {
     with_cmake libyaml -DBUILD_TESTING=OFF -DINSTALL_INCLUDE_DIR=include
     describe yaml-0.1 libyaml -lyaml
-    with_cmake jansson -DJANSSON_BUILD_DOCS=OFF -DJANSSON_EXAMPLES=OFF -DJANSSON_WITHOUT_TESTS=ON
+    with_cmake jansson -DJANSSON_BUILD_DOCS=OFF -DJANSSON_EXAMPLES=OFF -DJANSSON_WITHOUT_TESTS=ON \
+        -DCMAKE_C_FLAGS="$flags $text_flags"
     describe jansson jansson -ljansson
     # Debian's patches need XML_DTD to be 1, where CMake would define it as nothing.
     with_cmake expat/expat -DEXPAT_DTD=OFF -DCMAKE_C_FLAGS="$flags -DXML_DTD=1" \

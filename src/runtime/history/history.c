@@ -14,7 +14,7 @@ enum {
     MOST_STEPS = 1 << 30,
 };
 
-void history_init(History *history, size_t bytes)
+void history_prepare(History *history, size_t bytes)
 {
     *history = (History){.keyframes.memory.memory.limit = bytes};
 }

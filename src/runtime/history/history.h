@@ -23,7 +23,7 @@ typedef struct History {
     bool has_warned;
 } History;
 
-void history_init(History *history, size_t bytes);
+void history_prepare(History *history, size_t bytes);
 void history_free(History *history);
 
 /* Whether one was asked for. It may still hold nothing. */

@@ -511,6 +511,11 @@ static NOINLINE bool run_in_lua(LuaEvaluator *self, const Expression *expression
         return false;
     }
     int status = call(self, expression, inputs, draws);
+    /* MinGW's library gives a NaN without raising the flag. */
+    if (status == LUA_OK && lua_type(self->lua, -1) == LUA_TNUMBER &&
+        isnan(lua_tonumber(self->lua, -1))) {
+        feraiseexcept(FE_INVALID);
+    }
     int exceptions = exceptions_raised(expression, inputs);
     if (exceptions != 0) {
         trace(self, expression, inputs, draws, exceptions);
