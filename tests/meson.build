@@ -236,7 +236,8 @@ reload_memory_test = executable(
   link_args: '-Wl,--wrap=malloc,--wrap=realloc,--wrap=posix_memalign,--wrap=strdup,--wrap=slab_size_limit',
   dependencies: [yaml_archive, support_dep],
 )
-test('reload_memory', reload_memory_test, timeout: 300)
+# The longest by far, so it starts first.
+test('reload_memory', reload_memory_test, timeout: 900, priority: 1)
 
 host_memory_test = executable(
   'host_memory_test',

@@ -14,6 +14,7 @@ PLAYER_PACKAGES="cmake dpkg-dev fonts-dejavu-core gcc g++ libc6-dev meson ninja-
 LINUX_PLAYER_PACKAGES="libsdl2-dev"
 WINDOWS_PLAYER_PACKAGES="gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32"
 WINE_PACKAGES="wine64"
+PACKAGING_PACKAGES="clang git lld"
 TYPECHECK_PACKAGES="python3 python3-jsonschema python3-yaml"
 LINT_PACKAGES="clang-format clang-tidy cppcheck flake8 lua-check mypy python3-typeshed shellcheck"
 

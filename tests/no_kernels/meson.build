@@ -28,6 +28,7 @@ foreach topic : script_topics
     args: meson.project_source_root() / 'tests' / 'transcripts' / topic,
     env: no_kernels_environment,
     depends: no_kernels_command,
+    suite: 'no_kernels',
     timeout: 300,
   )
 endforeach

@@ -6,7 +6,7 @@ root=$(CDPATH='' cd -- "$(dirname -- "$0")/../.." && pwd)
 . "$root/tools/setup.sh"
 . "$root/tests/project/c_example.sh"
 
-need "$BUILD_PACKAGES" git clang lld
+need "$BUILD_PACKAGES" "$PACKAGING_PACKAGES"
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

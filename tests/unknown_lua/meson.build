@@ -35,6 +35,7 @@ foreach topic : script_topics + ['kernels']
     args: meson.project_source_root() / 'tests' / 'transcripts' / topic,
     env: unknown_lua_environment,
     depends: unknown_lua_command,
+    suite: 'unknown_lua',
     timeout: 300,
   )
 endforeach

@@ -181,12 +181,8 @@ static void put_function(Rewrite *rewrite, const Prototype *prototype)
 }
 
 /* False if there is nothing to load in its place. */
-static bool rewrite_dump(Rewrite *rewrite, const Buffer *dump)
+static NOINLINE bool rewrite_dump(Rewrite *rewrite, const Buffer *dump)
 {
-    rewrite->arena.escape = &rewrite->escape;
-    if (setjmp(rewrite->escape)) {
-        return false;
-    }
     const Prototype *main = bytecode_read(&rewrite->arena, dump->bytes, dump->length);
     if (!main) {
         return false;
@@ -195,6 +191,15 @@ static bool rewrite_dump(Rewrite *rewrite, const Buffer *dump)
              (DumpSpan){dump->bytes, (size_t)(main->before_code.bytes - dump->bytes)});
     put_function(rewrite, main);
     return rewrite->change_count > 0 && !rewrite->is_too_large && !rewrite->out.failed;
+}
+
+static bool try_rewrite_dump(Rewrite *rewrite, const Buffer *dump)
+{
+    rewrite->arena.escape = &rewrite->escape;
+    if (setjmp(rewrite->escape)) {
+        return false;
+    }
+    return rewrite_dump(rewrite, dump);
 }
 
 static void replace_chunk(lua_State *lua, const Buffer *dump)
@@ -213,7 +218,7 @@ void rewrite_chunk(lua_State *lua)
     Memory *memory = vm_of(lua)->config->memory;
     Buffer dump = {.memory = memory};
     Rewrite rewrite = {.arena = {.memory = memory}, .out = {.memory = memory}};
-    bool is_rewritten = bytecode_dump(lua, &dump) && rewrite_dump(&rewrite, &dump);
+    bool is_rewritten = bytecode_dump(lua, &dump) && try_rewrite_dump(&rewrite, &dump);
     if (rewrite.is_too_large) {
         rewrite.is_too_large = false;
         rewrite.omits_marks = true;
