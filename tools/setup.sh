@@ -16,7 +16,8 @@ WINDOWS_PLAYER_PACKAGES="gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32"
 WINE_PACKAGES="wine64"
 PACKAGING_PACKAGES="clang git lld"
 TYPECHECK_PACKAGES="python3 python3-jsonschema python3-yaml"
-LINT_PACKAGES="clang-format clang-tidy cppcheck flake8 lua-check mypy python3-typeshed shellcheck"
+LINT_PACKAGES="clang-format clang-tidy cppcheck flake8 lua-check mingw-w64-x86-64-dev mypy
+    python3-typeshed shellcheck"
 
 say() {
     printf '%s\n' "$*" >&2

@@ -97,6 +97,7 @@ static ReportLine *line_for_count(Migration *migration, uint32_t holder, const c
     buffer_clear(text);
     migration_write_edit_label(migration, holder, false,
                                (EditTest){shows_count, &(CountEdit){name, old, next}}, text);
+    /* cppcheck-suppress nullPointerRedundantCheck ; one of the two is always there */
     const char *alias = blueprint_alias((next ? next : old)->blueprint);
     buffer_format(text, "%s%s", holder == ORIGIN_SCENE ? "" : "/", alias ? alias : name);
     if (old && next && (old->count_varies || next->count_varies)) {

@@ -51,8 +51,8 @@ void measure_wine(int rounds)
     double worst = 0;
     for (int i = 0; i < PROGRAM_COUNT; i++) {
         double ratios[MOST_ROUNDS];
-        char there[256];
-        char here[256];
+        char there[256] = "";
+        char here[256] = "";
         for (int round = 0; round < rounds; round++) {
             ratios[round] =
                 time_program("wine \"$WINDOWS_PLAYER\"", PROGRAM_NAMES[i], there, sizeof there) /

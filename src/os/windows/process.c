@@ -24,9 +24,11 @@ static void restore_console(void)
 static void prepare_output(FILE *stream)
 {
     DWORD mode;
-    if (_fileno(stream) < 0) {
-        freopen("NUL", "wb", stream); /* A game that was started by its icon has none. */
-    } else if (GetConsoleMode(handle_of(stream), &mode)) {
+    /* A game that was started by its icon has none. */
+    if (_fileno(stream) < 0 && freopen("NUL", "wb", stream) != stream) {
+        return;
+    }
+    if (GetConsoleMode(handle_of(stream), &mode)) {
         SetConsoleMode(handle_of(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
     }
     _setmode(_fileno(stream), O_BINARY);

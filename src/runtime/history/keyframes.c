@@ -197,7 +197,8 @@ static bool drop_oldest_aside(Keyframes *keyframes, int64_t end, const Keyframe 
 {
     for (uint32_t i = 0; i < keyframes->list.count; i++) {
         Keyframe *keyframe = &keyframes->list.items[i];
-        if (!keyframe->is_live && keyframe != spared && keyframe->place < end) {
+        /* cppcheck-suppress nullPointerRedundantCheck ; only `spared` may be NULL */
+        if (!keyframe->is_live && keyframe->place < end && keyframe != spared) {
             drop(keyframe);
             sweep(keyframes, i);
             return true;
