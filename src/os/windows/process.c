@@ -24,8 +24,10 @@ static void restore_console(void)
 static void prepare_output(FILE *stream)
 {
     DWORD mode;
-    /* A game that was started by its icon has none. */
-    if (_fileno(stream) < 0 && freopen("NUL", "wb", stream) != stream) {
+    if (_fileno(stream) < 0) { /* A game that was started by its icon has none. */
+        stream = freopen("NUL", "wb", stream);
+    }
+    if (!stream) {
         return;
     }
     if (GetConsoleMode(handle_of(stream), &mode)) {
