@@ -161,7 +161,7 @@ queries_property_test = executable(
   link_args: '-Wl,--wrap=layout_is_known',
   dependencies: support_dep,
 )
-test('queries_property', queries_property_test, env: test_environment, timeout: 300)
+test('queries_property', queries_property_test, env: test_environment, suite: 'long', timeout: 300)
 
 formulas_property_test = executable(
   'formulas_property_test',
@@ -170,7 +170,7 @@ formulas_property_test = executable(
   link_args: '-Wl,--wrap=fsync',
   dependencies: support_dep,
 )
-test('formulas_property', formulas_property_test, env: test_environment, timeout: 300)
+test('formulas_property', formulas_property_test, env: test_environment, suite: 'long', timeout: 300)
 
 test(
   'history_property',
@@ -193,13 +193,13 @@ kernel_property_test = executable(
   link_args: '-Wl,--wrap=layout_is_known',
   dependencies: support_dep,
 )
-test('kernel_property', kernel_property_test, timeout: 300)
+test('kernel_property', kernel_property_test, suite: 'long', timeout: 300)
 
 arithmetic_test = executable('arithmetic_test', 'property/arithmetic_test.c', dependencies: support_dep)
 test('arithmetic_property', arithmetic_test)
 
 library_property_test = executable('library_property_test', 'property/library_test.c', dependencies: support_dep)
-test('library_property', library_property_test, env: test_environment, timeout: 300)
+test('library_property', library_property_test, env: test_environment, suite: 'long', timeout: 300)
 
 native_property_test = executable(
   'native_property_test',
@@ -217,7 +217,7 @@ native_property_test = executable(
   link_args: '-Wl,--wrap=layout_is_known',
   dependencies: support_dep,
 )
-test('native_property', native_property_test, timeout: 300)
+test('native_property', native_property_test, suite: 'long', timeout: 300)
 
 native_memory_test = executable(
   'native_memory_test',
@@ -225,7 +225,7 @@ native_memory_test = executable(
   link_args: '-Wl,--wrap=mmap64,--wrap=mprotect',
   dependencies: support_dep,
 )
-test('native_memory', native_memory_test, timeout: 300)
+test('native_memory', native_memory_test, suite: 'long', timeout: 300)
 
 # Wrapping reaches only what is linked statically.
 yaml_archive = dependency(libyaml.name(), static: true, required: false)
@@ -237,7 +237,7 @@ reload_memory_test = executable(
   dependencies: [yaml_archive, support_dep],
 )
 # The longest by far, so it starts first.
-test('reload_memory', reload_memory_test, timeout: 900, priority: 1)
+test('reload_memory', reload_memory_test, suite: 'long', timeout: 900, priority: 1)
 
 host_memory_test = executable(
   'host_memory_test',
