@@ -2,7 +2,7 @@
 #   tessera play .
 #   tessera test game_test.lua
 format: 2
-settings: {keep_saved_values: true}
+settings: {id: quest, keep_saved_values: true}
 include: [game]
 
 patch:

@@ -95,6 +95,7 @@ static void add_id(Buffer *out, const char *folder)
     buffer_format(out, "-%08x, ", (unsigned)(hash_word(0, os_clock_noise()) >> 32));
 }
 
+/* It takes the place of the template's own, which comes first among the settings. */
 static void give_id(Buffer *scene, const char *folder)
 {
     static const char settings[] = "\nsettings: {";
@@ -105,7 +106,12 @@ static void give_id(Buffer *scene, const char *folder)
         size_t head = (size_t)(found - text) + strlen(settings);
         buffer_append(&edited, text, head);
         add_id(&edited, folder);
-        buffer_add(&edited, text + head);
+        const char *rest = text + head;
+        if (strncmp(rest, "id: ", strlen("id: ")) == 0) {
+            rest += strcspn(rest, ",}");
+            rest += strspn(rest, ", ");
+        }
+        buffer_add(&edited, rest);
         buffer_free(scene);
         *scene = edited;
     }
