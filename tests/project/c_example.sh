@@ -1,12 +1,12 @@
 # Sourced by the tests that build the example in docs/reference/c-api.md, after they set `root`.
 # shellcheck shell=sh disable=SC2154
 
-# block LANGUAGE: the first fenced block in that language.
+# block LANGUAGE [N]: the first fenced block in that language, or the Nth.
 block() {
-    awk -v fence="\`\`\`$1" '
+    awk -v fence="\`\`\`$1" -v wanted="${2:-1}" '
         inside && /^```/ { exit }
         inside { print }
-        $0 == fence { inside = 1 }' "$root/docs/reference/c-api.md"
+        $0 == fence && ++seen == wanted { inside = 1 }' "$root/docs/reference/c-api.md"
 }
 
 # Into the working directory.
