@@ -23,9 +23,7 @@ from typing import Callable, Iterator, Optional
 PAGES_WITH_THEIR_OWN_TESTS = {
     "c-api.md",
     "jojo.md",
-    "ladder.md",
     "own-window.md",
-    "platformer-kit.md",
 }
 COPIED = ["scenes", "tests/games"]
 NEEDS = {
