@@ -18,13 +18,17 @@ bool bytes_spell(const char *bytes, size_t length, const char *string)
     return string[length] == '\0';
 }
 
-bool bytes_spell_in_any_case(const char *bytes, size_t length, const char *lower)
+char bytes_lower(char byte)
+{
+    return (char)(byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte);
+}
+
+bool bytes_spell_in_any_case(const char *bytes, size_t length, const char *string)
 {
     for (size_t i = 0; i < length; i++) {
-        int folded = bytes[i] >= 'A' && bytes[i] <= 'Z' ? bytes[i] - 'A' + 'a' : bytes[i];
-        if (lower[i] != folded || lower[i] == '\0') {
+        if (bytes_lower(string[i]) != bytes_lower(bytes[i]) || string[i] == '\0') {
             return false;
         }
     }
-    return lower[length] == '\0';
+    return string[length] == '\0';
 }

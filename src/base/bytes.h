@@ -11,7 +11,10 @@ int bytes_compare(const char *a, size_t a_length, const char *b, size_t b_length
 /* Whether the bytes are exactly `string`. */
 bool bytes_spell(const char *bytes, size_t length, const char *string);
 
-/* The same, with the ASCII letters of the bytes in either case. `lower` has no capitals. */
-bool bytes_spell_in_any_case(const char *bytes, size_t length, const char *lower);
+/* The same, with ASCII letters in either case. */
+bool bytes_spell_in_any_case(const char *bytes, size_t length, const char *string);
+
+/* As tolower, for ASCII alone, whatever the locale. */
+char bytes_lower(char byte);
 
 #endif

@@ -1,6 +1,7 @@
 #include "base/suggest.h"
 
-#include <stdbool.h>
+#include "base/bytes.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -8,14 +9,9 @@ enum {
     LONGEST_NAME = 100
 };
 
-static int fold_case(char letter)
-{
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
 static bool alike(char a, char b)
 {
-    return fold_case(a) == fold_case(b);
+    return bytes_lower(a) == bytes_lower(b);
 }
 
 static size_t least(size_t a, size_t b)

@@ -17,22 +17,34 @@ typedef struct Search {
     json_t *found;
     json_t *refused; /* From a name, as the scene has it, to why players wouldn't find that file. */
     json_t *told;    /* Those of them that have been reported. */
-    Buffer path;     /* On the disk. */
+    json_t *listings; /* From a folder to the names in it, each followed by a NUL. */
+    Buffer path;      /* On the disk. */
     Buffer problem;
     bool failed;
 } Search;
+
+static const char *listing_of(Search *search, const char *folder)
+{
+    if (!json_object_get(search->listings, folder)) {
+        Buffer names = folders_buffer();
+        fs_list(&DISK_FS, folder, &names);
+        json_object_set_new_nocheck(search->listings, folder,
+                                    json_stringn_nocheck(buffer_string(&names), names.length));
+        buffer_free(&names);
+    }
+    const char *names = json_string_value(json_object_get(search->listings, folder));
+    return names ? names : "";
+}
 
 /* Appends to `path` the name as its folder has it. Windows would find it in another case, and Linux
  * not. */
 static void descend(Search *search, const char *name, size_t length)
 {
     Buffer *path = &search->path;
-    Buffer names = folders_buffer();
     const char *other = NULL;
     bool is_exact = false;
-    fs_list(&DISK_FS, path->bytes, &names);
-    for (const char *at = buffer_string(&names); *at; at += strlen(at) + 1) {
-        is_exact |= strlen(at) == length && memcmp(at, name, length) == 0;
+    for (const char *at = listing_of(search, path->bytes); *at && !is_exact; at += strlen(at) + 1) {
+        is_exact = bytes_spell(name, length, at);
         other = bytes_spell_in_any_case(name, length, at) ? at : other;
     }
     if (!is_exact && other) {
@@ -42,7 +54,6 @@ static void descend(Search *search, const char *name, size_t length)
     }
     buffer_format(path, "%s%.*s", path->bytes[path->length - 1] == '/' ? "" : "/", (int)length,
                   name);
-    buffer_free(&names);
 }
 
 /* Leaves its place on the disk in `path`, or else says in `problem` why it wouldn't be found on a
@@ -271,6 +282,7 @@ json_t *export_files_find(const Arguments *arguments, const char *folder, const 
                      .found = json_object(),
                      .refused = json_object(),
                      .told = json_object(),
+                     .listings = json_object(),
                      .path = folders_buffer(),
                      .problem = folders_buffer()};
     session_divert_diagnostics(place_refusal);
@@ -287,6 +299,7 @@ json_t *export_files_find(const Arguments *arguments, const char *folder, const 
     }
     json_decref(search.refused);
     json_decref(search.told);
+    json_decref(search.listings);
     buffer_free(&search.path);
     buffer_free(&search.problem);
     return search.found;
