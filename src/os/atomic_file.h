@@ -6,7 +6,8 @@
 #ifndef OS_ATOMIC_FILE_H
 #define OS_ATOMIC_FILE_H
 
-#include <stdbool.h>
+#include "base/buffer.h"
+
 #include <stdio.h>
 
 enum {
@@ -22,6 +23,9 @@ typedef struct AtomicFile {
 /* These return an errno. A file that was opened must be closed, which keeps it only if `keep`. */
 int atomic_file_open(AtomicFile *file, const char *path);
 int atomic_file_close(AtomicFile *file, bool keep);
+
+/* Opens, writes and closes. Returns an errno. */
+int atomic_file_write(const char *path, const Buffer *bytes);
 
 /* Whether the path stands for a descriptor that the process was given. */
 bool atomic_file_is_given(const char *path);

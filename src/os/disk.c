@@ -4,6 +4,16 @@
 
 #include <errno.h>
 
+FILE *disk_open_to_read(const char *path)
+{
+    return fopen(path, "rb");
+}
+
+int disk_rename(const char *from, const char *to)
+{
+    return rename(from, to) == 0 ? 0 : errno;
+}
+
 static int create_folders_for(Memory *memory, const char *path, bool is_private)
 {
     char *copy = mem_string(memory, path);

@@ -16,8 +16,20 @@ bool disk_has(const char *path);
 
 bool disk_is_read_only(const char *path);
 
+/* NULL after setting errno. */
+FILE *disk_open_to_read(const char *path);
+
 /* Opens a file that must not exist yet, for writing. NULL after setting errno. */
 FILE *disk_create_file(const char *path, bool is_program);
+
+/* Waits until what was written would outlast a power cut. Returns an errno. */
+int disk_sync(FILE *stream);
+
+/* Takes a file or a folder, and returns an errno. `to` must not exist. */
+int disk_rename(const char *from, const char *to);
+
+/* Renames a file over any that is at `to`, so as to outlast a power cut. Returns an errno. */
+int disk_replace(const char *from, const char *to);
 
 /* Takes a file or an empty folder. Returns an errno. */
 int disk_remove(const char *path);

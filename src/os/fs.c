@@ -13,7 +13,9 @@ int fs_sort_names(const Buffer *unsorted, Buffer *names)
 {
     ARRAY(const char *) found = {0};
     for (const char *name = buffer_string(unsorted); *name; name += strlen(name) + 1) {
-        names->failed |= !ARRAY_PUSH(names->memory, found, name);
+        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0) {
+            names->failed |= !ARRAY_PUSH(names->memory, found, name);
+        }
     }
     if (found.count > 0) {
         qsort(found.items, found.count, sizeof *found.items, compare_names);

@@ -59,7 +59,7 @@ static inline bool fs_same_identity(FileIdentity a, FileIdentity b)
     return a.volume == b.volume && a.number == b.number;
 }
 
-/* For a `list` whose source has them in any order. Returns an errno. */
+/* For a `list` whose source has them in any order, and may have "." and "..". Returns an errno. */
 int fs_sort_names(const Buffer *unsorted, Buffer *names);
 
 bool fs_is_file(const Fs *fs, const char *path);

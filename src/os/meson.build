@@ -1,8 +1,13 @@
+sources += files('atomic_file.c', 'disk.c', 'fonts.c', 'fs.c', 'path.c')
+sources += files(host_machine.system() == 'linux' ? 'posix/notifier.c' : 'no_notifier.c')
+
+os_side = is_windows ? 'windows' : 'posix'
+foreach name : ['atomic_file', 'clock', 'disk', 'folders', 'fonts', 'locale', 'pages', 'utf16']
+  sources += files(os_side / name + '.c')
+endforeach
+
 # What only the command needs, since it is the whole process's.
 process_sources = []
-if is_windows
-  subdir('windows')
-else
-  subdir('posix')
-endif
-sources += files('disk.c', 'fonts.c', 'fs.c', 'path.c', 'plain_files.c')
+foreach name : ['process', 'signals', 'standard_input']
+  process_sources += files(os_side / name + '.c')
+endforeach

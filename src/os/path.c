@@ -115,6 +115,30 @@ bool path_has_extension(const char *path, const char *extension)
     return length > tail && bytes_spell_in_any_case(path + length - tail, tail, extension);
 }
 
+bool path_is_windows_device(const char *name)
+{
+    static const char *const numbers[] = {"0", "1", "2", "3",        "4",        "5",       "6",
+                                          "7", "8", "9", "\xc2\xb9", "\xc2\xb2", "\xc2\xb3"};
+    size_t length = strcspn(name, "./");
+    while (length > 0 && name[length - 1] == ' ') {
+        length--;
+    }
+    if (length <= 3) {
+        return bytes_spell_in_any_case(name, length, "con") ||
+               bytes_spell_in_any_case(name, length, "prn") ||
+               bytes_spell_in_any_case(name, length, "aux") ||
+               bytes_spell_in_any_case(name, length, "nul");
+    }
+    bool is_port =
+        bytes_spell_in_any_case(name, 3, "com") || bytes_spell_in_any_case(name, 3, "lpt");
+    for (size_t i = 0; is_port && i < COUNT_OF(numbers); i++) {
+        if (bytes_spell(name + 3, length - 3, numbers[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void path_suggest(const Fs *fs, Buffer *out, const char *missing)
 {
     if (strpbrk(missing, "\\\n\t\r\b\f\a")) {

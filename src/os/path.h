@@ -28,12 +28,15 @@ size_t path_folder_length(const char *path);
  * the ".." after it cancel out only if `fs` has that folder, and not as a link. */
 void path_beside(const Fs *fs, Buffer *out, const char *file, const char *relative);
 
-/* The inverse: appends what, beside `file`, names `path`. It has slashes, so that it can be stored.
- */
+/* The inverse: appends what, beside `file`, names `path`, with slashes so that it can be stored. It
+ * goes by spelling, so no ".." or link may be among the folders of `file` that `path` lacks. */
 void path_relative_to(Buffer *out, const char *file, const char *path);
 
 /* Ignores letter case. */
 bool path_has_extension(const char *path, const char *extension);
+
+/* Whether Windows takes the path's first name for a device, as it does "nul" and "COM1 .txt". */
+bool path_is_windows_device(const char *name);
 
 /* Appends "; did you mean 'x'?" if the missing file's folder holds a similar name. */
 void path_suggest(const Fs *fs, Buffer *out, const char *missing);

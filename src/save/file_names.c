@@ -1,7 +1,9 @@
 #include "save/file_names.h"
 
+#include "base/bytes.h"
 #include "base/utf8.h"
 #include "os/disk.h"
+#include "os/path.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -21,42 +23,6 @@ uint32_t file_names_number(const char *text, size_t length)
         number = (number ^ (unsigned char)text[i]) * 16777619U;
     }
     return number;
-}
-
-static int lower(char c)
-{
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
-static bool starts_with_in_any_case(const char *text, const char *word)
-{
-    for (; *word && lower(*text) == *word; word++) {
-        text++;
-    }
-    return *word == '\0';
-}
-
-/* Windows takes these for devices, whatever spaces and extension follow. */
-static bool names_a_device(const char *name)
-{
-    static const char *const numbers[] = {"0", "1", "2", "3",        "4",        "5",       "6",
-                                          "7", "8", "9", "\xc2\xb9", "\xc2\xb2", "\xc2\xb3"};
-    const char *rest = NULL;
-    if (starts_with_in_any_case(name, "con") || starts_with_in_any_case(name, "prn") ||
-        starts_with_in_any_case(name, "aux") || starts_with_in_any_case(name, "nul")) {
-        rest = name + 3;
-    }
-    bool is_port = starts_with_in_any_case(name, "com") || starts_with_in_any_case(name, "lpt");
-    for (size_t i = 0; is_port && i < COUNT_OF(numbers); i++) {
-        if (strncmp(name + 3, numbers[i], strlen(numbers[i])) == 0) {
-            rest = name + 3 + strlen(numbers[i]);
-        }
-    }
-    if (!rest) {
-        return false;
-    }
-    rest += strspn(rest, " ");
-    return *rest == '\0' || *rest == '.';
 }
 
 static int two_byte_character(const char *bytes)
@@ -85,7 +51,7 @@ static bool may_differ_only_in_case(const char *a, const char *b)
             same = may_be_one_letter(a + i, b + i);
             i++;
         } else {
-            same = lower(a[i]) == lower(b[i]);
+            same = bytes_lower(a[i]) == bytes_lower(b[i]);
         }
     }
     return same;
@@ -109,7 +75,7 @@ static bool takes_plain_name(const char *folder, const char *plain_path, const c
     if (is_listed(files, plain, false)) {
         return true;
     }
-    if (is_listed(files, marked_path + strlen(folder), false) || names_a_device(plain) ||
+    if (is_listed(files, marked_path + strlen(folder), false) || path_is_windows_device(plain) ||
         strchr(". ", plain[strlen(plain) - 1])) {
         return false;
     }

@@ -3,7 +3,6 @@
 #include "base/encoding.h"
 #include "os/atomic_file.h"
 #include "os/disk.h"
-#include "os/plain_files.h"
 #include "save/file_names.h"
 #include "save/slots.h"
 
@@ -99,7 +98,7 @@ static int move_aside(const char *path, Diagnostics *diagnostics)
         buffer_clear(&aside);
         buffer_format(&aside, "%s.damaged-%u", path, ++number);
     } while (!aside.failed && fs_stat(&DISK_FS, aside.bytes, &status) == 0);
-    int error = aside.failed ? ENOMEM : plain_file_rename(path, aside.bytes);
+    int error = aside.failed ? ENOMEM : disk_rename(path, aside.bytes);
     if (error == 0) {
         diag_warning(diagnostics, (SourceLoc){0}, "what couldn't be used is kept as '%s'",
                      aside.bytes);
@@ -110,14 +109,8 @@ static int move_aside(const char *path, Diagnostics *diagnostics)
 
 static int write_file(const char *path, const Buffer *text)
 {
-    AtomicFile file;
     disk_create_private_folders_for(text->memory, path); /* If it fails, the next says why. */
-    int error = atomic_file_open(&file, path);
-    if (error == 0) {
-        fwrite(text->bytes, 1, text->length, file.stream);
-        error = atomic_file_close(&file, true);
-    }
-    return error;
+    return atomic_file_write(path, text);
 }
 
 bool player_files_write(const char *folder, const PlayerData *data, const char *resource,

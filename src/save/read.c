@@ -2,7 +2,6 @@
 #include "base/encoding.h"
 #include "os/clock.h"
 #include "os/disk.h"
-#include "os/plain_files.h"
 #include "save/sections.h"
 
 #include <errno.h>
@@ -134,7 +133,7 @@ static bool read_both_ends(const char *path, Buffer *text)
         HEADING_ROOM = 8 * LONGEST_NOTE /* Enough for a note that is all escapes. */
     };
     char ending[sizeof "\ncomplete: true\n"] = "";
-    FILE *file = fs_is_file(&DISK_FS, path) ? plain_file_open_to_read(path) : NULL;
+    FILE *file = fs_is_file(&DISK_FS, path) ? disk_open_to_read(path) : NULL;
     if (!file) {
         return false;
     }

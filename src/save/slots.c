@@ -6,7 +6,6 @@
 #include "os/disk.h"
 #include "os/folders.h"
 #include "os/path.h"
-#include "os/plain_files.h"
 #include "save/file_names.h"
 
 #include <errno.h>
@@ -31,14 +30,9 @@ static void write_folder_by_place(const char *games, const char *scene_path, Buf
 static int copy_file(Memory *memory, const char *from, const char *to)
 {
     Buffer bytes = {.memory = memory};
-    AtomicFile file;
     int error = fs_read(&DISK_FS, from, SIZE_MAX, &bytes);
     if (error == 0) {
-        error = atomic_file_open(&file, to);
-    }
-    if (error == 0) {
-        fwrite(buffer_string(&bytes), 1, bytes.length, file.stream);
-        error = atomic_file_close(&file, true);
+        error = atomic_file_write(to, &bytes);
     }
     buffer_free(&bytes);
     return error;
@@ -76,7 +70,7 @@ static int copy_folder(Memory *memory, const char *games, const char *from, cons
     int error = draft.failed ? ENOMEM : disk_create_private_folders_for(memory, draft.bytes);
     if (error == 0) {
         error = copy_files(memory, from, draft.bytes);
-        error = error != 0 ? error : plain_file_rename(draft.bytes, to);
+        error = error != 0 ? error : disk_rename(draft.bytes, to);
         if (error != 0) {
             copy_files(memory, draft.bytes, NULL);
             disk_remove(draft.bytes);

@@ -1,6 +1,5 @@
 #include "export_output.h"
 
-#include "base/bytes.h"
 #include "folders.h"
 #include "manifest.h"
 #include "os/path.h"
@@ -31,27 +30,13 @@ static const char *path_of(Writer *writer, const char *name)
     return folders_join(&writer->path, buffer_string(&writer->folder), name);
 }
 
-static bool is_a_device(const char *name)
-{
-    static const char *const devices[] = {"con", "prn", "aux", "nul", "com", "lpt"};
-    size_t length = strcspn(name, "./");
-    for (size_t i = 0; i < COUNT_OF(devices); i++) {
-        bool is_numbered = devices[i][2] == 'm' || devices[i][2] == 't';
-        if (length == 3U + is_numbered && bytes_spell_in_any_case(name, 3, devices[i]) &&
-            (!is_numbered || isdigit((unsigned char)name[3]))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool suits_windows(const char *path)
 {
     for (const char *at = path; *at; at++) {
         bool is_first = at == path || at[-1] == '/';
         bool is_last = at[1] == '\0' || at[1] == '/';
         if ((unsigned char)*at < ' ' || strchr("<>:\"|?*\\", *at) ||
-            (is_last && strchr(". ", *at)) || (is_first && is_a_device(at))) {
+            (is_last && strchr(". ", *at)) || (is_first && path_is_windows_device(at))) {
             return false;
         }
     }

@@ -2,6 +2,8 @@
 
 #include "os/atomic_file.h"
 
+#include "os/path.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -13,12 +15,6 @@
 enum {
     MOST_LINKS = 40 /* As many as Linux follows. */
 };
-
-static size_t folder_length(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash - path) + 1 : 0;
-}
 
 static bool is_writable(int descriptor)
 {
@@ -60,7 +56,7 @@ static int descriptor_linked_by(const char *path)
         if (length <= 0) {
             return named;
         }
-        size_t kept = target[0] == '/' ? 0 : folder_length(current);
+        size_t kept = target[0] == '/' ? 0 : path_folder_length(current);
         if (kept + (size_t)length >= sizeof current) {
             return -1;
         }
@@ -140,8 +136,9 @@ FILE *atomic_file_open_in_place(const char *path)
 static int create_temporary(AtomicFile *file)
 {
     for (unsigned attempt = 0;; attempt++) {
-        int length = snprintf(file->temporary, sizeof file->temporary, "%.*s.tessera-%ld-%u.tmp",
-                              (int)folder_length(file->path), file->path, (long)getpid(), attempt);
+        int length =
+            snprintf(file->temporary, sizeof file->temporary, "%.*s.tessera-%ld-%u.tmp",
+                     (int)path_folder_length(file->path), file->path, (long)getpid(), attempt);
         if (length >= ATOMIC_FILE_PATH_SIZE) {
             errno = ENAMETOOLONG;
             return -1;
@@ -190,54 +187,4 @@ int atomic_file_open(AtomicFile *file, const char *path)
         return file->stream ? 0 : errno;
     }
     return open_beside(file, path, exists ? &status : NULL);
-}
-
-/* Makes the rename itself last. Some file systems can't, and the file is whole either way. */
-static void sync_folder(AtomicFile *file)
-{
-    size_t length = folder_length(file->path);
-    file->path[length] = '\0';
-    int folder = open(length > 0 ? file->path : ".", O_RDONLY | O_CLOEXEC);
-    if (folder >= 0) {
-        fsync(folder);
-        close(folder);
-    }
-}
-
-/* Returns an errno. */
-static int close_stream(FILE *stream, bool syncs)
-{
-    int error = 0;
-    if (ferror(stream)) {
-        error = errno != 0 ? errno : EIO;
-    } else if (syncs && (fflush(stream) != 0 || fsync(fileno(stream)) != 0)) {
-        error = errno;
-    }
-    if (fclose(stream) != 0 && error == 0) {
-        error = errno;
-    }
-    return error;
-}
-
-static int put_in_place(AtomicFile *file)
-{
-    if (rename(file->temporary, file->path) != 0) {
-        return errno;
-    }
-    sync_folder(file);
-    return 0;
-}
-
-int atomic_file_close(AtomicFile *file, bool keep)
-{
-    bool has_temporary = file->temporary[0] != '\0';
-    int error = close_stream(file->stream, has_temporary && keep);
-    if (has_temporary && keep && error == 0) {
-        error = put_in_place(file);
-    }
-    if (has_temporary && (!keep || error != 0)) {
-        unlink(file->temporary);
-    }
-    file->stream = NULL;
-    return error;
 }

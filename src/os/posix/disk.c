@@ -3,6 +3,7 @@
 #include "os/disk.h"
 
 #include "os/clock.h"
+#include "os/path.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -101,30 +102,23 @@ static int stat_file(const Fs *fs, const char *path, FileStatus *out)
     return 0;
 }
 
-static int is_content(const struct dirent *entry)
-{
-    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
-}
-
-static int compare_names(const struct dirent **a, const struct dirent **b)
-{
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
-
 static int list_folder(const Fs *fs, const char *folder, Buffer *names)
 {
     (void)fs;
     struct dirent **entries;
-    int count = scandir(folder, &entries, is_content, compare_names);
+    int count = scandir(folder, &entries, NULL, NULL);
     if (count < 0) {
         return errno;
     }
+    Buffer unsorted = {.memory = names->memory};
     for (int i = 0; i < count; i++) {
-        buffer_append(names, entries[i]->d_name, strlen(entries[i]->d_name) + 1);
+        buffer_append(&unsorted, entries[i]->d_name, strlen(entries[i]->d_name) + 1);
         free(entries[i]);
     }
     free(entries);
-    return names->failed ? ENOMEM : 0;
+    int error = fs_sort_names(&unsorted, names);
+    buffer_free(&unsorted);
+    return error;
 }
 
 const Fs DISK_FS = {.read = read_file, .stat = stat_file, .list = list_folder, .is_on_disk = true};
@@ -148,6 +142,32 @@ FILE *disk_create_file(const char *path, bool is_program)
 {
     int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, is_program ? 0777 : 0666);
     return descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+}
+
+int disk_sync(FILE *stream)
+{
+    return fflush(stream) == 0 && fsync(fileno(stream)) == 0 ? 0 : errno;
+}
+
+/* Some file systems can't, and the file is whole either way. */
+static void sync_folder_of(const char *path)
+{
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%.*s.", (int)path_folder_length(path), path);
+    int folder = open(name, O_RDONLY | O_CLOEXEC);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+}
+
+int disk_replace(const char *from, const char *to)
+{
+    int error = disk_rename(from, to);
+    if (error == 0) {
+        sync_folder_of(to);
+    }
+    return error;
 }
 
 int disk_remove(const char *path)

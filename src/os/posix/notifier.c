@@ -1,8 +1,7 @@
+/* Linux's inotify. */
 #define _XOPEN_SOURCE 700 /* NOLINT: only os asks for POSIX */
 
 #include "os/notifier.h"
-
-#ifdef __linux__
 
 #include "os/path.h"
 
@@ -97,25 +96,3 @@ void os_notifier_close(OsNotifier *notifier)
     }
     *notifier = (OsNotifier){0};
 }
-
-#else
-
-bool os_notifier_subscribe(OsNotifier *notifier, const char *path)
-{
-    (void)notifier;
-    (void)path;
-    return false;
-}
-
-bool os_notifier_drain(const OsNotifier *notifier)
-{
-    (void)notifier;
-    return false;
-}
-
-void os_notifier_close(OsNotifier *notifier)
-{
-    (void)notifier;
-}
-
-#endif

@@ -2,15 +2,11 @@
 
 #include "os/disk.h"
 #include "os/path.h"
-#include "os/windows/errors.h"
 
+#include <errno.h>
 #include <io.h>
 #include <string.h>
-
-enum {
-    MOST_TRIES = 20,
-    RETRY_MILLISECONDS = 25,
-};
+#include <windows.h>
 
 /* Windows has no names for these, so they go by the ones that they have elsewhere. */
 static FILE *given_stream(const char *path)
@@ -71,48 +67,4 @@ int atomic_file_open(AtomicFile *file, const char *path)
         return ENAMETOOLONG;
     }
     return create_temporary(file);
-}
-
-static int close_stream(FILE *stream, bool syncs)
-{
-    int error = 0;
-    if (ferror(stream)) {
-        error = errno != 0 ? errno : EIO;
-    } else if (syncs && (fflush(stream) != 0 || _commit(_fileno(stream)) != 0)) {
-        error = errno;
-    }
-    if (fclose(stream) != 0 && error == 0) {
-        error = errno;
-    }
-    return error;
-}
-
-/* A virus scanner or an indexer may have either file open for a moment, which blocks the move. */
-static int put_in_place(const AtomicFile *file)
-{
-    for (int tries = 1;; tries++) {
-        if (MoveFileExA(file->temporary, file->path,
-                        MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)) {
-            return 0;
-        }
-        int error = last_errno();
-        if (error != EACCES || tries == MOST_TRIES) {
-            return error;
-        }
-        Sleep(RETRY_MILLISECONDS);
-    }
-}
-
-int atomic_file_close(AtomicFile *file, bool keep)
-{
-    bool has_temporary = file->temporary[0] != '\0';
-    int error = close_stream(file->stream, has_temporary && keep);
-    if (has_temporary && keep && error == 0) {
-        error = put_in_place(file);
-    }
-    if (has_temporary && (!keep || error != 0)) {
-        DeleteFileA(file->temporary);
-    }
-    file->stream = NULL;
-    return error;
 }

@@ -12,6 +12,8 @@
 enum {
     LONGEST_READ = 1 << 30,
     LONGEST_PATH = 4096,
+    MOST_TRIES = 20,
+    RETRY_MILLISECONDS = 25,
 };
 
 /* Folders too. While it is open, an editor can still save the file, in any way. */
@@ -124,9 +126,7 @@ static int list_folder(const Fs *fs, const char *folder, Buffer *names)
     }
     Buffer unsorted = {.memory = names->memory};
     do {
-        if (strcmp(entry.cFileName, ".") != 0 && strcmp(entry.cFileName, "..") != 0) {
-            buffer_append(&unsorted, entry.cFileName, strlen(entry.cFileName) + 1);
-        }
+        buffer_append(&unsorted, entry.cFileName, strlen(entry.cFileName) + 1);
     } while (FindNextFileA(search, &entry));
     FindClose(search);
     int error = fs_sort_names(&unsorted, names);
@@ -172,6 +172,26 @@ FILE *disk_create_file(const char *path, bool is_program)
     (void)is_program;
     int descriptor = _open(path, O_WRONLY | O_CREAT | O_EXCL | O_BINARY, 0600);
     return descriptor < 0 ? NULL : _fdopen(descriptor, "wb");
+}
+
+int disk_sync(FILE *stream)
+{
+    return fflush(stream) == 0 && _commit(_fileno(stream)) == 0 ? 0 : errno;
+}
+
+/* A virus scanner or an indexer may have either file open for a moment, which blocks the move. */
+int disk_replace(const char *from, const char *to)
+{
+    for (int tries = 1;; tries++) {
+        if (MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)) {
+            return 0;
+        }
+        int error = last_errno();
+        if (error != EACCES || tries == MOST_TRIES) {
+            return error;
+        }
+        Sleep(RETRY_MILLISECONDS);
+    }
 }
 
 int disk_remove(const char *path)

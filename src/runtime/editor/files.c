@@ -48,14 +48,9 @@ static void write_text(Writer *writer)
     if (writer->maker.failed || holds_already(writer)) {
         return;
     }
-    AtomicFile file;
     int error = disk_create_folders_for(writer->text.memory, writer->path.bytes);
     if (error == 0) {
-        error = atomic_file_open(&file, writer->path.bytes);
-    }
-    if (error == 0) {
-        fwrite(writer->text.bytes, 1, writer->text.length, file.stream);
-        error = atomic_file_close(&file, true);
+        error = atomic_file_write(writer->path.bytes, &writer->text);
     }
     if (error != 0) {
         diag_error(diagnostics, (SourceLoc){0}, "can't write '%s': %s", writer->path.bytes,

@@ -98,8 +98,7 @@ static int read_file(const Fs *fs, const char *path, size_t limit, Buffer *bytes
 static bool take_name(void *user, const char *name, size_t length)
 {
     Buffer *names = ((Sink *)user)->bytes;
-    bool is_dots = length <= 2 && (length == 0 || memcmp(name, "..", length) == 0);
-    if (!is_dots && !memchr(name, '\0', length)) {
+    if (length > 0 && !memchr(name, '\0', length)) {
         buffer_append(names, name, length);
         buffer_append(names, "", 1);
     }

@@ -137,13 +137,7 @@ static int write_file(const char *path, const Buffer *bytes)
         return errno;
     }
     fclose(probe);
-    AtomicFile file;
-    int error = atomic_file_open(&file, path);
-    if (error != 0) {
-        return error;
-    }
-    fwrite(bytes->bytes, 1, bytes->length, file.stream);
-    return atomic_file_close(&file, true);
+    return atomic_file_write(path, bytes);
 }
 
 static bool write_text(Keep *keep)

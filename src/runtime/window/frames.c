@@ -34,17 +34,6 @@ bool frames_run_draw_systems(tess_world *world, double dt)
     return succeeded;
 }
 
-static int write_file(const char *path, const Buffer *bytes)
-{
-    AtomicFile file;
-    int error = atomic_file_open(&file, path);
-    if (error != 0) {
-        return error;
-    }
-    fwrite(bytes->bytes, 1, bytes->length, file.stream);
-    return atomic_file_close(&file, true);
-}
-
 static void take_screenshot(tess_world *world, const char *path)
 {
     View *view = frames_view(world);
@@ -57,7 +46,7 @@ static void take_screenshot(tess_world *world, const char *path)
     Buffer png = {.memory = &world->memory};
     const char *problem = device_write_png(&view->draw_list, &png);
     if (!problem) {
-        int error = write_file(path, &png);
+        int error = atomic_file_write(path, &png);
         problem = error != 0 ? strerror(error) : NULL;
     }
     if (problem) {

@@ -1,5 +1,5 @@
-/* A subscription would keep the author from renaming any folder above the file, so the watcher is
- * left to poll. */
+/* For every system but Linux, where the watcher is left to poll. On Windows, a subscription would
+ * keep the author from renaming any folder above the file. */
 #include "os/notifier.h"
 
 bool os_notifier_subscribe(OsNotifier *notifier, const char *path)
