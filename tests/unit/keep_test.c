@@ -410,6 +410,28 @@ static void path_is_written_from_the_file_that_holds_it(void **state)
     assert_int_equal(status.st_mode & 0777, 0640);
 }
 
+static void path_leads_back_from_a_file_outside_the_working_folder(void **state)
+{
+    Fixture *fixture = *state;
+    write_file("game/art/new.png", "picture");
+    write_file("common/orc.yaml", "entities: {a: {Say: }}\n");
+    write_file("far/away/elf.yaml", "entities: {b: {Say: }}\n");
+    write_file("game/scene.yaml", SCHEMAS "include: [../common/orc.yaml, linked]\n");
+    assert_int_equal(symlink("../far/away", "game/linked"), 0);
+    assert_int_equal(chdir("game"), 0);
+    fixture_load(fixture, "scene.yaml");
+    fixture_eval(fixture, "world:find('a').Say.icon = 'art/new.png'\n"
+                          "world:find('b').Say.icon = 'art/new.png'");
+    assert_string_equal(keep_named(fixture, "a Say.icon", "in a"), "kept in orc.yaml:1");
+    assert_ok(fixture, tess_reload(fixture->world));
+    assert_string_equal(keep_named(fixture, "b Say.icon", "in b"), "kept in elf.yaml:1");
+    assert_int_equal(chdir(".."), 0);
+    assert_string_equal(contents(fixture, "common/orc.yaml"),
+                        "entities: {a: {Say: {icon: \"../game/art/new.png\"}}}\n");
+    assert_string_equal(contents(fixture, "far/away/elf.yaml"),
+                        "entities: {b: {Say: {icon: \"../../game/art/new.png\"}}}\n");
+}
+
 static void json_stays_json(void **state)
 {
     Fixture *fixture = *state;
@@ -464,6 +486,7 @@ int main(void)
         FIXTURE_TEST(value_from_a_map_is_refused_and_any_other_goes_in_the_scene),
         FIXTURE_TEST(own_value_that_hides_the_prefabs_is_pointed_out),
         FIXTURE_TEST(path_is_written_from_the_file_that_holds_it),
+        FIXTURE_TEST(path_leads_back_from_a_file_outside_the_working_folder),
         FIXTURE_TEST(json_stays_json),
         FIXTURE_TEST(any_text_stays_text),
     };

@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "base/utf8.h"
 #include "instance/entity_paths.h"
+#include "os/disk.h"
 #include "os/path.h"
 #include "yaml/characters.h"
 #include "yaml/writer.h"
@@ -99,13 +100,49 @@ static void write_link(ValueSite *site, Entity entity, Buffer *out)
     buffer_free(&path);
 }
 
+/* With the real path of its folder. The name itself may still be a link. */
+static bool write_real_path(const char *path, Buffer *out)
+{
+    Buffer folder = {.memory = out->memory};
+    path_beside(&DISK_FS, &folder, path, ".");
+    bool found = !folder.failed && disk_real_path(folder.bytes, out) == 0;
+    if (found) {
+        buffer_format(out, "%s%s", path_is_separator(out->bytes[out->length - 1]) ? "" : "/",
+                      path + path_folder_length(path));
+    }
+    buffer_free(&folder);
+    return found && !out->failed;
+}
+
+/* Their spelling alone doesn't give the way from `file` if that lies beyond a ".." or a link. */
+static void write_way_to(const Fs *fs, const char *file, const char *path, Buffer *out)
+{
+    Buffer way = {.memory = out->memory};
+    Buffer reached = {.memory = out->memory};
+    Buffer real_file = {.memory = out->memory};
+    Buffer real_path = {.memory = out->memory};
+    path_relative_to(&way, file, path);
+    path_beside(fs, &reached, file, buffer_string(&way));
+    if (fs->is_on_disk && !fs_same_file(fs, buffer_string(&reached), path) &&
+        write_real_path(file, &real_file) && write_real_path(path, &real_path)) {
+        path_relative_to(out, real_file.bytes, real_path.bytes);
+    } else {
+        buffer_add(out, buffer_string(&way));
+    }
+    out->failed |= way.failed || reached.failed || real_file.failed || real_path.failed;
+    buffer_free(&way);
+    buffer_free(&reached);
+    buffer_free(&real_file);
+    buffer_free(&real_path);
+}
+
 /* The world's is relative to the scene's main file. */
 static void write_asset(const ValueSite *site, const char *asset, Buffer *out)
 {
     const Definition *definition = site->instance->definition;
     Buffer path = {.memory = out->memory};
     path_beside(definition->files.fs, &path, definition->path, asset);
-    path_relative_to(out, site->file->path, buffer_string(&path));
+    write_way_to(definition->files.fs, site->file->path, buffer_string(&path), out);
     out->failed |= path.failed;
     buffer_free(&path);
 }
