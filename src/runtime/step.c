@@ -103,7 +103,8 @@ bool runtime_step(tess_world *world)
     history_begin_step(world);
     runtime_run_tick(world);
     bool served = transition_serve_requests(world);
-    player_follow(world, world->vm_config.requests.quit);
+    /* After an error the host may wait long before another step, or never take one. */
+    player_follow(world, world->vm_config.requests.quit || world->diagnostics.error_count > 0);
     history_end_step(world);
     recordings_end_step(world);
     return served && world->diagnostics.error_count == 0;

@@ -157,7 +157,7 @@ static int tear_down(void **state)
     return fixture_tear_down(state);
 }
 
-static void play(const char *options)
+static void start_server(void)
 {
     server = start("exec Xvfb -displayfd 1 -screen 0 400x300x24 -fbdir . -nolisten tcp -noreset "
                    ">display 2>server.log");
@@ -165,6 +165,12 @@ static void play(const char *options)
     char text[128];
     snprintf(text, sizeof text, ":%ld", strtol(contents("display"), NULL, 10));
     setenv("DISPLAY", text, true);
+}
+
+static void play(const char *options)
+{
+    start_server();
+    char text[128];
     snprintf(text, sizeof text, "exec tessera play . %s >said 2>&1", options);
     game = start(text);
     await_pixel(100, 150, RED);
@@ -368,6 +374,33 @@ static void inspector_takes_typing_and_keeps_it_in_the_file(void **state)
     assert_int_equal(finish(&game), 7);
 }
 
+static void exported_game_ends_under_its_message_box_and_keeps_its_options(void **state)
+{
+    (void)state;
+    write_file("scene.yaml", "use: [view]\nsettings: {id: boxed}\nsystems: [fail.lua]\n"
+                             "resources: {Records: {_persist: true, best: int}}\n");
+    write_file("fail.lua", "return {update = function()\n"
+                           "  world.Records.best = world.Records.best + 1\n"
+                           "  assert(world.Records.best < 2)\n"
+                           "end}\n");
+    write_file("export.json", "{\"tessera\": \"export\", \"name\": \"Boxed\", \"id\": \"boxed\", "
+                              "\"scene\": \"scene.yaml\"}");
+    start_server();
+    game =
+        start("cp \"$(command -v tessera)\" boxed && XDG_DATA_HOME=$PWD exec ./boxed >said 2>&1");
+    /* A search by name doesn't find the box. */
+    run("timeout 60 sh -c 'until xdotool search --class \"\" getwindowname %@ 2>&1 | grep -q "
+        "Boxed; do sleep 0.05; done'");
+    kill(game, SIGTERM);
+    int status = 0;
+    for (int i = 0; i < TRIES && waitpid(game, &status, WNOHANG) == 0; i++) {
+        rest();
+    }
+    assert_true(WIFSIGNALED(status));
+    game = 0;
+    assert_contains(contents("tessera/boxed/@Records.yaml"), "best: 2");
+}
+
 #define PLAY_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
@@ -387,6 +420,7 @@ int main(void)
         PLAY_TEST(missed_jump_is_rewound_and_looped_under_an_edit),
         PLAY_TEST(timeline_leads_back_from_an_error_and_returns_to_the_present),
         PLAY_TEST(resized_window_scales_the_picture_and_the_mouse),
+        PLAY_TEST(exported_game_ends_under_its_message_box_and_keeps_its_options),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

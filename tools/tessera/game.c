@@ -65,7 +65,10 @@ static void check(Game *game, tess_status status)
     }
     snprintf(game->error, sizeof game->error, "%s", tess_error(loop->world));
     if (os_clock_seconds() >= game->next_box) {
+        watchdog_catch_stop(
+            false); /* The box waits for the player alone, so a signal must end it. */
         show_box(game, tess_error(loop->world));
+        watchdog_catch_stop(true);
         loop->next_tick = os_clock_seconds();
         game->next_box = loop->next_tick + SECONDS_BETWEEN_BOXES;
     }
