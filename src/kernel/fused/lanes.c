@@ -88,13 +88,15 @@ static void list_ids(Batch batch, const Entities *entities, Entity *ids)
     }
 }
 
-void lanes_list(FusedKernel *kernel, const Store *store, const Batch *batch, uint64_t consecutive)
+bool lanes_list(FusedKernel *kernel, const Store *store, const Batch *batch, uint64_t consecutive)
 {
+    bool listed = kernel->ids_at != 0;
     for (uint32_t i = 0; i < kernel->pools.count; i++) {
         FusedPool *use = &kernel->pools.items[i];
         const Pool *pool = use->pool;
         if (use->present_at != 0) {
             list_presence(batch, pool, fused_frame_at(kernel, use->present_at));
+            listed = true;
         }
         if (use->rows_at != 0 && !fused_has_pool(consecutive, i)) {
             RowList *list = fused_frame_at(kernel, use->rows_at);
@@ -102,11 +104,13 @@ void lanes_list(FusedKernel *kernel, const Store *store, const Batch *batch, uin
                 list_rows(*batch, pool, use, list->room);
             }
             list->rows = use->rows;
+            listed = true;
         }
     }
     if (kernel->ids_at != 0) {
         list_ids(*batch, &store->entities, fused_frame_at(kernel, kernel->ids_at));
     }
+    return listed;
 }
 
 void lanes_find_cells(const FusedKernel *kernel)

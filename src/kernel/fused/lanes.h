@@ -11,8 +11,8 @@ void lanes_bind(FusedKernel *kernel, const Store *store);
 uint64_t lanes_find_consecutive(FusedKernel *kernel, const Batch *batch);
 
 /* For a loop that takes those pools, or fewer, as consecutive. If the batch lists its slots, the
- * last must be followed by a vector's worth of copies of any. */
-void lanes_list(FusedKernel *kernel, const Store *store, const Batch *batch, uint64_t consecutive);
+ * last must be followed by a vector's worth of copies of any. False if that loop needs no lists. */
+bool lanes_list(FusedKernel *kernel, const Store *store, const Batch *batch, uint64_t consecutive);
 
 /* Must follow any visit, which may have moved a column. */
 void lanes_find_cells(const FusedKernel *kernel);

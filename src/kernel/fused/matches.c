@@ -24,6 +24,23 @@ static uint32_t trailing_ones(uint64_t bits)
     return bits == UINT64_MAX ? 64 : ctz64(~bits);
 }
 
+/* Counts up to `most` full words that follow on from that index, in fours. Indexes only rise, so
+ * the last of each four speaks for the others. */
+static uint32_t whole_words(const MatchWord *words, const MatchWord *end, uint32_t index,
+                            uint32_t most)
+{
+    uint32_t count = 0;
+    for (most = end - words < most ? (uint32_t)(end - words) : most; count + 4 <= most;
+         count += 4) {
+        const MatchWord *four = words + count;
+        if ((four[0].bits & four[1].bits & four[2].bits & four[3].bits) != UINT64_MAX ||
+            four[3].index != index + count + 3) {
+            break;
+        }
+    }
+    return count;
+}
+
 Batch matches_leading_range(const Cursor *cursor, uint32_t room)
 {
     uint64_t bits = still_matching(cursor, cursor->base / 64, cursor->bits);
@@ -32,8 +49,13 @@ Batch matches_leading_range(const Cursor *cursor, uint32_t room)
     }
     uint32_t first = cursor->base + ctz64(bits);
     uint32_t end = first + trailing_ones(bits >> first % 64);
-    for (const MatchWord *word = cursor->next;
-         end - first < room && word < cursor->end && word->index * 64 == end; word++) {
+    const MatchWord *word = cursor->next;
+    if (cursor->structure_version == cursor->store->structure_version && end == cursor->base + 64) {
+        uint32_t whole = whole_words(word, cursor->end, end / 64, room / 64);
+        word += whole;
+        end += whole * 64;
+    }
+    for (; end - first < room && word < cursor->end && word->index * 64 == end; word++) {
         bits = still_matching(cursor, word->index, word->bits);
         if (bits != UINT64_MAX) {
             end += trailing_ones(bits);
@@ -103,6 +125,11 @@ WITH_AVX2 Batch matches_list(const Cursor *cursor, uint32_t *slots, uint32_t roo
 void matches_pass(Cursor *cursor, uint32_t slot)
 {
     if (cursor->base / 64 < slot / 64) {
+        /* If no word in between is missing, it is this one. */
+        ptrdiff_t skipped = slot / 64 - cursor->next->index;
+        if (skipped < cursor->end - cursor->next && cursor->next[skipped].index == slot / 64) {
+            cursor->next += skipped;
+        }
         while (cursor->next->index < slot / 64) {
             cursor->next++;
         }

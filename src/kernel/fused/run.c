@@ -5,6 +5,7 @@
 enum {
     LEAST_ROOM = 64,
     SHORTEST_RANGE = 32, /* Fewer consecutive slots don't repay a start of the loop. */
+    MOST_ROOM = 1 << 20,
     FREE_BAILS = 16,
 };
 
@@ -17,6 +18,8 @@ typedef struct Run {
      * so this follows the distance between those. */
     uint32_t room;
     uint64_t last_change; /* The count of lanes then. */
+    /* The last batch's loop, if it needed no lists. Only lists limit a batch to BATCH_LANES. */
+    const FusedLoop *unlisted;
     bool took_range;
     bool inputs_changed;
     uint32_t slots[LIST_LANES];
@@ -26,7 +29,20 @@ typedef struct Run {
 static uint32_t room_for(uint64_t lanes)
 {
     uint64_t room = (lanes + lanes / 2) / LEAST_ROOM * LEAST_ROOM + LEAST_ROOM;
-    return room < BATCH_LANES ? (uint32_t)room : BATCH_LANES;
+    return room < MOST_ROOM ? (uint32_t)room : MOST_ROOM;
+}
+
+static Batch next_range(Run *run)
+{
+    if (run->unlisted && run->room > BATCH_LANES) {
+        Batch range = matches_leading_range(run->cursor, run->room);
+        if (range.count > BATCH_LANES &&
+            lanes_find_consecutive(run->kernel, &range) == run->unlisted->consecutive) {
+            return range;
+        }
+    }
+    run->room = run->room < BATCH_LANES ? run->room : BATCH_LANES;
+    return matches_leading_range(run->cursor, run->room);
 }
 
 /* The count is zero at the end. */
@@ -35,7 +51,7 @@ static Batch next_batch(Run *run)
     if (!cursor_load_word(run->cursor)) {
         return (Batch){0};
     }
-    Batch range = matches_leading_range(run->cursor, run->room);
+    Batch range = next_range(run);
     if (range.count >= SHORTEST_RANGE) {
         run->took_range = true;
         return range;
@@ -103,7 +119,9 @@ static bool run_batch(Run *run, const Batch *batch)
     if (!loop) {
         return false;
     }
-    lanes_list(run->kernel, run->store, batch, loop->consecutive);
+    bool listed = lanes_list(run->kernel, run->store, batch, loop->consecutive);
+    ASSERT(!listed || batch->count <= BATCH_LANES);
+    run->unlisted = listed ? NULL : loop;
     uint64_t structure_version = run->store->structure_version;
     for (uint32_t lane = 0; (lane = commit_from(run, batch, loop, lane)) < batch->count; lane++) {
         if (!visit(run, batch_slot(batch, lane))) {
@@ -129,6 +147,7 @@ void fused_run(FusedKernel *kernel, Store *store, Cursor *cursor, KernelRunner *
     run.runner = runner;
     run.room = BATCH_LANES / 4;
     run.last_change = runner->lanes;
+    run.unlisted = NULL;
     run.took_range = false;
     run.inputs_changed = true;
     lanes_bind(kernel, store);
