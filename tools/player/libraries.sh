@@ -20,7 +20,7 @@ with_cmake() {
     # shellcheck disable=SC2086 # The system's options are a list.
     quietly cmake -S "$sources/$folder" -B "$scratch/$folder" -G Ninja $cmake_system \
         -DCMAKE_C_COMPILER="$cc" -DCMAKE_CXX_COMPILER="$cxx" -DCMAKE_BUILD_TYPE=Release \
-        -DCMAKE_C_FLAGS="$flags" -DCMAKE_C_FLAGS_RELEASE=-DNDEBUG -DBUILD_SHARED_LIBS=OFF \
+        -DCMAKE_C_FLAGS="$library_flags" -DCMAKE_C_FLAGS_RELEASE=-DNDEBUG -DBUILD_SHARED_LIBS=OFF \
         -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_PREFIX_PATH="$prefix" "$@"
     quietly ninja -C "$scratch/$folder" install
 }
@@ -34,7 +34,7 @@ archive() {
     printf '%s\0' "$@" >"$scratch/$name.files"
     # shellcheck disable=SC2086 # The flags are lists.
     (cd "$scratch/$name" && quietly xargs -0 -a "$scratch/$name.files" -P "$(nproc)" -n 4 \
-        "$compiler" -c $flags -DNDEBUG $own_flags -I"$prefix/include" -I"$prefix/include/SDL2" -I"$prefix/include/harfbuzz")
+        "$compiler" -c $library_flags -DNDEBUG $own_flags -I"$prefix/include" -I"$prefix/include/SDL2" -I"$prefix/include/harfbuzz")
     "$ar" rcs "$prefix/lib/lib$name.a" "$scratch/$name"/*.o
 }
 
@@ -54,10 +54,10 @@ build_parsers() {
     with_cmake libyaml -DBUILD_TESTING=OFF -DINSTALL_INCLUDE_DIR=include
     describe yaml-0.1 libyaml -lyaml
     with_cmake jansson -DJANSSON_BUILD_DOCS=OFF -DJANSSON_EXAMPLES=OFF -DJANSSON_WITHOUT_TESTS=ON \
-        -DCMAKE_C_FLAGS="$flags $text_flags"
+        -DCMAKE_C_FLAGS="$library_flags $text_flags"
     describe jansson jansson -ljansson
     # Debian's patches need XML_DTD to be 1, where CMake would define it as nothing.
-    with_cmake expat/expat -DEXPAT_DTD=OFF -DCMAKE_C_FLAGS="$flags -DXML_DTD=1" \
+    with_cmake expat/expat -DEXPAT_DTD=OFF -DCMAKE_C_FLAGS="$library_flags -DXML_DTD=1" \
         -DEXPAT_BUILD_TOOLS=OFF -DEXPAT_BUILD_EXAMPLES=OFF -DEXPAT_BUILD_TESTS=OFF \
         -DEXPAT_BUILD_DOCS=OFF -DEXPAT_SHARED_LIBS=OFF -DHAVE_ARC4RANDOM_BUF=OFF -DHAVE_ARC4RANDOM=OFF
     describe expat expat -lexpat
@@ -106,7 +106,7 @@ build_harfbuzz() {
 # SDL opens the display's and the sound's libraries as it runs. The decoders are those that come with
 # its own sources, since Debian's bring in code under the GPL.
 build_sdl() {
-    with_cmake libsdl2 -DSDL_SHARED=OFF -DSDL_TEST=OFF -DSDL_VULKAN=OFF -DSDL_KMSDRM=OFF -DSDL_RPI=OFF \
+    with_cmake libsdl2 -DSDL_SHARED=OFF -DSDL_TEST=OFF -DSDL_CCACHE=OFF -DSDL_VULKAN=OFF -DSDL_KMSDRM=OFF -DSDL_RPI=OFF \
         -DSDL_VIVANTE=OFF -DSDL_JACK=OFF -DSDL_ESD=OFF -DSDL_ARTS=OFF -DSDL_NAS=OFF -DSDL_SNDIO=OFF \
         -DSDL_OSS=OFF -DSDL_LIBSAMPLERATE=OFF -DSDL_POWER=OFF -DSDL_LOCALE=OFF -DSDL_MISC=OFF
     # shellcheck disable=SC2086 # It is a list.
@@ -157,7 +157,7 @@ build_groups() {
 
 # Libraries that another recipe made are built again.
 build_libraries() {
-    recipe=$(cat "$root/tools/player"/*.sh | cksum)" $flags $lua_flags"
+    recipe=$(cat "$root/tools/player"/*.sh | cksum)" $library_flags $lua_flags"
     [ "$(cat "$prefix/recipe" 2>/dev/null)" = "$recipe" ] || rm -rf "$prefix"
     [ ! -f "$prefix/built-licences" ] || return 0
     fetch_sources

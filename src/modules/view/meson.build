@@ -44,7 +44,8 @@ foreach library : [
     headers = found.get_variable(pkgconfig: 'includedir') / library[2]
     sdl_flags += ['-L' + found.get_variable(pkgconfig: 'libdir'), '-l' + library[0].replace('sdl', 'SDL')]
     sdl += declare_dependency(
-      compile_args: '-isystem' + headers,
+      # The AVX intrinsics take longer to read than most of our files take to compile.
+      compile_args: ['-isystem' + headers, '-DSDL_DISABLE_IMMINTRIN_H'],
       dependencies: found.partial_dependency(link_args: true),
     )
   endif
