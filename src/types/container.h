@@ -14,7 +14,8 @@ struct Container {
         uint32_t capacity;
         uint32_t variant_kind; /* A record never grows. */
     };
-    uint32_t unsorted; /* That many of a map's entries, at its end, are in no order yet. */
+    bool is_unsorted;    /* A map's entries are in no order for now. */
+    uint8_t long_shifts; /* That removals have made in it since it was last sorted. */
     Value *items;
     String **keys; /* A map's, in byte order once container_sort has been called. */
     void *proxy;   /* The scripts' own for it, or NULL. See script/api/anchors.h. */
@@ -49,19 +50,22 @@ bool container_insert(Container *container, uint32_t at, String *key, Value item
 /* Hands the item over to the caller. */
 Value container_take(Container *container, uint32_t at);
 
-/* *at is where the key is, or else where container_insert should put it. In a sorted map, that is
- * the place of the next key. */
+/* *at is where the key is, or else where container_insert should put it. */
 bool container_find_key(const Container *map, const char *key, size_t length, uint32_t *at);
 
-/* For container_sort. */
-void container_merge_unsorted(Container *map);
+/* The place of the first key in byte order after that one, which needn't be there, or with NULL of
+ * the first of all. `count` if there is none. It may change the entries' places. */
+uint32_t container_next_key(const Container *map, const char *key, size_t length);
 
-/* A large map takes new keys at its end, so whoever needs the entries in order calls this first. It
- * changes their places, and not the map's value. */
+/* For container_sort. */
+void container_restore_order(Container *map);
+
+/* A large map's entries fall out of order as keys come and go, so whoever needs them in order calls
+ * this first. It changes their places, and not the map's value. */
 static inline void container_sort(const Container *container)
 {
-    if (container->unsorted > 0) {
-        container_merge_unsorted((Container *)container);
+    if (container->is_unsorted) {
+        container_restore_order((Container *)container);
     }
 }
 

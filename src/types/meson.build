@@ -1,1 +1,9 @@
-sources += files('catalog.c', 'container.c', 'explain.c', 'scalar.c', 'type.c', 'value.c')
+sources += files(
+  'catalog.c',
+  'container.c',
+  'explain.c',
+  'map_order.c',
+  'scalar.c',
+  'type.c',
+  'value.c',
+)

@@ -278,11 +278,3 @@ const Span *outline_item(const Span *list, uint32_t index)
     }
     return item;
 }
-
-bool outline_is_null(const Span *span)
-{
-    return !span->alias_of && node_is_null(&(Node){.kind = span->kind,
-                                                   .text = span->text,
-                                                   .count = (uint32_t)span->length,
-                                                   .plain = span->style == SPAN_PLAIN});
-}

@@ -22,11 +22,6 @@ static Asset *find(const Assets *assets, AssetKind kind, const char *name, uint3
     return found && strcmp(found->name, name) == 0 ? found : NULL;
 }
 
-Asset *assets_find(const Assets *assets, AssetKind kind, const char *name)
-{
-    return find(assets, kind, name, 0);
-}
-
 void assets_release(Asset *asset)
 {
     if (!asset) {

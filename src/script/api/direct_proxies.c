@@ -258,18 +258,18 @@ bool direct_proxy_pairs(Vm *vm, LuaValue *call, int count)
 /* A map goes on from where its last key is or was, so keys may be removed along the way. */
 static bool locate_next(Vm *vm, const ContainerProxy *proxy, const LuaValue *key, uint32_t *at)
 {
-    *at = 0;
-    container_sort(proxy->container);
+    const Container *container = proxy->container;
     if (layout_is_nil(key)) {
+        *at = container->is_unsorted ? container_next_key(container, NULL, 0) : 0;
         return true;
     }
     if (!locate(vm, proxy, key, at)) {
         return false;
     }
-    if (*at != NOT_FOUND) {
+    if (*at != NOT_FOUND && !container->is_unsorted) {
         ++*at;
     } else if (proxy->type->kind == KIND_MAP) {
-        container_find_key(proxy->container, key->string->bytes, layout_string_length(key), at);
+        *at = container_next_key(container, key->string->bytes, layout_string_length(key));
     }
     return true;
 }

@@ -370,10 +370,14 @@ int proxy_next_item(lua_State *lua)
     const ContainerProxy *proxy = check_current(lua, lua_touserdata(lua, lua_upvalueindex(1)));
     uint32_t at = 0;
     lua_settop(lua, 2);
-    container_sort(proxy->container);
     if (!lua_isnil(lua, 2)) {
         bool present = locate(lua, proxy, &at);
         at += present;
+    }
+    if (proxy->type->kind == KIND_MAP) {
+        size_t length;
+        const char *key = lua_tolstring(lua, 2, &length);
+        at = container_next_key(proxy->container, key, length);
     }
     if (at >= proxy->container->count) {
         return 0;
