@@ -33,7 +33,7 @@ static bool is_subset(const Bitset *part, const Bitset *whole)
     return true;
 }
 
-const char *validate_entities(const Entities *entities)
+static const char *validate_entities(const Entities *entities)
 {
     if (bitset_has(&entities->alive, RESOURCE_SLOT)) {
         return "the resources' slot holds an entity";
@@ -84,7 +84,7 @@ static bool hole_is_empty(const Pool *pool, uint32_t row)
     return true;
 }
 
-const char *validate_pool(const Pool *pool)
+static const char *validate_pool(const Pool *pool)
 {
     if (pool->sorted_rows > pool->rows || pool->rows > pool->capacity) {
         return "a pool's counts of rows are out of order";
@@ -139,7 +139,7 @@ static uint32_t count_descendants(const Hierarchy *hierarchy, uint32_t root)
     return count;
 }
 
-const char *validate_hierarchy(const Hierarchy *hierarchy, const Entities *entities)
+static const char *validate_hierarchy(const Hierarchy *hierarchy, const Entities *entities)
 {
     uint32_t children = 0;
     for (uint32_t slot = 0; slot < hierarchy->capacity; slot++) {

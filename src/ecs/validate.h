@@ -4,11 +4,7 @@
 
 #include "ecs/world.h"
 
-const char *validate_entities(const Entities *entities);
-const char *validate_pool(const Pool *pool);
-const char *validate_hierarchy(const Hierarchy *hierarchy, const Entities *entities);
-
-/* Those three, and that they agree. */
+/* Its entities, pools and hierarchy, and that they agree. */
 const char *validate_store(const Store *store);
 
 const char *validate_schedule(const Schedule *schedule, const Entities *entities);

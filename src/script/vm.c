@@ -91,7 +91,9 @@ void vm_check_interrupt(lua_State *lua)
     }
 }
 
-void vm_collect_if_near_limit(lua_State *lua)
+/* Lua's garbage counts against the cap, and so do the containers that dead proxies hold, whose size
+ * Lua doesn't know. Call this before the world grows, so that garbage never takes its room. */
+static void collect_if_near_limit(lua_State *lua)
 {
     Vm *vm = vm_of(lua);
     const Memory *memory = vm->config->memory;
@@ -138,7 +140,7 @@ void vm_arm_interrupt(Vm *vm)
 
 static int call_and_check(lua_State *lua)
 {
-    vm_collect_if_near_limit(lua);
+    collect_if_near_limit(lua);
     lua_call(lua, 1, 0);
     vm_check_interrupt(lua);
     return 0;
@@ -197,7 +199,7 @@ Instance *vm_world_to_change(lua_State *lua)
     if (vm_of(lua)->drawing) {
         error_raise(lua, "a draw system can't change the world; do this in another phase");
     }
-    vm_collect_if_near_limit(lua);
+    collect_if_near_limit(lua);
     vm_of(lua)->config->was_written |= vm_of(lua)->is_console;
     return vm_world(lua);
 }

@@ -66,7 +66,7 @@ struct Vm {
                         */
     bool error_reported;
     bool met_unknown_name;
-    size_t collect_above; /* See vm_collect_if_near_limit. */
+    size_t collect_above; /* See collect_if_near_limit in vm.c. */
     Buffer message;
     Buffer text;
     ARRAY(AspectStep) aspect_steps;
@@ -106,10 +106,6 @@ void *vm_allocate(lua_State *lua, size_t size);
 const char *vm_push_anchored(lua_State *lua, const char *string);
 
 void vm_check_interrupt(lua_State *lua);
-
-/* Lua's garbage counts against the cap, and so do the containers that dead proxies hold, whose size
- * Lua doesn't know. Call this before the world grows, so that garbage never takes its room. */
-void vm_collect_if_near_limit(lua_State *lua);
 
 static inline bool vm_is_near_limit(const Vm *vm)
 {

@@ -51,7 +51,4 @@ const Span *outline_merge_giving(const Span *map, const char *key, size_t length
 /* NULL past the end. */
 const Span *outline_item(const Span *list, uint32_t index);
 
-/* Nothing, `~` or `null`. */
-bool outline_is_null(const Span *span);
-
 #endif

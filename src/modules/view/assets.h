@@ -35,9 +35,6 @@ typedef struct Assets {
     bool was_damaged;
 } Assets;
 
-/* NULL if it hasn't been loaded. */
-Asset *assets_find(const Assets *assets, AssetKind kind, const char *name);
-
 /* Loads the file, and has it watched, when it is first asked for. NULL after setting `problem`. */
 Asset *assets_get(Assets *assets, AssetKind kind, const char *name);
 Asset *assets_get_keyed(Assets *assets, AssetKind kind, const char *name, uint32_t color_key);

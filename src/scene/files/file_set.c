@@ -13,7 +13,7 @@ static bool is_ignored(const char *name)
     return name[0] == '.' || name[0] == '#' || name[strlen(name) - 1] == '~';
 }
 
-int files_list(const Fs *fs, const char *folder, Buffer *names)
+static int list_scene_files(const Fs *fs, const char *folder, Buffer *names)
 {
     Buffer all = {.memory = names->memory};
     Buffer path = {.memory = names->memory};
@@ -67,7 +67,7 @@ uint64_t files_probe(const Fs *fs, Memory *memory, const char *path, DependencyK
     }
     Buffer bytes = {.memory = memory};
     int error = kind == DEPENDENCY_TEXT ? fs_read(fs, path, MAX_FILE_BYTES, &bytes)
-                                        : files_list(fs, path, &bytes);
+                                        : list_scene_files(fs, path, &bytes);
     uint64_t fingerprint = fingerprint_of(&bytes, error);
     buffer_free(&bytes);
     return fingerprint;
@@ -186,7 +186,7 @@ int files_read_listing(FileSet *files, const char *folder, Buffer *names)
     if (!dependency) {
         return ENOMEM;
     }
-    int error = files_list(files->fs, folder, names);
+    int error = list_scene_files(files->fs, folder, names);
     dependency->fingerprint = fingerprint_of(names, error);
     return error;
 }

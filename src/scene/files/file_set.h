@@ -72,12 +72,9 @@ bool files_note(FileSet *files, const char *path, DependencyKind kind);
 /* NULL if the set, which may be NULL, has no such dependency. */
 const Dependency *files_find(const FileSet *files, const char *path, DependencyKind kind);
 
-/* As files_list, and notes the very listing that it gives. */
+/* Appends the names of the folder's YAML files and subfolders, in order, each followed by a NUL,
+ * and notes that very listing. Returns an errno. */
 int files_read_listing(FileSet *files, const char *folder, Buffer *names);
-
-/* Appends the names of the folder's YAML files and subfolders, in order, each followed by a NUL.
- * Returns an errno. */
-int files_list(const Fs *fs, const char *folder, Buffer *names);
 
 void files_report_unreadable(const Fs *fs, const char *path, int error, SourceLoc named_at,
                              Diagnostics *diagnostics);

@@ -294,7 +294,8 @@ static bool load_key(Vm *vm, const ContainerProxy *proxy, uint32_t at, LuaValue 
     return true;
 }
 
-bool direct_proxy_next(Vm *vm, const ContainerProxy *proxy, const LuaValue *key, LuaValue *out)
+/* The key and the item after `key` go to out[0] and out[1], or two nils at the end. */
+static bool load_next(Vm *vm, const ContainerProxy *proxy, const LuaValue *key, LuaValue *out)
 {
     uint32_t at;
     LuaValue next_key;
@@ -315,5 +316,5 @@ bool direct_proxy_next(Vm *vm, const ContainerProxy *proxy, const LuaValue *key,
 bool direct_proxy_step(Vm *vm, LuaValue *call, int count)
 {
     const ContainerProxy *proxy = proxy_in(vm, &call->c_closure->upvalues[0]);
-    return proxy && count >= 2 && direct_proxy_next(vm, proxy, &call[2], call);
+    return proxy && count >= 2 && load_next(vm, proxy, &call[2], call);
 }

@@ -10,9 +10,6 @@ bool direct_proxy_index(Vm *vm, const ContainerProxy *proxy, const LuaValue *key
 bool direct_proxy_assign(Vm *vm, const ContainerProxy *proxy, const LuaValue *key,
                          const LuaValue *value);
 
-/* The key and the item after `key` go to out[0] and out[1], or two nils at the end. */
-bool direct_proxy_next(Vm *vm, const ContainerProxy *proxy, const LuaValue *key, LuaValue *out);
-
 /* The direct paths of table.insert, table.remove and pairs, with no, one and three results. They
  * decline unless the first argument is a proxy. */
 bool direct_proxy_insert(Vm *vm, LuaValue *call, int count);

@@ -90,7 +90,8 @@ static _Noreturn void raise_bad_member(lua_State *lua)
     error_raise(lua, "an entity has no '%s'%s", name, suggestion_hint(&suggestion));
 }
 
-int handle_index_entity_otherwise(lua_State *lua, const Key *key, Entity entity)
+/* For a key that names no component that it has. */
+static int index_entity_otherwise(lua_State *lua, const Key *key, Entity entity)
 {
     vm_world(lua);
     if (key->method) {
@@ -119,7 +120,7 @@ static int index_entity(lua_State *lua, Entity entity)
     const Key *key = api_names_find_key(&vm->entity_keys, lua_topointer(lua, 2));
     uint64_t handle = handle_of_component(entity, key->number);
     if (!handle_is_present(vm, handle_binding(vm, handle), handle)) {
-        return handle_index_entity_otherwise(lua, key, entity);
+        return index_entity_otherwise(lua, key, entity);
     }
     handle_push(lua, handle);
     return 1;

@@ -76,9 +76,6 @@ bool handle_locate(Vm *vm, uint64_t handle, Pool **pool, uint32_t *row);
 int handle_index(lua_State *lua);
 int handle_assign(lua_State *lua);
 
-/* Indexes an entity with a key that names no component that it has. */
-int handle_index_entity_otherwise(lua_State *lua, const Key *key, Entity entity);
-
 /* In direct_values.c. Only Lua may call these, as metamethods, and only if the Vm knows the stack's
  * layout. */
 int handle_index_in_place(lua_State *lua);

@@ -53,7 +53,6 @@ enum {
     CALL_IS_FRESH = 4, /* The VM returns to its C caller when this call returns. */
 
     LONGEST_SHORT_STRING = 40,
-    STACK_SPARE = 5, /* Cells past `stack_last`. */
     MOST_C_CALLS = 200,
 };
 

@@ -90,7 +90,8 @@ const char *importer_path(Importer *importer, const Node *name)
     return reader_path(importer->reader, &plain);
 }
 
-const char *importer_scene_path(Importer *importer, const char *path)
+/* From the scene's folder. */
+static const char *scene_path_of(Importer *importer, const char *path)
 {
     Buffer *text = reader_message(importer->reader);
     path_relative_to(text, importer->reader->definition->path, path);
@@ -100,7 +101,7 @@ const char *importer_scene_path(Importer *importer, const char *path)
 
 Datum importer_file_property(Importer *importer, const char *path)
 {
-    const char *name = importer_scene_path(importer, path);
+    const char *name = scene_path_of(importer, path);
     NameTable *files = &importer->map->property_files;
     if (!names_find(files, name, strlen(name))) {
         names_add(files, importer->arena, name, strlen(name), importer->map);
@@ -133,7 +134,7 @@ static void read_png_size(const Buffer *bytes, MapImage *image)
 const MapImage *importer_image(Importer *importer, const char *path, MapImage stated)
 {
     FileSet *files = &importer->reader->definition->files;
-    stated.name = importer_scene_path(importer, path);
+    stated.name = scene_path_of(importer, path);
     const MapImage *known = names_find(&importer->images, stated.name, strlen(stated.name));
     if (known && known->color_key == stated.color_key && known->width > 0) {
         return known;

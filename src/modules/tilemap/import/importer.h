@@ -39,9 +39,8 @@ Map *importer_read_map(Reader *reader, const Node *file, const Node *level, Poin
 /* NULL after a mistake. */
 const MapFile *importer_open(Importer *importer, const char *path, SourceLoc named_at);
 
-/* The path that a node of a map's file names, and the same from the scene's folder. */
+/* The path that a node of a map's file names. */
 const char *importer_path(Importer *importer, const Node *name);
-const char *importer_scene_path(Importer *importer, const char *path);
 
 /* The value of a property that names the file. */
 Datum importer_file_property(Importer *importer, const char *path);

@@ -27,7 +27,7 @@ bool atlas_init(Atlas *atlas, Memory *memory, SDL_Renderer *renderer)
 }
 
 /* SDL draws what is waiting on a texture before it changes it, so this is safe within a frame. */
-void atlas_clear(Atlas *atlas)
+static void clear(Atlas *atlas)
 {
     idmap_free(&atlas->positions);
     atlas->entries.count = 0;
@@ -36,7 +36,7 @@ void atlas_clear(Atlas *atlas)
 
 void atlas_free(Atlas *atlas)
 {
-    atlas_clear(atlas);
+    clear(atlas);
     mem_free(atlas->entries.items);
     if (atlas->texture) {
         SDL_DestroyTexture(atlas->texture);
@@ -50,7 +50,7 @@ static SDL_Rect find_room(Atlas *atlas, int width, int height)
         *shelf = (SDL_Rect){.y = shelf->y + shelf->h + GAP};
     }
     if (shelf->y + height > SIDE) {
-        atlas_clear(atlas);
+        clear(atlas);
     }
     SDL_Rect room = {shelf->x, shelf->y, width, height};
     shelf->x += width + GAP;

@@ -27,7 +27,6 @@ typedef struct Atlas {
 
 bool atlas_init(Atlas *atlas, Memory *memory, SDL_Renderer *renderer);
 void atlas_free(Atlas *atlas);
-void atlas_clear(Atlas *atlas);
 
 /* An entry is valid until the next is asked for. */
 AtlasEntry atlas_solid(Atlas *atlas);
