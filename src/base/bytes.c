@@ -1,11 +1,24 @@
 #include "base/bytes.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 int bytes_compare(const char *a, size_t a_length, const char *b, size_t b_length)
 {
     int order = memcmp(a, b, a_length < b_length ? a_length : b_length);
     return order != 0 ? order : (a_length > b_length) - (a_length < b_length);
+}
+
+static int compare_strings(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void bytes_sort_strings(const char **strings, size_t count)
+{
+    if (count > 0) {
+        qsort(strings, count, sizeof *strings, compare_strings);
+    }
 }
 
 bool bytes_spell(const char *bytes, size_t length, const char *string)

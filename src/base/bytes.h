@@ -8,6 +8,9 @@
 /* Byte order, whatever the locale. */
 int bytes_compare(const char *a, size_t a_length, const char *b, size_t b_length);
 
+/* Into that order. */
+void bytes_sort_strings(const char **strings, size_t count);
+
 /* Whether the bytes are exactly `string`. */
 bool bytes_spell(const char *bytes, size_t length, const char *string);
 

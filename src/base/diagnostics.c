@@ -11,12 +11,6 @@ enum {
     LONGEST_MESSAGE = 4000,
 };
 
-static size_t character_size(const char *bytes, size_t length)
-{
-    size_t size = utf8_character_length(bytes, length);
-    return size > 0 ? size : 1;
-}
-
 /* A file's control characters must not reach the terminal. */
 static void add_printable(Buffer *out, const char *bytes, size_t length)
 {
@@ -36,7 +30,7 @@ static void add_printable(Buffer *out, const char *bytes, size_t length)
 static size_t skip_characters(const char *line, size_t length, size_t from, size_t count)
 {
     for (; count > 0 && from < length; count--) {
-        from += character_size(line + from, length - from);
+        from += utf8_step(line + from, length - from);
     }
     return from;
 }

@@ -25,6 +25,12 @@ size_t utf8_character_length(const char *bytes, size_t length)
     return code < least_of_size[size] || code > 0x10ffff || surrogate ? 0 : size;
 }
 
+size_t utf8_step(const char *bytes, size_t length)
+{
+    size_t size = utf8_character_length(bytes, length);
+    return size > 0 ? size : 1;
+}
+
 size_t utf8_valid_length(const char *bytes, size_t length)
 {
     size_t at = 0;

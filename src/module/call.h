@@ -57,6 +57,9 @@ typedef struct ModuleFunction {
 bool call_fail(ModuleCall *call, const char *format, ...) PRINTF_LIKE(2, 3);
 bool call_fail_out_of_memory(ModuleCall *call);
 
+/* A result that has a copy of the items. With no keys it is a list. */
+Variant call_table(ModuleCall *call, const Variant *items, uint32_t count, const char *const *keys);
+
 /* Adds a result and returns true. */
 static inline bool call_return(ModuleCall *call, Variant result)
 {

@@ -48,6 +48,11 @@ _Static_assert(offsetof(Variant, count) == offsetof(tess_value, length) &&
                    offsetof(Variant, integer) == offsetof(tess_value, integer),
                "a Variant starts with a tess_value");
 
+static inline Variant variant_integer(int64_t integer)
+{
+    return (Variant){.kind = VARIANT_INTEGER, .integer = integer};
+}
+
 static inline Variant variant_number(double number)
 {
     return (Variant){.kind = VARIANT_NUMBER, .number = number};

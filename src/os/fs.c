@@ -1,13 +1,8 @@
 #include "os/fs.h"
+#include "base/bytes.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
-
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
 
 int fs_sort_names(const Buffer *unsorted, Buffer *names)
 {
@@ -17,9 +12,7 @@ int fs_sort_names(const Buffer *unsorted, Buffer *names)
             names->failed |= !ARRAY_PUSH(names->memory, found, name);
         }
     }
-    if (found.count > 0) {
-        qsort(found.items, found.count, sizeof *found.items, compare_names);
-    }
+    bytes_sort_strings(found.items, found.count);
     for (uint32_t i = 0; i < found.count; i++) {
         buffer_append(names, found.items[i], strlen(found.items[i]) + 1);
     }

@@ -118,11 +118,6 @@ static void remove_mark(char *file, size_t stem)
     }
 }
 
-static int compare_texts(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 void file_names_list(const char *folder, const char *extension, Buffer *names)
 {
     Buffer files = {.memory = names->memory};
@@ -137,9 +132,7 @@ void file_names_list(const char *folder, const char *extension, Buffer *names)
             names->failed |= !ARRAY_PUSH(names->memory, found, file);
         }
     }
-    if (found.count > 0) {
-        qsort(found.items, found.count, sizeof *found.items, compare_texts);
-    }
+    bytes_sort_strings(found.items, found.count);
     for (uint32_t i = 0; i < found.count; i++) {
         if (i == 0 || strcmp(found.items[i], found.items[i - 1]) != 0) {
             buffer_append(names, found.items[i], strlen(found.items[i]) - strlen(extension));

@@ -187,3 +187,12 @@ const ChildInit *blueprint_follow(const Blueprint *blueprint, const char *path)
         path = step.rest;
     }
 }
+
+void blueprint_offer_steps(const Blueprint *blueprint, Suggestion *suggestion)
+{
+    for (uint32_t i = 0; blueprint && i < blueprint->child_count; i++) {
+        suggestion_offer(suggestion, blueprint->children[i].name);
+        const char *alias = blueprint_alias(blueprint->children[i].blueprint);
+        suggestion_offer(suggestion, alias ? alias : "");
+    }
+}

@@ -3,6 +3,7 @@
 #ifndef SCENE_BLUEPRINT_H
 #define SCENE_BLUEPRINT_H
 
+#include "base/suggest.h"
 #include "types/catalog.h"
 
 #include <string.h>
@@ -146,6 +147,9 @@ const Aliased *blueprint_find_aliased(const Blueprint *blueprint, const char *al
 
 /* The child that a step of a path means: by its name, or else by an alias that is its alone. */
 const ChildInit *blueprint_find_step(const Blueprint *blueprint, const char *name, size_t length);
+
+/* Offers all that blueprint_find_step would take. */
+void blueprint_offer_steps(const Blueprint *blueprint, Suggestion *suggestion);
 
 /* The child that once had the name, or NULL. */
 const ChildInit *blueprint_find_former_child(const Blueprint *blueprint, const char *name,

@@ -136,15 +136,6 @@ static void validate(Validator *validator, const Blueprint *blueprint, const cha
     ((Blueprint *)blueprint)->validation = validation;
 }
 
-static void offer_children(Suggestion *suggestion, const Blueprint *blueprint)
-{
-    for (uint32_t i = 0; blueprint && i < blueprint->child_count; i++) {
-        suggestion_offer(suggestion, blueprint->children[i].name);
-        const char *alias = blueprint_alias(blueprint->children[i].blueprint);
-        suggestion_offer(suggestion, alias ? alias : "");
-    }
-}
-
 /* Follows the path as far as it goes, and says what is wrong with the next step. False if it
  * leads into an invalid body, which may well have been meant to hold the rest. */
 static bool explain_link(Reader *reader, const Blueprint *scope, const Blueprint *outer,
@@ -168,8 +159,8 @@ static bool explain_link(Reader *reader, const Blueprint *scope, const Blueprint
                       renamed->name);
     } else if (!child) {
         Suggestion suggestion = suggestion_for(arena_string(reader->arena, step.name, step.length));
-        offer_children(&suggestion, scope);
-        offer_children(&suggestion, outer);
+        blueprint_offer_steps(scope, &suggestion);
+        blueprint_offer_steps(outer, &suggestion);
         buffer_add(&reader->message, suggestion_hint(&suggestion));
     } else if (step.copy == 0 || (step.copy > child->count && !child->count_varies)) {
         buffer_format(&reader->message, "; the count of '%s' is %u", child->name, child->count);

@@ -26,21 +26,16 @@ void field_path_write(const FieldPath *field_path, Buffer *out)
     }
 }
 
-static const char *member_name(const Type *type, uint32_t index)
-{
-    return type->kind == KIND_ENUM ? type->values[index] : type->fields[index].name;
-}
-
 static void add_nearest_or_all(const Type *type, const char *name, const char *members, Buffer *out)
 {
     uint32_t renamed = type_find_former(type, name, strlen(name));
     if (renamed != NOT_FOUND) {
-        buffer_format(out, "; it is now called '%s'", member_name(type, renamed));
+        buffer_format(out, "; it is now called '%s'", type_member_name(type, renamed));
         return;
     }
     Suggestion suggestion = suggestion_for(name);
     for (uint32_t i = 0; i < type->count; i++) {
-        suggestion_offer(&suggestion, member_name(type, i));
+        suggestion_offer(&suggestion, type_member_name(type, i));
     }
     if (suggestion.nearest && strcmp(suggestion.nearest, name) != 0) {
         buffer_add(out, suggestion_hint(&suggestion));
@@ -50,7 +45,7 @@ static void add_nearest_or_all(const Type *type, const char *name, const char *m
     buffer_format(out, type->count > first ? "; its %s are " : "; it has no %s", members);
     for (uint32_t i = first; i < type->count && i <= MOST_CHOICES_LISTED; i++) {
         buffer_format(out, "%s%s", i > first ? ", " : "",
-                      i < MOST_CHOICES_LISTED ? member_name(type, i) : "...");
+                      i < MOST_CHOICES_LISTED ? type_member_name(type, i) : "...");
     }
 }
 

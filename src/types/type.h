@@ -134,6 +134,12 @@ static inline bool type_is_record_of_kind(const Type *type)
     return type->kind == KIND_RECORD && type->count > 0 && type->fields[0].type->is_kind;
 }
 
+/* An enum's value, a record's field or a variant's kind. */
+static inline const char *type_member_name(const Type *type, uint32_t index)
+{
+    return type->kind == KIND_ENUM ? type->values[index] : type->fields[index].name;
+}
+
 /* An index, or NOT_FOUND. A variant's kinds are found as fields. */
 uint32_t type_find_field(const Type *record, const char *name, size_t length);
 uint32_t type_find_enum_value(const Type *type, const char *name, size_t length);

@@ -17,6 +17,12 @@ bool node_is(const Node *node, const char *word)
     return node->kind == NODE_SCALAR && bytes_spell(node->text, node->count, word);
 }
 
+Node node_word(SourceLoc place, const char *text)
+{
+    return (Node){
+        .place = place, .text = text, .count = (uint32_t)strlen(text), .kind = NODE_SCALAR};
+}
+
 bool node_is_null(const Node *node)
 {
     return node->kind == NODE_SCALAR && node->plain &&

@@ -55,6 +55,9 @@ static inline bool node_is_blank(const Node *node)
     return node->kind == NODE_SCALAR && node->plain && node->count == 0;
 }
 
+/* A scalar of that very text, as if it were in quotes. */
+Node node_word(SourceLoc place, const char *text);
+
 /* Blank, `~` or `null`. */
 bool node_is_null(const Node *node);
 bool node_is(const Node *node, const char *word);

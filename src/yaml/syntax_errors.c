@@ -48,8 +48,7 @@ static size_t offset_of_column(Line line, uint32_t column)
 {
     size_t at = 0;
     for (uint32_t i = 1; i < column && at < line.length; i++) {
-        size_t size = utf8_character_length(line.text + at, line.length - at);
-        at += size > 0 ? size : 1;
+        at += utf8_step(line.text + at, line.length - at);
     }
     return at;
 }

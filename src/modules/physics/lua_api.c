@@ -49,15 +49,6 @@ static Physics *current(ModuleCall *call, Entity subject, bool pushes)
     return physics;
 }
 
-static Variant table_of(ModuleCall *call, const Variant *items, uint32_t count,
-                        const char *const *keys)
-{
-    return (Variant){.kind = VARIANT_TABLE,
-                     .count = count,
-                     .items = arena_duplicate(call->arena, items, count, sizeof *items),
-                     .keys = keys};
-}
-
 static int compare_others(const void *left, const void *right)
 {
     const Contact *a = left;
@@ -94,7 +85,7 @@ static Variant contact_record(ModuleCall *call, const Contact *contact)
         variant_number(fields_plain_real(contact->normal.y)),
         variant_number((record ? record->contact.speed : contact->speed) * simulation->scale),
         variant_bool(contact->sensor)};
-    return table_of(call, items, COUNT_OF(items), keys);
+    return call_table(call, items, COUNT_OF(items), keys);
 }
 
 static Variant other_entity(ModuleCall *call, const Contact *contact)
@@ -237,7 +228,7 @@ static bool call_raycast(ModuleCall *call)
                              variant_number(fields_plain_real(hit->normal.x)),
                              variant_number(fields_plain_real(hit->normal.y)),
                              variant_number(hypot(x, y))};
-    return call_return(call, table_of(call, items, COUNT_OF(items), keys));
+    return call_return(call, call_table(call, items, COUNT_OF(items), keys));
 }
 
 static void keep_sought(void *context, uint64_t tag)

@@ -27,21 +27,15 @@ typedef struct BodyWriter {
     ARRAY(ImportedChild) children;
 } BodyWriter;
 
-static Node word(SourceLoc place, const char *text)
-{
-    return (Node){
-        .place = place, .text = text, .count = (uint32_t)strlen(text), .kind = NODE_SCALAR};
-}
-
 static Node text_of(BodyWriter *writer, SourceLoc place, Datum value)
 {
     if (datum_is_text(value)) {
-        return word(place, value.text);
+        return node_word(place, value.text);
     }
     Buffer *text = reader_message(writer->reader);
     properties_write_text(value, text);
     arena_require(writer->arena, !text->failed);
-    return word(place, arena_string(writer->arena, buffer_string(text), text->length));
+    return node_word(place, arena_string(writer->arena, buffer_string(text), text->length));
 }
 
 static Node number(BodyWriter *writer, SourceLoc place, double real)
@@ -56,7 +50,7 @@ static Node integer(BodyWriter *writer, SourceLoc place, int64_t value)
 
 static void add_pair(BodyWriter *writer, Nodes *pairs, const char *key, Node value)
 {
-    ARENA_PUSH(writer->arena, *pairs, word(value.place, key));
+    ARENA_PUSH(writer->arena, *pairs, node_word(value.place, key));
     ARENA_PUSH(writer->arena, *pairs, value);
 }
 
@@ -67,7 +61,7 @@ static Node map_of(SourceLoc place, Nodes pairs)
 
 static Node map_of_one(BodyWriter *writer, const char *key, Node value)
 {
-    const Node pair[] = {word(value.place, key), value};
+    const Node pair[] = {node_word(value.place, key), value};
     return reader_make_map(writer->reader, value.place, pair, 1);
 }
 
@@ -182,9 +176,9 @@ static void add_settings(BodyWriter *writer, const MapObject *object, Nodes *bod
 
 static Node point_of(BodyWriter *writer, SourceLoc place, Point at, double angle)
 {
-    const Node pairs[] = {word(place, "x"),     number(writer, place, at.x),
-                          word(place, "y"),     number(writer, place, at.y),
-                          word(place, "angle"), number(writer, place, angle)};
+    const Node pairs[] = {node_word(place, "x"),     number(writer, place, at.x),
+                          node_word(place, "y"),     number(writer, place, at.y),
+                          node_word(place, "angle"), number(writer, place, angle)};
     return reader_make_map(writer->reader, place, pairs, angle != 0 ? 3 : 2);
 }
 
@@ -198,12 +192,13 @@ static Node fields_of_object(BodyWriter *writer, const MapObject *object)
         points[i] =
             point_of(writer, place, placement_apply(&placement, object->outline.items[i]), 0);
     }
-    const Node pairs[] = {word(place, "id"),         word(place, object->id),
-                          word(place, "class"),      word(place, object->class),
-                          word(place, "width"),      number(writer, place, object->size.x),
-                          word(place, "height"),     number(writer, place, object->size.y),
-                          word(place, "points"),     {place, .items = points, count, NODE_LIST},
-                          word(place, "properties"), texts_of(writer, place, &object->properties)};
+    const Node pairs[] = {
+        node_word(place, "id"),         node_word(place, object->id),
+        node_word(place, "class"),      node_word(place, object->class),
+        node_word(place, "width"),      number(writer, place, object->size.x),
+        node_word(place, "height"),     number(writer, place, object->size.y),
+        node_word(place, "points"),     {place, .items = points, count, NODE_LIST},
+        node_word(place, "properties"), texts_of(writer, place, &object->properties)};
     return reader_make_map(writer->reader, place, pairs, COUNT_OF(pairs) / 2);
 }
 
@@ -344,8 +339,9 @@ static void add_child(BodyWriter *writer, const char *id, const char *name, uint
     part.order = (uint64_t)part.layer->order << 32 | writer->children.count;
     Import import = {arena_duplicate(writer->arena, &part, 1, sizeof part),
                      *name ? path_step_of(writer, name) : NULL, true};
-    ARENA_PUSH(writer->arena, writer->children,
-               (ImportedChild){word(body.place, path_step_of(writer, id)), shared, body, import});
+    ARENA_PUSH(
+        writer->arena, writer->children,
+        (ImportedChild){node_word(body.place, path_step_of(writer, id)), shared, body, import});
 }
 
 /* A tile's shapes make scenery solid. They don't make a prefab so, which may well walk about. */
@@ -372,7 +368,7 @@ static void add_object(BodyWriter *writer, MapObject *object)
     bool is_scenery = !use->entry && !use->names_prefab;
     Nodes body = {0};
     if (use->names_prefab) {
-        add_pair(writer, &body, "prefab", word(place, object->class));
+        add_pair(writer, &body, "prefab", node_word(place, object->class));
     }
     add_pair(writer, &body, "Position", point_of(writer, place, object->centre, object->angle));
     add_pair(writer, &body, "MapObject", fields_of_object(writer, object));
@@ -393,10 +389,10 @@ static void add_layer(BodyWriter *writer, const MapLayer *layer)
 {
     SourceLoc place = layer->place;
     Nodes fields = {0};
-    add_pair(writer, &fields, "visible", word(place, layer->visible ? "true" : "false"));
+    add_pair(writer, &fields, "visible", node_word(place, layer->visible ? "true" : "false"));
     add_pair(writer, &fields, "alpha", number(writer, place, layer->alpha));
     add_pair(writer, &fields, "color",
-             word(place, arena_format(writer->arena, "#%08" PRIx32, layer->color)));
+             node_word(place, arena_format(writer->arena, "#%08" PRIx32, layer->color)));
     add_pair(writer, &fields, "layer", integer(writer, place, layer->depth));
     add_pair(writer, &fields, "parallax_x", number(writer, place, layer->parallax.x));
     add_pair(writer, &fields, "parallax_y", number(writer, place, layer->parallax.y));

@@ -16,20 +16,6 @@ enum {
 
 static const double FARTHEST_POINT = 1e12;
 
-static Variant integer_variant(int64_t integer)
-{
-    return (Variant){.kind = VARIANT_INTEGER, .integer = integer};
-}
-
-static Variant table_of(ModuleCall *call, const Variant *items, uint32_t count,
-                        const char *const *keys)
-{
-    return (Variant){.kind = VARIANT_TABLE,
-                     .count = count,
-                     .items = arena_duplicate(call->arena, items, count, sizeof *items),
-                     .keys = keys};
-}
-
 static Point point_at(const Variant *numbers)
 {
     return (Point){numbers[0].number, numbers[1].number};
@@ -78,7 +64,7 @@ static bool call_get(ModuleCall *call)
     }
     bool is_inside = find_cell(call, &at) && cell_box_has(live_layer_box(&live), at.column, at.row);
     uint32_t cell = is_inside ? live_layer_get(&live, at.column, at.row) : 0;
-    return call_return(call, integer_variant(cell & CELL_TILE_MASK));
+    return call_return(call, variant_integer(cell & CELL_TILE_MASK));
 }
 
 static bool check_tile(ModuleCall *call, const char *function, const MapLayer *layer, int64_t tile)
@@ -126,8 +112,8 @@ static bool call_cell(ModuleCall *call)
         return false;
     }
     CellIndex at = lattice_cell_at(&live.layer->lattice, point_at(&call->arguments[1]));
-    call_return(call, integer_variant(at.column + 1));
-    return call_return(call, integer_variant(at.row + 1));
+    call_return(call, variant_integer(at.column + 1));
+    return call_return(call, variant_integer(at.row + 1));
 }
 
 static bool call_center(ModuleCall *call)
@@ -154,7 +140,7 @@ static Variant variant_of(ModuleCall *call, Datum value)
     }
     if (value.kind == DATUM_INTEGER || value.kind == DATUM_REAL) {
         return value.kind == DATUM_REAL ? variant_number(value.real)
-                                        : integer_variant(value.integer);
+                                        : variant_integer(value.integer);
     }
     if (value.kind == DATUM_NIL) {
         return (Variant){0};
@@ -304,7 +290,7 @@ static bool call_raycast(ModuleCall *call)
                              variant_number(hit.crossing.normal.x),
                              variant_number(hit.crossing.normal.y),
                              variant_number(hypot(way.x, way.y))};
-    return call_return(call, table_of(call, items, COUNT_OF(items), keys));
+    return call_return(call, call_table(call, items, COUNT_OF(items), keys));
 }
 
 static bool call_move(ModuleCall *call)

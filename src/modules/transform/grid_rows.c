@@ -19,12 +19,6 @@ static Line line_at(LineCursor *cursor, SourceLoc place)
     return line;
 }
 
-size_t grid_character_length(const char *text, size_t length)
-{
-    size_t size = utf8_character_length(text, length);
-    return size > 0 ? size : 1;
-}
-
 uint32_t grid_legend_find(const Node *legend, const char *character, size_t length)
 {
     for (uint32_t i = 0; legend->kind == NODE_MAP && i < legend->count; i++) {
@@ -41,7 +35,7 @@ static Line source_from(LineCursor *cursor, const Node *node)
 {
     Line line = line_at(cursor, node->place);
     for (uint32_t column = 1; column < node->place.column && line.length > 0; column++) {
-        size_t size = grid_character_length(line.text, line.length);
+        size_t size = utf8_step(line.text, line.length);
         line = (Line){line.text + size, line.length - size};
     }
     return line;
@@ -80,7 +74,7 @@ static GridRow read_line(Reader *reader, LineCursor *cursor, const Node *node)
 static bool is_drawn_with(Line line, const Node *legend)
 {
     for (size_t at = 0, size; at < line.length; at += size) {
-        size = grid_character_length(line.text + at, line.length - at);
+        size = utf8_step(line.text + at, line.length - at);
         if (!grid_is_empty(line.text[at]) &&
             grid_legend_find(legend, line.text + at, size) == NOT_FOUND) {
             return false;

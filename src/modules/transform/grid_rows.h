@@ -16,9 +16,6 @@ typedef ARRAY(GridRow) GridRows;
 
 GridRows grid_rows_read(Reader *reader, const Node *rows, const Node *legend);
 
-/* The bytes of the first character: at least one. */
-size_t grid_character_length(const char *text, size_t length);
-
 static inline bool grid_is_empty(char character)
 {
     return character == '.' || character == ' ';

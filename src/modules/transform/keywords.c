@@ -2,6 +2,7 @@
 #include "modules/transform/keywords.h"
 
 #include "base/decimal.h"
+#include "base/utf8.h"
 #include "modules/transform/grid_rows.h"
 #include "scene/formulas/formula.h"
 #include "scene/read/value.h"
@@ -19,12 +20,6 @@ typedef struct Grid {
     GridCell *cells;
     uint32_t cell_count;
 } Grid;
-
-static Node word(SourceLoc place, const char *text)
-{
-    return (Node){
-        .place = place, .text = text, .count = (uint32_t)strlen(text), .kind = NODE_SCALAR};
-}
 
 static bool is_pair(const Node *node)
 {
@@ -62,7 +57,8 @@ static Expansion expand_formulas_in_at(Reader *reader, const Node *value)
             return (Expansion){.invalid = true};
         }
     }
-    Node fields[] = {word(place, "x"), word(place, "0"), word(place, "y"), word(place, "0")};
+    Node fields[] = {node_word(place, "x"), node_word(place, "0"), node_word(place, "y"),
+                     node_word(place, "0")};
     Node *nodes = ARENA_NEW(reader->arena, Node, 2);
     nodes[1] = reader_make_map(reader, place, fields, 2);
     nodes[0] = (Node){.place = place, .items = &nodes[1], .count = 1, .kind = NODE_LIST};
@@ -86,8 +82,8 @@ Expansion keywords_expand_at(Reader *reader, const Node *body, const Node *value
         if (is_pair(point)) {
             check_finite(reader, &point->items[0]);
             check_finite(reader, &point->items[1]);
-            Node fields[] = {word(point->place, "x"), point->items[0], word(point->place, "y"),
-                             point->items[1]};
+            Node fields[] = {node_word(point->place, "x"), point->items[0],
+                             node_word(point->place, "y"), point->items[1]};
             copies[i] = reader_make_map(reader, point->place, fields, 2);
         } else {
             reader_error(reader, point->place, "a point is two numbers, as in [40, 0]");
@@ -139,7 +135,7 @@ double keywords_written_coordinate(Reader *reader, const Node *body, uint32_t ax
 
 static void check_legend_entry(Reader *reader, const Node *key, const Node *value)
 {
-    if (key->count == 0 || grid_character_length(key->text, key->count) != key->count) {
+    if (key->count == 0 || utf8_step(key->text, key->count) != key->count) {
         reader_error(reader, key->place, "a legend's key is one character, not '%s'", key->text);
     } else if (grid_is_empty(key->text[0])) {
         reader_error(reader, key->place, "'%s' is always an empty cell", key->text);
@@ -188,7 +184,7 @@ static Node cell_name(Reader *reader, SourceLoc place, uint32_t column, uint32_t
     size_t length = decimal_print_integer(column, text);
     text[length++] = ',';
     length += decimal_print_integer(row, text + length);
-    return word(place, arena_string(reader->arena, text, length));
+    return node_word(place, arena_string(reader->arena, text, length));
 }
 
 /* The entry as a body, with a place that each of its cells replaces. */
@@ -196,11 +192,12 @@ static Node body_of_entry(Reader *reader, const Node *entry)
 {
     SourceLoc place = entry->place;
     const Node *written = node_get(entry, "Position");
-    Node fields[] = {word(place, "x"), word(place, "0"), word(place, "y"), word(place, "0")};
+    Node fields[] = {node_word(place, "x"), node_word(place, "0"), node_word(place, "y"),
+                     node_word(place, "0")};
     bool misshapen = written && written->kind != NODE_MAP && !node_is_null(written);
-    Node pairs[] = {word(place, "Position"),
+    Node pairs[] = {node_word(place, "Position"),
                     misshapen ? *written : map_with(reader, written, place, fields, 2),
-                    word(place, "prefab"), *entry};
+                    node_word(place, "prefab"), *entry};
     return map_with(reader, entry, place, pairs, entry->kind == NODE_MAP ? 1 : 2);
 }
 
@@ -247,7 +244,7 @@ static void add_cells(Grid *grid, const GridRows *rows)
         SourceLoc place = row->place;
         uint32_t column = 1;
         for (size_t at = 0, size; at < row->length; at += size, column++) {
-            size = grid_character_length(row->text + at, row->length - at);
+            size = utf8_step(row->text + at, row->length - at);
             bool is_empty = grid_is_empty(row->text[at]);
             uint32_t pair =
                 is_empty ? NOT_FOUND : grid_legend_find(grid->legend, row->text + at, size);

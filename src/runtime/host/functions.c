@@ -3,6 +3,7 @@
 #include "runtime/host/functions.h"
 
 #include "base/bytes.h"
+#include "base/lua_text.h"
 #include "runtime/host/arguments.h"
 #include "runtime/host/callback.h"
 #include "runtime/host/guards.h"
@@ -100,20 +101,6 @@ static bool read_parameter(const char *declaration, Parameter *out)
     return false;
 }
 
-static bool is_lua_keyword(const char *name)
-{
-    static const char *const keywords[] = {"and",   "break", "do",       "else", "elseif", "end",
-                                           "false", "for",   "function", "goto", "if",     "in",
-                                           "local", "nil",   "not",      "or",   "repeat", "return",
-                                           "then",  "true",  "until",    "while"};
-    for (size_t i = 0; i < COUNT_OF(keywords); i++) {
-        if (strcmp(name, keywords[i]) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static const char *validate_parameters(const char *const *parameters)
 {
     uint32_t count = arguments_list_length(parameters);
@@ -140,7 +127,7 @@ static const char *validate(const tess_world *world, const tess_function *given)
     if (strspn(name, LETTERS) == 0 || name[strspn(name, LETTERS "0123456789")] != '\0') {
         return "a name has letters, digits and _, and doesn't start with a digit";
     }
-    if (is_lua_keyword(name)) {
+    if (lua_text_is_keyword(name, strlen(name))) {
         return "that is a keyword of Lua, so no script could call it";
     }
     for (const Module *const *module = world->vm_config.modules; *module; module++) {

@@ -108,15 +108,6 @@ static bool explain_prefab(Explainer *explainer, const Prefab *prefab, const cha
     return true;
 }
 
-static void offer_children(Suggestion *suggestion, const Blueprint *scope)
-{
-    for (uint32_t i = 0; scope && i < scope->child_count; i++) {
-        suggestion_offer(suggestion, scope->children[i].name);
-        const char *alias = blueprint_alias(scope->children[i].blueprint);
-        suggestion_offer(suggestion, alias ? alias : "");
-    }
-}
-
 static void report_unknown(tess_world *world, const char *name, const Blueprint *scope)
 {
     const Definition *definition = world->current.definition;
@@ -125,7 +116,7 @@ static void report_unknown(tess_world *world, const char *name, const Blueprint 
     /* The first offer wins a tie, and a capital means Ghost the prefab, not ghost the entity. */
     bool capital = last[0] >= 'A' && last[0] <= 'Z';
     if (!capital) {
-        offer_children(&suggestion, scope);
+        blueprint_offer_steps(scope, &suggestion);
     }
     for (uint32_t i = 0; last == name && i < definition->prefabs.count; i++) {
         suggestion_offer(&suggestion, definition->prefabs.items[i]->name);
@@ -136,7 +127,7 @@ static void report_unknown(tess_world *world, const char *name, const Blueprint 
     for (uint32_t i = 0; last == name && i < definition->constants.count; i++) {
         suggestion_offer(&suggestion, definition->constants.items[i]->name);
     }
-    offer_children(&suggestion, scope);
+    blueprint_offer_steps(scope, &suggestion);
     const char *hint = catalog_find(&definition->catalog, SCHEMA_COMPONENT, name, strlen(name))
                            ? "; that is a component, so name the prefab or entity that has it"
                            : suggestion_hint(&suggestion);

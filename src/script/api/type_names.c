@@ -39,23 +39,18 @@ static void make_room(lua_State *lua, TypeNameTable *table)
     *table = grown;
 }
 
-static const char *name_at(const Type *type, uint32_t index)
-{
-    return type->kind == KIND_ENUM ? type->values[index] : type->fields[index].name;
-}
-
 static void intern_names(lua_State *lua, TypeNames *entry)
 {
     const Type *type = entry->type;
     for (uint32_t i = 0; i < type->count; i++) {
-        if (strlen(name_at(type, i)) > MAX_NAME_BYTES) {
+        if (strlen(type_member_name(type, i)) > MAX_NAME_BYTES) {
             return;
         }
     }
     entry->interned = mem_zeroed(vm_of(lua)->config->memory, type->count, sizeof(void *));
     error_check_memory(lua, entry->interned != NULL);
     for (uint32_t i = 0; i < type->count; i++) {
-        vm_push_anchored(lua, name_at(type, i));
+        vm_push_anchored(lua, type_member_name(type, i));
         entry->interned[i] = lua_topointer(lua, -1);
         lua_pop(lua, 1);
     }

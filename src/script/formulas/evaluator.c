@@ -13,6 +13,7 @@
  * hook, to see at which token. */
 #include "script/formulas/evaluator.h"
 
+#include "base/bytes.h"
 #include "script/formulas/arithmetic.h"
 #include "script/formulas/built_ins.h"
 #include "script/formulas/data.h"
@@ -159,11 +160,6 @@ static const char *take_error(LuaEvaluator *self, int status, Arena *arena)
     append_replacing(&self->message, text, "(local '", "('");
     arena_require(arena, !self->message.failed);
     return self->message.bytes;
-}
-
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 static ExpressionName make_name(const LuaEvaluator *self, Token token, const char *text,
@@ -571,7 +567,7 @@ static int open_state(lua_State *lua)
         ASSERT(self->built_in_count < MAX_BUILT_INS);
         self->built_in_names[self->built_in_count++] = lua_tostring(lua, -2);
     }
-    qsort(self->built_in_names, self->built_in_count, sizeof(const char *), compare_names);
+    bytes_sort_strings(self->built_in_names, self->built_in_count);
     lua_pushvalue(lua, 1);
     luaL_ref(lua, LUA_REGISTRYINDEX);
     lua_pushcfunction(lua, note_line);

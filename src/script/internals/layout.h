@@ -254,6 +254,11 @@ static inline bool layout_is_nil(const LuaValue *value)
     return (value->tag & TAG_TYPE_MASK) == LUA_TNIL;
 }
 
+static inline double layout_real_of(const LuaValue *number)
+{
+    return number->tag == TAG_FLOAT ? number->real : (double)number->integer;
+}
+
 static inline bool layout_is_false(const LuaValue *value)
 {
     return layout_is_nil(value) || value->tag == TAG_FALSE;

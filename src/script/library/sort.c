@@ -74,11 +74,6 @@ static bool is_less_by_metamethod(lua_State *lua, const LuaValue *items, uint32_
     return is_less_by_function(lua, handler, first, &items[b - 1]);
 }
 
-static double real_of(const LuaValue *number)
-{
-    return number->tag == TAG_FLOAT ? number->real : (double)number->integer;
-}
-
 /* `a` and `b` count from 1. Scripts run in the C locale, where strings go by their bytes. */
 static ALWAYS_INLINE bool is_less(lua_State *lua, Comparison comparison, const LuaValue *items,
                                   uint32_t a, uint32_t b)
@@ -92,7 +87,7 @@ static ALWAYS_INLINE bool is_less(lua_State *lua, Comparison comparison, const L
     case COMPARE_INTEGERS:
         return items[a - 1].integer < items[b - 1].integer;
     case COMPARE_NUMBERS:
-        return real_of(&items[a - 1]) < real_of(&items[b - 1]);
+        return layout_real_of(&items[a - 1]) < layout_real_of(&items[b - 1]);
     case COMPARE_STRINGS:
         return bytes_compare(items[a - 1].string->bytes, layout_string_length(&items[a - 1]),
                              items[b - 1].string->bytes, layout_string_length(&items[b - 1])) < 0;

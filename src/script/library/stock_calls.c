@@ -226,21 +226,18 @@ static bool direct_tonumber(Vm *vm, LuaValue *call, int count)
     return true;
 }
 
-static double real_of(const LuaValue *number)
-{
-    return number->tag == TAG_FLOAT ? number->real : (double)number->integer;
-}
-
 static bool direct_deg(Vm *vm, LuaValue *call, int count)
 {
     (void)vm;
-    return count > 0 && is_number(&call[1]) && give_float(call, real_of(&call[1]) * (180 / PI));
+    return count > 0 && is_number(&call[1]) &&
+           give_float(call, layout_real_of(&call[1]) * (180 / PI));
 }
 
 static bool direct_rad(Vm *vm, LuaValue *call, int count)
 {
     (void)vm;
-    return count > 0 && is_number(&call[1]) && give_float(call, real_of(&call[1]) * (PI / 180));
+    return count > 0 && is_number(&call[1]) &&
+           give_float(call, layout_real_of(&call[1]) * (PI / 180));
 }
 
 static bool direct_fmod(Vm *vm, LuaValue *call, int count)
@@ -250,7 +247,7 @@ static bool direct_fmod(Vm *vm, LuaValue *call, int count)
         return false;
     }
     if (call[1].tag == TAG_FLOAT || call[2].tag == TAG_FLOAT) {
-        return give_float(call, fmod(real_of(&call[1]), real_of(&call[2])));
+        return give_float(call, fmod(layout_real_of(&call[1]), layout_real_of(&call[2])));
     }
     return call[2].integer > 0 && library_give_integer(call, call[1].integer % call[2].integer);
 }
@@ -276,7 +273,7 @@ static bool direct_modf(Vm *vm, LuaValue *call, int count)
     if (count < 1 || !find_whole_part(&call[1], &whole)) {
         return false;
     }
-    double real = real_of(&call[1]);
+    double real = layout_real_of(&call[1]);
     give_float(&call[1], real == (double)whole ? 0 : real - (double)whole);
     return library_give_integer(call, whole);
 }
@@ -285,7 +282,8 @@ static bool direct_tointeger(Vm *vm, LuaValue *call, int count)
 {
     (void)vm;
     int64_t whole;
-    if (count < 1 || !find_whole_part(&call[1], &whole) || real_of(&call[1]) != (double)whole) {
+    if (count < 1 || !find_whole_part(&call[1], &whole) ||
+        layout_real_of(&call[1]) != (double)whole) {
         return false;
     }
     return library_give_integer(call, whole);

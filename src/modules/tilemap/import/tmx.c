@@ -93,15 +93,9 @@ typedef struct TmxParser {
     const char **attributes;
 } TmxParser;
 
-static Node word(SourceLoc place, const char *text)
-{
-    return (Node){
-        .place = place, .text = text, .count = (uint32_t)strlen(text), .kind = NODE_SCALAR};
-}
-
 static Node copy_word(const TmxParser *parser, SourceLoc place, const char *text)
 {
-    return word(place, arena_string(parser->arena, text, strlen(text)));
+    return node_word(place, arena_string(parser->arena, text, strlen(text)));
 }
 
 static void add_pair(TmxParser *parser, Element *record, Node key, Node value)
@@ -195,7 +189,8 @@ static void open_element(TmxParser *parser)
                          .place = current_place(parser),
                          .record = rule->joining == JOIN_MERGED ? parent->record : element};
     if (rule->type) {
-        add_pair(parser, element, word(element->place, "type"), word(element->place, rule->type));
+        add_pair(parser, element, node_word(element->place, "type"),
+                 node_word(element->place, rule->type));
     }
     add_attributes(parser, element);
     if (holds_cells(element)) {
@@ -235,7 +230,7 @@ static void close_element(TmxParser *parser)
     Buffer *text = &parser->importer->bytes;
     arena_require(parser->arena, !text->failed);
     if (rule->text_key) {
-        add_pair(parser, element->record, word(place, rule->text_key),
+        add_pair(parser, element->record, node_word(place, rule->text_key),
                  element->cells.packed ? element->cells
                                        : copy_word(parser, place, buffer_string(text)));
     }
@@ -244,7 +239,7 @@ static void close_element(TmxParser *parser)
         return;
     }
     for (size_t i = 0; i < MOST_LISTS && element->lists[i].key; i++) {
-        add_pair(parser, element, word(place, element->lists[i].key),
+        add_pair(parser, element, node_word(place, element->lists[i].key),
                  keep(parser, place, NODE_LIST, &element->lists[i].items));
     }
     Node node = keep(parser, place, NODE_MAP, &element->pairs);
@@ -252,7 +247,7 @@ static void close_element(TmxParser *parser)
     if (rule->joining == JOIN_AS_ITEM) {
         add_item(parser, parent, rule->key, node);
     } else {
-        add_pair(parser, parent, word(place, rule->key), node);
+        add_pair(parser, parent, node_word(place, rule->key), node);
     }
 }
 
