@@ -10,6 +10,7 @@ sources += files(
   'enabled.c',
   'entities.c',
   'events.c',
+  'field_names.c',
   'hierarchy.c',
   'links.c',
   'order.c',

@@ -3,7 +3,7 @@
 
 #include "os/path.h"
 #include "script/api/aspects.h"
-#include "script/api/field_names.h"
+#include "script/api/field_arguments.h"
 #include "script/api/names.h"
 #include "script/api/orders.h"
 #include "script/arguments.h"
@@ -164,7 +164,7 @@ static void read_changed(lua_State *lua, int table, SystemSpec *spec)
     spec->changed = (FieldRefList){vm_allocate(lua, count * sizeof(FieldRef)), count, count};
     for (uint32_t i = 0; i < count; i++) {
         lua_rawgeti(lua, -1, i + 1);
-        spec->changed.items[i] = field_names_check(
+        spec->changed.items[i] = field_argument_check_name(
             lua, &FIELD_FOR_CHANGED,
             argument_check_string(lua, -1, "'changed'", "names of components and fields"));
         lua_pop(lua, 1);

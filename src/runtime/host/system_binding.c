@@ -1,9 +1,8 @@
 /* Checks the host's systems against a definition, and makes their specs for its version. */
+#include "ecs/field_names.h"
 #include "runtime/host/arguments.h"
 #include "runtime/host/ids.h"
 #include "runtime/host/systems.h"
-#include "script/api/field_names.h"
-#include "script/api/orders.h"
 
 #include <string.h>
 
@@ -158,7 +157,7 @@ static bool bind_loop(BoundSystems *bound, BoundSystem *system)
         ARENA_PUSH(&bound->arena, system->spec.changed, watched);
     }
     return !given->order_by ||
-           order_api_find(catalog, given->order_by, &system->spec.order, &bound->why_not);
+           field_names_find_order(catalog, given->order_by, &system->spec.order, &bound->why_not);
 }
 
 static NameList name_list(const char *const *names)

@@ -10,7 +10,7 @@ sources += files(
   'direct_spawn.c',
   'direct_values.c',
   'entity.c',
-  'field_names.c',
+  'field_arguments.c',
   'handles.c',
   'holds.c',
   'list_loops.c',

@@ -1,39 +1,12 @@
 #include "script/api/orders.h"
 
-#include "base/suggest.h"
+#include "ecs/field_names.h"
 #include "script/api/aspects.h"
-#include "script/api/field_names.h"
 #include "script/api/world.h"
 #include "script/arguments.h"
 #include "script/errors.h"
 
 #include <string.h>
-
-bool order_api_find(const Catalog *catalog, const char *name, Order *out, Buffer *why_not)
-{
-    static const char *const words[] = {"parents", "random"};
-    if (strcmp(name, "parents") == 0) {
-        *out = (Order){.kind = ORDER_BY_DEPTH};
-        return true;
-    }
-    if (strcmp(name, "random") == 0) {
-        *out = (Order){.kind = ORDER_AT_RANDOM};
-        return true;
-    }
-    *out = (Order){.kind = ORDER_BY_FIELD, .descends = name[0] == '-'};
-    const char *field = name + out->descends;
-    if (field_names_find(catalog, &FIELD_FOR_ORDER_BY, field, &out->field)) {
-        return true;
-    }
-    Suggestion suggestion = suggestion_for(name);
-    suggestion_offer_all(&suggestion, words, COUNT_OF(words));
-    if (suggestion.nearest && !strchr(name, '.') && (name[0] < 'A' || name[0] > 'Z')) {
-        buffer_format(why_not, "order_by can't take '%s'%s", name, suggestion_hint(&suggestion));
-    } else {
-        field_names_explain(catalog, &FIELD_FOR_ORDER_BY, field, why_not);
-    }
-    return false;
-}
 
 Order order_api_check(lua_State *lua, int table)
 {
@@ -42,7 +15,7 @@ Order order_api_check(lua_State *lua, int table)
     if (lua_getfield(lua, table, "order_by") != LUA_TNIL) {
         const char *name = argument_check_string(
             lua, -1, "'order_by'", "a field such as \"Position.y\", \"parents\" or \"random\"");
-        if (!order_api_find(&vm->definition->catalog, name, &order, error_message(vm))) {
+        if (!field_names_find_order(&vm->definition->catalog, name, &order, error_message(vm))) {
             vm->met_unknown_name = true;
             error_raise_message(lua);
         }

@@ -5,9 +5,6 @@
 #include "ecs/order.h"
 #include "script/vm.h"
 
-/* The order with that name. If there is none, it appends why and is false. */
-bool order_api_find(const Catalog *catalog, const char *name, Order *out, Buffer *why_not);
-
 /* From the table's key `order_by`, which may be absent. */
 Order order_api_check(lua_State *lua, int table);
 

@@ -2,7 +2,7 @@
 
 #include "base/suggest.h"
 #include "instance/link_scope.h"
-#include "script/api/field_names.h"
+#include "script/api/field_arguments.h"
 #include "script/api/marshal.h"
 #include "script/arguments.h"
 #include "script/errors.h"
@@ -108,7 +108,7 @@ int tween_api_call(lua_State *lua, Entity entity)
     argument_check_no_surplus(lua, AT_OPTIONS, "tween(field, to, seconds, options)");
     World *world = &vm_world_to_change(lua)->ecs;
     const FieldDemand *demand = entity != 0 ? &FIELD_FOR_ENTITY_TWEEN : &FIELD_FOR_WORLD_TWEEN;
-    Tween tween = {.entity = entity, .field = field_names_check_argument(lua, demand, AT_FIELD)};
+    Tween tween = {.entity = entity, .field = field_argument_check(lua, demand, AT_FIELD)};
     bool is_alive = entity == 0 || store_alive(&world->store, entity);
     if (lua_gettop(lua) == AT_FIELD) {
         if (is_alive) {

@@ -3,7 +3,7 @@
 
 #include "script/api/aspects.h"
 #include "script/api/direct_entities.h"
-#include "script/api/field_names.h"
+#include "script/api/field_arguments.h"
 #include "script/api/world.h"
 #include "script/arguments.h"
 #include "script/errors.h"
@@ -67,7 +67,7 @@ int world_api_where(lua_State *lua)
     Vm *vm = vm_of(lua);
     world_api_check_self(lua, "where");
     argument_check_no_surplus(lua, 4, "world:where(field, value, aspect)");
-    FieldRef ref = field_names_check_argument(lua, &FIELD_FOR_WHERE, 2);
+    FieldRef ref = field_argument_check(lua, &FIELD_FOR_WHERE, 2);
     if (lua_isnone(lua, 3)) {
         error_raise(lua, "world:where takes the value to look for, after the field's name");
     }

@@ -1,7 +1,6 @@
 #include "script/compiler/survey.h"
 
-#include "script/api/field_names.h"
-#include "script/api/orders.h"
+#include "ecs/field_names.h"
 #include "script/compiler/native/liveness.h"
 #include "script/compiler/native/native.h"
 #include "script/errors.h"
@@ -250,7 +249,7 @@ static void check_order(const Walk *walk, Fact options)
     }
     Buffer *why = error_message(vm);
     Order order;
-    if (name.text && !order_api_find(&vm->definition->catalog, name.text, &order, why)) {
+    if (name.text && !field_names_find_order(&vm->definition->catalog, name.text, &order, why)) {
         report_field(walk, name, why);
     }
 }

@@ -1,6 +1,6 @@
 /* The arguments of `log_changes`. The runtime keeps the log, since that outlives every Lua state.
  */
-#include "script/api/field_names.h"
+#include "script/api/field_arguments.h"
 #include "script/api/handles.h"
 #include "script/arguments.h"
 #include "script/console/console.h"
@@ -18,7 +18,7 @@ static FieldRef check_resource(lua_State *lua)
         error_raise(lua, "%s is a component, so say whose: log_changes(e, \"%s\")",
                     ref.schema->name, name);
     }
-    return field_names_check_argument(lua, &OF_RESOURCE, 1);
+    return field_argument_check(lua, &OF_RESOURCE, 1);
 }
 
 int console_log_changes(lua_State *lua)
@@ -31,7 +31,7 @@ int console_log_changes(lua_State *lua)
         ref = check_resource(lua);
     } else if (entity != 0) {
         argument_check_no_surplus(lua, 2, "log_changes(e, \"Component.field\")");
-        ref = field_names_check_argument(lua, &OF_ENTITY, 2);
+        ref = field_argument_check(lua, &OF_ENTITY, 2);
     } else if (lua_gettop(lua) > 0) {
         argument_error(lua, 1, "log_changes", "an entity, or the name of a resource's field");
     }

@@ -1,12 +1,11 @@
-#include "script/api/field_names.h"
+#include "ecs/field_names.h"
 
-#include "ecs/order.h"
+#include "base/suggest.h"
 #include "ecs/tweens.h"
 #include "ecs/where.h"
-#include "script/arguments.h"
-#include "script/errors.h"
 #include "types/explain.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static bool where_takes(const Type *type)
@@ -108,21 +107,28 @@ void field_names_explain(const Catalog *catalog, const FieldDemand *demand, cons
     }
 }
 
-FieldRef field_names_check(lua_State *lua, const FieldDemand *demand, const char *name)
+bool field_names_find_order(const Catalog *catalog, const char *name, Order *out, Buffer *why_not)
 {
-    Vm *vm = vm_of(lua);
-    FieldRef ref;
-    if (!field_names_find(&vm->definition->catalog, demand, name, &ref)) {
-        vm->met_unknown_name = true;
-        field_names_explain(&vm->definition->catalog, demand, name, error_message(vm));
-        error_raise_message(lua);
+    static const char *const words[] = {"parents", "random"};
+    if (strcmp(name, "parents") == 0) {
+        *out = (Order){.kind = ORDER_BY_DEPTH};
+        return true;
     }
-    return ref;
-}
-
-FieldRef field_names_check_argument(lua_State *lua, const FieldDemand *demand, int index)
-{
-    return field_names_check(
-        lua, demand,
-        argument_check_string(lua, index, demand->user, "a field's name, such as \"Position.x\""));
+    if (strcmp(name, "random") == 0) {
+        *out = (Order){.kind = ORDER_AT_RANDOM};
+        return true;
+    }
+    *out = (Order){.kind = ORDER_BY_FIELD, .descends = name[0] == '-'};
+    const char *field = name + out->descends;
+    if (field_names_find(catalog, &FIELD_FOR_ORDER_BY, field, &out->field)) {
+        return true;
+    }
+    Suggestion suggestion = suggestion_for(name);
+    suggestion_offer_all(&suggestion, words, COUNT_OF(words));
+    if (suggestion.nearest && !strchr(name, '.') && (name[0] < 'A' || name[0] > 'Z')) {
+        buffer_format(why_not, "order_by can't take '%s'%s", name, suggestion_hint(&suggestion));
+    } else {
+        field_names_explain(catalog, &FIELD_FOR_ORDER_BY, field, why_not);
+    }
+    return false;
 }

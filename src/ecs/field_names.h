@@ -1,9 +1,8 @@
-/* Fields as scripts name them in strings, such as "Position.x". */
-#ifndef SCRIPT_API_FIELD_NAMES_H
-#define SCRIPT_API_FIELD_NAMES_H
+/* Fields as scripts and hosts name them in strings, such as "Position.x". */
+#ifndef ECS_FIELD_NAMES_H
+#define ECS_FIELD_NAMES_H
 
-#include "ecs/field_ref.h"
-#include "script/vm.h"
+#include "ecs/order.h"
 
 /* What a call or a key asks of the field that it is given. */
 typedef struct FieldDemand {
@@ -28,10 +27,7 @@ bool field_names_find(const Catalog *catalog, const FieldDemand *demand, const c
 void field_names_explain(const Catalog *catalog, const FieldDemand *demand, const char *name,
                          Buffer *out);
 
-/* The first, or else it raises the second. */
-FieldRef field_names_check(lua_State *lua, const FieldDemand *demand, const char *name);
-
-/* The same for the string at `index`. */
-FieldRef field_names_check_argument(lua_State *lua, const FieldDemand *demand, int index);
+/* The order with that name. If there is none, it appends why and is false. */
+bool field_names_find_order(const Catalog *catalog, const char *name, Order *out, Buffer *why_not);
 
 #endif
