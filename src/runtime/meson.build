@@ -1,4 +1,5 @@
 sources += files(
+  'calls.c',
   'changed_files.c',
   'lifetime.c',
   'module_list.c',
@@ -7,6 +8,7 @@ sources += files(
   'recordings.c',
   'remembering.c',
   'requests.c',
+  'saving.c',
   'step.c',
   'timing.c',
   'transition.c',

@@ -1,6 +1,8 @@
-/* Carries out what scripts asked for, and tells them of the failures that they asked to hear of. */
+#include "runtime/requests.h"
+
 #include "instance/link_scope.h"
 #include "os/disk.h"
+#include "runtime/saving.h"
 #include "runtime/transition.h"
 #include "save/slots.h"
 
@@ -62,7 +64,7 @@ static bool write_slot(tess_world *world, const SlotRequest *request)
     if (saved) {
         /* If the folder can't be made, the save says why it can't be written. */
         disk_create_private_folders_for(&world->memory, path.bytes);
-        saved = transition_save_slot(world, path.bytes, request->note);
+        saved = saving_write_slot(world, path.bytes, request->note);
     }
     buffer_free(&path);
     return saved;
@@ -127,7 +129,7 @@ static void serve_scene_request(tess_world *world, const Requests *requests)
     }
 }
 
-bool transition_serve_requests(tess_world *world)
+bool requests_serve(tess_world *world)
 {
     Requests *requests = &world->vm_config.requests;
     if (requests->saves.count == 0 && requests->scene_request == REQUEST_NONE) {

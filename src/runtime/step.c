@@ -1,7 +1,9 @@
 /* The public calls that load, step, save and hash. */
 #include "os/clock.h"
 #include "runtime/recordings.h"
+#include "runtime/requests.h"
 #include "runtime/runtime.h"
+#include "runtime/saving.h"
 #include "runtime/timing.h"
 #include "runtime/tools/stop.h"
 #include "runtime/transition.h"
@@ -42,7 +44,7 @@ tess_status tess_reload(tess_world *world)
 
 tess_status tess_save(tess_world *world, const char *path)
 {
-    return call_with_path(world, path, true, transition_save);
+    return call_with_path(world, path, true, saving_write);
 }
 
 tess_status tess_restore(tess_world *world, const char *path)
@@ -102,7 +104,7 @@ bool runtime_step(tess_world *world)
     recordings_begin_step(world);
     history_begin_step(world);
     runtime_run_tick(world);
-    bool served = transition_serve_requests(world);
+    bool served = requests_serve(world);
     /* After an error the host may wait long before another step, or never take one. */
     player_follow(world, world->vm_config.requests.quit || world->diagnostics.error_count > 0);
     history_end_step(world);

@@ -4,9 +4,7 @@
 
 #include "base/hash.h"
 #include "ecs/validate.h"
-#include "os/atomic_file.h"
 #include "os/clock.h"
-#include "os/disk.h"
 #include "os/path.h"
 #include "runtime/changed_files.h"
 #include "runtime/host/ids.h"
@@ -19,6 +17,7 @@
 #include "scene/load.h"
 #include "script/formulas/evaluator.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -513,50 +512,6 @@ bool transition_restore(tess_world *world, const char *path)
     free_saved(world, &saved, restored);
     buffer_free(&scene);
     return restored;
-}
-
-static bool is_of_the_scene(const Definition *definition, const char *path)
-{
-    for (uint32_t i = 0; i < definition->files.dependencies.count; i++) {
-        if (fs_same_file(&DISK_FS, definition->files.dependencies.items[i].path, path)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool write_save(tess_world *world, const char *path, SaveHeading heading)
-{
-    if (fs_is_file(&DISK_FS, path) && is_of_the_scene(world->current.definition, path)) {
-        diag_error(&world->diagnostics, (SourceLoc){0},
-                   "can't save to '%s': it is one of the scene's own files", path);
-        return false;
-    }
-    /* A save lists pending slots as free, and this run must go on as its restore would. */
-    entities_recycle(&world->current.instance->ecs.store.entities);
-    const char *current = world->current.definition->path;
-    bool switched = strcmp(current, world->first_scene) != 0;
-    Buffer scene = {.memory = &world->memory};
-    path_relative_to(&scene, world->first_scene, current);
-    bool saved = false;
-    if (scene.failed) {
-        diag_out_of_memory(&world->diagnostics);
-    } else {
-        heading.scene = switched ? scene.bytes : NULL;
-        saved = save_write(world->current.instance, &heading, path, &world->diagnostics);
-    }
-    buffer_free(&scene);
-    return saved;
-}
-
-bool transition_save(tess_world *world, const char *path)
-{
-    return write_save(world, path, (SaveHeading){0});
-}
-
-bool transition_save_slot(tess_world *world, const char *path, const String *note)
-{
-    return write_save(world, path, (SaveHeading){.has_info = true, .note = note});
 }
 
 /* While scenes are remembered, even a new world must go on from the current one's ids. */

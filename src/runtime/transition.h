@@ -1,4 +1,4 @@
-/* What replaces a world's version of its scene, or saves it. These report into the world's
+/* What replaces a world's version of its scene. These report into the world's
  * diagnostics, and return whether they succeeded. */
 #ifndef RUNTIME_TRANSITION_H
 #define RUNTIME_TRANSITION_H
@@ -8,16 +8,11 @@
 bool transition_load(tess_world *world, const char *path);
 bool transition_reload(tess_world *world);
 bool transition_restore(tess_world *world, const char *path);
-bool transition_save(tess_world *world, const char *path);
-bool transition_save_slot(tess_world *world, const char *path, const String *note);
 bool transition_restart(tess_world *world);
 bool transition_switch(tess_world *world, const Requests *requests);
 
 /* Restores a snapshot, and leaves the history to the caller. */
 bool transition_rewind(tess_world *world, const Snapshot *snapshot, bool keeps_ids);
-
-/* Carries out what scripts asked to happen at the tick's end. It is in requests.c. */
-bool transition_serve_requests(tess_world *world);
 
 /* Prepares a switch to that scene, shows the visitor how far it got and what was found wrong, and
  * throws it away. Scripts' top levels run, and what they print is dropped. */

@@ -1,5 +1,6 @@
 #include "save/player_data.h"
 
+#include "base/lua_text.h"
 #include "save/sections.h"
 
 #include <string.h>
@@ -122,8 +123,8 @@ typedef struct Reading {
 
 static void check_name(SaveReader *save, const Node *name)
 {
-    static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-    if (strspn(save_reader_word(save, name), allowed) != name->count || name->count == 0) {
+    if (strspn(save_reader_word(save, name), LUA_NAME_CHARACTERS) != name->count ||
+        name->count == 0) {
         save_reader_fail(save, name->place, "this is no action's or key's name");
     }
 }

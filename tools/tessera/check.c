@@ -1,5 +1,6 @@
 /* `tessera check`, for people or, as JSON, for editors and CI. */
 #include "session.h"
+#include "terminal.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -55,8 +56,8 @@ int command_check(const Arguments *arguments)
 {
     if (arguments->json) {
         found = json_array();
-        session_mute_scripts();
-        session_divert_diagnostics(gather);
+        terminal_mute_scripts();
+        terminal_divert_diagnostics(gather);
     }
     bool ok = check(arguments);
     if (arguments->json) {

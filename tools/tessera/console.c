@@ -2,6 +2,7 @@
 #include "prompt.h"
 #include "session.h"
 #include "statement.h"
+#include "terminal.h"
 #include "watchdog.h"
 
 #include <stdio.h>
@@ -22,7 +23,7 @@ static void run_statement(Console *console)
     tess_status status = tess_eval(console->world, console->statement.text);
     console->stopped = watchdog_stop_requested() && !prompt_is_interactive(console->prompt);
     if (watchdog_stop_requested() && !console->stopped) {
-        session_say("\n"); /* After the ^C that the terminal echoed. */
+        terminal_say("\n"); /* After the ^C that the terminal echoed. */
     }
     watchdog_catch_stop(false);
     if (status != TESS_INCOMPLETE) {
@@ -34,8 +35,8 @@ static void run_statement(Console *console)
 
 static void greet(void)
 {
-    session_say("Lua, with world, step(n), reload(), save(path), restore(path) and hash().\n"
-                "Tab completes, and Ctrl-D leaves.\n");
+    terminal_say("Lua, with world, step(n), reload(), save(path), restore(path) and hash().\n"
+                 "Tab completes, and Ctrl-D leaves.\n");
 }
 
 static void converse(Console *console)
@@ -55,7 +56,7 @@ static void converse(Console *console)
         }
     }
     if (console->statement.length > 0) {
-        session_say("error: the input ended in the middle of a statement\n");
+        terminal_say("error: the input ended in the middle of a statement\n");
         console->failed = true;
     }
 }

@@ -1,11 +1,12 @@
 /* `tessera editor`: writes the files that give editors completion. */
 #include "session.h"
+#include "terminal.h"
 
 #include <stdlib.h>
 
 int command_editor(const Arguments *arguments)
 {
-    session_mute_scripts();
+    terminal_mute_scripts();
     tess_world *world = session_open(arguments);
     if (!world) {
         return EXIT_MISTAKE;

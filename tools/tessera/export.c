@@ -7,6 +7,7 @@
 #include "os/folders.h"
 #include "os/path.h"
 #include "session.h"
+#include "terminal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -62,7 +63,7 @@ static bool find_player(Export *export)
 
 static bool check_game(const Arguments *arguments)
 {
-    session_mute_scripts();
+    terminal_mute_scripts();
     tess_world *world = session_open(arguments);
     bool is_good = world && session_check(arguments, world, tess_check(world));
     return session_close(world) && is_good;

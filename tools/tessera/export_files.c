@@ -7,6 +7,7 @@
 #include "manifest.h"
 #include "os/path.h"
 #include "session.h"
+#include "terminal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -263,7 +264,7 @@ static void search_game(Search *search, const char *scene)
 {
     bool loads = tess_load(search->world, scene) == TESS_OK && tess_check(search->world) == TESS_OK;
     if (!loads && json_object_size(search->refused) == 0) {
-        session_say(tess_error(search->world));
+        terminal_say(tess_error(search->world));
     }
     search->failed |= !loads || !folders_walk(search->folder, take_from_folder, search);
     const char *name;
@@ -285,7 +286,7 @@ json_t *export_files_find(const Arguments *arguments, const char *folder, const 
                      .listings = json_object(),
                      .path = folders_buffer(),
                      .problem = folders_buffer()};
-    session_divert_diagnostics(place_refusal);
+    terminal_divert_diagnostics(place_refusal);
     search.world = session_create(arguments, &(tess_world_options){.user = &search,
                                                                    .find_file = find_file,
                                                                    .read_file = read_file,

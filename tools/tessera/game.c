@@ -3,6 +3,7 @@
 #include "loop.h"
 #include "os/clock.h"
 #include "os/folders.h"
+#include "terminal.h"
 #include "watchdog.h"
 
 #include <stdlib.h>
@@ -43,7 +44,7 @@ static void open_log(Game *game)
     if (!log) {
         buffer_clear(path);
     }
-    session_log_to(log, LARGEST_LOG);
+    terminal_log_to(log, LARGEST_LOG);
 }
 
 static void show_box(const Game *game, const char *error)
@@ -87,10 +88,10 @@ static void run_frame(Game *game)
         loop_await_next_tick(loop, began);
     }
     double now = os_clock_seconds();
-    if (session_reports()[0] != '\0') {
-        snprintf(game->warning, sizeof game->warning, "%s", session_reports());
+    if (terminal_reports()[0] != '\0') {
+        snprintf(game->warning, sizeof game->warning, "%s", terminal_reports());
         game->warning_ends = now + SHOWN_SECONDS;
-        session_forget_reports();
+        terminal_forget_reports();
     }
     check(game, tess_window_draw(loop->world, loop_progress(loop, now),
                                  now < game->warning_ends ? game->warning : NULL,
@@ -101,7 +102,7 @@ int command_game(const Arguments *arguments)
 {
     Game game = {.loop = {.arguments = arguments}, .log_path = folders_buffer()};
     open_log(&game);
-    session_keep_only_warnings();
+    terminal_keep_only_warnings();
     tess_world *world = game.loop.world = session_open_with_window(arguments);
     int status = EXIT_MISTAKE;
     if (world) {
@@ -114,10 +115,10 @@ int command_game(const Arguments *arguments)
         status = EXIT_SUCCESS;
         tess_quit_requested(world, &status);
     } else {
-        show_box(&game, session_last_said());
+        show_box(&game, terminal_last_said());
     }
     status = session_close(world) ? status : EXIT_MISTAKE;
-    session_log_to(NULL, 0);
+    terminal_log_to(NULL, 0);
     buffer_free(&game.log_path);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "os/standard_input.h"
 #include "prompt.h"
 #include "statement.h"
+#include "terminal.h"
 #include "watchdog.h"
 
 #include <stdio.h>
@@ -31,10 +32,10 @@ static struct {
 
 static void greet(void)
 {
-    session_say(tess_stopped(console.world)
-                    ? "Lua, with the stopped function's locals. continue() goes on.\n"
-                    : "Lua, between ticks, with world and log_changes(e, \"Component.field\").\n"
-                      "Tab completes, and Ctrl-D leaves.\n");
+    terminal_say(tess_stopped(console.world)
+                     ? "Lua, with the stopped function's locals. continue() goes on.\n"
+                     : "Lua, between ticks, with world and log_changes(e, \"Component.field\").\n"
+                       "Tab completes, and Ctrl-D leaves.\n");
 }
 
 bool live_console_open(const Arguments *arguments, tess_world *world, StopFrame frame, void *user)
@@ -48,7 +49,7 @@ bool live_console_open(const Arguments *arguments, tess_world *world, StopFrame 
     console.user = user;
     console.prompt = prompt_open(world, stderr);
     if (!console.prompt) {
-        session_say("error: out of memory\n");
+        terminal_say("error: out of memory\n");
     } else if (prompt_is_interactive(console.prompt)) {
         greet();
     }
@@ -86,7 +87,7 @@ static void end_input(void)
     console.ended = true;
     console.has_left = prompt_is_interactive(console.prompt);
     if (console.statement.length > 0) {
-        session_say("error: the input ended in the middle of a statement\n");
+        terminal_say("error: the input ended in the middle of a statement\n");
     }
 }
 
@@ -108,7 +109,7 @@ static bool serve_line(void)
     } else if (statement_add_line(&console.statement, line)) {
         run_statement();
     } else {
-        session_say("error: out of memory\n");
+        terminal_say("error: out of memory\n");
         console.statement.length = 0;
     }
     return true;
@@ -158,10 +159,10 @@ void live_console_stop(void *user, const char *error, const char *report)
         return;
     }
     if (error) {
-        session_say(error);
+        terminal_say(error);
         statement_add_line(&console.shown, error);
     }
-    session_say(report);
+    terminal_say(report);
     console.is_at_stop = true;
     while (listens() && tess_stopped(console.world)) {
         if (serve_line()) {

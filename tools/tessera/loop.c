@@ -2,6 +2,7 @@
 
 #include "live_console.h"
 #include "os/clock.h"
+#include "terminal.h"
 #include "watchdog.h"
 
 #include <stdio.h>
@@ -33,7 +34,7 @@ Edit loop_apply_edits(Loop *loop, double now)
         return EDIT_NONE;
     }
     if (!session_check(loop->arguments, loop->world, tess_reload(loop->world))) {
-        session_say("nothing was applied; the world is as it was\n");
+        terminal_say("nothing was applied; the world is as it was\n");
         return EDIT_REFUSED;
     }
     loop_follow_reload(loop, now);
@@ -44,7 +45,7 @@ void loop_follow_reload(Loop *loop, double now)
 {
     refresh_editor_files(loop);
     if (loop->halted) {
-        session_say("the world goes on\n");
+        terminal_say("the world goes on\n");
         loop->halted = false;
         loop->next_tick = now;
     }
@@ -62,7 +63,7 @@ bool loop_check(Loop *loop, tess_status status)
 {
     loop->halted = !session_check(loop->arguments, loop->world, status);
     if (loop->halted && loop->watches && !watchdog_stop_requested()) {
-        session_say("the world is stopped until the next good save\n");
+        terminal_say("the world is stopped until the next good save\n");
     }
     return !loop->halted;
 }
@@ -113,6 +114,6 @@ void loop_print_profile(const Loop *loop)
     if (loop->arguments->profile || loop->arguments->trace) {
         fflush(stdout);
         session_check(loop->arguments, loop->world,
-                      tess_profile(loop->world, session_write_to_file, stderr));
+                      tess_profile(loop->world, terminal_write_to_file, stderr));
     }
 }

@@ -49,6 +49,7 @@ tessera = executable(
     'run.c',
     'session.c',
     'statement.c',
+    'terminal.c',
     'test.c',
     'trace.c',
     'watchdog.c',

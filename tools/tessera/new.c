@@ -1,11 +1,12 @@
 /* `tessera new`: copies one of the example scenes, and never over anything. */
+#include "arguments.h"
 #include "base/hash.h"
 #include "base/suggest.h"
 #include "folders.h"
 #include "os/clock.h"
 #include "os/folders.h"
 #include "os/path.h"
-#include "session.h"
+#include "terminal.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -175,7 +176,7 @@ int command_new(const Arguments *arguments)
     if (status != EXIT_SUCCESS) {
         return status;
     }
-    session_mute_reports();
+    terminal_mute_reports();
     if (!has_editor_files(folder) && command_editor(arguments) != EXIT_SUCCESS) {
         fprintf(stderr, "Copied the template '%s' to %s, but wrote no editor files.\n", name,
                 folder);

@@ -1,5 +1,6 @@
 #include "outputs.h"
 
+#include "folders.h"
 #include "os/disk.h"
 #include "os/path.h"
 
@@ -92,14 +93,6 @@ const char *outputs_find_problem(const Arguments *arguments, const char **path)
     return NULL;
 }
 
-static bool check_written(const char *path, int error)
-{
-    if (error != 0) {
-        fprintf(stderr, "error: can't write '%s': %s\n", path, strerror(error));
-    }
-    return error == 0;
-}
-
 bool outputs_open(AtomicFile *file, const char *path)
 {
     int error = atomic_file_open(file, path);
@@ -112,10 +105,10 @@ bool outputs_open(AtomicFile *file, const char *path)
         atomic_file_close(file, false);
         error = EACCES;
     }
-    return check_written(path, error);
+    return folders_check(error, "write", path);
 }
 
 bool outputs_close(AtomicFile *file, const char *path, bool keep)
 {
-    return check_written(path, atomic_file_close(file, keep));
+    return folders_check(atomic_file_close(file, keep), "write", path);
 }

@@ -3,6 +3,7 @@
 #include "live_console.h"
 #include "loop.h"
 #include "os/clock.h"
+#include "terminal.h"
 #include "watchdog.h"
 
 #include <inttypes.h>
@@ -103,9 +104,9 @@ static void apply_edits(Play *play)
     } else if (edit == EDIT_APPLIED) {
         play->refusal[0] = '\0';
     }
-    if (session_reports()[0] != '\0') {
-        notify(play, session_reports());
-        session_forget_reports();
+    if (terminal_reports()[0] != '\0') {
+        notify(play, terminal_reports());
+        terminal_forget_reports();
     }
 }
 
@@ -173,7 +174,7 @@ static int play_until_closed(Play *play)
         live_console_serve();
         apply_edits(play);
         run_due_ticks(play);
-        session_forget_reports(); /* A script's own restore is part of the game, and no news. */
+        terminal_forget_reports(); /* A script's own restore is part of the game, and no news. */
         draw(play);
     }
     live_console_close();

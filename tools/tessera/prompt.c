@@ -4,7 +4,7 @@
 #include "os/process.h"
 #include "os/signals.h"
 #include "os/standard_input.h"
-#include "session.h"
+#include "terminal.h"
 
 #include <ctype.h>
 #include <locale.h>
@@ -93,7 +93,7 @@ static PromptResult take_arrived(Prompt *prompt, const char **line)
 static PromptResult poll_plain(Prompt *prompt, const char **line)
 {
     if (prompt->interactive && !prompt->is_begun) {
-        session_say(prompt->text);
+        terminal_say(prompt->text);
         prompt->is_begun = true;
     }
     return take_arrived(prompt, line);
@@ -207,7 +207,7 @@ static void open_editor(Prompt *prompt)
 static void close_editor(Prompt *prompt)
 {
     if (prompt->editor && prompt->is_begun) {
-        session_clear_progress();
+        terminal_clear_progress();
         el_set(prompt->editor, EL_UNBUFFERED, 0);
     }
     if (prompt->editor) {
@@ -242,7 +242,7 @@ static const char *read_edited(Prompt *prompt)
 
 static void end_editing(Prompt *prompt)
 {
-    session_hold_line(false);
+    terminal_hold_line(false);
     el_set(prompt->editor, EL_UNBUFFERED, 0);
     prompt->is_begun = false;
 }
@@ -258,16 +258,16 @@ static PromptResult poll_edited(Prompt *prompt, const char **line)
         fflush(stdout);
         el_set(prompt->editor, EL_UNBUFFERED, 1);
         prompt->is_begun = true;
-    } else if (!session_line_is_held()) {
+    } else if (!terminal_line_is_held()) {
         fflush(stdout);
         el_set(prompt->editor, EL_REFRESH);
     }
-    session_hold_line(true);
+    terminal_hold_line(true);
     while (standard_input_await(0)) {
         int length;
         const char *typed = el_gets(prompt->editor, &length);
         if (length < 0 || (typed && strcmp(typed, ctrl_d) == 0)) {
-            session_clear_progress();
+            terminal_clear_progress();
             end_editing(prompt);
             return PROMPT_ENDED;
         }
@@ -345,7 +345,7 @@ PromptResult prompt_poll(Prompt *prompt, const char *label, const char **line)
 {
     if (strcmp(prompt->text, label) != 0) {
         snprintf(prompt->text, sizeof prompt->text, "%s", label);
-        session_clear_progress();
+        terminal_clear_progress();
     }
     return poll_edited(prompt, line);
 }

@@ -4,6 +4,7 @@
 #include "os/clock.h"
 #include "os/process.h"
 #include "outputs.h"
+#include "terminal.h"
 #include "watchdog.h"
 
 #include <inttypes.h>
@@ -25,9 +26,9 @@ static void show_progress(Run *run, double now)
 {
     if (run->shows_progress && now >= run->next_progress) {
         int64_t total = run->loop.arguments->ticks;
-        session_show_progress(run->ticks_done, total,
-                              (now - run->started) / (double)run->ticks_done *
-                                  (double)(total - run->ticks_done));
+        terminal_show_progress(run->ticks_done, total,
+                               (now - run->started) / (double)run->ticks_done *
+                                   (double)(total - run->ticks_done));
         run->next_progress = now + PROGRESS_SECONDS;
     }
 }
@@ -52,7 +53,7 @@ static void run_ticks(Run *run)
             loop_wait(loop, now);
         }
     }
-    session_clear_progress();
+    terminal_clear_progress();
     if (watchdog_stop_requested() && run->ticks_done < run->loop.arguments->ticks) {
         fprintf(stderr, "interrupted after %" PRId64 " of %" PRId64 " ticks\n", run->ticks_done,
                 run->loop.arguments->ticks);
@@ -66,7 +67,7 @@ static bool write_dump(const Run *run, const char *path)
     if (!outputs_open(&file, target)) {
         return false;
     }
-    tess_status status = tess_dump(run->loop.world, session_write_to_file, file.stream);
+    tess_status status = tess_dump(run->loop.world, terminal_write_to_file, file.stream);
     if (!outputs_close(&file, path, status == TESS_OK)) {
         return false;
     }

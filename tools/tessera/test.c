@@ -3,6 +3,7 @@
 #include "os/folders.h"
 #include "os/process.h"
 #include "session.h"
+#include "terminal.h"
 #include "watchdog.h"
 
 #include <stdlib.h>
@@ -48,8 +49,8 @@ static bool report(void *user, const char *name, const char *failure)
     tally->passed += !failure;
     tally->failed += failure != NULL;
     print_heading(tally, name, !failure);
-    session_print_indented(tally->arguments->tap ? "# " : "    ", failure ? failure : "",
-                           failure ? strlen(failure) : 0);
+    terminal_print_indented(tally->arguments->tap ? "# " : "    ", failure ? failure : "",
+                            failure ? strlen(failure) : 0);
     fflush(stdout);
     folders_empty(tally->slots.bytes);
     return !watchdog_stop_requested();
@@ -94,7 +95,7 @@ int command_test(const Arguments *arguments)
         buffer_free(&tally.slots);
         return EXIT_MISTAKE;
     }
-    session_set_for_tests(arguments->tap ? "# " : "");
+    terminal_set_for_tests(arguments->tap ? "# " : "");
     tess_world *world = session_create(arguments, NULL);
     if (world) {
         fputs(arguments->tap ? "TAP version 13\n" : "", stdout);

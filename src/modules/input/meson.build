@@ -1,1 +1,9 @@
-sources += files('bindings.c', 'input.c', 'packed.c', 'rebinding.c', 'recorder.c', 'replay.c')
+sources += files(
+  'bindings.c',
+  'input.c',
+  'lua_api.c',
+  'packed.c',
+  'rebinding.c',
+  'recorder.c',
+  'replay.c',
+)

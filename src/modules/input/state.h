@@ -59,4 +59,10 @@ bool input_rebind(Input *input, const char *action, const KeyList *keys);
 /* Brings what the next tick will see up to date with the controls. */
 void input_refresh(Input *input);
 
+/* Makes it what input.any gives in the next tick, unless another key came first. */
+void input_note_key(Controls *controls, uint32_t control);
+
+/* In lua_api.c. */
+extern const ModuleFunction INPUT_FUNCTIONS[];
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "modules/input/packed.h"
 #include "runtime/history/edits.h"
+#include "runtime/requests.h"
 #include "runtime/transition.h"
 #include "runtime/window/frames.h"
 
@@ -125,7 +126,7 @@ static void serve_requests_again(tess_world *world)
     Keyframe *restored =
         requests->scene_request == REQUEST_RESTORE ? find_restored(&world->history) : NULL;
     if (!restored) {
-        transition_serve_requests(world);
+        requests_serve(world);
         return;
     }
     requests_clear(requests);

@@ -4,6 +4,8 @@
 #include "os/disk.h"
 #include "os/path.h"
 #include "runtime/history/rewind.h"
+#include "runtime/requests.h"
+#include "runtime/saving.h"
 #include "runtime/tools/stop.h"
 #include "runtime/transition.h"
 
@@ -33,7 +35,7 @@ static bool hook_step(void *context, Buffer *error)
 /* What the statement has asked for so far names things of the world that is about to go. */
 static bool hook_reload(void *context, Buffer *error)
 {
-    if (transition_serve_requests(suspend(context))) {
+    if (requests_serve(suspend(context))) {
         transition_reload(context);
     }
     return resume(context, error);
@@ -58,14 +60,14 @@ static bool hook_save(void *context, const char *path, Buffer *error)
         diag_error(&world->diagnostics, (SourceLoc){0},
                    "'%s' looks like a scene or a script, so it won't be written over", path);
     } else {
-        transition_save(world, path);
+        saving_write(world, path);
     }
     return resume(context, error);
 }
 
 static bool hook_restore(void *context, const char *path, Buffer *error)
 {
-    if (transition_serve_requests(suspend(context))) {
+    if (requests_serve(suspend(context))) {
         transition_restore(context, path);
     }
     return resume(context, error);
@@ -74,7 +76,7 @@ static bool hook_restore(void *context, const char *path, Buffer *error)
 static bool hook_rewind(void *context, int64_t steps, Buffer *error)
 {
     tess_world *world = suspend(context);
-    if (!transition_serve_requests(world)) {
+    if (!requests_serve(world)) {
         return resume(world, error);
     }
     if (steps < 0) {
@@ -87,7 +89,7 @@ static bool hook_rewind(void *context, int64_t steps, Buffer *error)
 
 static bool hook_redo(void *context, int64_t steps, Buffer *error)
 {
-    if (transition_serve_requests(suspend(context))) {
+    if (requests_serve(suspend(context))) {
         rewind_redo(context, steps);
     }
     return resume(context, error);
@@ -124,7 +126,7 @@ static EvalResult run_statement(tess_world *world, const char *lua)
     if (world->is_stopped) {
         runtime_note_write(world); /* It ran among the scripts, whose writes nothing notes. */
     } else {
-        transition_serve_requests(world);
+        requests_serve(world);
         player_follow(world, true);
     }
     return result;

@@ -16,6 +16,7 @@ sources += files(
   'list_loops.c',
   'marshal.c',
   'module_calls.c',
+  'module_values.c',
   'names.c',
   'orders.c',
   'params.c',

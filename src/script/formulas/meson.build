@@ -1,1 +1,9 @@
-sources += files('arithmetic.c', 'built_ins.c', 'data.c', 'evaluator.c', 'patterns.c', 'tokens.c')
+sources += files(
+  'arithmetic.c',
+  'built_ins.c',
+  'data.c',
+  'evaluator.c',
+  'patterns.c',
+  'syntax_hints.c',
+  'tokens.c',
+)
