@@ -105,18 +105,18 @@ static int stat_file(const Fs *fs, const char *path, FileStatus *out)
 static int list_folder(const Fs *fs, const char *folder, Buffer *names)
 {
     (void)fs;
-    struct dirent **entries;
-    int count = scandir(folder, &entries, NULL, NULL);
-    if (count < 0) {
+    DIR *listing = opendir(folder);
+    if (!listing) {
         return errno;
     }
     Buffer unsorted = {.memory = names->memory};
-    for (int i = 0; i < count; i++) {
-        buffer_append(&unsorted, entries[i]->d_name, strlen(entries[i]->d_name) + 1);
-        free(entries[i]);
+    errno = 0; /* Only it tells a failure from the end. */
+    for (const struct dirent *entry; (entry = readdir(listing)); errno = 0) {
+        buffer_append(&unsorted, entry->d_name, strlen(entry->d_name) + 1);
     }
-    free(entries);
-    int error = fs_sort_names(&unsorted, names);
+    int error = errno;
+    closedir(listing);
+    error = error != 0 ? error : fs_sort_names(&unsorted, names);
     buffer_free(&unsorted);
     return error;
 }
