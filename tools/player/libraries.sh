@@ -53,6 +53,8 @@ build_lua() {
 build_parsers() {
     with_cmake libyaml -DBUILD_TESTING=OFF -DINSTALL_INCLUDE_DIR=include
     describe yaml-0.1 libyaml -lyaml
+    # Windows' own _snprintf rounds a tie upwards, so dumps would differ from those on Linux.
+    sed -i '/^#define v*snprintf  *_v*snprintf$/d' "$sources/jansson/src/jansson_private.h"
     with_cmake jansson -DJANSSON_BUILD_DOCS=OFF -DJANSSON_EXAMPLES=OFF -DJANSSON_WITHOUT_TESTS=ON \
         -DCMAKE_C_FLAGS="$library_flags $text_flags"
     describe jansson jansson -ljansson
