@@ -7,7 +7,7 @@ foreach name : ['atomic_file', 'clock', 'disk', 'folders', 'fonts', 'locale', 'p
 endforeach
 
 # What only the command needs, since it is the whole process's.
-process_sources = []
+process_sources = is_windows ? files('windows/maths.c') : []
 foreach name : ['process', 'signals', 'standard_input']
   process_sources += files(os_side / name + '.c')
 endforeach

@@ -1,16 +1,22 @@
 /* Windows can't say whether a read would wait, so a thread reads ahead by one piece. */
 #include "os/standard_input.h"
 
+#include "os/clock.h"
+
+#include <math.h>
 #include <string.h>
 #include <windows.h>
 
 enum {
     PIECE_UNITS = 1024,
-    MOMENT_MILLISECONDS = 10,
     CTRL_D = 0x04,
     CTRL_Z = 0x1a,
 };
 
+/* Within this many seconds of being asked, the thread has read what was there already. */
+static const double MOMENT = 0.01;
+
+static double asked_at;
 static HANDLE is_wanted;
 static HANDLE has_arrived;
 static char piece[3 * PIECE_UNITS];
@@ -56,16 +62,14 @@ static DWORD WINAPI read_ahead(void *unused)
     return 0;
 }
 
-/* It waits a moment, so that what is there already counts as having arrived. */
 static void ask_for_piece(void)
 {
     ResetEvent(has_arrived);
     SetEvent(is_wanted);
-    bool is_file = GetFileType(GetStdHandle(STD_INPUT_HANDLE)) == FILE_TYPE_DISK;
-    WaitForSingleObject(has_arrived, is_file ? INFINITE : MOMENT_MILLISECONDS);
+    asked_at = os_clock_seconds();
 }
 
-static bool await(DWORD milliseconds)
+bool standard_input_await(double seconds)
 {
     if (!has_arrived) {
         is_wanted = CreateEventA(NULL, false, false, NULL);
@@ -73,17 +77,17 @@ static bool await(DWORD milliseconds)
         CloseHandle(CreateThread(NULL, 0, read_ahead, NULL, 0, NULL));
         ask_for_piece();
     }
-    return WaitForSingleObject(has_arrived, milliseconds) == WAIT_OBJECT_0;
-}
-
-bool standard_input_await(double seconds)
-{
-    return await((DWORD)(seconds * 1e3));
+    /* A file has always arrived. */
+    if (seconds == INFINITY || GetFileType(GetStdHandle(STD_INPUT_HANDLE)) == FILE_TYPE_DISK) {
+        return WaitForSingleObject(has_arrived, INFINITE) == WAIT_OBJECT_0;
+    }
+    seconds = fmax(seconds, asked_at + MOMENT - os_clock_seconds());
+    return WaitForSingleObject(has_arrived, (DWORD)ceil(seconds * 1e3)) == WAIT_OBJECT_0;
 }
 
 size_t standard_input_read(char *bytes, size_t room)
 {
-    await(INFINITE);
+    standard_input_await(INFINITY);
     size_t count = piece_length - piece_taken < room ? piece_length - piece_taken : room;
     memcpy(bytes, piece + piece_taken, count);
     piece_taken += count;
