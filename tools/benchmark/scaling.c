@@ -104,9 +104,17 @@ void measure_find(int rounds)
     figure("find: time among ten times the siblings", time_finds(500, rounds) / few, AT_MOST, 1.5);
 }
 
-static double time_fill(int keys, int rounds)
+typedef struct MapTimes {
+    double fill, empty;
+} MapTimes;
+
+static MapTimes time_map(int keys, int rounds)
 {
-    double samples[MOST_ROUNDS];
+    static const char EMPTY[] = "local map, seen = world.Index.map, 0\n"
+                                "for key in pairs(map) do map[key], seen = nil, seen + 1 end\n"
+                                "print(next(map) or seen)";
+    double fills[MOST_ROUNDS];
+    double empties[MOST_ROUNDS];
     char fill[256];
     write_text("scaling.yaml", "resources: {Index: {map: {type: map, of: int}}}\n");
     snprintf(fill, sizeof fill,
@@ -117,19 +125,25 @@ static double time_fill(int keys, int rounds)
              keys);
     for (int round = 0; round < rounds; round++) {
         Subject *subject = load_scene();
-        samples[round] = time_statement(subject, fill, keys);
+        fills[round] = time_statement(subject, fill, keys);
+        empties[round] = time_statement(subject, EMPTY, keys);
         subject_close(subject);
     }
-    return report("fill and walk that many keys", keys, samples, rounds);
+    MapTimes times;
+    times.fill = report("fill and walk that many keys", keys, fills, rounds);
+    times.empty = report("remove them", keys, empties, rounds);
+    return times;
 }
 
 void measure_maps(int rounds)
 {
     enter_scratch_folder();
     printf("\nmap fields: ms\n");
-    double few = time_fill(30000, rounds);
+    MapTimes few = time_map(30000, rounds);
+    MapTimes many = time_map(300000, rounds);
     /* n log n is 12.2, the larger one is out of the cache, and the square would be 100. */
-    figure("map: time to fill ten times the keys", time_fill(300000, rounds) / few, AT_MOST, 20);
+    figure("map: time to fill ten times the keys", many.fill / few.fill, AT_MOST, 20);
+    figure("map: time to remove ten times the keys", many.empty / few.empty, AT_MOST, 20);
 }
 
 static void write_crowd(int entities)
