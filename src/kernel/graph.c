@@ -66,7 +66,8 @@ NodeId graph_has(Graph *graph, const Schema *component)
     return leaf(graph, OP_HAS, LANE_MASK, component->index);
 }
 
-bool graph_is_integer(const Graph *graph, NodeId id, int64_t *integer)
+/* Whether the node is an integer constant, and which. */
+static bool is_integer(const Graph *graph, NodeId id, int64_t *integer)
 {
     const GraphNode *node = graph_node(graph, id);
     *integer = node->argument;
@@ -105,11 +106,11 @@ static NodeId simplify(Graph *graph, Op op, NodeId a, NodeId b)
     const GraphNode first = *graph_node(graph, a);
     int64_t x;
     int64_t y;
-    bool constant = graph_is_integer(graph, a, &x);
+    bool constant = is_integer(graph, a, &x);
     if (op == OP_INT_TO_REAL && constant) {
         return graph_real(graph, (double)x);
     }
-    if ((op == OP_INT_LESS || op == OP_INT_EQUAL) && constant && graph_is_integer(graph, b, &y)) {
+    if ((op == OP_INT_LESS || op == OP_INT_EQUAL) && constant && is_integer(graph, b, &y)) {
         return (op == OP_INT_LESS ? x < y : x == y) ? NODE_ID_ALL : NODE_ID_EMPTY;
     }
     if ((op == OP_NARROW && first.type == LANE_F32) || (op == OP_WIDEN && first.type == LANE_F64)) {
@@ -138,7 +139,7 @@ NodeId graph_function(Graph *graph, RealFunction function, NodeId a, NodeId b)
 NodeId graph_int_function(Graph *graph, IntFunction function, NodeId a, NodeId b)
 {
     int64_t divisor;
-    if (graph_is_integer(graph, b, &divisor) && function == INT_MODULO && divisor > 0 &&
+    if (is_integer(graph, b, &divisor) && function == INT_MODULO && divisor > 0 &&
         (divisor & (divisor - 1)) == 0) {
         return graph_op(graph, OP_INT_AND, a, graph_integer(graph, divisor - 1));
     }

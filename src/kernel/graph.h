@@ -139,9 +139,6 @@ NodeId graph_integer(Graph *graph, int64_t integer);
  * LANE_MASK. */
 NodeId graph_input(Graph *graph, uint32_t input, LaneType type);
 
-/* Whether the node is an integer constant, and which. */
-bool graph_is_integer(const Graph *graph, NodeId id, int64_t *integer);
-
 /* An operation that takes no argument, on one or two operands. */
 NodeId graph_op(Graph *graph, Op op, NodeId a, NodeId b);
 NodeId graph_function(Graph *graph, RealFunction function, NodeId a, NodeId b);

@@ -93,7 +93,7 @@ double numbers_float_modulo(double a, double b)
     return (remainder > 0 && b < 0) || (remainder < 0 && b > 0) ? remainder + b : remainder;
 }
 
-int64_t numbers_shift_left(int64_t a, int64_t count)
+static int64_t shift_left(int64_t a, int64_t count)
 {
     if (count <= -64 || count >= 64) {
         return 0;
@@ -126,9 +126,9 @@ static int64_t compute_integer(int operation, int64_t a, int64_t b)
     case LUA_OPBXOR:
         return a ^ b;
     case LUA_OPSHL:
-        return numbers_shift_left(a, b);
+        return shift_left(a, b);
     case LUA_OPSHR:
-        return numbers_shift_left(a, (int64_t)(0 - (uint64_t)b));
+        return shift_left(a, (int64_t)(0 - (uint64_t)b));
     case LUA_OPUNM:
         return (int64_t)(0 - (uint64_t)a);
     default:

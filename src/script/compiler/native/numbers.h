@@ -38,7 +38,6 @@ bool numbers_as_integer(const LuaValue *number, int64_t *out);
 bool numbers_compute(int operation, const LuaValue *a, const LuaValue *b, LuaValue *out);
 
 double numbers_float_modulo(double a, double b);
-int64_t numbers_shift_left(int64_t a, int64_t count);
 
 typedef enum LoopStart {
     LOOP_FAILS = -1,
