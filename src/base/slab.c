@@ -1,7 +1,5 @@
 #include "base/slab.h"
 
-#include "os/pages.h"
-
 enum {
     /* A cache line, so that blocks of that size never straddle two. */
     HEADER_BYTES = 64,
@@ -9,7 +7,7 @@ enum {
     USABLE_BYTES = SLAB_BYTES - 16,
     /* A collector frees many slabs at once, only to need them again. So as many are kept as are in
      * use, and this many more. */
-    EXTRA_SPARES = 256,
+    EXTRA_SPARES = (4 << 20) / SLAB_BYTES,
 };
 
 _Static_assert(sizeof(Slab) <= HEADER_BYTES, "the blocks follow the header");

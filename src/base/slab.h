@@ -5,13 +5,15 @@
 #define BASE_SLAB_H
 
 #include "base/compiler.h"
+#include "os/pages.h"
 
 #include <stddef.h>
 #include <stdint.h>
 
 enum {
-    SLAB_BYTES = 16 * 1024, /* And a slab's alignment, by which a block finds it. */
-    SLAB_GRAIN = 16,        /* The step between classes, and the alignment of blocks. */
+    /* And a slab's alignment, by which a block finds it. */
+    SLAB_BYTES = ALLOCATION_GRANULARITY > 16 * 1024 ? ALLOCATION_GRANULARITY : 16 * 1024,
+    SLAB_GRAIN = 16, /* The step between classes, and the alignment of blocks. */
     SLAB_LARGEST_BLOCK = 512,
     SLAB_CLASSES = SLAB_LARGEST_BLOCK / SLAB_GRAIN,
 };

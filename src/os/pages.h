@@ -7,7 +7,13 @@
 #include <stddef.h>
 
 enum {
-    HUGE_PAGE = 2 << 20
+    HUGE_PAGE = 2 << 20,
+/* Aligned blocks lie at least this far apart. Smaller ones would crowd into a part of the TLB. */
+#ifdef _WIN32
+    ALLOCATION_GRANULARITY = 64 << 10,
+#else
+    ALLOCATION_GRANULARITY = 1,
+#endif
 };
 
 /* No page is ever writable and executable at once. */

@@ -31,7 +31,7 @@ void os_pages_unmap(void *start, size_t size)
 /* A mapping starts at a multiple of 64 KiB, and unlike _aligned_malloc wastes only addresses. */
 void *os_pages_alloc_aligned(size_t alignment, size_t size)
 {
-    return alignment <= 64 << 10 ? os_pages_map(size) : NULL;
+    return alignment <= ALLOCATION_GRANULARITY ? os_pages_map(size) : NULL;
 }
 
 void os_pages_free_aligned(void *block)
