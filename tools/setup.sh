@@ -64,6 +64,12 @@ quietly() {
     exit 1
 }
 
+# Prints what to put before a command so that its addresses aren't randomised, or nothing if that
+# isn't allowed.
+fixed_layout() {
+    ! setarch "$(uname -m)" -R true 2>/dev/null || echo "setarch $(uname -m) -R"
+}
+
 # configure FOLDER [OPTION...]: meson looks for dependencies again only when the options or the
 # packages have changed.
 configure() {

@@ -21,7 +21,8 @@ trap finish EXIT
 cd "$work"
 export WINEPREFIX="$work/wine" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LC_ALL=C.UTF-8
 export XDG_DATA_HOME="$work/data" SDL_AUDIODRIVER=dummy
-wine=/usr/lib/wine/wine64
+# Debian's wine fails to start when its heap happens to lie on the page that Windows has at 0x7ffe0000.
+wine="$(fixed_layout) /usr/lib/wine/wine64"
 
 fail() {
     say "FAILED: $*"
@@ -129,7 +130,7 @@ a_game_that_is_moved_continues() {
 
 transcripts_pass_under_wine() {
     mkdir bin
-    printf '#!/bin/sh\nexec %s "%s" "$@"\n' $wine "$windows/tessera.exe" >bin/tessera
+    printf '#!/bin/sh\nexec %s "%s" "$@"\n' "$wine" "$windows/tessera.exe" >bin/tessera
     chmod +x bin/tessera
     sed -n 's/^  *//p' "$root/tests/project/not_on_windows.txt" >left_out
     say "Left out under wine:"
@@ -137,15 +138,14 @@ transcripts_pass_under_wine() {
     printf '%s\n' "$root"/tests/transcripts/*/*.txt | grep -vFf left_out |
         PATH=$work/bin:$PATH DISPLAY='' TESSERA_SOURCE=$root TRANSCRIPTS_THROUGH_COMMAND=1 \
             xargs -d '\n' -P "$(nproc)" -n 20 timeout 600 "$root/build/tests/transcript_test" >replayed 2>&1 ||
-        fail "$(grep -v '^\[ *\(RUN\|OK\) *\]' replayed)"
+        fail "$(grep -v '^\[[ =]*\(RUN\|OK\|PASSED\|\) *\]' replayed)"
     say "$(grep -c '^\[ *OK *\]' replayed) transcripts passed under wine"
 }
 
 games='Mes Jeux é 日本'
-start_wine
-players_need_only_the_system
-export_games
-both_finish_the_recorded_run_and_open_the_others_save
-a_game_that_is_moved_continues linux
-a_game_that_is_moved_continues windows
-transcripts_pass_under_wine
+for stage in start_wine players_need_only_the_system export_games \
+    both_finish_the_recorded_run_and_open_the_others_save 'a_game_that_is_moved_continues linux' \
+    'a_game_that_is_moved_continues windows' transcripts_pass_under_wine; do
+    say "$stage"
+    $stage
+done
