@@ -76,7 +76,7 @@ build_as_subproject() (
     quietly env CC=clang CXX=clang++ CC_LD=lld CXX_LD=lld \
         meson setup build -Db_lto=true -Dbuildtype=plain --force-fallback-for=tessera \
         -Dtessera:sdl=disabled
-    quietly ninja -C build
+    quietly ninja -C build shared static
     "$root/tests/project/exported_symbols.sh" build/subprojects/tessera/src/libtessera.a
     run_example build/shared
     run_example build/static

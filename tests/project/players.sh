@@ -13,13 +13,14 @@ windows=$("$root/tools/build-player" windows)
 work=$(mktemp -d)
 server=
 finish() {
-    /usr/lib/wine/wineserver -k9 || true
+    # Only when it is asked politely does the server end its programs too.
+    timeout 30 /usr/lib/wine/wineserver -k || /usr/lib/wine/wineserver -k9 || true
     [ -z "$server" ] || kill "$server"
     rm -rf "$work"
 }
+export WINEPREFIX="$work/wine" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LC_ALL=C.UTF-8
 trap finish EXIT
 cd "$work"
-export WINEPREFIX="$work/wine" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LC_ALL=C.UTF-8
 export XDG_DATA_HOME="$work/data" SDL_AUDIODRIVER=dummy
 # Debian's wine fails to start when its heap happens to lie on the page that Windows has at 0x7ffe0000.
 wine="$(fixed_layout) /usr/lib/wine/wine64"
@@ -105,6 +106,7 @@ play_and_save() {
     save=$XDG_DATA_HOME/tessera/quest/journey.yaml
     quest "$system" "$folder" >/dev/null &
     game=$!
+    trap 'kill -9 $game 2>/dev/null || true' EXIT
     await xdotool search --onlyvisible --name 'The Last Ember' windowfocus --sync
     sleep 3
     press "$@"
@@ -112,6 +114,7 @@ play_and_save() {
     press Escape Down Down Return
     await test "$save" -nt before
     kill -9 $game
+    trap - EXIT
     wait $game 2>/dev/null || true
     echo 'print(world:find("hero").Position.x)' | "$linux/tessera" console "$root/scenes/quest" --load "$save" 2>/dev/null
 }
