@@ -1,5 +1,7 @@
 /* The os layer: pages for code, and a scene that is read through a file system alone. */
 #include "os/disk.h"
+#include "os/folders.h"
+#include "os/fonts.h"
 #include "os/pages.h"
 #include "runtime/runtime.h"
 #include "support/support.h"
@@ -105,12 +107,29 @@ static void code_in_pages_runs_and_can_be_rewritten(void **state)
 #endif
 }
 
+static void *open_only(const char *path, void *wanted)
+{
+    return strcmp(path, wanted) == 0 ? wanted : NULL;
+}
+
+static void the_programs_one_font_serves_where_the_system_has_none(void **state)
+{
+    (void)state;
+    Buffer own = {.memory = &(Memory){0}};
+    assert_true(os_program_folder(&own));
+    buffer_add(&own, "/fonts/DejaVuSans.ttf");
+    assert_ptr_equal(os_fonts_open_best(false, open_only, own.bytes), own.bytes);
+    assert_ptr_equal(os_fonts_open_best(true, open_only, own.bytes), own.bytes);
+    buffer_free(&own);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_scene_loads_from_a_file_system_that_isnt_the_disk),
         FIXTURE_TEST(edits_are_noticed_in_that_file_system),
         cmocka_unit_test(code_in_pages_runs_and_can_be_rewritten),
+        cmocka_unit_test(the_programs_one_font_serves_where_the_system_has_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
