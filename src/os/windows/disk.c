@@ -197,7 +197,10 @@ int disk_replace(const char *from, const char *to)
 int disk_remove(const char *path)
 {
     bool is_removed = fs_is_folder(&DISK_FS, path) ? RemoveDirectoryA(path) : DeleteFileA(path);
-    return is_removed ? 0 : last_errno();
+    if (!is_removed) {
+        return last_errno();
+    }
+    return disk_has(path) ? EACCES : 0; /* On a read-only disk, wine reports success. */
 }
 
 bool disk_has(const char *path)

@@ -13,26 +13,34 @@ enum {
     LONGEST_PATH = 4096
 };
 
-static bool add_variable(const char *variable, Buffer *out)
+/* The environment is read in UTF-16, since wine's narrow functions don't give it as UTF-8. */
+static bool add_absolute_path(const WCHAR *path, Buffer *out)
 {
-    char folder[LONGEST_PATH];
-    DWORD length = GetEnvironmentVariableA(variable, folder, sizeof folder);
-    if (length == 0 || length >= sizeof folder || path_root_length(folder) == 0) {
+    char narrow[LONGEST_PATH];
+    if (!WideCharToMultiByte(CP_UTF8, 0, path, -1, narrow, sizeof narrow, NULL, NULL) ||
+        path_root_length(narrow) == 0) {
         return false;
     }
-    path_use_slashes(folder);
-    buffer_add(out, folder);
+    path_use_slashes(narrow);
+    buffer_add(out, narrow);
     return true;
+}
+
+static bool add_variable(const WCHAR *variable, Buffer *out)
+{
+    WCHAR folder[LONGEST_PATH];
+    DWORD length = GetEnvironmentVariableW(variable, folder, LONGEST_PATH);
+    return length > 0 && length < LONGEST_PATH && add_absolute_path(folder, out);
 }
 
 bool os_user_data_folder(Buffer *out)
 {
-    return add_variable("XDG_DATA_HOME", out) || add_variable("APPDATA", out);
+    return add_variable(L"XDG_DATA_HOME", out) || add_variable(L"APPDATA", out);
 }
 
 bool os_user_cache_folder(Buffer *out)
 {
-    return add_variable("XDG_CACHE_HOME", out) || add_variable("LOCALAPPDATA", out);
+    return add_variable(L"XDG_CACHE_HOME", out) || add_variable(L"LOCALAPPDATA", out);
 }
 
 bool os_program_folder(Buffer *out)
@@ -49,11 +57,11 @@ bool os_program_folder(Buffer *out)
 
 bool os_create_temporary_folder(Buffer *out)
 {
-    char parent[MAX_PATH + 1] = "";
-    GetTempPathA(sizeof parent, parent);
-    path_use_slashes(parent);
+    WCHAR parent[MAX_PATH + 1] = L"";
+    GetTempPathW(MAX_PATH + 1, parent);
     size_t start = out->length;
-    buffer_format(out, "%stessera-%" PRIx64, parent, os_clock_noise());
+    add_absolute_path(parent, out);
+    buffer_format(out, "tessera-%" PRIx64, os_clock_noise());
     errno = out->failed ? ENOMEM : disk_create_folder(out->bytes + start, true);
     return errno == 0;
 }
