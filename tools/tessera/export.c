@@ -1,4 +1,5 @@
 /* `tessera export`: a player, the game's files, a font and the licences, as a folder and a zip. */
+#include "base/compiler.h"
 #include "base/slot_name.h"
 #include "export_files.h"
 #include "export_output.h"
@@ -141,6 +142,22 @@ static bool add_player(Export *export, const char *program)
     return is_added;
 }
 
+/* On Linux the program has no extension to tell it from its neighbours. */
+static bool check_program_name(const char *program)
+{
+    static const char *const taken[] = {GAME_FILES, "fonts", "licences", MANIFEST_NAME};
+    for (size_t i = 0; i < COUNT_OF(taken); i++) {
+        if (strcmp(program, taken[i]) == 0) {
+            fprintf(stderr,
+                    "error: the program is named for the scene's folder, and an export has its own "
+                    "'%s'; rename the folder\n",
+                    program);
+            return false;
+        }
+    }
+    return true;
+}
+
 /* The game's name, as far as the rule for ids lets it be. */
 static void write_id(const char *name, Buffer *id)
 {
@@ -184,7 +201,8 @@ static bool write_export(Export *export, json_t *found)
                            .sources = export->sources,
                            .manifest =
                                manifest_create(name, buffer_string(&id), buffer_string(&scene))};
-    bool is_written = add_player(export, output.program) && export_output_write(&output);
+    bool is_written = check_program_name(output.program) && add_player(export, output.program) &&
+                      export_output_write(&output);
     json_decref(output.manifest);
     buffer_free(&program);
     buffer_free(&id);

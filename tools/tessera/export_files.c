@@ -5,6 +5,7 @@
 #include "base/lua_text.h"
 #include "folders.h"
 #include "manifest.h"
+#include "os/locale.h"
 #include "os/path.h"
 #include "session.h"
 #include "terminal.h"
@@ -18,23 +19,37 @@ typedef struct Search {
     json_t *found;
     json_t *refused; /* From a name, as the scene has it, to why players wouldn't find that file. */
     json_t *told;    /* Those of them that have been reported. */
-    json_t *listings; /* From a folder to the names in it, each followed by a NUL. */
+    json_t *listings; /* From a folder to its listing. */
+    json_t *scenes;   /* The names of the YAML files that have been found, in turn. */
+    json_t *scripts;  /* From the path of each that the last load has read to its name. */
     Buffer path;      /* On the disk. */
     Buffer problem;
     bool failed;
 } Search;
 
-static const char *listing_of(Search *search, const char *folder)
+/* From each name in the folder, as it is and in upper case, to the name. */
+static const json_t *listing_of(Search *search, const char *folder)
 {
-    if (!json_object_get(search->listings, folder)) {
-        Buffer names = folders_buffer();
-        fs_list(&DISK_FS, folder, &names);
-        json_object_set_new_nocheck(search->listings, folder,
-                                    json_stringn_nocheck(buffer_string(&names), names.length));
-        buffer_free(&names);
+    json_t *listing = json_object_get(search->listings, folder);
+    if (listing) {
+        return listing;
     }
-    const char *names = json_string_value(json_object_get(search->listings, folder));
-    return names ? names : "";
+    listing = json_object();
+    Buffer names = folders_buffer();
+    Buffer upper = folders_buffer();
+    fs_list(&DISK_FS, folder, &names);
+    for (const char *at = buffer_string(&names); *at; at += strlen(at) + 1) {
+        buffer_clear(&upper);
+        os_locale_add_upper_case(&upper, at, strlen(at));
+        if (!json_object_get(listing, buffer_string(&upper))) {
+            json_object_set_new_nocheck(listing, buffer_string(&upper), json_string_nocheck(at));
+        }
+        json_object_set_new_nocheck(listing, at, json_string_nocheck(at));
+    }
+    buffer_free(&names);
+    buffer_free(&upper);
+    json_object_set_new_nocheck(search->listings, folder, listing);
+    return json_object_get(search->listings, folder);
 }
 
 /* Appends to `path` the name as its folder has it. Windows would find it in another case, and Linux
@@ -42,16 +57,19 @@ static const char *listing_of(Search *search, const char *folder)
 static void descend(Search *search, const char *name, size_t length)
 {
     Buffer *path = &search->path;
-    const char *other = NULL;
-    bool is_exact = false;
-    for (const char *at = listing_of(search, path->bytes); *at && !is_exact; at += strlen(at) + 1) {
-        is_exact = bytes_spell(name, length, at);
-        other = bytes_spell_in_any_case(name, length, at) ? at : other;
+    const json_t *listing = listing_of(search, path->bytes);
+    const char *listed = json_string_value(json_object_getn(listing, name, length));
+    if (!listed) {
+        Buffer upper = folders_buffer();
+        os_locale_add_upper_case(&upper, name, length);
+        listed = json_string_value(json_object_get(listing, buffer_string(&upper)));
+        buffer_free(&upper);
     }
-    if (!is_exact && other) {
-        name = other;
+    if (listed && !bytes_spell(name, length, listed)) {
+        name = listed;
+        length = strlen(listed);
         buffer_clear(&search->problem);
-        buffer_format(&search->problem, "the disk has '%s', and letter case must match", other);
+        buffer_format(&search->problem, "the disk has '%s', and letter case must match", listed);
     }
     buffer_format(path, "%s%.*s", path->bytes[path->length - 1] == '/' ? "" : "/", (int)length,
                   name);
@@ -85,10 +103,23 @@ static bool locate(Search *search, const char *name)
     return !path->failed && (search->problem.length == 0 || !disk_has(path->bytes));
 }
 
-static void take(Search *search, bool is_folder)
+static bool may_be_scene(const char *name)
 {
-    if (json_object_set_new(search->found, search->path.bytes, json_boolean(is_folder)) != 0) {
-        fprintf(stderr, "error: the name of '%s' isn't UTF-8\n", search->path.bytes);
+    return path_has_extension(name, ".yaml") || path_has_extension(name, ".yml");
+}
+
+/* Takes what `path` holds, which the game knows by that name. */
+static void take(Search *search, const char *name, bool is_folder)
+{
+    const char *path = search->path.bytes;
+    if (!is_folder && may_be_scene(name) && !json_object_get(search->found, path)) {
+        json_array_append_new(search->scenes, json_string(name));
+    }
+    if (!is_folder && path_has_extension(name, ".lua") && !path_has_extension(name, "_test.lua")) {
+        json_object_set_new(search->scripts, path, json_string(name));
+    }
+    if (json_object_set_new(search->found, path, json_boolean(is_folder)) != 0) {
+        fprintf(stderr, "error: the name of '%s' isn't UTF-8\n", path);
         search->failed = true;
     }
 }
@@ -115,7 +146,7 @@ static bool find_file(void *user, const char *name, tess_file_info *info)
     }
     *info =
         (tess_file_info){status.kind == FILE_KIND_FOLDER, status.size, (uint64_t)status.changed};
-    take(search, info->is_folder);
+    take(search, name, info->is_folder);
     return true;
 }
 
@@ -126,7 +157,7 @@ static bool read_file(void *user, const char *name, tess_writer write, void *sin
     bool is_read = locate_for_load(search, name) &&
                    fs_read(&DISK_FS, search->path.bytes, PTRDIFF_MAX, &bytes) == 0;
     if (is_read) {
-        take(search, false);
+        take(search, name, false);
         write(sink, buffer_string(&bytes), bytes.length);
     }
     buffer_free(&bytes);
@@ -176,8 +207,31 @@ static void place_refusal(void *user, bool is_error, const char *path, uint32_t 
     }
 }
 
-/* A script may name a file that is read only in play, as in `world.Music.track = "boss.ogg"`. */
-static void follow_strings(Search *search, const char *script, const char *text)
+/* Looks for what the string may name, beside that file. False if there is nothing. */
+static bool follow_string(Search *search, const char *script, uint32_t line, const char *string,
+                          const char *beside)
+{
+    Buffer joined = folders_buffer();
+    buffer_format(&joined, "%.*s%s", (int)path_folder_length(beside), beside, string);
+    const char *name = buffer_string(&joined);
+    bool is_there = true;
+    if (!locate(search, name)) {
+        if (!json_object_get(search->told, name)) {
+            refuse(search, script, line, string, buffer_string(&search->problem));
+            json_object_set_new(search->told, name, json_true());
+        }
+    } else if (fs_is_file(&DISK_FS, search->path.bytes)) {
+        take(search, name, false);
+    } else {
+        is_there = false;
+    }
+    buffer_free(&joined);
+    return is_there;
+}
+
+/* A script may name a file that is read only in play, as in `world.Music.track = "boss.ogg"`. That
+ * is beside its scene, but a scene to switch to may be beside the script. */
+static void follow_strings(Search *search, const char *scene, const char *script, const char *text)
 {
     Buffer name = folders_buffer();
     uint32_t line = 1;
@@ -190,12 +244,8 @@ static void follow_strings(Search *search, const char *script, const char *text)
         const char *path = buffer_string(&name);
         const char *dot = strrchr(path + path_folder_length(path), '.');
         if (dot && dot[1] && path_root_length(path) == 0 && !strchr(path, '\\') &&
-            !json_object_get(search->told, path)) {
-            if (!locate(search, path)) {
-                refuse(search, script, line, path, buffer_string(&search->problem));
-            } else if (fs_is_file(&DISK_FS, search->path.bytes)) {
-                take(search, false);
-            }
+            !(may_be_scene(path) && follow_string(search, script, line, path, script))) {
+            follow_string(search, script, line, path, scene);
         }
         for (; at < end; at++) {
             line += *at == '\n';
@@ -222,42 +272,41 @@ static bool is_in_an_export(const char *folder, const char *name)
     return is_inside;
 }
 
-/* A scene that no script names outright may still be switched to. What is no scene fails quietly.
- */
 static bool take_from_folder(void *user, const char *name, bool is_folder)
 {
     Search *search = user;
     const char *own = name + path_folder_length(name);
-    if (is_folder || own[0] == '#' || own[strlen(own) - 1] == '~' ||
-        is_in_an_export(search->folder, name)) {
-        return true;
-    }
-    const char *path = folders_join(&search->path, search->folder, name);
-    bool is_new = !json_object_get(search->found, path);
-    take(search, false);
-    if (is_new && (path_has_extension(name, ".yaml") || path_has_extension(name, ".yml"))) {
-        tess_load(search->world, name);
+    if (!is_folder && own[0] != '#' && own[strlen(own) - 1] != '~' &&
+        !is_in_an_export(search->folder, name)) {
+        folders_join(&search->path, search->folder, name);
+        take(search, name, false);
     }
     return true;
 }
 
-static void follow_scripts(Search *search)
+static void follow_scripts(Search *search, const char *scene)
 {
     Buffer text = folders_buffer();
     const char *path;
-    json_t *is_folder;
-    json_t *found = json_copy(search->found);
-    json_object_foreach (found, path, is_folder) {
-        if (json_is_false(is_folder) && path_has_extension(path, ".lua") &&
-            !path_has_extension(path, "_test.lua")) {
-            search->failed |= !folders_read_file(path, &text);
-            size_t length = strlen(search->folder);
-            bool is_inside = strncmp(path, search->folder, length) == 0 && path[length] == '/';
-            follow_strings(search, is_inside ? path + length + 1 : path, buffer_string(&text));
-        }
+    json_t *name;
+    json_t *scripts = json_copy(search->scripts);
+    json_object_foreach (scripts, path, name) {
+        search->failed |= !folders_read_file(path, &text);
+        follow_strings(search, scene, json_string_value(name), buffer_string(&text));
     }
-    json_decref(found);
+    json_decref(scripts);
     buffer_free(&text);
+}
+
+/* Any YAML file that is taken may be switched to, by a name that is computed or kept in a field.
+ * What is no scene fails quietly. Each load may add to the list. */
+static void follow_scenes(Search *search, const char *first)
+{
+    for (size_t i = 0; i < json_array_size(search->scenes); i++) {
+        const char *scene = json_string_value(json_array_get(search->scenes, i));
+        json_object_clear(search->scripts);
+        follow_scripts(search, tess_load(search->world, scene) == TESS_OK ? scene : first);
+    }
 }
 
 static void search_game(Search *search, const char *scene)
@@ -267,6 +316,10 @@ static void search_game(Search *search, const char *scene)
         terminal_say(tess_error(search->world));
     }
     search->failed |= !loads || !folders_walk(search->folder, take_from_folder, search);
+    follow_scripts(search, scene);
+    if (loads) {
+        follow_scenes(search, scene);
+    }
     const char *name;
     json_t *problem;
     json_object_foreach (search->refused, name, problem) {
@@ -274,7 +327,6 @@ static void search_game(Search *search, const char *scene)
             refuse(search, NULL, 0, name, json_string_value(problem));
         }
     }
-    follow_scripts(search);
 }
 
 json_t *export_files_find(const Arguments *arguments, const char *folder, const char *scene)
@@ -284,6 +336,8 @@ json_t *export_files_find(const Arguments *arguments, const char *folder, const 
                      .refused = json_object(),
                      .told = json_object(),
                      .listings = json_object(),
+                     .scenes = json_array(),
+                     .scripts = json_object(),
                      .path = folders_buffer(),
                      .problem = folders_buffer()};
     terminal_divert_diagnostics(place_refusal);
@@ -301,6 +355,8 @@ json_t *export_files_find(const Arguments *arguments, const char *folder, const 
     json_decref(search.refused);
     json_decref(search.told);
     json_decref(search.listings);
+    json_decref(search.scenes);
+    json_decref(search.scripts);
     buffer_free(&search.path);
     buffer_free(&search.problem);
     return search.found;

@@ -2,9 +2,9 @@
 
 #include "folders.h"
 #include "manifest.h"
+#include "os/locale.h"
 #include "os/path.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,9 +51,7 @@ static bool check_names_for_windows(Writer *writer)
     json_t *source;
     json_object_foreach (writer->output->sources, name, source) {
         buffer_clear(&writer->path);
-        for (const char *at = name; *at; at++) {
-            buffer_format(&writer->path, "%c", tolower((unsigned char)*at));
-        }
+        os_locale_add_upper_case(&writer->path, name, strlen(name));
         const char *twin = json_string_value(json_object_get(folded, buffer_string(&writer->path)));
         if (twin) {
             fprintf(stderr, "error: '%s' and '%s' are one file on Windows; rename one\n", twin,
