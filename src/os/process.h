@@ -8,6 +8,9 @@
 /* Makes the standard streams safe to use. Call it first. */
 void os_process_prepare(void);
 
+/* From now on a write to a pipe that nobody reads only fails, and doesn't end the process. */
+void os_process_outlive_readers(void);
+
 bool os_process_is_terminal(FILE *stream);
 
 /* Sets a variable of the environment. */

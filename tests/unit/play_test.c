@@ -374,6 +374,13 @@ static void inspector_takes_typing_and_keeps_it_in_the_file(void **state)
     assert_int_equal(finish(&game), 7);
 }
 
+static void make_export(void)
+{
+    write_file("export.json", "{\"tessera\": \"export\", \"name\": \"Boxed\", \"id\": \"boxed\", "
+                              "\"scene\": \"scene.yaml\"}");
+    run("cp \"$(command -v tessera)\" boxed");
+}
+
 static void exported_game_ends_under_its_message_box_and_keeps_its_options(void **state)
 {
     (void)state;
@@ -381,16 +388,17 @@ static void exported_game_ends_under_its_message_box_and_keeps_its_options(void 
                              "resources: {Records: {_persist: true, best: int}}\n");
     write_file("fail.lua", "return {update = function()\n"
                            "  world.Records.best = world.Records.best + 1\n"
-                           "  assert(world.Records.best < 2)\n"
+                           "  assert(world.Records.best < 2, ('long '):rep(100))\n"
                            "end}\n");
-    write_file("export.json", "{\"tessera\": \"export\", \"name\": \"Boxed\", \"id\": \"boxed\", "
-                              "\"scene\": \"scene.yaml\"}");
+    make_export();
     start_server();
-    game =
-        start("cp \"$(command -v tessera)\" boxed && XDG_DATA_HOME=$PWD exec ./boxed >said 2>&1");
+    game = start("XDG_DATA_HOME=$PWD exec ./boxed >said 2>&1");
     /* A search by name doesn't find the box. */
     run("timeout 60 sh -c 'until xdotool search --class \"\" getwindowname %@ 2>&1 | grep -q "
         "Boxed; do sleep 0.05; done'");
+    run("for window in $(xdotool search --class ''); do "
+        "if [ \"$(xdotool getwindowname $window 2>&1)\" = Boxed ]; then "
+        "eval $(xdotool getwindowgeometry --shell $window); fi; done; test $WIDTH -le 1024");
     kill(game, SIGTERM);
     int status = 0;
     for (int i = 0; i < TRIES && waitpid(game, &status, WNOHANG) == 0; i++) {
@@ -399,6 +407,21 @@ static void exported_game_ends_under_its_message_box_and_keeps_its_options(void 
     assert_true(WIFSIGNALED(status));
     game = 0;
     assert_contains(contents("tessera/boxed/@Records.yaml"), "best: 2");
+}
+
+static void exported_game_goes_on_when_what_it_prints_is_lost(void **state)
+{
+    (void)state;
+    write_file("scene.yaml", "use: [view]\nsystems: [talk.lua]\n");
+    write_file("talk.lua", "return {update = function()\n"
+                           "  print(world.tick)\n"
+                           "  if world.tick == 20 then world:quit(7) end\n"
+                           "end}\n");
+    make_export();
+    start_server();
+    run("export XDG_DATA_HOME=$PWD; ./boxed >/dev/full; test $? = 7");
+    run("export XDG_DATA_HOME=$PWD; { ./boxed; echo $? >status; } | true");
+    assert_string_equal(contents("status"), "7\n");
 }
 
 #define PLAY_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
@@ -421,6 +444,7 @@ int main(void)
         PLAY_TEST(timeline_leads_back_from_an_error_and_returns_to_the_present),
         PLAY_TEST(resized_window_scales_the_picture_and_the_mouse),
         PLAY_TEST(exported_game_ends_under_its_message_box_and_keeps_its_options),
+        PLAY_TEST(exported_game_goes_on_when_what_it_prints_is_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

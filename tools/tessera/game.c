@@ -3,6 +3,7 @@
 #include "loop.h"
 #include "os/clock.h"
 #include "os/folders.h"
+#include "os/process.h"
 #include "terminal.h"
 #include "watchdog.h"
 
@@ -76,6 +77,13 @@ static void check(Game *game, tess_status status)
     game->error_ends = os_clock_seconds() + SHOWN_SECONDS;
 }
 
+/* What scripts print often goes to a launcher's log, which may be full or gone. */
+static void forgive_lost_output(void)
+{
+    fflush(stdout);
+    clearerr(stdout);
+}
+
 static void run_frame(Game *game)
 {
     Loop *loop = &game->loop;
@@ -101,6 +109,7 @@ static void run_frame(Game *game)
 int command_game(const Arguments *arguments)
 {
     Game game = {.loop = {.arguments = arguments}, .log_path = folders_buffer()};
+    os_process_outlive_readers();
     open_log(&game);
     terminal_keep_only_warnings();
     tess_world *world = game.loop.world = session_open_with_window(arguments);
@@ -110,6 +119,7 @@ int command_game(const Arguments *arguments)
         game.loop.next_tick = os_clock_seconds();
         while (!game.closed && loop_goes_on(&game.loop)) {
             run_frame(&game);
+            forgive_lost_output();
         }
         loop_print_profile(&game.loop);
         status = EXIT_SUCCESS;

@@ -26,6 +26,11 @@ void os_process_prepare(void)
     signal(SIGXFSZ, SIG_IGN);
 }
 
+void os_process_outlive_readers(void)
+{
+    signal(SIGPIPE, SIG_IGN);
+}
+
 bool os_process_is_terminal(FILE *stream)
 {
     return isatty(fileno(stream));

@@ -48,6 +48,11 @@ void os_process_prepare(void)
     }
 }
 
+/* Windows sends no signal for that. */
+void os_process_outlive_readers(void)
+{
+}
+
 /* isatty would take NUL for one. */
 bool os_process_is_terminal(FILE *stream)
 {
@@ -57,7 +62,14 @@ bool os_process_is_terminal(FILE *stream)
 
 bool os_process_set_variable(const char *name, const char *value)
 {
-    return SetEnvironmentVariableA(name, value);
+    enum {
+        MOST_UNITS = 4096
+    };
+    WCHAR wide_name[MOST_UNITS];
+    WCHAR wide_value[MOST_UNITS];
+    return MultiByteToWideChar(CP_UTF8, 0, name, -1, wide_name, MOST_UNITS) &&
+           MultiByteToWideChar(CP_UTF8, 0, value, -1, wide_value, MOST_UNITS) &&
+           SetEnvironmentVariableW(wide_name, wide_value);
 }
 
 void os_process_abandon(const char *line)

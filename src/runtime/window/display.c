@@ -329,7 +329,19 @@ tess_status tess_window_draw(tess_world *world, double progress, const char *not
     return runtime_leave(world);
 }
 
+/* A box is as wide as its longest line, even where the screen isn't. */
 bool tess_message_box(const char *title, const char *text)
 {
-    return title && text && window_show_message(title, text);
+    enum {
+        BOX_COLUMNS = 64,
+        BOX_ROWS = 24
+    };
+    if (!title || !text) {
+        return false;
+    }
+    Buffer rows = {.memory = &(Memory){0}};
+    status_overlay_wrap(text, BOX_COLUMNS, BOX_ROWS, &rows);
+    bool was_shown = window_show_message(title, rows.failed ? text : buffer_string(&rows));
+    buffer_free(&rows);
+    return was_shown;
 }

@@ -17,8 +17,7 @@ static const uint32_t ERROR_COLOR = 0x8c1414ff;
 static const uint32_t NOTICE_COLOR = 0x14283cff;
 static const uint32_t TEXT_COLOR = 0xffffffff;
 
-/* Returns the number of rows. */
-static int wrap(const char *text, int columns, int most_rows, Buffer *out)
+int status_overlay_wrap(const char *text, int columns, int most_rows, Buffer *out)
 {
     int rows = 0;
     while (*text != '\0' && rows < most_rows) {
@@ -44,7 +43,7 @@ static double add_panel(DrawList *overlay, const char *text, uint32_t color, int
     }
     Buffer wrapped = {.memory = overlay->memory};
     int columns = (overlay->width - 2 * MARGIN) / LETTER_WIDTH;
-    int rows = wrap(text, columns > 1 ? columns : 1, most_rows, &wrapped);
+    int rows = status_overlay_wrap(text, columns > 1 ? columns : 1, most_rows, &wrapped);
     double height = rows * LINE_HEIGHT + 2 * MARGIN;
     double top = at_top ? above : overlay->height - height;
     draw_list_add(overlay, (DrawCommand){.kind = DRAW_BOX,

@@ -12,4 +12,7 @@ double status_overlay_add_notice(DrawList *overlay, const char *text);
 /* For when the bottom is taken. It keeps clear of that much of the top. */
 double status_overlay_add_notice_at_top(DrawList *overlay, const char *text, double above);
 
+/* Appends the text, broken into rows and cut short after the last. Returns their number. */
+int status_overlay_wrap(const char *text, int columns, int most_rows, Buffer *out);
+
 #endif
