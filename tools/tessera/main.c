@@ -4,13 +4,36 @@
 #include "folders.h"
 #include "manifest.h"
 #include "os/folders.h"
+#include "os/path.h"
 #include "os/process.h"
+#include "tessera/tessera.h"
+
+#include <string.h>
+
+/* A game that is started by its icon has no terminal to print to. Windows takes only the program
+ * out of a zip that hasn't been unpacked. */
+static bool is_game_without_files(int count, char **words)
+{
+    static const char text[] = "This game can't read the " MANIFEST_NAME " beside its program.\n"
+                               "Unpack the whole zip, and start the game from that folder.\n";
+    const char *name = count == 1 ? words[0] + path_folder_length(words[0]) : NULL;
+    if (!name || strstr(name, "tessera") || os_process_is_terminal(stderr)) {
+        return false;
+    }
+    fputs(text, stderr);
+    tess_message_box(name, text);
+    return true;
+}
 
 int main(int count, char **words)
 {
     os_process_prepare();
     Buffer path = folders_buffer();
     json_t *game = os_program_folder(&path) ? manifest_read(buffer_string(&path)) : NULL;
+    if (!game && is_game_without_files(count, words)) {
+        buffer_free(&path);
+        return EXIT_MISTAKE;
+    }
     Arguments arguments;
     int status;
     bool runs;
