@@ -94,7 +94,7 @@ static bool look_at_all(Watcher *watcher)
 /* Returns whether it met a change. */
 static bool sweep(Watcher *watcher, double seconds)
 {
-    double due = ceil(fmax(seconds, 0) * (watcher->unnotified ? FAST_SWEEP : SLOW_SWEEP));
+    double due = fmax(round(seconds * (watcher->unnotified ? FAST_SWEEP : SLOW_SWEEP)), 1);
     for (uint32_t left = (uint32_t)fmin(due, watcher->entries.count); left > 0; left--) {
         watcher->swept = (watcher->swept + 1) % watcher->entries.count;
         if (look_again(watcher, &watcher->entries.items[watcher->swept])) {
