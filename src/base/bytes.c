@@ -36,12 +36,12 @@ char bytes_lower(char byte)
     return (char)(byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte);
 }
 
-bool bytes_spell_in_any_case(const char *bytes, size_t length, const char *string)
+bool bytes_spell_in_any_case(const char *bytes, size_t length, const char *lower)
 {
     for (size_t i = 0; i < length; i++) {
-        if (bytes_lower(string[i]) != bytes_lower(bytes[i]) || string[i] == '\0') {
+        if (lower[i] != bytes_lower(bytes[i]) || lower[i] == '\0') {
             return false;
         }
     }
-    return string[length] == '\0';
+    return lower[length] == '\0';
 }

@@ -14,8 +14,8 @@ void bytes_sort_strings(const char **strings, size_t count);
 /* Whether the bytes are exactly `string`. */
 bool bytes_spell(const char *bytes, size_t length, const char *string);
 
-/* The same, with ASCII letters in either case. */
-bool bytes_spell_in_any_case(const char *bytes, size_t length, const char *string);
+/* The same, with the ASCII letters of the bytes in either case. `lower` has no capitals. */
+bool bytes_spell_in_any_case(const char *bytes, size_t length, const char *lower);
 
 /* As tolower, for ASCII alone, whatever the locale. */
 char bytes_lower(char byte);
