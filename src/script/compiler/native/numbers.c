@@ -1,5 +1,7 @@
 #include "script/compiler/native/numbers.h"
 
+#include "kernel/functions.h"
+
 #include <math.h>
 
 enum {
@@ -93,14 +95,6 @@ double numbers_float_modulo(double a, double b)
     return (remainder > 0 && b < 0) || (remainder < 0 && b > 0) ? remainder + b : remainder;
 }
 
-static int64_t shift_left(int64_t a, int64_t count)
-{
-    if (count <= -64 || count >= 64) {
-        return 0;
-    }
-    return (int64_t)(count >= 0 ? (uint64_t)a << count : (uint64_t)a >> -count);
-}
-
 static int64_t divide(int operation, int64_t a, int64_t b)
 {
     if (b == -1) {
@@ -126,9 +120,9 @@ static int64_t compute_integer(int operation, int64_t a, int64_t b)
     case LUA_OPBXOR:
         return a ^ b;
     case LUA_OPSHL:
-        return shift_left(a, b);
+        return function_of_integers(INT_SHIFT_LEFT, a, b);
     case LUA_OPSHR:
-        return shift_left(a, (int64_t)(0 - (uint64_t)b));
+        return function_of_integers(INT_SHIFT_LEFT, a, (int64_t)(0 - (uint64_t)b));
     case LUA_OPUNM:
         return (int64_t)(0 - (uint64_t)a);
     default:
