@@ -67,8 +67,8 @@ static void check(Game *game, tess_status status)
     }
     snprintf(game->error, sizeof game->error, "%s", tess_error(loop->world));
     if (os_clock_seconds() >= game->next_box) {
-        watchdog_catch_stop(
-            false); /* The box waits for the player alone, so a signal must end it. */
+        /* The box waits for the player alone, so a signal must end it. */
+        watchdog_catch_stop(false);
         show_box(game, tess_error(loop->world));
         watchdog_catch_stop(true);
         loop->next_tick = os_clock_seconds();
